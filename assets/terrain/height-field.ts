@@ -1,0 +1,33 @@
+import type { Region, Vec2 } from '../../engine/math/types.js';
+
+/**
+ * Heights in metres on a grid. Sample (column, row) lies at x = column × cellSize[0], z = row × cellSize[1].
+ * Each cell is two triangles, split from (column + 1, row) to (column, row + 1).
+ */
+export interface HeightField {
+  /** Samples along x. */
+  readonly width: number;
+  /** Samples along z. */
+  readonly height: number;
+  readonly cellSize: Vec2;
+  /** Row by row. NaN is a void: the triangles that touch it are holes. */
+  readonly heights: Float32Array;
+}
+
+export function extentOf({ width, height, cellSize }: HeightField): Region {
+  return { minX: 0, minZ: 0, maxX: (width - 1) * cellSize[0], maxZ: (height - 1) * cellSize[1] };
+}
+
+/** The height of the field's triangles at a point: NaN over a hole or off the map. */
+export function heightAt({ width, height, cellSize, heights }: HeightField, x: number, z: number): number {
+  if (!(x >= 0 && z >= 0 && x <= (width - 1) * cellSize[0] && z <= (height - 1) * cellSize[1])) return Number.NaN;
+  const column = Math.min(Math.floor(x / cellSize[0]), width - 2);
+  const row = Math.min(Math.floor(z / cellSize[1]), height - 2);
+  const u = x / cellSize[0] - column;
+  const v = z / cellSize[1] - row;
+  const corner = row * width + column;
+  const east = heights[corner + 1];
+  const south = heights[corner + width];
+  if (u + v <= 1) return heights[corner] * (1 - u - v) + east * u + south * v;
+  return heights[corner + width + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
+}

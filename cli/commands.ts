@@ -1,0 +1,4 @@
+import type { Command } from 'commander';
+
+/** Each command is one module, which gives the command its arguments, flags and action. */
+export const COMMANDS: Readonly<Record<string, () => Promise<{ define(command: Command): void }>>> = {};

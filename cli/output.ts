@@ -1,0 +1,22 @@
+// Standard output carries a command's result and nothing else. Everything else goes to standard error.
+
+const BAR_WIDTH = 30;
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value));
+}
+
+export function warn(message: string): void {
+  console.error(`scarp: ${message}`);
+}
+
+/** Draws a bar on a terminal, and clears it when `done` reaches `total`. */
+export function showProgress(label: string, done: number, total: number): void {
+  if (!process.stderr.isTTY) return;
+  process.stderr.cursorTo(0);
+  if (done < total) {
+    const filled = Math.floor((BAR_WIDTH * done) / total);
+    process.stderr.write(`${label} [${'#'.repeat(filled).padEnd(BAR_WIDTH, '-')}] ${done}/${total}`);
+  }
+  process.stderr.clearLine(1);
+}

@@ -1,0 +1,24 @@
+import { defineComponent } from '../engine/ecs/component.js';
+import { field } from '../engine/ecs/field.js';
+import { defineResource } from '../engine/ecs/keys.js';
+import { Transform } from './transform.js';
+
+/** Looks along its -Z. The first active camera is the one that is drawn, and that the world streams in for. */
+export const Camera = defineComponent(
+  'Camera',
+  {
+    active: field.boolean(true),
+    projection: field.choice(['perspective', 'orthographic']),
+    /** A perspective camera's vertical field of view, in degrees. */
+    fieldOfView: field.number(55, { min: 0.01, max: 179 }),
+    /** The metres that an orthographic camera sees from top to bottom. */
+    viewHeight: field.number(100, { min: 1e-6 }),
+    near: field.number(0.1, { min: 0 }),
+    /** Only an orthographic camera has a far plane. */
+    far: field.number(10_000, { min: 0 }),
+  },
+  { requires: [Transform] },
+);
+
+/** The size of the picture in pixels. The renderer keeps it current; without one, a game may set it. */
+export const Viewport = defineResource('Viewport', { create: () => ({ width: 1280, height: 720 }) });

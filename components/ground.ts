@@ -1,0 +1,22 @@
+import type { HeightField } from '../assets/terrain/height-field.js';
+import { defineEvent, defineResource } from '../engine/ecs/keys.js';
+import type { Region } from '../engine/math/types.js';
+
+export interface GroundState {
+  /** Null until a terrain has loaded. */
+  field: HeightField | null;
+  /**
+   * One byte for each sample of the field: 1 where a cliff, a rock or deep water stands. It covers the whole world,
+   * whichever chunks are drawn.
+   */
+  obstructed: Uint8Array | null;
+}
+
+/** The ground of the whole world. Streaming fills it from the `Terrain`; navigation and games read it. */
+export const Ground = defineResource<GroundState>('Ground', { create: () => ({ field: null, obstructed: null }) });
+
+/** `Ground` changed within a region. With no region, it was loaded, replaced or removed. */
+export const GroundChanged = defineEvent<{ readonly region?: Region }>('GroundChanged');
+
+/** What is drawn within a box has changed, as when a chunk arrives. Probes there capture again. */
+export const SceneryChanged = defineEvent<{ readonly region: Region }>('SceneryChanged');

@@ -1,0 +1,34 @@
+import type { InstanceShape } from '../assets/geometry/instances.js';
+import type { Material } from '../assets/geometry/material.js';
+import type { MeshData } from '../assets/geometry/mesh.js';
+import { defineComponent } from '../engine/ecs/component.js';
+import { field } from '../engine/ecs/field.js';
+import { Transform } from './transform.js';
+
+/** Draws a mesh. Entities that hold the same mesh and material objects share their GPU data. */
+export const Mesh = defineComponent(
+  'Mesh',
+  {
+    geometry: field.object<MeshData | null>(null),
+    material: field.object<Material>({}),
+    /** A hidden mesh stays on the GPU. */
+    visible: field.boolean(true),
+    castShadow: field.boolean(true),
+  },
+  { requires: [Transform] },
+);
+
+/** Draws many copies of a few shapes, such as one chunk's rocks, without an entity for each. */
+export const InstancedMesh = defineComponent(
+  'InstancedMesh',
+  {
+    /** Entities that hold the same array and material are drawn together. */
+    shapes: field.object<readonly InstanceShape[]>([]),
+    /** Laid out as `INSTANCE` says. Give a new array to change them. */
+    instances: field.object<Float32Array>(new Float32Array(0)),
+    material: field.object<Material>({}),
+    visible: field.boolean(true),
+    castShadow: field.boolean(true),
+  },
+  { requires: [Transform] },
+);

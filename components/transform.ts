@@ -1,0 +1,37 @@
+import { defineComponent } from '../engine/ecs/component.js';
+import { field } from '../engine/ecs/field.js';
+import { defineResource } from '../engine/ecs/keys.js';
+
+/** Where an entity is, in metres, relative to its `Parent` if it has one. Y is up, and -Z is forward. */
+export const Transform = defineComponent('Transform', {
+  position: field.vec3(),
+  /** A unit quaternion. */
+  rotation: field.vec4([0, 0, 0, 1]),
+  scale: field.vec3([1, 1, 1]),
+});
+
+/** Makes an entity move with another. When the parent is despawned, its children follow before the frame is drawn. */
+export const Parent = defineComponent('Parent', { entity: field.entity() }, { requires: [Transform] });
+
+/**
+ * For an entity that moves in the `fixed` stage: it is drawn between its last two steps, so it looks smooth at any frame
+ * rate. The fields are its pose before the latest step, which the engine keeps. Set them too to teleport it.
+ */
+export const Interpolated = defineComponent(
+  'Interpolated',
+  { position: field.vec3(), rotation: field.vec4([0, 0, 0, 1]) },
+  { requires: [Transform] },
+);
+
+export interface WorldMatrixState {
+  /** Column-major local-to-world matrices, at `16 * entity`. */
+  matrices: Float64Array;
+  /** The first `changedCount` are the entities whose matrix changed, or was first made, in this frame. */
+  changed: Uint32Array;
+  changedCount: number;
+}
+
+/** What the `transform` stage works out. Earlier stages see the previous frame's. Read it; never write it. */
+export const WorldMatrices = defineResource<WorldMatrixState>('WorldMatrices', {
+  create: () => ({ matrices: new Float64Array(0), changed: new Uint32Array(0), changedCount: 0 }),
+});

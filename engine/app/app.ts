@@ -1,0 +1,226 @@
+import { nextFrame } from '#platform/engine/app/frame-timer';
+import { World } from '../ecs/world.js';
+import { messageOf, ScarpError } from '../errors.js';
+import { Profiler } from '../profile/profiler.js';
+import { Clock, type ClockOptions } from './clock.js';
+import { Schedule, type Stage, type System, type SystemContext, type SystemOrder } from './schedule.js';
+
+export interface Plugin {
+  readonly name: string;
+  /** Names of plugins that must have been added first. */
+  readonly requires?: readonly string[];
+  setup(app: App): void | Promise<void>;
+}
+
+export interface SettleOptions {
+  /** Default: 10 minutes. */
+  readonly timeoutMs?: number;
+}
+
+const SETTLE_POLL_MS = 4;
+
+/** A world, the systems that run on it, and the clock that drives them. Apps share no state. */
+export class App {
+  readonly world = new World();
+  readonly profiler = new Profiler();
+  /** While paused, `run` keeps drawing, but game time stands still. `step` and `advance` still move it. */
+  paused = false;
+  readonly #clock: Clock;
+  readonly #schedule = new Schedule();
+  readonly #plugins = new Set<string>();
+  readonly #barriers: (() => Promise<unknown> | undefined)[] = [];
+  readonly #backgroundWork = new Map<string, () => boolean>();
+  readonly #cleanUps: (() => unknown)[] = [];
+  readonly #context = { world: this.world, dt: 0, realDt: 0, time: 0, alpha: 0, frame: 0, tick: 0 };
+  #time = 0;
+  #stepping = false;
+  #loop: { running: boolean } | undefined;
+  #disposal: Promise<void> | undefined;
+
+  constructor(options: ClockOptions = {}) {
+    this.#clock = new Clock(options);
+  }
+
+  get fixedStep(): number {
+    return this.#clock.fixedStep;
+  }
+
+  get maxFixedSteps(): number {
+    return this.#clock.maxFixedSteps;
+  }
+
+  get disposed(): boolean {
+    return this.#disposal !== undefined;
+  }
+
+  async use(plugin: Plugin): Promise<void> {
+    this.#checkAlive();
+    if (typeof plugin === 'function') throw new ScarpError('bad-usage', 'Call a plugin to add it, as in streaming().');
+    if (this.hasPlugin(plugin.name)) throw new ScarpError('bad-usage', `The ${plugin.name} plugin was added twice.`);
+    const missing = plugin.requires?.find((name) => !this.hasPlugin(name));
+    if (missing) throw new ScarpError('bad-usage', `The ${plugin.name} plugin needs ${missing}(): add it first.`);
+    this.#plugins.add(plugin.name);
+    await plugin.setup(this);
+  }
+
+  hasPlugin(name: string): boolean {
+    return this.#plugins.has(name);
+  }
+
+  /** Returns the function that removes the system. */
+  addSystem(stage: Stage, name: string, run: System, order: SystemOrder = {}): () => void {
+    this.#schedule.add({ ...order, stage, name, run });
+    return () => this.#schedule.remove(name);
+  }
+
+  /** After each frame of `run`, `advance` and `settle`, the next one waits for the promise that `barrier` returns. */
+  addBarrier(barrier: () => Promise<unknown> | undefined): void {
+    this.#barriers.push(barrier);
+  }
+
+  /** Tells `settle` of work that spans frames, such as loading. */
+  addBackgroundWork(name: string, isBusy: () => boolean): void {
+    this.#backgroundWork.set(name, isBusy);
+  }
+
+  /** The names of the background work that is unfinished. */
+  get busy(): string[] {
+    return [...this.#backgroundWork].filter(([, isBusy]) => isBusy()).map(([name]) => name);
+  }
+
+  /** Clean-ups run last first, and are awaited. */
+  onDispose(cleanUp: () => unknown): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  /** Runs one frame now. It waits for nothing, so workers answer only once the caller yields: see `advance`. */
+  step(seconds = this.fixedStep): void {
+    if (!(seconds >= 0)) throw new ScarpError('bad-usage', `A step must last 0 seconds or more, not ${seconds}.`);
+    this.#frame(seconds, seconds);
+  }
+
+  /** Runs one frame, waits for the barriers, and lets answers from workers in. */
+  async advance(seconds = this.fixedStep): Promise<void> {
+    this.step(seconds);
+    await this.#passBarriers();
+    await pause(0);
+  }
+
+  /** Runs frames in which no game time passes, until all background work is done. */
+  async settle({ timeoutMs = 600_000 }: SettleOptions = {}): Promise<void> {
+    const deadline = performance.now() + timeoutMs;
+    await this.advance(0);
+    while (this.busy.length > 0) {
+      if (performance.now() > deadline) {
+        throw new ScarpError('limit', `Still busy after ${timeoutMs} ms: ${this.busy.join(', ')}.`);
+      }
+      await pause(SETTLE_POLL_MS);
+      await this.advance(0);
+    }
+  }
+
+  /** Runs frames in real time. It resolves after `stop` or `dispose`, and rejects if a system throws. */
+  async run(): Promise<void> {
+    this.#checkAlive();
+    if (this.#loop?.running) throw new ScarpError('bad-usage', 'This app is already running.');
+    const loop = { running: true };
+    this.#loop = loop;
+    try {
+      let now = await nextFrame();
+      for (let last = now; loop.running; now = await nextFrame()) {
+        const seconds = (now - last) / 1000;
+        last = now;
+        this.#frame(this.paused ? 0 : seconds, seconds);
+        await this.#passBarriers();
+      }
+    } finally {
+      loop.running = false;
+    }
+  }
+
+  stop(): void {
+    if (this.#loop) this.#loop.running = false;
+  }
+
+  /** Stops the app, and frees its workers and GPU objects. */
+  dispose(): Promise<void> {
+    this.stop();
+    // A system may call this, so the clean-ups start once the frame has unwound.
+    this.#disposal ??= Promise.resolve().then(() => this.#cleanUp());
+    return this.#disposal;
+  }
+
+  async #cleanUp(): Promise<void> {
+    const errors: unknown[] = [];
+    for (const cleanUp of this.#cleanUps.splice(0).reverse()) {
+      try {
+        await cleanUp();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+
+  async #passBarriers(): Promise<void> {
+    if (this.disposed) return;
+    try {
+      await Promise.all(this.#barriers.map((barrier) => barrier()));
+    } catch (error) {
+      // Disposal cancels whatever the barriers were waiting for.
+      if (!this.disposed) throw error;
+    }
+  }
+
+  #checkAlive(): void {
+    if (this.disposed) throw new ScarpError('bad-usage', 'This app has been disposed.');
+  }
+
+  #frame(gameSeconds: number, realSeconds: number): void {
+    this.#checkAlive();
+    if (this.#stepping) throw new ScarpError('bad-usage', 'An app cannot be stepped from inside its own frame.');
+    const context = this.#context;
+    const dt = this.#clock.cap(gameSeconds);
+    const steps = this.#clock.advance(dt);
+    this.#time += dt;
+    context.realDt = realSeconds;
+    context.alpha = this.#clock.alpha;
+    this.profiler.frame = context.frame;
+    this.#stepping = true;
+    try {
+      this.#runStage('input', dt, this.#time);
+      for (let step = 0; step < steps; step++) {
+        this.#runStage('fixed', this.fixedStep, (context.tick + 1) * this.fixedStep);
+        context.tick++;
+      }
+      this.#runStage('update', dt, this.#time);
+      this.#runStage('late', dt, this.#time);
+      this.#runStage('transform', dt, this.#time);
+      this.#runStage('render', dt, this.#time);
+    } finally {
+      this.#stepping = false;
+      context.frame++;
+    }
+  }
+
+  #runStage(stage: Stage, dt: number, time: number): void {
+    this.#context.dt = dt;
+    this.#context.time = time;
+    const context: SystemContext = this.#context;
+    for (const { name, run } of this.#schedule.systemsOf(stage)) {
+      const timed = this.profiler.recording;
+      const startMs = timed ? performance.now() : 0;
+      try {
+        this.world.defer(() => run(context));
+      } catch (cause) {
+        const code = cause instanceof ScarpError ? cause.code : 'system-failed';
+        throw new ScarpError(code, `The system "${name}" failed: ${messageOf(cause)}`, { cause });
+      }
+      if (timed) this.profiler.record('system', name, startMs, performance.now() - startMs);
+    }
+  }
+}
+
+function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}

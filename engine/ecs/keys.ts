@@ -1,0 +1,30 @@
+/** The typed key of a value that a world holds once, and that systems share. */
+export interface Resource<Value> {
+  readonly name: string;
+  readonly create?: () => Value;
+  /** What to add when the resource is missing, such as "the streaming() plugin". */
+  readonly providedBy?: string;
+}
+
+/** With `create`, each world makes its own value on first use. Without, something must call `world.setResource`. */
+export function defineResource<Value>(name: string, options: Omit<Resource<Value>, 'name'> = {}): Resource<Value> {
+  return { name, ...options };
+}
+
+/** The typed key of a kind of event. */
+export interface EventType<Payload> {
+  readonly name: string;
+  /** Never set: it only carries the type. */
+  readonly payload?: Payload;
+}
+
+export function defineEvent<Payload = void>(name: string): EventType<Payload> {
+  return { name };
+}
+
+/** Collects events from the moment that it is made, for a system to take in its own turn. */
+export interface EventReader<Payload> {
+  /** The events since the last call, oldest first. */
+  read(): readonly Payload[];
+  close(): void;
+}

@@ -1,0 +1,247 @@
+import {
+  addComponent,
+  addEntity,
+  createWorld,
+  entityExists,
+  getEntityComponents,
+  hasComponent,
+  removeComponent,
+  removeEntity,
+} from 'bitecs';
+import { ScarpError } from '../errors.js';
+import {
+  type ComponentInit,
+  type ComponentType,
+  checkedField,
+  type Inputs,
+  type Schema,
+  type Store,
+  type Values,
+} from './component.js';
+import { Deferral } from './deferral.js';
+import type { Entity, EntityHandle, EntityRef } from './handle.js';
+import { Queries, type QueryTerm } from './query.js';
+import { SharedState } from './shared-state.js';
+import { Table } from './table.js';
+
+/** Bounds the memory that a runaway spawner can take. */
+export const MAX_ENTITIES = 4_000_000;
+
+/**
+ * Entities, their components, resources and events.
+ *
+ * Inside a system or an observer, `spawn`, `add`, `remove` and `despawn` take effect when it returns, so query results
+ * and columns stay valid throughout. Anywhere else they take effect at once.
+ */
+export class World extends SharedState {
+  readonly #membership = createWorld();
+  readonly #tables = new Map<ComponentType, Table>();
+  readonly #tablesByToken = new Map<object, Table>();
+  readonly #handles = new Map<Entity, { entity: Entity; alive: boolean }>();
+  readonly #queries = new Queries(this.#membership, (component) => this.#table(component));
+  readonly #deferral = new Deferral();
+  #entityCount = 0;
+
+  get entityCount(): number {
+    return this.#entityCount;
+  }
+
+  spawn(...components: ComponentInit[]): Entity {
+    if (this.#entityCount >= MAX_ENTITIES)
+      throw new ScarpError('limit', `A world holds at most ${MAX_ENTITIES} entities.`);
+    const captured = components.map((init) => this.#capture(init));
+    checkPrerequisites(captured, () => false);
+    const entity = addEntity(this.#membership);
+    this.#entityCount++;
+    this.#deferral.submit(() => this.#attach(entity, captured));
+    return entity;
+  }
+
+  /** Despawning an entity that is already gone does nothing. */
+  despawn(target: EntityRef): void {
+    if (!this.isAlive(target)) return;
+    this.#change(target, (entity) => {
+      const tables = this.#tablesOf(entity);
+      try {
+        for (const table of tables) table.removed.notify(entity);
+      } finally {
+        this.#destroy(entity, tables);
+      }
+    });
+  }
+
+  /** Adds components. For one that the entity already has, it sets the values given. */
+  add(target: EntityRef, ...components: ComponentInit[]): void {
+    const captured = components.map((init) => this.#capture(init));
+    this.#change(target, (entity) => {
+      checkPrerequisites(captured, (component) => this.has(entity, component));
+      this.#attach(entity, captured);
+    });
+  }
+
+  remove(target: EntityRef, ...components: ComponentType[]): void {
+    this.#change(target, (entity) => {
+      for (const { component: kept } of this.#tablesOf(entity)) {
+        const needed = components.includes(kept) ? undefined : kept.requires.find((one) => components.includes(one));
+        if (needed) throw new ScarpError('bad-usage', `${kept.name} needs ${needed.name}: remove both, or neither.`);
+      }
+      for (const component of components) this.#detach(entity, this.#table(component));
+    });
+  }
+
+  isAlive(target: EntityRef): boolean {
+    if (typeof target === 'number') return entityExists(this.#membership, target);
+    return this.#handles.get(target.entity) === target;
+  }
+
+  has(target: EntityRef, component: ComponentType): boolean {
+    const { token } = this.#table(component);
+    if (typeof target === 'number') return hasComponent(this.#membership, target, token);
+    return this.isAlive(target) && hasComponent(this.#membership, target.entity, token);
+  }
+
+  /** The same object each time, for as long as the entity lives. */
+  handle(target: EntityRef): EntityHandle {
+    const entity = this.#resolve(target);
+    const handle = this.#handles.get(entity) ?? { entity, alive: true };
+    this.#handles.set(entity, handle);
+    return handle;
+  }
+
+  componentsOf(target: EntityRef): ComponentType[] {
+    return this.#tablesOf(this.#resolve(target)).map((table) => table.component);
+  }
+
+  /** A copy of the entity's values. Loops over many entities use `store`, which allocates nothing. */
+  get<S extends Schema>(target: EntityRef, component: ComponentType<S>): Values<S> {
+    const entity = this.#resolve(target);
+    return this.#tableHolding(entity, component).read(entity) as Values<S>;
+  }
+
+  /** Checks and writes the values given. If the component is still waiting to be added, they follow it. */
+  set<S extends Schema>(target: EntityRef, component: ComponentType<S>, inputs: NoInfer<Inputs<S>>): void {
+    const { values } = this.#capture({ component, values: inputs });
+    const write = (entity: Entity): void => this.#tableHolding(entity, component).write(entity, values);
+    if (this.has(target, component)) write(this.#resolve(target));
+    else this.#change(target, write);
+  }
+
+  /** The component's columns. Growth replaces them, so take them from the store anew each time that a system runs. */
+  store<S extends Schema>(component: ComponentType<S>): Store<S> {
+    return this.#table(component).columns as Store<S>;
+  }
+
+  /** The matching entities in rising order. The array never changes; a new one is made when the matches do. */
+  query(...terms: QueryTerm[]): Readonly<Uint32Array> {
+    return this.#queries.run(terms);
+  }
+
+  /** Calls `observer` once all the components added with this one hold their values. Returns the unsubscriber. */
+  onAdd(component: ComponentType, observer: (entity: Entity) => void): () => void {
+    return this.#table(component).added.add(observer);
+  }
+
+  /** Calls `observer` on removal or despawn, while the values can still be read. Returns the unsubscriber. */
+  onRemove(component: ComponentType, observer: (entity: Entity) => void): () => void {
+    return this.#table(component).removed.add(observer);
+  }
+
+  /** Runs `work` as a system is run: its structural changes wait until it returns. */
+  defer(work: () => void): void {
+    this.#deferral.during(work);
+  }
+
+  #table(component: ComponentType): Table {
+    let table = this.#tables.get(component);
+    if (!table) {
+      if (!component?.schema) throw new ScarpError('bad-usage', 'Expected a component itself, such as Transform.');
+      table = new Table(component);
+      this.#tables.set(component, table);
+      this.#tablesByToken.set(table.token, table);
+    }
+    return table;
+  }
+
+  #tableHolding(entity: Entity, component: ComponentType): Table {
+    if (this.has(entity, component)) return this.#table(component);
+    const hint = this.#deferral.isEmpty ? '' : ' Components that a system adds arrive when it returns.';
+    throw new ScarpError('bad-usage', `Entity ${entity} has no ${component.name}.${hint}`);
+  }
+
+  #tablesOf(entity: Entity): Table[] {
+    return getEntityComponents(this.#membership, entity).map((token) => this.#tablesByToken.get(token) as Table);
+  }
+
+  #resolve(target: EntityRef): Entity {
+    const entity = typeof target === 'number' ? target : target.entity;
+    if (this.isAlive(target)) return entity;
+    throw new ScarpError('bad-usage', `Entity ${entity} has been despawned, or belongs to another world.`);
+  }
+
+  #capture({ component, values }: ComponentInit): ComponentInit {
+    if (!component) throw new ScarpError('bad-usage', 'Call a component to add it, as in Transform().');
+    const captured: Record<string, unknown> = {};
+    for (const [name, value] of Object.entries(values)) {
+      if (value === undefined) continue;
+      captured[name] = checkedField(component, name, value).capture(value, (other) => this.handle(other));
+    }
+    return { component, values: captured };
+  }
+
+  /** A change that waits is dropped if its entity is despawned first. */
+  #change(target: EntityRef, apply: (entity: Entity) => void): void {
+    const handle = this.handle(target);
+    this.#deferral.submit(() => {
+      if (handle.alive) apply(handle.entity);
+    });
+  }
+
+  #attach(entity: Entity, components: readonly ComponentInit[]): void {
+    const gained: Table[] = [];
+    for (const { component, values } of components) {
+      const table = this.#table(component);
+      if (addComponent(this.#membership, entity, table.token)) {
+        table.reset(entity);
+        table.version++;
+        gained.push(table);
+      }
+      table.write(entity, values);
+    }
+    for (const table of gained) table.added.notify(entity);
+  }
+
+  #detach(entity: Entity, table: Table): void {
+    if (!hasComponent(this.#membership, entity, table.token)) return;
+    try {
+      table.removed.notify(entity);
+    } finally {
+      removeComponent(this.#membership, entity, table.token);
+      table.reset(entity);
+      table.version++;
+    }
+  }
+
+  #destroy(entity: Entity, tables: readonly Table[]): void {
+    for (const table of tables) {
+      table.reset(entity);
+      table.version++;
+    }
+    const handle = this.#handles.get(entity);
+    if (handle) handle.alive = false;
+    this.#handles.delete(entity);
+    removeEntity(this.#membership, entity);
+    this.#entityCount--;
+  }
+}
+
+function checkPrerequisites(adding: readonly ComponentInit[], has: (component: ComponentType) => boolean): void {
+  for (const { component } of adding) {
+    const missing = component.requires.find((one) => !has(one) && !adding.some((init) => init.component === one));
+    if (missing) {
+      throw new ScarpError(
+        'bad-usage',
+        `${component.name} needs ${missing.name}: add ${missing.name}() to the entity.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Endpoint } from 'comlink';
+import type { ScarpErrorCode } from '../errors.js';
+
+/** What a worker offers: functions of one cloneable argument. */
+export type Service<Self> = { [Method in keyof Self]: (argument: never) => unknown };
+
+/** Where a worker's entry module is. Both forms are needed, because bundlers recognise only the literal one. */
+export interface WorkerSource {
+  readonly name: string;
+  /** For Node: the `import.meta.url` of a module that lies beside the entry, which is named `worker`. */
+  readonly beside: string;
+  /** For browsers: `() => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' })`. */
+  readonly inBrowser: () => Worker;
+}
+
+export interface Thread {
+  readonly endpoint: Endpoint;
+  /** In Node, an idle worker does not keep the process alive. */
+  setBusy(busy: boolean): void;
+  terminate(): Promise<void>;
+}
+
+export interface Job {
+  readonly id: number;
+  readonly method: string;
+  readonly argument: unknown;
+}
+
+/** Failures travel as values, because comlink drops an error's class and code. */
+export interface Outcome {
+  readonly id: number;
+  readonly value?: unknown;
+  readonly error?: { readonly code?: ScarpErrorCode; readonly message: string; readonly stack?: string };
+  /** Milliseconds since the Unix epoch, since threads have different `performance.now()` origins. */
+  readonly startedAt: number;
+  readonly durationMs: number;
+}
+
+export interface BatchRunner {
+  run(jobs: readonly Job[]): Promise<Outcome[]>;
+  cancel(ids: readonly number[]): void;
+}

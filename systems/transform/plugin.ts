@@ -1,0 +1,20 @@
+import { Interpolated } from '../../components/transform.js';
+import type { Plugin } from '../../engine/app/app.js';
+import { despawnOrphans } from './hierarchy.js';
+import { rememberPose, rememberPoses } from './interpolation.js';
+import { MatrixUpdater } from './matrices.js';
+
+/** Hierarchy, interpolation and world matrices. `createApp` adds it first, so it leads the `fixed` stage. */
+export function transforms(): Plugin {
+  return {
+    name: 'transforms',
+    setup(app) {
+      const { world } = app;
+      const updater = new MatrixUpdater(world);
+      world.onAdd(Interpolated, (entity) => rememberPose(world, entity));
+      app.addSystem('fixed', 'interpolation', () => rememberPoses(world));
+      app.addSystem('transform', 'orphans', () => despawnOrphans(world));
+      app.addSystem('transform', 'transforms', ({ alpha }) => updater.update(alpha));
+    },
+  };
+}

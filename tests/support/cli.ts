@@ -1,0 +1,28 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(ROOT, 'dist/cli/main.js');
+
+/** Runs a program to its end, whatever its exit status. */
+export function run(program, args, options = {}): Promise<{ status: number; stdout: string; stderr: string }> {
+  return new Promise((resolve) => {
+    execFile(program, args.map(String), { maxBuffer: 2 ** 28, ...options }, (error, stdout, stderr) => {
+      resolve({ status: error ? (error.code ?? -1) : 0, stdout, stderr });
+    });
+  });
+}
+
+/** Runs the built `scarp` command. */
+export const scarp = (...args) => run(process.execPath, [CLI, ...args]);
+
+/** A folder that is removed when the calling test ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'scarp-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
