@@ -1,0 +1,104 @@
+import { defineComponent } from '../engine/ecs/component.js';
+import { type Field, field } from '../engine/ecs/field.js';
+import type { EntityHandle } from '../engine/ecs/handle.js';
+import { defineEvent, defineResource } from '../engine/ecs/keys.js';
+import type { Vec3 } from '../engine/math/types.js';
+import { Transform } from './transform.js';
+
+const NO_POINT: Vec3 = [Number.NaN, Number.NaN, Number.NaN];
+
+/** A point or null, stored in a Float64Array at `3 * entity`. Null is stored as NaN. */
+function optionalPoint(): Field<Vec3 | null, Float64Array, ArrayLike<number> | null> {
+  const point = field.vec3();
+  return {
+    initial: null,
+    expects: `${point.expects} or null`,
+    accepts: (value) => value === null || point.accepts(value),
+    capture: (value, handleOf) => (value === null ? null : point.capture(value, handleOf)),
+    grow: point.grow,
+    read: (column, entity) => (Number.isNaN(column[3 * entity]) ? null : point.read(column, entity)),
+    write: (column, entity, value) => point.write(column, entity, value ?? NO_POINT),
+  };
+}
+
+/** Walks to its target round whatever is in the way. Its position is that of its feet, and it has no `Parent`. */
+export const NavAgent = defineComponent(
+  'NavAgent',
+  {
+    /** Where to go; y is ignored. Any change to it starts a new trip, and null stops the agent. */
+    target: optionalPoint(),
+    /** Metres a second. */
+    speed: field.number(3.5, { min: 0, max: 1000 }),
+    /** Metres a second, each second. It also limits braking. */
+    acceleration: field.number(12, { min: 1e-3 }),
+    /** Degrees a second. An agent slows down while it faces away from its path. */
+    turnRate: field.number(540, { min: 1e-3 }),
+    /** Metres kept from walls and from other agents. */
+    radius: field.number(0.5, { min: 0, max: 1000 }),
+    /** The agent has arrived when it is this many metres from its target, with nothing in between. */
+    stoppingDistance: field.number(0.1, { min: 0 }),
+    /** When the target is blocked, off the map or out of reach: go as near as possible, instead of failing. */
+    allowPartial: field.boolean(false),
+    /** When searches queue up, those of a higher priority go first. */
+    priority: field.integer(0),
+    /**
+     * Kept by the engine. `waiting` is for the ground or a path; `stopped-short` ends a partial path. Set it to `idle`
+     * to try the same target again.
+     */
+    status: field.choice(['idle', 'waiting', 'moving', 'arrived', 'stopped-short', 'failed']),
+    /** Metres a second, kept by the engine. */
+    velocity: field.vec3(),
+  },
+  { requires: [Transform] },
+);
+
+/** Blocks the ground under it, and may move. It takes its entity's scale and its turn about the vertical. */
+export const NavObstacle = defineComponent(
+  'NavObstacle',
+  {
+    /** A cylinder fills the ellipse inside the box. */
+    shape: field.choice(['box', 'cylinder']),
+    /** Metres along its own x and z, centred on its position. */
+    size: field.vec2([1, 1]),
+  },
+  { requires: [Transform] },
+);
+
+/** An agent's trip has ended: at its target or, if `partial`, as near to it as `allowPartial` could take it. */
+export const NavArrived = defineEvent<{ readonly agent: EntityHandle; readonly partial: boolean }>('NavArrived');
+
+export type NavFailure = 'unreachable' | 'blocked-start' | 'blocked-goal';
+
+/** An agent has no path to its target, and stands still. */
+export const NavFailed = defineEvent<{ readonly agent: EntityHandle; readonly reason: NavFailure }>('NavFailed');
+
+export interface NavQueryOptions {
+  /** The radius of the agent that the answer is for, in metres. Default: 0.5, as for a `NavAgent`. */
+  readonly radius?: number;
+}
+
+export interface NearestPointOptions extends NavQueryOptions {
+  /** The furthest to look, in metres. Default: the whole map. */
+  readonly within?: number;
+}
+
+export interface RandomPointOptions extends NearestPointOptions {
+  /** The same seed on the same grid gives the same point. */
+  readonly seed: number;
+}
+
+/** Questions about the live grid, answered at once. Points are in world space: y is ignored, and returned on the ground. */
+export interface NavigationQueries {
+  /** False until there is ground to walk on. Until then, nothing is walkable. */
+  readonly ready: boolean;
+  isWalkable(point: ArrayLike<number>, options?: NavQueryOptions): boolean;
+  nearestWalkable(point: ArrayLike<number>, options?: NearestPointOptions): Vec3 | null;
+  /** Whether an agent can walk from one point to the other. */
+  isConnected(from: ArrayLike<number>, to: ArrayLike<number>, options?: NavQueryOptions): boolean;
+  /** A point that can be reached from `from`, or null if that is not walkable. */
+  randomPoint(from: ArrayLike<number>, options: RandomPointOptions): Vec3 | null;
+  /** The corners that an agent has still to pass, ending with its goal. It is empty unless the agent is moving. */
+  pathOf(agent: number | EntityHandle): Vec3[];
+}
+
+export const Navigation = defineResource<NavigationQueries>('Navigation', { providedBy: 'the navigation() plugin' });
