@@ -1,0 +1,86 @@
+import * as v from 'valibot';
+
+export const ROCK_SET_NAMES = ['sandstone', 'granite', 'basalt'] as const;
+export type RockSetName = (typeof ROCK_SET_NAMES)[number];
+
+const between = (low: number, high: number) => v.pipe(v.number(), v.minValue(low), v.maxValue(high));
+const share = between(0, 1);
+const tint = v.tuple([between(0, 4), between(0, 4), between(0, 4)]);
+
+const FIELDS = {
+  /** The built-in rocks to use when the artist gives none. */
+  set: v.picklist(ROCK_SET_NAMES),
+  /** How far the beds tilt from level, in degrees. */
+  dip: between(0, 60),
+  /** The compass bearing of a level line on a bed, in degrees from north (-z) toward east (+x). Beds dip to its right. */
+  strike: between(-360, 360),
+  /** The thickness of a middling bed, as a multiple of the depth. */
+  bedThickness: between(0.5, 8),
+  /** The distance between vertical joints, as a multiple of the depth. */
+  jointSpacing: between(0.5, 12),
+  /** How much of a face the large slabs and buttresses take. */
+  buttresses: share,
+  /** How far rocks stray from their beds and joints. */
+  disorder: share,
+  /** How much loose rock lies below a face. */
+  scree: share,
+  /** Linear colours that the layers take, which multiply the material's. */
+  tints: v.pipe(v.array(tint), v.minLength(1)),
+};
+
+/** The part of a cliff style that directs `stack`. */
+export type StackStyle = v.InferOutput<v.StrictObjectSchema<typeof FIELDS, undefined>>;
+
+export const STACK_STYLES: Readonly<Record<RockSetName, StackStyle>> = {
+  sandstone: {
+    set: 'sandstone',
+    dip: 4,
+    strike: 30,
+    bedThickness: 2,
+    jointSpacing: 5,
+    buttresses: 0.5,
+    disorder: 0.25,
+    scree: 0.6,
+    tints: [
+      [1, 0.95, 0.9],
+      [0.85, 0.7, 0.6],
+      [1.1, 1.05, 1],
+    ],
+  },
+  granite: {
+    set: 'granite',
+    dip: 20,
+    strike: 60,
+    bedThickness: 3.5,
+    jointSpacing: 3,
+    buttresses: 0.7,
+    disorder: 0.5,
+    scree: 0.6,
+    tints: [
+      [1, 1, 1],
+      [0.88, 0.88, 0.9],
+    ],
+  },
+  basalt: {
+    set: 'basalt',
+    dip: 2,
+    strike: 0,
+    bedThickness: 4,
+    jointSpacing: 2,
+    buttresses: 0.3,
+    disorder: 0.15,
+    scree: 0.7,
+    tints: [
+      [1, 1, 1],
+      [0.85, 0.82, 0.8],
+    ],
+  },
+};
+
+/** Validates the `stack` section of a style file. A field that is left out, or the whole section, comes from `base`. */
+export function stackStyleSchema(base: StackStyle): v.GenericSchema<Partial<StackStyle> | undefined, StackStyle> {
+  return v.pipe(
+    v.optional(v.partial(v.strictObject(FIELDS)), {}),
+    v.transform((given) => ({ ...base, ...given })),
+  );
+}
