@@ -12,6 +12,8 @@ export interface HeightField {
   readonly cellSize: Vec2;
   /** Row by row. NaN is a void: the triangles that touch it are holes. */
   readonly heights: Float32Array;
+  /** The metres between neighbouring heights that the source can express. Absent where heights are not rounded. */
+  readonly heightStep?: number;
 }
 
 export function extentOf({ width, height, cellSize }: HeightField): Region {

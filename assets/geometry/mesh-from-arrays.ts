@@ -1,0 +1,77 @@
+import { ScarpError } from '../../engine/errors.js';
+import type { MeshData } from './mesh.js';
+import { unitVectors, vertexNormals } from './normals.js';
+
+/** The parts of a `MeshData`, in arrays of any kind. Only the positions are needed. */
+export interface MeshArrays extends Partial<Record<keyof MeshData, ArrayLike<number>>> {
+  readonly positions: ArrayLike<number>;
+}
+
+export interface MeshArrayOptions {
+  /** Whether normals that have to be made give each triangle its own. Default: they are smooth over shared vertices. */
+  readonly flat?: boolean;
+}
+
+const NUMBERS_PER_VERTEX = { positions: 3, normals: 3, uvs: 2, uvs2: 2, colors: 4, tangents: 4 } as const;
+type Attribute = keyof typeof NUMBERS_PER_VERTEX;
+
+/** Checks and copies arrays into a mesh. Without indices, every three vertices are a triangle. */
+export function meshFromArrays(arrays: MeshArrays, { flat = false }: MeshArrayOptions = {}): MeshData {
+  const vertexCount = arrays.positions.length / 3;
+  if (!Number.isInteger(vertexCount))
+    refuse(`positions hold ${arrays.positions.length} numbers, which is not 3 a vertex`);
+  let indices = checkedIndices(arrays.indices, vertexCount);
+  const unshare = flat && !arrays.normals;
+  const attributes: Partial<Record<Attribute, Float32Array>> = {};
+  for (const name of Object.keys(NUMBERS_PER_VERTEX) as Attribute[]) {
+    const given = arrays[name];
+    if (!given) continue;
+    const values = checkedAttribute(name, given, vertexCount);
+    attributes[name] = unshare ? gather(values, indices, NUMBERS_PER_VERTEX[name]) : values;
+  }
+  if (unshare) indices = countUpTo(indices.length);
+  const positions = attributes.positions as Float32Array;
+  const normals = attributes.normals ? unitVectors(attributes.normals) : vertexNormals(positions, indices);
+  return { ...attributes, positions, normals, indices };
+}
+
+function checkedIndices(given: ArrayLike<number> | undefined, vertexCount: number): Uint32Array {
+  const corners = given?.length ?? vertexCount;
+  if (corners % 3 !== 0)
+    refuse(`${given ? 'indices' : 'positions'} hold ${corners} corners, which is not 3 a triangle`);
+  if (!given) return countUpTo(vertexCount);
+  for (let at = 0; at < corners; at++) {
+    if (!(Number.isInteger(given[at]) && given[at] >= 0 && given[at] < vertexCount)) {
+      refuse(`indices name vertex ${given[at]}, but its vertices are 0 to ${vertexCount - 1}`);
+    }
+  }
+  return new Uint32Array(given);
+}
+
+function checkedAttribute(name: Attribute, given: ArrayLike<number>, vertexCount: number): Float32Array {
+  const width = NUMBERS_PER_VERTEX[name];
+  if (given.length !== width * vertexCount) {
+    refuse(`${name} hold ${given.length} numbers, but its ${vertexCount} vertices need ${width} each`);
+  }
+  const values = new Float32Array(given);
+  for (let at = 0; at < values.length; at++) {
+    if (!Number.isFinite(values[at])) refuse(`${name} hold ${given[at]} at vertex ${Math.floor(at / width)}`);
+  }
+  return values;
+}
+
+function gather(values: Float32Array, indices: Uint32Array, width: number): Float32Array {
+  const gathered = new Float32Array(indices.length * width);
+  for (let corner = 0; corner < indices.length; corner++) {
+    for (let part = 0; part < width; part++) gathered[corner * width + part] = values[indices[corner] * width + part];
+  }
+  return gathered;
+}
+
+function countUpTo(count: number): Uint32Array {
+  return new Uint32Array(count).map((_, index) => index);
+}
+
+function refuse(cause: string): never {
+  throw new ScarpError('bad-input', `A mesh's ${cause}.`);
+}
