@@ -1,0 +1,5 @@
+// Apart from the material, so that a bundle with the `Water` component alone holds no shader.
+import type { Vec3 } from '../../engine/math/types.js';
+
+export const DEEP_WATER_COLOR: Vec3 = [0.012, 0.04, 0.035];
+export const GENTLE_RIPPLES = 0.25;
