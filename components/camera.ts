@@ -1,6 +1,6 @@
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
-import { defineResource } from '../engine/ecs/keys.js';
+import { defineEvent, defineResource } from '../engine/ecs/keys.js';
 import { Transform } from './transform.js';
 
 /** Looks along its -Z. The first active camera is the one that is drawn, and that the world streams in for. */
@@ -22,3 +22,6 @@ export const Camera = defineComponent(
 
 /** The size of the picture in pixels. The renderer keeps it current; without one, a game may set it. */
 export const Viewport = defineResource('Viewport', { create: () => ({ width: 1280, height: 720 }) });
+
+/** The picture is about to jump, so nothing of earlier frames should be kept. Large jumps are noticed without it. */
+export const CameraCut = defineEvent('CameraCut');

@@ -5,6 +5,12 @@ import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import { Transform } from './transform.js';
 
+/**
+ * Its size is the share of pixels drawn, by dithering, and its sign says which: `t` and `t - 1` cover each pixel exactly
+ * once between them. So as `t` runs from 0 to 1, give `t` to what fades in and `t - 1` to what it replaces.
+ */
+const fade = field.number(1, { min: -1, max: 1 });
+
 /** Draws a mesh. Entities that hold the same mesh and material objects share their GPU data. */
 export const Mesh = defineComponent(
   'Mesh',
@@ -14,6 +20,7 @@ export const Mesh = defineComponent(
     /** A hidden mesh stays on the GPU. */
     visible: field.boolean(true),
     castShadow: field.boolean(true),
+    fade,
   },
   { requires: [Transform] },
 );
@@ -29,6 +36,7 @@ export const InstancedMesh = defineComponent(
     material: field.object<Material>({}),
     visible: field.boolean(true),
     castShadow: field.boolean(true),
+    fade,
   },
   { requires: [Transform] },
 );

@@ -7,6 +7,13 @@ export interface Pixels {
   readonly data: Uint8Array;
 }
 
+/** Linear r, g, b, with the top row first. */
+export interface RadiancePixels {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Float32Array;
+}
+
 export type Wrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
 
 /** An image as a material uses it. Whether it is sRGB follows from the slot, as in glTF. */
@@ -24,7 +31,10 @@ export interface Texture {
 
 /** WGSL that decides what a surface looks like at each pixel, after the material's own values have been applied. */
 export interface SurfaceFunction {
-  /** Defines `fn surface(input: SurfaceInput, base: Surface) -> Surface`. */
+  /**
+   * Defines `fn surface(input: SurfaceInput, base: Surface) -> Surface`; `SURFACE_WGSL` has the two types. It is called
+   * in uniform control flow, so it may take derivatives. It may define any other name that does not start with `scarp`.
+   */
   readonly wgsl: string;
   /** Up to 32 numbers, which the function reads as `parameters[0]` to `parameters[7]`, four in each. */
   readonly parameters?: readonly number[];
@@ -55,7 +65,48 @@ export interface Material {
   readonly normalTexture?: Texture & { readonly scale?: number };
   readonly occlusionTexture?: Texture & { readonly strength?: number };
   readonly emissiveTexture?: Texture;
-  /** Baked diffuse light, in sRGB. */
+  /**
+   * Baked diffuse light, in sRGB: the radiance of a white matt surface. It replaces the diffuse light of probes and sky.
+   * Baked sky visibility, which should dim that light instead, goes in `occlusionTexture`.
+   */
   readonly lightmap?: Texture & { readonly intensity?: number };
   readonly surface?: SurfaceFunction;
 }
+
+/** `SurfaceInput.tiled` is the world position less a multiple of this many metres. */
+export const SURFACE_TILE_METRES = 1024;
+
+/** What a surface function takes and gives. Vectors are along the world's axes. */
+export const SURFACE_WGSL = /* wgsl */ `
+struct SurfaceInput {
+  // In the world. It has steps of 2 mm at 16 km: right for heights and broad patterns.
+  position: vec3f,
+  // For fine patterns: the position less a multiple of ${SURFACE_TILE_METRES} m that is the same across the picture. The
+  // multiple changes as the camera travels, so give the pattern a period that divides ${SURFACE_TILE_METRES} m.
+  tiled: vec3f,
+  // From the camera. Take derivatives of this one.
+  relative: vec3f,
+  // Unit, towards the camera.
+  view: vec3f,
+  // Unit, from the vertices, on the side that is seen.
+  normal: vec3f,
+  uv: vec2f,
+  uv2: vec2f,
+  // The vertex colour times the instance's tint. The base surface is already multiplied by it.
+  color: vec4f,
+  // Game seconds.
+  time: f32,
+}
+
+struct Surface {
+  baseColor: vec3f,
+  alpha: f32,
+  // It need not be of unit length.
+  normal: vec3f,
+  metallic: f32,
+  roughness: f32,
+  emissive: vec3f,
+  // The share of indirect light that arrives: 1 in the open.
+  occlusion: f32,
+}
+`;

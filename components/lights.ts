@@ -1,0 +1,69 @@
+// Units are those of glTF's KHR_lights_punctual. A white matt surface that faces a light of 1 lux has radiance 1/π.
+import { defineComponent } from '../engine/ecs/component.js';
+import { field } from '../engine/ecs/field.js';
+import { Transform } from './transform.js';
+
+/** Linear r, g, b. */
+const color = field.vec3([1, 1, 1]);
+/** The metres at which the light has faded to nothing. With 0, it reaches as far as it can be seen. */
+const range = field.number(0, { min: 0 });
+
+/** Shines along its -Z. The first is the sun: it alone casts shadows, and a procedural `Sky` follows it. */
+export const DirectionalLight = defineComponent(
+  'DirectionalLight',
+  {
+    color,
+    /** In lux. The default is full daylight at an exposure of 1. */
+    intensity: field.number(6, { min: 0 }),
+    castShadow: field.boolean(true),
+    /** The most metres from the camera that shadows reach. Less is sharper. A small scene uses less by itself. */
+    shadowDistance: field.number(4000, { min: 0.01 }),
+  },
+  { requires: [Transform] },
+);
+
+export const PointLight = defineComponent(
+  'PointLight',
+  {
+    color,
+    /** In candela. */
+    intensity: field.number(10, { min: 0 }),
+    range,
+  },
+  { requires: [Transform] },
+);
+
+/** Shines along its -Z. */
+export const SpotLight = defineComponent(
+  'SpotLight',
+  {
+    color,
+    /** In candela. */
+    intensity: field.number(10, { min: 0 }),
+    range,
+    /** Degrees from the axis at which the light starts to fade. */
+    innerAngle: field.number(0, { min: 0, max: 90 }),
+    /** Degrees from the axis at which it is gone. */
+    outerAngle: field.number(45, { min: 0, max: 90 }),
+  },
+  { requires: [Transform] },
+);
+
+/** A glowing shape, which is not itself drawn. A tube lies along its X. A rectangle lies in its XY and faces its -Z. */
+export const AreaLight = defineComponent(
+  'AreaLight',
+  {
+    shape: field.choice(['sphere', 'tube', 'rectangle']),
+    color,
+    /** The radiance of its surface: a mirror shows it as it would show a material of this `emissive`. */
+    intensity: field.number(10, { min: 0 }),
+    range,
+    /** Of a sphere or a tube, in metres. */
+    radius: field.number(0.25, { min: 1e-4 }),
+    /** Of a tube or a rectangle, in metres along X. */
+    width: field.number(1, { min: 1e-4 }),
+    /** Of a rectangle, in metres along Y. */
+    height: field.number(1, { min: 1e-4 }),
+  },
+  { requires: [Transform] },
+);
