@@ -1,4 +1,6 @@
 export { type FileKind, fileKind } from './file-kind.js';
+export type { HeightEncoding, HeightmapOptions, ReadHeightmapOptions } from './heightmaps/options.js';
+export { loadHeightmap, readHeightmap } from './heightmaps/read-heightmap.js';
 export { decodeHdr } from './images/decode-hdr.js';
 export { decodeImage } from './images/decode-image.js';
 export { encodePfm } from './images/encode-pfm.js';

@@ -1,0 +1,73 @@
+import type { Vec2 } from '../../../engine/math/types.js';
+import { badFile, checkSides, quoted } from '../refusals.js';
+import { WordScanner } from '../word-scanner.js';
+import { type ReadHeightmapOptions, warnOf } from './options.js';
+import { degreesToMetres, markVoids, type Raster } from './raster.js';
+
+const KEYS = [
+  'ncols',
+  'nrows',
+  'xllcorner',
+  'yllcorner',
+  'xllcenter',
+  'yllcenter',
+  'cellsize',
+  'dx',
+  'dy',
+  'nodata_value',
+] as const;
+type Header = Partial<Record<(typeof KEYS)[number], number>>;
+
+/** The format names no unit. Cells up to this size, at a place that can be a longitude and latitude, are degrees. */
+const MAX_CELL_DEGREES = 0.02;
+
+/** Reads an ESRI ASCII grid. Line breaks mean nothing in one, so its rows may be wrapped. */
+export function decodeEsriAscii(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
+  const { name } = options;
+  if (bytes.subarray(0, 4).includes(0))
+    throw badFile(name, 'this is UTF-16 or binary. Save it as ASCII or UTF-8 text.');
+  const scanner = new WordScanner(bytes, name);
+  const header = readHeader(scanner);
+  const { ncols: width, nrows: height } = header;
+  if (width === undefined || height === undefined) {
+    throw badFile(name, 'its header lacks ncols or nrows, so this is not an ESRI ASCII grid.');
+  }
+  checkSides(name, width, height);
+  const promise = `its header promises ${width} × ${height} heights`;
+  const cutOff = `${promise}, but the file ends before them. It is cut off: export or download it again.`;
+  // Each height takes a digit and a space at least.
+  if (scanner.bytesLeft + 1 < 2 * width * height) throw badFile(name, cutOff);
+  const values = new Float32Array(width * height);
+  for (let at = 0; at < values.length; at++) {
+    if (scanner.done) throw badFile(name, cutOff);
+    values[at] = scanner.takeNumber();
+  }
+  if (!scanner.done) throw scanner.refusal(`${promise}, but more follows them. Check ncols and nrows.`);
+  markVoids(values, header.nodata_value);
+  return { width, height, values, unit: 'metres', cellSize: cellSizeOf(header, height, options) };
+}
+
+function readHeader(scanner: WordScanner): Header {
+  const header: Header = {};
+  while (/^(?!nan$)[^-+.\d]/i.test(scanner.word)) {
+    const word = scanner.word.toLowerCase();
+    const key = KEYS.find((known) => known === word);
+    if (!key) throw scanner.refusal(`${quoted(scanner.word)} is not a key of an ESRI ASCII grid (${KEYS.join(', ')}).`);
+    if (key in header) throw scanner.refusal(`${key} is given twice. Keep one.`);
+    scanner.next();
+    header[key] = scanner.takeNumber();
+  }
+  return header;
+}
+
+function cellSizeOf(header: Header, rows: number, options: ReadHeightmapOptions): Vec2 | undefined {
+  const { cellsize, dx = cellsize, dy = cellsize } = header;
+  if (dx === undefined || dy === undefined || options.cellSize !== undefined) return undefined;
+  const west = header.xllcorner ?? header.xllcenter ?? Number.NaN;
+  const south = header.yllcorner ?? (header.yllcenter ?? Number.NaN) - dy / 2;
+  const latitude = south + (rows * dy) / 2;
+  const inDegrees = dx > 0 && Math.max(dx, dy) <= MAX_CELL_DEGREES && Math.abs(west) <= 360 && Math.abs(latitude) < 90;
+  if (!inDegrees) return [dx, dy];
+  warnOf(options, `its cell size of ${dx} was taken to be in degrees. If it is in metres, give --cell-size ${dx}.`);
+  return degreesToMetres([dx, dy], latitude);
+}

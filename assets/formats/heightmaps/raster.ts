@@ -1,0 +1,58 @@
+import { cosDegrees } from '../../../engine/math/trig.js';
+import type { Vec2 } from '../../../engine/math/types.js';
+
+/** What a decoder finds in a file, before the user's scale and the defaults are applied. */
+export interface Raster {
+  readonly width: number;
+  readonly height: number;
+  /** Row by row from the north, with NaN for a void. */
+  readonly values: Float32Array;
+  /**
+   * What the values are: metres, whole codes from 0 to `maxCode`, or floats that are shares of the height range if they
+   * all lie from 0 to 1, and metres if not.
+   */
+  readonly unit: 'metres' | { readonly maxCode: number } | 'shares-or-metres';
+  /** In metres, if the file says. */
+  readonly cellSize?: Vec2;
+}
+
+/** A minute of latitude is a nautical mile, to within 0.6% anywhere on Earth. */
+const METRES_PER_DEGREE = 60 * 1852;
+/** Tools mark voids with the largest float, rounded in many ways. */
+const VOID_MAGNITUDE = 1e30;
+/** What marks a void in a file that does not declare its own mark. */
+const CUSTOMARY_VOIDS = [-9999, -32767, -32768];
+
+export function degreesToMetres([longitude, latitude]: Vec2, atLatitude: number): Vec2 {
+  return [longitude * METRES_PER_DEGREE * cosDegrees(atLatitude), latitude * METRES_PER_DEGREE];
+}
+
+/** Turns the values that stand for "no data" into NaN, in place. */
+export function markVoids(values: Float32Array, declared?: number): Float32Array {
+  const marks = declared === undefined ? CUSTOMARY_VOIDS : [Math.fround(declared)];
+  const highestMark = Math.max(...marks);
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (Math.abs(value) >= VOID_MAGNITUDE || (value <= highestMark && marks.includes(value))) values[at] = Number.NaN;
+  }
+  return values;
+}
+
+export interface HeightSummary {
+  readonly min: number;
+  readonly max: number;
+  readonly voids: number;
+}
+
+export function summarize(values: Float32Array): HeightSummary {
+  let min = Infinity;
+  let max = -Infinity;
+  let voids = 0;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (value < min) min = value;
+    if (value > max) max = value;
+    if (Number.isNaN(value)) voids++;
+  }
+  return { min, max, voids };
+}

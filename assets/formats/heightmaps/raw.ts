@@ -1,0 +1,82 @@
+// Files that are nothing but samples: .r16 and .raw, .r32, and SRTM's .hgt.
+import type { Vec2 } from '../../../engine/math/types.js';
+import { viewOf } from '../bytes.js';
+import { fileName } from '../file-kind.js';
+import { badFile, checkSides, MAX_SIDE, pastLimit } from '../refusals.js';
+import type { ReadHeightmapOptions } from './options.js';
+import { degreesToMetres, markVoids, type Raster } from './raster.js';
+
+const SRTM_VOID = -32_768;
+/** Enough neighbouring samples to tell ground from noise. */
+const ORDER_PROBES = { fewest: 256, most: 65_536 } as const;
+/** In the wrong byte order, neighbours differ by about a third of the 16-bit range; ground differs by far less. */
+const NOISY_STEP_CODES = 6000;
+
+export function decodeR16(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
+  const size = gridSize(bytes, 2, options);
+  const view = viewOf(bytes);
+  if (!options.byteOrder && looksBigEndian(view)) {
+    throw badFile(options.name, 'its samples are noise unless they are big-endian. Give --byte-order big, or little.');
+  }
+  const littleEndian = options.byteOrder !== 'big';
+  return { ...readGrid(size, (at) => view.getUint16(2 * at, littleEndian)), unit: { maxCode: 0xffff } };
+}
+
+export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
+  const view = viewOf(bytes);
+  const littleEndian = options.byteOrder !== 'big';
+  const grid = readGrid(gridSize(bytes, 4, options), (at) => view.getFloat32(4 * at, littleEndian));
+  markVoids(grid.values);
+  return { ...grid, unit: 'shares-or-metres' };
+}
+
+/** A tile spans one degree each way, and is named after its south-west corner. */
+export function decodeHgt(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
+  const view = viewOf(bytes);
+  const grid = readGrid(gridSize(bytes, 2, options), (at) => view.getInt16(2 * at));
+  markVoids(grid.values, SRTM_VOID);
+  const corner = /([NS])(\d\d)_?[EW]\d{3}/i.exec(fileName(options.name));
+  if (!corner) {
+    if (options.cellSize !== undefined) return { ...grid, unit: 'metres' };
+    const fix = 'Name it after its corner, as in N43E007.hgt, or give --cell-size.';
+    throw badFile(options.name, `its name has no latitude, so its cell size is unknown. ${fix}`);
+  }
+  const south = (corner[1].toUpperCase() === 'S' ? -1 : 1) * Number(corner[2]);
+  const cellSize = degreesToMetres([1 / (grid.width - 1), 1 / (grid.height - 1)], south + 0.5);
+  return { ...grid, unit: 'metres', cellSize };
+}
+
+function gridSize({ length }: Uint8Array, bytesPerSample: number, { name, rawSize }: ReadHeightmapOptions): Vec2 {
+  const side = Math.floor(Math.sqrt(length / bytesPerSample));
+  if (!rawSize && side > MAX_SIDE) {
+    throw pastLimit(name, `it has more samples than the limit of ${MAX_SIDE} a side allows. Crop or resample it.`);
+  }
+  const [width, height] = rawSize ?? [side, side];
+  if (rawSize) checkSides(name, width, height);
+  const needed = width * height * bytesPerSample;
+  if (length === needed) return [width, height];
+  const samples = `${8 * bytesPerSample}-bit samples`;
+  if (rawSize) throw badFile(name, `it has ${length} bytes, but ${width} × ${height} ${samples} take ${needed}.`);
+  const fix = 'It is cut off, or it is not square: then give its size with --raw-size WxH.';
+  throw badFile(name, `its ${length} bytes are not a square grid of ${samples}. ${fix}`);
+}
+
+function readGrid([width, height]: Vec2, sampleAt: (at: number) => number): Omit<Raster, 'unit'> {
+  const values = new Float32Array(width * height);
+  for (let at = 0; at < values.length; at++) values[at] = sampleAt(at);
+  return { width, height, values };
+}
+
+function looksBigEndian(view: DataView): boolean {
+  const pairs = view.byteLength / 2 - 1;
+  if (pairs < ORDER_PROBES.fewest) return false;
+  const stride = Math.ceil(pairs / ORDER_PROBES.most);
+  const meanStep = (littleEndian: boolean): number => {
+    let sum = 0;
+    for (let at = 0; at < pairs; at += stride) {
+      sum += Math.abs(view.getUint16(2 * at + 2, littleEndian) - view.getUint16(2 * at, littleEndian));
+    }
+    return (sum * stride) / pairs;
+  };
+  return meanStep(true) > Math.max(NOISY_STEP_CODES, 4 * meanStep(false));
+}

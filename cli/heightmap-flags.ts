@@ -1,0 +1,41 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Vec2 } from 'scarp';
+import type { HeightmapOptions } from 'scarp/formats';
+import { warn } from './output.js';
+import { decimal, pair, whole } from './parse.js';
+
+export type HeightmapFlags = Omit<HeightmapOptions, 'onWarning'>;
+
+export function addHeightmapFlags(command: Command): Command {
+  return command
+    .option('--cell-size <metres>', "a heightmap's distance between samples: M, or X,Z", parseCellSize)
+    .option('--height-range <low,high>', "the heights of a heightmap's lowest and highest code", parseHeightRange)
+    .addOption(new Option('--encoding <name>', 'how colours pack heights').choices(['terrarium', 'terrain-rgb']))
+    .option('--raw-size <WxH>', 'the samples of a RAW file that is not square', parseRawSize)
+    .addOption(new Option('--byte-order <order>', 'of a RAW file').choices(['little', 'big']));
+}
+
+/** The options for `loadHeightmap`, with its warnings sent to standard error. */
+export function heightmapOptions(flags: HeightmapFlags): HeightmapOptions {
+  const { cellSize, heightRange, encoding, rawSize, byteOrder } = flags;
+  return { cellSize, heightRange, encoding, rawSize, byteOrder, onWarning: warn };
+}
+
+function parseCellSize(text: string): number | Vec2 {
+  const sizes = text.split(',').map(decimal({ above: 0 }));
+  if (sizes.length > 2) throw new InvalidArgumentError('Give one number, or two as X,Z.');
+  return sizes.length === 1 ? sizes[0] : [sizes[0], sizes[1]];
+}
+
+function parseHeightRange(text: string): Vec2 {
+  const [low, high] = pair('LOW,HIGH')(text);
+  if (low > high) throw new InvalidArgumentError('Give the lower height first, as LOW,HIGH.');
+  return [low, high];
+}
+
+function parseRawSize(text: string): Vec2 {
+  const sides = text.split(/x/i);
+  if (sides.length !== 2) throw new InvalidArgumentError('Give WIDTHxHEIGHT in samples, as in 2049x1025.');
+  const [width, height] = sides.map(whole({ min: 2 }));
+  return [width, height];
+}
