@@ -1,0 +1,34 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { readBytes } from '../../../engine/io/read.node.js';
+import { writeWhole } from '../../../engine/io/write.node.js';
+import { scratchFolder } from '../../support/cli.js';
+
+test('a path with spaces, accents and URL characters is written and read back', async () => {
+  const path = join(scratchFolder(), 'Höhe #1', '50% é?.r16');
+  await writeWhole(path, new Uint8Array([1, 2, 3]));
+  expect([...(await readBytes(path))]).toEqual([1, 2, 3]);
+});
+
+test('a missing file is bad input that names the file', async () => {
+  const path = join(scratchFolder(), 'gone.asc');
+  await expect(readBytes(path)).rejects.toMatchObject({ code: 'bad-input', message: expect.stringContaining(path) });
+});
+
+test('a failed write leaves nothing behind', async () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'taken'));
+  await expect(writeWhole(join(folder, 'taken'), 'text')).rejects.toMatchObject({ code: 'io' });
+  expect(readdirSync(folder)).toEqual(['taken']);
+});
+
+test("a server's failure is worth retrying, and a missing page is not", async () => {
+  const server = createServer((request, response) => response.writeHead(Number(request.url.slice(1))).end());
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => server.close().closeAllConnections());
+  const ask = (status) => readBytes(`http://127.0.0.1:${server.address().port}/${status}`);
+  await expect(ask(503)).rejects.toMatchObject({ retryable: true });
+  await expect(ask(404)).rejects.toMatchObject({ retryable: false });
+});
