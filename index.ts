@@ -1,11 +1,26 @@
 export { INSTANCE, type InstanceShape, type ShapeLevel } from './assets/geometry/instances.js';
 export type { Material, Pixels, SurfaceFunction, Texture } from './assets/geometry/material.js';
 export type { MeshData } from './assets/geometry/mesh.js';
+export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
+export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
+export type { HeightField } from './assets/terrain/height-field.js';
 export { Camera, Viewport } from './components/camera.js';
+export { CliffPatch } from './components/cliff-patch.js';
 export { Ground, GroundChanged, SceneryChanged } from './components/ground.js';
 export { InstancedMesh, Mesh } from './components/mesh.js';
+export {
+  NavAgent,
+  NavArrived,
+  NavFailed,
+  type NavFailure,
+  Navigation,
+  type NavigationQueries,
+  NavObstacle,
+} from './components/navigation.js';
 export { lookAt, worldMatrixOf } from './components/pose.js';
+export { StreamingAnchor, Terrain } from './components/terrain.js';
 export { Interpolated, Parent, Transform, WorldMatrices } from './components/transform.js';
+export { Water } from './components/water.js';
 export type { App, Plugin } from './engine/app/app.js';
 export type { Stage, System, SystemContext, SystemOrder } from './engine/app/schedule.js';
 export { type Component, type ComponentInit, defineComponent } from './engine/ecs/component.js';
