@@ -5,8 +5,10 @@ export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
 export { Camera, Viewport } from './components/camera.js';
+export { FlyCamera, OrbitCamera } from './components/camera-rigs.js';
 export { CliffPatch } from './components/cliff-patch.js';
 export { Ground, GroundChanged, SceneryChanged } from './components/ground.js';
+export { type Binding, Input, type InputState } from './components/input.js';
 export { InstancedMesh, Mesh } from './components/mesh.js';
 export {
   NavAgent,

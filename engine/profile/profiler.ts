@@ -23,6 +23,7 @@ export class Profiler {
   /** Set by whatever opens a GPU. */
   adapter: AdapterDescription | null = null;
   #listeners: readonly ((span: Span) => void)[] = [];
+  readonly #lateTimings = new Set<Promise<unknown>>();
 
   get recording(): boolean {
     return this.#listeners.length > 0;
@@ -49,6 +50,18 @@ export class Profiler {
   /** Timings that arrive late, as the GPU's do, give the frame that they belong to. */
   record(kind: SpanKind, name: string, startMs: number, durationMs: number, frame = this.frame): void {
     for (const listener of this.#listeners) listener({ kind, name, frame, startMs, durationMs });
+  }
+
+  /** Tells `flush` of timings that are still on their way. */
+  expect(timings: Promise<unknown>): void {
+    const arrived = (): boolean => this.#lateTimings.delete(timings);
+    this.#lateTimings.add(timings);
+    timings.then(arrived, arrived);
+  }
+
+  /** Resolves once the timings of every frame so far have been recorded. */
+  async flush(): Promise<void> {
+    await Promise.allSettled(this.#lateTimings);
   }
 
   /** Runs `work`, and times it while recording. */

@@ -1,0 +1,35 @@
+/** The cost of one thing in each frame. A frame in which it did not run counts as 0. */
+export interface Timing {
+  readonly name: string;
+  readonly meanMs: number;
+  readonly medianMs: number;
+  readonly p99Ms: number;
+  readonly worstMs: number;
+  /** The standard error of the mean, which says how far the mean can be trusted. */
+  readonly errorMs: number;
+}
+
+export function mean(values: ArrayLike<number> & Iterable<number>): number {
+  let sum = 0;
+  for (const value of values) sum += value;
+  return sum / Math.max(1, values.length);
+}
+
+/** The nearest-rank quantile, so the result is always a value that was measured. */
+export function quantileOfSorted(sorted: ArrayLike<number>, share: number): number {
+  return sorted[Math.max(0, Math.ceil(share * sorted.length) - 1)] ?? 0;
+}
+
+export function summarise(name: string, milliseconds: Float64Array): Timing {
+  const sorted = milliseconds.toSorted();
+  const meanMs = mean(sorted);
+  const variance = mean(sorted.map((value) => (value - meanMs) ** 2));
+  return {
+    name,
+    meanMs,
+    medianMs: quantileOfSorted(sorted, 0.5),
+    p99Ms: quantileOfSorted(sorted, 0.99),
+    worstMs: quantileOfSorted(sorted, 1),
+    errorMs: Math.sqrt(variance / Math.max(1, sorted.length - 1)),
+  };
+}

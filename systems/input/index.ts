@@ -1,0 +1,1 @@
+export { type InputOptions, input } from './plugin.js';

@@ -1,0 +1,34 @@
+import { type Binding, Input } from '../../components/input.js';
+import type { Plugin } from '../../engine/app/app.js';
+import { Actions } from './actions.js';
+import { gamepadPoller } from './gamepad.js';
+import { listenToKeyboard } from './keyboard.js';
+import { listenToPointer } from './pointer.js';
+
+export interface InputOptions {
+  /** Where the pointer is read, usually the canvas. Without one no device is read, and input can only be scripted. */
+  readonly element?: HTMLElement;
+  readonly actions?: Readonly<Record<string, readonly Binding[]>>;
+}
+
+/** Named actions over keyboard, pointer, touch and gamepad, in the `Input` resource. Add it before what reads them. */
+export function input({ element, actions: bindings = {} }: InputOptions = {}): Plugin {
+  return {
+    name: 'input',
+    setup(app) {
+      const actions = new Actions();
+      actions.bind(bindings);
+      app.world.setResource(Input, actions);
+      if (element) {
+        const listening = new AbortController();
+        listenToKeyboard(actions, listening.signal);
+        listenToPointer(actions, element, listening.signal);
+        app.addSystem('input', 'input.gamepad', gamepadPoller(actions));
+        app.onDispose(() => listening.abort());
+      }
+      app.addSystem('input', 'input.frame', () => actions.beginFrame());
+      app.addSystem('fixed', 'input.step', () => actions.beginFixedStep());
+      app.addSystem('update', 'input.resume', () => actions.endFixedSteps());
+    },
+  };
+}
