@@ -5,5 +5,4 @@ export { decodeHdr } from './images/decode-hdr.js';
 export { decodeImage } from './images/decode-image.js';
 export { encodePfm } from './images/encode-pfm.js';
 export { encodePng } from './images/encode-png.js';
-export type { FloatImage } from './images/float-image.js';
 export { decodeGreyImage, type GreyImage } from './images/grey-image.js';

@@ -1,7 +1,8 @@
 // Radiance pictures: Greg Ward, "Real Pixels", Graphics Gems II. A pixel is three mantissas and a shared exponent.
+
+import type { RadiancePixels } from '../../geometry/material.js';
 import { startsWith } from '../bytes.js';
 import { badFile, checkSides, damaged, quoted } from '../refusals.js';
-import type { FloatImage } from './float-image.js';
 
 const MAX_HEADER_BYTES = 65_536;
 /** The exponent's bias of 128, and the mantissa's eight bits. */
@@ -11,22 +12,22 @@ const RUN_FLAG = 128;
 const MAX_RUN = 127;
 const ROW_MARK = 2;
 
-/** Decodes a Radiance `.hdr` to linear radiance, with an alpha of 1. `name` is for messages. */
-export function decodeHdr(bytes: Uint8Array, name = 'The sky'): FloatImage {
+/** Decodes a Radiance `.hdr` to linear radiance. `name` is for messages. */
+export function decodeHdr(bytes: Uint8Array, name = 'The sky'): RadiancePixels {
   const { width, height, bottomFirst, exposure, start } = readHeader(bytes, name);
   const fewestRowBytes = Math.min(4 * width, 4 + 8 * Math.ceil(width / MAX_RUN));
   if (bytes.length - start < height * fewestRowBytes) throw damaged(name, 'HDR', `it is too short for ${height} rows`);
   const scales = Array.from({ length: 256 }, (_, code) => (code === 0 ? 0 : 2 ** (code - EXPONENT_OFFSET) / exposure));
-  const data = new Float32Array(4 * width * height);
+  const data = new Float32Array(3 * width * height);
   const codes = new Uint8Array(4 * width);
   for (let row = 0, at = start; row < height; row++) {
     at = readRow(bytes, at, codes);
     if (at > bytes.length) throw damaged(name, 'HDR', `row ${row + 1} of ${height} is incomplete`);
-    const first = (bottomFirst ? height - 1 - row : row) * codes.length;
-    for (let pixel = 0; pixel < codes.length; pixel += 4) {
-      const scale = scales[codes[pixel + 3]];
-      for (let channel = 0; channel < 3; channel++) data[first + pixel + channel] = scale * codes[pixel + channel];
-      data[first + pixel + 3] = 1;
+    const first = (bottomFirst ? height - 1 - row : row) * width;
+    for (let column = 0; column < width; column++) {
+      const scale = scales[codes[4 * column + 3]];
+      const to = 3 * (first + column);
+      for (let channel = 0; channel < 3; channel++) data[to + channel] = scale * codes[4 * column + channel];
     }
   }
   return { width, height, data };
