@@ -1,14 +1,15 @@
 export { INSTANCE, type InstanceShape, type ShapeLevel } from './assets/geometry/instances.js';
-export type { Material, Pixels, SurfaceFunction, Texture } from './assets/geometry/material.js';
+export type { Material, Pixels, RadiancePixels, SurfaceFunction, Texture } from './assets/geometry/material.js';
 export type { MeshData } from './assets/geometry/mesh.js';
 export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
-export { Camera, Viewport } from './components/camera.js';
+export { Camera, CameraCut, Viewport } from './components/camera.js';
 export { FlyCamera, OrbitCamera } from './components/camera-rigs.js';
 export { CliffPatch } from './components/cliff-patch.js';
 export { Ground, GroundChanged, SceneryChanged } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
+export { AreaLight, DirectionalLight, PointLight, SpotLight } from './components/lights.js';
 export { InstancedMesh, Mesh } from './components/mesh.js';
 export {
   NavAgent,
@@ -20,6 +21,8 @@ export {
   NavObstacle,
 } from './components/navigation.js';
 export { lookAt, worldMatrixOf } from './components/pose.js';
+export { CaptureProbe, ReflectionProbeVolume } from './components/probe.js';
+export { Sky, type SkyImage } from './components/sky.js';
 export { StreamingAnchor, Terrain } from './components/terrain.js';
 export { Interpolated, Parent, Transform, WorldMatrices } from './components/transform.js';
 export { Water } from './components/water.js';
