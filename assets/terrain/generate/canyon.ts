@@ -1,12 +1,13 @@
 import { fractalNoise2, noise2 } from '../../../engine/math/noise.js';
 import { mix, smoothstep } from '../../../engine/math/scalar.js';
 import type { Vec2 } from '../../../engine/math/types.js';
-import { type DistanceMap, distanceAt, type MapLayout, mapDistances, type Reach } from './distance-map.js';
+import { raiseButtes } from './buttes.js';
+import { type DistanceMap, distanceAt, type MapLayout, mapDistances, type Reach, remap } from './distance-map.js';
 import { traceSideCanyons } from './drainage.js';
 import { layFormations, remainderOf } from './formations.js';
 import type { Site } from './options.js';
 import { traceRiver } from './river.js';
-import { seedsOf } from './seeds.js';
+import { type Seeds, seedsOf } from './seeds.js';
 
 export const WATER_LEVEL = 0;
 /** From the river's middle to its bank, on average. */
@@ -15,7 +16,7 @@ const RIVER_DEPTH = 2.4;
 /** How far the floor stands above the water, well away from it. */
 const FLOOR_RISE = 3.5;
 /** From the river's middle to the toe of the talus. */
-const FLOOR_HALF_WIDTH = { least: 30, most: 150 };
+const FLOOR_HALF_WIDTH = { least: 38, most: 170 };
 const BENCH_GRADE = 0.045;
 /** Benches stop climbing this far back from the floor, where the plateau begins. */
 const PLATEAU_METRES = 700;
@@ -36,14 +37,20 @@ function reachesAlong(course: readonly Vec2[]): Reach[] {
 
 /** Metres outside the canyon's floor, which widens into flats and narrows until a wall stands by the water. */
 function mapFloor(seed: number, river: DistanceMap): DistanceMap {
-  const { origin, spacing, size } = river;
-  const values = river.values.map((distance, sample) => {
-    const x = origin + (sample % size) * spacing;
-    const z = origin + Math.floor(sample / size) * spacing;
+  return remap(river, (distance, x, z) => {
     const openness = smoothstep(-0.4, 0.5, noise2(seed, x / 430, z / 430));
     return distance - mix(FLOOR_HALF_WIDTH.least, FLOOR_HALF_WIDTH.most, openness);
   });
-  return { ...river, values };
+}
+
+/** How far each point lies behind the nearest floor, of the main canyon or of a side canyon. */
+function mapRetreat(seeds: Seeds, floor: DistanceMap): DistanceMap {
+  const sideCanyons = mapDistances(traceSideCanyons(seeds.drainage, floor), floor);
+  return remap(floor, (distance, x, z) => {
+    const bentX = x + 34 * noise2(seeds.warp, x / 170, z / 170);
+    const bentZ = z + 34 * noise2(seeds.warp + 1, x / 170, z / 170);
+    return Math.min(distance, distanceAt(sideCanyons, bentX, bentZ));
+  });
 }
 
 /** The river's bed, its bars and the flats beside it. */
@@ -65,15 +72,16 @@ export function shapeCanyon(site: Site): (x: number, z: number) => number {
   const layout = layoutOf(site);
   const river = mapDistances(reachesAlong(traceRiver(seeds.river, site.extent)), layout);
   const floor = mapFloor(seeds.floor, river);
-  const sideCanyons = mapDistances(traceSideCanyons(seeds.drainage, floor), layout);
+  const retreats = mapRetreat(seeds, floor);
+  const butteAt = raiseButtes(seeds.buttes, retreats, site);
   const formations = layFormations(seeds.formations, site.cellSize);
+  const firstBench = formations[0].thickness + 6;
   return (x, z) => {
-    const warpedX = x + 26 * noise2(seeds.warp, x / 95, z / 95);
-    const warpedZ = z + 26 * noise2(seeds.warp + 1, x / 95, z / 95);
-    const retreat = Math.min(distanceAt(floor, x, z), distanceAt(sideCanyons, warpedX, warpedZ) - 10);
+    const retreat = distanceAt(retreats, x, z);
     const fromRiver = distanceAt(river, x, z);
     let walls = BENCH_GRADE * Math.min(Math.max(retreat, 0), PLATEAU_METRES);
     for (const formation of formations) walls += remainderOf(formation, retreat, x, z);
+    walls = Math.max(walls, Math.min(walls, firstBench) + butteAt(x, z));
     if (retreat > 0)
       walls += smoothstep(0, PLATEAU_METRES, retreat) * 22 * fractalNoise2(seeds.plateau, x / 340, z / 340, 3);
     // The river carries off whatever falls into it.

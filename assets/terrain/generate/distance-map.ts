@@ -22,7 +22,7 @@ export type MapLayout = Omit<DistanceMap, 'values'>;
 
 const NO_REACH = -1;
 
-function distanceTo(reach: Reach, x: number, z: number): number {
+export function distanceTo(reach: Reach, x: number, z: number): number {
   const runX = reach.toX - reach.x;
   const runZ = reach.toZ - reach.z;
   const share = clamp(((x - reach.x) * runX + (z - reach.z) * runZ) / (runX * runX + runZ * runZ), 0, 1);
@@ -83,4 +83,13 @@ export function distanceAt({ origin, spacing, size, values }: DistanceMap, x: nu
   const near = mix(values[corner], values[corner + 1], across - column);
   const far = mix(values[corner + size], values[corner + size + 1], across - column);
   return mix(near, far, down - row);
+}
+
+/** A map of the same layout, with each value worked out from the old one and its place. */
+export function remap(map: DistanceMap, change: (value: number, x: number, z: number) => number): DistanceMap {
+  const { origin, spacing, size } = map;
+  const values = map.values.map((value, sample) =>
+    change(value, origin + (sample % size) * spacing, origin + Math.floor(sample / size) * spacing),
+  );
+  return { ...map, values };
 }

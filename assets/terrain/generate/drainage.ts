@@ -1,18 +1,27 @@
 import { hashUnit, seededRandom } from '../../../engine/math/hash.js';
 import { type DistanceMap, distanceAt, type Reach } from './distance-map.js';
 
-const NODE_METRES = 56;
-/** A stream that drains less than this many nodes cuts no canyon of its own. */
-const HEADWATER_NODES = 2.2;
+const NODE_METRES = 80;
+/** A stream that drains fewer nodes than this cuts no canyon of its own. */
+const HEADWATER_NODES = 7;
+/** How steeply the smallest stream climbs, as a share of the walls' steepness. */
+const HEADWATER_STEEPNESS = 0.95;
+/** A stream's floor widens with the root of the nodes that it drains, up to a limit. Metres from its middle. */
+const HALF_WIDTH = { growth: 4.5, most: 40 };
+/** The share of the floor's nodes from which a stream starts. Fewer mouths make longer canyons. */
+const MOUTH_SHARE = 0.3;
+/** How far a stream may run across the fall of the land instead of up it, in metres for each step. */
+const WAYWARDNESS = 130;
 const OUTLET = -1;
 const UNDRAINED = -2;
-const NEIGHBOURS = [-1, 0, 1].flatMap((row) => [-1, 0, 1].map((column) => [column, row]));
 
 /** Points on a jittered grid, each of which drains into a neighbour or is an outlet on the canyon's floor. */
 interface Network {
   readonly size: number;
   readonly x: Float64Array;
   readonly z: Float64Array;
+  /** Metres from the floor. */
+  readonly setback: Float64Array;
   readonly receiver: Int32Array;
   /** Every node comes after its receiver. */
   readonly order: number[];
@@ -20,38 +29,48 @@ interface Network {
 
 function scatterNodes(seed: number, floor: DistanceMap): Network {
   const size = Math.ceil(((floor.size - 1) * floor.spacing) / NODE_METRES);
-  const x = new Float64Array(size * size);
-  const z = new Float64Array(size * size);
-  const receiver = new Int32Array(size * size).fill(UNDRAINED);
-  const order: number[] = [];
-  for (let node = 0; node < size * size; node++) {
-    x[node] = floor.origin + NODE_METRES * ((node % size) + 0.1 + 0.8 * hashUnit(seed, node, 1));
-    z[node] = floor.origin + NODE_METRES * (Math.floor(node / size) + 0.1 + 0.8 * hashUnit(seed, node, 2));
-    if (distanceAt(floor, x[node], z[node]) > 0) continue;
-    receiver[node] = OUTLET;
-    order.push(node);
+  const place = (cell: number, node: number, axis: number): number =>
+    floor.origin + NODE_METRES * (cell + 0.1 + 0.8 * hashUnit(seed, node, axis));
+  const x = Float64Array.from({ length: size * size }, (_, node) => place(node % size, node, 1));
+  const z = x.map((_, node) => place(Math.floor(node / size), node, 2));
+  const setback = x.map((_, node) => distanceAt(floor, x[node], z[node]));
+  const receiver = Int32Array.from(setback, (metres) => (metres > 0 ? UNDRAINED : OUTLET));
+  return { size, x, z, setback, receiver, order: [...receiver.keys()].filter((node) => receiver[node] === OUTLET) };
+}
+
+/** The undrained neighbour that a stream cuts into next, if it has one: mostly the one furthest from the floor. */
+function nextHead({ size, setback, receiver }: Network, tip: number, random: () => number): number | undefined {
+  const tipColumn = tip % size;
+  const tipRow = Math.floor(tip / size);
+  let head: number | undefined;
+  let best = setback[tip] + 0.4 * WAYWARDNESS;
+  for (let row = Math.max(tipRow - 1, 0); row <= Math.min(tipRow + 1, size - 1); row++) {
+    for (let column = Math.max(tipColumn - 1, 0); column <= Math.min(tipColumn + 1, size - 1); column++) {
+      const node = row * size + column;
+      if (receiver[node] !== UNDRAINED) continue;
+      const score = setback[node] + WAYWARDNESS * random();
+      if (score <= best) continue;
+      best = score;
+      head = node;
+    }
   }
-  return { size, x, z, receiver, order };
+  return head;
 }
 
 /** Streams cut back from the outlets in random order (Howard 1971), which gives a branching pattern. */
-function growHeadward(seed: number, { size, receiver, order }: Network): void {
+function growHeadward(seed: number, network: Network): void {
+  const { receiver, order } = network;
   const random = seededRandom(seed);
-  const tips = [...order];
+  const tips = order.filter(() => random() < MOUTH_SHARE);
   while (tips.length > 0) {
     const pick = Math.floor(random() * tips.length);
-    const tip = tips[pick];
-    const open = NEIGHBOURS.map(([column, row]) => [(tip % size) + column, Math.floor(tip / size) + row])
-      .filter(([column, row]) => column >= 0 && row >= 0 && column < size && row < size)
-      .map(([column, row]) => row * size + column)
-      .filter((node) => receiver[node] === UNDRAINED);
-    if (open.length === 0) {
+    const head = nextHead(network, tips[pick], random);
+    if (head === undefined) {
       tips[pick] = tips[tips.length - 1];
       tips.pop();
       continue;
     }
-    const head = open[Math.floor(random() * open.length)];
-    receiver[head] = tip;
+    receiver[head] = tips[pick];
     order.push(head);
     tips.push(head);
   }
@@ -66,24 +85,27 @@ function countDrained({ receiver, order }: Network): Float64Array {
 }
 
 /**
- * The side canyons that drain into the floor, which lies where `floor` is negative. A bed's gradient falls with the
- * square root of the area that it drains (Flint 1974), so large streams stay deep far from the river.
+ * The side canyons that drain into the floor, which lies where `floor` is negative. A bed's gradient falls as the area
+ * that it drains grows (Flint 1974), so large streams stay deep far from the river.
  */
 export function traceSideCanyons(seed: number, floor: DistanceMap): Reach[] {
   const network = scatterNodes(seed, floor);
   growHeadward(seed + 1, network);
   const drained = countDrained(network);
   const { x, z, receiver, order } = network;
-  const handicaps = new Float64Array(receiver.length);
+  const climbs = new Float64Array(receiver.length);
+  const handicapAt = (node: number): number =>
+    climbs[node] - Math.min(HALF_WIDTH.growth * Math.sqrt(drained[node]), HALF_WIDTH.most);
   const reaches: Reach[] = [];
   for (const node of order) {
     const below = receiver[node];
     if (below === OUTLET || drained[node] < HEADWATER_NODES) continue;
     const runX = x[node] - x[below];
     const runZ = z[node] - z[below];
-    const handicap = handicaps[below];
-    handicaps[node] = handicap + Math.sqrt(((runX * runX + runZ * runZ) * HEADWATER_NODES) / drained[node]);
-    reaches.push({ x: x[below], z: z[below], toX: x[node], toZ: z[node], handicap, toHandicap: handicaps[node] });
+    const steepness = (HEADWATER_STEEPNESS * HEADWATER_NODES) / drained[node];
+    climbs[node] = climbs[below] + steepness * Math.sqrt(runX * runX + runZ * runZ);
+    const ends = { x: x[below], z: z[below], toX: x[node], toZ: z[node] };
+    reaches.push({ ...ends, handicap: handicapAt(below), toHandicap: handicapAt(node) });
   }
   return reaches;
 }

@@ -3,6 +3,7 @@ import type { HeightField } from '../height-field.js';
 import { RIVER_HALF_WIDTH, shapeCanyon, WATER_LEVEL } from './canyon.js';
 import { type GenerateOptions, siteOf } from './options.js';
 import { traceRiver } from './river.js';
+import { rainOn } from './runoff.js';
 import { seedsOf } from './seeds.js';
 
 export type { GenerateOptions } from './options.js';
@@ -38,5 +39,7 @@ export function generateTerrain(options: GenerateOptions = {}): HeightField {
       heights[row * size + column] = heightOf(column * cellSize, row * cellSize);
     }
   }
-  return { width: size, height: size, cellSize: [cellSize, cellSize], heights };
+  const field: HeightField = { width: size, height: size, cellSize: [cellSize, cellSize], heights };
+  rainOn(field, seedsOf(site.seed).rain, WATER_LEVEL + 1.5);
+  return field;
 }

@@ -9,14 +9,17 @@ export const RIVER_STEP = 16;
 /** A course starts and ends this far off the map, so that its ends leave no mark on it. */
 const OVERRUN_METRES = 320;
 const MEANDER_METRES = 980;
-const SWING_DEGREES = 44;
+const SWING_DEGREES = 34;
 const MAX_HEADING_DEGREES = 80;
 /** How hard the river turns back towards its valley's line, in degrees for each metre that it has strayed. */
-const HOMING = 0.06;
+const HOMING = 0.12;
+/** The valley bows by this share of the map, so that a view along it ends at a wall and not at the map's edge. */
+const BOW = 0.14;
 
 /** A sine-generated curve (Langbein and Leopold 1966) that crosses the map along +z. */
 export function traceRiver(seed: number, extent: number): Vec2[] {
-  const valleyAt = (z: number): number => extent * (0.5 + 0.22 * noise2(seed, (0.9 * z) / extent + 0.3, 0.37));
+  const valleyAt = (z: number): number =>
+    extent * (0.5 + BOW * sinDegrees(360 * (hashUnit(seed, 1) + z / (1.5 * extent))));
   const course: Vec2[] = [];
   let z = -OVERRUN_METRES;
   let x = valleyAt(z);

@@ -1,0 +1,123 @@
+import { ScarpError } from '../../engine/errors.js';
+import { mix } from '../../engine/math/scalar.js';
+import type { Vec2, Vec3 } from '../../engine/math/types.js';
+import type { Material, SurfaceFunction } from '../geometry/material.js';
+import { frequencyOf, type SurfaceTexture, slopeImage } from './artist-textures.js';
+import { checkedShare } from './checks.js';
+import { broadImage, soilImage } from './images/ground-images.js';
+import {
+  lookUp,
+  PALETTES,
+  type PaletteName,
+  ROCKS,
+  type RockKind,
+  type RockLook,
+  type TerrainPalette,
+} from './looks.js';
+import { rockSurfaceWgsl } from './shaders/rock-surface.wgsl.js';
+import { terrainSurfaceWgsl } from './shaders/terrain-surface.wgsl.js';
+
+export interface WetOptions {
+  /** From 0, dry, through damp level ground with puddles at about 0.5, to 1, where every face is wet. Default: 0. */
+  readonly wetness?: number;
+  /** The height of open water. Whatever stands just above it is wet. Default: none. */
+  readonly waterLevel?: number;
+}
+
+export interface TerrainTextures {
+  /** For steep faces. */
+  readonly rock?: SurfaceTexture;
+  /** For everything else. */
+  readonly ground?: SurfaceTexture;
+}
+
+export interface TerrainMaterialOptions extends WetOptions {
+  /** Default: canyon. */
+  readonly palette?: PaletteName | TerrainPalette;
+  /** What steep faces are made of. Default: the palette's rock. */
+  readonly rock?: RockKind;
+  /** The lowest and highest ground, in metres, which places the grass line. Default: the palette's. */
+  readonly heightRange?: Vec2;
+  readonly textures?: TerrainTextures;
+}
+
+export interface RockMaterialOptions extends WetOptions {
+  /** Default: sandstone. */
+  readonly kind?: RockKind;
+  readonly textures?: Pick<TerrainTextures, 'rock'>;
+}
+
+/** A water level that is below any ground. */
+const NO_WATER = -1e9;
+const PLAIN_ROUGHNESS = 0.88;
+const MIN_RELIEF_METRES = 1;
+
+/** What the rock and terrain shaders both read. */
+function bindings(
+  look: RockLook,
+  options: WetOptions,
+  textures: TerrainTextures,
+): Required<Omit<SurfaceFunction, 'wgsl'>> {
+  const { wetness = 0, waterLevel = NO_WATER } = options;
+  const { rock, ground } = textures;
+  if (!Number.isFinite(waterLevel)) {
+    throw new ScarpError('bad-usage', `A material's waterLevel must be a height in metres, not ${waterLevel}.`);
+  }
+  return {
+    parameters: [
+      checkedShare('wetness', wetness),
+      waterLevel,
+      rock ? frequencyOf(rock) : 0,
+      ground ? frequencyOf(ground) : 0,
+    ],
+    textures: [
+      { image: rock?.color ?? look.image(), srgb: rock !== undefined },
+      { image: ground?.color ?? soilImage(), srgb: ground !== undefined },
+      { image: broadImage(), srgb: false },
+      { image: slopeImage(rock?.normal, ground?.normal), srgb: false },
+    ],
+  };
+}
+
+/** Roughly what a palette's gentle ground looks like from afar, for viewers that run no surface function. */
+function plainGroundColor({ soil, grass, grassCover, grassLine }: TerrainPalette): Vec3 {
+  const [red, green, blue] = soil.map((value, channel) => mix(value, grass[0][channel], grassCover * grassLine * 0.7));
+  return [red, green, blue];
+}
+
+/**
+ * Ground that turns to scree and bare rock as it steepens, and loses its grass as it climbs. It reads two values from a
+ * mesh's first UV set, both zero by default: the share of the sky that is hidden, and hollowness from -1 to 1.
+ */
+export function terrainMaterial(options: TerrainMaterialOptions = {}): Material {
+  const { palette: chosen = 'canyon', textures = {} } = options;
+  const palette = typeof chosen === 'string' ? lookUp<TerrainPalette>(PALETTES, chosen, 'palette') : chosen;
+  const look = lookUp<RockLook>(ROCKS, options.rock ?? palette.rock, 'kind of rock');
+  const [low, high] = options.heightRange ?? palette.heightRange;
+  if (!(Number.isFinite(high - low) && high >= low)) {
+    throw new ScarpError('bad-usage', `A material's heightRange must run from low to high, not ${low} to ${high}.`);
+  }
+  const bound = bindings(look, options, textures);
+  const wgsl = terrainSurfaceWgsl({ palette, look, texturedRock: !!textures.rock, texturedGround: !!textures.ground });
+  return {
+    name: 'terrain',
+    baseColor: plainGroundColor(palette),
+    roughness: PLAIN_ROUGHNESS,
+    surface: { ...bound, wgsl, parameters: [...bound.parameters, low, Math.max(high, low + MIN_RELIEF_METRES), 0, 0] },
+  };
+}
+
+/**
+ * The rock of `terrainMaterial`'s steep faces, for cliff meshes and rock instances. It needs no UVs. Vertex colours and
+ * instance tints multiply it, so keep them near white.
+ */
+export function rockMaterial(options: RockMaterialOptions = {}): Material {
+  const { kind = 'sandstone', textures = {} } = options;
+  const look = lookUp<RockLook>(ROCKS, kind, 'kind of rock');
+  return {
+    name: kind,
+    baseColor: look.beds[1],
+    roughness: PLAIN_ROUGHNESS,
+    surface: { ...bindings(look, options, { rock: textures.rock }), wgsl: rockSurfaceWgsl(look, !!textures.rock) },
+  };
+}

@@ -1,0 +1,48 @@
+import { ScarpError } from '../../engine/errors.js';
+import type { Vec3 } from '../../engine/math/types.js';
+import type { Material } from '../geometry/material.js';
+import { checkedShare } from './checks.js';
+import { rippleImage, soilImage } from './images/ground-images.js';
+import { PALETTES } from './looks.js';
+import { WATER_SURFACE_WGSL } from './shaders/water-surface.wgsl.js';
+import { DEEP_WATER_COLOR, GENTLE_RIPPLES } from './water-defaults.js';
+
+export interface WaterMaterialOptions {
+  /** The linear colour of deep water. */
+  readonly color?: Vec3;
+  /** From 0, a still mirror, to 1, choppy. Default: 0.25. */
+  readonly ripples?: number;
+  /** The linear colour of the bed when dry. Default: the canyon palette's soil. */
+  readonly bedColor?: Vec3;
+  /** The depth, in metres, at which about a third of the bed's colour is left. Default: 0.7. */
+  readonly clarity?: number;
+}
+
+const PLAIN_ROUGHNESS = 0.05;
+
+/**
+ * Opaque, glossy water, so that it takes every reflection tier. It reads the depth in metres from a mesh's first UV, and
+ * paints the bed showing through the shallows.
+ */
+export function waterMaterial(options: WaterMaterialOptions = {}): Material {
+  const {
+    color = DEEP_WATER_COLOR,
+    ripples = GENTLE_RIPPLES,
+    bedColor = PALETTES.canyon.soil,
+    clarity = 0.7,
+  } = options;
+  if (!(clarity > 0)) throw new ScarpError('bad-usage', `Water's clarity must be more than 0 metres, not ${clarity}.`);
+  return {
+    name: 'water',
+    baseColor: color,
+    roughness: PLAIN_ROUGHNESS,
+    surface: {
+      wgsl: WATER_SURFACE_WGSL,
+      parameters: [...color, checkedShare('ripples', ripples), ...bedColor, clarity],
+      textures: [
+        { image: rippleImage(), srgb: false },
+        { image: soilImage(), srgb: false },
+      ],
+    },
+  };
+}
