@@ -4,7 +4,7 @@ import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { Material, SurfaceFunction } from '../geometry/material.js';
 import { frequencyOf, type SurfaceTexture, slopeImage } from './artist-textures.js';
 import { checkedShare } from './checks.js';
-import { broadImage, soilImage } from './images/ground-images.js';
+import { broadImage, pavementImage, soilImage } from './images/ground-images.js';
 import {
   lookUp,
   PALETTES,
@@ -74,7 +74,7 @@ function bindings(
       { image: rock?.color ?? look.image(), srgb: rock !== undefined },
       { image: ground?.color ?? soilImage(), srgb: ground !== undefined },
       { image: broadImage(), srgb: false },
-      { image: slopeImage(rock?.normal, ground?.normal), srgb: false },
+      { image: rock || ground ? slopeImage(rock?.normal, ground?.normal) : pavementImage(), srgb: false },
     ],
   };
 }

@@ -14,6 +14,8 @@ export interface Fracture {
 }
 
 const SIZE = 512;
+/** Joints stand upright, so facets turn sideways more than they lean. */
+const FACET_TILT = [0.42, 0.24];
 
 /** A rock face: its slope across and down, its shade, and the streaks that water leaves on it. */
 export function paintRock({ blocks: blockCounts, chips: chipCounts, bedding }: Fracture): Pixels {
@@ -34,14 +36,18 @@ export function paintRock({ blocks: blockCounts, chips: chipCounts, bedding }: F
     SIZE,
     (texel) => smoothstep(0.035, 0, blocks.fromBorder[texel]) * smoothstep(-0.1, 0.5, swell[texel] + grain[texel] / 2),
   );
-  const heights = layerOf(SIZE, (texel) => {
-    const broken = 17 * blocks.facet[texel] + 4 * chips.facet[texel];
-    return broken + 7 * swell[texel] + 0.8 * grain[texel] + 3.2 * beds[texel] - 2 * cracks[texel];
-  });
+  const heights = layerOf(SIZE, (texel) => 6 * swell[texel] + 0.8 * grain[texel] + 3.2 * beds[texel] - cracks[texel]);
+  // Facets tilt without a step between them, since a step would light up as a thin vein.
+  const [across, down] = slopesOf(heights, 0.6).map((slopes, axis) =>
+    layerOf(
+      SIZE,
+      (texel) => slopes[texel] + FACET_TILT[axis] * (blocks.tilt[axis][texel] + 0.6 * chips.tilt[axis][texel]),
+    ),
+  );
   const shade = layerOf(SIZE, (texel) => {
     const patches = 0.14 * blocks.tone[texel] + 0.1 * chips.tone[texel];
-    return patches + 0.2 * grain[texel] + 0.3 * beds[texel] - 0.8 * cracks[texel];
+    return patches + 0.2 * grain[texel] + 0.3 * beds[texel] - 0.5 * cracks[texel];
   });
   const stains = layerOf(SIZE, (texel) => 0.8 * streaks[texel] + 0.25 * blocks.tone[texel]);
-  return packLayers([...slopesOf(heights, 0.6), shade, stains]);
+  return packLayers([across, down, shade, stains]);
 }

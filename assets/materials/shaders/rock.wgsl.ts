@@ -3,7 +3,8 @@ import type { RockLook } from '../looks.js';
 import { COMMON_WGSL, vec3Of } from './common.wgsl.js';
 
 // Rock and terrain bind the same things:
-//   texture0 rock, texture1 ground, texture2 broad variation, texture3 the slopes of an artist's normal maps
+//   texture0 rock, texture1 ground, texture2 broad variation
+//   texture3 the slopes of an artist's normal maps, or without an artist's textures, bare bedrock
 //   parameters[0] wetness, water level, and the frequencies of an artist's rock and ground
 
 const BUILT_IN_FACE = /* wgsl */ `
@@ -42,7 +43,7 @@ const LAND_PALE_BED = ${vec3Of(look.beds[2])};
 const LAND_STAIN = ${vec3Of(look.stain)};
 const LAND_COLUMN_METRES = 400.0;
 // Fine patterns fade out between these sizes of a pixel, in metres, before their repeats can show.
-const LAND_NEAR_PIXEL = 0.05;
+const LAND_NEAR_PIXEL = 0.06;
 const LAND_FAR_PIXEL = 0.3;
 
 // What every layer needs to know of a pixel.

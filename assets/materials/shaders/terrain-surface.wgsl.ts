@@ -22,18 +22,18 @@ fn landGround(input: SurfaceInput, site: LandSite, patches: vec4f) -> LandDetail
   let rubble = landSignedAt(texture1, landTurned(plan, LAND_RUBBLE_REPEATS), 1.0);
   let steepness = 1.0 - site.normal.y;
   let scree = smoothstep(0.02, 0.11, steepness + 0.03 * patches.x);
-  let stony = mix(0.3, 1.0, scree) * (1.0 - 0.6 * site.nearness);
+  let stony = mix(0.55, 1.0, scree) * (1.0 - 0.3 * site.nearness);
   var detail = vec4f(landUnturned(rubble.xy, LAND_RUBBLE_REPEATS), rubble.zw) * stony;
   if (site.nearness > 0.0) {
     let gravel = landSignedAt(texture1, landTurned(plan, LAND_GRAVEL_REPEATS), 1.0);
-    let strength = site.nearness * max(scree, 0.25 + 0.75 * smoothstep(-0.2, 0.4, patches.x));
+    let strength = site.nearness * max(scree, 0.5 + 0.5 * smoothstep(-0.2, 0.4, patches.x));
     detail += vec4f(landUnturned(gravel.xy, LAND_GRAVEL_REPEATS), gravel.zw) * strength;
   }
   let bare = mix(LAND_SOIL, mix(LAND_SCREE, site.bedColor, 0.4), scree) * (1.0 + 0.22 * patches.x + 0.15 * site.broad.x);
 
   let altitude = (input.position.y - parameters[1].x) / (parameters[1].y - parameters[1].x);
-  let flooded = 1.0 - smoothstep(0.8, 2.0, (input.position.y - parameters[0].y) / LAND_SHORE_BAND);
-  let hardship = smoothstep(0.45, 1.3, altitude / max(LAND_GRASS_LINE, 1e-3)) + smoothstep(0.12, 0.4, steepness) + flooded;
+  let flooded = 1.0 - smoothstep(0.8, 2.0, landAboveWater(input));
+  let hardship = smoothstep(0.45, 1.3, altitude / max(LAND_GRASS_LINE, 1e-3)) + smoothstep(0.08, 0.36, steepness) + 0.5 * scree * saturate(input.uv.y) + flooded;
   let luck = 0.3 * patches.x + 0.25 * site.broad.x + 0.2 * rubble.w - 0.15 * detail.w;
   let grassy = smoothstep(0.42, 0.62, LAND_GRASS_COVER * (1.0 - hardship) + luck);
   let grass = mix(LAND_LUSH_GRASS, LAND_DRY_GRASS, saturate(0.25 + 0.6 * hardship + 0.5 * site.broad.y - 0.5 * patches.x));
@@ -41,6 +41,24 @@ fn landGround(input: SurfaceInput, site: LandSite, patches: vec4f) -> LandDetail
   let shrubs = saturate(1.5 * patches.w) * smoothstep(-0.45, 0.25, site.broad.x) * (1.0 - site.nearness) * (1.0 - flooded);
   let color = mix(mix(bare, grass, grassy), LAND_SHRUBS, shrubs * max(grassy, 1.0 - LAND_GRASS_COVER * LAND_GRASS_COVER));
   return LandDetail(color * (1.0 + 0.6 * detail.z), 0.8 * detail.xy, detail.w);
+}
+`;
+
+/** Floods strip the soil from level ground near open water. */
+const PAVEMENT = /* wgsl */ `
+const LAND_PAVEMENT_REPEATS = vec2f(43.0, 22.0);
+
+fn landPaved(input: SurfaceInput, site: LandSite, patches: vec4f, ground: LandDetail) -> LandDetail {
+  let swept = 1.1 - 0.55 * landAboveWater(input) + 0.9 * patches.y - 30.0 * (1.0 - site.normal.y);
+  if (swept <= -0.4) {
+    return ground;
+  }
+  let slab = landSignedAt(texture3, landTurned(landPlan(site.at, site.stepX, site.stepY), LAND_PAVEMENT_REPEATS), 1.0);
+  // Sand and gravel fill the low parts first.
+  let bare = smoothstep(0.0, 0.1, min(swept, 0.5) + 0.4 * slab.w);
+  let color = mix(LAND_USUAL_BED, LAND_SCREE, 0.5) * (1.0 + 0.7 * slab.z + 0.3 * ground.height);
+  let slope = 0.9 * landUnturned(slab.xy, LAND_PAVEMENT_REPEATS) + 0.2 * ground.slope;
+  return LandDetail(mix(ground.color, color, bare), mix(ground.slope, slope, bare), mix(ground.height, 1.6 * slab.w + 0.2 * ground.height, bare));
 }
 `;
 
@@ -69,6 +87,7 @@ export const terrainSurfaceWgsl = ({
 ${rockWgsl(look, texturedRock)}
 ${WET_WGSL}
 ${texturedGround ? ARTIST_GROUND : builtInGround(palette)}
+${texturedGround || texturedRock ? '' : PAVEMENT}
 const LAND_PATCH_REPEATS = vec2f(5.0, -3.0);
 // Bare rock takes over between these cosines of the slope, which are about 37 and 45 degrees.
 const LAND_LOOSE_COSINE = 0.8;
@@ -76,10 +95,9 @@ const LAND_ROCK_COSINE = 0.71;
 
 // Water stands on level ground, in the lowest spots first. Stones break its surface, which roughens its edge.
 fn landPuddle(input: SurfaceInput, patches: vec4f, height: f32) -> f32 {
-  let aboveWater = (input.position.y - parameters[0].y) / LAND_SHORE_BAND;
   let rain = mix(-1.6, -0.05, sqrt(parameters[0].x)) + 1.2 * parameters[0].x * input.uv.y;
-  let seepage = 0.7 - 1.5 * sqrt(max(aboveWater, 0.0));
-  let depth = max(rain, seepage) - 0.8 * patches.x - 0.3 * height;
+  let seepage = 0.45 - 0.9 * sqrt(max(landAboveWater(input), 0.0));
+  let depth = max(rain, seepage) - 0.6 * patches.x - 0.4 * height;
   return smoothstep(0.0, 0.06, depth) * smoothstep(0.985, 0.996, input.normal.y);
 }
 
@@ -92,7 +110,8 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   let rocky = 1.0 - smoothstep(LAND_ROCK_COSINE, LAND_LOOSE_COSINE, cosine);
   var layer: LandLayer;
   if (rocky < 1.0) {
-    let ground = landGround(input, site, patches);
+    var ground = landGround(input, site, patches);
+    ${texturedGround || texturedRock ? '' : 'ground = landPaved(input, site, patches, ground);'}
     layer = LandLayer(ground.color, vec3f(ground.slope.x, 0.0, ground.slope.y), ground.height);
   }
   if (rocky > 0.0) {

@@ -5,12 +5,16 @@ const LAND_WET_ROUGHNESS = 0.2;
 // Metres above open water that stay wet.
 const LAND_SHORE_BAND = 1.3;
 
+// In heights of the shore's wet band.
+fn landAboveWater(input: SurfaceInput) -> f32 {
+  return (input.position.y - parameters[0].y) / LAND_SHORE_BAND;
+}
+
 // From 0 to 1. Steep faces and ridges dry first, and hollows last.
 fn landDampness(input: SurfaceInput, site: LandSite, hollowness: f32) -> f32 {
   let drainage = saturate(0.85 - 0.6 * site.normal.y - 0.3 * hollowness + 0.25 * site.broad.x);
   let rain = saturate((parameters[0].x - 0.6 * drainage) / 0.4);
-  let aboveWater = (input.position.y - parameters[0].y) / LAND_SHORE_BAND;
-  return max(rain, 1.0 - smoothstep(0.55, 1.0, aboveWater + 0.3 * site.broad.x));
+  return max(rain, 1.0 - smoothstep(0.55, 1.0, landAboveWater(input) + 0.3 * site.broad.x));
 }
 
 // Water darkens what it soaks, fills the smallest bumps, and where it stands hides them all (Lagarde 2013).
