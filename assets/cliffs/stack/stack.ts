@@ -1,8 +1,13 @@
-import { hashUnit } from '../../../engine/math/hash.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
+import { faceRocks } from './face.js';
+import type { Role } from './form.js';
+import { Geology } from './geology.js';
+import type { Quarry } from './quarry.js';
+import { instanceOf, longestSide } from './rock.js';
 import type { RockSet } from './rock-set.js';
+import { screeRocks } from './scree.js';
 import type { StackStyle } from './style.js';
-import type { StackSurface } from './surface.js';
+import { grown, holds, type StackSurface } from './surface.js';
 
 export interface StackOptions {
   readonly style: StackStyle;
@@ -29,14 +34,18 @@ export function stackReach({ depth }: Pick<StackOptions, 'style' | 'depth'>): nu
 
 /** Sets rocks into the cliffs of a surface, and returns them in the layout of `INSTANCE`. */
 export function stackRocks(surface: StackSurface, options: StackOptions): Float32Array {
-  const { region = EVERYWHERE, origin = [0, 0, 0], depth, seed, rocks, minSize = 0 } = options;
-  const instances: number[] = [];
-  surface.eachTriangle(region, ([x, y, z], _b, _c, cliff) => {
-    const size = depth * (1 + 3 * hashUnit(seed, Math.round(x * 64), Math.round(z * 64)));
-    const inside = x >= region.minX && x < region.maxX && z >= region.minZ && z < region.maxZ;
-    if (!inside || size < minSize || !Number.isFinite(y) || !(cliff() >= 0.5)) return;
-    const shape = Math.floor(size * 1000) % rocks.shapes.length;
-    instances.push(x - origin[0], y - origin[1], z - origin[2], 0, 0, 0, 1, size, size / 2, size, 1, 1, 1, shape);
-  });
-  return new Float32Array(instances);
+  const { region = EVERYWHERE, origin = [0, 0, 0], style, depth, seed, overMesh = false, minSize = 0 } = options;
+  const formsFor = (role: Role) => options.rocks.forms.filter(({ roles }) => roles.includes(role));
+  const forms = {
+    buttress: formsFor('buttress'),
+    block: formsFor('block'),
+    filler: formsFor('filler'),
+    scree: formsFor('scree'),
+  };
+  const quarry: Quarry = { surface, geology: new Geology(style, depth, seed), style, forms, depth, seed, overMesh };
+  const { rocks, cover } = faceRocks(quarry, region);
+  const kept = [...rocks, ...screeRocks(quarry, grown(region, depth), cover)].filter(
+    (rock) => holds(region, rock.centre) && longestSide(rock) >= minSize,
+  );
+  return new Float32Array(kept.flatMap((rock) => instanceOf(rock, origin)));
 }

@@ -20,6 +20,10 @@ const FIELDS = {
   jointSpacing: between(0.5, 12),
   /** How much of a face the large slabs and buttresses take. */
   buttresses: share,
+  /** How far faces lean back with the slope: 0 makes upright steps, and 1 slabs that lie on it. */
+  lean: share,
+  /** How strictly faces keep to the joints: 0 follows the ground's curve, and 1 makes corners and edges. */
+  squareness: share,
   /** How far rocks stray from their beds and joints. */
   disorder: share,
   /** How much loose rock lies below a face. */
@@ -39,7 +43,9 @@ export const STACK_STYLES: Readonly<Record<RockSetName, StackStyle>> = {
     bedThickness: 2,
     jointSpacing: 5,
     buttresses: 0.5,
-    disorder: 0.25,
+    lean: 0.05,
+    squareness: 0.3,
+    disorder: 0.2,
     scree: 0.6,
     tints: [
       [1, 0.95, 0.9],
@@ -54,7 +60,9 @@ export const STACK_STYLES: Readonly<Record<RockSetName, StackStyle>> = {
     bedThickness: 3.5,
     jointSpacing: 3,
     buttresses: 0.7,
-    disorder: 0.5,
+    lean: 0.5,
+    squareness: 0.6,
+    disorder: 0.4,
     scree: 0.6,
     tints: [
       [1, 1, 1],
@@ -68,6 +76,8 @@ export const STACK_STYLES: Readonly<Record<RockSetName, StackStyle>> = {
     bedThickness: 4,
     jointSpacing: 2,
     buttresses: 0.3,
+    lean: 0,
+    squareness: 0.1,
     disorder: 0.15,
     scree: 0.7,
     tints: [

@@ -1,0 +1,94 @@
+import { hash, hashUnit } from '../../../engine/math/hash.js';
+import { mix } from '../../../engine/math/scalar.js';
+import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
+import type { Vec3 } from '../../../engine/math/types.js';
+import type { StackStyle } from './style.js';
+import { along, bearing, type Frame, frameOf, scaled, UP } from './vector.js';
+
+/** A layer of rock, between two heights along the beds' normal. */
+export interface Bed {
+  /** A hash that names it. */
+  readonly id: number;
+  /** The index of the formation that it is part of. */
+  readonly formation: number;
+  readonly low: number;
+  readonly high: number;
+}
+
+/** How many beds make a formation, and how many courses make a bed, on average. */
+export const BEDS_PER_FORMATION = 3;
+export const COURSES_PER_BED = 2;
+/** How far a boundary strays from an even spacing, as a share of that spacing. */
+export const BOUNDARY_STRAY = 0.33;
+
+/**
+ * The rock mass that fills the whole world, before any ground cuts it: formations, each split into beds, each split
+ * into courses. Because finer layers share the boundaries of coarser ones, ledges run on from rock to rock.
+ */
+export class Geology {
+  /** y is the beds' normal, and z runs along the strike. The two sets of joints lie across x and z. */
+  readonly frame: Frame;
+  readonly #seed: number;
+  readonly #bedThickness: number;
+  readonly #tints: readonly Vec3[];
+  readonly #formations = new Map<number, readonly (readonly Bed[])[]>();
+
+  constructor(style: StackStyle, depth: number, seed: number) {
+    const normal = along(scaled(UP, cosDegrees(style.dip)), bearing(style.strike + 90), sinDegrees(style.dip));
+    this.frame = frameOf(normal, bearing(style.strike));
+    this.#seed = hash(seed, 0);
+    this.#bedThickness = style.bedThickness * depth;
+    this.#tints = style.tints;
+  }
+
+  /** Visits the layers of a rank (0 for formations, 1 for beds, 2 for courses) whose middles lie between two heights. */
+  eachLayer(rank: number, low: number, high: number, visit: (bed: Bed) => void): void {
+    const spacing = this.#bedThickness * BEDS_PER_FORMATION;
+    const last = Math.floor(high / spacing + BOUNDARY_STRAY);
+    for (let index = Math.floor(low / spacing - BOUNDARY_STRAY); index <= last; index++) {
+      for (const bed of this.#layersOf(index)[rank]) {
+        const middle = (bed.low + bed.high) / 2;
+        if (middle >= low && middle < high) visit(bed);
+      }
+    }
+  }
+
+  /** Mostly the formation's colour, with some of the layer's own. */
+  tintOf({ id, formation }: Pick<Bed, 'id' | 'formation'>): Vec3 {
+    const pick = (key: number) => this.#tints[Math.floor(hashUnit(this.#seed, key, 1) * this.#tints.length)];
+    const [shared, own] = [pick(formation), pick(id)];
+    return [mix(shared[0], own[0], 0.4), mix(shared[1], own[1], 0.4), mix(shared[2], own[2], 0.4)];
+  }
+
+  #layersOf(index: number): readonly (readonly Bed[])[] {
+    const known = this.#formations.get(index);
+    if (known) return known;
+    const boundary = (at: number) => (at + stray(this.#seed, at)) * this.#bedThickness * BEDS_PER_FORMATION;
+    const formation = {
+      id: hash(this.#seed, index, 2),
+      formation: index,
+      low: boundary(index),
+      high: boundary(index + 1),
+    };
+    const beds = split(formation, this.#bedThickness);
+    const layers = [[formation], beds, beds.flatMap((bed) => split(bed, this.#bedThickness / COURSES_PER_BED))];
+    this.#formations.set(index, layers);
+    return layers;
+  }
+}
+
+export function stray(seed: number, index: number): number {
+  return (2 * hashUnit(seed, index) - 1) * BOUNDARY_STRAY;
+}
+
+function split(layer: Bed, thickness: number): Bed[] {
+  const count = Math.max(1, Math.round((layer.high - layer.low) / thickness));
+  const boundary = (at: number) =>
+    mix(layer.low, layer.high, (at % count === 0 ? at : at + stray(layer.id, at)) / count);
+  return Array.from({ length: count }, (_, at) => ({
+    id: hash(layer.id, at, 3),
+    formation: layer.formation,
+    low: boundary(at),
+    high: boundary(at + 1),
+  }));
+}

@@ -1,0 +1,133 @@
+// A site is where the ground cuts the centre line of a block of the rock mass. The blocks are fixed in the world, and
+// a site depends on one triangle alone, so any region finds the same sites.
+import { hash, hashUnit } from '../../../engine/math/hash.js';
+import { mix } from '../../../engine/math/scalar.js';
+import type { Region, Vec3 } from '../../../engine/math/types.js';
+import { type Bed, type Geology, stray } from './geology.js';
+import { holds, type StackSurface } from './surface.js';
+import { areaNormal, type Triangle } from './triangles.js';
+import { between, dot, scaled, subtract, unit } from './vector.js';
+
+export interface Site {
+  /** A hash from which everything about its rock follows. */
+  readonly id: number;
+  /** A hash that it shares with the sites above and below it, between the same joints. */
+  readonly column: number;
+  readonly point: Vec3;
+  readonly normal: Vec3;
+  /** The direction in which the block leaves the ground, square to its joints. */
+  readonly outward: Vec3;
+  readonly bed: Bed;
+  /** The distance between its joints. */
+  readonly width: number;
+}
+
+export interface Jointing {
+  readonly rank: number;
+  readonly seed: number;
+  readonly spacing: number;
+}
+
+/** How much of a joint's stray is its own in each layer. The rest runs on through the layers above and below. */
+const OWN_STRAY = 0.45;
+/** The chance that a joint is missing from a layer, which makes a slab of twice the length. */
+const MISSING_JOINT_CHANCE = 0.4;
+/** The widest block, as a multiple of the spacing. */
+export const WIDEST_BLOCK = 2.7;
+
+/** Where the middle of a layer crosses a triangle. */
+function contourOf(triangle: Triangle, heights: Vec3, level: number): Vec3[] {
+  const ends: Vec3[] = [];
+  for (let corner = 0; corner < 3; corner++) {
+    const next = (corner + 1) % 3;
+    if (heights[corner] <= level === heights[next] <= level) continue;
+    ends.push(between(triangle[corner], triangle[next], (level - heights[corner]) / (heights[next] - heights[corner])));
+  }
+  return ends;
+}
+
+/** Finds the sites of one rank of layers. */
+export function findSites(surface: StackSurface, region: Region, geology: Geology, jointing: Jointing): Site[] {
+  const { rank, spacing } = jointing;
+  const [dipward, up, strike] = geology.frame;
+  const sites: Site[] = [];
+
+  function alongContour(triangle: Triangle, [start, end]: Vec3[], bed: Bed, set: number): void {
+    const [axis, facing] = set === 0 ? [dipward, strike] : [strike, dipward];
+    const from = dot(start, axis) / spacing;
+    const to = dot(end, axis) / spacing;
+    const setSeed = hash(jointing.seed, set);
+    const layerSeed = hash(setSeed, bed.id);
+    const joint = (index: number) => index + mix(stray(setSeed, index), stray(layerSeed, index), OWN_STRAY);
+    const isMissing = (index: number) =>
+      ((index + bed.id) & 1) === 0 && hashUnit(layerSeed, index, 1) < MISSING_JOINT_CHANCE;
+    for (let index = Math.floor(Math.min(from, to) - 1.34); index <= Math.max(from, to); index++) {
+      if (isMissing(index)) continue;
+      const first = joint(index);
+      const second = joint(index + (isMissing(index + 1) ? 2 : 1));
+      const share = ((first + second) / 2 - from) / (to - from);
+      if (!(share >= 0 && share < 1)) continue;
+      const point = between(start, end, share);
+      if (!holds(region, point)) continue;
+      const normal = unit(areaNormal(triangle));
+      const side = dot(normal, facing) < 0 ? -1 : 1;
+      const id = hash(layerSeed, index, Math.floor(dot(point, facing) / spacing), side);
+      const column = hash(setSeed, index, side);
+      sites.push({ id, column, point, normal, outward: scaled(facing, side), bed, width: (second - first) * spacing });
+    }
+  }
+
+  surface.eachTriangle(region, (triangle) => {
+    const heights: Vec3 = [dot(triangle[0], up), dot(triangle[1], up), dot(triangle[2], up)];
+    const low = Math.min(heights[0], heights[1], heights[2]);
+    const high = Math.max(heights[0], heights[1], heights[2]);
+    geology.eachLayer(rank, low, high, (bed) => {
+      const contour = contourOf(triangle, heights, (bed.low + bed.high) / 2);
+      const run = subtract(contour[1], contour[0]);
+      alongContour(triangle, contour, bed, Math.abs(dot(run, dipward)) > Math.abs(dot(run, strike)) ? 0 : 1);
+    });
+  });
+  return sites;
+}
+
+export interface Spot {
+  readonly id: number;
+  readonly point: Vec3;
+  readonly normal: Vec3;
+}
+
+/**
+ * Visits points scattered evenly over a triangle, one to each square of `spacing`, as seen along the world axis
+ * nearest to its normal.
+ */
+export function eachSpot(
+  triangle: Triangle,
+  { seed, spacing }: Omit<Jointing, 'rank'>,
+  visit: (spot: Spot) => void,
+): void {
+  const [a, b, c] = triangle;
+  const normal = unit(areaNormal(triangle));
+  const [x, y, z] = [Math.abs(normal[0]), Math.abs(normal[1]), Math.abs(normal[2])];
+  const axis = y >= 0.8 * Math.max(x, z) ? 1 : x > z ? 0 : 2;
+  const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+  const [first, second] = [subtract(b, a), subtract(c, a)];
+  const area = first[u] * second[v] - first[v] * second[u];
+  const lastRow = Math.max(a[v], b[v], c[v]) / spacing;
+  const lastColumn = Math.max(a[u], b[u], c[u]) / spacing;
+  for (let row = Math.floor(Math.min(a[v], b[v], c[v]) / spacing); row <= lastRow; row++) {
+    for (let column = Math.floor(Math.min(a[u], b[u], c[u]) / spacing); column <= lastColumn; column++) {
+      const id = hash(seed, column, row, axis);
+      const offsetU = (column + hashUnit(id, -1)) * spacing - a[u];
+      const offsetV = (row + hashUnit(id, -2)) * spacing - a[v];
+      const s = (offsetU * second[v] - offsetV * second[u]) / area;
+      const t = (first[u] * offsetV - first[v] * offsetU) / area;
+      if (!(s >= 0 && t >= 0 && s + t < 1)) continue;
+      const point: Vec3 = [
+        a[0] + first[0] * s + second[0] * t,
+        a[1] + first[1] * s + second[1] * t,
+        a[2] + first[2] * s + second[2] * t,
+      ];
+      visit({ id, point, normal });
+    }
+  }
+}
