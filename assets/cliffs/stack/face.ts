@@ -27,28 +27,24 @@ function bareShare(quarry: Quarry, cover: RockCover, site: Site, lift: number): 
   return [-0.33, 0, 0.33].filter((x) => !cover.covers(along(point, level, x * site.width))).length / 3;
 }
 
+function strengthOf(quarry: Quarry, site: Site): number {
+  const lined = mix(hashUnit(site.bed.id, 5), hashUnit(site.column, 5), quarry.style.ribs);
+  return 0.8 * lined + 0.2 * hashUnit(site.id, -5) + 0.3 * cragginess(quarry, site.point);
+}
+
 function buttressAt(quarry: Quarry, site: Site): Slot | undefined {
   const { style, depth } = quarry;
-  const strength =
-    0.35 * hashUnit(site.bed.id, 5) +
-    0.35 * hashUnit(site.column, 5) +
-    0.3 * hashUnit(site.id, -5) +
-    0.4 * cragginess(quarry, site.point);
-  const excess = strength - mix(0.85, 0.15, style.buttresses * (quarry.overMesh ? 0.6 : 1));
+  const excess = strengthOf(quarry, site) - mix(0.9, 0.1, style.buttresses * (quarry.overMesh ? 0.6 : 1));
   if (excess < 0) return undefined;
-  return { site, role: 'buttress', standOut: depth * (1.5 + 4 * excess) };
+  return { site, role: 'buttress', standOut: depth * (1.6 + 2.5 * excess) };
 }
 
 function blockAt(quarry: Quarry, site: Site, cover: RockCover): Slot | undefined {
   const { depth } = quarry;
-  const strength =
-    0.4 * hashUnit(site.bed.id, 5) +
-    0.3 * hashUnit(site.column, 5) +
-    0.3 * hashUnit(site.id, -5) +
-    0.3 * cragginess(quarry, site.point);
+  const strength = strengthOf(quarry, site);
   if (quarry.overMesh && strength < 0.68) return undefined;
-  const standOut = depth * Math.max(0.35, 0.2 + 1.7 * strength);
-  return bareShare(quarry, cover, site, 0.5 * standOut) > 0 ? { site, role: 'block', standOut } : undefined;
+  const standOut = depth * Math.max(0.4, 0.2 + 1.4 * strength);
+  return bareShare(quarry, cover, site, 0.2 * standOut) > 0.5 ? { site, role: 'block', standOut } : undefined;
 }
 
 function fillerAt(quarry: Quarry, site: Site, cover: RockCover): Slot | undefined {
@@ -57,7 +53,7 @@ function fillerAt(quarry: Quarry, site: Site, cover: RockCover): Slot | undefine
 }
 
 const TIERS = [
-  { spacing: 1.9, slotAt: buttressAt },
+  { spacing: 1.6, slotAt: buttressAt },
   { spacing: 1, slotAt: blockAt },
   { spacing: 0.5, slotAt: fillerAt },
 ];

@@ -1,12 +1,13 @@
 import { seededRandom } from '../../../engine/math/hash.js';
 import { clamp, mix } from '../../../engine/math/scalar.js';
+import { sinDegrees } from '../../../engine/math/trig.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import type { RockForm, Role } from './form.js';
 import type { Quarry } from './quarry.js';
 import { isSeated, pointOf, type Rock } from './rock.js';
 import type { Site } from './sites.js';
 import type { StackSurface } from './surface.js';
-import { across, along, between, cross, dot, type Frame, frameOf, fromFrame, length, scaled, unit } from './vector.js';
+import { across, along, between, dot, type Frame, frameOf, fromFrame, length, scaled, unit } from './vector.js';
 
 export interface Slot {
   readonly site: Site;
@@ -27,47 +28,67 @@ function broadNormal(surface: StackSurface, { point, normal }: Site, radius: num
 }
 
 /** Square to the beds and joints, then turned part of the way toward the ground, and shaken a little. */
-function slotFrame({ geology, style }: Quarry, site: Site, normal: Vec3, random: () => number): Frame {
+function slotFrame(quarry: Quarry, site: Site, normal: Vec3, random: () => number): Frame {
+  const { geology, style } = quarry;
   const bedNormal = geology.frame[1];
   const level = across(normal, bedNormal);
   const facing = length(level) > 0.05 ? unit(level) : site.outward;
   const shake = (amount: number): Vec3 =>
     scaled([random() - 0.5, random() - 0.5, random() - 0.5], amount * style.disorder);
   const front = along(unit(between(facing, site.outward, style.squareness)), shake(0.7), 1);
-  const upSlope = cross(normal, cross(bedNormal, facing));
-  return frameOf(along(unit(between(bedNormal, upSlope, style.lean)), shake(0.3), 1), front);
+  const slant = clamp(0.85 * dot(normal, bedNormal), 0, sinDegrees(quarry.lean));
+  const up = along(scaled(bedNormal, Math.sqrt(1 - slant * slant)), unit(front), -slant);
+  return frameOf(along(up, shake(0.3), 1), front);
 }
 
 const mismatch = (ratio: number): number => Math.max(ratio, 1 / ratio) - 1;
 
 /** Sets a rock into its slot, or gives up where the ground would not hold one of that size. */
-export function fitRock(quarry: Quarry, { site, role, standOut }: Slot): Rock | undefined {
+export function fitRock(quarry: Quarry, { site, role, standOut: wanted }: Slot): Rock | undefined {
   const { surface, style, depth } = quarry;
+  const bedNormal = quarry.geology.frame[1];
   const random = seededRandom(site.id);
   const thickness = site.bed.high - site.bed.low;
   const normal = broadNormal(surface, site, 0.4 * Math.max(site.width, thickness));
   const frame = slotFrame(quarry, site, normal, random);
   const [sideways, up, front] = frame;
   const width =
-    (1.12 * site.width) /
-    Math.max(0.7, Math.abs(dot(front, site.outward)) / length(across(front, quarry.geology.frame[1])));
-  const height =
-    (thickness * (1.08 + 0.5 * style.disorder * random())) / Math.max(0.6, dot(up, quarry.geology.frame[1]));
+    (1.2 * site.width) / Math.max(0.7, Math.abs(dot(front, site.outward)) / length(across(front, bedNormal)));
+  const half = thickness / 2 / Math.max(0.6, dot(up, bedNormal));
   const steepness = Math.max(0.45, dot(normal, front));
-  const reach = 1.2 * Math.max(height, width / 2);
-  const groundAt = (x: number, y: number) =>
-    surface.burial(along(along(site.point, sideways, x * width), up, y * height), front, reach);
+  const slant = clamp(dot(normal, up) / steepness, -0.3, 1.4);
+  const reach = half * (0.6 + 1.5 * Math.abs(slant)) + 0.3 * width;
+  const groundAt = (x: number, y: number) => surface.burial(along(along(site.point, sideways, x), up, y), front, reach);
+  const isFace = (x: number, y: number, z: number) =>
+    Number.isFinite(z) && surface.cliffAt(along(site.point, fromFrame(frame, [x, y, z]), 1)) >= 0.25;
 
-  const top = groundAt(0, 0.5);
-  const bottom = groundAt(0, -0.5);
-  const left = groundAt(-0.45, 0.1);
-  const right = groundAt(0.45, 0.1);
-  const run = clamp((height * dot(normal, up)) / steepness, -0.3 * height, 1.4 * height);
-  const groundTop = Number.isFinite(top) ? top : -run / 2;
-  const groundBottom = Number.isFinite(bottom) ? bottom : run / 2;
-  const brow = groundTop + standOut / steepness;
+  // A rock at a crest ends there.
+  let topY = half * (1.02 + 1.2 * style.disorder * random());
+  let top = groundAt(0, topY);
+  for (let trim = 0; trim < 4 && !(top > -Infinity); trim++) {
+    topY -= half / 4;
+    top = groundAt(0, topY);
+  }
+  const bottomY = -half * (1.1 + 2 * style.disorder * random());
+  const bottom = groundAt(0, bottomY);
+  const left = groundAt(-0.4 * width, 0);
+  const right = groundAt(0.4 * width, 0);
+  const height = topY - bottomY;
+  if (role !== 'filler') {
+    const onFace =
+      Number(isFace(0, topY, top)) +
+      Number(isFace(0, bottomY, bottom)) +
+      Number(isFace(-0.4 * width, 0, left)) +
+      Number(isFace(0.4 * width, 0, right));
+    if (onFace < (role === 'buttress' ? 3 : 2) || !(left > -Infinity && right > -Infinity)) return undefined;
+  }
+  const groundTop = Number.isFinite(top) ? top : -slant * topY;
+  const groundBottom = Number.isFinite(bottom) ? bottom : -slant * bottomY;
+  const run = groundBottom - groundTop;
+  const standOut = clamp(0.55 * run * steepness, wanted, 1.7 * wanted);
+  const brow = Math.max(groundTop + standOut / steepness, 0.4 * wanted - (slant * height) / 4);
   const flank = Math.max(-reach / 2, Math.min(left || 0, right || 0));
-  const back = Math.min(groundTop, flank, groundBottom) - 0.25 * Math.min(width, height) - 0.3 * standOut;
+  const back = Math.min(groundTop + Math.min(0, flank), groundBottom) - 0.12 * Math.min(width, height) - 0.3 * standOut;
 
   const choices = quarry.forms[role];
   let best: { form: RockForm; cost: number; deep: number } | undefined;
@@ -85,17 +106,17 @@ export function fitRock(quarry: Quarry, { site, role, standOut }: Slot): Rock | 
   const { form, deep } = best;
   // On a slope, a rock goes on down until the ground takes its foot, so that it does not perch.
   const overhang = back + deep * (form.foot + 0.5) - groundBottom;
-  const drop = run > 0.3 * height ? clamp((overhang * height) / run, 0, 0.7 * height) : 0;
+  const drop = run > 0.25 * height ? clamp((overhang * height) / run, 0, 0.5 * height) : 0;
   const swell = 1 / Math.max(0.6, form.fill);
-  const light = 1 + 0.1 * (random() - 0.5);
+  const light = 1 + 0.08 * (random() - 0.5);
   const rock: Rock = {
     form,
     frame,
-    centre: along(site.point, fromFrame(frame, [0, -drop / 2, back + deep / 2]), 1),
-    size: [width * mix(1, swell, 0.8), (height + drop) * mix(1, swell, 0.5), deep],
+    centre: along(site.point, fromFrame(frame, [0, (topY + bottomY - drop) / 2, back + deep / 2]), 1),
+    size: [width * mix(1, swell, 0.8), (height + drop) * mix(1, swell, 0.3), deep],
     tint: scaled(quarry.geology.tintOf(site.bed), light),
   };
-  const clearance = 1.6 * standOut + 0.8 * depth;
+  const clearance = 1.5 * standOut + 0.8 * depth;
   for (const x of [-0.4, 0.4]) {
     if (surface.burial(pointOf(rock, [x, 0.4, form.brow]), normal, clearance) === -Infinity && role !== 'filler')
       return undefined;

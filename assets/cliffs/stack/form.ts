@@ -4,7 +4,7 @@ import { boxAround, lineMeets, type Triangle, trianglesOf } from './triangles.js
 import { dot, type Frame, subtract, toFrame } from './vector.js';
 
 /** What a rock is used for. */
-export type Role = 'buttress' | 'block' | 'filler' | 'scree';
+export type Role = 'buttress' | 'block' | 'filler' | 'boulder' | 'rubble';
 
 /** A form's front is known at this many points each way. */
 const FRONT_SAMPLES = 6;

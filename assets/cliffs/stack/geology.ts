@@ -16,7 +16,7 @@ export interface Bed {
 }
 
 /** How many beds make a formation, and how many courses make a bed, on average. */
-export const BEDS_PER_FORMATION = 3;
+export const BEDS_PER_FORMATION = 3.5;
 export const COURSES_PER_BED = 2;
 /** How far a boundary strays from an even spacing, as a share of that spacing. */
 export const BOUNDARY_STRAY = 0.33;

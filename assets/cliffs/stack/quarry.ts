@@ -9,6 +9,8 @@ export interface Quarry {
   readonly geology: Geology;
   readonly style: StackStyle;
   readonly forms: Readonly<Record<Role, readonly RockForm[]>>;
+  /** The style's lean, or more for rocks too round to make steps. */
+  readonly lean: number;
   readonly depth: number;
   readonly seed: number;
   readonly overMesh: boolean;

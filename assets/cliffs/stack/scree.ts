@@ -15,8 +15,8 @@ export const RUNOUT = 18;
 const CLIMB_STEPS = 8;
 const FAN_SPACING = 14;
 const SPOT_SPACING = 1.1;
-const SMALLEST = 0.3;
-export const LARGEST_SCREE = 2.4;
+const SMALLEST = 0.45;
+export const LARGEST_SCREE = 3.2;
 /** The sine of the gentlest slope that rocks roll down. */
 const LEAST_SLOPE = 0.06;
 
@@ -57,16 +57,21 @@ function densityBelow({ seed, depth, style }: Quarry, { point, travel }: Source)
 }
 
 function fallenRock(quarry: Quarry, { id, point, normal }: Spot, { travel }: Source): Rock {
+  const { forms, depth } = quarry;
   const random = seededRandom(id);
-  const form = quarry.forms.scree[Math.floor(random() * quarry.forms.scree.length)];
-  // Few rocks are large, and those roll farthest.
-  const luck = random() * mix(0.93, 1, travel);
-  const longest = (quarry.depth * SMALLEST) / Math.sqrt(1 - luck * (1 - (SMALLEST / LARGEST_SCREE) ** 2));
-  const size = scaled(form.size, (1.4 * longest) / Math.max(...form.size));
+  const isRubble = forms.rubble.length > 0 && random() < mix(0.85, 0.3, travel);
+  const choices = isRubble ? forms.rubble : forms.boulder;
+  const form = choices[Math.floor(random() * choices.length)];
+  // Few boulders are large, and those roll farthest.
+  const luck = random() * mix(0.96, 1, travel);
+  const longest = isRubble
+    ? mix(1.1, 2.2, random())
+    : SMALLEST / Math.sqrt(1 - luck * (1 - (SMALLEST / LARGEST_SCREE) ** 2));
+  const size = scaled(form.size, (depth * longest) / Math.max(...form.size));
   const tumble: Vec3 = [random() - 0.5, 0.5, random() - 0.5];
-  const frame = frameOf(between(normal, tumble, 0.5), bearing(360 * random()));
+  const frame = frameOf(between(normal, tumble, isRubble ? 0 : 0.5), bearing(360 * random()));
   const tint = scaled(quarry.geology.tintOf({ id, formation: id }), mix(0.92, 1.1, random()));
-  return { form, frame, size, tint, centre: along(point, normal, 0.12 * size[1]) };
+  return { form, frame, size, tint, centre: along(point, normal, 0.15 * size[1]) };
 }
 
 /** Loose rock on the ground below the faces. */

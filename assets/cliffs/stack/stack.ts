@@ -40,9 +40,19 @@ export function stackRocks(surface: StackSurface, options: StackOptions): Float3
     buttress: formsFor('buttress'),
     block: formsFor('block'),
     filler: formsFor('filler'),
-    scree: formsFor('scree'),
+    boulder: formsFor('boulder'),
+    rubble: formsFor('rubble'),
   };
-  const quarry: Quarry = { surface, geology: new Geology(style, depth, seed), style, forms, depth, seed, overMesh };
+  const quarry: Quarry = {
+    surface,
+    geology: new Geology(style, depth, seed),
+    style,
+    forms,
+    lean: style.lean,
+    depth,
+    seed,
+    overMesh,
+  };
   const { rocks, cover } = faceRocks(quarry, region);
   const kept = [...rocks, ...screeRocks(quarry, grown(region, depth), cover)].filter(
     (rock) => holds(region, rock.centre) && longestSide(rock) >= minSize,

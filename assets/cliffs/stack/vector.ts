@@ -6,6 +6,14 @@ import type { Vec3, Vec4 } from '../../../engine/math/types.js';
 export type Frame = readonly [x: Vec3, y: Vec3, z: Vec3];
 
 export const UP: Vec3 = [0, 1, 0];
+export const AXES: readonly Vec3[] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+  [-1, 0, 0],
+  [0, -1, 0],
+  [0, 0, -1],
+];
 
 export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const length = (a: Vec3): number => Math.sqrt(dot(a, a));

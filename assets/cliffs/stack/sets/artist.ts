@@ -6,6 +6,7 @@ import { formOf, type RockForm, type Role } from '../form.js';
 import type { RockSet } from '../rock-set.js';
 import { areaNormal, boxAround, trianglesOf } from '../triangles.js';
 import {
+  AXES,
   across,
   between,
   cross,
@@ -21,7 +22,7 @@ import {
 } from '../vector.js';
 import { simplifiedLevels } from './simplify.js';
 
-const EVERY_ROLE: readonly Role[] = ['buttress', 'block', 'filler', 'scree'];
+const EVERY_ROLE: readonly Role[] = ['buttress', 'block', 'filler', 'boulder'];
 /** How many of a rock's faces are tried as sides of its box, and how many of its points measure each box. */
 const TRIED_FACES = 32;
 const TRIED_POINTS = 400;
@@ -30,14 +31,6 @@ const THINNEST = 1e-3;
 /** Forms are measured on the finest level with no more triangles than this. */
 const MEASURED_TRIANGLES = 2000;
 
-const AXES: readonly Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-  [-1, 0, 0],
-  [0, -1, 0],
-  [0, 0, -1],
-];
 /** The 24 ways to stand a box. */
 const STANCES = AXES.flatMap((up) => AXES.filter((front) => dot(front, up) === 0).map((front) => frameOf(up, front)));
 

@@ -4,7 +4,8 @@ import type { RockSet } from '../rock-set.js';
 import type { RockSetName } from '../style.js';
 import type { Frame } from '../vector.js';
 import { basalt } from './basalt.js';
-import { type Carving, type Chip, carve, chipped, type Random, skewedBox, within } from './carve.js';
+import { carve } from './carve.js';
+import { fallen } from './fallen.js';
 import { granite } from './granite.js';
 import { sandstone } from './sandstone.js';
 
@@ -14,31 +15,16 @@ const RECIPES = {
   basalt: { carvings: basalt, seed: 3, shardHeight: 0.55 },
 } as const;
 
-const SHARDS = 2;
 const AS_CARVED: Frame = [
   [1, 0, 0],
   [0, 1, 0],
   [0, 0, 1],
 ];
 
-/** A fallen fragment. */
-function shard(random: Random, height: number): Carving {
-  const planes = skewedBox(random, [0, 0, 0], [1, height, 0.7], [0.45, 0.2, 0.35]);
-  const chips = [
-    [-1, 1],
-    [1, 1],
-    [1, -1],
-  ].map(([x, z]): Chip => ({ toward: [x, within(random, 0.3, 1.5), z], depth: within(random, 0.12, 0.22) }));
-  return { roles: ['scree'], pieces: [chipped(planes, chips, 1)] };
-}
-
 function generate(name: RockSetName): RockSet {
   const recipe = RECIPES[name];
   const random = seededRandom(recipe.seed);
-  const carvings = [
-    ...recipe.carvings(random),
-    ...Array.from({ length: SHARDS }, () => shard(random, recipe.shardHeight)),
-  ];
+  const carvings = [...recipe.carvings(random), ...fallen(random, recipe.shardHeight)];
   const shapes = carvings.map(carve);
   const forms = carvings.map(({ roles }, shape) =>
     formOf(shapes[shape].levels[0].mesh, { shape, roles, axes: AS_CARVED }),

@@ -3,7 +3,7 @@ import type { InstanceShape } from '../../../geometry/instances.js';
 import type { MeshData } from '../../../geometry/mesh.js';
 import type { Role } from '../form.js';
 import { boxAround } from '../triangles.js';
-import { between, dot, subtract, unit } from '../vector.js';
+import { AXES, along, between, dot, frameOf, subtract, unit } from '../vector.js';
 import { chipOff, type Facet, facetsOf, heightOver, type Plane, planeThrough } from './convex.js';
 import { levelError, type MeasuredMesh } from './level-error.js';
 
@@ -22,6 +22,8 @@ export interface Piece {
 export interface Carving {
   readonly roles: readonly Role[];
   readonly pieces: readonly Piece[];
+  /** Set when the pieces lie apart, the largest first. */
+  readonly loose?: boolean;
 }
 
 /** How much darker a piece is at its bottom than at its top, where less sky reaches and water stains it. */
@@ -95,34 +97,40 @@ function meshOf(solids: readonly Solid[], centre: Vec3): MeasuredMesh & { mesh: 
   };
 }
 
-/** One six-sided solid in place of many: each side takes the mean position and slant of the faces that look its way. */
+const SIDE_TILTS = [0, -0.2, 0.2, -0.45, 0.45, -0.8, 0.8];
+/** A block's side may cut off this share of the corners, so that it strays both ways rather than only outward. */
+const CUT_SHARE = 0.08;
+
+/** The plane that comes nearest to the middle of the corners along an axis, and still holds nearly all of them. */
+function closestSide(corners: readonly Vec3[], middle: Vec3, outward: Vec3): Plane {
+  const [first, , second] = frameOf(outward, [outward[1], outward[2], outward[0]]);
+  const sides = SIDE_TILTS.flatMap((u) =>
+    SIDE_TILTS.map((v) => {
+      const normal = unit(along(along(outward, first, u), second, v));
+      const heights = Float64Array.from(corners, (corner) => dot(corner, normal)).sort();
+      return { normal, offset: heights[Math.floor((1 - CUT_SHARE) * (heights.length - 1))] };
+    }),
+  );
+  // Tilt counts against a side, which keeps the six of them closed.
+  const gap = (side: Plane) => -heightOver(side, middle) / dot(side.normal, outward) / dot(side.normal, outward);
+  return sides.reduce((best, side) => (gap(side) < gap(best) ? side : best));
+}
+
+/** One six-sided solid in place of many. */
 function blockAround(solids: readonly Solid[]): Solid {
   const corners = solids.flatMap(({ planes }) => cornersOf(facetsOf(planes)));
   const { min, max } = boxAround(corners);
-  const size = subtract(max, min);
-  const frontOf = (part: Vec3[]) => Math.max(...part.map((corner) => corner[2]));
-  const brow = frontOf(corners.filter((corner) => corner[1] > max[1] - size[1] / 6));
-  const setback = Math.min(max[2] - brow, 0.8 * size[2]);
-  const sides: Vec3[] = [
-    [-1, 0, 0],
-    [1, 0, 0],
-    [0, -1, 0],
-    [0, 1, 0],
-    [0, 0, -1],
-    [0, setback, size[1]],
-  ];
-  const planes = sides.map(unit).map((normal) => {
-    const heights = corners.map((corner) => dot(corner, normal)).sort((a, b) => b - a);
-    return { normal, offset: heights[Math.floor(heights.length / 10)] };
-  });
-  return { planes, shade: solids.reduce((sum, { shade }) => sum + shade, 0) / solids.length };
+  return {
+    planes: AXES.map((outward) => closestSide(corners, between(min, max, 0.5), outward)),
+    shade: solids.reduce((sum, { shade }) => sum + shade, 0) / solids.length,
+  };
 }
 
 /** Three levels: the pieces with their chips, the pieces alone, and a single block. */
-export function carve({ pieces }: Carving): InstanceShape {
+export function carve({ pieces, loose }: Carving): InstanceShape {
   const whole = pieces.map(({ planes, chips, shade }) => ({ planes: [...planes, ...chips], shade }));
   const { min, max } = boxAround(whole.flatMap(({ planes }) => cornersOf(facetsOf(planes))));
-  const [full, ...coarser] = [whole, pieces, [blockAround(whole)]].map((solids) =>
+  const [full, ...coarser] = [whole, pieces, loose ? pieces.slice(0, 1) : [blockAround(whole)]].map((solids) =>
     meshOf(solids, between(min, max, 0.5)),
   );
   const levels = [{ mesh: full.mesh, error: 0 }];

@@ -1,70 +1,83 @@
 import type { Role } from '../form.js';
 import { type Carving, type Chip, chipped, type Piece, type Random, skewedBox, unevenEdges, within } from './carve.js';
+import { planeThrough } from './convex.js';
 
 /** Pieces overlap by this much, so that no two share a face. */
-const OVERLAP = 0.015;
+const OVERLAP = 0.012;
 
 function cornerChips(random: Random, depth: number): Chip[] {
   return [-1, 1].map((side) => ({
-    toward: [side * within(random, 0.25, 1.1), within(random, -0.1, 0.3), 1],
-    depth: depth * within(random, 0.4, 1),
+    toward: [side * within(random, 0.2, 0.9), within(random, -0.03, 0.12), 1],
+    depth: depth * within(random, 0.5, 1),
   }));
 }
 
+interface Ledges {
+  readonly beds: number;
+  readonly height: number;
+  readonly setback: number;
+}
+
 /** Beds that lie on one another, each stepping back by its share of `setback`. */
-function ledges(
-  random: Random,
-  roles: Role[],
-  { beds, height, setback }: { beds: number; height: number; setback: number },
-): Carving {
+function ledges(random: Random, roles: Role[], { beds, height, setback }: Ledges): Carving {
   const edges = unevenEdges(random, beds, 0, height);
-  const depth = 0.5 + setback;
   const pieces = edges.slice(1).map((top, bed): Piece => {
-    const front = depth - (setback * bed) / Math.max(1, beds - 1) + within(random, -0.06, 0.06);
+    const front = 0.45 + setback * (1 - bed / (beds - 1)) + within(random, -0.035, 0.035);
     const planes = skewedBox(
       random,
-      [within(random, -0.53, -0.4), edges[bed] - OVERLAP, bed * OVERLAP],
-      [within(random, 0.4, 0.53), top, front],
-      [0.16, 0.008, 0.13],
+      [within(random, -0.52, -0.45), edges[bed] - OVERLAP, bed * OVERLAP],
+      [within(random, 0.45, 0.52), top, front],
+      [0.1, 0.005, 0.07],
     );
-    return chipped(planes, cornerChips(random, 0.12), within(random, 0.86, 1));
+    return chipped(planes, cornerChips(random, 0.1), within(random, 0.84, 1));
   });
   return { roles, pieces };
 }
 
-/** A massive bed, split by vertical joints into panels that stand at different depths. */
-function panels(random: Random, roles: Role[], { count, height }: { count: number; height: number }): Carving {
+interface Panels {
+  readonly count: number;
+  readonly height: number;
+  /** How far the wall draws back from its foot to its top. */
+  readonly batter: number;
+}
+
+/** A massive bed, split by vertical joints into panels that stand at different depths. One has broken off short. */
+function panels(random: Random, roles: Role[], { count, height, batter }: Panels): Carving {
   const edges = unevenEdges(random, count, -0.5, 0.5);
+  const stump = Math.floor(random() * count);
   const pieces = edges.slice(1).map((right, panel): Piece => {
-    const front = within(random, 0.36, 0.55);
-    const top = height * (front > 0.49 ? within(random, 0.55, 0.9) : within(random, 0.96, 1));
-    const planes = skewedBox(
+    const front = panel === stump ? 0.54 : within(random, 0.42, 0.48);
+    const top = height * (panel === stump ? within(random, 0.55, 0.85) : within(random, 0.96, 1));
+    const left = edges[panel];
+    const box = skewedBox(
       random,
-      [edges[panel] - 0.05, panel * OVERLAP, panel * OVERLAP],
-      [right + 0.05, top, front],
-      [0.05, 0.04, 0.07],
+      [left - 0.04, panel * OVERLAP, panel * OVERLAP],
+      [right + 0.04, top, 1],
+      [0.03, 0.03, 0],
     );
-    const [left] = random() < 0.5 ? cornerChips(random, 0.09) : cornerChips(random, 0.09).reverse();
-    const brow: Chip = {
-      toward: [within(random, -0.5, 0.5), within(random, 0.2, 0.6), 1],
-      depth: within(random, 0.04, 0.08),
-    };
-    return chipped(planes, [left, brow], within(random, 0.9, 1));
+    const face = planeThrough(
+      [(left + right) / 2, height / 2, front],
+      [within(random, -0.2, 0.2), batter / height + within(random, -0.02, 0.02), 1],
+    );
+    const chips = cornerChips(random, 0.05).map(
+      ({ toward, depth }): Chip => ({ toward: [toward[0], toward[1] / 2 + batter / height, 1], depth }),
+    );
+    return chipped([...box.slice(0, 5), face], count > 3 ? [chips[panel % 2]] : chips, within(random, 0.9, 1));
   });
   return { roles, pieces };
 }
 
 export function sandstone(random: Random): Carving[] {
   return [
-    panels(random, ['buttress', 'block'], { count: 3, height: 1.5 }),
-    panels(random, ['buttress', 'block'], { count: 3, height: 1 }),
-    panels(random, ['buttress', 'block'], { count: 2, height: 1.3 }),
-    panels(random, ['buttress', 'block'], { count: 3, height: 0.7 }),
-    ledges(random, ['buttress', 'block'], { beds: 4, height: 0.8, setback: 0.45 }),
-    ledges(random, ['buttress', 'block'], { beds: 3, height: 0.7, setback: 0.25 }),
-    ledges(random, ['block', 'filler'], { beds: 3, height: 0.45, setback: 0.3 }),
-    ledges(random, ['block', 'filler'], { beds: 3, height: 0.45, setback: 0 }),
-    ledges(random, ['block', 'filler'], { beds: 2, height: 0.3, setback: 0.15 }),
-    ledges(random, ['block', 'filler'], { beds: 2, height: 0.3, setback: -0.06 }),
+    panels(random, ['buttress'], { count: 3, height: 1.4, batter: 0.05 }),
+    panels(random, ['buttress'], { count: 4, height: 0.9, batter: 0.04 }),
+    panels(random, ['buttress'], { count: 3, height: 1.1, batter: 0.22 }),
+    panels(random, ['buttress', 'block'], { count: 4, height: 0.6, batter: 0.14 }),
+    panels(random, ['buttress', 'block'], { count: 3, height: 0.6, batter: 0.02 }),
+    ledges(random, ['buttress', 'block'], { beds: 4, height: 0.6, setback: 0.35 }),
+    ledges(random, ['block', 'filler'], { beds: 3, height: 0.4, setback: 0.2 }),
+    ledges(random, ['block', 'filler'], { beds: 3, height: 0.4, setback: 0 }),
+    ledges(random, ['block', 'filler'], { beds: 2, height: 0.28, setback: 0.1 }),
+    ledges(random, ['block', 'filler'], { beds: 2, height: 0.28, setback: -0.05 }),
   ];
 }
