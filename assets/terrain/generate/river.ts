@@ -3,9 +3,10 @@ import { noise2 } from '../../../engine/math/noise.js';
 import { clamp } from '../../../engine/math/scalar.js';
 import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
 import type { Vec2 } from '../../../engine/math/types.js';
+import type { Reach } from './distance-map.js';
 
 /** Metres between the points of a course. */
-export const RIVER_STEP = 16;
+const RIVER_STEP = 16;
 /** A course starts and ends this far off the map, so that its ends leave no mark on it. */
 const OVERRUN_METRES = 320;
 const MEANDER_METRES = 980;
@@ -36,4 +37,11 @@ export function traceRiver(seed: number, extent: number): Vec2[] {
     z += RIVER_STEP * cosDegrees(heading);
   }
   return course;
+}
+
+export function reachesAlong(course: readonly Vec2[]): Reach[] {
+  return course.slice(1).map(([toX, toZ], index) => {
+    const [x, z] = course[index];
+    return { x, z, toX, toZ, handicap: 0, toHandicap: 0 };
+  });
 }

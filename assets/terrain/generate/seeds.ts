@@ -1,6 +1,6 @@
 import { hash } from '../../../engine/math/hash.js';
 
-const PURPOSES = ['river', 'drainage', 'floor', 'bank', 'warp', 'formations', 'buttes', 'plateau', 'rain'] as const;
+const PURPOSES = ['river', 'drainage', 'floor', 'bank', 'bends', 'formations', 'buttes', 'plateau', 'rain'] as const;
 
 /** One seed for each random choice, so that no two landforms share a pattern. */
 export type Seeds = Readonly<Record<(typeof PURPOSES)[number], number>>;
