@@ -21,6 +21,8 @@ export interface DistanceMap {
 export type MapLayout = Omit<DistanceMap, 'values'>;
 
 const NO_REACH = -1;
+/** The distance on a map with no reach at all. It is finite, so that it interpolates. */
+const OUT_OF_REACH = 1e9;
 
 export function distanceTo(reach: Reach, x: number, z: number): number {
   const runX = reach.toX - reach.x;
@@ -34,7 +36,7 @@ export function distanceTo(reach: Reach, x: number, z: number): number {
 /** The least handicapped distance to any reach, by handing each sample's nearest reach on to its neighbours. */
 export function mapDistances(reaches: readonly Reach[], layout: MapLayout): DistanceMap {
   const { origin, spacing, size } = layout;
-  const values = new Float32Array(size * size).fill(Infinity);
+  const values = new Float32Array(size * size).fill(OUT_OF_REACH);
   const nearest = new Int32Array(size * size).fill(NO_REACH);
 
   function offer(column: number, row: number, reach: number): void {

@@ -1,4 +1,6 @@
 import { hashUnit, seededRandom } from '../../../engine/math/hash.js';
+import { noise2 } from '../../../engine/math/noise.js';
+import { mix, smoothstep } from '../../../engine/math/scalar.js';
 import { type DistanceMap, distanceAt, type Reach } from './distance-map.js';
 
 const NODE_METRES = 80;
@@ -12,6 +14,12 @@ const HALF_WIDTH = { growth: 4.5, most: 40 };
 const MOUTH_SHARE = 0.3;
 /** How far a stream may run across the fall of the land instead of up it, in metres for each step. */
 const WAYWARDNESS = 130;
+/** Beyond this many metres from the floor the land is a plateau, with no fall to steer a stream. */
+const PLATEAU_SETBACK = 900;
+/** On the plateau a stream must drain this many times more to cut a canyon, which leaves mesas between canyons. */
+const PLATEAU_RESISTANCE = 9;
+/** Belts of weak rock, which streams cut along fastest, are about this many metres apart. */
+const BELT_METRES = 1700;
 const OUTLET = -1;
 const UNDRAINED = -2;
 
@@ -20,7 +28,7 @@ interface Network {
   readonly size: number;
   readonly x: Float64Array;
   readonly z: Float64Array;
-  /** Metres from the floor. */
+  /** Metres from the floor, up to the plateau's edge. */
   readonly setback: Float64Array;
   readonly receiver: Int32Array;
   /** Every node comes after its receiver. */
@@ -33,7 +41,7 @@ function scatterNodes(seed: number, floor: DistanceMap): Network {
     floor.origin + NODE_METRES * (cell + 0.1 + 0.8 * hashUnit(seed, node, axis));
   const x = Float64Array.from({ length: size * size }, (_, node) => place(node % size, node, 1));
   const z = x.map((_, node) => place(Math.floor(node / size), node, 2));
-  const setback = x.map((_, node) => distanceAt(floor, x[node], z[node]));
+  const setback = x.map((_, node) => Math.min(distanceAt(floor, x[node], z[node]), PLATEAU_SETBACK));
   const receiver = Int32Array.from(setback, (metres) => (metres > 0 ? UNDRAINED : OUTLET));
   return { size, x, z, setback, receiver, order: [...receiver.keys()].filter((node) => receiver[node] === OUTLET) };
 }
@@ -57,20 +65,28 @@ function nextHead({ size, setback, receiver }: Network, tip: number, random: () 
   return head;
 }
 
+/** The chance that a stream cuts on when its turn comes. */
+function weaknessAt(seed: number, x: number, z: number): number {
+  return mix(1, 0.08, smoothstep(0, 0.2, Math.abs(noise2(seed, x / BELT_METRES, z / BELT_METRES))));
+}
+
 /** Streams cut back from the outlets in random order (Howard 1971), which gives a branching pattern. */
 function growHeadward(seed: number, network: Network): void {
-  const { receiver, order } = network;
+  const { x, z, setback, receiver, order } = network;
   const random = seededRandom(seed);
   const tips = order.filter(() => random() < MOUTH_SHARE);
   while (tips.length > 0) {
     const pick = Math.floor(random() * tips.length);
-    const head = nextHead(network, tips[pick], random);
+    const tip = tips[pick];
+    const onPlateau = setback[tip] === PLATEAU_SETBACK;
+    if (onPlateau && random() > weaknessAt(seed + 1, x[tip], z[tip])) continue;
+    const head = nextHead(network, tip, random);
     if (head === undefined) {
       tips[pick] = tips[tips.length - 1];
       tips.pop();
       continue;
     }
-    receiver[head] = tips[pick];
+    receiver[head] = tip;
     order.push(head);
     tips.push(head);
   }
@@ -99,11 +115,17 @@ export function traceSideCanyons(seed: number, floor: DistanceMap): Reach[] {
   const reaches: Reach[] = [];
   for (const node of order) {
     const below = receiver[node];
-    if (below === OUTLET || drained[node] < HEADWATER_NODES) continue;
+    if (below === OUTLET) continue;
+    const resistance = mix(
+      1,
+      PLATEAU_RESISTANCE,
+      smoothstep(PLATEAU_SETBACK, 3 * PLATEAU_SETBACK, distanceAt(floor, x[node], z[node])),
+    );
+    const flow = drained[node] / (HEADWATER_NODES * resistance);
     const runX = x[node] - x[below];
     const runZ = z[node] - z[below];
-    const steepness = (HEADWATER_STEEPNESS * HEADWATER_NODES) / drained[node];
-    climbs[node] = climbs[below] + steepness * Math.sqrt(runX * runX + runZ * runZ);
+    climbs[node] = climbs[below] + (HEADWATER_STEEPNESS / flow) * Math.sqrt(runX * runX + runZ * runZ);
+    if (flow < 1) continue;
     const ends = { x: x[below], z: z[below], toX: x[node], toZ: z[node] };
     reaches.push({ ...ends, handicap: handicapAt(below), toHandicap: handicapAt(node) });
   }

@@ -50,7 +50,20 @@ function runDrop(field: HeightField, startColumn: number, startRow: number, floo
   }
 }
 
-/** Lets raindrops cut gullies in the talus and leave fans below them. Ground below `floor` is left alone. */
+/** Silts up each sample that is lower than all eight round it. */
+function fillPits({ width, heights }: HeightField): void {
+  const lowestOfThree = (middle: number): number => Math.min(heights[middle - 1], heights[middle], heights[middle + 1]);
+  for (let sample = width + 1; sample < heights.length - width - 1; sample++) {
+    const beside = Math.min(heights[sample - 1], heights[sample + 1]);
+    if (beside <= heights[sample]) continue;
+    const onEdge = (sample + 1) % width < 2;
+    if (onEdge) continue;
+    const brim = Math.min(beside, lowestOfThree(sample - width), lowestOfThree(sample + width));
+    heights[sample] = Math.max(heights[sample], brim);
+  }
+}
+
+/** Lets raindrops cut gullies in the talus and leave fans below them. Drops stop at the height `floor`. */
 export function rainOn(field: HeightField, seed: number, floor: number): void {
   const { width, height } = field;
   // Row by row, so that each drop finds its samples in the cache.
@@ -59,4 +72,5 @@ export function rainOn(field: HeightField, seed: number, floor: number): void {
       runDrop(field, (width - 1) * hashUnit(seed, row, drop, 1), row + hashUnit(seed, row, drop, 2), floor);
     }
   }
+  fillPits(field);
 }
