@@ -1,0 +1,152 @@
+import { ScarpError } from '../../engine/errors.js';
+import type { Region, Vec3 } from '../../engine/math/types.js';
+import type { MeshData } from '../geometry/mesh.js';
+import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js';
+import { cliffAtOf } from './cliff-mask.js';
+import { type ActiveArea, activeAreas, type CliffLayout } from './layout.js';
+import { coveringFor } from './methods.js';
+import { coarseHeightAt, fieldGround } from './patches/field-ground.js';
+import { faceNormals, type Ground, lengthOf } from './patches/ground.js';
+import { maskRule } from './patches/masks.js';
+import { areaOf, meshGround } from './patches/mesh-ground.js';
+import { findPatches } from './patches/patches.js';
+import { CLIFF_EDGE, pickFaces } from './patches/pick.js';
+import { type CliffMesh, type Covering, type CoverOptions, coverPatches } from './sheet/cover.js';
+import { footingOf } from './sheet/footing.js';
+import { fieldSurface, meshSurface, reseatRocks, type StackOptions, stackRocks } from './stack/index.js';
+import { type CliffStyle, rockSetOf, type Stacking } from './style/style.js';
+
+export interface Dressing {
+  readonly meshes: readonly CliffMesh[];
+  /** In the layout of `INSTANCE`. Their shapes are those of `cliffRocks`. */
+  readonly rocks: Float32Array;
+}
+
+export interface CliffDressing extends Dressing {
+  /** The index in the layout of the area whose style this is. */
+  readonly area: number;
+}
+
+export interface DressOptions {
+  readonly layout: CliffLayout;
+  /** It owns the cells whose centres it holds. Default: the whole field. */
+  readonly region?: Region;
+  /** The point that positions are given from. Default: the world's origin. */
+  readonly origin?: Vec3;
+  /** The metres of error that may be traded for speed and size, as in a far chunk. Default: 0. */
+  readonly tolerance?: number;
+  /** Fits the result to terrain that is drawn from every `step`th sample. Default: 1. */
+  readonly step?: number;
+  /** Closes the mesh down into the ground at the region's border, for a neighbour of another level. Default: false. */
+  readonly skirts?: boolean;
+}
+
+/** What one call may build. It is about 2 GB. */
+const MAX_TRIANGLES = 20_000_000;
+/** A rock shows from about this many tolerances across. */
+const ROCK_TOLERANCES = 3;
+/** A mesh's edges are split to this many depths, which is about the width of a rim. */
+const EDGE_DEPTHS = 6;
+const WORLD_ORIGIN: Vec3 = [0, 0, 0];
+const NO_ROCKS = new Float32Array(0);
+
+function refuseOver(triangles: number, { depth, tileSize }: CliffStyle): void {
+  if (triangles <= MAX_TRIANGLES) return;
+  throw new ScarpError(
+    'limit',
+    `Cliffs with a depth of ${depth} m and a tile size of ${tileSize} m would take about ${Math.round(triangles / 1e6)} ` +
+      `million triangles here, and the limit is ${MAX_TRIANGLES / 1e6} million. Raise both, or dress a smaller region.`,
+  );
+}
+
+function pickedArea(ground: Ground, cliffness: Float32Array, inside?: Uint8Array): number {
+  const normals = faceNormals(ground);
+  return cliffness.reduce((area, value, face) => {
+    if (value < CLIFF_EDGE || inside?.[face] === 0) return area;
+    return area + lengthOf(normals[3 * face], normals[3 * face + 1], normals[3 * face + 2]) / 2;
+  }, 0);
+}
+
+async function buildRelief(ground: Ground, cliffness: Float32Array, covering: Covering, options: CoverOptions) {
+  const { style, inside } = options;
+  if (!cliffness.some((value) => value >= CLIFF_EDGE)) return [];
+  refuseOver(covering.density * pickedArea(ground, cliffness, inside), style);
+  // Bedding planes stand in for the vertical scale of strata, so one scale spares them seams.
+  const continuous = style.relief?.method === 'tile' ? style.relief.continuous : style.relief?.method === 'strata';
+  const patches = findPatches(ground, cliffness, style, continuous);
+  return coverPatches(footingOf(ground, patches, style), covering, options);
+}
+
+function stackOptions({ depth, seed, relief }: CliffStyle, stacking: Stacking): StackOptions {
+  return { style: stacking.style, rocks: rockSetOf(stacking), depth, seed, overMesh: relief !== undefined };
+}
+
+async function meshesOn(field: HeightField, { style, ruleAt }: ActiveArea, options: Required<DressOptions>) {
+  const { region, origin, tolerance, step, skirts } = options;
+  const covering = coveringFor(style, tolerance);
+  if (!covering) return [];
+  const ground = fieldGround(field, region, style, step);
+  const cliffness = pickFaces(ground, style.minSlope, ruleAt);
+  return buildRelief(ground, cliffness, covering, { style, origin, skirts, inside: ground.inside });
+}
+
+function rocksOn(field: HeightField, area: ActiveArea, { region, origin, tolerance, step }: Required<DressOptions>) {
+  const { style } = area;
+  if (!style.stacking) return NO_ROCKS.slice();
+  const options = { ...stackOptions(style, style.stacking), region, origin, minSize: ROCK_TOLERANCES * tolerance };
+  const rocks = stackRocks(fieldSurface(field, cliffAtOf(field, area)), options);
+  if (step === 1) return rocks;
+  return reseatRocks(rocks, {
+    rocks: options.rocks,
+    origin,
+    fine: (x, z) => heightAt(field, x, z),
+    coarse: (x, z) => coarseHeightAt(field, step, x, z),
+  });
+}
+
+/**
+ * Builds the cliffs of one region of a terrain, in time that follows the region's size. Neighbouring regions meet
+ * exactly, in whatever order and on whatever thread they are built. Areas that put nothing there are left out.
+ */
+export async function dressTerrain(field: HeightField, options: DressOptions): Promise<CliffDressing[]> {
+  const { layout, region = extentOf(field), origin = WORLD_ORIGIN, tolerance = 0, step = 1, skirts = false } = options;
+  if (!(Number.isInteger(step) && step >= 1 && tolerance >= 0)) {
+    throw new ScarpError('bad-usage', 'dressTerrain needs a whole step of at least 1, and a tolerance of at least 0.');
+  }
+  const settled = { layout, region, origin, tolerance, step, skirts };
+  const dressings: CliffDressing[] = [];
+  for (const area of activeAreas(field, layout, region, step)) {
+    const meshes = await meshesOn(field, area, settled);
+    const rocks = rocksOn(field, area, settled);
+    if (meshes.length > 0 || rocks.length > 0) dressings.push({ area: area.area, meshes, rocks });
+  }
+  return dressings;
+}
+
+function footprintOf(positions: Float32Array): Region {
+  const extreme = (axis: number, pick: typeof Math.min) =>
+    positions.reduce((best, value, at) => (at % 3 === axis ? pick(best, value) : best), positions[axis]);
+  return {
+    minX: extreme(0, Math.min),
+    minZ: extreme(2, Math.min),
+    maxX: extreme(0, Math.max),
+    maxZ: extreme(2, Math.max),
+  };
+}
+
+/** Dresses any mesh, open or closed, in its own coordinates. Masks are laid over it from above. */
+export async function dressMesh(mesh: Pick<MeshData, 'positions' | 'indices'>, style: CliffStyle): Promise<Dressing> {
+  const longest = EDGE_DEPTHS * style.depth;
+  const area = areaOf(faceNormals({ positions: new Float64Array(mesh.positions), indices: mesh.indices }));
+  refuseOver((EDGE_DEPTHS * area) / (longest * style.depth), style);
+  const ground = await meshGround(mesh, longest);
+  const cliffness = pickFaces(ground, style.minSlope, maskRule(style.masks, footprintOf(mesh.positions)));
+  const covering = coveringFor(style, 0);
+  const { stacking } = style;
+  return {
+    meshes: covering
+      ? await buildRelief(ground, cliffness, covering, { style, origin: WORLD_ORIGIN, skirts: false })
+      : [],
+    rocks: stacking ? stackRocks(meshSurface(ground, cliffness), stackOptions(style, stacking)) : NO_ROCKS.slice(),
+  };
+}

@@ -1,0 +1,8 @@
+export { type CliffMask, type CliffMaskOptions, cliffMask } from './cliff-mask.js';
+export { type CliffDressing, type Dressing, type DressOptions, dressMesh, dressTerrain } from './dress.js';
+export { type CliffArea, type CliffLayout, cliffFingerprint, cliffReach } from './layout.js';
+export type { CliffMesh } from './sheet/cover.js';
+export { loadCliffStyle } from './style/load.js';
+export { type CliffMaterials, cliffMaterials } from './style/materials.js';
+export { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffStyleName, type CliffStyleSpec } from './style/schema.js';
+export { type CliffStyle, cliffRocks } from './style/style.js';

@@ -1,0 +1,59 @@
+import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
+import type { Vec3 } from '../../../engine/math/types.js';
+
+/**
+ * How a patch is flattened. A point's place in the chart is its dot product with each axis, in metres along the
+ * surface. So the phase comes from world position, and a level bed stays level.
+ */
+export interface Chart {
+  /** To the right, for someone who faces the cliff. */
+  readonly along: Vec3;
+  /** Down the cliff. */
+  readonly down: Vec3;
+  /** Whether the patch is a floor or a ceiling, which has no level line to follow. */
+  readonly lying: boolean;
+}
+
+/** What a chart is fitted to: sums over the unit normals of a patch's vertices. */
+export interface PatchSums {
+  count: number;
+  x: number;
+  y: number;
+  z: number;
+  /** Of the sines of their slopes. */
+  steepness: number;
+}
+
+/** Charts come from a short list, so that patches of one face in neighbouring blocks agree and have no seam. */
+const BEARINGS = 16;
+const SCALE_STEP = 1.1;
+const MAX_SCALE_STEPS = 6;
+/** The sine of the slope that continuous beds are sized for. It is as far from that of 40 degrees as from 90. */
+const SHARED_STEEPNESS = 0.8;
+
+const OUTWARD = Array.from({ length: BEARINGS }, (_, index) => {
+  const degrees = (360 * index) / BEARINGS;
+  return [sinDegrees(degrees), cosDegrees(degrees)] as const;
+});
+
+export const FLOOR: Chart = { along: [1, 0, 0], down: [0, 0, 1], lying: true };
+export const CEILING: Chart = { along: [1, 0, 0], down: [0, 0, -1], lying: true };
+
+/** The scale from the list that best undoes a foreshortening, and so turns projected length into arc length. */
+function undo(foreshortening: number): number {
+  let scale = 1;
+  for (let step = 0; step < MAX_SCALE_STEPS && scale * foreshortening * Math.sqrt(SCALE_STEP) < 1; step++) {
+    scale *= SCALE_STEP;
+  }
+  return scale;
+}
+
+/** The chart of a patch that faces sideways. With `continuous`, every such chart has the same vertical scale. */
+export function fitChart({ count, x, z, steepness }: PatchSums, continuous: boolean): Chart {
+  const agreement = OUTWARD.map(([outX, outZ]) => outX * x + outZ * z);
+  const best = Math.max(...agreement);
+  const [outX, outZ] = OUTWARD[agreement.indexOf(best)];
+  const widen = undo(best / steepness);
+  const lengthen = continuous ? 1 / SHARED_STEEPNESS : undo(steepness / count);
+  return { along: [outZ * widen, 0, -outX * widen], down: [0, -lengthen, 0], lying: false };
+}

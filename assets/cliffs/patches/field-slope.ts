@@ -1,0 +1,62 @@
+import { clamp } from '../../../engine/math/scalar.js';
+import type { HeightField } from '../../terrain/height-field.js';
+
+/** Slopes are taken across at least this many height steps, or the terraces of an 8-bit map would pass for cliffs. */
+const STEPS_IN_BASELINE = 1.5;
+const MAX_RADIUS_CELLS = 16;
+
+/** The filtered gradient of a height field: Sobel's operator, spread wide enough to ignore rounding and small bumps. */
+export class FieldSlope {
+  /** How many cells the filter reaches to each side. */
+  readonly radius: number;
+  readonly #field: HeightField;
+
+  /** `depth` is the size in metres below which a bump is no cliff. */
+  constructor(field: HeightField, depth: number) {
+    const baseline = Math.max(depth, STEPS_IN_BASELINE * (field.heightStep ?? 0));
+    this.radius = clamp(Math.round(baseline / Math.min(...field.cellSize)), 1, MAX_RADIUS_CELLS);
+    this.#field = field;
+  }
+
+  /** Metres risen for each metre along x. */
+  alongX(column: number, row: number): number {
+    return this.#rise(column, row, this.radius, 0) / (this.radius * this.#field.cellSize[0]);
+  }
+
+  /** Metres risen for each metre along z. */
+  alongZ(column: number, row: number): number {
+    return this.#rise(column, row, 0, this.radius) / (this.radius * this.#field.cellSize[1]);
+  }
+
+  /** The cosine of the slope at a sample. A void counts as level. */
+  levelness(column: number, row: number): number {
+    if (Number.isNaN(this.#height(column, row))) return 1;
+    const x = this.alongX(column, row);
+    const z = this.alongZ(column, row);
+    return 1 / Math.sqrt(1 + x * x + z * z);
+  }
+
+  #height(column: number, row: number): number {
+    const { width, height, heights } = this.#field;
+    return column >= 0 && row >= 0 && column < width && row < height ? heights[row * width + column] : Number.NaN;
+  }
+
+  /** The mean rise over one stride, along three parallel lines. Strides that end in a void or off the map are left out. */
+  #rise(column: number, row: number, strideColumns: number, strideRows: number): number {
+    let sum = 0;
+    let weights = 0;
+    for (let side = -1; side <= 1; side++) {
+      const lineColumn = column + side * strideRows;
+      const lineRow = row + side * strideColumns;
+      const middle = this.#height(lineColumn, lineRow);
+      const weight = side === 0 ? 2 : 1;
+      for (let way = -1; way <= 1; way += 2) {
+        const rise = way * (this.#height(lineColumn + way * strideColumns, lineRow + way * strideRows) - middle);
+        if (Number.isNaN(rise)) continue;
+        sum += weight * rise;
+        weights += weight;
+      }
+    }
+    return weights > 0 ? sum / weights : 0;
+  }
+}

@@ -1,0 +1,50 @@
+import { clamp } from '../../../engine/math/scalar.js';
+import type { Region } from '../../../engine/math/types.js';
+
+/** A painted image, seen from above with its top row to the north. Each pixel is 1 for white or 0 for black. */
+export interface PaintedMask {
+  readonly width: number;
+  readonly height: number;
+  readonly values: Uint8Array;
+}
+
+export interface CliffMasks {
+  /** Cliffs grow only where this is white. */
+  readonly allow?: PaintedMask;
+  /** There is a cliff wherever this is white, whatever the slope. */
+  readonly include?: PaintedMask;
+  /** There is no cliff where this is white. */
+  readonly exclude?: PaintedMask;
+}
+
+/** What decides whether a place is a cliff. */
+export type Rule = 'never' | 'by-slope' | 'always';
+export type RuleAt = (x: number, z: number) => Rule;
+
+function pixelAlong(at: number, low: number, high: number, pixels: number): number {
+  return clamp(Math.floor(((at - low) / (high - low)) * pixels) || 0, 0, pixels - 1);
+}
+
+function isWhite({ width, height, values }: PaintedMask, extent: Region, x: number, z: number): boolean {
+  const row = pixelAlong(z, extent.minZ, extent.maxZ, height);
+  return values[row * width + pixelAlong(x, extent.minX, extent.maxX, width)] === 1;
+}
+
+/** The masks stretched over `extent`. */
+export function maskRule({ allow, include, exclude }: CliffMasks, extent: Region): RuleAt {
+  return (x, z) => {
+    if (allow && !isWhite(allow, extent, x, z)) return 'never';
+    if (exclude && isWhite(exclude, extent, x, z)) return 'never';
+    return include && isWhite(include, extent, x, z) ? 'always' : 'by-slope';
+  };
+}
+
+/** The rows of pixels that lie over a region. */
+export function pixelsOver({ width, height, values }: PaintedMask, extent: Region, region: Region): Uint8Array[] {
+  const [left, right] = [region.minX, region.maxX].map((x) => pixelAlong(x, extent.minX, extent.maxX, width));
+  const [top, bottom] = [region.minZ, region.maxZ].map((z) => pixelAlong(z, extent.minZ, extent.maxZ, height));
+  return Array.from({ length: bottom - top + 1 }, (_, row) => {
+    const start = (top + row) * width;
+    return values.subarray(start + left, start + right + 1);
+  });
+}

@@ -1,0 +1,72 @@
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import type { MeshData } from '../../geometry/mesh.js';
+import { VERTEX, type Welder } from './welder.js';
+
+/** Which attributes a mesh needs besides positions and normals. */
+export interface Attributes {
+  readonly uvs: boolean;
+  readonly colors: boolean;
+}
+
+/** Copies one attribute of some vertices out of their interleaved numbers. */
+function column(vertices: Float32Array, kept: ArrayLike<number>, offset: number, width: number): Float32Array {
+  const values = new Float32Array(kept.length * width);
+  for (let index = 0; index < kept.length; index++) {
+    const from = kept[index] * VERTEX.stride + offset;
+    for (let part = 0; part < width; part++) values[index * width + part] = vertices[from + part];
+  }
+  return values;
+}
+
+/**
+ * Takes out the vertices that cutting left, wherever the ground is flat enough to do without them. Corners where hard
+ * edges meet never move. `uvWeight` is the metres that an error of 1 in a UV counts as.
+ */
+export function simplified(welder: Welder, error: number, uvWeight: number): Uint32Array {
+  const indices = welder.indices.subarray(0, welder.indexCount);
+  if (error === 0 || indices.length === 0) return indices;
+  const all = new Uint32Array(welder.vertexCount).map((_, vertex) => vertex);
+  const positions = column(welder.vertices, all, VERTEX.position, 3);
+  const uvs = column(welder.vertices, all, VERTEX.uv, 2);
+  const weight = uvWeight / MeshoptSimplifier.getScale(positions, 3);
+  const weights = weight > 0 ? [weight, weight] : [];
+  const locks = welder.locks.subarray(0, welder.vertexCount);
+  return MeshoptSimplifier.simplifyWithAttributes(indices, positions, 3, uvs, 2, weights, locks, 0, error, [
+    'ErrorAbsolute',
+  ])[0];
+}
+
+function hasArea(vertices: Float32Array, a: number, b: number, c: number): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    const next = (axis + 1) % 3;
+    const one = (vertices[b + axis] - vertices[a + axis]) * (vertices[c + next] - vertices[a + next]);
+    if (one !== (vertices[b + next] - vertices[a + next]) * (vertices[c + axis] - vertices[a + axis])) return true;
+  }
+  return false;
+}
+
+/** The triangles of one part as a mesh of their own. */
+export function extractPart(welder: Welder, triangles: Uint32Array, part: number, attributes: Attributes): MeshData {
+  const { vertices } = welder;
+  const renumbered = new Int32Array(welder.vertexCount).fill(-1);
+  const kept: number[] = [];
+  const indices = new Uint32Array(triangles.length);
+  let count = 0;
+  for (let first = 0; first < triangles.length; first += 3) {
+    const a = triangles[first] * VERTEX.stride;
+    if (Math.round(vertices[a + VERTEX.part]) !== part) continue;
+    if (!hasArea(vertices, a, triangles[first + 1] * VERTEX.stride, triangles[first + 2] * VERTEX.stride)) continue;
+    for (let corner = first; corner < first + 3; corner++) {
+      const vertex = triangles[corner];
+      if (renumbered[vertex] < 0) renumbered[vertex] = kept.push(vertex) - 1;
+      indices[count++] = renumbered[vertex];
+    }
+  }
+  return {
+    positions: column(vertices, kept, VERTEX.position, 3),
+    normals: column(vertices, kept, VERTEX.normal, 3),
+    indices: indices.subarray(0, count),
+    ...(attributes.uvs && { uvs: column(vertices, kept, VERTEX.uv, 2) }),
+    ...(attributes.colors && { colors: column(vertices, kept, VERTEX.color, 4) }),
+  };
+}

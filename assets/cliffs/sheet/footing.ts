@@ -1,0 +1,66 @@
+import {
+  faceNormals,
+  type Ground,
+  NEXT_CORNER,
+  normalizeAll,
+  openVertices,
+  smoothDirections,
+  sumAtVertices,
+} from '../patches/ground.js';
+import { NO_CHART, normalPasses, type Patches } from '../patches/patches.js';
+import type { CliffStyle } from '../style/style.js';
+
+/** How deep a rim ends under open ground, and under another patch, as shares of the depth. */
+const RIM_SINK = 0.2;
+const SEAM_SINK = 0.02;
+/** Relief in a hollow stands out by at most this share of the hollow's radius. Past the centre it would fold. */
+const SHARE_OF_RADIUS = 0.5;
+
+/** What relief stands on, for each vertex of the ground. All patches share it, so that their seams close. */
+export interface Footing extends Omit<Patches, 'patchCount'> {
+  readonly positions: Float64Array;
+  readonly indices: Uint32Array;
+  /** Smooth unit normals. */
+  readonly normals: Float64Array;
+  /** How far the relief stands out here, in metres. */
+  readonly depths: Float64Array;
+  /** How far under the ground a patch is here, in metres, if the vertex is not its own. */
+  readonly sinks: Float64Array;
+}
+
+function limitByCurvature({ positions, indices }: Ground, normals: Float64Array, depth: number): Float64Array {
+  const depths = new Float64Array(positions.length / 3).fill(depth);
+  for (let first = 0; first < indices.length; first += 3) {
+    for (let corner = 0; corner < 3; corner++) {
+      const from = indices[first + corner];
+      const to = indices[first + NEXT_CORNER[corner]];
+      let closing = 0;
+      let squaredLength = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        const run = positions[3 * to + axis] - positions[3 * from + axis];
+        closing += run * (normals[3 * from + axis] - normals[3 * to + axis]);
+        squaredLength += run * run;
+      }
+      if (closing <= 0) continue;
+      const limit = (SHARE_OF_RADIUS * squaredLength) / closing;
+      depths[from] = Math.min(depths[from], limit);
+      depths[to] = Math.min(depths[to], limit);
+    }
+  }
+  return depths;
+}
+
+export function footingOf(ground: Ground, patches: Patches, style: CliffStyle): Footing {
+  const { positions, indices, spacing } = ground;
+  const rough = normalizeAll(sumAtVertices(indices, faceNormals(ground), positions.length / 3));
+  const normals = smoothDirections(indices, rough, normalPasses(style, spacing));
+  const depths = limitByCurvature(ground, normals, style.depth);
+  // Where the ground ends there is nothing to sink into, so a patch comes down to meet its edge.
+  const open = openVertices(ground);
+  const sinks = depths.map((depth, vertex) => {
+    if (open[vertex] !== 0) return 0;
+    return depth * (patches.chartOf[vertex] === NO_CHART ? RIM_SINK : SEAM_SINK);
+  });
+  const chartOf = patches.chartOf.map((chart, vertex) => (open[vertex] === 0 ? chart : NO_CHART));
+  return { positions, indices, normals, depths, sinks, chartOf, charts: patches.charts };
+}

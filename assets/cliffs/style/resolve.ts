@@ -1,0 +1,65 @@
+import { readBytes, toUrl } from '#platform/engine/io/read';
+import { messageOf } from '../../../engine/errors.js';
+import { badFile, quoted } from '../../formats/refusals.js';
+import {
+  BUILT_IN_SETTINGS,
+  CLIFF_STYLE_NAMES,
+  type CliffSettings,
+  type CliffStyleSpec,
+  isStyleName,
+  overrideSettings,
+} from './schema.js';
+
+const DEFAULT_STYLE = 'sandstone';
+const LOCATION_FIELDS = ['tile', 'map', 'mask', 'include', 'exclude'] as const;
+
+async function readStyleFile(location: string | URL): Promise<Record<string, unknown>> {
+  const text = new TextDecoder().decode(await readBytes(location));
+  let content: unknown;
+  try {
+    content = JSON.parse(text);
+  } catch (error) {
+    throw badFile(String(location), `a style is a JSON file in UTF-8, and this is not (${messageOf(error)}).`);
+  }
+  if (typeof content !== 'object' || content === null || Array.isArray(content)) {
+    throw badFile(String(location), 'a style is a JSON object, as in { "style": "granite", "depth": 3 }.');
+  }
+  return content as Record<string, unknown>;
+}
+
+/** A location written in a style file is relative to that file. */
+function beside(file: URL, location: string): string {
+  if (isStyleName(location)) return location;
+  const isUrl = /^(https?|file|data):/i.test(location);
+  return new URL(isUrl ? location : location.replaceAll('\\', '/').replace(/[#?%]/g, encodeURIComponent), file).href;
+}
+
+async function resolveNamed(style: string | URL, visited: readonly string[]): Promise<CliffSettings> {
+  if (isStyleName(style)) return BUILT_IN_SETTINGS[style];
+  const name = String(style);
+  if (/^[\w-]*$/.test(name)) {
+    throw badFile(quoted(name), `there is no such cliff style. Give ${CLIFF_STYLE_NAMES.join(', ')} or a .json file.`);
+  }
+  const url = toUrl(style);
+  if (visited.includes(url.href)) throw badFile(name, 'this style is based on itself. Base it on a built-in one.');
+  const { style: parent, $schema: _, ...overrides } = await readStyleFile(style);
+  if (parent != null && typeof parent !== 'string') throw badFile(name, '"style" must be a name, a path or a URL.');
+  const parentName = parent ?? DEFAULT_STYLE;
+  const base = await resolveNamed(parentName.includes('.') ? beside(url, parentName) : parentName, [
+    ...visited,
+    url.href,
+  ]);
+  const settings = overrideSettings(base, overrides, name);
+  for (const field of LOCATION_FIELDS) {
+    const location = settings[field];
+    if (overrides[field] && location) settings[field] = beside(url, location);
+  }
+  if (overrides.rocks) settings.rocks = settings.rocks.map((location) => beside(url, location));
+  return settings;
+}
+
+/** Follows a style to its built-in base, and gives every setting. */
+export async function resolveSettings(input: string | URL | CliffStyleSpec): Promise<CliffSettings> {
+  const { style, ...overrides } = typeof input === 'string' || input instanceof URL ? { style: input } : input;
+  return overrideSettings(await resolveNamed(style ?? DEFAULT_STYLE, []), overrides, 'The cliff style');
+}
