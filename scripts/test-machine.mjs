@@ -14,8 +14,9 @@ const BROWSER_PLACES = [
 const INSTALL_COMMANDS = {
   darwin: 'brew install --cask google-chrome',
   win32: 'winget install Google.Chrome',
-  linux: "sudo sh -c 'apt-get update && apt-get install -y chromium'",
+  linux: "sudo sh -c 'apt-get update && apt-get install -y chromium libvulkan1'",
 };
+const SWIFTSHADER = 'vk_swiftshader_icd.json';
 const PROBE = `import { create } from 'webgpu';
   const gpu = create([]);
   process.exit((await gpu.requestAdapter()) ? 0 : 1);`;
@@ -30,7 +31,11 @@ function findBrowser() {
 function installChromium() {
   if (!onPath('apt-get').some(existsSync)) return;
   console.error('Installing Chromium, which the tests need for its browser and its software Vulkan driver.');
-  const command = ['sh', '-c', 'apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium'];
+  const command = [
+    'sh',
+    '-c',
+    'apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium libvulkan1',
+  ];
   const [program, ...args] = process.getuid() === 0 ? command : ['sudo', '-n', ...command];
   spawnSync(program, args, { stdio: 'inherit' });
 }
@@ -39,8 +44,11 @@ function installChromium() {
 function findDriver(browser) {
   const base = { XDG_RUNTIME_DIR: tmpdir(), ...process.env };
   const folders = [dirname(realpathSync(browser)), '/usr/lib/chromium', '/usr/lib64/chromium-browser'];
-  const drivers = folders.map((folder) => join(folder, 'vk_swiftshader_icd.json')).filter(existsSync);
-  return [base, ...drivers.map((driver) => ({ ...base, VK_ICD_FILENAMES: driver }))].find(
+  // Dawn needs a Vulkan loader as well as a driver, and the browser's folder holds both.
+  const withSwiftShader = folders
+    .filter((folder) => existsSync(join(folder, SWIFTSHADER)))
+    .map((folder) => ({ ...base, VK_ICD_FILENAMES: join(folder, SWIFTSHADER), LD_LIBRARY_PATH: folder }));
+  return [base, ...withSwiftShader].find(
     (env) => spawnSync(process.execPath, ['--input-type=module', '-e', PROBE], { cwd: ROOT, env }).status === 0,
   );
 }
