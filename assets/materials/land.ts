@@ -3,7 +3,7 @@ import { mix } from '../../engine/math/scalar.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { Material, SurfaceFunction } from '../geometry/material.js';
 import { frequencyOf, type SurfaceTexture, slopeImage } from './artist-textures.js';
-import { checkedShare } from './checks.js';
+import { checkedPalette, checkedShare } from './checks.js';
 import { broadImage, pavementImage, soilImage } from './images/ground-images.js';
 import {
   lookUp,
@@ -57,6 +57,7 @@ function bindings(
   look: RockLook,
   options: WetOptions,
   textures: TerrainTextures,
+  paved = false,
 ): Required<Omit<SurfaceFunction, 'wgsl'>> {
   const { wetness = 0, waterLevel = NO_WATER } = options;
   const { rock, ground } = textures;
@@ -74,7 +75,7 @@ function bindings(
       { image: rock?.color ?? look.image(), srgb: rock !== undefined },
       { image: ground?.color ?? soilImage(), srgb: ground !== undefined },
       { image: broadImage(), srgb: false },
-      { image: rock || ground ? slopeImage(rock?.normal, ground?.normal) : pavementImage(), srgb: false },
+      { image: paved ? pavementImage() : slopeImage(rock?.normal, ground?.normal), srgb: false },
     ],
   };
 }
@@ -91,14 +92,23 @@ function plainGroundColor({ soil, grass, grassCover, grassLine }: TerrainPalette
  */
 export function terrainMaterial(options: TerrainMaterialOptions = {}): Material {
   const { palette: chosen = 'canyon', textures = {} } = options;
-  const palette = typeof chosen === 'string' ? lookUp<TerrainPalette>(PALETTES, chosen, 'palette') : chosen;
+  const palette =
+    typeof chosen === 'string' ? lookUp<TerrainPalette>(PALETTES, chosen, 'palette') : checkedPalette(chosen);
   const look = lookUp<RockLook>(ROCKS, options.rock ?? palette.rock, 'kind of rock');
   const [low, high] = options.heightRange ?? palette.heightRange;
   if (!(Number.isFinite(high - low) && high >= low)) {
     throw new ScarpError('bad-usage', `A material's heightRange must run from low to high, not ${low} to ${high}.`);
   }
-  const bound = bindings(look, options, textures);
-  const wgsl = terrainSurfaceWgsl({ palette, look, texturedRock: !!textures.rock, texturedGround: !!textures.ground });
+  // The slabs by the water take the image that an artist's normal maps would, and would not match an artist's colours.
+  const paved = options.waterLevel !== undefined && !textures.rock && !textures.ground;
+  const bound = bindings(look, options, textures, paved);
+  const wgsl = terrainSurfaceWgsl({
+    palette,
+    look,
+    texturedRock: !!textures.rock,
+    texturedGround: !!textures.ground,
+    paved,
+  });
   return {
     name: 'terrain',
     baseColor: plainGroundColor(palette),

@@ -76,6 +76,7 @@ export interface TerrainShader {
   readonly look: RockLook;
   readonly texturedRock: boolean;
   readonly texturedGround: boolean;
+  readonly paved: boolean;
 }
 
 export const terrainSurfaceWgsl = ({
@@ -83,11 +84,12 @@ export const terrainSurfaceWgsl = ({
   look,
   texturedRock,
   texturedGround,
+  paved,
 }: TerrainShader): string => /* wgsl */ `
 ${rockWgsl(look, texturedRock)}
 ${WET_WGSL}
 ${texturedGround ? ARTIST_GROUND : builtInGround(palette)}
-${texturedGround || texturedRock ? '' : PAVEMENT}
+${paved ? PAVEMENT : ''}
 const LAND_PATCH_REPEATS = vec2f(5.0, -3.0);
 // Bare rock takes over between these cosines of the slope, which are about 37 and 45 degrees.
 const LAND_LOOSE_COSINE = 0.8;
@@ -111,7 +113,7 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   var layer: LandLayer;
   if (rocky < 1.0) {
     var ground = landGround(input, site, patches);
-    ${texturedGround || texturedRock ? '' : 'ground = landPaved(input, site, patches, ground);'}
+    ${paved ? 'ground = landPaved(input, site, patches, ground);' : ''}
     layer = LandLayer(ground.color, vec3f(ground.slope.x, 0.0, ground.slope.y), ground.height);
   }
   if (rocky > 0.0) {
