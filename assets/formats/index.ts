@@ -6,3 +6,6 @@ export { decodeImage } from './images/decode-image.js';
 export { encodePfm } from './images/encode-pfm.js';
 export { encodePng } from './images/encode-png.js';
 export { decodeGreyImage, type GreyImage } from './images/grey-image.js';
+export { type FileReport, inspectFile } from './inspect.js';
+export { loadMeshes, type PlacedMesh } from './models/load-meshes.js';
+export type { ModelOptions } from './models/read-model.js';

@@ -1,0 +1,94 @@
+import { readBytes } from '#platform/engine/io/read';
+import type { Vec2 } from '../../engine/math/types.js';
+import type { Material, Pixels, Texture } from '../geometry/material.js';
+import { triangleCount } from '../geometry/mesh.js';
+import { extensionsOf, fileKind } from './file-kind.js';
+import type { HeightmapOptions } from './heightmaps/options.js';
+import { summarize } from './heightmaps/raster.js';
+import { loadHeightmap } from './heightmaps/read-heightmap.js';
+import { decodeHdr } from './images/decode-hdr.js';
+import type { Bounds } from './models/model.js';
+import { placementsOf } from './models/placements.js';
+import { readModel } from './models/read-model.js';
+import { badFile } from './refusals.js';
+
+export interface HeightmapReport {
+  readonly kind: 'heightmap';
+  /** In samples. */
+  readonly width: number;
+  readonly height: number;
+  readonly cellSize: Vec2;
+  /** The lowest and the highest ground, in metres. */
+  readonly min: number;
+  readonly max: number;
+  readonly voids: number;
+  readonly heightStep?: number;
+}
+
+export interface ModelReport {
+  readonly kind: 'model';
+  readonly nodes: number;
+  /** Meshes, materials and images that are used several times count once. */
+  readonly meshes: number;
+  readonly materials: number;
+  readonly images: number;
+  /** As drawn, with every copy. */
+  readonly triangles: number;
+  readonly cameras: number;
+  readonly lights: number;
+  readonly probes: number;
+  readonly bounds: Bounds;
+}
+
+export interface SkyReport {
+  readonly kind: 'sky';
+  /** In pixels. */
+  readonly width: number;
+  readonly height: number;
+  /** The least and the most radiance in any channel. */
+  readonly min: number;
+  readonly max: number;
+}
+
+export type FileReport = HeightmapReport | ModelReport | SkyReport;
+
+/** Reads a heightmap, a model or a sky in full, and says what it holds. */
+export async function inspectFile(location: string | URL, options: HeightmapOptions = {}): Promise<FileReport> {
+  const kind = fileKind(location);
+  if (kind === 'model') return inspectModel(location, options.onWarning);
+  if (kind === 'heightmap') {
+    const { heights, ...grid } = await loadHeightmap(location, options);
+    return { kind, ...grid, ...summarize(heights) };
+  }
+  if (kind === 'sky') {
+    const { width, height, data } = decodeHdr(await readBytes(location), String(location));
+    const { min, max } = summarize(data);
+    return { kind, width, height, min, max };
+  }
+  const known = (['heightmap', 'model', 'sky'] as const).map((one) => `a ${one} (${extensionsOf(one)})`);
+  throw badFile(String(location), `its extension is not that of ${known.join(' or ')}.`);
+}
+
+async function inspectModel(location: string | URL, onWarning?: (message: string) => void): Promise<ModelReport> {
+  const { nodes, bounds } = await readModel(location, { onWarning });
+  const parts = nodes.flatMap((node) => node.parts);
+  const materials = new Set(parts.map((part) => part.material));
+  let triangles = 0;
+  for (const { part } of placementsOf(nodes)) triangles += triangleCount(part.mesh);
+  return {
+    kind: 'model',
+    nodes: nodes.length,
+    meshes: new Set(parts.map((part) => part.mesh)).size,
+    materials: materials.size,
+    images: new Set([...materials].flatMap(imagesOf)).size,
+    triangles,
+    cameras: nodes.filter((node) => node.camera).length,
+    lights: nodes.filter((node) => node.light).length,
+    probes: nodes.filter((node) => node.probe).length,
+    bounds,
+  };
+}
+
+function imagesOf(material: Material): Pixels[] {
+  return Object.values(material).flatMap((value) => (value as Partial<Texture> | undefined)?.image ?? []);
+}

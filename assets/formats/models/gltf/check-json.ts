@@ -1,0 +1,149 @@
+// glTF Transform trusts its input. This checks the values that Scarp uses, and every size before it is allocated.
+import { Accessor, type GLTF } from '@gltf-transform/core';
+import * as v from 'valibot';
+import { badFile, pastLimit, quoted } from '../../refusals.js';
+import { MAX_GLTF_BYTES } from '../limits.js';
+
+const finite = v.pipe(v.number(), v.finite());
+const amount = v.pipe(finite, v.minValue(0));
+const positive = v.pipe(finite, v.gtValue(0));
+const whole = v.pipe(amount, v.integer());
+const numbers = (length: number) => v.pipe(v.array(finite), v.length(length));
+/** An object in which each entry may be left out. */
+const some = <Entries extends v.ObjectEntries>(entries: Entries) => v.partial(v.object(entries));
+
+function schemaFor(json: GLTF.IGLTF) {
+  const indexOf = (list: unknown) => v.pipe(whole, v.ltValue(Array.isArray(list) ? list.length : 0));
+  const accessor = indexOf(json.accessors);
+  const node = indexOf(json.nodes);
+  const texture = v.object({
+    index: indexOf(json.textures),
+    ...some({
+      texCoord: whole,
+      scale: finite,
+      strength: finite,
+      extensions: some({ KHR_texture_transform: some({ offset: numbers(2), rotation: finite, scale: numbers(2) }) }),
+    }).entries,
+  });
+  const material = some({
+    alphaMode: v.picklist(['OPAQUE', 'MASK', 'BLEND']),
+    alphaCutoff: amount,
+    emissiveFactor: numbers(3),
+    emissiveTexture: texture,
+    normalTexture: texture,
+    occlusionTexture: texture,
+    pbrMetallicRoughness: some({
+      baseColorFactor: numbers(4),
+      metallicFactor: finite,
+      roughnessFactor: finite,
+      baseColorTexture: texture,
+      metallicRoughnessTexture: texture,
+    }),
+    extensions: some({ KHR_materials_emissive_strength: some({ emissiveStrength: amount }) }),
+  });
+  const light = v.object({
+    type: v.picklist(['directional', 'point', 'spot']),
+    ...some({
+      color: numbers(3),
+      intensity: amount,
+      range: amount,
+      spot: some({ innerConeAngle: amount, outerConeAngle: amount }),
+    }).entries,
+  });
+  const primitive = some({
+    attributes: v.record(v.string(), accessor),
+    indices: accessor,
+    material: indexOf(json.materials),
+  });
+  const compressed = v.object({ count: whole, byteStride: whole });
+  return some({
+    scene: indexOf(json.scenes),
+    scenes: v.array(some({ nodes: v.array(node) })),
+    nodes: v.array(
+      some({
+        name: v.string(),
+        children: v.array(node),
+        mesh: indexOf(json.meshes),
+        camera: indexOf(json.cameras),
+        translation: numbers(3),
+        rotation: numbers(4),
+        scale: numbers(3),
+        matrix: numbers(16),
+        weights: v.array(finite),
+      }),
+    ),
+    meshes: v.array(some({ primitives: v.array(primitive), weights: v.array(finite) })),
+    materials: v.array(material),
+    textures: v.array(some({ source: indexOf(json.images), sampler: indexOf(json.samplers) })),
+    cameras: v.array(
+      some({
+        perspective: v.object({ yfov: positive, znear: amount }),
+        orthographic: v.object({ ymag: finite, znear: amount, zfar: amount }),
+      }),
+    ),
+    accessors: v.array(
+      v.object({
+        count: whole,
+        ...some({ bufferView: indexOf(json.bufferViews), byteOffset: whole, sparse: v.object({ count: whole }) })
+          .entries,
+      }),
+    ),
+    bufferViews: v.array(
+      v.object({
+        buffer: indexOf(json.buffers),
+        byteLength: whole,
+        ...some({ byteOffset: whole, byteStride: whole, extensions: some({ EXT_meshopt_compression: compressed }) })
+          .entries,
+      }),
+    ),
+    extensions: some({ KHR_lights_punctual: some({ lights: v.array(light) }) }),
+  });
+}
+
+const PROBE = v.object({
+  size: v.strictTuple([positive, positive, positive]),
+  ...some({ blend: amount, priority: finite }).entries,
+});
+const LIGHTMAP = v.object({ index: whole, ...some({ texCoord: whole, intensity: amount }).entries });
+
+export function checkJson(json: GLTF.IGLTF, name: string): void {
+  parse(schemaFor(json), json, name, '');
+  let accessorBytes = 0;
+  for (const [index, accessor] of (json.accessors ?? []).entries()) {
+    const elementBytes = Accessor.getElementSize(accessor.type) * Accessor.getComponentSize(accessor.componentType);
+    accessorBytes += (accessor.count + (accessor.sparse?.count ?? 0)) * elementBytes;
+    const view = json.bufferViews?.[accessor.bufferView ?? -1];
+    const end = (accessor.byteOffset ?? 0) + (accessor.count - 1) * (view?.byteStride ?? elementBytes) + elementBytes;
+    if (view && end > view.byteLength) throw badFile(name, `accessor ${index} runs past the end of its data.`);
+  }
+  let unpackedBytes = 0;
+  for (const view of json.bufferViews ?? []) {
+    const packed = view.extensions?.EXT_meshopt_compression as { count: number; byteStride: number } | undefined;
+    if (packed) unpackedBytes += packed.count * packed.byteStride;
+  }
+  if (Math.max(accessorBytes, unpackedBytes) > MAX_GLTF_BYTES) {
+    throw pastLimit(name, `its geometry unpacks to more than the limit of ${MAX_GLTF_BYTES} bytes. Split it.`);
+  }
+}
+
+export function parseProbe(value: unknown, name: string, node: string): v.InferOutput<typeof PROBE> {
+  return parse(PROBE, value, name, `the reflectionProbe of node ${quoted(node)}`);
+}
+
+export function parseLightmap(value: unknown, name: string, material: string): v.InferOutput<typeof LIGHTMAP> {
+  return parse(LIGHTMAP, value, name, `the lightmap of material ${quoted(material)}`);
+}
+
+function parse<Schema extends v.GenericSchema>(
+  schema: Schema,
+  value: unknown,
+  name: string,
+  owner: string,
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const place = [v.getDotPath(issue), owner].filter(Boolean).join(' in ');
+  const found = issue.input === undefined ? 'is missing' : `must be ${issue.expected ?? issue.type}`;
+  throw badFile(name, `${place} ${found}${issue.input === undefined ? '' : `, not ${quoted(issue.received)}`}.`);
+}

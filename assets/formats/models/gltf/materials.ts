@@ -1,0 +1,117 @@
+import type * as gltf from '@gltf-transform/core';
+import type { EmissiveStrength, Transform } from '@gltf-transform/extensions';
+import type { Material, Pixels, Texture, Wrap } from '../../../geometry/material.js';
+import { decodeImage } from '../../images/decode-image.js';
+import { badFile, quoted } from '../../refusals.js';
+import type { ModelSource } from '../model-source.js';
+import { parseLightmap } from './check-json.js';
+import { NEAREST_FILTER, WRAP_CODES } from './codes.js';
+
+/** What glTF gives a primitive that names no material. */
+export const DEFAULT_MATERIAL: Material = { metallic: 1, roughness: 1 };
+
+/** How a material uses an image, in the terms of the file. */
+interface TextureUse {
+  readonly image: gltf.Texture;
+  readonly uvSet: number;
+  readonly sampler: gltf.GLTF.ISampler;
+  readonly settings?: Partial<Texture> & { scale?: number; strength?: number; intensity?: number };
+}
+type TextureUses = Partial<Record<keyof Material, TextureUse>>;
+
+/** Converts the materials given. Each image that they use is decoded once, and the others never. */
+export async function readMaterials(
+  materials: readonly gltf.Material[],
+  file: { readonly document: gltf.Document; readonly json: gltf.GLTF.IGLTF },
+  source: ModelSource,
+): Promise<Map<gltf.Material, Material>> {
+  const allImages = file.document.getRoot().listTextures();
+  const uses = materials.map((material) =>
+    Object.entries({ ...coreTextures(material), lightmap: lightmapOf(material, file.json, allImages, source.name) })
+      .filter((entry): entry is [string, TextureUse] => entry[1] !== undefined)
+      .filter(([, { uvSet }]) => uvSet <= 1 || source.warn('a texture on a third UV set was left out.')),
+  );
+  const images = [...new Set(uses.flat().map(([, use]) => use.image))];
+  const decoded = images.map(async (image) => {
+    const label = `${source.name}: image ${quoted(image.getURI() || image.getName() || `${allImages.indexOf(image)}`)}`;
+    return [image, await decodeImage(image.getImage() ?? new Uint8Array(0), label)] as const;
+  });
+  const pixels = new Map(await source.track('images', decoded));
+  return new Map(
+    materials.map((material, at) => {
+      const textures = uses[at].map(([slot, use]) => [slot, toTexture(use, pixels.get(use.image) as Pixels)]);
+      return [material, { ...factorsOf(material), ...Object.fromEntries(textures) }];
+    }),
+  );
+}
+
+function factorsOf(material: gltf.Material): Material {
+  const strength =
+    material.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength() ?? 1;
+  const [red, green, blue] = material.getEmissiveFactor();
+  return {
+    name: material.getName(),
+    baseColor: material.getBaseColorFactor(),
+    metallic: material.getMetallicFactor(),
+    roughness: material.getRoughnessFactor(),
+    emissive: [strength * red, strength * green, strength * blue],
+    alphaMode: material.getAlphaMode().toLowerCase() as Material['alphaMode'],
+    alphaCutoff: material.getAlphaCutoff(),
+    doubleSided: material.getDoubleSided(),
+    unlit: material.getExtension('KHR_materials_unlit') !== null,
+  };
+}
+
+function coreTextures(material: gltf.Material): TextureUses {
+  return {
+    baseColorTexture: useOf(material.getBaseColorTexture(), material.getBaseColorTextureInfo()),
+    metallicRoughnessTexture: useOf(material.getMetallicRoughnessTexture(), material.getMetallicRoughnessTextureInfo()),
+    emissiveTexture: useOf(material.getEmissiveTexture(), material.getEmissiveTextureInfo()),
+    normalTexture: useOf(material.getNormalTexture(), material.getNormalTextureInfo(), {
+      scale: material.getNormalScale(),
+    }),
+    occlusionTexture: useOf(material.getOcclusionTexture(), material.getOcclusionTextureInfo(), {
+      strength: material.getOcclusionStrength(),
+    }),
+  };
+}
+
+function useOf(
+  image: gltf.Texture | null,
+  info: gltf.TextureInfo | null,
+  settings: TextureUse['settings'] = {},
+): TextureUse | undefined {
+  if (!image || !info) return undefined;
+  const sampler = { wrapS: info.getWrapS(), wrapT: info.getWrapT(), magFilter: info.getMagFilter() ?? undefined };
+  const moved = info.getExtension<Transform>('KHR_texture_transform');
+  const transform = moved && { offset: moved.getOffset(), rotation: moved.getRotation(), scale: moved.getScale() };
+  const uvSet = moved?.getTexCoord() ?? info.getTexCoord();
+  return { image, uvSet, sampler, settings: transform ? { ...settings, transform } : settings };
+}
+
+function lightmapOf(
+  material: gltf.Material,
+  json: gltf.GLTF.IGLTF,
+  images: readonly gltf.Texture[],
+  name: string,
+): TextureUse | undefined {
+  const { lightmap } = material.getExtras();
+  if (lightmap === undefined) return undefined;
+  const { index, texCoord = 1, intensity = 1 } = parseLightmap(lightmap, name, material.getName());
+  const texture = json.textures?.[index];
+  const image = images[texture?.source ?? -1];
+  if (!image) throw badFile(name, `the lightmap of ${quoted(material.getName())} is texture ${index}, which it lacks.`);
+  return { image, uvSet: texCoord, sampler: json.samplers?.[texture?.sampler ?? -1] ?? {}, settings: { intensity } };
+}
+
+function toTexture({ uvSet, sampler, settings }: TextureUse, image: Pixels): Texture {
+  const wrapOf = (code?: number): Wrap =>
+    (Object.keys(WRAP_CODES) as Wrap[]).find((wrap) => WRAP_CODES[wrap] === code) ?? 'repeat';
+  return {
+    image,
+    uvSet: uvSet as 0 | 1,
+    wrap: [wrapOf(sampler.wrapS), wrapOf(sampler.wrapT)],
+    filter: sampler.magFilter === NEAREST_FILTER ? 'nearest' : 'linear',
+    ...settings,
+  };
+}

@@ -1,0 +1,98 @@
+import { type Document, GLB_BUFFER, type GLTF, type JSONDocument, Logger, WebIO } from '@gltf-transform/core';
+import {
+  EXTMeshGPUInstancing,
+  EXTMeshoptCompression,
+  KHRLightsPunctual,
+  KHRMaterialsEmissiveStrength,
+  KHRMaterialsUnlit,
+  KHRMeshQuantization,
+  KHRTextureTransform,
+} from '@gltf-transform/extensions';
+import { startsWith, viewOf } from '../../bytes.js';
+import { badFile, quoted } from '../../refusals.js';
+import type { ModelSource } from '../model-source.js';
+import { checkJson } from './check-json.js';
+
+const EXTENSIONS = [
+  EXTMeshGPUInstancing,
+  EXTMeshoptCompression,
+  KHRLightsPunctual,
+  KHRMaterialsEmissiveStrength,
+  KHRMaterialsUnlit,
+  KHRMeshQuantization,
+  KHRTextureTransform,
+];
+
+/** Where the fields of a glb's header and of its first chunk lie. */
+const GLB = { version: 4, length: 8, jsonLength: 12, json: 20, chunkHeaderBytes: 8 } as const;
+
+/** Reads a file and all that it refers to. The JSON comes too, since `extras` refer to textures by their index. */
+export async function openDocument(
+  bytes: Uint8Array<ArrayBuffer>,
+  source: ModelSource,
+): Promise<{ document: Document; json: GLTF.IGLTF }> {
+  const { json, resources } = unpack(bytes, source.name);
+  checkExtensions(json, source);
+  checkJson(json, source.name);
+  const references = [...(json.buffers ?? []), ...(json.images ?? [])].flatMap(({ uri }) => uri ?? []);
+  const external = [...new Set(references)].filter((uri) => !uri.startsWith('data:'));
+  const files = await source.track(
+    'files',
+    external.map(async (uri) => [uri, await source.read(uri)] as const),
+  );
+  const allResources = { ...resources, ...Object.fromEntries(files) };
+  checkBufferLengths(json, allResources, source.name);
+  const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(EXTENSIONS);
+  if (json.extensionsUsed?.includes(EXTMeshoptCompression.EXTENSION_NAME)) {
+    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+    await MeshoptDecoder.ready;
+    io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
+  }
+  return { document: await io.readJSON({ json, resources: allResources }), json };
+}
+
+/** glTF Transform can unpack a glb too, but not one that refers to other files, and it overlooks a missing end. */
+function unpack(bytes: Uint8Array<ArrayBuffer>, name: string): JSONDocument {
+  const parse = (text: Uint8Array): GLTF.IGLTF => JSON.parse(new TextDecoder().decode(text));
+  if (!startsWith(bytes, 'glTF')) return { json: parse(bytes), resources: {} };
+  if (bytes.length < GLB.json) throw new Error('it ends within its header');
+  const view = viewOf(bytes);
+  const version = view.getUint32(GLB.version, true);
+  if (version !== 2) throw badFile(name, `this is glTF ${version}, and Scarp reads glTF 2. Export it again.`);
+  const length = view.getUint32(GLB.length, true);
+  if (bytes.length < length) throw new Error(`it has ${bytes.length} of its ${length} bytes`);
+  const jsonEnd = GLB.json + view.getUint32(GLB.jsonLength, true);
+  const binary = bytes.subarray(jsonEnd + GLB.chunkHeaderBytes, length);
+  return { json: parse(bytes.subarray(GLB.json, jsonEnd)), resources: { [GLB_BUFFER]: binary } };
+}
+
+function checkExtensions(json: GLTF.IGLTF, source: ModelSource): void {
+  if (!json?.asset) throw badFile(source.name, 'this is JSON, but not glTF: it has no "asset".');
+  if (json.asset.version !== '2.0') {
+    throw badFile(source.name, `this is glTF ${quoted(String(json.asset.version))}, and Scarp reads 2.0.`);
+  }
+  const unknown = (names: readonly string[] = []): string[] =>
+    names.filter((name) => !EXTENSIONS.some((extension) => extension.EXTENSION_NAME === name)).map(quoted);
+  const required = unknown(json.extensionsRequired);
+  if (required.length > 0) {
+    throw badFile(source.name, `it requires ${required.join(' and ')}, which Scarp lacks. Export it without.`);
+  }
+  for (const name of unknown(json.extensionsUsed)) source.warn(`its optional extension ${name} was ignored.`);
+}
+
+function checkBufferLengths(json: GLTF.IGLTF, resources: JSONDocument['resources'], name: string): void {
+  for (const [index, view] of (json.bufferViews ?? []).entries()) {
+    const { uri } = (json.buffers ?? [])[view.buffer];
+    const data = resources[uri ?? GLB_BUFFER];
+    const end = (view.byteOffset ?? 0) + view.byteLength;
+    // A compressed view lies in a buffer that exists only once it is unpacked.
+    if (view.extensions?.EXT_meshopt_compression || end <= (data?.length ?? dataUriBytes(uri))) continue;
+    const buffer = data && uri ? quoted(uri) : `buffer ${view.buffer}`;
+    throw badFile(name, `${buffer} is cut off: buffer view ${index} needs ${end} bytes of it.`);
+  }
+}
+
+function dataUriBytes(uri = ''): number {
+  const base64Characters = uri.length - uri.indexOf(',') - 1 - Number(uri.endsWith('=')) - Number(uri.endsWith('=='));
+  return Math.floor((3 * base64Characters) / 4);
+}

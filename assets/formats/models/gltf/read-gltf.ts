@@ -1,0 +1,129 @@
+import type * as gltf from '@gltf-transform/core';
+import { messageOf, ScarpError } from '../../../../engine/errors.js';
+import { INSTANCE } from '../../../geometry/instances.js';
+import type { Material } from '../../../geometry/material.js';
+import type { MeshData } from '../../../geometry/mesh.js';
+import { badFile, damaged, quoted } from '../../refusals.js';
+import { type ModelNode, type ModelPart, type ModelScene, NO_POSE, type Pose } from '../model.js';
+import type { ModelSource } from '../model-source.js';
+import { instancePose } from '../placements.js';
+import { attachmentsOf } from './attachments.js';
+import { geometryOf, hasTriangles } from './geometry.js';
+import { instancesOf } from './instancing.js';
+import { DEFAULT_MATERIAL, readMaterials } from './materials.js';
+import { openDocument } from './open-document.js';
+import { inRestPose } from './rest-pose.js';
+
+/** Reads the default scene of a glTF or glb file. */
+export async function readGltf(bytes: Uint8Array<ArrayBuffer>, source: ModelSource): Promise<ModelScene> {
+  try {
+    const file = await openDocument(bytes, source);
+    const root = file.document.getRoot();
+    checkNoLoops(file.json, source.name);
+    const nodes = sceneNodes(root);
+    const primitives = nodes.flatMap((node) => node.getMesh()?.listPrimitives() ?? []);
+    const used = new Set(primitives.flatMap((primitive) => primitive.getMaterial() ?? []));
+    const builder = new SceneBuilder(await readMaterials([...used], file, source), source);
+    for (const node of nodes) builder.add(node);
+    const cameraNodes = root.listCameras().flatMap((camera) => nodes.filter((node) => node.getCamera() === camera));
+    return { nodes: builder.nodes, cameraNode: builder.indices.get(cameraNodes[0]) };
+  } catch (cause) {
+    throw damaged(source.name, 'glTF', cause);
+  }
+}
+
+/** Nodes are peeled off from the top. Any that remain lie on a loop, or below one. */
+function checkNoLoops({ nodes = [] }: gltf.GLTF.IGLTF, name: string): void {
+  const children = nodes.flatMap((node) => node.children ?? []);
+  const hasParent = new Set(children);
+  if (hasParent.size < children.length) throw badFile(name, 'a node has two parents, which glTF forbids.');
+  const reached = new Set([...nodes.keys()].filter((node) => !hasParent.has(node)));
+  for (const node of reached) for (const child of nodes[node].children ?? []) reached.add(child);
+  if (reached.size < nodes.length) throw badFile(name, 'a node is its own ancestor, which glTF forbids.');
+}
+
+/** Parents first. A file with no scene shows all its nodes. */
+function sceneNodes(root: gltf.Root): gltf.Node[] {
+  const scene = root.getDefaultScene() ?? root.listScenes().at(0);
+  const nodes = new Set(scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode()));
+  for (const node of nodes) for (const child of node.listChildren()) nodes.add(child);
+  return [...nodes];
+}
+
+class SceneBuilder {
+  readonly nodes: ModelNode[] = [];
+  readonly indices = new Map<gltf.Node | null, number>();
+  readonly #materials: ReadonlyMap<gltf.Material | null, Material>;
+  readonly #source: ModelSource;
+  readonly #accessorIds = new Map<gltf.Accessor | gltf.PrimitiveTarget | null, number>();
+  /** Primitives that differ only in their material have one geometry. */
+  readonly #geometries = new Map<string, MeshData>();
+
+  constructor(materials: ReadonlyMap<gltf.Material, Material>, source: ModelSource) {
+    this.#materials = materials;
+    this.#source = source;
+  }
+
+  add(node: gltf.Node): void {
+    const index = this.nodes.length;
+    const name = node.getName() || (node.getMesh()?.getName() ?? '');
+    const parts = this.#partsOf(node, name);
+    const skinned = node.getSkin() !== null;
+    const instances = skinned ? undefined : instancesOf(node);
+    this.indices.set(node, index);
+    this.nodes.push({
+      name,
+      parent: this.indices.get(node.getParentNode()),
+      ...poseOf(node),
+      parts: skinned ? [] : parts,
+      ...(instances && { instances: instances.upright }),
+      ...attachmentsOf(node, this.#source.name),
+    });
+    // Only its joints place a skinned mesh.
+    if (skinned) this.nodes.push({ name, ...NO_POSE, parts });
+    for (let at = 0; instances && at < instances.mirrored.length; at += INSTANCE.stride) {
+      this.nodes.push({ name, parent: index, ...instancePose(instances.mirrored, at), parts });
+    }
+  }
+
+  #partsOf(node: gltf.Node, name: string): ModelPart[] {
+    const mesh = node.getMesh();
+    if (!mesh) return [];
+    const primitives = mesh.listPrimitives().filter(hasTriangles);
+    if (primitives.length < mesh.listPrimitives().length) this.#source.warn('its points and lines were left out.');
+    const weights = node.getWeights().length > 0 ? node.getWeights() : mesh.getWeights();
+    const skin = node.getSkin();
+    return primitives.map((primitive) => {
+      const geometry = this.#geometry(primitive, weights, name);
+      const material = this.#materials.get(primitive.getMaterial()) ?? DEFAULT_MATERIAL;
+      return { mesh: skin ? inRestPose(geometry, primitive, skin) : geometry, material };
+    });
+  }
+
+  #geometry(primitive: gltf.Primitive, weights: readonly number[], name: string): MeshData {
+    const ids = [primitive.getIndices(), ...primitive.listAttributes(), ...primitive.listTargets()].map((data) => {
+      if (!this.#accessorIds.has(data)) this.#accessorIds.set(data, this.#accessorIds.size);
+      return this.#accessorIds.get(data);
+    });
+    const key = JSON.stringify([primitive.getMode(), primitive.listSemantics(), ids, weights]);
+    try {
+      const geometry = this.#geometries.get(key) ?? geometryOf(primitive, weights);
+      this.#geometries.set(key, geometry);
+      return geometry;
+    } catch (error) {
+      throw error instanceof ScarpError
+        ? badFile(this.#source.name, `node ${quoted(name)}: ${messageOf(error)}`)
+        : error;
+    }
+  }
+}
+
+function poseOf(node: gltf.Node): Pose {
+  const [x, y, z, w] = node.getRotation();
+  const length = Math.sqrt(x * x + y * y + z * z + w * w);
+  // A matrix that scales to nothing has no rotation to recover.
+  const rotation =
+    length > 0 && length < Infinity ? ([x / length, y / length, z / length, w / length] as const) : NO_POSE.rotation;
+  if (!node.getScale().every(Number.isFinite)) throw new Error("a node's matrix is too large");
+  return { position: node.getTranslation(), rotation, scale: node.getScale() };
+}

@@ -1,0 +1,8 @@
+/** The most vertices that `loadMeshes` makes from a file's nodes and instances. */
+export const MAX_MODEL_VERTICES = 30_000_000;
+/** The most bytes that a glTF file's accessors, or its compressed buffers, may unpack to. */
+export const MAX_GLTF_BYTES = 2 ** 30;
+/** The most corners of an OBJ face that is not convex. */
+export const MAX_CONCAVE_CORNERS = 1024;
+/** The largest OBJ file. Its text and its faces must fit in the JavaScript heap together. */
+export const MAX_OBJ_BYTES = 2 ** 27;

@@ -1,0 +1,56 @@
+import { readBytes, toUrl } from '#platform/engine/io/read';
+import { badFile, quoted } from '../refusals.js';
+
+/** The share of a load that is done at the end of each of its stages. */
+const STAGE_ENDS = { model: [0, 0.6], files: [0.6, 0.8], images: [0.8, 1] } as const;
+
+/** Where a model is being read from. Readers get the files that it refers to through it, and report through it. */
+export class ModelSource {
+  readonly name: string;
+  readonly url: URL;
+  readonly warnings = new Set<string>();
+  readonly #onProgress: ((share: number) => void) | undefined;
+
+  constructor(location: string | URL, onProgress?: (share: number) => void) {
+    this.url = toUrl(location);
+    this.name = /^(data|blob):$/.test(this.url.protocol) ? 'The model' : String(location);
+    this.#onProgress = onProgress;
+  }
+
+  warn(message: string): void {
+    this.warnings.add(`${this.name}: ${message}`);
+  }
+
+  progress(stage: keyof typeof STAGE_ENDS, done: number, total: number): void {
+    const [start, end] = STAGE_ENDS[stage];
+    this.#onProgress?.(done >= total ? end : start + ((end - start) * done) / total);
+  }
+
+  /** Awaits one stage's work, and reports each piece as it ends. */
+  track<Result>(stage: keyof typeof STAGE_ENDS, pieces: readonly Promise<Result>[]): Promise<Result[]> {
+    let done = 0;
+    return Promise.all(
+      pieces.map(async (piece) => {
+        const result = await piece;
+        this.progress(stage, ++done, pieces.length);
+        return result;
+      }),
+    );
+  }
+
+  /** A model from the web never reads the disk, and one from the disk never reaches the network. */
+  resolve(reference: string, base = this.url): URL {
+    const url = URL.canParse(reference, base) ? new URL(reference, base) : undefined;
+    const onDisk = url?.protocol === 'file:' && url.host === base.host;
+    const onWeb = url?.protocol === 'http:' || url?.protocol === 'https:';
+    if (url && (base.protocol === 'file:' ? onDisk : onWeb)) return url;
+    throw badFile(
+      this.name,
+      `it refers to ${quoted(reference)}, which is not beside it. Use a relative path, or a .glb.`,
+    );
+  }
+
+  async read(reference: string, base = this.url): Promise<Uint8Array<ArrayBuffer>> {
+    return readBytes(this.resolve(reference, base));
+  }
+}

@@ -1,0 +1,73 @@
+import type { Vec3, Vec4 } from '../../../engine/math/types.js';
+import type { Material } from '../../geometry/material.js';
+import type { MeshData } from '../../geometry/mesh.js';
+
+export interface ModelPart {
+  readonly mesh: MeshData;
+  readonly material: Material;
+}
+
+export type ModelCamera =
+  | { readonly projection: 'perspective'; readonly fieldOfView: number; readonly near: number }
+  | { readonly projection: 'orthographic'; readonly viewHeight: number; readonly near: number; readonly far: number };
+
+/** In the units of the light components: lux or candela, metres and degrees. */
+export interface ModelLight {
+  readonly kind: 'directional' | 'point' | 'spot';
+  readonly color: Vec3;
+  readonly intensity: number;
+  readonly range: number;
+  readonly innerAngle: number;
+  readonly outerAngle: number;
+}
+
+export interface ModelProbe {
+  readonly size: Vec3;
+  readonly blend?: number;
+  readonly priority?: number;
+}
+
+export interface Pose {
+  readonly position: Vec3;
+  readonly rotation: Vec4;
+  readonly scale: Vec3;
+}
+
+export const NO_POSE: Pose = { position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
+
+/** Its pose is relative to its parent. */
+export interface ModelNode extends Pose {
+  readonly name: string;
+  /** The index of an earlier node. Absent at the top. */
+  readonly parent?: number;
+  readonly parts: readonly ModelPart[];
+  /** If present, the parts are drawn once for each of these, which are laid out as `INSTANCE` says. */
+  readonly instances?: Float32Array;
+  readonly camera?: ModelCamera;
+  readonly light?: ModelLight;
+  readonly probe?: ModelProbe;
+  /** The node's custom properties, as the file has them. */
+  readonly extras?: Readonly<Record<string, unknown>>;
+}
+
+export interface Bounds {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
+/** What a reader makes of a file. */
+export interface ModelScene {
+  /** Parents come before their children. */
+  readonly nodes: readonly ModelNode[];
+  /** The index of the node that holds the file's first camera. */
+  readonly cameraNode?: number;
+}
+
+/** A glTF or OBJ file as plain data. Nodes share their meshes, materials and images, so never change one in place. */
+export interface Model extends ModelScene {
+  /** A box round every mesh, in the model's own space. With no mesh, it is the origin. */
+  readonly bounds: Bounds;
+  readonly hasCamera: boolean;
+  /** What the file holds that was left out, and why. */
+  readonly warnings: readonly string[];
+}

@@ -1,0 +1,38 @@
+import { readBytes } from '#platform/engine/io/read';
+import { startsWith } from '../bytes.js';
+import { extensionsOf, fileExtension } from '../file-kind.js';
+import { badFile } from '../refusals.js';
+import type { Model, ModelScene } from './model.js';
+import { ModelSource } from './model-source.js';
+import { boundsOfNodes } from './placements.js';
+
+export interface ModelOptions {
+  /** Hears the share of the load that is done. It never falls, and ends at 1. */
+  readonly onProgress?: (share: number) => void;
+  /** Hears of each thing in the file that was left out. */
+  readonly onWarning?: (message: string) => void;
+}
+
+/** Reads a glTF, glb or OBJ file and the files that it refers to, with no cache. Each reader loads when first needed. */
+export async function readModel(location: string | URL, { onProgress, onWarning }: ModelOptions = {}): Promise<Model> {
+  const source = new ModelSource(location, onProgress);
+  const bytes = await readBytes(location);
+  source.progress('model', 1, 1);
+  const scene = await readScene(bytes, source);
+  const warnings = [...source.warnings];
+  const model = { ...scene, bounds: boundsOfNodes(scene.nodes), hasCamera: scene.cameraNode !== undefined, warnings };
+  for (const warning of warnings) onWarning?.(warning);
+  onProgress?.(1);
+  return model;
+}
+
+async function readScene(bytes: Uint8Array<ArrayBuffer>, source: ModelSource): Promise<ModelScene> {
+  if (bytes.length === 0) throw badFile(source.name, 'the file is empty.');
+  const extension = fileExtension(source.name);
+  if (extension === 'obj') return (await import('./obj/read-obj.js')).readObj(bytes, source);
+  // A bundler may turn a model's address into a data or blob URL, which has no extension.
+  if (extension === 'glb' || extension === 'gltf' || startsWith(bytes, 'glTF') || startsWith(bytes, '{')) {
+    return (await import('./gltf/read-gltf.js')).readGltf(bytes, source);
+  }
+  throw badFile(source.name, `this is not a model that Scarp reads. Export it as one of ${extensionsOf('model')}.`);
+}

@@ -1,0 +1,4 @@
+export type { Bounds, Model, ModelNode, ModelPart } from '../../assets/formats/models/model.js';
+export { ModelRoot } from '../../components/model.js';
+export { type LoadModelOptions, loadModel } from './load-model.js';
+export { findModelNode, type SpawnModelOptions, spawnModel } from './spawn-model.js';
