@@ -1,4 +1,4 @@
-export { type FileKind, fileKind } from './file-kind.js';
+export { extensionsOf, type FileKind, fileExtension, fileKind } from './file-kind.js';
 export type { HeightEncoding, HeightmapOptions, ReadHeightmapOptions } from './heightmaps/options.js';
 export { loadHeightmap, readHeightmap } from './heightmaps/read-heightmap.js';
 export { decodeHdr } from './images/decode-hdr.js';
