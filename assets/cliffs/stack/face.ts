@@ -1,80 +1,126 @@
-import { hash, hashUnit } from '../../../engine/math/hash.js';
-import { noise2 } from '../../../engine/math/noise.js';
-import { mix } from '../../../engine/math/scalar.js';
-import type { Region, Vec3 } from '../../../engine/math/types.js';
-import { fitRock, type Slot } from './fit.js';
+import { hash } from '../../../engine/math/hash.js';
+import type { Region } from '../../../engine/math/types.js';
+import type { RockCover } from './cover.js';
+import { fitRock, type Order } from './fit.js';
+import { thickestLayer } from './geology.js';
+import { Ground } from './ground.js';
 import type { Quarry } from './quarry.js';
-import { pointOf, type Rock, RockCover } from './rock.js';
-import { findSites, type Site } from './sites.js';
+import type { Rock } from './rock.js';
+import { findSites, type Site, WIDEST_BLOCK } from './sites.js';
+import type { StackStyle } from './style.js';
 import { FACE_EDGE, grown } from './surface.js';
-import { along, cross, unit } from './vector.js';
+import { TIERS } from './tiers.js';
+import { across, along, cross, unit } from './vector.js';
 
-function cragginess({ seed, depth }: Quarry, [x, y, z]: Vec3): number {
-  const scale = 22 * depth;
-  return noise2(seed + 11, (x + 0.3 * y) / scale, (z - 0.3 * y) / scale);
+/** How far to each side of a site the ground is tested for cover, as a share of its width. */
+const COVER_TEST_SPREAD = 0.33;
+/** A rock with a grain is split rather than widened past this. */
+const MOST_GRAIN_STRETCH = 1.25;
+
+/** The sizes that bound a tier, in metres. */
+export interface TierBounds {
+  readonly spacing: number;
+  /** No rock of the tier reaches, or looks, farther from its site in plan. */
+  readonly radius: number;
+  /** No site tests for cover farther away. */
+  readonly coverReach: number;
+  /** No site is larger, by `sizeOf`. */
+  readonly largest: number;
 }
 
-function bareShare(quarry: Quarry, cover: RockCover, site: Site, lift: number): number {
+export function tierBounds(style: StackStyle, depth: number): TierBounds[] {
+  return TIERS.map((tier, rank) => {
+    const spacing = tier.spacing * style.jointSpacing * depth;
+    const widest = WIDEST_BLOCK * spacing;
+    const thickest = thickestLayer(rank) * style.bedThickness * depth;
+    return {
+      spacing,
+      radius: 0.65 * Math.max(widest, thickest) + 3 * depth,
+      coverReach: COVER_TEST_SPREAD * widest + depth,
+      largest: Math.sqrt(widest * thickest),
+    };
+  });
+}
+
+/** The side of a square with the area of the site's face. It is known before any rock is fitted. */
+export function sizeOf({ width, layer }: Site): number {
+  return Math.sqrt(width * (layer.high - layer.low));
+}
+
+function sidewaysAt({ geology }: Quarry, { outward, normal }: Site) {
+  return unit(across(cross(geology.frame[1], outward), normal));
+}
+
+function isMostlyBare(quarry: Quarry, site: Site, cover: RockCover, order: Order): boolean {
+  const point = along(site.point, site.normal, Math.min(0.2 * order.standOut, quarry.depth));
+  const sideways = sidewaysAt(quarry, site);
+  const isBare = (side: number) => !cover.covers(along(point, sideways, side * COVER_TEST_SPREAD * site.width));
+  return isBare(0) ? isBare(-1) || isBare(1) : isBare(-1) && isBare(1);
+}
+
+function halvesOf(quarry: Quarry, ground: Ground, site: Site): Site[] {
   const sideways = cross(quarry.geology.frame[1], site.outward);
-  const level = unit(
-    along(
-      sideways,
-      site.normal,
-      -(sideways[0] * site.normal[0] + sideways[1] * site.normal[1] + sideways[2] * site.normal[2]),
-    ),
-  );
-  const point = along(site.point, site.normal, lift);
-  return [-0.33, 0, 0.33].filter((x) => !cover.covers(along(point, level, x * site.width))).length / 3;
+  return [-1, 1].flatMap((side) => {
+    const point = ground.project(along(site.point, sideways, (side * site.width) / 4), site.outward, site.width / 2);
+    if (!point || ground.cliffAt(point) < FACE_EDGE) return [];
+    return { ...site, point, id: hash(site.id, side), width: site.width / 2 };
+  });
 }
 
-function strengthOf(quarry: Quarry, site: Site): number {
-  const lined = mix(hashUnit(site.bed.id, 5), hashUnit(site.column, 5), quarry.style.ribs);
-  return 0.8 * lined + 0.2 * hashUnit(site.id, -5) + 0.3 * cragginess(quarry, site.point);
+/** One rock, or two of half the width where the face curves too much for one. */
+function rocksAt(quarry: Quarry, ground: Ground, site: Site, order: Order): Rock[] {
+  const { grain, forms } = quarry;
+  const isTooWide =
+    grain !== undefined && forms[order.role].every(({ size }) => site.width > MOST_GRAIN_STRETCH * grain * size[0]);
+  const whole = isTooWide ? undefined : fitRock(quarry, ground, site, order);
+  if (whole) return [whole];
+  return halvesOf(quarry, ground, site).flatMap((half) => fitRock(quarry, ground, half, order) ?? []);
 }
 
-function buttressAt(quarry: Quarry, site: Site): Slot | undefined {
-  const { style, depth } = quarry;
-  const excess = strengthOf(quarry, site) - mix(0.9, 0.1, style.buttresses * (quarry.overMesh ? 0.6 : 1));
-  if (excess < 0) return undefined;
-  return { site, role: 'buttress', standOut: depth * (1.6 + 2.5 * excess) };
+export interface FaceRequest {
+  /** The ground on which the rocks, and so the cover, must be complete. */
+  readonly region: Region;
+  readonly minSize: number;
+  /** Set when more will be placed in the gaps afterwards, so that even rocks under `minSize` matter. */
+  readonly coverEverything: boolean;
 }
 
-function blockAt(quarry: Quarry, site: Site, cover: RockCover): Slot | undefined {
-  const { depth } = quarry;
-  const strength = strengthOf(quarry, site);
-  if (quarry.overMesh && strength < 0.68) return undefined;
-  const standOut = depth * Math.max(0.4, 0.2 + 1.4 * strength);
-  return bareShare(quarry, cover, site, 0.2 * standOut) > 0.5 ? { site, role: 'block', standOut } : undefined;
-}
-
-function fillerAt(quarry: Quarry, site: Site, cover: RockCover): Slot | undefined {
-  const standOut = quarry.depth * mix(0.35, 0.8, hashUnit(site.id, -5));
-  return bareShare(quarry, cover, site, 0.1 * quarry.depth) > 0.5 ? { site, role: 'filler', standOut } : undefined;
-}
-
-const TIERS = [
-  { spacing: 1.6, slotAt: buttressAt },
-  { spacing: 1, slotAt: blockAt },
-  { spacing: 0.5, slotAt: fillerAt },
-];
-
-export function faceRocks(quarry: Quarry, region: Region): { rocks: Rock[]; cover: RockCover } {
-  const { surface, geology, style, depth } = quarry;
-  const cover = new RockCover(4 * depth);
-  const rocks: Rock[] = [];
-  for (const [rank, tier] of TIERS.entries()) {
-    if (quarry.overMesh && rank === 2) break;
-    const jointing = { rank, seed: hash(quarry.seed, rank, 1), spacing: tier.spacing * style.jointSpacing * depth };
-    const placed = findSites(surface, grown(region, 10 * depth), geology, jointing).flatMap((site) => {
-      if (!(surface.cliffAt(site.point) >= FACE_EDGE)) return [];
-      const slot = tier.slotAt(quarry, site, cover);
-      return (slot && fitRock(quarry, slot)) ?? [];
-    });
-    for (const rock of placed) {
-      cover.add(rock);
-      rocks.push(rock);
-    }
+/** How far beyond a region each tier's sites must be found: far enough to settle all that the next tier tests. */
+export function tierMargins(bounds: readonly TierBounds[]): number[] {
+  const margins: number[] = [];
+  let tested = 0;
+  for (const { radius, coverReach } of bounds.toReversed()) {
+    margins.unshift(tested + radius);
+    tested += radius + coverReach;
   }
-  void pointOf;
-  return { rocks, cover };
+  return margins;
+}
+
+/**
+ * Places the tiers from the largest down, and adds them to the cover. A rock depends on the ground and on larger tiers,
+ * never on its own tier, so the order of the sites decides nothing.
+ */
+export function faceRocks(quarry: Quarry, cover: RockCover, { region, minSize, coverEverything }: FaceRequest): Rock[] {
+  const { surface, geology, style, depth } = quarry;
+  const bounds = tierBounds(style, depth)
+    .slice(0, quarry.overMesh ? -1 : undefined)
+    .filter(({ largest }) => coverEverything || largest >= minSize);
+  const margins = tierMargins(bounds);
+  return bounds.flatMap(({ spacing, radius }, rank) => {
+    const coversOthers = coverEverything || rank < bounds.length - 1;
+    const jointing = { rank, spacing, seed: hash(quarry.seed, rank, 1) };
+    const placed: Rock[] = [];
+    const wanted: Rock[] = [];
+    for (const site of findSites(surface, grown(region, margins[rank]), geology, jointing)) {
+      const isWanted = sizeOf(site) >= minSize;
+      if (!((isWanted || coversOthers) && surface.cliffAt(site.point) >= FACE_EDGE)) continue;
+      const order = TIERS[rank].order(quarry, site);
+      if (!order || (rank > 0 && !isMostlyBare(quarry, site, cover, order))) continue;
+      const rocks = rocksAt(quarry, new Ground(surface, site.point, radius), site, order);
+      placed.push(...rocks);
+      if (isWanted) wanted.push(...rocks);
+    }
+    if (coversOthers) for (const rock of placed) cover.add(rock);
+    return wanted;
+  });
 }

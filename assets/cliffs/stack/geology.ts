@@ -6,7 +6,7 @@ import type { StackStyle } from './style.js';
 import { along, bearing, type Frame, frameOf, scaled, UP } from './vector.js';
 
 /** A layer of rock, between two heights along the beds' normal. */
-export interface Bed {
+export interface Layer {
   /** A hash that names it. */
   readonly id: number;
   /** The index of the formation that it is part of. */
@@ -15,11 +15,18 @@ export interface Bed {
   readonly high: number;
 }
 
-/** How many beds make a formation, and how many courses make a bed, on average. */
-export const BEDS_PER_FORMATION = 3.5;
-export const COURSES_PER_BED = 2;
+/** How many beds make a formation, and how many courses make a layer, on average. */
+const BEDS_PER_FORMATION = 3.5;
+const COURSES_PER_BED = 2;
 /** How far a boundary strays from an even spacing, as a share of that spacing. */
 export const BOUNDARY_STRAY = 0.33;
+
+/** No layer of a rank is thicker than this, as a multiple of the style's bed thickness. */
+export function thickestLayer(rank: number): number {
+  if (rank === 0) return BEDS_PER_FORMATION * (1 + 2 * BOUNDARY_STRAY);
+  // Only one of three or more parts strays at both ends, and rounding makes such parts at most a sixth too thick.
+  return ((7 / 6) * (1 + 2 * BOUNDARY_STRAY)) / (rank === 1 ? 1 : COURSES_PER_BED);
+}
 
 /**
  * The rock mass that fills the whole world, before any ground cuts it: formations, each split into beds, each split
@@ -31,7 +38,7 @@ export class Geology {
   readonly #seed: number;
   readonly #bedThickness: number;
   readonly #tints: readonly Vec3[];
-  readonly #formations = new Map<number, readonly (readonly Bed[])[]>();
+  readonly #formations = new Map<number, readonly (readonly Layer[])[]>();
 
   constructor(style: StackStyle, depth: number, seed: number) {
     const normal = along(scaled(UP, cosDegrees(style.dip)), bearing(style.strike + 90), sinDegrees(style.dip));
@@ -42,25 +49,32 @@ export class Geology {
   }
 
   /** Visits the layers of a rank (0 for formations, 1 for beds, 2 for courses) whose middles lie between two heights. */
-  eachLayer(rank: number, low: number, high: number, visit: (bed: Bed) => void): void {
+  eachLayer(rank: number, low: number, high: number, visit: (layer: Layer) => void): void {
     const spacing = this.#bedThickness * BEDS_PER_FORMATION;
     const last = Math.floor(high / spacing + BOUNDARY_STRAY);
     for (let index = Math.floor(low / spacing - BOUNDARY_STRAY); index <= last; index++) {
-      for (const bed of this.#layersOf(index)[rank]) {
-        const middle = (bed.low + bed.high) / 2;
-        if (middle >= low && middle < high) visit(bed);
+      for (const layer of this.#layersOf(index)[rank]) {
+        const middle = (layer.low + layer.high) / 2;
+        if (middle >= low && middle < high) visit(layer);
       }
     }
   }
 
+  /** The bed at a height along the beds' normal. */
+  layerAt(height: number): Layer {
+    const nearest = Math.round(height / (this.#bedThickness * BEDS_PER_FORMATION));
+    const beds = [...this.#layersOf(nearest - 1)[1], ...this.#layersOf(nearest)[1]];
+    return beds.find(({ high }) => height < high) ?? beds[0];
+  }
+
   /** Mostly the formation's colour, with some of the layer's own. */
-  tintOf({ id, formation }: Pick<Bed, 'id' | 'formation'>): Vec3 {
+  tintOf({ id, formation }: Pick<Layer, 'id' | 'formation'>): Vec3 {
     const pick = (key: number) => this.#tints[Math.floor(hashUnit(this.#seed, key, 1) * this.#tints.length)];
     const [shared, own] = [pick(formation), pick(id)];
     return [mix(shared[0], own[0], 0.4), mix(shared[1], own[1], 0.4), mix(shared[2], own[2], 0.4)];
   }
 
-  #layersOf(index: number): readonly (readonly Bed[])[] {
+  #layersOf(index: number): readonly (readonly Layer[])[] {
     const known = this.#formations.get(index);
     if (known) return known;
     const boundary = (at: number) => (at + stray(this.#seed, at)) * this.#bedThickness * BEDS_PER_FORMATION;
@@ -71,7 +85,7 @@ export class Geology {
       high: boundary(index + 1),
     };
     const beds = split(formation, this.#bedThickness);
-    const layers = [[formation], beds, beds.flatMap((bed) => split(bed, this.#bedThickness / COURSES_PER_BED))];
+    const layers = [[formation], beds, beds.flatMap((layer) => split(layer, this.#bedThickness / COURSES_PER_BED))];
     this.#formations.set(index, layers);
     return layers;
   }
@@ -81,7 +95,7 @@ export function stray(seed: number, index: number): number {
   return (2 * hashUnit(seed, index) - 1) * BOUNDARY_STRAY;
 }
 
-function split(layer: Bed, thickness: number): Bed[] {
+function split(layer: Layer, thickness: number): Layer[] {
   const count = Math.max(1, Math.round((layer.high - layer.low) / thickness));
   const boundary = (at: number) =>
     mix(layer.low, layer.high, (at % count === 0 ? at : at + stray(layer.id, at)) / count);

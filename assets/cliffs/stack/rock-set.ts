@@ -6,4 +6,8 @@ export interface RockSet {
   readonly shapes: readonly InstanceShape[];
   /** What the placement knows of the shapes. */
   readonly forms: readonly RockForm[];
+  /** How much of their boxes the shapes leave empty, seen from the front: 0 for blocks, and about 0.3 for balls. */
+  readonly roundness: number;
+  /** For shapes that should keep their width, such as columns: the length of their unit, as a multiple of the depth. */
+  readonly grain?: number;
 }

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../../engine/math/types.js';
-import { formHolds, type RockForm } from './form.js';
-import type { StackSurface } from './surface.js';
-import { along, dot, type Frame, fromFrame, quaternionOf, subtract } from './vector.js';
+import type { RockForm } from './form.js';
+import type { Ground } from './ground.js';
+import { along, dot, type Frame, fromFrame, quaternionOf, subtract, toFrame } from './vector.js';
 
 /** A form in its slot in the world. */
 export interface Rock {
@@ -17,22 +17,27 @@ export function pointOf({ centre, frame, size }: Rock, [x, y, z]: Vec3): Vec3 {
   return along(centre, fromFrame(frame, [x * size[0], y * size[1], z * size[2]]), 1);
 }
 
-export function longestSide({ size }: Rock): number {
-  return Math.max(size[0], size[1], size[2]);
+/** How far the rock's box reaches from its centre along a world axis. */
+export function halfSpan({ frame, size }: Rock, axis: number): number {
+  return dot([Math.abs(frame[0][axis]), Math.abs(frame[1][axis]), Math.abs(frame[2][axis])], size) / 2;
 }
 
 /** The share of its shortest side by which a rock must reach into the ground, and out of it. */
 const GRIP_SHARE = 0.08;
 
-/** Whether a rock is both held by the ground and seen above it. `normal` is the ground's, near the rock. */
-export function isSeated(rock: Rock, surface: StackSurface, normal: Vec3): boolean {
-  const grip = GRIP_SHARE * Math.min(rock.size[0], rock.size[1], rock.size[2]);
-  const reach = longestSide(rock);
+/** Whether a rock lies within its ground, is held by it, and is seen above it. `normal` is the ground's. */
+export function isSeated(rock: Rock, ground: Ground, normal: Vec3): boolean {
+  if (!(ground.roomAt(rock.centre) > Math.max(halfSpan(rock, 0), halfSpan(rock, 2)))) return false;
+  const grip = GRIP_SHARE * Math.min(...rock.size);
+  const reach = Math.max(...rock.size);
+  const outward = toFrame(rock.frame, normal);
+  const height = (point: Vec3) =>
+    dot([point[0] * rock.size[0], point[1] * rock.size[1], point[2] * rock.size[2]], outward);
+  const burialOf = (point: Vec3) => ground.burial(pointOf(rock, point), normal, reach);
   const { extremes } = rock.form;
-  const burialOf = (extreme: Vec3) => surface.burial(pointOf(rock, extreme), normal, reach);
   return (
-    extremes.some((extreme) => burialOf(extreme) > grip) &&
-    extremes.findLast((extreme) => burialOf(extreme) < -grip) !== undefined
+    extremes.some((point) => height(point) < 0 && burialOf(point) > grip) &&
+    extremes.some((point) => height(point) > 0 && burialOf(point) < -grip)
   );
 }
 
@@ -50,51 +55,4 @@ export function instanceOf({ form, centre, frame, size, tint }: Rock, origin: Ve
     fromFrame(frame, inSlot(2)),
   ]);
   return [...subtract(centre, origin), ...rotation, scale(0), scale(1), scale(2), ...tint, form.shape];
-}
-
-/** Placed rocks, looked up by the points that they cover. */
-export class RockCover {
-  readonly #cells = new Map<number, Rock[]>();
-  readonly #cellSize: number;
-
-  constructor(cellSize: number) {
-    this.#cellSize = cellSize;
-  }
-
-  add(rock: Rock): void {
-    const { centre, frame, size } = rock;
-    const span = (axis: number) => {
-      const half = dot([Math.abs(frame[0][axis]), Math.abs(frame[1][axis]), Math.abs(frame[2][axis])], size) / 2;
-      return [this.#cellOf(centre[axis] - half), this.#cellOf(centre[axis] + half)];
-    };
-    const [columns, rows] = [span(0), span(2)];
-    for (let row = rows[0]; row <= rows[1]; row++) {
-      for (let column = columns[0]; column <= columns[1]; column++) {
-        const cell = this.#cells.get(keyOf(column, row));
-        if (cell) cell.push(rock);
-        else this.#cells.set(keyOf(column, row), [rock]);
-      }
-    }
-  }
-
-  covers(point: Vec3): boolean {
-    for (const { form, centre, frame, size } of this.#cells.get(
-      keyOf(this.#cellOf(point[0]), this.#cellOf(point[2])),
-    ) ?? []) {
-      const offset = subtract(point, centre);
-      const y = dot(offset, frame[1]) / size[1];
-      if (Math.abs(y) < 0.5 && formHolds(form, dot(offset, frame[0]) / size[0], y, dot(offset, frame[2]) / size[2]))
-        return true;
-    }
-    return false;
-  }
-
-  #cellOf(coordinate: number): number {
-    return Math.floor(coordinate / this.#cellSize);
-  }
-}
-
-/** Far cells may share a key, which costs time and changes no answer. */
-function keyOf(column: number, row: number): number {
-  return ((row & 0x3fff) << 14) | (column & 0x3fff);
 }

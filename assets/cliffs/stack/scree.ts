@@ -2,23 +2,33 @@ import { hash, hashUnit, seededRandom } from '../../../engine/math/hash.js';
 import { noise2 } from '../../../engine/math/noise.js';
 import { mix, smoothstep } from '../../../engine/math/scalar.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
+import type { RockCover } from './cover.js';
+import { Ground } from './ground.js';
 import type { Quarry } from './quarry.js';
-import { isSeated, type Rock, type RockCover } from './rock.js';
-import { eachSpot, type Spot } from './sites.js';
-import { FACE_EDGE, holds } from './surface.js';
-import { areaNormal } from './triangles.js';
-import { across, along, bearing, between, frameOf, length, scaled, UP, unit } from './vector.js';
+import { isSeated, type Rock } from './rock.js';
+import { eachSpot, type Spot } from './spots.js';
+import { FACE_EDGE, grown } from './surface.js';
+import { across, along, bearing, between, cross, frameOf, length, scaled, UP, unit } from './vector.js';
 
 // Lengths are multiples of the depth.
 /** How far below a face its scree can lie. */
-export const RUNOUT = 18;
-const CLIMB_STEPS = 8;
+const RUNOUT = 20;
 const FAN_SPACING = 14;
-const SPOT_SPACING = 1.1;
-const SMALLEST = 0.45;
+/** Scree is decided for patches this far apart, each of which holds several rocks. */
+const PATCH_SPACING = 3;
+/** Half of a patch's width, and half of its length down the slope. */
+const PATCH_WIDTH = 1.7;
+const PATCH_LENGTH = 2.6;
+const SMALLEST_BOULDER = 0.45;
 export const LARGEST_SCREE = 3.2;
+/** No rock lies farther from the middle of its patch. */
+export const PATCH_RADIUS = 7;
+export const SCREE_REACH = PATCH_RADIUS + RUNOUT;
+
+const ROCKS_PER_PATCH = 9;
+const CLIMB_STEPS = 7;
 /** The sine of the gentlest slope that rocks roll down. */
-const LEAST_SLOPE = 0.06;
+const LEAST_SLOPE = 0.05;
 
 interface Source {
   readonly point: Vec3;
@@ -26,72 +36,85 @@ interface Source {
   readonly travel: number;
 }
 
-/** Climbs the fall line to the face that would shed rock onto a point. */
-function sourceAbove({ surface, depth }: Quarry, start: Vec3, normal: Vec3): Source | undefined {
-  const fallLine = across(UP, normal);
-  if (normal[1] <= 0 || length(fallLine) < LEAST_SLOPE) return undefined;
-  const uphill = unit(fallLine);
-  const stride = (RUNOUT * depth) / CLIMB_STEPS;
+/** Climbs the fall line to the face that would shed rock onto a spot. */
+function sourceAbove(ground: Ground, { point: start, normal }: Spot, stride: number): Source | undefined {
+  const uphill = unit(across(UP, normal));
   let point = start;
   for (let step = 0; step < CLIMB_STEPS; step++) {
     const ahead = along(point, uphill, stride);
-    const rise = surface.burial(ahead, normal, 2 * stride);
-    if (!Number.isFinite(rise)) return rise > 0 ? { point, travel: step / CLIMB_STEPS } : undefined;
-    const next = along(ahead, normal, rise);
-    if (next[1] < point[1]) return undefined;
-    if (surface.cliffAt(next) >= FACE_EDGE) return { point: next, travel: step / CLIMB_STEPS };
+    const rise = ground.burial(ahead, normal, 2 * stride);
+    if (!(rise > -Infinity)) return undefined;
+    // A wall too high to see the top of is met head on.
+    const next = rise < Infinity ? along(ahead, normal, rise) : ground.project(ahead, scaled(uphill, -1), stride);
+    if (!next || next[1] < point[1]) return undefined;
+    // So is one that is too thin in plan for a step to land on it.
+    const wall = rise > stride / 2 && ground.project(along(ahead, normal, rise / 2), scaled(uphill, -1), stride);
+    if (ground.cliffAt(wall || next) >= FACE_EDGE) return { point: next, travel: step / CLIMB_STEPS };
     point = next;
   }
   return undefined;
 }
 
 /** Some stretches of a face shed more. Their scree runs farther, and thins toward its sides: a fan. */
-function densityBelow({ seed, depth, style }: Quarry, { point, travel }: Source): number {
-  const shedding = smoothstep(
-    -0.3,
-    0.4,
-    noise2(seed + 23, point[0] / (FAN_SPACING * depth), point[2] / (FAN_SPACING * depth)),
-  );
+function densityBelow({ seed, depth, style }: Quarry, { point: [x, , z], travel }: Source): number {
+  const shedding = smoothstep(-0.25, 0.35, noise2(seed + 1, x / (FAN_SPACING * depth), z / (FAN_SPACING * depth)));
   const left = Math.max(0, 1 - travel / mix(0.25, 1, shedding));
-  return style.scree * mix(0.4, 1, shedding) * left * left;
+  return style.scree * mix(0.3, 1, shedding) * left * left;
 }
 
-function fallenRock(quarry: Quarry, { id, point, normal }: Spot, { travel }: Source): Rock {
-  const { forms, depth } = quarry;
+/** A length from a power law, as measured on real talus: few boulders are large, and those roll farthest. */
+function boulderLength(luck: number, travel: number): number {
+  const ratio = SMALLEST_BOULDER / LARGEST_SCREE;
+  return SMALLEST_BOULDER / Math.sqrt(1 - luck * mix(0.97, 1, Math.min(1, 3 * travel)) * (1 - ratio * ratio));
+}
+
+function fallenRock({ forms, depth, geology }: Quarry, { id, point, normal }: Spot, { travel }: Source): Rock {
   const random = seededRandom(id);
-  const isRubble = forms.rubble.length > 0 && random() < mix(0.85, 0.3, travel);
+  const isRubble = forms.rubble.length > 0 && random() < mix(0.7, 0.2, travel);
   const choices = isRubble ? forms.rubble : forms.boulder;
   const form = choices[Math.floor(random() * choices.length)];
-  // Few boulders are large, and those roll farthest.
-  const luck = random() * mix(0.96, 1, travel);
-  const longest = isRubble
-    ? mix(1.1, 2.2, random())
-    : SMALLEST / Math.sqrt(1 - luck * (1 - (SMALLEST / LARGEST_SCREE) ** 2));
+  const longest = isRubble ? mix(1.1, 2.4, random()) : boulderLength(random(), travel);
   const size = scaled(form.size, (depth * longest) / Math.max(...form.size));
   const tumble: Vec3 = [random() - 0.5, 0.5, random() - 0.5];
-  const frame = frameOf(between(normal, tumble, isRubble ? 0 : 0.5), bearing(360 * random()));
-  const tint = scaled(quarry.geology.tintOf({ id, formation: id }), mix(0.92, 1.1, random()));
-  return { form, frame, size, tint, centre: along(point, normal, 0.15 * size[1]) };
+  return {
+    form,
+    size,
+    frame: frameOf(between(normal, tumble, isRubble ? 0 : 0.5), bearing(360 * random())),
+    centre: along(point, normal, 0.15 * size[1]),
+    tint: scaled(geology.tintOf({ id, formation: id }), mix(0.92, 1.1, random())),
+  };
 }
 
-/** Loose rock on the ground below the faces. */
-export function screeRocks(quarry: Quarry, region: Region, cover: RockCover): Rock[] {
+function patchRocks(quarry: Quarry, patch: Spot): Rock[] {
   const { surface, depth } = quarry;
-  const scatter = { seed: hash(quarry.seed, 0, 2), spacing: SPOT_SPACING * depth };
+  const { point, normal } = patch;
+  if (normal[1] <= 0 || length(across(UP, normal)) < LEAST_SLOPE || !(surface.cliffAt(point) < FACE_EDGE)) return [];
+  const source = sourceAbove(new Ground(surface, point, RUNOUT * depth), patch, (RUNOUT * depth) / CLIMB_STEPS);
+  if (!source) return [];
+  const ground = new Ground(surface, point, PATCH_RADIUS * depth);
+  const uphill = unit(across(UP, normal));
+  const count = Math.floor(ROCKS_PER_PATCH * densityBelow(quarry, source) + hashUnit(patch.id, -3));
   const rocks: Rock[] = [];
-  surface.eachTriangle(region, (triangle) => {
-    const centre = between(triangle[0], between(triangle[1], triangle[2], 0.5), 2 / 3);
-    const cliff = surface.cliffAt(centre);
-    if (!(cliff >= 0 && cliff < FACE_EDGE)) return;
-    const source = sourceAbove(quarry, centre, unit(areaNormal(triangle)));
-    if (!source) return;
-    const density = densityBelow(quarry, source);
-    eachSpot(triangle, scatter, (spot) => {
-      if (hashUnit(spot.id, -3) >= density || !holds(region, spot.point) || surface.cliffAt(spot.point) < 0) return;
-      const rock = fallenRock(quarry, spot, source);
-      if (!cover.covers(along(spot.point, spot.normal, rock.size[1] / 2)) && isSeated(rock, surface, spot.normal))
-        rocks.push(rock);
-    });
-  });
+  for (let index = 0; index < count; index++) {
+    const id = hash(patch.id, index, 1);
+    const offset = (key: number, most: number) => (2 * hashUnit(id, key) - 1) * most * depth;
+    const above = along(along(point, uphill, offset(-1, PATCH_LENGTH)), cross(uphill, normal), offset(-2, PATCH_WIDTH));
+    const landing = ground.project(above, normal, depth);
+    if (!landing || !(ground.cliffAt(landing) >= 0)) continue;
+    const spot = { id, point: landing, normal: ground.broadNormal(landing, normal, depth / 2) };
+    const rock = fallenRock(quarry, spot, source);
+    if (isSeated(rock, ground, spot.normal)) rocks.push(rock);
+  }
   return rocks;
+}
+
+/** Loose rock on the ground below the faces, from every patch that can reach a region. */
+export function screeRocks(quarry: Quarry, cover: RockCover, region: Region): Rock[] {
+  const { surface, depth, seed } = quarry;
+  const scatter = { seed: hash(seed, 0, 2), spacing: PATCH_SPACING * depth };
+  const rocks: Rock[] = [];
+  surface.eachTriangle(grown(region, PATCH_RADIUS * depth), (triangle) =>
+    eachSpot(triangle, scatter, (patch) => rocks.push(...patchRocks(quarry, patch))),
+  );
+  return rocks.filter(({ centre }) => !cover.covers(centre));
 }

@@ -3,7 +3,7 @@
 import { hash, hashUnit } from '../../../engine/math/hash.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
-import { type Bed, type Geology, stray } from './geology.js';
+import { type Geology, type Layer, stray } from './geology.js';
 import { holds, type StackSurface } from './surface.js';
 import { areaNormal, type Triangle } from './triangles.js';
 import { between, dot, scaled, subtract, unit } from './vector.js';
@@ -17,7 +17,7 @@ export interface Site {
   readonly normal: Vec3;
   /** The direction in which the block leaves the ground, square to its joints. */
   readonly outward: Vec3;
-  readonly bed: Bed;
+  readonly layer: Layer;
   /** The distance between its joints. */
   readonly width: number;
 }
@@ -52,15 +52,15 @@ export function findSites(surface: StackSurface, region: Region, geology: Geolog
   const [dipward, up, strike] = geology.frame;
   const sites: Site[] = [];
 
-  function alongContour(triangle: Triangle, [start, end]: Vec3[], bed: Bed, set: number): void {
+  function alongContour(triangle: Triangle, [start, end]: Vec3[], layer: Layer, set: number): void {
     const [axis, facing] = set === 0 ? [dipward, strike] : [strike, dipward];
     const from = dot(start, axis) / spacing;
     const to = dot(end, axis) / spacing;
     const setSeed = hash(jointing.seed, set);
-    const layerSeed = hash(setSeed, bed.id);
+    const layerSeed = hash(setSeed, layer.id);
     const joint = (index: number) => index + mix(stray(setSeed, index), stray(layerSeed, index), OWN_STRAY);
     const isMissing = (index: number) =>
-      ((index + bed.id) & 1) === 0 && hashUnit(layerSeed, index, 1) < MISSING_JOINT_CHANCE;
+      ((index + layer.id) & 1) === 0 && hashUnit(layerSeed, index, 1) < MISSING_JOINT_CHANCE;
     for (let index = Math.floor(Math.min(from, to) - 1.34); index <= Math.max(from, to); index++) {
       if (isMissing(index)) continue;
       const first = joint(index);
@@ -73,7 +73,15 @@ export function findSites(surface: StackSurface, region: Region, geology: Geolog
       const side = dot(normal, facing) < 0 ? -1 : 1;
       const id = hash(layerSeed, index, Math.floor(dot(point, facing) / spacing), side);
       const column = hash(setSeed, index, side);
-      sites.push({ id, column, point, normal, outward: scaled(facing, side), bed, width: (second - first) * spacing });
+      sites.push({
+        id,
+        column,
+        point,
+        normal,
+        outward: scaled(facing, side),
+        layer,
+        width: (second - first) * spacing,
+      });
     }
   }
 
@@ -81,53 +89,11 @@ export function findSites(surface: StackSurface, region: Region, geology: Geolog
     const heights: Vec3 = [dot(triangle[0], up), dot(triangle[1], up), dot(triangle[2], up)];
     const low = Math.min(heights[0], heights[1], heights[2]);
     const high = Math.max(heights[0], heights[1], heights[2]);
-    geology.eachLayer(rank, low, high, (bed) => {
-      const contour = contourOf(triangle, heights, (bed.low + bed.high) / 2);
+    geology.eachLayer(rank, low, high, (layer) => {
+      const contour = contourOf(triangle, heights, (layer.low + layer.high) / 2);
       const run = subtract(contour[1], contour[0]);
-      alongContour(triangle, contour, bed, Math.abs(dot(run, dipward)) > Math.abs(dot(run, strike)) ? 0 : 1);
+      alongContour(triangle, contour, layer, Math.abs(dot(run, dipward)) > Math.abs(dot(run, strike)) ? 0 : 1);
     });
   });
   return sites;
-}
-
-export interface Spot {
-  readonly id: number;
-  readonly point: Vec3;
-  readonly normal: Vec3;
-}
-
-/**
- * Visits points scattered evenly over a triangle, one to each square of `spacing`, as seen along the world axis
- * nearest to its normal.
- */
-export function eachSpot(
-  triangle: Triangle,
-  { seed, spacing }: Omit<Jointing, 'rank'>,
-  visit: (spot: Spot) => void,
-): void {
-  const [a, b, c] = triangle;
-  const normal = unit(areaNormal(triangle));
-  const [x, y, z] = [Math.abs(normal[0]), Math.abs(normal[1]), Math.abs(normal[2])];
-  const axis = y >= 0.8 * Math.max(x, z) ? 1 : x > z ? 0 : 2;
-  const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-  const [first, second] = [subtract(b, a), subtract(c, a)];
-  const area = first[u] * second[v] - first[v] * second[u];
-  const lastRow = Math.max(a[v], b[v], c[v]) / spacing;
-  const lastColumn = Math.max(a[u], b[u], c[u]) / spacing;
-  for (let row = Math.floor(Math.min(a[v], b[v], c[v]) / spacing); row <= lastRow; row++) {
-    for (let column = Math.floor(Math.min(a[u], b[u], c[u]) / spacing); column <= lastColumn; column++) {
-      const id = hash(seed, column, row, axis);
-      const offsetU = (column + hashUnit(id, -1)) * spacing - a[u];
-      const offsetV = (row + hashUnit(id, -2)) * spacing - a[v];
-      const s = (offsetU * second[v] - offsetV * second[u]) / area;
-      const t = (first[u] * offsetV - first[v] * offsetU) / area;
-      if (!(s >= 0 && t >= 0 && s + t < 1)) continue;
-      const point: Vec3 = [
-        a[0] + first[0] * s + second[0] * t,
-        a[1] + first[1] * s + second[1] * t,
-        a[2] + first[2] * s + second[2] * t,
-      ];
-      visit({ id, point, normal });
-    }
-  }
 }

@@ -1,61 +1,86 @@
+import { ScarpError } from '../../../engine/errors.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
-import { faceRocks } from './face.js';
-import type { Role } from './form.js';
-import { Geology } from './geology.js';
-import type { Quarry } from './quarry.js';
-import { instanceOf, longestSide } from './rock.js';
-import type { RockSet } from './rock-set.js';
-import { screeRocks } from './scree.js';
-import type { StackStyle } from './style.js';
+import { INSTANCE } from '../../geometry/instances.js';
+import { RockCover } from './cover.js';
+import { faceRocks, tierBounds, tierMargins } from './face.js';
+import { FLAG_RADIUS, flagRocks, LONGEST_FLAG } from './flagstones.js';
+import { openQuarry, type Quarry, type StackSettings } from './quarry.js';
+import { instanceOf, type Rock } from './rock.js';
+import { LARGEST_SCREE, SCREE_REACH, screeRocks } from './scree.js';
 import { grown, holds, type StackSurface } from './surface.js';
 
-export interface StackOptions {
-  readonly style: StackStyle;
-  readonly rocks: RockSet;
-  /** About how far a middling rock stands out, in metres. Every size follows from it. */
-  readonly depth: number;
-  readonly seed: number;
-  /** Where to place rocks. Each rock belongs to exactly one of a set of regions that tile the ground. Default: everywhere. */
+export interface StackOptions extends StackSettings {
+  /** Where to place rocks. A rock belongs to the region that holds its centre. Default: everywhere. */
   readonly region?: Region;
   /** The point that positions are given from. Default: the world's origin. */
   readonly origin?: Vec3;
-  /** Set when a mesh method covers the same faces. Rocks are then fewer, and stand clear of its relief. */
-  readonly overMesh?: boolean;
-  /** Gives only the rocks of at least this size in metres, exactly as a full run places them, and faster. */
+  /**
+   * Gives only the larger rocks, exactly as a full run places them, and faster. A rock's size is the side, in metres,
+   * of a square as large as its face.
+   */
   readonly minSize?: number;
 }
 
-const EVERYWHERE: Region = { minX: -Infinity, minZ: -Infinity, maxX: Infinity, maxZ: Infinity };
+/** A large region is filled in squares of this many reaches a side, so that memory does not grow with it. */
+const REACHES_PER_SQUARE = 12;
+const COVER_CELL_DEPTHS = 4;
 
 /** How far beyond a region, in metres, the surface can affect its rocks. No rock reaches farther out of it either. */
-export function stackReach({ depth }: Pick<StackOptions, 'style' | 'depth'>): number {
-  return 40 * depth;
+export function stackReach({ style, depth }: Pick<StackOptions, 'style' | 'depth'>): number {
+  const bounds = tierBounds(style, depth);
+  return Math.max(depth + tierMargins(bounds)[0] + bounds[0].radius, Math.max(SCREE_REACH, FLAG_RADIUS) * depth);
+}
+
+function rocksIn(quarry: Quarry, region: Region, minSize: number): Rock[] {
+  const { depth, style, overMesh } = quarry;
+  const hasFlags = !overMesh && minSize <= LONGEST_FLAG * depth;
+  const hasScree = style.scree > 0 && minSize <= LARGEST_SCREE * depth;
+  const cover = new RockCover(COVER_CELL_DEPTHS * depth);
+  const isLarge = ({ size }: Rock) => Math.sqrt(size[0] * size[2]) >= minSize;
+  return [
+    ...faceRocks(quarry, cover, { region: grown(region, depth), minSize, coverEverything: hasFlags || hasScree }),
+    ...(hasFlags ? flagRocks(quarry, cover, region).filter(isLarge) : []),
+    ...(hasScree ? screeRocks(quarry, cover, region).filter(isLarge) : []),
+  ].filter(({ centre }) => holds(region, centre));
+}
+
+/** The part of a region that rocks can be in, cut into squares. */
+function* squaresOf(region: Region, within: Region, side: number): Generator<Region> {
+  const endX = Math.min(region.maxX, within.maxX);
+  const endZ = Math.min(region.maxZ, within.maxZ);
+  for (let minZ = Math.max(region.minZ, within.minZ); minZ < endZ; minZ += side) {
+    for (let minX = Math.max(region.minX, within.minX); minX < endX; minX += side) {
+      yield { minX, minZ, maxX: Math.min(minX + side, endX), maxZ: Math.min(minZ + side, endZ) };
+    }
+  }
 }
 
 /** Sets rocks into the cliffs of a surface, and returns them in the layout of `INSTANCE`. */
 export function stackRocks(surface: StackSurface, options: StackOptions): Float32Array {
-  const { region = EVERYWHERE, origin = [0, 0, 0], style, depth, seed, overMesh = false, minSize = 0 } = options;
-  const formsFor = (role: Role) => options.rocks.forms.filter(({ roles }) => roles.includes(role));
-  const forms = {
-    buttress: formsFor('buttress'),
-    block: formsFor('block'),
-    filler: formsFor('filler'),
-    boulder: formsFor('boulder'),
-    rubble: formsFor('rubble'),
-  };
-  const quarry: Quarry = {
-    surface,
-    geology: new Geology(style, depth, seed),
-    style,
-    forms,
-    lean: style.lean,
-    depth,
-    seed,
-    overMesh,
-  };
-  const { rocks, cover } = faceRocks(quarry, region);
-  const kept = [...rocks, ...screeRocks(quarry, grown(region, depth), cover)].filter(
-    (rock) => holds(region, rock.centre) && longestSide(rock) >= minSize,
+  const { depth, origin = [0, 0, 0], minSize = 0 } = options;
+  if (!(depth > 0 && depth < Infinity)) {
+    throw new ScarpError(
+      'bad-usage',
+      `Rocks cannot be stacked at a depth of ${depth}. Give a positive number of metres.`,
+    );
+  }
+  const quarry = openQuarry(surface, options);
+  const reach = stackReach(options);
+  const everywhere = grown(surface.extent, reach);
+  const parts = Array.from(
+    squaresOf(options.region ?? everywhere, everywhere, REACHES_PER_SQUARE * reach),
+    (square) => {
+      const rocks = rocksIn(quarry, square, minSize);
+      const part = new Float32Array(rocks.length * INSTANCE.stride);
+      for (const [index, rock] of rocks.entries()) part.set(instanceOf(rock, origin), index * INSTANCE.stride);
+      return part;
+    },
   );
-  return new Float32Array(kept.flatMap((rock) => instanceOf(rock, origin)));
+  const instances = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let filled = 0;
+  for (const part of parts) {
+    instances.set(part, filled);
+    filled += part.length;
+  }
+  return instances;
 }

@@ -100,5 +100,6 @@ export async function prepareRocks(meshes: readonly MeshData[], names: readonly 
   if (meshes.length === 0) throw new ScarpError('bad-input', 'There are no rocks to stack. Give at least one mesh.');
   const rocks = meshes.map((mesh, index) => normalised(mesh, names[index] ?? `Rock ${index + 1} of ${meshes.length}`));
   const shapes = await Promise.all(rocks.map(async (rock) => ({ levels: await simplifiedLevels(rock) })));
-  return { shapes, forms: shapes.flatMap(formsOf) };
+  const forms = shapes.flatMap(formsOf);
+  return { shapes, forms, roundness: 1 - forms.reduce((sum, { fill }) => sum + fill, 0) / forms.length };
 }

@@ -3,17 +3,25 @@ import { formOf } from '../form.js';
 import type { RockSet } from '../rock-set.js';
 import type { RockSetName } from '../style.js';
 import type { Frame } from '../vector.js';
-import { basalt } from './basalt.js';
-import { carve } from './carve.js';
+import { BASALT_GRAIN, basalt } from './basalt.js';
+import { type Carving, carve, type Random } from './carve.js';
 import { fallen } from './fallen.js';
 import { granite } from './granite.js';
 import { sandstone } from './sandstone.js';
 
-const RECIPES = {
-  sandstone: { carvings: sandstone, seed: 1, shardHeight: 0.45 },
-  granite: { carvings: granite, seed: 2, shardHeight: 0.6 },
-  basalt: { carvings: basalt, seed: 3, shardHeight: 0.55 },
-} as const;
+interface Recipe {
+  readonly carvings: (random: Random) => Carving[];
+  readonly seed: number;
+  /** A fallen fragment's height over its length. */
+  readonly flatness: number;
+  readonly grain?: number;
+}
+
+const RECIPES: Readonly<Record<RockSetName, Recipe>> = {
+  sandstone: { carvings: sandstone, seed: 1, flatness: 0.45 },
+  granite: { carvings: granite, seed: 2, flatness: 0.6 },
+  basalt: { carvings: basalt, seed: 3, flatness: 0.55, grain: BASALT_GRAIN },
+};
 
 const AS_CARVED: Frame = [
   [1, 0, 0],
@@ -24,12 +32,12 @@ const AS_CARVED: Frame = [
 function generate(name: RockSetName): RockSet {
   const recipe = RECIPES[name];
   const random = seededRandom(recipe.seed);
-  const carvings = [...recipe.carvings(random), ...fallen(random, recipe.shardHeight)];
+  const carvings = [...recipe.carvings(random), ...fallen(random, recipe.flatness)];
   const shapes = carvings.map(carve);
   const forms = carvings.map(({ roles }, shape) =>
     formOf(shapes[shape].levels[0].mesh, { shape, roles, axes: AS_CARVED }),
   );
-  return { shapes, forms };
+  return { shapes, forms, roundness: 0, grain: recipe.grain };
 }
 
 const generated = new Map<RockSetName, RockSet>();
