@@ -2,6 +2,7 @@ import { ScarpError } from '../../engine/errors.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import type { MeshData } from '../geometry/mesh.js';
 import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js';
+import { checkBudget } from './budget.js';
 import { cliffAtOf } from './cliff-mask.js';
 import { type ActiveArea, activeAreas, type CliffLayout } from './layout.js';
 import { coveringFor } from './methods.js';
@@ -41,23 +42,12 @@ export interface DressOptions {
   readonly skirts?: boolean;
 }
 
-/** What one call may build. It is about 2 GB. */
-const MAX_TRIANGLES = 20_000_000;
 /** A rock shows from about this many tolerances across. */
 const ROCK_TOLERANCES = 3;
 /** A mesh's edges are split to this many depths, which is about the width of a rim. */
 const EDGE_DEPTHS = 6;
 const WORLD_ORIGIN: Vec3 = [0, 0, 0];
 const NO_ROCKS = new Float32Array(0);
-
-function refuseOver(triangles: number, { depth, tileSize }: CliffStyle): void {
-  if (triangles <= MAX_TRIANGLES) return;
-  throw new ScarpError(
-    'limit',
-    `Cliffs with a depth of ${depth} m and a tile size of ${tileSize} m would take about ${Math.round(triangles / 1e6)} ` +
-      `million triangles here, and the limit is ${MAX_TRIANGLES / 1e6} million. Raise both, or dress a smaller region.`,
-  );
-}
 
 function pickedArea(ground: Ground, cliffness: Float32Array, inside?: Uint8Array): number {
   const normals = faceNormals(ground);
@@ -67,10 +57,12 @@ function pickedArea(ground: Ground, cliffness: Float32Array, inside?: Uint8Array
   }, 0);
 }
 
-async function buildRelief(ground: Ground, cliffness: Float32Array, covering: Covering, options: CoverOptions) {
-  const { style, inside } = options;
+type ReliefOptions = CoverOptions & { readonly tolerance: number };
+
+async function buildRelief(ground: Ground, cliffness: Float32Array, covering: Covering, options: ReliefOptions) {
+  const { style, inside, tolerance } = options;
   if (!cliffness.some((value) => value >= CLIFF_EDGE)) return [];
-  refuseOver(covering.density * pickedArea(ground, cliffness, inside), style);
+  checkBudget(pickedArea(ground, cliffness, inside), style, tolerance);
   // Bedding planes stand in for the vertical scale of strata, so one scale spares them seams.
   const continuous = style.relief?.method === 'tile' ? style.relief.continuous : style.relief?.method === 'strata';
   const patches = findPatches(ground, cliffness, style, continuous);
@@ -87,7 +79,7 @@ async function meshesOn(field: HeightField, { style, ruleAt }: ActiveArea, optio
   if (!covering) return [];
   const ground = fieldGround(field, region, style, step);
   const cliffness = pickFaces(ground, style.minSlope, ruleAt);
-  return buildRelief(ground, cliffness, covering, { style, origin, skirts, inside: ground.inside });
+  return buildRelief(ground, cliffness, covering, { style, origin, skirts, tolerance, inside: ground.inside });
 }
 
 function rocksOn(field: HeightField, area: ActiveArea, { region, origin, tolerance, step }: Required<DressOptions>) {
@@ -138,14 +130,14 @@ function footprintOf(positions: Float32Array): Region {
 export async function dressMesh(mesh: Pick<MeshData, 'positions' | 'indices'>, style: CliffStyle): Promise<Dressing> {
   const longest = EDGE_DEPTHS * style.depth;
   const area = areaOf(faceNormals({ positions: new Float64Array(mesh.positions), indices: mesh.indices }));
-  refuseOver((EDGE_DEPTHS * area) / (longest * style.depth), style);
+  checkBudget(area, style);
   const ground = await meshGround(mesh, longest);
   const cliffness = pickFaces(ground, style.minSlope, maskRule(style.masks, footprintOf(mesh.positions)));
   const covering = coveringFor(style, 0);
   const { stacking } = style;
   return {
     meshes: covering
-      ? await buildRelief(ground, cliffness, covering, { style, origin: WORLD_ORIGIN, skirts: false })
+      ? await buildRelief(ground, cliffness, covering, { style, origin: WORLD_ORIGIN, skirts: false, tolerance: 0 })
       : [],
     rocks: stacking ? stackRocks(meshSurface(ground, cliffness), stackOptions(style, stacking)) : NO_ROCKS.slice(),
   };

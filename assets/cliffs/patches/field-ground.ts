@@ -1,5 +1,6 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
+import type { MeshData } from '../../geometry/mesh.js';
 import { type HeightField, heightAt } from '../../terrain/height-field.js';
 import type { CliffStyle } from '../style/style.js';
 import { FieldSlope } from './field-slope.js';
@@ -90,8 +91,12 @@ function windowAxis(low: number, high: number, { sampleCount, cellSize, step, bl
   };
 }
 
-function triangulate(positions: Float64Array, across: Axis, down: Axis): Pick<FieldGround, 'indices' | 'inside'> {
-  const width = across.samples.length;
+function triangulate(
+  positions: Float64Array,
+  across: Pick<Axis, 'inside'>,
+  down: Pick<Axis, 'inside'>,
+): Pick<FieldGround, 'indices' | 'inside'> {
+  const width = across.inside.length;
   const indices = new Uint32Array(2 * positions.length);
   const inside = new Uint8Array(indices.length / 3);
   let count = 0;
@@ -102,7 +107,7 @@ function triangulate(positions: Float64Array, across: Axis, down: Axis): Pick<Fi
     indices[3 * count + 2] = c;
     inside[count++] = Number(isInside);
   };
-  for (let row = 0; row + 1 < down.samples.length; row++) {
+  for (let row = 0; row + 1 < down.inside.length; row++) {
     for (let column = 0; column + 1 < width; column++) {
       const corner = row * width + column;
       const isInside = across.inside[column] && down.inside[row];
@@ -138,4 +143,21 @@ export function fieldGround(field: HeightField, region: Region, style: CliffStyl
     blocks[vertex] = down.blocks[south] * width + across.blocks[east];
   }
   return { positions, facings, blocks, spacing, ...triangulate(positions, across, down) };
+}
+
+/** The whole field's triangles. A void's vertex is on none of them, and lies at the height of one that is. */
+export function fieldTriangles({
+  width,
+  height,
+  cellSize,
+  heights,
+}: HeightField): Pick<MeshData, 'positions' | 'indices'> {
+  const positions = new Float64Array(3 * heights.length);
+  heights.forEach((y, vertex) => {
+    positions.set([(vertex % width) * cellSize[0], y, Math.floor(vertex / width) * cellSize[1]], 3 * vertex);
+  });
+  const [across, down] = [width, height].map((count) => ({ inside: Array(count).fill(true) }));
+  const { indices } = triangulate(positions, across, down);
+  const filler = heights[indices[0]];
+  return { positions: new Float32Array(positions).map((value) => (Number.isNaN(value) ? filler : value)), indices };
 }

@@ -1,36 +1,33 @@
 import { readBytes } from '#platform/engine/io/read';
 import { decodeGreyImage, type GreyImage } from '../../formats/images/grey-image.js';
-import { badFile } from '../../formats/refusals.js';
+import { loadMeshes } from '../../formats/models/load-meshes.js';
 import type { Material } from '../../geometry/material.js';
-import type { MeshData } from '../../geometry/mesh.js';
 import { joinMeshes } from '../join-meshes.js';
 import type { PaintedMask } from '../patches/masks.js';
 import { prepareRocks } from '../stack/index.js';
+import { tileLevels } from '../tile/levels.js';
 import { prepareTile } from '../tile/prepare.js';
-import type { TileArt } from '../tile/tile.js';
-import type { Stacking } from './style.js';
+import type { Relief, Stacking } from './style.js';
 
 const WHITE_FROM = 0.5;
-
-async function loadParts(location: string): Promise<{ name: string; mesh: MeshData; material: Material }[]> {
-  throw badFile(location, 'model files cannot be read as cliff art.');
-}
 
 /** A file that gives no material leaves the choice to the style. */
 function ownMaterial(material: Material): Material | null {
   return material.name === undefined && !material.baseColor && !material.baseColorTexture ? null : material;
 }
 
-export async function loadTile(location: string): Promise<TileArt> {
-  const parts = await loadParts(location);
+/** `aspect` is the tile size divided by the depth. */
+export async function loadTile(location: string, aspect: number): Promise<Relief> {
+  const parts = await loadMeshes(location);
   const meshes = parts.map(({ mesh }) => mesh);
   const materials = parts.map(({ material }) => ownMaterial(material));
-  return { tile: await prepareTile(meshes, location), materials, continuous: false };
+  const levels = await tileLevels(await prepareTile(meshes, location), aspect);
+  return { method: 'tile', levels, materials, continuous: false };
 }
 
 /** Each named object in the files is one rock, with the material of its first part. */
 export async function loadRocks(locations: readonly string[]): Promise<Omit<Stacking, 'style'>> {
-  const files = await Promise.all(locations.map(loadParts));
+  const files = await Promise.all(locations.map((location) => loadMeshes(location)));
   const rocks = files.flatMap((parts) =>
     [...new Set(parts.map(({ name }) => name))].map((name) => parts.filter((part) => part.name === name)),
   );

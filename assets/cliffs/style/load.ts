@@ -1,8 +1,7 @@
-import { builtInMap } from '../displace/built-in.js';
 import { prepareMap } from '../displace/relief-map.js';
-import { beddingNormal, strataPeriod, strataTile } from '../strata/strata.js';
-import { builtInTile } from '../tile/built-in.js';
-import { tileLevels } from '../tile/levels.js';
+import { BUILT_IN_SLABS } from '../slabs/built-in.js';
+import { slabImage, slabTiles } from '../slabs/slab-tile.js';
+import { beddingNormal, strataPeriod, strataTiles } from '../strata/strata.js';
 import { fingerprintOf } from './fingerprint.js';
 import { resolveSettings } from './resolve.js';
 import { type CliffSettings, type CliffStyleSpec, isStyleName, MESH_METHODS } from './schema.js';
@@ -10,6 +9,9 @@ import type { CliffStyle, Relief, Stacking } from './style.js';
 
 /** The pixels of a map that are kept along the longest edge of the mesh that it displaces. */
 const PIXELS_IN_EDGE = 2;
+const MAP_PIXELS = 256;
+/** Levels the ledges of a built-in tile on a face of about 60 degrees. */
+const LEDGE_DROOP = 0.55;
 
 /** The decoders are large, and a built-in style needs none of them. */
 const artFiles = () => import('./art-files.js');
@@ -18,17 +20,18 @@ async function loadRelief(settings: CliffSettings): Promise<Relief | undefined> 
   const { method, tile, map, subdivisions, strata, depth, tileSize, seed } = settings;
   switch (MESH_METHODS.find((name) => method.startsWith(name))) {
     case 'tile': {
-      const art = isStyleName(tile) ? builtInTile(tile) : await (await artFiles()).loadTile(tile);
-      const levels = await tileLevels(art.tile, tileSize / depth);
-      return { method: 'tile', levels, materials: art.materials, continuous: art.continuous };
+      if (!isStyleName(tile)) return (await artFiles()).loadTile(tile, tileSize / depth);
+      const levels = slabTiles(BUILT_IN_SLABS[tile](), LEDGE_DROOP);
+      return { method: 'tile', levels, materials: [null], continuous: true };
     }
     case 'strata': {
-      const period = strataPeriod(strata);
-      const levels = await tileLevels(strataTile(strata, seed), period);
-      return { method: 'strata', levels, period, bedding: beddingNormal(strata) };
+      const levels = strataTiles(strata, seed);
+      return { method: 'strata', levels, period: strataPeriod(strata), bedding: beddingNormal(strata) };
     }
     case 'displace': {
-      const image = isStyleName(map) ? builtInMap(map) : await (await artFiles()).loadGreyImage(map);
+      const image = isStyleName(map)
+        ? slabImage(BUILT_IN_SLABS[map](), MAP_PIXELS)
+        : await (await artFiles()).loadGreyImage(map);
       return {
         method: 'displace',
         map: prepareMap(image, Math.ceil(PIXELS_IN_EDGE * subdivisions), map),

@@ -6,11 +6,11 @@ import {
   CLIFF_STYLE_NAMES,
   type CliffSettings,
   type CliffStyleSpec,
+  DEFAULT_STYLE,
   isStyleName,
   overrideSettings,
 } from './schema.js';
 
-const DEFAULT_STYLE = 'sandstone';
 const LOCATION_FIELDS = ['tile', 'map', 'mask', 'include', 'exclude'] as const;
 
 async function readStyleFile(location: string | URL): Promise<Record<string, unknown>> {

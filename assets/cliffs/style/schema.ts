@@ -5,6 +5,8 @@ import { STACK_STYLES, type StackStyle, stackStyleSchema } from '../stack/index.
 export const CLIFF_STYLE_NAMES = ['sandstone', 'granite', 'basalt'] as const;
 export type CliffStyleName = (typeof CLIFF_STYLE_NAMES)[number];
 
+export const DEFAULT_STYLE: CliffStyleName = 'sandstone';
+
 export const MESH_METHODS = ['tile', 'strata', 'displace'] as const;
 export type MeshMethod = (typeof MESH_METHODS)[number];
 
@@ -93,7 +95,7 @@ function builtIn(name: CliffStyleName, tileSize: number, strata: Omit<StrataStyl
   return {
     method: 'tile+stack',
     minSlope: 42,
-    depth: 2,
+    depth: 2.5,
     tileSize,
     seed: 1,
     ...art,
@@ -103,9 +105,9 @@ function builtIn(name: CliffStyleName, tileSize: number, strata: Omit<StrataStyl
 }
 
 export const BUILT_IN_SETTINGS: Readonly<Record<CliffStyleName, CliffSettings>> = {
-  sandstone: builtIn('sandstone', 48, { bedThickness: 1.7, blockWidth: 5, disorder: 0.35 }),
-  granite: builtIn('granite', 48, { bedThickness: 3.5, blockWidth: 3.5, disorder: 0.8 }),
-  basalt: builtIn('basalt', 32, { bedThickness: 5, blockWidth: 1.5, disorder: 0.5 }),
+  sandstone: builtIn('sandstone', 50, { bedThickness: 1.6, blockWidth: 3.5, disorder: 0.35 }),
+  granite: builtIn('granite', 50, { bedThickness: 3.5, blockWidth: 3.5, disorder: 0.8 }),
+  basalt: builtIn('basalt', 40, { bedThickness: 5, blockWidth: 1.5, disorder: 0.5 }),
 };
 
 export function isStyleName(name: unknown): name is CliffStyleName {

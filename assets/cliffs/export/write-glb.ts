@@ -1,0 +1,74 @@
+import { Document, type Node, WebIO } from '@gltf-transform/core';
+import { ALL_EXTENSIONS, EXTMeshGPUInstancing } from '@gltf-transform/extensions';
+import { GltfWriter } from '../../formats/models/gltf-writer.js';
+import { INSTANCE, instanceCount } from '../../geometry/instances.js';
+import type { Material } from '../../geometry/material.js';
+import type { MeshData } from '../../geometry/mesh.js';
+import type { Dressing } from '../dress.js';
+import { cliffMaterials } from '../style/materials.js';
+import { type CliffStyle, cliffRocks } from '../style/style.js';
+
+export interface SurfacePart {
+  readonly mesh: MeshData;
+  readonly material?: Material;
+}
+
+/** three.js and Scarp read `_COLOR_0` as an instance's tint. */
+const INSTANCE_ATTRIBUTES = [
+  ['TRANSLATION', INSTANCE.position, 3],
+  ['ROTATION', INSTANCE.rotation, 4],
+  ['SCALE', INSTANCE.scale, 3],
+  ['_COLOR_0', INSTANCE.tint, 3],
+] as const;
+
+function meshNode(document: Document, writer: GltfWriter, name: string, parts: readonly SurfacePart[]): Node {
+  const mesh = document.createMesh(name);
+  for (const part of parts) mesh.addPrimitive(writer.primitive(part.mesh, part.material));
+  return document.createNode(name).setMesh(mesh);
+}
+
+function rocksNode(document: Document, writer: GltfWriter, rocks: Float32Array, shapes: readonly SurfacePart[]): Node {
+  const extension = document.createExtension(EXTMeshGPUInstancing).setRequired(true);
+  const starts = Array.from({ length: instanceCount(rocks) }, (_, rock) => rock * INSTANCE.stride);
+  const group = document.createNode('rocks');
+  shapes.forEach((part, shape) => {
+    const own = starts.filter((start) => rocks[start + INSTANCE.shape] === shape);
+    if (own.length === 0) return;
+    const batch = extension.createInstancedMesh();
+    for (const [semantic, offset, width] of INSTANCE_ATTRIBUTES) {
+      const values = new Float32Array(own.length * width).map(
+        (_, at) => rocks[own[Math.floor(at / width)] + offset + (at % width)],
+      );
+      batch.setAttribute(semantic, writer.accessor(`VEC${width}`, values));
+    }
+    group.addChild(
+      meshNode(document, writer, `rock ${shape + 1}`, [part]).setExtension(extension.extensionName, batch),
+    );
+  });
+  return group;
+}
+
+/** A plain float glb whose top-level nodes are `terrain`, and `cliff` and `rocks` where there are any. */
+export function writeGlb(
+  surface: readonly SurfacePart[],
+  { meshes, rocks }: Dressing,
+  style: CliffStyle,
+): Promise<Uint8Array> {
+  const document = new Document();
+  const writer = new GltfWriter(document);
+  const materials = cliffMaterials(style);
+  const scene = document.createScene().addChild(meshNode(document, writer, 'terrain', surface));
+  if (meshes.length > 0) {
+    const parts = meshes.map(({ mesh, material }) => ({ mesh, material: materials.meshes[material] }));
+    scene.addChild(meshNode(document, writer, 'cliff', parts));
+  }
+  if (rocks.length > 0) {
+    const shapes = cliffRocks(style).map(({ levels }, shape) => ({
+      mesh: levels[0].mesh,
+      material: materials.rocks[shape],
+    }));
+    scene.addChild(rocksNode(document, writer, rocks, shapes));
+  }
+  document.getRoot().setDefaultScene(scene);
+  return new WebIO().registerExtensions(ALL_EXTENSIONS).writeBinary(document);
+}

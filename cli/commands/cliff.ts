@@ -1,0 +1,57 @@
+import { extname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { ScarpError } from 'scarp';
+import { exportCliffs, fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
+import { fileKind, loadHeightmap, loadMeshes } from 'scarp/formats';
+import { writeWhole } from '../../engine/io/write.node.js';
+import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
+import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../heightmap-flags.js';
+import { printJson, showProgress, warn } from '../output.js';
+
+interface Flags extends CliffFlags, HeightmapFlags {
+  readonly out: string;
+  readonly json?: boolean;
+}
+
+const SIZE_FLAGS = { depth: '--depth', tileSize: '--tile-size' } as const;
+
+function checkOutput(input: string, { out, tile, rocks = [] }: Flags): void {
+  if (extname(out).toLowerCase() !== '.glb') throw new ScarpError('bad-usage', `${out}: --out must name a .glb file.`);
+  if ([input, tile, ...rocks].some((source) => source && resolve(source) === resolve(out))) {
+    throw new ScarpError('bad-usage', `${out}: this is also an input, and would be lost. Give --out another name.`);
+  }
+}
+
+async function dress(input: string, flags: Flags): Promise<void> {
+  checkOutput(input, flags);
+  const surface = await (fileKind(input) === 'model'
+    ? loadMeshes(input, { onWarning: warn })
+    : loadHeightmap(input, heightmapOptions(flags)));
+  const spec = cliffSpec(flags);
+  const sizes = fitCliffSizes(surface, spec);
+  const style = await loadCliffStyle({ ...spec, ...sizes });
+  const fitted = Object.entries(sizes).map(([name, metres]) => `${SIZE_FLAGS[name as keyof typeof sizes]} ${metres}`);
+  if (fitted.length > 0) warn(`${input}: using ${fitted.join(' ')}, to suit its size.`);
+
+  const { glb, triangles, rocks } = await exportCliffs(surface, style, {
+    onProgress: (done, total) => showProgress('Dressing', done, total),
+  });
+  await writeWhole(flags.out, glb);
+  if (triangles + rocks === 0) {
+    const masked = Object.values(style.masks).some(Boolean) ? ' where the masks allow' : '';
+    warn(
+      `${input}: no cliffs, as no ground is ${style.minSlope}° or steeper${masked}. Lower --min-slope, or check the scale.`,
+    );
+  }
+  if (flags.json) printJson({ triangles, rocks, bytes: glb.length });
+  else console.log(`${flags.out}: ${triangles} cliff triangles, ${rocks} rocks, ${(glb.length / 1e6).toFixed(1)} MB`);
+}
+
+export function define(command: Command): void {
+  command
+    .description('dress a heightmap or a mesh with cliffs, and write a glb for Blender or another engine')
+    .argument('<input>', 'a heightmap, or an OBJ or glTF file')
+    .requiredOption('--out <file.glb>', 'the file to write')
+    .option('--json', 'print the counts as JSON');
+  addHeightmapFlags(addCliffFlags(command)).action(dress);
+}
