@@ -1,0 +1,57 @@
+import { statSync } from 'node:fs';
+import { sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Command } from 'commander';
+import { ScarpError } from 'scarp';
+import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
+import { addCliffFlags, type CliffFlags, cliffSpec } from './cliff-flags.js';
+import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from './heightmap-flags.js';
+import { whole } from './parse.js';
+
+const MAX_AGENTS = 100_000;
+
+export interface SourceFlags extends HeightmapFlags, CliffFlags {
+  readonly agents?: number;
+}
+
+export function addSourceFlags(command: Command): Command {
+  command.option('--agents <count>', 'the size of the crowd', whole({ min: 0, max: MAX_AGENTS }));
+  return addCliffFlags(addHeightmapFlags(command));
+}
+
+export function sceneOptions(flags: SourceFlags): SceneOptions {
+  const { onWarning: _, ...heightmap } = heightmapOptions(flags);
+  return { heightmap, cliffs: cliffSpec(flags) as SceneOptions['cliffs'], agents: flags.agents };
+}
+
+export function isWebAddress(source: string): boolean {
+  return /^https?:\/\//i.test(source);
+}
+
+/** A SOURCE as `openScene` takes it: a file is known to exist, and a folder ends in a slash. */
+export function locate(source: string = SCENE_NAMES[0]): string {
+  if (SCENE_NAMES.includes(source)) return source;
+  if (isWebAddress(source)) return /\.\w+$|\/$/.test(new URL(source).pathname) ? source : `${source}/`;
+  const stats = statSync(source, { throwIfNoEntry: false });
+  if (!stats) {
+    const scenes = SCENE_NAMES.join(', ');
+    throw new ScarpError(
+      'bad-input',
+      `${source}: there is no such file or scene. Check the path, or choose from: ${scenes}.`,
+    );
+  }
+  return stats.isDirectory() ? `${source.replace(sep === '/' ? /\/$/ : /[/\\]$/, '')}/` : source;
+}
+
+/** The scene for a command's SOURCE and flags, with its warnings sent to standard error. */
+export async function openSource(source: string | undefined, flags: SourceFlags): Promise<Scene> {
+  const location = locate(source);
+  const isModule = /\.m?js$/i.test(location) && !isWebAddress(location);
+  const scene = await openScene(isModule ? pathToFileURL(location).href : location, sceneOptions(flags));
+  return {
+    plugins: scene.plugins,
+    setup(app) {
+      return scene.setup(app);
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import type { App, CliffPatch, Plugin } from 'scarp';
+import type { HeightmapOptions } from 'scarp/formats';
+
+/** Plain data, so that the command line can hand it to a page. Each scene takes what applies to it. */
+export interface SceneOptions {
+  readonly heightmap?: Omit<HeightmapOptions, 'onWarning' | 'signal'>;
+  /** Values for the scene's `CliffPatch`. */
+  readonly cliffs?: Parameters<typeof CliffPatch>[0];
+  /** The size of the crowd. */
+  readonly agents?: number;
+}
+
+export interface Scene {
+  /** What the scene needs besides a renderer, which is optional. */
+  plugins(): Plugin[];
+  /** Fills the world, and leaves an active camera in it. It may step frames while it loads. */
+  setup(app: App): Promise<void>;
+}
