@@ -13,11 +13,32 @@ export class ReadError extends ScarpError {
 const REQUEST_TIMEOUT = 408;
 const TOO_MANY_REQUESTS = 429;
 
-export async function fetchBytes(location: string | URL, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+/** `totalBytes` is what the server announced, and is never less than `loadedBytes`. */
+export type ReadProgress = (loadedBytes: number, totalBytes: number) => void;
+
+function reporting(response: Response, onProgress: ReadProgress): Response {
+  const announced = Number(response.headers.get('content-length'));
+  let loaded = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(part, controller) {
+      loaded += part.length;
+      onProgress(loaded, Math.max(loaded, announced));
+      controller.enqueue(part);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter));
+}
+
+export async function fetchBytes(
+  location: string | URL,
+  signal?: AbortSignal,
+  onProgress?: ReadProgress,
+): Promise<Uint8Array<ArrayBuffer>> {
   let response: Response;
   try {
     response = await fetch(location, { signal });
-    if (response.ok) return new Uint8Array(await response.arrayBuffer());
+    if (response.ok)
+      return new Uint8Array(await (onProgress ? reporting(response, onProgress) : response).arrayBuffer());
     await response.body?.cancel();
   } catch (error) {
     throw new ReadError(location, `the download failed (${messageOf((error as Error).cause ?? error)}).`, true);

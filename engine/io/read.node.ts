@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf } from '../errors.js';
-import { fetchBytes, ReadError } from './fetch-bytes.js';
+import { fetchBytes, ReadError, type ReadProgress } from './fetch-bytes.js';
 
 const LASTING_FAILURES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file. Check the path.',
@@ -15,9 +15,13 @@ export function toUrl(location: string | URL): URL {
   return /^(https?|file|data):/i.test(String(location)) ? new URL(location) : pathToFileURL(String(location));
 }
 
-export async function readBytes(location: string | URL, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+export async function readBytes(
+  location: string | URL,
+  signal?: AbortSignal,
+  onProgress?: ReadProgress,
+): Promise<Uint8Array<ArrayBuffer>> {
   const url = toUrl(location);
-  if (url.protocol !== 'file:') return fetchBytes(url, signal);
+  if (url.protocol !== 'file:') return fetchBytes(url, signal, onProgress);
   try {
     return new Uint8Array(await readFile(url, { signal }));
   } catch (error) {
