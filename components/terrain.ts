@@ -18,6 +18,10 @@ export const Terrain = defineComponent('Terrain', {
   heightRange: field.object<Vec2 | null>(null),
   /** How a colour PNG holds its heights. */
   encoding: field.object<'terrarium' | 'terrain-rgb' | null>(null),
+  /** The samples along x and z of a RAW file that is not square. */
+  rawSize: field.object<Vec2 | null>(null),
+  /** Of a RAW file. Null: little. */
+  byteOrder: field.object<'little' | 'big' | null>(null),
   seed: field.integer(1),
   /** Samples along each side of a generated terrain. */
   size: field.integer(513, { min: 2 }),

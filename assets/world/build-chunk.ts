@@ -1,0 +1,93 @@
+import type { Region, Vec3 } from '../../engine/math/types.js';
+import { type CliffLayout, cliffMask, cliffReach, dressTerrain } from '../cliffs/index.js';
+import type { HeightField } from '../terrain/height-field.js';
+import { latticeError, latticeOf } from '../terrain/lattice.js';
+import { EVERYWHERE, grownBy, overlaps } from '../terrain/regions.js';
+import { heightRangeIn, readWindow, regionAround, type SampleWindow, windowIn } from '../terrain/window.js';
+import { artOf, nameArt } from './art.js';
+import { type Box, boxAround, boxOfInstances, boxOfTriangles, movedBy } from './bounds.js';
+import { bytesOf, type Chunk, type ChunkContent } from './chunk.js';
+import { type ChunkAddress, childOf, quadrantsOf, regionOf, strideOf, windowOf } from './grid.js';
+import { meshTerrain } from './terrain-mesh.js';
+
+/** Everything that chunks are built from. */
+export interface WorldRecipe {
+  readonly field: HeightField;
+  readonly layout: CliffLayout;
+}
+
+/** Above level 0, cliffs may stray by this share of the chunk's side. */
+const TOLERANCE_SHARE = 1 / 180;
+
+/** The one chunk builder, for live workers and the baker. A chunk depends on its address and the recipe alone. */
+export async function buildChunk(recipe: WorldRecipe, address: ChunkAddress): Promise<Chunk> {
+  const { field, layout } = recipe;
+  const window = windowOf(field, address);
+  const region = regionOf(field, address);
+  const step = strideOf(field, address.level);
+  const ground = boxOfGround(field, window);
+  // Whole metres, so that neighbours round their vertices to the same grid when they are compressed.
+  const origin: Vec3 = [Math.round(region.minX), Math.round(ground.min[1]), Math.round(region.minZ)];
+
+  const lattice = latticeOf(field, window, step);
+  const dressed = mayHaveCliffs(recipe, region, step);
+  const side = Math.max(region.maxX - region.minX, region.maxZ - region.minZ);
+  const tolerance = dressed && address.level > 0 ? side * TOLERANCE_SHARE : 0;
+  const dressings = dressed ? await dressTerrain(field, { layout, region, origin, step, tolerance, skirts: true }) : [];
+  const content = { origin, terrain: meshTerrain(field, lattice, origin), ...nameArt(layout, dressings) };
+
+  const complete = step === 1 && !dressed;
+  const info = {
+    box: boxAround([ground, movedBy(boxOfContent(content, layout), origin)]),
+    error: Math.max(latticeError(field, lattice), tolerance),
+    quadrants: complete ? [] : quadrantsWithGround(field, address),
+    bytes: bytesOf(content),
+  };
+  return { info, content };
+}
+
+export function quadrantsWithGround(field: HeightField, address: ChunkAddress): number[] {
+  return quadrantsOf(field, address).filter((quadrant) =>
+    hasGround(field, windowOf(field, childOf(address, quadrant))),
+  );
+}
+
+/** One byte for each sample of a window: 1 where a cliff or its rocks stand. */
+export function cliffsIn({ field, layout }: WorldRecipe, window: SampleWindow): Uint8Array {
+  if (!layout.some(({ style }) => style)) return new Uint8Array(window.columns * window.rows);
+  const mask = cliffMask(field, { layout, region: regionAround(field, window) });
+  const within = { ...window, column: window.column - mask.firstColumn, row: window.row - mask.firstRow };
+  return readWindow(mask.values, mask.width, within);
+}
+
+function hasGround({ width, heights }: HeightField, { column, row, columns, rows }: SampleWindow): boolean {
+  for (let start = row * width + column; start < (row + rows) * width; start += width) {
+    if (heights.subarray(start, start + columns).some((height) => !Number.isNaN(height))) return true;
+  }
+  return false;
+}
+
+/** A coarse chunk is too wide to search, so any style that reaches it counts. */
+function mayHaveCliffs(recipe: WorldRecipe, region: Region, step: number): boolean {
+  const near = grownBy(region, cliffReach(recipe.field, recipe.layout, step));
+  if (!recipe.layout.some((area) => area.style && overlaps(area.region ?? EVERYWHERE, near))) return false;
+  return step > 1 || cliffsIn(recipe, windowIn(recipe.field, near)).includes(1);
+}
+
+function boxOfGround(field: HeightField, window: SampleWindow): Box {
+  const range = heightRangeIn(field, window);
+  const [low, high] = range[0] <= range[1] ? range : [0, 0];
+  const [cellX, cellZ] = field.cellSize;
+  return {
+    min: [window.column * cellX, low, window.row * cellZ],
+    max: [(window.column + window.columns - 1) * cellX, high, (window.row + window.rows - 1) * cellZ],
+  };
+}
+
+function boxOfContent({ terrain, cliffs, rocks }: ChunkContent, layout: CliffLayout): Box {
+  const art = artOf(layout);
+  return boxAround([
+    ...[terrain, ...cliffs.map(({ mesh }) => mesh)].map(({ positions, indices }) => boxOfTriangles(positions, indices)),
+    ...rocks.map((batch) => boxOfInstances(batch.instances, art[batch.art].shapes)),
+  ]);
+}

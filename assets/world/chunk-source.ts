@@ -1,0 +1,24 @@
+import type { Vec2 } from '../../engine/math/types.js';
+import type { HeightField } from '../terrain/height-field.js';
+import type { Chunk, ChunkInfo, LoadedContent, RockKind } from './chunk.js';
+import type { ChunkAddress, ChunkGrid } from './grid.js';
+
+/** The heights of a whole world, and a byte for each that is 1 where a cliff stands. */
+export interface WorldGround {
+  readonly field: HeightField;
+  readonly cliffs: Uint8Array;
+}
+
+/** Where streaming gets its chunks: from workers that build them, or from a baked tileset. */
+export interface ChunkSource {
+  readonly grid: ChunkGrid;
+  readonly heightRange: Vec2;
+  /** The rock of most of the cliffs, which the terrain's steep faces should match. Null if there are none. */
+  readonly mainRock: RockKind | null;
+  /** More requests than this at once would only wait, where they could no longer be put in order. */
+  readonly capacity: number;
+  /** What is known of a chunk without loading it. */
+  describe(address: ChunkAddress): ChunkInfo | undefined;
+  load(address: ChunkAddress, signal: AbortSignal): Promise<Chunk<LoadedContent>>;
+  loadGround(): Promise<WorldGround>;
+}

@@ -1,0 +1,170 @@
+import type { Region, Vec2 } from '../../../engine/math/types.js';
+import type { WorkerClient } from '../../../engine/workers/client.js';
+import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
+import type { WorkerSource } from '../../../engine/workers/protocol.js';
+import { type CliffLayout, type CliffStyle, cliffReach } from '../../cliffs/index.js';
+import type { HeightField } from '../../terrain/height-field.js';
+import { EVERYWHERE, grownBy, overlaps } from '../../terrain/regions.js';
+import { pagesOf, readWindow, type SampleWindow, wholeWindow, writeWindow } from '../../terrain/window.js';
+import { artOf, mainRockOf } from '../art.js';
+import type { WorldRecipe } from '../build-chunk.js';
+import type { ArtLibrary, Chunk, LoadedContent, RockKind } from '../chunk.js';
+import type { ChunkSource, WorldGround } from '../chunk-source.js';
+import { type CliffArea, located } from '../cliff-areas.js';
+import type { ChunkAddress } from '../grid.js';
+import { cliffInputsOf, heightInputsOf } from '../reach.js';
+import type { FieldOrder, LiveService } from './service.js';
+
+const WORKER: WorkerSource = {
+  name: 'chunks',
+  beside: import.meta.url,
+  inBrowser: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+};
+
+/** One job running and one waiting keeps a worker busy. */
+const JOBS_PER_WORKER = 2;
+/** Cliffs are found in squares of this many samples, so that chunks are built in between. */
+const PAGE_SAMPLES = 512;
+
+/** What an edit makes out of date. */
+export interface Edit {
+  /** Where cliffs may have come or gone. */
+  readonly regions: readonly Region[];
+  touches(address: ChunkAddress): boolean;
+}
+
+/** Builds chunks in workers, each with its own copy of the field, and keeps those copies current. */
+export class LiveSource implements ChunkSource {
+  heightRange: Vec2 = [0, 0];
+  readonly #pool: WorkerPool<LiveService>;
+  readonly #started = new Set<WorkerClient<LiveService>>();
+  #recipe!: WorldRecipe;
+  #art: ArtLibrary = {};
+  /** The styles of the current layout, by their settings. */
+  #styles = new Map<string, Promise<CliffStyle>>();
+
+  constructor(options: Omit<PoolOptions<LiveService>, 'onStart'>) {
+    const onStart = (worker: WorkerClient<LiveService>): void => {
+      this.#started.add(worker);
+      if (this.#recipe) this.#tell(worker.call('setRecipe', this.#recipe));
+    };
+    this.#pool = new WorkerPool(WORKER, { ...options, onStart });
+  }
+
+  /** Must finish before anything else is used. Returns its warnings. */
+  async open(order: FieldOrder): Promise<readonly string[]> {
+    const { field, heightRange, warnings } = await this.#pool.idlest.call('openField', order);
+    this.heightRange = heightRange;
+    this.#recipe = { field, layout: [] };
+    for (const worker of this.#started) this.#tell(worker.call('setRecipe', this.#recipe));
+    return warnings;
+  }
+
+  get grid(): HeightField {
+    return this.#recipe.field;
+  }
+
+  get mainRock(): RockKind | null {
+    return mainRockOf(this.#recipe.layout);
+  }
+
+  get capacity(): number {
+    return JOBS_PER_WORKER * this.#pool.workers.length;
+  }
+
+  describe(): undefined {
+    return undefined;
+  }
+
+  async load(address: ChunkAddress, signal: AbortSignal): Promise<Chunk<LoadedContent>> {
+    const art = this.#art;
+    const { info, content } = await this.#pool.idlest.call('build', address, { signal });
+    return { info, content: { ...content, art } };
+  }
+
+  async loadGround(): Promise<WorldGround> {
+    const field = this.grid;
+    const cliffs = new Uint8Array(field.heights.length);
+    await this.findCliffs(wholeWindow(field), cliffs);
+    return { field, cliffs };
+  }
+
+  /** Brings a window of the whole field's cliff mask up to date. */
+  async findCliffs(window: SampleWindow, cliffs: Uint8Array): Promise<void> {
+    for (const page of pagesOf(window, PAGE_SAMPLES)) {
+      writeWindow(cliffs, this.grid.width, page, await this.#pool.idlest.call('findCliffs', page));
+    }
+  }
+
+  /** Loads the areas' styles, or takes them from the last call. */
+  loadLayout(areas: readonly CliffArea[]): Promise<CliffLayout> {
+    const known = this.#styles;
+    const styles = new Map<string, Promise<CliffStyle>>();
+    this.#styles = styles;
+    return Promise.all(
+      areas.map(async ({ region, style: spec }) => {
+        if (!spec) return { region, style: null };
+        const key = JSON.stringify(spec);
+        const style = styles.get(key) ?? known.get(key) ?? this.#pool.idlest.call('loadStyle', located(spec));
+        styles.set(key, style);
+        style.catch(() => styles.delete(key));
+        return { region, style: await style };
+      }),
+    );
+  }
+
+  setLayout(layout: CliffLayout): Edit {
+    const before = this.#recipe;
+    const after = { ...before, layout };
+    this.#recipe = after;
+    // Art that stays keeps its object, so that old and new chunks are still drawn together.
+    this.#art = Object.fromEntries(Object.entries(artOf(layout)).map(([name, art]) => [name, this.#art[name] ?? art]));
+    for (const worker of this.#started) this.#tell(worker.call('setLayout', layout));
+
+    const changed = differences(before.layout, layout);
+    const reach = Math.max(cliffReach(after.field, before.layout), cliffReach(after.field, layout));
+    return {
+      regions: changed.map((region) => grownBy(region, reach)),
+      touches: (address) =>
+        [before, after].some((recipe) => changed.some((region) => overlaps(region, cliffInputsOf(recipe, address)))),
+    };
+  }
+
+  /** Tells the workers that the heights of a window, which fills `region`, have been changed in place. */
+  heightsChanged(window: SampleWindow, region: Region): Edit {
+    const recipe = this.#recipe;
+    const { field, layout } = recipe;
+    const heights = readWindow(field.heights, field.width, window);
+    for (const worker of this.#started) this.#tell(worker.call('setHeights', { window, heights }));
+    return {
+      regions: [grownBy(region, cliffReach(field, layout))],
+      touches: (address) => overlaps(region, heightInputsOf(recipe, address)),
+    };
+  }
+
+  dispose(): Promise<void> {
+    return this.#pool.dispose();
+  }
+
+  /** A worker that dies before it hears is given the whole recipe when it restarts. */
+  #tell(call: Promise<void>): void {
+    call.catch(() => undefined);
+  }
+}
+
+/** The regions of the areas that only one of two layouts has, or that have changed their order. */
+function differences(before: CliffLayout, after: CliffLayout): Region[] {
+  const keysOf = (layout: CliffLayout): string[] =>
+    layout.map(({ region, style }) => JSON.stringify([region, style?.fingerprint]));
+  const changedIn = (layout: CliffLayout, other: CliffLayout): Region[] => {
+    const keys = keysOf(layout);
+    const shared = keysOf(other).filter((key) => keys.includes(key));
+    let matched = 0;
+    return layout.flatMap(({ region = EVERYWHERE }, index) => {
+      if (keys[index] !== shared[matched]) return [region];
+      matched++;
+      return [];
+    });
+  };
+  return [...changedIn(before, after), ...changedIn(after, before)];
+}

@@ -1,0 +1,64 @@
+import { readBytes } from '#platform/engine/io/read';
+import { ScarpError } from '../../../engine/errors.js';
+import type { Vec2 } from '../../../engine/math/types.js';
+import { transferred } from '../../../engine/workers/transfer.js';
+import { type CliffLayout, type CliffStyleSpec, loadCliffStyle } from '../../cliffs/index.js';
+import { type HeightmapOptions, readHeightmap } from '../../formats/heightmaps/read-heightmap.js';
+import { type GenerateOptions, generateTerrain } from '../../terrain/generate/index.js';
+import type { HeightField } from '../../terrain/height-field.js';
+import { checkedRange } from '../../terrain/validate.js';
+import { type SampleWindow, writeWindow } from '../../terrain/window.js';
+import { buildChunk, cliffsIn, type WorldRecipe } from '../build-chunk.js';
+import type { ChunkAddress } from '../grid.js';
+
+/** Where a live world's heights come from. */
+export type FieldOrder =
+  | { readonly field: HeightField }
+  | { readonly generate: GenerateOptions }
+  | { readonly url: string; readonly name: string; readonly options: Omit<HeightmapOptions, 'onWarning'> };
+
+export interface OpenedField {
+  readonly field: HeightField;
+  readonly heightRange: Vec2;
+  readonly warnings: readonly string[];
+}
+
+async function fieldOf(order: FieldOrder, onWarning: (message: string) => void): Promise<HeightField> {
+  if ('field' in order) return order.field;
+  if ('generate' in order) return generateTerrain(order.generate);
+  return readHeightmap(await readBytes(order.url), { ...order.options, name: order.name, onWarning });
+}
+
+/** A worker that builds chunks from its own copy of a world's recipe. */
+export function createLiveService() {
+  let held: WorldRecipe | undefined;
+  const recipe = (): WorldRecipe => {
+    if (!held) throw new ScarpError('bad-usage', 'This worker has not been given a terrain.');
+    return held;
+  };
+  return {
+    async openField(order: FieldOrder) {
+      const warnings: string[] = [];
+      const field = await fieldOf(order, (message) => warnings.push(message));
+      const heightRange = checkedRange(field, 'name' in order ? order.name : 'The terrain');
+      return transferred<OpenedField>({ field, heightRange, warnings });
+    },
+    loadStyle: (spec: CliffStyleSpec) => loadCliffStyle(spec),
+    setRecipe(given: WorldRecipe): void {
+      held = given;
+    },
+    setLayout(layout: CliffLayout): void {
+      held = { ...recipe(), layout };
+    },
+    setHeights({ window, heights }: { window: SampleWindow; heights: Float32Array }): void {
+      const { field, layout } = recipe();
+      writeWindow(field.heights, field.width, window, heights);
+      // A new object, for whatever caches by a field's identity.
+      held = { field: { ...field }, layout };
+    },
+    build: async (address: ChunkAddress) => transferred(await buildChunk(recipe(), address)),
+    findCliffs: (window: SampleWindow) => transferred(cliffsIn(recipe(), window)),
+  };
+}
+
+export type LiveService = ReturnType<typeof createLiveService>;

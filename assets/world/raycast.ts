@@ -1,0 +1,96 @@
+import { quat, vec3 } from 'gl-matrix';
+import { pointAlong, type Ray, type RayHit, raySpanInBox, rayToTriangle } from '../../engine/math/ray.js';
+import type { Vec3 } from '../../engine/math/types.js';
+import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
+import type { MeshData } from '../geometry/mesh.js';
+import { type Box, boxOfTriangles, radiusOf } from './bounds.js';
+import type { LoadedContent } from './chunk.js';
+
+export interface GroundHit extends RayHit {
+  readonly surface: 'terrain' | 'cliff' | 'rock';
+}
+
+type Meeting = Omit<RayHit, 'point'>;
+
+/** Triangles that follow each other lie near each other, so a box round each run of them spares most tests. */
+const RUN_INDICES = 3 * 128;
+const runBoxes = new WeakMap<MeshData, Box[]>();
+
+function runBoxesOf(mesh: MeshData): Box[] {
+  const boxes =
+    runBoxes.get(mesh) ??
+    Array.from({ length: Math.ceil(mesh.indices.length / RUN_INDICES) }, (_, run) =>
+      boxOfTriangles(mesh.positions, mesh.indices.subarray(run * RUN_INDICES, (run + 1) * RUN_INDICES)),
+    );
+  runBoxes.set(mesh, boxes);
+  return boxes;
+}
+
+function meetMesh(mesh: MeshData, ray: Required<Ray>): Meeting | null {
+  const { positions, indices } = mesh;
+  let distance = Infinity;
+  let nearest = -1;
+  runBoxesOf(mesh).forEach(({ min, max }, run) => {
+    const [enter, leave] = raySpanInBox(ray, min, max);
+    if (enter > leave || enter > distance) return;
+    for (let at = run * RUN_INDICES; at < Math.min(indices.length, (run + 1) * RUN_INDICES); at += 3) {
+      const found = rayToTriangle(ray, positions, indices[at], indices[at + 1], indices[at + 2]);
+      if (found >= distance) continue;
+      distance = found;
+      nearest = at;
+    }
+  });
+  if (nearest < 0) return null;
+  const [a, b, c] = Array.from(indices.subarray(nearest, nearest + 3), (at) => positions.subarray(3 * at, 3 * at + 3));
+  const normal: [number, number, number] = [0, 0, 0];
+  vec3.cross(normal, vec3.subtract([0, 0, 0], b, a), vec3.subtract([0, 0, 0], c, a));
+  return { distance, normal };
+}
+
+/** Whether a ray of unit direction passes within an instance's bounding sphere. */
+function passesNear({ origin, direction }: Ray, instances: Float32Array, at: number, shape: InstanceShape): boolean {
+  const x = instances[at + INSTANCE.position] - origin[0];
+  const y = instances[at + INSTANCE.position + 1] - origin[1];
+  const z = instances[at + INSTANCE.position + 2] - origin[2];
+  const along = Math.max(0, x * direction[0] + y * direction[1] + z * direction[2]);
+  const scale = at + INSTANCE.scale;
+  const radius = radiusOf(shape) * Math.max(instances[scale], instances[scale + 1], instances[scale + 2]);
+  return x * x + y * y + z * z - along * along <= radius * radius;
+}
+
+/** The ray is carried into the shape's own space, where its direction is no longer of unit length but distances hold. */
+function meetInstance(instance: Float32Array, shape: InstanceShape, ray: Required<Ray>): Meeting | null {
+  const rotation = instance.subarray(INSTANCE.rotation, INSTANCE.rotation + 4);
+  const scale = instance.subarray(INSTANCE.scale, INSTANCE.scale + 3);
+  const inverse = quat.conjugate([0, 0, 0, 1], rotation);
+  const toShape = (vector: vec3 | Vec3): Vec3 => {
+    const [x, y, z] = vec3.transformQuat([0, 0, 0], vector, inverse);
+    return [x / scale[0], y / scale[1], z / scale[2]];
+  };
+  const origin = toShape(vec3.subtract([0, 0, 0], ray.origin, instance));
+  const meeting = meetMesh(shape.levels[0].mesh, { ...ray, origin, direction: toShape(ray.direction) });
+  if (!meeting) return null;
+  const [x, y, z] = vec3.transformQuat([0, 0, 0], vec3.divide([0, 0, 0], meeting.normal, scale), rotation);
+  return { distance: meeting.distance, normal: [x, y, z] };
+}
+
+/** Where a ray of unit direction first meets a chunk's cliffs or rocks. */
+export function raycastDressing({ origin, cliffs, rocks, art }: LoadedContent, ray: Required<Ray>): GroundHit | null {
+  const start: Vec3 = [ray.origin[0] - origin[0], ray.origin[1] - origin[1], ray.origin[2] - origin[2]];
+  const local = { ...ray, origin: start };
+  let hit: GroundHit | null = null;
+  const take = (meeting: Meeting | null, surface: GroundHit['surface']): void => {
+    if (!meeting) return;
+    const [x, y, z] = vec3.normalize([0, 0, 0], meeting.normal);
+    hit = { point: pointAlong(ray, meeting.distance), normal: [x, y, z], distance: meeting.distance, surface };
+    local.maxDistance = meeting.distance;
+  };
+  for (const { mesh } of cliffs) take(meetMesh(mesh, local), 'cliff');
+  for (const { instances, art: name } of rocks) {
+    for (let at = 0; at < instances.length; at += INSTANCE.stride) {
+      const shape = art[name].shapes[instances[at + INSTANCE.shape]];
+      if (passesNear(local, instances, at, shape)) take(meetInstance(instances.subarray(at), shape, local), 'rock');
+    }
+  }
+  return hit;
+}

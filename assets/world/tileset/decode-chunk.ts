@@ -1,0 +1,98 @@
+import { MeshoptDecoder } from 'meshoptimizer/decoder';
+import { INSTANCE } from '../../geometry/instances.js';
+import type { MeshData } from '../../geometry/mesh.js';
+import type { ChunkContent } from '../chunk.js';
+import {
+  type ChunkJson,
+  type Compression,
+  type GltfNode,
+  INSTANCE_ATTRIBUTES,
+  INSTANCING,
+  MESHOPT,
+  unpackGlb,
+  VERTEX_ATTRIBUTES,
+} from './gltf.js';
+
+const noMesh = (): MeshData => ({
+  positions: new Float32Array(0),
+  normals: new Float32Array(0),
+  indices: new Uint32Array(0),
+});
+
+/** Decodes each of a file's buffer views once, when it is first asked for. */
+class ChunkReader {
+  readonly #json: Required<ChunkJson>;
+  readonly #binary: Uint8Array;
+  readonly #views: ArrayBuffer[] = [];
+
+  constructor(json: ChunkJson, binary: Uint8Array) {
+    this.#json = json as Required<ChunkJson>;
+    this.#binary = binary;
+  }
+
+  mesh({ mesh }: GltfNode): MeshData {
+    const { attributes, indices } = this.#json.meshes[mesh].primitives[0];
+    const arrays = VERTEX_ATTRIBUTES.filter(({ attribute }) => attribute in attributes).map(
+      ({ array, attribute, width }) => [array, this.#floats(attributes[attribute], width)],
+    );
+    return { ...Object.fromEntries(arrays), indices: new Uint32Array(this.#viewOf(indices)) };
+  }
+
+  /** Joins the nodes of one batch, which hold a shape each. */
+  instances(nodes: readonly GltfNode[]): Float32Array {
+    const attributesOf = (node: GltfNode): Record<string, number> => node.extensions?.[INSTANCING].attributes ?? {};
+    const counts = nodes.map((node) => this.#json.accessors[attributesOf(node).TRANSLATION].count);
+    const instances = new Float32Array(INSTANCE.stride * counts.reduce((sum, count) => sum + count));
+    let first = 0;
+    nodes.forEach((node, index) => {
+      for (const { attribute, offset, width } of INSTANCE_ATTRIBUTES) {
+        const values = this.#floats(attributesOf(node)[attribute], width);
+        for (let at = 0; at < values.length; at++) {
+          instances[(first + Math.floor(at / width)) * INSTANCE.stride + offset + (at % width)] = values[at];
+        }
+      }
+      for (const end = first + counts[index]; first < end; first++) {
+        instances[first * INSTANCE.stride + INSTANCE.shape] = node.extras?.shape ?? 0;
+      }
+    });
+    return instances;
+  }
+
+  #floats(accessor: number, width: number): Float32Array {
+    const { byteOffset = 0, count } = this.#json.accessors[accessor];
+    return new Float32Array(this.#viewOf(accessor), byteOffset, count * width);
+  }
+
+  #viewOf(accessor: number): ArrayBuffer {
+    const { bufferView } = this.#json.accessors[accessor];
+    this.#views[bufferView] ??= this.#decode(this.#json.bufferViews[bufferView].extensions?.[MESHOPT] as Compression);
+    return this.#views[bufferView];
+  }
+
+  #decode({ byteOffset, byteLength, byteStride, count, mode, filter }: Compression): ArrayBuffer {
+    const decoded = new Uint8Array(count * byteStride);
+    const source = this.#binary.subarray(byteOffset, byteOffset + byteLength);
+    MeshoptDecoder.decodeGltfBuffer(decoded, count, byteStride, source, mode, filter);
+    return decoded.buffer;
+  }
+}
+
+/** Reads a chunk's own geometry. The shapes of its rocks come from the world's art, which is loaded once. */
+export async function decodeChunk(glb: Uint8Array): Promise<ChunkContent> {
+  await MeshoptDecoder.ready;
+  const { json, binary } = unpackGlb(glb);
+  const reader = new ChunkReader(json, binary);
+  const named = (name: GltfNode['name']): GltfNode[] => json.nodes?.filter((node) => node.name === name) ?? [];
+  const artOf = (node: GltfNode): string => node.extras?.art ?? '';
+  const [terrain] = named('terrain');
+  const rockNodes = named('rocks');
+  return {
+    origin: json.extras.origin,
+    terrain: terrain ? reader.mesh(terrain) : noMesh(),
+    cliffs: named('cliff').map((node) => ({ art: artOf(node), mesh: reader.mesh(node) })),
+    rocks: [...new Set(rockNodes.map(artOf))].map((art) => ({
+      art,
+      instances: reader.instances(rockNodes.filter((node) => artOf(node) === art)),
+    })),
+  };
+}

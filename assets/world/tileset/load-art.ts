@@ -1,0 +1,55 @@
+import type { InstanceShape } from '../../geometry/instances.js';
+import type { Material, Pixels } from '../../geometry/material.js';
+import type { MeshData } from '../../geometry/mesh.js';
+import type { Art, ArtLibrary } from '../chunk.js';
+import type { StoredArt } from './manifest.js';
+
+export interface ArtFiles {
+  buffer(name: string): Promise<Uint8Array>;
+  image(name: string): Promise<Pixels>;
+}
+
+function once<Value>(load: (name: string) => Promise<Value>): (name: string) => Promise<Value> {
+  const known = new Map<string, Promise<Value>>();
+  return (name) => {
+    if (!known.has(name)) known.set(name, load(name));
+    return known.get(name) as Promise<Value>;
+  };
+}
+
+function shapesIn({ buffer, byteOffset }: Uint8Array, stored: StoredArt['shapes']): InstanceShape[] {
+  return stored.map((levels) => ({
+    levels: levels.map(({ error, arrays }) => {
+      const entries = Object.entries(arrays).map(([name, [offset, length]]) => {
+        const Type = name === 'indices' ? Uint32Array : Float32Array;
+        return [name, new Type(buffer as ArrayBuffer, byteOffset + offset, length)];
+      });
+      return { error, mesh: Object.fromEntries(entries) as MeshData };
+    }),
+  }));
+}
+
+/** A world is data, so it brings no shader code. */
+async function materialOf({ surface: _, ...stored }: Record<string, unknown>, files: ArtFiles): Promise<Material> {
+  const material = { ...stored };
+  for (const [slot, value] of Object.entries(stored)) {
+    const name = (value as { image?: unknown } | null)?.image;
+    if (typeof name === 'string') material[slot] = { ...(value as object), image: await files.image(name) };
+  }
+  return material;
+}
+
+/** Loads a world's shared shapes and materials, one file at a time and each file once. */
+export async function loadArt(stored: Readonly<Record<string, StoredArt>>, files: ArtFiles): Promise<ArtLibrary> {
+  const shared = { buffer: once(files.buffer), image: once(files.image) };
+  const library: [string, Art][] = [];
+  for (const [name, { kind, material, buffer, shapes }] of Object.entries(stored)) {
+    const art = {
+      kind,
+      material: material && (await materialOf(material, shared)),
+      shapes: buffer ? shapesIn(await shared.buffer(buffer.uri), shapes) : [],
+    };
+    library.push([name, art]);
+  }
+  return Object.fromEntries(library);
+}

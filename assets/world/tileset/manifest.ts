@@ -1,0 +1,98 @@
+// tileset.json: standard 3D Tiles 1.1, with what only Scarp needs in `extras`.
+import * as v from 'valibot';
+import { badFile } from '../../formats/refusals.js';
+import type { Box } from '../bounds.js';
+import { ROCK_KINDS } from '../chunk.js';
+import { FILE_NAME } from './files.js';
+
+/** Raised whenever an older Scarp could not read what a newer one writes. */
+export const FORMAT_VERSION = 1;
+export const TILESET_FILE = 'tileset.json';
+const MAX_SIDE = 16_385;
+
+const finite = v.pipe(v.number(), v.finite());
+const positive = v.pipe(finite, v.gtValue(0));
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const side = v.pipe(count, v.minValue(2), v.maxValue(MAX_SIDE));
+const fileName = v.pipe(v.string(), v.regex(FILE_NAME));
+
+/** Where an array lies in its art's buffer: its offset in bytes, and its length in numbers. */
+const span = v.tuple([count, count]);
+const storedArt = v.object({
+  kind: v.picklist(ROCK_KINDS),
+  /** A `Material` in which each image is the name of a PNG file. */
+  material: v.nullable(v.record(v.string(), v.unknown())),
+  buffer: v.nullable(v.object({ uri: fileName, byteLength: count })),
+  shapes: v.array(v.pipe(v.array(v.object({ error: finite, arrays: v.record(v.string(), span) })), v.nonEmpty())),
+});
+
+const worldSchema = v.object({
+  format: v.pipe(count, v.minValue(1)),
+  width: side,
+  height: side,
+  cellSize: v.tuple([positive, positive]),
+  leafCells: v.pipe(count, v.minValue(1)),
+  heightRange: v.tuple([finite, finite]),
+  /** Heights, and the positions in the chunks, are multiples of this many metres. */
+  stepMetres: positive,
+  mainRock: v.nullable(v.picklist(ROCK_KINDS)),
+  art: v.record(v.string(), storedArt),
+  ground: v.array(v.object({ column: count, row: count, columns: count, rows: count, uri: fileName })),
+});
+
+export type StoredArt = v.InferOutput<typeof storedArt>;
+export type WorldManifest = v.InferOutput<typeof worldSchema>;
+
+export interface Tile {
+  readonly boundingVolume: { readonly box: readonly number[] };
+  readonly geometricError: number;
+  readonly content: { readonly uri: string };
+  /** Which quarter of its parent it is, and its size in memory. */
+  readonly extras: { readonly quadrant: number; readonly bytes: number };
+  readonly children?: readonly Tile[];
+}
+
+const tileSchema: v.GenericSchema<Tile> = v.object({
+  boundingVolume: v.object({ box: v.pipe(v.array(finite), v.length(12)) }),
+  geometricError: finite,
+  content: v.object({ uri: fileName }),
+  extras: v.object({ quadrant: v.pipe(count, v.maxValue(3)), bytes: count }),
+  children: v.optional(v.array(v.lazy(() => tileSchema))),
+});
+
+const versionSchema = v.object({ extras: v.object({ scarp: v.object({ format: v.number() }) }) });
+const tilesetSchema = v.object({ root: tileSchema, extras: v.object({ scarp: worldSchema }) });
+
+/** 3D Tiles has z up, and turns glTF's (x, y, z) into (x, -z, y). A box is its centre and three half axes. */
+export function toTileBox({ min, max }: Box): number[] {
+  const [x, y, z] = min.map((low, axis) => (low + max[axis]) / 2);
+  const [halfX, halfY, halfZ] = min.map((low, axis) => (max[axis] - low) / 2);
+  return [x, -z, y, halfX, 0, 0, 0, halfZ, 0, 0, 0, halfY];
+}
+
+export function fromTileBox([x, north, y, halfX, , , , halfZ, , , , halfY]: readonly number[]): Box {
+  return { min: [x - halfX, y - halfY, -north - halfZ], max: [x + halfX, y + halfY, -north + halfZ] };
+}
+
+/** The JSON of a tileset, once it is known to be a world in a format that this version of Scarp knows. */
+export function parseOwnTileset(bytes: Uint8Array, name: string): unknown {
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    throw badFile(name, 'this is not a baked world: it is cut off, or is not JSON in UTF-8.');
+  }
+  if (!v.is(versionSchema, json)) throw badFile(name, 'this is not a world that `scarp bake` made.');
+  const { format } = json.extras.scarp;
+  if (format > FORMAT_VERSION) {
+    const known = `this Scarp reads up to version ${FORMAT_VERSION}`;
+    throw badFile(name, `this world has format version ${format}, and ${known}. Update Scarp.`);
+  }
+  return json;
+}
+
+export function readTileset(bytes: Uint8Array, name: string): { world: WorldManifest; root: Tile } {
+  const result = v.safeParse(tilesetSchema, parseOwnTileset(bytes, name), { abortEarly: true });
+  if (result.success) return { world: result.output.extras.scarp, root: result.output.root };
+  throw badFile(name, `the tileset is damaged at ${v.getDotPath(result.issues[0])}. Bake it again.`);
+}

@@ -1,0 +1,4 @@
+import { serve } from '../../../engine/workers/serve.js';
+import { tilesetService } from './service.js';
+
+serve(tilesetService);

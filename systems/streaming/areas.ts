@@ -1,0 +1,65 @@
+// Reads the components that mark out regions of the ground.
+import { grownBy } from '../../assets/terrain/regions.js';
+import type { CliffArea } from '../../assets/world/cliff-areas.js';
+import { CliffPatch } from '../../components/cliff-patch.js';
+import { worldMatrixOf } from '../../components/pose.js';
+import { StreamingAnchor } from '../../components/terrain.js';
+import { Water } from '../../components/water.js';
+import type { Entity } from '../../engine/ecs/handle.js';
+import type { World } from '../../engine/ecs/world.js';
+import type { Region, Vec2, Vec3 } from '../../engine/math/types.js';
+
+export interface WaterBody {
+  readonly region: Region;
+  readonly level: number;
+  readonly color: Vec3;
+  readonly ripples: number;
+}
+
+/** Stands for "no limit" in a region that must survive JSON. */
+const FAR_METRES = 1e9;
+const matrix = new Float64Array(16);
+
+/** A rectangle centred on an entity. A side of zero has no limit. */
+function regionAbout(world: World, entity: Entity, size: Vec2): Region {
+  worldMatrixOf(world, entity, matrix);
+  const [halfX, halfZ] = size.map((side) => Math.abs(side) / 2 || FAR_METRES);
+  return { minX: matrix[12] - halfX, minZ: matrix[14] - halfZ, maxX: matrix[12] + halfX, maxZ: matrix[14] + halfZ };
+}
+
+function largestFirst(a: { region?: Region }, b: { region?: Region }): number {
+  const areaOf = (region?: Region): number =>
+    region ? (region.maxX - region.minX) * (region.maxZ - region.minZ) : Number.MAX_VALUE;
+  return areaOf(b.region) - areaOf(a.region);
+}
+
+export function cliffAreasOf(world: World): CliffArea[] {
+  const areas = Array.from(world.query(CliffPatch), (entity): CliffArea => {
+    const { size, ...style } = world.get(entity, CliffPatch);
+    const region = size[0] === 0 && size[1] === 0 ? undefined : regionAbout(world, entity, size);
+    return { region, style: style.style === 'none' ? null : style };
+  });
+  return areas.sort(largestFirst);
+}
+
+/** Largest first. */
+export function waterBodiesOf(world: World): WaterBody[] {
+  const bodies = Array.from(world.query(Water), (entity): WaterBody => {
+    const { size, color, ripples } = world.get(entity, Water);
+    return {
+      region: regionAbout(world, entity, size),
+      level: worldMatrixOf(world, entity, matrix)[13],
+      color,
+      ripples,
+    };
+  });
+  return bodies.sort(largestFirst);
+}
+
+export function addAnchoredRegions(world: World, regions: Region[]): void {
+  const { radius } = world.store(StreamingAnchor);
+  for (const entity of world.query(StreamingAnchor)) {
+    worldMatrixOf(world, entity, matrix);
+    regions.push(grownBy({ minX: matrix[12], minZ: matrix[14], maxX: matrix[12], maxZ: matrix[14] }, radius[entity]));
+  }
+}

@@ -1,0 +1,129 @@
+import { overlaps } from '../../assets/terrain/regions.js';
+import type { ChunkSource } from '../../assets/world/chunk-source.js';
+import { rootOf } from '../../assets/world/grid.js';
+import { SceneryChanged } from '../../components/ground.js';
+import type { World } from '../../engine/ecs/world.js';
+import { ScarpError } from '../../engine/errors.js';
+import type { Region } from '../../engine/math/types.js';
+import { ChunkNode, type Failure } from './chunk-node.js';
+import { Display } from './display.js';
+import { ChunkFailed } from './events.js';
+import { Loader } from './loader.js';
+import type { Palette } from './palette.js';
+import { Plan } from './plan.js';
+import { Scenery } from './scenery.js';
+import type { StreamingSettings } from './settings.js';
+import type { Viewpoint } from './viewpoint.js';
+
+export interface TreeParts {
+  readonly world: World;
+  readonly source: ChunkSource;
+  readonly palette: Palette;
+  readonly settings: StreamingSettings;
+  readonly viewpoint: Viewpoint;
+  /** The regions to hold in full detail. The array is refilled every frame. */
+  readonly held: readonly Region[];
+}
+
+/** The chunks of one world: each frame it plans, uploads, draws and asks for more. */
+export class ChunkTree {
+  readonly plan: Plan;
+  readonly scenery: Scenery;
+  readonly loader: Loader;
+  /** As of the last frame: the chunks that the plan wants, those that are ready, and those that may still come. */
+  wanted = 0;
+  loaded = 0;
+  awaited = 0;
+  readonly #root: ChunkNode;
+  readonly #display: Display;
+  readonly #world: World;
+  readonly #settings: StreamingSettings;
+  readonly #failures: [ChunkNode, Failure][] = [];
+
+  constructor({ world, source, palette, settings, viewpoint, held }: TreeParts) {
+    this.#world = world;
+    this.#settings = settings;
+    this.#root = new ChunkNode(source, rootOf(source.grid));
+    this.plan = new Plan(viewpoint, held, settings);
+    this.scenery = new Scenery(world, palette);
+    this.#display = new Display(this.plan, this.scenery, this.#announce);
+    this.loader = new Loader({
+      source,
+      settings,
+      plan: this.plan,
+      scenery: this.scenery,
+      onAnswer: () => {
+        this.plan.make(this.#root);
+        this.loader.request();
+      },
+      onFailure: (node) => this.#failures.push([node, node.failure as Failure]),
+    });
+  }
+
+  get busy(): boolean {
+    return this.awaited > 0 || this.#display.moving || this.#failures.length > 0;
+  }
+
+  /** Whether anything is on screen. */
+  get visible(): boolean {
+    return this.#root.pinned;
+  }
+
+  /** A frame in which no time passes, as in `app.settle`, finishes every dissolve. */
+  update(seconds: number): void {
+    const { fadeSeconds } = this.#settings;
+    this.plan.make(this.#root);
+    this.loader.upload(this.#announce);
+    this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);
+    this.loader.request();
+    this.wanted = this.plan.wanted.length;
+    this.loaded = 0;
+    this.awaited = 0;
+    for (const node of this.plan.wanted) {
+      if (node.ready) this.loaded++;
+      else if (!node.abandoned) this.awaited++;
+    }
+    this.#reportFailures();
+  }
+
+  /** Marks chunks to be built again. They stay on screen meanwhile. */
+  invalidate(touches: (node: ChunkNode) => boolean): void {
+    this.#root.walk((node) => {
+      if (!touches(node)) return false;
+      node.edits++;
+      node.failure = null;
+      return true;
+    });
+  }
+
+  /** Whether a held region is drawn in full detail. It throws if that cannot come about. */
+  showsInFull(region: Region, node = this.#root): boolean {
+    if (node.abandoned) throw node.failure?.error;
+    if (!overlaps(region, node.region)) return true;
+    if (node.ready && node.children.length === 0) return node.spawned?.fade === 1;
+    if (node.ready && !this.plan.refines(node) && this.plan.holdsExceedBudget) {
+      const fix = 'Raise the streaming setting residentBytes, or wait for a smaller region.';
+      throw new ScarpError('limit', `The region does not fit in ${this.#settings.residentBytes} bytes. ${fix}`);
+    }
+    return node.children.reduce((shown, child) => this.showsInFull(region, child) && shown, node.ready);
+  }
+
+  readonly #announce = ({ info: { box } }: ChunkNode): void => {
+    const region = { minX: box.min[0], minZ: box.min[2], maxX: box.max[0], maxZ: box.max[2] };
+    this.#world.emit(SceneryChanged, { region });
+  };
+
+  /** With no root there is no parent to keep on screen, so its failure is the world's. */
+  #reportFailures(): void {
+    const root = this.#root;
+    for (const [node, { error, attempts, retryAtMs }] of this.#failures.splice(0)) {
+      const willRetry = retryAtMs < Infinity;
+      this.#world.emit(ChunkFailed, { region: node.region, error, attempt: attempts, willRetry });
+      if (node === root && !root.spawned && root.abandoned) throw error;
+    }
+    if (this.plan.wants(root) && root.info.bytes > this.#settings.residentBytes) {
+      const cause = `The coarsest chunk alone takes ${root.info.bytes} bytes`;
+      throw new ScarpError('limit', `${cause}. Raise the streaming setting residentBytes.`);
+    }
+  }
+}

@@ -1,0 +1,165 @@
+import type { Chunk, LoadedContent } from '../../assets/world/chunk.js';
+import type { ChunkSource } from '../../assets/world/chunk-source.js';
+import { retryDelayMs } from '../../assets/world/retry.js';
+import type { ChunkNode } from './chunk-node.js';
+import type { Plan } from './plan.js';
+import type { Scenery } from './scenery.js';
+import type { StreamingSettings } from './settings.js';
+
+export interface LoaderParts {
+  readonly source: ChunkSource;
+  readonly plan: Plan;
+  readonly scenery: Scenery;
+  readonly settings: StreamingSettings;
+  /** A request has ended, between frames. Waiting for the next frame to ask for more would leave the source idle. */
+  onAnswer(): void;
+  onFailure(node: ChunkNode): void;
+}
+
+/**
+ * Loads what the plan wants, within the budgets. A chunk takes its share of the byte budget before it is asked for, and
+ * what is no longer wanted stays as a cache until its bytes are needed.
+ */
+export class Loader {
+  readonly #parts: LoaderParts;
+  /** Every node that holds some of the budget. */
+  readonly #charged = new Set<ChunkNode>();
+  readonly #inFlight = new Set<ChunkNode>();
+  #chargedBytes = 0;
+
+  constructor(parts: LoaderParts) {
+    this.#parts = parts;
+  }
+
+  get requestsInFlight(): number {
+    return this.#inFlight.size;
+  }
+
+  /** Cancels what the plan has dropped, and asks for what it lacks. */
+  request(): void {
+    const { plan } = this.#parts;
+    for (const node of this.#inFlight) {
+      if (!plan.wants(node)) this.#cancel(node);
+    }
+    this.#makeRoom(0);
+    // After an edit, what is on screen comes before its hidden ancestors.
+    for (const node of plan.wanted) {
+      if (!node.current && node.spawned?.fade && !this.#tryRequest(node)) return;
+    }
+    for (const node of plan.wanted) {
+      if (!node.current && !this.#tryRequest(node)) return;
+    }
+  }
+
+  /** Spawns the most urgent of the chunks that have arrived, and calls `onReplace` where one takes a drawn one's place. */
+  upload(onReplace: (node: ChunkNode) => void): void {
+    const { plan, scenery, settings } = this.#parts;
+    let bytes = 0;
+    for (const node of plan.wanted) {
+      if (!node.arrived) continue;
+      if (bytes > 0 && bytes + node.info.bytes > settings.uploadBytesPerFrame) return;
+      bytes += node.info.bytes;
+      const fade = node.spawned?.fade ?? 0;
+      if (node.spawned) scenery.despawn(node.spawned);
+      node.spawned = scenery.spawn({ info: node.info, content: node.arrived }, fade);
+      node.arrived = null;
+      this.#recharge(node);
+      if (fade !== 0) onReplace(node);
+    }
+  }
+
+  /** Frees everything. */
+  clear(): void {
+    for (const node of this.#inFlight) this.#cancel(node);
+    for (const node of this.#charged) this.#evict(node);
+  }
+
+  /** Returns false once no more requests can be made. */
+  #tryRequest(node: ChunkNode): boolean {
+    const { source, settings } = this.#parts;
+    if (node.request || (node.failure && node.failure.retryAtMs > performance.now())) return true;
+    if (this.#inFlight.size >= Math.min(settings.requestsInFlight, source.capacity)) return false;
+    if (!this.#makeRoom(node.info.bytes - node.charge)) return false;
+    const request = new AbortController();
+    const { edits } = node;
+    node.request = request;
+    this.#inFlight.add(node);
+    this.#recharge(node);
+    const answer = (take: () => void): void => {
+      if (node.request !== request) return;
+      this.#endRequest(node);
+      take();
+      this.#parts.onAnswer();
+    };
+    source.load(node.address, request.signal).then(
+      (chunk) => answer(() => this.#admit(node, chunk, edits)),
+      (error) => answer(() => this.#fail(node, error)),
+    );
+    return true;
+  }
+
+  /** A live chunk may turn out larger than its guess. If it does not fit, it is dropped, and plans now know its size. */
+  #admit(node: ChunkNode, { info, content }: Chunk<LoadedContent>, edits: number): void {
+    node.failure = null;
+    node.learn(info);
+    if (!this.#makeRoom(info.bytes - node.charge)) {
+      if (!node.arrived) return;
+      node.arrived = null;
+      node.loadedEdits = -1;
+    } else {
+      node.arrived = content;
+      node.loadedEdits = edits;
+    }
+    this.#recharge(node);
+  }
+
+  #fail(node: ChunkNode, error: Error): void {
+    const attempts = (node.failure?.attempts ?? 0) + 1;
+    const retryAtMs = performance.now() + retryDelayMs(error, attempts, this.#parts.settings.retrySeconds);
+    node.failure = { error, attempts, retryAtMs };
+    this.#parts.onFailure(node);
+  }
+
+  #cancel(node: ChunkNode): void {
+    node.request?.abort();
+    this.#endRequest(node);
+  }
+
+  #endRequest(node: ChunkNode): void {
+    node.request = null;
+    this.#inFlight.delete(node);
+    this.#recharge(node);
+  }
+
+  /** Evicts the chunks that were wanted longest ago until `bytes` more would fit. Returns whether they do. */
+  #makeRoom(bytes: number): boolean {
+    const { plan, settings } = this.#parts;
+    const limit = settings.residentBytes - Math.max(0, bytes);
+    while (this.#chargedBytes > limit) {
+      let oldest: ChunkNode | undefined;
+      for (const node of this.#charged) {
+        if (!node.pinned && node.wantedIn < (oldest?.wantedIn ?? plan.serial)) oldest = node;
+      }
+      if (!oldest) return bytes <= 0;
+      this.#evict(oldest);
+    }
+    return true;
+  }
+
+  #evict(node: ChunkNode): void {
+    if (node.spawned) this.#parts.scenery.despawn(node.spawned);
+    node.spawned = null;
+    node.arrived = null;
+    node.loadedEdits = -1;
+    this.#cancel(node);
+  }
+
+  /** New content takes the place of the old within one frame, so a node is charged for the larger of the two. */
+  #recharge(node: ChunkNode): void {
+    const charge = Math.max(node.spawned?.info.bytes ?? 0, node.request || node.arrived ? node.info.bytes : 0);
+    this.#chargedBytes += charge - node.charge;
+    node.charge = charge;
+    if (charge > 0) this.#charged.add(node);
+    else this.#charged.delete(node);
+  }
+}

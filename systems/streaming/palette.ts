@@ -1,0 +1,50 @@
+import type { Material } from '../../assets/geometry/material.js';
+import { rockMaterial, terrainMaterial } from '../../assets/materials/index.js';
+import { type Art, paletteOf, type RockKind } from '../../assets/world/chunk.js';
+import type { Vec2 } from '../../engine/math/types.js';
+
+/** Everything that decides a world's materials. */
+export interface Look {
+  readonly material: Material | null;
+  readonly rockMaterial: Material | null;
+  readonly wetness: number;
+  readonly waterLevel: number | undefined;
+  readonly heightRange: Vec2;
+  readonly mainRock: RockKind;
+}
+
+/** Makes each material once, since the renderer batches and caches by a material's identity. */
+export class Palette {
+  #look: Look;
+  #terrain: Material | undefined;
+  readonly #rocks = new Map<RockKind, Material>();
+
+  constructor(look: Look) {
+    this.#look = look;
+  }
+
+  /** Returns whether the materials have changed. */
+  update(look: Look): boolean {
+    if ((Object.keys(look) as (keyof Look)[]).every((name) => look[name] === this.#look[name])) return false;
+    this.#look = look;
+    this.#terrain = undefined;
+    this.#rocks.clear();
+    return true;
+  }
+
+  terrain(): Material {
+    const { material, wetness, waterLevel, heightRange, mainRock } = this.#look;
+    const palette = paletteOf(mainRock);
+    this.#terrain ??= material ?? terrainMaterial({ palette, wetness, waterLevel, heightRange });
+    return this.#terrain;
+  }
+
+  of({ material, kind }: Art): Material {
+    const { rockMaterial: chosen, wetness, waterLevel } = this.#look;
+    const own = material ?? chosen;
+    if (own) return own;
+    const made = this.#rocks.get(kind) ?? rockMaterial({ kind, wetness, waterLevel });
+    this.#rocks.set(kind, made);
+    return made;
+  }
+}

@@ -1,0 +1,22 @@
+import type { Plugin } from '../../engine/app/app.js';
+import { type StreamingSettings, settingsFrom } from './settings.js';
+import { Streamer, Streaming } from './streamer.js';
+
+export interface StreamingOptions extends Partial<StreamingSettings> {
+  /** The threads that build or decode chunks. Default: one for each core but the main thread's, up to four. */
+  readonly workers?: number;
+}
+
+/** Loads the `Terrain`, and keeps its chunks spawned at the detail that the active camera needs. It needs no GPU. */
+export function streaming({ workers, ...settings }: StreamingOptions = {}): Plugin {
+  return {
+    name: 'streaming',
+    setup(app) {
+      const streamer = new Streamer(app, settingsFrom(settings), workers);
+      app.world.setResource(Streaming, streamer);
+      app.addSystem('late', 'streaming', ({ realDt }) => streamer.update(realDt));
+      app.addBackgroundWork('streaming', () => streamer.busy);
+      app.onDispose(() => streamer.dispose());
+    },
+  };
+}

@@ -1,0 +1,180 @@
+import { heightAt } from '../../assets/terrain/height-field.js';
+import { normalAt, raycastField } from '../../assets/terrain/raycast.js';
+import { type GroundHit, raycastDressing } from '../../assets/world/raycast.js';
+import { Terrain } from '../../components/terrain.js';
+import type { App } from '../../engine/app/app.js';
+import { defineResource } from '../../engine/ecs/keys.js';
+import { ScarpError } from '../../engine/errors.js';
+import { type Ray, raySpanInBox, unitRay } from '../../engine/math/ray.js';
+import type { Region, Vec3 } from '../../engine/math/types.js';
+import { addAnchoredRegions } from './areas.js';
+import type { Brush } from './live-edits.js';
+import { Session, type SessionParts } from './session.js';
+import { checkSettings, type StreamingSettings } from './settings.js';
+import { sameHeights } from './terrain-source.js';
+import { Viewpoint } from './viewpoint.js';
+import { Waits } from './waits.js';
+
+export interface StreamingProgress {
+  /** The chunks that the view needs, within the budget. */
+  readonly wanted: number;
+  /** How many of those are loaded. */
+  readonly loaded: number;
+  readonly requestsInFlight: number;
+  readonly residentBytes: number;
+  /** The error being refined to: `maxErrorPixels`, or more when the byte budget does not allow that. */
+  readonly errorPixels: number;
+  /** Whether the world is on screen yet, however coarsely. */
+  readonly visible: boolean;
+}
+
+/** What a game can ask of the streamed world. */
+export interface StreamedWorld {
+  readonly settings: StreamingSettings;
+  readonly progress: StreamingProgress;
+  /** The terrain's height in full detail, whatever is drawn. NaN over a hole, off the map or before it has loaded. */
+  heightAt(x: number, z: number): number;
+  /** The terrain's upward normal, or null where `heightAt` gives NaN. */
+  normalAt(x: number, z: number): Vec3 | null;
+  /** The first hit on the terrain in full detail, or on the cliffs and rocks that are drawn. */
+  raycast(ray: Ray): GroundHit | null;
+  /** Changes the heights of the samples in a region, its edges included. `Ground` changes at once, and chunks follow. */
+  sculpt(region: Region, brush: Brush): void;
+  /** Resolves in the frame in which `Ground` is filled. The app must be running or settling. */
+  whenGroundReady(): Promise<void>;
+  /** Holds a region in full detail until it is on screen. To keep it so, use a `StreamingAnchor`. */
+  whenLoaded(region: Region): Promise<void>;
+}
+
+export const Streaming = defineResource<StreamedWorld>('Streaming', { providedBy: 'the streaming() plugin' });
+
+const COUNTERS = ['chunksLoaded', 'cliffTriangles', 'rockInstances', 'residentBytes'] as const;
+
+function checkRegion(region: Region): void {
+  if (region?.minX <= region?.maxX && region.minZ <= region.maxZ) return;
+  const form = '{ minX, minZ, maxX, maxZ }, with each minimum no larger than its maximum';
+  throw new ScarpError('bad-usage', `A region is ${form}, not ${JSON.stringify(region)}.`);
+}
+
+/** Follows a world's `Terrain`, with one session for each that it has. */
+export class Streamer implements StreamedWorld {
+  readonly settings: StreamingSettings;
+  readonly #parts: SessionParts;
+  readonly #held: Region[] = [];
+  readonly #waits = new Waits();
+  readonly #closing = new Set<Promise<void>>();
+  #session: Session | undefined;
+
+  constructor({ world, profiler }: App, settings: StreamingSettings, workers: number | undefined) {
+    this.settings = settings;
+    this.#parts = { world, profiler, settings, workers, viewpoint: new Viewpoint(), held: this.#held };
+  }
+
+  get busy(): boolean {
+    return this.#session?.busy ?? false;
+  }
+
+  get progress(): StreamingProgress {
+    const tree = this.#session?.tree;
+    return {
+      wanted: tree?.wanted ?? 0,
+      loaded: tree?.loaded ?? 0,
+      requestsInFlight: tree?.loader.requestsInFlight ?? 0,
+      residentBytes: tree?.scenery.totals.residentBytes ?? 0,
+      errorPixels: tree?.plan.errorPixels ?? this.settings.maxErrorPixels,
+      visible: tree?.visible ?? false,
+    };
+  }
+
+  update(seconds: number): void {
+    const { world, profiler, viewpoint } = this.#parts;
+    try {
+      checkSettings(this.settings);
+      this.#followTerrain();
+      viewpoint.update(world, seconds, this.settings.lookAheadSeconds);
+      this.#held.length = 0;
+      this.#waits.addHeldRegions(this.#held);
+      addAnchoredRegions(world, this.#held);
+      this.#session?.update(seconds);
+    } catch (error) {
+      this.#waits.rejectAll(error);
+      throw error;
+    }
+    this.#waits.check();
+    for (const name of COUNTERS) profiler.gauge(name, this.#session?.tree?.scenery.totals[name] ?? 0);
+  }
+
+  heightAt(x: number, z: number): number {
+    const field = this.#session?.keeper?.ground.field;
+    return field ? heightAt(field, x, z) : Number.NaN;
+  }
+
+  normalAt(x: number, z: number): Vec3 | null {
+    const field = this.#session?.keeper?.ground.field;
+    return field ? normalAt(field, x, z) : null;
+  }
+
+  raycast(anyRay: Ray): GroundHit | null {
+    const ray = unitRay(anyRay);
+    const field = this.#session?.keeper?.ground.field;
+    const onTerrain = field && raycastField(field, ray);
+    let nearest: GroundHit | null = onTerrain ? { ...onTerrain, surface: 'terrain' } : null;
+    for (const { info, content, fade } of this.#session?.tree?.scenery.chunks ?? []) {
+      // Of two levels that are dissolving, the finer has the positive fade.
+      if (fade <= 0) continue;
+      const shortened = { ...ray, maxDistance: nearest?.distance ?? ray.maxDistance };
+      const [enter, leave] = raySpanInBox(shortened, info.box.min, info.box.max);
+      if (enter <= leave) nearest = raycastDressing(content, shortened) ?? nearest;
+    }
+    return nearest;
+  }
+
+  sculpt(region: Region, brush: Brush): void {
+    checkRegion(region);
+    if (!this.#session) throw new ScarpError('bad-usage', 'There is no terrain yet: await whenGroundReady() first.');
+    this.#session.sculpt(region, brush);
+  }
+
+  whenGroundReady(): Promise<void> {
+    return this.#waits.until(() => this.#session?.keeper !== undefined);
+  }
+
+  async whenLoaded(region: Region): Promise<void> {
+    checkRegion(region);
+    await this.#waits.until(() => {
+      const session = this.#session;
+      return session?.tree?.showsInFull(region) === true && !session.changing;
+    }, region);
+  }
+
+  async dispose(): Promise<void> {
+    this.#waits.rejectAll(new ScarpError('cancelled', 'The app was disposed before the ground had loaded.'));
+    this.#endSession();
+    await Promise.all(this.#closing);
+  }
+
+  #followTerrain(): void {
+    const { world } = this.#parts;
+    const entities = world.query(Terrain);
+    if (entities.length > 1) {
+      throw new ScarpError(
+        'bad-usage',
+        `A world has one Terrain, and this has ${entities.length}. Despawn the others.`,
+      );
+    }
+    const terrain = entities.length === 1 ? world.get(entities[0], Terrain) : undefined;
+    if (terrain && this.#session && sameHeights(terrain, this.#session.terrain)) {
+      this.#session.terrain = terrain;
+      return;
+    }
+    this.#endSession();
+    if (terrain) this.#session = new Session(this.#parts, terrain);
+  }
+
+  #endSession(): void {
+    if (!this.#session) return;
+    const closing = this.#session.close().finally(() => this.#closing.delete(closing));
+    this.#closing.add(closing);
+    this.#session = undefined;
+  }
+}

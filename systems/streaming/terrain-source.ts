@@ -1,0 +1,48 @@
+import { toUrl } from '#platform/engine/io/read';
+import { fileExtension } from '../../assets/formats/file-kind.js';
+import type { FieldOrder } from '../../assets/world/live/service.js';
+import type { Terrain } from '../../components/terrain.js';
+import type { Values } from '../../engine/ecs/component.js';
+import { ScarpError } from '../../engine/errors.js';
+
+export type TerrainValues = Values<typeof Terrain.schema>;
+
+/** The fields of `Terrain` that decide its heights. A change to any of them loads the world again. */
+const LOADING_FIELDS = ['cellSize', 'heightRange', 'encoding', 'rawSize', 'byteOrder', 'seed', 'size'] as const;
+
+const isLocation = (source: unknown): source is string | URL => typeof source === 'string' || source instanceof URL;
+
+export function sameHeights(a: TerrainValues, b: TerrainValues): boolean {
+  const sameSource = isLocation(a.source) ? String(a.source) === String(b.source) : a.source === b.source;
+  return sameSource && LOADING_FIELDS.every((name) => a[name] === b[name] || String(a[name]) === String(b[name]));
+}
+
+/** The URL of the tileset that a source names, if it is a baked world's folder or its `tileset.json`. */
+export function tilesetUrlOf({ source }: TerrainValues): URL | undefined {
+  if (!isLocation(source)) return undefined;
+  const url = toUrl(source);
+  const extension = fileExtension(source);
+  if (extension === 'json') return url;
+  if (extension !== '') return undefined;
+  url.pathname = url.pathname.replace(/\/?$/, '/tileset.json');
+  return url;
+}
+
+export function fieldOrderOf({ source, seed, size, ...terrain }: TerrainValues): FieldOrder {
+  const cellSize = terrain.cellSize ?? undefined;
+  if (isLocation(source)) {
+    const options = {
+      cellSize,
+      heightRange: terrain.heightRange ?? undefined,
+      encoding: terrain.encoding ?? undefined,
+      rawSize: terrain.rawSize ?? undefined,
+      byteOrder: terrain.byteOrder ?? undefined,
+    };
+    return { url: toUrl(source).href, name: String(source), options };
+  }
+  if (source !== null) return { field: source };
+  if (typeof cellSize === 'object') {
+    throw new ScarpError('bad-usage', 'A generated terrain has square cells: give Terrain.cellSize as one number.');
+  }
+  return { generate: { seed, size, cellSize } };
+}

@@ -1,0 +1,98 @@
+import { waterMaterial } from '../../assets/materials/index.js';
+import { extentOf, type HeightField } from '../../assets/terrain/height-field.js';
+import { intersectionOf } from '../../assets/terrain/regions.js';
+import { meshWater } from '../../assets/terrain/water-mesh.js';
+import { heightRangeIn, windowIn } from '../../assets/terrain/window.js';
+import { Mesh } from '../../components/mesh.js';
+import { Transform } from '../../components/transform.js';
+import type { EntityHandle } from '../../engine/ecs/handle.js';
+import type { World } from '../../engine/ecs/world.js';
+import type { Region } from '../../engine/math/types.js';
+import type { WaterBody } from './areas.js';
+
+/** Water deeper than this obstructs the ground. */
+const WADING_METRES = 0.5;
+
+interface Surface {
+  body: WaterBody;
+  /** Null where the body lies off the map. */
+  readonly entity: EntityHandle | null;
+  /** Whether ground under it has been edited since it was meshed. */
+  stale: boolean;
+}
+
+const shapeOf = ({ region, level }: WaterBody): string => JSON.stringify([region, level]);
+const lookOf = ({ color, ripples }: WaterBody): string => JSON.stringify([color, ripples]);
+
+/** Keeps a mesh over the ground for each `Water`. */
+export class Waters {
+  readonly #world: World;
+  readonly #field: HeightField;
+  #surfaces = new Map<string, Surface>();
+
+  constructor(world: World, field: HeightField) {
+    this.#world = world;
+    this.#field = field;
+  }
+
+  /** Returns the regions in which water has come, gone or moved. */
+  update(bodies: readonly WaterBody[]): Region[] {
+    const changed: Region[] = [];
+    const kept = new Map<string, Surface>();
+    for (const body of bodies) {
+      const shape = shapeOf(body);
+      if (kept.has(shape)) continue;
+      const known = this.#surfaces.get(shape);
+      if (!known) changed.push(body.region);
+      kept.set(shape, known && !known.stale ? this.#restyle(known, body) : this.#spawn(body));
+    }
+    for (const [shape, surface] of this.#surfaces) {
+      if (!kept.has(shape)) changed.push(surface.body.region);
+      if (kept.get(shape) !== surface && surface.entity) this.#world.despawn(surface.entity);
+    }
+    this.#surfaces = kept;
+    return changed;
+  }
+
+  /** Land that has risen clear of the water hides it, and needs no new mesh. */
+  groundEdited(region: Region): void {
+    for (const surface of this.#surfaces.values()) {
+      const window = windowIn(this.#field, intersectionOf(region, surface.body.region));
+      surface.stale ||= heightRangeIn(this.#field, window)[0] < surface.body.level;
+    }
+  }
+
+  /** Sets to 1 the samples of a region that lie under deep water. */
+  markDeep(region: Region, obstructed: Uint8Array): void {
+    const { width, heights } = this.#field;
+    for (const { body } of this.#surfaces.values()) {
+      const { column, row, columns, rows } = windowIn(this.#field, intersectionOf(region, body.region));
+      const bed = body.level - WADING_METRES;
+      for (let start = row * width + column; start < (row + rows) * width; start += width) {
+        for (let at = start; at < start + columns; at++) {
+          if (heights[at] < bed) obstructed[at] = 1;
+        }
+      }
+    }
+  }
+
+  #restyle(surface: Surface, body: WaterBody): Surface {
+    if (lookOf(body) !== lookOf(surface.body) && surface.entity?.alive) {
+      this.#world.set(surface.entity, Mesh, { material: waterMaterial({ color: body.color, ripples: body.ripples }) });
+    }
+    surface.body = body;
+    return surface;
+  }
+
+  #spawn(body: WaterBody): Surface {
+    const { level, color, ripples } = body;
+    const region = intersectionOf(body.region, extentOf(this.#field));
+    const geometry = region.minX < region.maxX && region.minZ < region.maxZ && meshWater(this.#field, region, level);
+    if (!geometry || geometry.indices.length === 0) return { body, entity: null, stale: false };
+    const entity = this.#world.spawn(
+      Transform({ position: [region.minX, level, region.minZ] }),
+      Mesh({ geometry, material: waterMaterial({ color, ripples }), castShadow: false }),
+    );
+    return { body, entity: this.#world.handle(entity), stale: false };
+  }
+}
