@@ -1,0 +1,185 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf, ScarpError } from '../../../engine/errors.js';
+import { writeWhole } from '../../../engine/io/write.node.js';
+import type { Vec2 } from '../../../engine/math/types.js';
+import type { WorkerClient } from '../../../engine/workers/client.js';
+import { WorkerPool } from '../../../engine/workers/pool.js';
+import type { WorkerSource } from '../../../engine/workers/protocol.js';
+import type { CliffLayout } from '../../cliffs/index.js';
+import type { HeightField } from '../../terrain/height-field.js';
+import { checkedRange } from '../../terrain/validate.js';
+import { pagesOf, wholeWindow } from '../../terrain/window.js';
+import { artOf, mainRockOf } from '../art.js';
+import { quadrantsWithGround } from '../build-chunk.js';
+import { type ChunkAddress, childOf, nameOf, rootOf, spanOf, strideOf } from '../grid.js';
+import { FORMAT_VERSION, parseOwnTileset, TILESET_FILE, type WorldManifest } from '../tileset/manifest.js';
+import { listFiles, unlessMissing, WorldFolder } from './folder.node.js';
+import { digestBlocks } from './height-digests.js';
+import type { BakedChunk, BakeOrder, BakeService } from './service.node.js';
+import { ArtStore, standInsFor } from './store-art.node.js';
+import { writeTileset } from './write-tileset.js';
+
+export interface BakeOptions {
+  /** The world's folder. It is made if it is missing. */
+  readonly out: string;
+  /** Default: no cliffs. */
+  readonly layout?: CliffLayout;
+  /** Default: one for each core. */
+  readonly workers?: number;
+  /** Bakes only share `index`, from 1 to `count`, and writes no tileset. A bake without it finishes the world. */
+  readonly shard?: { readonly index: number; readonly count: number };
+  readonly onProgress?: (done: number, total: number) => void;
+  /** Aborting rejects the bake with the code `cancelled`. What it has written is reused by the next. */
+  readonly signal?: AbortSignal;
+}
+
+/** Counts of chunks. */
+export interface BakeResult {
+  readonly built: number;
+  readonly reused: number;
+}
+
+type Job = (worker: WorkerClient<BakeService>) => Promise<void>;
+
+const WORKER: WorkerSource = {
+  name: 'bake',
+  beside: import.meta.url,
+  inBrowser() {
+    throw new ScarpError('bad-usage', 'Baking needs Node.');
+  },
+};
+
+/** So that the usual maps, of a power of two plus one, leave no sliver of a page. */
+const PAGE_SAMPLES = 257;
+/** Positions are kept to 1/256 m, or to this share of a cell where that is finer. */
+const COARSEST_EXPONENT = -8;
+const CELL_SHARE = 1 / 128;
+const MAX_HEIGHT_STEPS = 2 ** 29;
+
+/**
+ * Bakes a height field and its cliffs into a 3D Tiles tileset. Files that an earlier bake or a shard made from the same
+ * inputs are reused. The world that was there stays loadable until the new tileset.json takes its place, in one step.
+ */
+export async function bakeWorld(field: HeightField, options: BakeOptions): Promise<BakeResult> {
+  const { layout = [], shard } = options;
+  checkShard(shard);
+  const heightRange = checkedRange(field, 'The terrain');
+  const out = resolve(options.out);
+  const existing = await listFiles(out);
+  await checkReplaceable(join(out, TILESET_FILE));
+
+  const folder = new WorldFolder(out, existing);
+  const artStore = new ArtStore(folder);
+  const art = await artStore.store(artOf(layout));
+  const mainRock = mainRockOf(layout);
+  const exponent = exponentFor(field, heightRange);
+  const { width, height, cellSize, heightStep } = field;
+  const { version } = createRequire(import.meta.url)('scarp/package.json');
+  const order: BakeOrder = {
+    recipe: { field: sharedCopyOf(field), layout },
+    encoding: { exponent, storedArt: art, standIns: standInsFor(mainRock ?? 'granite') },
+    digests: digestBlocks(field),
+    common: JSON.stringify([version, FORMAT_VERSION, width, height, cellSize, heightStep, exponent]),
+    folder: out,
+    existing,
+  };
+  const { chunks, ground } = await bakeFiles(order, options);
+
+  if (!shard) {
+    const grid = { width, height, cellSize: [...cellSize] as [number, number], leafCells: spanOf(field, 0) };
+    const heights = { heightRange: [...heightRange] as [number, number], stepMetres: 2 ** exponent };
+    const world: WorldManifest = { format: FORMAT_VERSION, ...grid, ...heights, mainRock, art, ground };
+    const byAddress = new Map(chunks.map((chunk) => [nameOf(chunk.address), chunk]));
+    await writeWhole(join(out, TILESET_FILE), writeTileset(world, byAddress));
+    await folder.sweep(
+      new Set([...artStore.names, ...ground.map(({ uri }) => uri), ...chunks.map(({ name }) => name)]),
+    );
+  }
+  const reused = chunks.filter((chunk) => chunk.reused).length;
+  return { built: chunks.length - reused, reused };
+}
+
+function checkShard(shard: BakeOptions['shard']): void {
+  if (!shard) return;
+  const { index, count } = shard;
+  if (Number.isInteger(index) && Number.isInteger(count) && index >= 1 && index <= count) return;
+  throw new ScarpError('bad-usage', `A shard's index runs from 1 to the number of shards: ${index}/${count} is none.`);
+}
+
+/** A bake replaces no tileset but one of its own. */
+async function checkReplaceable(path: string): Promise<void> {
+  const bytes = await unlessMissing(path, readFile(path));
+  try {
+    if (bytes) parseOwnTileset(bytes, path);
+  } catch (error) {
+    throw new ScarpError(
+      'bad-input',
+      `${messageOf(error)} It was left as it is: remove it, or bake into another folder.`,
+    );
+  }
+}
+
+function exponentFor({ cellSize }: HeightField, [low, high]: Vec2): number {
+  let exponent = Math.min(COARSEST_EXPONENT, Math.floor(Math.log2(CELL_SHARE * Math.min(...cellSize))));
+  while (Math.max(-low, high) > MAX_HEIGHT_STEPS * 2 ** exponent) exponent++;
+  return exponent;
+}
+
+/** All the workers read one copy of the heights. */
+function sharedCopyOf(field: HeightField): HeightField {
+  if (field.heights.buffer instanceof SharedArrayBuffer) return field;
+  const heights = new Float32Array(new SharedArrayBuffer(field.heights.byteLength));
+  heights.set(field.heights);
+  return { ...field, heights };
+}
+
+/** The chunks down to those with the terrain in full detail, coarsest first, since those take longest. */
+function chunksToOrder(field: HeightField): ChunkAddress[] {
+  const addresses = [rootOf(field)];
+  for (const address of addresses) {
+    if (strideOf(field, address.level) === 1) break;
+    addresses.push(...quadrantsWithGround(field, address).map((quadrant) => childOf(address, quadrant)));
+  }
+  return addresses;
+}
+
+async function bakeFiles(order: BakeOrder, options: BakeOptions) {
+  const { workers = availableParallelism(), shard = { index: 1, count: 1 }, signal, onProgress } = options;
+  const { field } = order.recipe;
+  const chunks: BakedChunk[] = [];
+  const ground = pagesOf(wholeWindow(field), PAGE_SAMPLES).map((window) => ({ ...window, uri: '' }));
+  const pageJobs = ground.map(
+    (page): Job =>
+      async (worker) => {
+        page.uri = await worker.call('bakeGroundPage', page, { signal });
+      },
+  );
+  const chunkJobs = chunksToOrder(field).map(
+    (address): Job =>
+      async (worker) => {
+        chunks.push(...(await worker.call('bakeChunk', address, { signal })));
+      },
+  );
+  const jobs = [...pageJobs, ...chunkJobs].filter((_, index) => index % shard.count === shard.index - 1);
+
+  const pool = new WorkerPool<BakeService>(WORKER, { size: workers });
+  const queue = jobs.values();
+  let done = 0;
+  const work = async (worker: WorkerClient<BakeService>): Promise<void> => {
+    await worker.call('begin', order, { signal });
+    for (const job of queue) {
+      await job(worker);
+      onProgress?.(++done, jobs.length);
+    }
+  };
+  try {
+    onProgress?.(0, jobs.length);
+    await Promise.all(pool.workers.slice(0, jobs.length).map(work));
+  } finally {
+    await pool.dispose();
+  }
+  return { chunks, ground };
+}

@@ -1,0 +1,179 @@
+import { MeshoptEncoder } from 'meshoptimizer/encoder';
+import type { Vec3 } from '../../../engine/math/types.js';
+import { INSTANCE, instanceCount } from '../../geometry/instances.js';
+import type { MeshData } from '../../geometry/mesh.js';
+import type { ArtLibrary, Chunk, RockKind } from '../chunk.js';
+import {
+  FLOAT,
+  type GltfNode,
+  INSTANCE_ATTRIBUTES,
+  INSTANCING,
+  MESHOPT,
+  type Primitive,
+  UNSIGNED_INT,
+  VERTEX_ATTRIBUTES,
+} from '../tileset/gltf.js';
+import { type GroundPage, VOID_STEPS, WORD_BYTES } from '../tileset/ground-page.js';
+import type { StoredArt } from '../tileset/manifest.js';
+import { extremesOf, GlbBuilder, INDEX_TARGET, typeOf, VERTEX_TARGET } from './glb-builder.js';
+import { GltfMaterials, type StoredMaterial } from './gltf-materials.js';
+
+/** What all the files of one world share. */
+export interface Encoding {
+  /** Positions and heights are rounded to multiples of 2 to this power, in metres. */
+  readonly exponent: number;
+  readonly art: ArtLibrary;
+  readonly storedArt: Readonly<Record<string, StoredArt>>;
+  /** Flat colours in place of the procedural materials, for other viewers. */
+  readonly standIns: Readonly<Record<RockKind | 'terrain', StoredMaterial>>;
+}
+
+/** The power of two that each attribute but the positions is rounded to. */
+const EXPONENTS = {
+  NORMAL: -9,
+  TANGENT: -9,
+  TEXCOORD_0: -13,
+  TEXCOORD_1: -13,
+  COLOR_0: -8,
+  _COLOR_0: -8,
+  ROTATION: -14,
+};
+/** The terrain's UVs are shading values, which need less. */
+const SHADING_EXPONENT = -7;
+/** Scales are in the shapes' units, whatever those are, so they keep this many bits of the largest. */
+const SCALE_BITS = 15;
+
+class ChunkWriter {
+  readonly #encoding: Encoding;
+  readonly #origin: Vec3;
+  readonly #builder = new GlbBuilder();
+  readonly #materials = new GltfMaterials();
+  readonly #nodes: GltfNode[] = [];
+  readonly #meshes: { primitives: Primitive[] }[] = [];
+
+  constructor(encoding: Encoding, origin: Vec3) {
+    this.#encoding = encoding;
+    this.#origin = origin;
+  }
+
+  /** With no art, it is the terrain. */
+  addMesh(mesh: MeshData, art?: string): void {
+    const exponents = {
+      ...EXPONENTS,
+      POSITION: this.#encoding.exponent,
+      ...(!art && { TEXCOORD_0: SHADING_EXPONENT }),
+    };
+    const attributes: Record<string, number> = {};
+    for (const { array, attribute, width } of VERTEX_ATTRIBUTES) {
+      const values = mesh[array];
+      const options = { width, exponent: exponents[attribute], bounded: array === 'positions' };
+      if (values) attributes[attribute] = this.#builder.vertices(values, options);
+    }
+    const primitive = { attributes, indices: this.#builder.indices(mesh.indices), material: this.#materialOf(art) };
+    this.#addNode(primitive, art ? { name: 'cliff', extras: { art } } : { name: 'terrain' });
+  }
+
+  /** One node for each shape. Their instances lie in common views, which compress better than many small ones. */
+  addRocks(instances: Float32Array, art: string, level: number): void {
+    const shapeOf = (instance: number): number => instances[instance * INSTANCE.stride + INSTANCE.shape];
+    const order = Array.from({ length: instanceCount(instances) }, (_, instance) => instance);
+    order.sort((a, b) => shapeOf(a) - shapeOf(b));
+    const views = INSTANCE_ATTRIBUTES.map(({ attribute, offset, width }) => {
+      const values = new Float32Array(order.length * width).map(
+        (_, at) => instances[order[Math.floor(at / width)] * INSTANCE.stride + offset + (at % width)],
+      );
+      const exponents = { ...EXPONENTS, TRANSLATION: this.#encoding.exponent, SCALE: 0 };
+      if (attribute === 'SCALE')
+        exponents.SCALE = Math.ceil(Math.log2(values.reduce((a, b) => Math.max(a, b)))) - SCALE_BITS;
+      return this.#builder.floatView(values, { width, exponent: exponents[attribute] }).bufferView;
+    });
+    for (let first = 0, count = 0; first < order.length; first += count) {
+      const shape = shapeOf(order[first]);
+      count = order.findLastIndex((instance) => shapeOf(instance) === shape) + 1 - first;
+      const attributes = INSTANCE_ATTRIBUTES.map(({ attribute, width }, index) => {
+        const place = { bufferView: views[index], byteOffset: first * width * Float32Array.BYTES_PER_ELEMENT };
+        return [attribute, this.#builder.accessor({ ...place, componentType: FLOAT, count, type: typeOf(width) })];
+      });
+      const extensions = { [INSTANCING]: { attributes: Object.fromEntries(attributes) } };
+      this.#addNode(this.#sharedShape(art, shape, level), { name: 'rocks', extensions, extras: { art, shape } });
+    }
+  }
+
+  pack(extras: object): Uint8Array<ArrayBuffer> {
+    const nodes = this.#nodes;
+    const extensions = [
+      ...(nodes.length > 0 ? [MESHOPT] : []),
+      ...(nodes.some((node) => node.extensions) ? [INSTANCING] : []),
+    ];
+    return this.#builder.pack({
+      asset: { version: '2.0', generator: 'Scarp' },
+      extensionsUsed: extensions,
+      extensionsRequired: extensions,
+      extras,
+      scene: 0,
+      scenes: [nodes.length > 0 ? { nodes: [...nodes.keys()] } : {}],
+      nodes,
+      meshes: this.#meshes,
+      ...this.#materials.json,
+    });
+  }
+
+  /** A rock's mesh in the world's shared buffer, coarser for each level that the chunk is. */
+  #sharedShape(art: string, shape: number, chunkLevel: number): Primitive {
+    const { buffer, shapes } = this.#encoding.storedArt[art];
+    const level = Math.min(chunkLevel, shapes[shape].length - 1);
+    const { mesh } = this.#encoding.art[art].shapes[shape].levels[level];
+    const file = { uri: `../${buffer?.uri}`, byteLength: buffer?.byteLength ?? 0 };
+    const accessorOf = (array: string, width: number): number => {
+      const [byteOffset, length] = shapes[shape][level].arrays[array];
+      const [target, componentType] = array === 'indices' ? [INDEX_TARGET, UNSIGNED_INT] : [VERTEX_TARGET, FLOAT];
+      const bufferView = this.#builder.sharedView(file, { byteOffset, byteLength: length * WORD_BYTES, target });
+      const extremes = array === 'positions' ? extremesOf(mesh.positions) : {};
+      return this.#builder.accessor({
+        bufferView,
+        componentType,
+        count: length / width,
+        type: typeOf(width),
+        ...extremes,
+      });
+    };
+    const attributes = VERTEX_ATTRIBUTES.filter(({ array }) => mesh[array]).map(({ array, attribute, width }) => [
+      attribute,
+      accessorOf(array, width),
+    ]);
+    return {
+      attributes: Object.fromEntries(attributes),
+      indices: accessorOf('indices', 1),
+      material: this.#materialOf(art),
+    };
+  }
+
+  #materialOf(art: string | undefined): number {
+    const { storedArt, standIns } = this.#encoding;
+    return this.#materials.indexOf(art ? (storedArt[art].material ?? standIns[storedArt[art].kind]) : standIns.terrain);
+  }
+
+  #addNode(primitive: Primitive, node: Omit<GltfNode, 'mesh' | 'translation'>): void {
+    this.#nodes.push({ ...node, mesh: this.#meshes.push({ primitives: [primitive] }) - 1, translation: this.#origin });
+  }
+}
+
+export async function encodeChunk({ info, content }: Chunk, level: number, encoding: Encoding): Promise<Uint8Array> {
+  await MeshoptEncoder.ready;
+  const { origin, terrain, cliffs, rocks } = content;
+  const writer = new ChunkWriter(encoding, origin);
+  if (terrain.indices.length > 0) writer.addMesh(terrain);
+  for (const { mesh, art } of cliffs) writer.addMesh(mesh, art);
+  for (const { instances, art } of rocks) writer.addRocks(instances, art, level);
+  return writer.pack({ origin, info });
+}
+
+export async function encodeGroundPage({ heights, cliffs }: GroundPage, exponent: number): Promise<Uint8Array> {
+  await MeshoptEncoder.ready;
+  const step = 2 ** exponent;
+  const words = new Int32Array(heights.length);
+  for (let at = 0; at < words.length; at++) {
+    words[at] = 2 * (Number.isNaN(heights[at]) ? VOID_STEPS : Math.round(heights[at] / step)) + cliffs[at];
+  }
+  return MeshoptEncoder.encodeVertexBuffer(new Uint8Array(words.buffer), words.length, WORD_BYTES);
+}

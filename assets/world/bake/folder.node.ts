@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf, ScarpError } from '../../../engine/errors.js';
+import { writeWhole } from '../../../engine/io/write.node.js';
+import { FILE_NAME, FOLDERS, fileNameOf, isWhole } from '../tileset/files.js';
+import { TILESET_FILE } from '../tileset/manifest.js';
+
+const KEY_DIGITS = 16;
+/** What `writeWhole` leaves when its process is killed. */
+const DRAFT = /^(.*)\.[0-9a-f-]{36}\.partial$/;
+
+/** A digest of everything that a file is made from. */
+export function keyOf(...inputs: (string | Uint8Array | Uint32Array)[]): string {
+  const hash = createHash('sha256');
+  for (const input of inputs) hash.update(input);
+  return hash.digest('hex').slice(0, KEY_DIGITS);
+}
+
+/** Undefined where there is nothing at the path. */
+export async function unlessMissing<Value>(path: string, reading: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await reading;
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return undefined;
+    if (code === 'ENOTDIR') throw new ScarpError('bad-input', `${path}: a file is in the way. A world needs a folder.`);
+    throw new ScarpError('io', `${path}: could not be read (${messageOf(cause).split(',')[0]}).`, { cause });
+  }
+}
+
+/** The plain files in a world's folder and in its own subfolders, relative to it. */
+export async function listFiles(path: string): Promise<string[]> {
+  const lists = ['', ...FOLDERS].map(async (folder) => {
+    const entries = await unlessMissing(path, readdir(join(path, folder), { withFileTypes: true }));
+    return (entries ?? []).filter((entry) => entry.isFile()).map(({ name }) => (folder ? `${folder}/${name}` : name));
+  });
+  return (await Promise.all(lists)).flat().sort();
+}
+
+export interface KeptFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  readonly reused: boolean;
+}
+
+/** The folder that a world is baked into, as it was when the bake began. */
+export class WorldFolder {
+  readonly #path: string;
+  readonly #names: readonly string[];
+  readonly #namesByStem = new Map<string, string[]>();
+
+  constructor(path: string, names: readonly string[]) {
+    this.#path = path;
+    this.#names = names;
+    for (const name of names) {
+      const stem = FILE_NAME.exec(name)?.[1];
+      if (stem) this.#namesByStem.set(stem, [...(this.#namesByStem.get(stem) ?? []), name]);
+    }
+  }
+
+  /** The file of this stem if a whole one is there. Otherwise it is made and written. */
+  async keep(stem: string, extension: string, make: () => Promise<Uint8Array> | Uint8Array): Promise<KeptFile> {
+    for (const name of this.#namesByStem.get(stem) ?? []) {
+      const bytes = await this.#readIfWhole(name);
+      if (bytes) return { name, bytes, reused: true };
+    }
+    const bytes = await make();
+    const name = fileNameOf(stem, bytes, extension);
+    await writeWhole(join(this.#path, name), bytes);
+    return { name, bytes, reused: false };
+  }
+
+  /** Deletes the drafts and unused files of earlier bakes. A file is a bake's only if its name holds its checksum. */
+  async sweep(used: ReadonlySet<string>): Promise<void> {
+    for (const name of this.#names) {
+      if (used.has(name)) continue;
+      const drafted = DRAFT.exec(name)?.[1] ?? '';
+      const isDraft = drafted === TILESET_FILE || FILE_NAME.test(drafted);
+      const path = join(this.#path, name);
+      if (isDraft || (FILE_NAME.test(name) && (await this.#readIfWhole(name)))) await unlessMissing(path, rm(path));
+    }
+  }
+
+  async #readIfWhole(name: string): Promise<Uint8Array | undefined> {
+    const path = join(this.#path, name);
+    const bytes = await unlessMissing(path, readFile(path));
+    return bytes && isWhole(name, bytes) ? bytes : undefined;
+  }
+}

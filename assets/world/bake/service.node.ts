@@ -1,0 +1,87 @@
+import type { Region } from '../../../engine/math/types.js';
+import { cliffFingerprint, cliffReach } from '../../cliffs/index.js';
+import { grownBy } from '../../terrain/regions.js';
+import { readWindow, regionAround, type SampleWindow } from '../../terrain/window.js';
+import { artOf } from '../art.js';
+import { buildChunk, cliffsIn, type WorldRecipe } from '../build-chunk.js';
+import type { ChunkInfo } from '../chunk.js';
+import { type ChunkAddress, childOf, nameOf, regionOf, strideOf } from '../grid.js';
+import { heightInputsOf } from '../reach.js';
+import { unpackGlb } from '../tileset/gltf.js';
+import { type Encoding, encodeChunk, encodeGroundPage } from './encode.js';
+import { keyOf, WorldFolder } from './folder.node.js';
+import { digestsIn } from './height-digests.js';
+
+/** What every worker of a bake is told first. */
+export interface BakeOrder {
+  readonly recipe: WorldRecipe;
+  readonly encoding: Omit<Encoding, 'art'>;
+  readonly digests: Uint32Array;
+  /** Whatever changes every file when it changes, such as the version of Scarp. */
+  readonly common: string;
+  readonly folder: string;
+  readonly existing: readonly string[];
+}
+
+export interface BakedChunk {
+  readonly address: ChunkAddress;
+  readonly info: ChunkInfo;
+  readonly name: string;
+  readonly reused: boolean;
+}
+
+/** A worker that builds, encodes and writes files, so that no geometry passes through the main thread. */
+export function createBakeService() {
+  let order: BakeOrder;
+  let encoding: Encoding;
+  let folder: WorldFolder;
+
+  /** The key of a file that covers `region` at a stride, from its styles and the heights of `inputs`. */
+  function keyFor(region: Region, stride: number, inputs: Region): string {
+    const { field, layout } = order.recipe;
+    return keyOf(
+      order.common,
+      cliffFingerprint(field, layout, region, stride),
+      digestsIn(field, order.digests, inputs),
+    );
+  }
+
+  /** A chunk whose terrain is in full detail brings its descendants, since only building it tells whether it has any. */
+  async function bakeChunk(address: ChunkAddress): Promise<BakedChunk[]> {
+    const { recipe } = order;
+    const stride = strideOf(recipe.field, address.level);
+    const sources = keyFor(regionOf(recipe.field, address), stride, heightInputsOf(recipe, address));
+    const key = keyOf(sources, JSON.stringify(encoding.standIns));
+    const { name, bytes, reused } = await folder.keep(`chunks/${nameOf(address)}.${key}`, 'glb', async () =>
+      encodeChunk(await buildChunk(recipe, address), address.level, encoding),
+    );
+    const { info } = unpackGlb(bytes).json.extras;
+    const baked = [{ address, info, name, reused }];
+    for (const quadrant of stride > 1 ? [] : info.quadrants)
+      baked.push(...(await bakeChunk(childOf(address, quadrant))));
+    return baked;
+  }
+
+  async function bakeGroundPage(window: SampleWindow): Promise<string> {
+    const { field, layout } = order.recipe;
+    const region = regionAround(field, window);
+    const key = keyFor(region, 1, grownBy(region, cliffReach(field, layout)));
+    const { name } = await folder.keep(`ground/${window.column}-${window.row}.${key}`, 'bin', () => {
+      const page = { heights: readWindow(field.heights, field.width, window), cliffs: cliffsIn(order.recipe, window) };
+      return encodeGroundPage(page, encoding.exponent);
+    });
+    return name;
+  }
+
+  return {
+    begin(given: BakeOrder): void {
+      order = given;
+      encoding = { ...given.encoding, art: artOf(given.recipe.layout) };
+      folder = new WorldFolder(given.folder, given.existing);
+    },
+    bakeChunk,
+    bakeGroundPage,
+  };
+}
+
+export type BakeService = ReturnType<typeof createBakeService>;

@@ -1,0 +1,4 @@
+import { createBakeService } from '#platform/assets/world/bake/service';
+import { serve } from '../../../engine/workers/serve.js';
+
+serve(createBakeService());

@@ -1,0 +1,47 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { type BakeOptions, bakeWorld } from 'scarp/bake';
+import { loadCliffStyle } from 'scarp/cliffs';
+import { loadHeightmap } from 'scarp/formats';
+import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
+import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../heightmap-flags.js';
+import { printJson, showProgress } from '../output.js';
+import { whole } from '../parse.js';
+
+interface Flags extends HeightmapFlags, CliffFlags, Pick<BakeOptions, 'out' | 'workers' | 'shard'> {
+  readonly json?: boolean;
+}
+
+const MAX_WORKERS = 256;
+
+export function define(command: Command): void {
+  command
+    .description('bake a heightmap and its cliffs into a world that streams from any static host')
+    .argument('<heightmap>', 'a path or URL')
+    .requiredOption('--out <folder>', 'where the world goes; what is up to date there is reused')
+    .option('--workers <count>', 'threads (default: one for each core)', whole({ min: 1, max: MAX_WORKERS }))
+    .option(
+      '--shard <I/N>',
+      'bake only share I of N; a plain bake of the merged folders finishes the world',
+      parseShard,
+    )
+    .option('--json', 'print the counts of chunks as JSON');
+  addCliffFlags(addHeightmapFlags(command)).action(bake);
+}
+
+function parseShard(text: string): BakeOptions['shard'] {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Give I/N with I from 1 to N, as in 2/8.');
+}
+
+async function bake(heightmap: string, flags: Flags): Promise<void> {
+  const { out, workers, shard } = flags;
+  const spec = cliffSpec(flags);
+  const layout = spec.style === 'none' ? [] : [{ style: await loadCliffStyle(spec) }];
+  const field = await loadHeightmap(heightmap, heightmapOptions(flags));
+  const onProgress = (done: number, total: number): void => showProgress('Baking', done, total);
+  const result = await bakeWorld(field, { out, layout, workers, shard, onProgress });
+  const what = shard ? `Shard ${shard.index} of ${shard.count} is in ${out}` : `The world is in ${out}`;
+  if (flags.json) printJson(result);
+  else console.log(`${what}. Chunks built: ${result.built}. Chunks reused: ${result.reused}.`);
+}
