@@ -1,5 +1,6 @@
 import { seededRandom } from '../../../engine/math/hash.js';
 import { clamp, mix } from '../../../engine/math/scalar.js';
+import type { Vec2 } from '../../../engine/math/types.js';
 import type { RockForm, Role } from './form.js';
 import type { Ground } from './ground.js';
 import type { Quarry } from './quarry.js';
@@ -12,7 +13,7 @@ export interface Order {
   readonly role: Role;
   /** How far the rock's brow should stand out of the ground, in metres along the ground's normal. */
   readonly standOut: number;
-  /** How many of its four sides must lie on a face. With none, it is placed wherever it can be seated. */
+  /** How many of its four sides must lie on a face. */
   readonly sidesOnFace: number;
 }
 
@@ -21,6 +22,8 @@ const FORMS_TRIED = 5;
 const SLOPE_STAND_OUT = 1.7;
 /** How much lighter or darker a rock is than its layer. More makes a wall of separate stones. */
 const LIGHT_STRAY = 0.04;
+/** A round rock that is lower than this share of its width ends in spikes. */
+const ROUND_ROCK_SLIMMEST = 0.27;
 
 /** The z of a rock's brow and back, in its slot. */
 interface Span {
@@ -29,11 +32,12 @@ interface Span {
   readonly standOut: number;
 }
 
-function spanOf(slot: Slot, order: Order): Span {
+function spanOf({ roundness }: Quarry, slot: Slot, order: Order): Span {
   const { groundAtTop, groundAtBottom, groundAtFlank, steepness } = slot;
   const run = groundAtBottom - groundAtTop;
-  const standOut = clamp(0.55 * run * steepness, order.standOut, SLOPE_STAND_OUT * order.standOut);
-  const root = 0.12 * Math.min(slot.width, slot.top - slot.bottom) + 0.3 * standOut;
+  const wanted = order.standOut * mix(1, 0.7, roundness);
+  const standOut = clamp(0.55 * run * steepness, wanted, SLOPE_STAND_OUT * wanted);
+  const root = 0.12 * Math.min(slot.width, slot.top - slot.bottom) + mix(0.3, 1.5, roundness) * standOut;
   return {
     standOut,
     // The second term keeps a rock in sight where the ground bulges between its top and its bottom.
@@ -56,9 +60,21 @@ function misfit({ grain }: Quarry, form: RockForm, slot: Slot, span: Span): numb
   return stretch + 0.3 * squash + (2 * footGap) / height;
 }
 
+/**
+ * How much wider and higher than its slot a rock is. Cut corners need a little. Round rocks side by side are cobbles,
+ * so they are drawn out along the beds or the joints until they sink into one another and only their fronts show.
+ */
+function swellOf({ roundness, style }: Quarry, { fill }: RockForm): Vec2 {
+  const corners = 1 / Math.max(0.6, fill);
+  return [
+    mix(1, corners, 0.8) * (1 + roundness * mix(0.7, 0.25, style.ribs)),
+    mix(1, corners, 0.3) * (1 + roundness * mix(0.15, 0.8, style.ribs)),
+  ];
+}
+
 /** Whether the ground falls away under a corner of the brow, which would leave the rock jutting like a plank. */
 function juts(rock: Rock, ground: Ground, slot: Slot, clearance: number): boolean {
-  return [-0.4, 0.4].some(
+  return [-0.45, 0.45].some(
     (x) => ground.burial(pointOf(rock, [x, 0.4, rock.form.brow]), slot.normal, clearance) === -Infinity,
   );
 }
@@ -68,7 +84,7 @@ export function fitRock(quarry: Quarry, ground: Ground, site: Site, order: Order
   const random = seededRandom(site.id);
   const slot = surveySlot(quarry, ground, site, random);
   if (slot.sidesOnFace < order.sidesOnFace) return undefined;
-  const span = spanOf(slot, order);
+  const span = spanOf(quarry, slot, order);
   const choices = quarry.forms[order.role];
   const { form } = Array.from({ length: FORMS_TRIED }, () => choices[Math.floor(random() * choices.length)])
     .map((form) => ({ form, cost: misfit(quarry, form, slot, span) }))
@@ -79,8 +95,8 @@ export function fitRock(quarry: Quarry, ground: Ground, site: Site, order: Order
   const run = slot.groundAtBottom - slot.groundAtTop;
   const overhang = footOf(form, span) - slot.groundAtBottom;
   const drop = run > 0.25 * height ? height * clamp(overhang / run, 0, 0.5) : 0;
-  // A rock with rounded corners must be larger to fill the same slot.
-  const swell = 1 / Math.max(0.6, form.fill);
+  const [widening, heightening] = swellOf(quarry, form);
+  const width = slot.width * widening;
   const length = lengthOf(form, span);
   const rock: Rock = {
     form,
@@ -90,9 +106,9 @@ export function fitRock(quarry: Quarry, ground: Ground, site: Site, order: Order
       fromFrame(slot.frame, [0, (slot.top + slot.bottom - drop) / 2, span.back + length / 2]),
       1,
     ),
-    size: [slot.width * mix(1, swell, 0.8), (height + drop) * mix(1, swell, 0.3), length],
+    size: [width, Math.max((height + drop) * heightening, ROUND_ROCK_SLIMMEST * quarry.roundness * width), length],
     tint: scaled(quarry.geology.tintOf(site.layer), 1 + LIGHT_STRAY * (2 * random() - 1)),
   };
-  if (order.sidesOnFace > 0 && juts(rock, ground, slot, 1.5 * span.standOut + 0.8 * quarry.depth)) return undefined;
+  if (juts(rock, ground, slot, 1.5 * span.standOut + quarry.depth)) return undefined;
   return isSeated(rock, ground, slot.normal) ? rock : undefined;
 }

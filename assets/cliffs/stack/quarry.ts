@@ -26,6 +26,8 @@ export interface Quarry {
   readonly grain: number | undefined;
   /** The style's lean, or more for rocks too round to make steps. */
   readonly lean: number;
+  /** From 0 for angular rocks to 1 for boulders. */
+  readonly roundness: number;
   readonly depth: number;
   readonly seed: number;
   readonly overMesh: boolean;
@@ -36,6 +38,7 @@ const ROUND_ROCK_LEAN_DEGREES = 40;
 
 export function openQuarry(surface: StackSurface, { style, rocks, depth, seed, overMesh }: StackSettings): Quarry {
   const formsFor = (role: Role) => rocks.forms.filter(({ roles }) => roles.includes(role));
+  const roundness = smoothstep(0.05, 0.2, rocks.roundness);
   return {
     surface,
     geology: new Geology(style, depth, seed),
@@ -48,7 +51,8 @@ export function openQuarry(surface: StackSurface, { style, rocks, depth, seed, o
       rubble: formsFor('rubble'),
     },
     grain: rocks.grain === undefined ? undefined : rocks.grain * depth,
-    lean: Math.max(style.lean, mix(style.lean, ROUND_ROCK_LEAN_DEGREES, smoothstep(0.05, 0.25, rocks.roundness))),
+    lean: Math.max(style.lean, mix(style.lean, ROUND_ROCK_LEAN_DEGREES, roundness)),
+    roundness,
     depth,
     seed: hash(seed, 1),
     overMesh: overMesh ?? false,
