@@ -99,6 +99,9 @@ export const STACK_STYLES: Readonly<Record<RockSetName, StackStyle>> = {
 export function stackStyleSchema(base: StackStyle): v.GenericSchema<Partial<StackStyle> | undefined, StackStyle> {
   return v.pipe(
     v.optional(v.partial(v.strictObject(FIELDS)), {}),
-    v.transform((given) => ({ ...base, ...given })),
+    v.transform((given) => ({
+      ...base,
+      ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+    })),
   );
 }

@@ -3,19 +3,17 @@ import type { InstanceShape } from '../../../geometry/instances.js';
 import type { MeshData } from '../../../geometry/mesh.js';
 import type { Role } from '../form.js';
 import { boxAround } from '../triangles.js';
-import { AXES, along, between, dot, frameOf, subtract, unit } from '../vector.js';
-import { chipOff, type Facet, facetsOf, heightOver, type Plane, planeThrough } from './convex.js';
+import { between, subtract } from '../vector.js';
+import { blockAround } from './block.js';
+import { chipOff, cornersOf, facetsOf, heightOver, type Plane, planeThrough, type Solid } from './convex.js';
 import { levelError, type MeasuredMesh } from './level-error.js';
 
 export type Random = () => number;
 
 /** A convex part of a rock. */
-export interface Piece {
-  readonly planes: readonly Plane[];
+export interface Piece extends Solid {
   /** Small breaks, which only the finest level has. */
   readonly chips: readonly Plane[];
-  /** How light the piece is, up to 1. */
-  readonly shade: number;
 }
 
 /** A rock as overlapping pieces, with its front toward +z. */
@@ -59,12 +57,6 @@ export function unevenEdges(random: Random, count: number, low: number, high: nu
   return Array.from({ length: count + 1 }, (_, index) => low + ((high - low) * edge(index)) / count);
 }
 
-interface Solid {
-  readonly planes: readonly Plane[];
-  readonly shade: number;
-}
-
-const cornersOf = (facets: readonly Facet[]): Vec3[] => facets.flatMap(({ corners }) => corners);
 const encloses = ({ planes }: Solid, point: Vec3) => planes.every((plane) => heightOver(plane, point) < -HIDDEN_DEPTH);
 
 function meshOf(solids: readonly Solid[], centre: Vec3): MeasuredMesh & { mesh: MeshData } {
@@ -74,7 +66,7 @@ function meshOf(solids: readonly Solid[], centre: Vec3): MeasuredMesh & { mesh: 
   const indices: number[] = [];
   for (const { planes, shade } of solids) {
     const facets = facetsOf(planes);
-    const { min, max } = boxAround(cornersOf(facets));
+    const { min, max } = boxAround(facets.flatMap(({ corners }) => corners));
     for (const { normal, corners } of facets) {
       const first = positions.length / 3;
       for (const [index, corner] of corners.entries()) {
@@ -97,39 +89,10 @@ function meshOf(solids: readonly Solid[], centre: Vec3): MeasuredMesh & { mesh: 
   };
 }
 
-const SIDE_TILTS = [0, -0.2, 0.2, -0.45, 0.45, -0.8, 0.8];
-/** A block's side may cut off this share of the corners, so that it strays both ways rather than only outward. */
-const CUT_SHARE = 0.08;
-
-/** The plane that comes nearest to the middle of the corners along an axis, and still holds nearly all of them. */
-function closestSide(corners: readonly Vec3[], middle: Vec3, outward: Vec3): Plane {
-  const [first, , second] = frameOf(outward, [outward[1], outward[2], outward[0]]);
-  const sides = SIDE_TILTS.flatMap((u) =>
-    SIDE_TILTS.map((v) => {
-      const normal = unit(along(along(outward, first, u), second, v));
-      const heights = Float64Array.from(corners, (corner) => dot(corner, normal)).sort();
-      return { normal, offset: heights[Math.floor((1 - CUT_SHARE) * (heights.length - 1))] };
-    }),
-  );
-  // Tilt counts against a side, which keeps the six of them closed.
-  const gap = (side: Plane) => -heightOver(side, middle) / dot(side.normal, outward) / dot(side.normal, outward);
-  return sides.reduce((best, side) => (gap(side) < gap(best) ? side : best));
-}
-
-/** One six-sided solid in place of many. */
-function blockAround(solids: readonly Solid[]): Solid {
-  const corners = solids.flatMap(({ planes }) => cornersOf(facetsOf(planes)));
-  const { min, max } = boxAround(corners);
-  return {
-    planes: AXES.map((outward) => closestSide(corners, between(min, max, 0.5), outward)),
-    shade: solids.reduce((sum, { shade }) => sum + shade, 0) / solids.length,
-  };
-}
-
 /** Three levels: the pieces with their chips, the pieces alone, and a single block. */
 export function carve({ pieces, loose }: Carving): InstanceShape {
   const whole = pieces.map(({ planes, chips, shade }) => ({ planes: [...planes, ...chips], shade }));
-  const { min, max } = boxAround(whole.flatMap(({ planes }) => cornersOf(facetsOf(planes))));
+  const { min, max } = boxAround(whole.flatMap(({ planes }) => cornersOf(planes)));
   const [full, ...coarser] = [whole, pieces, loose ? pieces.slice(0, 1) : [blockAround(whole)]].map((solids) =>
     meshOf(solids, between(min, max, 0.5)),
   );

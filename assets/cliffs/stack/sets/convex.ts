@@ -7,6 +7,12 @@ export interface Plane {
   readonly offset: number;
 }
 
+export interface Solid {
+  readonly planes: readonly Plane[];
+  /** How light it is, up to 1. */
+  readonly shade: number;
+}
+
 export interface Facet {
   readonly normal: Vec3;
   /** Counter-clockwise from outside. */
@@ -59,9 +65,13 @@ export function facetsOf(planes: readonly Plane[]): Facet[] {
     .filter(({ corners }) => corners.length >= 3);
 }
 
+export function cornersOf(planes: readonly Plane[]): Vec3[] {
+  return facetsOf(planes).flatMap(({ corners }) => corners);
+}
+
 /** The plane that breaks `depth` off a solid's farthest corner or edge in a direction. */
 export function chipOff(planes: readonly Plane[], direction: Vec3, depth: number): Plane {
   const normal = unit(direction);
-  const heights = facetsOf(planes).flatMap(({ corners }) => corners.map((corner) => dot(corner, normal)));
+  const heights = cornersOf(planes).map((corner) => dot(corner, normal));
   return { normal, offset: Math.max(...heights) - depth };
 }
