@@ -35,7 +35,7 @@ export const NavAgent = defineComponent(
     turnRate: field.number(540, { min: 1e-3 }),
     /** Metres kept from walls and from other agents. */
     radius: field.number(0.5, { min: 0, max: 1000 }),
-    /** The agent has arrived when it is this many metres from its target, with nothing in between. */
+    /** The agent has arrived with this many metres left to go. A blocked target counts if it can get that near. */
     stoppingDistance: field.number(0.1, { min: 0 }),
     /** When the target is blocked, off the map or out of reach: go as near as possible, instead of failing. */
     allowPartial: field.boolean(false),

@@ -1,0 +1,133 @@
+// Agents step aside from a collision that they see coming, never close a gap faster than it allows, and are pushed
+// apart where they overlap all the same. One that stays held up first leans on whoever should give way, and at last
+// squeezes past those who stand or come the other way, so no gap can deadlock.
+import { hashUnit } from '../../../engine/math/hash.js';
+import { clamp } from '../../../engine/math/scalar.js';
+import { BODY } from './bodies.js';
+import { MOST_NEIGHBOURS, type Neighbours } from './neighbours.js';
+
+const HORIZON_SECONDS = 1.5;
+const QUICKEST_SIDESTEP_SECONDS = 0.2;
+/** Agents aim to pass at this many times the distance at which they would touch. */
+const PASSING_ROOM = 1.15;
+/** The least time in which an agent closes the gap to another. */
+const HEADWAY_SECONDS = 0.25;
+/** The share of its pace at which an impatient agent leans on one that should give way, and on any other. */
+const LEAN_SHARE = 0.5;
+const NUDGE_SHARE = 0.03;
+const SQUEEZE_FROM_SECONDS = 1.5;
+export const FULL_IMPATIENCE_SECONDS = 3;
+/** Ways whose cosine is below this are opposed. */
+const OPPOSED_COSINE = -0.3;
+/** The share of an overlap that one tick undoes, and how it is split with one who has the right of way. */
+const STIFFNESS = 0.6;
+const YIELDING_SHARE = 0.8;
+const SMALLEST_METRES = 1e-9;
+
+/** Fills in each body's wish and push. It reads only what the tick began with, so the order does not matter. */
+export function avoid(bodies: Float64Array, count: number, { counts, lists }: Neighbours): void {
+  for (let body = 0; body < count; body++) {
+    const at = body * BODY.size;
+    const first = MOST_NEIGHBOURS * body;
+    const end = first + counts[body];
+    bodies[at + BODY.wishX] = bodies[at + BODY.wayX] * bodies[at + BODY.pace];
+    bodies[at + BODY.wishZ] = bodies[at + BODY.wayZ] * bodies[at + BODY.pace];
+    bodies[at + BODY.pushX] = 0;
+    bodies[at + BODY.pushZ] = 0;
+    bodies[at + BODY.touchesMate] = 0;
+    if (end > first && bodies[at + BODY.pace] > 0) {
+      for (let i = first; i < end; i++) stepAside(bodies, at, lists[i] * BODY.size);
+      keepToPace(bodies, at);
+    }
+    // The nearest goes last, so that it has the last word.
+    for (let i = end - 1; i >= first; i--) keepApart(bodies, at, lists[i] * BODY.size);
+  }
+}
+
+function stands(bodies: Float64Array, at: number): boolean {
+  return bodies[at + BODY.wayX] === 0 && bodies[at + BODY.wayZ] === 0;
+}
+
+function stepAside(bodies: Float64Array, at: number, other: number): void {
+  const runX = bodies[other + BODY.x] - bodies[at + BODY.x];
+  const runZ = bodies[other + BODY.z] - bodies[at + BODY.z];
+  const wayX = bodies[at + BODY.wayX];
+  const wayZ = bodies[at + BODY.wayZ];
+  const ahead = runX * wayX + runZ * wayZ;
+  if (ahead <= 0 || ahead > bodies[at + BODY.toGo]) return;
+  const closingX = wayX * bodies[at + BODY.pace] - bodies[other + BODY.velocityX];
+  const closingZ = wayZ * bodies[at + BODY.pace] - bodies[other + BODY.velocityZ];
+  const squaredClosing = closingX * closingX + closingZ * closingZ;
+  const seconds = (runX * closingX + runZ * closingZ) / squaredClosing;
+  if (!(seconds > 0 && seconds < HORIZON_SECONDS)) return;
+  const perClosing = 1 / Math.sqrt(squaredClosing);
+  // How far to one side the other will pass. Both agents get the same figure, so they choose opposite sides.
+  const miss = (runZ * closingX - runX * closingZ) * perClosing;
+  const lacking = PASSING_ROOM * (bodies[at + BODY.radius] + bodies[other + BODY.radius]) - Math.abs(miss);
+  if (lacking <= 0) return;
+  const sidestep = ((miss < 0 ? -lacking : lacking) / Math.max(seconds, QUICKEST_SIDESTEP_SECONDS)) * perClosing;
+  bodies[at + BODY.wishX] += closingZ * sidestep;
+  bodies[at + BODY.wishZ] -= closingX * sidestep;
+}
+
+function keepToPace(bodies: Float64Array, at: number): void {
+  const wishX = bodies[at + BODY.wishX];
+  const wishZ = bodies[at + BODY.wishZ];
+  const scale = Math.min(1, bodies[at + BODY.pace] / Math.sqrt(wishX * wishX + wishZ * wishZ));
+  bodies[at + BODY.wishX] = wishX * scale;
+  bodies[at + BODY.wishZ] = wishZ * scale;
+}
+
+function keepApart(bodies: Float64Array, at: number, other: number): void {
+  let runX = bodies[other + BODY.x] - bodies[at + BODY.x];
+  let runZ = bodies[other + BODY.z] - bodies[at + BODY.z];
+  if (runX === 0 && runZ === 0) {
+    const apart = at < other ? SMALLEST_METRES : -SMALLEST_METRES;
+    runX = apart * (hashUnit(at + other, 0) - 0.5);
+    runZ = apart * (hashUnit(at + other, 1) - 0.5);
+  }
+  const distance = Math.sqrt(runX * runX + runZ * runZ);
+  const towardX = runX / distance;
+  const towardZ = runZ / distance;
+  const touching = bodies[at + BODY.radius] + bodies[other + BODY.radius];
+  const mates = bodies[at + BODY.goalKey] === bodies[other + BODY.goalKey];
+  const gap = distance - touching * (mates ? 1 : firmness(bodies, at, other));
+  if (mates && distance < PASSING_ROOM * touching && stands(bodies, other)) bodies[at + BODY.touchesMate] = 1;
+  const closing = bodies[at + BODY.wishX] * towardX + bodies[at + BODY.wishZ] * towardZ;
+  if (gap >= 0 && closing * HEADWAY_SECONDS <= gap) return;
+
+  const precedence = precedenceOf(bodies, at, other, towardX, towardZ);
+  const leaving = bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ;
+  const lean = Math.min(1, bodies[at + BODY.impatience]) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE);
+  const allowed = Math.max(0, gap) / HEADWAY_SECONDS + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
+  if (closing > allowed) {
+    bodies[at + BODY.wishX] -= (closing - allowed) * towardX;
+    bodies[at + BODY.wishZ] -= (closing - allowed) * towardZ;
+  }
+  if (gap >= 0) return;
+  const push = gap * STIFFNESS * (0.5 - precedence * (YIELDING_SHARE - 0.5));
+  bodies[at + BODY.pushX] += push * towardX;
+  bodies[at + BODY.pushZ] += push * towardZ;
+}
+
+/** The share of their full distance that two agents keep: 1, unless one is squeezing past the other. */
+function firmness(bodies: Float64Array, at: number, other: number): number {
+  const impatience = Math.max(bodies[at + BODY.impatience], bodies[other + BODY.impatience]);
+  if (impatience <= SQUEEZE_FROM_SECONDS) return 1;
+  const cosine =
+    bodies[at + BODY.wayX] * bodies[other + BODY.wayX] + bodies[at + BODY.wayZ] * bodies[other + BODY.wayZ];
+  if (cosine > OPPOSED_COSINE && !stands(bodies, at) && !stands(bodies, other)) return 1;
+  return clamp((FULL_IMPATIENCE_SECONDS - impatience) / (FULL_IMPATIENCE_SECONDS - SQUEEZE_FROM_SECONDS), 0, 1);
+}
+
+/**
+ * 1 if the other should give way, -1 if this one should, and 0 if neither. Those who stand give way to those who walk,
+ * and of two that head for each other, the one with further to go.
+ */
+function precedenceOf(bodies: Float64Array, at: number, other: number, towardX: number, towardZ: number): number {
+  if (stands(bodies, at) || stands(bodies, other)) return Number(stands(bodies, other)) - Number(stands(bodies, at));
+  const approaches = bodies[at + BODY.wayX] * towardX + bodies[at + BODY.wayZ] * towardZ > 0;
+  const isApproached = bodies[other + BODY.wayX] * towardX + bodies[other + BODY.wayZ] * towardZ < 0;
+  if (!approaches || !isApproached) return 0;
+  return Math.sign(bodies[other + BODY.toGo] - bodies[at + BODY.toGo] || other - at);
+}

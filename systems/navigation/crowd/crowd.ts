@@ -1,0 +1,142 @@
+import { NavAgent } from '../../../components/navigation.js';
+import { Interpolated, Transform } from '../../../components/transform.js';
+import type { Store } from '../../../engine/ecs/component.js';
+import type { World } from '../../../engine/ecs/world.js';
+import type { NavMap } from '../map/nav-map.js';
+import { nearestCentre } from '../map/queries.js';
+import type { Planner } from '../planning/planner.js';
+import type { Route } from '../planning/route.js';
+import type { Trip } from '../planning/trip.js';
+import { withRoom } from '../search/growth.js';
+import { avoid } from './avoidance.js';
+import { BODY } from './bodies.js';
+import { Follower } from './following.js';
+import { Mover } from './mover.js';
+import { Neighbours } from './neighbours.js';
+
+/** Agents plan to brake at this share of their acceleration, which leaves some for steering. */
+const BRAKING_SHARE = 0.8;
+/** They aim this far past where they may stop, so that they get there in a finite time. */
+const ARRIVAL_METRES = 0.005;
+/** The share of the ground that a crowd at its goal covers. */
+const PACKING = 0.6;
+/** An agent that those at its goal have held up for this long stops where it is. */
+const GIVE_UP_SECONDS = 1;
+const CONTESTED_RADII = 2;
+
+/** Moves all agents through one tick. */
+export class Crowd {
+  readonly #world: World;
+  readonly #planner: Planner;
+  readonly #agents: Store<typeof NavAgent.schema>;
+  readonly #transforms: Store<typeof Transform.schema>;
+  readonly #follower = new Follower();
+  readonly #neighbours = new Neighbours();
+  readonly #mover: Mover;
+  #bodies = new Float64Array(0);
+  #map: NavMap | undefined;
+  #gridVersion = -1;
+
+  constructor(world: World, planner: Planner) {
+    this.#world = world;
+    this.#planner = planner;
+    this.#agents = world.store(NavAgent);
+    this.#transforms = world.store(Transform);
+    this.#mover = new Mover(world);
+  }
+
+  step(map: NavMap, dt: number, tick: number): void {
+    const entities = this.#world.query(NavAgent);
+    if (entities.length === 0) return;
+    const trips = this.#planner.trips as Trip[];
+    const edited = map !== this.#map || map.grid.edits.version !== this.#gridVersion;
+    this.#map = map;
+    this.#gridVersion = map.grid.edits.version;
+    this.#bodies = withRoom(this.#bodies, entities.length * BODY.size);
+    const bodies = this.#bodies;
+    Object.assign(this.#follower, { map, bodies, dt, tick });
+    Object.assign(this.#mover, { map, bodies, dt });
+
+    for (let i = 0; i < entities.length; i++) {
+      const trip = trips[entities[i]] ?? this.#planner.adopt(entities[i]);
+      this.#keepOnOpenGround(trip, map, edited);
+      this.#gather(trip, i * BODY.size, dt);
+    }
+    this.#neighbours.find(bodies, entities.length);
+    avoid(bodies, entities.length, this.#neighbours);
+    for (let i = 0; i < entities.length; i++) {
+      const trip = trips[entities[i]];
+      this.#mover.move(trip, i * BODY.size);
+      if (trip.route && this.#hasArrived(trip, trip.route, i * BODY.size)) this.#planner.arrive(trip, trip.route);
+    }
+  }
+
+  /** For frames in which no time passes: agents stand on the ground all the same. */
+  land(map: NavMap): void {
+    const { position } = this.#transforms;
+    const previous = this.#world.store(Interpolated).position;
+    for (const entity of this.#world.query(NavAgent)) {
+      const y = map.heightAt(position[3 * entity], position[3 * entity + 2], position[3 * entity + 1]);
+      if (this.#world.has(entity, Interpolated)) previous[3 * entity + 1] += y - position[3 * entity + 1];
+      position[3 * entity + 1] = y;
+    }
+  }
+
+  /** Notices an agent that the game has moved, and lifts out one whose cell has just been blocked. */
+  #keepOnOpenGround(trip: Trip, map: NavMap, edited: boolean): void {
+    const { position } = this.#transforms;
+    const at = 3 * trip.entity;
+    const displaced = Math.abs(position[at] - trip.lastX) + Math.abs(position[at + 2] - trip.lastZ);
+    if (displaced === 0 && !edited) return;
+    let open = map.isOpen(position[at], position[at + 2]);
+    const radius = this.#agents.radius[trip.entity];
+    if (!open && displaced === 0) {
+      const refuge = nearestCentre(map, [position[at], position[at + 1], position[at + 2]], radius, Infinity);
+      if (refuge) position.set(refuge, at);
+      open = refuge !== null;
+      if (trip.route || trip.search) this.#planner.replan(trip);
+    } else if (trip.route && (!open || displaced > map.cellSize + radius)) this.#planner.replan(trip);
+    trip.lastX = open ? position[at] : Number.NaN;
+    trip.lastZ = position[at + 2];
+  }
+
+  #gather(trip: Trip, at: number, dt: number): void {
+    const bodies = this.#bodies;
+    const { entity, route } = trip;
+    const { radius, velocity, speed, acceleration } = this.#agents;
+    bodies[at + BODY.x] = this.#transforms.position[3 * entity];
+    bodies[at + BODY.z] = this.#transforms.position[3 * entity + 2];
+    bodies[at + BODY.radius] = radius[entity];
+    bodies[at + BODY.velocityX] = velocity[3 * entity];
+    bodies[at + BODY.velocityZ] = velocity[3 * entity + 2];
+    if (route && this.#follower.follow(trip, route, at, speed[entity])) {
+      const toStop = Math.max(0, bodies[at + BODY.toGo] - this.#stoppingDistance(trip, route) + ARRIVAL_METRES);
+      const brakeable = Math.sqrt(2 * BRAKING_SHARE * acceleration[entity] * toStop);
+      bodies[at + BODY.pace] = Math.min(speed[entity], brakeable || 0, toStop / dt);
+    } else {
+      if (route) this.#planner.replan(trip);
+      bodies[at + BODY.wayX] = 0;
+      bodies[at + BODY.wayZ] = 0;
+      bodies[at + BODY.pace] = 0;
+      trip.impatience = 0;
+    }
+    bodies[at + BODY.impatience] = trip.impatience;
+    bodies[at + BODY.goalKey] = trip.route || trip.gatheredArea > 0 ? trip.goalKey : Number.NaN;
+  }
+
+  #stoppingDistance({ entity }: Trip, route: Route): number {
+    return Math.max(ARRIVAL_METRES, this.#agents.stoppingDistance[entity] - route.shortfall);
+  }
+
+  /** At a goal that others have reached, joining their crowd is arriving. */
+  #hasArrived(trip: Trip, route: Route, at: number): boolean {
+    const bodies = this.#bodies;
+    const beyond = bodies[at + BODY.toGo] - this.#stoppingDistance(trip, route);
+    if (beyond <= 0) return true;
+    // Agents that close in from all sides can keep each other off the goal itself.
+    if (trip.stalledSeconds > GIVE_UP_SECONDS && beyond <= bodies[at + BODY.radius] * CONTESTED_RADII) return true;
+    if (bodies[at + BODY.touchesMate] === 0) return false;
+    const crowdRadius = Math.sqrt(this.#planner.gatheredArea(trip) / PACKING) + bodies[at + BODY.radius];
+    return beyond <= crowdRadius || trip.stalledSeconds > GIVE_UP_SECONDS;
+  }
+}

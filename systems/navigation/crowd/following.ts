@@ -1,0 +1,102 @@
+import { clamp, mix } from '../../../engine/math/scalar.js';
+import type { NavMap } from '../map/nav-map.js';
+import { type Route, SIGHT_SHARE } from '../planning/route.js';
+import type { Trip } from '../planning/trip.js';
+import { FULL_IMPATIENCE_SECONDS } from './avoidance.js';
+import { BODY } from './bodies.js';
+
+/** An agent looks past its next corner often when it is about to reach it, and now and then before. */
+const NEAR_CORNER_SECONDS = 0.6;
+const TICKS_BETWEEN_NEAR_LOOKS = 4;
+const TICKS_BETWEEN_FAR_LOOKS = 32;
+/** Getting this share of its radius nearer to the goal counts as progress. */
+const PROGRESS_RADII = 0.3;
+const STALL_SECONDS = 0.4;
+const CALMING_RATE = 0.5;
+
+/** Chooses the corner that each agent heads for. */
+export class Follower {
+  map!: NavMap;
+  bodies = new Float64Array(0);
+  tick = 0;
+  dt = 0.5;
+
+  /** Fills in the body's way and what is left to go. Returns false if the agent has lost its route. */
+  follow(trip: Trip, route: Route, at: number, speed: number): boolean {
+    const { bodies } = this;
+    const phase = this.tick + trip.entity;
+    if (trip.touchedWall && phase % (2 * TICKS_BETWEEN_NEAR_LOOKS) === 0) {
+      trip.touchedWall = false;
+      if (!this.#sees(at, route, route.next, 0.5) && !this.#rejoin(trip, route, at)) return false;
+    }
+    let distance = this.#distanceTo(at, route);
+    while (route.next < route.last && this.#isDoneWithCorner(trip, route, at, distance, speed)) {
+      route.next++;
+      // The leg now starts here, which is what a check for cuts and a return to the route must go by.
+      route.restartLeg(bodies[at + BODY.x], bodies[at + BODY.z]);
+      distance = this.#distanceTo(at, route);
+    }
+    const perMetre = distance > 0 ? 1 / distance : 0;
+    bodies[at + BODY.wayX] = (route.x(route.next) - bodies[at + BODY.x]) * perMetre;
+    bodies[at + BODY.wayZ] = (route.z(route.next) - bodies[at + BODY.z]) * perMetre;
+    bodies[at + BODY.toGo] = distance + route.lengthFrom(route.next);
+    this.#watchProgress(trip, at);
+    return true;
+  }
+
+  #distanceTo(at: number, route: Route): number {
+    const runX = route.x(route.next) - this.bodies[at + BODY.x];
+    const runZ = route.z(route.next) - this.bodies[at + BODY.z];
+    return Math.sqrt(runX * runX + runZ * runZ);
+  }
+
+  #sees(at: number, route: Route, corner: number, radiusShare: number): boolean {
+    const { bodies } = this;
+    const radius = radiusShare * bodies[at + BODY.radius];
+    return this.map.canSweep(bodies[at + BODY.x], bodies[at + BODY.z], route.x(corner), route.z(corner), radius);
+  }
+
+  #isDoneWithCorner(trip: Trip, route: Route, at: number, distance: number, speed: number): boolean {
+    const { cellSize, grid } = this.map;
+    const radius = this.bodies[at + BODY.radius];
+    if (distance <= Math.min(0.25 * cellSize, 0.25 * radius) + speed * this.dt) return true;
+    // Where costs differ, a corner may be there to keep off dear ground, which sight cannot tell.
+    const nearMetres = grid.weighted ? radius * (1 + 2 * trip.impatience) : cellSize + speed * NEAR_CORNER_SECONDS;
+    const near = distance < nearMetres;
+    if (grid.weighted && !near) return false;
+    const due = (this.tick + trip.entity) % (near ? TICKS_BETWEEN_NEAR_LOOKS : TICKS_BETWEEN_FAR_LOOKS) === 0;
+    return due && this.#sees(at, route, route.next + 1, SIGHT_SHARE);
+  }
+
+  /** An agent that has been pushed behind a wall heads back to the nearest point of its leg, or else to its start. */
+  #rejoin(trip: Trip, route: Route, at: number): boolean {
+    const previous = route.next - 1;
+    if (previous < 0) return false;
+    const fromX = route.x(previous);
+    const fromZ = route.z(previous);
+    const runX = route.x(route.next) - fromX;
+    const runZ = route.z(route.next) - fromZ;
+    const x = this.bodies[at + BODY.x];
+    const z = this.bodies[at + BODY.z];
+    const share = clamp(((x - fromX) * runX + (z - fromZ) * runZ) / (runX * runX + runZ * runZ) || 0, 0, 1);
+    const nearestX = mix(fromX, fromX + runX, share);
+    const nearestZ = mix(fromZ, fromZ + runZ, share);
+    if (this.map.canSweep(x, z, nearestX, nearestZ, 0.5 * this.bodies[at + BODY.radius])) {
+      route.restartLeg(nearestX, nearestZ);
+    } else if (!this.#sees(at, route, previous, 0.5)) return false;
+    route.next = previous;
+    trip.resetProgress();
+    return true;
+  }
+
+  #watchProgress(trip: Trip, at: number): void {
+    const { bodies, dt } = this;
+    trip.stalledSeconds += dt;
+    if (bodies[at + BODY.toGo] < trip.leastToGo - PROGRESS_RADII * bodies[at + BODY.radius]) {
+      trip.leastToGo = bodies[at + BODY.toGo];
+      trip.stalledSeconds = 0;
+    }
+    const change = trip.stalledSeconds > STALL_SECONDS ? dt : -CALMING_RATE * dt;
+    trip.impatience = clamp(trip.impatience + change, 0, FULL_IMPATIENCE_SECONDS);
+  }
+}

@@ -1,0 +1,122 @@
+import { withRoom } from '../search/growth.js';
+import { BODY } from './bodies.js';
+
+export const MOST_NEIGHBOURS = 8;
+/** Two agents notice each other when the gap between them is this many times the smaller one's radius. */
+const NOTICE_RADII = 5;
+/** Bounds the work in a heap of agents that were all spawned on one spot. */
+const MOST_CANDIDATES_IN_A_ROW = 96;
+const SMALLEST_CELL_METRES = 0.01;
+
+/** Each agent's nearest few, found through a grid that wraps round a table whose size follows the number of agents. */
+export class Neighbours {
+  counts = new Uint8Array(0);
+  /** At `MOST_NEIGHBOURS * body`. */
+  lists = new Int32Array(0);
+  #gaps = new Float64Array(0);
+  #bucketOf = new Int32Array(0);
+  #bucketStarts = new Int32Array(0);
+  /** The bodies in order of bucket, and their x, z and radius in that order. */
+  #sorted = new Int32Array(0);
+  #discs = new Float64Array(0);
+  #cellsPerMetre = 0.5;
+  #rowStride = 0;
+  #bucketMask = 0;
+
+  find(bodies: Float64Array, count: number): void {
+    this.counts = withRoom(this.counts, count).fill(0, 0, count);
+    this.lists = withRoom(this.lists, MOST_NEIGHBOURS * count);
+    this.#gaps = withRoom(this.#gaps, MOST_NEIGHBOURS * count);
+    this.#chooseGrid(bodies, count);
+    this.#sort(bodies, count);
+    for (let slot = 0; slot < count; slot++) this.#pairUp(slot);
+  }
+
+  #chooseGrid(bodies: Float64Array, count: number): void {
+    let radiusSum = 0;
+    for (let body = 0; body < count; body++) radiusSum += bodies[body * BODY.size + BODY.radius];
+    this.#cellsPerMetre = 1 / Math.max(SMALLEST_CELL_METRES, ((2 + NOTICE_RADII) * radiusSum) / count);
+    this.#bucketMask = (1 << (35 - Math.clz32(count))) - 1;
+    this.#rowStride = Math.floor(Math.sqrt(this.#bucketMask)) | 1;
+  }
+
+  #sort(bodies: Float64Array, count: number): void {
+    const bucketCount = this.#bucketMask + 1;
+    this.#bucketStarts = withRoom(this.#bucketStarts, bucketCount + 1).fill(0, 0, bucketCount + 1);
+    this.#bucketOf = withRoom(this.#bucketOf, count);
+    this.#sorted = withRoom(this.#sorted, count);
+    this.#discs = withRoom(this.#discs, 3 * count);
+    const starts = this.#bucketStarts;
+    for (let body = 0; body < count; body++) {
+      const column = this.#cellOf(bodies[body * BODY.size + BODY.x]);
+      this.#bucketOf[body] = this.#bucket(column, this.#cellOf(bodies[body * BODY.size + BODY.z]));
+      starts[this.#bucketOf[body]]++;
+    }
+    for (let bucket = 1; bucket <= bucketCount; bucket++) starts[bucket] += starts[bucket - 1];
+    for (let body = count - 1; body >= 0; body--) {
+      const slot = --starts[this.#bucketOf[body]];
+      this.#sorted[slot] = body;
+      this.#discs[3 * slot] = bodies[body * BODY.size + BODY.x];
+      this.#discs[3 * slot + 1] = bodies[body * BODY.size + BODY.z];
+      this.#discs[3 * slot + 2] = bodies[body * BODY.size + BODY.radius];
+    }
+  }
+
+  #cellOf(metres: number): number {
+    return Math.floor(metres * this.#cellsPerMetre) | 0;
+  }
+
+  #bucket(column: number, row: number): number {
+    return (Math.imul(row, this.#rowStride) + column) & this.#bucketMask;
+  }
+
+  /** The larger of two agents finds the pair, so a few giants do not widen everyone's search. */
+  #pairUp(slot: number): void {
+    const starts = this.#bucketStarts;
+    const reach = (2 + NOTICE_RADII) * this.#discs[3 * slot + 2];
+    const firstColumn = this.#cellOf(this.#discs[3 * slot] - reach);
+    const columns = Math.min(this.#rowStride, this.#cellOf(this.#discs[3 * slot] + reach) - firstColumn + 1);
+    const firstRow = this.#cellOf(this.#discs[3 * slot + 1] - reach);
+    const rows = Math.min(this.#rowStride, this.#cellOf(this.#discs[3 * slot + 1] + reach) - firstRow + 1);
+    for (let row = firstRow; row < firstRow + rows; row++) {
+      const first = this.#bucket(firstColumn, row);
+      const wrapped = first + columns - this.#bucketMask - 1;
+      this.#pairWith(slot, starts[first], starts[first + columns - Math.max(0, wrapped)]);
+      if (wrapped > 0) this.#pairWith(slot, 0, starts[wrapped]);
+    }
+  }
+
+  #pairWith(slot: number, start: number, end: number): void {
+    const discs = this.#discs;
+    const radius = discs[3 * slot + 2];
+    const first = Math.max(start, Math.min(slot, end - MOST_CANDIDATES_IN_A_ROW));
+    for (let other = first; other < Math.min(end, first + MOST_CANDIDATES_IN_A_ROW); other++) {
+      const otherRadius = discs[3 * other + 2];
+      if (otherRadius > radius || (otherRadius === radius && other <= slot)) continue;
+      const runX = discs[3 * other] - discs[3 * slot];
+      const runZ = discs[3 * other + 1] - discs[3 * slot + 1];
+      const squared = runX * runX + runZ * runZ;
+      const reach = radius + (1 + NOTICE_RADII) * otherRadius;
+      if (!(squared < reach * reach)) continue;
+      const gap = Math.sqrt(squared) - radius - otherRadius;
+      this.#note(this.#sorted[slot], this.#sorted[other], gap);
+      this.#note(this.#sorted[other], this.#sorted[slot], gap);
+    }
+  }
+
+  /** Keeps a list in order of gap, nearest first. */
+  #note(body: number, other: number, gap: number): void {
+    const { lists } = this;
+    const gaps = this.#gaps;
+    const first = MOST_NEIGHBOURS * body;
+    let at = first + this.counts[body];
+    if (this.counts[body] < MOST_NEIGHBOURS) this.counts[body]++;
+    else if (gaps[--at] <= gap) return;
+    for (; at > first && gaps[at - 1] > gap; at--) {
+      gaps[at] = gaps[at - 1];
+      lists[at] = lists[at - 1];
+    }
+    gaps[at] = gap;
+    lists[at] = other;
+  }
+}

@@ -1,0 +1,83 @@
+import { clamp } from '../../../engine/math/scalar.js';
+import type { BitPlane } from './bit-plane.js';
+
+/** Short enough that a move cannot cross a cell, however it is pushed afterwards. */
+const LONGEST_STEP_CELLS = 0.45;
+const THINNEST_CELLS = 1e-3;
+
+/** A disc among walls, in continuous cell coordinates. Its centre never leaves the open cells. */
+export class Disc {
+  x = 0.5;
+  y = 0.5;
+  radius = 0.5;
+  /** How far the walls pushed it during the last `slide`. */
+  pushedX = 0.5;
+  pushedY = 0.5;
+
+  slide(open: BitPlane, runX: number, runY: number): void {
+    const steps = Math.floor(Math.max(Math.abs(runX), Math.abs(runY)) / LONGEST_STEP_CELLS) + 1;
+    this.pushedX = 0;
+    this.pushedY = 0;
+    for (let step = 0; step < steps; step++) {
+      const { x, y } = this;
+      this.x += runX / steps;
+      this.y += runY / steps;
+      if (this.#isClear(open)) continue;
+      this.#keepCentreOpen(open, x, y);
+      const { x: openX, y: openY } = this;
+      this.#pushOut(open);
+      this.#keepCentreOpen(open, openX, openY);
+      this.pushedX += this.x - x - runX / steps;
+      this.pushedY += this.y - y - runY / steps;
+    }
+  }
+
+  #isClear(open: BitPlane): boolean {
+    const reach = Math.max(this.radius, LONGEST_STEP_CELLS);
+    const first = Math.floor(this.x - reach);
+    const last = Math.floor(this.x + reach);
+    for (let row = Math.floor(this.y - reach); row <= this.y + reach; row++) {
+      if (!open.hasSpan(first, last, row)) return false;
+    }
+    return true;
+  }
+
+  /** Takes the move from an open point one axis at a time, and undoes the part that would enter a wall. */
+  #keepCentreOpen(open: BitPlane, fromX: number, fromY: number): void {
+    this.x = clamp(this.x, fromX - LONGEST_STEP_CELLS, fromX + LONGEST_STEP_CELLS);
+    this.y = clamp(this.y, fromY - LONGEST_STEP_CELLS, fromY + LONGEST_STEP_CELLS);
+    if (!open.contains(Math.floor(this.x), Math.floor(fromY))) this.x = fromX;
+    if (!open.contains(Math.floor(this.x), Math.floor(this.y))) this.y = fromY;
+  }
+
+  /** The nearest wall goes first, so that the seams between a flat wall's cells do not catch the disc. */
+  #pushOut(open: BitPlane): void {
+    if (this.#leaveNearestWall(open)) this.#leaveNearestWall(open);
+  }
+
+  #leaveNearestWall(open: BitPlane): boolean {
+    const { x, y } = this;
+    const radius = Math.max(this.radius, THINNEST_CELLS);
+    let nearestSquared = radius * radius;
+    let awayX = 0;
+    let awayY = 0;
+    for (let row = Math.floor(y - radius); row <= y + radius; row++) {
+      for (let column = Math.floor(x - radius); column <= x + radius; column++) {
+        if (open.contains(column, row)) continue;
+        const gapX = x - clamp(x, column, column + 1);
+        const gapY = y - clamp(y, row, row + 1);
+        const squared = gapX * gapX + gapY * gapY;
+        if (squared >= nearestSquared) continue;
+        nearestSquared = squared;
+        // A centre on the wall's very edge leaves towards the middle of its own cell.
+        awayX = squared > 0 ? gapX : Math.floor(x) - column;
+        awayY = squared > 0 ? gapY : Math.floor(y) - row;
+      }
+    }
+    if (awayX === 0 && awayY === 0) return false;
+    const scale = (radius - Math.sqrt(nearestSquared)) / Math.sqrt(awayX * awayX + awayY * awayY);
+    this.x += awayX * scale;
+    this.y += awayY * scale;
+    return true;
+  }
+}

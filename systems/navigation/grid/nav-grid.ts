@@ -1,0 +1,137 @@
+import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
+import { ScarpError } from '../../../engine/errors.js';
+import { areaOf, type CellBox, type GridSize, wholeOf } from './cell-box.js';
+import { EditLog } from './edit-log.js';
+
+export const BLOCKED = 0;
+const MAX_COST = 255;
+
+export interface GridCells extends GridSize {
+  /** Row by row: 0 is blocked, and 1 to 255 is what a step there costs. They are copied. Default: all 1. */
+  readonly cells?: ArrayLike<number>;
+}
+
+/** Cells that are blocked or have a cost. Whatever searches it follows its edits by itself. */
+export class NavGrid implements GridSize {
+  readonly width: number;
+  readonly height: number;
+  readonly edits: EditLog;
+  readonly #cells: Uint8Array;
+  readonly #cellsAtCost = new Int32Array(MAX_COST + 1);
+  #lowestCost = 1;
+  #weighted = false;
+
+  constructor({ width, height, cells }: GridCells) {
+    checkGridSize(width, height);
+    this.width = width;
+    this.height = height;
+    this.edits = new EditLog(this);
+    this.#cells = new Uint8Array(width * height).fill(1);
+    this.#cellsAtCost[1] = width * height;
+    if (cells) this.write(wholeOf(this), cells);
+  }
+
+  /** Row by row. Read them; change them only with `set`, `fill` and `write`. */
+  get cells(): Readonly<Uint8Array> {
+    return this.#cells;
+  }
+
+  /** Whether open cells differ in cost. */
+  get weighted(): boolean {
+    return this.#weighted;
+  }
+
+  get lowestCost(): number {
+    return this.#lowestCost;
+  }
+
+  get(x: number, y: number): number {
+    checkCell(this, x, y, 'The cell');
+    return this.#cells[y * this.width + x];
+  }
+
+  set(x: number, y: number, cost: number): void {
+    checkCell(this, x, y, 'The cell');
+    this.fill({ left: x, top: y, right: x + 1, bottom: y + 1 }, cost);
+  }
+
+  fill(box: CellBox, cost: number): void {
+    this.#checkBox(box);
+    checkCost(cost);
+    this.write(box, new Uint8Array(areaOf(box)).fill(cost));
+  }
+
+  /** A copy of the cells in a box, row by row. */
+  read(box: CellBox): Uint8Array<ArrayBuffer> {
+    this.#checkBox(box);
+    const { left, top, right, bottom } = box;
+    const copy = new Uint8Array(areaOf(box));
+    for (let y = top; y < bottom; y++) {
+      copy.set(this.#cells.subarray(y * this.width + left, y * this.width + right), (y - top) * (right - left));
+    }
+    return copy;
+  }
+
+  /** Replaces the cells in a box, row by row. Only those that differ count as edited. */
+  write(box: CellBox, costs: ArrayLike<number>): void {
+    this.#checkBox(box);
+    if (costs.length !== areaOf(box)) {
+      const size = `${box.right - box.left}×${box.bottom - box.top}`;
+      throw new ScarpError('bad-usage', `${size} cells need ${areaOf(box)} values, not ${costs.length}.`);
+    }
+    const bytes = costs instanceof Uint8Array ? costs : Uint8Array.from(costs, checkCost);
+    const changed = this.#replace(box, bytes);
+    if (areaOf(changed) === 0) return;
+    this.edits.add(changed);
+    const isUsed = (count: number, cost: number): boolean => count > 0 && cost !== BLOCKED;
+    this.#lowestCost = Math.max(1, this.#cellsAtCost.findIndex(isUsed));
+    this.#weighted = this.#cellsAtCost.findLastIndex(isUsed) > this.#lowestCost;
+  }
+
+  #replace(box: CellBox, costs: Uint8Array): CellBox {
+    const cells = this.#cells;
+    const cellsAtCost = this.#cellsAtCost;
+    const changed = { left: box.right, top: box.bottom, right: box.left, bottom: box.top };
+    for (let y = box.top, from = 0; y < box.bottom; y++) {
+      for (let x = box.left, at = y * this.width + x; x < box.right; x++, at++, from++) {
+        if (cells[at] === costs[from]) continue;
+        cellsAtCost[cells[at]]--;
+        cellsAtCost[costs[from]]++;
+        cells[at] = costs[from];
+        changed.left = Math.min(changed.left, x);
+        changed.right = Math.max(changed.right, x + 1);
+        changed.top = Math.min(changed.top, y);
+        changed.bottom = y + 1;
+      }
+    }
+    return changed;
+  }
+
+  #checkBox({ left, top, right, bottom }: CellBox): void {
+    const inside = left >= 0 && top >= 0 && right <= this.width && bottom <= this.height;
+    if (inside && left <= right && top <= bottom && [left, top, right, bottom].every(Number.isInteger)) return;
+    const box = `left ${left}, top ${top}, right ${right}, bottom ${bottom}`;
+    throw new ScarpError('bad-usage', `The box (${box}) is not whole cells of the ${this.width}×${this.height} grid.`);
+  }
+}
+
+export function checkGridSize(width: number, height: number): void {
+  if (!(Number.isInteger(width) && Number.isInteger(height) && width >= 1 && height >= 1)) {
+    throw new ScarpError('bad-usage', `A grid's sides must be whole numbers of at least 1, not ${width}×${height}.`);
+  }
+  if (width > MAX_GRID_SIDE || height > MAX_GRID_SIDE) {
+    const limit = `${MAX_GRID_SIDE}×${MAX_GRID_SIDE}`;
+    throw new ScarpError('limit', `A grid holds at most ${limit} cells, not ${width}×${height}. Use larger cells.`);
+  }
+}
+
+export function checkCell({ width, height }: GridSize, x: number, y: number, name: string): void {
+  if (Number.isInteger(x) && Number.isInteger(y) && x >= 0 && y >= 0 && x < width && y < height) return;
+  const fix = `Give whole numbers from 0,0 to ${width - 1},${height - 1}.`;
+  throw new ScarpError('bad-usage', `${name} ${x},${y} is not on the ${width}×${height} grid. ${fix}`);
+}
+
+function checkCost(cost: number): number {
+  if (Number.isInteger(cost) && cost >= 0 && cost <= MAX_COST) return cost;
+  throw new ScarpError('bad-usage', `A cell is 0 (blocked) or a whole cost from 1 to ${MAX_COST}, not ${cost}.`);
+}

@@ -1,0 +1,74 @@
+import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
+import { extentOf, type HeightField } from '../../../assets/terrain/height-field.js';
+import { tanDegrees } from '../../../engine/math/trig.js';
+import { areaOf, type CellBox, type GridSize } from '../grid/cell-box.js';
+import { BLOCKED } from '../grid/nav-grid.js';
+import { EDGE_CELLS } from './nav-map.js';
+
+/** A terrain's cells are halved while they stay this wide, so that small obstacles block little more than they cover. */
+const SMALLEST_CELL_METRES = 1;
+const MOST_SUBDIVIDED_CELLS = 2048 * 2048;
+
+export interface TerrainRule {
+  readonly field: HeightField;
+  readonly obstructed: Uint8Array | null;
+  /** Of the navigation grid, in metres. */
+  readonly cellSize: number;
+  readonly maxSlope: number;
+}
+
+export function gridSizeFor(field: HeightField, cellSize: number): GridSize {
+  const { maxX, maxZ } = extentOf(field);
+  const cellsIn = (metres: number): number => Math.max(1, Math.floor(metres / cellSize + EDGE_CELLS));
+  return { width: cellsIn(maxX), height: cellsIn(maxZ) };
+}
+
+export function defaultCellSize(field: HeightField): number {
+  const { maxX, maxZ } = extentOf(field);
+  let size = Math.min(...field.cellSize);
+  while (size / 2 >= SMALLEST_CELL_METRES && (4 * maxX * maxZ) / (size * size) <= MOST_SUBDIVIDED_CELLS) size /= 2;
+  while (Math.max(maxX, maxZ) / size > MAX_GRID_SIDE) size *= 2;
+  return size;
+}
+
+/**
+ * The cells of a box, row by row. One is blocked if it overlaps a square of terrain that is too steep or has a void, or
+ * the ground that is nearest to an obstructed sample.
+ */
+export function terrainCells({ field, obstructed, cellSize, maxSlope }: TerrainRule, box: CellBox): Uint8Array {
+  const cells = new Uint8Array(areaOf(box)).fill(1);
+  const perColumn = field.cellSize[0] / cellSize;
+  const perRow = field.cellSize[1] / cellSize;
+  const steepest = maxSlope >= 90 ? Number.MAX_VALUE : tanDegrees(maxSlope) * tanDegrees(maxSlope);
+
+  function blockSquare(column: number, row: number): void {
+    const left = Math.max(box.left, Math.floor(column * perColumn + EDGE_CELLS));
+    const right = Math.min(box.right, Math.ceil((column + 1) * perColumn - EDGE_CELLS));
+    const bottom = Math.min(box.bottom, Math.ceil((row + 1) * perRow - EDGE_CELLS));
+    for (let y = Math.max(box.top, Math.floor(row * perRow + EDGE_CELLS)); y < bottom; y++) {
+      const rowStart = (y - box.top) * (box.right - box.left) - box.left;
+      for (let x = left; x < right; x++) cells[rowStart + x] = BLOCKED;
+    }
+  }
+
+  const lastRow = Math.min(field.height - 1, Math.ceil(box.bottom / perRow));
+  const lastColumn = Math.min(field.width - 1, Math.ceil(box.right / perColumn));
+  for (let row = Math.floor(box.top / perRow); row <= lastRow; row++) {
+    for (let column = Math.floor(box.left / perColumn); column <= lastColumn; column++) {
+      if (obstructed?.[row * field.width + column]) blockSquare(column - 0.5, row - 0.5);
+      const isSquare = row < field.height - 1 && column < field.width - 1;
+      if (isSquare && !(squaredGradient(field, column, row) <= steepest)) blockSquare(column, row);
+    }
+  }
+  return cells;
+}
+
+/** That of the steeper of a square's two triangles, or NaN if it touches a void. */
+function squaredGradient({ heights, width, cellSize }: HeightField, column: number, row: number): number {
+  const corner = row * width + column;
+  const northX = (heights[corner + 1] - heights[corner]) / cellSize[0];
+  const westZ = (heights[corner + width] - heights[corner]) / cellSize[1];
+  const southX = (heights[corner + width + 1] - heights[corner + width]) / cellSize[0];
+  const eastZ = (heights[corner + width + 1] - heights[corner + 1]) / cellSize[1];
+  return Math.max(northX * northX + westZ * westZ, southX * southX + eastZ * eastZ);
+}

@@ -1,0 +1,107 @@
+import { Disc } from '../grid/disc.js';
+import { footingOf } from '../grid/footing.js';
+import { type Layer, type Layers, layersOf } from '../grid/layers.js';
+import type { NavGrid } from '../grid/nav-grid.js';
+import { cellX, cellY, NearestCell, NO_CELL } from '../grid/nearest.js';
+import { PATH_STATUSES, PathBuffer, type PathStatus, PointList } from '../search/path-buffer.js';
+import { Pathfinder, type PathfinderOptions } from '../search/pathfinder.js';
+import { smooth } from '../search/smooth.js';
+import { REQUEST, type RouteAnswers } from './route-batch.js';
+
+/** Tables are built once searches have expanded this share of the grid's cells, by when they cost about as much. */
+const VISITS_PER_CELL_BEFORE_TABLES = 0.25;
+
+/** Turns agents' requests, between any two points, into smoothed routes. */
+export class RouteSolver {
+  readonly grid: NavGrid;
+  readonly #finder: Pathfinder;
+  readonly #layers: Layers;
+  readonly #visits = new WeakMap<Layer, number>();
+  readonly #nearest = new NearestCell();
+  readonly #path = new PathBuffer();
+  readonly #route = new PointList();
+  readonly #end = new Disc();
+  #shortfall = 0;
+
+  constructor(grid: NavGrid, options: PathfinderOptions) {
+    this.grid = grid;
+    this.#finder = new Pathfinder(grid, options);
+    this.#layers = layersOf(grid);
+  }
+
+  solve(requests: Float64Array): RouteAnswers {
+    const count = requests.length / REQUEST.size;
+    const statuses = new Uint8Array(count);
+    const ends = new Int32Array(count);
+    const shortfalls = new Float64Array(count);
+    const points = new PointList();
+    for (let i = 0; i < count; i++) {
+      this.#route.count = 0;
+      statuses[i] = PATH_STATUSES.indexOf(this.#solveOne(requests.subarray(i * REQUEST.size)));
+      const { coordinates } = this.#route;
+      for (let at = 0; at < 2 * this.#route.count; at += 2) points.add(coordinates[at], coordinates[at + 1]);
+      ends[i] = 2 * points.count;
+      shortfalls[i] = this.#shortfall;
+    }
+    return { statuses, ends, shortfalls, coordinates: points.coordinates };
+  }
+
+  #solveOne(request: Float64Array): PathStatus {
+    const radius = request[REQUEST.radius];
+    const goalX = request[REQUEST.goalX];
+    const goalY = request[REQUEST.goalY];
+    const start = footingOf(this.#layers, this.#nearest, request[REQUEST.startX], request[REQUEST.startY], radius);
+    if (start === NO_CELL) return 'blocked-start';
+    const layer = this.#layers.forRadius(radius);
+    const region = layer.regions.at(cellX(start), cellY(start));
+    const goal = footingOf(this.#layers, this.#nearest, goalX, goalY, radius);
+    this.#shortfall = 0;
+    if (goal !== NO_CELL && layer.regions.at(cellX(goal), cellY(goal)) === region) {
+      this.#buildRoute(request, start, goal);
+      return 'found';
+    }
+    const range = request[REQUEST.range];
+    const within = request[REQUEST.partial] ? Infinity : range + 1;
+    const nearest = this.#nearest.find(layer, goalX - 0.5, goalY - 0.5, within, region);
+    const failure = goal === NO_CELL ? 'blocked-goal' : 'unreachable';
+    if (nearest === NO_CELL) return failure;
+    this.#buildRoute(request, start, nearest);
+    const missX = this.#end.x - goalX;
+    const missY = this.#end.y - goalY;
+    const shortfall = Math.sqrt(missX * missX + missY * missY);
+    if (shortfall > range) return request[REQUEST.partial] ? 'partial' : failure;
+    this.#shortfall = shortfall;
+    return 'found';
+  }
+
+  #buildRoute(request: Float64Array, start: number, last: number): void {
+    const radius = request[REQUEST.radius];
+    const route = this.#route;
+    const { open } = this.#layers.forRadius(0);
+    this.#finder.findInto(this.#path, [cellX(start), cellY(start)], [cellX(last), cellY(last)], { radius });
+    this.#countVisits(radius);
+    const { coordinates, count } = this.#path.points;
+    route.add(request[REQUEST.startX], request[REQUEST.startY]);
+    for (let at = 0; at < 2 * count; at += 2) route.add(coordinates[at] + 0.5, coordinates[at + 1] + 0.5);
+
+    // From the last cell's centre, the agent gets as near to the goal as that cell and the walls round it allow.
+    const end = this.#end;
+    end.x = cellX(last) + 0.5;
+    end.y = cellY(last) + 0.5;
+    end.radius = radius;
+    const runX = request[REQUEST.goalX] - end.x;
+    const runY = request[REQUEST.goalY] - end.y;
+    const shrink = Math.max(1, 2 * Math.abs(runX), 2 * Math.abs(runY));
+    end.slide(open, runX / shrink, runY / shrink);
+    route.add(end.x, end.y);
+    smooth(route, this.grid, open, radius);
+  }
+
+  #countVisits(radius: number): void {
+    const layer = this.#layers.forRadius(radius);
+    const visits = (this.#visits.get(layer) ?? 0) + this.#path.visitedCount;
+    const due = visits > VISITS_PER_CELL_BEFORE_TABLES * this.grid.cells.length;
+    if (due) this.#finder.prepare({ radius });
+    this.#visits.set(layer, due ? -Infinity : visits);
+  }
+}

@@ -1,0 +1,106 @@
+import type { CellBox } from '../grid/cell-box.js';
+import type { NavMap } from '../map/nav-map.js';
+
+/** An agent that touches a wall must still see along it, so it looks with a slightly thinner body. */
+export const SIGHT_SHARE = 0.9;
+/** Past this many edits it is quicker to test every leg than to look for the legs that are near one. */
+const MOST_EDITS_COMPARED = 16;
+
+/** The corners of a path in metres, and how far along them its agent is. */
+export class Route {
+  /** x, z and the length from there to the end, for each corner. */
+  readonly #corners: Float64Array;
+  #count: number;
+  readonly #searchedCount: number;
+  /** The corner that the agent is heading for. */
+  next = 1;
+  readonly partial: boolean;
+  /** Metres between the end and a goal that could not be reached, but is in range. */
+  readonly shortfall: number;
+  /** The version of the grid on which it was last known to be clear. */
+  gridVersion: number;
+
+  constructor(map: NavMap, cells: Float64Array, partial: boolean, shortfall: number, gridVersion: number) {
+    this.#count = cells.length / 2;
+    this.#searchedCount = this.#count;
+    this.#corners = new Float64Array(3 * (this.#count + 1));
+    this.partial = partial;
+    this.shortfall = shortfall;
+    this.gridVersion = gridVersion;
+    for (let corner = this.last; corner >= 0; corner--) {
+      this.#place(corner, map.x(cells[2 * corner]), map.z(cells[2 * corner + 1]));
+      this.#measureFrom(corner);
+    }
+  }
+
+  get last(): number {
+    return this.#count - 1;
+  }
+
+  x(corner: number): number {
+    return this.#corners[3 * corner];
+  }
+
+  z(corner: number): number {
+    return this.#corners[3 * corner + 1];
+  }
+
+  lengthFrom(corner: number): number {
+    return this.#corners[3 * corner + 2];
+  }
+
+  /** Leads on from the searched end to a goal that has moved, if the way is clear. */
+  extendTo(map: NavMap, x: number, z: number, radius: number): boolean {
+    const end = this.#searchedCount - 1;
+    if (this.partial || this.shortfall > 0 || !map.canSweep(this.x(end), this.z(end), x, z, radius)) return false;
+    this.#count = end + 2;
+    this.#place(end + 1, x, z);
+    for (let corner = this.last; corner >= 0; corner--) this.#measureFrom(corner);
+    return true;
+  }
+
+  /** Moves the corner that the current leg starts at. */
+  restartLeg(x: number, z: number): void {
+    this.#place(this.next - 1, x, z);
+    this.#measureFrom(this.next - 1);
+  }
+
+  /** Whether an edit since the last check has closed what is left of it, for an agent at a point. */
+  isCut(map: NavMap, x: number, z: number, radius: number): boolean {
+    const edits = map.grid.edits.since(this.gridVersion);
+    this.gridVersion = map.grid.edits.version;
+    for (let corner = this.next; corner <= this.last; corner++) {
+      const fromX = corner === 0 ? x : this.x(corner - 1);
+      const fromZ = corner === 0 ? z : this.z(corner - 1);
+      if (corner > 0 && edits.length <= MOST_EDITS_COMPARED && !this.#legIsNear(edits, map, corner, radius)) continue;
+      if (map.canSweep(fromX, fromZ, this.x(corner), this.z(corner), SIGHT_SHARE * radius)) continue;
+      // The part of this leg that is behind the agent does not matter.
+      if (corner > this.next || !map.canSweep(x, z, this.x(corner), this.z(corner), SIGHT_SHARE * radius)) return true;
+    }
+    return false;
+  }
+
+  #legIsNear(boxes: readonly CellBox[], map: NavMap, corner: number, radius: number): boolean {
+    const left = map.column(Math.min(this.x(corner - 1), this.x(corner)) - radius);
+    const right = map.column(Math.max(this.x(corner - 1), this.x(corner)) + radius);
+    const top = map.row(Math.min(this.z(corner - 1), this.z(corner)) - radius);
+    const bottom = map.row(Math.max(this.z(corner - 1), this.z(corner)) + radius);
+    for (const box of boxes) {
+      if (box.left <= right && box.right >= left && box.top <= bottom && box.bottom >= top) return true;
+    }
+    return false;
+  }
+
+  #place(corner: number, x: number, z: number): void {
+    this.#corners[3 * corner] = x;
+    this.#corners[3 * corner + 1] = z;
+  }
+
+  #measureFrom(corner: number): void {
+    const after = Math.min(corner + 1, this.last);
+    const runX = this.x(after) - this.x(corner);
+    const runZ = this.z(after) - this.z(corner);
+    this.#corners[3 * corner + 2] =
+      after === corner ? 0 : this.lengthFrom(after) + Math.sqrt(runX * runX + runZ * runZ);
+  }
+}

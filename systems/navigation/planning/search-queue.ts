@@ -1,0 +1,168 @@
+import type { App } from '../../../engine/app/app.js';
+import { ScarpError } from '../../../engine/errors.js';
+import type { NavGrid } from '../grid/nav-grid.js';
+import type { NavigationSettings } from '../options.js';
+import { REQUEST, type RouteAnswers } from './route-batch.js';
+import { RouteSolver } from './route-solver.js';
+import { SearchThread } from './search-thread.js';
+
+/** A tick's batch is one message, made of jobs this large so that parts of it can be cancelled. */
+const REQUESTS_PER_JOB = 32;
+const MOST_DEATHS_IN_A_ROW = 3;
+
+/** Whoever waits for a route. */
+export interface Asker {
+  priority: number;
+  /** In the queue or in a job, until its answer is delivered. */
+  search: 'queued' | Job | undefined;
+}
+
+export interface Job {
+  readonly askers: Asker[];
+  /** Of the grid that the searches see. */
+  readonly gridVersion: number;
+  readonly dueTick: number;
+  readonly cancellation: AbortController;
+  wanted: number;
+  settled: Promise<void>;
+  outcome?: { readonly answers: RouteAnswers } | { readonly error: unknown };
+}
+
+export interface SearchClient<A extends Asker> {
+  describe(asker: A, request: Float64Array, at: number): void;
+  deliver(asker: A, answers: RouteAnswers, index: number, gridVersion: number): void;
+}
+
+/** Searches that wait, by priority and then in order, and a bounded number that are under way. */
+export class SearchQueue<A extends Asker> {
+  readonly #app: App;
+  readonly #settings: NavigationSettings;
+  readonly #client: SearchClient<A>;
+  readonly #threads: SearchThread[];
+  readonly #maxTableBytes: number | undefined;
+  readonly #waiting = new Set<A>();
+  readonly #jobs: Job[] = [];
+  #ownSolver: RouteSolver | undefined;
+  #underWay = 0;
+
+  constructor(app: App, settings: NavigationSettings, client: SearchClient<A>) {
+    this.#app = app;
+    this.#settings = settings;
+    this.#client = client;
+    // Tables depend on a worker's history, and choose among equally short paths. Without them only the grid does.
+    const maxTableBytes = settings.lockstep ? 0 : settings.maxTableBytes;
+    this.#maxTableBytes = maxTableBytes;
+    this.#threads = Array.from({ length: settings.workers }, () => new SearchThread({ maxTableBytes }, app.profiler));
+  }
+
+  /** Askers that have no answer yet. */
+  get length(): number {
+    return this.#waiting.size + this.#underWay;
+  }
+
+  ask(asker: A): void {
+    if (asker.search === 'queued') return;
+    this.cancel(asker);
+    asker.search = 'queued';
+    this.#waiting.add(asker);
+  }
+
+  cancel(asker: A): void {
+    const { search } = asker;
+    asker.search = undefined;
+    if (search === 'queued') this.#waiting.delete(asker);
+    else if (search && --search.wanted === 0) search.cancellation.abort();
+  }
+
+  /** Sends this tick's batch. Half of the room is kept for the next, so that a worker need not wait for a frame. */
+  send(grid: NavGrid, tick: number): void {
+    const { maxSearches, lockstep } = this.#settings;
+    const room = Math.min(Math.ceil(maxSearches / 2), maxSearches - this.#underWay);
+    if (room === 0 || this.#waiting.size === 0) return;
+    const chosen = this.#takeFirst(room);
+    // A frame holds at most this many ticks, so the barrier after some frame comes before the answers are due.
+    const dueTick = lockstep ? tick + this.#app.maxFixedSteps : tick;
+    for (let first = 0; first < chosen.length; first += REQUESTS_PER_JOB) {
+      this.#startJob(chosen.slice(first, first + REQUESTS_PER_JOB), grid, dueTick);
+    }
+  }
+
+  /** Hands out the answers that have come or, in lockstep, exactly those that are due. */
+  receive(tick: number): void {
+    const jobs = this.#jobs;
+    for (let i = 0; i < jobs.length; ) {
+      const job = jobs[i];
+      if (this.#settings.lockstep ? job.dueTick > tick : !job.outcome) i++;
+      else {
+        jobs.splice(i, 1);
+        this.#underWay -= job.askers.length;
+        if (job.wanted > 0) this.#deliver(job);
+      }
+    }
+  }
+
+  /** Resolves when every search under way has been answered. */
+  whenAnswered(): Promise<unknown> | undefined {
+    return this.#jobs.length === 0 ? undefined : Promise.all(this.#jobs.map((job) => job.settled));
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all(this.#threads.map((thread) => thread.dispose()));
+  }
+
+  #takeFirst(count: number): A[] {
+    const chosen = [...this.#waiting].sort((one, other) => other.priority - one.priority).slice(0, count);
+    for (const asker of chosen) this.#waiting.delete(asker);
+    return chosen;
+  }
+
+  #startJob(askers: A[], grid: NavGrid, dueTick: number): void {
+    const requests = new Float64Array(askers.length * REQUEST.size);
+    const job: Job = {
+      askers,
+      gridVersion: grid.edits.version,
+      dueTick,
+      cancellation: new AbortController(),
+      wanted: askers.length,
+      settled: Promise.resolve(),
+    };
+    askers.forEach((asker, i) => {
+      asker.search = job;
+      this.#client.describe(asker, requests, i * REQUEST.size);
+    });
+    this.#jobs.push(job);
+    this.#underWay += askers.length;
+    if (this.#threads.length > 0) job.settled = this.#solveOnThread(job, grid, requests);
+    else {
+      if (this.#ownSolver?.grid !== grid)
+        this.#ownSolver = new RouteSolver(grid, { maxTableBytes: this.#maxTableBytes });
+      job.outcome = { answers: this.#ownSolver.solve(requests) };
+    }
+  }
+
+  async #solveOnThread(job: Job, grid: NavGrid, requests: Float64Array): Promise<void> {
+    for (let deaths = 0; !job.outcome; deaths++) {
+      const thread = this.#threads.reduce((idlest, other) => (other.pending < idlest.pending ? other : idlest));
+      try {
+        job.outcome = { answers: await thread.solve(grid, requests.slice(), job.cancellation.signal) };
+      } catch (error) {
+        const died = error instanceof ScarpError && error.code === 'worker-died';
+        if (!died || deaths === MOST_DEATHS_IN_A_ROW) job.outcome = { error };
+      }
+    }
+  }
+
+  #deliver(job: Job): void {
+    const { outcome } = job;
+    if (!outcome) {
+      const fix = 'Use run() or await advance() in place of step(), or set workers: 0.';
+      throw new ScarpError('bad-usage', `In lockstep, frames must wait for their searches. ${fix}`);
+    }
+    if ('error' in outcome) throw outcome.error;
+    (job.askers as A[]).forEach((asker, index) => {
+      if (asker.search !== job) return;
+      asker.search = undefined;
+      this.#client.deliver(asker, outcome.answers, index, job.gridVersion);
+    });
+  }
+}

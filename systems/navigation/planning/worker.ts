@@ -1,0 +1,4 @@
+import { serve } from '../../../engine/workers/serve.js';
+import { createRouteService } from './route-service.js';
+
+serve(createRouteService());

@@ -1,0 +1,50 @@
+import { NavAgent, Navigation } from '../../components/navigation.js';
+import { Interpolated } from '../../components/transform.js';
+import type { App, Plugin } from '../../engine/app/app.js';
+import { without } from '../../engine/ecs/query.js';
+import { Crowd } from './crowd/crowd.js';
+import { LiveMap } from './map/live-map.js';
+import type { NavMap } from './map/nav-map.js';
+import { createQueries } from './map/queries.js';
+import { type NavigationOptions, type NavigationSettings, settingsFrom } from './options.js';
+import { Planner } from './planning/planner.js';
+
+/** Walks each `NavAgent` to its target. It needs no GPU: only a `Ground`, or the game's own grid. */
+export function navigation(options: NavigationOptions = {}): Plugin {
+  const settings = settingsFrom(options);
+  return { name: 'navigation', setup: (app) => setUp(app, settings) };
+}
+
+function setUp(app: App, settings: NavigationSettings): void {
+  const { world } = app;
+  const live = new LiveMap(world, settings);
+  const planner = new Planner(app, settings);
+  const crowd = new Crowd(world, planner);
+  let map: NavMap | undefined;
+
+  function refresh(): void {
+    map = live.update();
+    for (const entity of world.query(NavAgent, without(Interpolated))) world.add(entity, Interpolated());
+  }
+
+  app.addSystem('fixed', 'navigation-map', refresh);
+  app.addSystem('fixed', 'navigation-paths', ({ tick }) => planner.plan(map, tick));
+  app.addSystem('fixed', 'navigation-agents', ({ dt, tick }) => map && crowd.step(map, dt, tick));
+  app.addSystem('late', 'navigation-paused', ({ dt, tick }) => {
+    if (dt > 0) return;
+    refresh();
+    // In lockstep only ticks may plan, since the number of frames between them differs from run to run.
+    if (!settings.lockstep) planner.plan(map, tick);
+    if (map) crowd.land(map);
+  });
+
+  const { queue } = planner;
+  if (settings.lockstep) app.addBarrier(() => queue.whenAnswered());
+  else app.addBackgroundWork('navigation', () => map !== undefined && queue.length > 0);
+  app.onDispose(() => queue.dispose());
+  app.profiler.count('pathsSolved', 0);
+  world.setResource(
+    Navigation,
+    createQueries(live, (agent) => (world.isAlive(agent) ? planner.pathOf(world.handle(agent).entity) : [])),
+  );
+}

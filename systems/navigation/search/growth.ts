@@ -1,0 +1,10 @@
+type Growable = Float64Array | Int32Array | Int16Array | Uint8Array;
+
+/** The array itself if it is long enough, or else a copy with room to spare. */
+export function withRoom<Items extends Growable>(items: Items, length: number): Items {
+  if (length <= items.length) return items;
+  const Type = items.constructor as new (length: number) => Items;
+  const larger = new Type(Math.max(length, Math.ceil(1.5 * items.length)));
+  larger.set(items);
+  return larger;
+}

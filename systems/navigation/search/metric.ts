@@ -1,0 +1,18 @@
+// Searches add whole numbers, so that equal lengths compare as equal. The ratio is a convergent of √2, off by 3e-10.
+export const STRAIGHT_COST = 33461;
+export const DIAGONAL_COST = 47321;
+
+/** Scales an estimate by less than one unit, so that among equal totals the node nearest the goal goes first. */
+export const TIE_BREAK = 1 + 2 ** -32;
+
+/** The most that a route of straight and diagonal steps exceeds a straight line, which is at 22.5°. */
+export const OCTILE_EXCESS = 1.0824;
+
+/** The cost of the shortest route over open ground. */
+export function octile(runX: number, runY: number): number {
+  const across = Math.abs(runX);
+  const down = Math.abs(runY);
+  return across > down
+    ? across * STRAIGHT_COST + down * (DIAGONAL_COST - STRAIGHT_COST)
+    : down * STRAIGHT_COST + across * (DIAGONAL_COST - STRAIGHT_COST);
+}

@@ -1,0 +1,171 @@
+// Block-based jumping, after Harabor and Grastien, "Improving Jump Point Search" (2014). Here the cells that stop a
+// jump are kept as bits of their own, so a scan reads one word for every 32 cells.
+import { BitPlane, bitsFrom, bitsUpTo, highestBit, isSet, lowestBit } from '../grid/bit-plane.js';
+import { type CellBox, grown } from '../grid/cell-box.js';
+import type { Layer } from '../grid/layers.js';
+import { signOf } from './path-buffer.js';
+
+const BLOCK_SIDE = 32;
+
+/** A grid's rows, or its columns laid out as rows. `along` counts within a line, and `step` is 1 or -1. */
+export class Lines {
+  readonly open: BitPlane;
+  /** Walls, and cells that have a forced neighbour when entered in that direction. */
+  readonly #stopsForward: Int32Array;
+  readonly #stopsBackward: Int32Array;
+
+  constructor(open: BitPlane) {
+    this.open = open;
+    this.#stopsForward = new Int32Array(open.words.length).fill(-1);
+    this.#stopsBackward = new Int32Array(open.words.length).fill(-1);
+  }
+
+  /** The steps to the next wall or jump point. */
+  jump(along: number, line: number, step: number): number {
+    const bit = this.open.bitOf(along, line);
+    return step > 0 ? stepsForward(this.#stopsForward, bit) : stepsBackward(this.#stopsBackward, bit);
+  }
+
+  /** The steps to the next wall or corner, whichever way the corner faces. It may stop counting past `limit`. */
+  stepsToCorner(along: number, line: number, step: number, limit: number): number {
+    const bit = this.open.bitOf(along, line);
+    const lastIndex = (bit + step * limit) >> 5;
+    let index = (bit + step) >> 5;
+    let stops = this.#stopsAt(index) & (step > 0 ? bitsFrom(bit + 1) : bitsUpTo(bit - 1));
+    while (stops === 0) {
+      if (index === lastIndex) return limit + 1;
+      index += step;
+      stops = this.#stopsAt(index);
+    }
+    return step > 0 ? (index << 5) + lowestBit(stops) - bit : bit - (index << 5) - highestBit(stops);
+  }
+
+  /** The corners among 32 cells: those with a wall diagonally next to them, and open cells on both sides of it. */
+  cornersIn(wordColumn: number, line: number): number {
+    const index = this.open.wordOf(wordColumn, line);
+    return this.#stopsAt(index) & this.open.words[index];
+  }
+
+  markStops(firstAlong: number, endAlong: number, firstLine: number, endLine: number): void {
+    const { words, wordsPerRow } = this.open;
+    for (let line = firstLine; line < endLine; line++) {
+      const last = this.open.wordOf((endAlong - 1) >> 5, line);
+      for (let index = this.open.wordOf(firstAlong >> 5, line); index <= last; index++) {
+        const above = index - wordsPerRow;
+        const below = index + wordsPerRow;
+        const opensForward = (words[above] & ~previousOf(words, above)) | (words[below] & ~previousOf(words, below));
+        const opensBackward = (words[above] & ~nextOf(words, above)) | (words[below] & ~nextOf(words, below));
+        this.#stopsForward[index] = ~words[index] | (opensForward & previousOf(words, index));
+        this.#stopsBackward[index] = ~words[index] | (opensBackward & nextOf(words, index));
+      }
+    }
+  }
+
+  #stopsAt(index: number): number {
+    return this.#stopsForward[index] | this.#stopsBackward[index];
+  }
+}
+
+/** A layer as Jump Point Search reads it. */
+export class Scanner {
+  readonly open: BitPlane;
+  readonly rows: Lines;
+  readonly columns: Lines;
+  readonly #layer: Layer;
+  readonly #block = new Int32Array(BLOCK_SIDE);
+  #version = -1;
+
+  constructor(layer: Layer) {
+    this.#layer = layer;
+    this.open = layer.open;
+    this.rows = new Lines(layer.open);
+    this.columns = new Lines(new BitPlane(layer.open.height, layer.open.width));
+  }
+
+  catchUp(): void {
+    if (this.#version === this.#layer.version) return;
+    const boxes = this.#layer.changesSince(this.#version);
+    for (const box of boxes) this.#transpose(box);
+    for (const box of boxes) {
+      const { left, top, right, bottom } = grown(box, 1, this.open);
+      this.rows.markStops(left, right, top, bottom);
+      this.columns.markStops(top, bottom, left, right);
+    }
+    this.#version = this.#layer.version;
+  }
+
+  canStepDiagonally(x: number, y: number, stepX: number, stepY: number): boolean {
+    const { words, bitsPerRow } = this.open;
+    const bit = this.open.bitOf(x, y);
+    const below = bit + stepY * bitsPerRow;
+    return isSet(words, bit + stepX) && isSet(words, below) && isSet(words, below + stepX);
+  }
+
+  /** Whether a cell entered by a straight step has a forced neighbour at (x + sideX, y + sideY). */
+  isForced(x: number, y: number, stepX: number, stepY: number, sideX: number, sideY: number): boolean {
+    return this.open.has(x + sideX, y + sideY) && !this.open.has(x + sideX - stepX, y + sideY - stepY);
+  }
+
+  /** Whether the route that goes diagonally first and then straight is open. */
+  reachesDirectly(fromX: number, fromY: number, toX: number, toY: number): boolean {
+    const stepX = signOf(toX - fromX);
+    const stepY = signOf(toY - fromY);
+    let x = fromX;
+    let y = fromY;
+    for (; x !== toX && y !== toY; x += stepX, y += stepY) {
+      if (!this.canStepDiagonally(x, y, stepX, stepY)) return false;
+    }
+    if (y === toY) return this.open.hasSpan(Math.min(x, toX), Math.max(x, toX), y);
+    return this.columns.open.hasSpan(Math.min(y, toY), Math.max(y, toY), x);
+  }
+
+  #transpose({ left, top, right, bottom }: CellBox): void {
+    const rows = this.open;
+    const columns = this.columns.open;
+    const block = this.#block;
+    for (let y = top & -BLOCK_SIDE; y < bottom; y += BLOCK_SIDE) {
+      for (let x = left & -BLOCK_SIDE; x < right; x += BLOCK_SIDE) {
+        for (let i = 0; i < BLOCK_SIDE; i++)
+          block[i] = y + i < rows.height ? rows.words[rows.wordOf(x >> 5, y + i)] : 0;
+        transposeBits(block);
+        const count = Math.min(BLOCK_SIDE, rows.width - x);
+        for (let i = 0; i < count; i++) columns.words[columns.wordOf(y >> 5, x + i)] = block[i];
+      }
+    }
+  }
+}
+
+function stepsForward(stops: Int32Array, bit: number): number {
+  let index = (bit + 1) >> 5;
+  let word = stops[index] & bitsFrom(bit + 1);
+  while (word === 0) word = stops[++index];
+  return (index << 5) + lowestBit(word) - bit;
+}
+
+function stepsBackward(stops: Int32Array, bit: number): number {
+  let index = (bit - 1) >> 5;
+  let word = stops[index] & bitsUpTo(bit - 1);
+  while (word === 0) word = stops[--index];
+  return bit - (index << 5) - highestBit(word);
+}
+
+/** For each cell of a word, the bit of the cell before it. */
+function previousOf(words: Int32Array, index: number): number {
+  return (words[index] << 1) | (words[index - 1] >>> 31);
+}
+
+function nextOf(words: Int32Array, index: number): number {
+  return (words[index] >>> 1) | (words[index + 1] << 31);
+}
+
+/** Transposes 32×32 bits by swapping the off-diagonal quarters of ever smaller squares. */
+function transposeBits(block: Int32Array): void {
+  for (let half = 16, lowHalves = 0xffff; half > 0; half >>= 1, lowHalves ^= lowHalves << half) {
+    for (let row = 0; row < BLOCK_SIDE; row++) {
+      if (row & half) continue;
+      const differing = ((block[row] >>> half) ^ block[row + half]) & lowHalves;
+      block[row] ^= differing << half;
+      block[row + half] ^= differing;
+    }
+  }
+}
