@@ -4,4 +4,5 @@ import type { Command } from 'commander';
 export const COMMANDS: Readonly<Record<string, () => Promise<{ define(command: Command): void }>>> = {
   cliff: () => import('./commands/cliff.js'),
   inspect: () => import('./commands/inspect.js'),
+  path: () => import('./commands/path.js'),
 };

@@ -4,8 +4,10 @@ import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { ScarpError } from 'scarp';
 import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
+import { StreamingWarning } from 'scarp/streaming';
 import { addCliffFlags, type CliffFlags, cliffSpec } from './cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from './heightmap-flags.js';
+import { warn } from './output.js';
 import { whole } from './parse.js';
 
 const MAX_AGENTS = 100_000;
@@ -51,6 +53,7 @@ export async function openSource(source: string | undefined, flags: SourceFlags)
   return {
     plugins: scene.plugins,
     setup(app) {
+      app.world.on(StreamingWarning, ({ message }) => warn(message));
       return scene.setup(app);
     },
   };

@@ -1,14 +1,32 @@
 import { ScarpError } from 'scarp';
-import { fileKind } from 'scarp/formats';
+import { extensionsOf, fileExtension, fileKind } from 'scarp/formats';
 import type { Scene, SceneOptions } from './scene.js';
 
 export type { Scene, SceneOptions } from './scene.js';
 
-export const SCENE_NAMES: readonly string[] = [];
+const BUILT_IN: Readonly<Record<string, (options: SceneOptions) => Promise<Scene>>> = {
+  canyon: async (options) => (await import('./canyon.js')).canyon(options),
+};
 
-/** The scene for a model, or for the absolute URL of a JavaScript module. */
-export async function openScene(source: string, options: SceneOptions = {}): Promise<Scene> {
+/** The first is the default. */
+export const SCENE_NAMES: readonly string[] = Object.keys(BUILT_IN);
+
+/**
+ * The scene for a source: a built-in scene's name, a heightmap, a baked world (a location that ends in `/` or `.json`),
+ * a model, or the absolute URL of a JavaScript module.
+ */
+export async function openScene(source: string = SCENE_NAMES[0], options: SceneOptions = {}): Promise<Scene> {
+  if (SCENE_NAMES.includes(source)) return BUILT_IN[source](options);
+  const extension = fileExtension(source);
+  const baked = source.endsWith('/') || extension === 'json';
+  if (baked || fileKind(source) === 'heightmap')
+    return (await import('./landscape.js')).landscape(source, options, baked);
   if (fileKind(source) === 'model') return (await import('./model.js')).model(source);
-  if (/\.m?js$/i.test(source)) return (await import('./module.js')).gameModule(source, options);
-  throw new ScarpError('bad-input', `${source}: give a model or a module.`);
+  if (extension === 'js' || extension === 'mjs') return (await import('./module.js')).gameModule(source, options);
+  throw new ScarpError(
+    'bad-input',
+    `${source}: this is not a kind of source that Scarp opens. Give a scene (${SCENE_NAMES.join(', ')}), ` +
+      `a heightmap (${extensionsOf('heightmap')}), a baked world's folder, a model (${extensionsOf('model')}) or a module (.js, .mjs).`,
+  );
 }
+export { addTour } from './tour.js';

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import open from 'open';
+import { loadCliffStyle } from 'scarp/cliffs';
+import { fileKind, loadHeightmap } from 'scarp/formats';
+import { openScene, SCENE_NAMES, type SceneOptions } from 'scarp/scenes';
+import { cliffSpec } from '../cliff-flags.js';
+import { heightmapOptions } from '../heightmap-flags.js';
+import { warn } from '../output.js';
+import { whole } from '../parse.js';
+import { SandboxServer } from '../server/server.js';
+import { addSourceFlags, isWebAddress, locate, type SourceFlags, sceneOptions } from '../source.js';
+
+const DEFAULT_PORT = 5180;
+const FILE_FIELDS = ['style', 'tile', 'map', 'mask'] as const;
+
+interface Flags extends SourceFlags {
+  readonly port?: number;
+  readonly open?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .description('serve the sandbox on 127.0.0.1')
+    .argument('[source]', `a scene (${SCENE_NAMES.join(', ')}), heightmap, baked world, model or module`)
+    .option(
+      '--port <number>',
+      `0 is any free port (default: ${DEFAULT_PORT}, or any if that is taken)`,
+      whole({ min: 0, max: 65535 }),
+    )
+    .option('--open', 'open the page in the default browser');
+  addSourceFlags(command).action(serve);
+}
+
+async function serve(given: string | undefined, flags: Flags): Promise<void> {
+  const location = locate(given);
+  await checkInputs(location, flags);
+  const server = new SandboxServer();
+  const source = SCENE_NAMES.includes(location) || isWebAddress(location) ? location : await server.share(location);
+  const request = { source, options: await shareCliffFiles(server, sceneOptions(flags)) };
+  const url = await server.listen(flags.port ?? DEFAULT_PORT, request).catch((error) => {
+    if (flags.port !== undefined) throw error;
+    return server.listen(0, request);
+  });
+  console.log(url);
+  if (flags.open) await open(url).catch(() => warn('No browser could be started. Open the address above.'));
+}
+
+/** Bad input is reported here, with the right exit status, instead of later in the page. */
+async function checkInputs(location: string, flags: Flags): Promise<void> {
+  await loadCliffStyle(cliffSpec(flags));
+  if (fileKind(location) === 'heightmap') await loadHeightmap(location, heightmapOptions(flags));
+  else if (fileKind(location) === 'model') await (await import('scarp/models')).loadModel(location);
+  // A module is written for a page, so it is not run here.
+  else if (!/\.m?js$/i.test(location)) await openScene(location);
+}
+
+async function shareCliffFiles(server: SandboxServer, options: SceneOptions): Promise<SceneOptions> {
+  const share = (name: string): Promise<string> | string =>
+    existsSync(name) && name.includes('.') ? server.share(name) : name;
+  const cliffs = { ...options.cliffs };
+  for (const name of FILE_FIELDS) if (cliffs[name]) cliffs[name] = await share(cliffs[name]);
+  if (cliffs.rocks) cliffs.rocks = await Promise.all(cliffs.rocks.map(share));
+  return { ...options, cliffs };
+}

@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { readFile, realpath } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { dirname, extname, join, resolve, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { ScarpError } from 'scarp';
+import { withCompanions } from './companions.js';
+
+const HOST = '127.0.0.1';
+const SITE = fileURLToPath(new URL('../../site', import.meta.url));
+const FILES_PREFIX = '/files';
+const MEDIA_TYPES: Readonly<Record<string, string>> = {
+  '.html': 'text/html; charset=utf-8',
+  '.css': 'text/css',
+  '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
+  '.json': 'application/json',
+  '.wasm': 'application/wasm',
+};
+
+async function isWithin(folder: string, path: string): Promise<boolean> {
+  return (await realpath(path)).startsWith((await realpath(folder)) + sep);
+}
+
+/** Serves the built sandbox, and only those of the user's files that it is told to share. */
+export class SandboxServer {
+  readonly #files = new Set<string>();
+  readonly #folders: string[] = [];
+  readonly #server = createServer((request, response) => void this.#answer(request, response));
+  #request = '{}';
+
+  /** Shares a file with its companions, or a folder if the path ends in a slash. Returns the path on the server. */
+  async share(path: string): Promise<string> {
+    if (path.endsWith('/')) this.#folders.push(resolve(path));
+    else if (/(^|[/\\])tileset\.json$/i.test(path)) this.#folders.push(dirname(resolve(path)));
+    else for (const file of await withCompanions(path)) this.#files.add(file);
+    return FILES_PREFIX + pathToFileURL(path).pathname;
+  }
+
+  /** Starts to serve a page that opens `request`, and returns its URL. Port 0 is any free one. */
+  async listen(port: number, request: unknown): Promise<string> {
+    this.#request = JSON.stringify(request);
+    try {
+      await once(this.#server.listen(port, HOST), 'listening');
+    } catch (cause) {
+      const reason = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'is in use' : 'cannot be opened';
+      throw new ScarpError('io', `Port ${port} ${reason}. Choose another with --port.`, { cause });
+    }
+    return `http://${HOST}:${(this.#server.address() as AddressInfo).port}/`;
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // Any other name means that a foreign site has pointed its own at this machine, to read the user's files.
+    const isLocal = /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? '');
+    const content = isLocal ? await this.#contentOf(request.url ?? '/').catch(() => undefined) : undefined;
+    response.writeHead(content ? 200 : isLocal ? 404 : 403, {
+      'content-type': MEDIA_TYPES[content?.extension ?? ''] ?? 'application/octet-stream',
+      'cache-control': 'no-cache',
+      'x-content-type-options': 'nosniff',
+    });
+    response.end(content?.body);
+  }
+
+  async #contentOf(url: string): Promise<{ extension: string; body: string | Buffer } | undefined> {
+    const { pathname } = new URL(url, `http://${HOST}`);
+    if (pathname === '/source.json') return { extension: '.json', body: this.#request };
+    const path = await this.#fileFor(pathname);
+    return path ? { extension: extname(path).toLowerCase(), body: await readFile(path) } : undefined;
+  }
+
+  async #fileFor(pathname: string): Promise<string | undefined> {
+    if (!pathname.startsWith(`${FILES_PREFIX}/`)) {
+      const path = join(SITE, pathname === '/' ? 'index.html' : pathname);
+      return (await isWithin(SITE, path)) ? path : undefined;
+    }
+    const path = fileURLToPath(`file://${pathname.slice(FILES_PREFIX.length)}`);
+    if (this.#files.has(path)) return path;
+    const inFolders = await Promise.all(this.#folders.map((folder) => isWithin(folder, path)));
+    return inFolders.includes(true) ? path : undefined;
+  }
+}

@@ -1,0 +1,48 @@
+// What the scenes that stand on terrain have in common.
+import {
+  type App,
+  Camera,
+  DirectionalLight,
+  type Entity,
+  FlyCamera,
+  Ground,
+  type HeightField,
+  lookAt,
+  type Plugin,
+  Transform,
+  type Vec3,
+  type World,
+} from 'scarp';
+import { navigation } from 'scarp/navigation';
+import { streaming } from 'scarp/streaming';
+
+const POLL_MS = 10;
+const RADIANS_PER_DEGREE = Math.PI / 180;
+
+export function terrainPlugins(): Plugin[] {
+  return [streaming(), navigation()];
+}
+
+/** Steps the app, with game time stopped, until its `Terrain` has loaded. */
+export async function groundOf(app: App): Promise<HeightField> {
+  for (;;) {
+    await app.advance(0);
+    const { field } = app.world.resource(Ground);
+    if (field) return field;
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+/** The direction of a compass bearing (0 is -Z, and 90 is +X) raised by `elevation`, both in degrees. */
+export function directionOf(bearing: number, elevation = 0): Vec3 {
+  const [turn, rise] = [bearing * RADIANS_PER_DEGREE, elevation * RADIANS_PER_DEGREE];
+  return [Math.sin(turn) * Math.cos(rise), Math.sin(rise), -Math.cos(turn) * Math.cos(rise)];
+}
+
+export function spawnSun(world: World, towardsSun: Vec3): Entity {
+  return world.spawn(Transform({ rotation: lookAt(towardsSun, [0, 0, 0]) }), DirectionalLight());
+}
+
+export function spawnFlyingCamera(world: World, eye: Vec3, target: Vec3): Entity {
+  return world.spawn(Transform({ position: eye, rotation: lookAt(eye, target) }), Camera(), FlyCamera());
+}
