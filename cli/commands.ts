@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 
 /** Each command is one module, which gives the command its arguments, flags and action. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{ define(command: Command): void }>>> = {
+  bake: () => import('./commands/bake.js'),
   cliff: () => import('./commands/cliff.js'),
   inspect: () => import('./commands/inspect.js'),
   path: () => import('./commands/path.js'),

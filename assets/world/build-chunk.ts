@@ -17,7 +17,7 @@ export interface WorldRecipe {
 }
 
 /** Above level 0, cliffs may stray by this share of the chunk's side. */
-const TOLERANCE_SHARE = 1 / 180;
+const TOLERANCE_SHARE = 1 / 100;
 
 /** The one chunk builder, for live workers and the baker. A chunk depends on its address and the recipe alone. */
 export async function buildChunk(recipe: WorldRecipe, address: ChunkAddress): Promise<Chunk> {
