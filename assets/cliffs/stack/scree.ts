@@ -20,9 +20,9 @@ const PATCH_SPACING = 3;
 const PATCH_WIDTH = 1.7;
 const PATCH_LENGTH = 2.6;
 const SMALLEST_BOULDER = 0.45;
-export const LARGEST_SCREE = 3.2;
+const LARGEST_SCREE = 3.2;
 /** No rock lies farther from the middle of its patch. */
-export const PATCH_RADIUS = 7;
+const PATCH_RADIUS = 7;
 export const SCREE_REACH = PATCH_RADIUS + RUNOUT;
 
 const ROCKS_PER_PATCH = 9;

@@ -3,10 +3,10 @@ import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { INSTANCE } from '../../geometry/instances.js';
 import { RockCover } from './cover.js';
 import { faceRocks, tierBounds, tierMargins } from './face.js';
-import { FLAG_RADIUS, flagRocks, LONGEST_FLAG } from './flagstones.js';
+import { GAP_RADIUS, gapRocks } from './gaps.js';
 import { openQuarry, type Quarry, type StackSettings } from './quarry.js';
 import { instanceOf, type Rock } from './rock.js';
-import { LARGEST_SCREE, SCREE_REACH, screeRocks } from './scree.js';
+import { SCREE_REACH, screeRocks } from './scree.js';
 import { grown, holds, type StackSurface } from './surface.js';
 
 export interface StackOptions extends StackSettings {
@@ -23,23 +23,32 @@ export interface StackOptions extends StackSettings {
 
 /** A large region is filled in squares of this many reaches a side, so that memory does not grow with it. */
 const REACHES_PER_SQUARE = 12;
+/** Scree and the rocks in gaps count as no larger than this, so that a coarse run can skip them. */
+const SMALL_ROCK_DEPTHS = 2;
 const COVER_CELL_DEPTHS = 4;
+/** How far outside a region, in depths, the rocks in its gaps test for cover. */
+const COVER_MARGIN = GAP_RADIUS + 1;
 
 /** How far beyond a region, in metres, the surface can affect its rocks. No rock reaches farther out of it either. */
 export function stackReach({ style, depth }: Pick<StackOptions, 'style' | 'depth'>): number {
   const bounds = tierBounds(style, depth);
-  return Math.max(depth + tierMargins(bounds)[0] + bounds[0].radius, Math.max(SCREE_REACH, FLAG_RADIUS) * depth);
+  return Math.max(COVER_MARGIN * depth + tierMargins(bounds)[0] + bounds[0].radius, SCREE_REACH * depth);
 }
 
 function rocksIn(quarry: Quarry, region: Region, minSize: number): Rock[] {
   const { depth, style, overMesh } = quarry;
-  const hasFlags = !overMesh && minSize <= LONGEST_FLAG * depth;
-  const hasScree = style.scree > 0 && minSize <= LARGEST_SCREE * depth;
+  const hasSmall = minSize <= SMALL_ROCK_DEPTHS * depth;
+  const fillsGaps = hasSmall && !overMesh;
+  const hasScree = hasSmall && style.scree > 0;
   const cover = new RockCover(COVER_CELL_DEPTHS * depth);
-  const isLarge = ({ size }: Rock) => Math.sqrt(size[0] * size[2]) >= minSize;
+  const isLarge = ({ size }: Rock) => Math.sqrt(size[0] * size[1]) >= minSize;
   return [
-    ...faceRocks(quarry, cover, { region: grown(region, depth), minSize, coverEverything: hasFlags || hasScree }),
-    ...(hasFlags ? flagRocks(quarry, cover, region).filter(isLarge) : []),
+    ...faceRocks(quarry, cover, {
+      region: grown(region, COVER_MARGIN * depth),
+      minSize,
+      coverEverything: fillsGaps || hasScree,
+    }),
+    ...(fillsGaps ? gapRocks(quarry, cover, region).filter(isLarge) : []),
     ...(hasScree ? screeRocks(quarry, cover, region).filter(isLarge) : []),
   ].filter(({ centre }) => holds(region, centre));
 }

@@ -22,15 +22,19 @@ function closestSide(corners: readonly Vec3[], middle: Vec3, outward: Vec3, tilt
   return sides.reduce((best, side) => (gap(side) < gap(best) ? side : best));
 }
 
+function heightOverAll(planes: readonly Plane[], point: Vec3): number {
+  return Math.max(...planes.map((plane) => heightOver(plane, point)));
+}
+
 /** One six-sided solid in place of many. */
 export function blockAround(solids: readonly Solid[]): Solid {
   const corners = solids.flatMap(({ planes }) => cornersOf(planes));
   const { min, max } = boxAround(corners);
-  const outside = (point: Vec3) =>
-    Math.min(...solids.map(({ planes }) => Math.max(...planes.map((plane) => heightOver(plane, point)))));
+  const outside = (point: Vec3) => Math.min(...solids.map(({ planes }) => heightOverAll(planes, point)));
   const blocks = TILT_CHOICES.map((tilts) => {
     const planes = AXES.map((outward) => closestSide(corners, between(min, max, 0.5), outward, tilts));
-    return { planes, stray: Math.max(...cornersOf(planes).map(outside)) };
+    const strays = [...cornersOf(planes).map(outside), ...corners.map((corner) => heightOverAll(planes, corner))];
+    return { planes, stray: Math.max(...strays) };
   });
   return {
     planes: blocks.reduce((best, block) => (block.stray < best.stray ? block : best)).planes,

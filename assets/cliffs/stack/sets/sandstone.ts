@@ -45,10 +45,13 @@ interface Panels {
 function panels(random: Random, roles: Role[], { count, height, batter }: Panels): Carving {
   const edges = unevenEdges(random, count, -0.5, 0.5);
   const stump = Math.floor(random() * count);
-  const pieces = edges.slice(1).map((right, panel): Piece => {
+  const pieces = edges.slice(1).map((_, panel): Piece => {
     const front = panel === stump ? 0.54 : within(random, 0.42, 0.48);
     const top = height * (panel === stump ? within(random, 0.55, 0.85) : within(random, 0.96, 1));
-    const left = edges[panel];
+    // The stump's neighbours meet behind it, so that it leaves no notch to see through.
+    const middle = (edges[stump] + edges[stump + 1]) / 2;
+    const left = panel === stump + 1 ? (stump === 0 ? edges[0] + 0.06 : middle) : edges[panel];
+    const right = panel === stump - 1 ? (stump === count - 1 ? edges[count] - 0.06 : middle) : edges[panel + 1];
     const box = skewedBox(
       random,
       [left - 0.04, panel * OVERLAP, panel * OVERLAP],

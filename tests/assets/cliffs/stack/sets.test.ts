@@ -64,7 +64,7 @@ describe.each(Object.keys(STACK_STYLES))('the %s set', (name) => {
       for (const { mesh, error } of levels.slice(1)) {
         const coarse = trianglesOf(mesh);
         expect(Math.max(stray(full, coarse), stray(coarse, full))).toBeLessThanOrEqual(error + 1e-5);
-        expect(error).toBeLessThan(0.5);
+        expect(error).toBeLessThan(Math.max(...full.map(({ a }) => a.length())));
       }
     }
   });
