@@ -7,7 +7,7 @@ import { Ground } from './ground.js';
 import type { Quarry } from './quarry.js';
 import { isSeated, type Rock } from './rock.js';
 import { eachSpot, type Spot } from './spots.js';
-import { FACE_EDGE, grown } from './surface.js';
+import { grown } from './surface.js';
 import { across, along, bearing, between, dot, frameOf, scaled, unit } from './vector.js';
 
 // Lengths are multiples of the depth.
@@ -17,7 +17,9 @@ const LONGEST_FLAGSTONE = 5;
 /** No rock reaches, or looks, farther from its spot. */
 export const GAP_RADIUS = 5;
 /** The cosine of the angle under which ground shows the tops of beds, rather than their edges. */
-const PARALLEL_TO_BEDS = 0.85;
+const PARALLEL_TO_BEDS = 0.9;
+/** Gaps nearer to the edge of a face are left open, so that the rock frays out into the ground. */
+const WELL_ON_FACE = 0.65;
 
 /** A plate that lies on the ground, turned roughly square to the joints. */
 function flagstone({ geology, forms, depth, style }: Quarry, ground: Ground, { id, point, normal }: Spot) {
@@ -61,7 +63,7 @@ export function gapRocks(quarry: Quarry, cover: RockCover, region: Region): Rock
     const { point, normal } = spot;
     // Ground that lies just behind the side of a rock is not bare.
     const isHidden = (lift: number) => cover.covers(along(point, normal, lift * depth));
-    if (!(surface.cliffAt(point) >= FACE_EDGE) || isHidden(0.1) || isHidden(0.6)) return;
+    if (!(surface.cliffAt(point) >= WELL_ON_FACE) || isHidden(0.1) || isHidden(0.6)) return;
     const place = Math.abs(dot(normal, geology.frame[1])) > PARALLEL_TO_BEDS ? flagstone : chock;
     const rock = place(quarry, new Ground(surface, point, GAP_RADIUS * depth), spot);
     if (rock) rocks.push(rock);

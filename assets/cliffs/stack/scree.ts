@@ -29,6 +29,8 @@ const ROCKS_PER_PATCH = 9;
 const CLIMB_STEPS = 7;
 /** The sine of the gentlest slope that rocks roll down. */
 const LEAST_SLOPE = 0.05;
+/** The rise, for each metre climbed, under which ground sheds nothing even if it is painted as a cliff. */
+const LEAST_SHEDDING_SLOPE = 0.3;
 
 interface Source {
   readonly point: Vec3;
@@ -49,7 +51,8 @@ function sourceAbove(ground: Ground, { point: start, normal }: Spot, stride: num
     if (!next || next[1] < point[1]) return undefined;
     // So is one that is too thin in plan for a step to land on it.
     const wall = rise > stride / 2 && ground.project(along(ahead, normal, rise / 2), scaled(uphill, -1), stride);
-    if (ground.cliffAt(wall || next) >= FACE_EDGE) return { point: next, travel: step / CLIMB_STEPS };
+    const sheds = next[1] - point[1] > LEAST_SHEDDING_SLOPE * stride;
+    if (sheds && ground.cliffAt(wall || next) >= FACE_EDGE) return { point: next, travel: step / CLIMB_STEPS };
     point = next;
   }
   return undefined;

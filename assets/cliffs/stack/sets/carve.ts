@@ -3,7 +3,7 @@ import type { InstanceShape } from '../../../geometry/instances.js';
 import type { MeshData } from '../../../geometry/mesh.js';
 import type { Role } from '../form.js';
 import { boxAround } from '../triangles.js';
-import { between, subtract } from '../vector.js';
+import { along, between, subtract, unit } from '../vector.js';
 import { blockAround } from './block.js';
 import { chipOff, cornersOf, facetsOf, heightOver, type Plane, planeThrough, type Solid } from './convex.js';
 import { levelError, type MeasuredMesh } from './level-error.js';
@@ -26,6 +26,7 @@ export interface Carving {
 
 /** How much darker a piece is at its bottom than at its top, where less sky reaches and water stains it. */
 const FOOT_DARKENING = 0.16;
+const WEAR = 0.16;
 const HIDDEN_DEPTH = 1e-5;
 
 export const within = (random: Random, low: number, high: number): number => low + (high - low) * random();
@@ -59,6 +60,12 @@ export function unevenEdges(random: Random, count: number, low: number, high: nu
 
 const encloses = ({ planes }: Solid, point: Vec3) => planes.every((plane) => heightOver(plane, point) < -HIDDEN_DEPTH);
 
+/** A face's normal at one of its corners, bent toward the faces that meet there. Edges stay hard, but look worn. */
+function wornNormal(planes: readonly Plane[], normal: Vec3, corner: Vec3): Vec3 {
+  const meeting = planes.filter((plane) => heightOver(plane, corner) > -HIDDEN_DEPTH);
+  return unit(meeting.reduce((sum, plane) => along(sum, plane.normal, WEAR), normal));
+}
+
 function meshOf(solids: readonly Solid[], centre: Vec3): MeasuredMesh & { mesh: MeshData } {
   const positions: number[] = [];
   const normals: number[] = [];
@@ -72,7 +79,7 @@ function meshOf(solids: readonly Solid[], centre: Vec3): MeasuredMesh & { mesh: 
       for (const [index, corner] of corners.entries()) {
         const light = shade * (1 - (FOOT_DARKENING * (max[1] - corner[1])) / (max[1] - min[1]));
         positions.push(...subtract(corner, centre));
-        normals.push(...normal);
+        normals.push(...wornNormal(planes, normal, corner));
         colors.push(light, light, light, 1);
         if (index >= 2) indices.push(first, first + index - 1, first + index);
       }

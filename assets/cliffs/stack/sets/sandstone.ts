@@ -27,9 +27,13 @@ function ledges(random: Random, roles: Role[], { beds, height, setback }: Ledges
       random,
       [within(random, -0.52, -0.45), edges[bed] - OVERLAP, bed * OVERLAP],
       [within(random, 0.45, 0.52), top, front],
-      [0.1, 0.005, 0.07],
+      [0.16, 0.012, 0.1],
     );
-    return chipped(planes, cornerChips(random, 0.1), within(random, 0.84, 1));
+    const spall: Chip = {
+      toward: [within(random, -0.25, 0.25), within(random, 0.5, 1.2) * (random() < 0.6 ? 1 : -1), 1],
+      depth: within(random, 0.03, 0.05),
+    };
+    return chipped(planes, [...cornerChips(random, 0.12), spall], within(random, 0.84, 1));
   });
   return { roles, pieces };
 }
@@ -56,16 +60,30 @@ function panels(random: Random, roles: Role[], { count, height, batter }: Panels
       random,
       [left - 0.04, panel * OVERLAP, panel * OVERLAP],
       [right + 0.04, top, 1],
-      [0.03, 0.03, 0],
+      [0.06, 0.05, 0],
     );
     const face = planeThrough(
       [(left + right) / 2, height / 2, front],
       [within(random, -0.2, 0.2), batter / height + within(random, -0.02, 0.02), 1],
     );
-    const chips = cornerChips(random, 0.05).map(
-      ({ toward, depth }): Chip => ({ toward: [toward[0], toward[1] / 2 + batter / height, 1], depth }),
-    );
-    return chipped([...box.slice(0, 5), face], count > 3 ? [chips[panel % 2]] : chips, within(random, 0.9, 1));
+    const lean = batter / height;
+    const side = random() < 0.5 ? -1 : 1;
+    const chips: Chip[] = [
+      {
+        toward: [side * within(random, 0.5, 1), lean + within(random, -0.03, 0.1), 1],
+        depth: within(random, 0.04, 0.07),
+      },
+      {
+        toward: [-side * within(random, 0.2, 0.9), lean + within(random, 0.5, 1.1), 1],
+        depth: within(random, 0.05, 0.09),
+      },
+      { toward: [side * within(random, -0.5, 0.5), within(random, -0.7, -0.3), 1], depth: within(random, 0.04, 0.08) },
+      {
+        toward: [-side * within(random, 0.3, 0.7), lean + within(random, -0.1, 0.02), 1],
+        depth: within(random, 0.02, 0.04),
+      },
+    ];
+    return chipped([...box.slice(0, 5), face], chips.slice(0, 7 - count), within(random, 0.9, 1));
   });
   return { roles, pieces };
 }

@@ -43,7 +43,7 @@ describe.each(Object.keys(STACK_STYLES))('the %s set', (name) => {
       let volume = 0;
       for (const [index, triangle] of triangles.entries()) {
         const normal = triangle.getNormal(new Vector3());
-        expect(normal.dot(new Vector3().fromArray(mesh.normals, 3 * mesh.indices[3 * index]))).toBeGreaterThan(0.99);
+        expect(normal.dot(new Vector3().fromArray(mesh.normals, 3 * mesh.indices[3 * index]))).toBeGreaterThan(0.9);
         flux.addScaledVector(normal, triangle.getArea());
         volume += (normal.dot(triangle.a) * triangle.getArea()) / 3;
       }
