@@ -3,7 +3,7 @@ import type { Vec2 } from '../../engine/math/types.js';
 import { NavGrid } from './grid/nav-grid.js';
 import type { PathfinderOptions } from './search/pathfinder.js';
 
-export interface NavigationOptions extends PathfinderOptions {
+export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableBytes'> {
   /** The game's own cells, in place of those from the `Ground`. Edits to the grid are followed. */
   readonly grid?: NavGrid;
   /** With `grid`: the x and z of the outer corner of its cell 0,0. Default: [0, 0]. */

@@ -24,12 +24,8 @@ export class Layer {
     }
   }
 
-  /** The labels, which are made and repaired only when asked for. */
   get regions(): Regions {
-    this.#regions ??= new Regions(this.open);
-    if (this.#regionsVersion !== this.#version) this.#regions.repair(this.changesSince(this.#regionsVersion));
-    this.#regionsVersion = this.#version;
-    return this.#regions;
+    return this.#regions && this.#regionsVersion === this.#version ? this.#regions : this.labelRegions();
   }
 
   get version(): number {
@@ -39,6 +35,14 @@ export class Layer {
   /** Boxes that cover the cells that have opened or closed after a version of the grid. */
   changesSince(version: number): CellBox[] {
     return this.#grid.edits.since(version).map((box) => grown(box, this.#halfWidths[0], this.#grid));
+  }
+
+  /** Labels are made and repaired only when they are asked for. */
+  labelRegions(): Regions {
+    this.#regions ??= new Regions(this.open);
+    this.#regions.repair(this.changesSince(this.#regionsVersion));
+    this.#regionsVersion = this.#version;
+    return this.#regions;
   }
 
   catchUp(): this {

@@ -1,6 +1,6 @@
 import { Disc } from '../grid/disc.js';
 import { footingOf } from '../grid/footing.js';
-import { type Layer, type Layers, layersOf } from '../grid/layers.js';
+import { type Layers, layersOf } from '../grid/layers.js';
 import type { NavGrid } from '../grid/nav-grid.js';
 import { cellX, cellY, NearestCell, NO_CELL } from '../grid/nearest.js';
 import { PATH_STATUSES, PathBuffer, type PathStatus, PointList } from '../search/path-buffer.js';
@@ -8,15 +8,11 @@ import { Pathfinder, type PathfinderOptions } from '../search/pathfinder.js';
 import { smooth } from '../search/smooth.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 
-/** Tables are built once searches have expanded this share of the grid's cells, by when they cost about as much. */
-const VISITS_PER_CELL_BEFORE_TABLES = 0.25;
-
 /** Turns agents' requests, between any two points, into smoothed routes. */
 export class RouteSolver {
   readonly grid: NavGrid;
   readonly #finder: Pathfinder;
   readonly #layers: Layers;
-  readonly #visits = new WeakMap<Layer, number>();
   readonly #nearest = new NearestCell();
   readonly #path = new PathBuffer();
   readonly #route = new PointList();
@@ -25,7 +21,7 @@ export class RouteSolver {
 
   constructor(grid: NavGrid, options: PathfinderOptions) {
     this.grid = grid;
-    this.#finder = new Pathfinder(grid, options);
+    this.#finder = new Pathfinder(grid, { ...options, autoPrepare: true });
     this.#layers = layersOf(grid);
   }
 
@@ -79,7 +75,6 @@ export class RouteSolver {
     const route = this.#route;
     const { open } = this.#layers.forRadius(0);
     this.#finder.findInto(this.#path, [cellX(start), cellY(start)], [cellX(last), cellY(last)], { radius });
-    this.#countVisits(radius);
     const { coordinates, count } = this.#path.points;
     route.add(request[REQUEST.startX], request[REQUEST.startY]);
     for (let at = 0; at < 2 * count; at += 2) route.add(coordinates[at] + 0.5, coordinates[at + 1] + 0.5);
@@ -95,13 +90,5 @@ export class RouteSolver {
     end.slide(open, runX / shrink, runY / shrink);
     route.add(end.x, end.y);
     smooth(route, this.grid, open, radius);
-  }
-
-  #countVisits(radius: number): void {
-    const layer = this.#layers.forRadius(radius);
-    const visits = (this.#visits.get(layer) ?? 0) + this.#path.visitedCount;
-    const due = visits > VISITS_PER_CELL_BEFORE_TABLES * this.grid.cells.length;
-    if (due) this.#finder.prepare({ radius });
-    this.#visits.set(layer, due ? -Infinity : visits);
   }
 }

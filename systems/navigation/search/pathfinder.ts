@@ -8,7 +8,7 @@ import { canSweep, costAlong } from '../grid/sight.js';
 import { searchAStar } from './a-star.js';
 import { checkAmount } from './amounts.js';
 import { CellNodes } from './cell-nodes.js';
-import { LayerSearch } from './layer-search.js';
+import { LayerSearch, type TablePolicy } from './layer-search.js';
 import { PathBuffer, type PathStatus } from './path-buffer.js';
 import { type CancelSignal, Query } from './query.js';
 import { shift, smooth } from './smooth.js';
@@ -20,6 +20,8 @@ const NO_OPTIONS = {};
 export interface PathfinderOptions {
   /** The most memory for the tables that `prepare` builds, for all radii together. Default: 256 MB. */
   readonly maxTableBytes?: number;
+  /** Call `prepare` unasked for each radius that is searched often. The search that does so is slow. */
+  readonly autoPrepare?: boolean;
 }
 
 export interface RadiusOption {
@@ -59,7 +61,7 @@ export interface Path {
 /** Finds optimal paths on a grid, between eight neighbours and without cutting corners. */
 export class Pathfinder {
   readonly grid: NavGrid;
-  readonly #maxTableBytes: number;
+  readonly #tablePolicy: TablePolicy;
   readonly #layers: Layers;
   readonly #searches = new WeakMap<Layer, LayerSearch>();
   readonly #nodes: CellNodes;
@@ -67,12 +69,13 @@ export class Pathfinder {
   readonly #nearest = new NearestCell();
   readonly #buffer = new PathBuffer();
 
-  constructor(grid: NavGrid, { maxTableBytes = DEFAULT_TABLE_BYTES }: PathfinderOptions = {}) {
+  constructor(grid: NavGrid, { maxTableBytes = DEFAULT_TABLE_BYTES, autoPrepare = false }: PathfinderOptions = {}) {
     if (!(grid instanceof NavGrid)) {
       throw new ScarpError('bad-usage', 'A Pathfinder needs a grid, as in new NavGrid({ width, height, cells }).');
     }
     this.grid = grid;
-    this.#maxTableBytes = checkAmount('maxTableBytes', maxTableBytes);
+    checkAmount('maxTableBytes', maxTableBytes);
+    this.#tablePolicy = { automatic: autoPrepare, spareBytes: () => maxTableBytes - this.tableBytes };
     this.#layers = layersOf(grid);
     this.#nodes = new CellNodes(grid);
   }
@@ -88,7 +91,7 @@ export class Pathfinder {
    */
   prepare({ radius = 0 }: RadiusOption = NO_OPTIONS): boolean {
     const layer = this.#layerFor(radius);
-    layer.regions;
+    layer.labelRegions();
     return !this.grid.weighted && this.#searchOf(layer).prepare();
   }
 
@@ -164,7 +167,7 @@ export class Pathfinder {
   }
 
   #addSearch(layer: Layer): LayerSearch {
-    const search = new LayerSearch(layer, this.#nodes, this.#query, () => this.#maxTableBytes - this.tableBytes);
+    const search = new LayerSearch(layer, this.#nodes, this.#query, this.#tablePolicy);
     this.#searches.set(layer, search);
     return search;
   }

@@ -1,0 +1,179 @@
+// Landmark estimates: Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory" (2005).
+// The estimate is sound for any numbers that differ between two corners by no more than the distance between them.
+// A new wall keeps that true, and an opening is repaired by lowering numbers, so they need not stay exact distances.
+import type { Layer } from '../../grid/layers.js';
+import { cellX, cellY, NO_CELL } from '../../grid/nearest.js';
+import { withRoom } from '../growth.js';
+import type { CornerGraph } from './corner-graph.js';
+import { type Corners, NO_CORNER } from './corners.js';
+import { FAR, Wavefront } from './wavefront.js';
+
+/** One corner's distances fill one cache line. */
+export const LANDMARKS = 16;
+const FEWEST_LANDMARKS = 6;
+/** Fewer landmarks are placed where all of them would take more steps along edges than this. */
+const PLACING_BUDGET_EDGES = 24e6;
+/** A repair that would lower more than this share of the corners drops its landmark, to be placed again later. */
+const REPAIR_SHARE = 1 / 8;
+const SMALLEST_REPAIR_BUDGET = 256;
+/** Searches earn a dropped landmark back, or renew a worn one, by expanding this many times the number of corners. */
+const VISITS_TO_RESTORE = 1;
+const VISITS_TO_RENEW = 16;
+
+type Condition = 'exact' | 'worn' | 'dropped';
+
+/** Distances from a few far-flung corners of each region to all of its other corners. */
+export class Landmarks {
+  /** At `LANDMARKS * corner`. A landmark that is not in use is all zeros. */
+  distances = new Int32Array(0);
+  readonly #layer: Layer;
+  readonly #corners: Corners;
+  readonly #graph: CornerGraph;
+  readonly #wavefront: Wavefront;
+  readonly #lowered = new Int32Array(LANDMARKS);
+  #conditions: Condition[] = [];
+  #visits = 0;
+  #lastRenewed = 0;
+
+  constructor(layer: Layer, corners: Corners, graph: CornerGraph) {
+    this.#layer = layer;
+    this.#corners = corners;
+    this.#graph = graph;
+    this.#wavefront = new Wavefront(graph.lists);
+  }
+
+  get bytes(): number {
+    return this.distances.byteLength + this.#wavefront.bytes;
+  }
+
+  makeRoom(cornerCount: number): void {
+    this.distances = withRoom(this.distances, LANDMARKS * cornerCount);
+  }
+
+  placeAll(): void {
+    const affordable = Math.floor(PLACING_BUDGET_EDGES / (this.#graph.lists.length / 2 + 1));
+    this.#conditions = Array(Math.max(FEWEST_LANDMARKS, Math.min(LANDMARKS, affordable))).fill('dropped');
+    const regions = this.#regionsOfCorners();
+    const remoteness = new Int32Array(this.#corners.count).fill(FAR);
+    for (let landmark = 0; landmark < this.#conditions.length; landmark++) this.#place(landmark, regions, remoteness);
+  }
+
+  /** Writes the distances of any open cell. */
+  measure(x: number, y: number, distances: Int32Array): void {
+    const { lists } = this.#graph;
+    const corner = this.#corners.at(x, y);
+    const start = lists.length;
+    if (corner === NO_CORNER) this.#graph.scanAllRound(x, y);
+    else lists.add(corner, 0);
+    this.#leastThrough(start, lists.length, distances);
+    lists.length = start;
+  }
+
+  /** Makes the distances sound again, given the new corners and all those whose edges have been scanned anew. */
+  repair(added: readonly number[], rescanned: readonly number[]): void {
+    const { distances } = this;
+    const { bounds } = this.#graph.lists;
+    const lowered = this.#lowered;
+    const seeds: number[][] = this.#conditions.map(() => []);
+    for (const corner of added) distances.fill(FAR, LANDMARKS * corner, LANDMARKS * (corner + 1));
+    for (const corner of rescanned) {
+      this.#leastThrough(bounds[2 * corner], bounds[2 * corner + 1], lowered);
+      for (let landmark = 0; landmark < LANDMARKS; landmark++) {
+        const at = LANDMARKS * corner + landmark;
+        if ((this.#conditions[landmark] ?? 'dropped') === 'dropped') distances[at] = 0;
+        else if (lowered[landmark] < distances[at]) {
+          distances[at] = lowered[landmark];
+          seeds[landmark].push(corner);
+        }
+      }
+    }
+    seeds.forEach((corners, landmark) => {
+      if (this.#conditions[landmark] !== 'dropped') this.#lowerFrom(corners, landmark);
+    });
+  }
+
+  /** Pays for the upkeep of landmarks out of the work that searches do, so that it stays a share of that work. */
+  earn(visits: number): void {
+    const dropped = this.#conditions.indexOf('dropped');
+    const landmark = dropped < 0 ? (this.#lastRenewed + 1) % this.#conditions.length : dropped;
+    if (this.#conditions[landmark] === 'exact') {
+      this.#lastRenewed = landmark;
+      return;
+    }
+    this.#visits += visits;
+    if (this.#visits < (dropped < 0 ? VISITS_TO_RENEW : VISITS_TO_RESTORE) * this.#corners.count) return;
+    this.#visits = 0;
+    if (dropped < 0) this.#lastRenewed = landmark;
+    this.#conditions[landmark] = 'dropped';
+    this.#place(landmark, this.#regionsOfCorners(), this.#remotenessOfCorners());
+  }
+
+  #leastThrough(firstEdge: number, endEdge: number, least: Int32Array): void {
+    const { distances } = this;
+    const { edges } = this.#graph.lists;
+    for (let landmark = 0; landmark < LANDMARKS; landmark++) {
+      let shortest = FAR;
+      for (let edge = firstEdge; edge < endEdge; edge += 2) {
+        const shorter = (distances[LANDMARKS * edges[edge] + landmark] + edges[edge + 1] - shortest) | 0;
+        shortest += shorter & (shorter >> 31);
+      }
+      least[landmark] = shortest;
+    }
+  }
+
+  #lowerFrom(corners: readonly number[], landmark: number): void {
+    const { distances } = this;
+    const { count } = this.#corners;
+    for (const corner of corners) this.#wavefront.add(corner, distances[LANDMARKS * corner + landmark]);
+    const budget = Math.ceil(Math.max(SMALLEST_REPAIR_BUDGET, REPAIR_SHARE * count));
+    const repaired = this.#wavefront.spread(distances, LANDMARKS, landmark, budget);
+    this.#conditions[landmark] = repaired ? 'worn' : 'dropped';
+    if (!repaired) for (let corner = 0; corner < count; corner++) distances[LANDMARKS * corner + landmark] = 0;
+  }
+
+  /** Regions numbered from 0, and -1 for a free number. */
+  #regionsOfCorners(): Int32Array {
+    const { regions } = this.#layer;
+    const numbers = new Map<number, number>();
+    return this.#corners.cells.subarray(0, this.#corners.count).map((cell) => {
+      if (cell === NO_CELL) return -1;
+      const region = regions.at(cellX(cell), cellY(cell));
+      if (!numbers.has(region)) numbers.set(region, numbers.size);
+      return numbers.get(region) as number;
+    });
+  }
+
+  /** Each corner's distance from its nearest landmark. */
+  #remotenessOfCorners(): Int32Array {
+    const remoteness = new Int32Array(this.#corners.count).fill(FAR);
+    const inUse = this.#conditions.flatMap((condition, landmark) => (condition === 'dropped' ? [] : [landmark]));
+    for (let corner = 0; corner < remoteness.length; corner++) {
+      for (let i = 0; i < inUse.length; i++) {
+        remoteness[corner] = Math.min(remoteness[corner], this.distances[LANDMARKS * corner + inUse[i]]);
+      }
+    }
+    return remoteness;
+  }
+
+  /** Puts a landmark on the most remote corner of each region, and brings `remoteness` up to date. */
+  #place(landmark: number, regions: Int32Array, remoteness: Int32Array): void {
+    const remotest: number[] = [];
+    for (let corner = 0; corner < regions.length; corner++) {
+      const region = regions[corner];
+      if (region === remotest.length || (region >= 0 && remoteness[corner] > remoteness[remotest[region]])) {
+        remotest[region] = corner;
+      }
+    }
+    const distances = new Int32Array(regions.length).fill(FAR);
+    for (const corner of remotest) {
+      distances[corner] = 0;
+      this.#wavefront.add(corner, 0);
+    }
+    this.#wavefront.spread(distances, 1, 0, FAR);
+    for (let corner = 0; corner < regions.length; corner++) {
+      this.distances[LANDMARKS * corner + landmark] = distances[corner];
+      remoteness[corner] = Math.min(remoteness[corner], distances[corner]);
+    }
+    this.#conditions[landmark] = 'exact';
+  }
+}

@@ -1,0 +1,140 @@
+import { cellX, cellY, packCell } from '../../grid/nearest.js';
+import { withRoom } from '../growth.js';
+import { octile, TIE_BREAK } from '../metric.js';
+import { OpenList } from '../open-list.js';
+import { PathTracer } from '../path-buffer.js';
+import type { Query } from '../query.js';
+import type { Scanner } from '../scanner.js';
+import { type Corners, NO_CORNER } from './corners.js';
+import { UNSCANNED } from './edge-lists.js';
+import { DIRECTIONS, type JumpTable } from './jump-table.js';
+import { LANDMARKS, type Landmarks } from './landmarks.js';
+
+/** The layout of what a search notes about a corner. It counts only with this search's stamp. */
+const NOTE = { stamp: 0, parent: 1, estimate: 2, direction: 3, size: 4 } as const;
+const LAST_SEARCH = 2 ** 30;
+const CLOSED = -1;
+
+/** Jump Point Search that looks its successors up, and is steered by landmarks. */
+export class TableSearch {
+  readonly #scanner: Scanner;
+  readonly #corners: Corners;
+  readonly #jumps: JumpTable;
+  readonly #landmarks: Landmarks;
+  readonly #query: Query;
+  readonly #open = new OpenList();
+  readonly #tracer = new PathTracer();
+  readonly #goalDistances = new Int32Array(LANDMARKS);
+  #notes = new Int32Array(0);
+  #costs = new Float64Array(0);
+  #search = 0;
+
+  constructor(scanner: Scanner, corners: Corners, jumps: JumpTable, landmarks: Landmarks, query: Query) {
+    this.#scanner = scanner;
+    this.#corners = corners;
+    this.#jumps = jumps;
+    this.#landmarks = landmarks;
+    this.#query = query;
+  }
+
+  get bytes(): number {
+    return this.#notes.byteLength + this.#costs.byteLength;
+  }
+
+  makeRoom(cornerCount: number): void {
+    this.#notes = withRoom(this.#notes, NOTE.size * cornerCount);
+    this.#costs = withRoom(this.#costs, cornerCount);
+  }
+
+  /** Returns whether it finished. The goal is a single cell. */
+  run(): boolean {
+    const query = this.#query;
+    const { startX, startY, goalX, goalY } = query;
+    if (!query.visit(startX, startY)) return false;
+    if (this.#scanner.reachesDirectly(startX, startY, goalX, goalY)) return this.#trace(NO_CORNER);
+    this.#begin();
+    const { lists } = this.#jumps;
+    const { cells } = this.#corners;
+    const notes = this.#notes;
+    const costs = this.#costs;
+    for (let corner = this.#open.pop(); corner !== NO_CORNER; corner = this.#open.pop()) {
+      if (costs[corner] === CLOSED) continue;
+      const x = cellX(cells[corner]);
+      const y = cellY(cells[corner]);
+      if (!query.visit(x, y)) return false;
+      // Where a landmark knows of a longer way, the direct one cannot be open.
+      const mayBeDirect = notes[NOTE.size * corner + NOTE.estimate] === octile(x - goalX, y - goalY);
+      if (mayBeDirect && this.#scanner.reachesDirectly(x, y, goalX, goalY)) return this.#trace(corner);
+      if (lists.bounds[(DIRECTIONS + 1) * corner] === UNSCANNED) this.#jumps.scanCorner(corner);
+      const list = (DIRECTIONS + 1) * corner + notes[NOTE.size * corner + NOTE.direction];
+      this.#expand(corner, lists.bounds[list], lists.bounds[list + 1]);
+    }
+    return false;
+  }
+
+  #begin(): void {
+    const { startX, startY, goalX, goalY } = this.#query;
+    const { lists } = this.#jumps;
+    if (++this.#search === LAST_SEARCH) {
+      this.#search = 1;
+      this.#notes.fill(0);
+    }
+    this.#open.clear();
+    this.#landmarks.measure(goalX, goalY, this.#goalDistances);
+    const start = lists.length;
+    this.#jumps.scanAllRound(startX, startY);
+    this.#expand(NO_CORNER, start, lists.length);
+    lists.length = start;
+  }
+
+  #expand(parent: number, firstEdge: number, endEdge: number): void {
+    const { edges } = this.#jumps.lists;
+    const notes = this.#notes;
+    const costs = this.#costs;
+    const search = this.#search;
+    let parentCost = 0;
+    if (parent !== NO_CORNER) {
+      parentCost = costs[parent];
+      costs[parent] = CLOSED;
+    }
+    for (let edge = firstEdge; edge < endEdge; edge += 2) {
+      const corner = edges[edge] >> 2;
+      const note = NOTE.size * corner;
+      const cost = parentCost + edges[edge + 1];
+      if (notes[note + NOTE.stamp] !== search) {
+        notes[note + NOTE.stamp] = search;
+        notes[note + NOTE.estimate] = this.#estimate(corner);
+      } else if (costs[corner] <= cost) continue;
+      costs[corner] = cost;
+      notes[note + NOTE.parent] = parent;
+      notes[note + NOTE.direction] = edges[edge] & 3;
+      this.#open.push(corner, cost + notes[note + NOTE.estimate] * TIE_BREAK);
+    }
+  }
+
+  /** The largest bound that any landmark gives. It has no branches, since they would be mispredicted. */
+  #estimate(corner: number): number {
+    const { distances } = this.#landmarks;
+    const goalDistances = this.#goalDistances;
+    const cell = this.#corners.cells[corner];
+    let best = octile(cellX(cell) - this.#query.goalX, cellY(cell) - this.#query.goalY);
+    for (let landmark = 0; landmark < LANDMARKS; landmark++) {
+      const difference = (distances[LANDMARKS * corner + landmark] - goalDistances[landmark]) | 0;
+      const shortBy = (best - ((difference ^ (difference >> 31)) - (difference >> 31))) | 0;
+      best = (best - (shortBy & (shortBy >> 31))) | 0;
+    }
+    return best;
+  }
+
+  #trace(last: number): boolean {
+    const { startX, startY, goalX, goalY, path } = this.#query;
+    const tracer = this.#tracer;
+    tracer.addEarlier(packCell(goalX, goalY));
+    for (let corner = last; corner !== NO_CORNER; corner = this.#notes[NOTE.size * corner + NOTE.parent]) {
+      tracer.addEarlier(this.#corners.cells[corner]);
+    }
+    tracer.addEarlier(packCell(startX, startY));
+    tracer.finish(path.points);
+    return true;
+  }
+}

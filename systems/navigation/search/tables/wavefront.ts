@@ -1,0 +1,68 @@
+import { withRoom } from '../growth.js';
+import type { EdgeLists } from './edge-lists.js';
+
+/** Distances stop growing here, about 32,000 cells out, so that adding an edge never overflows. */
+export const FAR = 2 ** 30 - 1;
+/** A bucket is narrower than the shortest edge, so the order within one does not matter. */
+const BUCKET_BITS = 15;
+const END = -1;
+
+/** Dijkstra's algorithm over the corner graph, with Dial's buckets for a queue. It only ever lowers distances. */
+export class Wavefront {
+  readonly #lists: EdgeLists;
+  readonly #buckets = new Int32Array((FAR >> BUCKET_BITS) + 1).fill(END);
+  /** Triples of a corner, the distance that it was queued at, and the next entry of its bucket. */
+  #entries = new Int32Array(1024);
+  #length = 0;
+  #queued = 0;
+  #firstBucket = FAR;
+
+  constructor(lists: EdgeLists) {
+    this.#lists = lists;
+  }
+
+  get bytes(): number {
+    return this.#buckets.byteLength + this.#entries.byteLength;
+  }
+
+  add(corner: number, distance: number): void {
+    const at = this.#length;
+    const bucket = distance >> BUCKET_BITS;
+    if (at + 3 > this.#entries.length) this.#entries = withRoom(this.#entries, at + 3);
+    this.#entries[at] = corner;
+    this.#entries[at + 1] = distance;
+    this.#entries[at + 2] = this.#buckets[bucket];
+    this.#buckets[bucket] = at;
+    this.#length += 3;
+    this.#queued++;
+    if (bucket < this.#firstBucket) this.#firstBucket = bucket;
+  }
+
+  /**
+   * Spreads from the corners added. A corner's distance is at `stride * corner + offset`. Returns false if that took
+   * more than `budget` corners, which leaves the distances unusable.
+   */
+  spread(distances: Int32Array, stride: number, offset: number, budget: number): boolean {
+    const { edges, bounds } = this.#lists;
+    const buckets = this.#buckets;
+    let left = budget;
+    for (let bucket = this.#firstBucket; this.#queued > 0; bucket++) {
+      for (let entry = buckets[bucket]; entry !== END; entry = this.#entries[entry + 2]) {
+        const corner = this.#entries[entry];
+        const distance = this.#entries[entry + 1];
+        this.#queued--;
+        if (distance !== distances[stride * corner + offset] || --left < 0) continue;
+        for (let edge = bounds[2 * corner], end = bounds[2 * corner + 1]; edge < end; edge += 2) {
+          const further = distance + edges[edge + 1];
+          if (further >= distances[stride * edges[edge] + offset]) continue;
+          distances[stride * edges[edge] + offset] = further;
+          this.add(edges[edge], further);
+        }
+      }
+      buckets[bucket] = END;
+    }
+    this.#length = 0;
+    this.#firstBucket = FAR;
+    return left >= 0;
+  }
+}
