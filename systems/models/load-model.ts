@@ -1,4 +1,5 @@
 import { toUrl } from '#platform/engine/io/read';
+import { decodeTexture } from '#platform/systems/models/decode-texture';
 import type { Model } from '../../assets/formats/models/model.js';
 import { type ModelOptions, readModel } from '../../assets/formats/models/read-model.js';
 
@@ -45,7 +46,7 @@ function startLoad(location: string | URL, key: string): Load {
   const isLatest = (): boolean => loading.get(key)?.listeners === listeners;
   const read = async (): Promise<Model> => {
     try {
-      const model = await readModel(location, { onProgress });
+      const model = await readModel(location, { onProgress, decodeTexture });
       if (isLatest()) loaded.set(key, new WeakRef(model));
       collected.register(model, key);
       return model;

@@ -7,8 +7,11 @@ import { degreesToMetres } from './raster.js';
 const GEOGRAPHIC_MODEL = 2;
 const WEB_MERCATOR = 3857;
 const MERCATOR_RADIUS_METRES = 6_378_137;
-/** The metre, the foot and the US survey foot. */
-const METRES_PER_UNIT: Readonly<Record<number, number>> = { 9001: 1, 9002: 0.3048, 9003: 1200 / 3937 };
+const UNITS = [
+  { code: 9001, suffix: '(m)', metres: 1 },
+  { code: 9002, suffix: '(ft)', metres: 0.3048 },
+  { code: 9003, suffix: '(ftUS)', metres: 1200 / 3937 },
+] as const;
 
 export interface Georeference {
   readonly cellSize: Vec2;
@@ -22,20 +25,24 @@ export function georeferenceOf(image: GeoTIFFImage, options: ReadHeightmapOption
   if (!placement) return undefined;
   const { cell, middleY, southFirst } = placement;
   const keys = image.getGeoKeys() ?? {};
-  const heightUnit: number | undefined = METRES_PER_UNIT[keys.VerticalUnitsGeoKey];
+  // GeoTIFF 1.1 leaves out units that follow from an EPSG code, but cites names such as "Zone 3 (ftUS) + NAVD88 (ftUS)".
+  const [planeName, heightName] = String(keys.GTCitationGeoKey ?? '').split(' + ');
+  const heightUnit = unitOf(keys.VerticalUnitsGeoKey, heightName);
   const common = { southFirst, metresPerHeightUnit: heightUnit ?? 1 };
-  const projected = keys.ProjectedCSTypeGeoKey !== undefined;
-  if (
-    keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL ||
-    (!keys.GTModelTypeGeoKey && !projected && keys.GeographicTypeGeoKey)
-  ) {
+  const onlyGeographic = keys.GeographicTypeGeoKey && !keys.ProjectedCSTypeGeoKey;
+  if (keys.GTModelTypeGeoKey ? keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL : onlyGeographic) {
     return { ...common, cellSize: degreesToMetres(cell, middleY) };
   }
-  const unit = METRES_PER_UNIT[keys.ProjLinearUnitsGeoKey] ?? 1;
-  if (unit !== 1 && !heightUnit)
-    warnOf(options, 'its cells are in feet, but its heights name no unit and count as metres.');
+  const unit = unitOf(keys.ProjLinearUnitsGeoKey, planeName) ?? 1;
+  if (unit !== 1 && !heightUnit) {
+    warnOf(options, 'its cells are in feet, but its heights name no unit and were taken as metres.');
+  }
   const scale = keys.ProjectedCSTypeGeoKey === WEB_MERCATOR ? mercatorScale(middleY) : unit;
   return { ...common, cellSize: [scale * cell[0], scale * cell[1]] };
+}
+
+function unitOf(code: number | undefined, systemName = ''): number | undefined {
+  return UNITS.find((unit) => (code ? unit.code === code : systemName.endsWith(unit.suffix)))?.metres;
 }
 
 /** In the file's own units. */

@@ -2,7 +2,7 @@ import { readBytes } from '#platform/engine/io/read';
 import type { HeightField } from '../../terrain/height-field.js';
 import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
-import { decodeSamples } from '../images/samples.js';
+import { decodeSamples, isPng } from '../images/samples.js';
 import { badFile } from '../refusals.js';
 import { decodeEsriAscii } from './esri-ascii.js';
 import { rasterFromImage } from './from-image.js';
@@ -41,7 +41,7 @@ export async function readHeightmap(bytes: Uint8Array, options: ReadHeightmapOpt
 async function decode(bytes: Uint8Array, options: ReadHeightmapOptions): Promise<Raster> {
   const { name } = options;
   if (bytes.length === 0) throw badFile(name, 'the file is empty.');
-  if (startsWith(bytes, '\x89PNG')) return rasterFromImage(await decodeSamples(bytes, name), options);
+  if (isPng(bytes)) return rasterFromImage(await decodeSamples(bytes, name), options);
   if (TIFF_SIGNATURES.some((signature) => startsWith(bytes, signature))) {
     return (await import('./geotiff.js')).decodeGeoTiff(bytes, options);
   }

@@ -14,9 +14,17 @@ export interface ImageSamples {
 
 /** Decodes a PNG or a JPEG, whatever its name says. Each decoder is loaded when it is first needed. */
 export async function decodeSamples(bytes: Uint8Array, name: string): Promise<ImageSamples> {
-  if (startsWith(bytes, '\x89PNG')) return (await import('./decode-png.js')).decodePng(bytes, name);
-  if (startsWith(bytes, '\xff\xd8')) return (await import('./decode-jpeg.js')).decodeJpeg(bytes, name);
+  if (isPng(bytes)) return (await import('./decode-png.js')).decodePng(bytes, name);
+  if (isJpeg(bytes)) return (await import('./decode-jpeg.js')).decodeJpeg(bytes, name);
   throw badFile(name, bytes.length === 0 ? 'the file is empty.' : 'this is not a PNG or a JPEG. Save it as one.');
+}
+
+export function isPng(bytes: Uint8Array): boolean {
+  return startsWith(bytes, '\x89PNG');
+}
+
+export function isJpeg(bytes: Uint8Array): boolean {
+  return startsWith(bytes, '\xff\xd8');
 }
 
 export function hasColor({ channels }: ImageSamples): boolean {

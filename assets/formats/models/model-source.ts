@@ -1,19 +1,29 @@
 import { readBytes, toUrl } from '#platform/engine/io/read';
+import type { Pixels } from '../../geometry/material.js';
+import { decodeImage } from '../images/decode-image.js';
 import { badFile, quoted } from '../refusals.js';
 
 /** The share of a load that is done at the end of each of its stages. */
 const STAGE_ENDS = { model: [0, 0.6], files: [0.6, 0.8], images: [0.8, 1] } as const;
+
+export interface SourceOptions {
+  readonly onProgress?: (share: number) => void;
+  /** Default: `decodeImage`, which gives the same pixels everywhere. */
+  readonly decodeTexture?: (bytes: Uint8Array, name: string) => Promise<Pixels>;
+}
 
 /** Where a model is being read from. Readers get the files that it refers to through it, and report through it. */
 export class ModelSource {
   readonly name: string;
   readonly url: URL;
   readonly warnings = new Set<string>();
-  readonly #onProgress: ((share: number) => void) | undefined;
+  readonly decodeTexture: NonNullable<SourceOptions['decodeTexture']>;
+  readonly #onProgress: SourceOptions['onProgress'];
 
-  constructor(location: string | URL, onProgress?: (share: number) => void) {
+  constructor(location: string | URL, { onProgress, decodeTexture = decodeImage }: SourceOptions) {
     this.url = toUrl(location);
     this.name = /^(data|blob):$/.test(this.url.protocol) ? 'The model' : String(location);
+    this.decodeTexture = decodeTexture;
     this.#onProgress = onProgress;
   }
 
@@ -41,7 +51,7 @@ export class ModelSource {
   /** A model from the web never reads the disk, and one from the disk never reaches the network. */
   resolve(reference: string, base = this.url): URL {
     const url = URL.canParse(reference, base) ? new URL(reference, base) : undefined;
-    const onDisk = url?.protocol === 'file:' && url.host === base.host;
+    const onDisk = url?.protocol === 'file:' && url.host === base.host && !url.pathname.includes('%00');
     const onWeb = url?.protocol === 'http:' || url?.protocol === 'https:';
     if (url && (base.protocol === 'file:' ? onDisk : onWeb)) return url;
     throw badFile(

@@ -3,7 +3,7 @@ import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
 import { badFile } from '../refusals.js';
 import type { Model, ModelScene } from './model.js';
-import { ModelSource } from './model-source.js';
+import { ModelSource, type SourceOptions } from './model-source.js';
 import { boundsOfNodes } from './placements.js';
 
 export interface ModelOptions {
@@ -14,9 +14,10 @@ export interface ModelOptions {
 }
 
 /** Reads a glTF, glb or OBJ file and the files that it refers to, with no cache. Each reader loads when first needed. */
-export async function readModel(location: string | URL, { onProgress, onWarning }: ModelOptions = {}): Promise<Model> {
-  const source = new ModelSource(location, onProgress);
-  const bytes = await readBytes(location);
+export async function readModel(location: string | URL, options: ModelOptions & SourceOptions = {}): Promise<Model> {
+  const { onProgress, onWarning } = options;
+  const source = new ModelSource(location, options);
+  const bytes = await readBytes(location, undefined, (done, total) => source.progress('model', done, total));
   source.progress('model', 1, 1);
   const scene = await readScene(bytes, source);
   const warnings = [...source.warnings];

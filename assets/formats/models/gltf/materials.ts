@@ -1,7 +1,6 @@
 import type * as gltf from '@gltf-transform/core';
 import type { EmissiveStrength, Transform } from '@gltf-transform/extensions';
 import type { Material, Pixels, Texture, Wrap } from '../../../geometry/material.js';
-import { decodeImage } from '../../images/decode-image.js';
 import { badFile, quoted } from '../../refusals.js';
 import type { ModelSource } from '../model-source.js';
 import { parseLightmap } from './check-json.js';
@@ -34,7 +33,7 @@ export async function readMaterials(
   const images = [...new Set(uses.flat().map(([, use]) => use.image))];
   const decoded = images.map(async (image) => {
     const label = `${source.name}: image ${quoted(image.getURI() || image.getName() || `${allImages.indexOf(image)}`)}`;
-    return [image, await decodeImage(image.getImage() ?? new Uint8Array(0), label)] as const;
+    return [image, await source.decodeTexture(image.getImage() ?? new Uint8Array(0), label)] as const;
   });
   const pixels = new Map(await source.track('images', decoded));
   return new Map(

@@ -4,7 +4,6 @@ import { clamp } from '../../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../../engine/math/types.js';
 import type { Material, Pixels } from '../../../geometry/material.js';
 import { fileName } from '../../file-kind.js';
-import { decodeImage } from '../../images/decode-image.js';
 import { quoted } from '../../refusals.js';
 import type { ModelSource } from '../model-source.js';
 import { numbersOf, type Statement, statementsOf } from './statements.js';
@@ -67,7 +66,7 @@ function toReference(path: string): string {
 }
 
 async function readImage(path: string, library: URL, source: ModelSource): Promise<Pixels> {
-  return decodeImage(await source.read(toReference(path), library), quoted(path));
+  return source.decodeTexture(await source.read(toReference(path), library), quoted(path));
 }
 
 async function readLibrary(path: string, source: ModelSource): Promise<Map<string, Definition>> {

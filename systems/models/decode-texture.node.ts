@@ -1,0 +1,1 @@
+export { decodeImage as decodeTexture } from '../../assets/formats/images/decode-image.js';

@@ -1,0 +1,283 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { fileKind, loadHeightmap, readHeightmap } from 'scarp/formats';
+import { describe, expect, test } from 'vitest';
+import { bytesOf, COLOR_TYPE, png, saved } from './files.js';
+
+const VOID = Number.NaN;
+
+async function read(name, content, options = {}) {
+  const warnings = [];
+  const onWarning = (message) => warnings.push(message);
+  const field = await readHeightmap(Buffer.from(content), { name, onWarning, ...options });
+  return { ...field, heights: [...field.heights], warnings };
+}
+
+describe('PNG', () => {
+  const scale = { cellSize: [2, 3], heightRange: [-100, 410] };
+  const greys = (pixel) => [[0, 1].flatMap(pixel), [128, 255].flatMap(pixel)];
+  const ramp = Array.from({ length: 256 }, (_, index) => Array(3).fill(255 - index)).flat();
+
+  test.each([
+    ['grey', { rows: greys((code) => code) }],
+    ['grey and alpha', { colorType: COLOR_TYPE.greyAlpha, rows: greys((code) => [code, 255]) }],
+    ['RGB', { colorType: COLOR_TYPE.rgb, rows: greys((code) => [code, code, code]) }],
+    ['RGBA', { colorType: COLOR_TYPE.rgba, rows: greys((code) => [code, code, code, 255]) }],
+    ['a palette', { colorType: COLOR_TYPE.palette, palette: ramp, rows: greys((code) => 255 - code) }],
+    ['16 bits', { depth: 16, rows: greys((code) => 257 * code) }],
+  ])('an 8-bit map saved as %s gives the same heights and step', async (_, file) => {
+    const field = await read('map.PNG', png(file), scale);
+    expect(field).toMatchObject({
+      width: 2,
+      height: 2,
+      cellSize: [2, 3],
+      heights: [-100, -98, 156, 410],
+      warnings: [],
+    });
+    expect(field.heightStep).toBeCloseTo(2);
+  });
+
+  test('all 16 bits are kept, and clear pixels are voids', async () => {
+    const rows = [
+      [1, 9, 2, 9],
+      [3, 0, 65534, 9],
+    ];
+    const file = png({ colorType: COLOR_TYPE.greyAlpha, depth: 16, rows });
+    expect((await read('a.png', file, { heightRange: [0, 65535] })).heights).toEqual([1, 2, VOID, 65534]);
+  });
+
+  test('each default is named when it is used', async () => {
+    const { heights, warnings } = await read(
+      'a.png',
+      png({
+        rows: [
+          [0, 0, 0, 0, 0],
+          [0, 0, 0, 0, 255],
+        ],
+      }),
+    );
+    expect(warnings).toEqual([
+      expect.stringMatching(/^a.png.* 1 m.*--cell-size/),
+      expect.stringMatching(/0,1 m.*--height-range/),
+    ]);
+    expect(heights.at(-1)).toBe(1);
+  });
+
+  const colors = (...pixel) =>
+    png({
+      colorType: COLOR_TYPE.rgb,
+      rows: [
+        [...pixel, 0, 0, 0],
+        [...pixel, ...pixel],
+      ],
+    });
+
+  test.each([
+    ['terrarium', 'terrain-rgb', colors(137, 219, 68), 137 * 256 + 219 + 68 / 256 - 32768],
+    ['terrain-rgb', 'terrarium', colors(1, 150, 136), -10000 + (65536 + 150 * 256 + 136) / 10],
+  ])('%s is decoded when named, and suggested when not', async (encoding, other, file, metres) => {
+    expect((await read('a.png', file, { encoding })).heights.slice(0, 2)).toEqual([Math.fround(metres), VOID]);
+    await expect(read('a.png', file)).rejects.toThrow(`give --encoding ${encoding}`);
+    await expect(read('a.png', file, { encoding: other })).rejects.toThrow(`give --encoding ${encoding}`);
+  });
+
+  test('a header past the limit, or larger than its file can fill, is refused', async () => {
+    await expect(read('a.png', png({ rows: [[0]], size: [16386, 2] }))).rejects.toMatchObject({ code: 'limit' });
+    await expect(read('a.png', png({ rows: [[0]], size: [16385, 16385] }))).rejects.toThrow('cannot hold');
+  });
+
+  test('a map as wide as the limit is read', async () => {
+    expect((await read('a.png', png({ rows: Array(2).fill(Array(16385).fill(0)) }))).width).toBe(16385);
+  });
+});
+
+describe('RAW', () => {
+  const range = { cellSize: 1, heightRange: [0, 65535] };
+  const six = bytesOf(new Uint16Array([1, 2, 3, 4, 5, 6]));
+
+  test('r16 is square and little-endian', async () => {
+    expect((await read('a.R16', [1, 0, 0, 1, 0, 0, 255, 255], range)).heights).toEqual([1, 256, 0, 65535]);
+  });
+
+  test('a file that is not square needs its size', async () => {
+    await expect(read('a.raw', six, range)).rejects.toThrow(/12 bytes are not a square.*cut off.*--raw-size/);
+    expect(await read('a.raw', six, { ...range, rawSize: [3, 2] })).toMatchObject({ width: 3, height: 2 });
+    await expect(read('a.raw', six, { ...range, rawSize: [3, 3] })).rejects.toThrow('take 18');
+    await expect(read('a.raw', six, { ...range, rawSize: [99999, 3] })).rejects.toMatchObject({ code: 'limit' });
+  });
+
+  test('a big-endian file is noticed, and read when it is named so', async () => {
+    const slope = Array.from({ length: 33 * 33 }, (_, at) => 77 * (at % 33) + at);
+    const file = bytesOf(new Uint16Array(slope)).swap16();
+    await expect(read('a.raw', file, range)).rejects.toThrow('--byte-order big');
+    expect((await read('a.raw', file, { ...range, byteOrder: 'big' })).heights).toEqual(slope);
+  });
+
+  test('r32 holds shares of the range if it lies from 0 to 1, and metres if not', async () => {
+    const options = { cellSize: 1, heightRange: [100, 300] };
+    const shares = await read('a.r32', bytesOf(new Float32Array([0, 0.25, 1, VOID])), options);
+    expect(shares.heights).toEqual([100, 150, 300, VOID]);
+    const metres = await read('a.r32', bytesOf(new Float32Array([0, 1234.5, -3.4e38, -9999])), options);
+    expect(metres).toMatchObject({ heights: [0, 1234.5, VOID, VOID], warnings: [expect.stringMatching('not used')] });
+  });
+});
+
+describe('SRTM', () => {
+  const tile = bytesOf(new Int16Array([-11, 2064, -32768, 0])).swap16();
+
+  test('a tile is big-endian, and its cells narrow with the latitude in its name', async () => {
+    const { heights, cellSize } = await read('maps/s61w045.HGT', tile);
+    expect(heights).toEqual([-11, 2064, VOID, 0]);
+    expect(cellSize[1]).toBeCloseTo(111_120);
+    expect(cellSize[0] / cellSize[1]).toBeCloseTo(Math.cos((60.5 * Math.PI) / 180), 9);
+  });
+
+  test('a renamed tile needs its cell size', async () => {
+    await expect(read('alps.hgt', tile)).rejects.toThrow('no latitude');
+    expect((await read('alps.hgt', tile, { cellSize: 30 })).cellSize).toEqual([30, 30]);
+  });
+});
+
+describe('ESRI ASCII', () => {
+  const clean = 'ncols 3\nnrows 2\nxllcorner 900\nyllcorner 0\ncellsize 5\nNODATA_value -1\n1.5 200 -1\n-4 5 6\n';
+
+  test.each([
+    ['as it is', clean],
+    ['with CRLF and a byte-order mark', `\ufeff${clean.replaceAll('\n', '\r\n')}`],
+    ['in upper case with tabs', clean.toUpperCase().replaceAll(' ', '\t')],
+    ['with blank lines and no last newline', `\n${clean.replaceAll('\n', '\n \n').trimEnd()}`],
+    ['with exponents and signs', clean.replace('1.5 200', '+15E-1 2.0e+02').replace('size 5', 'size .5e1')],
+    ['with centres', clean.replaceAll('corner', 'center')],
+    ['with wrapped rows', clean.replace('200 -1\n', '\n200 -1 ')],
+    ['with dx and dy', clean.replace('cellsize 5', 'dx 5\ndy 5')],
+    ['with NaN for voids', clean.replaceAll('-1', 'nan')],
+    ['with undeclared voids', clean.replace('NODATA_value -1\n', '').replace('-1', '-9999')],
+    ['with the lowest float for voids', clean.replace('-1', '-3.402823e38').replace('-1', '-3.4028234663852886e+38')],
+  ])('a grid saved %s gives the same field', async (_, text) => {
+    const heights = [1.5, 200, VOID, -4, 5, 6];
+    const field = { width: 3, height: 2, cellSize: [5, 5], heights, heightStep: 0.1, warnings: [] };
+    expect(await read('a.asc', text)).toEqual(field);
+  });
+
+  test.each([
+    [clean.replace('1.5', '1,5'), /line 7: "1,5" has a comma/],
+    [clean.replace('size 5', 'size 5,0'), /line 5: "5,0" has a comma/],
+    [clean.replace('200', '0x10'), /line 7: "0x10" is not a number/],
+    [clean.slice(0, -3), /3 × 2 heights.*cut off/],
+    [`${clean}7`, /line 9.*more follows/],
+    [clean.replace('nrows 2\n', ''), /lacks ncols or nrows/],
+    [`ncols 3\n${clean}`, /line 2: ncols is given twice/],
+    [clean.replace('size 5', 'size 0'), /not a size/],
+    [clean.replace('ncols 3', 'ncols 16386'), /limit is 16385/],
+    [clean.replace('ncols 3\nnrows 2', 'ncols 16385\nnrows 16385'), /cut off/],
+    [clean.replace('ncols 3\nnrows 2', 'ncols 6\nnrows 1'), /at least 2 × 2/],
+    [clean.replace(/1\.5.*/s, '-1 '.repeat(6)), /every sample is a void/],
+    [Buffer.from(`\ufeff${clean}`, 'utf16le'), /UTF-16/],
+    ['', /empty/],
+  ])('a bad grid is refused with its cause (%#)', async (text, cause) => {
+    await expect(read('a.asc', text)).rejects.toThrow(cause);
+  });
+
+  test('cells in degrees become metres, and it says so', async () => {
+    const text = clean.replace('900', '7').replace('yllcorner 0', 'yllcorner 59.999').replace('size 5', 'size 0.001');
+    const { cellSize, warnings } = await read('a.asc', text);
+    expect(cellSize).toEqual([expect.closeTo(55.56), expect.closeTo(111.12)]);
+    expect(warnings).toEqual([expect.stringMatching('degrees')]);
+  });
+
+  test('any decimal is read as JavaScript reads it', async () => {
+    const decimal = fc.tuple(fc.double({ min: -9000, max: 9000, noNaN: true }), fc.nat(18));
+    const property = fc.asyncProperty(fc.array(decimal, { minLength: 4, maxLength: 4 }), async (numbers) => {
+      const words = numbers.map(([value, places]) => value.toFixed(places));
+      const { heights } = await read('a.asc', `ncols 2 nrows 2 ${words.join(' ')}`);
+      expect(heights).toEqual(words.map((word) => Math.fround(Number(word))));
+    });
+    await fc.assert(property, { seed: 1 });
+  });
+
+  test('a path may have spaces and accents', async () => {
+    expect((await loadHeightmap(saved({ 'Gößl #2 50%.ASC': clean }))).heights[1]).toBe(200);
+  });
+});
+
+describe('GeoTIFF, as GDAL writes it', () => {
+  const fixture = (name) => readFileSync(new URL(`../../fixtures/geotiff/${name}.tif`, import.meta.url));
+  const readTiff = (name, options) => read('a.tif', fixture(name), options);
+  const ramp = Array.from({ length: 21 * 18 }, (_, at) => 100 + 3 * (at % 21) + 7 * Math.floor(at / 21)).with(23, VOID);
+
+  test.each([
+    'float32-tiled-deflate',
+    'float32-big-endian',
+    'float32-lerc',
+    'float64-zstd-bigtiff',
+    'int16-lzw',
+    'int16-big-endian',
+    'int16-packbits',
+  ])('%s gives its heights, voids and cells', async (name) => {
+    expect(await readTiff(name)).toMatchObject({
+      width: 21,
+      height: 18,
+      cellSize: [5, 8],
+      heights: ramp,
+      warnings: [],
+    });
+  });
+
+  test.each([
+    ['degrees', [55.56, 111.12], 100],
+    ['mercator', [5, 5], 100],
+    ['feet', [1.524, 2.438], 30.48],
+    ['scaled', [5, 8], 1050],
+    ['south-first', [5, 8], 100 + 7 * 17],
+  ])('a %s file is turned into metres, with north first', async (name, cell, firstHeight) => {
+    const { cellSize, heights } = await readTiff(name);
+    expect([...cellSize, heights[0]]).toEqual([...cell, firstHeight].map((metres) => expect.closeTo(metres)));
+  });
+
+  test.each(['plain-uint16', 'plain-rgb'])('%s has no place, so it holds codes', async (name) => {
+    const { heights } = await readTiff(name, { heightRange: [0, 2 * 65535] });
+    expect(heights).toEqual(ramp.map((code) => 2 * code || 0));
+  });
+
+  test('LZW is read through every width of its codes', async () => {
+    const repeated = (_, at) => ramp[21 * Math.floor(at / (21 * 81)) + (Math.floor(at / 9) % 21)];
+    expect((await readTiff('long-lzw')).heights).toEqual(Array.from({ length: 81 * ramp.length }, repeated));
+  });
+
+  test('voids marked with NaN never become ground', async () => {
+    expect((await readTiff('nan-sparse')).heights).toEqual([...ramp, ...Array(21 * 16).fill(VOID)]);
+    await expect(readTiff('nan-lerc')).rejects.toThrow('LERC');
+  });
+
+  test('a file cut off anywhere is refused', async () => {
+    const whole = fixture('float32-tiled-deflate');
+    for (let length = 4; length < whole.length; length += 13) {
+      await expect(read('a.tif', whole.subarray(0, length))).rejects.toThrow('cut off');
+    }
+  });
+
+  test('a header past the limit is refused', async () => {
+    // The width is the value of the first tag, in the directory that starts at byte 8.
+    const file = fixture('int16-lzw');
+    file.writeUInt16LE(20_000, 18);
+    await expect(read('a.tif', file)).rejects.toMatchObject({ code: 'limit' });
+  });
+});
+
+test.each([{ cellSize: 0 }, { cellSize: [1] }, { heightRange: [2, 1] }, { encoding: 'mapbox' }, { rawSize: [2, 2.5] }])(
+  'the option %o is refused',
+  async (options) => {
+    await expect(read('a.r16', Array(8).fill(0), options)).rejects.toMatchObject({ code: 'bad-usage' });
+  },
+);
+
+test.each([
+  ['C:\\Maps\\Alps.TIF', 'heightmap'],
+  ['tile #3.asc', 'heightmap'],
+  ['https://example.com/a.glb?v=1.png#top', 'model'],
+  ['/assets/sky.hdr?v=1.2', 'sky'],
+  ['worlds.png/alps', undefined],
+  ['a.constructor', undefined],
+])('%s is of the kind %s', (location, kind) => {
+  expect(fileKind(location)).toBe(kind);
+});

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { bytesOf, hdr, saved, savedGltf } from '../assets/formats/files.js';
+import { scarp } from '../support/cli.js';
+
+const savedMap = () => saved({ 'höhe 1.r16': bytesOf(new Uint16Array([0, 13107, 65535, 1, 2, 3])) });
+
+test('a heightmap is reported at the scale that its flags give', async () => {
+  const flags = ['--raw-size', '3x2', '--cell-size', '2,4', '--height-range', '-10,40'];
+  const { status, stdout, stderr } = await scarp('inspect', savedMap(), ...flags, '--json');
+  expect([status, stderr]).toEqual([0, '']);
+  expect(JSON.parse(stdout)).toMatchObject({ width: 3, height: 2, cellSize: [2, 4], min: -10, max: 40, voids: 0 });
+});
+
+test('the defaults that were used go to standard error, and leave the JSON whole', async () => {
+  const { stdout, stderr } = await scarp('inspect', savedMap(), '--raw-size', '3x2', '--json');
+  expect(JSON.parse(stdout).cellSize).toEqual([1, 1]);
+  expect(stderr).toMatch(/default of 1 m.*\n.*default of 0,0.5 m/);
+});
+
+test('a model and a sky are described', async () => {
+  expect((await scarp('inspect', savedGltf())).stdout).toMatch(/triangles +1\n.*size +1 × 1 × 0 m/s);
+  expect((await scarp('inspect', saved({ 'a.hdr': hdr() }))).stdout).toMatch(/pixels +8 × 2\nradiance +0 to 8/);
+});
+
+test.each([
+  [[], /höhe 1\.r16: .*not a square/],
+  [['--height-range', '5,1'], /lower height first/],
+])('bad input ends with status 2 and a message without a stack (%#)', async (flags, message) => {
+  const { status, stdout, stderr } = await scarp('inspect', savedMap(), ...flags);
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/\n\s+at /);
+});
