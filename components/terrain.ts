@@ -25,6 +25,11 @@ export const Terrain = defineComponent('Terrain', {
   seed: field.integer(1),
   /** Samples along each side of a generated terrain. */
   size: field.integer(513, { min: 2 }),
+  /**
+   * Whether to hold the whole world's heights in `Ground`, at six bytes a sample. Navigation, water and edits need
+   * them. Turn it off to only fly over a vast baked world: queries then use the chunks that are drawn.
+   */
+  loadGround: field.boolean(true),
   /** Null: `terrainMaterial`, in the palette that suits the cliffs. */
   material: field.object<Material | null>(null),
   /** For cliffs and rocks whose art has no material of its own. Null: `rockMaterial`. */

@@ -21,4 +21,5 @@ export interface ChunkSource {
   describe(address: ChunkAddress): ChunkInfo | undefined;
   load(address: ChunkAddress, signal: AbortSignal): Promise<Chunk<LoadedContent>>;
   loadGround(): Promise<WorldGround>;
+  dispose(): Promise<void>;
 }

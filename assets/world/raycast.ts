@@ -4,7 +4,7 @@ import type { Vec3 } from '../../engine/math/types.js';
 import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
 import type { MeshData } from '../geometry/mesh.js';
 import { type Box, boxOfTriangles, radiusOf } from './bounds.js';
-import type { LoadedContent } from './chunk.js';
+import type { Chunk, LoadedContent } from './chunk.js';
 
 export interface GroundHit extends RayHit {
   readonly surface: 'terrain' | 'cliff' | 'rock';
@@ -74,8 +74,27 @@ function meetInstance(instance: Float32Array, shape: InstanceShape, ray: Require
   return { distance: meeting.distance, normal: [x, y, z] };
 }
 
-/** Where a ray of unit direction first meets a chunk's cliffs or rocks. */
-export function raycastDressing({ origin, cliffs, rocks, art }: LoadedContent, ray: Required<Ray>): GroundHit | null {
+interface Surfaces {
+  readonly terrain: boolean;
+  /** Cliffs and rocks. */
+  readonly dressing: boolean;
+}
+
+/** Where a ray of unit direction first meets some of the surfaces of some chunks. */
+export function raycastChunks(
+  chunks: readonly Chunk<LoadedContent>[],
+  ray: Required<Ray>,
+  surfaces: Surfaces,
+): GroundHit | null {
+  return chunks.reduce<GroundHit | null>((nearest, { info, content }) => {
+    const shortened = { ...ray, maxDistance: nearest?.distance ?? ray.maxDistance };
+    const [enter, leave] = raySpanInBox(shortened, info.box.min, info.box.max);
+    return (enter <= leave ? raycastChunk(content, shortened, surfaces) : null) ?? nearest;
+  }, null);
+}
+
+function raycastChunk(content: LoadedContent, ray: Required<Ray>, surfaces: Surfaces): GroundHit | null {
+  const { origin, terrain, cliffs, rocks, art } = content;
   const start: Vec3 = [ray.origin[0] - origin[0], ray.origin[1] - origin[1], ray.origin[2] - origin[2]];
   const local = { ...ray, origin: start };
   let hit: GroundHit | null = null;
@@ -85,6 +104,8 @@ export function raycastDressing({ origin, cliffs, rocks, art }: LoadedContent, r
     hit = { point: pointAlong(ray, meeting.distance), normal: [x, y, z], distance: meeting.distance, surface };
     local.maxDistance = meeting.distance;
   };
+  if (surfaces.terrain) take(meetMesh(terrain, local), 'terrain');
+  if (!surfaces.dressing) return hit;
   for (const { mesh } of cliffs) take(meetMesh(mesh, local), 'cliff');
   for (const { instances, art: name } of rocks) {
     for (let at = 0; at < instances.length; at += INSTANCE.stride) {

@@ -23,7 +23,6 @@ export class GroundKeeper {
     this.#obstructed = ground.cliffs.slice();
     this.#waters.markDeep(extentOf(ground.field), this.#obstructed);
     Object.assign(world.resource(Ground), { field: ground.field, obstructed: this.#obstructed });
-    world.emit(GroundChanged, {});
   }
 
   setWater(bodies: readonly WaterBody[]): void {

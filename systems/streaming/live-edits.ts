@@ -1,92 +1,84 @@
 import { overlaps, unionOf } from '../../assets/terrain/regions.js';
-import { regionAround, windowIn, writeWindow } from '../../assets/terrain/window.js';
+import { type Brush, sculptField } from '../../assets/terrain/sculpt.js';
+import { regionAround, type SampleWindow, windowIn } from '../../assets/terrain/window.js';
 import type { CliffArea } from '../../assets/world/cliff-areas.js';
 import type { Edit, LiveSource } from '../../assets/world/live/live-source.js';
-import { ScarpError } from '../../engine/errors.js';
 import type { Region } from '../../engine/math/types.js';
 import type { ChunkTree } from './chunk-tree.js';
 import type { GroundKeeper } from './ground-keeper.js';
 import type { Tasks } from './tasks.js';
 
-/** Gives a sample's new height from its old one and its place. NaN makes a hole. */
-export type Brush = (height: number, x: number, z: number) => number;
+export interface EditParts {
+  readonly source: LiveSource;
+  readonly tree: ChunkTree;
+  readonly keeper: GroundKeeper;
+  readonly tasks: Tasks;
+  /** The areas that the source has already. */
+  readonly areas: readonly CliffArea[];
+  /** What must finish before the source can take its first edit. */
+  readonly prepare?: () => Promise<void>;
+}
 
-/** Carries changes of cliff patches and heights to a live world's workers, chunks and ground. */
+/** Carries changes of cliff patches and heights to a world's workers, chunks and ground. */
 export class LiveEdits {
-  readonly #source: LiveSource;
-  readonly #tree: ChunkTree;
-  readonly #tasks: Tasks;
+  readonly #parts: EditParts;
+  /** Where heights have changed that the source has not heard of. */
+  readonly #sculpted: SampleWindow[] = [];
   /** Where the cliff mask is out of date. */
   readonly #unsurveyed: Region[] = [];
+  /** At most one of each kind runs at a time, so a slider that is being dragged skips the values in between. */
+  readonly #running = new Set<'layout' | 'survey'>();
   #areasKey: string;
-  #loadingLayout = false;
-  #surveying = false;
+  #state: 'unprepared' | 'preparing' | 'ready';
 
-  constructor(source: LiveSource, tree: ChunkTree, tasks: Tasks, areas: readonly CliffArea[]) {
-    this.#source = source;
-    this.#tree = tree;
-    this.#tasks = tasks;
-    this.#areasKey = JSON.stringify(areas);
+  constructor(parts: EditParts) {
+    this.#parts = parts;
+    this.#areasKey = JSON.stringify(parts.areas);
+    this.#state = parts.prepare ? 'unprepared' : 'ready';
   }
 
-  get busy(): boolean {
-    return this.#loadingLayout || this.#surveying || this.#unsurveyed.length > 0;
-  }
-
-  /** One layout loads at a time, so a slider that is being dragged skips the values in between. */
-  setAreas(areas: readonly CliffArea[]): void {
+  update(areas: readonly CliffArea[]): void {
     const key = JSON.stringify(areas);
-    if (this.#loadingLayout || key === this.#areasKey) return;
-    this.#areasKey = key;
-    this.#loadingLayout = true;
-    this.#tasks.start(
-      this.#source.loadLayout(areas),
-      (layout) => this.#apply(this.#source.setLayout(layout)),
-      () => {
-        this.#loadingLayout = false;
-      },
-    );
-  }
-
-  /** A brush that throws, or gives something other than a height, changes nothing. */
-  sculpt(keeper: GroundKeeper, region: Region, brush: Brush): void {
-    const { field } = keeper.ground;
-    const window = windowIn(field, region);
-    if (window.columns === 0) return;
-    const heights = Float32Array.from({ length: window.columns * window.rows }, (_, at) => {
-      const column = window.column + (at % window.columns);
-      const row = window.row + Math.floor(at / window.columns);
-      const height = brush(
-        field.heights[row * field.width + column],
-        column * field.cellSize[0],
-        row * field.cellSize[1],
-      );
-      if (typeof height === 'number' && Math.abs(Math.fround(height)) !== Infinity) return height;
-      throw new ScarpError('bad-usage', `A brush must return a finite height, or NaN for a hole, not ${height}.`);
-    });
-    writeWindow(field.heights, field.width, window, heights);
-    const changed = regionAround(field, window);
-    this.#apply(this.#source.heightsChanged(window, changed));
-    keeper.heightsChanged(changed);
-  }
-
-  /** Starts to find the cliffs of the next region that edits have touched. */
-  survey(keeper: GroundKeeper): void {
-    const region = this.#surveying ? undefined : this.#unsurveyed.shift();
-    if (!region) return;
+    if (this.#state === 'unprepared' && (key !== this.#areasKey || this.#sculpted.length > 0)) this.#prepare();
+    if (this.#state !== 'ready') return;
+    const { source, keeper } = this.#parts;
     const { field, cliffs } = keeper.ground;
-    this.#surveying = true;
-    this.#tasks.start(
-      this.#source.findCliffs(windowIn(field, region), cliffs),
-      () => keeper.refresh(region),
-      () => {
-        this.#surveying = false;
-      },
-    );
+    for (const window of this.#sculpted.splice(0)) this.#apply(source.heightsChanged(window));
+    if (key !== this.#areasKey && !this.#running.has('layout')) {
+      this.#areasKey = key;
+      this.#run('layout', source.loadLayout(areas), (layout) => this.#apply(source.setLayout(layout)));
+    }
+    const region = this.#running.has('survey') ? undefined : this.#unsurveyed.shift();
+    if (region) this.#run('survey', source.findCliffs(windowIn(field, region), cliffs), () => keeper.refresh(region));
+  }
+
+  sculpt(region: Region, brush: Brush): void {
+    const { keeper } = this.#parts;
+    const window = sculptField(keeper.ground.field, region, brush);
+    if (window.columns === 0) return;
+    this.#sculpted.push(window);
+    keeper.heightsChanged(regionAround(keeper.ground.field, window));
+  }
+
+  /** Whether an edit is waiting for the next update. The work that updates start is among the tasks. */
+  get waiting(): boolean {
+    return this.#state !== 'preparing' && this.#sculpted.length > 0;
+  }
+
+  #prepare(): void {
+    this.#state = 'preparing';
+    this.#parts.tasks.start(this.#parts.prepare?.() as Promise<void>, () => {
+      this.#state = 'ready';
+    });
+  }
+
+  #run<Result>(kind: 'layout' | 'survey', work: Promise<Result>, apply: (result: Result) => void): void {
+    this.#running.add(kind);
+    this.#parts.tasks.start(work, apply, () => this.#running.delete(kind));
   }
 
   #apply({ regions, touches }: Edit): void {
-    this.#tree.invalidate((node) => touches(node.address));
+    this.#parts.tree.invalidate((node) => touches(node.address));
     for (const region of regions) {
       const near = this.#unsurveyed.findIndex((other) => overlaps(region, other));
       if (near < 0) this.#unsurveyed.push(region);

@@ -1,6 +1,13 @@
+import type { HeightField } from '../../assets/terrain/height-field.js';
+import type { Brush } from '../../assets/terrain/sculpt.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { LiveSource } from '../../assets/world/live/live-source.js';
+import { PatchedSource } from '../../assets/world/patched-source.js';
 import { BakedSource } from '../../assets/world/tileset/baked-source.js';
+import { CliffPatch } from '../../components/cliff-patch.js';
+import { GroundChanged } from '../../components/ground.js';
+import { Water } from '../../components/water.js';
+import type { ComponentType } from '../../engine/ecs/component.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Region } from '../../engine/math/types.js';
@@ -9,7 +16,7 @@ import { cliffAreasOf, type WaterBody, waterBodiesOf } from './areas.js';
 import { ChunkTree, type TreeParts } from './chunk-tree.js';
 import { StreamingWarning } from './events.js';
 import { GroundKeeper } from './ground-keeper.js';
-import { type Brush, LiveEdits } from './live-edits.js';
+import { type EditParts, LiveEdits } from './live-edits.js';
 import { type Look, Palette } from './palette.js';
 import { Tasks } from './tasks.js';
 import { fieldOrderOf, type TerrainValues, tilesetUrlOf } from './terrain-source.js';
@@ -20,7 +27,6 @@ export interface SessionParts extends Omit<TreeParts, 'source' | 'palette'> {
 }
 
 interface Opened {
-  readonly source: ChunkSource;
   readonly palette: Palette;
   readonly tree: ChunkTree;
 }
@@ -32,7 +38,7 @@ export class Session {
   readonly #parts: SessionParts;
   readonly #world: World;
   readonly #tasks = new Tasks();
-  #workers: { dispose(): Promise<void> } | undefined;
+  readonly #source: ChunkSource;
   #opened: Opened | undefined;
   #edits: LiveEdits | undefined;
 
@@ -41,8 +47,7 @@ export class Session {
     this.#parts = parts;
     this.#world = parts.world;
     const url = tilesetUrlOf(terrain);
-    if (url) this.#openBaked(url);
-    else this.#openLive();
+    this.#source = url ? this.#openBaked(url) : this.#openLive();
   }
 
   get tree(): ChunkTree | undefined {
@@ -51,7 +56,7 @@ export class Session {
 
   /** Whether the heights or the cliff patches are still being taken in. */
   get changing(): boolean {
-    return this.#tasks.busy || this.#edits?.busy === true;
+    return this.#tasks.busy || this.#edits?.waiting === true;
   }
 
   get busy(): boolean {
@@ -61,62 +66,72 @@ export class Session {
   update(seconds: number): void {
     this.#tasks.finish();
     if (!this.#opened) return;
-    const { source, palette, tree } = this.#opened;
+    const { palette, tree } = this.#opened;
     const bodies = waterBodiesOf(this.#world);
-    this.#edits?.setAreas(cliffAreasOf(this.#world));
-    if (this.keeper) {
-      this.#edits?.survey(this.keeper);
-      this.keeper.setWater(bodies);
-    }
-    if (palette.update(this.#lookOf(source, bodies))) tree.scenery.repaint();
+    this.#edits?.update(cliffAreasOf(this.#world));
+    if (!this.terrain.loadGround) this.#refuseWhatNeedsGround();
+    this.keeper?.setWater(bodies);
+    if (palette.update(this.#lookOf(bodies))) tree.scenery.repaint();
     tree.update(seconds);
   }
 
   sculpt(region: Region, brush: Brush): void {
-    if (!this.keeper) throw new ScarpError('bad-usage', 'The terrain is still loading: await whenGroundReady() first.');
-    if (!this.#edits) {
-      throw new ScarpError('bad-usage', 'A baked world cannot be sculpted. Give Terrain its heightmap as the source.');
-    }
-    this.#edits.sculpt(this.keeper, region, brush);
+    if (this.#edits) this.#edits.sculpt(region, brush);
+    else if (this.terrain.loadGround)
+      throw new ScarpError('bad-usage', 'The terrain is still loading: await whenGroundReady() first.');
+    else throw new ScarpError('bad-usage', 'Sculpting needs the ground: leave Terrain.loadGround on.');
   }
 
   async close(): Promise<void> {
     this.tree?.loader.clear();
     this.keeper?.withdraw();
-    await this.#workers?.dispose();
+    await this.#source.dispose();
   }
 
-  #openBaked(url: URL): void {
+  #refuseWhatNeedsGround(): void {
+    const needy = [Water, CliffPatch].find((component: ComponentType) => this.#world.query(component).length > 0);
+    if (needy) throw new ScarpError('bad-usage', `${needy.name} needs the ground: leave Terrain.loadGround on.`);
+  }
+
+  #openBaked(url: URL): ChunkSource {
     const { profiler, workers, settings } = this.#parts;
-    const source = new BakedSource(url, settings, { profiler, size: workers });
-    this.#workers = source;
-    this.#tasks.start(source.open(), () => this.#begin(source));
+    const baked = new BakedSource(url, settings, { profiler, size: workers });
+    const live = new LiveSource({ profiler, size: workers });
+    const source = new PatchedSource(baked, live);
+    this.#tasks.start(baked.open(), () =>
+      this.#begin((field) => ({ source: live, areas: [], prepare: () => source.allowEdits(field) })),
+    );
+    return source;
   }
 
-  #openLive(): void {
+  #openLive(): ChunkSource {
     const { profiler, workers } = this.#parts;
     const source = new LiveSource({ profiler, size: workers });
     const areas = cliffAreasOf(this.#world);
-    this.#workers = source;
     const opening = Promise.all([source.open(fieldOrderOf(this.terrain)), source.loadLayout(areas)]);
     this.#tasks.start(opening, ([warnings, layout]) => {
       for (const message of warnings) this.#world.emit(StreamingWarning, { message });
       source.setLayout(layout);
-      this.#edits = new LiveEdits(source, this.#begin(source), this.#tasks, areas);
+      this.#begin(() => ({ source, areas }));
+    });
+    return source;
+  }
+
+  #begin(editing: (field: HeightField) => Pick<EditParts, 'source' | 'areas' | 'prepare'>): void {
+    const palette = new Palette(this.#lookOf([]));
+    const tree = new ChunkTree({ ...this.#parts, source: this.#source, palette });
+    this.#opened = { palette, tree };
+    if (!this.terrain.loadGround) return;
+    this.#tasks.start(this.#source.loadGround(), (ground) => {
+      const keeper = new GroundKeeper(this.#world, ground, waterBodiesOf(this.#world));
+      this.keeper = keeper;
+      this.#edits = new LiveEdits({ ...editing(ground.field), tree, keeper, tasks: this.#tasks });
+      this.#world.emit(GroundChanged, {});
     });
   }
 
-  #begin(source: ChunkSource): ChunkTree {
-    const palette = new Palette(this.#lookOf(source, []));
-    const tree = new ChunkTree({ ...this.#parts, source, palette });
-    this.#opened = { source, palette, tree };
-    this.#tasks.start(source.loadGround(), (ground) => {
-      this.keeper = new GroundKeeper(this.#world, ground, waterBodiesOf(this.#world));
-    });
-    return tree;
-  }
-
-  #lookOf({ heightRange, mainRock }: ChunkSource, bodies: readonly WaterBody[]): Look {
+  #lookOf(bodies: readonly WaterBody[]): Look {
+    const { heightRange, mainRock } = this.#source;
     const { source, material, rockMaterial, wetness } = this.terrain;
     const bareRock = source === null ? 'sandstone' : 'granite';
     return {

@@ -1,14 +1,15 @@
 import { heightAt } from '../../assets/terrain/height-field.js';
 import { normalAt, raycastField } from '../../assets/terrain/raycast.js';
-import { type GroundHit, raycastDressing } from '../../assets/world/raycast.js';
+import type { Brush } from '../../assets/terrain/sculpt.js';
+import { type GroundHit, raycastChunks } from '../../assets/world/raycast.js';
 import { Terrain } from '../../components/terrain.js';
 import type { App } from '../../engine/app/app.js';
 import { defineResource } from '../../engine/ecs/keys.js';
 import { ScarpError } from '../../engine/errors.js';
-import { type Ray, raySpanInBox, unitRay } from '../../engine/math/ray.js';
+import { type Ray, unitRay } from '../../engine/math/ray.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { addAnchoredRegions } from './areas.js';
-import type { Brush } from './live-edits.js';
+import type { SpawnedChunk } from './scenery.js';
 import { Session, type SessionParts } from './session.js';
 import { checkSettings, type StreamingSettings } from './settings.js';
 import { sameHeights } from './terrain-source.js';
@@ -106,27 +107,21 @@ export class Streamer implements StreamedWorld {
 
   heightAt(x: number, z: number): number {
     const field = this.#session?.keeper?.ground.field;
-    return field ? heightAt(field, x, z) : Number.NaN;
+    return field ? heightAt(field, x, z) : (this.#drawnTerrainAt(x, z)?.point[1] ?? Number.NaN);
   }
 
   normalAt(x: number, z: number): Vec3 | null {
     const field = this.#session?.keeper?.ground.field;
-    return field ? normalAt(field, x, z) : null;
+    return field ? normalAt(field, x, z) : (this.#drawnTerrainAt(x, z)?.normal ?? null);
   }
 
   raycast(anyRay: Ray): GroundHit | null {
     const ray = unitRay(anyRay);
     const field = this.#session?.keeper?.ground.field;
     const onTerrain = field && raycastField(field, ray);
-    let nearest: GroundHit | null = onTerrain ? { ...onTerrain, surface: 'terrain' } : null;
-    for (const { info, content, fade } of this.#session?.tree?.scenery.chunks ?? []) {
-      // Of two levels that are dissolving, the finer has the positive fade.
-      if (fade <= 0) continue;
-      const shortened = { ...ray, maxDistance: nearest?.distance ?? ray.maxDistance };
-      const [enter, leave] = raySpanInBox(shortened, info.box.min, info.box.max);
-      if (enter <= leave) nearest = raycastDressing(content, shortened) ?? nearest;
-    }
-    return nearest;
+    const hit: GroundHit | null = onTerrain ? { ...onTerrain, surface: 'terrain' } : null;
+    const shortened = { ...ray, maxDistance: hit?.distance ?? ray.maxDistance };
+    return raycastChunks(this.#drawnChunks(), shortened, { terrain: !field, dressing: true }) ?? hit;
   }
 
   sculpt(region: Region, brush: Brush): void {
@@ -136,7 +131,10 @@ export class Streamer implements StreamedWorld {
   }
 
   whenGroundReady(): Promise<void> {
-    return this.#waits.until(() => this.#session?.keeper !== undefined);
+    return this.#waits.until(() => {
+      if (this.#session?.terrain.loadGround !== false) return this.#session?.keeper !== undefined;
+      throw new ScarpError('bad-usage', 'The ground will never be ready, since Terrain.loadGround is off.');
+    });
   }
 
   async whenLoaded(region: Region): Promise<void> {
@@ -151,6 +149,19 @@ export class Streamer implements StreamedWorld {
     this.#waits.rejectAll(new ScarpError('cancelled', 'The app was disposed before the ground had loaded.'));
     this.#endSession();
     await Promise.all(this.#closing);
+  }
+
+  /** Of two levels that are dissolving, the finer has the positive fade. */
+  #drawnChunks(): SpawnedChunk[] {
+    return [...(this.#session?.tree?.scenery.chunks ?? [])].filter(({ fade }) => fade > 0);
+  }
+
+  #drawnTerrainAt(x: number, z: number): GroundHit | null {
+    if (this.#session?.terrain.loadGround !== false || !Number.isFinite(x + z)) return null;
+    const chunks = this.#drawnChunks();
+    const above = 1 + chunks.reduce((top, { info }) => Math.max(top, info.box.max[1]), 0);
+    const ray = unitRay({ origin: [x, above, z], direction: [0, -1, 0] });
+    return raycastChunks(chunks, ray, { terrain: true, dressing: false });
   }
 
   #followTerrain(): void {

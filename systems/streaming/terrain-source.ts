@@ -8,7 +8,16 @@ import { ScarpError } from '../../engine/errors.js';
 export type TerrainValues = Values<typeof Terrain.schema>;
 
 /** The fields of `Terrain` that decide its heights. A change to any of them loads the world again. */
-const LOADING_FIELDS = ['cellSize', 'heightRange', 'encoding', 'rawSize', 'byteOrder', 'seed', 'size'] as const;
+const LOADING_FIELDS = [
+  'cellSize',
+  'heightRange',
+  'encoding',
+  'rawSize',
+  'byteOrder',
+  'seed',
+  'size',
+  'loadGround',
+] as const;
 
 const isLocation = (source: unknown): source is string | URL => typeof source === 'string' || source instanceof URL;
 

@@ -16,6 +16,7 @@ import { artOf, mainRockOf } from '../art.js';
 import { quadrantsWithGround } from '../build-chunk.js';
 import { type ChunkAddress, childOf, nameOf, rootOf, spanOf, strideOf } from '../grid.js';
 import { FORMAT_VERSION, parseOwnTileset, TILESET_FILE, type WorldManifest } from '../tileset/manifest.js';
+import { LAYOUT_VERSION } from '../tileset/stored-layout.js';
 import { listFiles, unlessMissing, WorldFolder } from './folder.node.js';
 import { digestBlocks } from './height-digests.js';
 import type { BakedChunk, BakeOrder, BakeService } from './service.node.js';
@@ -90,8 +91,9 @@ export async function bakeWorld(field: HeightField, options: BakeOptions): Promi
 
   if (!shard) {
     const grid = { width, height, cellSize: [...cellSize] as [number, number], leafCells: spanOf(field, 0) };
-    const heights = { heightRange: [...heightRange] as [number, number], stepMetres: 2 ** exponent };
-    const world: WorldManifest = { format: FORMAT_VERSION, ...grid, ...heights, mainRock, art, ground };
+    const heights = { heightRange: [...heightRange] as [number, number], stepMetres: 2 ** exponent, heightStep };
+    const styles = { mainRock, layout: { version: LAYOUT_VERSION, uri: await artStore.storeLayout(layout) }, art };
+    const world: WorldManifest = { format: FORMAT_VERSION, ...grid, ...heights, ...styles, ground };
     const byAddress = new Map(chunks.map((chunk) => [nameOf(chunk.address), chunk]));
     await writeWhole(join(out, TILESET_FILE), writeTileset(world, byAddress));
     await folder.sweep(

@@ -1,9 +1,11 @@
+import type { CliffLayout } from '../../cliffs/index.js';
 import { encodePng } from '../../formats/images/encode-png.js';
 import type { InstanceShape } from '../../geometry/instances.js';
 import type { Material, Pixels } from '../../geometry/material.js';
 import { rockMaterial, terrainMaterial } from '../../materials/index.js';
 import { type ArtLibrary, paletteOf, ROCK_KINDS, type RockKind } from '../chunk.js';
 import type { StoredArt } from '../tileset/manifest.js';
+import { type ArtPlace, encodeLayout } from '../tileset/stored-layout.js';
 import type { Encoding } from './encode.js';
 import { keyOf, type WorldFolder } from './folder.node.js';
 import type { StoredMaterial } from './gltf-materials.js';
@@ -13,6 +15,7 @@ export class ArtStore {
   /** The files that the art lies in. */
   readonly names: string[] = [];
   readonly #folder: WorldFolder;
+  readonly #places = new Map<unknown, ArtPlace>();
 
   constructor(folder: WorldFolder) {
     this.#folder = folder;
@@ -30,14 +33,24 @@ export class ArtStore {
     return stored;
   }
 
+  /** Call it after `store`, so that it can refer to the art. Returns the file's name. */
+  storeLayout(layout: CliffLayout): Promise<string> {
+    const bytes = encodeLayout(layout, this.#places);
+    return this.#keep(`art/styles.${keyOf(bytes)}`, 'bin', () => bytes);
+  }
+
   async #storeShapes(shapes: readonly InstanceShape[]): Promise<Pick<StoredArt, 'buffer' | 'shapes'>> {
     if (shapes.length === 0) return { buffer: null, shapes: [] };
     const parts: Uint8Array[] = [];
+    const offsets = new Map<unknown, number>();
     let byteLength = 0;
     const append = (array: Float32Array | Uint32Array): [number, number] => {
-      parts.push(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
-      byteLength += array.byteLength;
-      return [byteLength - array.byteLength, array.length];
+      if (!offsets.has(array)) {
+        offsets.set(array, byteLength);
+        parts.push(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+        byteLength += array.byteLength;
+      }
+      return [offsets.get(array) as number, array.length];
     };
     const described = shapes.map(({ levels }) =>
       levels.map(({ error, mesh }) => {
@@ -46,6 +59,7 @@ export class ArtStore {
       }),
     );
     const uri = await this.#keep(`art/rocks.${keyOf(...parts)}`, 'bin', () => Buffer.concat(parts));
+    for (const [array, byteOffset] of offsets) this.#places.set(array, { file: uri, byteOffset });
     return { buffer: { uri, byteLength }, shapes: described };
   }
 
@@ -55,7 +69,9 @@ export class ArtStore {
       const image: Pixels | undefined = value?.image;
       if (!image) continue;
       const stem = `art/image.${keyOf(`${image.width}x`, image.data)}`;
-      stored[slot] = { ...value, image: await this.#keep(stem, 'png', () => encodePng(image)) };
+      const file = await this.#keep(stem, 'png', () => encodePng(image));
+      this.#places.set(image, { file });
+      stored[slot] = { ...value, image: file };
     }
     return stored;
   }

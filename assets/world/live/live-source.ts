@@ -5,13 +5,20 @@ import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import { type CliffLayout, type CliffStyle, cliffReach } from '../../cliffs/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { EVERYWHERE, grownBy, overlaps } from '../../terrain/regions.js';
-import { pagesOf, readWindow, type SampleWindow, wholeWindow, writeWindow } from '../../terrain/window.js';
+import {
+  pagesOf,
+  readWindow,
+  regionAround,
+  type SampleWindow,
+  wholeWindow,
+  writeWindow,
+} from '../../terrain/window.js';
 import { artOf, mainRockOf } from '../art.js';
 import type { WorldRecipe } from '../build-chunk.js';
 import type { ArtLibrary, Chunk, LoadedContent, RockKind } from '../chunk.js';
 import type { ChunkSource, WorldGround } from '../chunk-source.js';
 import { type CliffArea, located } from '../cliff-areas.js';
-import type { ChunkAddress } from '../grid.js';
+import { type ChunkAddress, childOf, nameOf, quadrantsOf, rootOf } from '../grid.js';
 import { cliffInputsOf, heightInputsOf } from '../reach.js';
 import type { FieldOrder, LiveService } from './service.js';
 
@@ -40,6 +47,8 @@ export class LiveSource implements ChunkSource {
   readonly #started = new Set<WorkerClient<LiveService>>();
   #recipe!: WorldRecipe;
   #art: ArtLibrary = {};
+  /** For a baked world: the layout that it was baked with, and the chunks that no longer match their files. */
+  #baked: { readonly layout: CliffLayout; readonly edited: Set<string> } | undefined;
   /** The styles of the current layout, by their settings. */
   #styles = new Map<string, Promise<CliffStyle>>();
 
@@ -58,6 +67,17 @@ export class LiveSource implements ChunkSource {
     this.#recipe = { field, layout: [] };
     for (const worker of this.#started) this.#tell(worker.call('setRecipe', this.#recipe));
     return warnings;
+  }
+
+  /** Takes the place of `open` for a baked world. Later layouts lie over the one given here. */
+  adopt(recipe: WorldRecipe, art: ArtLibrary): void {
+    this.#recipe = recipe;
+    this.#art = art;
+    this.#baked = { layout: recipe.layout, edited: new Set() };
+  }
+
+  hasEdited(address: ChunkAddress): boolean {
+    return this.#baked?.edited.has(nameOf(address)) ?? false;
   }
 
   get grid(): HeightField {
@@ -113,7 +133,8 @@ export class LiveSource implements ChunkSource {
     );
   }
 
-  setLayout(layout: CliffLayout): Edit {
+  setLayout(areas: CliffLayout): Edit {
+    const layout = withoutHidden([...(this.#baked?.layout ?? []), ...areas]);
     const before = this.#recipe;
     const after = { ...before, layout };
     this.#recipe = after;
@@ -123,33 +144,50 @@ export class LiveSource implements ChunkSource {
 
     const changed = differences(before.layout, layout);
     const reach = Math.max(cliffReach(after.field, before.layout), cliffReach(after.field, layout));
-    return {
+    return this.#record({
       regions: changed.map((region) => grownBy(region, reach)),
       touches: (address) =>
         [before, after].some((recipe) => changed.some((region) => overlaps(region, cliffInputsOf(recipe, address)))),
-    };
+    });
   }
 
-  /** Tells the workers that the heights of a window, which fills `region`, have been changed in place. */
-  heightsChanged(window: SampleWindow, region: Region): Edit {
+  /** Tells the workers that the heights of a window have been changed in place. */
+  heightsChanged(window: SampleWindow): Edit {
     const recipe = this.#recipe;
     const { field, layout } = recipe;
+    const region = regionAround(field, window);
     const heights = readWindow(field.heights, field.width, window);
     for (const worker of this.#started) this.#tell(worker.call('setHeights', { window, heights }));
-    return {
+    return this.#record({
       regions: [grownBy(region, cliffReach(field, layout))],
       touches: (address) => overlaps(region, heightInputsOf(recipe, address)),
-    };
+    });
   }
 
   dispose(): Promise<void> {
     return this.#pool.dispose();
   }
 
+  #record(edit: Edit): Edit {
+    const mark = (address: ChunkAddress, edited: Set<string>): void => {
+      if (!edit.touches(address)) return;
+      edited.add(nameOf(address));
+      for (const quadrant of quadrantsOf(this.grid, address)) mark(childOf(address, quadrant), edited);
+    };
+    if (this.#baked) mark(rootOf(this.grid), this.#baked.edited);
+    return edit;
+  }
+
   /** A worker that dies before it hears is given the whole recipe when it restarts. */
   #tell(call: Promise<void>): void {
     call.catch(() => undefined);
   }
+}
+
+/** Drops the areas that a later one, which lies everywhere, hides. */
+function withoutHidden(layout: CliffLayout): CliffLayout {
+  const lastEverywhere = layout.findLastIndex(({ region }) => !region);
+  return layout.slice(Math.max(0, lastEverywhere));
 }
 
 /** The regions of the areas that only one of two layouts has, or that have changed their order. */

@@ -1,6 +1,7 @@
 import type { Vec2 } from '../../../engine/math/types.js';
 import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
+import type { CliffLayout } from '../../cliffs/index.js';
 import { badFile } from '../../formats/refusals.js';
 import { writeWindow } from '../../terrain/window.js';
 import type { ArtLibrary, Chunk, ChunkInfo, LoadedContent, RockKind } from '../chunk.js';
@@ -8,10 +9,11 @@ import type { ChunkSource, WorldGround } from '../chunk-source.js';
 import type { ChunkAddress, ChunkGrid } from '../grid.js';
 import { type ChunkIndex, infoAt, rowOf } from './chunk-index.js';
 import { type DownloadSettings, Downloads } from './downloads.js';
-import { FILE_NAME, type WorldFile } from './files.js';
-import { loadArt } from './load-art.js';
+import type { WorldFile } from './files.js';
+import { type ArtFiles, loadArt, once } from './load-art.js';
 import type { WorldManifest } from './manifest.js';
 import type { TilesetService } from './service.js';
+import { decodeLayout, LAYOUT_VERSION } from './stored-layout.js';
 
 const WORKER: WorkerSource = {
   name: 'tileset',
@@ -24,13 +26,17 @@ const GROUND_SHARE = 1 / 4;
 
 /** Downloads a baked world's files, and has workers check and decode them. */
 export class BakedSource implements ChunkSource {
+  art: ArtLibrary = {};
   readonly #url: URL;
   readonly #pool: WorkerPool<TilesetService>;
   readonly #downloads: Downloads;
   readonly #settings: DownloadSettings;
   #world!: WorldManifest;
   #index!: ChunkIndex;
-  #art: ArtLibrary = {};
+  readonly #artFiles: ArtFiles = {
+    buffer: once((name) => this.#downloads.insist(name, (file) => this.#decode('buffer', file))),
+    image: once((name) => this.#downloads.insist(name, (file) => this.#decode('image', file))),
+  };
   #groundRequests = 0;
 
   constructor(url: URL, settings: DownloadSettings, options: PoolOptions<TilesetService>) {
@@ -42,16 +48,8 @@ export class BakedSource implements ChunkSource {
 
   /** Must finish before anything else is used. */
   async open(): Promise<void> {
-    const downloads = this.#downloads;
-    const { world, index } = await downloads.insist('', (file) => this.#decode('tileset', file));
-    const own = (name: string): string => {
-      if (FILE_NAME.test(name)) return name;
-      throw badFile(this.#url.href, 'a material names an image outside the world. Bake it again.');
-    };
-    this.#art = await loadArt(world.art, {
-      buffer: (name) => downloads.insist(name, (file) => this.#decode('buffer', file)),
-      image: (name) => downloads.insist(own(name), (file) => this.#decode('image', file)),
-    });
+    const { world, index } = await this.#downloads.insist('', (file) => this.#decode('tileset', file));
+    this.art = await loadArt(world.art, this.#artFiles);
     this.#world = world;
     this.#index = index;
   }
@@ -72,21 +70,23 @@ export class BakedSource implements ChunkSource {
     return this.#settings.requestsInFlight - this.#groundRequests;
   }
 
-  describe(address: ChunkAddress): ChunkInfo {
-    return infoAt(this.#index, rowOf(this.#index, address));
+  describe(address: ChunkAddress): ChunkInfo | undefined {
+    const row = rowOf(this.#index, address);
+    return row < 0 ? undefined : infoAt(this.#index, row);
   }
 
   async load(address: ChunkAddress, signal: AbortSignal): Promise<Chunk<LoadedContent>> {
-    const file = await this.#downloads.read(this.#index.names[rowOf(this.#index, address)], signal);
+    const row = rowOf(this.#index, address);
+    const file = await this.#downloads.read(this.#index.names[row], signal);
     const content = await this.#decode('chunk', file, signal);
-    if ([...content.cliffs, ...content.rocks].some(({ art }) => !Object.hasOwn(this.#art, art))) {
+    if ([...content.cliffs, ...content.rocks].some(({ art }) => !Object.hasOwn(this.art, art))) {
       throw badFile(file.location, 'this chunk uses art that its tileset does not list. Bake the world again.');
     }
-    return { info: this.describe(address), content: { ...content, art: this.#art } };
+    return { info: infoAt(this.#index, row), content: { ...content, art: this.art } };
   }
 
   async loadGround(): Promise<WorldGround> {
-    const { width, height, cellSize, stepMetres, ground } = this.#world;
+    const { width, height, cellSize, heightStep, leafCells, stepMetres, ground } = this.#world;
     const heights = new Float32Array(width * height);
     const cliffs = new Uint8Array(width * height);
     const pages = ground.values();
@@ -103,7 +103,19 @@ export class BakedSource implements ChunkSource {
     this.#groundRequests = Math.min(ground.length, Math.ceil(GROUND_SHARE * this.#settings.requestsInFlight));
     const lanes = Array.from({ length: this.#groundRequests }, () => loadPages().finally(() => this.#groundRequests--));
     await Promise.all(lanes);
-    return { field: { width, height, cellSize, heights }, cliffs };
+    // With `leafCells`, chunks that are built from this field fit among the baked ones.
+    const field = { width, height, cellSize, heights, heightStep, leafCells };
+    return { field, cliffs };
+  }
+
+  /** The styles that the world was baked with. */
+  async loadLayout(): Promise<CliffLayout> {
+    const { version, uri } = this.#world.layout;
+    if (version !== LAYOUT_VERSION) {
+      throw badFile(this.#url.href, 'another version of Scarp baked this world. Bake it again to edit it in a game.');
+    }
+    const bytes = await this.#downloads.insist(uri, (file) => this.#decode('buffer', file));
+    return decodeLayout(bytes, this.#artFiles);
   }
 
   dispose(): Promise<void> {

@@ -12,10 +12,12 @@ export interface ChunkIndex {
 /** `children` has the row of each of the four quadrants, or 0 where there is none. */
 export const ROW = { min: 0, max: 3, error: 6, bytes: 7, children: 8, stride: 12 } as const;
 
+/** It is -1 for a chunk that the tileset does not have. */
 export function rowOf({ rootLevel, rows }: ChunkIndex, { level, x, z }: ChunkAddress): number {
   let row = 0;
   for (let bit = rootLevel - level - 1; bit >= 0; bit--) {
     row = rows[row * ROW.stride + ROW.children + ((x >> bit) & 1) + 2 * ((z >> bit) & 1)];
+    if (row === 0) return -1;
   }
   return row;
 }

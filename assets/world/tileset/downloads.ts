@@ -1,7 +1,8 @@
 import { readBytes } from '#platform/engine/io/read';
 import { ReadError } from '../../../engine/io/fetch-bytes.js';
+import { badFile, quoted } from '../../formats/refusals.js';
 import { PATIENT_ATTEMPTS, retryDelayMs } from '../retry.js';
-import type { WorldFile } from './files.js';
+import { FILE_NAME, type WorldFile } from './files.js';
 
 /** They are read at each use, so they may change. */
 export interface DownloadSettings {
@@ -28,6 +29,9 @@ export class Downloads {
 
   /** `name` is relative to the tileset, which is itself read with ''. */
   async read(name: string, signal?: AbortSignal): Promise<WorldFile> {
+    if (name !== '' && !FILE_NAME.test(name)) {
+      throw badFile(this.#base.href, `it names ${quoted(name)}, which is no file of a baked world. Bake it again.`);
+    }
     const url = new URL(name, this.#base);
     const { timeoutSeconds } = this.#settings;
     const request = new AbortController();

@@ -103,7 +103,7 @@ export function packGlb(json: object, binary: Uint8Array): Uint8Array<ArrayBuffe
 }
 
 /** For a file whose checksum has been checked. */
-export function unpackGlb(glb: Uint8Array): { json: ChunkJson; binary: Uint8Array } {
+export function unpackGlb<Json = ChunkJson>(glb: Uint8Array): { json: Json; binary: Uint8Array } {
   const jsonEnd = JSON_START + new DataView(glb.buffer, glb.byteOffset).getUint32(FILE_HEADER_BYTES, true);
   const json = JSON.parse(new TextDecoder().decode(glb.subarray(JSON_START, jsonEnd)));
   return { json, binary: glb.subarray(jsonEnd + PART_HEADER_BYTES) };

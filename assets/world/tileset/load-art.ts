@@ -9,7 +9,8 @@ export interface ArtFiles {
   image(name: string): Promise<Pixels>;
 }
 
-function once<Value>(load: (name: string) => Promise<Value>): (name: string) => Promise<Value> {
+/** Loads each file only the first time that it is asked for. */
+export function once<Value>(load: (name: string) => Promise<Value>): (name: string) => Promise<Value> {
   const known = new Map<string, Promise<Value>>();
   return (name) => {
     if (!known.has(name)) known.set(name, load(name));
@@ -39,15 +40,14 @@ async function materialOf({ surface: _, ...stored }: Record<string, unknown>, fi
   return material;
 }
 
-/** Loads a world's shared shapes and materials, one file at a time and each file once. */
+/** Loads a world's shared shapes and materials, one file at a time. */
 export async function loadArt(stored: Readonly<Record<string, StoredArt>>, files: ArtFiles): Promise<ArtLibrary> {
-  const shared = { buffer: once(files.buffer), image: once(files.image) };
   const library: [string, Art][] = [];
   for (const [name, { kind, material, buffer, shapes }] of Object.entries(stored)) {
     const art = {
       kind,
-      material: material && (await materialOf(material, shared)),
-      shapes: buffer ? shapesIn(await shared.buffer(buffer.uri), shapes) : [],
+      material: material && (await materialOf(material, files)),
+      shapes: buffer ? shapesIn(await files.buffer(buffer.uri), shapes) : [],
     };
     library.push([name, art]);
   }

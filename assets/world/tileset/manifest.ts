@@ -36,6 +36,9 @@ const worldSchema = v.object({
   /** Heights, and the positions in the chunks, are multiples of this many metres. */
   stepMetres: positive,
   mainRock: v.nullable(v.picklist(ROCK_KINDS)),
+  /** The height step of the source, which steep ground is judged by. */
+  heightStep: v.optional(positive),
+  layout: v.object({ version: count, uri: fileName }),
   art: v.record(v.string(), storedArt),
   ground: v.array(v.object({ column: count, row: count, columns: count, rows: count, uri: fileName })),
 });

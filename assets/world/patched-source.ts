@@ -1,0 +1,58 @@
+import type { Vec2 } from '../../engine/math/types.js';
+import type { HeightField } from '../terrain/height-field.js';
+import type { Chunk, ChunkInfo, LoadedContent, RockKind } from './chunk.js';
+import type { ChunkSource, WorldGround } from './chunk-source.js';
+import type { ChunkAddress, ChunkGrid } from './grid.js';
+import type { LiveSource } from './live/live-source.js';
+import type { BakedSource } from './tileset/baked-source.js';
+
+/** A baked world in which the chunks that the game has edited are built live. Until then, no builder is started. */
+export class PatchedSource implements ChunkSource {
+  readonly #baked: BakedSource;
+  readonly #live: LiveSource;
+  #editable = false;
+
+  constructor(baked: BakedSource, live: LiveSource) {
+    this.#baked = baked;
+    this.#live = live;
+  }
+
+  /** Gives the live source what the world was baked from. `field` is the one that `loadGround` returned. */
+  async allowEdits(field: HeightField): Promise<void> {
+    this.#live.adopt({ field, layout: await this.#baked.loadLayout() }, this.#baked.art);
+    this.#editable = true;
+  }
+
+  get grid(): ChunkGrid {
+    return this.#baked.grid;
+  }
+
+  get heightRange(): Vec2 {
+    return this.#baked.heightRange;
+  }
+
+  get mainRock(): RockKind | null {
+    return (this.#editable ? this.#live : this.#baked).mainRock;
+  }
+
+  get capacity(): number {
+    return this.#baked.capacity;
+  }
+
+  describe(address: ChunkAddress): ChunkInfo | undefined {
+    return this.#baked.describe(address);
+  }
+
+  load(address: ChunkAddress, signal: AbortSignal): Promise<Chunk<LoadedContent>> {
+    const asBaked = !this.#live.hasEdited(address) && this.#baked.describe(address);
+    return (asBaked ? this.#baked : this.#live).load(address, signal);
+  }
+
+  loadGround(): Promise<WorldGround> {
+    return this.#baked.loadGround();
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([this.#baked.dispose(), this.#live.dispose()]);
+  }
+}

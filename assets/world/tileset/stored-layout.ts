@@ -1,0 +1,78 @@
+// A world keeps the styles that it was baked with, so that a game can rebuild the chunks that it edits. They are JSON
+// and a block of arrays, in the container of a glb. Shapes and images that the world's art holds are only referred to.
+import type { CliffLayout } from '../../cliffs/index.js';
+import { packGlb, padded, unpackGlb } from './gltf.js';
+import type { ArtFiles } from './load-art.js';
+
+/** Raised whenever `CliffStyle` changes its form. A world of another version still streams, but cannot be edited. */
+export const LAYOUT_VERSION = 1;
+
+const ARRAY_TYPES = {
+  Float32Array,
+  Float64Array,
+  Int8Array,
+  Int16Array,
+  Int32Array,
+  Uint8Array,
+  Uint16Array,
+  Uint32Array,
+};
+
+/** Where something lies in the world's art: an image's file, or an array's file and offset. */
+export interface ArtPlace {
+  readonly file: string;
+  readonly byteOffset?: number;
+}
+
+/** What stands in the JSON for a value that JSON cannot hold. */
+type Marker =
+  | { readonly $: 'number'; readonly text: string }
+  | { readonly $: 'image'; readonly file: string }
+  | {
+      readonly $: keyof typeof ARRAY_TYPES;
+      readonly file?: string;
+      readonly byteOffset: number;
+      readonly length: number;
+    };
+
+export function encodeLayout(layout: CliffLayout, places: ReadonlyMap<unknown, ArtPlace>): Uint8Array {
+  const offsets = new Map<ArrayBufferView, number>();
+  let byteLength = 0;
+  const text = JSON.stringify(layout, (_, value) => {
+    if (typeof value === 'number' && !Number.isFinite(value)) return { $: 'number', text: String(value) };
+    const place = places.get(value);
+    if (!ArrayBuffer.isView(value)) return place ? { $: 'image', ...place } : value;
+    if (!place && !offsets.has(value)) {
+      offsets.set(value, byteLength);
+      byteLength += padded(value.byteLength);
+    }
+    const { length } = value as Uint8Array;
+    return { $: Reflect.get(value, Symbol.toStringTag), byteOffset: offsets.get(value), length, ...place };
+  });
+  const binary = new Uint8Array(byteLength);
+  for (const [array, offset] of offsets)
+    binary.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), offset);
+  return packGlb(JSON.parse(text), binary);
+}
+
+export function decodeLayout(bytes: Uint8Array, files: ArtFiles): Promise<CliffLayout> {
+  const { json, binary } = unpackGlb<unknown>(bytes);
+
+  async function resolve(marker: Marker): Promise<unknown> {
+    if (marker.$ === 'number') return Number(marker.text);
+    if (marker.$ === 'image') return files.image(marker.file);
+    const Type = ARRAY_TYPES[marker.$];
+    const source = marker.file ? await files.buffer(marker.file) : binary;
+    return new Type(source.slice(marker.byteOffset, marker.byteOffset + marker.length * Type.BYTES_PER_ELEMENT).buffer);
+  }
+
+  async function revive(value: unknown): Promise<unknown> {
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return Promise.all(value.map(revive));
+    if ('$' in value) return resolve(value as Marker);
+    const entries = Object.entries(value).map(async ([name, part]) => [name, await revive(part)]);
+    return Object.fromEntries(await Promise.all(entries));
+  }
+
+  return revive(json) as Promise<CliffLayout>;
+}
