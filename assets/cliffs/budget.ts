@@ -2,7 +2,7 @@ import { ScarpError } from '../../engine/errors.js';
 import type { Region } from '../../engine/math/types.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { cliffMask } from './cliff-mask.js';
-import { coveringFor } from './methods.js';
+import { methodFor } from './methods.js';
 import { FieldSlope } from './patches/field-slope.js';
 import type { CliffStyle } from './style/style.js';
 
@@ -27,7 +27,7 @@ export function cliffAreaOf(field: HeightField, style: CliffStyle, region?: Regi
 export function checkBudget(area: number, style: CliffStyle, tolerance = 0): void {
   const { depth, tileSize, stacking } = style;
   const rocks = stacking && tolerance === 0 ? ROCK_COST / (depth * depth) : 0;
-  const triangles = area * Math.max(coveringFor(style, tolerance)?.density ?? 0, rocks);
+  const triangles = area * Math.max(methodFor(style, tolerance)?.density ?? 0, rocks);
   if (triangles <= MAX_TRIANGLES) return;
   throw new ScarpError(
     'limit',

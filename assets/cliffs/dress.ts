@@ -5,17 +5,22 @@ import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js
 import { checkBudget } from './budget.js';
 import { cliffAtOf } from './cliff-mask.js';
 import { type ActiveArea, activeAreas, type CliffLayout } from './layout.js';
-import { coveringFor } from './methods.js';
+import { type Method, methodFor, type Placement } from './methods.js';
 import { coarseHeightAt, fieldGround } from './patches/field-ground.js';
+import { footingOf } from './patches/footing.js';
 import { faceNormals, type Ground, lengthOf } from './patches/ground.js';
 import { maskRule } from './patches/masks.js';
 import { areaOf, meshGround } from './patches/mesh-ground.js';
 import { findPatches } from './patches/patches.js';
 import { CLIFF_EDGE, pickFaces } from './patches/pick.js';
-import { type CliffMesh, type Covering, type CoverOptions, coverPatches } from './sheet/cover.js';
-import { footingOf } from './sheet/footing.js';
 import { fieldSurface, meshSurface, reseatRocks, type StackOptions, stackRocks } from './stack/index.js';
 import { type CliffStyle, rockSetOf, type Stacking } from './style/style.js';
+
+export interface CliffMesh {
+  /** An index into the `meshes` of `cliffMaterials`. */
+  readonly material: number;
+  readonly mesh: MeshData;
+}
 
 export interface Dressing {
   readonly meshes: readonly CliffMesh[];
@@ -57,16 +62,23 @@ function pickedArea(ground: Ground, cliffness: Float32Array, inside?: Uint8Array
   }, 0);
 }
 
-type ReliefOptions = CoverOptions & { readonly tolerance: number };
+interface ReliefOptions extends Placement {
+  readonly style: CliffStyle;
+  readonly tolerance: number;
+}
 
-async function buildRelief(ground: Ground, cliffness: Float32Array, covering: Covering, options: ReliefOptions) {
+async function buildRelief(
+  ground: Ground,
+  cliffness: Float32Array,
+  method: Method,
+  options: ReliefOptions,
+): Promise<CliffMesh[]> {
   const { style, inside, tolerance } = options;
   if (!cliffness.some((value) => value >= CLIFF_EDGE)) return [];
   checkBudget(pickedArea(ground, cliffness, inside), style, tolerance);
-  // Bedding planes stand in for the vertical scale of strata, so one scale spares them seams.
-  const continuous = style.relief?.method === 'tile' ? style.relief.continuous : style.relief?.method === 'strata';
-  const patches = findPatches(ground, cliffness, style, continuous);
-  return coverPatches(footingOf(ground, patches, style), covering, options);
+  const patches = findPatches(ground, cliffness, style, method.continuous);
+  const meshes = await method.build(footingOf(ground, patches, style), options);
+  return meshes.map((mesh, material) => ({ material, mesh })).filter(({ mesh }) => mesh.indices.length > 0);
 }
 
 function stackOptions({ depth, seed, relief }: CliffStyle, stacking: Stacking): StackOptions {
@@ -75,11 +87,11 @@ function stackOptions({ depth, seed, relief }: CliffStyle, stacking: Stacking): 
 
 async function meshesOn(field: HeightField, { style, ruleAt }: ActiveArea, options: Required<DressOptions>) {
   const { region, origin, tolerance, step, skirts } = options;
-  const covering = coveringFor(style, tolerance);
-  if (!covering) return [];
+  const method = methodFor(style, tolerance);
+  if (!method) return [];
   const ground = fieldGround(field, region, style, step);
   const cliffness = pickFaces(ground, style.minSlope, ruleAt);
-  return buildRelief(ground, cliffness, covering, { style, origin, skirts, tolerance, inside: ground.inside });
+  return buildRelief(ground, cliffness, method, { style, origin, skirts, tolerance, inside: ground.inside });
 }
 
 function rocksOn(field: HeightField, area: ActiveArea, { region, origin, tolerance, step }: Required<DressOptions>) {
@@ -133,11 +145,11 @@ export async function dressMesh(mesh: Pick<MeshData, 'positions' | 'indices'>, s
   checkBudget(area, style);
   const ground = await meshGround(mesh, longest);
   const cliffness = pickFaces(ground, style.minSlope, maskRule(style.masks, footprintOf(mesh.positions)));
-  const covering = coveringFor(style, 0);
+  const method = methodFor(style, 0);
   const { stacking } = style;
   return {
-    meshes: covering
-      ? await buildRelief(ground, cliffness, covering, { style, origin: WORLD_ORIGIN, skirts: false, tolerance: 0 })
+    meshes: method
+      ? await buildRelief(ground, cliffness, method, { style, origin: WORLD_ORIGIN, skirts: false, tolerance: 0 })
       : [],
     rocks: stacking ? stackRocks(meshSurface(ground, cliffness), stackOptions(style, stacking)) : NO_ROCKS.slice(),
   };

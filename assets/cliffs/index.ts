@@ -1,9 +1,15 @@
 export { type CliffMask, type CliffMaskOptions, cliffMask } from './cliff-mask.js';
-export { type CliffDressing, type Dressing, type DressOptions, dressMesh, dressTerrain } from './dress.js';
+export {
+  type CliffDressing,
+  type CliffMesh,
+  type Dressing,
+  type DressOptions,
+  dressMesh,
+  dressTerrain,
+} from './dress.js';
 export { type CliffExport, type ExportOptions, exportCliffs } from './export/export.js';
 export { fitCliffSizes } from './export/fit-sizes.js';
 export { type CliffArea, type CliffLayout, cliffFingerprint, cliffReach } from './layout.js';
-export type { CliffMesh } from './sheet/cover.js';
 export { loadCliffStyle } from './style/load.js';
 export { type CliffMaterials, cliffMaterials } from './style/materials.js';
 export { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffStyleName, type CliffStyleSpec } from './style/schema.js';

@@ -26,8 +26,9 @@ export interface PatchSums {
 
 /** Charts come from a short list, so that patches of one face in neighbouring blocks agree and have no seam. */
 const BEARINGS = 16;
-const SCALE_STEP = 1.1;
-const MAX_SCALE_STEPS = 6;
+const WIDENING_STEP = 1.1;
+const LENGTHENING_STEP = 1.04;
+const MAX_SCALE = 1.8;
 /** The sine of the slope that continuous beds are sized for. It is as far from that of 40 degrees as from 90. */
 const SHARED_STEEPNESS = 0.8;
 
@@ -40,11 +41,9 @@ export const FLOOR: Chart = { along: [1, 0, 0], down: [0, 0, 1], lying: true };
 export const CEILING: Chart = { along: [1, 0, 0], down: [0, 0, -1], lying: true };
 
 /** The scale from the list that best undoes a foreshortening, and so turns projected length into arc length. */
-function undo(foreshortening: number): number {
+function undo(foreshortening: number, step: number): number {
   let scale = 1;
-  for (let step = 0; step < MAX_SCALE_STEPS && scale * foreshortening * Math.sqrt(SCALE_STEP) < 1; step++) {
-    scale *= SCALE_STEP;
-  }
+  while (scale < MAX_SCALE && scale * foreshortening * Math.sqrt(step) < 1) scale *= step;
   return scale;
 }
 
@@ -53,7 +52,7 @@ export function fitChart({ count, x, z, steepness }: PatchSums, continuous: bool
   const agreement = OUTWARD.map(([outX, outZ]) => outX * x + outZ * z);
   const best = Math.max(...agreement);
   const [outX, outZ] = OUTWARD[agreement.indexOf(best)];
-  const widen = undo(best / steepness);
-  const lengthen = continuous ? 1 / SHARED_STEEPNESS : undo(steepness / count);
+  const widen = undo(best / steepness, WIDENING_STEP);
+  const lengthen = continuous ? 1 / SHARED_STEEPNESS : undo(steepness / count, LENGTHENING_STEP);
   return { along: [outZ * widen, 0, -outX * widen], down: [0, -lengthen, 0], lying: false };
 }

@@ -2,6 +2,7 @@ import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import { type HeightField, heightAt } from '../../terrain/height-field.js';
+import { reliefSteps } from '../methods.js';
 import type { CliffStyle } from '../style/style.js';
 import { FieldSlope } from './field-slope.js';
 import type { Ground } from './ground.js';
@@ -27,6 +28,10 @@ function blockCells({ tileSize }: CliffStyle, spacing: number): number {
   return cells;
 }
 
+function marginCells(style: CliffStyle, spacing: number): number {
+  return patchMargin(style, spacing) + reliefSteps(style, spacing);
+}
+
 /** How far from a point, in metres, its slope is read. */
 export function slopeReach(field: HeightField, { depth }: CliffStyle): number {
   return (new FieldSlope(field, depth).radius + 1) * Math.max(...field.cellSize);
@@ -35,7 +40,7 @@ export function slopeReach(field: HeightField, { depth }: CliffStyle): number {
 /** How far beyond a region, in metres, `fieldGround` reads. */
 export function groundReach(field: HeightField, style: CliffStyle, step: number): number {
   const spacing = spacingOf(field, step);
-  const cells = step * (blockCells(style, spacing) + patchMargin(style, spacing) + 1);
+  const cells = step * (blockCells(style, spacing) + marginCells(style, spacing) + 1);
   return cells * Math.max(...field.cellSize) + slopeReach(field, style);
 }
 
@@ -122,7 +127,7 @@ function triangulate(
 export function fieldGround(field: HeightField, region: Region, style: CliffStyle, step: number): FieldGround {
   const spacing = spacingOf(field, step);
   const [cellX, cellZ] = field.cellSize;
-  const shared = { step, block: blockCells(style, spacing), margin: patchMargin(style, spacing) };
+  const shared = { step, block: blockCells(style, spacing), margin: marginCells(style, spacing) };
   const across = windowAxis(region.minX, region.maxX, { ...shared, sampleCount: field.width, cellSize: cellX });
   const down = windowAxis(region.minZ, region.maxZ, { ...shared, sampleCount: field.height, cellSize: cellZ });
   const slope = new FieldSlope(field, style.depth);

@@ -9,7 +9,7 @@ export interface Attributes {
 }
 
 /** Copies one attribute of some vertices out of their interleaved numbers. */
-function column(vertices: Float32Array, kept: ArrayLike<number>, offset: number, width: number): Float32Array {
+function column(vertices: Float32Array, kept: Uint32Array, offset: number, width: number): Float32Array {
   const values = new Float32Array(kept.length * width);
   for (let index = 0; index < kept.length; index++) {
     const from = kept[index] * VERTEX.stride + offset;
@@ -25,15 +25,22 @@ function column(vertices: Float32Array, kept: ArrayLike<number>, offset: number,
 export function simplified(welder: Welder, error: number, uvWeight: number): Uint32Array {
   const indices = welder.indices.subarray(0, welder.indexCount);
   if (error === 0 || indices.length === 0) return indices;
-  const all = new Uint32Array(welder.vertexCount).map((_, vertex) => vertex);
-  const positions = column(welder.vertices, all, VERTEX.position, 3);
-  const uvs = column(welder.vertices, all, VERTEX.uv, 2);
-  const weight = uvWeight / MeshoptSimplifier.getScale(positions, 3);
-  const weights = weight > 0 ? [weight, weight] : [];
+  const positions = welder.vertices.subarray(0, welder.draft);
+  const uvs = welder.vertices.subarray(VERTEX.uv, welder.draft + VERTEX.uv);
+  const weights = uvWeight > 0 ? Array(2).fill(uvWeight / MeshoptSimplifier.getScale(positions, VERTEX.stride)) : [];
   const locks = welder.locks.subarray(0, welder.vertexCount);
-  return MeshoptSimplifier.simplifyWithAttributes(indices, positions, 3, uvs, 2, weights, locks, 0, error, [
-    'ErrorAbsolute',
-  ])[0];
+  return MeshoptSimplifier.simplifyWithAttributes(
+    indices,
+    positions,
+    VERTEX.stride,
+    uvs,
+    VERTEX.stride,
+    weights,
+    locks,
+    0,
+    error,
+    ['ErrorAbsolute'],
+  )[0];
 }
 
 function hasArea(vertices: Float32Array, a: number, b: number, c: number): boolean {
@@ -49,7 +56,8 @@ function hasArea(vertices: Float32Array, a: number, b: number, c: number): boole
 export function extractPart(welder: Welder, triangles: Uint32Array, part: number, attributes: Attributes): MeshData {
   const { vertices } = welder;
   const renumbered = new Int32Array(welder.vertexCount).fill(-1);
-  const kept: number[] = [];
+  const used = new Uint32Array(welder.vertexCount);
+  let usedCount = 0;
   const indices = new Uint32Array(triangles.length);
   let count = 0;
   for (let first = 0; first < triangles.length; first += 3) {
@@ -58,10 +66,14 @@ export function extractPart(welder: Welder, triangles: Uint32Array, part: number
     if (!hasArea(vertices, a, triangles[first + 1] * VERTEX.stride, triangles[first + 2] * VERTEX.stride)) continue;
     for (let corner = first; corner < first + 3; corner++) {
       const vertex = triangles[corner];
-      if (renumbered[vertex] < 0) renumbered[vertex] = kept.push(vertex) - 1;
+      if (renumbered[vertex] < 0) {
+        used[usedCount] = vertex;
+        renumbered[vertex] = usedCount++;
+      }
       indices[count++] = renumbered[vertex];
     }
   }
+  const kept = used.subarray(0, usedCount);
   return {
     positions: column(vertices, kept, VERTEX.position, 3),
     normals: column(vertices, kept, VERTEX.normal, 3),

@@ -1,7 +1,6 @@
 import type { Vec3 } from '../../../engine/math/types.js';
 import type { Chart } from '../patches/chart.js';
-import { lengthOf } from '../patches/ground.js';
-import type { Footing } from './footing.js';
+import { type Footing, LIFT } from '../patches/footing.js';
 import { VERTEX, Welder } from './welder.js';
 
 /** Where each part of a point of relief lies among its numbers. */
@@ -21,14 +20,12 @@ const LOOK_LENGTH = POINT.stride - POINT.uv;
 /** A triangle that is cut by three lines has no more corners than this. */
 export const MAX_POINTS = 6;
 
-/** The lowest of the relief stays this far above the ground, as a share of the depth. */
-export const LIFT = 0.1;
 const SKIRT_DROP = 1;
 const ON_EDGE = 1e-9;
 /** Positions are rounded to about this share of the depth, so that both sides of an edge get the same numbers. */
 const PRECISION = 1 / 4096;
-/** How much of the normal's lean across the beds is taken out of a push along them. All of it would fail on a floor. */
-const ALONG_BEDS = 0.9;
+/** Round numbers often fall exactly half way, where the last bit would decide. */
+const NEARLY_HALF = 0.499;
 
 /** What a vertex of the ground lies on. */
 export const BORDER = { piece: 1, region: 2 } as const;
@@ -40,8 +37,6 @@ export interface SheetOptions {
   /** The chart's coordinates at the world's origin. */
   readonly phase: readonly [number, number];
   readonly origin: Vec3;
-  /** The unit normal of the bedding planes, if the relief is sliced and pushed along them. */
-  readonly bedding?: Vec3;
   /** For each vertex of the ground, its `BORDER` flags. */
   readonly borders: Uint8Array;
   readonly skirts: boolean;
@@ -68,10 +63,11 @@ export class Sheet {
   readonly #options: SheetOptions;
   readonly #quantum: number;
   readonly #corners = new Float64Array(3 * CORNER.stride);
-  readonly #here = new Float64Array(CORNER.stride);
+  readonly #origin: Float64Array;
+  readonly #place = new Float64Array(3);
+  readonly #normal = new Float64Array(3);
   readonly #along = new Float64Array(3);
   readonly #down = new Float64Array(3);
-  readonly #push = new Float64Array(3);
   readonly #polygon = new Uint32Array(MAX_POINTS);
   /** Bit i is set if the edge opposite corner i lies on the region's border. */
   #skirtEdges = 0;
@@ -79,6 +75,7 @@ export class Sheet {
   constructor(footing: Footing, options: SheetOptions) {
     this.#footing = footing;
     this.#options = options;
+    this.#origin = new Float64Array(options.origin);
     this.#quantum = powerOfTwoBelow(options.depth * PRECISION);
   }
 
@@ -118,18 +115,17 @@ export class Sheet {
   addPolygon(points: Float64Array, count: number, reversed: boolean): void {
     const polygon = this.#polygon;
     for (let index = 0; index < count; index++) {
-      polygon[reversed ? count - 1 - index : index] = this.#addVertex(this.surface, points, index * POINT.stride, 0);
+      polygon[reversed ? count - 1 - index : index] = this.#addVertex(this.surface, points, index * POINT.stride);
     }
     for (let index = 2; index < count; index++)
       this.surface.addTriangle(polygon[0], polygon[index - 1], polygon[index]);
     if (this.#skirtEdges !== 0 && !reversed) this.#addSkirts(points, count);
   }
 
-  #setAxes({ along, down, lying }: Chart): void {
-    const { size, bedding } = this.#options;
+  #setAxes({ along, down }: Chart): void {
     for (let axis = 0; axis < 3; axis++) {
-      this.#along[axis] = along[axis] / size;
-      this.#down[axis] = (bedding && !lying ? -bedding[axis] : down[axis]) / size;
+      this.#along[axis] = along[axis] / this.#options.size;
+      this.#down[axis] = down[axis] / this.#options.size;
     }
   }
 
@@ -139,53 +135,52 @@ export class Sheet {
       const to = ((index + 1) % count) * POINT.stride;
       for (let corner = 0; corner < 3; corner++) {
         if (!(this.#skirtEdges & (1 << corner)) || points[from + corner] + points[to + corner] > ON_EDGE) continue;
-        const top = this.#addVertex(this.skirts, points, from, 0);
-        const foot = this.#addVertex(this.skirts, points, to, 1);
-        this.skirts.addTriangle(top, this.#addVertex(this.skirts, points, from, 1), foot);
-        this.skirts.addTriangle(top, foot, this.#addVertex(this.skirts, points, to, 0));
+        const top = this.#addVertex(this.skirts, points, from);
+        const foot = this.#addVertex(this.skirts, points, to, true);
+        this.skirts.addTriangle(top, this.#addVertex(this.skirts, points, from, true), foot);
+        this.skirts.addTriangle(top, foot, this.#addVertex(this.skirts, points, to));
       }
     }
   }
 
-  /** `buried` is 1 for the foot of a skirt, and otherwise 0. */
-  #addVertex(welder: Welder, points: Float64Array, at: number, buried: number): number {
+  /** A value of the ground's corners, blended at the current point. */
+  #blend(part: number): number {
     const corners = this.#corners;
-    const here = this.#here;
-    for (let part = 0; part < CORNER.stride; part++) {
-      here[part] =
-        points[at] * corners[part] +
-        points[at + 1] * corners[CORNER.stride + part] +
-        points[at + 2] * corners[2 * CORNER.stride + part];
-    }
-    // Eased, so that two patches that overlap still have most of their relief where they cross.
-    const outside = 1 - here[CORNER.own];
-    const relief = (1 - outside * outside) * here[CORNER.depth];
-    const raised = relief * (LIFT + points[at + POINT.height]) - outside * here[CORNER.sink];
-    const offset = buried ? -SKIRT_DROP * this.#options.depth : raised;
-    this.#aimPush();
-
-    const { vertices, draft } = welder;
-    const { origin } = this.#options;
-    for (let axis = 0; axis < 3; axis++) {
-      const position = here[CORNER.position + axis] + offset * this.#push[axis];
-      vertices[draft + axis] = Math.floor(position / this.#quantum + 0.499) * this.#quantum - origin[axis];
-    }
-    this.#writeNormal(vertices, draft + VERTEX.normal, points, at + POINT.normal, relief);
-    for (let part = 0; part < LOOK_LENGTH; part++) vertices[draft + VERTEX.uv + part] = points[at + POINT.uv + part];
-    return welder.commit(here[CORNER.free] < ON_EDGE);
+    const place = this.#place;
+    return (
+      place[0] * corners[part] + place[1] * corners[CORNER.stride + part] + place[2] * corners[2 * CORNER.stride + part]
+    );
   }
 
-  #aimPush(): void {
-    const here = this.#here;
-    const push = this.#push;
-    const { bedding } = this.#options;
-    for (let axis = 0; axis < 3; axis++) push[axis] = here[CORNER.normal + axis];
-    if (bedding) {
-      const lean = ALONG_BEDS * (push[0] * bedding[0] + push[1] * bedding[1] + push[2] * bedding[2]);
-      for (let axis = 0; axis < 3; axis++) push[axis] -= lean * bedding[axis];
+  #addVertex(welder: Welder, points: Float64Array, at: number, buried = false): number {
+    const { vertices, draft } = welder;
+    this.#place[0] = points[at];
+    this.#place[1] = points[at + 1];
+    this.#place[2] = points[at + 2];
+    this.#aim();
+    // Eased, so that two patches that overlap still have most of their relief where they cross.
+    const outside = 1 - this.#blend(CORNER.own);
+    const relief = (1 - outside * outside) * this.#blend(CORNER.depth);
+    const raised = relief * (LIFT + points[at + POINT.height]) - outside * this.#blend(CORNER.sink);
+    const offset = buried ? -SKIRT_DROP * this.#options.depth : raised;
+    for (let axis = 0; axis < 3; axis++) {
+      const position = this.#blend(CORNER.position + axis) + offset * this.#normal[axis];
+      vertices[draft + axis] = Math.floor(position / this.#quantum + NEARLY_HALF) * this.#quantum - this.#origin[axis];
     }
-    const length = lengthOf(push[0], push[1], push[2]) || 1;
-    for (let axis = 0; axis < 3; axis++) push[axis] /= length;
+    this.#writeNormal(vertices, draft + VERTEX.normal, points, at + POINT.normal, Math.max(relief, this.#quantum));
+    for (let part = 0; part < LOOK_LENGTH; part++) vertices[draft + VERTEX.uv + part] = points[at + POINT.uv + part];
+    return welder.commit(this.#blend(CORNER.free) < ON_EDGE);
+  }
+
+  /** Finds the ground's normal at the current point. */
+  #aim(): void {
+    const x = this.#blend(CORNER.normal);
+    const y = this.#blend(CORNER.normal + 1);
+    const z = this.#blend(CORNER.normal + 2);
+    const scale = 1 / (Math.sqrt(x * x + y * y + z * z) || 1);
+    this.#normal[0] = x * scale;
+    this.#normal[1] = y * scale;
+    this.#normal[2] = z * scale;
   }
 
   /**
@@ -193,21 +188,17 @@ export class Sheet {
    * is made from the triangles, it keeps the art's hard and soft edges, and is the same in neighbouring regions.
    */
   #writeNormal(into: Float32Array, at: number, points: Float64Array, from: number, relief: number): void {
-    const here = this.#here;
-    const push = this.#push;
-    const sideways = Math.max(relief, this.#options.depth * PRECISION);
-    const alongShare = sideways * points[from];
-    const downShare = sideways * points[from + 2];
-    let x = alongShare * this.#along[0] + downShare * this.#down[0];
-    let y = alongShare * this.#along[1] + downShare * this.#down[1];
-    let z = alongShare * this.#along[2] + downShare * this.#down[2];
-    const upright =
-      here[CORNER.normal] * push[0] + here[CORNER.normal + 1] * push[1] + here[CORNER.normal + 2] * push[2];
-    const outShare = (points[from + 1] - (x * push[0] + y * push[1] + z * push[2])) / upright;
-    x += outShare * here[CORNER.normal];
-    y += outShare * here[CORNER.normal + 1];
-    z += outShare * here[CORNER.normal + 2];
-    const length = lengthOf(x, y, z);
+    const normal = this.#normal;
+    const along = relief * points[from];
+    const down = relief * points[from + 2];
+    let x = along * this.#along[0] + down * this.#down[0];
+    let y = along * this.#along[1] + down * this.#down[1];
+    let z = along * this.#along[2] + down * this.#down[2];
+    const out = points[from + 1] - (x * normal[0] + y * normal[1] + z * normal[2]);
+    x += out * normal[0];
+    y += out * normal[1];
+    z += out * normal[2];
+    const length = Math.sqrt(x * x + y * y + z * z);
     into[at] = length > 0 ? x / length : 0;
     into[at + 1] = length > 0 ? y / length : 1;
     into[at + 2] = length > 0 ? z / length : 0;

@@ -1,15 +1,11 @@
+import { grown } from '../grown.js';
+
 /** Where each part of a finished vertex lies among its numbers. */
 export const VERTEX = { position: 0, normal: 3, uv: 6, color: 8, part: 12, stride: 13 } as const;
 
 const FIRST_CAPACITY = 1024;
 const SAME_ATTRIBUTE = 1e-4;
 const NONE = -1;
-
-function grown<Numbers extends Float32Array | Int32Array | Uint32Array | Uint8Array>(from: Numbers): Numbers {
-  const to = new (from.constructor as new (length: number) => Numbers)(2 * from.length);
-  to.set(from);
-  return to;
-}
 
 /** Gathers triangles into an indexed mesh. Vertices that agree in everything become one, so hard edges stay hard. */
 export class Welder {

@@ -11,8 +11,8 @@ export interface BedOptions {
   readonly disorder: number;
 }
 
-/** Neighbours overlap by this much, so that the walls between them are hidden and can be dropped. */
-const OVERLAP = 0.35;
+/** Neighbours overlap by this much, so that they still meet where the ground bulges. */
+const OVERLAP = 0.25;
 /** The share of blocks that have fallen out, and that have an open crack beside them. */
 const FALLEN = 0.12;
 const CRACKED = 0.3;
@@ -34,7 +34,7 @@ export function beddedSlabs({ seed, period, bedThickness, blockWidth, disorder }
       const stray = disorder * bed.size * random() * random();
       return {
         x: block.middle,
-        z: bed.middle + 0.5 * stray * centred(random),
+        z: (period + bed.middle + 0.5 * stray * centred(random)) % period,
         width: block.size + (random() < CRACKED ? 0 : 2 * OVERLAP),
         length: bed.size + OVERLAP + stray,
         height: clamp(height + own, 0.2, 0.8),

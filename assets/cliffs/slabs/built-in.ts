@@ -6,7 +6,7 @@ import { centred, divide, type Slab, type SlabPattern, swell } from './slab.js';
 
 /** Great plates between two sets of joints, with flakes on them. */
 function jointedSlabs(): SlabPattern {
-  const period = 20;
+  const period = 24;
   const random = seededRandom(5);
   const scatter = (columns: number, rows: number, cover: number, height: number) =>
     Array.from({ length: columns * rows }, (_, index): Slab => {
@@ -28,7 +28,7 @@ function jointedSlabs(): SlabPattern {
         seed: Math.floor(random() * 2 ** 31),
       };
     });
-  return { period, slabs: [...scatter(5, 3, 1.35, 0.4), ...scatter(7, 4, 0.85, 0.56), ...scatter(7, 6, 0.5, 0.58)] };
+  return { period, slabs: [...scatter(6, 4, 1.6, 0.36), ...scatter(7, 4, 0.85, 0.56), ...scatter(5, 4, 0.45, 0.6)] };
 }
 
 /** Columns that have broken off at different heights, like the pipes of an organ. */
@@ -62,7 +62,7 @@ function columnarSlabs(): SlabPattern {
 
 /** What each built-in tile and map is made of. */
 export const BUILT_IN_SLABS: Readonly<Record<CliffStyleName, () => SlabPattern>> = {
-  sandstone: () => beddedSlabs({ seed: 11, period: 20, bedThickness: 1.5, blockWidth: 2.6, disorder: 0.6 }),
+  sandstone: () => beddedSlabs({ seed: 11, period: 24, bedThickness: 1.85, blockWidth: 3.6, disorder: 0.6 }),
   granite: jointedSlabs,
   basalt: columnarSlabs,
 };

@@ -4,7 +4,7 @@ import { sinDegrees } from '../../../engine/math/trig.js';
 
 /** A block of rock that stands out of a face. Lengths and heights are multiples of the relief's depth. */
 export interface Slab {
-  /** Its centre, along the cliff and down it. */
+  /** Its centre, along the cliff and down it, within the first period. */
   readonly x: number;
   readonly z: number;
   readonly width: number;
@@ -33,13 +33,13 @@ export interface SlabPattern {
 }
 
 export type Corner = readonly [x: number, height: number, z: number];
-export type Facet = readonly [Corner, Corner, Corner];
 export type Random = () => number;
 
 /** How far a wall spreads from the face to its root. */
-const BATTER = 0.08;
+const BATTER = 0.2;
+const ROOT_HEIGHT = -0.4;
 /** No corner of a face is lower than this. */
-export const LOWEST_FACE = 0.1;
+const LOWEST_FACE = 0.12;
 const WAVES = 6;
 
 /** The sides of a slab's four corners, in the order that winds outward. */
@@ -49,6 +49,17 @@ const CORNER_SIDES = [
   [1, 1],
   [1, -1],
 ] as const;
+
+export const ROOT_CORNERS = 4;
+const SIDE_WALLS = [
+  [0, 1, 5, 4],
+  [2, 3, 7, 6],
+];
+/** The polygons of a slab, by its corners. A plain one has no arris. */
+export const FACETS = {
+  full: [...SIDE_WALLS, [9, 5, 1, 2, 6], [8, 7, 3, 0, 4], [4, 5, 9, 8], [8, 9, 6, 7]],
+  plain: [...SIDE_WALLS, [1, 2, 6, 5], [3, 0, 4, 7], [4, 5, 6, 7]],
+};
 
 export const centred = (random: Random): number => 2 * random() - 1;
 
@@ -78,50 +89,26 @@ export function swell(period: number, along: number, down: number, random: Rando
     Math.sqrt(WAVES);
 }
 
-/** A slab's face and walls. A `plain` one has no arris. */
-export function facetsOf(slab: Slab, plain: boolean): Facet[] {
+/** A slab's corners, from its centre: four at its root, four round its face, and the top and the foot of its arris. */
+export function cornersOf(slab: Slab): Corner[] {
   const { width, length, wear } = slab;
   const random = seededRandom(slab.seed);
   const place = (across: number, down: number, height: number, spread = 0): Corner => {
     const x = (across * width) / 2 + Math.sign(across) * spread;
     const z = (down * length) / 2 + Math.sign(down) * spread;
-    return [slab.x + x + slab.slant * z, height, slab.z + z + slab.tilt * x];
+    return [x + slab.slant * z, height, z + slab.tilt * x];
   };
   const onFace = (across: number, down: number, rise: number) => {
     const height = slab.height + (slab.turn * across - slab.lean * down) / 2 + rise;
     return place(across, down, clamp(height, LOWEST_FACE, 1));
   };
   const worn = () => 1 - 2 * wear * random() * random();
-  const roots = CORNER_SIDES.map(([across, down]) => place(across, down, 0, BATTER));
-  const [a, b, c, d] = CORNER_SIDES.map(([across, down]) =>
-    onFace(across * worn(), down * worn(), -slab.arris / 2 - 0.4 * wear * random()),
-  );
-  const sides: Facet[] = [
-    [roots[0], roots[1], b],
-    [roots[0], b, a],
-    [roots[2], roots[3], d],
-    [roots[2], d, c],
+  const middle = 0.4 * centred(random);
+  return [
+    ...CORNER_SIDES.map(([across, down]) => place(across, down, ROOT_HEIGHT, BATTER)),
+    ...CORNER_SIDES.map(([across, down]) =>
+      onFace(across * worn(), down * worn(), -slab.arris / 2 - 0.4 * wear * random()),
+    ),
+    ...[-1, 1].map((down) => onFace(middle + 0.5 * wear * centred(random), down * mix(worn(), 1, 0.6), slab.arris / 2)),
   ];
-  const middle = 0.5 * centred(random);
-  const [top, foot] = [-1, 1].map((down) =>
-    onFace(middle + wear * centred(random), down * mix(worn(), 1, 0.6), slab.arris / 2),
-  );
-  if (plain) {
-    const ends: Facet[] = [
-      [roots[1], roots[2], c],
-      [roots[1], c, b],
-      [roots[3], roots[0], a],
-      [roots[3], a, d],
-    ];
-    return [...sides, ...ends, [a, b, c], [a, c, d]];
-  }
-  const ends: Facet[] = [
-    [roots[1], foot, b],
-    [roots[1], roots[2], foot],
-    [roots[2], c, foot],
-    [roots[3], top, d],
-    [roots[3], roots[0], top],
-    [roots[0], a, top],
-  ];
-  return [...sides, ...ends, [a, b, foot], [a, foot, top], [top, foot, c], [top, c, d]];
 }

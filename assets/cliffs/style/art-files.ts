@@ -22,7 +22,7 @@ export async function loadTile(location: string, aspect: number): Promise<Relief
   const meshes = parts.map(({ mesh }) => mesh);
   const materials = parts.map(({ material }) => ownMaterial(material));
   const levels = await tileLevels(await prepareTile(meshes, location), aspect);
-  return { method: 'tile', levels, materials, continuous: false };
+  return { method: 'tile', levels, materials };
 }
 
 /** Each named object in the files is one rock, with the material of its first part. */

@@ -1,7 +1,7 @@
 import { prepareMap } from '../displace/relief-map.js';
 import { BUILT_IN_SLABS } from '../slabs/built-in.js';
-import { slabImage, slabTiles } from '../slabs/slab-tile.js';
-import { beddingNormal, strataPeriod, strataTiles } from '../strata/strata.js';
+import { slabImage } from '../slabs/image.js';
+import { beddingNormal, strataSlabs } from '../strata/strata.js';
 import { fingerprintOf } from './fingerprint.js';
 import { resolveSettings } from './resolve.js';
 import { type CliffSettings, type CliffStyleSpec, isStyleName, MESH_METHODS } from './schema.js';
@@ -10,8 +10,6 @@ import type { CliffStyle, Relief, Stacking } from './style.js';
 /** The pixels of a map that are kept along the longest edge of the mesh that it displaces. */
 const PIXELS_IN_EDGE = 2;
 const MAP_PIXELS = 256;
-/** Levels the ledges of a built-in tile on a face of about 60 degrees. */
-const LEDGE_DROOP = 0.55;
 
 /** The decoders are large, and a built-in style needs none of them. */
 const artFiles = () => import('./art-files.js');
@@ -21,12 +19,11 @@ async function loadRelief(settings: CliffSettings): Promise<Relief | undefined> 
   switch (MESH_METHODS.find((name) => method.startsWith(name))) {
     case 'tile': {
       if (!isStyleName(tile)) return (await artFiles()).loadTile(tile, tileSize / depth);
-      const levels = slabTiles(BUILT_IN_SLABS[tile](), LEDGE_DROOP);
-      return { method: 'tile', levels, materials: [null], continuous: true };
+      return { method: 'slabs', pattern: BUILT_IN_SLABS[tile](), size: tileSize };
     }
     case 'strata': {
-      const levels = strataTiles(strata, seed);
-      return { method: 'strata', levels, period: strataPeriod(strata), bedding: beddingNormal(strata) };
+      const pattern = strataSlabs(strata, seed);
+      return { method: 'slabs', pattern, size: pattern.period * depth, bedding: beddingNormal(strata) };
     }
     case 'displace': {
       const image = isStyleName(map)

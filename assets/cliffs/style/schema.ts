@@ -90,7 +90,7 @@ export type CliffStyleSpec = { readonly style?: string | URL | null } & {
 
 function builtIn(name: CliffStyleName, tileSize: number, strata: Omit<StrataStyle, 'dip' | 'strike'>): CliffSettings {
   const stack = STACK_STYLES[name];
-  const art = { tile: name, map: name, subdivisions: 22, rocks: [], material: name };
+  const art = { tile: name, map: name, subdivisions: 28, rocks: [], material: name };
   const bedding = { dip: stack.dip, strike: stack.strike };
   return {
     method: 'tile+stack',
@@ -105,9 +105,9 @@ function builtIn(name: CliffStyleName, tileSize: number, strata: Omit<StrataStyl
 }
 
 export const BUILT_IN_SETTINGS: Readonly<Record<CliffStyleName, CliffSettings>> = {
-  sandstone: builtIn('sandstone', 50, { bedThickness: 1.6, blockWidth: 3.5, disorder: 0.35 }),
-  granite: builtIn('granite', 50, { bedThickness: 3.5, blockWidth: 3.5, disorder: 0.8 }),
-  basalt: builtIn('basalt', 40, { bedThickness: 5, blockWidth: 1.5, disorder: 0.5 }),
+  sandstone: builtIn('sandstone', 60, { bedThickness: 1.8, blockWidth: 4.5, disorder: 0.35 }),
+  granite: builtIn('granite', 60, { bedThickness: 3.5, blockWidth: 3.5, disorder: 0.8 }),
+  basalt: builtIn('basalt', 45, { bedThickness: 5, blockWidth: 1.5, disorder: 0.5 }),
 };
 
 export function isStyleName(name: unknown): name is CliffStyleName {

@@ -3,29 +3,31 @@ import type { InstanceShape } from '../../geometry/instances.js';
 import type { Material } from '../../geometry/material.js';
 import type { ReliefMap } from '../displace/relief-map.js';
 import type { CliffMasks } from '../patches/masks.js';
+import type { SlabPattern } from '../slabs/slab.js';
 import { builtInRocks, type RockSet, type StackStyle } from '../stack/index.js';
 import type { Tile } from '../tile/tile.js';
 import type { CliffStyleName } from './schema.js';
 
 /** A mesh method with the art that it needs. */
 export type Relief =
+  /** `tile` with an artist's sheet. */
   | {
       readonly method: 'tile';
       /** Finest first. */
       readonly levels: readonly Tile[];
       /** One for each part of the tile. Null stands for the style's rock material. */
       readonly materials: readonly (Material | null)[];
-      /** Whether all patches share one vertical scale, so that ledges run on from one to the next. */
-      readonly continuous: boolean;
     }
+  /** `tile` with a built-in pattern, and `strata`. */
   | {
-      readonly method: 'strata';
-      readonly levels: readonly Tile[];
-      /** The length after which the beds repeat, as a multiple of the depth. */
-      readonly period: number;
-      /** The upward unit normal of the bedding planes. */
-      readonly bedding: Vec3;
+      readonly method: 'slabs';
+      readonly pattern: SlabPattern;
+      /** The metres in one period of the pattern. */
+      readonly size: number;
+      /** For `strata`: the upward unit normal of the bedding planes. */
+      readonly bedding?: Vec3;
     }
+  /** `displace`. */
   | { readonly method: 'displace'; readonly map: ReliefMap; readonly subdivisions: number };
 
 export interface Stacking {

@@ -37,6 +37,14 @@ function keepPositive(from: Float64Array, count: number, coordinate: number, int
   return Math.min(kept, MAX_POINTS);
 }
 
+function writeBounds(triangle: Float64Array, from: number, bounds: Float64Array, at: number): void {
+  for (let axis = 0; axis < 2; axis++) {
+    const first = from + axis;
+    bounds[at + axis] = Math.min(triangle[first], triangle[first + 2], triangle[first + 4]);
+    bounds[at + axis + 2] = Math.max(triangle[first], triangle[first + 2], triangle[first + 4]);
+  }
+}
+
 /** Each vertex of the tile in the layout of a `POINT`, from its height on. */
 function interleave({ positions, normals, uvs, colors, parts }: Tile): Float64Array {
   const art = new Float64Array(parts.length * ART_STRIDE);
@@ -58,6 +66,9 @@ export class TileFitter {
   readonly #art: Float64Array;
   /** For each corner of each facet: along, then down. */
   readonly #flat: Float64Array;
+  /** For each facet: its least along and down, then its most. */
+  readonly #bounds: Float64Array;
+  readonly #groundBounds = new Float64Array(4);
   readonly #columns: number;
   readonly #rows: number;
   /** For each bin of a grid over the tile, the facets in it: the facet, then the first column and row that it is in. */
@@ -73,6 +84,7 @@ export class TileFitter {
     this.#tile = tile;
     this.#art = interleave(tile);
     this.#flat = new Float64Array(2 * indices.length);
+    this.#bounds = new Float64Array((4 * indices.length) / 3);
     indices.forEach((vertex, corner) => {
       const height = positions[3 * vertex + 1];
       this.#flat[2 * corner] = positions[3 * vertex] + LEAN_ALONG * height;
@@ -82,7 +94,8 @@ export class TileFitter {
     this.#rows = Math.ceil(this.#columns * length);
     this.#bins = Array.from({ length: this.#columns * this.#rows }, () => []);
     for (let facet = 0; 3 * facet < indices.length; facet++) {
-      const { left, right, top, bottom } = this.#binsUnder(this.#flat, 6 * facet);
+      writeBounds(this.#flat, 6 * facet, this.#bounds, 4 * facet);
+      const { left, right, top, bottom } = this.#binsUnder(this.#bounds, 4 * facet);
       for (let row = top; row <= bottom; row++) {
         for (let column = left; column <= right; column++)
           this.#bins[row * this.#columns + column].push(facet, left, top);
@@ -108,19 +121,20 @@ export class TileFitter {
     }
   }
 
-  #binsUnder(flat: Float64Array, at: number) {
-    const column = (along: number) => clamp(Math.floor(along * this.#columns), 0, this.#columns - 1);
-    const row = (down: number) => clamp(Math.floor((down / this.#tile.length) * this.#rows), 0, this.#rows - 1);
+  #binsUnder(bounds: Float64Array, at: number) {
+    const columns = this.#columns;
+    const rows = this.#rows;
     return {
-      left: column(Math.min(flat[at], flat[at + 2], flat[at + 4])),
-      right: column(Math.max(flat[at], flat[at + 2], flat[at + 4])),
-      top: row(Math.min(flat[at + 1], flat[at + 3], flat[at + 5])),
-      bottom: row(Math.max(flat[at + 1], flat[at + 3], flat[at + 5])),
+      left: clamp(Math.floor(bounds[at] * columns), 0, columns - 1),
+      top: clamp(Math.floor((bounds[at + 1] * rows) / this.#tile.length), 0, rows - 1),
+      right: clamp(Math.floor(bounds[at + 2] * columns), 0, columns - 1),
+      bottom: clamp(Math.floor((bounds[at + 3] * rows) / this.#tile.length), 0, rows - 1),
     };
   }
 
   #coverRepeat(sheet: Sheet): void {
-    const { left, right, top, bottom } = this.#binsUnder(this.#corners, 0);
+    writeBounds(this.#corners, 0, this.#groundBounds, 0);
+    const { left, right, top, bottom } = this.#binsUnder(this.#groundBounds, 0);
     for (let row = top; row <= bottom; row++) {
       for (let column = left; column <= right; column++) {
         const bin = this.#bins[row * this.#columns + column];
@@ -132,7 +146,18 @@ export class TileFitter {
     }
   }
 
+  /** Whether a facet's bounds miss the ground's triangle, as those of most that share a bin with it do. */
+  #isBeside(facet: number): boolean {
+    const bounds = this.#bounds;
+    const ground = this.#groundBounds;
+    const at = 4 * facet;
+    return (
+      bounds[at] > ground[2] || bounds[at + 1] > ground[3] || bounds[at + 2] < ground[0] || bounds[at + 3] < ground[1]
+    );
+  }
+
   #cut(sheet: Sheet, facet: number): void {
+    if (this.#isBeside(facet)) return;
     const flat = this.#flat;
     const corners = this.#corners;
     const polygon = this.#polygon;
@@ -167,7 +192,9 @@ export class TileFitter {
 
   #interpolate(facet: number, count: number): void {
     const { indices } = this.#tile;
-    const [art, cut, points] = [this.#art, this.#spare, this.#points];
+    const art = this.#art;
+    const cut = this.#spare;
+    const points = this.#points;
     const a = indices[3 * facet] * ART_STRIDE;
     const b = indices[3 * facet + 1] * ART_STRIDE;
     const c = indices[3 * facet + 2] * ART_STRIDE;

@@ -1,3 +1,5 @@
+import { hashUnit } from '../../../engine/math/hash.js';
+import type { CliffStyle } from '../style/style.js';
 import {
   faceNormals,
   type Ground,
@@ -6,12 +8,13 @@ import {
   openVertices,
   smoothDirections,
   sumAtVertices,
-} from '../patches/ground.js';
-import { NO_CHART, normalPasses, type Patches } from '../patches/patches.js';
-import type { CliffStyle } from '../style/style.js';
+} from './ground.js';
+import { NO_CHART, normalPasses, type Patches } from './patches.js';
 
+/** The lowest of the relief stays this far above the ground, as a share of the depth. */
+export const LIFT = 0.1;
 /** How deep a rim ends under open ground, and under another patch, as shares of the depth. */
-const RIM_SINK = 0.2;
+export const RIM_SINK = 0.2;
 const SEAM_SINK = 0.02;
 /** Relief in a hollow stands out by at most this share of the hollow's radius. Past the centre it would fold. */
 const SHARE_OF_RADIUS = 0.5;
@@ -20,6 +23,7 @@ const SHARE_OF_RADIUS = 0.5;
 export interface Footing extends Omit<Patches, 'patchCount'> {
   readonly positions: Float64Array;
   readonly indices: Uint32Array;
+  readonly spacing: number;
   /** Smooth unit normals. */
   readonly normals: Float64Array;
   /** How far the relief stands out here, in metres. */
@@ -62,5 +66,21 @@ export function footingOf(ground: Ground, patches: Patches, style: CliffStyle): 
     return depth * (patches.chartOf[vertex] === NO_CHART ? RIM_SINK : SEAM_SINK);
   });
   const chartOf = patches.chartOf.map((chart, vertex) => (open[vertex] === 0 ? chart : NO_CHART));
-  return { positions, indices, normals, depths, sinks, chartOf, charts: patches.charts };
+  return { positions, indices, spacing, normals, depths, sinks, chartOf, charts: patches.charts };
+}
+
+const NO_CHARTS: readonly number[] = [];
+
+/** The charts that cover a triangle: those of its corners, each once. */
+export function chartsOn({ indices, chartOf }: Footing, face: number): readonly number[] {
+  const a = chartOf[indices[3 * face]];
+  const b = chartOf[indices[3 * face + 1]];
+  const c = chartOf[indices[3 * face + 2]];
+  if (a === b && b === c) return a === NO_CHART ? NO_CHARTS : [a];
+  return [...new Set([a, b, c])].filter((chart) => chart !== NO_CHART);
+}
+
+/** Where the world's origin lies in a repeat of the art, along and down. */
+export function phaseOf(seed: number): [number, number] {
+  return [hashUnit(seed, 0), hashUnit(seed, 1)];
 }

@@ -1,0 +1,64 @@
+import { vec3 } from 'gl-matrix';
+import type { MeshData } from '../../geometry/mesh.js';
+import { grown } from '../grown.js';
+import { newPoint, type Point } from './surveyor.js';
+
+const FIRST_CAPACITY = 1024;
+
+/** Gathers nearly flat polygons into a mesh, each with one normal and its own vertices. */
+export class FacetMesh {
+  #positions = new Float32Array(3 * FIRST_CAPACITY);
+  #normals = new Float32Array(3 * FIRST_CAPACITY);
+  #colors = new Float32Array(4 * FIRST_CAPACITY);
+  #indices = new Uint32Array(3 * FIRST_CAPACITY);
+  #vertexCount = 0;
+  #indexCount = 0;
+  readonly #normal = newPoint();
+  readonly #one = newPoint();
+  readonly #other = newPoint();
+
+  /** Adds the polygon that joins some of `points`, as a fan from the first. `greys` are the points' colours. */
+  add(facet: readonly number[], points: readonly Point[], greys: Float64Array): void {
+    if (3 * (this.#vertexCount + facet.length) > this.#positions.length) this.#grow();
+    const first = this.#vertexCount;
+    const normal = vec3.zero(this.#normal);
+    for (let last = 2; last < facet.length; last++) {
+      vec3.subtract(this.#one, points[facet[last - 1]], points[facet[0]]);
+      vec3.subtract(this.#other, points[facet[last]], points[facet[0]]);
+      const area = vec3.cross(this.#one, this.#one, this.#other);
+      if (vec3.dot(area, area) === 0) continue;
+      vec3.add(normal, normal, area);
+      this.#indices[this.#indexCount++] = first;
+      this.#indices[this.#indexCount++] = first + last - 1;
+      this.#indices[this.#indexCount++] = first + last;
+    }
+    if (vec3.dot(normal, normal) === 0) normal[1] = 1;
+    vec3.normalize(normal, normal);
+    for (const corner of facet) {
+      const vertex = this.#vertexCount++;
+      for (let axis = 0; axis < 3; axis++) {
+        this.#positions[3 * vertex + axis] = points[corner][axis];
+        this.#normals[3 * vertex + axis] = normal[axis];
+        this.#colors[4 * vertex + axis] = greys[corner];
+      }
+      this.#colors[4 * vertex + 3] = 1;
+    }
+  }
+
+  finish(): MeshData {
+    return {
+      positions: this.#positions.slice(0, 3 * this.#vertexCount),
+      normals: this.#normals.slice(0, 3 * this.#vertexCount),
+      colors: this.#colors.slice(0, 4 * this.#vertexCount),
+      indices: this.#indices.slice(0, this.#indexCount),
+    };
+  }
+
+  /** A polygon has fewer triangles than vertices, so the indices never run out first. */
+  #grow(): void {
+    this.#positions = grown(this.#positions);
+    this.#normals = grown(this.#normals);
+    this.#colors = grown(this.#colors);
+    this.#indices = grown(this.#indices);
+  }
+}

@@ -1,0 +1,133 @@
+import { vec3 } from 'gl-matrix';
+import { mix } from '../../../engine/math/scalar.js';
+import type { Vec3 } from '../../../engine/math/types.js';
+import { LIFT, RIM_SINK } from '../patches/footing.js';
+import { FacetMesh } from './facet-mesh.js';
+import { type Corner, FACETS, ROOT_CORNERS, type Slab } from './slab.js';
+import { newPoint, type Point, type Surveyor } from './surveyor.js';
+
+/** Where a slab goes: the ground under its centre, and the metres in a unit of the pattern along it and down it. */
+export interface Seat {
+  face: number;
+  readonly centre: Point;
+  readonly facing: Point;
+  readonly right: Point;
+  readonly below: Point;
+}
+
+export interface MasonOptions {
+  readonly depth: number;
+  /** The upward unit normal of the bedding planes, if the slabs are laid by them and pushed along them. */
+  readonly bedding?: Vec3;
+  /** Whether slabs go without their arrises, and are never broken to fit. */
+  readonly plain: boolean;
+  readonly origin: Vec3;
+}
+
+/** How far down the cliff the highest relief is moved, for its height. It levels the ledges of a face of 60 degrees. */
+const LEDGE_DROOP = 0.55;
+/** How much of the normal's lean across the beds is taken out of a push along them. All of it would fail on a floor. */
+const ALONG_BEDS = 0.9;
+/** A slab is broken in two where the ground bends under it by this share of the depth, up to so many times over. */
+const MOST_BEND = 0.35;
+const MOST_BREAKS = 2;
+/** Each half's share of a broken slab. They overlap. */
+const HALF = 0.56;
+/** How much darker the lowest of the relief is than the highest, for the sky that it does not see. */
+const HOLLOW_SHADE = 0.45;
+const ROOT_GREY = 0.3;
+const CORNERS = 10;
+const [ARRIS_TOP, ARRIS_FOOT] = [8, 9];
+
+/** The two halves of a slab, broken across its longer side. */
+function halvesOf(corners: readonly Corner[]): Corner[][] {
+  const [topLeft, footLeft, , topRight] = corners;
+  const wide = topRight[0] - topLeft[0] > footLeft[2] - topLeft[2];
+  const end = wide ? topRight : footLeft;
+  const [runX, runZ] = [end[0] - topLeft[0], end[2] - topLeft[2]];
+  const axis = wide ? 0 : 2;
+  return [0, 1].map((half) =>
+    corners.map((corner): Corner => {
+      const share = (corner[axis] - topLeft[axis]) / (end[axis] - topLeft[axis]);
+      const shift = (1 - HALF) * (half - share);
+      return [corner[0] + shift * runX, corner[1], corner[2] + shift * runZ];
+    }),
+  );
+}
+
+/** Sets slabs into the ground: maps each corner back onto it, raises the face along its normals, and buries the root. */
+export class Mason {
+  readonly mesh = new FacetMesh();
+  readonly #surveyor: Surveyor;
+  readonly #options: MasonOptions;
+  readonly #target = newPoint();
+  /** For each corner: where it is, and the way that it is pushed. */
+  readonly #points = Array.from({ length: CORNERS }, newPoint);
+  readonly #pushes = Array.from({ length: CORNERS }, newPoint);
+  /** For each corner: how far the ground under it lies out of the seat's plane, and the depth and the rim there. */
+  readonly #levels = new Float64Array(CORNERS);
+  readonly #depths = new Float64Array(CORNERS);
+  readonly #rims = new Float64Array(CORNERS);
+  readonly #greys = new Float64Array(CORNERS);
+
+  constructor(surveyor: Surveyor, options: MasonOptions) {
+    this.#surveyor = surveyor;
+    this.#options = options;
+  }
+
+  /** `prominence` multiplies the heights of the slab's face. */
+  set(seat: Seat, slab: Slab, corners: readonly Corner[], prominence: number, breaks = 0): void {
+    const { depth, plain } = this.#options;
+    const levels = this.#levels;
+    for (let index = 0; index < CORNERS; index++) this.#survey(seat, corners[index], index);
+    const middle = this.#levelAt(seat, (corners[0][0] + corners[2][0]) / 2, (corners[0][2] + corners[2][2]) / 2);
+    const ends = (levels[ARRIS_TOP] + levels[ARRIS_FOOT]) / 2;
+    const rim = (levels[0] + levels[1] + levels[2] + levels[3]) / ROOT_CORNERS;
+    const bend = Math.max(Math.abs(middle - ends), Math.abs(ends - rim));
+    if (!plain && bend > MOST_BEND * depth && breaks < MOST_BREAKS) {
+      for (const half of halvesOf(corners)) this.set(seat, slab, half, prominence, breaks + 1);
+      return;
+    }
+    // The face clears a hump between its corners, and the root reaches the bottom of a hollow.
+    const hump = Math.max(0, middle - (plain ? rim : ends));
+    const hollow = 2 * Math.max(0, rim - Math.min(middle, ends));
+    this.#raise(slab, corners, prominence, hump, hollow);
+  }
+
+  #levelAt({ face, centre, facing, right, below }: Seat, x: number, z: number): number {
+    vec3.scaleAndAdd(this.#target, centre, right, x);
+    vec3.scaleAndAdd(this.#target, this.#target, below, z);
+    this.#surveyor.dropOnto(face, this.#target, facing);
+    return vec3.dot(vec3.subtract(this.#target, this.#surveyor.position, centre), facing);
+  }
+
+  #survey(seat: Seat, corner: Corner, index: number): void {
+    const { bedding } = this.#options;
+    const surveyor = this.#surveyor;
+    this.#levels[index] = this.#levelAt(seat, corner[0], bedding ? corner[2] : corner[2] + LEDGE_DROOP * corner[1]);
+    this.#depths[index] = surveyor.depth;
+    this.#rims[index] = 1 - surveyor.cliff;
+    vec3.copy(this.#points[index], surveyor.position);
+    const push = vec3.copy(this.#pushes[index], surveyor.normal);
+    if (bedding) vec3.normalize(push, vec3.scaleAndAdd(push, push, bedding, -ALONG_BEDS * vec3.dot(push, bedding)));
+  }
+
+  #raise(slab: Slab, corners: readonly Corner[], prominence: number, hump: number, hollow: number): void {
+    const { depth, plain, origin } = this.#options;
+    let shows = false;
+    for (let index = 0; index < CORNERS; index++) {
+      const height = Math.min(1, corners[index][1] * prominence);
+      const standing = this.#depths[index] * (LIFT + height) + hump;
+      const rim = this.#rims[index];
+      const isRoot = index < ROOT_CORNERS;
+      const offset = isRoot ? depth * height - hollow : mix(standing, -RIM_SINK * depth, rim * rim);
+      const point = vec3.scaleAndAdd(this.#points[index], this.#points[index], this.#pushes[index], offset);
+      for (let axis = 0; axis < 3; axis++) point[axis] = Math.fround(point[axis] - origin[axis]);
+      this.#greys[index] = isRoot
+        ? ROOT_GREY
+        : Math.min(1, slab.tone * (1 - HOLLOW_SHADE * (1 - height) * (1 - height)));
+      shows ||= offset > 0;
+    }
+    if (shows) for (const facet of plain ? FACETS.plain : FACETS.full) this.mesh.add(facet, this.#points, this.#greys);
+  }
+}
