@@ -80,15 +80,15 @@ test('objects and materials become parts, with the colours and textures of the .
   expect(await inspectFile(path)).toMatchObject({ nodes: 2, materials: 2, images: 1, triangles: 3 });
 });
 
-test('a missing library or texture costs a warning', async () => {
+test('a missing library, material or texture costs a warning', async () => {
   const path = saved({
-    'a.obj': `mtllib gone.mtl here.mtl\nusemtl A\n${CUBE}`,
+    'a.obj': `mtllib gone.mtl here.mtl\nusemtl A\n${CUBE}usemtl B\nf 1 2 3`,
     'here.mtl': 'newmtl A\nKd 0.5\nmap_Kd lost.png',
   });
   const warnings = [];
   const [{ material }] = await loadMeshes(path, { onWarning: (message) => warnings.push(message) });
   expect(material.baseColor).toEqual([0.5, 0.5, 0.5, 1]);
-  expect(warnings).toEqual([expect.stringMatching('gone.mtl'), expect.stringMatching('lost.png')]);
+  expect(warnings).toEqual(['gone.mtl', 'material "B"', 'lost.png'].map((name) => expect.stringMatching(name)));
 });
 
 test.each([

@@ -28,7 +28,11 @@ export async function readMtlMaterials(
   // One statement may name several libraries, and a name may have spaces in it.
   const paths = [...libraries].flatMap((text) => text.split(/(?<=\.mtl) /i));
   const read = paths.map((path) => orWarn(readLibrary(path, source), `the material library ${quoted(path)}`, source));
-  const definitions = new Map((await source.track('files', read)).flatMap((library) => [...(library ?? [])]));
+  const found = await source.track('files', read);
+  const definitions = new Map(found.flatMap((library) => [...(library ?? [])]));
+  const unknown = names.find((name) => name !== '' && !definitions.has(name));
+  if (unknown && found.some(Boolean))
+    source.warn(`its libraries lack the material ${quoted(unknown)}, so it is white.`);
   const images = new Map<string, Promise<Pixels | undefined>>();
   const materials = names.map(async (name): Promise<[string, Material]> => {
     const definition = definitions.get(name);

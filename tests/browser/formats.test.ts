@@ -1,0 +1,90 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import jpeg from 'jpeg-js';
+import { loadHeightmap, loadMeshes } from 'scarp/formats';
+import { build, preview } from 'vite';
+import { expect, onTestFinished, test } from 'vitest';
+import { bytesOf, dataUri, gltf, png, saved } from '../assets/formats/files.js';
+import { newPage } from '../support/browser.js';
+import { ROOT } from '../support/cli.js';
+
+const tiff = (name) => readFileSync(join(ROOT, `tests/fixtures/geotiff/${name}.tif`));
+const HEIGHTMAPS = {
+  'deep.png': png({
+    depth: 16,
+    rows: [
+      [1, 2],
+      [40_000, 65_535],
+    ],
+  }),
+  'grid.asc': 'ncols 2 nrows 2 cellsize 5 1.1 2.2 -9999 4e1',
+  'N43E007.hgt': bytesOf(new Int16Array([1, 2, 3, 4])),
+  'deflate.tif': tiff('float32-tiled-deflate'),
+  'zstd.tif': tiff('float64-zstd-bigtiff'),
+  'mercator.tif': tiff('mercator'),
+};
+const ORANGE = [200, 100, 50, 255];
+const MODELS = {
+  'rock.obj': 'v 0 0 0\nv 1 0 0.1\nv 1 1 0\nv 0 1 0.3\nf 1 2 3 4',
+  'sign.gltf': JSON.stringify(
+    gltf({
+      images: [
+        {
+          uri: dataUri(
+            jpeg.encode({ width: 8, height: 8, data: Buffer.from(Array(64).fill(ORANGE).flat()) }, 100).data,
+          ),
+        },
+        { uri: dataUri(png({ colorType: 6, rows: [[9, 8, 7, 0]] })) },
+      ],
+      textures: [{ source: 0 }, { source: 1 }],
+      materials: [{ emissiveTexture: { index: 0 }, normalTexture: { index: 1 } }],
+    }),
+  ),
+};
+
+const entry = (name) => JSON.stringify(join(ROOT, 'dist', name, 'index.js'));
+const PAGE = {
+  'index.html': '<link rel="icon" href="data:,"><script type="module" src="main.js"></script>',
+  'main.js': `
+    import { loadModel } from ${entry('systems/models')};
+    const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
+    const inWorker = (request) => new Promise((resolve) => {
+      worker.onmessage = ({ data }) => resolve(JSON.stringify(data));
+      worker.postMessage(request);
+    });
+    Object.assign(window, { loadModel, inWorker });`,
+  'worker.js': `
+    import { loadHeightmap, loadMeshes } from ${entry('assets/formats')};
+    onmessage = async ({ data: [reader, url] }) =>
+      postMessage(await { loadHeightmap, loadMeshes }[reader](url).catch(String));`,
+};
+
+test('a bundled page and its worker read each format as Node does', async () => {
+  const root = dirname(saved(PAGE));
+  const files = join(root, 'public');
+  mkdirSync(files);
+  for (const [name, content] of Object.entries({ ...HEIGHTMAPS, ...MODELS })) writeFileSync(join(files, name), content);
+  const config = { root, configFile: false, logLevel: 'error', preview: { host: '127.0.0.1', port: 0 } };
+  await build(config);
+  const server = await preview(config);
+  onTestFinished(() => server.close());
+  const { page, problems } = await newPage();
+  await page.goto(server.resolvedUrls.local[0]);
+
+  for (const [read, samples] of [
+    [loadHeightmap, HEIGHTMAPS],
+    [loadMeshes, MODELS],
+  ]) {
+    for (const name of Object.keys(samples)) {
+      const inWorker = await page.evaluate((request) => window.inWorker(request), [read.name, `/${name}`]);
+      expect(inWorker, name).toBe(JSON.stringify(await read(join(files, name))));
+    }
+  }
+  const [photo, clear] = await page.evaluate(async () => {
+    const [{ material }] = (await window.loadModel('sign.gltf')).nodes[0].parts;
+    return [material.emissiveTexture, material.normalTexture].map(({ image }) => [...image.data.subarray(0, 4)]);
+  });
+  expect(photo).toEqual(ORANGE.map((code) => expect.closeTo(code, -0.7)));
+  expect(clear).toEqual([9, 8, 7, 0]);
+  expect(problems).toEqual([]);
+});
