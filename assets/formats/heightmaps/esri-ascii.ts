@@ -24,15 +24,7 @@ const MAX_CELL_DEGREES = 0.02;
 /** Reads an ESRI ASCII grid. Line breaks mean nothing in one, so its rows may be wrapped. */
 export function decodeEsriAscii(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
   const { name } = options;
-  if (bytes.subarray(0, 4).includes(0))
-    throw badFile(name, 'this is UTF-16 or binary. Save it as ASCII or UTF-8 text.');
-  const scanner = new WordScanner(bytes, name);
-  const header = readHeader(scanner);
-  const { ncols: width, nrows: height } = header;
-  if (width === undefined || height === undefined) {
-    throw badFile(name, 'its header lacks ncols or nrows, so this is not an ESRI ASCII grid.');
-  }
-  checkSides(name, width, height);
+  const { scanner, header, width, height } = openEsriAscii(bytes, name);
   const promise = `its header promises ${width} × ${height} heights`;
   const cutOff = `${promise}, but the file ends before them. It is cut off: export or download it again.`;
   // Each height takes a digit and a space at least.
@@ -45,6 +37,28 @@ export function decodeEsriAscii(bytes: Uint8Array, options: ReadHeightmapOptions
   if (!scanner.done) throw scanner.refusal(`${promise}, but more follows them. Check ncols and nrows.`);
   markVoids(values, header.nodata_value);
   return { width, height, values, unit: 'metres', cellSize: cellSizeOf(header, height, options) };
+}
+
+interface OpenGrid {
+  /** At the first height. */
+  readonly scanner: WordScanner;
+  readonly header: Header;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Reads and checks the header, which needs only the start of the file. */
+export function openEsriAscii(bytes: Uint8Array, name: string): OpenGrid {
+  if (bytes.subarray(0, 4).includes(0))
+    throw badFile(name, 'this is UTF-16 or binary. Save it as ASCII or UTF-8 text.');
+  const scanner = new WordScanner(bytes, name);
+  const header = readHeader(scanner);
+  const { ncols: width, nrows: height } = header;
+  if (width === undefined || height === undefined) {
+    throw badFile(name, 'its header lacks ncols or nrows, so this is not an ESRI ASCII grid.');
+  }
+  checkSides(name, width, height);
+  return { scanner, header, width, height };
 }
 
 function readHeader(scanner: WordScanner): Header {

@@ -13,7 +13,7 @@ const ORDER_PROBES = { fewest: 256, most: 65_536 } as const;
 const NOISY_STEP_CODES = 6000;
 
 export function decodeR16(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
-  const size = gridSize(bytes, 2, options);
+  const size = gridSize(bytes.length, 2, options);
   const view = viewOf(bytes);
   if (!options.byteOrder && looksBigEndian(view)) {
     throw badFile(options.name, 'its samples are noise unless they are big-endian. Give --byte-order big, or little.');
@@ -25,7 +25,7 @@ export function decodeR16(bytes: Uint8Array, options: ReadHeightmapOptions): Ras
 export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
   const view = viewOf(bytes);
   const littleEndian = options.byteOrder !== 'big';
-  const grid = readGrid(gridSize(bytes, 4, options), (at) => view.getFloat32(4 * at, littleEndian));
+  const grid = readGrid(gridSize(bytes.length, 4, options), (at) => view.getFloat32(4 * at, littleEndian));
   markVoids(grid.values);
   return { ...grid, unit: 'shares-or-metres' };
 }
@@ -33,7 +33,7 @@ export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Ras
 /** A tile spans one degree each way, and is named after its south-west corner. */
 export function decodeHgt(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
   const view = viewOf(bytes);
-  const grid = readGrid(gridSize(bytes, 2, options), (at) => view.getInt16(2 * at));
+  const grid = readGrid(gridSize(bytes.length, 2, options), (at) => view.getInt16(2 * at));
   markVoids(grid.values, SRTM_VOID);
   const corner = /([NS])(\d\d)_?[EW]\d{3}/i.exec(fileName(options.name));
   if (!corner) {
@@ -46,7 +46,8 @@ export function decodeHgt(bytes: Uint8Array, options: ReadHeightmapOptions): Ras
   return { ...grid, unit: 'metres', cellSize };
 }
 
-function gridSize({ length }: Uint8Array, bytesPerSample: number, { name, rawSize }: ReadHeightmapOptions): Vec2 {
+/** The samples along x and z of a file of `length` bytes. */
+export function gridSize(length: number, bytesPerSample: number, { name, rawSize }: ReadHeightmapOptions): Vec2 {
   const side = Math.floor(Math.sqrt(length / bytesPerSample));
   if (!rawSize && side > MAX_SIDE) {
     throw pastLimit(name, `it has more samples than the limit of ${MAX_SIDE} a side allows. Crop or resample it.`);

@@ -1,20 +1,27 @@
+import { peek } from '#platform/assets/formats/heightmaps/peek';
 import { readBytes } from '#platform/engine/io/read';
 import type { HeightField } from '../../terrain/height-field.js';
 import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
 import { decodeSamples, isPng } from '../images/samples.js';
-import { badFile } from '../refusals.js';
-import { decodeEsriAscii } from './esri-ascii.js';
+import { badFile, pastLimit } from '../refusals.js';
+import { decodeEsriAscii, openEsriAscii } from './esri-ascii.js';
 import { rasterFromImage } from './from-image.js';
 import { checkOptions, type HeightmapOptions, type ReadHeightmapOptions, warnOf } from './options.js';
+import type { Peek } from './peek.js';
 import type { Raster } from './raster.js';
-import { decodeHgt, decodeR16, decodeR32 } from './raw.js';
+import { decodeHgt, decodeR16, decodeR32, gridSize } from './raw.js';
 import { toHeightField } from './scale.js';
 
 export type { HeightmapOptions } from './options.js';
 
 /** Classic and BigTIFF, in each byte order. */
 const TIFF_SIGNATURES = ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'];
+
+/** The most that Node reads in one go. */
+const MAX_FILE_BYTES = 2 ** 31 - 1;
+/** A file larger than this is looked at before it is read. */
+const LARGE_FILE_BYTES = 2 ** 26;
 
 const DECODER_OF_EXTENSION = new Map([
   ['r16', decodeR16],
@@ -29,7 +36,21 @@ export async function loadHeightmap(
   location: string | URL,
   { signal, ...options }: HeightmapOptions & { readonly signal?: AbortSignal } = {},
 ): Promise<HeightField> {
-  return readHeightmap(await readBytes(location, signal), { ...options, name: String(location) });
+  const named = { ...options, name: String(location) };
+  checkOptions(named);
+  const file = await peek(location);
+  if (file && file.length > LARGE_FILE_BYTES) refuseEarly(file, named);
+  return readHeightmap(await readBytes(location, signal), named);
+}
+
+/** A map that is past the limit should not cost its gigabytes before it is refused. */
+function refuseEarly({ length, start }: Peek, options: ReadHeightmapOptions): void {
+  const extension = fileExtension(options.name);
+  if (extension === 'asc') openEsriAscii(start, options.name);
+  else if (DECODER_OF_EXTENSION.has(extension)) gridSize(length, extension === 'r32' ? 4 : 2, options);
+  if (length > MAX_FILE_BYTES) {
+    throw pastLimit(options.name, 'a heightmap file must be under 2 GiB. Convert it to a compressed GeoTIFF.');
+  }
 }
 
 /** Reads a PNG, RAW, GeoTIFF, ESRI ASCII or SRTM heightmap. The PNG and TIFF decoders load when first needed. */

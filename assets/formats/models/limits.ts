@@ -4,5 +4,5 @@ export const MAX_MODEL_VERTICES = 30_000_000;
 export const MAX_GLTF_BYTES = 2 ** 30;
 /** The most corners of an OBJ face that is not convex. */
 export const MAX_CONCAVE_CORNERS = 1024;
-/** The largest OBJ file. Its text and its faces must fit in the JavaScript heap together. */
-export const MAX_OBJ_BYTES = 2 ** 27;
+/** The largest OBJ file. Its text and its faces must fit together in a JavaScript heap of 2 GB. */
+export const MAX_OBJ = { bytes: 2 ** 27, lines: 6_000_000, triangles: 1_500_000 } as const;

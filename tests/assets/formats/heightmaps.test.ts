@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import fc from 'fast-check';
 import { fileKind, loadHeightmap, readHeightmap } from 'scarp/formats';
 import { describe, expect, test } from 'vitest';
@@ -120,6 +120,16 @@ describe('RAW', () => {
     const metres = await read('a.r32', bytesOf(new Float32Array([0, 1234.5, -3.4e38, -9999])), options);
     expect(metres).toMatchObject({ heights: [0, 1234.5, VOID, VOID], warnings: [expect.stringMatching('not used')] });
   });
+});
+
+test.each([
+  ['a.r16', '', /limit of 16385 a side/],
+  ['a.asc', 'ncols 40000 nrows 40000 0', /40000 × 40000/],
+  ['a.tif', 'II*\0', /under 2 GiB/],
+])('an %s of 3 GB is refused without being read', async (name, start, cause) => {
+  const path = saved({ [name]: start });
+  truncateSync(path, 3.2e9);
+  await expect(loadHeightmap(path)).rejects.toMatchObject({ code: 'limit', message: expect.stringMatching(cause) });
 });
 
 describe('SRTM', () => {

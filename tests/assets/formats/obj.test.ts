@@ -102,6 +102,7 @@ test.each([
   [`${TRIANGLE}f 1/1 2/1 3/1`, /line 4: there is no UV 1/],
   [`${TRIANGLE}f 1 2 x`, /line 4: "x" is not a corner/],
   [`${TRIANGLE}f ${'1 2 3 2 '.repeat(300)}`, /concave face may have 1024/],
+  [`${TRIANGLE}f ${'1 2 3 '.repeat(500_001)}`, /may have 1500000 triangles/],
   [TRIANGLE, /no faces/],
 ])('a bad file is refused with its line and cause (%#)', async (text, cause) => {
   await expect(meshOf(text)).rejects.toThrow(cause);

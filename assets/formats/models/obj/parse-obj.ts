@@ -1,5 +1,5 @@
 import { badFile, quoted } from '../../refusals.js';
-import { numbersOf, type Statement, statementsOf } from './statements.js';
+import { checkAmount, numbersOf, type Statement, statementsOf } from './statements.js';
 
 /** Stands for a UV or a normal that a corner does not name. */
 export const ABSENT = -1;
@@ -33,6 +33,7 @@ const LIST_NAMES = ['vertex', 'UV', 'normal'];
 export function parseObj(bytes: Uint8Array, name: string): ObjFile {
   const file: ObjFile = { positions: [], uvs: [], normals: [], objects: new Map(), libraries: new Set() };
   const current = { object: undefined as string | undefined, group: '', material: '', smoothing: BY_ANGLE };
+  let triangles = 0;
   for (const statement of statementsOf(bytes, name)) {
     const { keyword, words, line } = statement;
     if (keyword === 'v') addVertex(file, numbersOf(statement, 3, name));
@@ -42,6 +43,8 @@ export function parseObj(bytes: Uint8Array, name: string): ObjFile {
       // OBJ counts v from the bottom of an image.
       file.uvs.push(u, 1 - v);
     } else if (keyword === 'f') {
+      triangles += words.length - 2;
+      checkAmount('triangles', triangles, name);
       const face = { line, corners: cornersOf(statement, file, name), smoothing: current.smoothing };
       facesOf(file, current.object ?? current.group, current.material).push(face);
     } else if (keyword === 'o') current.object = words.join(' ');

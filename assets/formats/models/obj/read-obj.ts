@@ -1,8 +1,6 @@
 import type { Vec3 } from '../../../../engine/math/types.js';
 import type { MeshData } from '../../../geometry/mesh.js';
 import { unitVectors } from '../../../geometry/normals.js';
-import { pastLimit } from '../../refusals.js';
-import { MAX_OBJ_BYTES } from '../limits.js';
 import { type ModelScene, NO_POSE } from '../model.js';
 import type { ModelSource } from '../model-source.js';
 import { boundsOfPoints } from '../placements.js';
@@ -18,8 +16,6 @@ const MAX_SHARING_TRIES = 16;
 
 /** Reads a Wavefront OBJ: a node for each object, with a part for each of its materials. */
 export async function readObj(bytes: Uint8Array, source: ModelSource): Promise<ModelScene> {
-  if (bytes.length > MAX_OBJ_BYTES)
-    throw pastLimit(source.name, `an OBJ may have ${MAX_OBJ_BYTES} bytes. Export a .glb.`);
   const file = parseObj(bytes, source.name);
   const names = new Set([...file.objects.values()].flatMap((byMaterial) => [...byMaterial.keys()]));
   const materials = await readMtlMaterials(file.libraries, [...names], source);

@@ -1,5 +1,6 @@
-import { badFile } from '../../refusals.js';
+import { badFile, pastLimit } from '../../refusals.js';
 import { notANumber, parseDecimal } from '../../word-scanner.js';
+import { MAX_OBJ } from '../limits.js';
 
 /** One line of an OBJ or MTL file. */
 export interface Statement {
@@ -15,7 +16,9 @@ const NAMING_KEYWORD = /^(o|g|usemtl|newmtl|mtllib|map_\w+)$/;
 /** Blank lines and comments are dropped, and a line that ends in a backslash is joined to the next. */
 export function* statementsOf(bytes: Uint8Array, name: string): Generator<Statement> {
   if (bytes.subarray(0, 4).includes(0)) throw badFile(name, 'this is UTF-16 or binary. Save it as UTF-8 text.');
-  const lines = new TextDecoder().decode(bytes).split(/\r\n?|\n/);
+  checkAmount('bytes', bytes.length, name);
+  const lines = new TextDecoder().decode(bytes).split(/\r\n?|\n/, MAX_OBJ.lines + 1);
+  checkAmount('lines', lines.length, name);
   for (let at = 0; at < lines.length; at++) {
     const line = at + 1;
     const pieces = [lines[at].trim()];
@@ -29,6 +32,10 @@ export function* statementsOf(bytes: Uint8Array, name: string): Generator<Statem
     const comment = NAMING_KEYWORD.test(keyword) ? -1 : words.findIndex((word) => word.startsWith('#'));
     yield { line, keyword, words: comment < 0 ? words : words.slice(0, comment) };
   }
+}
+
+export function checkAmount(what: keyof typeof MAX_OBJ, amount: number, name: string): void {
+  if (amount > MAX_OBJ[what]) throw pastLimit(name, `an OBJ may have ${MAX_OBJ[what]} ${what}. Export it as a .glb.`);
 }
 
 export function numbersOf({ line, keyword, words }: Statement, fewest: number, name: string): number[] {

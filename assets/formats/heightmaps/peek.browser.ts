@@ -1,0 +1,6 @@
+import type { Peek } from './peek.js';
+
+/** A browser has only URLs, and a second request would cost every load a round trip. */
+export async function peek(_location: string | URL): Promise<Peek | undefined> {
+  return undefined;
+}
