@@ -45,6 +45,8 @@ export interface DressOptions {
   readonly step?: number;
   /** Closes the mesh down into the ground at the region's border, for a neighbour of another level. Default: false. */
   readonly skirts?: boolean;
+  /** Closes slabs under the ground too, for a model that may be seen from below. Default: false. */
+  readonly solid?: boolean;
 }
 
 /** A rock shows from about this many tolerances across. */
@@ -86,12 +88,12 @@ function stackOptions({ depth, seed, relief }: CliffStyle, stacking: Stacking): 
 }
 
 async function meshesOn(field: HeightField, { style, ruleAt }: ActiveArea, options: Required<DressOptions>) {
-  const { region, origin, tolerance, step, skirts } = options;
+  const { region, origin, tolerance, step, skirts, solid } = options;
   const method = methodFor(style, tolerance);
   if (!method) return [];
   const ground = fieldGround(field, region, style, step);
   const cliffness = pickFaces(ground, style.minSlope, ruleAt);
-  return buildRelief(ground, cliffness, method, { style, origin, skirts, tolerance, inside: ground.inside });
+  return buildRelief(ground, cliffness, method, { style, origin, skirts, solid, tolerance, inside: ground.inside });
 }
 
 function rocksOn(field: HeightField, area: ActiveArea, { region, origin, tolerance, step }: Required<DressOptions>) {
@@ -113,11 +115,12 @@ function rocksOn(field: HeightField, area: ActiveArea, { region, origin, toleran
  * exactly, in whatever order and on whatever thread they are built. Areas that put nothing there are left out.
  */
 export async function dressTerrain(field: HeightField, options: DressOptions): Promise<CliffDressing[]> {
-  const { layout, region = extentOf(field), origin = WORLD_ORIGIN, tolerance = 0, step = 1, skirts = false } = options;
+  const { layout, region = extentOf(field), origin = WORLD_ORIGIN } = options;
+  const { tolerance = 0, step = 1, skirts = false, solid = false } = options;
   if (!(Number.isInteger(step) && step >= 1 && tolerance >= 0)) {
     throw new ScarpError('bad-usage', 'dressTerrain needs a whole step of at least 1, and a tolerance of at least 0.');
   }
-  const settled = { layout, region, origin, tolerance, step, skirts };
+  const settled = { layout, region, origin, tolerance, step, skirts, solid };
   const dressings: CliffDressing[] = [];
   for (const area of activeAreas(field, layout, region, step)) {
     const meshes = await meshesOn(field, area, settled);
@@ -149,7 +152,13 @@ export async function dressMesh(mesh: Pick<MeshData, 'positions' | 'indices'>, s
   const { stacking } = style;
   return {
     meshes: method
-      ? await buildRelief(ground, cliffness, method, { style, origin: WORLD_ORIGIN, skirts: false, tolerance: 0 })
+      ? await buildRelief(ground, cliffness, method, {
+          style,
+          origin: WORLD_ORIGIN,
+          skirts: false,
+          solid: true,
+          tolerance: 0,
+        })
       : [],
     rocks: stacking ? stackRocks(meshSurface(ground, cliffness), stackOptions(style, stacking)) : NO_ROCKS.slice(),
   };

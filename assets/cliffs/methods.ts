@@ -13,6 +13,7 @@ export interface Placement {
   /** 1 for each triangle of the ground to cover. Default: all. */
   readonly inside?: Uint8Array;
   readonly skirts: boolean;
+  readonly solid: boolean;
 }
 
 /** A mesh method at one level of detail, ready to run. */

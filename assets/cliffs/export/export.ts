@@ -53,7 +53,7 @@ async function dressWhole(field: HeightField, style: CliffStyle, { onProgress }:
   const dressings: Dressing[] = [];
   for (const [done, region] of regions.entries()) {
     onProgress?.(done, regions.length);
-    dressings.push(...(await dressTerrain(field, { layout: [{ style }], region })));
+    dressings.push(...(await dressTerrain(field, { layout: [{ style }], region, solid: true })));
   }
   onProgress?.(regions.length, regions.length);
   return { meshes: dressings.flatMap(({ meshes }) => meshes), rocks: joinFloats(dressings.map(({ rocks }) => rocks)) };

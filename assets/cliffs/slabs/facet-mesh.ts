@@ -17,23 +17,31 @@ export class FacetMesh {
   readonly #one = newPoint();
   readonly #other = newPoint();
 
-  /** Adds the polygon that joins some of `points`, as a fan from the first. `greys` are the points' colours. */
+  /** Adds the polygon that joins some of `points`. `greys` are the points' colours. */
   add(facet: readonly number[], points: readonly Point[], greys: Float64Array): void {
     if (3 * (this.#vertexCount + facet.length) > this.#positions.length) this.#grow();
     const first = this.#vertexCount;
+    const count = facet.length;
     const normal = vec3.zero(this.#normal);
-    for (let last = 2; last < facet.length; last++) {
-      vec3.subtract(this.#one, points[facet[last - 1]], points[facet[0]]);
-      vec3.subtract(this.#other, points[facet[last]], points[facet[0]]);
-      const area = vec3.cross(this.#one, this.#one, this.#other);
-      if (vec3.dot(area, area) === 0) continue;
-      vec3.add(normal, normal, area);
-      this.#indices[this.#indexCount++] = first;
-      this.#indices[this.#indexCount++] = first + last - 1;
-      this.#indices[this.#indexCount++] = first + last;
+    for (let last = 2; last < count; last++) {
+      vec3.add(normal, normal, this.#areaOf(points[facet[0]], points[facet[last - 1]], points[facet[last]]));
     }
-    if (vec3.dot(normal, normal) === 0) normal[1] = 1;
+    if (vec3.dot(normal, normal) === 0) return;
     vec3.normalize(normal, normal);
+    // A fan from the outermost corner bulges. Any other may pleat a twisted polygon, and show its back.
+    let apex = 0;
+    for (let corner = 1; corner < count; corner++) {
+      if (vec3.dot(points[facet[corner]], normal) > vec3.dot(points[facet[apex]], normal)) apex = corner;
+    }
+    for (let turn = 2; turn < count; turn++) {
+      const second = (apex + turn - 1) % count;
+      const third = (apex + turn) % count;
+      const area = this.#areaOf(points[facet[apex]], points[facet[second]], points[facet[third]]);
+      if (vec3.dot(area, area) === 0) continue;
+      this.#indices[this.#indexCount++] = first + apex;
+      this.#indices[this.#indexCount++] = first + second;
+      this.#indices[this.#indexCount++] = first + third;
+    }
     for (const corner of facet) {
       const vertex = this.#vertexCount++;
       for (let axis = 0; axis < 3; axis++) {
@@ -52,6 +60,11 @@ export class FacetMesh {
       colors: this.#colors.slice(0, 4 * this.#vertexCount),
       indices: this.#indices.slice(0, this.#indexCount),
     };
+  }
+
+  #areaOf(a: Point, b: Point, c: Point): Point {
+    vec3.cross(this.#one, vec3.subtract(this.#one, b, a), vec3.subtract(this.#other, c, a));
+    return this.#one;
   }
 
   /** A polygon has fewer triangles than vertices, so the indices never run out first. */

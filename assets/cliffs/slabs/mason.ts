@@ -21,13 +21,15 @@ export interface MasonOptions {
   readonly bedding?: Vec3;
   /** Whether slabs go without their arrises, and are never broken to fit. */
   readonly plain: boolean;
+  /** Whether slabs are closed under the ground too. */
+  readonly solid: boolean;
   readonly origin: Vec3;
 }
 
 /** How far down the cliff the highest relief is moved, for its height. It levels the ledges of a face of 60 degrees. */
 const LEDGE_DROOP = 0.55;
 /** How much of the normal's lean across the beds is taken out of a push along them. All of it would fail on a floor. */
-const ALONG_BEDS = 0.9;
+const ALONG_BEDS = 0.85;
 /** A slab is broken in two where the ground bends under it by this share of the depth, up to so many times over. */
 const MOST_BEND = 0.35;
 const MOST_BREAKS = 2;
@@ -35,6 +37,8 @@ const MOST_BREAKS = 2;
 const HALF = 0.56;
 /** How much darker the lowest of the relief is than the highest, for the sky that it does not see. */
 const HOLLOW_SHADE = 0.45;
+/** A slab with every corner this far across the rim would hardly show. */
+const BURIED_RIM = 0.6;
 const ROOT_GREY = 0.3;
 const CORNERS = 10;
 const [ARRIS_TOP, ARRIS_FOOT] = [8, 9];
@@ -61,9 +65,8 @@ export class Mason {
   readonly #surveyor: Surveyor;
   readonly #options: MasonOptions;
   readonly #target = newPoint();
-  /** For each corner: where it is, and the way that it is pushed. */
+  readonly #push = newPoint();
   readonly #points = Array.from({ length: CORNERS }, newPoint);
-  readonly #pushes = Array.from({ length: CORNERS }, newPoint);
   /** For each corner: how far the ground under it lies out of the seat's plane, and the depth and the rim there. */
   readonly #levels = new Float64Array(CORNERS);
   readonly #depths = new Float64Array(CORNERS);
@@ -88,10 +91,10 @@ export class Mason {
       for (const half of halvesOf(corners)) this.set(seat, slab, half, prominence, breaks + 1);
       return;
     }
-    // The face clears a hump between its corners, and the root reaches the bottom of a hollow.
+    // The face clears a hump between its corners, and the root lies under the bottom of a hollow.
     const hump = Math.max(0, middle - (plain ? rim : ends));
-    const hollow = 2 * Math.max(0, rim - Math.min(middle, ends));
-    this.#raise(slab, corners, prominence, hump, hollow);
+    this.#raise(seat, corners, prominence, hump, Math.min(middle, ...levels));
+    this.#finish(slab, corners);
   }
 
   #levelAt({ face, centre, facing, right, below }: Seat, x: number, z: number): number {
@@ -108,26 +111,34 @@ export class Mason {
     this.#depths[index] = surveyor.depth;
     this.#rims[index] = 1 - surveyor.cliff;
     vec3.copy(this.#points[index], surveyor.position);
-    const push = vec3.copy(this.#pushes[index], surveyor.normal);
-    if (bedding) vec3.normalize(push, vec3.scaleAndAdd(push, push, bedding, -ALONG_BEDS * vec3.dot(push, bedding)));
   }
 
-  #raise(slab: Slab, corners: readonly Corner[], prominence: number, hump: number, hollow: number): void {
-    const { depth, plain, origin } = this.#options;
-    let shows = false;
+  #raise({ facing }: Seat, corners: readonly Corner[], prominence: number, hump: number, bottom: number): void {
+    const { depth, bedding } = this.#options;
+    const push = vec3.copy(this.#push, facing);
+    if (bedding) vec3.scaleAndAdd(push, push, bedding, -ALONG_BEDS * vec3.dot(push, bedding));
+    vec3.scale(push, push, 1 / vec3.dot(push, facing));
     for (let index = 0; index < CORNERS; index++) {
-      const height = Math.min(1, corners[index][1] * prominence);
-      const standing = this.#depths[index] * (LIFT + height) + hump;
-      const rim = this.#rims[index];
-      const isRoot = index < ROOT_CORNERS;
-      const offset = isRoot ? depth * height - hollow : mix(standing, -RIM_SINK * depth, rim * rim);
-      const point = vec3.scaleAndAdd(this.#points[index], this.#points[index], this.#pushes[index], offset);
-      for (let axis = 0; axis < 3; axis++) point[axis] = Math.fround(point[axis] - origin[axis]);
-      this.#greys[index] = isRoot
-        ? ROOT_GREY
-        : Math.min(1, slab.tone * (1 - HOLLOW_SHADE * (1 - height) * (1 - height)));
-      shows ||= offset > 0;
+      const point = this.#points[index];
+      const height = corners[index][1];
+      if (index < ROOT_CORNERS) vec3.scaleAndAdd(point, point, push, depth * height + bottom - this.#levels[index]);
+      else {
+        const standing = this.#depths[index] * (LIFT + Math.min(1, height * prominence)) + hump;
+        vec3.scaleAndAdd(point, point, push, mix(standing, -RIM_SINK * depth, this.#rims[index] * this.#rims[index]));
+      }
     }
-    if (shows) for (const facet of plain ? FACETS.plain : FACETS.full) this.mesh.add(facet, this.#points, this.#greys);
+  }
+
+  #finish({ tone }: Slab, corners: readonly Corner[]): void {
+    const { plain, solid, origin } = this.#options;
+    if (Math.min(...this.#rims) > BURIED_RIM) return;
+    for (let index = 0; index < CORNERS; index++) {
+      const point = this.#points[index];
+      const hollow = 1 - corners[index][1];
+      for (let axis = 0; axis < 3; axis++) point[axis] = Math.fround(point[axis] - origin[axis]);
+      this.#greys[index] = index < ROOT_CORNERS ? ROOT_GREY : Math.min(1, tone * (1 - HOLLOW_SHADE * hollow * hollow));
+    }
+    for (const facet of plain ? FACETS.plain : FACETS.full) this.mesh.add(facet, this.#points, this.#greys);
+    if (solid) this.mesh.add(FACETS.underside, this.#points, this.#greys);
   }
 }

@@ -36,10 +36,10 @@ export type Corner = readonly [x: number, height: number, z: number];
 export type Random = () => number;
 
 /** How far a wall spreads from the face to its root. */
-const BATTER = 0.2;
+const BATTER = 0.3;
 const ROOT_HEIGHT = -0.4;
 /** No corner of a face is lower than this. */
-const LOWEST_FACE = 0.12;
+const LOWEST_FACE = 0.18;
 const WAVES = 6;
 
 /** The sides of a slab's four corners, in the order that winds outward. */
@@ -58,6 +58,7 @@ const SIDE_WALLS = [
 /** The polygons of a slab, by its corners. A plain one has no arris. */
 export const FACETS = {
   full: [...SIDE_WALLS, [9, 5, 1, 2, 6], [8, 7, 3, 0, 4], [4, 5, 9, 8], [8, 9, 6, 7]],
+  underside: [0, 3, 2, 1],
   plain: [...SIDE_WALLS, [1, 2, 6, 5], [3, 0, 4, 7], [4, 5, 6, 7]],
 };
 
@@ -93,22 +94,21 @@ export function swell(period: number, along: number, down: number, random: Rando
 export function cornersOf(slab: Slab): Corner[] {
   const { width, length, wear } = slab;
   const random = seededRandom(slab.seed);
-  const place = (across: number, down: number, height: number, spread = 0): Corner => {
-    const x = (across * width) / 2 + Math.sign(across) * spread;
-    const z = (down * length) / 2 + Math.sign(down) * spread;
-    return [x + slab.slant * z, height, z + slab.tilt * x];
-  };
+  const place = (x: number, z: number, height: number): Corner => [x + slab.slant * z, height, z + slab.tilt * x];
+  // The root is wide enough to hold the whole of the unskewed rectangle, so that neighbours leave no ground bare.
+  const rootWidth = width + Math.abs(slab.slant) * length + 2 * BATTER;
+  const rootLength = length + Math.abs(slab.tilt) * width + 2 * BATTER;
   const onFace = (across: number, down: number, rise: number) => {
     const height = slab.height + (slab.turn * across - slab.lean * down) / 2 + rise;
-    return place(across, down, clamp(height, LOWEST_FACE, 1));
+    return place((across * width) / 2, (down * length) / 2, clamp(height, LOWEST_FACE, 1));
   };
-  const worn = () => 1 - 2 * wear * random() * random();
-  const middle = 0.4 * centred(random);
+  const worn = () => 1 - 1.5 * wear * random() * random();
+  const middle = 0.3 * centred(random);
   return [
-    ...CORNER_SIDES.map(([across, down]) => place(across, down, ROOT_HEIGHT, BATTER)),
+    ...CORNER_SIDES.map(([across, down]) => place((across * rootWidth) / 2, (down * rootLength) / 2, ROOT_HEIGHT)),
     ...CORNER_SIDES.map(([across, down]) =>
       onFace(across * worn(), down * worn(), -slab.arris / 2 - 0.4 * wear * random()),
     ),
-    ...[-1, 1].map((down) => onFace(middle + 0.5 * wear * centred(random), down * mix(worn(), 1, 0.6), slab.arris / 2)),
+    ...[-1, 1].map((down) => onFace(middle + 0.3 * wear * centred(random), down * mix(worn(), 1, 0.6), slab.arris / 2)),
   ];
 }
