@@ -6,4 +6,5 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ define(command: C
   cliff: () => import('./commands/cliff.js'),
   inspect: () => import('./commands/inspect.js'),
   path: () => import('./commands/path.js'),
+  render: () => import('./commands/render.js'),
 };

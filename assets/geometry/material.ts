@@ -33,7 +33,7 @@ export interface Texture {
 export interface SurfaceFunction {
   /**
    * Defines `fn surface(input: SurfaceInput, base: Surface) -> Surface`; `SURFACE_WGSL` has the two types. It is called
-   * in uniform control flow, so it may take derivatives. It may define any other name that does not start with `scarp`.
+   * in uniform control flow, so it may take derivatives. It shares a module with the engine's WGSL, so give its helpers a prefix.
    */
   readonly wgsl: string;
   /** Up to 32 numbers, which the function reads as `parameters[0]` to `parameters[7]`, four in each. */

@@ -1,0 +1,85 @@
+const TEXEL_BYTES = {
+  r8unorm: 1,
+  rg16float: 4,
+  rgba8unorm: 4,
+  'rgba8unorm-srgb': 4,
+  depth32float: 4,
+  rgba16float: 8,
+  rg32float: 8,
+  rg32uint: 8,
+  rgba32uint: 16,
+  rgba32float: 16,
+} as const;
+
+export type TextureFormat = keyof typeof TEXEL_BYTES;
+
+export interface TextureOptions {
+  readonly width: number;
+  readonly height: number;
+  readonly format: TextureFormat;
+  readonly usage: number;
+  readonly layers?: number;
+  readonly levels?: number;
+}
+
+export interface TexturePart {
+  readonly dimension?: GPUTextureViewDimension;
+  /** One mip level. Default: all. */
+  readonly level?: number;
+  /** The first layer. */
+  readonly layer?: number;
+  readonly layerCount?: number;
+}
+
+/** A GPU texture that keeps its views, so that bind groups can be cached by their identity. */
+export class Texture {
+  readonly handle: GPUTexture;
+  readonly width: number;
+  readonly height: number;
+  readonly levels: number;
+  readonly format: TextureFormat;
+  readonly texelBytes: number;
+  /** Bytes, over every layer and level. */
+  readonly size: number = 0;
+  readonly #parts = new Map<string, GPUTextureView>();
+  #whole: GPUTextureView | undefined;
+
+  constructor(device: GPUDevice, label: string, options: TextureOptions) {
+    const { width, height, format, usage, layers = 1, levels = 1 } = options;
+    this.handle = device.createTexture({ label, size: [width, height, layers], format, usage, mipLevelCount: levels });
+    this.width = width;
+    this.height = height;
+    this.levels = levels;
+    this.format = format;
+    this.texelBytes = TEXEL_BYTES[format];
+    for (let level = 0; level < levels; level++) {
+      this.size += Math.max(1, width >> level) * Math.max(1, height >> level) * layers * this.texelBytes;
+    }
+  }
+
+  get view(): GPUTextureView {
+    this.#whole ??= this.part({});
+    return this.#whole;
+  }
+
+  part({ dimension, level, layer, layerCount }: TexturePart): GPUTextureView {
+    const key = `${dimension} ${level} ${layer} ${layerCount}`;
+    let view = this.#parts.get(key);
+    if (!view) {
+      view = this.handle.createView({
+        label: this.handle.label,
+        dimension,
+        baseMipLevel: level,
+        mipLevelCount: level === undefined ? undefined : 1,
+        baseArrayLayer: layer,
+        arrayLayerCount: layerCount,
+      });
+      this.#parts.set(key, view);
+    }
+    return view;
+  }
+
+  destroy(): void {
+    this.handle.destroy();
+  }
+}

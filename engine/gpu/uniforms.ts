@@ -1,0 +1,76 @@
+import { BUFFER } from './flags.js';
+import type { Gpu } from './gpu.js';
+
+/** The size and the alignment of each type, in 32-bit words. */
+const WORDS = {
+  f32: [1, 1],
+  u32: [1, 1],
+  vec2f: [2, 2],
+  vec3f: [3, 4],
+  vec3i: [3, 4],
+  vec4f: [4, 4],
+  mat4x4f: [16, 4],
+} as const;
+
+type FieldType = keyof typeof WORDS | readonly ['vec4f' | 'mat4x4f', length: number];
+export type Fields = Readonly<Record<string, FieldType>>;
+type FieldValue = number | boolean | ArrayLike<number>;
+
+/** A uniform struct, declared once for both WGSL and TypeScript. */
+export class Struct<F extends Fields = Fields> {
+  readonly name: string;
+  readonly wgsl: string;
+  readonly words: number;
+  readonly places = {} as Record<keyof F, { offset: number; stride: number; integer: boolean }>;
+
+  constructor(name: string, fields: F) {
+    let offset = 0;
+    const members = Object.entries(fields).map(([fieldName, field]) => {
+      const [type, length] = typeof field === 'string' ? [field, undefined] : field;
+      const [stride, alignment] = WORDS[type];
+      offset = Math.ceil(offset / alignment) * alignment;
+      this.places[fieldName as keyof F] = { offset, stride, integer: type === 'u32' || type === 'vec3i' };
+      offset += stride * (length ?? 1);
+      return `${fieldName}: ${length ? `array<${type}, ${length}>` : type}`;
+    });
+    this.name = name;
+    this.wgsl = `struct ${name} { ${members.join(', ')} }`;
+    this.words = Math.ceil(offset / 4) * 4;
+  }
+}
+
+/** A buffer that holds one `Struct`. It has one value for each submission. */
+export class Uniforms<F extends Fields> {
+  readonly buffer: GPUBuffer;
+  readonly #gpu: Gpu;
+  readonly #struct: Struct<F>;
+  readonly #floats: Float32Array;
+  readonly #integers: Int32Array;
+
+  constructor(gpu: Gpu, struct: Struct<F>, label = struct.name) {
+    this.#gpu = gpu;
+    this.#struct = struct;
+    this.#floats = new Float32Array(struct.words);
+    this.#integers = new Int32Array(this.#floats.buffer);
+    this.buffer = gpu.buffer(label, this.#floats.byteLength, BUFFER.uniform);
+  }
+
+  /** With an `index`, the values are elements of arrays. */
+  set(values: { readonly [Name in keyof F]?: FieldValue }, index = 0): this {
+    for (const name in values) {
+      const { offset, stride, integer } = this.#struct.places[name];
+      const value = values[name] as FieldValue;
+      const words = integer ? this.#integers : this.#floats;
+      if (typeof value === 'object') words.set(value, offset + index * stride);
+      else words[offset] = Number(value);
+    }
+    return this;
+  }
+
+  upload(): GPUBuffer {
+    this.#gpu.write(this.buffer, 0, this.#floats);
+    return this.buffer;
+  }
+}
+
+export type UniformsOf<S> = S extends Struct<infer F> ? Uniforms<F> : never;

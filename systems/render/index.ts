@@ -1,0 +1,4 @@
+export { captureFrame, finishFrames, settleScene } from './capture.js';
+export { type RenderingOptions, rendering } from './plugin.js';
+export { DeviceLost } from './session.js';
+export { QUALITIES, type Quality, RenderSettings, type RenderSettingsState, VIEWS, type ViewName } from './settings.js';

@@ -1,0 +1,61 @@
+import { slot } from '../../../engine/gpu/bindings.js';
+import { Struct } from '../../../engine/gpu/uniforms.js';
+
+export const MAX_DIRECTIONAL_LIGHTS = 4;
+export const MAX_CASCADES = 4;
+export const MAX_RESIDENT_PROBES = 16;
+
+/** The frustum is cut into this many columns, rows and slices. */
+export const CLUSTER_CUTS = 32;
+/** Slices deepen with distance: the first ends near here, in metres, and there are so many to each doubling. */
+export const SLICES = { firstMetres: 0.25, perDoubling: 2.25 } as const;
+export const LIGHT_KIND = { point: 0, spot: 1, sphere: 2, tube: 3, rectangle: 4 } as const;
+
+/** The light of one picture. Positions are relative to its view. */
+export const LIGHTING = new Struct('Lighting', {
+  /** Towards each directional light. The first is the sun. */
+  directions: ['vec4f', MAX_DIRECTIONAL_LIGHTS],
+  colors: ['vec4f', MAX_DIRECTIONAL_LIGHTS],
+  shadowClips: ['mat4x4f', MAX_CASCADES],
+  /** The metres across a texel, and the layer. */
+  cascades: ['vec4f', MAX_CASCADES],
+  /** Into each box's own space. Probes are in the order that they are asked in. */
+  probeFrames: ['mat4x4f', MAX_RESIDENT_PROBES],
+  /** Half the size, and the blend distance. */
+  probeBoxes: ['vec4f', MAX_RESIDENT_PROBES],
+  /** Where the cube was seen from, and which cube it is. A negative one is black. */
+  probeCubes: ['vec4f', MAX_RESIDENT_PROBES],
+  /** The radiance of the sun's disc in the background. */
+  sunDisc: 'vec3f',
+  directionalCount: 'u32',
+  fogTint: 'vec3f',
+  /** At the view's height. */
+  fogDensity: 'f32',
+  fogHeight: 'f32',
+  cascadeCount: 'u32',
+  probeCount: 'u32',
+  /** One bit for each probe that is the last of its rank. */
+  rankEnds: 'u32',
+  /** The words in each of the clusters' masks. */
+  maskWords: 'u32',
+  skyReflects: 'f32',
+  /** The mip level of the environment that holds roughness 1, which is also the diffuse light. */
+  roughestLevel: 'f32',
+  exposure: 'f32',
+});
+
+export const ENVIRONMENT_SLOTS = {
+  lighting: slot.uniform(LIGHTING),
+  /** The prefiltered sky, then the probes. */
+  environment: slot.texture('float', 'cube-array'),
+  trilinear: slot.sampler(),
+};
+
+export const LIGHT_SLOTS = {
+  ...ENVIRONMENT_SLOTS,
+  reflectance: slot.texture(),
+  shadowMaps: slot.texture('depth', '2d-array'),
+  shadowSampler: slot.comparison(),
+  lights: slot.read('array<Light>'),
+  clusterMasks: slot.read('array<u32>'),
+};

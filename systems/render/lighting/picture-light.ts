@@ -1,0 +1,110 @@
+import { mat4, vec3 } from 'gl-matrix';
+import type { Resources } from '../../../engine/gpu/bindings.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { Texture } from '../../../engine/gpu/texture.js';
+import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
+import type { RenderSettingsState } from '../settings.js';
+import { linearSampler } from '../targets.js';
+import { clipMatrix, type View } from '../view.js';
+import { Clusters } from './clusters.js';
+import { type LIGHT_SLOTS, LIGHTING } from './layout.js';
+import type { Directional, LocalLights } from './lights.js';
+import type { Cascade } from './shadows.js';
+import type { Volume } from './volumes.js';
+
+/** All the light that a picture is drawn in. */
+export interface Illumination {
+  readonly settings: RenderSettingsState;
+  readonly directionals: readonly Directional[];
+  readonly localLights: LocalLights;
+  readonly cascades: readonly Cascade[];
+  readonly shadowMaps: GPUTextureView;
+  readonly probeRanks: readonly (readonly Volume[])[];
+  readonly environment: Texture;
+  readonly background: GPUTextureView;
+  readonly reflectance: GPUTextureView;
+  readonly showsSunDisc: boolean;
+}
+
+export type LightResources = Resources<typeof LIGHT_SLOTS> & { readonly background: GPUTextureView };
+
+/** The disc's radiance for each lux. The true figure, some 15,000, would flood the bloom. */
+const SUN_DISC_GAIN = 60;
+/** Rounding must not put a wall that lies on a box's side outside the box. */
+const SMALLEST_BLEND_METRES = 0.02;
+
+const frame = new Float64Array(16);
+
+/** Puts an `Illumination` on the GPU, relative to one view. */
+export class PictureLight {
+  readonly #gpu: Gpu;
+  readonly #uniforms: UniformsOf<typeof LIGHTING>;
+  readonly #clusters: Clusters;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+    this.#uniforms = new Uniforms(gpu, LIGHTING);
+    this.#clusters = new Clusters(gpu);
+  }
+
+  upload(view: View, illumination: Illumination): LightResources {
+    const { settings, directionals, cascades, environment, shadowMaps, reflectance, background } = illumination;
+    const { origin } = view.lens;
+    const uniforms = this.#uniforms;
+    for (const [index, { direction, color }] of directionals.entries()) {
+      uniforms.set({ directions: direction, colors: color }, index);
+    }
+    for (const [index, { layer, view }] of cascades.entries()) {
+      const texelMetres = (2 * view.lens.halfHeight) / view.lens.height;
+      uniforms.set({ shadowClips: clipMatrix(view.lens, origin), cascades: [texelMetres, layer] }, index);
+    }
+    this.#setProbes(illumination.probeRanks, origin);
+    this.#clusters.fill(view, illumination.localLights);
+    const sun = illumination.showsSunDisc ? directionals.at(0) : undefined;
+    const fogDepth = Math.min((settings.fogBase - origin[1]) / settings.fogHeight, 20);
+    uniforms.set({
+      directionalCount: directionals.length,
+      cascadeCount: cascades.length,
+      maskWords: this.#clusters.words,
+      sunDisc: vec3.scale([0, 0, 0], sun?.color ?? [0, 0, 0], SUN_DISC_GAIN),
+      fogDensity: settings.fog * Math.exp(Math.max(fogDepth, -60)),
+      fogHeight: Math.min(settings.fogHeight, 1e30),
+      fogTint: settings.fogTint,
+      skyReflects: settings.sky,
+      roughestLevel: environment.levels - 1,
+      exposure: settings.exposure,
+    });
+    const gpu = this.#gpu;
+    return {
+      lighting: uniforms.upload(),
+      environment: environment.part({ dimension: 'cube-array' }),
+      trilinear: linearSampler(gpu),
+      shadowSampler: gpu.sampler({ compare: 'greater-equal', magFilter: 'linear', minFilter: 'linear' }),
+      lights: this.#clusters.lights.buffer,
+      clusterMasks: this.#clusters.masks.buffer,
+      shadowMaps,
+      reflectance,
+      background,
+    };
+  }
+
+  #setProbes(ranks: Illumination['probeRanks'], origin: Readonly<vec3>): void {
+    let probeCount = 0;
+    let rankEnds = 0;
+    for (const rank of ranks) {
+      for (const { values, inverse, capturedFrom, eye, cube } of rank) {
+        const probe = {
+          probeFrames: mat4.translate(frame, inverse, origin),
+          probeBoxes: [
+            ...values.size.map((side) => Math.abs(side) / 2 + 1e-3),
+            Math.max(values.blend, SMALLEST_BLEND_METRES),
+          ],
+          probeCubes: [...vec3.subtract([0, 0, 0], capturedFrom ?? eye, origin), capturedFrom ? cube : -1],
+        };
+        this.#uniforms.set(probe, probeCount++);
+      }
+      rankEnds |= 1 << (probeCount - 1);
+    }
+    this.#uniforms.set({ probeCount, rankEnds });
+  }
+}

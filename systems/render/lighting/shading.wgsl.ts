@@ -1,0 +1,99 @@
+import { GGX_WGSL } from '../shaders/ggx.wgsl.js';
+import { DIRECT_WGSL } from './direct.wgsl.js';
+import { ENVIRONMENT_WGSL } from './environment.wgsl.js';
+import { REFLECTANCE_SIZE } from './reflectance.js';
+
+/** The light that leaves a point, for the deferred pass and for blended materials alike. Needs `LIGHT_SLOTS`. */
+export const SHADING_WGSL = /* wgsl */ `${GGX_WGSL}${ENVIRONMENT_WGSL}${DIRECT_WGSL}
+const DIELECTRIC_REFLECTANCE = 0.04;
+
+struct Point {
+  position: vec3f,
+  normal: vec3f,
+  toCamera: vec3f,
+  mirror: vec3f,
+  cosView: f32,
+  alpha: f32,
+  // Fresnel reflectance head on, and edge on.
+  specularColor: vec3f,
+  grazing: f32,
+  // The shares of uniform light that the two lobes return. Together they never pass one.
+  specularAlbedo: vec3f,
+  diffuseAlbedo: vec3f,
+  // Restores the light that bounces more than once among the microfacets (Turquin 2019).
+  bounceGain: vec3f,
+}
+
+// What the screen-space passes found: radiance times the share of the lobe that it answers, with that share in alpha.
+struct Gathered { reflection: vec4f, occlusion: f32 }
+
+struct Layers {
+  diffuse: vec3f,
+  direct: vec3f,
+  screen: vec3f,
+  // The reflection of probes and sky, in the share that the screen left.
+  fallback: vec3f,
+  probeShare: f32,
+}
+
+fn sumOf(layers: Layers) -> vec3f { return layers.diffuse + layers.direct + layers.screen + layers.fallback; }
+
+fn pointOf(texel: Texel, position: vec3f) -> Point {
+  var point: Point;
+  point.position = position;
+  point.toCamera = towardsCamera(position);
+  point.normal = facingNormal(texel.normal, point.toCamera);
+  point.mirror = reflect(-point.toCamera, point.normal);
+  point.cosView = saturate(dot(point.normal, point.toCamera));
+  point.alpha = texel.roughness * texel.roughness;
+  point.specularColor = mix(vec3f(DIELECTRIC_REFLECTANCE), texel.baseColor, texel.metallic);
+  point.grazing = saturate(largest(point.specularColor) / (0.5 * DIELECTRIC_REFLECTANCE));
+  let place = (vec2f(sqrt(point.cosView), texel.roughness) * ${REFLECTANCE_SIZE - 1} + 0.5) / ${REFLECTANCE_SIZE};
+  let split = textureSampleLevel(reflectance, trilinear, place, 0.0).xy;
+  point.bounceGain = 1.0 + point.specularColor * (1.0 / (split.x + split.y) - 1.0);
+  point.specularAlbedo = (point.specularColor * split.x + point.grazing * split.y) * point.bounceGain;
+  point.diffuseAlbedo = texel.baseColor * (1.0 - texel.metallic) * (1.0 - point.specularAlbedo);
+  return point;
+}
+
+// A pixel is diffuse light, dynamic lights, and one reflection that the three tiers share. The lightmap's alpha is 1
+// where there is one.
+fn shade(texel: Texel, position: vec3f, pixel: vec2f, lightmap: vec4f, gathered: Gathered) -> Layers {
+  let point = pointOf(texel, position);
+  let occlusion = texel.occlusion * gathered.occlusion;
+  var layers: Layers;
+  layers.direct = directLight(point, texel.smoothNormal, pixel);
+  if (texel.metallic < 1.0) {
+    var irradiance = lightmap.rgb;
+    if (lightmap.a == 0.0) { irradiance = surroundings(position, point.normal, 1.0, 1.0).radiance; }
+    layers.diffuse = point.diffuseAlbedo * irradiance * occlusion;
+  }
+  layers.screen = point.specularAlbedo * gathered.reflection.rgb;
+  let unanswered = 1.0 - gathered.reflection.a;
+  if (unanswered > 0.002) {
+    // A rough lobe leans from the mirror direction towards the normal.
+    let direction = normalize(mix(point.mirror, point.normal, point.alpha));
+    let found = surroundings(position, direction, texel.roughness, lighting.skyReflects);
+    let open = specularOcclusion(occlusion, point.cosView, texel.roughness);
+    layers.fallback = point.specularAlbedo * found.radiance * (unanswered * open);
+    layers.probeShare = found.probeShare;
+  }
+  return layers;
+}
+
+// Air takes more blue than red, so distance turns dark things blue before it turns them pale.
+const FOG_EXTINCTION = vec3f(0.7, 1.0, 1.5);
+const FOG_BLUR = 0.3;
+
+// Integrates a density that falls exponentially with height. The fog has the colour of the sky just above the horizon.
+fn fogged(radiance: vec3f, position: vec3f) -> vec3f {
+  if (lighting.fogDensity == 0.0) { return radiance; }
+  let toCamera = towardsCamera(position);
+  let path = -dot(position, toCamera);
+  let climb = max(-toCamera.y * path / lighting.fogHeight, -60.0);
+  let thinning = select((1.0 - exp(-climb)) / climb, 1.0, abs(climb) < 1e-3);
+  let kept = exp(-FOG_EXTINCTION * (lighting.fogDensity * path * thinning));
+  let glow = cubeRadiance(0.0, vec3f(-toCamera.x, max(-toCamera.y, 0.08), -toCamera.z), FOG_BLUR);
+  return mix(glow * lighting.fogTint, radiance, kept);
+}
+`;

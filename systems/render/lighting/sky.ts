@@ -1,0 +1,172 @@
+import { vec3 } from 'gl-matrix';
+import type { RadiancePixels } from '../../../assets/geometry/material.js';
+import { Sky, type SkyImage } from '../../../components/sky.js';
+import type { Values } from '../../../engine/ecs/component.js';
+import type { World } from '../../../engine/ecs/world.js';
+import { ScarpError } from '../../../engine/errors.js';
+import { BUFFER, TEXTURE } from '../../../engine/gpu/flags.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { Texture } from '../../../engine/gpu/texture.js';
+import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
+import { RADIANS_PER_DEGREE, smoothstep } from '../../../engine/math/scalar.js';
+import type { Vec3 } from '../../../engine/math/types.js';
+import { ATMOSPHERE, SCATTER, SKY, sunTransmittance } from './atmosphere.js';
+import { createSourceCube, facesOf, prefilter } from './cubes.js';
+import type { Directional } from './lights.js';
+import { PAINT_SKY, radianceOf, SKY_SOURCE } from './sky-images.js';
+
+type SkyValues = Values<typeof Sky.schema>;
+
+/** What lights an atmosphere that has no sun to follow. */
+const DAYLIGHT: Pick<Directional, 'direction' | 'color'> = { direction: [0.48, 0.8, 0.36], color: [6, 6, 6] };
+/** A world with no `Sky` is lit by its sky alone, as often as not, so that one is brighter. */
+const STAND_IN: SkyValues = {
+  ...(Object.fromEntries(Object.entries(Sky.schema).map(([name, { initial }]) => [name, initial])) as SkyValues),
+  intensity: 2,
+  haze: 4,
+  clouds: 0.5,
+};
+/** The atmosphere is made again when the sun has moved this far, in radians. */
+const SUN_STEP = 0.003;
+const SCATTER_TABLE = { width: 256, height: 64, format: 'rgba16float' } as const;
+const UNIFORM_SIZE = 8;
+/** A face is shrunk until it is no larger, which keeps all six within a storage buffer. */
+const MOST_FACE_ROWS = 1024;
+
+interface Request {
+  readonly source: SkyImage | readonly SkyImage[];
+  images?: RadiancePixels[];
+  failure?: unknown;
+}
+
+/** Keeps the background, and the first cube of the environment, in step with the world's `Sky` and sun. */
+export class SkyLight {
+  /** The unfiltered sky. */
+  background: Texture | undefined;
+  readonly #gpu: Gpu;
+  readonly #uniforms: UniformsOf<typeof SKY>;
+  #values = STAND_IN;
+  #request: Request | undefined;
+  #drawn: readonly unknown[] = [];
+  #drawnSun: Readonly<vec3> = [0, 0, 0];
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+    this.#uniforms = new Uniforms(gpu, SKY);
+  }
+
+  get loading(): boolean {
+    return this.#request !== undefined && this.#request.images === undefined;
+  }
+
+  /** Whether the sky is an atmosphere that shows and tints the sun. */
+  get followsSun(): boolean {
+    return this.#values !== STAND_IN && !this.#values.color && !this.#request;
+  }
+
+  /** Reads the component, and starts to load its images. An image that could not be loaded is thrown here, once. */
+  read(world: World, size: number): void {
+    const [entity] = world.query(Sky);
+    this.#values = entity === undefined ? STAND_IN : world.get(entity, Sky);
+    const { color, image, faces } = this.#values;
+    const source = color ? null : (image ?? faces);
+    if (source !== (this.#request?.source ?? null)) this.#request = source ? load(source, size) : undefined;
+    const request = this.#request;
+    if (request?.failure === undefined) return;
+    const { failure } = request;
+    this.#request = { source: request.source, images: [] };
+    throw failure;
+  }
+
+  /** The colour of a sun once it has come through the air, which leaves one that is overhead as it is. */
+  tinted({ direction, color }: Directional): Vec3 {
+    if (!this.followsSun) return color;
+    const { haze } = this.#values;
+    const overhead = sunTransmittance(1, haze);
+    const risen = smoothstep(-0.02, 0.01, direction[1]);
+    const [r, g, b] = sunTransmittance(direction[1], haze).map((kept, c) => (risen * color[c] * kept) / overhead[c]);
+    return [r, g, b];
+  }
+
+  /** Returns whether it changed. While an image loads, the sky stays as it was. */
+  draw(environment: Texture, size: number, worldSun: Directional | undefined): boolean {
+    if (this.loading && this.background) return false;
+    const images = this.#request?.images;
+    const { haze, clouds, groundColor, intensity, rotation } = this.#values;
+    const color = this.#request && !images?.length ? [0, 0, 0] : this.#values.color;
+    const sun = (this.followsSun && worldSun) || DAYLIGHT;
+    const state = [
+      environment,
+      size,
+      images,
+      haze,
+      clouds,
+      intensity,
+      rotation,
+      ...groundColor,
+      ...sun.color,
+      ...(color ?? []),
+    ];
+    const unchanged = state.length === this.#drawn.length && state.every((part, at) => part === this.#drawn[at]);
+    if (unchanged && vec3.distance(sun.direction, this.#drawnSun) < SUN_STEP) return false;
+    this.#drawn = state;
+    this.#drawnSun = sun.direction;
+
+    this.#uniforms.set({ haze, clouds, groundColor, intensity, rotation: rotation * RADIANS_PER_DEGREE });
+    if (color) this.#paint(this.#cubeOf(UNIFORM_SIZE), [], color);
+    else if (images) this.#paint(this.#cubeOf(size), images);
+    else this.#scatter(this.#cubeOf(size), sun);
+    prefilter(this.#gpu, this.background as Texture, environment, 0);
+    return true;
+  }
+
+  #cubeOf(size: number): Texture {
+    if (this.background?.width === size) return this.background;
+    this.#gpu.free(this.background);
+    this.background = createSourceCube(this.#gpu, 'sky', size);
+    return this.background;
+  }
+
+  #paint(cube: Texture, images: readonly RadiancePixels[], color: ArrayLike<number> = []): void {
+    const gpu = this.#gpu;
+    const { width = 1, height = 1 } = images.at(0) ?? {};
+    const imageBytes = 3 * Float32Array.BYTES_PER_ELEMENT * width * height;
+    const image = gpu.buffer('sky image', imageBytes * Math.max(images.length, 1), BUFFER.storage);
+    for (const [face, { data }] of images.entries()) gpu.write(image, face * imageBytes, data);
+    const sky = this.#uniforms.set({ color, imageSize: [width, height] }).upload();
+    const { faces, workgroups } = facesOf(cube);
+    const constants = { SOURCE: [SKY_SOURCE.color, SKY_SOURCE.panorama][images.length] ?? SKY_SOURCE.faces };
+    PAINT_SKY.run(gpu, [{ workgroups, resources: { sky, image, faces }, constants }]);
+    gpu.free(image);
+  }
+
+  #scatter(cube: Texture, { direction, color }: typeof DAYLIGHT): void {
+    const gpu = this.#gpu;
+    const aboveAir = sunTransmittance(1, this.#values.haze).map((kept, channel) => color[channel] / kept);
+    const sky = this.#uniforms.set({ toSun: direction, color: aboveAir }).upload();
+    const usage = TEXTURE.sampled | TEXTURE.attachment;
+    const table = gpu.cached(SCATTER_TABLE, () => gpu.texture('sky scattering', { ...SCATTER_TABLE, usage }));
+    SCATTER.draw(gpu, table, { sky });
+    const around = gpu.sampler({ addressModeU: 'repeat', magFilter: 'linear', minFilter: 'linear' });
+    const { faces, workgroups } = facesOf(cube);
+    ATMOSPHERE.run(gpu, [{ workgroups, resources: { sky, scattered: table.view, around, faces } }]);
+  }
+}
+
+function load(source: Request['source'], size: number): Request {
+  const request: Request = { source };
+  const images = Array.isArray(source)
+    ? Promise.all(source.map((face) => radianceOf(face, Math.min(2 * size, MOST_FACE_ROWS)))).then(checkFaces)
+    : Promise.all([radianceOf(source as SkyImage, 2 * size)]);
+  images.then(
+    (loaded) => Object.assign(request, { images: loaded }),
+    (failure) => Object.assign(request, { failure }),
+  );
+  return request;
+}
+
+function checkFaces(faces: RadiancePixels[]): RadiancePixels[] {
+  if (faces.length === 6 && faces.every(({ width, height }) => width === height && width === faces[0].width))
+    return faces;
+  throw new ScarpError('bad-input', 'Sky.faces must be six square images of one size.');
+}

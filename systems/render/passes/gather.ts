@@ -1,0 +1,140 @@
+import { slot } from '../../../engine/gpu/bindings.js';
+import { ScreenPass } from '../../../engine/gpu/passes.js';
+import { blank, type Stage, type Target } from '../targets.js';
+import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
+
+/** One `Cell` for each ray. Its extras are the share of the sky that is hidden, and its age. */
+const GATHERED: Target = { name: 'gathered', format: 'rgba32uint', coarse: true };
+
+const GATHER = new ScreenPass({
+  name: 'reflection and occlusion filter',
+  slots: { ...SCREEN_SLOTS, rays: slot.texture('uint'), occlusion: slot.texture(), history: slot.texture('uint') },
+  wgsl: /* wgsl */ `${SCREEN_WGSL}
+override HAS_RAYS: bool;
+override HAS_OCCLUSION: bool;
+// The frames that are averaged, at most.
+const GLOSSY_FRAMES = 24.0;
+const MIRROR_FRAMES = 4.0;
+const OCCLUSION_FRAMES = 8.0;
+
+struct Neighbourhood { mean: vec4f, low: vec4f, high: vec4f, spread: f32 }
+
+fn neighbour(index: i32) -> vec2i { return vec2i(index % 3 - 1, index / 3 - 1); }
+
+// Borrows the rays of the cells around, as far as the lobe's own blur allows: none at contact or on a mirror.
+fn poolRays(cell: vec2i, own: Cell, tolerance: f32, blurCells: f32) -> Neighbourhood {
+  var taps: array<Cell, 9>;
+  var spread = vec2f(0.0);
+  var low = vec4f(BRIGHTEST);
+  var high = vec4f(0.0);
+  for (var index = 0; index < 9; index++) {
+    var tap = unpackCell(textureLoad(rays, within(cell + neighbour(index)), 0));
+    let alike = nearness(own.distance, tap.distance, tolerance) * likeness(own.finish, tap.finish);
+    tap.extra.x = (tap.extra.x + 1e-3) * alike;
+    spread += vec2f(tap.extra.y, 1.0) * tap.extra.x;
+    low = select(low, min(low, tap.reflection), alike > 0.0);
+    high = select(high, max(high, tap.reflection), alike > 0.0);
+    taps[index] = tap;
+  }
+  let meanSpread = spread.x / max(spread.y, 1e-9);
+  let side = max(exp(-0.5 / squared(blurCells * meanSpread + 1e-3)), 1e-3);
+  var sum = vec4f(0.0);
+  var total = 1e-9;
+  for (var index = 0; index < 9; index++) {
+    let weights = select(vec2f(side), vec2f(1.0), neighbour(index) == vec2i(0));
+    let weight = taps[index].extra.x * weights.x * weights.y;
+    sum += taps[index].reflection * weight;
+    total += weight;
+  }
+  return Neighbourhood(sum / total, min(low, high), high, meanSpread);
+}
+
+fn poolOcclusion(cell: vec2i, distance: f32, tolerance: f32) -> f32 {
+  var sum = vec2f(0.0, 1e-6);
+  for (var index = 0; index < 9; index++) {
+    let tap = textureLoad(occlusion, within(cell + neighbour(index)), 0).xy;
+    sum += vec2f(tap.x, 1.0) * nearness(distance, tap.y, tolerance);
+  }
+  return saturate(sum.x / sum.y);
+}
+
+// Bilinear, over the cells that held this same surface. With none, the age is 0.
+fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
+  let place = (uv * view.size - 0.5) / f32(STRIDE);
+  let first = vec2i(floor(place + 1e-3));
+  let share = saturate(place - vec2f(first));
+  var sum: Cell;
+  var total = 0.0;
+  for (var corner = 0; corner < 4; corner++) {
+    let offset = vec2i(corner % 2, corner / 2);
+    let weights = select(1.0 - share, share, offset == vec2i(1));
+    if (weights.x * weights.y < 0.01) { continue; }
+    let tap = unpackCell(textureLoad(history, within(first + offset), 0));
+    let weight = weights.x * weights.y * nearness(distance, tap.distance, tolerance) * likeness(own.finish, tap.finish);
+    sum.reflection += tap.reflection * weight;
+    sum.extra += tap.extra * weight;
+    total += weight;
+  }
+  let scale = select(0.0, 1.0 / total, total > 0.02 && onScreen(uv));
+  return Cell(sum.reflection * scale, distance, sum.extra * scale, own.finish);
+}
+
+@fragment fn main(fragment: Pixel) -> @location(0) vec4u {
+  let cell = vec2i(fragment.position.xy);
+  let pixel = cell * STRIDE;
+  let depth = textureLoad(depths, pixel, 0);
+  let words = textureLoad(surfaces, pixel, 0);
+  if (depth == 0.0 || !reflectsLight(words)) { return vec4u(0u); }
+  let texel = unpackTexel(words);
+  var own = Cell(vec4f(0.0), distanceAt(depth), vec2f(0.0), vec4f(texel.normal, texel.roughness));
+  let position = positionAt(uvOf(pixel), own.distance);
+  let toCamera = towardsCamera(position);
+  let tolerance = distanceTolerance(own.distance, dot(texel.smoothNormal, toCamera));
+  let clip = view.previousClip * vec4f(position, 1.0);
+  var before = uvOf(pixel) + motionOf(words);
+  var slack = 2.0 * tolerance + 0.02 * abs(own.distance);
+
+  var found: Neighbourhood;
+  let blurCells = texel.roughness * texel.roughness * abs(own.distance) / (f32(STRIDE) * pixelMetres(own.distance));
+  if (HAS_RAYS && tracedShare(texel.roughness) > 0.0) {
+    found = poolRays(cell, own, tolerance, 0.5 * blurCells);
+    // A reflection moves across the picture as its image does, which lies behind the surface.
+    let behind = abs(own.distance) * found.spread / max(1.0 - found.spread, 0.01) * tracedShare(texel.roughness);
+    let parallax = uvOfClip(view.previousClip * vec4f(position - toCamera * behind, 1.0)) - uvOfClip(clip);
+    before += parallax;
+    slack += tolerance * length(parallax * view.size) / f32(STRIDE);
+  }
+  if (HAS_OCCLUSION) { own.extra.x = poolOcclusion(cell, own.distance, tolerance); }
+
+  let past = recall(before, own, distanceAt(clip.z / clip.w), slack);
+  let glossiness = saturate(blurCells * found.spread);
+  // Nine rays may all miss something that is a real part of a wide lobe, so its history may stray a little from them.
+  let leeway = 0.15 * glossiness * max(found.high, past.reflection).a * vec4f(vec3f(largest(found.high.rgb)), 1.0);
+  let kept = clamp(past.reflection, found.low - leeway, found.high + leeway);
+  let age = round(past.extra.y * 255.0) + 1.0;
+  own.reflection = mix(kept, found.mean, 1.0 / min(age, mix(MIRROR_FRAMES, GLOSSY_FRAMES, glossiness)));
+  own.extra.x = mix(clamp(past.extra.x, own.extra.x - 0.15, own.extra.x + 0.15), own.extra.x, 1.0 / min(age, OCCLUSION_FRAMES));
+  own.extra.y = min(age, GLOSSY_FRAMES) / 255.0;
+  return packCell(own);
+}
+`,
+});
+
+/** Averages rays and occlusion over neighbouring cells and over frames. */
+export function gather(
+  stage: Stage,
+  rays: GPUTextureView | undefined,
+  occlusion: GPUTextureView | undefined,
+): GPUTextureView {
+  const { gpu, targets } = stage;
+  const { current, previous, continues } = targets.history(GATHERED);
+  const resources = {
+    ...screenResources(stage),
+    rays: rays ?? blank(gpu, 'rgba32uint'),
+    occlusion: occlusion ?? blank(gpu, 'rg16float'),
+    history: continues ? previous.view : blank(gpu, 'rgba32uint'),
+  };
+  const constants = { STRIDE: targets.rayStride, HAS_RAYS: Number(!!rays), HAS_OCCLUSION: Number(!!occlusion) };
+  GATHER.draw(gpu, current, resources, constants);
+  return current.view;
+}

@@ -1,0 +1,57 @@
+import type { Texture } from '../../../engine/gpu/texture.js';
+import type { LightResources } from '../lighting/picture-light.js';
+import { LIGHT_BINDINGS, Painter } from '../scene/pipelines.js';
+import type { Scene } from '../scene/scene.js';
+import { BAKED, DEPTH, type Stage, SURFACE } from '../targets.js';
+import { buildPyramid } from './pyramid.js';
+
+/**
+ * Fills the depth and the G-buffer. Meshes go first, so that instances can be culled against their depth in this same
+ * frame: nothing appears a frame late.
+ */
+export function drawOpaque(stage: Stage, scene: Scene, detailPixels: number): void {
+  const { gpu, view, targets } = stage;
+  const { meshes, instanced } = scene;
+  const begin = (name: string, loadOp: GPULoadOp): Painter => {
+    const pass = gpu.renderPass(name, {
+      colorAttachments: [SURFACE, BAKED].map((target) => ({
+        view: targets.get(target).view,
+        loadOp,
+        storeOp: 'store',
+      })),
+      depthStencilAttachment: {
+        view: targets.get(DEPTH).view,
+        depthClearValue: 0,
+        depthLoadOp: loadOp,
+        depthStoreOp: 'store',
+      },
+    });
+    return new Painter(gpu, pass, 'opaque');
+  };
+  meshes.cull(view, 'opaque');
+  const first = begin('meshes', 'clear');
+  meshes.draw(first, view);
+  first.pass.end();
+
+  if (!instanced.select(view, 'opaque')) return;
+  instanced.cull(view, { detailPixels, occluders: { pyramid: buildPyramid(stage), stride: targets.rayStride } });
+  const second = begin('instances', 'load');
+  instanced.draw(second, view);
+  second.pass.end();
+}
+
+/** Lays the blended materials that `drawOpaque` found over the lit picture. */
+export function drawBlended(
+  { gpu, view, targets }: Stage,
+  scene: Scene,
+  light: LightResources,
+  radiance: Texture,
+): void {
+  if (!(scene.meshes.hasBlended || scene.instanced.hasBlended)) return;
+  const pass = gpu.renderPass('blended', {
+    colorAttachments: [{ view: radiance.view, loadOp: 'load', storeOp: 'store' }],
+    depthStencilAttachment: { view: targets.get(DEPTH).view, depthReadOnly: true },
+  });
+  pass.setBindGroup(2, LIGHT_BINDINGS.group(gpu, light));
+  scene.draw(new Painter(gpu, pass, 'blended'), view);
+}

@@ -1,0 +1,118 @@
+import { slot } from '../../../engine/gpu/bindings.js';
+import { ScreenPass } from '../../../engine/gpu/passes.js';
+import type { Texture } from '../../../engine/gpu/texture.js';
+import { SUN_RADIUS } from '../lighting/direct.wgsl.js';
+import { LIGHT_SLOTS } from '../lighting/layout.js';
+import type { LightResources } from '../lighting/picture-light.js';
+import { SHADING_WGSL } from '../lighting/shading.wgsl.js';
+import { VIEWS, type ViewName } from '../settings.js';
+import { BAKED, blank, type Stage } from '../targets.js';
+import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
+
+const LAYER_WGSL: Readonly<Record<Exclude<ViewName, 'final'>, string>> = {
+  diffuse: 'layers.diffuse',
+  direct: 'layers.direct',
+  probe: 'layers.fallback',
+  'screen-space': 'layers.screen',
+  coverage: 'vec3f(covered)',
+  // Red for the screen, green for probes and blue for the sky.
+  tier: 'vec3f(covered, vec2f(layers.probeShare, (1.0 - layers.probeShare) * lighting.skyReflects) * (1.0 - covered))',
+  occlusion: 'vec3f(texel.occlusion * found.occlusion)',
+  normals: 'texel.normal * 0.5 + 0.5',
+  roughness: 'vec3f(texel.roughness)',
+  // White at 1 m, and black at 16 km.
+  depth: 'vec3f(saturate(1.0 - log2(max(distance, 1.0)) / 14.0))',
+};
+
+const layerCases = Object.entries(LAYER_WGSL).map(
+  ([name, value]) => `case ${VIEWS.indexOf(name as ViewName)}: { radiance = ${value}; }`,
+);
+
+const LIGHT = new ScreenPass({
+  name: 'lighting',
+  slots: {
+    ...SCREEN_SLOTS,
+    ...LIGHT_SLOTS,
+    baked: slot.texture('uint'),
+    gathered: slot.texture('uint'),
+    background: slot.texture('float', 'cube'),
+  },
+  wgsl: /* wgsl */ `${SCREEN_WGSL}${SHADING_WGSL}
+override LAYER = 0;
+
+// Bilinear, over the cells that lie on this pixel's own surface. With none, the lower tiers answer.
+fn upsample(pixel: vec2i, texel: Texel, position: vec3f, distance: f32) -> Gathered {
+  if (all(textureDimensions(gathered) == vec2u(1u))) { return Gathered(vec4f(0.0), 1.0); }
+  let first = pixel / STRIDE;
+  let share = vec2f(pixel - first * STRIDE) / f32(STRIDE);
+  let tolerance = distanceTolerance(distance, dot(texel.smoothNormal, towardsCamera(position)));
+  let finish = vec4f(texel.normal, texel.roughness);
+  var reflection = vec4f(0.0);
+  var hidden = 0.0;
+  var totals = vec2f(1e-7);
+  for (var corner = 0; corner < STRIDE * STRIDE; corner++) {
+    let offset = vec2i(corner % 2, corner / 2);
+    let cell = unpackCell(textureLoad(gathered, within(first + offset), 0));
+    let weights = select(1.0 - share, share, offset == vec2i(1));
+    let near = (weights.x * weights.y + 1e-3) * nearness(distance, cell.distance, tolerance);
+    let alike = near * likeness(finish, cell.finish);
+    reflection += cell.reflection * alike;
+    hidden += cell.extra.x * near;
+    totals += vec2f(alike, near);
+  }
+  return Gathered(reflection * (tracedShare(texel.roughness) / totals.x), 1.0 - hidden / totals.y);
+}
+
+fn skyRadiance(direction: vec3f) -> vec3f {
+  let fromSun = length(direction - lighting.directions[0].xyz) / ${SUN_RADIUS};
+  let disc = saturate(3.0 - 2.0 * fromSun) * f32(direction.y > 0.0);
+  return textureSampleLevel(background, trilinear, direction, 0.0).rgb + lighting.sunDisc * disc;
+}
+
+@fragment fn main(fragment: Pixel) -> @location(0) vec4f {
+  let pixel = vec2i(fragment.position.xy);
+  let depth = textureLoad(depths, pixel, 0);
+  if (depth == 0.0) {
+    let direction = -towardsCamera(positionAt(fragment.uv, 1.0));
+    return vec4f(select(vec3f(0.0), sanitized(skyRadiance(direction)), LAYER == 0), BRIGHTEST);
+  }
+  let distance = distanceAt(depth);
+  let position = positionAt(fragment.uv, distance);
+  let words = textureLoad(surfaces, pixel, 0);
+  let light = textureLoad(baked, pixel, 0);
+  let texel = unpackTexel(words);
+  var found = Gathered(vec4f(0.0), 1.0);
+  var layers: Layers;
+  if (reflectsLight(words)) {
+    found = upsample(pixel, texel, position, distance);
+    layers = shade(texel, position, fragment.position.xy, vec4f(unpackRadiance(light.y), f32(light.y != 0u)), found);
+  }
+  let covered = found.reflection.a;
+  var radiance: vec3f;
+  switch (LAYER) {
+    ${layerCases.join('\n')}
+    default: { radiance = fogged(unpackRadiance(light.x) + sumOf(layers), position); }
+  }
+  return vec4f(sanitized(radiance), clamp(distance, -BRIGHTEST, BRIGHTEST));
+}
+`,
+});
+
+export interface LightOptions {
+  readonly light: LightResources;
+  /** The result of the screen-space passes, if any ran. */
+  readonly gathered?: GPUTextureView;
+  readonly layer?: ViewName;
+}
+
+/** Shades the G-buffer, and fills the rest with the sky. */
+export function lightSurfaces(stage: Stage, into: Texture, { light, gathered, layer = 'final' }: LightOptions): void {
+  const { gpu, targets } = stage;
+  const resources = {
+    ...screenResources(stage),
+    ...light,
+    baked: targets.get(BAKED).view,
+    gathered: gathered ?? blank(gpu, 'rgba32uint'),
+  };
+  LIGHT.draw(gpu, into, resources, { STRIDE: targets.rayStride, LAYER: VIEWS.indexOf(layer) });
+}

@@ -1,0 +1,79 @@
+import { slot } from '../../../engine/gpu/bindings.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { ScreenPass, type ScreenTarget } from '../../../engine/gpu/passes.js';
+import type { Texture } from '../../../engine/gpu/texture.js';
+import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
+import { MATH_WGSL } from '../shaders/common.wgsl.js';
+import { blank, linearSampler } from '../targets.js';
+
+/** A finished frame, before it is fitted to a display. */
+export interface Frame {
+  readonly radiance: Texture;
+  readonly glow: GPUTextureView | undefined;
+  readonly bloom: number;
+  readonly exposure: number;
+  /** Whether it holds numbers to be shown as they are. */
+  readonly isData: boolean;
+}
+
+const GRADE = new Struct('Grade', { exposure: 'f32', bloom: 'f32' });
+
+const PRESENT = new ScreenPass({
+  name: 'tone map',
+  slots: { grade: slot.uniform(GRADE), radiance: slot.texture(), glow: slot.texture(), bilinear: slot.sampler() },
+  wgsl: /* wgsl */ `${MATH_WGSL}
+override GRADED: bool;
+override GLOWS: bool;
+override SCALED: bool;
+const MIDDLE_GREY = 0.18;
+const CONTRAST = 1.35;
+// Each channel takes this share of the others before the curve, so that a very bright colour fades to white, as on film.
+const CROSSTALK = 0.06;
+
+// A sigmoid over the logarithm of exposure, which leaves middle grey where it is.
+fn filmic(exposed: vec3f) -> vec3f {
+  let mixed = mix(exposed, vec3f(dot(exposed, vec3f(1.0 / 3.0))), CROSSTALK);
+  let response = pow(mixed / MIDDLE_GREY + 1e-9, vec3f(CONTRAST));
+  return response / (response + (1.0 / MIDDLE_GREY - 1.0));
+}
+
+fn toSrgb(linear: vec3f) -> vec3f {
+  return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear < vec3f(0.0031308));
+}
+
+@fragment fn main(pixel: Pixel) -> @location(0) vec4f {
+  var color: vec3f;
+  if (SCALED) {
+    color = textureSampleLevel(radiance, bilinear, pixel.uv, 0.0).rgb;
+  } else {
+    color = textureLoad(radiance, vec2i(pixel.position.xy), 0).rgb;
+  }
+  if (!GRADED) { return vec4f(color, 1.0); }
+  if (GLOWS) { color = mix(color, textureSampleLevel(glow, bilinear, pixel.uv, 0.0).rgb, grade.bloom); }
+  // Dithering hides the steps of eight bits in a smooth sky.
+  return vec4f(toSrgb(filmic(color * grade.exposure)) + (gradientNoise(pixel.position.xy) - 0.5) / 255.0, 1.0);
+}
+`,
+});
+
+export interface Screen extends ScreenTarget {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Scales a frame to a target. Unless `linear`, it applies bloom, exposure and the tone map, and encodes as sRGB. */
+export function present(gpu: Gpu, frame: Frame, screen: Screen, linear = false): void {
+  const { radiance, glow, bloom, exposure, isData } = frame;
+  const grade = gpu.cached(GRADE, () => new Uniforms(gpu, GRADE));
+  const resources = {
+    grade: grade.set({ exposure, bloom }).upload(),
+    radiance: radiance.view,
+    glow: glow ?? blank(gpu, radiance.format),
+    bilinear: linearSampler(gpu),
+  };
+  PRESENT.draw(gpu, screen, resources, {
+    GRADED: Number(!(linear || isData)),
+    GLOWS: Number(glow !== undefined),
+    SCALED: Number(radiance.width !== screen.width || radiance.height !== screen.height),
+  });
+}

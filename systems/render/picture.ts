@@ -1,0 +1,109 @@
+import type { Gpu } from '../../engine/gpu/gpu.js';
+import type { Texture } from '../../engine/gpu/texture.js';
+import { type Illumination, type LightResources, PictureLight } from './lighting/picture-light.js';
+import { antialias, jitterOf } from './passes/antialias.js';
+import { bloom } from './passes/bloom.js';
+import { gather } from './passes/gather.js';
+import { drawBlended, drawOpaque } from './passes/geometry.js';
+import { lightSurfaces } from './passes/light.js';
+import { findOcclusion } from './passes/occlusion.js';
+import type { Frame } from './passes/present.js';
+import { traceRays } from './passes/trace.js';
+import { NEEDS } from './scene/materials.js';
+import type { Scene } from './scene/scene.js';
+import { PRESETS, type RenderSettingsState, showsData } from './settings.js';
+import { type History, RADIANCE, type Stage, type Target, Targets } from './targets.js';
+import { type Lens, type Moment, View } from './view.js';
+
+const LAYER: Target = { ...RADIANCE, name: 'layer' };
+
+/** Draws a scene through a lens. The camera has one of these, and the probes share another. */
+export class Picture {
+  readonly #gpu: Gpu;
+  readonly #scene: Scene;
+  readonly #view: View;
+  readonly #light: PictureLight;
+  #targets: Targets | undefined;
+  #frames = 0;
+
+  constructor(gpu: Gpu, scene: Scene, label: string) {
+    this.#gpu = gpu;
+    this.#scene = scene;
+    this.#view = new View(gpu, label);
+    this.#light = new PictureLight(gpu);
+  }
+
+  /** Only the passes that need no earlier frame, as for a probe's face. */
+  drawPlain(lens: Lens, illumination: Illumination, time: number): Texture {
+    const { stage, light } = this.#begin(lens, illumination, { time });
+    const radiance = stage.targets.get(RADIANCE);
+    lightSurfaces(stage, radiance, { light });
+    drawBlended(stage, this.#scene, light, radiance);
+    return radiance;
+  }
+
+  /** A whole frame. Unless it `continues` the last, nothing of that one is used. */
+  draw(lens: Lens, illumination: Illumination, time: number, continues: boolean): Frame {
+    const { settings } = illumination;
+    this.#frames = continues ? this.#frames + 1 : 0;
+    const jitter = settings.antialias ? jitterOf(this.#frames) : undefined;
+    const { stage, light } = this.#begin(lens, illumination, { time, frame: this.#frames, jitter, continues });
+    const radiance = stage.targets.history(RADIANCE);
+    const gathered = this.#gather(stage, settings, light, radiance);
+    lightSurfaces(stage, radiance.current, { light, gathered });
+    drawBlended(stage, this.#scene, light, radiance.current);
+
+    // Rays go on reading the whole picture while one layer of it is shown.
+    let shown = radiance.current;
+    if (settings.view !== 'final') {
+      shown = stage.targets.get(LAYER);
+      lightSurfaces(stage, shown, { light, gathered, layer: settings.view });
+    }
+    if (settings.antialias) shown = antialias(stage, shown);
+    const glow = settings.bloom > 0 && settings.view === 'final' ? bloom(stage, shown) : undefined;
+    return {
+      radiance: shown,
+      glow,
+      bloom: settings.bloom,
+      exposure: settings.exposure,
+      isData: showsData(settings.view),
+    };
+  }
+
+  #begin(lens: Lens, illumination: Illumination, moment: Moment): { stage: Stage; light: LightResources } {
+    const { quality, fullResolutionRays } = illumination.settings;
+    const rayStride = fullResolutionRays ? 1 : 2;
+    let targets = this.#targets;
+    if (!(targets?.width === lens.width && targets.height === lens.height && targets.rayStride === rayStride)) {
+      targets?.free();
+      targets = new Targets(this.#gpu, lens.width, lens.height, rayStride);
+      this.#targets = targets;
+    }
+    targets.nextFrame(moment.continues ?? false);
+    this.#view.aim(lens, moment);
+    const stage = { gpu: this.#gpu, view: this.#view, targets };
+    drawOpaque(stage, this.#scene, PRESETS[quality].detailPixels);
+    return { stage, light: this.#light.upload(this.#view, illumination) };
+  }
+
+  /** Screen-space reflections and occlusion, where a material in view has a use for them. */
+  #gather(
+    stage: Stage,
+    settings: RenderSettingsState,
+    light: LightResources,
+    radiance: History,
+  ): GPUTextureView | undefined {
+    const { raySteps, occlusionSamples } = PRESETS[settings.quality];
+    const needs = this.#scene.meshes.needs | this.#scene.instanced.needs;
+    let rays: GPUTextureView | undefined;
+    if (settings.screenSpace && needs & NEEDS.rays) {
+      // With no previous frame, this one stands in for it, so that reflections are there from the first.
+      if (!radiance.continues) lightSurfaces(stage, radiance.previous, { light });
+      const missesLookUp = settings.view === 'final';
+      rays = traceRays(stage, { light, previous: radiance.previous.view, steps: raySteps, missesLookUp });
+    }
+    const occlusion =
+      settings.ambientOcclusion && needs & NEEDS.occlusion ? findOcclusion(stage, occlusionSamples) : undefined;
+    return rays || occlusion ? gather(stage, rays, occlusion) : undefined;
+  }
+}

@@ -1,0 +1,92 @@
+import { slot } from '../../../engine/gpu/bindings.js';
+import { ComputePass } from '../../../engine/gpu/passes.js';
+import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
+import { VIEW } from '../view.js';
+import { INSTANCE_WGSL } from './mesh.wgsl.js';
+
+export const CULL_WORKGROUP = 64;
+export const JOB_WORDS = 4;
+export const SHAPE_WORDS = 8;
+/** A bucket is one level of one shape. Its first five words are the arguments of an indirect draw. */
+export const BUCKET = { words: 7, listStart: 5, error: 6 } as const;
+
+/** Tests each instance against the frustum and the depth hierarchy, picks its level, and lists it for that level's draw. */
+export const CULL_INSTANCES = new ComputePass({
+  name: 'instance culling',
+  slots: {
+    view: slot.uniform(VIEW),
+    objects: slot.read('array<Object>'),
+    instances: slot.read('array<f32>'),
+    shapes: slot.read('array<Shape>'),
+    work: slot.read('Work'),
+    pyramid: slot.texture('unfilterable-float'),
+    buckets: slot.write('array<Bucket>'),
+    list: slot.write('array<vec2u>'),
+  },
+  wgsl: /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}
+override DETAIL_PIXELS: f32;
+// Pixels along a texel of the pyramid's first level, or 0 with no pyramid.
+override PYRAMID_STRIDE: f32;
+const SMALLEST_RADIUS_PIXELS = 0.5;
+
+struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32 }
+struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, object: u32 }
+struct Work { @size(${4 * JOB_WORDS}) jobCount: u32, jobs: array<Job> }
+struct Bucket { indexCount: u32, @size(16) instanceCount: atomic<u32>, listStart: u32, error: f32 }
+
+fn jobOf(workgroup: u32) -> Job {
+  var low = 0u;
+  var high = work.jobCount;
+  while (high - low > 1u) {
+    let middle = (low + high) / 2u;
+    if (work.jobs[middle].firstWorkgroup <= workgroup) { low = middle; } else { high = middle; }
+  }
+  return work.jobs[low];
+}
+
+fn isOccluded(centre: vec3f, radius: f32, nearest: f32) -> bool {
+  if (nearest <= view.near) { return false; }
+  let uv = uvOfClip(view.clipFromRelative * vec4f(centre, 1.0));
+  // Off the axis, a sphere's outline is stretched.
+  let slant = select(1.0, length(centre) / (nearest + radius), view.perspective != 0u);
+  let reach = radius * slant / pixelMetres(nearest);
+  let low = vec2i(clamp(uv * view.size - reach, vec2f(0.0), view.size - 1.0) / max(PYRAMID_STRIDE, 1.0));
+  let high = vec2i(clamp(uv * view.size + reach, vec2f(0.0), view.size - 1.0) / max(PYRAMID_STRIDE, 1.0));
+  let level = u32(firstLeadingBit(max(max(high.x - low.x, high.y - low.y) - 1, 0)) + 1);
+  if (level >= textureNumLevels(pyramid)) { return false; }
+  var farthest = 1.0;
+  for (var corner = 0u; corner < 4u; corner++) {
+    let texel = select(low, high, vec2(corner % 2u == 1u, corner >= 2u)) >> vec2u(level);
+    farthest = min(farthest, textureLoad(pyramid, texel, level).y);
+  }
+  return nearest > distanceAt(farthest);
+}
+
+@compute @workgroup_size(${CULL_WORKGROUP})
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let job = jobOf(workgroup.x);
+  let within = (workgroup.x - job.firstWorkgroup) * ${CULL_WORKGROUP}u + lane;
+  if (within >= job.count) { return; }
+  let instance = instanceAt(job.firstInstance + within);
+  let shape = shapes[instance.shape];
+  let object = objects[job.object];
+  let axes = transpose(object.rows);
+  let scale = largest(abs(instance.scale)) * largest(vec3f(length(axes[0]), length(axes[1]), length(axes[2])));
+  let centre = relativeTo(object, instance.position + turnedBy(instance.rotation, shape.centre * instance.scale));
+  let radius = shape.radius * scale;
+  for (var plane = 0; plane < 6; plane++) {
+    if (dot(view.planes[plane], vec4f(centre, 1.0)) < -radius) { return; }
+  }
+  let nearest = dot(centre, view.forward) - radius;
+  let pixel = pixelMetres(max(nearest, 0.0));
+  if (radius < SMALLEST_RADIUS_PIXELS * pixel) { return; }
+  if (PYRAMID_STRIDE > 0.0 && isOccluded(centre, radius, nearest)) { return; }
+
+  var bucket = u32(shape.firstBucket);
+  let coarsest = bucket + u32(shape.levelCount) - 1u;
+  while (bucket < coarsest && buckets[bucket + 1u].error * scale <= DETAIL_PIXELS * pixel) { bucket++; }
+  let place = buckets[bucket].listStart + atomicAdd(&buckets[bucket].instanceCount, 1u);
+  list[place] = vec2u(job.object, job.firstInstance + within);
+}
+`,
+});

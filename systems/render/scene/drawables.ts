@@ -1,0 +1,167 @@
+import type { Entity } from '../../../engine/ecs/handle.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { View } from '../view.js';
+import { ObjectTable } from './objects.js';
+import { type Phase, STYLE } from './pipelines.js';
+import { grown } from './shared.js';
+
+/** The columns that `Mesh` and `InstancedMesh` have in common. */
+interface Columns {
+  readonly visible: Uint8Array;
+  readonly castShadow: Uint8Array;
+  readonly fade: Float64Array;
+}
+
+export interface Movement {
+  readonly matrices: Float64Array;
+  /** 1 for each entity whose matrix changed in this frame. */
+  readonly moved: Uint8Array;
+}
+
+/** What an entity holds on the GPU. */
+export interface Holding {
+  /** In the entity's own space: the centre, then half the size. */
+  readonly box: Float64Array;
+  readonly blended: boolean;
+}
+
+// An entity's flags. The lowest two are those of STYLE.
+const SHOWN = 8;
+const CASTS = 16;
+
+/** What is common to keeping meshes and instanced meshes on the GPU: changes are found by comparison. */
+export abstract class Drawables<Held extends Holding> {
+  readonly objects: ObjectTable;
+  /** Half the longest side of the largest shadow caster that changed in this frame, in metres. */
+  largestChange = 0;
+  protected readonly held: (Held | undefined)[] = [];
+  /** The entities that `findVisible` found. */
+  protected visible = new Uint32Array(0);
+  #entities: Readonly<Uint32Array> = new Uint32Array(0);
+  #flags = new Uint8Array(0);
+  #fades = new Float64Array(0);
+
+  constructor(gpu: Gpu) {
+    this.objects = new ObjectTable(gpu);
+  }
+
+  /** Whether what an entity holds is what its component now asks for. */
+  protected abstract isCurrent(entity: Entity, held: Held): boolean;
+  /** Undefined when it has nothing to draw. */
+  protected abstract acquire(entity: Entity): Held | undefined;
+  protected abstract release(held: Held): void;
+
+  remove(entity: Entity): void {
+    const held = this.held[entity];
+    if (!held) return;
+    if (this.#flags[entity] & CASTS) this.#noteChange(entity);
+    this.held[entity] = undefined;
+    this.#flags[entity] = 0;
+    this.release(held);
+  }
+
+  endFrame(): void {
+    this.objects.endFrame();
+    this.largestChange = 0;
+  }
+
+  /** Widens `low` and `high` to hold everything that is shown. */
+  widenBounds(low: number[], high: number[]): void {
+    const { boxes } = this.objects;
+    const entities = this.#entities;
+    for (let axis = 0; axis < 3; axis++) {
+      let least = low[axis];
+      let most = high[axis];
+      for (let i = 0; i < entities.length; i++) {
+        if (!(this.#flags[entities[i]] & SHOWN)) continue;
+        const at = 6 * entities[i] + axis;
+        if (boxes[at] - boxes[at + 3] < least) least = boxes[at] - boxes[at + 3];
+        if (boxes[at] + boxes[at + 3] > most) most = boxes[at] + boxes[at + 3];
+      }
+      low[axis] = least;
+      high[axis] = most;
+    }
+  }
+
+  protected styleOf(entity: Entity): number {
+    return this.#flags[entity] & (STYLE.mirrored | STYLE.fading);
+  }
+
+  protected track(entities: Readonly<Uint32Array>, columns: Columns, { matrices, moved }: Movement): void {
+    const { objects } = this;
+    const { visible, castShadow, fade } = columns;
+    this.#reserve(entities);
+    const flags = this.#flags;
+    const fades = this.#fades;
+    for (let i = 0; i < entities.length; i++) {
+      const entity = entities[i];
+      let held = this.held[entity];
+      const isNew = held === undefined;
+      const swapped = held === undefined || !this.isCurrent(entity, held);
+      if (swapped) held = this.#swap(entity);
+      if (!held) continue;
+
+      const placed = swapped || moved[entity] === 1;
+      const share = fade[entity];
+      const before = flags[entity];
+      let now = before & STYLE.mirrored;
+      if (placed) now = objects.place(entity, matrices, held.box) ? STYLE.mirrored : 0;
+      if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? SHOWN | STYLE.fading : SHOWN;
+      // Of two levels that cross-fade, only the more solid casts: dithered, each would speckle the other.
+      if (now & SHOWN && castShadow[entity] && !held.blended && (share >= 0.5 || share < -0.5)) now |= CASTS;
+      flags[entity] = now;
+      if ((before ^ now) & CASTS || (placed && now & CASTS)) this.#noteChange(entity);
+      if (placed || share !== fades[entity]) objects.commit(entity, share, isNew);
+      fades[entity] = share;
+    }
+    objects.upload();
+  }
+
+  /** Fills `visible` with what a view draws, and returns how many there are. */
+  protected findVisible(view: View, phase: Phase): number {
+    const { boxes } = this.objects;
+    const { visible } = this;
+    const entities = this.#entities;
+    const flags = this.#flags;
+    const wanted = phase === 'shadow' ? CASTS : SHOWN;
+    const smallest = phase === 'shadow' ? smallestCaster(view.lens) : 0;
+    let count = 0;
+    for (let i = 0; i < entities.length; i++) {
+      const entity = entities[i];
+      if (!(flags[entity] & wanted)) continue;
+      if (smallest > 0 && halfSize(boxes, entity) < smallest) continue;
+      if (view.sees(boxes, 6 * entity)) visible[count++] = entity;
+    }
+    return count;
+  }
+
+  #swap(entity: Entity): Held | undefined {
+    this.remove(entity);
+    this.held[entity] = this.acquire(entity);
+    return this.held[entity];
+  }
+
+  #noteChange(entity: Entity): void {
+    const size = halfSize(this.objects.boxes, entity);
+    if (size > this.largestChange) this.largestChange = size;
+  }
+
+  #reserve(entities: Readonly<Uint32Array>): void {
+    this.#entities = entities;
+    const capacity = (entities.at(-1) ?? 0) + 1;
+    this.objects.reserve(capacity);
+    this.#flags = grown(this.#flags, capacity);
+    this.#fades = grown(this.#fades, capacity);
+    this.visible = grown(this.visible, entities.length);
+    while (this.held.length < capacity) this.held.push(undefined);
+  }
+}
+
+function halfSize(boxes: Float64Array, entity: Entity): number {
+  return Math.max(boxes[6 * entity + 3], boxes[6 * entity + 4], boxes[6 * entity + 5]);
+}
+
+/** A shadow map leaves out what is under a texel across. This is that size, halved. */
+export function smallestCaster({ halfHeight, height }: View['lens']): number {
+  return halfHeight / height;
+}

@@ -1,0 +1,186 @@
+import { INSTANCE, type InstanceShape } from '../../../assets/geometry/instances.js';
+import { ScarpError } from '../../../engine/errors.js';
+import { BUFFER } from '../../../engine/gpu/flags.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
+import type { View } from '../view.js';
+import { BUCKET, CULL_WORKGROUP, JOB_WORDS, SHAPE_WORDS } from './cull-instances.js';
+import { Geometry } from './geometry.js';
+import { InstancePool, type Run } from './instance-pool.js';
+import type { GpuMaterial } from './materials.js';
+import { type Painter, STYLE } from './pipelines.js';
+import { grown, Shared } from './shared.js';
+
+const LIST_ENTRY_BYTES = 8;
+
+/** One array of instances on the GPU. */
+export interface Placed {
+  readonly run: Run;
+  /** The centre, then half the size. */
+  readonly box: Float64Array;
+  /** How many there are of each shape. */
+  readonly counts: Uint32Array;
+}
+
+/** What a view's culling reads and writes. */
+interface ViewBuffers {
+  readonly work: GrowingBuffer;
+  readonly buckets: GrowingBuffer;
+}
+
+/**
+ * The instances that share shapes and a material. They are culled by one dispatch, and drawn by one call for each level
+ * of each shape, however many there are.
+ */
+export class InstanceGroup {
+  readonly material: GpuMaterial;
+  readonly arrays: Shared<Float32Array, Placed>;
+  readonly pool: InstancePool;
+  readonly shapeBuffer: GPUBuffer;
+  /** The instances that passed, bucket by bucket. Each view draws before the next is culled, so they share it. */
+  readonly list: GrowingBuffer;
+  /** For the entities queued so far. */
+  workgroups = 0;
+  readonly #gpu: Gpu;
+  readonly #shapes: readonly InstanceShape[];
+  readonly #geometry: Geometry;
+  readonly #buckets: Uint32Array;
+  readonly #bucketShapes: number[] = [];
+  /** How far each shape reaches from its own origin. */
+  readonly #reaches: number[] = [];
+  readonly #queued: Uint32Array;
+  readonly #views = new Map<View, ViewBuffers>();
+  /** The number of jobs, then the jobs. */
+  #work = new Uint32Array(JOB_WORDS);
+  #style = 0;
+
+  constructor(gpu: Gpu, shapes: readonly InstanceShape[], material: GpuMaterial) {
+    if (shapes.some(({ levels }) => levels.length === 0)) {
+      throw new ScarpError('bad-input', 'Each shape of an InstancedMesh needs at least one level.');
+    }
+    this.#gpu = gpu;
+    this.#shapes = shapes;
+    this.material = material;
+    this.#geometry = new Geometry(
+      gpu,
+      shapes.flatMap(({ levels }) => levels.map(({ mesh }) => mesh)),
+    );
+    this.#buckets = new Uint32Array(BUCKET.words * this.#geometry.parts.length);
+    this.#queued = new Uint32Array(shapes.length);
+    this.shapeBuffer = gpu.buffer('instance shapes', 4 * SHAPE_WORDS * shapes.length, BUFFER.storage);
+    gpu.write(this.shapeBuffer, 0, this.#describeShapes());
+    this.list = new GrowingBuffer(gpu, 'visible instances', BUFFER.storage | BUFFER.vertex);
+    this.pool = new InstancePool(gpu);
+    this.arrays = new Shared(
+      (instances) => ({ ...this.#measure(instances), run: this.pool.add(instances) }),
+      ({ run }) => this.pool.remove(run),
+    );
+  }
+
+  clearQueue(): void {
+    this.workgroups = 0;
+    this.#work[0] = 0;
+    this.#style = STYLE.instanced;
+    this.#queued.fill(0);
+  }
+
+  queue(entity: number, { run, counts }: Placed, style: number): void {
+    const at = JOB_WORDS * ++this.#work[0];
+    this.#work = grown(this.#work, at + JOB_WORDS);
+    this.#work[at] = this.workgroups;
+    this.#work[at + 1] = run.first;
+    this.#work[at + 2] = run.count;
+    this.#work[at + 3] = entity;
+    this.workgroups += Math.ceil(run.count / CULL_WORKGROUP);
+    this.#style |= style;
+    for (let shape = 0; shape < counts.length; shape++) this.#queued[shape] += counts[shape];
+  }
+
+  /** Uploads the queue, with empty buckets that have room for every instance of their shape. */
+  uploadQueue(view: View): { work: GPUBuffer; buckets: GPUBuffer; list: GPUBuffer } {
+    let entries = 0;
+    for (const [bucket, shape] of this.#bucketShapes.entries()) {
+      this.#buckets[BUCKET.words * bucket + BUCKET.listStart] = entries;
+      entries += this.#queued[shape];
+    }
+    const { work, buckets } = this.#buffersOf(view);
+    return {
+      work: work.upload(this.#work, JOB_WORDS * (this.#work[0] + 1)),
+      buckets: buckets.upload(this.#buckets),
+      list: this.list.reserve(entries * LIST_ENTRY_BYTES),
+    };
+  }
+
+  draw(painter: Painter, view: View): void {
+    const buckets = this.#buffersOf(view).buckets.buffer;
+    painter.prepare(this.#geometry, this.material, this.#style);
+    for (const [bucket, shape] of this.#bucketShapes.entries()) {
+      if (this.#queued[shape] === 0) continue;
+      const at = BUCKET.words * bucket;
+      const offset = this.#buckets[at + BUCKET.listStart] * LIST_ENTRY_BYTES;
+      painter.pass.setVertexBuffer(0, this.list.buffer, offset, this.#queued[shape] * LIST_ENTRY_BYTES);
+      painter.pass.drawIndexedIndirect(buckets, 4 * at);
+      this.#gpu.drawCalls++;
+    }
+  }
+
+  free(): void {
+    for (const buffer of [this.#geometry.buffer, this.shapeBuffer, this.pool.buffer]) this.#gpu.free(buffer);
+    for (const buffer of [this.list, ...[...this.#views.values()].flatMap(Object.values)]) buffer.free();
+  }
+
+  #describeShapes(): Float32Array {
+    const records = new Float32Array(SHAPE_WORDS * this.#shapes.length);
+    const errors = new Float32Array(this.#buckets.buffer);
+    for (const [shape, { levels }] of this.#shapes.entries()) {
+      const firstBucket = this.#bucketShapes.length;
+      const [x, y, z] = this.#geometry.parts[firstBucket].box;
+      let radius = 0;
+      for (const { mesh, error } of levels) {
+        const bucket = this.#bucketShapes.push(shape) - 1;
+        const { indexCount, firstIndex, baseVertex } = this.#geometry.parts[bucket];
+        this.#buckets.set([indexCount, 0, firstIndex, baseVertex], BUCKET.words * bucket);
+        errors[BUCKET.words * bucket + BUCKET.error] = error;
+        const { positions } = mesh;
+        for (let at = 0; at < positions.length; at += 3) {
+          radius = Math.max(radius, Math.hypot(positions[at] - x, positions[at + 1] - y, positions[at + 2] - z));
+        }
+      }
+      records.set([x, y, z, radius, firstBucket, levels.length], SHAPE_WORDS * shape);
+      this.#reaches.push(Math.hypot(x, y, z) + radius);
+    }
+    return records;
+  }
+
+  #measure(instances: Float32Array): Omit<Placed, 'run'> {
+    const counts = new Uint32Array(this.#shapes.length);
+    const low = Float64Array.of(Infinity, Infinity, Infinity);
+    const high = Float64Array.of(-Infinity, -Infinity, -Infinity);
+    for (let at = 0; at < instances.length; at += INSTANCE.stride) {
+      const shape = instances[at + INSTANCE.shape];
+      if (this.#reaches[shape] === undefined) {
+        const layout = `${INSTANCE.stride} numbers, whose last is a shape from 0 to ${counts.length - 1}`;
+        throw new ScarpError('bad-input', `Instance ${at / INSTANCE.stride} of an InstancedMesh must be ${layout}.`);
+      }
+      counts[shape]++;
+      const scale = at + INSTANCE.scale;
+      const reach = this.#reaches[shape] * Math.max(instances[scale], instances[scale + 1], instances[scale + 2]);
+      for (let axis = 0; axis < 3; axis++) {
+        const position = instances[at + INSTANCE.position + axis];
+        if (position - reach < low[axis]) low[axis] = position - reach;
+        if (position + reach > high[axis]) high[axis] = position + reach;
+      }
+    }
+    const centre = low.map((least, axis) => (least + high[axis]) / 2);
+    return { counts, box: Float64Array.of(...centre, ...high.map((most, axis) => most - centre[axis])) };
+  }
+
+  #buffersOf(view: View): ViewBuffers {
+    const buffers = this.#views.get(view) ?? {
+      work: new GrowingBuffer(this.#gpu, 'instance jobs', BUFFER.storage),
+      buckets: new GrowingBuffer(this.#gpu, 'instance draws', BUFFER.storage | BUFFER.indirect),
+    };
+    this.#views.set(view, buffers);
+    return buffers;
+  }
+}

@@ -1,0 +1,164 @@
+import type { InstanceShape } from '../../../assets/geometry/instances.js';
+import type { Material } from '../../../assets/geometry/material.js';
+import { InstancedMesh } from '../../../components/mesh.js';
+import type { Store } from '../../../engine/ecs/component.js';
+import type { Entity } from '../../../engine/ecs/handle.js';
+import type { World } from '../../../engine/ecs/world.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { blank } from '../targets.js';
+import type { View } from '../view.js';
+import { CULL_INSTANCES } from './cull-instances.js';
+import { Drawables, type Holding, type Movement } from './drawables.js';
+import { InstanceGroup, type Placed } from './instance-group.js';
+import type { Materials } from './materials.js';
+import { type Painter, type Phase, SCENE_BINDINGS, STYLE } from './pipelines.js';
+
+interface Family {
+  readonly shapes: readonly InstanceShape[];
+  readonly source: Material;
+  /** Mirrored entities wind the other way, so they cannot share a draw call with the rest. */
+  readonly mirrored: boolean;
+  readonly group: InstanceGroup;
+}
+
+interface Member extends Holding {
+  readonly family: Family;
+  readonly instances: Float32Array;
+  readonly placed: Placed;
+}
+
+export interface InstanceCulling {
+  /** How far a level may stray from the full shape. */
+  readonly detailPixels: number;
+  /** The depth hierarchy of what has been drawn so far, and the pixels along one of its finest texels. */
+  readonly occluders?: { readonly pyramid: GPUTextureView; readonly stride: number };
+}
+
+/** Draws `InstancedMesh` entities. The main thread culls whole entities, and never visits an instance after its upload. */
+export class InstancedMeshes extends Drawables<Member> {
+  /** What the materials of the last `select` need, as bits of `NEEDS`. */
+  needs = 0;
+  readonly #gpu: Gpu;
+  readonly #world: World;
+  readonly #store: Store<typeof InstancedMesh.schema>;
+  readonly #materials: Materials;
+  #families: Family[] = [];
+  #selected: InstanceGroup[] = [];
+
+  constructor(gpu: Gpu, world: World, materials: Materials) {
+    super(gpu);
+    this.#gpu = gpu;
+    this.#world = world;
+    this.#store = world.store(InstancedMesh);
+    this.#materials = materials;
+  }
+
+  get hasBlended(): boolean {
+    return this.#selected.some(isBlended);
+  }
+
+  update(movement: Movement): void {
+    const entities = this.#world.query(InstancedMesh);
+    this.track(entities, this.#store, movement);
+    for (const entity of entities) {
+      const member = this.held[entity];
+      if (!member || member.family.mirrored === this.#isMirrored(entity)) continue;
+      this.held[entity] = this.acquire(entity, !member.family.mirrored);
+      this.release(member);
+    }
+    this.#families = this.#families.filter(({ group, source }) => {
+      group.arrays.sweep();
+      if (group.arrays.size > 0) {
+        group.pool.trim();
+        return true;
+      }
+      group.free();
+      this.#materials.release(source);
+      return false;
+    });
+  }
+
+  /** Finds the entities in a view, and returns whether there are any. They hold until the next call. */
+  select(view: View, phase: Phase): boolean {
+    for (const { group } of this.#families) group.clearQueue();
+    const count = this.findVisible(view, phase);
+    for (let i = 0; i < count; i++) {
+      const entity = this.visible[i];
+      const { family, placed } = this.held[entity] as Member;
+      family.group.queue(entity, placed, this.styleOf(entity));
+    }
+    this.#selected = this.#families.map(({ group }) => group).filter(({ workgroups }) => workgroups > 0);
+    this.needs = this.#selected.reduce((needs, { material }) => needs | material.needs, 0);
+    return count > 0;
+  }
+
+  /** Culls the instances of the selected entities on the GPU. */
+  cull(view: View, { detailPixels, occluders }: InstanceCulling): void {
+    const gpu = this.#gpu;
+    const dispatches = this.#selected.map((group) => ({
+      workgroups: [group.workgroups] as const,
+      constants: { DETAIL_PIXELS: detailPixels, PYRAMID_STRIDE: occluders?.stride ?? 0 },
+      resources: {
+        ...group.uploadQueue(view),
+        view: view.uniforms.buffer,
+        objects: this.objects.current,
+        instances: group.pool.buffer,
+        shapes: group.shapeBuffer,
+        pyramid: occluders?.pyramid ?? blank(gpu, 'rg32float'),
+      },
+    }));
+    CULL_INSTANCES.run(gpu, dispatches);
+  }
+
+  draw(painter: Painter, view: View): void {
+    const { current: objects, previous: previousObjects } = this.objects;
+    for (const group of this.#selected) {
+      if (isBlended(group) !== (painter.phase === 'blended')) continue;
+      const resources = { view: view.uniforms.buffer, objects, previousObjects, instances: group.pool.buffer };
+      painter.pass.setBindGroup(0, SCENE_BINDINGS.group(this.#gpu, resources));
+      group.draw(painter, view);
+    }
+  }
+
+  protected isCurrent(entity: Entity, { family, instances }: Member): boolean {
+    const store = this.#store;
+    return (
+      instances === store.instances[entity] &&
+      family.shapes === store.shapes[entity] &&
+      family.source === store.material[entity]
+    );
+  }
+
+  protected acquire(entity: Entity, mirrored = false): Member | undefined {
+    const shapes = this.#store.shapes[entity];
+    const source = this.#store.material[entity];
+    const instances = this.#store.instances[entity];
+    if (instances.length === 0 || shapes.length === 0) return undefined;
+    let family = this.#families.find(
+      (one) => one.shapes === shapes && one.source === source && one.mirrored === mirrored,
+    );
+    if (!family) {
+      family = {
+        shapes,
+        source,
+        mirrored,
+        group: new InstanceGroup(this.#gpu, shapes, this.#materials.acquire(source)),
+      };
+      this.#families.push(family);
+    }
+    const placed = family.group.arrays.acquire(instances);
+    return { family, instances, placed, box: placed.box, blended: isBlended(family.group) };
+  }
+
+  protected release({ family, instances }: Member): void {
+    family.group.arrays.release(instances);
+  }
+
+  #isMirrored(entity: Entity): boolean {
+    return (this.styleOf(entity) & STYLE.mirrored) !== 0;
+  }
+}
+
+function isBlended({ material }: InstanceGroup): boolean {
+  return material.program.alphaMode === 'blend';
+}

@@ -1,0 +1,122 @@
+import type { Material, Texture as MaterialTexture, Pixels } from '../../../assets/geometry/material.js';
+import { ScarpError } from '../../../engine/errors.js';
+import type { Resources, Slots } from '../../../engine/gpu/bindings.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { Texture } from '../../../engine/gpu/texture.js';
+import { Uniforms } from '../../../engine/gpu/uniforms.js';
+import { TRACED_ROUGHNESS } from '../settings.js';
+import { uploadImage } from './images.js';
+import { MAPS, MATERIAL, MAX_PARAMETERS, MAX_SURFACE_TEXTURES, type Program, programOf } from './program.js';
+import { Shared } from './shared.js';
+
+/** What a material may need of the screen-space passes, as bits. */
+export const NEEDS = { rays: 1, occlusion: 2 } as const;
+
+/** Software adapters pay for each tap of an anisotropic lookup in full. */
+const ANISOTROPY = { hardware: 8, software: 1 };
+
+export interface GpuMaterial {
+  readonly source: Material;
+  readonly program: Program;
+  readonly group: GPUBindGroup;
+  readonly needs: number;
+  free(): void;
+}
+
+/** Materials and their images on the GPU, shared by identity. */
+export class Materials extends Shared<Material, GpuMaterial> {
+  readonly #images: readonly Shared<Pixels, Texture>[];
+
+  constructor(gpu: Gpu) {
+    const images = [false, true].map(
+      (srgb) =>
+        new Shared(
+          (image: Pixels) => uploadImage(gpu, image, srgb),
+          (texture) => gpu.free(texture),
+        ),
+    );
+    super(
+      (material) => uploadMaterial(gpu, material, images),
+      (material) => material.free(),
+    );
+    this.#images = images;
+  }
+
+  override sweep(): void {
+    super.sweep();
+    for (const images of this.#images) images.sweep();
+  }
+}
+
+function uploadMaterial(gpu: Gpu, source: Material, images: readonly Shared<Pixels, Texture>[]): GpuMaterial {
+  const { parameters = [], textures = [] } = source.surface ?? {};
+  if (parameters.length > MAX_PARAMETERS || textures.length > MAX_SURFACE_TEXTURES) {
+    const most = `${MAX_PARAMETERS} parameters and ${MAX_SURFACE_TEXTURES} textures`;
+    throw new ScarpError('limit', `The surface function of ${source.name ?? 'a material'} may take at most ${most}.`);
+  }
+  const uniforms = new Uniforms(gpu, MATERIAL, source.name).set({
+    baseColor: [...(source.baseColor ?? [1, 1, 1]), 1].slice(0, 4),
+    emissive: source.emissive ?? [0, 0, 0],
+    metallic: source.metallic ?? 0,
+    roughness: source.roughness ?? 0.5,
+    alphaCutoff: source.alphaCutoff ?? 0.5,
+    normalScale: source.normalTexture?.scale ?? 1,
+    occlusionStrength: source.occlusionTexture?.strength ?? 1,
+    lightmapIntensity: source.lightmap?.intensity ?? 1,
+    parameters,
+  });
+  const releases: (() => void)[] = [];
+  const acquire = (image: Pixels, srgb: boolean): GPUTextureView => {
+    releases.push(() => images[Number(srgb)].release(image));
+    return images[Number(srgb)].acquire(image).view;
+  };
+  const resources: Record<string, Resources<Slots>[string]> = { repeatSampler: samplerFor(gpu, {}) };
+  for (const [index, { name, srgb }] of MAPS.entries()) {
+    const map = source[name];
+    if (!map) continue;
+    uniforms.set({ uvRows: uvRows(map) }, 2 * index);
+    resources[name] = acquire(map.image, srgb);
+    resources[`${name}Sampler`] = samplerFor(gpu, map);
+  }
+  for (const [index, { image, srgb }] of textures.entries()) resources[`texture${index}`] = acquire(image, srgb);
+  resources.material = uniforms.upload();
+
+  const program = programOf(gpu, source);
+  const free = (): void => {
+    gpu.free(uniforms.buffer);
+    for (const release of releases) release();
+  };
+  return { source, program, group: program.bindings.group(gpu, resources), needs: needsOf(source), free };
+}
+
+function needsOf(material: Material): number {
+  const { baseColor = [1, 1, 1], metallic = 0, roughness = 0.5 } = material;
+  if (material.unlit || material.alphaMode === 'blend') return 0;
+  if (material.surface || material.metallicRoughnessTexture) return NEEDS.rays | NEEDS.occlusion;
+  if (metallic === 1 && baseColor[0] + baseColor[1] + baseColor[2] === 0) return 0;
+  const occluded = metallic < 1 || roughness > TRACED_ROUGHNESS.full;
+  return (roughness < TRACED_ROUGHNESS.none ? NEEDS.rays : 0) | (occluded ? NEEDS.occlusion : 0);
+}
+
+/** KHR_texture_transform's matrix, as two rows. */
+function uvRows({ transform }: MaterialTexture): number[] {
+  const { offset = [0, 0], rotation = 0, scale = [1, 1] } = transform ?? {};
+  const cos = Math.cos(rotation);
+  const sin = Math.sin(rotation);
+  return [cos * scale[0], sin * scale[1], offset[0], 0, -sin * scale[0], cos * scale[1], offset[1], 0];
+}
+
+function samplerFor(
+  gpu: Gpu,
+  { wrap = ['repeat', 'repeat'], filter = 'linear' }: Partial<MaterialTexture>,
+): GPUSampler {
+  const anisotropy = gpu.adapter?.software ? ANISOTROPY.software : ANISOTROPY.hardware;
+  return gpu.sampler({
+    addressModeU: wrap[0],
+    addressModeV: wrap[1],
+    magFilter: filter,
+    minFilter: filter,
+    mipmapFilter: 'linear',
+    maxAnisotropy: filter === 'linear' ? anisotropy : 1,
+  });
+}

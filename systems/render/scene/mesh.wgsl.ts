@@ -1,0 +1,168 @@
+import { INSTANCE } from '../../../assets/geometry/instances.js';
+import { SURFACE_WGSL } from '../../../assets/geometry/material.js';
+import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
+import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
+import { CELL_METRES } from '../view.js';
+import { ATTRIBUTES, hasAttribute } from './geometry.js';
+import { FADE_STEPS, HAS_MOVED } from './objects.js';
+
+/** Needs the storage buffer `instances`. */
+export const INSTANCE_WGSL = /* wgsl */ `
+struct Instance { position: vec3f, rotation: vec4f, scale: vec3f, tint: vec3f, shape: u32 }
+
+fn instanceVector(at: u32) -> vec3f { return vec3f(instances[at], instances[at + 1u], instances[at + 2u]); }
+
+fn instanceAt(index: u32) -> Instance {
+  let at = index * ${INSTANCE.stride}u;
+  return Instance(
+    instanceVector(at + ${INSTANCE.position}u),
+    vec4f(instanceVector(at + ${INSTANCE.rotation}u), instances[at + ${INSTANCE.rotation + 3}u]),
+    instanceVector(at + ${INSTANCE.scale}u),
+    instanceVector(at + ${INSTANCE.tint}u),
+    u32(instances[at + ${INSTANCE.shape}u]),
+  );
+}
+`;
+
+/** The location of what names the object, and with `instanced`, the instance. */
+export const ITEM_LOCATION = ATTRIBUTES.length;
+
+/** Defines `Vertex` and `readVertex`, which gives it in the space of its entity. */
+export function vertexInputWgsl(attributes: number, instanced: boolean): string {
+  const members = ATTRIBUTES.map(({ name, width }, location) =>
+    hasAttribute(attributes, location) ? `@location(${location}) ${name}: vec${width}f,` : '',
+  );
+  const values = ATTRIBUTES.map(({ name, width, absent }, location) =>
+    hasAttribute(attributes, location) ? `given.${name}` : absent || `vec${width}f()`,
+  );
+  const placeInstance = /* wgsl */ `
+  let instance = instanceAt(given.item.y);
+  vertex.position = instance.position + turnedBy(instance.rotation, vertex.position * instance.scale);
+  vertex.normal = turnedBy(instance.rotation, vertex.normal / instance.scale);
+  vertex.tangent = vec4f(turnedBy(instance.rotation, vertex.tangent.xyz * instance.scale), vertex.tangent.w);
+  vertex.color *= vec4f(instance.tint, 1.0);`;
+  return /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}
+struct GivenVertex { ${members.join(' ')} @location(${ITEM_LOCATION}) item: vec2u }
+struct Vertex { position: vec3f, normal: vec3f, uv: vec2f, uv2: vec2f, color: vec4f, tangent: vec4f }
+
+fn readVertex(given: GivenVertex) -> Vertex {
+  var vertex = Vertex(${values.join(', ')});
+  ${instanced ? placeInstance : ''}
+  return vertex;
+}
+`;
+}
+
+export const DEPTH_ONLY_WGSL = /* wgsl */ `
+@vertex fn vertexMain(given: GivenVertex) -> @builtin(position) vec4f {
+  return view.clipFromRelative * vec4f(relativeTo(objects[given.item.x], readVertex(given).position), 1.0);
+}
+`;
+
+/** Defines the vertex stage, and `fragmentOf`. Needs a program's `lookOf`. */
+export const FRAGMENT_WGSL = /* wgsl */ `${SURFACE_WGSL}${GBUFFER_WGSL}
+override CUT_OUT = false;
+override FADING = false;
+
+struct Varyings {
+  @builtin(position) clip: vec4f,
+  @location(0) relative: vec3f,
+  @location(1) previousClip: vec4f,
+  @location(2) normal: vec3f,
+  @location(3) uvs: vec4f,
+  @location(4) color: vec4f,
+  @location(5) tangent: vec4f,
+  @location(6) @interpolate(flat, either) fade: f32,
+}
+
+@vertex fn vertexMain(given: GivenVertex) -> Varyings {
+  let vertex = readVertex(given);
+  let object = objects[given.item.x];
+  let relative = relativeTo(object, vertex.position);
+  var before = relative;
+  if ((object.state & ${HAS_MOVED}u) != 0u) { before = relativeTo(previousObjects[given.item.x], vertex.position); }
+
+  // Normals go through the cofactors, which is right under any scale.
+  let rows = mat3x3f(object.rows[0].xyz, object.rows[1].xyz, object.rows[2].xyz);
+  let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+  let handedness = select(1.0, -1.0, dot(rows[0], cofactors[0]) < 0.0);
+  return Varyings(
+    view.clipFromRelative * vec4f(relative, 1.0),
+    relative,
+    view.previousClip * vec4f(before, 1.0),
+    normalize(vertex.normal * cofactors) * handedness,
+    vec4f(vertex.uv, vertex.uv2),
+    vertex.color,
+    vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * handedness),
+    f32(object.state & 0xffffu) / ${FADE_STEPS} - 1.0,
+  );
+}
+
+// Without tangents, the frame comes from how position and uv change across the screen (Schüler 2013).
+fn mappedNormal(input: SurfaceInput, tangent: vec4f, side: f32, uv: vec2f, texel: vec3f) -> vec3f {
+  let normal = input.normal * side;
+  let acrossX = cross(dpdy(input.relative), normal);
+  let acrossY = cross(normal, dpdx(input.relative));
+  let facing = sign(dot(acrossX, dpdx(input.relative)));
+  var alongU = (acrossX * dpdx(uv.x) + acrossY * dpdy(uv.x)) * facing;
+  // In glTF, v runs down the image and a normal map's green points up it.
+  var alongV = -(acrossX * dpdx(uv.y) + acrossY * dpdy(uv.y)) * facing;
+  if (tangent.w != 0.0) {
+    alongU = tangent.xyz - normal * dot(normal, tangent.xyz);
+    alongV = cross(normal, alongU) * tangent.w;
+  }
+  let bump = texel * 2.0 - 1.0;
+  let tilt = unitOr(alongU, vec3f(0.0)) * bump.x + unitOr(alongV, vec3f(0.0)) * bump.y;
+  return (tilt * material.normalScale + normal * bump.z) * side;
+}
+
+struct Fragment { texel: Texel, emissive: vec3f, alpha: f32 }
+
+fn fragmentOf(varyings: Varyings, front: bool) -> Fragment {
+  let side = select(-1.0, 1.0, front);
+  let toCamera = towardsCamera(varyings.relative);
+  let normal = unitOr(varyings.normal * side, toCamera);
+  let tiled = varyings.relative + view.offset;
+  let position = tiled + vec3f(view.cell) * ${CELL_METRES};
+  let uvs = varyings.uvs;
+  let input = SurfaceInput(position, tiled, varyings.relative, toCamera, normal, uvs.xy, uvs.zw, varyings.color, view.time);
+  let look = lookOf(input, varyings.tangent, side);
+
+  if (CUT_OUT && look.alpha < material.alphaCutoff) { discard; }
+  if (FADING) {
+    let noise = movingNoise(varyings.clip.xy, view.frame);
+    if (select(noise >= varyings.fade, noise < 1.0 + varyings.fade, varyings.fade < 0.0)) { discard; }
+  }
+  let baseColor = saturate(sanitized(look.baseColor));
+  let finish = saturate(sanitized(vec3f(look.roughness, look.metallic, look.occlusion)));
+  let texel = Texel(unitOr(look.normal, normal), normal, baseColor, finish.x, finish.y, finish.z);
+  return Fragment(texel, sanitized(look.emissive), saturate(sanitized(vec3f(look.alpha)).x));
+}
+`;
+
+export const CUT_OUT_SHADOW_WGSL = /* wgsl */ `
+@fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) { _ = fragmentOf(varyings, front); }
+`;
+
+export const OPAQUE_WGSL = /* wgsl */ `
+struct Outputs { @location(0) packed: vec4u, @location(1) baked: vec2u }
+
+@fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) -> Outputs {
+  let fragment = fragmentOf(varyings, front);
+  // What was behind the camera gets a motion that leads off the screen.
+  let before = select(vec2f(-1.0), uvOfClip(varyings.previousClip), varyings.previousClip.w > 0.0);
+  let motion = clamp(before - (varyings.clip.xy / view.size - view.jitter), vec2f(-2.0), vec2f(2.0));
+  let baked = select(0u, max(packRadiance(sanitized(bakedLight.rgb)), 1u), bakedLight.a > 0.0);
+  return Outputs(packTexel(fragment.texel, motion), vec2u(packRadiance(fragment.emissive), baked));
+}
+`;
+
+/** Needs the shading functions. */
+export const BLENDED_WGSL = /* wgsl */ `
+@fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+  let fragment = fragmentOf(varyings, front);
+  let layers = shade(fragment.texel, varyings.relative, varyings.clip.xy, bakedLight, Gathered(vec4f(0.0), 1.0));
+  let radiance = fogged(fragment.emissive + sumOf(layers), varyings.relative);
+  return vec4f(sanitized(radiance), 1.0) * fragment.alpha;
+}
+`;

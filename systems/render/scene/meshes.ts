@@ -1,0 +1,178 @@
+import type { Material } from '../../../assets/geometry/material.js';
+import type { MeshData } from '../../../assets/geometry/mesh.js';
+import { Mesh } from '../../../components/mesh.js';
+import type { Store } from '../../../engine/ecs/component.js';
+import type { Entity } from '../../../engine/ecs/handle.js';
+import type { World } from '../../../engine/ecs/world.js';
+import { BUFFER } from '../../../engine/gpu/flags.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
+import type { View } from '../view.js';
+import { Drawables, type Holding, type Movement } from './drawables.js';
+import { Geometry } from './geometry.js';
+import type { GpuMaterial, Materials } from './materials.js';
+import { type Painter, type Phase, SCENE_BINDINGS } from './pipelines.js';
+import { grown, Shared } from './shared.js';
+
+/** The entities that share a mesh and a material. */
+interface Batch extends Holding {
+  readonly mesh: MeshData;
+  readonly source: Material;
+  readonly geometry: Geometry;
+  readonly material: GpuMaterial;
+  /** One for each style. */
+  readonly draws: Draw[];
+  readonly release: () => void;
+}
+
+/** One instanced draw call, over a run of a view's list of entities. */
+interface Draw {
+  readonly batch: Batch;
+  readonly style: number;
+  first: number;
+  count: number;
+  distance: number;
+}
+
+const STYLES = [0, 1, 2, 3];
+
+/** Draws `Mesh` entities. Those that share a mesh and a material are one draw call, unless they are blended. */
+export class Meshes extends Drawables<Batch> {
+  /** What the materials of the last `cull` need, as bits of `NEEDS`. */
+  needs = 0;
+  readonly #gpu: Gpu;
+  readonly #world: World;
+  readonly #store: Store<typeof Mesh.schema>;
+  readonly #meshes: Shared<MeshData, { geometry: Geometry; batches: Shared<Material, Batch> }>;
+  readonly #materials: Materials;
+  readonly #lists = new Map<View, GrowingBuffer>();
+  readonly #opaque: Draw[] = [];
+  readonly #blended: Draw[] = [];
+  #list = new Uint32Array(0);
+
+  constructor(gpu: Gpu, world: World, materials: Materials) {
+    super(gpu);
+    this.#gpu = gpu;
+    this.#world = world;
+    this.#store = world.store(Mesh);
+    this.#materials = materials;
+    this.#meshes = new Shared(
+      (mesh) => this.#upload(mesh),
+      ({ geometry }) => gpu.free(geometry.buffer),
+    );
+  }
+
+  get hasBlended(): boolean {
+    return this.#blended.length > 0;
+  }
+
+  update(movement: Movement): void {
+    this.track(this.#world.query(Mesh), this.#store, movement);
+    this.#meshes.sweep();
+  }
+
+  /** Works out a view's draws, which hold until the next call: opaque ones nearest first, blended ones farthest first. */
+  cull(view: View, phase: Phase): void {
+    const opaque = this.#opaque;
+    const blended = this.#blended;
+    const { visible, held } = this;
+    const { boxes } = this.objects;
+    for (const draw of opaque) draw.count = 0;
+    opaque.length = 0;
+    blended.length = 0;
+    const count = this.findVisible(view, phase);
+    this.#list = grown(this.#list, count);
+    const list = this.#list;
+
+    for (let i = 0; i < count; i++) {
+      const entity = visible[i];
+      const batch = held[entity] as Batch;
+      const style = this.styleOf(entity);
+      if (batch.blended) {
+        list[blended.length] = entity;
+        blended.push({ batch, style, first: blended.length, count: 1, distance: view.distanceTo(boxes, 6 * entity) });
+      } else if (batch.draws[style].count++ === 0) {
+        batch.draws[style].distance = view.distanceTo(boxes, 6 * entity);
+        opaque.push(batch.draws[style]);
+      }
+    }
+    blended.sort((a, b) => b.distance - a.distance);
+    opaque.sort((a, b) => a.distance - b.distance);
+
+    let end = blended.length;
+    this.needs = 0;
+    for (const draw of opaque) {
+      end += draw.count;
+      draw.first = end;
+      this.needs |= draw.batch.material.needs;
+    }
+    for (let i = count - 1; i >= 0; i--) {
+      const entity = visible[i];
+      const batch = held[entity] as Batch;
+      if (!batch.blended) list[--batch.draws[this.styleOf(entity)].first] = entity;
+    }
+    this.#listOf(view).upload(list, count);
+  }
+
+  draw(painter: Painter, view: View): void {
+    const draws = painter.phase === 'blended' ? this.#blended : this.#opaque;
+    if (draws.length === 0) return;
+    const { pass } = painter;
+    const { current, previous } = this.objects;
+    const resources = { view: view.uniforms.buffer, objects: current, previousObjects: previous, instances: current };
+    pass.setBindGroup(0, SCENE_BINDINGS.group(this.#gpu, resources));
+    pass.setVertexBuffer(0, this.#listOf(view).buffer);
+    for (const { batch, style, first, count } of draws) {
+      painter.prepare(batch.geometry, batch.material, style);
+      pass.drawIndexed(batch.geometry.parts[0].indexCount, count, 0, 0, first);
+    }
+    this.#gpu.drawCalls += draws.length;
+  }
+
+  protected isCurrent(entity: Entity, batch: Batch): boolean {
+    return batch.mesh === this.#store.geometry[entity] && batch.source === this.#store.material[entity];
+  }
+
+  protected acquire(entity: Entity): Batch | undefined {
+    const mesh = this.#store.geometry[entity];
+    if (!mesh || mesh.indices?.length === 0) return undefined;
+    return this.#meshes.acquire(mesh).batches.acquire(this.#store.material[entity]);
+  }
+
+  protected release(batch: Batch): void {
+    batch.release();
+  }
+
+  #upload(mesh: MeshData): { geometry: Geometry; batches: Shared<Material, Batch> } {
+    const geometry = new Geometry(this.#gpu, [mesh]);
+    const createBatch = (source: Material): Batch => {
+      const release = (): void => {
+        batches.release(source);
+        batches.sweep();
+        this.#meshes.release(mesh);
+      };
+      const material = this.#materials.acquire(source);
+      const blended = source.alphaMode === 'blend';
+      const batch: Batch = {
+        mesh,
+        source,
+        geometry,
+        material,
+        blended,
+        box: geometry.parts[0].box,
+        draws: [],
+        release,
+      };
+      batch.draws.push(...STYLES.map((style) => ({ batch, style, first: 0, count: 0, distance: 0 })));
+      return batch;
+    };
+    const batches = new Shared(createBatch, ({ source }) => this.#materials.release(source));
+    return { geometry, batches };
+  }
+
+  #listOf(view: View): GrowingBuffer {
+    const list = this.#lists.get(view) ?? new GrowingBuffer(this.#gpu, 'visible meshes', BUFFER.vertex);
+    this.#lists.set(view, list);
+    return list;
+  }
+}

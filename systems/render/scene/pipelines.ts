@@ -1,0 +1,139 @@
+import { Bindings, pipelineLayout, slot } from '../../../engine/gpu/bindings.js';
+import { STAGE } from '../../../engine/gpu/flags.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { variant } from '../../../engine/gpu/passes.js';
+import { LIGHT_SLOTS } from '../lighting/layout.js';
+import { SHADING_WGSL } from '../lighting/shading.wgsl.js';
+import { BAKED, DEPTH, RADIANCE, SURFACE } from '../targets.js';
+import { VIEW } from '../view.js';
+import { ATTRIBUTES, type Geometry, hasAttribute, POSITIONS_ONLY } from './geometry.js';
+import type { GpuMaterial } from './materials.js';
+import {
+  BLENDED_WGSL,
+  CUT_OUT_SHADOW_WGSL,
+  DEPTH_ONLY_WGSL,
+  FRAGMENT_WGSL,
+  ITEM_LOCATION,
+  OPAQUE_WGSL,
+  vertexInputWgsl,
+} from './mesh.wgsl.js';
+import type { Program } from './program.js';
+
+export type Phase = 'shadow' | 'opaque' | 'blended';
+
+/** How a draw differs from the plainest, as bits. */
+export const STYLE = { mirrored: 1, fading: 2, instanced: 4 } as const;
+
+export const SCENE_BINDINGS = new Bindings(
+  'scene',
+  {
+    view: slot.uniform(VIEW),
+    objects: slot.read('array<Object>'),
+    previousObjects: slot.read('array<Object>'),
+    instances: slot.read('array<f32>'),
+  },
+  STAGE.vertex | STAGE.fragment,
+);
+
+export const LIGHT_BINDINGS = new Bindings('lights', LIGHT_SLOTS);
+
+const OVER: GPUBlendState = {
+  color: { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' },
+  // Alpha holds the distance of what is opaque.
+  alpha: { srcFactor: 'zero', dstFactor: 'one' },
+};
+
+interface PhaseSetup {
+  readonly wgsl: string;
+  readonly targets: GPUColorTargetState[];
+  readonly depth: Partial<GPUDepthStencilState>;
+}
+
+const PHASES: Readonly<Record<Phase, PhaseSetup>> = {
+  shadow: { wgsl: CUT_OUT_SHADOW_WGSL, targets: [], depth: { depthBiasSlopeScale: -1.5 } },
+  opaque: { wgsl: OPAQUE_WGSL, targets: [{ format: SURFACE.format }, { format: BAKED.format }], depth: {} },
+  blended: {
+    wgsl: LIGHT_BINDINGS.wgsl(2) + SHADING_WGSL + BLENDED_WGSL,
+    targets: [{ format: RADIANCE.format, blend: OVER }],
+    depth: { depthWriteEnabled: false },
+  },
+};
+
+/** Sets the pipeline, material and vertices for draws in one render pass, and skips what is set already. */
+export class Painter {
+  readonly pass: GPURenderPassEncoder;
+  readonly phase: Phase;
+  readonly #gpu: Gpu;
+  #pipeline: GPURenderPipeline | undefined;
+  #material: GpuMaterial | undefined;
+
+  constructor(gpu: Gpu, pass: GPURenderPassEncoder, phase: Phase) {
+    this.#gpu = gpu;
+    this.pass = pass;
+    this.phase = phase;
+  }
+
+  prepare(geometry: Geometry, material: GpuMaterial, style: number): void {
+    const { pass, phase } = this;
+    const gpu = this.#gpu;
+    const depthOnly = phase === 'shadow' && material.program.alphaMode !== 'mask';
+    const program = depthOnly ? undefined : material.program;
+    const attributes = depthOnly ? POSITIONS_ONLY : geometry.attributes;
+    const used = phase === 'shadow' ? style & STYLE.instanced : style;
+    const key = (attributes << 4) | (used << 1) | Number(phase === 'shadow');
+    const pipeline = variant(gpu, program ?? Painter, key, () => createPipeline(gpu, phase, program, attributes, used));
+    if (pipeline !== this.#pipeline) pass.setPipeline(pipeline);
+    this.#pipeline = pipeline;
+    if (program && material !== this.#material) {
+      pass.setBindGroup(1, material.group);
+      this.#material = material;
+    }
+    geometry.bind(pass, attributes);
+  }
+}
+
+function createPipeline(
+  gpu: Gpu,
+  phase: Phase,
+  program: Program | undefined,
+  attributes: number,
+  style: number,
+): GPURenderPipeline {
+  const { wgsl, targets, depth } = PHASES[phase];
+  const label = `${program?.label ?? 'solid'} (${phase})`;
+  const instanced = (style & STYLE.instanced) !== 0;
+  const own = program ? program.wgsl + program.bindings.wgsl(1) + FRAGMENT_WGSL + wgsl : DEPTH_ONLY_WGSL;
+  const module = gpu.shader(label, own + SCENE_BINDINGS.wgsl(0) + vertexInputWgsl(attributes, instanced));
+  const groups = [
+    SCENE_BINDINGS,
+    ...(program ? [program.bindings] : []),
+    ...(phase === 'blended' ? [LIGHT_BINDINGS] : []),
+  ];
+  const constants = { CUT_OUT: Number(program?.alphaMode === 'mask'), FADING: Number((style & STYLE.fading) !== 0) };
+  return gpu.device.createRenderPipeline({
+    label,
+    layout: pipelineLayout(gpu, label, groups),
+    vertex: { module, buffers: vertexLayouts(attributes, instanced) },
+    fragment: program && { module, targets, constants },
+    primitive: {
+      // Both sides cast shadows, since terrain has only one.
+      cullMode: phase === 'shadow' || program?.doubleSided ? 'none' : 'back',
+      frontFace: style & STYLE.mirrored ? 'cw' : 'ccw',
+    },
+    depthStencil: { format: DEPTH.format, depthWriteEnabled: true, depthCompare: 'greater-equal', ...depth },
+  });
+}
+
+function vertexLayouts(attributes: number, instanced: boolean): GPUVertexBufferLayout[] {
+  const layout = (shaderLocation: number, format: string, words: number): GPUVertexBufferLayout => ({
+    arrayStride: 4 * words,
+    attributes: [{ shaderLocation, offset: 0, format: format as GPUVertexFormat }],
+  });
+  const item = instanced ? layout(ITEM_LOCATION, 'uint32x2', 2) : layout(ITEM_LOCATION, 'uint32', 1);
+  return [
+    { ...item, stepMode: 'instance' },
+    ...ATTRIBUTES.flatMap(({ width }, location) =>
+      hasAttribute(attributes, location) ? layout(location, `float32x${width}`, width) : [],
+    ),
+  ];
+}

@@ -1,0 +1,76 @@
+import { InstancedMesh, Mesh } from '../../../components/mesh.js';
+import { WorldMatrices } from '../../../components/transform.js';
+import type { World } from '../../../engine/ecs/world.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { View } from '../view.js';
+import { InstancedMeshes } from './instanced-meshes.js';
+import { Materials } from './materials.js';
+import { Meshes } from './meshes.js';
+import type { Painter } from './pipelines.js';
+import { grown } from './shared.js';
+
+export interface Bounds {
+  readonly low: readonly number[];
+  readonly high: readonly number[];
+}
+
+/** The GPU's copy of what a world draws. It is made from the world alone, so a new device can start afresh. */
+export class Scene {
+  readonly meshes: Meshes;
+  readonly instanced: InstancedMeshes;
+  readonly #world: World;
+  readonly #materials: Materials;
+  readonly #unsubscribers: (() => void)[];
+  #moved = new Uint8Array(0);
+
+  constructor(gpu: Gpu, world: World) {
+    this.#world = world;
+    this.#materials = new Materials(gpu);
+    this.meshes = new Meshes(gpu, world, this.#materials);
+    this.instanced = new InstancedMeshes(gpu, world, this.#materials);
+    this.#unsubscribers = [
+      world.onRemove(Mesh, (entity) => this.meshes.remove(entity)),
+      world.onRemove(InstancedMesh, (entity) => this.instanced.remove(entity)),
+    ];
+  }
+
+  /** Half the longest side of the largest shadow caster that changed in this frame, in metres. */
+  get largestChange(): number {
+    return Math.max(this.meshes.largestChange, this.instanced.largestChange);
+  }
+
+  /** The box round everything that is shown. With nothing, `low` is above `high`. */
+  bounds(): Bounds {
+    const low = [Infinity, Infinity, Infinity];
+    const high = [-Infinity, -Infinity, -Infinity];
+    this.meshes.widenBounds(low, high);
+    this.instanced.widenBounds(low, high);
+    return { low, high };
+  }
+
+  update(): void {
+    const { matrices, changed, changedCount } = this.#world.resource(WorldMatrices);
+    this.#moved = grown(this.#moved, changed.length);
+    const moved = this.#moved.fill(0);
+    for (let i = 0; i < changedCount; i++) moved[changed[i]] = 1;
+    this.meshes.update({ matrices, moved });
+    this.instanced.update({ matrices, moved });
+    this.#materials.sweep();
+  }
+
+  /** Draws what was last culled, and ends the pass. */
+  draw(painter: Painter, view: View): void {
+    this.meshes.draw(painter, view);
+    this.instanced.draw(painter, view);
+    painter.pass.end();
+  }
+
+  endFrame(): void {
+    this.meshes.endFrame();
+    this.instanced.endFrame();
+  }
+
+  detach(): void {
+    for (const unsubscribe of this.#unsubscribers) unsubscribe();
+  }
+}

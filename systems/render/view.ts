@@ -1,0 +1,172 @@
+import { mat4, vec3 } from 'gl-matrix';
+import { SURFACE_TILE_METRES } from '../../assets/geometry/material.js';
+import type { Gpu } from '../../engine/gpu/gpu.js';
+import { Struct, Uniforms, type UniformsOf } from '../../engine/gpu/uniforms.js';
+import type { Vec2 } from '../../engine/math/types.js';
+
+/**
+ * A position reaches the GPU as a whole number of cells and a small offset. Subtracting the view's own, cell from cell,
+ * is exact however far both are from the world's origin.
+ */
+export const CELL_METRES = SURFACE_TILE_METRES;
+
+/** Where a view is and what it sees. Shaders work in "relative" space: the world's axes, from `origin`. */
+export interface Lens {
+  readonly origin: Readonly<vec3>;
+  readonly right: Readonly<vec3>;
+  readonly up: Readonly<vec3>;
+  readonly forward: Readonly<vec3>;
+  readonly perspective: boolean;
+  /** Half the picture's height: in metres, or with perspective, in metres for each metre of distance. */
+  readonly halfHeight: number;
+  readonly near: number;
+  /** With perspective, nothing is too far. */
+  readonly far: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Moment {
+  readonly time: number;
+  /** Varies the noise. */
+  readonly frame?: number;
+  /** How far the picture is shifted, in pixels. */
+  readonly jitter?: Vec2;
+  /** Whether the view's last use was the frame before this one. */
+  readonly continues?: boolean;
+}
+
+export const VIEW = new Struct('View', {
+  clipFromRelative: 'mat4x4f',
+  /** Into the previous frame's picture, without its jitter. */
+  previousClip: 'mat4x4f',
+  spanX: 'vec3f',
+  near: 'f32',
+  spanY: 'vec3f',
+  far: 'f32',
+  forward: 'vec3f',
+  perspective: 'u32',
+  cell: 'vec3i',
+  frame: 'u32',
+  offset: 'vec3f',
+  time: 'f32',
+  size: 'vec2f',
+  /** As a shift of uv. */
+  jitter: 'vec2f',
+  previousJitter: 'vec2f',
+  /** The metres that a pixel covers: a constant, and a share of the distance. */
+  pixelMetres: 'vec2f',
+  planes: ['vec4f', 6],
+});
+
+/** Depth is reversed: 1 at the near plane, and 0 at the far one, which with perspective is at infinity. */
+export function clipMatrix(lens: Lens, from: Readonly<vec3>): Float64Array {
+  const { right, up, forward, halfHeight, near, far } = lens;
+  const shift = vec3.subtract([0, 0, 0], from, lens.origin);
+  const row = (axis: Readonly<vec3>, scale: number, constant = 0): number[] => [
+    axis[0] * scale,
+    axis[1] * scale,
+    axis[2] * scale,
+    vec3.dot(axis, shift) * scale + constant,
+  ];
+  const rows = Float64Array.of(
+    ...row(right, lens.height / (lens.width * halfHeight)),
+    ...row(up, 1 / halfHeight),
+    ...(lens.perspective ? row(forward, 0, near) : row(forward, -1 / (far - near), far / (far - near))),
+    ...(lens.perspective ? row(forward, 1) : row(forward, 0, 1)),
+  );
+  mat4.transpose(rows, rows);
+  return rows;
+}
+
+const FAR_PLANE = 5;
+
+/** Each plane is a unit normal that points inwards, and a distance. One at infinity has no normal. */
+function frustumPlanes(clip: Float64Array, planes: Float64Array): void {
+  for (let plane = 0; plane < 6; plane++) {
+    const row = plane >> 1;
+    const sign = plane % 2 === 0 ? -1 : 1;
+    // Depth starts at 0, where x and y start at -w.
+    const bound = plane === FAR_PLANE ? 0 : 1;
+    const [x, y, z, w] = [0, 4, 8, 12].map((column) => bound * clip[column + 3] + sign * clip[column + row]);
+    const length = Math.hypot(x, y, z) || 1;
+    planes.set([x / length, y / length, z / length, w / length], 4 * plane);
+  }
+}
+
+/** A lens and its uniforms: the camera, a shadow cascade or a probe's face. It is aimed once for each submission. */
+export class View {
+  readonly uniforms: UniformsOf<typeof VIEW>;
+  readonly planes = new Float64Array(24);
+  #lens: Lens | undefined;
+  #jitter: Vec2 = [0, 0];
+
+  constructor(gpu: Gpu, label: string) {
+    this.uniforms = new Uniforms(gpu, VIEW, label);
+  }
+
+  get lens(): Lens {
+    return this.#lens as Lens;
+  }
+
+  aim(lens: Lens, { time, frame = 0, jitter: [jitterX, jitterY] = [0, 0], continues = false }: Moment): void {
+    const { origin, width, height, halfHeight, perspective } = lens;
+    const jitter: Vec2 = [jitterX / width, jitterY / height];
+    const clip = clipMatrix(lens, origin);
+    frustumPlanes(clip, this.planes);
+    for (let column = 0; column < 16; column += 4) {
+      clip[column] += 2 * jitter[0] * clip[column + 3];
+      clip[column + 1] -= 2 * jitter[1] * clip[column + 3];
+    }
+    const cell = [0, 1, 2].map((axis) => Math.round(origin[axis] / CELL_METRES));
+    const pixel = (2 * halfHeight) / height;
+    this.uniforms.set({
+      clipFromRelative: clip,
+      previousClip: clipMatrix(continues ? this.lens : lens, origin),
+      spanX: vec3.scale([0, 0, 0], lens.right, (halfHeight * width) / height),
+      spanY: vec3.scale([0, 0, 0], lens.up, halfHeight),
+      forward: lens.forward,
+      near: lens.near,
+      far: lens.far,
+      perspective,
+      cell,
+      offset: cell.map((whole, axis) => origin[axis] - whole * CELL_METRES),
+      frame,
+      time,
+      size: [width, height],
+      jitter,
+      previousJitter: continues ? this.#jitter : jitter,
+      pixelMetres: perspective ? [0, pixel] : [pixel, 0],
+      planes: this.planes,
+    });
+    this.uniforms.upload();
+    this.#lens = lens;
+    this.#jitter = jitter;
+  }
+
+  /** Whether any of a box may be in sight. `boxes` holds its centre in the world, then its half size, from `at` on. */
+  sees(boxes: Float64Array, at: number): boolean {
+    const { planes } = this;
+    const { origin } = this.lens;
+    const x = boxes[at] - origin[0];
+    const y = boxes[at + 1] - origin[1];
+    const z = boxes[at + 2] - origin[2];
+    for (let plane = 0; plane < planes.length; plane += 4) {
+      const a = planes[plane];
+      const b = planes[plane + 1];
+      const c = planes[plane + 2];
+      const reach = Math.abs(a) * boxes[at + 3] + Math.abs(b) * boxes[at + 4] + Math.abs(c) * boxes[at + 5];
+      if (!(a * x + b * y + c * z + planes[plane + 3] >= -reach)) return false;
+    }
+    return true;
+  }
+
+  /** How far along the line of sight a box's centre lies. */
+  distanceTo(boxes: Float64Array, at: number): number {
+    const { origin, forward } = this.lens;
+    const x = boxes[at] - origin[0];
+    const y = boxes[at + 1] - origin[1];
+    const z = boxes[at + 2] - origin[2];
+    return x * forward[0] + y * forward[1] + z * forward[2];
+  }
+}
