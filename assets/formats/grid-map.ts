@@ -57,9 +57,11 @@ export function readScenario(
   const lines = linesOf(content);
   if (lines.length === 0) throw badFile(name, 'it is empty. A Moving AI scenario starts "version 1".');
   return lines.slice(/^version\b/i.test(lines[0].text) ? 1 : 0).map(({ text, number }) => {
-    const numbers = text.split(/\s+/).slice(2).slice(-SCENARIO_NUMBERS).map(Number);
-    const [, , startX, startY, goalX, goalY, length] = numbers;
-    if (!(length >= 0 && numbers.slice(0, -1).every((value) => Number.isInteger(value) && value >= 0))) {
+    const words = text.split(/\s+/).slice(2).slice(-SCENARIO_NUMBERS);
+    const length = Number(words.pop());
+    const wholes = words.map(Number);
+    const [, , startX, startY, goalX, goalY] = wholes;
+    if (!(length >= 0 && goalY >= 0 && wholes.every((value) => Number.isInteger(value) && value >= 0))) {
       const form = 'bucket, map, width, height, start x, start y, goal x, goal y and length, between tabs or spaces';
       throw badFile(name, `line ${number}, ${quoted(text)}, is not a query. Give ${form}, with a decimal point.`);
     }

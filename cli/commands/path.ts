@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type Pixels, ScarpError, type Vec2 } from 'scarp';
+import { type Pixels, ScarpError, seededRandom, type Vec2 } from 'scarp';
 import {
   drawSearch,
   type FindOptions,
@@ -22,6 +22,8 @@ type Algorithm = keyof typeof ALGORITHM_NAMES;
 const PANEL_PIXELS = 768;
 /** A picture's times are the best of this many runs, so that they are not those of the compiler. */
 const PICTURE_PASSES = 5;
+const WARM_UP_UNTIL_MS = 400;
+const WARM_UP_BATCH = 20;
 
 interface Flags extends FindOptions {
   readonly scen?: string;
@@ -32,8 +34,6 @@ interface Flags extends FindOptions {
   readonly out?: string;
   readonly json?: boolean;
 }
-
-type Ends = Pick<ScenarioQuery, 'start' | 'goal'>;
 
 interface Answer {
   status: PathStatus;
@@ -63,7 +63,7 @@ export function define(command: Command): void {
     .option('--smooth', 'cut corners by line of sight')
     .option('--tables', 'build the speed-up tables first (the default with --scen)')
     .option('--no-tables', 'search without them')
-    .option('--repeat <n>', 'time the fastest of this many passes', whole({ min: 1 }), 1)
+    .option('--repeat <n>', 'warm up, and time the fastest of this many passes', whole({ min: 1 }), 1)
     .option('--out <file.png>', 'draw the nodes visited: A* beside JPS, or only the --algorithm given')
     .option('--json', 'print the paths as JSON')
     .action(run);
@@ -81,21 +81,39 @@ async function run(mapFile: string, flags: Flags): Promise<void> {
   const began = performance.now();
   const finder = new Pathfinder(new NavGrid(map), tables && algorithm !== 'astar' ? {} : { maxTableBytes: 0 });
   finder.prepare({ radius });
+  const built = performance.now();
+  if (flags.repeat > 1) warmUp(finder, options, began + WARM_UP_UNTIL_MS);
   const prepareMs = performance.now() - began;
+  const warmUpMs = prepareMs - (built - began);
   const solution = solve(finder, queries, options, flags.repeat);
 
   const captions = out === undefined ? [] : await draw(out, finder, queries[0], options);
   if (flags.json)
-    printJson({ prepareMs, searchMs: solution.searchMs, tableBytes: finder.tableBytes, paths: pathsOf(solution) });
-  else console.log([...summarise(solution, prepareMs), ...captions].join('\n'));
+    printJson({
+      prepareMs,
+      warmUpMs,
+      searchMs: solution.searchMs,
+      tableBytes: finder.tableBytes,
+      paths: pathsOf(solution),
+    });
+  else console.log([...summarise(solution, built - began), ...captions].join('\n'));
 }
 
-function endsFrom({ from, to }: Flags): Ends {
-  if (from && to) return { start: from, goal: to };
+function endsFrom({ from, to }: Flags): ScenarioQuery {
+  if (from && to) return { start: from, goal: to, length: 0 };
   throw new ScarpError('bad-usage', 'Give --scen FILE, or both --from X,Y and --to X,Y.');
 }
 
-function solve(finder: Pathfinder, queries: readonly Ends[], options: FindOptions, passes: number): Solution {
+/** A pass over a small map ends before the search has been compiled, so timed runs start with random queries. */
+function warmUp(finder: Pathfinder, options: FindOptions, untilMs: number): void {
+  const { width, height } = finder.grid;
+  const random = seededRandom(1);
+  const anyCell = (): Vec2 => [Math.floor(random() * width), Math.floor(random() * height)];
+  const anyEnds = (): ScenarioQuery => ({ start: anyCell(), goal: anyCell(), length: 0 });
+  while (performance.now() < untilMs) solve(finder, Array.from({ length: WARM_UP_BATCH }, anyEnds), options, 1);
+}
+
+function solve(finder: Pathfinder, queries: readonly ScenarioQuery[], options: FindOptions, passes: number): Solution {
   const path = new PathBuffer();
   const answers = queries.map((): Answer => ({ status: 'cancelled', length: Number.NaN, visited: 0, end: 0 }));
   let coordinates = new Uint16Array(0);
@@ -116,7 +134,7 @@ function solve(finder: Pathfinder, queries: readonly Ends[], options: FindOption
       answers[i].end = end;
     }
     searchMs = Math.min(searchMs, performance.now() - began);
-    showProgress('Searching', pass + 1, passes);
+    if (passes > 1) showProgress('Searching', pass + 1, passes);
   }
   return { searchMs, answers, coordinates };
 }
@@ -147,7 +165,7 @@ function summarise({ searchMs, answers }: Solution, prepareMs: number): string[]
 }
 
 /** Returns the captions. */
-async function draw(file: string, finder: Pathfinder, ends: Ends, options: FindOptions): Promise<string[]> {
+async function draw(file: string, finder: Pathfinder, ends: ScenarioQuery, options: FindOptions): Promise<string[]> {
   const { grid } = finder;
   const scale = Math.max(1, Math.floor(PANEL_PIXELS / Math.max(grid.width, grid.height)));
   const algorithms = options.algorithm ? [options.algorithm] : (Object.keys(ALGORITHM_NAMES) as Algorithm[]);

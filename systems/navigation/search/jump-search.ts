@@ -3,7 +3,7 @@ import { cellX, cellY, packCell } from '../grid/nearest.js';
 import { type CellNodes, NO_NODE } from './cell-nodes.js';
 import { DIAGONAL_COST, STRAIGHT_COST } from './metric.js';
 import type { Query } from './query.js';
-import type { Scanner } from './scanner.js';
+import { ANY_STEPS, type Scanner } from './scanner.js';
 
 /** How far a diagonal may raise the estimated total before the rest of it is put off: a fixed part, and a share. */
 const DETOUR_COST = 3 * STRAIGHT_COST;
@@ -80,7 +80,7 @@ export class JumpSearch {
     let x = fromX;
     let y = fromY;
     const highestTotal = cost + (1 + DETOUR_SHARE) * query.estimate(x, y) + DETOUR_COST;
-    while (this.#scanner.canStepDiagonally(x, y, stepX, stepY)) {
+    while (this.#scanner.diagonalSteps(x, y, stepX, stepY, 1) === 1) {
       x += stepX;
       y += stepY;
       cost += DIAGONAL_COST;
@@ -120,10 +120,8 @@ export class JumpSearch {
   }
 }
 
-const NEVER = 2 ** 20;
-
 /** The steps along a line, from outside the goal's range, until it is inside. The goal lies `ahead` and `aside`. */
 function stepsIntoRange(ahead: number, aside: number, range: number): number {
   const spare = Math.floor(range * range) - aside * aside;
-  return ahead > 0 && spare >= 0 ? ahead - Math.floor(Math.sqrt(spare)) : NEVER;
+  return ahead > 0 && spare >= 0 ? ahead - Math.floor(Math.sqrt(spare)) : ANY_STEPS;
 }

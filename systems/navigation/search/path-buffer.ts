@@ -53,8 +53,8 @@ export class PathTracer {
       const runX = cellX(this.#chain[link]) - x;
       const runY = cellY(this.#chain[link]) - y;
       const diagonal = Math.min(Math.abs(runX), Math.abs(runY));
-      const diagonalX = diagonal * signOf(runX);
-      const diagonalY = diagonal * signOf(runY);
+      const diagonalX = Math.imul(diagonal, signOf(runX));
+      const diagonalY = Math.imul(diagonal, signOf(runY));
       this.#run(points, x, y, diagonalX, diagonalY);
       this.#run(points, x + diagonalX, y + diagonalY, runX - diagonalX, runY - diagonalY);
       x += runX;

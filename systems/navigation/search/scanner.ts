@@ -1,11 +1,13 @@
 // Block-based jumping, after Harabor and Grastien, "Improving Jump Point Search" (2014). Here the cells that stop a
 // jump are kept as bits of their own, so a scan reads one word for every 32 cells.
-import { BitPlane, bitsFrom, bitsUpTo, highestBit, isSet, lowestBit } from '../grid/bit-plane.js';
+import { BitPlane } from '../grid/bit-plane.js';
 import { type CellBox, grown } from '../grid/cell-box.js';
 import type { Layer } from '../grid/layers.js';
 import { signOf } from './path-buffer.js';
 
 const BLOCK_SIDE = 32;
+/** More steps than any grid has room for. */
+export const ANY_STEPS = 1 << 14;
 
 /** A grid's rows, or its columns laid out as rows. `along` counts within a line, and `step` is 1 or -1. */
 export class Lines {
@@ -13,37 +15,29 @@ export class Lines {
   /** Walls, and cells that have a forced neighbour when entered in that direction. */
   readonly #stopsForward: Int32Array;
   readonly #stopsBackward: Int32Array;
+  /** Walls, and corners whichever way they face. */
+  readonly cornerStops: Int32Array;
 
   constructor(open: BitPlane) {
     this.open = open;
     this.#stopsForward = new Int32Array(open.words.length).fill(-1);
-    this.#stopsBackward = new Int32Array(open.words.length).fill(-1);
+    this.#stopsBackward = this.#stopsForward.slice();
+    this.cornerStops = this.#stopsForward.slice();
+  }
+
+  jumpStops(step: number): Int32Array {
+    return step > 0 ? this.#stopsForward : this.#stopsBackward;
   }
 
   /** The steps to the next wall or jump point. */
   jump(along: number, line: number, step: number): number {
-    const bit = this.open.bitOf(along, line);
-    return step > 0 ? stepsForward(this.#stopsForward, bit) : stepsBackward(this.#stopsBackward, bit);
-  }
-
-  /** The steps to the next wall or corner, whichever way the corner faces. It may stop counting past `limit`. */
-  stepsToCorner(along: number, line: number, step: number, limit: number): number {
-    const bit = this.open.bitOf(along, line);
-    const lastIndex = (bit + step * limit) >> 5;
-    let index = (bit + step) >> 5;
-    let stops = this.#stopsAt(index) & (step > 0 ? bitsFrom(bit + 1) : bitsUpTo(bit - 1));
-    while (stops === 0) {
-      if (index === lastIndex) return limit + 1;
-      index += step;
-      stops = this.#stopsAt(index);
-    }
-    return step > 0 ? (index << 5) + lowestBit(stops) - bit : bit - (index << 5) - highestBit(stops);
+    return stepsToStop(this.jumpStops(step), this.open.bitOf(along, line), step);
   }
 
   /** The corners among 32 cells: those with a wall diagonally next to them, and open cells on both sides of it. */
   cornersIn(wordColumn: number, line: number): number {
     const index = this.open.wordOf(wordColumn, line);
-    return this.#stopsAt(index) & this.open.words[index];
+    return this.cornerStops[index] & this.open.words[index];
   }
 
   markStops(firstAlong: number, endAlong: number, firstLine: number, endLine: number): void {
@@ -57,12 +51,9 @@ export class Lines {
         const opensBackward = (words[above] & ~nextOf(words, above)) | (words[below] & ~nextOf(words, below));
         this.#stopsForward[index] = ~words[index] | (opensForward & previousOf(words, index));
         this.#stopsBackward[index] = ~words[index] | (opensBackward & nextOf(words, index));
+        this.cornerStops[index] = this.#stopsForward[index] | this.#stopsBackward[index];
       }
     }
-  }
-
-  #stopsAt(index: number): number {
-    return this.#stopsForward[index] | this.#stopsBackward[index];
   }
 }
 
@@ -94,11 +85,19 @@ export class Scanner {
     this.#version = this.#layer.version;
   }
 
-  canStepDiagonally(x: number, y: number, stepX: number, stepY: number): boolean {
-    const { words, bitsPerRow } = this.open;
-    const bit = this.open.bitOf(x, y);
-    const below = bit + stepY * bitsPerRow;
-    return isSet(words, bit + stepX) && isSet(words, below) && isSet(words, below + stepX);
+  /** How many steps a diagonal is open for, up to `limit`. */
+  diagonalSteps(x: number, y: number, stepX: number, stepY: number, limit: number): number {
+    const { words } = this.open;
+    const rowStep = stepY * this.open.bitsPerRow;
+    let bit = this.open.bitOf(x, y);
+    let steps = 0;
+    for (; steps < limit; steps++) {
+      const beside = bit + stepX;
+      const below = bit + rowStep;
+      bit = below + stepX;
+      if (((words[beside >> 5] >> beside) & (words[below >> 5] >> below) & (words[bit >> 5] >> bit) & 1) === 0) break;
+    }
+    return steps;
   }
 
   /** Whether a cell entered by a straight step has a forced neighbour at (x + sideX, y + sideY). */
@@ -110,11 +109,11 @@ export class Scanner {
   reachesDirectly(fromX: number, fromY: number, toX: number, toY: number): boolean {
     const stepX = signOf(toX - fromX);
     const stepY = signOf(toY - fromY);
-    let x = fromX;
-    let y = fromY;
-    for (; x !== toX && y !== toY; x += stepX, y += stepY) {
-      if (!this.canStepDiagonally(x, y, stepX, stepY)) return false;
-    }
+    const steps = Math.min(Math.abs(toX - fromX), Math.abs(toY - fromY));
+    if (this.diagonalSteps(fromX, fromY, stepX, stepY, steps) < steps) return false;
+    // A plain product can be -0, which would turn all the arithmetic after it into floating point.
+    const x = fromX + Math.imul(steps, stepX);
+    const y = fromY + Math.imul(steps, stepY);
     if (y === toY) return this.open.hasSpan(Math.min(x, toX), Math.max(x, toX), y);
     return this.columns.open.hasSpan(Math.min(y, toY), Math.max(y, toY), x);
   }
@@ -135,18 +134,15 @@ export class Scanner {
   }
 }
 
-function stepsForward(stops: Int32Array, bit: number): number {
-  let index = (bit + 1) >> 5;
-  let word = stops[index] & bitsFrom(bit + 1);
-  while (word === 0) word = stops[++index];
-  return (index << 5) + lowestBit(word) - bit;
-}
-
-function stepsBackward(stops: Int32Array, bit: number): number {
-  let index = (bit - 1) >> 5;
-  let word = stops[index] & bitsUpTo(bit - 1);
-  while (word === 0) word = stops[--index];
-  return bit - (index << 5) - highestBit(word);
+/** The steps from a bit to the next one that is set. */
+export function stepsToStop(stops: Int32Array, bit: number, step: number): number {
+  let index = (bit + step) >> 5;
+  let word = stops[index] & (step > 0 ? -1 << (bit + 1) : ~(-2 << (bit - 1)));
+  while (word === 0) {
+    index += step;
+    word = stops[index];
+  }
+  return step * ((index << 5) + 31 - Math.clz32(step > 0 ? word & -word : word) - bit);
 }
 
 /** For each cell of a word, the bit of the cell before it. */

@@ -1,12 +1,11 @@
 // The simple subgoal graph of Uras, Koenig and Hernández, "Subgoal Graphs for Optimal Pathfinding in Eight-Neighbor
 // Grids" (2013). Jumps pass some corners by, so they cannot give the distance to every corner. This graph can.
+import { isSet } from '../../grid/bit-plane.js';
 import { cellX, cellY } from '../../grid/nearest.js';
 import { DIAGONAL_COST, STRAIGHT_COST } from '../metric.js';
-import type { Scanner } from '../scanner.js';
-import type { Corners } from './corners.js';
+import { ANY_STEPS, type Scanner, stepsToStop } from '../scanner.js';
+import { type Corners, NO_CORNER } from './corners.js';
 import { EdgeLists } from './edge-lists.js';
-
-const NO_LIMIT = 1 << 14;
 
 /** Links each corner to those that it reaches over open ground with no other corner on the way. */
 export class CornerGraph {
@@ -26,52 +25,71 @@ export class CornerGraph {
   }
 
   scanAllRound(x: number, y: number): void {
-    const east = this.#scanRow(x, y, 1, NO_LIMIT, 0);
-    const west = this.#scanRow(x, y, -1, NO_LIMIT, 0);
+    const east = this.#scanLines(x, y, 1, 0, 0, 0, ANY_STEPS);
+    const west = this.#scanLines(x, y, -1, 0, 0, 0, ANY_STEPS);
     for (let stepY = -1; stepY <= 1; stepY += 2) {
-      const upOrDown = this.#scanColumn(x, y, stepY, NO_LIMIT, 0);
-      this.#scanQuadrant(x, y, 1, stepY, east, upOrDown);
-      this.#scanQuadrant(x, y, -1, stepY, west, upOrDown);
-    }
-  }
-
-  /** Each scan off the diagonal goes no further than the one before it: beyond that, a corner is in the way. */
-  #scanQuadrant(fromX: number, fromY: number, stepX: number, stepY: number, acrossX: number, acrossY: number): void {
-    let x = fromX;
-    let y = fromY;
-    let limitX = acrossX;
-    let limitY = acrossY;
-    for (let cost = DIAGONAL_COST; this.#scanner.canStepDiagonally(x, y, stepX, stepY); cost += DIAGONAL_COST) {
-      x += stepX;
-      y += stepY;
-      if ((this.#scanner.rows.cornersIn(x >> 5, y) >> x) & 1) {
-        this.lists.add(this.#corners.at(x, y), cost);
-        break;
+      const upOrDown = this.#scanLines(x, y, 0, stepY, 0, 0, ANY_STEPS);
+      for (let stepX = -1; stepX <= 1; stepX += 2) {
+        const steps = this.#scanDiagonal(x, y, stepX, stepY);
+        if (steps === 0) continue;
+        this.#scanLines(x, y, stepX, 0, stepY, steps, stepX > 0 ? east : west);
+        this.#scanLines(x, y, 0, stepY, stepX, steps, upOrDown);
       }
-      if (limitX > 0) limitX = this.#scanRow(x, y, stepX, limitX, cost);
-      if (limitY > 0) limitY = this.#scanColumn(x, y, stepY, limitY, cost);
     }
-    this.lists.reach(x, y);
   }
 
   /** Returns how many plain cells it passed. */
-  #scanRow(x: number, y: number, step: number, limit: number, cost: number): number {
-    const steps = this.#scanner.rows.stepsToCorner(x, y, step, limit);
-    this.lists.reach(x + Math.min(steps, limit) * step, y);
-    if (steps > limit) return limit;
-    this.#land(x + steps * step, y, cost + steps * STRAIGHT_COST);
-    return steps - 1;
+  #scanDiagonal(x: number, y: number, stepX: number, stepY: number): number {
+    const { open, cornerStops } = this.#scanner.rows;
+    const rowStep = stepY * open.bitsPerRow;
+    let bit = open.bitOf(x, y);
+    let steps = 0;
+    while (isSet(open.words, bit + stepX) && isSet(open.words, bit + rowStep)) {
+      bit += rowStep + stepX;
+      if (!isSet(cornerStops, bit)) steps++;
+      else {
+        const corner = this.#corners.at(x + (steps + 1) * stepX, y + (steps + 1) * stepY);
+        if (corner !== NO_CORNER) this.lists.add(corner, (steps + 1) * DIAGONAL_COST);
+        break;
+      }
+    }
+    this.lists.reach(x + (steps + 1) * stepX, y + (steps + 1) * stepY);
+    return steps;
   }
 
-  #scanColumn(x: number, y: number, step: number, limit: number, cost: number): number {
-    const steps = this.#scanner.columns.stepsToCorner(y, x, step, limit);
-    this.lists.reach(x, y + Math.min(steps, limit) * step);
-    if (steps > limit) return limit;
-    this.#land(x, y + steps * step, cost + steps * STRAIGHT_COST);
-    return steps - 1;
-  }
-
-  #land(x: number, y: number, cost: number): void {
-    if (this.#scanner.open.has(x, y)) this.lists.add(this.#corners.at(x, y), cost);
+  /**
+   * Scans one way from the cell itself or, if there are `diagonalSteps`, from each cell of a diagonal. No scan counts
+   * further than the one before it, since beyond that a corner is in the way. Returns how far the last one got.
+   */
+  #scanLines(
+    x: number,
+    y: number,
+    stepX: number,
+    stepY: number,
+    lineStep: number,
+    diagonalSteps: number,
+    limit: number,
+  ): number {
+    const step = stepX + stepY;
+    const { open, cornerStops } = stepY === 0 ? this.#scanner.rows : this.#scanner.columns;
+    const { words, bitsPerRow } = open;
+    const origin = stepY === 0 ? open.bitOf(x, y) : open.bitOf(y, x);
+    const asideX = stepY === 0 ? 0 : lineStep;
+    const asideY = lineStep - asideX;
+    let plain = limit;
+    let furthest = 0;
+    for (let aside = Math.min(1, diagonalSteps); aside <= diagonalSteps && plain > 0; aside++) {
+      const bit = origin + Math.imul(aside, lineStep * bitsPerRow + step);
+      const steps = stepsToStop(cornerStops, bit, step);
+      const ahead = aside + Math.min(steps, plain);
+      furthest = Math.max(furthest, ahead);
+      if (steps > plain) continue;
+      plain = steps - 1;
+      if (!isSet(words, bit + steps * step)) continue;
+      const corner = this.#corners.at(x + ahead * stepX + aside * asideX, y + ahead * stepY + aside * asideY);
+      this.lists.add(corner, aside * DIAGONAL_COST + steps * STRAIGHT_COST);
+    }
+    this.lists.reach(x + furthest * stepX, y + furthest * stepY);
+    return plain;
   }
 }

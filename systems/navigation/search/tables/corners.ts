@@ -7,8 +7,9 @@ import type { Lines } from '../scanner.js';
 export const NO_CORNER = -1;
 /** Corners are first numbered square by square, so that those near each other lie together in memory. */
 const SQUARE_SIDE = 32;
-/** Each run of this many cells in a row has a chain of its corners. */
-const CHAIN_CELLS = 16;
+/** Each short run of cells in a row has a chain of its corners. */
+const CHAIN_BITS = 4;
+const CHAIN_CELLS = 1 << CHAIN_BITS;
 
 /** Numbers for the cells at which a shortest path can turn round a wall. These are all the jump points there are. */
 export class Corners {
@@ -53,7 +54,7 @@ export class Corners {
   }
 
   #chainOf(x: number, y: number): number {
-    return (this.#rows.open.bitOf(x, y) / CHAIN_CELLS) | 0;
+    return this.#rows.open.bitOf(x, y) >> CHAIN_BITS;
   }
 
   /** Drops a chain's corners that are not among the bits, and returns the bits without those that are. */

@@ -1,6 +1,7 @@
+import { isSet } from '../../grid/bit-plane.js';
 import { cellX, cellY } from '../../grid/nearest.js';
 import { DIAGONAL_COST, STRAIGHT_COST } from '../metric.js';
-import type { Scanner } from '../scanner.js';
+import { ANY_STEPS, type Scanner, stepsToStop } from '../scanner.js';
 import type { Corners } from './corners.js';
 import { EdgeLists } from './edge-lists.js';
 
@@ -8,6 +9,10 @@ import { EdgeLists } from './edge-lists.js';
 export const DIRECTIONS = 4;
 const STEPS_X = [1, -1, 0, 0];
 const STEPS_Y = [0, 0, 1, -1];
+
+function directionOf(stepX: number, stepY: number): number {
+  return (stepY === 0 ? 0 : 2) + (stepX + stepY < 0 ? 1 : 0);
+}
 
 /**
  * The successors of every jump point, for each direction that it can be entered in: what Jump Point Search would scan
@@ -38,8 +43,8 @@ export class JumpTable {
   /** Adds the successors of a start, which has come from no direction. */
   scanAllRound(x: number, y: number): void {
     for (let side = -1; side <= 1; side += 2) {
-      this.#scanRow(x, y, side, 0);
-      this.#scanColumn(x, y, side, 0);
+      this.#scanStraight(x, y, side, 0);
+      this.#scanStraight(x, y, 0, side);
       this.#scanDiagonal(x, y, side, -1);
       this.#scanDiagonal(x, y, side, 1);
     }
@@ -60,33 +65,37 @@ export class JumpTable {
   }
 
   #scanStraight(x: number, y: number, stepX: number, stepY: number): void {
-    if (stepX === 0) this.#scanColumn(x, y, stepY, 0);
-    else this.#scanRow(x, y, stepX, 0);
+    this.#scanLines(x, y, directionOf(stepX, stepY), 0, 0);
   }
 
-  #scanDiagonal(fromX: number, fromY: number, stepX: number, stepY: number): void {
-    let x = fromX;
-    let y = fromY;
-    for (let cost = DIAGONAL_COST; this.#scanner.canStepDiagonally(x, y, stepX, stepY); cost += DIAGONAL_COST) {
-      x += stepX;
-      y += stepY;
-      this.#scanRow(x, y, stepX, cost);
-      this.#scanColumn(x, y, stepY, cost);
+  #scanDiagonal(x: number, y: number, stepX: number, stepY: number): void {
+    const steps = this.#scanner.diagonalSteps(x, y, stepX, stepY, ANY_STEPS);
+    if (steps === 0) return;
+    this.#scanLines(x, y, directionOf(stepX, 0), stepY, steps);
+    this.#scanLines(x, y, directionOf(0, stepY), stepX, steps);
+  }
+
+  /** Jumps one way from the cell itself or, if there are `diagonalSteps`, from each cell of a diagonal. */
+  #scanLines(x: number, y: number, direction: number, lineStep: number, diagonalSteps: number): void {
+    const stepX = STEPS_X[direction];
+    const stepY = STEPS_Y[direction];
+    const step = stepX + stepY;
+    const lines = stepY === 0 ? this.#scanner.rows : this.#scanner.columns;
+    const stops = lines.jumpStops(step);
+    const { words, bitsPerRow } = lines.open;
+    const origin = stepY === 0 ? lines.open.bitOf(x, y) : lines.open.bitOf(y, x);
+    const asideX = stepY === 0 ? 0 : lineStep;
+    const asideY = lineStep - asideX;
+    let furthest = 0;
+    for (let aside = Math.min(1, diagonalSteps); aside <= diagonalSteps; aside++) {
+      const bit = origin + Math.imul(aside, lineStep * bitsPerRow + step);
+      const steps = stepsToStop(stops, bit, step);
+      const ahead = aside + steps;
+      furthest = Math.max(furthest, ahead);
+      if (!isSet(words, bit + steps * step)) continue;
+      const corner = this.#corners.at(x + ahead * stepX + aside * asideX, y + ahead * stepY + aside * asideY);
+      this.lists.add(DIRECTIONS * corner + direction, aside * DIAGONAL_COST + steps * STRAIGHT_COST);
     }
-  }
-
-  #scanRow(x: number, y: number, step: number, cost: number): void {
-    const steps = this.#scanner.rows.jump(x, y, step);
-    this.#land(x + steps * step, y, step > 0 ? 0 : 1, cost + steps * STRAIGHT_COST);
-  }
-
-  #scanColumn(x: number, y: number, step: number, cost: number): void {
-    const steps = this.#scanner.columns.jump(y, x, step);
-    this.#land(x, y + steps * step, step > 0 ? 2 : 3, cost + steps * STRAIGHT_COST);
-  }
-
-  #land(x: number, y: number, direction: number, cost: number): void {
-    this.lists.reach(x, y);
-    if (this.#scanner.open.has(x, y)) this.lists.add(DIRECTIONS * this.#corners.at(x, y) + direction, cost);
+    this.lists.reach(x + furthest * stepX + diagonalSteps * asideX, y + furthest * stepY + diagonalSteps * asideY);
   }
 }

@@ -10,8 +10,14 @@ import { UNSCANNED } from './edge-lists.js';
 import { DIRECTIONS, type JumpTable } from './jump-table.js';
 import { LANDMARKS, type Landmarks } from './landmarks.js';
 
-/** The layout of what a search notes about a corner. It counts only with this search's stamp. */
-const NOTE = { stamp: 0, parent: 1, estimate: 2, direction: 3, size: 4 } as const;
+/**
+ * The layout of what a search notes about a corner, which counts only with that search's stamp. The cost is a double
+ * in the first two places, so that a corner takes one trip to memory.
+ */
+const NOTE = { stamp: 2, parent: 3, estimate: 4, direction: 5, size: 6 } as const;
+const COST_STRIDE = NOTE.size / 2;
+/** The estimate of a corner whose landmarks have not been looked at. */
+const UNESTIMATED = -1;
 const LAST_SEARCH = 2 ** 30;
 const CLOSED = -1;
 
@@ -38,12 +44,12 @@ export class TableSearch {
   }
 
   get bytes(): number {
-    return this.#notes.byteLength + this.#costs.byteLength;
+    return this.#notes.byteLength;
   }
 
   makeRoom(cornerCount: number): void {
     this.#notes = withRoom(this.#notes, NOTE.size * cornerCount);
-    this.#costs = withRoom(this.#costs, cornerCount);
+    this.#costs = new Float64Array(this.#notes.buffer, 0, this.#notes.length >> 1);
   }
 
   /** Returns whether it finished. The goal is a single cell. */
@@ -58,15 +64,24 @@ export class TableSearch {
     const notes = this.#notes;
     const costs = this.#costs;
     for (let corner = this.#open.pop(); corner !== NO_CORNER; corner = this.#open.pop()) {
-      if (costs[corner] === CLOSED) continue;
+      const note = NOTE.size * corner;
+      const cost = costs[COST_STRIDE * corner];
+      if (cost === CLOSED) continue;
       const x = cellX(cells[corner]);
       const y = cellY(cells[corner]);
+      const direct = octile(x - goalX, y - goalY);
+      if (notes[note + NOTE.estimate] === UNESTIMATED) {
+        notes[note + NOTE.estimate] = this.#estimate(corner, direct);
+        this.#open.push(corner, cost + notes[note + NOTE.estimate] * TIE_BREAK);
+        continue;
+      }
       if (!query.visit(x, y)) return false;
       // Where a landmark knows of a longer way, the direct one cannot be open.
-      const mayBeDirect = notes[NOTE.size * corner + NOTE.estimate] === octile(x - goalX, y - goalY);
-      if (mayBeDirect && this.#scanner.reachesDirectly(x, y, goalX, goalY)) return this.#trace(corner);
+      if (notes[note + NOTE.estimate] === direct && this.#scanner.reachesDirectly(x, y, goalX, goalY)) {
+        return this.#trace(corner);
+      }
       if (lists.bounds[(DIRECTIONS + 1) * corner] === UNSCANNED) this.#jumps.scanCorner(corner);
-      const list = (DIRECTIONS + 1) * corner + notes[NOTE.size * corner + NOTE.direction];
+      const list = (DIRECTIONS + 1) * corner + notes[note + NOTE.direction];
       this.#expand(corner, lists.bounds[list], lists.bounds[list + 1]);
     }
     return false;
@@ -87,37 +102,47 @@ export class TableSearch {
     lists.length = start;
   }
 
+  /** Landmarks are looked at only for a successor that could be next. Any other waits on its straight-line estimate. */
   #expand(parent: number, firstEdge: number, endEdge: number): void {
     const { edges } = this.#jumps.lists;
+    const { cells } = this.#corners;
+    const { goalX, goalY } = this.#query;
     const notes = this.#notes;
     const costs = this.#costs;
     const search = this.#search;
     let parentCost = 0;
+    let parentEstimate = 0;
     if (parent !== NO_CORNER) {
-      parentCost = costs[parent];
-      costs[parent] = CLOSED;
+      parentCost = costs[COST_STRIDE * parent];
+      parentEstimate = notes[NOTE.size * parent + NOTE.estimate];
+      costs[COST_STRIDE * parent] = CLOSED;
     }
     for (let edge = firstEdge; edge < endEdge; edge += 2) {
       const corner = edges[edge] >> 2;
       const note = NOTE.size * corner;
       const cost = parentCost + edges[edge + 1];
-      if (notes[note + NOTE.stamp] !== search) {
-        notes[note + NOTE.stamp] = search;
-        notes[note + NOTE.estimate] = this.#estimate(corner);
-      } else if (costs[corner] <= cost) continue;
-      costs[corner] = cost;
+      let estimate = UNESTIMATED;
+      if (notes[note + NOTE.stamp] === search) {
+        if (costs[COST_STRIDE * corner] <= cost) continue;
+        estimate = notes[note + NOTE.estimate];
+      }
+      const direct = octile(cellX(cells[corner]) - goalX, cellY(cells[corner]) - goalY);
+      if (estimate === UNESTIMATED && edges[edge + 1] + direct <= parentEstimate)
+        estimate = this.#estimate(corner, direct);
+      costs[COST_STRIDE * corner] = cost;
+      notes[note + NOTE.stamp] = search;
       notes[note + NOTE.parent] = parent;
+      notes[note + NOTE.estimate] = estimate;
       notes[note + NOTE.direction] = edges[edge] & 3;
-      this.#open.push(corner, cost + notes[note + NOTE.estimate] * TIE_BREAK);
+      this.#open.push(corner, cost + Math.max(estimate, direct) * TIE_BREAK);
     }
   }
 
   /** The largest bound that any landmark gives. It has no branches, since they would be mispredicted. */
-  #estimate(corner: number): number {
+  #estimate(corner: number, direct: number): number {
     const { distances } = this.#landmarks;
     const goalDistances = this.#goalDistances;
-    const cell = this.#corners.cells[corner];
-    let best = octile(cellX(cell) - this.#query.goalX, cellY(cell) - this.#query.goalY);
+    let best = direct;
     for (let landmark = 0; landmark < LANDMARKS; landmark++) {
       const difference = (distances[LANDMARKS * corner + landmark] - goalDistances[landmark]) | 0;
       const shortBy = (best - ((difference ^ (difference >> 31)) - (difference >> 31))) | 0;
