@@ -108,7 +108,7 @@ export function faceRocks(quarry: Quarry, cover: RockCover, { region, minSize, c
   const margins = tierMargins(bounds);
   return bounds.flatMap(({ spacing, radius }, rank) => {
     const coversOthers = coverEverything || rank < bounds.length - 1;
-    const jointing = { rank, spacing, seed: hash(quarry.seed, rank, 1) };
+    const jointing = { rank, spacing, missingChance: 0.5 * (1 - style.ribs), seed: hash(quarry.seed, rank, 1) };
     const placed: Rock[] = [];
     const wanted: Rock[] = [];
     for (const site of findSites(surface, grown(region, margins[rank]), geology, jointing)) {

@@ -26,12 +26,12 @@ export interface Jointing {
   readonly rank: number;
   readonly seed: number;
   readonly spacing: number;
+  /** The chance that a joint is missing from a layer, which makes a slab of twice the length. */
+  readonly missingChance: number;
 }
 
 /** How much of a joint's stray is its own in each layer. The rest runs on through the layers above and below. */
 const OWN_STRAY = 0.45;
-/** The chance that a joint is missing from a layer, which makes a slab of twice the length. */
-const MISSING_JOINT_CHANCE = 0.4;
 /** The widest block, as a multiple of the spacing. */
 export const WIDEST_BLOCK = 2.7;
 
@@ -48,7 +48,7 @@ function contourOf(triangle: Triangle, heights: Vec3, level: number): Vec3[] {
 
 /** Finds the sites of one rank of layers. */
 export function findSites(surface: StackSurface, region: Region, geology: Geology, jointing: Jointing): Site[] {
-  const { rank, spacing } = jointing;
+  const { rank, spacing, missingChance } = jointing;
   const [dipward, up, strike] = geology.frame;
   const sites: Site[] = [];
 
@@ -60,7 +60,7 @@ export function findSites(surface: StackSurface, region: Region, geology: Geolog
     const layerSeed = hash(setSeed, layer.id);
     const joint = (index: number) => index + mix(stray(setSeed, index), stray(layerSeed, index), OWN_STRAY);
     const isMissing = (index: number) =>
-      ((index + layer.id) & 1) === 0 && hashUnit(layerSeed, index, 1) < MISSING_JOINT_CHANCE;
+      ((index + layer.id) & 1) === 0 && hashUnit(layerSeed, index, 1) < missingChance;
     for (let index = Math.floor(Math.min(from, to) - 1.34); index <= Math.max(from, to); index++) {
       if (isMissing(index)) continue;
       const first = joint(index);

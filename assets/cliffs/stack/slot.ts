@@ -49,7 +49,7 @@ function slotFrame({ geology, style, lean }: Quarry, site: Site, normal: Vec3, r
 
 /** Feels the ground round a site. The limits on slants keep a slot finite where ground and beds are nearly parallel. */
 export function surveySlot(quarry: Quarry, ground: Ground, site: Site, random: () => number): Slot {
-  const { disorder } = quarry.style;
+  const { disorder, ribs } = quarry.style;
   const bedNormal = quarry.geology.frame[1];
   const thickness = site.layer.high - site.layer.low;
   const normal = ground.broadNormal(site.point, site.normal, 0.4 * Math.max(site.width, thickness));
@@ -76,7 +76,7 @@ export function surveySlot(quarry: Quarry, ground: Ground, site: Site, random: (
   let top = feel(0, halfHeight * (1.02 + 1.2 * disorder * random()));
   // A rock at a crest ends there, rather than standing up above it.
   for (let trim = 0; trim < CREST_TRIMS && top.isAir; trim++) top = feel(0, top.y - halfHeight / CREST_TRIMS);
-  const bottom = feel(0, -halfHeight * (1.1 + 2 * disorder * random()));
+  const bottom = feel(0, -halfHeight * (1.1 + (disorder + ribs) * (0.3 + random())));
   const left = feel(-0.4 * width, 0);
   const right = feel(0.4 * width, 0);
   return {

@@ -65,7 +65,7 @@ export const STACK_STYLES: Readonly<Record<RockSetName, StackStyle>> = {
     jointSpacing: 4.5,
     buttresses: 0.7,
     ribs: 0.8,
-    lean: 28,
+    lean: 33,
     squareness: 0.5,
     disorder: 0.3,
     scree: 0.7,

@@ -1,6 +1,6 @@
 import { hashUnit } from '../../../engine/math/hash.js';
 import { noise2 } from '../../../engine/math/noise.js';
-import { mix } from '../../../engine/math/scalar.js';
+import { clamp, mix } from '../../../engine/math/scalar.js';
 import type { Order } from './fit.js';
 import type { Quarry } from './quarry.js';
 import type { Site } from './sites.js';
@@ -15,27 +15,30 @@ export interface Tier {
 
 /** The size of the patches in which rock stands out more or less, as a multiple of the depth. */
 const CRAG_SIZE = 22;
+/** How much those patches count. Over a mesh they count most, because a lone rock there looks stuck on. */
+const CRAG_WEIGHT = 0.3;
+const CRAG_WEIGHT_OVER_MESH = 0.9;
 /** Over a mesh, only rock at least this strong shows. */
-const STRENGTH_OVER_MESH = 0.7;
+const STRENGTH_OVER_MESH = 0.62;
 
 /** How well a block resists weather, from about 0 to 1. It is shared along a bed or a joint, so rocks line up. */
-function strengthOf({ style, seed, depth }: Quarry, { id, layer, column, point: [x, y, z] }: Site): number {
+function strengthOf({ style, seed, depth, overMesh }: Quarry, { id, layer, column, point: [x, y, z] }: Site): number {
   const lined = mix(hashUnit(layer.id, -4), hashUnit(column, -4), style.ribs);
   const patch = noise2(seed, (x + 0.3 * y) / (CRAG_SIZE * depth), (z - 0.3 * y) / (CRAG_SIZE * depth));
-  return 0.8 * lined + 0.2 * hashUnit(id, -4) + 0.3 * patch;
+  return 0.8 * lined + 0.2 * hashUnit(id, -4) + (overMesh ? CRAG_WEIGHT_OVER_MESH : CRAG_WEIGHT) * patch;
 }
 
 function buttress(quarry: Quarry, site: Site): Order | undefined {
   const share = quarry.style.buttresses * (quarry.overMesh ? 0.7 : 1);
   const excess = strengthOf(quarry, site) - mix(0.9, 0.1, share);
   if (excess < 0 || share === 0) return undefined;
-  return { role: 'buttress', standOut: quarry.depth * (1.5 + 2 * excess), sidesOnFace: 3 };
+  return { role: 'buttress', standOut: quarry.depth * Math.min(2.4, 1.3 + 1.8 * excess), sidesOnFace: 3 };
 }
 
 function block(quarry: Quarry, site: Site): Order | undefined {
   const strength = strengthOf(quarry, site);
   if (quarry.overMesh && strength < STRENGTH_OVER_MESH) return undefined;
-  return { role: 'block', standOut: quarry.depth * Math.max(0.4, 0.2 + 1.4 * strength), sidesOnFace: 2 };
+  return { role: 'block', standOut: quarry.depth * clamp(0.2 + 1.4 * strength, 0.4, 1.6), sidesOnFace: 2 };
 }
 
 function filler({ depth, overMesh }: Quarry, { id }: Site): Order | undefined {

@@ -17,16 +17,26 @@ function sheets(random: Random, roles: Role[], { count, height }: { count: numbe
       [0.07, 0.2, 0.06],
     );
     const side = edges[sheet] + right < 0 ? -1 : 1;
+    // Two joints meet in a ridge at the top, so that the sheet ends in a point and not a table.
     const shoulder = chipOff(
       box,
-      [side * within(random, 0, 0.25), within(random, 0.3, 0.6), 1],
-      within(random, 0.09, 0.16),
+      [side * within(random, 0.1, 0.35), within(random, 0.3, 0.5), 1],
+      within(random, 0.1, 0.17),
+    );
+    const gable = chipOff(
+      box,
+      [-side * within(random, 0.7, 1.2), within(random, 0.5, 0.9), within(random, 0.2, 0.6)],
+      within(random, 0.12, 0.2),
     );
     const chips: Chip[] = [
       { toward: [side * within(random, 0.5, 0.9), within(random, 0.03, 0.12), 1], depth: within(random, 0.07, 0.12) },
       { toward: [-side * within(random, 0.2, 0.5), within(random, -0.35, -0.1), 1], depth: within(random, 0.05, 0.09) },
     ];
-    return chipped([...box, shoulder], chips, within(random, 0.93, 1));
+    return chipped(
+      roles.includes('block') ? [...box, shoulder] : [...box, shoulder, gable],
+      chips,
+      within(random, 0.93, 1),
+    );
   });
   return { roles, pieces };
 }

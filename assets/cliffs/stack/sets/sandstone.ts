@@ -95,7 +95,7 @@ export function sandstone(random: Random): Carving[] {
     panels(random, ['buttress'], { count: 3, height: 1.1, batter: 0.22 }),
     panels(random, ['buttress', 'block'], { count: 4, height: 0.6, batter: 0.14 }),
     panels(random, ['buttress', 'block'], { count: 3, height: 0.6, batter: 0.02 }),
-    ledges(random, ['buttress', 'block'], { beds: 4, height: 0.6, setback: 0.35 }),
+    ledges(random, ['block'], { beds: 3, height: 0.55, setback: 0.35 }),
     ledges(random, ['block', 'filler'], { beds: 3, height: 0.4, setback: 0.2 }),
     ledges(random, ['block', 'filler'], { beds: 3, height: 0.4, setback: 0 }),
     ledges(random, ['block', 'filler'], { beds: 2, height: 0.28, setback: 0.1 }),
