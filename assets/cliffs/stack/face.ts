@@ -16,6 +16,8 @@ import { across, along, cross, unit } from './vector.js';
 const COVER_TEST_SPREAD = 0.33;
 /** A rock with a grain is split rather than widened past this. */
 const MOST_GRAIN_STRETCH = 1.25;
+/** A rock that is narrower than this share of its height looks like a crystal. Columns are meant to. */
+const SLIMMEST = 0.28;
 
 /** The sizes that bound a tier, in metres. */
 export interface TierBounds {
@@ -72,8 +74,11 @@ function rocksAt(quarry: Quarry, ground: Ground, site: Site, order: Order): Rock
   const { grain, forms } = quarry;
   const isTooWide =
     grain !== undefined && forms[order.role].every(({ size }) => site.width > MOST_GRAIN_STRETCH * grain * size[0]);
+  const isSliver = (width: number) => grain === undefined && width < SLIMMEST * (site.layer.high - site.layer.low);
+  if (isSliver(site.width)) return [];
   const whole = isTooWide ? undefined : fitRock(quarry, ground, site, order);
   if (whole) return [whole];
+  if (isSliver(site.width / 2)) return [];
   return halvesOf(quarry, ground, site).flatMap((half) => fitRock(quarry, ground, half, order) ?? []);
 }
 

@@ -1,6 +1,6 @@
 import { seededRandom } from '../../../engine/math/hash.js';
 import { clamp, mix } from '../../../engine/math/scalar.js';
-import type { Vec2 } from '../../../engine/math/types.js';
+import type { Vec2, Vec3 } from '../../../engine/math/types.js';
 import type { RockForm, Role } from './form.js';
 import type { Ground } from './ground.js';
 import type { Quarry } from './quarry.js';
@@ -72,11 +72,16 @@ function swellOf({ roundness, style }: Quarry, { fill }: RockForm): Vec2 {
   ];
 }
 
-/** Whether the ground falls away under a corner of the brow, which would leave the rock jutting like a plank. */
+/** Whether the ground falls away under a front corner, which would leave the rock jutting like a plank. */
 function juts(rock: Rock, ground: Ground, slot: Slot, clearance: number): boolean {
-  return [-0.45, 0.45].some(
-    (x) => ground.burial(pointOf(rock, [x, 0.4, rock.form.brow]), slot.normal, clearance) === -Infinity,
-  );
+  const { brow, foot } = rock.form;
+  const corners: Vec3[] = [
+    [-0.45, 0.4, brow],
+    [0.45, 0.4, brow],
+    [-0.4, -0.45, foot],
+    [0.4, -0.45, foot],
+  ];
+  return corners.some((corner) => ground.burial(pointOf(rock, corner), slot.normal, clearance) === -Infinity);
 }
 
 /** Sets a rock into the ground at a site, or gives up where the ground would not hold one of that size. */

@@ -62,7 +62,7 @@ export const STACK_STYLES: Readonly<Record<RockSetName, StackStyle>> = {
     dip: 16,
     strike: 60,
     bedThickness: 4.5,
-    jointSpacing: 4.5,
+    jointSpacing: 5.5,
     buttresses: 0.7,
     ribs: 0.8,
     lean: 33,
