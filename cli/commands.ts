@@ -7,4 +7,6 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ define(command: C
   inspect: () => import('./commands/inspect.js'),
   path: () => import('./commands/path.js'),
   render: () => import('./commands/render.js'),
+  profile: () => import('./commands/profile.js'),
+  sandbox: () => import('./commands/sandbox.js'),
 };

@@ -23,7 +23,9 @@ export async function readBytes(
   const url = toUrl(location);
   if (url.protocol !== 'file:') return fetchBytes(url, signal, onProgress);
   try {
-    return new Uint8Array(await readFile(url, { signal }));
+    const bytes = await readFile(url, { signal });
+    // A small file may lie in Node's shared pool, and callers view and transfer the whole buffer.
+    return bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
   } catch (error) {
     const lasting = LASTING_FAILURES[(error as NodeJS.ErrnoException).code ?? ''];
     throw new ReadError(fileURLToPath(url), lasting ?? messageOf(error), lasting === undefined);

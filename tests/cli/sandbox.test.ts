@@ -1,0 +1,69 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startSandbox } from '../support/browser.js';
+import { scarp, scratchFolder } from '../support/cli.js';
+
+/** The status of a request whose path is sent exactly as given. */
+function statusOf(url, path, headers = {}) {
+  return new Promise((resolve, reject) => {
+    get({ host: '127.0.0.1', port: new URL(url).port, path, headers }, (response) =>
+      resolve(response.resume().statusCode),
+    ).on('error', reject);
+  });
+}
+
+async function served(source) {
+  const url = await startSandbox(source);
+  return { url, path: (await (await fetch(`${url}source.json`)).json()).source };
+}
+
+test('the server gives out the page, a module and its imports, and nothing beside them', async () => {
+  const folder = join(scratchFolder(), 'mön jeu');
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'game.mjs'), "import './rules.mjs';\nexport default () => {};");
+  writeFileSync(join(folder, 'rules.mjs'), '');
+  writeFileSync(join(folder, 'diary.mjs'), '');
+  const { url, path } = await served(join(folder, 'game.mjs'));
+  const paths = [
+    '/',
+    path,
+    path.replace('game', 'rules'),
+    path.replace('game', 'diary'),
+    '/../cli/main.js',
+    '/..%2fcli/main.js',
+    '/files/%',
+  ];
+  expect(await Promise.all(paths.map((one) => statusOf(url, one)))).toEqual([200, 200, 200, 404, 404, 404, 404]);
+  expect(await statusOf(url, path, { host: 'elsewhere.test' })).toBe(403);
+});
+
+test("a baked world's folder is shared, but not what a link in it points to", async () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'world'));
+  writeFileSync(join(folder, 'world/tileset.json'), '{}');
+  writeFileSync(join(folder, 'world-notes.txt'), '');
+  symlinkSync(join(folder, 'world-notes.txt'), join(folder, 'world/link'));
+  const { url, path } = await served(join(folder, 'world'));
+  const names = ['tileset.json', 'link', '../world-notes.txt'];
+  expect(await Promise.all(names.map((name) => statusOf(url, path + name)))).toEqual([200, 404, 404]);
+});
+
+test('a port that is taken is named', async () => {
+  const { port } = new URL(await startSandbox());
+  expect(await scarp('sandbox', '--port', port)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`Port ${port} is in use`),
+  });
+});
+
+test('a damaged heightmap is refused before anything is served', async () => {
+  const file = join(scratchFolder(), 'cut.asc');
+  writeFileSync(file, 'ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n');
+  expect(await scarp('sandbox', file)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining('cut.asc'),
+  });
+});

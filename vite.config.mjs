@@ -1,0 +1,41 @@
+// Builds the sandbox as a static site, in dist/site.
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { defaultClientConditions, defineConfig } from 'vite';
+
+const fromRoot = (path) => fileURLToPath(new URL(path, import.meta.url));
+const { exports } = JSON.parse(readFileSync(fromRoot('package.json'), 'utf8'));
+
+// The site also holds each entry that runs in a browser, so that a game's own module can import it by name.
+const entries = Object.entries(exports)
+  .map(([path, target]) => ({ name: `scarp${path.slice(1)}`, source: target['scarp-source'] }))
+  .filter(({ source }) => source && !source.endsWith('.node.ts'));
+const imports = Object.fromEntries(entries.map(({ name }) => [name, `./entries/${name}.js`]));
+const importMap = {
+  tag: 'script',
+  attrs: { type: 'importmap' },
+  children: JSON.stringify({ imports }),
+  injectTo: 'head-prepend',
+};
+
+export default defineConfig({
+  root: fromRoot('sandbox'),
+  base: './',
+  logLevel: 'warn',
+  resolve: { conditions: ['scarp-source', ...defaultClientConditions] },
+  worker: { format: 'es' },
+  plugins: [{ name: 'import-map', apply: 'build', transformIndexHtml: () => [importMap] }],
+  build: {
+    outDir: fromRoot('dist/site'),
+    emptyOutDir: true,
+    target: 'es2023',
+    rollupOptions: {
+      input: {
+        page: fromRoot('sandbox/index.html'),
+        ...Object.fromEntries(entries.map(({ name, source }) => [name, fromRoot(source)])),
+      },
+      preserveEntrySignatures: 'allow-extension',
+      output: { entryFileNames: 'entries/[name].js' },
+    },
+  },
+});
