@@ -45,6 +45,15 @@ interface CacheNode {
   group?: GPUBindGroup;
 }
 
+function below(node: CacheNode, key: object): CacheNode {
+  let next = node.next.get(key);
+  if (!next) {
+    next = { next: new WeakMap() };
+    node.next.set(key, next);
+  }
+  return next;
+}
+
 /** A bind group's slots, declared once for WGSL and for its layout. Groups are cached while their resources live. */
 export class Bindings<S extends Slots = Slots> {
   readonly #label: string;
@@ -74,12 +83,8 @@ export class Bindings<S extends Slots = Slots> {
   }
 
   group(gpu: Gpu, resources: Resources<S>): GPUBindGroup {
-    let node = this.#cache;
-    for (const [name] of this.#slots) {
-      const next = node.next.get(resources[name]) ?? { next: new WeakMap() };
-      node.next.set(resources[name], next);
-      node = next;
-    }
+    let node = below(this.#cache, gpu);
+    for (const [name] of this.#slots) node = below(node, resources[name]);
     node.group ??= gpu.device.createBindGroup({
       label: this.#label,
       layout: this.layout(gpu),
