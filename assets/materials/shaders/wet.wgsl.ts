@@ -12,7 +12,8 @@ fn landAboveWater(input: SurfaceInput) -> f32 {
 
 // From 0 to 1. Steep faces and ridges dry first, and hollows last.
 fn landDampness(input: SurfaceInput, site: LandSite, hollowness: f32) -> f32 {
-  let drainage = saturate(0.85 - 0.6 * site.normal.y - 0.3 * hollowness + 0.25 * site.broad.x);
+  let level = smoothstep(0.88, 1.0, site.normal.y);
+  let drainage = saturate(0.9 - level * (0.65 + 0.3 * hollowness) + 0.25 * site.broad.x);
   let rain = saturate((parameters[0].x - 0.6 * drainage) / 0.4);
   return max(rain, 1.0 - smoothstep(0.55, 1.0, landAboveWater(input) + 0.3 * site.broad.x));
 }
