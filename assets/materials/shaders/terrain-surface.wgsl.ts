@@ -98,7 +98,7 @@ const LAND_ROCK_COSINE = 0.71;
 // Water stands on level ground, in the lowest spots first. Stones break its surface, which roughens its edge.
 fn landPuddle(input: SurfaceInput, patches: vec4f, height: f32) -> f32 {
   let rain = mix(-1.6, -0.05, sqrt(parameters[0].x)) + 1.2 * parameters[0].x * input.uv.y;
-  let seepage = 0.45 - 0.9 * sqrt(max(landAboveWater(input), 0.0));
+  let seepage = 0.4 - 1.15 * sqrt(max(landAboveWater(input), 0.0));
   let depth = max(rain, seepage) - 0.6 * patches.x - 0.4 * height;
   return smoothstep(0.0, 0.06, depth) * smoothstep(0.985, 0.996, input.normal.y);
 }
