@@ -6,7 +6,7 @@ import { openScene, SCENE_NAMES, type SceneOptions } from 'scarp/scenes';
 import { Streaming, StreamingWarning } from 'scarp/streaming';
 import { element, listControls, showError, showNotice } from './elements.js';
 import { takeOrders } from './orders.js';
-import { adaptRenderScale } from './render-scale.js';
+import { adaptRenderScale, spareSoftwareAdapter } from './adapt.js';
 import { showStatus } from './status.js';
 
 /** What `scarp sandbox` was asked to show. A static site has an empty one. */
@@ -64,6 +64,7 @@ async function start(): Promise<void> {
   Object.assign(window, { app });
   world.resource(RenderSettings).draw = 'none';
   world.on(StreamingWarning, ({ message }) => showNotice(message));
+  spareSoftwareAdapter(app);
   adaptRenderScale(app);
   await scene.setup(app);
   await load(app);

@@ -1,5 +1,7 @@
+// Fits the sandbox's picture to what the adapter can draw.
 import type { App } from 'scarp';
 import { RenderSettings } from 'scarp/render';
+import { Streaming } from 'scarp/streaming';
 
 const SCALES = [1, 0.85, 0.7, 0.6, 0.5];
 /** Slower than a display capped at 30 Hz, so that a cap alone does not lower the scale. */
@@ -9,6 +11,14 @@ const WINDOW_SECONDS = 1.5;
 const LEAST_FRAMES = 3;
 /** Fast windows in a row before a sharper scale is tried. It doubles after each drop, so that the scale settles. */
 const FIRST_PATIENCE = 2;
+const SOFTWARE_ERROR_PIXELS = 12;
+
+/** A software adapter is known to be slow before its first frame, so it starts with less to draw. */
+export function spareSoftwareAdapter({ world, profiler }: App): void {
+  if (!profiler.adapter?.software) return;
+  world.resource(RenderSettings).quality = 'low';
+  if (world.hasResource(Streaming)) world.resource(Streaming).settings.maxErrorPixels = SOFTWARE_ERROR_PIXELS;
+}
 
 /** Trades sharpness for frame rate on a slow adapter, and wins it back when there is room. */
 export function adaptRenderScale(app: App): void {
