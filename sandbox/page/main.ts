@@ -4,9 +4,9 @@ import { input } from 'scarp/input';
 import { finishFrames, RenderSettings, rendering, settleScene } from 'scarp/render';
 import { openScene, SCENE_NAMES, type SceneOptions } from 'scarp/scenes';
 import { Streaming, StreamingWarning } from 'scarp/streaming';
+import { adaptRenderScale, spareSoftwareAdapter } from './adapt.js';
 import { element, listControls, showError, showNotice } from './elements.js';
 import { takeOrders } from './orders.js';
-import { adaptRenderScale, spareSoftwareAdapter } from './adapt.js';
 import { showStatus } from './status.js';
 
 /** What `scarp sandbox` was asked to show. A static site has an empty one. */

@@ -16,12 +16,15 @@ const inPage = (page, code) => page.evaluate(`(async () => { ${IMPORTS} ${code} 
 
 /** Applies render settings, draws a few frames with them, and leaves the last one on screen. */
 async function pictureWith(page, settings) {
-  await inPage(page, `
+  await inPage(
+    page,
+    `
     Object.assign(world.resource(RenderSettings), ${JSON.stringify(settings)}, { draw: 'all' });
     const until = app.profiler.frame + 2;
     while (app.profiler.frame < until) await new Promise(requestAnimationFrame);
     world.resource(RenderSettings).draw = 'none';
-    await (await import('scarp/render')).finishFrames(app);`);
+    await (await import('scarp/render')).finishFrames(app);`,
+  );
   return screenshot(page);
 }
 
@@ -38,25 +41,39 @@ const NEAREST_AGENT = `
 const share = (pixels, wanted) => pixels.filter(wanted).length / pixels.length;
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[2] - b[2]);
 
-test('the default scene draws, sends agents to a click, and streams as the camera flies', { timeout: TIMEOUT_MS }, async () => {
+test('the default scene draws, sends agents to a click, and streams as the camera flies', {
+  timeout: TIMEOUT_MS,
+}, async () => {
   const { page, problems } = await openWhenReady(await startSandbox(), VIEWPORT);
 
   const picture = await pictureWith(page, {});
-  expect(share(picture.pixelsIn([0, 0, 1, 0.3]), ([red, , blue]) => blue > red + 15 && blue > 110), 'blue sky').toBeGreaterThan(0.05);
-  expect(share(picture.pixelsIn(WALLS), ([red, green, blue]) => red > green && red > blue + 25), 'red rock').toBeGreaterThan(0.1);
+  expect(
+    share(picture.pixelsIn([0, 0, 1, 0.3]), ([red, , blue]) => blue > red + 15 && blue > 110),
+    'blue sky',
+  ).toBeGreaterThan(0.05);
+  expect(
+    share(picture.pixelsIn(WALLS), ([red, green, blue]) => red > green && red > blue + 25),
+    'red rock',
+  ).toBeGreaterThan(0.1);
   expect(picture.contrast(WALLS)).toBeGreaterThan(12);
   const coverage = await pictureWith(page, { view: 'coverage' });
-  expect(share(coverage.pixelsIn(FLOOR), ([, green]) => green > 128), 'ground that mirrors the walls').toBeGreaterThan(0.1);
+  expect(
+    share(coverage.pixelsIn(FLOOR), ([, green]) => green > 128),
+    'ground that mirrors the walls',
+  ).toBeGreaterThan(0.1);
 
   const { point, x, y } = await inPage(page, NEAREST_AGENT);
   await page.mouse.click(x * VIEWPORT.width, y * VIEWPORT.height);
-  const arrival = await inPage(page, `
+  const arrival = await inPage(
+    page,
+    `
     return new Promise((resolve) => world.on(scarp.NavArrived, ({ agent }) => {
       const [first] = world.query(scarp.NavAgent);
       const { target } = world.get(agent, scarp.NavAgent);
       const shared = agent.entity !== first && String(target) === String(world.get(first, scarp.NavAgent).target);
       if (shared) resolve({ target, position: world.get(agent, scarp.Transform).position });
-    }));`);
+    }));`,
+  );
   expect(apart(arrival.target, point)).toBeLessThan(3);
   expect(apart(arrival.position, arrival.target)).toBeLessThan(5);
   await page.locator('#status', { hasText: /[1-9]\d* arrived/ }).waitFor();
@@ -72,7 +89,10 @@ test('the default scene draws, sends agents to a click, and streams as the camer
 
 test("a game's module runs in the page on the sandbox's own copy of the engine", async () => {
   const file = join(scratchFolder(), 'game.mjs');
-  writeFileSync(file, `import { Sky } from 'scarp';\nexport default (app) => { app.world.spawn(Sky({ color: [0, 1, 0] })); };`);
+  writeFileSync(
+    file,
+    `import { Sky } from 'scarp';\nexport default (app) => { app.world.spawn(Sky({ color: [0, 1, 0] })); };`,
+  );
   const { page } = await openWhenReady(await startSandbox(file), { width: 64, height: 64 });
   const [red, green] = (await screenshot(page)).mean(SKY);
   expect(green).toBeGreaterThan(red + 50);
