@@ -22,6 +22,7 @@ export {
 } from './components/navigation.js';
 export { lookAt, worldMatrixOf } from './components/pose.js';
 export { CaptureProbe, ReflectionProbeVolume } from './components/probe.js';
+export { Saved } from './components/saved.js';
 export { Sky, type SkyImage } from './components/sky.js';
 export { StreamingAnchor, Terrain } from './components/terrain.js';
 export { Interpolated, Parent, Transform, WorldMatrices } from './components/transform.js';

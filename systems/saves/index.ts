@@ -1,0 +1,3 @@
+export { loadWorld } from './load.js';
+export type { SaveContents, SaveOptions } from './options.js';
+export { saveWorld } from './save.js';

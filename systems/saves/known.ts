@@ -1,0 +1,44 @@
+import * as camera from '../../components/camera.js';
+import * as cameraRigs from '../../components/camera-rigs.js';
+import * as cliffPatch from '../../components/cliff-patch.js';
+import * as lights from '../../components/lights.js';
+import * as mesh from '../../components/mesh.js';
+import * as model from '../../components/model.js';
+import * as navigation from '../../components/navigation.js';
+import * as probe from '../../components/probe.js';
+import * as saved from '../../components/saved.js';
+import * as sky from '../../components/sky.js';
+import * as terrain from '../../components/terrain.js';
+import * as transform from '../../components/transform.js';
+import * as water from '../../components/water.js';
+import type { ComponentType } from '../../engine/ecs/component.js';
+import { ScarpError } from '../../engine/errors.js';
+import type { SaveOptions } from './options.js';
+
+const MODULES = [
+  camera,
+  cameraRigs,
+  cliffPatch,
+  lights,
+  mesh,
+  model,
+  navigation,
+  probe,
+  saved,
+  sky,
+  terrain,
+  transform,
+  water,
+];
+
+function isComponent(value: unknown): value is ComponentType {
+  return typeof value === 'function' && 'schema' in value;
+}
+
+/** Scarp's components and the game's, by the names that saves use. A game's own wins, since Scarp may add names. */
+export function knownComponents({ components = [] }: SaveOptions): Map<string, ComponentType> {
+  const twin = components.find((one) => components.some((other) => other !== one && other.name === one.name));
+  if (twin) throw new ScarpError('bad-usage', `Two components are named ${twin.name}. Saves tell them apart by name.`);
+  const builtIn = MODULES.flatMap((exported): unknown[] => Object.values(exported)).filter(isComponent);
+  return new Map([...builtIn, ...components].map((component) => [component.name, component]));
+}

@@ -1,0 +1,24 @@
+import type { ComponentType } from '../../engine/ecs/component.js';
+import type { Resource } from '../../engine/ecs/keys.js';
+
+/** A save's contents as plain data: for each entity, its values by component name, and each resource by name. */
+export interface SaveContents {
+  entities: Record<string, Record<string, unknown>>[];
+  resources: Record<string, unknown>;
+}
+
+/** What a game's saves hold. Give the same options to `saveWorld` and `loadWorld`. */
+export interface SaveOptions {
+  /** The game's own components. Scarp's are always known. */
+  readonly components?: readonly ComponentType[];
+  /** Components to leave out, such as caches. */
+  readonly skip?: readonly ComponentType[];
+  /** Resources to include. Loading replaces their values. */
+  readonly resources?: readonly Resource<unknown>[];
+  /** Models, meshes, materials or anything else that the game loads itself. They and their parts are saved as names. */
+  readonly assets?: Readonly<Record<string, object>>;
+  /** The game's own version of its saves. Raise it for a change that needs `migrate`. Default: 1. */
+  readonly version?: number;
+  /** Edits the contents of a save from an older `version`. Fields that were merely added or removed need nothing. */
+  readonly migrate?: (contents: SaveContents, fromVersion: number) => void;
+}

@@ -1,0 +1,115 @@
+// Values as JSON. What JSON cannot hold becomes a pair in an object with the one key "$": { "$": [kind, ...data] }.
+import { ScarpError } from '../../engine/errors.js';
+import { badSave } from './envelope.js';
+
+const TYPED_ARRAYS = {
+  Float32Array,
+  Float64Array,
+  Int8Array,
+  Int16Array,
+  Int32Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Uint16Array,
+  Uint32Array,
+};
+
+/** What is saved as a reference instead of by value. */
+export type Reference = ['entity', number] | ['asset', ...string[]];
+
+function isPlain(value: object): boolean {
+  return Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+}
+
+function mapValues(object: object, convert: (value: unknown) => unknown): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, convert(value)]));
+}
+
+/** Every object inside the assets, with the shortest path to it. */
+export function assetPaths(assets: object): Map<object, string[]> {
+  const paths = new Map<object, string[]>([[assets, []]]);
+  for (const [holder, path] of paths) {
+    for (const [key, part] of isPlain(holder) ? Object.entries(holder) : []) {
+      if (Object(part) === part && !paths.has(part)) paths.set(part, [...path, key]);
+    }
+  }
+  return paths;
+}
+
+export class Encoder {
+  /** All objects but lists of plain values, each stored once, so that what entities share is shared again after loading. */
+  readonly shared: unknown[] = [];
+  readonly #places = new Map<object, number>();
+  readonly #open = new Set<object>();
+  readonly #referenceTo: (value: object) => Reference | null | undefined;
+
+  /** `referenceTo` returns undefined for an object that is to be saved by value. */
+  constructor(referenceTo: (value: object) => Reference | null | undefined) {
+    this.#referenceTo = referenceTo;
+  }
+
+  encode(value: unknown): unknown {
+    if (value === undefined) return { $: ['undefined'] };
+    if (typeof value === 'number' && !Number.isFinite(value)) return { $: ['number', String(value)] };
+    if (value === null || ['number', 'string', 'boolean'].includes(typeof value)) return value;
+    const object = value as object;
+    const reference = this.#referenceTo(object);
+    if (reference !== undefined) return reference && { $: reference };
+    if (!this.#places.has(object)) {
+      if (this.#open.has(object)) throw new ScarpError('bad-usage', 'it refers to itself.');
+      this.#open.add(object);
+      const contents = this.#contentsOf(object);
+      this.#open.delete(object);
+      if (Array.isArray(object) && object.every((item) => Object(item) !== item)) return contents;
+      this.#places.set(object, this.shared.push(contents) - 1);
+    }
+    return { $: ['shared', this.#places.get(object)] };
+  }
+
+  #contentsOf(object: object): unknown {
+    const all = (items: Iterable<unknown>): unknown[] => Array.from(items, (item) => this.encode(item));
+    const kind = object.constructor?.name;
+    if (Array.isArray(object)) return all(object);
+    if (isPlain(object)) return { $: ['object', mapValues(object, (value) => this.encode(value))] };
+    if (object instanceof URL) return { $: ['URL', object.href] };
+    if (object instanceof Set) return { $: ['Set', all(object)] };
+    if (object instanceof Map) return { $: ['Map', all(object.keys()), all(object.values())] };
+    if (Object.hasOwn(TYPED_ARRAYS, kind)) return { $: [kind, all(object as Float32Array)] };
+    throw new ScarpError(
+      'bad-usage',
+      `it holds a ${kind}, which is not data. List that in \`assets\`, or the component in \`skip\`.`,
+    );
+  }
+}
+
+/** Returns the function that turns encoded values back. */
+export function decoder(
+  encodedShared: readonly unknown[],
+  resolve: (reference: Reference) => unknown,
+): (value: unknown) => unknown {
+  const shared: unknown[] = [];
+  function decode(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(decode);
+    const tagged = (value as { $?: [string, ...unknown[]] } | null)?.$;
+    if (!tagged) return value;
+    const [kind, data, more] = tagged;
+    const list = (items: unknown): unknown[] => decode(items) as unknown[];
+    if (kind === 'entity' || kind === 'asset') return resolve(tagged as Reference);
+    if (kind === 'undefined') return undefined;
+    if (kind === 'number') return Number(data);
+    if (kind === 'shared') return shared[data as number];
+    if (kind === 'object') return mapValues(data as object, decode);
+    if (kind === 'URL') return new URL(data as string);
+    if (kind === 'Set') return new Set(list(data));
+    if (kind === 'Map') {
+      const values = list(more);
+      return new Map(list(data).map((key, at) => [key, values[at]]));
+    }
+    if (Object.hasOwn(TYPED_ARRAYS, kind))
+      return new TYPED_ARRAYS[kind as keyof typeof TYPED_ARRAYS](list(data) as number[]);
+    throw badSave(`it holds a value of the unknown kind "${kind}".`);
+  }
+  // An object is stored after all that it holds.
+  for (const value of encodedShared) shared.push(decode(value));
+  return decode;
+}

@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import * as scarp from 'scarp';
+import { loadWorld, saveWorld } from 'scarp/saves';
+import { expect, test } from 'vitest';
+import { knownComponents } from '../../../systems/saves/known.js';
+
+const { boxMesh, defineComponent, defineResource, field, Mesh, Parent, Saved, Transform, World } = scarp;
+const Hero = defineComponent('Hero', { health: field.number(100), rival: field.entity(), bag: field.object(null) });
+const Score = defineResource('Score', { create: () => ({ points: 0 }) });
+const makeAssets = () => ({ crate: { parts: [{ mesh: boxMesh() }] } });
+const OPTIONS = { components: [Hero], resources: [Score], assets: makeAssets() };
+
+function adventure() {
+  const world = new World();
+  const rival = world.spawn(Saved(), Hero({ health: 3 }));
+  const hero = world.spawn(
+    Saved(),
+    Transform({ position: [1e7 + 0.1, 2, 3] }),
+    Hero({ rival, bag: new Map([['rope', Infinity]]) }),
+  );
+  world.spawn(Transform(), Parent({ entity: hero }), Mesh({ geometry: OPTIONS.assets.crate.parts[0].mesh }));
+  world.resource(Score).points = 7;
+  return world;
+}
+
+function expectAdventure(world, assets) {
+  const [hero] = world.query(Hero, Transform);
+  const [crate] = world.query(Mesh);
+  expect(world.get(hero, Transform).position).toEqual([1e7 + 0.1, 2, 3]);
+  expect(world.get(hero, Hero).bag).toEqual(new Map([['rope', Infinity]]));
+  expect(world.get(world.get(hero, Hero).rival, Hero).health).toBe(3);
+  expect(world.get(crate, Parent).entity).toBe(world.handle(hero));
+  expect(world.get(crate, Mesh).geometry).toBe(assets.crate.parts[0].mesh);
+  expect(world.resource(Score).points).toBe(7);
+}
+
+test('a save restores values, references and assets, and replaces only what is marked', () => {
+  const world = new World();
+  const scenery = world.handle(world.spawn(Transform()));
+  const old = world.handle(world.spawn(Saved(), Hero()));
+  const assets = makeAssets();
+  loadWorld(world, saveWorld(adventure(), OPTIONS), { ...OPTIONS, assets });
+  expectAdventure(world, assets);
+  expect([scenery.alive, old.alive, world.entityCount]).toEqual([true, false, 4]);
+});
+
+test('a save of format version 1 still opens, even re-indented with a byte-order mark and CRLF', () => {
+  const text = readFileSync(new URL('../../fixtures/saves/version-1.json', import.meta.url), 'utf8');
+  for (const form of [text, `\uFEFF${JSON.stringify(JSON.parse(text), null, '\t').replaceAll('\n', '\r\n')}`]) {
+    const world = new World();
+    loadWorld(world, form, OPTIONS);
+    expectAdventure(world, OPTIONS.assets);
+  }
+});
+
+test('any plain data comes back equal, and what was shared is shared again', () => {
+  const data = fc.anything({
+    withMap: true,
+    withSet: true,
+    withTypedArray: true,
+    key: fc.constantFrom('$', 'a', 'entity'),
+    values: [fc.string(), fc.integer(), fc.constantFrom(Number.NaN, -Infinity, 0.1, null, undefined, true)],
+  });
+  const property = fc.property(data, (value) => {
+    const world = new World();
+    const bag = { value };
+    for (let i = 0; i < 2; i++) world.spawn(Saved(), Hero({ bag }));
+    loadWorld(world, saveWorld(world, OPTIONS), OPTIONS);
+    const [first, second] = [...world.query(Hero)].map((hero) => world.get(hero, Hero).bag);
+    expect(first).toEqual(bag);
+    expect(second).toBe(first);
+  });
+  fc.assert(property, { seed: 3, numRuns: 200 });
+});
+
+test('added and removed fields need nothing, and a renamed one is migrated', () => {
+  const NewHero = defineComponent('Hero', { life: field.number(), mana: field.number(50) });
+  const NewScore = defineResource('Score', { create: () => ({ points: 0, streak: 1 }) });
+  function migrate({ entities }) {
+    for (const { Hero: values } of entities) if (values) values.life = values.health;
+  }
+  const world = new World();
+  loadWorld(world, saveWorld(adventure(), OPTIONS), {
+    ...OPTIONS,
+    components: [NewHero],
+    resources: [NewScore],
+    version: 2,
+    migrate,
+  });
+  expect([...world.query(NewHero)].map((hero) => world.get(hero, NewHero))).toEqual([
+    { life: 3, mana: 50 },
+    { life: 100, mana: 50 },
+  ]);
+  expect(world.resource(NewScore)).toEqual({ points: 7, streak: 1 });
+});
+
+const good = saveWorld(adventure(), OPTIONS);
+
+test.each([
+  [good.slice(0, -20), {}, /cut off/],
+  ['[]', {}, /not a Scarp save/],
+  [good.replace('"health":3', '"health":8'), {}, /damaged/],
+  [good.replace('"version":1', '"version":2'), {}, /format version 2/],
+  [saveWorld(adventure(), { ...OPTIONS, version: 5 }), {}, /version 5 of the game/],
+  [good, { components: [] }, /the component Hero/],
+  [good, { assets: {} }, /crate\.parts\.0\.mesh/],
+  [good, { components: [defineComponent('Hero', { health: field.number(1, { max: 10 }) })] }, /Hero\.health must be/],
+])('a save that cannot be loaded says why, and leaves the world alone (%#)', (text, changes, message) => {
+  const world = adventure();
+  expect(() => loadWorld(world, text, { ...OPTIONS, ...changes })).toThrow(message);
+  expect(saveWorld(world, OPTIONS)).toBe(good);
+  expect(world.entityCount).toBe(3);
+});
+
+test('what cannot be saved is named instead of lost', () => {
+  const saving =
+    (values, options = OPTIONS) =>
+    () => {
+      const world = new World();
+      world.spawn(Saved(), Hero(values(world)));
+      return saveWorld(world, options);
+    };
+  expect(saving(() => ({}), {})).toThrow('Hero is on a saved entity');
+  expect(saving(() => ({}), { skip: [Hero] })()).not.toContain('Hero');
+  expect(saving(() => ({ bag: [() => 1] }))).toThrow('Hero.bag cannot be saved: it holds a Function');
+  expect(saving((world) => ({ rival: world.spawn() }))).toThrow('needs Saved() too');
+});
+
+test("every one of Scarp's components is known to saves", () => {
+  const exported = Object.values(scarp).filter((value) => value.schema);
+  expect([...knownComponents({}).values()]).toEqual(expect.arrayContaining(exported));
+});
