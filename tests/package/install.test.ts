@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -52,7 +52,7 @@ async function freshRepository() {
 
 async function packedTarball() {
   const folder = await freshRepository();
-  await npm(folder, 'ci', '--include=dev', '--ignore-scripts', '--prefer-offline');
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   const name = (await npm(folder, 'pack', '--silent')).trim().split('\n').at(-1);
   return join(folder, name);
 }
