@@ -3,7 +3,6 @@ import type { Vec3 } from '../../engine/math/types.js';
 import type { Material } from '../geometry/material.js';
 import { checkedShare } from './checks.js';
 import { rippleImage, soilImage } from './images/ground-images.js';
-import { PALETTES } from './looks.js';
 import { WATER_SURFACE_WGSL } from './shaders/water-surface.wgsl.js';
 import { DEEP_WATER_COLOR, GENTLE_RIPPLES } from './water-defaults.js';
 
@@ -12,12 +11,13 @@ export interface WaterMaterialOptions {
   readonly color?: Vec3;
   /** From 0, a still mirror, to 1, choppy. Default: 0.25. */
   readonly ripples?: number;
-  /** The linear colour of the bed when dry. Default: the canyon palette's soil. */
+  /** The linear colour of the bed when dry. Default: brown silt. */
   readonly bedColor?: Vec3;
-  /** The depth, in metres, at which about a third of the bed's colour is left. Default: 0.7. */
+  /** The depth, in metres, at which about a third of the bed's colour is left. Default: 0.45. */
   readonly clarity?: number;
 }
 
+const SILTY_BED: Vec3 = [0.27, 0.18, 0.12];
 const PLAIN_ROUGHNESS = 0.05;
 
 /**
@@ -25,12 +25,7 @@ const PLAIN_ROUGHNESS = 0.05;
  * paints the bed showing through the shallows.
  */
 export function waterMaterial(options: WaterMaterialOptions = {}): Material {
-  const {
-    color = DEEP_WATER_COLOR,
-    ripples = GENTLE_RIPPLES,
-    bedColor = PALETTES.canyon.soil,
-    clarity = 0.7,
-  } = options;
+  const { color = DEEP_WATER_COLOR, ripples = GENTLE_RIPPLES, bedColor = SILTY_BED, clarity = 0.45 } = options;
   if (!(clarity > 0)) throw new ScarpError('bad-usage', `Water's clarity must be more than 0 metres, not ${clarity}.`);
   return {
     name: 'water',

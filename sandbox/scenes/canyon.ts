@@ -1,4 +1,5 @@
-import { CliffPatch, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3, Water } from 'scarp';
+import { CliffPatch, DirectionalLight, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3, Water } from 'scarp';
+import { RenderSettings } from 'scarp/render';
 import { describeCanyon } from 'scarp/terrain';
 import { addCrowd } from './crowd.js';
 import { dressRiverside } from './riverside.js';
@@ -6,9 +7,10 @@ import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './stagecraft.js';
 
 const SEED = 3;
-const EYE: Vec3 = [1203, 3.4, 1570];
-const GAZE: Vec3 = [1165, 55, 1000];
-const CROWD: Vec3 = [1214, 0, 1520];
+const EYE: Vec3 = [1242, 3.6, 1698];
+const GAZE: Vec3 = [1125, 58, 1000];
+const CROWD: Vec3 = [1246, 0, 1655];
+const ATMOSPHERE = { exposure: 1.2, fog: 2e-4, fogHeight: 300, fogTint: [1.15, 1, 0.85] };
 
 /** The default scene: a generated canyon, with a river, wet ground and a crowd. */
 export function canyon({ cliffs, agents = 60 }: SceneOptions): Scene {
@@ -17,18 +19,19 @@ export function canyon({ cliffs, agents = 60 }: SceneOptions): Scene {
     async setup(app) {
       const { world } = app;
       const layout = describeCanyon({ seed: SEED });
-      world.spawn(Terrain({ seed: SEED, wetness: 0.4 }));
+      world.spawn(Terrain({ seed: SEED, wetness: 0.22 }));
       world.spawn(CliffPatch({ style: 'sandstone', ...cliffs }));
       world.spawn(Transform({ position: [0, layout.waterLevel, 0] }), Water({ ripples: 0.15 }));
-      world.spawn(Sky());
-      spawnSun(world, directionOf(163, 13));
+      world.spawn(Sky({ haze: 3, clouds: 0.5 }));
+      world.set(spawnSun(world, directionOf(166, 8)), DirectionalLight, { intensity: 9, color: [1, 0.92, 0.74] });
+      if (world.hasResource(RenderSettings)) Object.assign(world.resource(RenderSettings), ATMOSPHERE);
       spawnFlyingCamera(world, EYE, GAZE);
       world.spawn(
         Transform({ position: [1190, 150, 1400] }),
-        ReflectionProbeVolume({ size: [400, 320, 1100], blend: 100, captureOffset: [0, -144, 130] }),
+        ReflectionProbeVolume({ size: [400, 320, 1100], blend: 100, captureOffset: [20, -144, 250] }),
       );
       dressRiverside(world, await groundOf(app), layout, [EYE[0], EYE[2]]);
-      addCrowd(app, { count: agents, around: CROWD, radius: 30 });
+      addCrowd(app, { count: agents, around: CROWD, radius: 24 });
     },
   };
 }

@@ -1,6 +1,5 @@
 import {
   type App,
-  capsuleMesh,
   defineComponent,
   type Material,
   Mesh,
@@ -12,6 +11,7 @@ import {
   type Vec3,
   type World,
 } from 'scarp';
+import { travellerMesh } from './props/traveller.js';
 
 export interface CrowdOptions {
   readonly count: number;
@@ -22,12 +22,11 @@ export interface CrowdOptions {
 }
 
 const SQUARE_METRES_EACH = 12;
-const HEIGHT_METRES = 1.8;
 const COATS: readonly Material[] = [
-  { baseColor: [0.75, 0.1, 0.04], roughness: 0.7 },
-  { baseColor: [0.8, 0.5, 0.05], roughness: 0.7 },
-  { baseColor: [0.04, 0.22, 0.6], roughness: 0.7 },
-  { baseColor: [0.75, 0.72, 0.65], roughness: 0.7 },
+  { baseColor: [0.42, 0.035, 0.025], roughness: 0.9 },
+  { baseColor: [0.5, 0.42, 0.3], roughness: 0.9 },
+  { baseColor: [0.03, 0.09, 0.2], roughness: 0.9 },
+  { baseColor: [0.62, 0.58, 0.5], roughness: 0.9 },
 ];
 
 /** An agent that picks a new place whenever it reaches one. */
@@ -38,7 +37,7 @@ export function addCrowd(app: App, { count, around, radius }: CrowdOptions): voi
   const { world } = app;
   const navigation = world.resource(Navigation);
   const within = Math.max(radius, Math.sqrt(count * SQUARE_METRES_EACH));
-  const geometry = standingCapsule();
+  const geometry = travellerMesh();
   const endedTrips = [world.reader(NavArrived), world.reader(NavFailed)];
   let home: Vec3 | null | undefined;
   let seed = 0;
@@ -71,12 +70,4 @@ export function sendCrowd(world: World, target: Vec3): void {
     world.remove(agent, Wanderer);
     world.set(agent, NavAgent, { target, allowPartial: true });
   }
-}
-
-function standingCapsule(): ReturnType<typeof capsuleMesh> {
-  const centred = capsuleMesh({ radius: 0.35, height: HEIGHT_METRES, segments: 8 });
-  return {
-    ...centred,
-    positions: centred.positions.map((value, i) => (i % 3 === 1 ? value + HEIGHT_METRES / 2 : value)),
-  };
 }

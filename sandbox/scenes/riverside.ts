@@ -1,4 +1,4 @@
-import type { HeightField, Vec2, World } from 'scarp';
+import type { HeightField, Vec2, Vec3, World } from 'scarp';
 import { type CanyonLayout, heightAt, normalAt, rockMaterial } from 'scarp/terrain';
 import { boulderShape } from './props/boulders.js';
 import { FOLIAGE, leafyShape, tuftShape } from './props/plants.js';
@@ -6,6 +6,8 @@ import { type Scattering, scatter } from './props/scatter.js';
 
 /** The cosine of the steepest slope that holds anything. */
 const STEEPEST = 0.82;
+/** River stones are greyer than the walls that they fell from. */
+const SILTED: Vec3 = [0.75, 1, 1.35];
 
 /** Strews the canyon's floor with boulders and plants, most thickly round `eye`, and keeps them out of its way. */
 export function dressRiverside(world: World, field: HeightField, { river, waterLevel }: CanyonLayout, eye: Vec2): void {
@@ -19,14 +21,15 @@ export function dressRiverside(world: World, field: HeightField, { river, waterL
     };
   const stones = {
     shapes: [1, 2, 3, 4, 5].map(boulderShape),
-    material: rockMaterial({ waterLevel: waterLevel - 0.5 }),
+    material: rockMaterial({ waterLevel: waterLevel - 0.7 }),
+    tint: SILTED,
   };
   const bushes = {
-    shapes: [1, 2].map((seed) => leafyShape(seed, { trunk: 0.36, leaves: 768, leafSize: 0.055 })),
+    shapes: [1, 2].map((seed) => leafyShape(seed, { trunk: 0.36, leaves: 1152, leafSize: 0.045 })),
     material: FOLIAGE,
   };
   const trees = {
-    shapes: [3, 4].map((seed) => leafyShape(seed, { trunk: 0.58, leaves: 1536, leafSize: 0.038 })),
+    shapes: [3, 4].map((seed) => leafyShape(seed, { trunk: 0.58, leaves: 3072, leafSize: 0.026 })),
     material: FOLIAGE,
   };
   const grass = { shapes: [1, 2].map(tuftShape), material: FOLIAGE };

@@ -4,7 +4,7 @@ import { SURFACE_TILE_METRES } from '../../geometry/material.js';
 export const vec3Of = (color: Vec3): string => `vec3f(${color.join(', ')})`;
 
 /** What wet ground multiplies its colour by. Water uses it too, so that its shallows match the shore. */
-export const WET_DARKENING: Vec3 = [0.5, 0.45, 0.42];
+export const WET_DARKENING: Vec3 = [0.4, 0.4, 0.42];
 
 export const COMMON_WGSL = /* wgsl */ `
 // Every fine pattern repeats a whole number of times in this distance, so that none jumps when the tiled position wraps.

@@ -46,17 +46,18 @@ fn landGround(input: SurfaceInput, site: LandSite, patches: vec4f) -> LandDetail
 
 /** Floods strip the soil from level ground near open water. */
 const PAVEMENT = /* wgsl */ `
+const LAND_SILT = vec3f(0.17, 0.16, 0.14);
 const LAND_PAVEMENT_REPEATS = vec2f(43.0, 22.0);
 
 fn landPaved(input: SurfaceInput, site: LandSite, patches: vec4f, ground: LandDetail) -> LandDetail {
-  let swept = 1.1 - 0.55 * landAboveWater(input) + 0.9 * patches.y - 30.0 * (1.0 - site.normal.y);
+  let swept = 1.1 - 0.45 * landAboveWater(input) + 0.9 * patches.y - 30.0 * (1.0 - site.normal.y);
   if (swept <= -0.4) {
     return ground;
   }
   let slab = landSignedAt(texture3, landTurned(landPlan(site.at, site.stepX, site.stepY), LAND_PAVEMENT_REPEATS), 1.0);
   // Sand and gravel fill the low parts first.
   let bare = smoothstep(0.0, 0.1, min(swept, 0.5) + 0.4 * slab.w);
-  let color = mix(LAND_USUAL_BED, LAND_SCREE, 0.5) * (1.0 + 0.7 * slab.z + 0.3 * ground.height);
+  let color = mix(mix(LAND_USUAL_BED, LAND_SCREE, 0.5), LAND_SILT, 0.45) * (1.0 + 0.7 * slab.z + 0.3 * ground.height);
   let slope = 0.9 * landUnturned(slab.xy, LAND_PAVEMENT_REPEATS) + 0.2 * ground.slope;
   return LandDetail(mix(ground.color, color, bare), mix(ground.slope, slope, bare), mix(ground.height, 1.6 * slab.w + 0.2 * ground.height, bare));
 }

@@ -3,7 +3,7 @@ export const WET_WGSL = /* wgsl */ `
 const LAND_DRY_ROUGHNESS = 0.88;
 const LAND_WET_ROUGHNESS = 0.2;
 // Metres above open water that stay wet.
-const LAND_SHORE_BAND = 1.3;
+const LAND_SHORE_BAND = 0.9;
 
 // In heights of the shore's wet band.
 fn landAboveWater(input: SurfaceInput) -> f32 {

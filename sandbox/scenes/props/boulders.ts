@@ -3,7 +3,7 @@ import { type InstanceShape, meshFromArrays, seededRandom, sphereMesh } from 'sc
 
 const FACES = 16;
 /** Higher keeps the edges between faces sharper. */
-const HARDNESS = 14;
+const HARDNESS = 30;
 const LEVELS = [
   { segments: 40, error: 0 },
   { segments: 16, error: 0.015 },
@@ -16,8 +16,7 @@ export function boulderShape(seed: number): InstanceShape {
   const sides = Array.from({ length: FACES }, (_, face) => {
     // Two faces are the beds that it lay between, and the rest go round it.
     const turn = 2.4 * face;
-    const toward =
-      face < 2 ? [0.2 * random(), 2 * face - 1, 0] : [Math.cos(turn), 1.6 * random() - 0.6, Math.sin(turn)];
+    const toward = face < 2 ? [0.5 * random(), 2 * face - 1, 0] : [Math.cos(turn), 2 * random() - 0.6, Math.sin(turn)];
     return { normal: vec3.normalize([0, 0, 0], toward), distance: face < 2 ? 0.3 : 0.36 + 0.2 * random() };
   });
   const radiusAlong = (direction: vec3): number =>

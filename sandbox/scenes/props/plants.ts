@@ -80,7 +80,7 @@ export function leafyShape(seed: number, { trunk, leaves, leafSize }: Habit): In
     );
     return {
       mesh: meshOf([...limbs.slice(0, Math.ceil(limbs.length * Math.sqrt(share))), ...crown]),
-      error: (size - leafSize) / 4,
+      error: (size - leafSize) / 2,
     };
   });
   return { levels };

@@ -24,13 +24,25 @@ export interface Scattering {
   readonly clumpRadius: number;
   /** The smallest and the largest, in metres. Most are small. */
   readonly size: Vec2;
+  readonly tint?: Vec3;
   /** The height at which one can stand at a point, or NaN if it cannot. */
   footing(x: number, z: number): number;
 }
 
 /** Strews clumps of instances over the ground, as one entity. */
 export function scatter(world: World, scattering: Scattering): Entity {
-  const { shapes, material, places, reach, clumps, perClump, clumpRadius, size, footing } = scattering;
+  const {
+    shapes,
+    material,
+    places,
+    reach,
+    clumps,
+    perClump,
+    clumpRadius,
+    size,
+    tint = [1, 1, 1],
+    footing,
+  } = scattering;
   const random = seededRandom(scattering.seed);
   const near = ([x, z]: Vec2, radius: number): Vec2 => [
     x + radius * (random() - random()),
@@ -52,7 +64,10 @@ export function scatter(world: World, scattering: Scattering): Entity {
       instances.set([x, y, z], filled + INSTANCE.position);
       instances.set([0, Math.sin(halfTurn), 0, Math.cos(halfTurn)], filled + INSTANCE.rotation);
       instances.set(scale, filled + INSTANCE.scale);
-      instances.set([light * (1 + warmth), light, light * (1 - warmth)], filled + INSTANCE.tint);
+      instances.set(
+        [tint[0] * light * (1 + warmth), tint[1] * light, tint[2] * light * (1 - warmth)],
+        filled + INSTANCE.tint,
+      );
       instances[filled + INSTANCE.shape] = Math.floor(random() * shapes.length);
       filled += INSTANCE.stride;
     }
