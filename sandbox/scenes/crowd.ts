@@ -1,6 +1,9 @@
+import { vec3 } from 'gl-matrix';
 import {
   type App,
   defineComponent,
+  field,
+  lookAt,
   type Material,
   Mesh,
   NavAgent,
@@ -17,48 +20,64 @@ export interface CrowdOptions {
   readonly count: number;
   /** The crowd gathers on the walkable ground nearest to this. */
   readonly around: Vec3;
+  /** With this, it is a caravan: it is strung out along the way here, and walks to and fro. */
+  readonly toward?: Vec3;
   /** In metres. It grows for a large crowd. */
   readonly radius: number;
 }
 
 const SQUARE_METRES_EACH = 12;
 const COATS: readonly Material[] = [
-  { baseColor: [0.42, 0.035, 0.025], roughness: 0.9 },
-  { baseColor: [0.5, 0.42, 0.3], roughness: 0.9 },
-  { baseColor: [0.03, 0.09, 0.2], roughness: 0.9 },
-  { baseColor: [0.62, 0.58, 0.5], roughness: 0.9 },
+  { baseColor: [0.26, 0.02, 0.015], roughness: 0.9 },
+  { baseColor: [0.17, 0.11, 0.06], roughness: 0.9 },
+  { baseColor: [0.025, 0.07, 0.17], roughness: 0.9 },
+  { baseColor: [0.42, 0.41, 0.4], roughness: 0.9 },
 ];
 
-/** An agent that picks a new place whenever it reaches one. */
-const Wanderer = defineComponent('Wanderer', {}, { requires: [NavAgent] });
+/** An agent that picks a new place whenever it reaches one, at the other end of its crowd's way. */
+const Wanderer = defineComponent('Wanderer', { end: field.integer(1) }, { requires: [NavAgent] });
 
 /** Spawns agents that wander, as soon as there is ground to walk on. */
-export function addCrowd(app: App, { count, around, radius }: CrowdOptions): void {
+export function addCrowd(app: App, { count, around, toward = around, radius }: CrowdOptions): void {
   const { world } = app;
   const navigation = world.resource(Navigation);
-  const within = Math.max(radius, Math.sqrt(count * SQUARE_METRES_EACH));
+  const area = count * SQUARE_METRES_EACH;
+  const within = Math.max(radius, Math.min(Math.sqrt(area), area / (2 * vec3.distance(around, toward))));
   const geometry = travellerMesh();
   const endedTrips = [world.reader(NavArrived), world.reader(NavFailed)];
-  let home: Vec3 | null | undefined;
+  let spawned = false;
   let seed = 0;
-  const somewhere = (): Vec3 | null => (home ? navigation.randomPoint(home, { seed: seed++, within }) : null);
 
-  app.addBackgroundWork('crowd', () => home === undefined);
+  /** A walkable point near the way, from 0 at its start to 1 at its end. */
+  function somewhere(share: number): Vec3 | null {
+    const onWay = navigation.nearestWalkable(vec3.lerp([0, 0, 0], around, toward, share));
+    return onWay && (navigation.randomPoint(onWay, { seed: seed++, within }) ?? onWay);
+  }
+
+  function spawnAgent(index: number): void {
+    const position = somewhere(index / count);
+    const target = somewhere(1);
+    if (!(position && target)) return;
+    world.spawn(
+      Transform({ position, rotation: lookAt(position, [target[0], position[1], target[2]]) }),
+      NavAgent({ target, speed: 3 + (index % 5) / 4, allowPartial: true }),
+      Mesh({ geometry, material: COATS[index % COATS.length] }),
+      Wanderer(),
+    );
+  }
+
+  app.addBackgroundWork('crowd', () => !spawned);
   app.addSystem('update', 'crowd', () => {
-    if (home === undefined && navigation.ready) {
-      home = navigation.nearestWalkable(around);
-      for (let i = 0; home && i < count; i++) {
-        world.spawn(
-          Transform({ position: somewhere() ?? home }),
-          NavAgent({ target: somewhere(), speed: 3 + (i % 5) / 4, allowPartial: true }),
-          Mesh({ geometry, material: COATS[i % COATS.length] }),
-          Wanderer(),
-        );
-      }
+    if (!spawned && navigation.ready) {
+      spawned = true;
+      for (let index = 0; index < count; index++) spawnAgent(index);
     }
     for (const trips of endedTrips) {
       for (const { agent } of trips.read()) {
-        if (world.has(agent, Wanderer)) world.set(agent, NavAgent, { target: somewhere() });
+        if (!world.has(agent, Wanderer)) continue;
+        const end = 1 - world.get(agent, Wanderer).end;
+        world.set(agent, Wanderer, { end });
+        world.set(agent, NavAgent, { target: somewhere(end) });
       }
     }
   });

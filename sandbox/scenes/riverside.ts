@@ -7,7 +7,7 @@ import { type Scattering, scatter } from './props/scatter.js';
 /** The cosine of the steepest slope that holds anything. */
 const STEEPEST = 0.82;
 /** River stones are greyer than the walls that they fell from. */
-const SILTED: Vec3 = [0.75, 1, 1.35];
+const SILTED: Vec3 = [0.62, 0.85, 1.25];
 
 /** Strews the canyon's floor with boulders and plants, most thickly round `eye`, and keeps them out of its way. */
 export function dressRiverside(world: World, field: HeightField, { river, waterLevel }: CanyonLayout, eye: Vec2): void {
@@ -21,7 +21,7 @@ export function dressRiverside(world: World, field: HeightField, { river, waterL
     };
   const stones = {
     shapes: [1, 2, 3, 4, 5].map(boulderShape),
-    material: rockMaterial({ waterLevel: waterLevel - 0.7 }),
+    material: rockMaterial({ waterLevel: waterLevel - 0.5 }),
     tint: SILTED,
   };
   const bushes = {
@@ -71,7 +71,7 @@ export function dressRiverside(world: World, field: HeightField, { river, waterL
       perClump: 10,
       clumpRadius: 2.5,
       size: [0.35, 1],
-      footing: between(0.45, 5, 4),
+      footing: between(0.25, 5, 4),
     },
   ];
   for (const [seed, scattering] of scatterings.entries()) scatter(world, { ...scattering, seed });

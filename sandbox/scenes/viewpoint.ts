@@ -1,4 +1,4 @@
-import type { HeightField, Vec3 } from 'scarp';
+import type { HeightField, Vec2, Vec3 } from 'scarp';
 import { extentOf, heightAt } from 'scarp/terrain';
 import { directionOf } from './stagecraft.js';
 
@@ -9,14 +9,19 @@ export interface Viewpoint {
   readonly bearing: number;
 }
 
-const CANDIDATES_A_SIDE = 56;
-const BEARINGS = 12;
+const CANDIDATES_A_SIDE = 96;
+/** Only this many of the most level places are tried in every direction. */
+const SHORTLIST = 240;
+const BEARINGS = 24;
+const FAN_DEGREES = [-36, -18, 0, 18, 36];
 const CLIFF_GRADE = 1;
-const GENTLE_GRADE = 0.3;
-/** Distances in cells: the foreground should be gentle, and cliffs should rise behind it. */
-const FOREGROUND = [-3, 0, 3, 6, 9];
-const BACKGROUND = [15, 20, 25, 30, 40, 50, 60, 75, 90];
-const FAN_DEGREES = [-25, 0, 25];
+/** Puddles form on ground about as level as this. */
+const LEVEL_GRADE = 0.08;
+/** Distances in cells: the foreground should be level, and cliffs should rise behind it. */
+const FOREGROUND = [1, 2, 4, 7];
+const BACKGROUND = Array.from({ length: 26 }, (_, step) => 10 * 1.17 ** step);
+/** The rise over run of the top of the picture. */
+const FRAME_TOP = 0.65;
 
 function gradeAt(field: HeightField, x: number, z: number): number {
   const [dx, dz] = field.cellSize;
@@ -25,42 +30,44 @@ function gradeAt(field: HeightField, x: number, z: number): number {
   return Math.hypot(alongX, alongZ);
 }
 
-/** From 0 to 1: gentle ground in front, with cliffs in sight above it and no holes. */
-function score(field: HeightField, { stand: [x, y, z], bearing }: Viewpoint): number {
-  let gentle = 0;
-  let scenery = 0;
-  for (const offset of FAN_DEGREES) {
-    const [east, , south] = directionOf(bearing + offset);
-    const place = (cells: number): [number, number] => [
-      x + east * cells * field.cellSize[0],
-      z + south * cells * field.cellSize[1],
-    ];
-    for (const cells of FOREGROUND) gentle += 1 / (1 + (gradeAt(field, ...place(cells)) / GENTLE_GRADE) ** 2) || 0;
-    let horizon = 0;
-    for (const cells of BACKGROUND) {
-      const rise = (heightAt(field, ...place(cells)) - y) / cells;
-      const grade = gradeAt(field, ...place(cells));
-      if (Number.isNaN(grade)) continue;
-      scenery += rise > horizon ? 0.1 + 0.9 * Math.min(1, grade / CLIFF_GRADE) ** 3 : 0.05;
-      horizon = Math.max(horizon, rise);
-    }
+/** From 0, steep or a hole, to 1. */
+const levelnessAt = (field: HeightField, [x, z]: Vec2): number =>
+  1 / (1 + (gradeAt(field, x, z) / LEVEL_GRADE) ** 2) || 0;
+
+/** How good one line of sight is: the height of the picture that cliffs fill, if level ground lies before them. */
+function scoreLine(field: HeightField, [x, y, z]: Vec3, bearing: number): number {
+  const [east, , south] = directionOf(bearing);
+  const [cell] = field.cellSize;
+  const place = (cells: number): Vec2 => [x + east * cells * cell, z + south * cells * cell];
+  let horizon = 0;
+  let scenery = 0.01;
+  for (const cells of BACKGROUND) {
+    const rise = Math.min((heightAt(field, ...place(cells)) - y) / (cells * cell), FRAME_TOP);
+    if (!(rise > horizon)) continue;
+    const rockiness = Math.min(gradeAt(field, ...place(cells)) / CLIFF_GRADE, 1) ** 3 || 0;
+    scenery += (rise - horizon) * (0.2 + 0.8 * rockiness);
+    horizon = rise;
   }
-  return (gentle / FOREGROUND.length / FAN_DEGREES.length) * (scenery / BACKGROUND.length / FAN_DEGREES.length);
+  const level = FOREGROUND.reduce((sum, cells) => sum + levelnessAt(field, place(cells)), 0);
+  // The root makes a view that is full from side to side beat one with a tall cliff beside the edge of the map.
+  return level * Math.sqrt(scenery);
 }
 
-/** Scouts any terrain for the best view of its cliffs from walkable ground. */
+/** Scouts any terrain for the best view of its cliffs from level ground. */
 export function findViewpoint(field: HeightField): Viewpoint {
   const { maxX, maxZ } = extentOf(field);
-  let best: Viewpoint = { stand: [maxX / 2, field.heights.find(Number.isFinite) ?? 0, maxZ / 2], bearing: 0 };
-  let bestScore = 0;
-  for (let candidate = 0; candidate < CANDIDATES_A_SIDE ** 2; candidate++) {
+  const places = Array.from({ length: CANDIDATES_A_SIDE ** 2 }, (_, candidate) => {
     const x = (maxX * ((candidate % CANDIDATES_A_SIDE) + 0.5)) / CANDIDATES_A_SIDE;
     const z = (maxZ * (Math.floor(candidate / CANDIDATES_A_SIDE) + 0.5)) / CANDIDATES_A_SIDE;
-    if (!(gradeAt(field, x, z) < 2 * GENTLE_GRADE)) continue;
-    for (let turn = 0; turn < BEARINGS; turn++) {
-      const viewpoint: Viewpoint = { stand: [x, heightAt(field, x, z), z], bearing: (360 * turn) / BEARINGS };
-      const merit = score(field, viewpoint);
-      if (merit > bestScore) [best, bestScore] = [viewpoint, merit];
+    return { x, z, levelness: levelnessAt(field, [x, z]) };
+  });
+  let best: Viewpoint = { stand: [maxX / 2, field.heights.find(Number.isFinite) ?? 0, maxZ / 2], bearing: 0 };
+  let bestScore = 0;
+  for (const { x, z } of places.sort((a, b) => b.levelness - a.levelness).slice(0, SHORTLIST)) {
+    const stand: Vec3 = [x, heightAt(field, x, z), z];
+    for (let bearing = 0; bearing < 360; bearing += 360 / BEARINGS) {
+      const score = FAN_DEGREES.reduce((sum, offset) => sum + scoreLine(field, stand, bearing + offset), 0);
+      if (score > bestScore && Number.isFinite(stand[1])) [best, bestScore] = [{ stand, bearing }, score];
     }
   }
   return best;

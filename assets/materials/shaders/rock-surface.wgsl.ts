@@ -7,6 +7,6 @@ ${rockWgsl(look, textured)}
 ${WET_WGSL}
 fn surface(input: SurfaceInput, base: Surface) -> Surface {
   let site = landSite(input);
-  return landFinish(input, base, landRock(site), landDampness(input, site, 0.0), 0.0);
+  return landFinish(input, base, landRock(site), landDampness(input, site, 0.0), -1.0);
 }
 `;

@@ -10,6 +10,7 @@ import { COMMON_WGSL, vec3Of } from './common.wgsl.js';
 const BUILT_IN_FACE = /* wgsl */ `
 const LAND_FACE_FREQUENCY = 13.0 / LAND_TILE;
 const LAND_GRAIN_FREQUENCY = 139.0 / LAND_TILE;
+const LAND_GRIT_FREQUENCY = 701.0 / LAND_TILE;
 
 fn landFace(site: LandSite, place: LandPlace) -> LandDetail {
   let face = landSignedAt(texture0, place, LAND_FACE_FREQUENCY);
@@ -19,10 +20,15 @@ fn landFace(site: LandSite, place: LandPlace) -> LandDetail {
     let grain = landSignedAt(texture0, place, LAND_GRAIN_FREQUENCY);
     // Up close the broad pattern is a blur, and the grain takes over from it.
     slope = slope * (1.0 - 0.55 * site.nearness) + 0.75 * site.nearness * grain.xy;
-    shade *= 1.0 + 0.55 * site.nearness * grain.z;
+    shade *= 1.0 + 0.8 * site.nearness * grain.z;
+  }
+  if (site.closeness > 0.0) {
+    let grit = site.closeness * landSignedAt(texture0, place, LAND_GRIT_FREQUENCY);
+    slope += 0.6 * grit.xy;
+    shade *= 1.0 + 0.7 * grit.z;
   }
   let stained = smoothstep(-0.1, 0.75, face.w + 0.45 * site.broad.x) * (1.0 - site.normal.y * site.normal.y);
-  return LandDetail(site.bedColor * shade * mix(vec3f(1.0), LAND_STAIN, stained), slope, face.z);
+  return LandDetail(site.bedColor * shade * mix(vec3f(1.0), LAND_STAIN, stained), slope, face.z, 0.0);
 }
 `;
 
@@ -30,7 +36,7 @@ const ARTIST_FACE = /* wgsl */ `
 fn landFace(site: LandSite, place: LandPlace) -> LandDetail {
   let color = landColorAt(texture0, place, parameters[0].z).rgb;
   let slope = ${MAX_SLOPE}.0 * landSignedAt(texture3, place, parameters[0].z).xy;
-  return LandDetail(color * (1.0 + 0.2 * site.bedTone), slope, 0.0);
+  return LandDetail(color * (1.0 + 0.2 * site.bedTone), slope, 0.0, 0.0);
 }
 `;
 
@@ -57,7 +63,9 @@ struct LandSite {
   broad: vec2f,
   bedTone: f32,
   bedColor: vec3f,
+  // From 0 to 1: how much the fine and the finest patterns show.
   nearness: f32,
+  closeness: f32,
 }
 
 // One projection of one layer.
@@ -65,6 +73,7 @@ struct LandDetail {
   color: vec3f,
   slope: vec2f,
   height: f32,
+  plants: f32,
 }
 
 struct LandLayer {
@@ -73,6 +82,8 @@ struct LandLayer {
   bump: vec3f,
   // From about -1 in cracks to 1 on stones.
   height: f32,
+  // The share that plants cover. They hold no film of water.
+  plants: f32,
 }
 
 fn landSite(input: SurfaceInput) -> LandSite {
@@ -91,6 +102,7 @@ fn landSite(input: SurfaceInput) -> LandSite {
   site.bedColor = mix(LAND_USUAL_BED, select(LAND_DARK_BED, LAND_PALE_BED, site.bedTone > 0.0), saturate(1.2 * abs(site.bedTone)));
   let pixel = sqrt(length(site.stepX) * length(site.stepY));
   site.nearness = 1.0 - smoothstep(LAND_NEAR_PIXEL, LAND_FAR_PIXEL, pixel);
+  site.closeness = 1.0 - smoothstep(LAND_NEAR_PIXEL, LAND_FAR_PIXEL, 5.0 * pixel);
   return site;
 }
 
@@ -102,7 +114,7 @@ fn landProjected(site: LandSite, plane: mat2x3f, weight: f32, sum: LandLayer) ->
     return sum;
   }
   let face = landFace(site, LandPlace(site.at * plane, site.stepX * plane, site.stepY * plane));
-  return LandLayer(sum.color + weight * face.color, sum.bump + weight * (plane * face.slope), sum.height + weight * face.height);
+  return LandLayer(sum.color + weight * face.color, sum.bump + weight * (plane * face.slope), sum.height + weight * face.height, 0.0);
 }
 
 // Triplanar. A projection that would stretch gets no weight at all, so most pixels read only one or two.

@@ -40,7 +40,7 @@ fn landGround(input: SurfaceInput, site: LandSite, patches: vec4f) -> LandDetail
   // Painted shrubs give far slopes their scale. Up close they would show as flat spots.
   let shrubs = saturate(1.5 * patches.w) * smoothstep(-0.45, 0.25, site.broad.x) * (1.0 - site.nearness) * (1.0 - flooded);
   let color = mix(mix(bare, grass, grassy), LAND_SHRUBS, shrubs * max(grassy, 1.0 - LAND_GRASS_COVER * LAND_GRASS_COVER));
-  return LandDetail(color * (1.0 + 0.6 * detail.z), 0.8 * detail.xy, detail.w);
+  return LandDetail(color * (1.0 + 0.6 * detail.z), 0.8 * detail.xy, detail.w, grassy);
 }
 `;
 
@@ -59,7 +59,8 @@ fn landPaved(input: SurfaceInput, site: LandSite, patches: vec4f, ground: LandDe
   let bare = smoothstep(0.0, 0.1, min(swept, 0.5) + 0.4 * slab.w);
   let color = mix(mix(LAND_USUAL_BED, LAND_SCREE, 0.5), LAND_SILT, 0.45) * (1.0 + 0.7 * slab.z + 0.3 * ground.height);
   let slope = 0.9 * landUnturned(slab.xy, LAND_PAVEMENT_REPEATS) + 0.2 * ground.slope;
-  return LandDetail(mix(ground.color, color, bare), mix(ground.slope, slope, bare), mix(ground.height, 1.6 * slab.w + 0.2 * ground.height, bare));
+  let height = mix(ground.height, 1.6 * slab.w + 0.2 * ground.height, bare);
+  return LandDetail(mix(ground.color, color, bare), mix(ground.slope, slope, bare), height, ground.plants * (1.0 - bare));
 }
 `;
 
@@ -68,7 +69,7 @@ fn landGround(input: SurfaceInput, site: LandSite, patches: vec4f) -> LandDetail
   let plan = landPlan(site.at, site.stepX, site.stepY);
   let color = landColorAt(texture1, plan, parameters[0].w).rgb;
   let slope = ${MAX_SLOPE}.0 * landSignedAt(texture3, plan, parameters[0].w).zw;
-  return LandDetail(color * (1.0 + 0.15 * patches.x + 0.1 * site.broad.x), slope, 0.0);
+  return LandDetail(color * (1.0 + 0.15 * patches.x + 0.1 * site.broad.x), slope, 0.0, 0.0);
 }
 `;
 
@@ -97,11 +98,12 @@ const LAND_LOOSE_COSINE = 0.8;
 const LAND_ROCK_COSINE = 0.71;
 
 // Water stands on level ground, in the lowest spots first. Stones break its surface, which roughens its edge.
-fn landPuddle(input: SurfaceInput, patches: vec4f, height: f32) -> f32 {
-  let rain = mix(-1.6, -0.05, sqrt(parameters[0].x)) + 1.2 * parameters[0].x * input.uv.y;
+// The depth is positive in a puddle, and has no unit.
+fn landPuddleDepth(input: SurfaceInput, patches: vec4f, height: f32) -> f32 {
+  let rain = mix(-1.3, 0.22, sqrt(parameters[0].x)) + 0.9 * parameters[0].x * input.uv.y;
   let seepage = 0.4 - 1.15 * sqrt(max(landAboveWater(input), 0.0));
-  let depth = max(rain, seepage) - 0.6 * patches.x - 0.4 * height;
-  return smoothstep(0.0, 0.06, depth) * smoothstep(0.985, 0.996, input.normal.y);
+  let runOff = 3.0 * (1.0 - smoothstep(0.975, 0.997, input.normal.y));
+  return max(rain, seepage) - 0.4 * patches.x - 0.6 * height - runOff;
 }
 
 fn surface(input: SurfaceInput, base: Surface) -> Surface {
@@ -115,15 +117,18 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   if (rocky < 1.0) {
     var ground = landGround(input, site, patches);
     ${paved ? 'ground = landPaved(input, site, patches, ground);' : ''}
-    layer = LandLayer(ground.color, vec3f(ground.slope.x, 0.0, ground.slope.y), ground.height);
+    layer = LandLayer(ground.color, vec3f(ground.slope.x, 0.0, ground.slope.y), ground.height, ground.plants);
   }
   if (rocky > 0.0) {
     let rock = landRock(site);
     // Whichever layer stands higher wins, so the border is ragged instead of blurred.
     let share = smoothstep(0.25, 0.75, rocky + 3.0 * rocky * (1.0 - rocky) * (rock.height - layer.height));
-    layer = LandLayer(mix(layer.color, rock.color, share), mix(layer.bump, rock.bump, share), mix(layer.height, rock.height, share));
+    layer.color = mix(layer.color, rock.color, share);
+    layer.bump = mix(layer.bump, rock.bump, share);
+    layer.height = mix(layer.height, rock.height, share);
+    layer.plants *= 1.0 - share;
   }
-  var finished = landFinish(input, base, layer, landDampness(input, site, hollowness), landPuddle(input, patches, layer.height));
+  var finished = landFinish(input, base, layer, landDampness(input, site, hollowness), landPuddleDepth(input, patches, layer.height));
   finished.occlusion *= 1.0 - input.uv.x;
   return finished;
 }

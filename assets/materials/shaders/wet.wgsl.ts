@@ -1,7 +1,8 @@
 /** Defines `landFinish`, which wets a layer and makes it the surface. */
 export const WET_WGSL = /* wgsl */ `
 const LAND_DRY_ROUGHNESS = 0.88;
-const LAND_WET_ROUGHNESS = 0.2;
+const LAND_WET_ROUGHNESS = 0.18;
+const LAND_MUD = vec3f(0.1, 0.085, 0.06);
 // Metres above open water that stay wet.
 const LAND_SHORE_BAND = 0.9;
 
@@ -18,13 +19,19 @@ fn landDampness(input: SurfaceInput, site: LandSite, hollowness: f32) -> f32 {
   return max(rain, 1.0 - smoothstep(0.55, 1.0, landAboveWater(input) + 0.3 * site.broad.x));
 }
 
-// Water darkens what it soaks, fills the smallest bumps, and where it stands hides them all (Lagarde 2013).
-fn landFinish(input: SurfaceInput, base: Surface, layer: LandLayer, dampness: f32, puddle: f32) -> Surface {
-  let wet = max(dampness, puddle);
-  let film = smoothstep(0.35, 1.0, wet);
-  let bump = (layer.bump - input.normal * dot(layer.bump, input.normal)) * (1.0 - 0.55 * film);
+// Water darkens what it soaks, fills the smallest bumps, and where it stands hides them all.
+fn landFinish(input: SurfaceInput, base: Surface, layer: LandLayer, dampness: f32, puddleDepth: f32) -> Surface {
+  let puddle = smoothstep(0.0, 0.04, puddleDepth);
+  let margin = smoothstep(-0.16, -0.02, puddleDepth);
+  let wet = max(dampness, margin);
+  let plants = layer.plants * (1.0 - margin);
+  // A film runs thin on a slope.
+  let film = smoothstep(0.35, 1.0, wet) * (1.0 - plants) * mix(0.72, 1.0, smoothstep(0.88, 1.0, input.normal.y));
+  let bump = (layer.bump - input.normal * dot(layer.bump, input.normal)) * (1.0 - 0.5 * film * film);
+  let color = mix(layer.color, LAND_MUD, layer.plants * margin) * input.color.rgb;
   var finished = base;
-  finished.baseColor = layer.color * input.color.rgb * mix(vec3f(1.0), LAND_WET_DARKENING, saturate(1.5 * wet));
+  finished.baseColor = color * mix(vec3f(1.0), LAND_WET_DARKENING, saturate(1.5 * wet) * (1.0 - 0.7 * plants));
+  finished.baseColor *= 1.0 - 0.5 * smoothstep(0.0, 0.3, puddleDepth);
   finished.normal = mix(normalize(input.normal - bump), LAND_UP, puddle);
   let roughness = mix(LAND_DRY_ROUGHNESS, LAND_WET_ROUGHNESS + 0.15 * saturate(layer.height), film);
   finished.roughness = mix(roughness, LAND_MIRROR_ROUGHNESS, puddle);

@@ -6,7 +6,7 @@ export const FOLIAGE: Material = { name: 'foliage', roughness: 0.9 };
 
 const BARK: Vec3 = [0.07, 0.05, 0.035];
 const LEAF: Vec3 = [0.13, 0.17, 0.04];
-const STRAW: Vec3 = [0.3, 0.27, 0.09];
+const STRAW: Vec3 = [0.17, 0.17, 0.05];
 /** Each level of detail keeps this share of the pieces, and enlarges them to cover as much. */
 const THINNING = [1, 1 / 4, 1 / 16, 1 / 48];
 
