@@ -13,8 +13,6 @@ export interface Failure {
   readonly retryAtMs: number;
 }
 
-/** The guess for a root that has not been built: one bare terrain mesh. */
-const ROOT_BYTES = 250_000;
 const NO_CHILDREN: readonly ChunkNode[] = [];
 
 /** One square of the quadtree. What is learnt of it outlives its geometry, so that plans settle instead of cycling. */
@@ -101,6 +99,6 @@ export class ChunkNode {
     const { minX, minZ, maxX, maxZ } = this.region;
     const [low, high] = parent ? [parent.info.box.min[1], parent.info.box.max[1]] : this.#source.heightRange;
     const box: Box = { min: [minX, low, minZ], max: [maxX, high, maxZ] };
-    return { box, error: 0, quadrants: [], bytes: parent?.info.bytes ?? ROOT_BYTES };
+    return { box, error: 0, quadrants: [], bytes: parent?.info.bytes ?? 0 };
   }
 }
