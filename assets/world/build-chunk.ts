@@ -1,23 +1,15 @@
-import type { Region, Vec3 } from '../../engine/math/types.js';
-import { type CliffLayout, cliffMask, cliffReach, dressTerrain } from '../cliffs/index.js';
+import type { Vec3 } from '../../engine/math/types.js';
+import { type CliffLayout, cliffMask, dressTerrain } from '../cliffs/index.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { latticeError, latticeOf } from '../terrain/lattice.js';
-import { EVERYWHERE, grownBy, overlaps } from '../terrain/regions.js';
+import { EVERYWHERE, overlaps } from '../terrain/regions.js';
 import { heightRangeIn, readWindow, regionAround, type SampleWindow, windowIn } from '../terrain/window.js';
 import { artOf, nameArt } from './art.js';
 import { type Box, boxAround, boxOfInstances, boxOfTriangles, movedBy } from './bounds.js';
 import { bytesOf, type Chunk, type ChunkContent } from './chunk.js';
 import { type ChunkAddress, childOf, quadrantsOf, regionOf, strideOf, windowOf } from './grid.js';
+import { cliffInputsOf, toleranceAt, type WorldRecipe } from './recipe.js';
 import { meshTerrain } from './terrain-mesh.js';
-
-/** Everything that chunks are built from. */
-export interface WorldRecipe {
-  readonly field: HeightField;
-  readonly layout: CliffLayout;
-}
-
-/** Above level 0, cliffs may stray by this share of the chunk's side. */
-const TOLERANCE_SHARE = 1 / 100;
 
 /** The one chunk builder, for live workers and the baker. A chunk depends on its address and the recipe alone. */
 export async function buildChunk(recipe: WorldRecipe, address: ChunkAddress): Promise<Chunk> {
@@ -30,9 +22,8 @@ export async function buildChunk(recipe: WorldRecipe, address: ChunkAddress): Pr
   const origin: Vec3 = [Math.round(region.minX), Math.round(ground.min[1]), Math.round(region.minZ)];
 
   const lattice = latticeOf(field, window, step);
-  const dressed = mayHaveCliffs(recipe, region, step);
-  const side = Math.max(region.maxX - region.minX, region.maxZ - region.minZ);
-  const tolerance = dressed && address.level > 0 ? side * TOLERANCE_SHARE : 0;
+  const dressed = mayHaveCliffs(recipe, address);
+  const tolerance = dressed ? toleranceAt(field, address.level) : 0;
   const dressings = dressed ? await dressTerrain(field, { layout, region, origin, step, tolerance, skirts: true }) : [];
   const content = { origin, terrain: meshTerrain(field, lattice, origin), ...nameArt(layout, dressings) };
 
@@ -68,10 +59,11 @@ function hasGround({ width, heights }: HeightField, { column, row, columns, rows
 }
 
 /** A coarse chunk is too wide to search, so any style that reaches it counts. */
-function mayHaveCliffs(recipe: WorldRecipe, region: Region, step: number): boolean {
-  const near = grownBy(region, cliffReach(recipe.field, recipe.layout, step));
-  if (!recipe.layout.some((area) => area.style && overlaps(area.region ?? EVERYWHERE, near))) return false;
-  return step > 1 || cliffsIn(recipe, windowIn(recipe.field, near)).includes(1);
+function mayHaveCliffs(recipe: WorldRecipe, address: ChunkAddress): boolean {
+  const { field, layout } = recipe;
+  const near = cliffInputsOf(recipe, address);
+  if (!layout.some((area) => area.style && overlaps(area.region ?? EVERYWHERE, near))) return false;
+  return strideOf(field, address.level) > 1 || cliffsIn(recipe, windowIn(field, near)).includes(1);
 }
 
 function boxOfGround(field: HeightField, window: SampleWindow): Box {

@@ -35,7 +35,7 @@ export class Palette {
   terrain(): Material {
     const { material, wetness, waterLevel, heightRange, mainRock } = this.#look;
     const palette = paletteOf(mainRock);
-    this.#terrain ??= material ?? terrainMaterial({ palette, wetness, waterLevel, heightRange });
+    this.#terrain ??= material ?? terrainMaterial({ palette, rock: mainRock, wetness, waterLevel, heightRange });
     return this.#terrain;
   }
 

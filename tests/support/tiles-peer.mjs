@@ -9,7 +9,7 @@ function imitateBrowser(url) {
   globalThis.window ??= { location: { href: url } };
   globalThis.ProgressEvent ??= class {};
   globalThis.requestAnimationFrame ??= (callback) => setImmediate(callback);
-  globalThis.cancelAnimationFrame ??= clearImmediate;
+  globalThis.cancelAnimationFrame ??= (handle) => typeof handle === 'object' && clearImmediate(handle);
 }
 
 /** The camera is placed in Scarp's coordinates: the tileset is turned from z up to y up, as any three.js scene does. */

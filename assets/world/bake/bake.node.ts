@@ -74,14 +74,15 @@ export async function bakeWorld(field: HeightField, options: BakeOptions): Promi
 
   const folder = new WorldFolder(out, existing);
   const artStore = new ArtStore(folder);
-  const art = await artStore.store(artOf(layout));
+  const library = artOf(layout);
+  const art = await artStore.store(library);
   const mainRock = mainRockOf(layout);
   const exponent = exponentFor(field, heightRange);
   const { width, height, cellSize, heightStep } = field;
   const { version } = createRequire(import.meta.url)('scarp/package.json');
   const order: BakeOrder = {
     recipe: { field: sharedCopyOf(field), layout },
-    encoding: { exponent, storedArt: art, standIns: standInsFor(mainRock ?? 'granite') },
+    encoding: { exponent, art: library, storedArt: art, standIns: standInsFor(mainRock ?? 'granite') },
     digests: digestBlocks(field),
     common: JSON.stringify([version, FORMAT_VERSION, width, height, cellSize, heightStep, exponent]),
     folder: out,

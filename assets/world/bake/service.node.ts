@@ -2,11 +2,10 @@ import type { Region } from '../../../engine/math/types.js';
 import { cliffFingerprint, cliffReach } from '../../cliffs/index.js';
 import { grownBy } from '../../terrain/regions.js';
 import { readWindow, regionAround, type SampleWindow } from '../../terrain/window.js';
-import { artOf } from '../art.js';
-import { buildChunk, cliffsIn, type WorldRecipe } from '../build-chunk.js';
+import { buildChunk, cliffsIn } from '../build-chunk.js';
 import type { ChunkInfo } from '../chunk.js';
 import { type ChunkAddress, childOf, nameOf, regionOf, strideOf } from '../grid.js';
-import { heightInputsOf } from '../reach.js';
+import { heightInputsOf, type WorldRecipe } from '../recipe.js';
 import { unpackGlb } from '../tileset/gltf.js';
 import { type Encoding, encodeChunk, encodeGroundPage } from './encode.js';
 import { keyOf, WorldFolder } from './folder.node.js';
@@ -15,7 +14,7 @@ import { digestsIn } from './height-digests.js';
 /** What every worker of a bake is told first. */
 export interface BakeOrder {
   readonly recipe: WorldRecipe;
-  readonly encoding: Omit<Encoding, 'art'>;
+  readonly encoding: Encoding;
   readonly digests: Uint32Array;
   /** Whatever changes every file when it changes, such as the version of Scarp. */
   readonly common: string;
@@ -33,7 +32,6 @@ export interface BakedChunk {
 /** A worker that builds, encodes and writes files, so that no geometry passes through the main thread. */
 export function createBakeService() {
   let order: BakeOrder;
-  let encoding: Encoding;
   let folder: WorldFolder;
 
   /** The key of a file that covers `region` at a stride, from its styles and the heights of `inputs`. */
@@ -48,7 +46,7 @@ export function createBakeService() {
 
   /** A chunk whose terrain is in full detail brings its descendants, since only building it tells whether it has any. */
   async function bakeChunk(address: ChunkAddress): Promise<BakedChunk[]> {
-    const { recipe } = order;
+    const { recipe, encoding } = order;
     const stride = strideOf(recipe.field, address.level);
     const sources = keyFor(regionOf(recipe.field, address), stride, heightInputsOf(recipe, address));
     const key = keyOf(sources, JSON.stringify(encoding.standIns));
@@ -68,7 +66,7 @@ export function createBakeService() {
     const key = keyFor(region, 1, grownBy(region, cliffReach(field, layout)));
     const { name } = await folder.keep(`ground/${window.column}-${window.row}.${key}`, 'bin', () => {
       const page = { heights: readWindow(field.heights, field.width, window), cliffs: cliffsIn(order.recipe, window) };
-      return encodeGroundPage(page, encoding.exponent);
+      return encodeGroundPage(page, order.encoding.exponent);
     });
     return name;
   }
@@ -76,7 +74,6 @@ export function createBakeService() {
   return {
     begin(given: BakeOrder): void {
       order = given;
-      encoding = { ...given.encoding, art: artOf(given.recipe.layout) };
       folder = new WorldFolder(given.folder, given.existing);
     },
     bakeChunk,

@@ -1,14 +1,17 @@
+import type { Vec3 } from '../../../engine/math/types.js';
 import type { CliffLayout } from '../../cliffs/index.js';
 import { encodePng } from '../../formats/images/encode-png.js';
 import type { InstanceShape } from '../../geometry/instances.js';
 import type { Material, Pixels } from '../../geometry/material.js';
-import { rockMaterial, terrainMaterial } from '../../materials/index.js';
+import { PALETTES, ROCKS } from '../../materials/looks.js';
 import { type ArtLibrary, paletteOf, ROCK_KINDS, type RockKind } from '../chunk.js';
 import type { StoredArt } from '../tileset/manifest.js';
 import { type ArtPlace, encodeLayout } from '../tileset/stored-layout.js';
 import type { Encoding } from './encode.js';
 import { keyOf, type WorldFolder } from './folder.node.js';
 import type { StoredMaterial } from './gltf-materials.js';
+
+const STAND_IN_ROUGHNESS = 0.9;
 
 /** Writes a world's shapes and images, each once however many styles use it. */
 export class ArtStore {
@@ -85,7 +88,7 @@ export class ArtStore {
 }
 
 export function standInsFor(mainRock: RockKind): Encoding['standIns'] {
-  const flat = ({ name, baseColor, roughness }: Material): StoredMaterial => ({ name, baseColor, roughness });
-  const rocks = ROCK_KINDS.map((kind) => [kind, flat(rockMaterial({ kind }))]);
-  return { ...Object.fromEntries(rocks), terrain: flat(terrainMaterial({ palette: paletteOf(mainRock) })) };
+  const flat = (name: string, baseColor: Vec3): StoredMaterial => ({ name, baseColor, roughness: STAND_IN_ROUGHNESS });
+  const rocks = ROCK_KINDS.map((kind) => [kind, flat(kind, ROCKS[kind].beds[1])]);
+  return { ...Object.fromEntries(rocks), terrain: flat('terrain', PALETTES[paletteOf(mainRock)].soil) };
 }

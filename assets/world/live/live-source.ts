@@ -2,7 +2,7 @@ import type { Region, Vec2 } from '../../../engine/math/types.js';
 import type { WorkerClient } from '../../../engine/workers/client.js';
 import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
-import { type CliffLayout, type CliffStyle, cliffReach } from '../../cliffs/index.js';
+import { type CliffLayout, cliffReach } from '../../cliffs/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { EVERYWHERE, grownBy, overlaps } from '../../terrain/regions.js';
 import {
@@ -13,14 +13,13 @@ import {
   wholeWindow,
   writeWindow,
 } from '../../terrain/window.js';
-import { artOf, mainRockOf } from '../art.js';
-import type { WorldRecipe } from '../build-chunk.js';
+import { mainRockOf } from '../art.js';
 import type { ArtLibrary, Chunk, LoadedContent, RockKind } from '../chunk.js';
 import type { ChunkSource, WorldGround } from '../chunk-source.js';
 import { type CliffArea, located } from '../cliff-areas.js';
 import { type ChunkAddress, childOf, nameOf, quadrantsOf, rootOf } from '../grid.js';
-import { cliffInputsOf, heightInputsOf } from '../reach.js';
-import type { FieldOrder, LiveService } from './service.js';
+import { cliffInputsOf, heightInputsOf, type WorldRecipe } from '../recipe.js';
+import type { FieldOrder, LiveService, LoadedStyle } from './service.js';
 
 const WORKER: WorkerSource = {
   name: 'chunks',
@@ -32,6 +31,8 @@ const WORKER: WorkerSource = {
 const JOBS_PER_WORKER = 2;
 /** Cliffs are found in squares of this many samples, so that chunks are built in between. */
 const PAGE_SAMPLES = 512;
+
+type LoadedArea = CliffLayout[number] & { readonly art: ArtLibrary };
 
 /** What an edit makes out of date. */
 export interface Edit {
@@ -47,10 +48,10 @@ export class LiveSource implements ChunkSource {
   readonly #started = new Set<WorkerClient<LiveService>>();
   #recipe!: WorldRecipe;
   #art: ArtLibrary = {};
-  /** For a baked world: the layout that it was baked with, and the chunks that no longer match their files. */
-  #baked: { readonly layout: CliffLayout; readonly edited: Set<string> } | undefined;
+  /** For a baked world: what it was baked with, and the chunks that no longer match their files. */
+  #baked: { readonly layout: CliffLayout; readonly art: ArtLibrary; readonly edited: Set<string> } | undefined;
   /** The styles of the current layout, by their settings. */
-  #styles = new Map<string, Promise<CliffStyle>>();
+  #styles = new Map<string, Promise<LoadedStyle>>();
 
   constructor(options: Omit<PoolOptions<LiveService>, 'onStart'>) {
     const onStart = (worker: WorkerClient<LiveService>): void => {
@@ -73,7 +74,7 @@ export class LiveSource implements ChunkSource {
   adopt(recipe: WorldRecipe, art: ArtLibrary): void {
     this.#recipe = recipe;
     this.#art = art;
-    this.#baked = { layout: recipe.layout, edited: new Set() };
+    this.#baked = { layout: recipe.layout, art, edited: new Set() };
   }
 
   hasEdited(address: ChunkAddress): boolean {
@@ -117,29 +118,35 @@ export class LiveSource implements ChunkSource {
   }
 
   /** Loads the areas' styles, or takes them from the last call. */
-  loadLayout(areas: readonly CliffArea[]): Promise<CliffLayout> {
+  loadLayout(areas: readonly CliffArea[]): Promise<LoadedArea[]> {
     const known = this.#styles;
-    const styles = new Map<string, Promise<CliffStyle>>();
+    const styles = new Map<string, Promise<LoadedStyle>>();
     this.#styles = styles;
     return Promise.all(
       areas.map(async ({ region, style: spec }) => {
-        if (!spec) return { region, style: null };
+        if (!spec) return { region, style: null, art: {} };
         const key = JSON.stringify(spec);
         const style = styles.get(key) ?? known.get(key) ?? this.#pool.idlest.call('loadStyle', located(spec));
         styles.set(key, style);
         style.catch(() => styles.delete(key));
-        return { region, style: await style };
+        return { region, ...(await style) };
       }),
     );
   }
 
-  setLayout(areas: CliffLayout): Edit {
-    const layout = withoutHidden([...(this.#baked?.layout ?? []), ...areas]);
+  setLayout(areas: readonly LoadedArea[]): Edit {
+    const layout = withoutHidden([
+      ...(this.#baked?.layout ?? []),
+      ...areas.map(({ region, style }) => ({ region, style })),
+    ]);
     const before = this.#recipe;
     const after = { ...before, layout };
     this.#recipe = after;
     // Art that stays keeps its object, so that old and new chunks are still drawn together.
-    this.#art = Object.fromEntries(Object.entries(artOf(layout)).map(([name, art]) => [name, this.#art[name] ?? art]));
+    const named = [this.#baked?.art ?? {}, ...areas.map(({ art }) => art)].flatMap((library) =>
+      Object.entries(library),
+    );
+    this.#art = Object.fromEntries(named.map(([name, art]) => [name, this.#art[name] ?? art]));
     for (const worker of this.#started) this.#tell(worker.call('setLayout', layout));
 
     const changed = differences(before.layout, layout);

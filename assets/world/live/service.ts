@@ -2,14 +2,17 @@ import { readBytes } from '#platform/engine/io/read';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import { transferred } from '../../../engine/workers/transfer.js';
-import { type CliffLayout, type CliffStyleSpec, loadCliffStyle } from '../../cliffs/index.js';
+import { type CliffLayout, type CliffStyle, type CliffStyleSpec, loadCliffStyle } from '../../cliffs/index.js';
 import { type HeightmapOptions, readHeightmap } from '../../formats/heightmaps/read-heightmap.js';
 import { type GenerateOptions, generateTerrain } from '../../terrain/generate/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
 import { type SampleWindow, writeWindow } from '../../terrain/window.js';
-import { buildChunk, cliffsIn, type WorldRecipe } from '../build-chunk.js';
+import { artOf } from '../art.js';
+import { buildChunk, cliffsIn } from '../build-chunk.js';
+import type { ArtLibrary } from '../chunk.js';
 import type { ChunkAddress } from '../grid.js';
+import type { WorldRecipe } from '../recipe.js';
 
 /** Where a live world's heights come from. */
 export type FieldOrder =
@@ -21,6 +24,11 @@ export interface OpenedField {
   readonly field: HeightField;
   readonly heightRange: Vec2;
   readonly warnings: readonly string[];
+}
+
+export interface LoadedStyle {
+  readonly style: CliffStyle;
+  readonly art: ArtLibrary;
 }
 
 async function fieldOf(order: FieldOrder, onWarning: (message: string) => void): Promise<HeightField> {
@@ -43,7 +51,11 @@ export function createLiveService() {
       const heightRange = checkedRange(field, 'name' in order ? order.name : 'The terrain');
       return transferred<OpenedField>({ field, heightRange, warnings });
     },
-    loadStyle: (spec: CliffStyleSpec) => loadCliffStyle(spec),
+    /** It brings the style's art too, since generating the built-in rocks would stall the main thread. */
+    async loadStyle(spec: CliffStyleSpec): Promise<LoadedStyle> {
+      const style = await loadCliffStyle(spec);
+      return { style, art: artOf([{ style }]) };
+    },
     setRecipe(given: WorldRecipe): void {
       held = given;
     },

@@ -13,9 +13,9 @@ import { serveFolder } from '../../support/file-server.mjs';
 import { openInPeer } from '../../support/tiles-peer.mjs';
 import { butte, fieldOf, hills } from '../../support/worlds.js';
 
-const [WIDTH, HEIGHT] = [321, 97];
+const [WIDTH, HEIGHT] = [321, 49];
 const twoButtes = (x, z) => butte(x, z) + butte(x - 1024, z) - hills(x - 1024, z);
-const raised = (x, z) => twoButtes(x, z) + (x === 640 && z === 360 ? 1 : 0);
+const raised = (x, z) => twoButtes(x, z) + (x === 1276 && z === 188 ? 1 : 0);
 const home = mkdtempSync(join(tmpdir(), 'scarp-test-'));
 const baked = join(home, 'world');
 let first: { built: number; reused: number };
@@ -165,8 +165,8 @@ test("a change to one region's style, or to part of a mask, rebuilds only the ch
   const leavesAfter = async (eastSeed, westShade) => {
     const data = new Uint8Array(4 * 32).fill(255).fill(westShade, 4 * 2, 4 * 3 - 1);
     writeFileSync(join(art, 'mask.png'), encodePng({ width: 32, height: 1, data }));
-    const west = await loadCliffStyle({ method: 'stack', mask: join(art, 'mask.png') });
-    const east = await loadCliffStyle({ method: 'stack', seed: eastSeed });
+    const west = await loadCliffStyle({ mask: join(art, 'mask.png') });
+    const east = await loadCliffStyle({ seed: eastSeed });
     const region = { minX: 1000, minZ: 0, maxX: 1280, maxZ: 400 };
     await bakeWorld(field, { out, workers: 1, layout: [{ style: west }, { region, style: east }] });
     return ['0-0-0', '0-8-0'].map((leaf) => readdirSync(join(out, 'chunks')).find((name) => name.startsWith(leaf)));

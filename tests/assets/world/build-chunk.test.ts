@@ -3,7 +3,7 @@ import { INSTANCE, seededRandom } from 'scarp';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { expect, test } from 'vitest';
 import { buildChunk } from '../../../assets/world/build-chunk.js';
-import { heightInputsOf } from '../../../assets/world/reach.js';
+import { heightInputsOf } from '../../../assets/world/recipe.js';
 import { butte, fieldOf, heightsThrough, hills } from '../../support/worlds.js';
 
 const bare = (field, level, x, z) => buildChunk({ field, layout: [] }, { level, x, z });

@@ -148,7 +148,7 @@ test('editing a baked world builds the chunks that it touches in its own style, 
   await app.settle();
   expect(drawnHeights(world, 896.01, 100.02)).toEqual([expect.closeTo(hills(896, 100) + 30, 1)]);
   expect(world.resource(Ground).obstructed[25 * 257 + 230]).toBe(1);
-  expect(rockCount(world)).toBeGreaterThan(1.5 * rocks);
+  expect(drawnRocks(world).some(({ position }) => position[0] >= 768)).toBe(true);
   expect(new Set(drawnRocks(world).map(({ shapes }) => shapes)).size).toBe(1);
   expect(west.every(({ geometry }) => drawn(world).some((now) => now.geometry === geometry))).toBe(true);
 

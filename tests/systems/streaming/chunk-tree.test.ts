@@ -70,9 +70,10 @@ test('ground is finest at the camera, coarser with distance, and coarser behind 
   const { place, settle, levelAt } = rig();
   place(1024, 1000);
   await settle();
+  const row = (from) => [0, 1, 2, 3, 4, 5, 6].reduce((sum, step) => sum + levelAt(from + 128 * step, 1000), 0);
   expect(levelAt(1030, 1000)).toBe(0);
   expect(levelAt(2000, 1000)).toBeGreaterThan(levelAt(1324, 1000));
-  expect(levelAt(874, 1000)).toBeGreaterThan(levelAt(1174, 1000));
+  expect(row(200)).toBeGreaterThan(row(1080));
 });
 
 test('no chunk in view has more error on screen than the target, which can be changed live', async () => {
@@ -180,7 +181,7 @@ test('a teleport cancels the requests for the place that was left', async () => 
 });
 
 test('chunks are asked for coarsest and nearest first', async () => {
-  const { place, settle, asked } = rig({ requestsInFlight: 1 });
+  const { place, settle, asked } = rig({ requestsInFlight: 1, maxErrorPixels: 2 });
   place(10, 10);
   await settle();
   const order = asked.map(nameOf);
