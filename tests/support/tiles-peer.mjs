@@ -1,10 +1,12 @@
 // 3d-tiles-renderer with three.js, in Node and without a GPU, as a second reader of baked worlds.
 import { TilesRenderer } from '3d-tiles-renderer/three';
-import { LoadingManager, PerspectiveCamera } from 'three';
+import { Cache, LoadingManager, PerspectiveCamera } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 function imitateBrowser(url) {
+  // A browser would cache the file of rocks that all chunks share.
+  Cache.enabled = true;
   globalThis.self ??= globalThis;
   globalThis.window ??= { location: { href: url } };
   globalThis.ProgressEvent ??= class {};

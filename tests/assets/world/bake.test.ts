@@ -149,8 +149,9 @@ test("an edit rebuilds only the chunks near it, repairs damage, and deletes noth
     'cut off',
   );
   const map = heightmap(raised);
-  const { built, reused } = await bake(map, folder);
-  expect(built).toBeLessThan(reused);
+  const west = chunks.filter((name) => /^0-[0-4]-/.test(name));
+  expect((await bake(map, folder)).reused).toBeGreaterThanOrEqual(west.length - 1);
+  expect(readdirSync(join(folder, 'chunks'))).toEqual(expect.arrayContaining(west));
 
   const fresh = scratchFolder();
   await bake(map, fresh);

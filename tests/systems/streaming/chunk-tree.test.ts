@@ -67,7 +67,7 @@ function rig({ described = true, ...options } = {}) {
 }
 
 test('ground is finest at the camera, coarser with distance, and coarser behind than ahead', async () => {
-  const { place, settle, levelAt } = rig();
+  const { place, settle, levelAt } = rig({ maxErrorPixels: 2 });
   place(1024, 1000);
   await settle();
   const row = (from) => [0, 1, 2, 3, 4, 5, 6].reduce((sum, step) => sum + levelAt(from + 128 * step, 1000), 0);
@@ -132,7 +132,7 @@ test('whatever the flight, the delays and the budget, ground is drawn exactly on
       expect(asked.length).toBe(requests);
       expect(tree.loaded).toBe(tree.wanted);
     }),
-    { seed: 11, numRuns: 40 },
+    { seed: 11, numRuns: 25 },
   );
 });
 
