@@ -7,7 +7,7 @@ export type { HeightField } from './assets/terrain/height-field.js';
 export { Camera, CameraCut, Viewport } from './components/camera.js';
 export { FlyCamera, OrbitCamera } from './components/camera-rigs.js';
 export { CliffPatch } from './components/cliff-patch.js';
-export { Ground, GroundChanged, SceneryChanged } from './components/ground.js';
+export { Ground, GroundChanged, GroundPart, SceneryChanged } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
 export { AreaLight, DirectionalLight, PointLight, SpotLight } from './components/lights.js';
 export { InstancedMesh, Mesh } from './components/mesh.js';

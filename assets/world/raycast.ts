@@ -26,7 +26,8 @@ function runBoxesOf(mesh: MeshData): Box[] {
   return boxes;
 }
 
-function meetMesh(mesh: MeshData, ray: Required<Ray>): Meeting | null {
+/** The normal that it gives is not of unit length. */
+export function meetMesh(mesh: MeshData, ray: Required<Ray>): Meeting | null {
   const { positions, indices } = mesh;
   let distance = Infinity;
   let nearest = -1;

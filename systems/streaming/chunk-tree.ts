@@ -11,7 +11,7 @@ import { ChunkFailed } from './events.js';
 import { Loader } from './loader.js';
 import type { Palette } from './palette.js';
 import { Plan } from './plan.js';
-import { Scenery } from './scenery.js';
+import { Scenery, type SpawnedChunk } from './scenery.js';
 import type { StreamingSettings } from './settings.js';
 import type { Viewpoint } from './viewpoint.js';
 
@@ -106,6 +106,14 @@ export class ChunkTree {
       throw new ScarpError('limit', `The region does not fit in ${this.#settings.residentBytes} bytes. ${fix}`);
     }
     return node.children.reduce((shown, child) => this.showsInFull(region, child) && shown, node.ready);
+  }
+
+  /** Adds the finest chunks of a region to `found`. Returns whether all are loaded. */
+  collectFinest(region: Region, found: SpawnedChunk[], node = this.#root): boolean {
+    if (!overlaps(region, node.region)) return true;
+    if (!node.spawned) return false;
+    if (node.children.length === 0) found.push(node.spawned);
+    return node.children.every((child) => this.collectFinest(region, found, child));
   }
 
   readonly #announce = ({ info: { box } }: ChunkNode): void => {

@@ -1,3 +1,4 @@
+import { GroundDetail } from '../../components/ground.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { type StreamingSettings, settingsFrom } from './settings.js';
 import { Streamer, Streaming } from './streamer.js';
@@ -14,6 +15,7 @@ export function streaming({ workers, ...settings }: StreamingOptions = {}): Plug
     setup(app) {
       const streamer = new Streamer(app, settingsFrom(settings), workers);
       app.world.setResource(Streaming, streamer);
+      app.world.resource(GroundDetail).source = streamer;
       app.addSystem('late', 'streaming', ({ realDt }) => streamer.update(realDt));
       app.addBackgroundWork('streaming', () => streamer.busy);
       app.onDispose(() => streamer.dispose());

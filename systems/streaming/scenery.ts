@@ -2,6 +2,7 @@ import { instanceCount } from '../../assets/geometry/instances.js';
 import type { Material } from '../../assets/geometry/material.js';
 import { triangleCount } from '../../assets/geometry/mesh.js';
 import type { Art, Chunk, LoadedContent } from '../../assets/world/chunk.js';
+import { GroundPart } from '../../components/ground.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
 import { Transform } from '../../components/transform.js';
 import type { ComponentInit, Inputs } from '../../engine/ecs/component.js';
@@ -40,7 +41,7 @@ export class Scenery {
     const parts: Part[] = [];
     const add = (component: Part['component'], art: Art | null, geometry: ComponentInit): void => {
       const look = component({ material: this.#materialOf(art), visible: fade !== 0, fade });
-      const entity = world.spawn(Transform({ position: content.origin }), geometry, look);
+      const entity = world.spawn(Transform({ position: content.origin }), geometry, look, GroundPart());
       parts.push({ entity: world.handle(entity), component, art });
     };
     if (content.terrain.indices.length > 0) add(Mesh, null, Mesh({ geometry: content.terrain }));

@@ -2,6 +2,7 @@ import { heightAt } from '../../assets/terrain/height-field.js';
 import { normalAt, raycastField } from '../../assets/terrain/raycast.js';
 import type { Brush } from '../../assets/terrain/sculpt.js';
 import { type GroundHit, raycastChunks } from '../../assets/world/raycast.js';
+import { GroundDetail, type GroundSource } from '../../components/ground.js';
 import { Terrain } from '../../components/terrain.js';
 import type { App } from '../../engine/app/app.js';
 import { defineResource } from '../../engine/ecs/keys.js';
@@ -58,7 +59,7 @@ function checkRegion(region: Region): void {
 }
 
 /** Follows a world's `Terrain`, with one session for each that it has. */
-export class Streamer implements StreamedWorld {
+export class Streamer implements StreamedWorld, GroundSource {
   readonly settings: StreamingSettings;
   readonly #parts: SessionParts;
   readonly #held: Region[] = [];
@@ -96,6 +97,7 @@ export class Streamer implements StreamedWorld {
       this.#held.length = 0;
       this.#waits.addHeldRegions(this.#held);
       addAnchoredRegions(world, this.#held);
+      for (const region of world.resource(GroundDetail).held) this.#held.push(region);
       this.#session?.update(seconds);
     } catch (error) {
       this.#waits.rejectAll(error);
@@ -122,6 +124,12 @@ export class Streamer implements StreamedWorld {
     const hit: GroundHit | null = onTerrain ? { ...onTerrain, surface: 'terrain' } : null;
     const shortened = { ...ray, maxDistance: hit?.distance ?? ray.maxDistance };
     return raycastChunks(this.#drawnChunks(), shortened, { terrain: !field, dressing: true }) ?? hit;
+  }
+
+  finestChunksIn(region: Region): SpawnedChunk[] | null {
+    if (this.#parts.world.query(Terrain).length === 0) return [];
+    const found: SpawnedChunk[] = [];
+    return this.#session?.tree?.collectFinest(region, found) ? found : null;
   }
 
   sculpt(region: Region, brush: Brush): void {

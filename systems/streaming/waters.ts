@@ -3,6 +3,7 @@ import { extentOf, type HeightField } from '../../assets/terrain/height-field.js
 import { intersectionOf } from '../../assets/terrain/regions.js';
 import { meshWater } from '../../assets/terrain/water-mesh.js';
 import { heightRangeIn, windowIn } from '../../assets/terrain/window.js';
+import { GroundPart } from '../../components/ground.js';
 import { Mesh } from '../../components/mesh.js';
 import { Transform } from '../../components/transform.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
@@ -92,6 +93,7 @@ export class Waters {
     const entity = this.#world.spawn(
       Transform({ position: [region.minX, level, region.minZ] }),
       Mesh({ geometry, material: waterMaterial({ color, ripples }), castShadow: false }),
+      GroundPart(),
     );
     return { body, entity: this.#world.handle(entity), stale: false };
   }
