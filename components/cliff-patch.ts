@@ -25,6 +25,10 @@ export const CliffPatch = defineComponent('CliffPatch', {
   map: field.object<string | null>(null),
   /** The paths or URLs of the rocks. */
   rocks: field.object<readonly string[] | null>(null),
-  /** The path or URL of an image over the whole terrain that paints cliffs in and out. */
+  /** The path or URL of an image over the whole terrain. Cliffs grow only where it is white. */
   mask: field.object<string | null>(null),
+  /** Another such image. Where it is white there is a cliff, whatever the slope. */
+  include: field.object<string | null>(null),
+  /** Another such image. Where it is white there is no cliff. */
+  exclude: field.object<string | null>(null),
 });

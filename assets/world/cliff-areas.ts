@@ -18,13 +18,15 @@ export function located(spec: CliffStyleSpec): CliffStyleSpec {
     if (location === null || location === undefined) return undefined;
     return BUILT_IN_NAME.test(String(location)) ? String(location) : toUrl(location).href;
   };
-  const { style, tile, map, mask, rocks } = spec;
+  const { style, tile, map, mask, include, exclude, rocks } = spec;
   return {
     ...spec,
     style: locate(style),
     tile: locate(tile),
     map: locate(map),
     mask: locate(mask),
+    include: locate(include),
+    exclude: locate(exclude),
     rocks: rocks?.map((rock) => toUrl(rock).href),
   };
 }

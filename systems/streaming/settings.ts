@@ -10,7 +10,7 @@ export interface StreamingSettings {
   residentBytes: number;
   /** Default: 16. */
   requestsInFlight: number;
-  /** The geometry handed to the renderer in a frame. One larger chunk goes alone. Default: 4 MiB. */
+  /** The geometry handed to the renderer in a frame. One larger chunk goes alone. Default: 8 MiB. */
   uploadBytesPerFrame: number;
   /** How long one level takes to dissolve into another. Default: 0.3. */
   fadeSeconds: number;
@@ -26,7 +26,7 @@ export const DEFAULT_SETTINGS: Readonly<StreamingSettings> = {
   maxErrorPixels: 8,
   residentBytes: 256 * MEBIBYTE,
   requestsInFlight: 16,
-  uploadBytesPerFrame: 4 * MEBIBYTE,
+  uploadBytesPerFrame: 8 * MEBIBYTE,
   fadeSeconds: 0.3,
   lookAheadSeconds: 1,
   timeoutSeconds: 20,
