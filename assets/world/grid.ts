@@ -19,15 +19,11 @@ export interface ChunkGrid {
 
 /** No chunk's terrain has more cells than this along a side. */
 export const MESH_CELLS = 64;
-/** The finest chunks are kept under this side where the cells allow, since they carry the full cliffs. */
+/** The finest chunks carry the full cliffs, so they are halved where they would be wider than this. */
 const LEAF_METRES = 160;
-const MIN_LEAF_CELLS = 4;
 
 function leafCellsOf({ cellSize, leafCells }: ChunkGrid): number {
-  if (leafCells) return leafCells;
-  let cells = MESH_CELLS;
-  while (cells > MIN_LEAF_CELLS && cells * Math.max(cellSize[0], cellSize[1]) > LEAF_METRES) cells /= 2;
-  return cells;
+  return leafCells ?? (MESH_CELLS * Math.max(cellSize[0], cellSize[1]) > LEAF_METRES ? MESH_CELLS / 2 : MESH_CELLS);
 }
 
 /** The field's cells along one side of a chunk. */

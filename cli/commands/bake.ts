@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type BakeOptions, bakeWorld } from 'scarp/bake';
-import { loadCliffStyle } from 'scarp/cliffs';
+import { fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { loadHeightmap } from 'scarp/formats';
 import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../heightmap-flags.js';
-import { printJson, showProgress } from '../output.js';
+import { printJson, showProgress, warn } from '../output.js';
 import { whole } from '../parse.js';
 
 interface Flags extends HeightmapFlags, CliffFlags, Pick<BakeOptions, 'out' | 'workers' | 'shard'> {
@@ -36,9 +36,11 @@ function parseShard(text: string): BakeOptions['shard'] {
 
 async function bake(heightmap: string, flags: Flags): Promise<void> {
   const { out, workers, shard } = flags;
-  const spec = cliffSpec(flags);
-  const layout = spec.style === 'none' ? [] : [{ style: await loadCliffStyle(spec) }];
   const field = await loadHeightmap(heightmap, heightmapOptions(flags));
+  const spec = cliffSpec(flags);
+  const sizes = fitCliffSizes(field, spec);
+  if (Object.keys(sizes).length > 0) warn(`${heightmap}: its cells are coarse, so the cliffs are scaled up to suit.`);
+  const layout = spec.style === 'none' ? [] : [{ style: await loadCliffStyle({ ...spec, ...sizes }) }];
   const onProgress = (done: number, total: number): void => showProgress('Baking', done, total);
   const result = await bakeWorld(field, { out, layout, workers, shard, onProgress });
   const what = shard ? `Shard ${shard.index} of ${shard.count} is in ${out}` : `The world is in ${out}`;

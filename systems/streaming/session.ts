@@ -108,8 +108,10 @@ export class Session {
     const { profiler, workers } = this.#parts;
     const source = new LiveSource({ profiler, size: workers });
     const areas = cliffAreasOf(this.#world);
-    const opening = Promise.all([source.open(fieldOrderOf(this.terrain)), source.loadLayout(areas)]);
-    this.#tasks.start(opening, ([warnings, layout]) => {
+    const opening = source
+      .open(fieldOrderOf(this.terrain))
+      .then(async (warnings) => ({ warnings, layout: await source.loadLayout(areas) }));
+    this.#tasks.start(opening, ({ warnings, layout }) => {
       for (const message of warnings) this.#world.emit(StreamingWarning, { message });
       source.setLayout(layout);
       this.#begin(() => ({ source, areas }));

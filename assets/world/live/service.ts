@@ -2,7 +2,13 @@ import { readBytes } from '#platform/engine/io/read';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import { transferred } from '../../../engine/workers/transfer.js';
-import { type CliffLayout, type CliffStyle, type CliffStyleSpec, loadCliffStyle } from '../../cliffs/index.js';
+import {
+  type CliffLayout,
+  type CliffStyle,
+  type CliffStyleSpec,
+  fitCliffSizes,
+  loadCliffStyle,
+} from '../../cliffs/index.js';
 import { type HeightmapOptions, readHeightmap } from '../../formats/heightmaps/read-heightmap.js';
 import { type GenerateOptions, generateTerrain } from '../../terrain/generate/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
@@ -53,7 +59,7 @@ export function createLiveService() {
     },
     /** It brings the style's art too, since generating the built-in rocks would stall the main thread. */
     async loadStyle(spec: CliffStyleSpec): Promise<LoadedStyle> {
-      const style = await loadCliffStyle(spec);
+      const style = await loadCliffStyle({ ...spec, ...fitCliffSizes(recipe().field, spec) });
       return { style, art: artOf([{ style }]) };
     },
     setRecipe(given: WorldRecipe): void {
