@@ -3,13 +3,17 @@ import { type CliffLayout, cliffMask, dressTerrain } from '../cliffs/index.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { latticeError, latticeOf } from '../terrain/lattice.js';
 import { EVERYWHERE, overlaps } from '../terrain/regions.js';
-import { heightRangeIn, readWindow, regionAround, type SampleWindow, windowIn } from '../terrain/window.js';
+import { heightRangeIn, pagesOf, readWindow, regionAround, type SampleWindow, windowIn } from '../terrain/window.js';
 import { artOf, nameArt } from './art.js';
 import { type Box, boxAround, boxOfInstances, boxOfTriangles, movedBy } from './bounds.js';
 import { bytesOf, type Chunk, type ChunkContent } from './chunk.js';
 import { type ChunkAddress, childOf, quadrantsOf, regionOf, strideOf, windowOf } from './grid.js';
 import { cliffInputsOf, toleranceAt, type WorldRecipe } from './recipe.js';
 import { meshTerrain } from './terrain-mesh.js';
+
+/** Up to this stride, looking for cliffs costs less than dressing ground that has none. It stops at the first found. */
+const MAX_SEARCHED_STRIDE = 2;
+const SEARCH_PAGE_SAMPLES = 96;
 
 /** The one chunk builder, for live workers and the baker. A chunk depends on its address and the recipe alone. */
 export async function buildChunk(recipe: WorldRecipe, address: ChunkAddress): Promise<Chunk> {
@@ -58,12 +62,13 @@ function hasGround({ width, heights }: HeightField, { column, row, columns, rows
   return false;
 }
 
-/** A coarse chunk is too wide to search, so any style that reaches it counts. */
+/** A very coarse chunk is too wide to search, so any style that reaches it counts. */
 function mayHaveCliffs(recipe: WorldRecipe, address: ChunkAddress): boolean {
   const { field, layout } = recipe;
   const near = cliffInputsOf(recipe, address);
   if (!layout.some((area) => area.style && overlaps(area.region ?? EVERYWHERE, near))) return false;
-  return strideOf(field, address.level) > 1 || cliffsIn(recipe, windowIn(field, near)).includes(1);
+  if (strideOf(field, address.level) > MAX_SEARCHED_STRIDE) return true;
+  return pagesOf(windowIn(field, near), SEARCH_PAGE_SAMPLES).some((page) => cliffsIn(recipe, page).includes(1));
 }
 
 function boxOfGround(field: HeightField, window: SampleWindow): Box {
