@@ -41,21 +41,34 @@ function samplesBetween(low: number, high: number, cellSize: number, count: numb
   return [first, clamp(Math.ceil(high / cellSize), first, count - 1) - first + 1];
 }
 
+/** Marks each steep sample, and those round it that its relief stands out over. */
+function markArea(field: HeightField, { style, ruleAt }: ActiveArea, mask: CliffMask): void {
+  const { firstColumn, firstRow, width, height, values } = mask;
+  const [cellX, cellZ] = field.cellSize;
+  const slope = new FieldSlope(field, style.depth);
+  const cliffness = cliffnessFor(style.minSlope);
+  const spread = slope.radius;
+  for (let south = -spread; south < height + spread; south++) {
+    for (let east = -spread; east < width + spread; east++) {
+      const column = firstColumn + east;
+      const row = firstRow + south;
+      if (slope.isVoid(column, row)) continue;
+      if (cliffness(ruleAt(column * cellX, row * cellZ), slope.levelness(column, row)) < CLIFF_EDGE) continue;
+      for (let line = Math.max(0, south - spread); line <= Math.min(height - 1, south + spread); line++) {
+        values.fill(1, line * width + Math.max(0, east - spread), line * width + Math.min(width, east + spread + 1));
+      }
+    }
+  }
+}
+
 /** Finds the samples that cliffs and their rocks stand on, as for walkability, without building either. */
 export function cliffMask(field: HeightField, { layout, region = extentOf(field) }: CliffMaskOptions): CliffMask {
   const [cellX, cellZ] = field.cellSize;
   const [firstColumn, width] = samplesBetween(region.minX, region.maxX, cellX, field.width);
   const [firstRow, height] = samplesBetween(region.minZ, region.maxZ, cellZ, field.height);
-  const values = new Uint8Array(width * height);
-  for (const { style, ruleAt } of activeAreas(field, layout, region, 1)) {
-    const slope = new FieldSlope(field, style.depth);
-    const cliffness = cliffnessFor(style.minSlope);
-    for (let at = 0; at < values.length; at++) {
-      const column = firstColumn + (at % width);
-      const row = firstRow + Math.floor(at / width);
-      if (Number.isNaN(field.heights[row * field.width + column])) continue;
-      if (cliffness(ruleAt(column * cellX, row * cellZ), slope.levelness(column, row)) >= CLIFF_EDGE) values[at] = 1;
-    }
+  const mask = { firstColumn, firstRow, width, height, values: new Uint8Array(width * height) };
+  for (const area of activeAreas(field, layout, region, 1)) {
+    markArea(field, area, mask);
   }
-  return { firstColumn, firstRow, width, height, values };
+  return mask;
 }

@@ -28,6 +28,7 @@ export interface PatchSums {
 const BEARINGS = 16;
 const WIDENING_STEP = 1.1;
 const LENGTHENING_STEP = 1.04;
+const LEAST_FLANK_COSINE = 0.75;
 const MAX_SCALE = 1.8;
 /** The sine of the slope that continuous beds are sized for. It is as far from that of 40 degrees as from 90. */
 const SHARED_STEEPNESS = 0.8;
@@ -52,7 +53,9 @@ export function fitChart({ count, x, z, steepness }: PatchSums, continuous: bool
   const agreement = OUTWARD.map(([outX, outZ]) => outX * x + outZ * z);
   const best = Math.max(...agreement);
   const [outX, outZ] = OUTWARD[agreement.indexOf(best)];
-  const widen = undo(best / steepness, WIDENING_STEP);
+  // The flanks of a curved patch are foreshortened far more than its mean, so the chart is widened to suit them.
+  const squared = (best / steepness) * (best / steepness);
+  const widen = undo(Math.max(LEAST_FLANK_COSINE, squared * squared), WIDENING_STEP);
   const lengthen = continuous ? 1 / SHARED_STEEPNESS : undo(steepness / count, LENGTHENING_STEP);
   return { along: [outZ * widen, 0, -outX * widen], down: [0, -lengthen, 0], lying: false };
 }

@@ -32,9 +32,9 @@ function marginCells(style: CliffStyle, spacing: number): number {
   return patchMargin(style, spacing) + reliefSteps(style, spacing);
 }
 
-/** How far from a point, in metres, its slope is read. */
+/** How far from a point, in metres, its slope and its place in the mask are read. */
 export function slopeReach(field: HeightField, { depth }: CliffStyle): number {
-  return (new FieldSlope(field, depth).radius + 1) * Math.max(...field.cellSize);
+  return (2 * new FieldSlope(field, depth).radius + 1) * Math.max(...field.cellSize);
 }
 
 /** How far beyond a region, in metres, `fieldGround` reads. */

@@ -30,10 +30,15 @@ export class FieldSlope {
 
   /** The cosine of the slope at a sample. A void counts as level. */
   levelness(column: number, row: number): number {
-    if (Number.isNaN(this.#height(column, row))) return 1;
+    if (this.isVoid(column, row)) return 1;
     const x = this.alongX(column, row);
     const z = this.alongZ(column, row);
     return 1 / Math.sqrt(1 + x * x + z * z);
+  }
+
+  /** Whether a sample has no height, or is off the map. */
+  isVoid(column: number, row: number): boolean {
+    return Number.isNaN(this.#height(column, row));
   }
 
   #height(column: number, row: number): number {

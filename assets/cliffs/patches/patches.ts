@@ -29,9 +29,9 @@ export interface Patches {
 const [EAST, WEST, SOUTH, NORTH, UP, DOWN] = [0, 1, 2, 3, 4, 5];
 const LYING_COSINE = cosDegrees(33);
 /** A vertex keeps the label of its surroundings only while it really faces within this angle of it. */
-const TRUE_LABEL_COSINE = cosDegrees(58);
+const TRUE_LABEL_COSINE = cosDegrees(47);
 /** A small patch joins a neighbour that faces within this angle of it. */
-const MERGE_COSINE = cosDegrees(42);
+const MERGE_COSINE = cosDegrees(28);
 const SMALL_PATCH_VERTICES = 24;
 
 type Sizes = Pick<CliffStyle, 'depth' | 'tileSize'>;
@@ -41,7 +41,7 @@ function passesToSpread(metres: number, spacing: number, least: number, most: nu
 }
 
 function labelPasses({ tileSize }: Sizes, spacing: number): number {
-  return passesToSpread(tileSize / 5, spacing, 2, 12);
+  return passesToSpread(tileSize / 8, spacing, 1, 12);
 }
 
 /** How many times the normals that relief is raised along are smoothed. */

@@ -13,7 +13,7 @@ const WHITE_FROM = 0.5;
 
 /** A file that gives no material leaves the choice to the style. */
 function ownMaterial(material: Material): Material | null {
-  return material.name === undefined && !material.baseColor && !material.baseColorTexture ? null : material;
+  return material.baseColor ? material : null;
 }
 
 /** `aspect` is the tile size divided by the depth. */

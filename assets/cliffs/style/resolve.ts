@@ -7,6 +7,7 @@ import {
   type CliffSettings,
   type CliffStyleSpec,
   DEFAULT_STYLE,
+  isBareWord,
   isStyleName,
   overrideSettings,
 } from './schema.js';
@@ -29,7 +30,7 @@ async function readStyleFile(location: string | URL): Promise<Record<string, unk
 
 /** A location written in a style file is relative to that file. */
 function beside(file: URL, location: string): string {
-  if (isStyleName(location)) return location;
+  if (isBareWord(location)) return location;
   const isUrl = /^(https?|file|data):/i.test(location);
   return new URL(isUrl ? location : location.replaceAll('\\', '/').replace(/[#?%]/g, encodeURIComponent), file).href;
 }
@@ -37,7 +38,7 @@ function beside(file: URL, location: string): string {
 async function resolveNamed(style: string | URL, visited: readonly string[]): Promise<CliffSettings> {
   if (isStyleName(style)) return BUILT_IN_SETTINGS[style];
   const name = String(style);
-  if (/^[\w-]*$/.test(name)) {
+  if (isBareWord(name)) {
     throw badFile(quoted(name), `there is no such cliff style. Give ${CLIFF_STYLE_NAMES.join(', ')} or a .json file.`);
   }
   const url = toUrl(style);
@@ -45,10 +46,7 @@ async function resolveNamed(style: string | URL, visited: readonly string[]): Pr
   const { style: parent, $schema: _, ...overrides } = await readStyleFile(style);
   if (parent != null && typeof parent !== 'string') throw badFile(name, '"style" must be a name, a path or a URL.');
   const parentName = parent ?? DEFAULT_STYLE;
-  const base = await resolveNamed(parentName.includes('.') ? beside(url, parentName) : parentName, [
-    ...visited,
-    url.href,
-  ]);
+  const base = await resolveNamed(beside(url, parentName), [...visited, url.href]);
   const settings = overrideSettings(base, overrides, name);
   for (const field of LOCATION_FIELDS) {
     const location = settings[field];

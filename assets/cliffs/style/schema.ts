@@ -26,6 +26,16 @@ const oneOf = <const Names extends readonly string[]>(names: Names) =>
 const metres = between(0.0001, 100_000);
 const location = v.pipe(v.string('must be a name, a path or a URL'), v.nonEmpty('must not be empty'));
 
+/** A bare word can only be meant as a built-in name. */
+export const isBareWord = (text: string): boolean => /^[\w-]*$/.test(text);
+const nameOrLocation = v.pipe(
+  location,
+  v.check(
+    (text) => isStyleName(text) || !isBareWord(text),
+    `must be a file, or one of ${CLIFF_STYLE_NAMES.join(', ')}`,
+  ),
+);
+
 const STRATA_FIELDS = {
   /** How far the beds tilt from level, in degrees. */
   dip: between(0, 60),
@@ -52,9 +62,9 @@ const FIELDS = {
   tileSize: metres,
   seed: v.pipe(v.number('must be a whole number'), v.safeInteger('must be a whole number')),
   /** A built-in style's name, or a glb, glTF or OBJ file. */
-  tile: location,
+  tile: nameOrLocation,
   /** A built-in style's name, or a grey image in which white stands out. */
-  map: location,
+  map: nameOrLocation,
   /** `displace` makes no edge longer than the tile size divided by this. */
   subdivisions: between(1, 1024),
   /** Model files. With none, the built-in set named by `stack.set` is used. */

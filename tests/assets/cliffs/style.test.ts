@@ -1,0 +1,64 @@
+import { cliffRocks, loadCliffStyle } from 'scarp/cliffs';
+import { expect, test } from 'vitest';
+import { saved } from '../formats/files.js';
+import { digestOf, dress, greyPng, LEDGE, ledgeObj, ledgeTile, mesa } from './support.js';
+
+const PYRAMID = 'v 0 0 0\nv 2 0 0\nv 0 1 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4';
+
+test('a file builds on another, finds its art beside it, and gives way to overrides that are not null', async () => {
+  const file = saved({
+    'mine.json': JSON.stringify({ style: 'base.json', depth: 3, seed: 9, rocks: ['rock #1.obj'] }),
+    'base.json': JSON.stringify({ style: 'granite', tile: 'ledge.obj', minSlope: 50, stack: { scree: 0 } }),
+    'ledge.obj': ledgeObj(LEDGE),
+    'rock #1.obj': PYRAMID,
+  });
+  const style = await loadCliffStyle({ style: file, seed: 4, depth: null });
+  expect(style).toMatchObject({ material: 'granite', minSlope: 50, depth: 3, seed: 4, relief: { method: 'tile' } });
+  expect(style.stacking.style).toMatchObject({ set: 'granite', scree: 0 });
+  expect(cliffRocks(style).map(({ levels }) => levels[0].mesh.indices.length)).toEqual([12]);
+});
+
+test('a file with a byte-order mark and Windows line ends means the same', async () => {
+  const [clean, windows] = ['{\n"depth": 3\n}', '\uFEFF{\r\n"depth": 3\r\n}\r\n'].map((text) =>
+    saved({ 'a.json': text }),
+  );
+  expect(await loadCliffStyle(windows)).toEqual(await loadCliffStyle(clean));
+});
+
+test.each([
+  ['{ "dept": 2 }', /a\.json: there is no setting "dept"/],
+  ['{ "depth": -1, "minSlope": "40" }', /"minSlope" must be a number from 0 to 90, not "40"; "depth" must be a number/],
+  ['{ "method": "tile+strata" }', /"method" must be one of tile, strata, displace, stack, tile\+stack/],
+  ['{ "strata": { "dip": 80 } }', /"strata\.dip" must be a number from 0 to 60, not 80/],
+  ['{ "stack": { "scre": 1 } }', /no setting "stack\.scre"/],
+  ['{ "style": "a.json" }', /based on itself/],
+  ['{ "style": "chalk" }', /"chalk".*no such cliff style.*sandstone, granite, basalt/],
+  ['{ "tile": "lost.obj" }', /lost\.obj: there is no such file/],
+  ['{ "tile": "granit" }', /"tile" must be a file, or one of sandstone, granite, basalt, not "granit"/],
+  ['{ "depth": 2, }', /a\.json: a style is a JSON file/],
+  ['[]', /a style is a JSON object/],
+])('the style %s is refused with its cause', async (text, message) => {
+  await expect(loadCliffStyle(saved({ 'a.json': text }))).rejects.toMatchObject({
+    code: 'bad-input',
+    message: expect.stringMatching(message),
+  });
+});
+
+test('a map of one shade is refused', async () => {
+  const map = saved({ 'grey.png': greyPng(8, () => 0.5) });
+  await expect(loadCliffStyle({ method: 'displace', map })).rejects.toThrow(/grey\.png: it is one shade/);
+});
+
+test("a fingerprint follows a style's content, and not where its files lie", async () => {
+  const printOf = async (spec) => (await loadCliffStyle(spec)).fingerprint;
+  expect(await printOf({ tile: ledgeTile() })).toBe(await printOf({ tile: ledgeTile() }));
+  const others = [{}, 'granite', { seed: 2 }, { tile: ledgeTile() }, { tile: ledgeTile(LEDGE.with(2, [0.35, 0.2])) }];
+  expect(new Set(await Promise.all(others.map(printOf))).size).toBe(others.length);
+});
+
+test('a style that has been posted builds the same cliffs, and another seed builds others', async () => {
+  const built = await dress(mesa(), {});
+  const posted = await dress(mesa(), {}, { layout: [{ style: structuredClone(built.style) }] });
+  expect(digestOf(posted)).toBe(digestOf(built));
+  expect(digestOf(await dress(mesa(), { seed: 2 }))).not.toBe(digestOf(built));
+});
