@@ -26,7 +26,7 @@ export function beddedSlabs({ seed, period, bedThickness, blockWidth, disorder }
   const slabs = divide(period, bedThickness, random).flatMap((bed) => {
     const bulk = Math.min(1.5, bed.size / bedThickness);
     // Thick beds are the hard ones, which weather least.
-    const hardness = mix(0.25, 0.08, disorder) * (bulk - 0.9 + 0.5 * centred(random));
+    const hardness = mix(0.4, 0.04, disorder) * (0.6 * (bulk - 0.9) + 0.8 * centred(random));
     const tone = 1 + 0.1 * centred(random);
     return divide(period, blockWidth, random).map((block): Slab => {
       const own = random() < FALLEN ? -0.3 : mix(0.04, 0.25, disorder) * centred(random);
@@ -37,7 +37,7 @@ export function beddedSlabs({ seed, period, bedThickness, blockWidth, disorder }
         z: (period + bed.middle + 0.5 * stray * centred(random)) % period,
         width: block.size + (random() < CRACKED ? 0 : 2 * OVERLAP),
         length: bed.size + OVERLAP + stray,
-        height: clamp(height + own, 0.2, 0.8),
+        height: clamp(height + own, 0.22, 0.85),
         turn: mix(0.2, 0.5, disorder) * centred(random),
         lean: bulk * (0.3 + 0.2 * centred(random)),
         arris: 0.35 * random(),

@@ -17,18 +17,18 @@ function jointedSlabs(): SlabPattern {
         z: (((Math.floor(index / columns) + 0.38 * column + 0.5 * random()) / rows) % 1) * period,
         width: (size * period * (0.8 + 0.4 * random())) / columns,
         length: (size * period) / rows,
-        height: height + 0.17 * centred(random),
+        height: height + 0.2 * centred(random),
         turn: 0.5 * centred(random),
         lean: 0.35 + 0.35 * centred(random),
         arris: 0.4 * random(),
-        slant: 0.15 + 0.15 * centred(random),
-        tilt: random() < 0.7 ? 0.45 + 0.2 * centred(random) : -0.6 * random(),
-        wear: 0.4,
+        slant: 0.1 + 0.08 * centred(random),
+        tilt: random() < 0.7 ? 0.3 + 0.12 * centred(random) : -0.35 * random(),
+        wear: 0.28,
         tone: 1 + 0.1 * centred(random),
         seed: Math.floor(random() * 2 ** 31),
       };
     });
-  return { period, slabs: [...scatter(6, 4, 1.6, 0.36), ...scatter(7, 4, 0.85, 0.56), ...scatter(5, 4, 0.45, 0.6)] };
+  return { period, slabs: [...scatter(6, 4, 1.6, 0.36), ...scatter(7, 4, 0.85, 0.6), ...scatter(5, 4, 0.5, 0.68)] };
 }
 
 /** Columns that have broken off at different heights, like the pipes of an organ. */

@@ -20,7 +20,7 @@ export interface LayOptions extends MasonOptions {
 }
 
 /** No slab is stretched to more than this many times its area, where its chart sees the ground edge on. */
-const MOST_STRETCH = 2.5;
+const MOST_STRETCH = 2;
 /** Each copy of a slab stands out by up to this much more or less, which hides the pattern's repeat. */
 const COPY_VARIATION = 0.22;
 
@@ -118,6 +118,8 @@ class SlabLayer {
     const scale = 1 / (pattern.period * Math.max(determinant, 1 / (MOST_STRETCH * size * size)));
     vec3.scale(right, right, scale);
     vec3.scale(below, below, scale);
+    // A chart that is turned from the face skews it. Slabs stay square, and are staggered instead.
+    vec3.scaleAndAdd(below, below, right, -vec3.dot(below, right) / vec3.dot(right, right));
     return determinant > 0;
   }
 }

@@ -35,6 +35,10 @@ const MOST_BEND = 0.35;
 const MOST_BREAKS = 2;
 /** Each half's share of a broken slab. They overlap. */
 const HALF = 0.56;
+/** A corner may lie this far out of the seat's plane, for each metre along it. Past that it retreats toward the centre. */
+const MOST_CLIMB = 0.7;
+const RETREAT = 0.7;
+const MOST_RETREATS = 2;
 /** How much darker the lowest of the relief is than the highest, for the sky that it does not see. */
 const HOLLOW_SHADE = 0.45;
 /** A slab with every corner this far across the rim would hardly show. */
@@ -97,11 +101,17 @@ export class Mason {
     this.#finish(slab, corners);
   }
 
-  #levelAt({ face, centre, facing, right, below }: Seat, x: number, z: number): number {
-    vec3.scaleAndAdd(this.#target, centre, right, x);
-    vec3.scaleAndAdd(this.#target, this.#target, below, z);
-    this.#surveyor.dropOnto(face, this.#target, facing);
-    return vec3.dot(vec3.subtract(this.#target, this.#surveyor.position, centre), facing);
+  /** Moves the surveyor to the ground under a point of the pattern, and says how far out of the seat's plane that is. */
+  #levelAt(seat: Seat, x: number, z: number, retreats = 0): number {
+    const { face, centre, facing, right, below } = seat;
+    const target = this.#target;
+    vec3.scaleAndAdd(target, vec3.scale(target, right, x), below, z);
+    const reach = Math.sqrt(vec3.dot(target, target));
+    this.#surveyor.dropOnto(face, vec3.add(target, target, centre) as Point, facing);
+    const level = vec3.dot(vec3.subtract(target, this.#surveyor.position, centre), facing);
+    // A corner that has climbed the far wall of a gully, or dropped behind a rib, would draw the slab out into a spike.
+    const strayed = Math.abs(level) > MOST_CLIMB * reach && retreats < MOST_RETREATS;
+    return strayed ? this.#levelAt(seat, RETREAT * x, RETREAT * z, retreats + 1) : level;
   }
 
   #survey(seat: Seat, corner: Corner, index: number): void {

@@ -115,7 +115,7 @@ function builtIn(name: CliffStyleName, tileSize: number, strata: Omit<StrataStyl
 }
 
 export const BUILT_IN_SETTINGS: Readonly<Record<CliffStyleName, CliffSettings>> = {
-  sandstone: builtIn('sandstone', 60, { bedThickness: 1.8, blockWidth: 4.5, disorder: 0.35 }),
+  sandstone: builtIn('sandstone', 60, { bedThickness: 1.4, blockWidth: 4.5, disorder: 0.25 }),
   granite: builtIn('granite', 60, { bedThickness: 3.5, blockWidth: 3.5, disorder: 0.8 }),
   basalt: builtIn('basalt', 45, { bedThickness: 5, blockWidth: 1.5, disorder: 0.5 }),
 };

@@ -120,7 +120,11 @@ test('relief in a gully stands out by half its radius at most, so it does not fo
   const gully = terrain(41, 0.4, (x, z) => gradient * z - Math.sqrt(radius ** 2 - (x - 8) ** 2));
   const map = saved({ 'map.png': greyPng(32, (across, down) => Number(across + down > 0.05)) });
   const region = { minX: 4, maxX: 12, minZ: 0, maxZ: 16 };
-  const { mesh } = await dress(gully, { method: 'displace', map, depth: 40, tileSize: 300, subdivisions: 200 }, { region });
+  const { mesh } = await dress(
+    gully,
+    { method: 'displace', map, depth: 40, tileSize: 300, subdivisions: 200 },
+    { region },
+  );
   const { height, fromBehind } = probe(mesh)([8.01, gradient * 8 - radius, 8], [0, 1, -gradient], 60);
   // The gully is tilted, so the radius across it is longer. The top of the relief is 1.1 depths out.
   const expected = (1.1 * radius * Math.hypot(1, gradient)) / 2;
