@@ -51,8 +51,9 @@ export interface DressOptions {
 
 /** A rock shows from about this many tolerances across. */
 const ROCK_TOLERANCES = 3;
-/** A mesh's edges are split to this many depths, which is about the width of a rim. */
+/** A mesh's edges are split to this many depths, which is about the width of a rim, or to this share of a larger tile. */
 const EDGE_DEPTHS = 6;
+const EDGES_IN_TILE = 8;
 const WORLD_ORIGIN: Vec3 = [0, 0, 0];
 const NO_ROCKS = new Float32Array(0);
 
@@ -143,7 +144,7 @@ function footprintOf(positions: Float32Array): Region {
 
 /** Dresses any mesh, open or closed, in its own coordinates. Masks are laid over it from above. */
 export async function dressMesh(mesh: Pick<MeshData, 'positions' | 'indices'>, style: CliffStyle): Promise<Dressing> {
-  const longest = EDGE_DEPTHS * style.depth;
+  const longest = Math.max(EDGE_DEPTHS * style.depth, style.relief ? style.tileSize / EDGES_IN_TILE : 0);
   const area = areaOf(faceNormals({ positions: new Float64Array(mesh.positions), indices: mesh.indices }));
   checkBudget(area, style);
   const ground = await meshGround(mesh, longest);

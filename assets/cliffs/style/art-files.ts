@@ -11,9 +11,10 @@ import type { Relief, Stacking } from './style.js';
 
 const WHITE_FROM = 0.5;
 
-/** A file that gives no material leaves the choice to the style. */
+/** A file that gives no material leaves the choice to the style. Only the first UV set is kept, with its textures. */
 function ownMaterial(material: Material): Material | null {
-  return material.baseColor ? material : null;
+  if (!material.baseColor) return null;
+  return Object.fromEntries(Object.entries(material).filter(([, value]) => value?.uvSet !== 1));
 }
 
 /** `aspect` is the tile size divided by the depth. */
