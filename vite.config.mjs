@@ -32,6 +32,7 @@ export default defineConfig({
     rollupOptions: {
       input: {
         page: fromRoot('sandbox/index.html'),
+        paths: fromRoot('sandbox/paths.html'),
         ...Object.fromEntries(entries.map(({ name, source }) => [name, fromRoot(source)])),
       },
       preserveEntrySignatures: 'allow-extension',

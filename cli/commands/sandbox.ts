@@ -12,7 +12,9 @@ import { SandboxServer } from '../server/server.js';
 import { addSourceFlags, isWebAddress, locate, type SourceFlags, sceneOptions } from '../source.js';
 
 const DEFAULT_PORT = 5180;
-const FILE_FIELDS = ['style', 'tile', 'map', 'mask'] as const;
+/** A scene that is a page of its own, since it has no world to draw. */
+const PATHS_PAGE = 'paths';
+const FILE_FIELDS = ['style', 'tile', 'map', 'mask', 'include', 'exclude'] as const;
 
 interface Flags extends SourceFlags {
   readonly port?: number;
@@ -22,7 +24,10 @@ interface Flags extends SourceFlags {
 export function define(command: Command): void {
   command
     .description('serve the sandbox on 127.0.0.1')
-    .argument('[source]', `a scene (${SCENE_NAMES.join(', ')}), heightmap, baked world, model or module`)
+    .argument(
+      '[source]',
+      `a scene (${[...SCENE_NAMES, PATHS_PAGE].join(', ')}), heightmap, baked world, model or module`,
+    )
     .option(
       '--port <number>',
       `0 is any free port (default: ${DEFAULT_PORT}, or any if that is taken)`,
@@ -33,7 +38,7 @@ export function define(command: Command): void {
 }
 
 async function serve(given: string | undefined, flags: Flags): Promise<void> {
-  const location = locate(given);
+  const location = locate(given === PATHS_PAGE ? undefined : given);
   await checkInputs(location, flags);
   const server = new SandboxServer();
   const source = SCENE_NAMES.includes(location) || isWebAddress(location) ? location : await server.share(location);
@@ -42,8 +47,9 @@ async function serve(given: string | undefined, flags: Flags): Promise<void> {
     if (flags.port !== undefined) throw error;
     return server.listen(0, request);
   });
-  console.log(url);
-  if (flags.open) await open(url).catch(() => warn('No browser could be started. Open the address above.'));
+  const page = given === PATHS_PAGE ? `${url}${PATHS_PAGE}.html` : url;
+  console.log(page);
+  if (flags.open) await open(page).catch(() => warn('No browser could be started. Open the address above.'));
 }
 
 /** Bad input is reported here, with the right exit status, instead of later in the page. */

@@ -1,5 +1,7 @@
 // The page's own elements. Text is only ever set as text, since it may hold a user's file names.
 
+import { SCENE_NAMES } from 'scarp/scenes';
+
 const NOTICE_MS = 10_000;
 
 export function element<Type extends HTMLElement>(id: string): Type {
@@ -28,5 +30,12 @@ export function listControls(controls: Readonly<Record<string, string>>): void {
     Object.assign(document.createElement(tag), { textContent });
   element('controls').replaceChildren(
     ...Object.entries(controls).flatMap(([keys, effect]) => [withText('dt', keys), withText('dd', effect)]),
+  );
+}
+
+export function listScenes(): void {
+  const links = [...SCENE_NAMES.map((name) => [name, `./?scene=${name}`]), ['paths', './paths.html']];
+  element('scenes').replaceChildren(
+    ...links.map(([textContent, href]) => Object.assign(document.createElement('a'), { textContent, href })),
   );
 }

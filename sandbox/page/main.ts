@@ -5,8 +5,9 @@ import { finishFrames, RenderSettings, rendering, settleScene } from 'scarp/rend
 import { openScene, SCENE_NAMES, type SceneOptions } from 'scarp/scenes';
 import { Streaming, StreamingWarning } from 'scarp/streaming';
 import { adaptRenderScale, spareSoftwareAdapter } from './adapt.js';
-import { element, listControls, showError, showNotice } from './elements.js';
+import { element, listControls, listScenes, showError, showNotice } from './elements.js';
 import { takeOrders } from './orders.js';
+import { showPanel } from './panel.js';
 import { showStatus } from './status.js';
 
 /** What `scarp sandbox` was asked to show. A static site has an empty one. */
@@ -76,6 +77,8 @@ async function start(): Promise<void> {
     ...(hasCrowd && { Click: 'send the agents' }),
   });
   showStatus(app);
+  showPanel(app);
+  listScenes();
   markReadyWhenComplete(app);
   await app.run();
 }

@@ -14,12 +14,12 @@ const FLOOR = [0, 0.65, 1, 1];
 const IMPORTS = `const scarp = await import('scarp'), { RenderSettings } = await import('scarp/render'), { world } = window.app;`;
 const inPage = (page, code) => page.evaluate(`(async () => { ${IMPORTS} ${code} })()`);
 
-/** Applies render settings, draws a few frames with them, and leaves the last one on screen. */
-async function pictureWith(page, settings) {
+/** Draws a few frames, and leaves the last one on screen. */
+async function pictureWith(page) {
   await inPage(
     page,
     `
-    Object.assign(world.resource(RenderSettings), ${JSON.stringify(settings)}, { draw: 'all' });
+    world.resource(RenderSettings).draw = 'all';
     const until = app.profiler.frame + 2;
     while (app.profiler.frame < until) await new Promise(requestAnimationFrame);
     world.resource(RenderSettings).draw = 'none';
@@ -46,7 +46,7 @@ test('the default scene draws, sends agents to a click, and streams as the camer
 }, async () => {
   const { page, problems } = await openWhenReady(await startSandbox(), VIEWPORT);
 
-  const picture = await pictureWith(page, {});
+  const picture = await pictureWith(page);
   expect(
     share(picture.pixelsIn([0, 0, 1, 0.3]), ([red, , blue]) => blue > red + 15 && blue > 110),
     'blue sky',
@@ -56,7 +56,10 @@ test('the default scene draws, sends agents to a click, and streams as the camer
     'red rock',
   ).toBeGreaterThan(0.1);
   expect(picture.contrast(WALLS)).toBeGreaterThan(12);
-  const coverage = await pictureWith(page, { view: 'coverage' });
+  await page.getByText('Settings').click();
+  await page.locator('#panel select').first().selectOption('coverage');
+  await page.getByText('Settings').click();
+  const coverage = await pictureWith(page);
   expect(
     share(coverage.pixelsIn(FLOOR), ([, green]) => green > 128),
     'ground that mirrors the walls',

@@ -52,7 +52,7 @@ export async function startServer(args, options = {}) {
   let output = '';
   for await (const text of server.stdout.iterator({ destroyOnReturn: false })) {
     output += text;
-    const url = /http:\/\/127\.0\.0\.1:\d+\//.exec(output)?.[0];
+    const url = /http:\/\/127\.0\.0\.1:\d+\/\S*(?=\s)/.exec(output)?.[0];
     if (url) return url;
   }
   throw new Error(`The server ended without printing its address: ${output}`);
@@ -62,7 +62,9 @@ export const startSandbox = (...args) => startServer([CLI, 'sandbox', '--port', 
 
 /** What is on screen. `mean` and `contrast` take a box as shares of the picture: [left, top, right, bottom]. */
 export async function screenshot(page) {
-  const { width, height, channels, data } = decode(await page.screenshot({ style: '.card { display: none }' }));
+  const { width, height, channels, data } = decode(
+    await page.screenshot({ style: '.card, #panel { display: none !important }' }),
+  );
   function pixelsIn([left, top, right, bottom]) {
     const pixels = [];
     for (let y = Math.floor(top * height); y < bottom * height; y++) {

@@ -1,0 +1,95 @@
+// A* beside Jump Point Search on one grid. It uses the pathfinder alone, with no app and no GPU.
+import { seededRandom, type Vec2 } from 'scarp';
+import { drawSearch, NavGrid, Pathfinder } from 'scarp/navigation';
+import { element, listScenes } from '../elements.js';
+
+const [WIDTH, HEIGHT] = [80, 60];
+const PIXELS_A_CELL = 10;
+const FIRST_WALLS = 36;
+const GRAB_CELLS = 1.5;
+/** A page's clock is too coarse for one search, so each is repeated for this long. */
+const TIMING_MS = 4;
+const ALGORITHMS = ['astar', 'jps'] as const;
+const [WALL, OPEN] = [0, 1];
+
+const grid = new NavGrid({ width: WIDTH, height: HEIGHT });
+const pathfinder = new Pathfinder(grid);
+const ends: Vec2[] = [
+  [4, HEIGHT - 8],
+  [WIDTH - 5, 7],
+];
+
+function scatterWalls(): void {
+  const random = seededRandom(4);
+  for (let wall = 0; wall < FIRST_WALLS; wall++) {
+    const from: Vec2 = [8 + random() * (WIDTH - 16), random() * HEIGHT];
+    const length = 4 + 14 * random();
+    stroke(from, random() < 0.6 ? [from[0], from[1] + length] : [from[0] + length, from[1]], WALL);
+  }
+}
+
+/** Sets the cells along a line, so that a quick drag leaves no gaps. It spares the two ends. */
+function stroke([fromX, fromY]: Vec2, [toX, toY]: Vec2, cost: number): void {
+  const steps = Math.max(1, Math.ceil(Math.max(Math.abs(toX - fromX), Math.abs(toY - fromY))));
+  for (let step = 0; step <= steps; step++) {
+    const x = Math.round(fromX + ((toX - fromX) * step) / steps);
+    const y = Math.round(fromY + ((toY - fromY) * step) / steps);
+    if (x < WIDTH && y < HEIGHT && !ends.some((end) => end[0] === x && end[1] === y)) grid.set(x, y, cost);
+  }
+}
+
+function microsecondsFor(search: () => void): number {
+  const startMs = performance.now();
+  let runs = 0;
+  for (; performance.now() - startMs < TIMING_MS; runs++) search();
+  return (1000 * (performance.now() - startMs)) / Math.max(1, runs);
+}
+
+function redraw(): void {
+  const [start, goal] = ends;
+  for (const algorithm of ALGORITHMS) {
+    const path = pathfinder.find(start, goal, { algorithm, record: true });
+    const { width, height, data } = drawSearch(grid, { start, goal, path, scale: PIXELS_A_CELL });
+    const canvas = Object.assign(element<HTMLCanvasElement>(algorithm), { width, height });
+    canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(data), width), 0, 0);
+    const time = microsecondsFor(() => pathfinder.find(start, goal, { algorithm }));
+    const outcome = path.status === 'found' ? `length ${path.length.toFixed(1)}` : path.status;
+    element(`${algorithm}-result`).textContent = `${outcome} · ${path.visitedCount} nodes · ${time.toFixed(1)} µs`;
+  }
+}
+
+function cellUnder(canvas: HTMLElement, { clientX, clientY }: PointerEvent): Vec2 {
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  const cell = (share: number, count: number): number => Math.min(count - 1, Math.max(0, Math.floor(share * count)));
+  return [cell((clientX - left) / width, WIDTH), cell((clientY - top) / height, HEIGHT)];
+}
+
+function startDrag(canvas: HTMLElement, press: PointerEvent): void {
+  let last = cellUnder(canvas, press);
+  const held = ends.findIndex(([x, y]) => Math.hypot(x - last[0], y - last[1]) <= GRAB_CELLS);
+  const cost = grid.get(...last) === WALL ? OPEN : WALL;
+  const follow = (event: PointerEvent): void => {
+    const cell = cellUnder(canvas, event);
+    if (held >= 0) ends[held] = cell;
+    else stroke(last, cell, cost);
+    last = cell;
+    redraw();
+  };
+  canvas.setPointerCapture(press.pointerId);
+  canvas.addEventListener('pointermove', follow);
+  canvas.addEventListener('lostpointercapture', () => canvas.removeEventListener('pointermove', follow), {
+    once: true,
+  });
+  follow(press);
+}
+
+for (const canvas of ALGORITHMS.map((name) => element(name)))
+  canvas.addEventListener('pointerdown', (event) => startDrag(canvas, event));
+element('clear').addEventListener('click', () => {
+  grid.fill({ left: 0, top: 0, right: WIDTH, bottom: HEIGHT }, OPEN);
+  redraw();
+});
+listScenes();
+scatterWalls();
+redraw();
+document.body.dataset.ready = '';

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { openWhenReady, startSandbox } from '../support/browser.js';
+
+test('in the paths scene, walls can be drawn and the ends dragged, and both searches agree', async () => {
+  const { page, problems } = await openWhenReady(await startSandbox('paths'), { width: 1000, height: 560 });
+  const box = await page.locator('#jps').boundingBox();
+  const at = ([x, y]) => [box.x + ((x + 0.5) * box.width) / 80, box.y + ((y + 0.5) * box.height) / 60];
+  async function drag(from, to) {
+    await page.mouse.move(...at(from));
+    await page.mouse.down();
+    await page.mouse.move(...at(to));
+    await page.mouse.up();
+  }
+  const results = async () =>
+    (await page.locator('figcaption span').allTextContents()).map((text) => text.split(' · '));
+  const outcomes = async () => (await results()).map(([outcome]) => outcome);
+  const colourAt = ([x, y]) =>
+    page.evaluate(
+      `[...document.getElementById('astar').getContext('2d').getImageData(${10 * x + 5}, ${10 * y + 5}, 1, 1).data]`,
+    );
+
+  const [astar, jps] = await results();
+  expect(jps[0]).toBe(astar[0]);
+  expect(Number.parseInt(jps[1], 10)).toBeLessThan(Number.parseInt(astar[1], 10) / 4);
+
+  await page.getByText('Clear the walls').click();
+  await drag([75, 7], [34, 52]);
+  expect(await outcomes()).toEqual(['length 30.0', 'length 30.0']);
+  await drag([20, 0], [20, 59]);
+  expect(await outcomes()).toEqual(['unreachable', 'unreachable']);
+  const [start, goal, wall] = [await colourAt([4, 52]), await colourAt([34, 52]), await colourAt([20, 30])];
+  expect(start[1]).toBeGreaterThan(start[0] + 80);
+  expect(goal[0]).toBeGreaterThan(goal[1] + 80);
+  expect(Math.max(...wall.slice(0, 3))).toBeLessThan(30);
+  expect(problems).toEqual([]);
+});
