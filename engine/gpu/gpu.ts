@@ -120,9 +120,9 @@ export class Gpu {
     device.pushErrorScope('validation');
     try {
       work();
-      this.submit();
     } finally {
-      this.#encoder = undefined;
+      // Even if it threw: uploads that it finished are taken to have happened.
+      this.submit();
       errors.push(device.popErrorScope(), device.popErrorScope());
     }
     return Promise.all([...errors, device.queue.onSubmittedWorkDone()]).then(([invalid, outOfMemory]) => {

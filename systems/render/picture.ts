@@ -61,13 +61,13 @@ export class Picture {
     }
     if (settings.antialias) shown = antialias(stage, shown);
     const glow = settings.bloom > 0 && settings.view === 'final' ? bloom(stage, shown) : undefined;
-    return {
-      radiance: shown,
-      glow,
-      bloom: settings.bloom,
+    const grade = {
       exposure: settings.exposure,
-      isData: showsData(settings.view),
+      bloom: settings.bloom,
+      contrast: settings.contrast,
+      saturation: settings.saturation,
     };
+    return { radiance: shown, glow, grade, isData: showsData(settings.view) };
   }
 
   #begin(lens: Lens, illumination: Illumination, moment: Moment): { stage: Stage; light: LightResources } {

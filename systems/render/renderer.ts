@@ -3,6 +3,7 @@ import type { Entity } from '../../engine/ecs/handle.js';
 import type { EventReader } from '../../engine/ecs/keys.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
+import type { Texture } from '../../engine/gpu/texture.js';
 import { activeCamera, cameraLens, follows } from './camera.js';
 import { Lighting } from './lighting/lighting.js';
 import type { Illumination } from './lighting/picture-light.js';
@@ -10,7 +11,7 @@ import { MAX_SIDE, type Output, type Size } from './output.js';
 import { type Frame, present } from './passes/present.js';
 import { Picture } from './picture.js';
 import { Scene } from './scene/scene.js';
-import type { RenderSettingsState, ViewName } from './settings.js';
+import { PRESETS, type RenderSettingsState, type ViewName } from './settings.js';
 import type { Lens } from './view.js';
 
 /** Draws a world on one device. All that it holds comes from the world, so a lost device needs only a new one. */
@@ -44,27 +45,36 @@ export class Renderer {
   }
 
   render(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
+    const { anisotropy } = PRESETS[settings.quality];
+    this.scene.filtering.anisotropy = this.gpu.adapter?.software ? anisotropy.software : anisotropy.hardware;
+    this.scene.update();
+    try {
+      this.#draw(settings, output, size, time);
+    } finally {
+      this.scene.endFrame();
+    }
+  }
+
+  #draw(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
     const shown = this.#cuts.read().length > 0 ? undefined : this.#shown;
     this.#shown = undefined;
-    this.scene.update();
     this.#lighting.read(settings);
-    const camera = activeCamera(this.#world);
-    this.#lit = camera !== undefined && settings.draw !== 'none';
-    if (camera !== undefined && this.#lit) {
-      const scale = Math.min(settings.renderScale, MAX_SIDE / Math.max(size.width, size.height));
-      const [width, height] = [size.width, size.height].map((side) => Math.max(1, Math.round(side * scale)));
-      const lens = cameraLens(this.#world, camera, width, height);
-      const continues = shown?.camera === camera && shown.view === settings.view && follows(lens, shown.lens);
-      const drawFace = (face: Lens, light: Illumination) => this.#probes.drawPlain(face, light, time);
-      const illumination = this.#lighting.prepare({ settings, camera: lens, time, continues, drawFace });
-      if (settings.draw === 'all') {
-        const frame = this.#camera.draw(lens, illumination, time, continues);
-        present(this.gpu, frame, output.screen(this.gpu, size));
-        this.latest = { frame, size: { ...size } };
-        this.#shown = { camera, lens, view: settings.view };
-      }
-    }
-    this.scene.endFrame();
+    const camera = settings.draw === 'none' ? undefined : activeCamera(this.#world);
+    this.#lit = camera !== undefined;
+    if (camera === undefined) return;
+
+    const scale = Math.min(settings.renderScale, MAX_SIDE / Math.max(size.width, size.height));
+    const [width, height] = [size.width, size.height].map((side) => Math.max(1, Math.round(side * scale)));
+    const lens = cameraLens(this.#world, camera, width, height);
+    const continues = shown?.camera === camera && shown.view === settings.view && follows(lens, shown.lens);
+    const drawFace = (face: Lens, light: Illumination): Texture => this.#probes.drawPlain(face, light, time);
+    const illumination = this.#lighting.prepare({ settings, camera: lens, time, continues, drawFace });
+    if (settings.draw === 'probes') return;
+
+    const frame = this.#camera.draw(lens, illumination, time, continues);
+    present(this.gpu, frame, output.screen(this.gpu, size));
+    this.latest = { frame, size: { ...size } };
+    this.#shown = { camera, lens, view: settings.view };
   }
 
   dispose(): void {

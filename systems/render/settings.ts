@@ -45,6 +45,10 @@ export interface RenderSettingsState {
   antialias: boolean;
   /** Multiplies radiance before the tone map. */
   exposure: number;
+  /** The tone map's slope through the shadows and middle tones, from 0.5 to 3. With 1, they are as they were lit. */
+  contrast: number;
+  /** From 0 for grey to 2. */
+  saturation: number;
   /** The share of light that is spread into a glow, from 0 to 1. */
   bloom: number;
   /** The share of light that fog takes in each metre, at `fogBase`. */
@@ -71,6 +75,8 @@ export const DEFAULT_SETTINGS: Readonly<RenderSettingsState> = {
   ambientOcclusion: true,
   antialias: true,
   exposure: 1,
+  contrast: 1.3,
+  saturation: 1,
   bloom: 0.04,
   fog: 1.5e-4,
   fogBase: 0,
@@ -88,6 +94,8 @@ const CHOICES = { quality: QUALITIES, view: VIEWS, draw: ['all', 'probes', 'none
 const RANGES = {
   renderScale: [0.1, 2],
   exposure: [1e-9, 1e9],
+  contrast: [0.5, 3],
+  saturation: [0, 2],
   bloom: [0, 1],
   fog: [0, 100],
   fogBase: [-1e9, 1e9],
@@ -122,6 +130,8 @@ export interface Preset {
   readonly occlusionSamples: number;
   /** How far an instance's level of detail may stray from the full shape, in pixels. */
   readonly detailPixels: number;
+  /** Of texture filtering. A software adapter pays for each tap in full. */
+  readonly anisotropy: { readonly hardware: number; readonly software: number };
 }
 
 export const PRESETS: Readonly<Record<Quality, Preset>> = {
@@ -134,6 +144,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
     raySteps: 32,
     occlusionSamples: 4,
     detailPixels: 3,
+    anisotropy: { hardware: 4, software: 1 },
   },
   medium: {
     shadowSize: 1536,
@@ -144,6 +155,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
     raySteps: 64,
     occlusionSamples: 6,
     detailPixels: 1.5,
+    anisotropy: { hardware: 8, software: 2 },
   },
   high: {
     shadowSize: 2048,
@@ -154,6 +166,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
     raySteps: 96,
     occlusionSamples: 12,
     detailPixels: 0.75,
+    anisotropy: { hardware: 16, software: 8 },
   },
 };
 

@@ -23,6 +23,8 @@ export const SKY = new Struct('Sky', {
   intensity: 'f32',
   /** In radians. */
   rotation: 'f32',
+  /** 1 when no light stands for the sun, so that the sky must. */
+  veiledSun: 'f32',
   imageSize: 'vec2f',
 });
 
@@ -144,9 +146,9 @@ fn clouded(clear: vec3f, direction: vec3f, overhead: vec3f) -> vec3f {
   let depth = cloudDepth(place, 6);
   if (depth <= 0.0) { return clear; }
   let shade = exp(-5.0 * max(cloudDepth(place + turn * sky.toSun.xz * 0.15, 3) + 0.5 * depth, 0.0));
-  let scatter = 0.17 + 0.25 * forwardScatter(dot(direction, sky.toSun), 0.6);
-  let lit = sunlightAt(CLOUD_ALTITUDE, sky.toSun.y) * scatter * mix(0.25, 1.0, shade) + overhead;
-  return mix(clear, lit, smoothstep(0.0, 0.2, depth) * smoothstep(0.02, 0.25, direction.y));
+  let scatter = 0.26 + 0.35 * forwardScatter(dot(direction, sky.toSun), 0.6);
+  let lit = sunlightAt(CLOUD_ALTITUDE, sky.toSun.y) * scatter * mix(0.12, 1.0, shade) + 0.9 * overhead;
+  return mix(clear, lit, smoothstep(0.0, 0.13, depth) * smoothstep(0.02, 0.25, direction.y));
 }
 
 fn radianceAt(direction: vec3f, uv: vec2f, face: u32) -> vec3f {
@@ -158,6 +160,8 @@ fn radianceAt(direction: vec3f, uv: vec2f, face: u32) -> vec3f {
   } else if (sky.clouds > 0.0) {
     radiance = clouded(radiance, direction, overhead);
   }
+  // A broad glow, as through thin cloud, gives shape and white light to a scene that has no lights.
+  radiance += sky.veiledSun * sky.color * 0.4 * pow(saturate(dot(direction, sky.toSun)), 8.0);
   return radiance * sky.intensity;
 }
 `,

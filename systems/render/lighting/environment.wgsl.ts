@@ -12,7 +12,9 @@ fn cubeRadiance(cube: f32, direction: vec3f, roughness: f32) -> vec3f {
 // Follows the ray to the box's wall, and looks at that point from where the cube was captured (Lagarde 2012).
 fn probeRadiance(probe: u32, position: vec3f, inBox: vec3f, direction: vec3f, roughness: f32) -> vec3f {
   let heading = (lighting.probeFrames[probe] * vec4f(direction, 0.0)).xyz;
-  let half = max(lighting.probeBoxes[probe].xyz, abs(inBox));
+  // Beyond the box the walls draw back, so that a ray from there still has some way to go.
+  let box = lighting.probeBoxes[probe].xyz;
+  let half = box + 4.0 * max(largest(abs(inBox) - box), 0.0);
   let ahead = select(half + inBox, half - inBox, heading >= vec3f(0.0));
   let wall = position + direction * smallest(ahead / max(abs(heading), vec3f(1e-9)));
   let cube = lighting.probeCubes[probe];

@@ -88,14 +88,14 @@ export class Lighting {
     const draw = (lens: Lens, volume: Volume): Texture => {
       const ball = { centre: lens.origin, radius: vec3.length(volume.values.size) + 1 };
       const cascades = this.#shadows.drawAround(ball, shadowFrame);
-      return drawFace(lens, { ...common, cascades, probeRanks: this.#volumes.ranks(volume), showsSunDisc: false });
+      return drawFace(lens, { ...common, cascades, probeRanks: this.#volumes.ranks(true), showsSunDisc: false });
     };
     const faces = settings.draw === 'probes' ? FACES.length : 1;
     for (let face = 0; face < faces && !this.loadingSky; face++) {
       if (!this.#capture.step(this.#volumes.resident, environment, draw)) break;
     }
     const { cascades } = this.#shadows;
-    return { ...common, cascades, probeRanks: this.#volumes.ranks(), showsSunDisc: this.#sky.followsSun };
+    return { ...common, cascades, probeRanks: this.#volumes.ranks(false), showsSunDisc: this.#sky.followsSun };
   }
 
   detach(): void {

@@ -5,11 +5,11 @@ import type { Texture } from '../../../engine/gpu/texture.js';
 import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
 import type { RenderSettingsState } from '../settings.js';
 import { linearSampler } from '../targets.js';
-import { clipMatrix, type View } from '../view.js';
+import { clipMatrix, type Lens, type View } from '../view.js';
 import { Clusters } from './clusters.js';
 import { type LIGHT_SLOTS, LIGHTING } from './layout.js';
 import type { Directional, LocalLights } from './lights.js';
-import type { Cascade } from './shadows.js';
+import type { ShadowLayer } from './shadow-layer.js';
 import type { Volume } from './volumes.js';
 
 /** All the light that a picture is drawn in. */
@@ -17,7 +17,7 @@ export interface Illumination {
   readonly settings: RenderSettingsState;
   readonly directionals: readonly Directional[];
   readonly localLights: LocalLights;
-  readonly cascades: readonly Cascade[];
+  readonly cascades: readonly ShadowLayer[];
   readonly shadowMaps: GPUTextureView;
   readonly probeRanks: readonly (readonly Volume[])[];
   readonly environment: Texture;
@@ -54,9 +54,10 @@ export class PictureLight {
     for (const [index, { direction, color }] of directionals.entries()) {
       uniforms.set({ directions: direction, colors: color }, index);
     }
-    for (const [index, { layer, view }] of cascades.entries()) {
-      const texelMetres = (2 * view.lens.halfHeight) / view.lens.height;
-      uniforms.set({ shadowClips: clipMatrix(view.lens, origin), cascades: [texelMetres, layer] }, index);
+    for (const [index, cascade] of cascades.entries()) {
+      const lens = cascade.lens as Lens;
+      const texelMetres = (2 * lens.halfHeight) / lens.height;
+      uniforms.set({ shadowClips: clipMatrix(lens, origin), cascades: [texelMetres, cascade.index] }, index);
     }
     this.#setProbes(illumination.probeRanks, origin);
     this.#clusters.fill(view, illumination.localLights);

@@ -2,23 +2,14 @@ import { vec3 } from 'gl-matrix';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
-import { smallestCaster } from '../scene/drawables.js';
-import { Painter } from '../scene/pipelines.js';
 import type { Bounds, Scene } from '../scene/scene.js';
 import type { Preset } from '../settings.js';
 import { DEPTH } from '../targets.js';
-import { type Lens, View } from '../view.js';
+import type { Lens } from '../view.js';
 import { type Ball, cascadeBalls, shadowLens } from './cascades.js';
 import { MAX_CASCADES } from './layout.js';
 import type { Directional } from './lights.js';
-
-/** One layer of the shadow maps. */
-export interface Cascade {
-  readonly layer: number;
-  readonly view: View;
-  /** Whether the layer holds nothing, an older scene, or the present one. */
-  state: 'empty' | 'stale' | 'fresh';
-}
+import { ShadowLayer } from './shadow-layer.js';
 
 export interface ShadowFrame {
   readonly sun: Directional | undefined;
@@ -31,17 +22,15 @@ export interface ShadowFrame {
 
 /** Cascades from this one on take turns, so that only one of them is drawn in a frame. */
 const FIRST_SLOW_CASCADE = 2;
-/** How far an instance's level of detail may stray in a shadow map. */
-const DETAIL_TEXELS = 1;
 
-/** The sun's shadow maps. A cascade is drawn again only when it has moved, or something large enough to show in it has. */
+/** The sun's shadow maps. */
 export class Shadows {
   /** Those of the camera, finest first. */
-  cascades: readonly Cascade[] = [];
+  cascades: readonly ShadowLayer[] = [];
   readonly #gpu: Gpu;
   readonly #scene: Scene;
   /** The last is for whichever probe is being captured. */
-  readonly #layers: readonly Cascade[];
+  readonly #layers: readonly ShadowLayer[];
   #maps: Texture;
   #bounds: Bounds = { low: [], high: [] };
   #turn = 0;
@@ -49,9 +38,7 @@ export class Shadows {
   constructor(gpu: Gpu, scene: Scene) {
     this.#gpu = gpu;
     this.#scene = scene;
-    this.#layers = Array.from({ length: MAX_CASCADES + 1 }, (_, layer) => {
-      return { layer, view: new View(gpu, `shadow cascade ${layer}`), state: 'empty' };
-    });
+    this.#layers = Array.from({ length: MAX_CASCADES + 1 }, (_, index) => new ShadowLayer(gpu, scene, index));
     this.#maps = this.#allocate(1);
   }
 
@@ -61,13 +48,11 @@ export class Shadows {
 
   /** Call it in every frame, drawn or not. */
   noteChanges(): void {
-    for (const cascade of this.#layers) {
-      if (cascade.state === 'fresh' && this.#scene.largestChange >= smallestCaster(cascade.view.lens))
-        cascade.state = 'stale';
-    }
+    for (const layer of this.#layers) layer.noteChanges();
   }
 
   draw({ sun, camera, preset, time, continues }: ShadowFrame): void {
+    const before = this.cascades.length;
     this.cascades = [];
     if (!sun?.castShadow) return;
     this.#bounds = this.#scene.bounds();
@@ -79,49 +64,28 @@ export class Shadows {
     const balls = cascadeBalls(camera, this.#bounds, sun, preset.cascades);
     this.cascades = this.#layers.slice(0, balls.length);
     this.#turn++;
-    for (const cascade of this.cascades) {
-      const { layer, state } = cascade;
-      const waits = continues && state !== 'empty' && layer >= FIRST_SLOW_CASCADE && (this.#turn + layer) % 2 === 0;
-      if (!waits) this.#cover(cascade, balls[layer], sun, time);
+    for (const [index, layer] of this.cascades.entries()) {
+      const mayWait = continues && layer.lens && index >= FIRST_SLOW_CASCADE && index < before;
+      if (!(mayWait && (this.#turn + index) % 2 === 0)) this.#cover(layer, balls[index], sun, time);
     }
   }
 
   /** The cascades for a probe, which may lie anywhere: its own, then the camera's widest. Call it after `draw`. */
-  drawAround(ball: Ball, { sun, time }: ShadowFrame): Cascade[] {
+  drawAround(ball: Ball, { sun, time }: ShadowFrame): ShadowLayer[] {
     if (!sun || this.cascades.length === 0) return [];
     const own = this.#layers[MAX_CASCADES];
     this.#cover(own, ball, sun, time);
     return [own, ...this.cascades.slice(-1)];
   }
 
-  #cover(cascade: Cascade, ball: Ball, sun: Directional, time: number): void {
-    const { view, layer } = cascade;
-    const lens = shadowLens(ball, sun.direction, this.#bounds, this.#maps.width);
-    if (cascade.state === 'fresh' && isSame(lens, view.lens)) return;
-    cascade.state = 'fresh';
-    view.aim(lens, { time });
-    const gpu = this.#gpu;
-    const scene = this.#scene;
-    scene.meshes.cull(view, 'shadow');
-    scene.instanced.select(view, 'shadow');
-    scene.instanced.cull(view, { detailPixels: DETAIL_TEXELS });
-    const target = this.#maps.part({ dimension: '2d', layer, layerCount: 1 });
-    const pass = gpu.renderPass('shadows', {
-      colorAttachments: [],
-      depthStencilAttachment: { view: target, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'store' },
-    });
-    scene.draw(new Painter(gpu, pass, 'shadow'), view);
+  #cover(layer: ShadowLayer, ball: Ball, sun: Directional, time: number): void {
+    layer.draw(this.#maps, shadowLens(ball, sun.direction, this.#bounds, this.#maps.width), time);
   }
 
   #allocate(size: number): Texture {
-    for (const cascade of this.#layers) cascade.state = 'empty';
-    const usage = TEXTURE.sampled | TEXTURE.attachment;
+    for (const layer of this.#layers) layer.forget();
+    const usage = TEXTURE.sampled | TEXTURE.attachment | TEXTURE.copyTarget;
     const layers = this.#layers.length;
     return this.#gpu.texture('shadow maps', { width: size, height: size, format: DEPTH.format, layers, usage });
   }
-}
-
-function isSame(a: Lens, b: Lens): boolean {
-  const sameSize = a.halfHeight === b.halfHeight && a.near === b.near;
-  return sameSize && vec3.exactEquals(a.origin, b.origin) && vec3.exactEquals(a.forward, b.forward);
 }

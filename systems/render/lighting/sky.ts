@@ -19,13 +19,9 @@ type SkyValues = Values<typeof Sky.schema>;
 
 /** What lights an atmosphere that has no sun to follow. */
 const DAYLIGHT: Pick<Directional, 'direction' | 'color'> = { direction: [0.48, 0.8, 0.36], color: [6, 6, 6] };
-/** A world with no `Sky` is lit by its sky alone, as often as not, so that one is brighter. */
-const STAND_IN: SkyValues = {
-  ...(Object.fromEntries(Object.entries(Sky.schema).map(([name, { initial }]) => [name, initial])) as SkyValues),
-  intensity: 2,
-  haze: 4,
-  clouds: 0.5,
-};
+const STAND_IN = Object.fromEntries(
+  Object.entries(Sky.schema).map(([name, { initial }]) => [name, initial]),
+) as SkyValues;
 /** The atmosphere is made again when the sun has moved this far, in radians. */
 const SUN_STEP = 0.003;
 const SCATTER_TABLE = { width: 256, height: 64, format: 'rgba16float' } as const;
@@ -95,27 +91,19 @@ export class SkyLight {
     const { haze, clouds, groundColor, intensity, rotation } = this.#values;
     const color = this.#request && !images?.length ? [0, 0, 0] : this.#values.color;
     const sun = (this.followsSun && worldSun) || DAYLIGHT;
-    const state = [
-      environment,
-      size,
-      images,
-      haze,
-      clouds,
-      intensity,
-      rotation,
-      ...groundColor,
-      ...sun.color,
-      ...(color ?? []),
-    ];
+    // The air decides the sky's colour, whatever the light's.
+    const illuminance = Math.max(...sun.color);
+    const numbers = { haze, clouds, intensity, rotation: rotation * RADIANS_PER_DEGREE, veiledSun: !worldSun };
+    const state = [environment, size, images, illuminance, ...Object.values(numbers), ...groundColor, ...(color ?? [])];
     const unchanged = state.length === this.#drawn.length && state.every((part, at) => part === this.#drawn[at]);
     if (unchanged && vec3.distance(sun.direction, this.#drawnSun) < SUN_STEP) return false;
     this.#drawn = state;
     this.#drawnSun = sun.direction;
 
-    this.#uniforms.set({ haze, clouds, groundColor, intensity, rotation: rotation * RADIANS_PER_DEGREE });
+    this.#uniforms.set({ ...numbers, groundColor });
     if (color) this.#paint(this.#cubeOf(UNIFORM_SIZE), [], color);
     else if (images) this.#paint(this.#cubeOf(size), images);
-    else this.#scatter(this.#cubeOf(size), sun);
+    else this.#scatter(this.#cubeOf(size), sun.direction, illuminance);
     prefilter(this.#gpu, this.background as Texture, environment, 0);
     return true;
   }
@@ -140,9 +128,9 @@ export class SkyLight {
     gpu.free(image);
   }
 
-  #scatter(cube: Texture, { direction, color }: typeof DAYLIGHT): void {
+  #scatter(cube: Texture, direction: Vec3, illuminance: number): void {
     const gpu = this.#gpu;
-    const aboveAir = sunTransmittance(1, this.#values.haze).map((kept, channel) => color[channel] / kept);
+    const aboveAir = sunTransmittance(1, this.#values.haze).map((kept) => illuminance / kept);
     const sky = this.#uniforms.set({ toSun: direction, color: aboveAir }).upload();
     const usage = TEXTURE.sampled | TEXTURE.attachment;
     const table = gpu.cached(SCATTER_TABLE, () => gpu.texture('sky scattering', { ...SCATTER_TABLE, usage }));

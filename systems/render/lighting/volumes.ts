@@ -116,9 +116,13 @@ export class Volumes {
     this.resident = chosen;
   }
 
-  /** The resident volumes that can answer, in ranks from the first asked to the last. Those of one rank mix. */
-  ranks(capturing?: Volume): Volume[][] {
-    const usable = this.resident.filter((volume) => volume.capturedFrom || volume === capturing);
+  /**
+   * The volumes that can answer, in ranks from the first asked to the last. Those of one rank mix. For a capture, those
+   * that hold nothing yet come last and answer black: the sky would leak into a closed room.
+   */
+  ranks(forCapture: boolean): Volume[][] {
+    const usable = this.resident.filter((volume) => volume.capturedFrom);
+    const empty = this.resident.filter((volume) => !volume.capturedFrom);
     usable.sort((a, b) => b.values.priority - a.values.priority || a.cubicMetres - b.cubicMetres);
     const ranks: Volume[][] = [];
     for (const volume of usable) {
@@ -129,7 +133,7 @@ export class Volumes {
       if (joins) rank.push(volume);
       else ranks.push([volume]);
     }
-    return ranks;
+    return forCapture && empty.length > 0 ? [...ranks, empty] : ranks;
   }
 
   detach(): void {

@@ -15,9 +15,14 @@ override HAS_OCCLUSION: bool;
 // The frames that are averaged, at most.
 const GLOSSY_FRAMES = 24.0;
 const MIRROR_FRAMES = 4.0;
+const MOVING_FRAMES = 2.0;
 const OCCLUSION_FRAMES = 8.0;
+// History is held within this many standard deviations of the rays around.
+const DEVIATIONS = 1.25;
+// Radiance that history may keep though no ray of this frame found any.
+const FAINT = 0.04;
 
-struct Neighbourhood { mean: vec4f, low: vec4f, high: vec4f, spread: f32 }
+struct Neighbourhood { mean: vec4f, low: vec4f, high: vec4f, spread: f32, sawMotion: bool }
 
 fn neighbour(index: i32) -> vec2i { return vec2i(index % 3 - 1, index / 3 - 1); }
 
@@ -25,15 +30,18 @@ fn neighbour(index: i32) -> vec2i { return vec2i(index % 3 - 1, index / 3 - 1); 
 fn poolRays(cell: vec2i, own: Cell, tolerance: f32, blurCells: f32) -> Neighbourhood {
   var taps: array<Cell, 9>;
   var spread = vec2f(0.0);
-  var low = vec4f(BRIGHTEST);
-  var high = vec4f(0.0);
+  var moments = mat2x4f();
+  var count = 1e-9;
+  var sawMotion = false;
   for (var index = 0; index < 9; index++) {
     var tap = unpackCell(textureLoad(rays, within(cell + neighbour(index)), 0));
+    sawMotion |= tap.reflection.a < 0.0;
+    tap.reflection.a = abs(tap.reflection.a);
     let alike = nearness(own.distance, tap.distance, tolerance) * likeness(own.finish, tap.finish);
     tap.extra.x = (tap.extra.x + 1e-3) * alike;
     spread += vec2f(tap.extra.y, 1.0) * tap.extra.x;
-    low = select(low, min(low, tap.reflection), alike > 0.0);
-    high = select(high, max(high, tap.reflection), alike > 0.0);
+    moments += mat2x4f(tap.reflection, tap.reflection * tap.reflection) * alike;
+    count += alike;
     taps[index] = tap;
   }
   let meanSpread = spread.x / max(spread.y, 1e-9);
@@ -46,7 +54,10 @@ fn poolRays(cell: vec2i, own: Cell, tolerance: f32, blurCells: f32) -> Neighbour
     sum += taps[index].reflection * weight;
     total += weight;
   }
-  return Neighbourhood(sum / total, min(low, high), high, meanSpread);
+  let mean = sum / total;
+  let centre = moments[0] / count;
+  let deviation = DEVIATIONS * sqrt(max(moments[1] / count - centre * centre, vec4f(0.0)));
+  return Neighbourhood(mean, min(centre - deviation, mean), max(centre + deviation, mean), meanSpread, sawMotion);
 }
 
 fn poolOcclusion(cell: vec2i, distance: f32, tolerance: f32) -> f32 {
@@ -108,10 +119,15 @@ fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
 
   let past = recall(before, own, distanceAt(clip.z / clip.w), slack);
   let glossiness = saturate(blurCells * found.spread);
+  let remembered = min(round(past.extra.y * 255.0), select(GLOSSY_FRAMES, MOVING_FRAMES - 1.0, found.sawMotion));
   // Nine rays may all miss something that is a real part of a wide lobe, so its history may stray a little from them.
-  let leeway = 0.15 * glossiness * max(found.high, past.reflection).a * vec4f(vec3f(largest(found.high.rgb)), 1.0);
-  let kept = clamp(past.reflection, found.low - leeway, found.high + leeway);
-  let age = round(past.extra.y * 255.0) + 1.0;
+  let tail = 0.12 * vec4f(vec3f(largest(found.high.rgb)), found.high.a) + min(past.reflection, vec4f(FAINT));
+  let leeway = tail * glossiness * saturate(remembered / 8.0);
+  // History that strays further than that is of something that has gone.
+  let strayed = abs(past.reflection - clamp(past.reflection, found.low - leeway, found.high + leeway));
+  let trust = 1.0 - saturate(largest(strayed.rgb) / (0.5 * largest(leeway.rgb) + FAINT));
+  let kept = clamp(past.reflection, found.low - leeway * trust, found.high + leeway * trust);
+  let age = mix(min(remembered, MIRROR_FRAMES), remembered, trust) + 1.0;
   own.reflection = mix(kept, found.mean, 1.0 / min(age, mix(MIRROR_FRAMES, GLOSSY_FRAMES, glossiness)));
   own.extra.x = mix(clamp(past.extra.x, own.extra.x - 0.15, own.extra.x + 0.15), own.extra.x, 1.0 / min(age, OCCLUSION_FRAMES));
   own.extra.y = min(age, GLOSSY_FRAMES) / 255.0;

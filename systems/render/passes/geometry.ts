@@ -28,12 +28,12 @@ export function drawOpaque(stage: Stage, scene: Scene, detailPixels: number): vo
     });
     return new Painter(gpu, pass, 'opaque');
   };
-  meshes.cull(view, 'opaque');
+  meshes.cull(view, 'shown');
   const first = begin('meshes', 'clear');
   meshes.draw(first, view);
   first.pass.end();
 
-  if (!instanced.select(view, 'opaque')) return;
+  if (!instanced.select(view, 'shown')) return;
   instanced.cull(view, { detailPixels, occluders: { pyramid: buildPyramid(stage), stride: targets.rayStride } });
   const second = begin('instances', 'load');
   instanced.draw(second, view);

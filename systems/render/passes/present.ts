@@ -3,6 +3,7 @@ import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ScreenPass, type ScreenTarget } from '../../../engine/gpu/passes.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
+import type { RenderSettingsState } from '../settings.js';
 import { MATH_WGSL } from '../shaders/common.wgsl.js';
 import { blank, linearSampler } from '../targets.js';
 
@@ -10,13 +11,12 @@ import { blank, linearSampler } from '../targets.js';
 export interface Frame {
   readonly radiance: Texture;
   readonly glow: GPUTextureView | undefined;
-  readonly bloom: number;
-  readonly exposure: number;
+  readonly grade: Pick<RenderSettingsState, keyof typeof GRADE.places>;
   /** Whether it holds numbers to be shown as they are. */
   readonly isData: boolean;
 }
 
-const GRADE = new Struct('Grade', { exposure: 'f32', bloom: 'f32' });
+const GRADE = new Struct('Grade', { exposure: 'f32', bloom: 'f32', contrast: 'f32', saturation: 'f32' });
 
 const PRESENT = new ScreenPass({
   name: 'tone map',
@@ -26,15 +26,14 @@ override GRADED: bool;
 override GLOWS: bool;
 override SCALED: bool;
 const MIDDLE_GREY = 0.18;
-const CONTRAST = 1.35;
 // Each channel takes this share of the others before the curve, so that a very bright colour fades to white, as on film.
-const CROSSTALK = 0.06;
+const CROSSTALK = 0.025;
 
-// A sigmoid over the logarithm of exposure, which leaves middle grey where it is.
+// A power curve, bent by a shoulder that approaches white. Middle grey stays about where it is.
 fn filmic(exposed: vec3f) -> vec3f {
-  let mixed = mix(exposed, vec3f(dot(exposed, vec3f(1.0 / 3.0))), CROSSTALK);
-  let response = pow(mixed / MIDDLE_GREY + 1e-9, vec3f(CONTRAST));
-  return response / (response + (1.0 / MIDDLE_GREY - 1.0));
+  let mixed = mix(vec3f(dot(exposed, vec3f(0.25, 0.6, 0.15))), exposed, grade.saturation * (1.0 - CROSSTALK));
+  let response = MIDDLE_GREY * pow(clamp(mixed / MIDDLE_GREY, vec3f(1e-9), vec3f(1e5)), vec3f(grade.contrast));
+  return response * inverseSqrt(1.0 + response * (0.25 + response));
 }
 
 fn toSrgb(linear: vec3f) -> vec3f {
@@ -63,10 +62,10 @@ export interface Screen extends ScreenTarget {
 
 /** Scales a frame to a target. Unless `linear`, it applies bloom, exposure and the tone map, and encodes as sRGB. */
 export function present(gpu: Gpu, frame: Frame, screen: Screen, linear = false): void {
-  const { radiance, glow, bloom, exposure, isData } = frame;
+  const { radiance, glow, isData } = frame;
   const grade = gpu.cached(GRADE, () => new Uniforms(gpu, GRADE));
   const resources = {
-    grade: grade.set({ exposure, bloom }).upload(),
+    grade: grade.set(frame.grade).upload(),
     radiance: radiance.view,
     glow: glow ?? blank(gpu, radiance.format),
     bilinear: linearSampler(gpu),

@@ -8,7 +8,10 @@ import type { Stage, Target } from '../targets.js';
 import { buildPyramid, PYRAMID_LEVELS } from './pyramid.js';
 import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
 
-/** One `Cell` for each ray. Its extras are the ray's weight, and how far it went as a share of the whole light path. */
+/**
+ * One `Cell` for each ray. Its extras are the ray's weight, and how far it went as a share of the whole light path. Its
+ * answered share is negative when it hit something that moves.
+ */
 const RAYS: Target = { name: 'rays', format: 'rgba32uint', coarse: true };
 
 const MARCH_WGSL = /* wgsl */ `
@@ -85,23 +88,27 @@ fn lobePoint(cell: vec2u) -> vec2f {
   return vec2f(index >> vec2u(8u)) / 16777216.0;
 }
 
-// The hit's radiance in the previous frame, and how far it can be trusted. Its alpha, a distance, shows whether the
-// point could be seen then.
-fn radianceOfHit(pixel: vec2i, position: vec3f, startUv: vec2f) -> vec4f {
+// An object that crosses this many pixels in a frame, beyond what the camera accounts for, is moving.
+const MOVING_PIXELS = 0.5;
+
+struct Seen { radiance: vec3f, trust: f32, moving: bool }
+
+// Looks a hit up in the previous frame, whose alpha, a distance, shows whether the point could be seen then.
+fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
   let uv = uvOf(pixel);
-  let words = textureLoad(surfaces, pixel, 0);
-  let before = uv - view.jitter + motionOf(words) + view.previousJitter;
+  let before = uv - view.jitter + motionOf(textureLoad(surfaces, pixel, 0)) + view.previousJitter;
   let clip = view.previousClip * vec4f(position, 1.0);
+  let moving = length((before - view.previousJitter - uvOfClip(clip)) * view.size) > MOVING_PIXELS;
   let expected = distanceAt(clip.z / clip.w);
   let place = before * view.size;
   var seen = textureLoad(previous, vec2i(place), 0);
   // On an outline, the jitter may have given the nearest texel to the other side.
   let slack = 0.1 * abs(expected) + 8.0 * pixelMetres(expected);
   if (abs(seen.a - expected) > slack) { seen = textureLoad(previous, vec2i(place + round(fract(place)) * 2.0 - 1.0), 0); }
-  if (!onScreen(before) || abs(seen.a - expected) > slack) { return vec4f(0.0); }
+  if (!onScreen(before) || abs(seen.a - expected) > slack) { return Seen(); }
   // A ray that runs along an edge is in no danger of crossing it.
   let fade = min(uv, 1.0 - uv) / clamp(0.5 * abs(uv - startUv), vec2f(1e-5), vec2f(EDGE_FADE));
-  return vec4f(seen.rgb, saturate(min(fade.x, fade.y)));
+  return Seen(seen.rgb, saturate(min(fade.x, fade.y)), moving);
 }
 
 @fragment fn main(cell: Pixel) -> @location(0) vec4u {
@@ -127,16 +134,16 @@ fn radianceOfHit(pixel: vec2i, position: vec3f, startUv: vec2f) -> vec4f {
   let rise = dot(direction, texel.smoothNormal);
   let origin = position + direction * (clearance / max(rise, 0.15)) + texel.smoothNormal * (clearance * saturate(1.0 - rise / 0.15));
   let hit = march(origin, direction);
-  var answer = vec4f(0.0);
+  var seen: Seen;
   var spread = 1.0;
   if (hit.found) {
     let hitPixel = vec2i(hit.place.xy) * STRIDE;
     let hitPosition = positionAt(uvOf(hitPixel), distanceAt(hit.place.z));
-    let seen = radianceOfHit(hitPixel, hitPosition, uvOf(pixel));
-    answer = vec4f(seen.rgb, 1.0) * seen.a;
-    let length = length(hitPosition - position);
-    spread = length / (length + abs(distance));
+    seen = seenAt(hitPixel, hitPosition, uvOf(pixel));
+    let travelled = length(hitPosition - position);
+    spread = travelled / (travelled + abs(distance));
   }
+  var answer = vec4f(seen.radiance, 1.0) * seen.trust;
 
   // A mirror is better served by one lookup for each pixel, in the lighting pass.
   let lookedUp = (1.0 - answer.a) * smoothstep(0.08, 0.16, texel.roughness);
@@ -148,7 +155,8 @@ fn radianceOfHit(pixel: vec2i, position: vec3f, startUv: vec2f) -> vec4f {
   // One ray of a wide lobe that finds something very bright would sparkle for many frames.
   let brightest = (4.0 + 0.5 / (alpha + 1e-4)) / lighting.exposure;
   let limited = answer.rgb * min(1.0, brightest / max(largest(answer.rgb), 1e-9));
-  return packCell(Cell(vec4f(limited, answer.a), distance, vec2f(weight, spread), vec4f(texel.normal, texel.roughness)));
+  let share = select(answer.a, -answer.a, seen.moving);
+  return packCell(Cell(vec4f(limited, share), distance, vec2f(weight, spread), vec4f(texel.normal, texel.roughness)));
 }
 `,
 });

@@ -2,7 +2,7 @@ import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { View } from '../view.js';
 import { ObjectTable } from './objects.js';
-import { type Phase, STYLE } from './pipelines.js';
+import { STYLE } from './pipelines.js';
 import { grown } from './shared.js';
 
 /** The columns that `Mesh` and `InstancedMesh` have in common. */
@@ -27,13 +27,24 @@ export interface Holding {
 
 // An entity's flags. The lowest two are those of STYLE.
 const SHOWN = 8;
-const CASTS = 16;
+const CASTS_STILL = 16;
+const CASTS_MOVING = 32;
+const CASTS = CASTS_STILL | CASTS_MOVING;
+const HAS_MOVED = 64;
+
+/** Shadow casters that have never moved, and those that have. */
+export type Casters = 'still' | 'moving';
+export type Selection = Casters | 'shown';
+
+const SELECTED = { shown: SHOWN, still: CASTS_STILL, moving: CASTS_MOVING } as const;
 
 /** What is common to keeping meshes and instanced meshes on the GPU: changes are found by comparison. */
 export abstract class Drawables<Held extends Holding> {
   readonly objects: ObjectTable;
   /** Half the longest side of the largest shadow caster that changed in this frame, in metres. */
-  largestChange = 0;
+  readonly largestChange: Record<Casters, number> = { still: 0, moving: 0 };
+  /** The first entity of this frame that could not be uploaded. It is left out, and the rest go on. */
+  failure: unknown;
   protected readonly held: (Held | undefined)[] = [];
   /** The entities that `findVisible` found. */
   protected visible = new Uint32Array(0);
@@ -54,7 +65,7 @@ export abstract class Drawables<Held extends Holding> {
   remove(entity: Entity): void {
     const held = this.held[entity];
     if (!held) return;
-    if (this.#flags[entity] & CASTS) this.#noteChange(entity);
+    this.#noteChange(entity, this.#flags[entity]);
     this.held[entity] = undefined;
     this.#flags[entity] = 0;
     this.release(held);
@@ -62,7 +73,9 @@ export abstract class Drawables<Held extends Holding> {
 
   endFrame(): void {
     this.objects.endFrame();
-    this.largestChange = 0;
+    this.largestChange.still = 0;
+    this.largestChange.moving = 0;
+    this.failure = undefined;
   }
 
   /** Widens `low` and `high` to hold everything that is shown. */
@@ -106,11 +119,15 @@ export abstract class Drawables<Held extends Holding> {
       const before = flags[entity];
       let now = before & STYLE.mirrored;
       if (placed) now = objects.place(entity, matrices, held.box) ? STYLE.mirrored : 0;
+      now |= placed && !swapped ? HAS_MOVED : before & HAS_MOVED;
       if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? SHOWN | STYLE.fading : SHOWN;
       // Of two levels that cross-fade, only the more solid casts: dithered, each would speckle the other.
-      if (now & SHOWN && castShadow[entity] && !held.blended && (share >= 0.5 || share < -0.5)) now |= CASTS;
+      if (now & SHOWN && castShadow[entity] && !held.blended && (share >= 0.5 || share < -0.5)) {
+        now |= now & HAS_MOVED ? CASTS_MOVING : CASTS_STILL;
+      }
       flags[entity] = now;
-      if ((before ^ now) & CASTS || (placed && now & CASTS)) this.#noteChange(entity);
+      const changed = (placed ? before | now : before ^ now) & CASTS;
+      if (changed) this.#noteChange(entity, changed);
       if (placed || share !== fades[entity]) objects.commit(entity, share, isNew);
       fades[entity] = share;
     }
@@ -118,13 +135,13 @@ export abstract class Drawables<Held extends Holding> {
   }
 
   /** Fills `visible` with what a view draws, and returns how many there are. */
-  protected findVisible(view: View, phase: Phase): number {
+  protected findVisible(view: View, selection: Selection): number {
     const { boxes } = this.objects;
     const { visible } = this;
     const entities = this.#entities;
     const flags = this.#flags;
-    const wanted = phase === 'shadow' ? CASTS : SHOWN;
-    const smallest = phase === 'shadow' ? smallestCaster(view.lens) : 0;
+    const wanted = SELECTED[selection];
+    const smallest = selection === 'shown' ? 0 : smallestCaster(view.lens);
     let count = 0;
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
@@ -137,13 +154,19 @@ export abstract class Drawables<Held extends Holding> {
 
   #swap(entity: Entity): Held | undefined {
     this.remove(entity);
-    this.held[entity] = this.acquire(entity);
+    try {
+      this.held[entity] = this.acquire(entity);
+    } catch (error) {
+      this.failure ??= error;
+    }
     return this.held[entity];
   }
 
-  #noteChange(entity: Entity): void {
+  #noteChange(entity: Entity, flags: number): void {
     const size = halfSize(this.objects.boxes, entity);
-    if (size > this.largestChange) this.largestChange = size;
+    const largest = this.largestChange;
+    if (flags & CASTS_STILL && size > largest.still) largest.still = size;
+    if (flags & CASTS_MOVING && size > largest.moving) largest.moving = size;
   }
 
   #reserve(entities: Readonly<Uint32Array>): void {

@@ -8,10 +8,10 @@ import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { blank } from '../targets.js';
 import type { View } from '../view.js';
 import { CULL_INSTANCES } from './cull-instances.js';
-import { Drawables, type Holding, type Movement } from './drawables.js';
+import { Drawables, type Holding, type Movement, type Selection } from './drawables.js';
 import { InstanceGroup, type Placed } from './instance-group.js';
 import type { Materials } from './materials.js';
-import { type Painter, type Phase, SCENE_BINDINGS, STYLE } from './pipelines.js';
+import { type Painter, SCENE_BINDINGS, STYLE } from './pipelines.js';
 
 interface Family {
   readonly shapes: readonly InstanceShape[];
@@ -79,9 +79,9 @@ export class InstancedMeshes extends Drawables<Member> {
   }
 
   /** Finds the entities in a view, and returns whether there are any. They hold until the next call. */
-  select(view: View, phase: Phase): boolean {
+  select(view: View, selection: Selection): boolean {
     for (const { group } of this.#families) group.clearQueue();
-    const count = this.findVisible(view, phase);
+    const count = this.findVisible(view, selection);
     for (let i = 0; i < count; i++) {
       const entity = this.visible[i];
       const { family, placed } = this.held[entity] as Member;

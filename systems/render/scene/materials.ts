@@ -12,14 +12,15 @@ import { Shared } from './shared.js';
 /** What a material may need of the screen-space passes, as bits. */
 export const NEEDS = { rays: 1, occlusion: 2 } as const;
 
-/** Software adapters pay for each tap of an anisotropic lookup in full. */
-const ANISOTROPY = { hardware: 8, software: 1 };
+export interface Filtering {
+  anisotropy: number;
+}
 
 export interface GpuMaterial {
   readonly source: Material;
   readonly program: Program;
-  readonly group: GPUBindGroup;
   readonly needs: number;
+  group(): GPUBindGroup;
   free(): void;
 }
 
@@ -27,7 +28,8 @@ export interface GpuMaterial {
 export class Materials extends Shared<Material, GpuMaterial> {
   readonly #images: readonly Shared<Pixels, Texture>[];
 
-  constructor(gpu: Gpu) {
+  /** `filtering` may be changed at any time. */
+  constructor(gpu: Gpu, filtering: Filtering) {
     const images = [false, true].map(
       (srgb) =>
         new Shared(
@@ -36,7 +38,7 @@ export class Materials extends Shared<Material, GpuMaterial> {
         ),
     );
     super(
-      (material) => uploadMaterial(gpu, material, images),
+      (material) => uploadMaterial(gpu, material, images, filtering),
       (material) => material.free(),
     );
     this.#images = images;
@@ -48,7 +50,12 @@ export class Materials extends Shared<Material, GpuMaterial> {
   }
 }
 
-function uploadMaterial(gpu: Gpu, source: Material, images: readonly Shared<Pixels, Texture>[]): GpuMaterial {
+function uploadMaterial(
+  gpu: Gpu,
+  source: Material,
+  images: readonly Shared<Pixels, Texture>[],
+  filtering: Filtering,
+): GpuMaterial {
   const { parameters = [], textures = [] } = source.surface ?? {};
   if (parameters.length > MAX_PARAMETERS || textures.length > MAX_SURFACE_TEXTURES) {
     const most = `${MAX_PARAMETERS} parameters and ${MAX_SURFACE_TEXTURES} textures`;
@@ -70,23 +77,32 @@ function uploadMaterial(gpu: Gpu, source: Material, images: readonly Shared<Pixe
     releases.push(() => images[Number(srgb)].release(image));
     return images[Number(srgb)].acquire(image).view;
   };
-  const resources: Record<string, Resources<Slots>[string]> = { repeatSampler: samplerFor(gpu, {}) };
+  const resources: Record<string, Resources<Slots>[string]> = {};
   for (const [index, { name, srgb }] of MAPS.entries()) {
     const map = source[name];
     if (!map) continue;
     uniforms.set({ uvRows: uvRows(map) }, 2 * index);
     resources[name] = acquire(map.image, srgb);
-    resources[`${name}Sampler`] = samplerFor(gpu, map);
   }
   for (const [index, { image, srgb }] of textures.entries()) resources[`texture${index}`] = acquire(image, srgb);
   resources.material = uniforms.upload();
 
   const program = programOf(gpu, source);
+  let bound: { anisotropy: number; group: GPUBindGroup } | undefined;
+  const group = (): GPUBindGroup => {
+    const { anisotropy } = filtering;
+    if (bound?.anisotropy !== anisotropy) {
+      resources.repeatSampler = samplerFor(gpu, {}, anisotropy);
+      for (const { name } of MAPS) resources[`${name}Sampler`] = samplerFor(gpu, source[name] ?? {}, anisotropy);
+      bound = { anisotropy, group: program.bindings.group(gpu, resources) };
+    }
+    return bound.group;
+  };
   const free = (): void => {
     gpu.free(uniforms.buffer);
     for (const release of releases) release();
   };
-  return { source, program, group: program.bindings.group(gpu, resources), needs: needsOf(source), free };
+  return { source, program, group, needs: needsOf(source), free };
 }
 
 function needsOf(material: Material): number {
@@ -106,11 +122,8 @@ function uvRows({ transform }: MaterialTexture): number[] {
   return [cos * scale[0], sin * scale[1], offset[0], 0, -sin * scale[0], cos * scale[1], offset[1], 0];
 }
 
-function samplerFor(
-  gpu: Gpu,
-  { wrap = ['repeat', 'repeat'], filter = 'linear' }: Partial<MaterialTexture>,
-): GPUSampler {
-  const anisotropy = gpu.adapter?.software ? ANISOTROPY.software : ANISOTROPY.hardware;
+function samplerFor(gpu: Gpu, map: Partial<MaterialTexture>, anisotropy: number): GPUSampler {
+  const { wrap = ['repeat', 'repeat'], filter = 'linear' } = map;
   return gpu.sampler({
     addressModeU: wrap[0],
     addressModeV: wrap[1],

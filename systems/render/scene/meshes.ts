@@ -8,10 +8,10 @@ import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
 import type { View } from '../view.js';
-import { Drawables, type Holding, type Movement } from './drawables.js';
+import { Drawables, type Holding, type Movement, type Selection } from './drawables.js';
 import { Geometry } from './geometry.js';
 import type { GpuMaterial, Materials } from './materials.js';
-import { type Painter, type Phase, SCENE_BINDINGS } from './pipelines.js';
+import { type Painter, SCENE_BINDINGS } from './pipelines.js';
 import { grown, Shared } from './shared.js';
 
 /** The entities that share a mesh and a material. */
@@ -72,7 +72,7 @@ export class Meshes extends Drawables<Batch> {
   }
 
   /** Works out a view's draws, which hold until the next call: opaque ones nearest first, blended ones farthest first. */
-  cull(view: View, phase: Phase): void {
+  cull(view: View, selection: Selection): void {
     const opaque = this.#opaque;
     const blended = this.#blended;
     const { visible, held } = this;
@@ -80,7 +80,7 @@ export class Meshes extends Drawables<Batch> {
     for (const draw of opaque) draw.count = 0;
     opaque.length = 0;
     blended.length = 0;
-    const count = this.findVisible(view, phase);
+    const count = this.findVisible(view, selection);
     this.#list = grown(this.#list, count);
     const list = this.#list;
 

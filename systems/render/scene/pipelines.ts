@@ -85,7 +85,7 @@ export class Painter {
     if (pipeline !== this.#pipeline) pass.setPipeline(pipeline);
     this.#pipeline = pipeline;
     if (program && material !== this.#material) {
-      pass.setBindGroup(1, material.group);
+      pass.setBindGroup(1, material.group());
       this.#material = material;
     }
     geometry.bind(pass, attributes);

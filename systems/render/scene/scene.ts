@@ -3,8 +3,9 @@ import { WorldMatrices } from '../../../components/transform.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { View } from '../view.js';
+import type { Casters } from './drawables.js';
 import { InstancedMeshes } from './instanced-meshes.js';
-import { Materials } from './materials.js';
+import { type Filtering, Materials } from './materials.js';
 import { Meshes } from './meshes.js';
 import type { Painter } from './pipelines.js';
 import { grown } from './shared.js';
@@ -18,6 +19,7 @@ export interface Bounds {
 export class Scene {
   readonly meshes: Meshes;
   readonly instanced: InstancedMeshes;
+  readonly filtering: Filtering = { anisotropy: 1 };
   readonly #world: World;
   readonly #materials: Materials;
   readonly #unsubscribers: (() => void)[];
@@ -25,7 +27,7 @@ export class Scene {
 
   constructor(gpu: Gpu, world: World) {
     this.#world = world;
-    this.#materials = new Materials(gpu);
+    this.#materials = new Materials(gpu, this.filtering);
     this.meshes = new Meshes(gpu, world, this.#materials);
     this.instanced = new InstancedMeshes(gpu, world, this.#materials);
     this.#unsubscribers = [
@@ -35,8 +37,8 @@ export class Scene {
   }
 
   /** Half the longest side of the largest shadow caster that changed in this frame, in metres. */
-  get largestChange(): number {
-    return Math.max(this.meshes.largestChange, this.instanced.largestChange);
+  largestChange(casters: Casters): number {
+    return Math.max(this.meshes.largestChange[casters], this.instanced.largestChange[casters]);
   }
 
   /** The box round everything that is shown. With nothing, `low` is above `high`. */
@@ -65,9 +67,12 @@ export class Scene {
     painter.pass.end();
   }
 
+  /** Throws if something could not be uploaded. */
   endFrame(): void {
+    const failure = this.meshes.failure ?? this.instanced.failure;
     this.meshes.endFrame();
     this.instanced.endFrame();
+    if (failure) throw failure;
   }
 
   detach(): void {

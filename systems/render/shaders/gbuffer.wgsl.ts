@@ -53,7 +53,7 @@ fn reflectsLight(words: vec4u) -> bool { return (words.w & 0xffffffu) != 0u || (
 
 // Three 9-bit mantissas that share an exponent.
 fn packRadiance(radiance: vec3f) -> u32 {
-  let exponent = (bitcast<u32>(max(largest(radiance), 1.0 / 65536.0)) >> 23u) - 111u;
+  let exponent = (bitcast<u32>(max(largest(radiance) * (1.0 + 1.0 / 1023.0), 1.0 / 65536.0)) >> 23u) - 111u;
   let mantissas = min(vec3u(radiance * bitcast<f32>((151u - exponent) << 23u) + 0.5), vec3u(511u));
   return mantissas.r | (mantissas.g << 9u) | (mantissas.b << 18u) | (exponent << 27u);
 }

@@ -1,0 +1,95 @@
+import { vec3 } from 'gl-matrix';
+import { TEXTURE } from '../../../engine/gpu/flags.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { Texture } from '../../../engine/gpu/texture.js';
+import { type Casters, smallestCaster } from '../scene/drawables.js';
+import { Painter } from '../scene/pipelines.js';
+import type { Scene } from '../scene/scene.js';
+import { DEPTH } from '../targets.js';
+import { type Lens, View } from '../view.js';
+
+/** How far an instance's level of detail may stray in a shadow map. */
+const DETAIL_TEXELS = 1;
+
+/**
+ * One layer of the shadow maps. It is drawn again only when its lens changes, or something large enough to show in it
+ * does. What has never moved is kept as a backdrop, so that a walking figure does not cost the landscape's triangles.
+ */
+export class ShadowLayer {
+  readonly index: number;
+  /** What it was last drawn through. */
+  lens: Lens | undefined;
+  readonly #gpu: Gpu;
+  readonly #scene: Scene;
+  readonly #views: Record<Casters, View>;
+  /** The largest change since it was drawn, as half a side in metres. */
+  readonly #changes: Record<Casters, number> = { still: 0, moving: 0 };
+  #largestMover = 0;
+  #backdrop: Texture | undefined;
+  #backdropIsCurrent = false;
+
+  constructor(gpu: Gpu, scene: Scene, index: number) {
+    this.#gpu = gpu;
+    this.#scene = scene;
+    this.index = index;
+    this.#views = { still: new View(gpu, 'still shadows'), moving: new View(gpu, 'moving shadows') };
+  }
+
+  noteChanges(): void {
+    this.#changes.still = Math.max(this.#changes.still, this.#scene.largestChange('still'));
+    this.#changes.moving = Math.max(this.#changes.moving, this.#scene.largestChange('moving'));
+    this.#largestMover = Math.max(this.#largestMover, this.#changes.moving);
+  }
+
+  forget(): void {
+    this.lens = undefined;
+    this.#gpu.free(this.#backdrop);
+    this.#backdrop = undefined;
+  }
+
+  draw(maps: Texture, lens: Lens, time: number): void {
+    const smallest = smallestCaster(lens);
+    if (this.lens && isSame(lens, this.lens) && this.#changes.still < smallest) {
+      if (this.#changes.moving < smallest) return;
+    } else {
+      this.#backdropIsCurrent = false;
+    }
+    this.lens = lens;
+    Object.assign(this.#changes, { still: 0, moving: 0 });
+    const layer = maps.part({ dimension: '2d', layer: this.index, layerCount: 1 });
+    if (this.#largestMover < smallest) {
+      this.#drawCasters('still', layer, time);
+      return;
+    }
+
+    const { width, height } = maps;
+    const usage = TEXTURE.attachment | TEXTURE.copySource;
+    this.#backdrop ??= this.#gpu.texture('still shadows', { width, height, format: DEPTH.format, usage });
+    if (!this.#backdropIsCurrent) this.#drawCasters('still', this.#backdrop.view, time);
+    this.#backdropIsCurrent = true;
+    const target = { texture: maps.handle, origin: [0, 0, this.index] };
+    this.#gpu.encoder.copyTextureToTexture({ texture: this.#backdrop.handle }, target, [width, height]);
+    this.#drawCasters('moving', layer, time);
+  }
+
+  #drawCasters(casters: Casters, target: GPUTextureView, time: number): void {
+    const gpu = this.#gpu;
+    const scene = this.#scene;
+    const view = this.#views[casters];
+    view.aim(this.lens as Lens, { time });
+    scene.meshes.cull(view, casters);
+    scene.instanced.select(view, casters);
+    scene.instanced.cull(view, { detailPixels: DETAIL_TEXELS });
+    const depthLoadOp = casters === 'still' ? 'clear' : 'load';
+    const pass = gpu.renderPass('shadows', {
+      colorAttachments: [],
+      depthStencilAttachment: { view: target, depthClearValue: 0, depthLoadOp, depthStoreOp: 'store' },
+    });
+    scene.draw(new Painter(gpu, pass, 'shadow'), view);
+  }
+}
+
+function isSame(a: Lens, b: Lens): boolean {
+  const sameSize = a.halfHeight === b.halfHeight && a.near === b.near;
+  return sameSize && vec3.exactEquals(a.origin, b.origin) && vec3.exactEquals(a.forward, b.forward);
+}
