@@ -3,7 +3,7 @@
 // squeezes past those who stand or come the other way, so no gap can deadlock.
 import { hashUnit } from '../../../engine/math/hash.js';
 import { clamp } from '../../../engine/math/scalar.js';
-import { BODY } from './bodies.js';
+import { BODY, CONTACT } from './bodies.js';
 import { MOST_NEIGHBOURS, type Neighbours } from './neighbours.js';
 
 const HORIZON_SECONDS = 1.5;
@@ -22,6 +22,7 @@ const OPPOSED_COSINE = -0.3;
 /** The share of an overlap that one tick undoes, and how it is split with one who has the right of way. */
 const STIFFNESS = 0.6;
 const YIELDING_SHARE = 0.8;
+const OUTWEIGHING_RATIO = 2;
 const SMALLEST_METRES = 1e-9;
 
 /** Fills in each body's wish and push. It reads only what the tick began with, so the order does not matter. */
@@ -34,8 +35,9 @@ export function avoid(bodies: Float64Array, count: number, { counts, lists }: Ne
     bodies[at + BODY.wishZ] = bodies[at + BODY.wayZ] * bodies[at + BODY.pace];
     bodies[at + BODY.pushX] = 0;
     bodies[at + BODY.pushZ] = 0;
-    bodies[at + BODY.touchesMate] = 0;
-    if (end > first && bodies[at + BODY.pace] > 0) {
+    bodies[at + BODY.contacts] = 0;
+    // Stepping aside for ever, as into a wall, would be a deadlock of its own.
+    if (end > first && bodies[at + BODY.pace] > 0 && bodies[at + BODY.impatience] < SQUEEZE_FROM_SECONDS) {
       for (let i = first; i < end; i++) stepAside(bodies, at, lists[i] * BODY.size);
       keepToPace(bodies, at);
     }
@@ -91,14 +93,18 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   const towardZ = runZ / distance;
   const touching = bodies[at + BODY.radius] + bodies[other + BODY.radius];
   const mates = bodies[at + BODY.goalKey] === bodies[other + BODY.goalKey];
-  const gap = distance - touching * (mates ? 1 : firmness(bodies, at, other));
-  if (mates && distance < PASSING_ROOM * touching && stands(bodies, other)) bodies[at + BODY.touchesMate] = 1;
+  const firm = mates ? 1 : firmness(bodies, at, other);
+  const gap = distance - touching * firm;
+  if (distance < PASSING_ROOM * touching) {
+    if (stands(bodies, other)) bodies[at + BODY.contacts] |= mates ? CONTACT.mate : 0;
+    else if (firm < 1) bodies[at + BODY.contacts] |= CONTACT.oncoming;
+  }
   const closing = bodies[at + BODY.wishX] * towardX + bodies[at + BODY.wishZ] * towardZ;
   if (gap >= 0 && closing * HEADWAY_SECONDS <= gap) return;
 
   const precedence = precedenceOf(bodies, at, other, towardX, towardZ);
   const leaving = bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ;
-  const lean = Math.min(1, bodies[at + BODY.impatience]) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE);
+  const lean = Math.min(1, bodies[at + BODY.impatience]) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE) + 1 - firm;
   const allowed = Math.max(0, gap) / HEADWAY_SECONDS + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
   if (closing > allowed) {
     bodies[at + BODY.wishX] -= (closing - allowed) * towardX;
@@ -121,10 +127,12 @@ function firmness(bodies: Float64Array, at: number, other: number): number {
 }
 
 /**
- * 1 if the other should give way, -1 if this one should, and 0 if neither. Those who stand give way to those who walk,
- * and of two that head for each other, the one with further to go.
+ * 1 if the other should give way, -1 if this one should, and 0 if neither. The small give way to the large, those who
+ * stand to those who walk, and of two that head for each other, the one with further to go.
  */
 function precedenceOf(bodies: Float64Array, at: number, other: number, towardX: number, towardZ: number): number {
+  if (bodies[at + BODY.radius] > OUTWEIGHING_RATIO * bodies[other + BODY.radius]) return 1;
+  if (bodies[other + BODY.radius] > OUTWEIGHING_RATIO * bodies[at + BODY.radius]) return -1;
   if (stands(bodies, at) || stands(bodies, other)) return Number(stands(bodies, other)) - Number(stands(bodies, at));
   const approaches = bodies[at + BODY.wayX] * towardX + bodies[at + BODY.wayZ] * towardZ > 0;
   const isApproached = bodies[other + BODY.wayX] * towardX + bodies[other + BODY.wayZ] * towardZ < 0;

@@ -19,7 +19,14 @@ export const BODY = {
   wishZ: 12,
   pushX: 13,
   pushZ: 14,
-  /** 1 if it touches an agent that stands at its own goal. */
-  touchesMate: 15,
+  /** Flags from `CONTACT`. */
+  contacts: 15,
   size: 16,
+} as const;
+
+export const CONTACT = {
+  /** It touches an agent that stands at its own goal. */
+  mate: 1,
+  /** It is squeezing past one that comes the other way. */
+  oncoming: 2,
 } as const;

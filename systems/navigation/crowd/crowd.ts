@@ -3,26 +3,29 @@ import { Interpolated, Transform } from '../../../components/transform.js';
 import type { Store } from '../../../engine/ecs/component.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { NavMap } from '../map/nav-map.js';
-import { nearestCentre } from '../map/queries.js';
 import type { Planner } from '../planning/planner.js';
 import type { Route } from '../planning/route.js';
 import type { Trip } from '../planning/trip.js';
 import { withRoom } from '../search/growth.js';
 import { avoid } from './avoidance.js';
-import { BODY } from './bodies.js';
+import { BODY, CONTACT } from './bodies.js';
 import { Follower } from './following.js';
 import { Mover } from './mover.js';
 import { Neighbours } from './neighbours.js';
+import { isCrushed, rescue } from './rescue.js';
 
 /** Agents plan to brake at this share of their acceleration, which leaves some for steering. */
 const BRAKING_SHARE = 0.8;
 /** They aim this far past where they may stop, so that they get there in a finite time. */
 const ARRIVAL_METRES = 0.005;
+/** How far past a corner an agent may swing, besides its radius. */
+const CORNER_SWING_CELLS = 0.5;
 /** The share of the ground that a crowd at its goal covers. */
 const PACKING = 0.6;
 /** An agent that those at its goal have held up for this long stops where it is. */
 const GIVE_UP_SECONDS = 1;
 const CONTESTED_RADII = 2;
+const MOST_TIMES_LOST = 20;
 
 /** Moves all agents through one tick. */
 export class Crowd {
@@ -67,6 +70,7 @@ export class Crowd {
     for (let i = 0; i < entities.length; i++) {
       const trip = trips[entities[i]];
       this.#mover.move(trip, i * BODY.size);
+      trip.squeezing = (bodies[i * BODY.size + BODY.contacts] & CONTACT.oncoming) !== 0;
       if (trip.route && this.#hasArrived(trip, trip.route, i * BODY.size)) this.#planner.arrive(trip, trip.route);
     }
   }
@@ -82,20 +86,22 @@ export class Crowd {
     }
   }
 
-  /** Notices an agent that the game has moved, and lifts out one whose cell has just been blocked. */
+  /** Notices an agent that the game has moved, and frees one that an edit has closed on. */
   #keepOnOpenGround(trip: Trip, map: NavMap, edited: boolean): void {
     const { position } = this.#transforms;
     const at = 3 * trip.entity;
-    const displaced = Math.abs(position[at] - trip.lastX) + Math.abs(position[at + 2] - trip.lastZ);
-    if (displaced === 0 && !edited) return;
-    let open = map.isOpen(position[at], position[at + 2]);
     const radius = this.#agents.radius[trip.entity];
-    if (!open && displaced === 0) {
-      const refuge = nearestCentre(map, [position[at], position[at + 1], position[at + 2]], radius, Infinity);
-      if (refuge) position.set(refuge, at);
-      open = refuge !== null;
-      if (trip.route || trip.search) this.#planner.replan(trip);
-    } else if (trip.route && (!open || displaced > map.cellSize + radius)) this.#planner.replan(trip);
+    if (position[at] === trip.lastX && position[at + 2] === trip.lastZ) {
+      if (!edited || !isCrushed(map, trip.lastX, trip.lastZ, radius)) return;
+      rescue(map, position, at, radius);
+      // The search under way began from where the agent had no room.
+      if (trip.search) this.#planner.replan(trip);
+    }
+    const displaced = Math.abs(position[at] - trip.lastX) + Math.abs(position[at + 2] - trip.lastZ);
+    const open = map.isOpen(position[at], position[at + 2]);
+    if ((trip.route && !open) || ((trip.route || trip.search) && displaced > map.cellSize + radius)) {
+      this.#planner.replan(trip);
+    }
     trip.lastX = open ? position[at] : Number.NaN;
     trip.lastZ = position[at + 2];
   }
@@ -103,25 +109,39 @@ export class Crowd {
   #gather(trip: Trip, at: number, dt: number): void {
     const bodies = this.#bodies;
     const { entity, route } = trip;
-    const { radius, velocity, speed, acceleration } = this.#agents;
+    const { radius, velocity, speed } = this.#agents;
     bodies[at + BODY.x] = this.#transforms.position[3 * entity];
     bodies[at + BODY.z] = this.#transforms.position[3 * entity + 2];
     bodies[at + BODY.radius] = radius[entity];
     bodies[at + BODY.velocityX] = velocity[3 * entity];
     bodies[at + BODY.velocityZ] = velocity[3 * entity + 2];
     if (route && this.#follower.follow(trip, route, at, speed[entity])) {
-      const toStop = Math.max(0, bodies[at + BODY.toGo] - this.#stoppingDistance(trip, route) + ARRIVAL_METRES);
-      const brakeable = Math.sqrt(2 * BRAKING_SHARE * acceleration[entity] * toStop);
-      bodies[at + BODY.pace] = Math.min(speed[entity], brakeable || 0, toStop / dt);
+      bodies[at + BODY.pace] = this.#paceOf(trip, route, at, dt);
     } else {
-      if (route) this.#planner.replan(trip);
+      if (route) this.#recover(trip);
       bodies[at + BODY.wayX] = 0;
       bodies[at + BODY.wayZ] = 0;
       bodies[at + BODY.pace] = 0;
-      trip.impatience = 0;
+      if (!trip.search) trip.impatience = 0;
     }
     bodies[at + BODY.impatience] = trip.impatience;
     bodies[at + BODY.goalKey] = trip.route || trip.gatheredArea > 0 ? trip.goalKey : Number.NaN;
+  }
+
+  /** An agent that has lost its route asks for another, unless it is shut in by gaps too narrow for it. */
+  #recover(trip: Trip): void {
+    if (++trip.timesLost > MOST_TIMES_LOST) this.#planner.fail(trip, 'blocked-start');
+    else this.#planner.replan(trip);
+  }
+
+  /** The fastest from which an agent can still stop at its goal, and take its next corner without swinging wide. */
+  #paceOf(trip: Trip, route: Route, at: number, dt: number): number {
+    const toGo = this.#bodies[at + BODY.toGo];
+    const toStop = Math.max(0, toGo - this.#stoppingDistance(trip, route) + ARRIVAL_METRES);
+    const swing = this.#bodies[at + BODY.radius] + CORNER_SWING_CELLS * this.#follower.map.cellSize;
+    const brakingRoom = Math.min(toStop, toGo - route.lengthBeyond + swing / (2 * route.sharpness));
+    const brakeable = Math.sqrt(2 * BRAKING_SHARE * this.#agents.acceleration[trip.entity] * brakingRoom);
+    return Math.min(this.#agents.speed[trip.entity], brakeable || 0, toStop / dt);
   }
 
   #stoppingDistance({ entity }: Trip, route: Route): number {
@@ -135,7 +155,7 @@ export class Crowd {
     if (beyond <= 0) return true;
     // Agents that close in from all sides can keep each other off the goal itself.
     if (trip.stalledSeconds > GIVE_UP_SECONDS && beyond <= bodies[at + BODY.radius] * CONTESTED_RADII) return true;
-    if (bodies[at + BODY.touchesMate] === 0) return false;
+    if ((bodies[at + BODY.contacts] & CONTACT.mate) === 0) return false;
     const crowdRadius = Math.sqrt(this.#planner.gatheredArea(trip) / PACKING) + bodies[at + BODY.radius];
     return beyond <= crowdRadius || trip.stalledSeconds > GIVE_UP_SECONDS;
   }

@@ -41,7 +41,7 @@ export class Facing {
     // Half the angle's sine and cosine, from whichever of their two ratios is further from 0/0.
     const y = this.z < 0 ? -this.x : 1 + this.z;
     const w = this.z < 0 ? 1 - this.z : -this.x;
-    const perLength = 1 / Math.sqrt(y * y + w * w);
+    const perLength = (w < 0 ? -1 : 1) / Math.sqrt(y * y + w * w);
     rotation[at] = 0;
     rotation[at + 1] = y * perLength;
     rotation[at + 2] = 0;

@@ -9,6 +9,17 @@ import { BODY } from './bodies.js';
 const NEAR_CORNER_SECONDS = 0.6;
 const TICKS_BETWEEN_NEAR_LOOKS = 4;
 const TICKS_BETWEEN_FAR_LOOKS = 32;
+/**
+ * Shares of its body that must pass to a corner: from a point where an agent rejoins its route, for it to go on from the
+ * corner before, and for it not to be lost. They differ so that it does not dither.
+ */
+const REJOIN_SIGHT_SHARE = 0.85;
+const CORNER_SIGHT_SHARE = 0.75;
+const LOST_SIGHT_SHARE = 0.5;
+/** A corner is reached within this share of the radius. A point counts as having this share of a cell for one. */
+const REACHED_SHARE = 0.25;
+/** After this long without progress, an agent gives up on the corner that it is at, or cannot quite see. */
+const LONGEST_WAIT_SECONDS = 3;
 /** Getting this share of its radius nearer to the goal counts as progress. */
 const PROGRESS_RADII = 0.3;
 const STALL_SECONDS = 0.4;
@@ -27,26 +38,30 @@ export class Follower {
     const phase = this.tick + trip.entity;
     if (trip.touchedWall && phase % (2 * TICKS_BETWEEN_NEAR_LOOKS) === 0) {
       trip.touchedWall = false;
-      if (!this.#sees(at, route, route.next, 0.5) && !this.#rejoin(trip, route, at)) return false;
+      const share = trip.stalledSeconds > LONGEST_WAIT_SECONDS ? REJOIN_SIGHT_SHARE : LOST_SIGHT_SHARE;
+      if (!this.#sees(at, route, route.next, share) && !this.#rejoin(route, at)) return false;
     }
     let distance = this.#distanceTo(at, route);
     while (route.next < route.last && this.#isDoneWithCorner(trip, route, at, distance, speed)) {
-      route.next++;
-      // The leg now starts here, which is what a check for cuts and a return to the route must go by.
-      route.restartLeg(bodies[at + BODY.x], bodies[at + BODY.z]);
+      route.headFor(route.next + 1);
+      // After a short cut the leg starts here, which is what a check for cuts and a return to the route must go by.
+      if (this.#sees(at, route, route.next, SIGHT_SHARE)) {
+        route.restartLeg(bodies[at + BODY.x], bodies[at + BODY.z]);
+        trip.timesLost = 0;
+      }
       distance = this.#distanceTo(at, route);
     }
     const perMetre = distance > 0 ? 1 / distance : 0;
-    bodies[at + BODY.wayX] = (route.x(route.next) - bodies[at + BODY.x]) * perMetre;
-    bodies[at + BODY.wayZ] = (route.z(route.next) - bodies[at + BODY.z]) * perMetre;
-    bodies[at + BODY.toGo] = distance + route.lengthFrom(route.next);
+    bodies[at + BODY.wayX] = (route.nextX - bodies[at + BODY.x]) * perMetre;
+    bodies[at + BODY.wayZ] = (route.nextZ - bodies[at + BODY.z]) * perMetre;
+    bodies[at + BODY.toGo] = distance + route.lengthBeyond;
     this.#watchProgress(trip, at);
     return true;
   }
 
   #distanceTo(at: number, route: Route): number {
-    const runX = route.x(route.next) - this.bodies[at + BODY.x];
-    const runZ = route.z(route.next) - this.bodies[at + BODY.z];
+    const runX = route.nextX - this.bodies[at + BODY.x];
+    const runZ = route.nextZ - this.bodies[at + BODY.z];
     return Math.sqrt(runX * runX + runZ * runZ);
   }
 
@@ -59,7 +74,9 @@ export class Follower {
   #isDoneWithCorner(trip: Trip, route: Route, at: number, distance: number, speed: number): boolean {
     const { cellSize, grid } = this.map;
     const radius = this.bodies[at + BODY.radius];
-    if (distance <= Math.min(0.25 * cellSize, 0.25 * radius) + speed * this.dt) return true;
+    if (distance <= REACHED_SHARE * Math.max(radius, REACHED_SHARE * cellSize) + speed * this.dt) {
+      return trip.stalledSeconds > LONGEST_WAIT_SECONDS || this.#sees(at, route, route.next + 1, CORNER_SIGHT_SHARE);
+    }
     // Where costs differ, a corner may be there to keep off dear ground, which sight cannot tell.
     const nearMetres = grid.weighted ? radius * (1 + 2 * trip.impatience) : cellSize + speed * NEAR_CORNER_SECONDS;
     const near = distance < nearMetres;
@@ -69,23 +86,23 @@ export class Follower {
   }
 
   /** An agent that has been pushed behind a wall heads back to the nearest point of its leg, or else to its start. */
-  #rejoin(trip: Trip, route: Route, at: number): boolean {
+  #rejoin(route: Route, at: number): boolean {
     const previous = route.next - 1;
     if (previous < 0) return false;
     const fromX = route.x(previous);
     const fromZ = route.z(previous);
-    const runX = route.x(route.next) - fromX;
-    const runZ = route.z(route.next) - fromZ;
+    const runX = route.nextX - fromX;
+    const runZ = route.nextZ - fromZ;
     const x = this.bodies[at + BODY.x];
     const z = this.bodies[at + BODY.z];
     const share = clamp(((x - fromX) * runX + (z - fromZ) * runZ) / (runX * runX + runZ * runZ) || 0, 0, 1);
     const nearestX = mix(fromX, fromX + runX, share);
     const nearestZ = mix(fromZ, fromZ + runZ, share);
-    if (this.map.canSweep(x, z, nearestX, nearestZ, 0.5 * this.bodies[at + BODY.radius])) {
-      route.restartLeg(nearestX, nearestZ);
-    } else if (!this.#sees(at, route, previous, 0.5)) return false;
-    route.next = previous;
-    trip.resetProgress();
+    const radius = this.bodies[at + BODY.radius];
+    if (!this.map.canSweep(nearestX, nearestZ, route.nextX, route.nextZ, REJOIN_SIGHT_SHARE * radius)) return false;
+    if (this.map.canSweep(x, z, nearestX, nearestZ, LOST_SIGHT_SHARE * radius)) route.restartLeg(nearestX, nearestZ);
+    else if (!this.#sees(at, route, previous, LOST_SIGHT_SHARE)) return false;
+    route.headFor(previous);
     return true;
   }
 
@@ -93,10 +110,13 @@ export class Follower {
     const { bodies, dt } = this;
     trip.stalledSeconds += dt;
     if (bodies[at + BODY.toGo] < trip.leastToGo - PROGRESS_RADII * bodies[at + BODY.radius]) {
+      // A new route is not itself progress.
+      if (trip.leastToGo < Infinity) trip.stalledSeconds = 0;
       trip.leastToGo = bodies[at + BODY.toGo];
-      trip.stalledSeconds = 0;
     }
-    const change = trip.stalledSeconds > STALL_SECONDS ? dt : -CALMING_RATE * dt;
+    // Calming down in mid-squeeze would jam a corridor all over again.
+    const calming = trip.squeezing ? 0 : CALMING_RATE * dt;
+    const change = trip.stalledSeconds > STALL_SECONDS ? dt : -calming;
     trip.impatience = clamp(trip.impatience + change, 0, FULL_IMPATIENCE_SECONDS);
   }
 }

@@ -2,10 +2,12 @@ import { withRoom } from '../search/growth.js';
 import { BODY } from './bodies.js';
 
 export const MOST_NEIGHBOURS = 8;
-/** Two agents notice each other when the gap between them is this many times the smaller one's radius. */
+/** Two agents notice each other when the gap between them is this many times the geometric mean of their radii. */
 const NOTICE_RADII = 5;
 /** Bounds the work in a heap of agents that were all spawned on one spot. */
 const MOST_CANDIDATES_IN_A_ROW = 96;
+/** Enough that the rows round one agent never fall on the same buckets. */
+const FEWEST_BUCKETS = 64;
 const SMALLEST_CELL_METRES = 0.01;
 
 /** Each agent's nearest few, found through a grid that wraps round a table whose size follows the number of agents. */
@@ -36,7 +38,7 @@ export class Neighbours {
     let radiusSum = 0;
     for (let body = 0; body < count; body++) radiusSum += bodies[body * BODY.size + BODY.radius];
     this.#cellsPerMetre = 1 / Math.max(SMALLEST_CELL_METRES, ((2 + NOTICE_RADII) * radiusSum) / count);
-    this.#bucketMask = (1 << (35 - Math.clz32(count))) - 1;
+    this.#bucketMask = (1 << (33 - Math.clz32(count + FEWEST_BUCKETS))) - 1;
     this.#rowStride = Math.floor(Math.sqrt(this.#bucketMask)) | 1;
   }
 
@@ -96,7 +98,8 @@ export class Neighbours {
       const runX = discs[3 * other] - discs[3 * slot];
       const runZ = discs[3 * other + 1] - discs[3 * slot + 1];
       const squared = runX * runX + runZ * runZ;
-      const reach = radius + (1 + NOTICE_RADII) * otherRadius;
+      const reach =
+        radius + otherRadius + NOTICE_RADII * (otherRadius === radius ? radius : Math.sqrt(radius * otherRadius));
       if (!(squared < reach * reach)) continue;
       const gap = Math.sqrt(squared) - radius - otherRadius;
       this.#note(this.#sorted[slot], this.#sorted[other], gap);

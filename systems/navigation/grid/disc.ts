@@ -4,6 +4,9 @@ import type { BitPlane } from './bit-plane.js';
 /** Short enough that a move cannot cross a cell, however it is pushed afterwards. */
 const LONGEST_STEP_CELLS = 0.45;
 const THINNEST_CELLS = 1e-3;
+const TOUCH_CELLS = 1e-9;
+/** Between two walls a disc shrinks to this share of its radius, since short cuts leave it a little less than all. */
+const PINCHED_SHARE = 0.8;
 
 /** A disc among walls, in continuous cell coordinates. Its centre never leaves the open cells. */
 export class Disc {
@@ -13,6 +16,8 @@ export class Disc {
   /** How far the walls pushed it during the last `slide`. */
   pushedX = 0.5;
   pushedY = 0.5;
+  #awayX = 0.5;
+  #awayY = 0.5;
 
   slide(open: BitPlane, runX: number, runY: number): void {
     const steps = Math.floor(Math.max(Math.abs(runX), Math.abs(runY)) / LONGEST_STEP_CELLS) + 1;
@@ -25,8 +30,12 @@ export class Disc {
       if (this.#isClear(open)) continue;
       this.#keepCentreOpen(open, x, y);
       const { x: openX, y: openY } = this;
-      this.#pushOut(open);
-      this.#keepCentreOpen(open, openX, openY);
+      if (
+        this.#pushOut(open, openX, openY, this.radius) &&
+        this.#pushOut(open, openX, openY, PINCHED_SHARE * this.radius)
+      ) {
+        this.#backOut(open, x, y);
+      }
       this.pushedX += this.x - x - runX / steps;
       this.pushedY += this.y - y - runY / steps;
     }
@@ -50,17 +59,38 @@ export class Disc {
     if (!open.contains(Math.floor(this.x), Math.floor(this.y))) this.y = fromY;
   }
 
-  /** The nearest wall goes first, so that the seams between a flat wall's cells do not catch the disc. */
-  #pushOut(open: BitPlane): void {
-    if (this.#leaveNearestWall(open)) this.#leaveNearestWall(open);
+  /**
+   * Puts the disc at an open point and pushes it clear. The nearest wall goes first, so that the seams between a flat
+   * wall's cells do not catch it. Returns whether it is still in a wall, being caught between two.
+   */
+  #pushOut(open: BitPlane, x: number, y: number, radius: number): boolean {
+    this.x = x;
+    this.y = y;
+    const twice = this.#leaveNearestWall(open, radius) && this.#leaveNearestWall(open, radius);
+    this.#keepCentreOpen(open, x, y);
+    return twice && this.#depthAt(open, this.x, this.y, radius) > TOUCH_CELLS;
   }
 
-  #leaveNearestWall(open: BitPlane): boolean {
-    const { x, y } = this;
-    const radius = Math.max(this.radius, THINNEST_CELLS);
+  /** Undoes a move that has taken the disc deeper into a gap that is too narrow for it. */
+  #backOut(open: BitPlane, fromX: number, fromY: number): void {
+    if (this.#depthAt(open, this.x, this.y, this.radius) <= this.#depthAt(open, fromX, fromY, this.radius)) return;
+    this.x = fromX;
+    this.y = fromY;
+  }
+
+  #leaveNearestWall(open: BitPlane, radius: number): boolean {
+    const depth = this.#depthAt(open, this.x, this.y, radius);
+    if (depth <= TOUCH_CELLS) return false;
+    const scale = depth / Math.sqrt(this.#awayX * this.#awayX + this.#awayY * this.#awayY);
+    this.x += this.#awayX * scale;
+    this.y += this.#awayY * scale;
+    return true;
+  }
+
+  /** How far the disc would reach into the nearest wall. It also notes the way out. */
+  #depthAt(open: BitPlane, x: number, y: number, size: number): number {
+    const radius = Math.max(size, THINNEST_CELLS);
     let nearestSquared = radius * radius;
-    let awayX = 0;
-    let awayY = 0;
     for (let row = Math.floor(y - radius); row <= y + radius; row++) {
       for (let column = Math.floor(x - radius); column <= x + radius; column++) {
         if (open.contains(column, row)) continue;
@@ -70,14 +100,10 @@ export class Disc {
         if (squared >= nearestSquared) continue;
         nearestSquared = squared;
         // A centre on the wall's very edge leaves towards the middle of its own cell.
-        awayX = squared > 0 ? gapX : Math.floor(x) - column;
-        awayY = squared > 0 ? gapY : Math.floor(y) - row;
+        this.#awayX = squared > 0 ? gapX : Math.floor(x) - column;
+        this.#awayY = squared > 0 ? gapY : Math.floor(y) - row;
       }
     }
-    if (awayX === 0 && awayY === 0) return false;
-    const scale = (radius - Math.sqrt(nearestSquared)) / Math.sqrt(awayX * awayX + awayY * awayY);
-    this.x += awayX * scale;
-    this.y += awayY * scale;
-    return true;
+    return nearestSquared < radius * radius ? radius - Math.sqrt(nearestSquared) : 0;
   }
 }

@@ -1,19 +1,34 @@
 import type { Layers } from './layers.js';
-import { ANY_REGION, cellX, cellY, type NearestCell, NO_CELL, packCell } from './nearest.js';
+import { NO_CELL, packCell } from './nearest.js';
 import { canSweep } from './sight.js';
 
-/** How much further than its radius an agent beside a wall looks for a cell that it fits. */
-const SEARCH_MARGIN_CELLS = 1.5;
+/** How much further than the radius to look from a goal, and from an agent, which may have been pushed into a nook. */
+export const GOAL_MARGIN_CELLS = 1.5;
+export const START_MARGIN_CELLS = 12;
 
 /**
- * The packed cell that stands for a continuous point in a search: its own, or a near one in plain sight if its own is
- * too close to a wall for the radius.
+ * The packed cell that stands for a continuous point in a search: its own or, if that is too close to a wall for the
+ * radius, the nearest in plain sight that is not.
  */
-export function footingOf(layers: Layers, nearest: NearestCell, x: number, y: number, radius: number): number {
-  const layer = layers.forRadius(radius);
-  if (layer.open.contains(Math.floor(x), Math.floor(y))) return packCell(Math.floor(x), Math.floor(y));
+export function footingOf(layers: Layers, x: number, y: number, radius: number, margin: number): number {
+  const roomy = layers.forRadius(radius).open;
+  const ownX = Math.floor(x);
+  const ownY = Math.floor(y);
+  if (roomy.contains(ownX, ownY)) return packCell(ownX, ownY);
   const { open } = layers.forRadius(0);
-  if (!open.contains(Math.floor(x), Math.floor(y))) return NO_CELL;
-  const cell = nearest.find(layer, x - 0.5, y - 0.5, radius + SEARCH_MARGIN_CELLS, ANY_REGION);
-  return cell !== NO_CELL && canSweep(open, x, y, cellX(cell) + 0.5, cellY(cell) + 0.5, 0) ? cell : NO_CELL;
+  if (!open.contains(ownX, ownY)) return NO_CELL;
+  let best = NO_CELL;
+  let bestDistance = Math.min(radius, open.width, open.height) + margin;
+  for (let ring = 1; ring < bestDistance + 0.5; ring++) {
+    for (let row = ownY - ring; row <= ownY + ring; row++) {
+      for (let column = ownX - ring; column <= ownX + ring; column += Math.abs(row - ownY) === ring ? 1 : 2 * ring) {
+        if (!roomy.contains(column, row)) continue;
+        const distance = Math.sqrt((column + 0.5 - x) * (column + 0.5 - x) + (row + 0.5 - y) * (row + 0.5 - y));
+        if (distance >= bestDistance || !canSweep(open, ownX + 0.5, ownY + 0.5, column + 0.5, row + 0.5, 0)) continue;
+        best = packCell(column, row);
+        bestDistance = distance;
+      }
+    }
+  }
+  return best;
 }

@@ -2,7 +2,7 @@ import { type HeightField, heightAt } from '../../../assets/terrain/height-field
 import type { Region, Vec2 } from '../../../engine/math/types.js';
 import type { BitPlane } from '../grid/bit-plane.js';
 import { type CellBox, grown } from '../grid/cell-box.js';
-import { footingOf } from '../grid/footing.js';
+import { footingOf, GOAL_MARGIN_CELLS } from '../grid/footing.js';
 import { type Layers, layersOf } from '../grid/layers.js';
 import type { NavGrid } from '../grid/nav-grid.js';
 import { cellX, cellY, NearestCell, NO_CELL } from '../grid/nearest.js';
@@ -83,7 +83,7 @@ export class NavMap {
 
   regionAt(x: number, z: number, radius: number): number {
     const size = radius * this.cellsPerMetre;
-    const cell = footingOf(this.layers, this.nearest, this.column(x), this.row(z), size);
+    const cell = footingOf(this.layers, this.column(x), this.row(z), size, GOAL_MARGIN_CELLS);
     return cell === NO_CELL ? NO_REGION : this.layers.forRadius(size).regions.at(cellX(cell), cellY(cell));
   }
 }

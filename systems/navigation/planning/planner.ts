@@ -129,6 +129,8 @@ export class Planner {
     }
     trip.gatheredArea = 0;
     trip.goalKey = Number.NaN;
+    trip.stalledSeconds = 0;
+    trip.timesLost = 0;
   }
 
   #stop(trip: Trip): void {
@@ -157,10 +159,11 @@ export class Planner {
 
   #chase(trip: Trip, route: Route, map: NavMap): void {
     const radius = this.#world.store(NavAgent).radius[trip.entity];
+    const lengthBefore = route.lengthBeyond;
     trip.drifted = false;
     if (!route.extendTo(map, trip.targetX, trip.targetZ, radius)) this.#ask(trip);
     trip.goalKey = goalKeyOf(route);
-    trip.resetProgress();
+    trip.leastToGo += route.lengthBeyond - lengthBefore;
   }
 
   #checkRoute(trip: Trip, route: Route, map: NavMap): void {
@@ -171,10 +174,9 @@ export class Planner {
   }
 
   #ask(trip: Trip): void {
-    trip.priority = this.#world.store(NavAgent).priority[trip.entity];
     trip.askedX = trip.targetX;
     trip.askedZ = trip.targetZ;
-    this.queue.ask(trip);
+    this.queue.ask(trip, this.#world.store(NavAgent).priority[trip.entity]);
   }
 
   #describe(trip: Trip, request: Float64Array, at: number): void {
@@ -207,10 +209,10 @@ export class Planner {
       const cells = answers.coordinates.subarray(index === 0 ? 0 : answers.ends[index - 1], answers.ends[index]);
       trip.route = new Route(map, cells, outcome === 'partial', answers.shortfalls[index] * map.cellSize, gridVersion);
       trip.goalKey = goalKeyOf(trip.route);
-      trip.resetProgress();
+      trip.leastToGo = Infinity;
       status[trip.entity] = 'moving';
     } else if (trip.drifted) this.replan(trip);
-    else this.#fail(trip, outcome as NavFailure);
+    else this.fail(trip, outcome as NavFailure);
   }
 
   #canReach({ entity, targetX, targetZ }: Trip, map: NavMap): boolean {
@@ -219,7 +221,7 @@ export class Planner {
     return map.isConnected(position[3 * entity], position[3 * entity + 2], targetX, targetZ, radius);
   }
 
-  #fail(trip: Trip, reason: NavFailure): void {
+  fail(trip: Trip, reason: NavFailure): void {
     this.#abandon(trip);
     this.#world.store(NavAgent).status[trip.entity] = 'failed';
     this.#world.emit(NavFailed, { agent: this.#world.handle(trip.entity), reason });

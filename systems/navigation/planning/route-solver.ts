@@ -1,5 +1,5 @@
 import { Disc } from '../grid/disc.js';
-import { footingOf } from '../grid/footing.js';
+import { footingOf, GOAL_MARGIN_CELLS, START_MARGIN_CELLS } from '../grid/footing.js';
 import { type Layers, layersOf } from '../grid/layers.js';
 import type { NavGrid } from '../grid/nav-grid.js';
 import { cellX, cellY, NearestCell, NO_CELL } from '../grid/nearest.js';
@@ -46,11 +46,11 @@ export class RouteSolver {
     const radius = request[REQUEST.radius];
     const goalX = request[REQUEST.goalX];
     const goalY = request[REQUEST.goalY];
-    const start = footingOf(this.#layers, this.#nearest, request[REQUEST.startX], request[REQUEST.startY], radius);
+    const start = footingOf(this.#layers, request[REQUEST.startX], request[REQUEST.startY], radius, START_MARGIN_CELLS);
     if (start === NO_CELL) return 'blocked-start';
     const layer = this.#layers.forRadius(radius);
     const region = layer.regions.at(cellX(start), cellY(start));
-    const goal = footingOf(this.#layers, this.#nearest, goalX, goalY, radius);
+    const goal = footingOf(this.#layers, goalX, goalY, radius, GOAL_MARGIN_CELLS);
     this.#shortfall = 0;
     if (goal !== NO_CELL && layer.regions.at(cellX(goal), cellY(goal)) === region) {
       this.#buildRoute(request, start, goal);

@@ -12,8 +12,13 @@ export class Route {
   readonly #corners: Float64Array;
   #count: number;
   readonly #searchedCount: number;
-  /** The corner that the agent is heading for. */
-  next = 1;
+  #next = 0;
+  /** The corner that the agent is heading for, and the length from there on. Copies save each tick a trip to memory. */
+  nextX = 0.5;
+  nextZ = 0.5;
+  lengthBeyond = 0.5;
+  /** How sharp the turn there is: 0 for straight on, 1 for a right angle, and 2 for back again. */
+  sharpness = 0.5;
   readonly partial: boolean;
   /** Metres between the end and a goal that could not be reached, but is in range. */
   readonly shortfall: number;
@@ -31,6 +36,11 @@ export class Route {
       this.#place(corner, map.x(cells[2 * corner]), map.z(cells[2 * corner + 1]));
       this.#measureFrom(corner);
     }
+    this.headFor(1);
+  }
+
+  get next(): number {
+    return this.#next;
   }
 
   get last(): number {
@@ -45,8 +55,12 @@ export class Route {
     return this.#corners[3 * corner + 1];
   }
 
-  lengthFrom(corner: number): number {
-    return this.#corners[3 * corner + 2];
+  headFor(corner: number): void {
+    this.#next = corner;
+    this.nextX = this.x(corner);
+    this.nextZ = this.z(corner);
+    this.lengthBeyond = this.#corners[3 * corner + 2];
+    this.sharpness = corner === 0 || corner === this.last ? 0 : this.#sharpnessAt(corner);
   }
 
   /** Leads on from the searched end to a goal that has moved, if the way is clear. */
@@ -56,6 +70,7 @@ export class Route {
     this.#count = end + 2;
     this.#place(end + 1, x, z);
     for (let corner = this.last; corner >= 0; corner--) this.#measureFrom(corner);
+    this.headFor(this.#next);
     return true;
   }
 
@@ -91,6 +106,15 @@ export class Route {
     return false;
   }
 
+  #sharpnessAt(corner: number): number {
+    const inX = this.x(corner) - this.x(corner - 1);
+    const inZ = this.z(corner) - this.z(corner - 1);
+    const outX = this.x(corner + 1) - this.x(corner);
+    const outZ = this.z(corner + 1) - this.z(corner);
+    const lengths = Math.sqrt((inX * inX + inZ * inZ) * (outX * outX + outZ * outZ));
+    return lengths > 0 ? Math.max(0, 1 - (inX * outX + inZ * outZ) / lengths) : 0;
+  }
+
   #place(corner: number, x: number, z: number): void {
     this.#corners[3 * corner] = x;
     this.#corners[3 * corner + 1] = z;
@@ -101,6 +125,6 @@ export class Route {
     const runX = this.x(after) - this.x(corner);
     const runZ = this.z(after) - this.z(corner);
     this.#corners[3 * corner + 2] =
-      after === corner ? 0 : this.lengthFrom(after) + Math.sqrt(runX * runX + runZ * runZ);
+      after === corner ? 0 : this.#corners[3 * after + 2] + Math.sqrt(runX * runX + runZ * runZ);
   }
 }

@@ -40,7 +40,8 @@ export class SearchQueue<A extends Asker> {
   readonly #client: SearchClient<A>;
   readonly #threads: SearchThread[];
   readonly #maxTableBytes: number | undefined;
-  readonly #waiting = new Set<A>();
+  /** By priority, each in order of asking. None is empty. */
+  readonly #waiting = new Map<number, Set<A>>();
   readonly #jobs: Job[] = [];
   #ownSolver: RouteSolver | undefined;
   #underWay = 0;
@@ -57,20 +58,23 @@ export class SearchQueue<A extends Asker> {
 
   /** Askers that have no answer yet. */
   get length(): number {
-    return this.#waiting.size + this.#underWay;
+    let length = this.#underWay;
+    for (const line of this.#waiting.values()) length += line.size;
+    return length;
   }
 
-  ask(asker: A): void {
-    if (asker.search === 'queued') return;
+  ask(asker: A, priority: number): void {
+    if (asker.search === 'queued' && asker.priority === priority) return;
     this.cancel(asker);
     asker.search = 'queued';
-    this.#waiting.add(asker);
+    asker.priority = priority;
+    this.#waiting.set(priority, (this.#waiting.get(priority) ?? new Set<A>()).add(asker));
   }
 
   cancel(asker: A): void {
     const { search } = asker;
     asker.search = undefined;
-    if (search === 'queued') this.#waiting.delete(asker);
+    if (search === 'queued') this.#leaveLine(asker);
     else if (search && --search.wanted === 0) search.cancellation.abort();
   }
 
@@ -111,9 +115,21 @@ export class SearchQueue<A extends Asker> {
   }
 
   #takeFirst(count: number): A[] {
-    const chosen = [...this.#waiting].sort((one, other) => other.priority - one.priority).slice(0, count);
-    for (const asker of chosen) this.#waiting.delete(asker);
+    const chosen: A[] = [];
+    for (const [, line] of [...this.#waiting].sort(([one], [other]) => other - one)) {
+      for (const asker of line) {
+        if (chosen.length === count) return chosen;
+        chosen.push(asker);
+        this.#leaveLine(asker);
+      }
+    }
     return chosen;
+  }
+
+  #leaveLine(asker: A): void {
+    const line = this.#waiting.get(asker.priority);
+    line?.delete(asker);
+    if (line?.size === 0) this.#waiting.delete(asker.priority);
   }
 
   #startJob(askers: A[], grid: NavGrid, dueTick: number): void {

@@ -26,15 +26,13 @@ export class Trip implements Asker {
   /** The least that has been left of the route, and the seconds since that last fell. */
   leastToGo = Infinity;
   stalledSeconds = 0;
+  /** Routes that it has lost since it last passed a corner. */
+  timesLost = 0;
   /** Seconds of being held up, which fade slowly. It makes an agent push, and at last squeeze past. */
   impatience = 0;
+  squeezing = false;
 
   constructor(entity: Entity) {
     this.entity = entity;
-  }
-
-  resetProgress(): void {
-    this.leastToGo = Infinity;
-    this.stalledSeconds = 0;
   }
 }

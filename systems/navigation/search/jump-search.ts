@@ -8,16 +8,19 @@ import { ANY_STEPS, type Scanner } from './scanner.js';
 /** How far a diagonal may raise the estimated total before the rest of it is put off: a fixed part, and a share. */
 const DETOUR_COST = 3 * STRAIGHT_COST;
 const DETOUR_SHARE = 0.25;
+/** A straight jump pauses this much further off than the goal is. */
+const SPARE_JUMP_CELLS = 256;
 
 /**
  * The search that needs no tables. Cells along a diagonal are not queued: what their scans find is queued in their
- * place. A diagonal that leads away from the goal is cut short and queued, so a short search never sweeps a huge map.
+ * place. A jump that leads far away from the goal is cut short and queued, so a short search never sweeps a huge map.
  */
 export class JumpSearch {
   readonly #scanner: Scanner;
   readonly #nodes: CellNodes;
   readonly #query: Query;
   #parent = NO_NODE;
+  #longestJump = 0;
 
   constructor(scanner: Scanner, nodes: CellNodes, query: Query) {
     this.#scanner = scanner;
@@ -30,6 +33,7 @@ export class JumpSearch {
     const nodes = this.#nodes;
     const query = this.#query;
     const { goalX, goalY, range } = query;
+    this.#longestJump = SPARE_JUMP_CELLS + Math.abs(goalX - query.startX) + Math.abs(goalY - query.startY);
     nodes.begin();
     this.#parent = NO_NODE;
     this.#offer(query.startX, query.startY, 0, 0, 0);
@@ -95,7 +99,7 @@ export class JumpSearch {
 
   #scanRow(x: number, y: number, step: number, cost: number): void {
     const { goalX, goalY, range } = this.#query;
-    let steps = this.#scanner.rows.jump(x, y, step);
+    let steps = this.#scanner.rows.jump(x, y, step, this.#longestJump);
     if (range > 0) steps = Math.min(steps, stepsIntoRange((goalX - x) * step, goalY - y, range));
     if (this.#scanner.open.has(x + steps * step, y)) {
       this.#offer(x + steps * step, y, step, 0, cost + steps * STRAIGHT_COST);
@@ -104,7 +108,7 @@ export class JumpSearch {
 
   #scanColumn(x: number, y: number, step: number, cost: number): void {
     const { goalX, goalY, range } = this.#query;
-    let steps = this.#scanner.columns.jump(y, x, step);
+    let steps = this.#scanner.columns.jump(y, x, step, this.#longestJump);
     if (range > 0) steps = Math.min(steps, stepsIntoRange((goalY - y) * step, goalX - x, range));
     if (this.#scanner.open.has(x, y + steps * step)) {
       this.#offer(x, y + steps * step, 0, step, cost + steps * STRAIGHT_COST);

@@ -29,9 +29,11 @@ export class Lines {
     return step > 0 ? this.#stopsForward : this.#stopsBackward;
   }
 
-  /** The steps to the next wall or jump point. */
-  jump(along: number, line: number, step: number): number {
-    return stepsToStop(this.jumpStops(step), this.open.bitOf(along, line), step);
+  /** The steps to the next wall or jump point, or to an open cell about `limit` away if there is none before it. */
+  jump(along: number, line: number, step: number, limit: number): number {
+    const bit = this.open.bitOf(along, line);
+    const steps = stepsToStop(this.jumpStops(step), bit, step, (bit + step * limit) >> 5);
+    return steps < 0 ? limit : steps;
   }
 
   /** The corners among 32 cells: those with a wall diagonally next to them, and open cells on both sides of it. */
@@ -134,11 +136,12 @@ export class Scanner {
   }
 }
 
-/** The steps from a bit to the next one that is set. */
-export function stepsToStop(stops: Int32Array, bit: number, step: number): number {
+/** The steps from a bit to the next one that is set, or -1 if there is none up to the word `lastIndex`. */
+export function stepsToStop(stops: Int32Array, bit: number, step: number, lastIndex = -1): number {
   let index = (bit + step) >> 5;
   let word = stops[index] & (step > 0 ? -1 << (bit + 1) : ~(-2 << (bit - 1)));
   while (word === 0) {
+    if (index === lastIndex) return -1;
     index += step;
     word = stops[index];
   }

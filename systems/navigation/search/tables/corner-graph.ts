@@ -9,7 +9,7 @@ import { EdgeLists } from './edge-lists.js';
 
 /** Links each corner to those that it reaches over open ground with no other corner on the way. */
 export class CornerGraph {
-  readonly lists = new EdgeLists(1);
+  readonly lists = new EdgeLists();
   readonly #scanner: Scanner;
   readonly #corners: Corners;
 
@@ -18,10 +18,12 @@ export class CornerGraph {
     this.#corners = corners;
   }
 
-  scanCorner(corner: number): void {
-    this.lists.beginList(corner, 0);
-    this.scanAllRound(cellX(this.#corners.cells[corner]), cellY(this.#corners.cells[corner]));
-    this.lists.endCorner(corner);
+  scan(corner: number): void {
+    const x = cellX(this.#corners.cells[corner]);
+    const y = cellY(this.#corners.cells[corner]);
+    this.lists.begin(corner, x, y);
+    this.scanAllRound(x, y);
+    this.lists.end(corner);
   }
 
   scanAllRound(x: number, y: number): void {

@@ -2,38 +2,33 @@ import type { CellBox } from '../../grid/cell-box.js';
 import { withRoom } from '../growth.js';
 
 export const UNSCANNED = -1;
-/** Corners are tested against an edit in groups first. */
+/** Lists are tested against an edit in groups first. */
 const GROUP_BITS = 6;
 const EMPTY_BOX = [0x7fff, 0x7fff, -1, -1];
 
-/** For each corner, some lists of what scanning from it found, and the box of cells that those scans depend on. */
+/** Numbered lists of what a scan found, each with the box of cells that its scan depends on. */
 export class EdgeLists {
   /** Pairs of a target and a cost. */
   edges = new Int32Array(1024);
   length = 0;
-  /** For each corner: where each of its lists starts in `edges`, and then where the last one ends. */
+  /** For each list: where it starts in `edges`, or `UNSCANNED`, and where it ends. */
   bounds = new Int32Array(0);
-  readonly #stride: number;
-  /** Left, top, right and bottom, all included, for each corner and for each group. */
+  /** Left, top, right and bottom, all included, for each list and for each group. */
   #boxes = new Int16Array(0);
   #groupBoxes = new Int16Array(0);
   readonly #box = Int16Array.from(EMPTY_BOX);
   #wasted = 0;
 
-  constructor(listsPerCorner: number) {
-    this.#stride = listsPerCorner + 1;
-  }
-
   get bytes(): number {
     return this.edges.byteLength + this.bounds.byteLength + this.#boxes.byteLength + this.#groupBoxes.byteLength;
   }
 
-  makeRoom(cornerCount: number): void {
+  makeRoom(listCount: number): void {
     const boundsBefore = this.bounds.length;
     const groupsBefore = this.#groupBoxes.length;
-    this.bounds = withRoom(this.bounds, this.#stride * cornerCount).fill(UNSCANNED, boundsBefore);
-    this.#boxes = withRoom(this.#boxes, 4 * cornerCount);
-    this.#groupBoxes = withRoom(this.#groupBoxes, 4 * ((cornerCount >> GROUP_BITS) + 1));
+    this.bounds = withRoom(this.bounds, 2 * listCount).fill(UNSCANNED, boundsBefore);
+    this.#boxes = withRoom(this.#boxes, 4 * listCount);
+    this.#groupBoxes = withRoom(this.#groupBoxes, 4 * ((listCount >> GROUP_BITS) + 1));
     for (let at = groupsBefore; at < this.#groupBoxes.length; at++) this.#groupBoxes[at] = EMPTY_BOX[at % 4];
   }
 
@@ -52,48 +47,49 @@ export class EdgeLists {
     if (y > box[3]) box[3] = y;
   }
 
-  beginList(corner: number, list: number): void {
-    if (list === 0) for (let side = 0; side < 4; side++) this.#box[side] = EMPTY_BOX[side];
-    this.bounds[this.#stride * corner + list] = this.length;
+  /** Starts a list, whose scan begins at a cell. */
+  begin(list: number, x: number, y: number): void {
+    for (let side = 0; side < 4; side++) this.#box[side] = side & 1 ? y : x;
+    this.bounds[2 * list] = this.length;
   }
 
-  endCorner(corner: number): void {
-    this.bounds[this.#stride * (corner + 1) - 1] = this.length;
-    const group = 4 * (corner >> GROUP_BITS);
+  end(list: number): void {
+    this.bounds[2 * list + 1] = this.length;
+    const group = 4 * (list >> GROUP_BITS);
     for (let side = 0; side < 4; side++) {
       const edge = this.#box[side];
       const groupEdge = this.#groupBoxes[group + side];
-      this.#boxes[4 * corner + side] = edge;
+      this.#boxes[4 * list + side] = edge;
       this.#groupBoxes[group + side] = side < 2 ? Math.min(edge, groupEdge) : Math.max(edge, groupEdge);
     }
   }
 
-  /** Drops the lists whose scans reached into a box, and adds their corners to `forgotten`. */
-  forget(box: CellBox, cornerCount: number, forgotten?: number[]): void {
-    for (let first = 0; first < cornerCount; first += 1 << GROUP_BITS) {
+  /** Drops the lists whose scans reached into a box. */
+  forget(box: CellBox): void {
+    const { bounds } = this;
+    const listCount = bounds.length >> 1;
+    for (let first = 0; first < listCount; first += 1 << GROUP_BITS) {
       if (!overlaps(this.#groupBoxes, first >> GROUP_BITS, box)) continue;
-      for (let corner = first; corner < Math.min(cornerCount, first + (1 << GROUP_BITS)); corner++) {
-        const at = this.#stride * corner;
-        if (this.bounds[at] === UNSCANNED || !overlaps(this.#boxes, corner, box)) continue;
-        this.#wasted += this.bounds[at + this.#stride - 1] - this.bounds[at];
-        this.bounds[at] = UNSCANNED;
-        forgotten?.push(corner);
+      for (let list = first; list < Math.min(listCount, first + (1 << GROUP_BITS)); list++) {
+        if (bounds[2 * list] === UNSCANNED || !overlaps(this.#boxes, list, box)) continue;
+        this.#wasted += bounds[2 * list + 1] - bounds[2 * list];
+        bounds[2 * list] = UNSCANNED;
       }
     }
-    if (2 * this.#wasted > this.length) this.#compact(cornerCount);
+    if (2 * this.#wasted > this.edges.length) this.#compact();
   }
 
-  #compact(cornerCount: number): void {
+  #compact(): void {
     const { bounds, edges } = this;
-    const stride = this.#stride;
-    this.edges = new Int32Array(this.length);
+    this.edges = new Int32Array(edges.length);
     this.length = 0;
     this.#wasted = 0;
-    for (let at = 0; at < stride * cornerCount; at += stride) {
+    for (let at = 0; at + 1 < bounds.length; at += 2) {
       if (bounds[at] === UNSCANNED) continue;
-      const shift = this.length - bounds[at];
-      for (let edge = bounds[at]; edge < bounds[at + stride - 1]; edge++) this.edges[this.length++] = edges[edge];
-      for (let list = 0; list < stride; list++) bounds[at + list] += shift;
+      const start = this.length;
+      for (let edge = bounds[at]; edge < bounds[at + 1]; edge++) this.edges[this.length++] = edges[edge];
+      bounds[at] = start;
+      bounds[at + 1] = this.length;
     }
   }
 }

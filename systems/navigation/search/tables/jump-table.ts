@@ -16,10 +16,10 @@ function directionOf(stepX: number, stepY: number): number {
 
 /**
  * The successors of every jump point, for each direction that it can be entered in: what Jump Point Search would scan
- * for, without the cells along diagonals. A target is `DIRECTIONS * corner + direction`.
+ * for, without the cells along diagonals. Lists and targets are both `DIRECTIONS * corner + direction`.
  */
 export class JumpTable {
-  readonly lists = new EdgeLists(DIRECTIONS);
+  readonly lists = new EdgeLists();
   readonly #scanner: Scanner;
   readonly #corners: Corners;
 
@@ -28,16 +28,12 @@ export class JumpTable {
     this.#corners = corners;
   }
 
-  scanCorner(corner: number): void {
-    const { lists } = this;
+  scan(corner: number, direction: number): void {
     const x = cellX(this.#corners.cells[corner]);
     const y = cellY(this.#corners.cells[corner]);
-    for (let direction = 0; direction < DIRECTIONS; direction++) {
-      lists.beginList(corner, direction);
-      this.#scanOnward(x, y, STEPS_X[direction], STEPS_Y[direction]);
-    }
-    lists.reach(x, y);
-    lists.endCorner(corner);
+    this.lists.begin(DIRECTIONS * corner + direction, x, y);
+    this.#scanOnward(x, y, STEPS_X[direction], STEPS_Y[direction]);
+    this.lists.end(DIRECTIONS * corner + direction);
   }
 
   /** Adds the successors of a start, which has come from no direction. */

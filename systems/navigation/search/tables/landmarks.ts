@@ -1,6 +1,7 @@
 // Landmark estimates: Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory" (2005).
 // The estimate is sound for any numbers that differ between two corners by no more than the distance between them.
 // A new wall keeps that true, and an opening is repaired by lowering numbers, so they need not stay exact distances.
+import type { CellBox } from '../../grid/cell-box.js';
 import type { Layer } from '../../grid/layers.js';
 import { cellX, cellY, NO_CELL } from '../../grid/nearest.js';
 import { withRoom } from '../growth.js';
@@ -39,7 +40,7 @@ export class Landmarks {
     this.#layer = layer;
     this.#corners = corners;
     this.#graph = graph;
-    this.#wavefront = new Wavefront(graph.lists);
+    this.#wavefront = new Wavefront(graph);
   }
 
   get bytes(): number {
@@ -69,21 +70,23 @@ export class Landmarks {
     lists.length = start;
   }
 
-  /** Makes the distances sound again, given the new corners and all those whose edges have been scanned anew. */
-  repair(added: readonly number[], rescanned: readonly number[]): void {
-    const { distances } = this;
-    const { bounds } = this.#graph.lists;
-    const lowered = this.#lowered;
+  /**
+   * Makes the distances sound again, given boxes with a cell to spare round each edit. A new short cut starts at a
+   * corner in a box or crosses the box's rim, so only those cells are looked from.
+   */
+  repair(boxes: readonly CellBox[], added: readonly number[]): void {
     const seeds: number[][] = this.#conditions.map(() => []);
-    for (const corner of added) distances.fill(FAR, LANDMARKS * corner, LANDMARKS * (corner + 1));
-    for (const corner of rescanned) {
-      this.#leastThrough(bounds[2 * corner], bounds[2 * corner + 1], lowered);
+    for (const corner of added) {
       for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-        const at = LANDMARKS * corner + landmark;
-        if ((this.#conditions[landmark] ?? 'dropped') === 'dropped') distances[at] = 0;
-        else if (lowered[landmark] < distances[at]) {
-          distances[at] = lowered[landmark];
-          seeds[landmark].push(corner);
+        const inUse = (this.#conditions[landmark] ?? 'dropped') !== 'dropped';
+        this.distances[LANDMARKS * corner + landmark] = inUse ? FAR : 0;
+      }
+    }
+    for (const { left, top, right, bottom } of boxes) {
+      for (let y = top; y < bottom; y++) {
+        for (let x = left; x < right; x++) {
+          const onRim = x === left || y === top || x === right - 1 || y === bottom - 1;
+          if (onRim ? this.#layer.open.has(x, y) : this.#corners.at(x, y) !== NO_CORNER) this.#relay(x, y, seeds);
         }
       }
     }
@@ -121,10 +124,31 @@ export class Landmarks {
     }
   }
 
+  /** Lowers each corner that a cell sees to what it would be by way of that cell. */
+  #relay(x: number, y: number, seeds: readonly number[][]): void {
+    const { distances } = this;
+    const { lists } = this.#graph;
+    const start = lists.length;
+    const own = this.#corners.at(x, y);
+    if (own !== NO_CORNER) lists.add(own, 0);
+    this.#graph.scanAllRound(x, y);
+    this.#leastThrough(start, lists.length, this.#lowered);
+    for (let edge = start; edge < lists.length; edge += 2) {
+      const corner = lists.edges[edge];
+      for (let landmark = 0; landmark < seeds.length; landmark++) {
+        const distance = this.#lowered[landmark] + lists.edges[edge + 1];
+        if (distance >= distances[LANDMARKS * corner + landmark]) continue;
+        distances[LANDMARKS * corner + landmark] = distance;
+        seeds[landmark].push(corner);
+      }
+    }
+    lists.length = start;
+  }
+
   #lowerFrom(corners: readonly number[], landmark: number): void {
     const { distances } = this;
     const { count } = this.#corners;
-    for (const corner of corners) this.#wavefront.add(corner, distances[LANDMARKS * corner + landmark]);
+    for (const corner of new Set(corners)) this.#wavefront.add(corner, distances[LANDMARKS * corner + landmark]);
     const budget = Math.ceil(Math.max(SMALLEST_REPAIR_BUDGET, REPAIR_SHARE * count));
     const repaired = this.#wavefront.spread(distances, LANDMARKS, landmark, budget);
     this.#conditions[landmark] = repaired ? 'worn' : 'dropped';

@@ -18,6 +18,8 @@ const NOTE = { stamp: 2, parent: 3, estimate: 4, direction: 5, size: 6 } as cons
 const COST_STRIDE = NOTE.size / 2;
 /** The estimate of a corner whose landmarks have not been looked at. */
 const UNESTIMATED = -1;
+/** An entry in the open list is twice its corner, plus this if its key was made without landmarks. */
+const PROVISIONAL = 1;
 const LAST_SEARCH = 2 ** 30;
 const CLOSED = -1;
 
@@ -63,16 +65,18 @@ export class TableSearch {
     const { cells } = this.#corners;
     const notes = this.#notes;
     const costs = this.#costs;
-    for (let corner = this.#open.pop(); corner !== NO_CORNER; corner = this.#open.pop()) {
+    for (let entry = this.#open.pop(); entry >= 0; entry = this.#open.pop()) {
+      const corner = entry >> 1;
       const note = NOTE.size * corner;
       const cost = costs[COST_STRIDE * corner];
       if (cost === CLOSED) continue;
       const x = cellX(cells[corner]);
       const y = cellY(cells[corner]);
       const direct = octile(x - goalX, y - goalY);
-      if (notes[note + NOTE.estimate] === UNESTIMATED) {
+      if (entry & PROVISIONAL) {
+        if (notes[note + NOTE.estimate] !== UNESTIMATED) continue;
         notes[note + NOTE.estimate] = this.#estimate(corner, direct);
-        this.#open.push(corner, cost + notes[note + NOTE.estimate] * TIE_BREAK);
+        this.#open.push(2 * corner, cost + notes[note + NOTE.estimate] * TIE_BREAK);
         continue;
       }
       if (!query.visit(x, y)) return false;
@@ -80,8 +84,8 @@ export class TableSearch {
       if (notes[note + NOTE.estimate] === direct && this.#scanner.reachesDirectly(x, y, goalX, goalY)) {
         return this.#trace(corner);
       }
-      if (lists.bounds[(DIRECTIONS + 1) * corner] === UNSCANNED) this.#jumps.scanCorner(corner);
-      const list = (DIRECTIONS + 1) * corner + notes[note + NOTE.direction];
+      const list = 2 * (DIRECTIONS * corner + notes[note + NOTE.direction]);
+      if (lists.bounds[list] === UNSCANNED) this.#jumps.scan(corner, notes[note + NOTE.direction]);
       this.#expand(corner, lists.bounds[list], lists.bounds[list + 1]);
     }
     return false;
@@ -134,7 +138,8 @@ export class TableSearch {
       notes[note + NOTE.parent] = parent;
       notes[note + NOTE.estimate] = estimate;
       notes[note + NOTE.direction] = edges[edge] & 3;
-      this.#open.push(corner, cost + Math.max(estimate, direct) * TIE_BREAK);
+      const entry = 2 * corner + (estimate === UNESTIMATED ? PROVISIONAL : 0);
+      this.#open.push(entry, cost + Math.max(estimate, direct) * TIE_BREAK);
     }
   }
 

@@ -1,23 +1,26 @@
 import { areaOf, type CellBox, grown, wholeOf } from '../../grid/cell-box.js';
 import type { Layer } from '../../grid/layers.js';
-import { NO_CELL } from '../../grid/nearest.js';
 import type { Query } from '../query.js';
 import type { Scanner } from '../scanner.js';
 import { CornerGraph } from './corner-graph.js';
 import { Corners, countCorners } from './corners.js';
-import { JumpTable } from './jump-table.js';
+import { DIRECTIONS, JumpTable } from './jump-table.js';
 import { Landmarks } from './landmarks.js';
 import { TableSearch } from './table-search.js';
 
 /** Low guesses, which let a map that cannot fit be refused before anything is allocated. */
-const LEAST_BYTES_PER_CORNER = 180;
+const LEAST_BYTES_PER_CORNER = 200;
 const LEAST_BYTES_PER_CELL = 0.25;
 /** Room for the corners that edits will add. */
 const SPARE_CORNERS = 1.05;
-/** Past this share of the map, building anew is quicker than repairing. */
-const LARGEST_REPAIR_SHARE = 0.25;
-/** A scan depends on the cells next to those that it read, and a corner on the cells next to it. */
-const EDIT_MARGIN_CELLS = 2;
+const CORNERS_BETWEEN_SIZE_CHECKS = 64;
+const CELLS_PER_CORNER = 16;
+/**
+ * Repairs are paid for in scans, out of savings that each search adds to. When those run out the map is changing faster
+ * than the tables are worth, and they are dropped. Each figure is a fixed part and a share of the corners.
+ */
+const SCANS_SAVED = { fixed: 16, share: 1 / 64 };
+const MOST_SAVINGS = { fixed: 2000, share: 0.5 };
 
 /** The speed-up tables of one layer, and the search that uses them. */
 export class Tables {
@@ -29,6 +32,7 @@ export class Tables {
   readonly #search: TableSearch;
   readonly #query: Query;
   #version: number;
+  #savings = Infinity;
 
   /** Returns nothing if the tables would take more than `maxBytes`. */
   static build(layer: Layer, scanner: Scanner, query: Query, maxBytes: number): Tables | undefined {
@@ -55,13 +59,15 @@ export class Tables {
     return this.#corners.bytes + listBytes + this.#landmarks.bytes + this.#search.bytes;
   }
 
-  /** Follows the layer's edits. Returns false if they are too large for that, and the tables are to be dropped. */
+  /** Follows the layer's edits. Returns false if that is not worth it, and the tables are to be dropped. */
   catchUp(): boolean {
     if (this.#version === this.#layer.version) return true;
-    const { open } = this.#layer;
-    const edits = this.#layer.changesSince(this.#version);
-    if (edits.reduce((sum, box) => sum + areaOf(box), 0) > LARGEST_REPAIR_SHARE * areaOf(wholeOf(open))) return false;
-    this.#repair(edits.map((box) => grown(box, EDIT_MARGIN_CELLS, open)));
+    // A scan depends on the cells next to those that it read, and a corner on the cells next to it.
+    const boxes = this.#layer.changesSince(this.#version).map((box) => grown(box, 1, this.#layer.open));
+    this.#savings = Math.min(this.#savings, MOST_SAVINGS.fixed + MOST_SAVINGS.share * this.#corners.count);
+    for (const box of boxes) this.#savings -= scansToRepair(box);
+    if (this.#savings < 0) return false;
+    this.#repair(boxes);
     this.#version = this.#layer.version;
     return true;
   }
@@ -69,38 +75,40 @@ export class Tables {
   run(): boolean {
     const finished = this.#search.run();
     this.#landmarks.earn(this.#query.path.visitedCount);
+    this.#savings += SCANS_SAVED.fixed + SCANS_SAVED.share * this.#corners.count;
     return finished;
   }
 
   #fill(maxBytes: number): boolean {
     this.#corners.update(wholeOf(this.#layer.open), []);
     for (let corner = 0; corner < this.#corners.count; corner++) {
-      this.#graph.scanCorner(corner);
-      this.#jumps.scanCorner(corner);
-      if (this.bytes > maxBytes) return false;
+      this.#graph.scan(corner);
+      for (let direction = 0; direction < DIRECTIONS; direction++) this.#jumps.scan(corner, direction);
+      if (corner % CORNERS_BETWEEN_SIZE_CHECKS === 0 && this.bytes > maxBytes) return false;
     }
     this.#landmarks.placeAll();
     return this.bytes <= maxBytes;
   }
 
-  /** The landmarks need the corner graph at once. Jumps are scanned again only when a search comes to them. */
+  /** Lists are scanned again only when something comes to them. */
   #repair(boxes: readonly CellBox[]): void {
-    const corners = this.#corners;
-    const forgotten: number[] = [];
     const added: number[] = [];
     for (const box of boxes) {
-      this.#graph.lists.forget(box, corners.count, forgotten);
-      this.#jumps.lists.forget(box, corners.count);
+      this.#graph.lists.forget(box);
+      this.#jumps.lists.forget(box);
+      this.#corners.update(box, added);
     }
-    for (const box of boxes) corners.update(box, added);
-    this.#makeRoom(corners.count);
-    const rescanned = [...new Set([...forgotten, ...added])].filter((corner) => corners.cells[corner] !== NO_CELL);
-    for (const corner of rescanned) this.#graph.scanCorner(corner);
-    this.#landmarks.repair(added, rescanned);
+    this.#makeRoom(this.#corners.count);
+    this.#landmarks.repair(boxes, added);
   }
 
   #makeRoom(cornerCount: number): void {
-    for (const part of [this.#graph.lists, this.#jumps.lists, this.#landmarks, this.#search])
-      part.makeRoom(cornerCount);
+    this.#jumps.lists.makeRoom(DIRECTIONS * cornerCount);
+    for (const part of [this.#graph.lists, this.#landmarks, this.#search]) part.makeRoom(cornerCount);
   }
+}
+
+/** One for each cell of the rim, and a guess at the corners inside. */
+function scansToRepair(box: CellBox): number {
+  return 2 * (box.right - box.left + box.bottom - box.top) + areaOf(box) / CELLS_PER_CORNER;
 }

@@ -1,5 +1,6 @@
 import { withRoom } from '../growth.js';
-import type { EdgeLists } from './edge-lists.js';
+import type { CornerGraph } from './corner-graph.js';
+import { UNSCANNED } from './edge-lists.js';
 
 /** Distances stop growing here, about 32,000 cells out, so that adding an edge never overflows. */
 export const FAR = 2 ** 30 - 1;
@@ -9,7 +10,7 @@ const END = -1;
 
 /** Dijkstra's algorithm over the corner graph, with Dial's buckets for a queue. It only ever lowers distances. */
 export class Wavefront {
-  readonly #lists: EdgeLists;
+  readonly #graph: CornerGraph;
   readonly #buckets = new Int32Array((FAR >> BUCKET_BITS) + 1).fill(END);
   /** Triples of a corner, the distance that it was queued at, and the next entry of its bucket. */
   #entries = new Int32Array(1024);
@@ -17,8 +18,8 @@ export class Wavefront {
   #queued = 0;
   #firstBucket = FAR;
 
-  constructor(lists: EdgeLists) {
-    this.#lists = lists;
+  constructor(graph: CornerGraph) {
+    this.#graph = graph;
   }
 
   get bytes(): number {
@@ -43,7 +44,8 @@ export class Wavefront {
    * more than `budget` corners, which leaves the distances unusable.
    */
   spread(distances: Int32Array, stride: number, offset: number, budget: number): boolean {
-    const { edges, bounds } = this.#lists;
+    const { lists } = this.#graph;
+    const { bounds } = lists;
     const buckets = this.#buckets;
     let left = budget;
     for (let bucket = this.#firstBucket; this.#queued > 0; bucket++) {
@@ -52,6 +54,8 @@ export class Wavefront {
         const distance = this.#entries[entry + 1];
         this.#queued--;
         if (distance !== distances[stride * corner + offset] || --left < 0) continue;
+        if (bounds[2 * corner] === UNSCANNED) this.#graph.scan(corner);
+        const { edges } = lists;
         for (let edge = bounds[2 * corner], end = bounds[2 * corner + 1]; edge < end; edge += 2) {
           const further = distance + edges[edge + 1];
           if (further >= distances[stride * edges[edge] + offset]) continue;

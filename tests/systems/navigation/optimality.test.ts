@@ -1,0 +1,129 @@
+import fc from 'fast-check';
+import { NavGrid, Pathfinder } from 'scarp/navigation';
+import { expect, test } from 'vitest';
+import { clearance, dijkstra, fitting, randomBox, walk, wholeNumbers } from './reference.js';
+
+const ROUNDS = 5;
+const GOALS_A_ROUND = 12;
+const side = fc.constantFrom(1, 2, 9, 20, 31, 32, 33, 47, 63, 64, 65, 97);
+const maps = {
+  seed: fc.nat(),
+  width: side,
+  height: side,
+  wallShare: fc.constantFrom(0, 0.02, 0.1, 0.25, 0.45),
+  wallSize: fc.constantFrom(1, 3, 9),
+  radius: fc.constantFrom(0, 0, 0.5, 0.6, 0.75, 1.5, 1.55, 2.3),
+};
+
+function forAll(extra, check) {
+  fc.assert(fc.property(fc.record({ ...maps, ...extra }), check), { seed: 6, numRuns: 40 });
+}
+
+/** Calls `check` for many queries on a random map, which is edited between rounds. */
+function eachQuery({ seed, width, height, wallShare, wallSize, radius, dearest = 1, tables = false }, check) {
+  const pick = wholeNumbers(seed);
+  const grid = new NavGrid({ width, height });
+  const walls = (wallShare * width * height) / ((wallSize + 1) / 2 + 2 * Math.round(radius)) ** 2;
+  for (let i = 0; i < 30 && dearest > 1; i++) grid.fill(randomBox(grid, pick, 12), 1 + pick(dearest));
+  for (let i = 0; i < walls; i++) grid.fill(randomBox(grid, pick, wallSize), 0);
+  const finder = new Pathfinder(grid);
+  if (tables) expect(finder.prepare({ radius })).toBe(true);
+  for (let round = 0; round < ROUNDS; round++) {
+    const fits = fitting(grid, radius);
+    const start = [pick(width), pick(height)];
+    const costs = dijkstra(grid, fits, start);
+    for (let i = 0; i < GOALS_A_ROUND; i++)
+      check({ finder, grid, fits, costs, start, goal: [pick(width), pick(height)] });
+    for (let edits = 1 + pick(3); edits > 0; edits--)
+      grid.fill(randomBox(grid, pick, 10), pick(2) * (1 + pick(dearest)));
+  }
+}
+
+function cellsOf({ width, cells }, [goalX, goalY]) {
+  return Array.from(cells, (_, cell) => {
+    const [x, y] = [cell % width, Math.floor(cell / width)];
+    return { cell, x, y, squared: (x - goalX) ** 2 + (y - goalY) ** 2 };
+  });
+}
+
+function expectOptimal({ finder, grid, fits, costs, start, goal }, options) {
+  const range = options.range ?? 0;
+  const inRange =
+    range === 0
+      ? [{ cell: goal[1] * grid.width + goal[0], x: goal[0], y: goal[1] }]
+      : cellsOf(grid, goal).filter(({ squared }) => squared <= range * range);
+  const best = Math.min(...inRange.map(({ cell }) => costs[cell]));
+  const path = finder.find(start, goal, options);
+  const failure = inRange.some(({ x, y }) => fits(x, y)) ? 'unreachable' : 'blocked-goal';
+  expect(path.status).toBe(fits(...start) ? (best < Infinity ? 'found' : failure) : 'blocked-start');
+  if (path.status !== 'found') return expect(path.points).toEqual([]);
+  const [endX, endY] = path.points.at(-1);
+  expect(path.points[0]).toEqual(start);
+  expect(Math.hypot(endX - goal[0], endY - goal[1])).toBeLessThanOrEqual(range + 1e-9);
+  expect(walk(grid, fits, path.points)).toBeCloseTo(best, 6);
+  expect(path.cost).toBeCloseTo(best, 6);
+}
+
+test.each([
+  ['Jump Point Search', {}, {}],
+  ['Jump Point Search with tables', { tables: fc.constant(true) }, {}],
+  ['A*', {}, { algorithm: 'astar' }],
+  ['a search over ground with costs', { dearest: fc.constantFrom(2, 9, 255) }, {}],
+])('%s agrees with Dijkstra as the map is edited', (_, extra, options) => {
+  forAll(extra, (map) => eachQuery(map, (query) => expectOptimal(query, { ...options, radius: map.radius })));
+});
+
+test('a goal with a range is reached at the cheapest cell in range', () => {
+  forAll({ range: fc.constantFrom(0.5, 1, 2.5, 7), dearest: fc.constantFrom(1, 1, 5) }, (map) =>
+    eachQuery(map, (query) => expectOptimal(query, { radius: map.radius, range: map.range })),
+  );
+});
+
+test('a partial path is the shortest to a reachable cell nearest the goal, and is never called found', () => {
+  forAll({ tables: fc.boolean() }, (map) =>
+    eachQuery(map, ({ finder, grid, fits, costs, start, goal }) => {
+      if (!fits(...start) || costs[goal[1] * grid.width + goal[0]] < Infinity) return;
+      const reachable = cellsOf(grid, goal).filter(({ cell }) => costs[cell] < Infinity);
+      const { status, points } = finder.find(start, goal, { radius: map.radius, partial: true });
+      const [x, y] = points.at(-1);
+      expect(status).toBe('partial');
+      expect((x - goal[0]) ** 2 + (y - goal[1]) ** 2).toBe(Math.min(...reachable.map(({ squared }) => squared)));
+      expect(walk(grid, fits, points)).toBeCloseTo(costs[y * grid.width + x], 6);
+    }),
+  );
+});
+
+function leastClearance(grid, [fromX, fromY], [toX, toY], reach) {
+  const samples = Math.ceil(20 * Math.hypot(toX - fromX, toY - fromY)) + 1;
+  let least = reach;
+  for (let i = 0; i <= samples; i++) {
+    const [x, y] = [fromX + ((toX - fromX) * i) / samples, fromY + ((toY - fromY) * i) / samples];
+    least = Math.min(least, clearance(grid, x + 0.5, y + 0.5, reach));
+  }
+  return least;
+}
+
+test('a smoothed path keeps its ends and its clearance, and costs no more', () => {
+  forAll({ dearest: fc.constantFrom(1, 4) }, (map) =>
+    eachQuery(map, ({ finder, grid, costs, start, goal }) => {
+      const radius = Math.max(0.2, map.radius);
+      const { status, points, cost } = finder.find(start, goal, { radius, smooth: true });
+      if (status !== 'found') return;
+      expect([points[0], points.at(-1)]).toEqual([start, goal]);
+      expect(cost).toBeLessThanOrEqual(costs[goal[1] * grid.width + goal[0]] + 1e-6);
+      const legs = points.slice(1).map((point, i) => leastClearance(grid, points[i], point, radius));
+      expect(Math.min(radius, ...legs)).toBeCloseTo(radius, 5);
+    }),
+  );
+});
+
+test('a line of sight is clear exactly when the disc fits all along it', () => {
+  forAll({}, (map) =>
+    eachQuery(map, ({ finder, grid, start, goal }) => {
+      const radius = Math.max(0.2, map.radius);
+      const least = leastClearance(grid, start, goal, radius + 0.1);
+      if (Math.abs(least - radius) < 0.03) return;
+      expect(finder.hasLineOfSight(start, goal, { radius })).toBe(least > radius);
+    }),
+  );
+});

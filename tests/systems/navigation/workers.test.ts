@@ -1,0 +1,105 @@
+import { NavAgent, NavObstacle, Transform } from 'scarp';
+import { afterEach, expect, test, vi } from 'vitest';
+import { WorkerClient } from '../../../engine/workers/client.js';
+import { formation, room, stage } from './agents.js';
+
+afterEach(() => vi.restoreAllMocks());
+
+const endOf = (queries, agent) => queries.pathOf(agent).at(-1);
+
+test('a frame does not wait for its searches, and the profiler sees them in the worker', async () => {
+  const { app, spawn, steps, statusOf } = await stage({ grid: room({ gap: 2 }), workers: 1 });
+  const spans = new Set();
+  app.profiler.listen(({ kind, name }) => spans.add(`${kind} ${name}`));
+  const agent = spawn([5, 5], [55, 5]);
+  steps(10);
+  expect([statusOf(agent), app.busy]).toEqual(['waiting', ['navigation']]);
+  await app.settle();
+  expect(statusOf(agent)).toBe('moving');
+  expect(spans).toContain('worker navigation.solve');
+});
+
+test('a late answer reaches neither a despawned, a recycled nor a retargeted agent', async () => {
+  const { app, world, spawn, steps, statusOf, queries, events, solved } = await stage({
+    grid: room({ gap: 0 }),
+    workers: 1,
+  });
+  const [gone, recycled, retargeted, kept] = formation(4, 1, [5, 5]).map((start) => spawn(start, [55, 5]));
+  steps(1);
+  world.despawn(gone);
+  world.despawn(recycled);
+  const newcomer = spawn([5, 20]);
+  world.set(retargeted, NavAgent, { target: [20, 0, 30] });
+  await app.settle();
+  expect([gone, recycled]).toContain(newcomer);
+  expect(statusOf(newcomer)).toBe('idle');
+  expect(endOf(queries, retargeted)).toEqual([20, 0, 30]);
+  expect([events, solved()]).toEqual([[[kept, 'unreachable']], 2]);
+});
+
+test('searches that nobody waits for are cancelled', async () => {
+  const calls = vi.spyOn(WorkerClient.prototype, 'call');
+  const { world, spawn, steps } = await stage({ grid: room(), workers: 1 });
+  const agent = spawn([5, 5], [55, 5]);
+  steps(1);
+  world.despawn(agent);
+  await expect(calls.mock.results.at(-1).value).rejects.toMatchObject({ code: 'cancelled' });
+});
+
+test('only so many searches are under way, and a higher priority goes first', async () => {
+  const { spawn, steps, statusOf } = await stage({ grid: room(), maxSearches: 4 });
+  const agents = formation(8, 1, [5, 5]).map((start, i) => spawn(start, [55, 5], { priority: i === 6 ? 1 : 0 }));
+  steps(2);
+  expect(agents.flatMap((agent, i) => (statusOf(agent) === 'moving' ? [i] : []))).toEqual([0, 6]);
+});
+
+test.each(['in mid-search', 'while idle'])('a worker that dies %s gets the edited grid back', async (when) => {
+  const calls = vi.spyOn(WorkerClient.prototype, 'call');
+  const grid = room({ gap: 0 });
+  const { app, spawn, steps, queries } = await stage({ grid, workers: 1 });
+  spawn([5, 30], [6, 35]);
+  await app.settle();
+  grid.fill({ left: 29, top: 5, right: 31, bottom: 7 }, 1);
+  const agent = spawn([5, 5], [55, 5]);
+  if (when === 'in mid-search') steps(1);
+  await calls.mock.contexts[0].restart();
+  await app.settle();
+  expect(endOf(queries, agent)).toEqual([55, 0, 5]);
+});
+
+test('an answer that an edit has overtaken is not believed', async () => {
+  const grid = room({ gap: 0 });
+  const { app, spawn, steps, statusOf } = await stage({ grid, workers: 1 });
+  const agent = spawn([5, 5], [55, 5]);
+  steps(1);
+  grid.fill({ left: 29, top: 5, right: 31, bottom: 7 }, 1);
+  await app.settle();
+  expect(statusOf(agent)).toBe('moving');
+});
+
+async function replay(workers, ticksInFrame) {
+  const { app, world, spawn, at } = await stage({ grid: room({ gap: 3 }), lockstep: true, workers, maxSearches: 16 });
+  const agents = formation(40, 5, [15, 12]).map((start) => spawn(start, [50, 40 - start[1]]));
+  const obstacle = world.spawn(Transform({ position: [25, 0, 0] }), NavObstacle({ size: [2, 2] }));
+  let [ticks, places] = [0, []];
+  app.addSystem('fixed', 'script', ({ tick }) => {
+    world.store(Transform).position[3 * obstacle + 2] += 0.1;
+    world.set(agents[tick % 40], NavAgent, tick % 7 === 0 ? { target: [5 + (tick % 50), 0, 3] } : {});
+    if (++ticks === 240) places = agents.map(at);
+  });
+  for (let frame = 0; ticks < 240; frame++) await app.advance(ticksInFrame(frame) * app.fixedStep);
+  return places;
+}
+
+test('lockstep gives the same positions whatever the frame rate and the number of workers', async () => {
+  const places = await replay(0, () => 1);
+  expect(await replay(1, () => 5)).toEqual(places);
+  expect(await replay(2, (frame) => frame % 4)).toEqual(places);
+  expect(places).not.toContainEqual([15, 12]);
+});
+
+test('lockstep says so when frames do not wait for their searches', async () => {
+  const { spawn, steps } = await stage({ grid: room(), lockstep: true, workers: 1 });
+  spawn([5, 5], [55, 5]);
+  expect(() => steps(10)).toThrow(/await advance\(\)/);
+});
