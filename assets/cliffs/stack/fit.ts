@@ -24,6 +24,8 @@ const SLOPE_STAND_OUT = 1.7;
 const LIGHT_STRAY = 0.04;
 /** A round rock that is lower than this share of its width ends in spikes. */
 const ROUND_ROCK_SLIMMEST = 0.27;
+/** Columns that are drawn out farther than this into the slope look like planks, so smaller rocks take their place. */
+const MOST_GRAIN_LENGTHENING = 3.2;
 
 /** The z of a rock's brow and back, in its slot. */
 interface Span {
@@ -103,6 +105,8 @@ export function fitRock(quarry: Quarry, ground: Ground, site: Site, order: Order
   const [widening, heightening] = swellOf(quarry, form);
   const width = slot.width * widening;
   const length = lengthOf(form, span);
+  const longest = MOST_GRAIN_LENGTHENING * (quarry.grain ?? Infinity) * form.size[2];
+  if (length > longest && order.role !== 'filler') return undefined;
   const rock: Rock = {
     form,
     frame: slot.frame,

@@ -25,7 +25,7 @@ const LARGEST_SCREE = 3.2;
 const PATCH_RADIUS = 7;
 export const SCREE_REACH = PATCH_RADIUS + RUNOUT;
 
-const ROCKS_PER_PATCH = 9;
+const ROCKS_PER_PATCH = 13;
 const CLIMB_STEPS = 7;
 /** The sine of the gentlest slope that rocks roll down. */
 const LEAST_SLOPE = 0.05;
@@ -62,7 +62,7 @@ function sourceAbove(ground: Ground, { point: start, normal }: Spot, stride: num
 function densityBelow({ seed, depth, style }: Quarry, { point: [x, , z], travel }: Source): number {
   const shedding = smoothstep(-0.25, 0.35, noise2(seed + 1, x / (FAN_SPACING * depth), z / (FAN_SPACING * depth)));
   const left = Math.max(0, 1 - travel / mix(0.25, 1, shedding));
-  return style.scree * mix(0.3, 1, shedding) * left * left;
+  return style.scree * mix(0.3, 1, shedding) * left * Math.sqrt(left);
 }
 
 /** A length from a power law, as measured on real talus: few boulders are large, and those roll farthest. */
@@ -84,7 +84,7 @@ function fallenRock({ forms, depth, geology }: Quarry, { id, point, normal }: Sp
     size,
     frame: frameOf(between(normal, tumble, isRubble ? 0 : 0.5), bearing(360 * random())),
     centre: along(point, normal, 0.15 * size[1]),
-    tint: scaled(geology.tintOf({ id, formation: id }), mix(0.92, 1.1, random())),
+    tint: scaled(geology.tintOf({ id, formation: id }), mix(0.8, 1.08, random())),
   };
 }
 

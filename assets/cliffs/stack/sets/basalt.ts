@@ -20,7 +20,7 @@ function column(random: Random, foot: Vec3, height: number, front: readonly numb
   });
   const tilted = (up: number): Vec3 => [within(random, -0.12, 0.12), up, within(random, -0.05, 0.15)];
   const ends = [
-    planeThrough(along(foot, [0, 0, -1], 0.9 * COLUMN_WIDTH), [0, 0, -1]),
+    planeThrough(along(foot, [0, 0, -1], 1.9 * COLUMN_WIDTH), [0, 0, -1]),
     planeThrough(foot, tilted(-1)),
     planeThrough([foot[0], height, foot[2]], tilted(1)),
   ];
