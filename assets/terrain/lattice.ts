@@ -10,6 +10,9 @@ export interface Lattice {
   readonly heights: Float32Array;
 }
 
+/** The rim of a void steps by whole cells, often against the sky, so a misplaced one counts as a cell's diagonal. */
+const VOID_ERROR_SPACINGS = Math.SQRT2;
+
 /** The steps to a sample's eight neighbours, along x and z. */
 export const COMPASS_X: readonly number[] = [1, -1, 0, 0, 1, -1, 1, -1];
 export const COMPASS_Z: readonly number[] = [0, 0, 1, -1, 1, -1, -1, 1];
@@ -48,7 +51,7 @@ export function latticeOf(field: HeightField, window: SampleWindow, stride: numb
 
 /**
  * The farthest, in metres, that a sample lies from the plane of the lattice's triangle over it. Heights alone would
- * make a wall that is a metre out of place count as tens of metres. A misplaced void counts as half of the spacing.
+ * make a wall that is a metre out of place count as tens of metres.
  */
 export function latticeError(field: HeightField, lattice: Lattice): number {
   if (lattice.stride === 1) return 0;
@@ -88,7 +91,7 @@ function triangleError(field: HeightField, lattice: Lattice, across: number, dow
   const slopeX = riseX / field.cellSize[0];
   const slopeZ = riseZ / field.cellSize[1];
   const distance = miss / Math.sqrt(1 + slopeX * slopeX + slopeZ * slopeZ) || 0;
-  return voidMisplaced ? Math.max(distance, (stride * Math.max(...field.cellSize)) / 2) : distance;
+  return voidMisplaced ? Math.max(distance, VOID_ERROR_SPACINGS * stride * Math.max(...field.cellSize)) : distance;
 }
 
 /** Appends the two triangles of each cell, but for those with a corner at a void. */

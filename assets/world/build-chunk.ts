@@ -1,8 +1,9 @@
 import type { Vec3 } from '../../engine/math/types.js';
 import { type CliffLayout, cliffMask, dressTerrain } from '../cliffs/index.js';
+import { SCREE_REACH } from '../cliffs/stack/scree.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { latticeError, latticeOf } from '../terrain/lattice.js';
-import { EVERYWHERE, overlaps } from '../terrain/regions.js';
+import { EVERYWHERE, grownBy, intersectionOf, overlaps } from '../terrain/regions.js';
 import { heightRangeIn, pagesOf, readWindow, regionAround, type SampleWindow, windowIn } from '../terrain/window.js';
 import { artOf, nameArt } from './art.js';
 import { type Box, boxAround, boxOfInstances, boxOfTriangles, movedBy } from './bounds.js';
@@ -65,7 +66,10 @@ function hasGround({ width, heights }: HeightField, { column, row, columns, rows
 /** A very coarse chunk is too wide to search, so any style that reaches it counts. */
 function mayHaveCliffs(recipe: WorldRecipe, address: ChunkAddress): boolean {
   const { field, layout } = recipe;
-  const near = cliffInputsOf(recipe, address);
+  const deepest = layout.reduce((most, { style }) => Math.max(most, style?.depth ?? 0), 0);
+  // Scree lies farthest from the face that sheds it.
+  const spread = SCREE_REACH * deepest + 2 * Math.max(...field.cellSize);
+  const near = intersectionOf(cliffInputsOf(recipe, address), grownBy(regionOf(field, address), spread));
   if (!layout.some((area) => area.style && overlaps(area.region ?? EVERYWHERE, near))) return false;
   if (strideOf(field, address.level) > MAX_SEARCHED_STRIDE) return true;
   return pagesOf(windowIn(field, near), SEARCH_PAGE_SAMPLES).some((page) => cliffsIn(recipe, page).includes(1));

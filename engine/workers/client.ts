@@ -6,13 +6,17 @@ import type { BatchRunner, Job, Outcome, Service, Thread, WorkerSource } from '.
 import type { Transferred } from './transfer.js';
 
 type Unwrapped<Result> = Result extends Transferred<infer Value> ? Value : Result;
-export type ResultOf<Method extends (argument: never) => unknown> = Unwrapped<Awaited<ReturnType<Method>>>;
+export type ResultOf<Method extends (argument: never, signal: AbortSignal) => unknown> = Unwrapped<
+  Awaited<ReturnType<Method>>
+>;
 
 export interface CallOptions {
   /** Buffers in the argument to move instead of copying. */
   readonly transfer?: readonly ArrayBuffer[];
   /** Aborting rejects the call at once with the code `cancelled`, and skips the job if it has not started. */
   readonly signal?: AbortSignal;
+  /** For a job that mostly waits, such as a download: it travels alone, starts at once, and holds up no other. */
+  readonly concurrent?: boolean;
 }
 
 export interface WorkerOptions<S extends Service<S>> {
@@ -24,6 +28,7 @@ export interface WorkerOptions<S extends Service<S>> {
 interface Call {
   readonly job: Job;
   readonly buffers: readonly ArrayBuffer[];
+  readonly concurrent: boolean;
   readonly calledMs: number;
   resolve(value: unknown): void;
   reject(error: Error): void;
@@ -57,7 +62,7 @@ export class WorkerClient<S extends Service<S>> {
   call<Method extends keyof S & string>(
     method: Method,
     argument: Parameters<S[Method]>[0],
-    { transfer: buffers = [], signal }: CallOptions = {},
+    { transfer: buffers = [], signal, concurrent = false }: CallOptions = {},
   ): Promise<ResultOf<S[Method]>> {
     return new Promise((resolve, reject) => {
       if (this.#disposed || signal?.aborted) throw this.#cancellation();
@@ -76,6 +81,7 @@ export class WorkerClient<S extends Service<S>> {
       const call: Call = {
         job,
         buffers,
+        concurrent,
         calledMs,
         resolve: settling(resolve as Call['resolve']),
         reject: settling(reject),
@@ -129,19 +135,27 @@ export class WorkerClient<S extends Service<S>> {
     if (this.#cancelled.length > 0) void runner.cancel(this.#cancelled.splice(0));
     const calls = [...this.#unsent];
     this.#unsent.clear();
-    if (calls.length > 0) {
-      const jobs = calls.map(({ job }) => job);
-      runner.run(transfer(jobs, [...new Set(calls.flatMap(({ buffers }) => buffers))])).then(
-        (outcomes) => {
-          for (const outcome of outcomes) this.#deliver(outcome);
-        },
-        (cause) => {
-          const message = `A message to or from the ${this.#source.name} worker could not be sent: ${messageOf(cause)}`;
-          for (const call of calls) call.reject(new ScarpError('bad-usage', message, { cause }));
-        },
-      );
+    const batch = calls.filter(({ concurrent }) => !concurrent);
+    if (batch.length > 0) {
+      const jobs = batch.map(({ job }) => job);
+      this.#expect(batch, runner.run(transfer(jobs, [...new Set(batch.flatMap(({ buffers }) => buffers))])));
+    }
+    for (const call of calls) {
+      if (call.concurrent) this.#expect([call], runner.runConcurrently(transfer(call.job, [...call.buffers])));
     }
     thread.setBusy(this.#calls.size > 0);
+  }
+
+  #expect(calls: readonly Call[], answer: Promise<Outcome[]>): void {
+    answer.then(
+      (outcomes) => {
+        for (const outcome of outcomes) this.#deliver(outcome);
+      },
+      (cause) => {
+        const message = `A message to or from the ${this.#source.name} worker could not be sent: ${messageOf(cause)}`;
+        for (const call of calls) call.reject(new ScarpError('bad-usage', message, { cause }));
+      },
+    );
   }
 
   #deliver({ id, value, error, startedAt, durationMs }: Outcome): void {

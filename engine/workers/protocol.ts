@@ -1,8 +1,8 @@
 import type { Endpoint } from 'comlink';
 import type { ScarpErrorCode } from '../errors.js';
 
-/** What a worker offers: functions of one cloneable argument. */
-export type Service<Self> = { [Method in keyof Self]: (argument: never) => unknown };
+/** What a worker offers: functions of one cloneable argument. The signal is aborted when a concurrent call is cancelled. */
+export type Service<Self> = { [Method in keyof Self]: (argument: never, signal: AbortSignal) => unknown };
 
 /** Where a worker's entry module is. Both forms are needed, because bundlers recognise only the literal one. */
 export interface WorkerSource {
@@ -38,5 +38,6 @@ export interface Outcome {
 
 export interface BatchRunner {
   run(jobs: readonly Job[]): Promise<Outcome[]>;
+  runConcurrently(job: Job): Promise<Outcome[]>;
   cancel(ids: readonly number[]): void;
 }

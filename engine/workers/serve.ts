@@ -7,16 +7,22 @@ import { Transferred } from './transfer.js';
 /** How long a batch runs before it looks for cancellations. A job that has started always finishes. */
 const SLICE_MS = 4;
 
-/** The whole of a worker's entry module: `serve(createService())`. Jobs run one at a time, in the order called. */
+/** The whole of a worker's entry module: `serve(createService())`. Batched jobs run one at a time, in order. */
 export function serve<S extends Service<S>>(service: S): void {
   const waiting = new Set<number>();
+  const concurrent = new Map<number, AbortController>();
+  const neverAborted = new AbortController().signal;
   let previousBatch: Promise<unknown> = Promise.resolve();
 
-  async function runJob({ id, method, argument }: Job, buffers: Set<ArrayBuffer>): Promise<Outcome> {
+  async function runJob(
+    { id, method, argument }: Job,
+    buffers: Set<ArrayBuffer>,
+    signal = neverAborted,
+  ): Promise<Outcome> {
     const startMs = performance.now();
     let result: Pick<Outcome, 'value' | 'error'>;
     try {
-      const value = await service[method as keyof S](argument as never);
+      const value = await service[method as keyof S](argument as never, signal);
       if (value instanceof Transferred) for (const buffer of value.buffers) buffers.add(buffer);
       result = { value: value instanceof Transferred ? value.value : value };
     } catch (error) {
@@ -47,8 +53,19 @@ export function serve<S extends Service<S>>(service: S): void {
       previousBatch = batch;
       return batch;
     },
+    async runConcurrently(job) {
+      const cancellation = new AbortController();
+      const buffers = new Set<ArrayBuffer>();
+      concurrent.set(job.id, cancellation);
+      const outcome = await runJob(job, buffers, cancellation.signal);
+      concurrent.delete(job.id);
+      return transfer([outcome], [...buffers]);
+    },
     cancel(ids) {
-      for (const id of ids) waiting.delete(id);
+      for (const id of ids) {
+        waiting.delete(id);
+        concurrent.get(id)?.abort();
+      }
     },
   };
   expose(runner, ownEndpoint());

@@ -14,7 +14,7 @@ async function secondsToBake(field, workers) {
 }
 
 const [path] = process.argv.slice(2);
-const country = (samples) => butteCountry({ samples, cellSize: 4, spacing: 1024 });
+const country = (samples) => butteCountry({ samples, cellSize: 4, spacing: 2048 });
 await secondsToBake(country(65), 1);
 const large = path ? await loadHeightmap(path) : country(1620);
 const alone = await secondsToBake(large, 1);

@@ -1,6 +1,5 @@
 import type { Vec2 } from '../../../engine/math/types.js';
-import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
-import type { WorkerSource } from '../../../engine/workers/protocol.js';
+import type { PoolOptions } from '../../../engine/workers/pool.js';
 import type { CliffLayout } from '../../cliffs/index.js';
 import { badFile } from '../../formats/refusals.js';
 import { writeWindow } from '../../terrain/window.js';
@@ -9,46 +8,39 @@ import type { ChunkSource, WorldGround } from '../chunk-source.js';
 import type { ChunkAddress, ChunkGrid } from '../grid.js';
 import { type ChunkIndex, infoAt, rowOf } from './chunk-index.js';
 import { type DownloadSettings, Downloads } from './downloads.js';
-import type { WorldFile } from './files.js';
 import { type ArtFiles, loadArt, once } from './load-art.js';
 import type { WorldManifest } from './manifest.js';
 import type { TilesetService } from './service.js';
 import { decodeLayout, LAYOUT_VERSION } from './stored-layout.js';
 
-const WORKER: WorkerSource = {
-  name: 'tileset',
-  beside: import.meta.url,
-  inBrowser: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
-};
-
 /** The share of the requests in flight that the ground takes while it loads. */
 const GROUND_SHARE = 1 / 4;
 
-/** Downloads a baked world's files, and has workers check and decode them. */
+/** The chunks, art and ground of a baked world. */
 export class BakedSource implements ChunkSource {
   art: ArtLibrary = {};
   readonly #url: URL;
-  readonly #pool: WorkerPool<TilesetService>;
   readonly #downloads: Downloads;
   readonly #settings: DownloadSettings;
   #world!: WorldManifest;
   #index!: ChunkIndex;
   readonly #artFiles: ArtFiles = {
-    buffer: once((name) => this.#downloads.insist(name, (file) => this.#decode('buffer', file))),
-    image: once((name) => this.#downloads.insist(name, (file) => this.#decode('image', file))),
+    buffer: once((name) => this.#downloads.insist(name, (worker, ...call) => worker.call('buffer', ...call))),
+    image: once((name) => this.#downloads.insist(name, (worker, ...call) => worker.call('image', ...call))),
   };
   #groundRequests = 0;
 
   constructor(url: URL, settings: DownloadSettings, options: PoolOptions<TilesetService>) {
     this.#url = url;
-    this.#pool = new WorkerPool(WORKER, options);
-    this.#downloads = new Downloads(url, settings);
+    this.#downloads = new Downloads(url, settings, options);
     this.#settings = settings;
   }
 
   /** Must finish before anything else is used. */
   async open(): Promise<void> {
-    const { world, index } = await this.#downloads.insist('', (file) => this.#decode('tileset', file));
+    const { world, index } = await this.#downloads.insist(undefined, (worker, ...call) =>
+      worker.call('tileset', ...call),
+    );
     this.art = await loadArt(world.art, this.#artFiles);
     this.#world = world;
     this.#index = index;
@@ -77,10 +69,10 @@ export class BakedSource implements ChunkSource {
 
   async load(address: ChunkAddress, signal: AbortSignal): Promise<Chunk<LoadedContent>> {
     const row = rowOf(this.#index, address);
-    const file = await this.#downloads.read(this.#index.names[row], signal);
-    const content = await this.#decode('chunk', file, signal);
+    const name = this.#index.names[row];
+    const content = await this.#downloads.fetch(name, (worker, ...call) => worker.call('chunk', ...call), signal);
     if ([...content.cliffs, ...content.rocks].some(({ art }) => !Object.hasOwn(this.art, art))) {
-      throw badFile(file.location, 'this chunk uses art that its tileset does not list. Bake the world again.');
+      throw badFile(name, 'this chunk uses art that its tileset does not list. Bake the world again.');
     }
     return { info: infoAt(this.#index, row), content: { ...content, art: this.art } };
   }
@@ -93,8 +85,8 @@ export class BakedSource implements ChunkSource {
     const loadPages = async (): Promise<void> => {
       for (const page of pages) {
         const size = { samples: page.columns * page.rows, stepMetres };
-        const loaded = await this.#downloads.insist(page.uri, (file) =>
-          this.#decode('groundPage', { ...file, ...size }),
+        const loaded = await this.#downloads.insist(page.uri, (worker, order, options) =>
+          worker.call('groundPage', { ...order, ...size }, options),
         );
         writeWindow(heights, width, page, loaded.heights);
         writeWindow(cliffs, width, page, loaded.cliffs);
@@ -114,20 +106,10 @@ export class BakedSource implements ChunkSource {
     if (version !== LAYOUT_VERSION) {
       throw badFile(this.#url.href, 'another version of Scarp baked this world. Bake it again to edit it in a game.');
     }
-    const bytes = await this.#downloads.insist(uri, (file) => this.#decode('buffer', file));
-    return decodeLayout(bytes, this.#artFiles);
+    return decodeLayout(await this.#artFiles.buffer(uri), this.#artFiles);
   }
 
   dispose(): Promise<void> {
-    this.#downloads.end();
-    return this.#pool.dispose();
-  }
-
-  #decode<Method extends keyof TilesetService>(
-    method: Method,
-    file: Parameters<TilesetService[Method]>[0] & WorldFile,
-    signal?: AbortSignal,
-  ) {
-    return this.#pool.idlest.call(method, file, { signal, transfer: [file.bytes.buffer] });
+    return this.#downloads.dispose();
   }
 }

@@ -1,8 +1,11 @@
-import { readBytes } from '#platform/engine/io/read';
 import { ReadError } from '../../../engine/io/fetch-bytes.js';
+import type { CallOptions, WorkerClient } from '../../../engine/workers/client.js';
+import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
+import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import { badFile, quoted } from '../../formats/refusals.js';
 import { PATIENT_ATTEMPTS, retryDelayMs } from '../retry.js';
-import { FILE_NAME, type WorldFile } from './files.js';
+import { FILE_NAME } from './files.js';
+import type { Fetched, FileOrder, TilesetService } from './service.js';
 
 /** They are read at each use, so they may change. */
 export interface DownloadSettings {
@@ -11,73 +14,72 @@ export interface DownloadSettings {
   readonly retrySeconds: number;
 }
 
-/** A timer set for longer than this fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+/** Makes the call that fetches a file of some kind. */
+type Fetch<Value> = (
+  worker: WorkerClient<TilesetService>,
+  order: FileOrder,
+  options: CallOptions,
+) => Promise<Fetched<Value>>;
 
-/** Reads the files of one baked world, from a server or a disk. */
+const WORKER: WorkerSource = {
+  name: 'tileset',
+  beside: import.meta.url,
+  inBrowser: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+};
+
+/** Has workers fetch the files of one baked world, from a server or a disk. */
 export class Downloads {
   readonly #base: URL;
   readonly #settings: DownloadSettings;
-  /** Each ends a read or a wait. */
-  readonly #enders = new Set<() => void>();
-  #ended = false;
+  readonly #pool: WorkerPool<TilesetService>;
+  /** Each ends a wait between two tries. */
+  readonly #wakers = new Set<() => void>();
 
-  constructor(base: URL, settings: DownloadSettings) {
+  constructor(base: URL, settings: DownloadSettings, options: PoolOptions<TilesetService>) {
     this.#base = base;
     this.#settings = settings;
+    this.#pool = new WorkerPool(WORKER, options);
   }
 
-  /** `name` is relative to the tileset, which is itself read with ''. */
-  async read(name: string, signal?: AbortSignal): Promise<WorldFile> {
-    if (name !== '' && !FILE_NAME.test(name)) {
+  /** `name` is relative to the tileset, which is itself fetched with none. */
+  async fetch<Value>(name: string | undefined, call: Fetch<Value>, signal?: AbortSignal): Promise<Value> {
+    if (name !== undefined && !FILE_NAME.test(name)) {
       throw badFile(this.#base.href, `it names ${quoted(name)}, which is no file of a baked world. Bake it again.`);
     }
-    const url = new URL(name, this.#base);
-    const { timeoutSeconds } = this.#settings;
-    const request = new AbortController();
-    const abort = (): void => request.abort();
-    const tooSlow = (): void => request.abort(new ReadError(url, `it did not arrive in ${timeoutSeconds} s.`, true));
-    const timer = setTimeout(tooSlow, Math.min(MAX_TIMER_MS, 1000 * timeoutSeconds));
-    signal?.addEventListener('abort', abort);
-    this.#enders.add(abort);
-    if (this.#ended) abort();
-    try {
-      return { name, location: url.href, bytes: await readBytes(url, request.signal) };
-    } catch (error) {
-      throw request.signal.reason instanceof ReadError ? request.signal.reason : error;
-    } finally {
-      clearTimeout(timer);
-      this.#enders.delete(abort);
-    }
+    const url = new URL(name ?? '', this.#base).href;
+    const order = { url, name, timeoutSeconds: this.#settings.timeoutSeconds };
+    const fetched = await call(this.#pool.idlest, order, { signal, concurrent: true });
+    if ('value' in fetched) return fetched.value;
+    throw Object.assign(new ReadError(url, '', fetched.retryable), { message: fetched.failure });
   }
 
-  /** For a file that the world cannot do without: it is read and decoded again after a failure, a few times. */
-  async insist<Value>(name: string, decode: (file: WorldFile) => Promise<Value>): Promise<Value> {
+  /** For a file that the world cannot do without: it is fetched again after a failure, a few times. */
+  async insist<Value>(name: string | undefined, call: Fetch<Value>): Promise<Value> {
     for (let attempts = 1; ; attempts++) {
       try {
-        return await decode(await this.read(name));
+        return await this.fetch(name, call);
       } catch (error) {
         const delayMs = retryDelayMs(error, attempts, this.#settings.retrySeconds);
-        if (this.#ended || attempts >= PATIENT_ATTEMPTS || delayMs === Infinity) throw error;
+        if (attempts >= PATIENT_ATTEMPTS || delayMs === Infinity) throw error;
         await this.#wait(delayMs);
       }
     }
   }
 
-  end(): void {
-    this.#ended = true;
-    for (const end of this.#enders) end();
+  dispose(): Promise<void> {
+    for (const wake of this.#wakers) wake();
+    return this.#pool.dispose();
   }
 
   #wait(milliseconds: number): Promise<void> {
     return new Promise((resolve) => {
-      const end = (): void => {
+      const wake = (): void => {
         clearTimeout(timer);
-        this.#enders.delete(end);
+        this.#wakers.delete(wake);
         resolve();
       };
-      const timer = setTimeout(end, milliseconds);
-      this.#enders.add(end);
+      const timer = setTimeout(wake, milliseconds);
+      this.#wakers.add(wake);
     });
   }
 }

@@ -1,7 +1,6 @@
 // Every file of a baked world but tileset.json is named `folder/label.key.checksum.extension`, and never changes.
 // The key is a digest of what the file was made from, so a bake can tell what it already has. The checksum is of its
 // bytes, so a reader can tell that it is whole, and a bake that the file is its own.
-import { ScarpError } from '../../../engine/errors.js';
 
 export const FOLDERS = ['chunks', 'ground', 'art'] as const;
 export const FILE_NAME = /^((?:chunks|ground|art)\/[\w-]+\.[0-9a-f]{16})\.([0-9a-f]{8})\.(?:glb|bin|png)$/;
@@ -29,19 +28,4 @@ export function fileNameOf(stem: string, bytes: Uint8Array, extension: string): 
 
 export function isWhole(name: string, bytes: Uint8Array): boolean {
   return checksumOf(bytes) === Number.parseInt(FILE_NAME.exec(name)?.[2] ?? '', 16);
-}
-
-/** A file of a world, as it was read. */
-export interface WorldFile {
-  /** Relative to the tileset. */
-  readonly name: string;
-  /** For messages. */
-  readonly location: string;
-  readonly bytes: Uint8Array<ArrayBuffer>;
-}
-
-/** Its code is `io`, since the damage may have happened on the way. */
-export function checkWhole({ name, location, bytes }: WorldFile): void {
-  if (isWhole(name, bytes)) return;
-  throw new ScarpError('io', `${location}: the file is cut off or damaged. Upload it again, or bake again.`);
 }

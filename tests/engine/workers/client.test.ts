@@ -89,3 +89,13 @@ test('a pool spreads calls over its workers, and reports their time', async () =
   expect(await Promise.all([1, 2, 3, 4].map((i) => pool.idlest.call('note', i)))).toEqual([1, 1, 2, 2]);
   expect(spans.filter((span) => span === 'worker sample.note')).toHaveLength(4);
 });
+
+test('a concurrent call holds up no other, and its job hears when it is cancelled', async () => {
+  const worker = start();
+  const cancellation = new AbortController();
+  const waiting = worker.call('untilCancelled', null, { concurrent: true, signal: cancellation.signal });
+  await Promise.all([worker.call('note', 'beside', { concurrent: true }), worker.call('log')]);
+  cancellation.abort();
+  await expect(waiting).rejects.toMatchObject({ code: 'cancelled' });
+  expect(await worker.call('log')).toEqual(['beside', 'aborted']);
+});

@@ -20,6 +20,8 @@ serve({
     const until = performance.now() + 10;
     while (performance.now() < until);
   },
+  untilCancelled: (_, signal) =>
+    new Promise((resolve) => signal.addEventListener('abort', () => resolve(log.push('aborted')))),
   refuse() {
     throw new ScarpError('bad-input', 'hill.asc: row 3 is short.');
   },
