@@ -34,7 +34,7 @@ export interface TerrainTextures {
 export interface TerrainMaterialOptions extends WetOptions {
   /** Default: canyon. */
   readonly palette?: PaletteName | TerrainPalette;
-  /** What steep faces are made of. Default: the palette's rock. */
+  /** What steep faces and their scree are made of. Default: the palette's rock. */
   readonly rock?: RockKind;
   /** The lowest and highest ground, in metres, which places the grass line. Default: the palette's. */
   readonly heightRange?: Vec2;
@@ -92,9 +92,11 @@ function plainGroundColor({ soil, grass, grassCover, grassLine }: TerrainPalette
  */
 export function terrainMaterial(options: TerrainMaterialOptions = {}): Material {
   const { palette: chosen = 'canyon', textures = {} } = options;
-  const palette =
+  const given =
     typeof chosen === 'string' ? lookUp<TerrainPalette>(PALETTES, chosen, 'palette') : checkedPalette(chosen);
-  const look = lookUp<RockLook>(ROCKS, options.rock ?? palette.rock, 'kind of rock');
+  const { rock = given.rock } = options;
+  const look = lookUp<RockLook>(ROCKS, rock, 'kind of rock');
+  const palette = rock === given.rock ? given : { ...given, rock, scree: look.beds[2] };
   const [low, high] = options.heightRange ?? palette.heightRange;
   if (!(Number.isFinite(high - low) && high >= low)) {
     throw new ScarpError('bad-usage', `A material's heightRange must run from low to high, not ${low} to ${high}.`);

@@ -8,7 +8,7 @@ import { findViewpoint } from './viewpoint.js';
 const EYE_HEIGHT_METRES = 3;
 const CROWD_METRES_AHEAD = 36;
 /** Light from the side and a little behind shows relief best. */
-const SUN_TURN_DEGREES = -115;
+const SUN_TURN_DEGREES = -100;
 
 /** A heightmap or a baked world after rain, seen from level ground below its best cliffs. */
 export function landscape(source: string, { heightmap, cliffs, agents = 60 }: SceneOptions, baked: boolean): Scene {
@@ -18,7 +18,7 @@ export function landscape(source: string, { heightmap, cliffs, agents = 60 }: Sc
       const { world } = app;
       world.spawn(Terrain({ source, ...heightmap, wetness: 0.75 }));
       if (!baked) world.spawn(CliffPatch({ style: 'granite', ...cliffs }));
-      world.spawn(Sky({ haze: 2, clouds: 0.45 }));
+      world.spawn(Sky({ haze: 1, clouds: 0.45 }));
 
       const field = await groundOf(app);
       const { stand, bearing } = findViewpoint(field);
@@ -26,8 +26,8 @@ export function landscape(source: string, { heightmap, cliffs, agents = 60 }: Sc
       const [east, rise, south] = directionOf(bearing, 6);
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];
       world.set(spawnFlyingCamera(world, eye, [x + east, eye[1] + rise, z + south]), Camera, { fieldOfView: 64 });
-      spawnSun(world, directionOf(bearing + SUN_TURN_DEGREES, 26));
-      setAtmosphere(world, { exposure: 1.6, fog: 1e-4, fogBase: y });
+      spawnSun(world, directionOf(bearing + SUN_TURN_DEGREES, 22));
+      setAtmosphere(world, { exposure: 1.3, fog: 6e-5, fogBase: y });
 
       const reach = 60 * field.cellSize[0];
       const probe = ReflectionProbeVolume({ size: [reach, reach, reach], blend: reach / 4 });

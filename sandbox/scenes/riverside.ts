@@ -67,7 +67,7 @@ export function dressRiverside(world: World, field: HeightField, { river, waterL
     {
       ...grass,
       ...nearEye,
-      clumps: 170,
+      clumps: 420,
       perClump: 10,
       clumpRadius: 2.5,
       size: [0.35, 1],
