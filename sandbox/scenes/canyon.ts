@@ -1,4 +1,14 @@
-import { CliffPatch, DirectionalLight, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3, Water } from 'scarp';
+import {
+  Camera,
+  CliffPatch,
+  DirectionalLight,
+  ReflectionProbeVolume,
+  Sky,
+  Terrain,
+  Transform,
+  type Vec3,
+  Water,
+} from 'scarp';
 import { describeCanyon } from 'scarp/terrain';
 import { setAtmosphere } from './atmosphere.js';
 import { addCrowd } from './crowd.js';
@@ -6,13 +16,15 @@ import { dressRiverside } from './riverside.js';
 import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './stagecraft.js';
 
+// The shot is composed for this seed: from the east bank, up the river to a butte.
 const SEED = 3;
 const EYE: Vec3 = [1242, 3.6, 1698];
-const GAZE: Vec3 = [1125, 58, 1000];
-const CROWD: Vec3 = [1249, 0, 1683];
-const CROWD_GOAL: Vec3 = [1208, 0, 1570];
+const GAZE: Vec3 = [1118, 46, 1000];
+const CARAVAN = { around: [1251, 0, 1676], toward: [1210, 0, 1580], radius: 7 } as const;
+/** Behind the camera and along the valley, which is the only way that a low sun reaches the floor. */
+const TOWARDS_SUN = directionOf(166, 7.5);
 
-/** The default scene: a generated canyon, with a river, wet ground and a crowd. */
+/** The default scene: a generated canyon in low sun, with a river, wet stone and a crowd. */
 export function canyon({ cliffs, agents = 60 }: SceneOptions): Scene {
   return {
     plugins: terrainPlugins,
@@ -21,17 +33,19 @@ export function canyon({ cliffs, agents = 60 }: SceneOptions): Scene {
       const layout = describeCanyon({ seed: SEED });
       world.spawn(Terrain({ seed: SEED, wetness: 0.22 }));
       world.spawn(CliffPatch({ style: 'sandstone', ...cliffs }));
-      world.spawn(Transform({ position: [0, layout.waterLevel, 0] }), Water({ ripples: 0.15 }));
-      world.spawn(Sky({ haze: 3, clouds: 0.5 }));
-      world.set(spawnSun(world, directionOf(165, 8.5)), DirectionalLight, { intensity: 9, color: [1, 0.92, 0.74] });
-      setAtmosphere(world, { exposure: 1.35, fog: 2e-4, fogHeight: 300, fogTint: [1.15, 1, 0.85] });
-      spawnFlyingCamera(world, EYE, GAZE);
+      world.spawn(Transform({ position: [0, layout.waterLevel, 0] }), Water({ ripples: 0.18 }));
       world.spawn(
         Transform({ position: [1190, 150, 1400] }),
         ReflectionProbeVolume({ size: [400, 320, 1100], blend: 100, captureOffset: [20, -144, 250] }),
       );
+
+      world.spawn(Sky({ haze: 3, clouds: 0.48, rotation: 24 }));
+      world.set(spawnSun(world, TOWARDS_SUN), DirectionalLight, { intensity: 9, color: [1, 0.94, 0.8] });
+      setAtmosphere(world, { exposure: 1, contrast: 1.38, saturation: 0.94, fog: 2.6e-4, fogHeight: 300 });
+      world.set(spawnFlyingCamera(world, EYE, GAZE), Camera, { fieldOfView: 51 });
+
       dressRiverside(world, await groundOf(app), layout, [EYE[0], EYE[2]]);
-      addCrowd(app, { count: agents, around: CROWD, toward: CROWD_GOAL, radius: 7 });
+      addCrowd(app, { count: agents, ...CARAVAN });
     },
   };
 }

@@ -3,14 +3,14 @@ import { SURFACE_TILE_METRES } from '../../geometry/material.js';
 
 export const vec3Of = (color: Vec3): string => `vec3f(${color.join(', ')})`;
 
-/** What wet ground multiplies its colour by. Water uses it too, so that its shallows match the shore. */
-export const WET_DARKENING: Vec3 = [0.4, 0.4, 0.42];
-
 export const COMMON_WGSL = /* wgsl */ `
 // Every fine pattern repeats a whole number of times in this distance, so that none jumps when the tiled position wraps.
 const LAND_TILE = ${SURFACE_TILE_METRES}.0;
 const LAND_UP = vec3f(0.0, 1.0, 0.0);
-const LAND_WET_DARKENING = ${vec3Of(WET_DARKENING)};
+// What wet ground multiplies its colour by. Water uses it too, so that its shallows match the shore.
+const LAND_WET_DARKENING = vec3f(0.4, 0.4, 0.42);
+// Ground under standing water is darker again.
+const LAND_DROWNED_DARKENING = 0.5;
 const LAND_MIRROR_ROUGHNESS = 0.03;
 
 // A place on a projection plane, in metres, and how far it moves from one pixel to the next. With the steps at hand,

@@ -11,9 +11,29 @@ const BUILT_IN_FACE = /* wgsl */ `
 const LAND_FACE_FREQUENCY = 13.0 / LAND_TILE;
 const LAND_GRAIN_FREQUENCY = 139.0 / LAND_TILE;
 const LAND_GRIT_FREQUENCY = 701.0 / LAND_TILE;
+const LAND_PANELS = 16.0;
+// The share of a panel over which it blends into the next.
+const LAND_PANEL_SEAM = 0.12;
+
+fn landPanel(place: LandPlace, panel: f32) -> vec4f {
+  let index = panel - LAND_PANELS * floor(panel / LAND_PANELS);
+  let slide = fract(0.382 * index * index) / LAND_FACE_FREQUENCY;
+  return landSignedAt(texture0, LandPlace(place.at + vec2f(slide, 0.0), place.stepX, place.stepY), LAND_FACE_FREQUENCY);
+}
+
+// A long wall is cut into ragged panels that each slide the image sideways, so it does not repeat and its beds run on.
+fn landPanelled(site: LandSite, place: LandPlace) -> vec4f {
+  let along = place.at.x * (LAND_PANELS / LAND_TILE) + 0.6 * site.broad.x;
+  let face = landPanel(place, floor(along));
+  let next = smoothstep(1.0 - LAND_PANEL_SEAM, 1.0, fract(along));
+  if (next <= 0.0) {
+    return face;
+  }
+  return mix(face, landPanel(place, floor(along) + 1.0), next);
+}
 
 fn landFace(site: LandSite, place: LandPlace) -> LandDetail {
-  let face = landSignedAt(texture0, place, LAND_FACE_FREQUENCY);
+  let face = landPanelled(site, place);
   var slope = face.xy;
   var shade = 1.0 + 0.6 * face.z;
   if (site.nearness > 0.0) {

@@ -32,7 +32,7 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
 
   let refracted = LandPlace(plan.at + depth * (2.0 * slope - 0.8 * input.view.xz), plan.stepX, plan.stepY);
   let stones = landSignedAt(texture1, landTurned(refracted, LAND_BED_REPEATS), 1.0).z;
-  let bed = parameters[1].rgb * LAND_WET_DARKENING * (1.0 + 0.6 * stones);
+  let bed = parameters[1].rgb * LAND_WET_DARKENING * LAND_DROWNED_DARKENING * (1.0 + 0.6 * stones);
 
   var water = base;
   water.baseColor = mix(parameters[0].rgb, bed, exp(-LAND_ABSORPTION * depth / parameters[1].w));

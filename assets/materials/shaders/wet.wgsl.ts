@@ -31,7 +31,7 @@ fn landFinish(input: SurfaceInput, base: Surface, layer: LandLayer, dampness: f3
   let color = mix(layer.color, LAND_MUD, layer.plants * margin) * input.color.rgb;
   var finished = base;
   finished.baseColor = color * mix(vec3f(1.0), LAND_WET_DARKENING, saturate(1.5 * wet) * (1.0 - 0.7 * plants));
-  finished.baseColor *= 1.0 - 0.5 * smoothstep(0.0, 0.3, puddleDepth);
+  finished.baseColor *= mix(1.0, LAND_DROWNED_DARKENING, smoothstep(0.0, 0.3, puddleDepth));
   finished.normal = mix(normalize(input.normal - bump), LAND_UP, puddle);
   let roughness = mix(LAND_DRY_ROUGHNESS, LAND_WET_ROUGHNESS + 0.15 * saturate(layer.height), film);
   finished.roughness = mix(roughness, LAND_MIRROR_ROUGHNESS, puddle);
