@@ -106,11 +106,19 @@ function endsFrom({ from, to }: Flags): ScenarioQuery {
 
 /** A pass over a small map ends before the search has been compiled, so timed runs start with random queries. */
 function warmUp(finder: Pathfinder, options: FindOptions, untilMs: number): void {
-  const { width, height } = finder.grid;
+  const { width, cells } = finder.grid;
   const random = seededRandom(1);
-  const anyCell = (): Vec2 => [Math.floor(random() * width), Math.floor(random() * height)];
-  const anyEnds = (): ScenarioQuery => ({ start: anyCell(), goal: anyCell(), length: 0 });
-  while (performance.now() < untilMs) solve(finder, Array.from({ length: WARM_UP_BATCH }, anyEnds), options, 1);
+  const cellNear = (centre: number, reach: number): number => {
+    const [stepX, stepY] = [0, 1].map(() => Math.floor((2 * random() - 1) * reach));
+    return Math.abs(centre + stepY * width + stepX) % cells.length;
+  };
+  const anyQuery = (): ScenarioQuery => {
+    let start = Math.floor(random() * cells.length);
+    for (let tries = 0; tries < WARM_UP_BATCH && !cells[start]; tries++) start = Math.floor(random() * cells.length);
+    const goal = cellNear(start, width * random() * random());
+    return { start: [start % width, (start / width) | 0], goal: [goal % width, (goal / width) | 0], length: 0.5 };
+  };
+  while (performance.now() < untilMs) solve(finder, Array.from({ length: WARM_UP_BATCH }, anyQuery), options, 1);
 }
 
 function solve(finder: Pathfinder, queries: readonly ScenarioQuery[], options: FindOptions, passes: number): Solution {

@@ -5,7 +5,7 @@ export const MOST_NEIGHBOURS = 8;
 /** Two agents notice each other when the gap between them is this many times the geometric mean of their radii. */
 const NOTICE_RADII = 5;
 /** Bounds the work in a heap of agents that were all spawned on one spot. */
-const MOST_CANDIDATES_IN_A_ROW = 96;
+const MOST_CANDIDATES_IN_A_CELL = 32;
 /** Enough that the rows round one agent never fall on the same buckets. */
 const FEWEST_BUCKETS = 64;
 const SMALLEST_CELL_METRES = 0.01;
@@ -39,7 +39,7 @@ export class Neighbours {
     for (let body = 0; body < count; body++) radiusSum += bodies[body * BODY.size + BODY.radius];
     this.#cellsPerMetre = 1 / Math.max(SMALLEST_CELL_METRES, ((2 + NOTICE_RADII) * radiusSum) / count);
     this.#bucketMask = (1 << (33 - Math.clz32(count + FEWEST_BUCKETS))) - 1;
-    this.#rowStride = Math.floor(Math.sqrt(this.#bucketMask)) | 1;
+    this.#rowStride = (Math.floor(Math.sqrt(this.#bucketMask)) - 1) | 1;
   }
 
   #sort(bodies: Float64Array, count: number): void {
@@ -77,22 +77,27 @@ export class Neighbours {
     const starts = this.#bucketStarts;
     const reach = (2 + NOTICE_RADII) * this.#discs[3 * slot + 2];
     const firstColumn = this.#cellOf(this.#discs[3 * slot] - reach);
-    const columns = Math.min(this.#rowStride, this.#cellOf(this.#discs[3 * slot] + reach) - firstColumn + 1);
+    const columns = this.#cellOf(this.#discs[3 * slot] + reach) - firstColumn + 1;
     const firstRow = this.#cellOf(this.#discs[3 * slot + 1] - reach);
-    const rows = Math.min(this.#rowStride, this.#cellOf(this.#discs[3 * slot + 1] + reach) - firstRow + 1);
+    const rows = this.#cellOf(this.#discs[3 * slot + 1] + reach) - firstRow + 1;
+    if (Math.max(rows, columns) > this.#rowStride) {
+      this.#pairWith(slot, 0, starts[this.#bucketMask + 1]);
+      return;
+    }
+    const most = MOST_CANDIDATES_IN_A_CELL * columns;
     for (let row = firstRow; row < firstRow + rows; row++) {
       const first = this.#bucket(firstColumn, row);
       const wrapped = first + columns - this.#bucketMask - 1;
-      this.#pairWith(slot, starts[first], starts[first + columns - Math.max(0, wrapped)]);
-      if (wrapped > 0) this.#pairWith(slot, 0, starts[wrapped]);
+      this.#pairWith(slot, starts[first], starts[first + columns - Math.max(0, wrapped)], most);
+      if (wrapped > 0) this.#pairWith(slot, 0, starts[wrapped], most);
     }
   }
 
-  #pairWith(slot: number, start: number, end: number): void {
+  #pairWith(slot: number, start: number, end: number, most = end): void {
     const discs = this.#discs;
     const radius = discs[3 * slot + 2];
-    const first = Math.max(start, Math.min(slot, end - MOST_CANDIDATES_IN_A_ROW));
-    for (let other = first; other < Math.min(end, first + MOST_CANDIDATES_IN_A_ROW); other++) {
+    const first = Math.max(start, Math.min(slot, end - most));
+    for (let other = first; other < Math.min(end, first + most); other++) {
       const otherRadius = discs[3 * other + 2];
       if (otherRadius > radius || (otherRadius === radius && other <= slot)) continue;
       const runX = discs[3 * other] - discs[3 * slot];

@@ -14,6 +14,8 @@ const START: Vec3 = [0, 190, 0];
 const GOAL: Vec3 = [230, 0, 0];
 /** The ends are drawn at least this share of the picture wide, so that they show on a large map. */
 const END_SHARE = 1 / 80;
+/** So are visited nodes, if they then cover less than this share of it. */
+const FEW_NODES_SHARE = 1 / 40;
 
 export interface SearchPicture {
   readonly start: Vec2;
@@ -53,7 +55,9 @@ export function drawSearch(grid: NavGrid, { start, goal, path, scale = 1 }: Sear
   grid.cells.forEach((cost, cell) => {
     paint(cell % grid.width, Math.floor(cell / grid.width), scale, palette[cost]);
   });
-  for (const [x, y] of path.visited) paint(x, y, scale, VISITED);
+  const endSide = Math.max(scale, Math.round(END_SHARE * Math.max(width, height)));
+  const areFew = path.visited.length * endSide * endSide < FEW_NODES_SHARE * width * height;
+  for (const [x, y] of path.visited) paint(x, y, areFew ? endSide : scale, VISITED);
   for (let i = 1; i < path.points.length; i++) {
     const [fromX, fromY] = path.points[i - 1];
     const [runX, runY] = [path.points[i][0] - fromX, path.points[i][1] - fromY];
@@ -62,7 +66,6 @@ export function drawSearch(grid: NavGrid, { start, goal, path, scale = 1 }: Sear
       paint(fromX + (runX * step) / steps, fromY + (runY * step) / steps, Math.ceil(scale / 4), ROUTE);
     }
   }
-  const endSide = Math.max(scale, Math.round(END_SHARE * Math.max(width, height)));
   paint(start[0], start[1], endSide, START);
   paint(goal[0], goal[1], endSide, GOAL);
   return { width, height, data };

@@ -16,7 +16,10 @@ export class EdgeLists {
   /** Left, top, right and bottom, all included, for each list and for each group. */
   #boxes = new Int16Array(0);
   #groupBoxes = new Int16Array(0);
-  readonly #box = Int16Array.from(EMPTY_BOX);
+  #left = 0;
+  #top = 0;
+  #right = 0;
+  #bottom = 0;
   #wasted = 0;
 
   get bytes(): number {
@@ -40,28 +43,34 @@ export class EdgeLists {
 
   /** Notes that the scan under way has looked as far as a cell. */
   reach(x: number, y: number): void {
-    const box = this.#box;
-    if (x < box[0]) box[0] = x;
-    if (y < box[1]) box[1] = y;
-    if (x > box[2]) box[2] = x;
-    if (y > box[3]) box[3] = y;
+    this.#left = Math.min(this.#left, x | 0);
+    this.#top = Math.min(this.#top, y | 0);
+    this.#right = Math.max(this.#right, x | 0);
+    this.#bottom = Math.max(this.#bottom, y | 0);
   }
 
   /** Starts a list, whose scan begins at a cell. */
   begin(list: number, x: number, y: number): void {
-    for (let side = 0; side < 4; side++) this.#box[side] = side & 1 ? y : x;
+    this.#left = x;
+    this.#top = y;
+    this.#right = x;
+    this.#bottom = y;
     this.bounds[2 * list] = this.length;
   }
 
   end(list: number): void {
-    this.bounds[2 * list + 1] = this.length;
+    const boxes = this.#boxes;
+    const groupBoxes = this.#groupBoxes;
     const group = 4 * (list >> GROUP_BITS);
-    for (let side = 0; side < 4; side++) {
-      const edge = this.#box[side];
-      const groupEdge = this.#groupBoxes[group + side];
-      this.#boxes[4 * list + side] = edge;
-      this.#groupBoxes[group + side] = side < 2 ? Math.min(edge, groupEdge) : Math.max(edge, groupEdge);
-    }
+    this.bounds[2 * list + 1] = this.length;
+    boxes[4 * list] = this.#left;
+    boxes[4 * list + 1] = this.#top;
+    boxes[4 * list + 2] = this.#right;
+    boxes[4 * list + 3] = this.#bottom;
+    groupBoxes[group] = Math.min(groupBoxes[group], this.#left);
+    groupBoxes[group + 1] = Math.min(groupBoxes[group + 1], this.#top);
+    groupBoxes[group + 2] = Math.max(groupBoxes[group + 2], this.#right);
+    groupBoxes[group + 3] = Math.max(groupBoxes[group + 3], this.#bottom);
   }
 
   /** Drops the lists whose scans reached into a box. */

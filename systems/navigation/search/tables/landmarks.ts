@@ -11,9 +11,11 @@ import { FAR, Wavefront } from './wavefront.js';
 
 /** One corner's distances fill one cache line. */
 export const LANDMARKS = 16;
-const FEWEST_LANDMARKS = 6;
+const FEWEST_LANDMARKS = 4;
 /** Fewer landmarks are placed where all of them would take more steps along edges than this. */
-const PLACING_BUDGET_EDGES = 24e6;
+const PLACING_BUDGET_EDGES = 16e6;
+/** What settling a corner costs, in those steps. */
+const EDGES_PER_CORNER = 12;
 /** A repair that would lower more than this share of the corners drops its landmark, to be placed again later. */
 const REPAIR_SHARE = 1 / 8;
 const SMALLEST_REPAIR_BUDGET = 256;
@@ -52,7 +54,8 @@ export class Landmarks {
   }
 
   placeAll(): void {
-    const affordable = Math.floor(PLACING_BUDGET_EDGES / (this.#graph.lists.length / 2 + 1));
+    const edgeCount = this.#graph.lists.length / 2;
+    const affordable = Math.floor(PLACING_BUDGET_EDGES / (edgeCount + EDGES_PER_CORNER * this.#corners.count + 1));
     this.#conditions = Array(Math.max(FEWEST_LANDMARKS, Math.min(LANDMARKS, affordable))).fill('dropped');
     const regions = this.#regionsOfCorners();
     const remoteness = new Int32Array(this.#corners.count).fill(FAR);
