@@ -28,10 +28,6 @@ function blockCells({ tileSize }: CliffStyle, spacing: number): number {
   return cells;
 }
 
-function marginCells(style: CliffStyle, spacing: number): number {
-  return patchMargin(style, spacing) + reliefSteps(style, spacing);
-}
-
 /** How far from a point, in metres, its slope and its place in the mask are read. */
 export function slopeReach(field: HeightField, { depth }: CliffStyle): number {
   return (2 * new FieldSlope(field, depth).radius + 1) * Math.max(...field.cellSize);
@@ -40,7 +36,8 @@ export function slopeReach(field: HeightField, { depth }: CliffStyle): number {
 /** How far beyond a region, in metres, `fieldGround` reads. */
 export function groundReach(field: HeightField, style: CliffStyle, step: number): number {
   const spacing = spacingOf(field, step);
-  const cells = step * (blockCells(style, spacing) + marginCells(style, spacing) + 1);
+  const needed = Math.max(blockCells(style, spacing), reliefSteps(style, spacing));
+  const cells = step * (needed + patchMargin(style, spacing) + 1);
   return cells * Math.max(...field.cellSize) + slopeReach(field, style);
 }
 
@@ -75,10 +72,16 @@ interface AxisOptions {
   readonly cellSize: number;
   readonly step: number;
   readonly block: number;
+  /** The cells that smoothing reaches across, and that a slab may. */
   readonly margin: number;
+  readonly walk: number;
 }
 
-function windowAxis(low: number, high: number, { sampleCount, cellSize, step, block, margin }: AxisOptions): Axis {
+function windowAxis(
+  low: number,
+  high: number,
+  { sampleCount, cellSize, step, block, margin, walk }: AxisOptions,
+): Axis {
   const last = Math.ceil((sampleCount - 1) / step);
   const sampleOf = (line: number) => Math.min(line * step, sampleCount - 1);
   const lineNear = (metres: number) => {
@@ -86,12 +89,14 @@ function windowAxis(low: number, high: number, { sampleCount, cellSize, step, bl
     return ((sampleOf(line) + sampleOf(line + 1)) * cellSize) / 2 < metres ? line + 1 : line;
   };
   const [from, to] = [lineNear(low), lineNear(high)];
-  const start = Math.max(0, Math.floor(from / block) * block - margin);
-  const end = Math.min(last, (Math.floor(to / block) + 1) * block + margin);
+  // Blocks straddle the round numbers that regions tend to end on, so they hold most of the ground that slabs reach.
+  const blockOf = (line: number) => Math.floor(line / block + 0.5);
+  const start = Math.max(0, Math.min(from - walk, (blockOf(from) - 0.5) * block) - margin);
+  const end = Math.min(last, Math.max(to + walk, (blockOf(to) + 0.5) * block) + margin);
   const lines = Array.from({ length: from < to ? end - start + 1 : 0 }, (_, index) => start + index);
   return {
     samples: lines.map(sampleOf),
-    blocks: lines.map((line) => Math.floor(line / block) - Math.floor(start / block)),
+    blocks: lines.map((line) => blockOf(line) - blockOf(start)),
     inside: lines.map((line) => line >= from && line < to),
   };
 }
@@ -127,7 +132,12 @@ function triangulate(
 export function fieldGround(field: HeightField, region: Region, style: CliffStyle, step: number): FieldGround {
   const spacing = spacingOf(field, step);
   const [cellX, cellZ] = field.cellSize;
-  const shared = { step, block: blockCells(style, spacing), margin: marginCells(style, spacing) };
+  const shared = {
+    step,
+    block: blockCells(style, spacing),
+    margin: patchMargin(style, spacing),
+    walk: reliefSteps(style, spacing),
+  };
   const across = windowAxis(region.minX, region.maxX, { ...shared, sampleCount: field.width, cellSize: cellX });
   const down = windowAxis(region.minZ, region.maxZ, { ...shared, sampleCount: field.height, cellSize: cellZ });
   const slope = new FieldSlope(field, style.depth);
@@ -136,7 +146,8 @@ export function fieldGround(field: HeightField, region: Region, style: CliffStyl
   const positions = new Float64Array(3 * blocks.length);
   const facings = new Float64Array(3 * blocks.length);
   for (let vertex = 0; vertex < blocks.length; vertex++) {
-    const [east, south] = [vertex % width, Math.floor(vertex / width)];
+    const east = vertex % width;
+    const south = Math.floor(vertex / width);
     const column = across.samples[east];
     const row = down.samples[south];
     positions[3 * vertex] = column * cellX;

@@ -148,10 +148,20 @@ function mergeSmall(faces: Uint32Array, blocks: Int32Array, patchOf: Int32Array,
   });
 }
 
+function pickedFaces(indices: Uint32Array, cliffness: Float32Array): Uint32Array {
+  const picked = new Uint32Array(indices.length);
+  let count = 0;
+  for (let face = 0; face < cliffness.length; face++) {
+    if (cliffness[face] < CLIFF_EDGE) continue;
+    for (let corner = 0; corner < 3; corner++) picked[count++] = indices[3 * face + corner];
+  }
+  return picked.subarray(0, count);
+}
+
 /** Splits the picked faces into connected patches by the way that they face, and flattens each. */
 export function findPatches(ground: Ground, cliffness: Float32Array, sizes: Sizes, continuous: boolean): Patches {
   const { positions, blocks, spacing } = ground;
-  const faces = ground.indices.filter((_, corner) => cliffness[Math.floor(corner / 3)] >= CLIFF_EDGE);
+  const faces = pickedFaces(ground.indices, cliffness);
   const normals = normalizeAll(sumAtVertices(faces, faceNormals({ positions, indices: faces }), blocks.length));
   const labels = labelVertices(faces, normals, labelPasses(sizes, spacing));
   const patchOf = mergeSmall(faces, blocks, connect(faces, blocks, labels), normals);
