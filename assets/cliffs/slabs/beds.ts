@@ -16,6 +16,8 @@ const OVERLAP = 0.25;
 /** The share of blocks that have fallen out, and that have an open crack beside them. */
 const FALLEN = 0.12;
 const CRACKED = 0.3;
+/** How far a hard bed stands out of the mean, and a soft one back from it, in the most orderly rock. */
+const UNDERCUT = 0.4;
 
 /** Slices rock into beds of varying thickness, breaks each into blocks, and pushes those in and out. */
 export function beddedSlabs({ seed, period, bedThickness, blockWidth, disorder }: BedOptions): SlabPattern {
@@ -23,10 +25,11 @@ export function beddedSlabs({ seed, period, bedThickness, blockWidth, disorder }
   // Ribs and gullies cross many beds, while a ledge comes and goes along one.
   const ribs = swell(period, period / (2 * blockWidth), period / (10 * bedThickness), random);
   const ledges = swell(period, period / (5 * blockWidth), period / bedThickness, random);
-  const slabs = divide(period, bedThickness, random).flatMap((bed) => {
+  const slabs = divide(period, bedThickness, random).flatMap((bed, index) => {
     const bulk = Math.min(1.5, bed.size / bedThickness);
-    // Thick beds are the hard ones, which weather least.
-    const hardness = mix(0.4, 0.04, disorder) * (0.6 * (bulk - 0.9) + 0.8 * centred(random));
+    // Hard beds take turns with soft ones that weather back under them, and the thick ones are the hardest.
+    const turn = (index % 2 === 0 ? 1 : -1) * UNDERCUT * (1 - disorder) * (1 - disorder);
+    const hardness = turn + mix(0.3, 0.08, disorder) * (0.6 * (bulk - 0.9) + 0.8 * centred(random));
     const tone = 1 + 0.1 * centred(random);
     return divide(period, blockWidth, random).map((block): Slab => {
       const own = random() < FALLEN ? -0.3 : mix(0.04, 0.25, disorder) * centred(random);
@@ -39,7 +42,7 @@ export function beddedSlabs({ seed, period, bedThickness, blockWidth, disorder }
         length: bed.size + OVERLAP + stray,
         height: clamp(height + own, 0.22, 0.85),
         turn: mix(0.2, 0.5, disorder) * centred(random),
-        lean: bulk * (0.3 + 0.2 * centred(random)),
+        lean: bulk * (0.5 * disorder + 0.2 * centred(random)),
         arris: 0.35 * random(),
         slant: 0.4 * disorder * centred(random),
         tilt: 0.12 * disorder * centred(random),
