@@ -19,7 +19,7 @@ export interface Ray {
 }
 
 /** The width and height that a camera sees: at 1 m if it is a perspective one, and at any depth otherwise. */
-function lensOf(world: World, camera: Entity): { width: number; height: number; perspective: boolean } {
+export function lensOf(world: World, camera: Entity): { width: number; height: number; perspective: boolean } {
   const { projection, fieldOfView, viewHeight } = world.get(camera, Camera);
   const viewport = world.resource(Viewport);
   const perspective = projection === 'perspective';
