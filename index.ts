@@ -5,7 +5,7 @@ export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
 export { Camera, CameraCut, Viewport } from './components/camera.js';
-export { FlyCamera, OrbitCamera } from './components/camera-rigs.js';
+export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './components/camera-rigs.js';
 export { CliffPatch } from './components/cliff-patch.js';
 export { Ground, GroundChanged, GroundPart, SceneryChanged } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
@@ -20,6 +20,21 @@ export {
   type NavigationQueries,
   NavObstacle,
 } from './components/navigation.js';
+export {
+  CharacterController,
+  Collider,
+  type Collision,
+  CollisionEnded,
+  CollisionStarted,
+  Physics,
+  type PhysicsHit,
+  type PhysicsWorld,
+  type RaycastOptions,
+  RigidBody,
+  type TriggerCrossing,
+  TriggerEntered,
+  TriggerExited,
+} from './components/physics.js';
 export { lookAt, worldMatrixOf } from './components/pose.js';
 export { CaptureProbe, ReflectionProbeVolume } from './components/probe.js';
 export { Saved } from './components/saved.js';

@@ -5,6 +5,7 @@ import * as lights from '../../components/lights.js';
 import * as mesh from '../../components/mesh.js';
 import * as model from '../../components/model.js';
 import * as navigation from '../../components/navigation.js';
+import * as physics from '../../components/physics.js';
 import * as probe from '../../components/probe.js';
 import * as saved from '../../components/saved.js';
 import * as sky from '../../components/sky.js';
@@ -23,6 +24,7 @@ const MODULES = [
   mesh,
   model,
   navigation,
+  physics,
   probe,
   saved,
   sky,

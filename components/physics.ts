@@ -1,0 +1,152 @@
+import type { MeshData } from '../assets/geometry/mesh.js';
+import { defineComponent } from '../engine/ecs/component.js';
+import { field } from '../engine/ecs/field.js';
+import type { EntityHandle, EntityRef } from '../engine/ecs/handle.js';
+import { defineEvent, defineResource } from '../engine/ecs/keys.js';
+import type { Ray, RayHit } from '../engine/math/ray.js';
+import type { Vec3 } from '../engine/math/types.js';
+import { Transform } from './transform.js';
+
+/** There are sixteen layers, one for each bit. The ground is on the first. */
+const ALL_LAYERS = 0xffff;
+
+const layering = {
+  /** A bit for each layer that it is on. */
+  layers: field.integer(1, { min: 0, max: ALL_LAYERS }),
+  /** A bit for each layer that it meets. Two things meet only if each is on a layer that the other meets. */
+  meets: field.integer(ALL_LAYERS, { min: 0, max: ALL_LAYERS }),
+};
+
+const footing = {
+  /** Set by physics while it is held still, because the ground round it has not loaded. */
+  waiting: field.boolean(),
+  /**
+   * Set by physics from when it passes over a hole or the map's edge until it is above the terrain again. At any other
+   * time, whatever is found under the terrain is put back on top. Set it yourself to spawn something in a cave.
+   */
+  offTerrain: field.boolean(),
+};
+
+/** Moves an entity, with the `Collider` on it and those on its descendants. Every field may be set at any time. */
+export const RigidBody = defineComponent(
+  'RigidBody',
+  {
+    /** Physics moves a dynamic body. A kinematic one follows its `Transform` and its velocities, and pushes others. */
+    type: field.choice(['dynamic', 'kinematic', 'fixed']),
+    /** Metres a second. */
+    velocity: field.vec3(),
+    /** Radians a second about the world's x, y and z. */
+    angularVelocity: field.vec3(),
+    /** Newtons at the centre of mass, for as long as it is set. */
+    force: field.vec3(),
+    /** Newton metres, for as long as it is set. */
+    torque: field.vec3(),
+    /** Drag: the rate, per second, at which the velocity decays. */
+    damping: field.number(0, { min: 0 }),
+    angularDamping: field.number(0, { min: 0 }),
+    gravityScale: field.number(1),
+    lockRotation: field.boolean(),
+    /** Sweeps the body along each step, so that it cannot pass through thin things however fast it is. */
+    continuous: field.boolean(true),
+    ...footing,
+  },
+  { requires: [Transform] },
+);
+
+/** A solid shape, or a trigger. It belongs to the nearest body at or above its entity; with none, it is fixed. */
+export const Collider = defineComponent(
+  'Collider',
+  {
+    /** 'convex' is the hull of `geometry`. 'mesh' is its triangles, which suits things that physics does not move. */
+    shape: field.choice(['box', 'sphere', 'capsule', 'cylinder', 'convex', 'mesh']),
+    /** A box's whole sides. */
+    size: field.vec3([1, 1, 1]),
+    radius: field.number(0.5, { min: 0 }),
+    /** The whole height of a capsule or a cylinder, along y. Null: as `capsuleMesh` and `cylinderMesh`, 2 and 1. */
+    height: field.object<number | null>(null),
+    /** Null: that of the entity's `Mesh`. */
+    geometry: field.object<MeshData | null>(null),
+    /** From the entity's origin to the shape's. */
+    offset: field.vec3(),
+    /** Kilograms. */
+    mass: field.number(1, { min: 0 }),
+    friction: field.number(0.5, { min: 0 }),
+    /** The share of its speed that a bounce keeps. The bouncier of two colliders decides. */
+    restitution: field.number(0, { min: 0, max: 1 }),
+    /** A trigger stops nothing and weighs nothing. It reports what enters and leaves it. */
+    trigger: field.boolean(),
+    ...layering,
+  },
+  { requires: [Transform] },
+);
+
+/** An upright capsule that walks, with its feet at the entity's position. Physics never turns it. */
+export const CharacterController = defineComponent(
+  'CharacterController',
+  {
+    /** The velocity to walk at, in metres a second, until it is set again. Its y is ignored. */
+    move: field.vec3(),
+    /** Set an upward speed to jump in the next step, if the character is on the ground. Physics sets it back to 0. */
+    jump: field.number(0, { min: 0 }),
+    radius: field.number(0.35, { min: 0.05 }),
+    height: field.number(1.8, { min: 0.1 }),
+    /** Degrees. Steeper ground cannot be climbed or stood on. */
+    maxSlope: field.number(50, { min: 0, max: 89 }),
+    /** The highest ledge that it steps on to, and the deepest drop that it follows without leaving the ground. */
+    stepHeight: field.number(0.4, { min: 0 }),
+    /** Kilograms, for pushing dynamic bodies. */
+    mass: field.number(70, { min: 0 }),
+    gravityScale: field.number(1),
+    /** Set by physics: how it really moved along x and z, and its speed of rise or fall. Set y to launch it. */
+    velocity: field.vec3(),
+    /** Set by physics. */
+    grounded: field.boolean(),
+    ...layering,
+    ...footing,
+  },
+  { requires: [Transform] },
+);
+
+export interface Collision {
+  /** The entity with the `Collider` or the `CharacterController`. */
+  readonly a: EntityHandle;
+  /** Null for the ground: the terrain, cliffs and rocks together. */
+  readonly b: EntityHandle | null;
+}
+
+export interface TriggerCrossing {
+  readonly trigger: EntityHandle;
+  readonly other: EntityHandle;
+}
+
+export const CollisionStarted = defineEvent<Collision>('CollisionStarted');
+/** It also follows a despawn, so a handle may no longer be alive. */
+export const CollisionEnded = defineEvent<Collision>('CollisionEnded');
+export const TriggerEntered = defineEvent<TriggerCrossing>('TriggerEntered');
+/** It also follows a despawn, so a handle may no longer be alive. */
+export const TriggerExited = defineEvent<TriggerCrossing>('TriggerExited');
+
+export interface PhysicsHit extends RayHit {
+  /** Null for the ground. */
+  readonly entity: EntityHandle | null;
+}
+
+export interface RaycastOptions {
+  /** An entity to pass through, such as the one that is looking. For a body, that is all of its colliders. */
+  readonly ignore?: EntityRef;
+  /** A bit for each layer that can be hit. Default: all. */
+  readonly layers?: number;
+  /** Whether triggers can be hit. Default: false. */
+  readonly triggers?: boolean;
+}
+
+export interface PhysicsWorld {
+  /** Metres a second squared. Characters take only its y. */
+  gravity: Vec3;
+  /** The first hit on a collider or a character, as of the last step, or on the ground at any distance. */
+  raycast(ray: Ray, options?: RaycastOptions): PhysicsHit | null;
+  /** Changes a dynamic body's velocities at once. The impulse is in newton seconds; off its centre, it spins it too. */
+  applyImpulse(body: EntityRef, impulse: Vec3, point?: Vec3): void;
+}
+
+export const Physics = defineResource<PhysicsWorld>('Physics', { providedBy: 'the physics() plugin' });

@@ -1,0 +1,85 @@
+import type { HeightField } from '../../../assets/terrain/height-field.js';
+import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
+import type { LoadedContent } from '../../../assets/world/chunk.js';
+import type { GroundSource } from '../../../components/ground.js';
+import type { Region } from '../../../engine/math/types.js';
+import type { Space } from '../space.js';
+import { Layer } from './layer.js';
+import { chunkTerrainTriangles, dressingTriangles, terrainTriangles } from './triangles.js';
+
+/** How far a chunk's cliffs and rocks may stand out over its neighbours, and still be solid there. */
+const OVERHANG_METRES = 24;
+
+/** One square of solid ground. While it is rebuilt after an edit, its old colliders stay. */
+export class Tile {
+  readonly region: Region;
+  /** The region whose chunks it is made from. */
+  readonly inputs: Region;
+  /** The last frame in which a body was near enough to keep it. */
+  keptIn = -1;
+  /** Metres to the nearest body that wants it built. Infinity if there is none. */
+  distance = Infinity;
+  /** Whether the heights have changed since its terrain was started. */
+  sculpted = true;
+  readonly #terrain: Layer;
+  readonly #dressing: Layer;
+  #chunks: readonly LoadedContent[] | undefined;
+
+  constructor(space: Space, region: Region) {
+    this.region = region;
+    this.inputs = grownBy(region, OVERHANG_METRES);
+    this.#terrain = new Layer(space, space.rapier.TriMeshFlags.FIX_INTERNAL_EDGES);
+    this.#dressing = new Layer(space);
+  }
+
+  get solid(): boolean {
+    return this.#terrain.built && this.#dressing.built;
+  }
+
+  get building(): boolean {
+    return this.#terrain.building || this.#dressing.building;
+  }
+
+  get triangles(): number {
+    return this.#terrain.triangles + this.#dressing.triangles;
+  }
+
+  /** Starts to build whatever is out of date and can be. A build is never cut short, or constant edits would starve it. */
+  refresh(field: HeightField | null, source: GroundSource | null): void {
+    if (this.building) return;
+    if (field && this.sculpted) this.#terrain.start(terrainTriangles(field, this.region));
+    this.sculpted = false;
+    const chunks = source ? this.#chunksFrom(source) : [];
+    const known = this.#chunks;
+    if (!chunks || (known?.length === chunks.length && chunks.every((chunk, at) => chunk === known[at]))) return;
+    this.#chunks = chunks;
+    this.#dressing.start(dressingTriangles(chunks, this.region));
+    // With no chunks there is nothing to build, and so no call to wait for the budget.
+    if (chunks.length === 0) this.#dressing.work(Infinity);
+    if (!field) this.#terrain.start(chunkTerrainTriangles(chunks, this.region));
+  }
+
+  /** Builds until a budget of triangles is spent, and returns what is left of it. */
+  work(budget: number): number {
+    return this.#dressing.work(this.#terrain.work(budget));
+  }
+
+  place(): void {
+    this.#terrain.place();
+    this.#dressing.place();
+  }
+
+  free(): void {
+    this.#terrain.free();
+    this.#dressing.free();
+  }
+
+  #chunksFrom(source: GroundSource): LoadedContent[] | undefined {
+    const reaching = source
+      .finestChunksIn(this.inputs)
+      ?.filter(({ info: { box } }) =>
+        overlaps(this.region, { minX: box.min[0], minZ: box.min[2], maxX: box.max[0], maxZ: box.max[2] }),
+      );
+    return reaching?.map(({ content }) => content);
+  }
+}

@@ -1,0 +1,1 @@
+export { type PhysicsOptions, physics } from './plugin.js';

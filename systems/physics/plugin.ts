@@ -1,0 +1,37 @@
+import { Physics } from '../../components/physics.js';
+import type { Plugin } from '../../engine/app/app.js';
+import { ScarpError } from '../../engine/errors.js';
+import type { Vec3 } from '../../engine/math/types.js';
+import { Simulation } from './simulation.js';
+import { loadRapier, Space } from './space.js';
+
+export interface PhysicsOptions {
+  /** Metres a second squared. Default: [0, -9.81, 0]. */
+  readonly gravity?: Vec3;
+  /** About how many triangles of the ground are made solid in one frame. Default: 2048. */
+  readonly trianglesPerFrame?: number;
+}
+
+/** Simulates bodies, colliders and characters in the `fixed` stage. Rapier is fetched when the plugin is set up. */
+export function physics({ gravity = [0, -9.81, 0], trianglesPerFrame = 2048 }: PhysicsOptions = {}): Plugin {
+  if (!(trianglesPerFrame > 0)) {
+    throw new ScarpError('bad-usage', `trianglesPerFrame must be a number above 0, not ${trianglesPerFrame}.`);
+  }
+  return {
+    name: 'physics',
+    async setup(app) {
+      const space = new Space(await loadRapier(), app.fixedStep);
+      app.onDispose(() => space.free());
+      const simulation = new Simulation(app.world, space);
+      simulation.gravity = gravity;
+      app.world.setResource(Physics, simulation);
+      // Ahead of the steps, so that they meet the ground as it is now. It also runs while the game is paused.
+      app.addSystem('input', 'physics-ground', () => {
+        simulation.streamGround(trianglesPerFrame);
+        app.profiler.gauge('groundColliderTriangles', simulation.ground.triangles);
+      });
+      app.addSystem('fixed', 'physics', ({ dt }) => simulation.step(dt));
+      app.addBackgroundWork('physics', () => simulation.ground.busy);
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { quat, vec3 } from 'gl-matrix';
+import { CharacterController, RigidBody } from '../../components/physics.js';
+import { Parent, Transform } from '../../components/transform.js';
+import type { Entity } from '../../engine/ecs/handle.js';
+import type { World } from '../../engine/ecs/world.js';
+import { ScarpError } from '../../engine/errors.js';
+
+/** Kept as three parts, not a matrix, so that an unchanged part stays bit for bit the same when another changes. */
+export class Pose {
+  readonly position = new Float64Array(3);
+  readonly rotation = new Float64Array(4);
+  readonly scale = new Float64Array(3);
+
+  /** Takes an entity's place in the world. */
+  ofEntity(world: World, entity: Entity): this {
+    const { position, rotation, scale } = world.store(Transform);
+    for (let axis = 0; axis < 3; axis++) {
+      this.position[axis] = position[3 * entity + axis];
+      this.scale[axis] = scale[3 * entity + axis];
+    }
+    for (let part = 0; part < 4; part++) this.rotation[part] = rotation[4 * entity + part];
+    for (let link = parentOf(world, entity); link !== undefined; link = parentOf(world, link)) {
+      this.#carry(link, position, rotation, scale);
+    }
+    return this;
+  }
+
+  /** Takes an entity's place on a body at or above it. Rapier's bodies have no scale, so that stays in the pose. */
+  onBody(world: World, entity: Entity, body: Entity, offset: ArrayLike<number>): this {
+    const { position, rotation, scale } = world.store(Transform);
+    for (let axis = 0; axis < 3; axis++) this.position[axis] = offset[3 * entity + axis];
+    quat.identity(this.rotation);
+    this.scale.fill(1);
+    for (let link = entity; link !== body; link = parentOf(world, link) as Entity) {
+      this.#carry(link, position, rotation, scale);
+    }
+    for (let link: Entity | undefined = body; link !== undefined; link = parentOf(world, link)) {
+      this.#stretch(link, scale);
+    }
+    return this;
+  }
+
+  #stretch(link: Entity, scale: Float64Array): void {
+    for (let axis = 0; axis < 3; axis++) {
+      this.position[axis] *= scale[3 * link + axis];
+      this.scale[axis] *= scale[3 * link + axis];
+    }
+  }
+
+  #carry(link: Entity, position: Float64Array, rotation: Float64Array, scale: Float64Array): void {
+    for (let part = 0; part < 4; part++) turn[part] = rotation[4 * link + part];
+    this.#stretch(link, scale);
+    vec3.transformQuat(this.position, this.position, turn);
+    for (let axis = 0; axis < 3; axis++) this.position[axis] += position[3 * link + axis];
+    quat.multiply(this.rotation, turn, this.rotation);
+  }
+}
+
+const turn = new Float64Array(4);
+
+export function parentOf(world: World, entity: Entity): Entity | undefined {
+  const parent = world.store(Parent).entity[entity];
+  return parent?.alive ? parent.entity : undefined;
+}
+
+/** The nearest body or character at or above an entity, or else itself. It refuses a loop, so other walks need not. */
+export function ownerOf(world: World, entity: Entity): Entity {
+  let owner: Entity | undefined;
+  let link: Entity | undefined = entity;
+  for (let depth = 0; link !== undefined; depth++) {
+    if (depth > world.entityCount) throw new ScarpError('bad-usage', `The parents of entity ${entity} form a loop.`);
+    if (owner === undefined && (world.has(link, RigidBody) || world.has(link, CharacterController))) owner = link;
+    link = parentOf(world, link);
+  }
+  return owner ?? entity;
+}

@@ -1,0 +1,49 @@
+import type * as Rapier from '@dimforge/rapier3d-compat';
+import type { PhysicsHit } from '../../components/physics.js';
+import type { EntityHandle } from '../../engine/ecs/handle.js';
+import { pointAlong, type Ray } from '../../engine/math/ray.js';
+import { type Space, vectorAt } from './space.js';
+
+export interface RayFilter {
+  readonly layers: number;
+  readonly triggers: boolean;
+  readonly ignoredEntity: EntityHandle | undefined;
+  readonly ignoredBody: Rapier.RigidBody | undefined;
+}
+
+/** Stands for "no limit" in Float32. */
+const FARTHEST_METRES = 1e30;
+
+/** Where a ray of unit direction first meets an entity's collider. It passes through the ground. */
+export function raycastColliders(space: Space, ray: Required<Ray>, filter: RayFilter): PhysicsHit | null {
+  const accepts = (collider: Rapier.Collider): boolean => {
+    const { entity, role } = space.partOf(collider);
+    if (!entity?.alive || entity === filter.ignoredEntity || collider.parent() === filter.ignoredBody) return false;
+    return (filter.triggers || role !== 'trigger') && ((collider.collisionGroups() >>> 16) & filter.layers) !== 0;
+  };
+  const local = new space.rapier.Ray(space.local(ray.origin), vectorAt(ray.direction));
+  let reach = Math.min(ray.maxDistance, FARTHEST_METRES);
+  let nearest: PhysicsHit | null = null;
+  const take = (collider: Rapier.Collider, { timeOfImpact: distance, normal }: Rapier.RayIntersection): void => {
+    const { entity } = space.partOf(collider);
+    nearest = { entity, distance, point: pointAlong(ray, distance), normal: [normal.x, normal.y, normal.z] };
+    reach = distance;
+  };
+
+  const found = space.world.castRayAndGetNormal(
+    local,
+    reach,
+    true,
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+    accepts,
+  );
+  if (found) take(found.collider, found);
+  for (const collider of space.unstepped) {
+    const hit = accepts(collider) && collider.castRayAndGetNormal(local, reach, true);
+    if (hit) take(collider, hit);
+  }
+  return nearest;
+}

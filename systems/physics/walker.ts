@@ -1,0 +1,150 @@
+import type * as Rapier from '@dimforge/rapier3d-compat';
+import type { CharacterController } from '../../components/physics.js';
+import type { Store, Values } from '../../engine/ecs/component.js';
+import type { Entity } from '../../engine/ecs/handle.js';
+import { RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
+import { type Space, UPRIGHT, ZERO } from './space.js';
+
+type Schema = typeof CharacterController.schema;
+
+/** The gap that the capsule keeps from everything, without which casts from it would start in contact. */
+export const SKIN_METRES = 0.02;
+/** How far it is moved off a surface that it slides along. Rapier's default lets it catch on flat triangles. */
+const NUDGE_METRES = 0.001;
+/** Grazing a kinematic body can cost a whole step, so the capsule starts this far over one, and is snapped back. */
+const HOVER_METRES = 0.01;
+/** The tread that a step must have. */
+const TREAD_METRES = 0.1;
+/** The probe for the ground is thinner than the capsule, so that a floor is found before a wall beside it. */
+const PROBE_SHARE = 0.8;
+/** A move that gets less than this share of the way has been stopped. */
+const STOPPED_SHARE = 0.1;
+/** The fall that is tried, to see whether a character can slide. */
+const TRIAL_METRES = 0.2;
+const DOWN: Readonly<Rapier.Vector> = { x: 0, y: -1, z: 0 };
+
+/** Gravity, jumps and steep ground, over Rapier's move-and-slide. That alone counts any slope as something to stand on. */
+export class Walker {
+  readonly #space: Space;
+  readonly #body: Rapier.RigidBody;
+  readonly #controller: Rapier.KinematicCharacterController;
+  #probe: Rapier.Ball | undefined;
+  #radius = 0;
+  #leastNormalY = 0;
+
+  constructor(space: Space, body: Rapier.RigidBody) {
+    this.#space = space;
+    this.#body = body;
+    this.#controller = space.world.createCharacterController(SKIN_METRES);
+    this.#controller.setNormalNudgeFactor(NUDGE_METRES);
+  }
+
+  configure({ radius, maxSlope, stepHeight, mass }: Values<Schema>): void {
+    const controller = this.#controller;
+    this.#radius = radius;
+    this.#probe = new this.#space.rapier.Ball(PROBE_SHARE * (radius - SKIN_METRES));
+    this.#leastNormalY = Math.cos(maxSlope * RADIANS_PER_DEGREE);
+    controller.setMaxSlopeClimbAngle(maxSlope * RADIANS_PER_DEGREE);
+    controller.setMinSlopeSlideAngle(maxSlope * RADIANS_PER_DEGREE);
+    controller.enableAutostep(stepHeight, TREAD_METRES, false);
+    controller.enableSnapToGround(Math.max(stepHeight, 2 * SKIN_METRES));
+    controller.setCharacterMass(mass);
+  }
+
+  /** Returns how far the character moves in this step, and updates its `velocity`, `grounded` and `jump`. */
+  walk(capsule: Rapier.Collider, columns: Store<Schema>, entity: Entity, seconds: number): Rapier.Vector {
+    const { move, jump, velocity, grounded, gravityScale } = columns;
+    const at = 3 * entity;
+    const under = this.#probeGround(capsule);
+    const carried = this.#ride(capsule, grounded[entity] ? under : null, seconds);
+    const steep = under && this.#isSteep(capsule, under) && !this.#isWedged(capsule) ? under.normal1 : undefined;
+    const gain = this.#space.world.gravity.y * gravityScale[entity] * seconds;
+    const rise = grounded[entity] && jump[entity] > 0 ? jump[entity] : velocity[at + 1];
+    jump[entity] = 0;
+    const standing = grounded[entity] === 1 && rise <= 0 && !steep;
+    // With half of the step's gain, a jump is as high at any step length.
+    const y = standing ? 0 : (rise + gain / 2) * seconds;
+    const wanted = { x: move[at] * seconds + carried.x, y, z: move[at + 2] * seconds + carried.z };
+    if (steep) cancelClimb(wanted, steep);
+
+    const moved = this.#slide(capsule, wanted, carried === ZERO ? seconds : 0);
+    const landed = y <= 0 && !steep && this.#controller.computedGrounded();
+    const bumped = y > 0 && moved.y < STOPPED_SHARE * y;
+    grounded[entity] = Number(landed);
+    velocity[at] = moved.x / seconds;
+    velocity[at + 1] = landed || bumped ? 0 : rise + gain;
+    velocity[at + 2] = moved.z / seconds;
+    moved.y += carried.y;
+    return moved;
+  }
+
+  free(): void {
+    this.#space.world.removeCharacterController(this.#controller);
+  }
+
+  readonly #isOther = (collider: Rapier.Collider): boolean => collider.parent() !== this.#body;
+
+  /**
+   * Rapier also carries a character along with a platform, but only in the steps in which it happens to graze it. A
+   * slide that takes no time is spared that, and pushes nothing.
+   */
+  #slide(capsule: Rapier.Collider, wanted: Rapier.Vector, seconds: number): Rapier.Vector {
+    const { world } = this.#space;
+    const { timestep } = world;
+    const { EXCLUDE_SENSORS } = this.#space.rapier.QueryFilterFlags;
+    const others = this.#body.numColliders() > 1 ? this.#isOther : undefined;
+    world.timestep = seconds;
+    this.#controller.setApplyImpulsesToDynamicBodies(seconds > 0);
+    this.#controller.computeColliderMovement(capsule, wanted, EXCLUDE_SENSORS, capsule.collisionGroups(), others);
+    world.timestep = timestep;
+    return this.#controller.computedMovement();
+  }
+
+  /** The last arguments of Rapier's queries, for what stops this character. */
+  #filterOf(capsule: Rapier.Collider): [Rapier.QueryFilterFlags, number, undefined, Rapier.RigidBody] {
+    return [this.#space.rapier.QueryFilterFlags.EXCLUDE_SENSORS, capsule.collisionGroups(), undefined, this.#body];
+  }
+
+  #probeGround(capsule: Rapier.Collider): Rapier.ColliderShapeCastHit | null {
+    const centre = this.#body.translation();
+    centre.y += this.#radius;
+    const probe = this.#probe as Rapier.Ball;
+    return this.#space.world.castShape(centre, UPRIGHT, DOWN, probe, 0, this.#radius, true, ...this.#filterOf(capsule));
+  }
+
+  /** How far a platform under the feet has just moved. The capsule rises with it at once, or it would be inside it. */
+  #ride(capsule: Rapier.Collider, under: Rapier.ColliderShapeCastHit | null, seconds: number): Rapier.Vector {
+    const platform = under?.collider.parent();
+    if (!platform?.isKinematic()) return ZERO;
+    const { x, y, z } = platform.velocityAtPoint(this.#body.translation());
+    const centre = capsule.translation();
+    const rise = y * seconds + HOVER_METRES;
+    centre.y += rise;
+    capsule.setTranslation(centre);
+    return { x: x * seconds, y: rise, z: z * seconds };
+  }
+
+  #isSteep(capsule: Rapier.Collider, { witness1: contact, normal1: normal }: Rapier.ColliderShapeCastHit): boolean {
+    if (normal.y >= this.#leastNormalY) return false;
+    // The edge of a stair meets the round foot steeply too, so the face just behind the contact has the last word.
+    const { world, rapier } = this.#space;
+    const x = contact.x - normal.x * SKIN_METRES;
+    const z = contact.z - normal.z * SKIN_METRES;
+    const ray = new rapier.Ray({ x, y: contact.y + SKIN_METRES, z }, DOWN);
+    const face = world.castRayAndGetNormal(ray, 2 * SKIN_METRES, true, ...this.#filterOf(capsule));
+    return !face || face.normal.y < this.#leastNormalY;
+  }
+
+  /** Whether there is nowhere to slide to, as between two rocks. A character could otherwise never get out. */
+  #isWedged(capsule: Rapier.Collider): boolean {
+    const { x, y, z } = this.#slide(capsule, { x: 0, y: -TRIAL_METRES, z: 0 }, 0);
+    return Math.hypot(x, y, z) < STOPPED_SHARE * TRIAL_METRES;
+  }
+}
+
+/** Takes away the part of a level move that goes into a slope. */
+function cancelClimb(move: Rapier.Vector, { x, z }: Rapier.Vector): void {
+  const into = Math.min(0, (move.x * x + move.z * z) / (x * x + z * z)) || 0;
+  move.x -= into * x;
+  move.z -= into * z;
+}
