@@ -20,8 +20,8 @@ import { sideBySide } from '../side-by-side.js';
 const ALGORITHM_NAMES = { astar: 'A*', jps: 'JPS' } as const;
 type Algorithm = keyof typeof ALGORITHM_NAMES;
 const PANEL_PIXELS = 768;
-/** A picture's times are the best of this many runs, so that they are not those of the compiler. */
-const PICTURE_PASSES = 5;
+/** A picture's times are the best of this long a run of searches, so that they are not those of the compiler. */
+const PICTURE_TIMING_MS = 200;
 const WARM_UP_UNTIL_MS = 400;
 const WARM_UP_BATCH = 20;
 
@@ -178,7 +178,10 @@ async function draw(file: string, finder: Pathfinder, ends: ScenarioQuery, optio
   const scale = Math.max(1, Math.floor(PANEL_PIXELS / Math.max(grid.width, grid.height)));
   const algorithms = options.algorithm ? [options.algorithm] : (Object.keys(ALGORITHM_NAMES) as Algorithm[]);
   const panels = algorithms.map((algorithm): { caption: string; pixels: Pixels } => {
-    const { searchMs } = solve(finder, [ends], { ...options, algorithm }, PICTURE_PASSES);
+    let searchMs = Infinity;
+    for (const untilMs = performance.now() + PICTURE_TIMING_MS; performance.now() < untilMs; ) {
+      searchMs = Math.min(searchMs, solve(finder, [ends], { ...options, algorithm }, 1).searchMs);
+    }
     const path = finder.find(ends.start, ends.goal, { ...options, algorithm, record: true });
     const caption = `${ALGORITHM_NAMES[algorithm]}: ${path.visitedCount} nodes, ${searchMs.toFixed(3)} ms`;
     return { caption, pixels: drawSearch(grid, { ...ends, path, scale }) };

@@ -23,7 +23,6 @@ const OPPOSED_COSINE = -0.3;
 const STIFFNESS = 0.6;
 const YIELDING_SHARE = 0.8;
 const OUTWEIGHING_RATIO = 2;
-const SMALLEST_METRES = 1e-9;
 
 /** Fills in each body's wish and push. It reads only what the tick began with, so the order does not matter. */
 export function avoid(bodies: Float64Array, count: number, { counts, lists }: Neighbours): void {
@@ -81,12 +80,11 @@ function keepToPace(bodies: Float64Array, at: number): void {
 }
 
 function keepApart(bodies: Float64Array, at: number, other: number): void {
-  let runX = bodies[other + BODY.x] - bodies[at + BODY.x];
-  let runZ = bodies[other + BODY.z] - bodies[at + BODY.z];
+  const runX = bodies[other + BODY.x] - bodies[at + BODY.x];
+  const runZ = bodies[other + BODY.z] - bodies[at + BODY.z];
   if (runX === 0 && runZ === 0) {
-    const apart = at < other ? SMALLEST_METRES : -SMALLEST_METRES;
-    runX = apart * (hashUnit(at + other, 0) - 0.5);
-    runZ = apart * (hashUnit(at + other, 1) - 0.5);
+    breakTie(bodies, at, other);
+    return;
   }
   const distance = Math.sqrt(runX * runX + runZ * runZ);
   const towardX = runX / distance;
@@ -102,7 +100,7 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   const closing = bodies[at + BODY.wishX] * towardX + bodies[at + BODY.wishZ] * towardZ;
   if (gap >= 0 && closing * HEADWAY_SECONDS <= gap) return;
 
-  const precedence = precedenceOf(bodies, at, other, towardX, towardZ);
+  const precedence = precedenceOf(bodies, at, other);
   const leaving = bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ;
   const lean = Math.min(1, bodies[at + BODY.impatience]) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE) + 1 - firm;
   const allowed = Math.max(0, gap) / HEADWAY_SECONDS + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
@@ -114,6 +112,13 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   const push = gap * STIFFNESS * (0.5 - precedence * (YIELDING_SHARE - 0.5));
   bodies[at + BODY.pushX] += push * towardX;
   bodies[at + BODY.pushZ] += push * towardZ;
+}
+
+/** Two agents on the very same spot move off in opposite directions. */
+function breakTie(bodies: Float64Array, at: number, other: number): void {
+  const push = Math.sign(at - other) * bodies[at + BODY.radius];
+  bodies[at + BODY.pushX] += push * (hashUnit(at + other, 0) - 0.5);
+  bodies[at + BODY.pushZ] += push * (hashUnit(at + other, 1) - 0.5);
 }
 
 /** The share of their full distance that two agents keep: 1, unless one is squeezing past the other. */
@@ -130,10 +135,12 @@ function firmness(bodies: Float64Array, at: number, other: number): number {
  * 1 if the other should give way, -1 if this one should, and 0 if neither. The small give way to the large, those who
  * stand to those who walk, and of two that head for each other, the one with further to go.
  */
-function precedenceOf(bodies: Float64Array, at: number, other: number, towardX: number, towardZ: number): number {
+function precedenceOf(bodies: Float64Array, at: number, other: number): number {
   if (bodies[at + BODY.radius] > OUTWEIGHING_RATIO * bodies[other + BODY.radius]) return 1;
   if (bodies[other + BODY.radius] > OUTWEIGHING_RATIO * bodies[at + BODY.radius]) return -1;
   if (stands(bodies, at) || stands(bodies, other)) return Number(stands(bodies, other)) - Number(stands(bodies, at));
+  const towardX = bodies[other + BODY.x] - bodies[at + BODY.x];
+  const towardZ = bodies[other + BODY.z] - bodies[at + BODY.z];
   const approaches = bodies[at + BODY.wayX] * towardX + bodies[at + BODY.wayZ] * towardZ > 0;
   const isApproached = bodies[other + BODY.wayX] * towardX + bodies[other + BODY.wayZ] * towardZ < 0;
   if (!approaches || !isApproached) return 0;

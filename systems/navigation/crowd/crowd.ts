@@ -63,7 +63,7 @@ export class Crowd {
     for (let i = 0; i < entities.length; i++) {
       const trip = trips[entities[i]] ?? this.#planner.adopt(entities[i]);
       this.#keepOnOpenGround(trip, map, edited);
-      this.#gather(trip, i * BODY.size, dt);
+      this.#gather(trip, i * BODY.size);
     }
     this.#neighbours.find(bodies, entities.length);
     avoid(bodies, entities.length, this.#neighbours);
@@ -106,7 +106,7 @@ export class Crowd {
     trip.lastZ = position[at + 2];
   }
 
-  #gather(trip: Trip, at: number, dt: number): void {
+  #gather(trip: Trip, at: number): void {
     const bodies = this.#bodies;
     const { entity, route } = trip;
     const { radius, velocity, speed } = this.#agents;
@@ -115,9 +115,9 @@ export class Crowd {
     bodies[at + BODY.radius] = radius[entity];
     bodies[at + BODY.velocityX] = velocity[3 * entity];
     bodies[at + BODY.velocityZ] = velocity[3 * entity + 2];
-    if (route && this.#follower.follow(trip, route, at, speed[entity])) {
-      bodies[at + BODY.pace] = this.#paceOf(trip, route, at, dt);
-    } else {
+    bodies[at + BODY.pace] = speed[entity];
+    if (route && this.#follower.follow(trip, route, at)) this.#brake(trip, route, at);
+    else {
       if (route) this.#recover(trip);
       bodies[at + BODY.wayX] = 0;
       bodies[at + BODY.wayZ] = 0;
@@ -134,14 +134,14 @@ export class Crowd {
     else this.#planner.replan(trip);
   }
 
-  /** The fastest from which an agent can still stop at its goal, and take its next corner without swinging wide. */
-  #paceOf(trip: Trip, route: Route, at: number, dt: number): number {
+  /** Lowers an agent's pace so that it can still stop at its goal, and take its next corner without swinging wide. */
+  #brake(trip: Trip, route: Route, at: number): void {
     const toGo = this.#bodies[at + BODY.toGo];
     const toStop = Math.max(0, toGo - this.#stoppingDistance(trip, route) + ARRIVAL_METRES);
     const swing = this.#bodies[at + BODY.radius] + CORNER_SWING_CELLS * this.#follower.map.cellSize;
     const brakingRoom = Math.min(toStop, toGo - route.lengthBeyond + swing / (2 * route.sharpness));
     const brakeable = Math.sqrt(2 * BRAKING_SHARE * this.#agents.acceleration[trip.entity] * brakingRoom);
-    return Math.min(this.#agents.speed[trip.entity], brakeable || 0, toStop / dt);
+    this.#bodies[at + BODY.pace] = Math.min(this.#bodies[at + BODY.pace], brakeable || 0, toStop / this.#follower.dt);
   }
 
   #stoppingDistance({ entity }: Trip, route: Route): number {

@@ -3,11 +3,11 @@ import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
 
 /** An upright body's turn about the vertical, as a unit vector on the ground. */
 export class Facing {
-  x = 0.5;
-  z = 0.5;
+  x = 0;
+  z = 0;
   #stepDegrees = Number.NaN;
-  #stepCosine = 0.5;
-  #stepSine = 0.5;
+  #stepCosine = 0;
+  #stepSine = 0;
 
   /** Takes the -Z axis of a quaternion. */
   read(rotation: Float64Array, at: number): void {

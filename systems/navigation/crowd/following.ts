@@ -30,10 +30,10 @@ export class Follower {
   map!: NavMap;
   bodies = new Float64Array(0);
   tick = 0;
-  dt = 0.5;
+  dt = 0;
 
-  /** Fills in the body's way and what is left to go. Returns false if the agent has lost its route. */
-  follow(trip: Trip, route: Route, at: number, speed: number): boolean {
+  /** Fills in the body's way and what is left to go, given its top speed as its pace. Returns false if the agent has lost its route. */
+  follow(trip: Trip, route: Route, at: number): boolean {
     const { bodies } = this;
     const phase = this.tick + trip.entity;
     if (trip.touchedWall && phase % (2 * TICKS_BETWEEN_NEAR_LOOKS) === 0) {
@@ -41,16 +41,15 @@ export class Follower {
       const share = trip.stalledSeconds > LONGEST_WAIT_SECONDS ? REJOIN_SIGHT_SHARE : LOST_SIGHT_SHARE;
       if (!this.#sees(at, route, route.next, share) && !this.#rejoin(route, at)) return false;
     }
-    let distance = this.#distanceTo(at, route);
-    while (route.next < route.last && this.#isDoneWithCorner(trip, route, at, distance, speed)) {
+    while (route.next < route.last && this.#isDoneWithCorner(trip, route, at)) {
       route.headFor(route.next + 1);
       // After a short cut the leg starts here, which is what a check for cuts and a return to the route must go by.
       if (this.#sees(at, route, route.next, SIGHT_SHARE)) {
         route.restartLeg(bodies[at + BODY.x], bodies[at + BODY.z]);
         trip.timesLost = 0;
       }
-      distance = this.#distanceTo(at, route);
     }
+    const distance = this.#distanceTo(at, route);
     const perMetre = distance > 0 ? 1 / distance : 0;
     bodies[at + BODY.wayX] = (route.nextX - bodies[at + BODY.x]) * perMetre;
     bodies[at + BODY.wayZ] = (route.nextZ - bodies[at + BODY.z]) * perMetre;
@@ -71,7 +70,9 @@ export class Follower {
     return this.map.canSweep(bodies[at + BODY.x], bodies[at + BODY.z], route.x(corner), route.z(corner), radius);
   }
 
-  #isDoneWithCorner(trip: Trip, route: Route, at: number, distance: number, speed: number): boolean {
+  #isDoneWithCorner(trip: Trip, route: Route, at: number): boolean {
+    const distance = this.#distanceTo(at, route);
+    const speed = this.bodies[at + BODY.pace];
     const { cellSize, grid } = this.map;
     const radius = this.bodies[at + BODY.radius];
     if (distance <= REACHED_SHARE * Math.max(radius, REACHED_SHARE * cellSize) + speed * this.dt) {

@@ -20,7 +20,7 @@ const SMALLEST_MOVE_METRES = 1e-5;
 export class Mover {
   map!: NavMap;
   bodies = new Float64Array(0);
-  dt = 0.5;
+  dt = 0;
   readonly #agents: Store<typeof NavAgent.schema>;
   readonly #transforms: Store<typeof Transform.schema>;
   readonly #disc = new Disc();
@@ -89,7 +89,9 @@ export class Mover {
     disc.x = map.column(bodies[at + BODY.x]);
     disc.y = map.row(bodies[at + BODY.z]);
     disc.radius = bodies[at + BODY.radius] * map.cellsPerMetre;
-    disc.slide(map.open, runX * scale, runZ * scale);
+    disc.runX = runX * scale;
+    disc.runY = runZ * scale;
+    disc.slide(map.open);
     if (disc.pushedX !== 0 || disc.pushedY !== 0) this.#stopAtWall(trip);
     trip.lastX = map.x(disc.x);
     trip.lastZ = map.z(disc.y);

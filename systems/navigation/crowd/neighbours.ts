@@ -21,7 +21,7 @@ export class Neighbours {
   /** The bodies in order of bucket, and their x, z and radius in that order. */
   #sorted = new Int32Array(0);
   #discs = new Float64Array(0);
-  #cellsPerMetre = 0.5;
+  #cellsPerMetre = 0;
   #rowStride = 0;
   #bucketMask = 0;
 

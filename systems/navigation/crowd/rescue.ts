@@ -17,7 +17,7 @@ export function rescue(map: NavMap, position: Float64Array, at: number, radius: 
   disc.y = map.row(position[at + 2]);
   disc.radius = radius * map.cellsPerMetre;
   if (map.isOpen(position[at], position[at + 2])) {
-    for (let nudge = 0; nudge < NUDGES; nudge++) disc.slide(map.open, 0, 0);
+    for (let nudge = 0; nudge < NUDGES; nudge++) disc.slide(map.open);
   }
   if (isCrushed(map, map.x(disc.x), map.z(disc.y), radius)) {
     const refuge = nearestCentre(map, [position[at], position[at + 1], position[at + 2]], radius, Infinity);

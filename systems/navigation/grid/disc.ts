@@ -10,16 +10,20 @@ const PINCHED_SHARE = 0.8;
 
 /** A disc among walls, in continuous cell coordinates. Its centre never leaves the open cells. */
 export class Disc {
-  x = 0.5;
-  y = 0.5;
-  radius = 0.5;
+  x = 0;
+  y = 0;
+  radius = 0;
+  /** The move that `slide` makes. As arguments, these would be boxed on the heap for every agent. */
+  runX = 0;
+  runY = 0;
   /** How far the walls pushed it during the last `slide`. */
-  pushedX = 0.5;
-  pushedY = 0.5;
-  #awayX = 0.5;
-  #awayY = 0.5;
+  pushedX = 0;
+  pushedY = 0;
+  #awayX = 0;
+  #awayY = 0;
 
-  slide(open: BitPlane, runX: number, runY: number): void {
+  slide(open: BitPlane): void {
+    const { runX, runY } = this;
     const steps = Math.floor(Math.max(Math.abs(runX), Math.abs(runY)) / LONGEST_STEP_CELLS) + 1;
     this.pushedX = 0;
     this.pushedY = 0;

@@ -87,7 +87,9 @@ export class RouteSolver {
     const runX = request[REQUEST.goalX] - end.x;
     const runY = request[REQUEST.goalY] - end.y;
     const shrink = Math.max(1, 2 * Math.abs(runX), 2 * Math.abs(runY));
-    end.slide(open, runX / shrink, runY / shrink);
+    end.runX = runX / shrink;
+    end.runY = runY / shrink;
+    end.slide(open);
     route.add(end.x, end.y);
     smooth(route, this.grid, open, radius);
   }

@@ -14,11 +14,11 @@ export class Route {
   readonly #searchedCount: number;
   #next = 0;
   /** The corner that the agent is heading for, and the length from there on. Copies save each tick a trip to memory. */
-  nextX = 0.5;
-  nextZ = 0.5;
-  lengthBeyond = 0.5;
+  nextX = 0;
+  nextZ = 0;
+  lengthBeyond = 0;
   /** How sharp the turn there is: 0 for straight on, 1 for a right angle, and 2 for back again. */
-  sharpness = 0.5;
+  sharpness = 0;
   readonly partial: boolean;
   /** Metres between the end and a goal that could not be reached, but is in range. */
   readonly shortfall: number;

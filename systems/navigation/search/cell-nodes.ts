@@ -1,7 +1,6 @@
 import type { GridSize } from '../grid/cell-box.js';
 import { packCell } from '../grid/nearest.js';
 import { withRoom } from './growth.js';
-import { TIE_BREAK } from './metric.js';
 import { OpenList } from './open-list.js';
 import { PathTracer, type PointList } from './path-buffer.js';
 
@@ -22,7 +21,7 @@ export class CellNodes {
   cells = new Int32Array(0);
   arrivals = new Uint8Array(0);
   /** The cost of the node that `takeBest` returned last. */
-  takenCost = 0.5;
+  takenCost = 0;
   #costs = new Float64Array(0);
   #parents = new Int32Array(0);
   #stamps = new Int32Array(0);
@@ -61,7 +60,7 @@ export class CellNodes {
   }
 
   queue(node: number, estimate: number): void {
-    this.#open.push(node, this.#costs[node] + estimate * TIE_BREAK);
+    this.#open.push(node, this.#costs[node], estimate);
   }
 
   /** Closes and returns the most promising open node. */

@@ -1,4 +1,5 @@
 import { withRoom } from './growth.js';
+import { TIE_BREAK } from './metric.js';
 
 const FIRST_CAPACITY = 256;
 
@@ -11,23 +12,26 @@ export class OpenList {
   #nodes = new Int32Array(FIRST_CAPACITY);
   #size = 0;
   #heldNode = -1;
-  #heldKey = 0.5;
+  #heldKey = 0;
+  /** The key of the node being placed. As an argument it would be boxed on the heap. */
+  #movingKey = 0;
 
   clear(): void {
     this.#size = 0;
     this.#heldNode = -1;
   }
 
-  push(node: number, key: number): void {
-    if (this.#heldNode >= 0) {
-      if (key >= this.#heldKey) {
-        this.#insert(node, key);
-        return;
-      }
-      this.#insert(this.#heldNode, this.#heldKey);
+  push(node: number, cost: number, estimate: number): void {
+    const key = cost + estimate * TIE_BREAK;
+    let loser = node;
+    this.#movingKey = key;
+    if (this.#heldNode < 0 || key < this.#heldKey) {
+      loser = this.#heldNode;
+      this.#movingKey = this.#heldKey;
+      this.#heldNode = node;
+      this.#heldKey = key;
     }
-    this.#heldNode = node;
-    this.#heldKey = key;
+    if (loser >= 0) this.#insert(loser);
   }
 
   /** The node with the lowest key, or -1 if there is none. */
@@ -36,15 +40,14 @@ export class OpenList {
     this.#heldNode = -1;
     if (this.#size === 0 || (held >= 0 && this.#heldKey <= this.#keys[0])) return held;
     const top = this.#nodes[0];
-    if (held >= 0) this.#replaceTop(held, this.#heldKey);
-    else {
-      const last = --this.#size;
-      this.#replaceTop(this.#nodes[last], this.#keys[last]);
-    }
+    if (held < 0) this.#size--;
+    this.#movingKey = held < 0 ? this.#keys[this.#size] : this.#heldKey;
+    this.#replaceTop(held < 0 ? this.#nodes[this.#size] : held);
     return top;
   }
 
-  #insert(node: number, key: number): void {
+  #insert(node: number): void {
+    const key = this.#movingKey;
     if (this.#size + 1 >= this.#keys.length) this.#grow();
     const keys = this.#keys;
     const nodes = this.#nodes;
@@ -60,7 +63,8 @@ export class OpenList {
     nodes[at] = node;
   }
 
-  #replaceTop(node: number, key: number): void {
+  #replaceTop(node: number): void {
+    const key = this.#movingKey;
     const keys = this.#keys;
     const nodes = this.#nodes;
     const size = this.#size;

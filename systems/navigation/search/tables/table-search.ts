@@ -1,6 +1,6 @@
 import { cellX, cellY, packCell } from '../../grid/nearest.js';
 import { withRoom } from '../growth.js';
-import { octile, TIE_BREAK } from '../metric.js';
+import { octile } from '../metric.js';
 import { OpenList } from '../open-list.js';
 import { PathTracer } from '../path-buffer.js';
 import type { Query } from '../query.js';
@@ -76,7 +76,7 @@ export class TableSearch {
       if (entry & PROVISIONAL) {
         if (notes[note + NOTE.estimate] !== UNESTIMATED) continue;
         notes[note + NOTE.estimate] = this.#estimate(corner, direct);
-        this.#open.push(2 * corner, cost + notes[note + NOTE.estimate] * TIE_BREAK);
+        this.#open.push(2 * corner, cost, notes[note + NOTE.estimate]);
         continue;
       }
       if (!query.visit(x, y)) return false;
@@ -139,7 +139,7 @@ export class TableSearch {
       notes[note + NOTE.estimate] = estimate;
       notes[note + NOTE.direction] = edges[edge] & 3;
       const entry = 2 * corner + (estimate === UNESTIMATED ? PROVISIONAL : 0);
-      this.#open.push(entry, cost + Math.max(estimate, direct) * TIE_BREAK);
+      this.#open.push(entry, cost, Math.max(estimate, direct));
     }
   }
 
