@@ -36,7 +36,7 @@ export const slot = {
     type: `texture_storage_${wgslDimension(viewDimension)}<${format}, write>`,
     layout: { storageTexture: { format, viewDimension } },
   }),
-  sampler: (): Slot => ({ type: 'sampler', layout: { sampler: {} } }),
+  sampler: (type: GPUSamplerBindingType = 'filtering'): Slot => ({ type: 'sampler', layout: { sampler: { type } } }),
   comparison: (): Slot => ({ type: 'sampler_comparison', layout: { sampler: { type: 'comparison' } } }),
 };
 

@@ -90,6 +90,11 @@ export function blank(gpu: Gpu, format: TextureFormat): GPUTextureView {
   return gpu.cached(label, () => gpu.texture(label, { width: 1, height: 1, format, usage: TEXTURE.sampled })).view;
 }
 
+/** Reads one texel, clamped at the edges. Unlike `textureLoad`, it needs no bounds checks in the shader. */
+export function nearestSampler(gpu: Gpu): GPUSampler {
+  return gpu.cached(nearestSampler, () => gpu.sampler({}));
+}
+
 /** Trilinear, and clamped at the edges. */
 export function linearSampler(gpu: Gpu): GPUSampler {
   return gpu.cached(linearSampler, () =>

@@ -4,7 +4,7 @@ import type { Texture } from '../../../engine/gpu/texture.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import { MATH_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
-import { blank, linearSampler, type Stage, SURFACE, type Target } from '../targets.js';
+import { blank, linearSampler, nearestSampler, type Stage, SURFACE, type Target } from '../targets.js';
 import { VIEW } from '../view.js';
 
 /** Radiance, with the number of frames in it as alpha. */
@@ -27,6 +27,7 @@ const ACCUMULATE = new ScreenPass({
     radiance: slot.texture(),
     history: slot.texture(),
     bilinear: slot.sampler(),
+    nearest: slot.sampler(),
   },
   wgsl: /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${GBUFFER_WGSL}
 const STILL_FRAMES = 12.0;
@@ -57,23 +58,23 @@ fn skyMotion(uv: vec2f) -> vec2f {
 // History is held within the colours around the pixel (Karis 2014), which is what removes trails.
 @fragment fn main(fragment: Pixel) -> @location(0) vec4f {
   let pixel = vec2i(fragment.position.xy);
-  let own = textureLoad(radiance, pixel, 0);
+  let own = textureSampleLevel(radiance, nearest, fragment.uv, 0.0);
   var low = own;
   var high = own.rgb;
-  var nearest = pixel;
+  var front = pixel;
   for (var side = 0; side < 4; side++) {
-    let other = clamp(pixel + vec2i(side % 2, 1 - side % 2) * (side / 2 * 2 - 1), vec2i(0), vec2i(view.size) - 1);
-    let tap = textureLoad(radiance, other, 0);
-    nearest = select(nearest, other, tap.a < low.a);
+    let other = pixel + vec2i(side % 2, 1 - side % 2) * (side / 2 * 2 - 1);
+    let tap = textureSampleLevel(radiance, nearest, uvOf(other), 0.0);
+    front = select(front, other, tap.a < low.a);
     low = min(low, tap);
     high = max(high, tap.rgb);
   }
   // An outline moves with what is in front.
-  let motion = select(motionOf(textureLoad(surfaces, nearest, 0)), skyMotion(fragment.uv), low.a > 0.99 * BRIGHTEST);
+  let motion = select(motionOf(textureLoad(surfaces, front, 0)), skyMotion(fragment.uv), low.a > 0.99 * BRIGHTEST);
   let speed = length(motion * view.size);
   var past: vec4f;
   if (speed < 0.01) {
-    past = textureLoad(history, pixel, 0);
+    past = textureSampleLevel(history, nearest, fragment.uv, 0.0);
   } else if (onScreen(fragment.uv + motion)) {
     past = sharpHistory(fragment.position.xy + motion * view.size);
   }
@@ -99,6 +100,7 @@ export function antialias({ gpu, view, targets }: Stage, radiance: Texture): Tex
     radiance: radiance.view,
     history: continues ? previous.view : blank(gpu, SMOOTHED.format),
     bilinear: linearSampler(gpu),
+    nearest: nearestSampler(gpu),
   });
   return current;
 }

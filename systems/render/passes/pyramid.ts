@@ -1,6 +1,6 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
-import { DEPTH, type Stage, type Target } from '../targets.js';
+import { DEPTH, nearestSampler, type Stage, type Target } from '../targets.js';
 
 export const PYRAMID_LEVELS = 7;
 
@@ -16,34 +16,28 @@ const PYRAMID: Target = {
 
 const FIRST_LEVEL = new ScreenPass({
   name: 'depth pyramid',
-  slots: { depths: slot.texture('depth') },
+  slots: { depths: slot.texture('depth'), nearest: slot.sampler('non-filtering') },
   wgsl: /* wgsl */ `
-override STRIDE: i32;
+override STRIDE: f32;
 
 @fragment fn main(pixel: Pixel) -> @location(0) vec2f {
-  let first = vec2i(pixel.position.xy) * STRIDE;
-  let last = vec2i(textureDimensions(depths)) - 1;
-  if (any(first > last)) { return vec2f(0.0, 1.0); }
-  let own = textureLoad(depths, first, 0);
-  if (STRIDE == 1) { return vec2f(own); }
-  let next = min(first + 1, last);
-  let beside = min(textureLoad(depths, vec2i(next.x, first.y), 0), textureLoad(depths, vec2i(first.x, next.y), 0));
-  return vec2f(own, min(min(own, beside), textureLoad(depths, next, 0)));
+  let first = floor(pixel.position.xy) * STRIDE;
+  let size = vec2f(textureDimensions(depths));
+  let four = textureGather(depths, nearest, (first + 1.0) / size);
+  let farthest = select(min(min(four.x, four.y), min(four.z, four.w)), four.w, STRIDE == 1.0);
+  return select(vec2f(four.w, farthest), vec2f(0.0, 1.0), any(first >= size));
 }
 `,
 });
 
 const NEXT_LEVEL = new ScreenPass({
   name: 'depth pyramid',
-  slots: { finer: slot.texture('unfilterable-float') },
+  slots: { finer: slot.texture('unfilterable-float'), nearest: slot.sampler('non-filtering') },
   wgsl: /* wgsl */ `
 @fragment fn main(pixel: Pixel) -> @location(0) vec2f {
-  let first = vec2i(pixel.position.xy) * 2;
-  let a = textureLoad(finer, first, 0);
-  let b = textureLoad(finer, first + vec2i(1, 0), 0);
-  let c = textureLoad(finer, first + vec2i(0, 1), 0);
-  let d = textureLoad(finer, first + 1, 0);
-  return vec2f(max(max(a.x, b.x), max(c.x, d.x)), min(min(a.y, b.y), min(c.y, d.y)));
+  let near = textureGather(0, finer, nearest, pixel.uv);
+  let far = textureGather(1, finer, nearest, pixel.uv);
+  return vec2f(max(max(near.x, near.y), max(near.z, near.w)), min(min(far.x, far.y), min(far.z, far.w)));
 }
 `,
 });
@@ -55,10 +49,20 @@ const NEXT_LEVEL = new ScreenPass({
 export function buildPyramid({ gpu, targets }: Stage): GPUTextureView {
   const pyramid = targets.get(PYRAMID);
   const { format } = pyramid;
+  const nearest = nearestSampler(gpu);
   const depths = targets.get(DEPTH).view;
-  FIRST_LEVEL.draw(gpu, { view: pyramid.part({ level: 0 }), format }, { depths }, { STRIDE: targets.rayStride });
+  FIRST_LEVEL.draw(
+    gpu,
+    { view: pyramid.part({ level: 0 }), format },
+    { depths, nearest },
+    { STRIDE: targets.rayStride },
+  );
   for (let level = 1; level < PYRAMID_LEVELS; level++) {
-    NEXT_LEVEL.draw(gpu, { view: pyramid.part({ level }), format }, { finer: pyramid.part({ level: level - 1 }) });
+    NEXT_LEVEL.draw(
+      gpu,
+      { view: pyramid.part({ level }), format },
+      { finer: pyramid.part({ level: level - 1 }), nearest },
+    );
   }
   return pyramid.view;
 }

@@ -1,0 +1,121 @@
+// The main thread's time for a frame of many meshes, and of many instances. Dawn's null driver checks every command and
+// draws nothing, so no GPU's time is in these figures.
+import {
+  boxMesh,
+  Camera,
+  createApp,
+  DirectionalLight,
+  INSTANCE,
+  InstancedMesh,
+  lookAt,
+  Mesh,
+  seededRandom,
+  sphereMesh,
+  Transform,
+} from 'scarp';
+import { finishFrames, rendering } from 'scarp/render';
+import { race, report } from './measure.mjs';
+import { openThree, THREE } from './render/three.mjs';
+
+const SIZE = [640, 360];
+const EYE = [0, 150, 150];
+const MOVERS = 10_000;
+const KINDS = 10;
+const CHUNKS = 256;
+const SHAPES = 8;
+const random = seededRandom(1);
+const places = Array.from({ length: MOVERS }, () => [140 * (random() - 0.5), 0, 140 * (random() - 0.5)]);
+
+async function openScarp(castShadow) {
+  const app = await createApp({ plugins: [rendering({ size: SIZE, driver: 'none' })] });
+  app.world.spawn(Transform({ position: EYE, rotation: lookAt(EYE, [0, 0, 0]) }), Camera());
+  app.world.spawn(Transform({ rotation: lookAt([1, 2, 1], [0, 0, 0]) }), DirectionalLight({ castShadow }));
+  return app;
+}
+
+async function moversInScarp(castShadow) {
+  const app = await openScarp(castShadow);
+  const { world } = app;
+  const kinds = Array.from({ length: KINDS }, (_, kind) => ({
+    geometry: sphereMesh({ segments: 8 + kind }),
+    material: { baseColor: [kind / KINDS, 0.5, 0.5] },
+  }));
+  for (const [index, position] of places.entries()) world.spawn(Transform({ position }), Mesh(kinds[index % KINDS]));
+  app.addSystem('update', 'bob', ({ frame }) => {
+    const { position } = world.store(Transform);
+    for (const entity of world.query(Mesh)) position[3 * entity + 1] = (frame % 100) / 100;
+  });
+  return app;
+}
+
+async function moversInThree() {
+  const { renderer, frame } = await openThree(SIZE, ['backend=null']);
+  const scene = new THREE.Scene().add(new THREE.DirectionalLight());
+  const kinds = Array.from({ length: KINDS }, (_, kind) => [
+    new THREE.SphereGeometry(0.5, 8 + kind, 6),
+    new THREE.MeshStandardMaterial({ color: new THREE.Color(kind / KINDS, 0.5, 0.5) }),
+  ]);
+  const meshes = places.map((place, index) => {
+    const mesh = new THREE.Mesh(...kinds[index % KINDS]);
+    mesh.position.fromArray(place);
+    scene.add(mesh);
+    return mesh;
+  });
+  const camera = new THREE.PerspectiveCamera(55, SIZE[0] / SIZE[1]);
+  camera.position.fromArray(EYE);
+  camera.lookAt(0, 0, 0);
+  let frames = 0;
+  return () => {
+    frames++;
+    for (const mesh of meshes) mesh.position.y = (frames % 100) / 100;
+    frame(() => renderer.render(scene, camera));
+  };
+}
+
+/** Rocks in chunks, under a camera that travels fast enough to redraw the shadows. */
+async function rocksInScarp(count, chunks) {
+  const app = await openScarp(true);
+  const levels = [0, 0.05, 0.2].map((error) => ({ mesh: boxMesh(), error }));
+  const shared = { shapes: Array.from({ length: SHAPES }, () => ({ levels })), material: {} };
+  const side = Math.sqrt(chunks);
+  const metres = 1024 / side;
+  for (let chunk = 0; chunk < chunks; chunk++) {
+    const instances = new Float32Array(INSTANCE.stride * Math.ceil(count / chunks));
+    for (let at = 0, rock = 0; at < instances.length; at += INSTANCE.stride, rock++) {
+      instances.set([metres * random(), 0, metres * random(), 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, rock % SHAPES], at);
+    }
+    const position = [metres * (chunk % side) - 512, 0, metres * Math.floor(chunk / side) - 512];
+    app.world.spawn(Transform({ position }), InstancedMesh({ ...shared, instances }));
+  }
+  const [camera] = app.world.query(Camera);
+  app.addSystem('update', 'travel', ({ frame, world }) => {
+    world.store(Transform).position[3 * camera] = 2 * (frame % 100);
+  });
+  return app;
+}
+
+const apps = {
+  movers: await moversInScarp(false),
+  shadowed: await moversInScarp(true),
+  few: await rocksInScarp(10_000, CHUNKS / 16),
+  many: await rocksInScarp(1_000_000, CHUNKS),
+};
+const step = (name) => [name, () => apps[name].step()];
+const rocks = await race(Object.fromEntries(['few', 'many'].map(step)), { rounds: 200, warmUp: 100 });
+const meshes = await race(
+  { ...Object.fromEntries(['movers', 'shadowed'].map(step)), three: await moversInThree() },
+  { rounds: 15 },
+);
+
+report('10,000 moving meshes of ten kinds: three.js, no shadows', meshes.three, 'ms');
+report('  Scarp, no shadows', meshes.movers, 'ms');
+report('  against three.js', meshes.movers / meshes.three, 'x', { atMost: 0.25 });
+report('  Scarp, with cascaded shadows', meshes.shadowed, 'ms');
+report(`10,000 instances in ${CHUNKS / 16} entities`, rocks.few, 'ms');
+report(`1,000,000 instances in ${CHUNKS} entities`, rocks.many, 'ms');
+report('  against 10,000', rocks.many / rocks.few, 'x', { atMost: 1.5 });
+for (const name of ['few', 'many'])
+  report(`  draw calls with ${name}`, apps[name].profiler.counters.get('drawCalls'), '');
+for (const app of Object.values(apps)) await finishFrames(app).then(() => app.dispose());
+// three.js leaves its device open.
+process.exit();

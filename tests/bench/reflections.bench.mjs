@@ -1,0 +1,84 @@
+// Draws a glossy walled yard on one adapter, in Scarp and in three.js with screen-space reflections.
+import { boxMesh, Camera, createApp, lookAt, Mesh, ReflectionProbeVolume, Sky, Transform } from 'scarp';
+import { finishFrames, RenderSettings, rendering, settleScene } from 'scarp/render';
+import { median, race, report } from './measure.mjs';
+import { buildPage } from './render/build-page.mjs';
+import { courtyard } from './render/courtyard.mjs';
+import { openThree, reflectingPipeline, THREE, uniformEnvironment } from './render/three.mjs';
+
+const SIZE = [640, 360];
+const ROUNDS = { rounds: 11, warmUp: 3 };
+const { boxes, sky, camera, probe } = courtyard();
+
+async function inScarp() {
+  const app = await createApp({ plugins: [rendering({ size: SIZE })] });
+  const { world } = app;
+  const geometry = boxMesh();
+  for (const { position, size, emissive, roughness = 1 } of boxes) {
+    const material = { baseColor: emissive ? [0, 0, 0] : [1, 1, 1], metallic: 1, roughness, emissive };
+    world.spawn(Transform({ position, scale: size }), Mesh({ geometry, material }));
+  }
+  const { eye, target, fieldOfView } = camera;
+  world.spawn(Transform({ position: eye, rotation: lookAt(eye, target) }), Camera({ fieldOfView }));
+  world.spawn(Transform({ position: probe.position }), ReflectionProbeVolume({ size: probe.size, blend: 0 }));
+  world.spawn(Sky({ color: sky }));
+  await settleScene(app);
+  return app;
+}
+
+async function inThree() {
+  const { renderer, frame, finish } = await openThree(SIZE);
+  const scene = new THREE.Scene();
+  scene.background = new THREE.Color(...sky);
+  scene.environment = uniformEnvironment(sky);
+  const geometry = new THREE.BoxGeometry();
+  for (const { position, size, emissive, roughness = 1 } of boxes) {
+    const material = new THREE.MeshStandardMaterial({ color: emissive ? 0 : 0xffffff, metalness: 1, roughness });
+    material.emissive.fromArray(emissive ?? [0, 0, 0]);
+    const mesh = new THREE.Mesh(geometry, material);
+    mesh.position.fromArray(position);
+    mesh.scale.fromArray(size);
+    scene.add(mesh);
+  }
+  const eye = new THREE.PerspectiveCamera(camera.fieldOfView, SIZE[0] / SIZE[1], 0.1, 200);
+  eye.position.fromArray(camera.eye);
+  eye.lookAt(...camera.target);
+  const pipeline = await reflectingPipeline(renderer, scene, eye);
+  return () => {
+    frame(() => pipeline.render());
+    return finish();
+  };
+}
+
+// Scarp goes first, because it finds a software driver where there is no other.
+const app = await inScarp();
+const settings = app.world.resource(RenderSettings);
+const { fog, bloom } = settings;
+function scarpFrame(effects) {
+  Object.assign(settings, effects);
+  app.step();
+  return finishFrames(app);
+}
+const times = await race(
+  { plain: () => scarpFrame({ fog: 0, bloom: 0 }), full: () => scarpFrame({ fog, bloom }), three: await inThree() },
+  ROUNDS,
+);
+
+const { name, software } = app.profiler.adapter;
+console.log(`${SIZE.join('x')} on ${name}${software ? ', a software adapter' : ''}`);
+report('three.js, half-resolution stochastic SSR', times.three, 'ms');
+report('Scarp, three tiers', times.plain, 'ms');
+report('  against three.js', times.plain / times.three, 'x', { atMost: 0.25 });
+report('Scarp, with fog and bloom too', times.full, 'ms');
+report('  against three.js', times.full / times.three, 'x');
+
+const passes = {};
+app.profiler.listen(({ kind, name, durationMs }) => {
+  if (kind === 'pass') passes[name] = [...(passes[name] ?? []), durationMs];
+});
+for (let frame = 0; frame < ROUNDS.rounds; frame++) await scarpFrame({ fog, bloom });
+for (const [pass, durations] of Object.entries(passes)) report(`  pass: ${pass}`, median(durations), 'ms');
+await app.dispose();
+report('A page with a lit scene and all three tiers, gzipped', (await buildPage()) / 1000, 'kB', { atMost: 100 });
+// three.js leaves its device open.
+process.exit();
