@@ -14,6 +14,8 @@ export const CurrentSession = defineResource<Session>('renderer', { providedBy: 
 
 /** Drawing can be this many frames behind the game. */
 const FRAMES_IN_FLIGHT = 2;
+/** A browser offers no adapter while its driver restarts. */
+const REOPENING = { attempts: 10, pauseMs: 500 };
 
 /** An app's drawing from start to end: it paces frames, reports the GPU's errors, and outlives a lost device. */
 export class Session {
@@ -92,6 +94,17 @@ export class Session {
     return watched;
   }
 
+  async #reopen(): Promise<void> {
+    for (let attempt = 1; !this.#app.disposed; attempt++) {
+      try {
+        return this.#adopt(await Gpu.open(this.#options));
+      } catch (error) {
+        if (attempt === REOPENING.attempts) throw error;
+        await new Promise((resolve) => setTimeout(resolve, REOPENING.pauseMs));
+      }
+    }
+  }
+
   #adopt(gpu: Gpu): void {
     const app = this.#app;
     const renderer = new Renderer(gpu, app.world);
@@ -101,7 +114,7 @@ export class Session {
       if (app.disposed) return;
       this.renderer = undefined;
       renderer.dispose();
-      this.#watch(Gpu.open(this.#options).then((next) => this.#adopt(next)));
+      this.#watch(this.#reopen());
       app.world.emit(DeviceLost, { message });
     });
   }

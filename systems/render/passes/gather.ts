@@ -14,7 +14,7 @@ override HAS_RAYS: bool;
 override HAS_OCCLUSION: bool;
 // The frames that are averaged, at most.
 const GLOSSY_FRAMES = 24.0;
-const MIRROR_FRAMES = 4.0;
+const MIRROR_FRAMES = 6.0;
 const MOVING_FRAMES = 2.0;
 const OCCLUSION_FRAMES = 8.0;
 // History is held within this many standard deviations of the rays around.

@@ -1,6 +1,7 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { DEPTH, nearestSampler, type Stage, type Target } from '../targets.js';
+import { VIEW } from '../view.js';
 
 export const PYRAMID_LEVELS = 7;
 
@@ -14,18 +15,27 @@ const PYRAMID: Target = {
   shape: (width, height) => ({ width: padded(width), height: padded(height), levels: PYRAMID_LEVELS }),
 };
 
+/** Which pixel of a cell gives the first level its depth. They take turns, which anti-aliases outlines in a mirror. */
+export const PICK_WGSL = /* wgsl */ `
+fn pickedPixel() -> vec2i {
+  let turn = i32(view.frame % 4u) * i32(STRIDE == 2 && view.jitter.x != 0.0);
+  return vec2i(turn % 2, (turn + 1) / 2 % 2);
+}
+`;
+
 const FIRST_LEVEL = new ScreenPass({
   name: 'depth pyramid',
-  slots: { depths: slot.texture('depth'), nearest: slot.sampler('non-filtering') },
+  slots: { view: slot.uniform(VIEW), depths: slot.texture('depth'), nearest: slot.sampler('non-filtering') },
   wgsl: /* wgsl */ `
-override STRIDE: f32;
+${PICK_WGSL}
+override STRIDE: i32;
 
 @fragment fn main(pixel: Pixel) -> @location(0) vec2f {
-  let first = floor(pixel.position.xy) * STRIDE;
-  let size = vec2f(textureDimensions(depths));
-  let four = textureGather(depths, nearest, (first + 1.0) / size);
-  let farthest = select(min(min(four.x, four.y), min(four.z, four.w)), four.w, STRIDE == 1.0);
-  return select(vec2f(four.w, farthest), vec2f(0.0, 1.0), any(first >= size));
+  let first = floor(pixel.position.xy) * f32(STRIDE);
+  let four = textureGather(depths, nearest, (first + 1.0) / view.size).wzxy;
+  let picked = four[dot(pickedPixel(), vec2i(1, 2))];
+  let farthest = select(min(min(four.x, four.y), min(four.z, four.w)), picked, STRIDE == 1);
+  return select(vec2f(picked, farthest), vec2f(0.0, 1.0), any(first >= view.size));
 }
 `,
 });
@@ -44,9 +54,9 @@ const NEXT_LEVEL = new ScreenPass({
 
 /**
  * The depth hierarchy: each texel holds the nearest and the farthest depth under it. On the first level, "nearest" is
- * the depth of the pixel that casts the texel's ray.
+ * the depth of one picked pixel.
  */
-export function buildPyramid({ gpu, targets }: Stage): GPUTextureView {
+export function buildPyramid({ gpu, view, targets }: Stage): GPUTextureView {
   const pyramid = targets.get(PYRAMID);
   const { format } = pyramid;
   const nearest = nearestSampler(gpu);
@@ -54,7 +64,7 @@ export function buildPyramid({ gpu, targets }: Stage): GPUTextureView {
   FIRST_LEVEL.draw(
     gpu,
     { view: pyramid.part({ level: 0 }), format },
-    { depths, nearest },
+    { view: view.uniforms.buffer, depths, nearest },
     { STRIDE: targets.rayStride },
   );
   for (let level = 1; level < PYRAMID_LEVELS; level++) {

@@ -5,7 +5,7 @@ import { ENVIRONMENT_SLOTS } from '../lighting/layout.js';
 import type { LightResources } from '../lighting/picture-light.js';
 import { GGX_WGSL } from '../shaders/ggx.wgsl.js';
 import type { Stage, Target } from '../targets.js';
-import { buildPyramid, PYRAMID_LEVELS } from './pyramid.js';
+import { buildPyramid, PICK_WGSL, PYRAMID_LEVELS } from './pyramid.js';
 import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
 
 /**
@@ -14,13 +14,16 @@ import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
  */
 const RAYS: Target = { name: 'rays', format: 'rgba32uint', coarse: true };
 
-const MARCH_WGSL = /* wgsl */ `
+const MARCH_WGSL = /* wgsl */ `${PICK_WGSL}
 override STEPS: i32;
 // What is seen is taken to be solid for this share of the picture's height behind its surface.
 const THICKNESS = 0.06;
 
 // Cells across, cells down, and depth. A straight ray is straight in this space too.
-fn cellSpace(clip: vec4f) -> vec3f { return vec3f((uvOfClip(clip) * view.size - 0.5) / f32(STRIDE) + 0.5, clip.z / clip.w); }
+fn cellSpace(clip: vec4f) -> vec3f {
+  let pixel = uvOfClip(clip) * view.size - 0.5;
+  return vec3f((pixel - vec2f(pickedPixel())) / f32(STRIDE) + 0.5, clip.z / clip.w);
+}
 
 struct Hit { found: bool, place: vec3f }
 
@@ -137,7 +140,7 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
   var seen: Seen;
   var spread = 1.0;
   if (hit.found) {
-    let hitPixel = vec2i(hit.place.xy) * STRIDE;
+    let hitPixel = min(vec2i(hit.place.xy) * STRIDE + pickedPixel(), vec2i(view.size) - 1);
     let hitPosition = positionAt(uvOf(hitPixel), distanceAt(hit.place.z));
     seen = seenAt(hitPixel, hitPosition, uvOf(pixel));
     let travelled = length(hitPosition - position);
