@@ -18,6 +18,8 @@ const COVER_TEST_SPREAD = 0.33;
 const MOST_GRAIN_STRETCH = 1.25;
 /** A rock that is narrower than this share of its height looks like a crystal. Columns are meant to. */
 const SLIMMEST = 0.28;
+/** In rock without ribs. With them, joints run on through every layer. */
+const MISSING_JOINT_CHANCE = 0.5;
 
 /** The sizes that bound a tier, in metres. */
 export interface TierBounds {
@@ -113,7 +115,12 @@ export function faceRocks(quarry: Quarry, cover: RockCover, { region, minSize, c
   const margins = tierMargins(bounds);
   return bounds.flatMap(({ spacing, radius }, rank) => {
     const coversOthers = coverEverything || rank < bounds.length - 1;
-    const jointing = { rank, spacing, missingChance: 0.5 * (1 - style.ribs), seed: hash(quarry.seed, rank, 1) };
+    const jointing = {
+      rank,
+      spacing,
+      missingChance: MISSING_JOINT_CHANCE * (1 - style.ribs),
+      seed: hash(quarry.seed, rank, 1),
+    };
     const placed: Rock[] = [];
     const wanted: Rock[] = [];
     for (const site of findSites(surface, grown(region, margins[rank]), geology, jointing)) {

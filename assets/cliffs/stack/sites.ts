@@ -3,7 +3,7 @@
 import { hash, hashUnit } from '../../../engine/math/hash.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
-import { type Geology, type Layer, stray } from './geology.js';
+import { BOUNDARY_STRAY, type Geology, type Layer, stray } from './geology.js';
 import { holds, type StackSurface } from './surface.js';
 import { areaNormal, type Triangle } from './triangles.js';
 import { between, dot, scaled, subtract, unit } from './vector.js';
@@ -61,7 +61,7 @@ export function findSites(surface: StackSurface, region: Region, geology: Geolog
     const joint = (index: number) => index + mix(stray(setSeed, index), stray(layerSeed, index), OWN_STRAY);
     const isMissing = (index: number) =>
       ((index + layer.id) & 1) === 0 && hashUnit(layerSeed, index, 1) < missingChance;
-    for (let index = Math.floor(Math.min(from, to) - 1.34); index <= Math.max(from, to); index++) {
+    for (let index = Math.floor(Math.min(from, to) - 1 - BOUNDARY_STRAY); index <= Math.max(from, to); index++) {
       if (isMissing(index)) continue;
       const first = joint(index);
       const second = joint(index + (isMissing(index + 1) ? 2 : 1));

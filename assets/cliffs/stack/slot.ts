@@ -33,10 +33,13 @@ const FRONT_SHAKE = 0.35;
 const TOP_SHAKE = 0.15;
 /** A rock leans back by at most this share of what would lay it on the slope. */
 const LEAN_OF_SLOPE = 0.85;
+const OVERHANG_SINE = -0.1;
 
 /** Square to the beds and joints, then turned part of the way toward the ground, and shaken a little. */
 function slotFrame({ geology, style, lean }: Quarry, site: Site, normal: Vec3, random: () => number): Frame {
-  const bedNormal = geology.frame[1];
+  // Under an overhang rocks hang upside down, and step in as they go down.
+  const hangs = Math.max(normal[1], dot(normal, geology.frame[1])) < OVERHANG_SINE;
+  const bedNormal = scaled(geology.frame[1], hangs ? -1 : 1);
   const level = across(normal, bedNormal);
   const facing = dot(level, site.outward) > 0.05 ? unit(level) : site.outward;
   const shaken = (direction: Vec3, amount: number) =>
@@ -57,7 +60,7 @@ export function surveySlot(quarry: Quarry, ground: Ground, site: Site, random: (
   const [, up, front] = frame;
   const squareness = dot(front, site.outward) / length(across(front, bedNormal));
   const width = (SIDE_OVERLAP * site.width) / Math.max(0.7, squareness);
-  const halfHeight = thickness / 2 / Math.max(0.6, dot(up, bedNormal));
+  const halfHeight = thickness / 2 / Math.max(0.6, Math.abs(dot(up, bedNormal)));
   const steepness = Math.max(0.45, dot(normal, front));
   const slant = clamp(dot(normal, up) / steepness, -0.3, 1.4);
   const reach = halfHeight * (0.6 + 1.5 * Math.abs(slant)) + 0.3 * width;

@@ -14,6 +14,9 @@ export interface Spot {
   readonly normal: Vec3;
 }
 
+/** Under 1, so that the common 45° slope does not flip between two axes. */
+const PLAN_PREFERENCE = 0.8;
+
 /**
  * Visits points scattered evenly over a triangle, one to each square of `spacing`, as seen along the world axis
  * nearest to its normal.
@@ -22,7 +25,7 @@ export function eachSpot(triangle: Triangle, { seed, spacing }: Scatter, visit: 
   const [a, b, c] = triangle;
   const normal = unit(areaNormal(triangle));
   const [x, y, z] = [Math.abs(normal[0]), Math.abs(normal[1]), Math.abs(normal[2])];
-  const axis = y >= 0.8 * Math.max(x, z) ? 1 : x > z ? 0 : 2;
+  const axis = y >= PLAN_PREFERENCE * Math.max(x, z) ? 1 : x > z ? 0 : 2;
   const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
   const [first, second] = [subtract(b, a), subtract(c, a)];
   const area = first[u] * second[v] - first[v] * second[u];

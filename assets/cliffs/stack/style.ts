@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 
-export const ROCK_SET_NAMES = ['sandstone', 'granite', 'basalt'] as const;
+const ROCK_SET_NAMES = ['sandstone', 'granite', 'basalt'] as const;
 export type RockSetName = (typeof ROCK_SET_NAMES)[number];
 
 const between = (low: number, high: number) => v.pipe(v.number(), v.minValue(low), v.maxValue(high));

@@ -213,9 +213,9 @@ test('positions are given from the origin, and keep their precision 100 km out',
   expect(countUnseated(instances, settings.rocks, under(slope))).toEqual({ afloat: 0, sunk: 0 });
 });
 
-test('a closed mesh is covered all over, top and underside too', () => {
+test.each(NAMES)('a closed mesh is covered in %s all over, top and underside too', (name) => {
   const ball = sphereMesh({ radius: 1, segments: 32 });
-  const settings = settingsOf('granite', { depth: 0.04 });
+  const settings = settingsOf(name, { depth: 0.05 });
   const instances = stackRocks(meshSurface(ball, new Uint8Array(ball.indices.length / 3).fill(1)), settings);
   const rays = Array.from({ length: 200 }, (_, index) => {
     const y = (index + 0.5) / 100 - 1;
