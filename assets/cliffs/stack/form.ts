@@ -23,8 +23,9 @@ export interface RockForm {
   readonly size: Vec3;
   /** The vertices that reach farthest toward each face, edge and corner of the box. */
   readonly extremes: readonly Vec3[];
-  /** The z of the front, in rows from the bottom. */
+  /** The z of the front and of the back, in rows from the bottom. */
   readonly front: readonly number[];
+  readonly back: readonly number[];
   /** The z at the bottom and at the top of a plane fitted to the front. They differ when the rock steps back. */
   readonly foot: number;
   readonly brow: number;
@@ -40,12 +41,13 @@ const DIRECTIONS = STEPS.flatMap((x) => STEPS.flatMap((y) => STEPS.map((z): Vec3
 const sampleAt = (index: number): number => (index + 0.5) / FRONT_SAMPLES - 0.5;
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-function frontOf(triangles: readonly Triangle[]): number[] {
+/** How far the rock reaches along z, or against it, at each sample. */
+function reachOf(triangles: readonly Triangle[], side: 1 | -1): number[] {
   return Array.from({ length: FRONT_SAMPLES * FRONT_SAMPLES }, (_, index) => {
     const from: Vec3 = [sampleAt(index % FRONT_SAMPLES), sampleAt(Math.floor(index / FRONT_SAMPLES)), 0];
     let front = NO_ROCK;
     for (const triangle of triangles) {
-      const z = lineMeets(triangle, from, [0, 0, 1]);
+      const z = lineMeets(triangle, from, [0, 0, side]);
       if (z > front) front = z;
     }
     return front;
@@ -63,7 +65,7 @@ export function formOf(mesh: MeshData, use: Pick<RockForm, 'shape' | 'roles' | '
   const farthest = DIRECTIONS.map((direction) =>
     points.reduce((best, point) => (dot(point, direction) > dot(best, direction) ? point : best)),
   );
-  const front = frontOf(triangles);
+  const front = reachOf(triangles, 1);
   const solid = (samples: number[]) => samples.filter((z) => z > NO_ROCK);
   const lower = mean(solid(front.slice(0, front.length / 2))) || 0;
   const upper = mean(solid(front.slice(front.length / 2))) || 0;
@@ -72,14 +74,16 @@ export function formOf(mesh: MeshData, use: Pick<RockForm, 'shape' | 'roles' | '
     size,
     extremes: [...new Set(farthest)],
     front,
+    back: reachOf(triangles, -1).map((reach) => -reach),
     foot: lower + (lower - upper) / 2,
     brow: upper - (lower - upper) / 2,
     fill: solid(front).length / front.length,
   };
 }
 
-/** Whether a point of the unit box lies behind the form's front. */
-export function formHolds({ front }: RockForm, x: number, y: number, z: number): boolean {
-  if (!(Math.abs(x) < 0.5 && Math.abs(y) < 0.5 && z > -0.5)) return false;
-  return z < front[Math.floor((y + 0.5) * FRONT_SAMPLES) * FRONT_SAMPLES + Math.floor((x + 0.5) * FRONT_SAMPLES)];
+/** Whether a point of the unit box lies between the form's front and its back. */
+export function formHolds({ front, back }: RockForm, x: number, y: number, z: number): boolean {
+  if (!(Math.abs(x) < 0.5 && Math.abs(y) < 0.5)) return false;
+  const sample = Math.floor((y + 0.5) * FRONT_SAMPLES) * FRONT_SAMPLES + Math.floor((x + 0.5) * FRONT_SAMPLES);
+  return z < front[sample] && z > back[sample];
 }

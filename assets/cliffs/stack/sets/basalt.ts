@@ -10,17 +10,17 @@ const COLUMN_DEPTHS = 1;
 export const BASALT_GRAIN = COLUMN_DEPTHS / COLUMN_WIDTH;
 
 /** The bearings of the sides that face outward. The back of the hexagon is never seen, and is one plane. */
-const FLAT_FRONT = [115, 180, 245];
-const KEELED_FRONT = [92, 150, 210, 268];
+const FLAT_FRONT = [105, 180, 255];
+const KEELED_FRONT = [97, 150, 210, 263];
 
 function column(random: Random, foot: Vec3, height: number, front: readonly number[]): Piece {
   const sides = front.map((degrees) => {
-    const outward = bearing(degrees + within(random, -8, 8));
+    const outward = bearing(degrees + within(random, -6, 6));
     return planeThrough(along(foot, outward, COLUMN_WIDTH * within(random, 0.44, 0.54)), outward);
   });
   const tilted = (up: number): Vec3 => [within(random, -0.12, 0.12), up, within(random, -0.05, 0.15)];
   const ends = [
-    planeThrough(along(foot, [0, 0, -1], 1.9 * COLUMN_WIDTH), [0, 0, -1]),
+    planeThrough([0, 0, -within(random, 1.8, 2) * COLUMN_WIDTH], [0, 0, -1]),
     planeThrough(foot, tilted(-1)),
     planeThrough([foot[0], height, foot[2]], tilted(1)),
   ];
