@@ -15,7 +15,7 @@ import { race, report } from './measure.mjs';
 
 const STEEP_SQUARED = 0.704;
 const COARSE_SPACING = 40;
-const ROUNDS = { rounds: 3, warmUp: 1 };
+const ROUNDS = { rounds: 3, warmUp: 0 };
 const [path] = process.argv.slice(2);
 const field = path ? await loadHeightmap(path, {}) : generateTerrain({ size: 257 });
 
