@@ -109,14 +109,12 @@ export class Layers {
   readonly #grid: NavGrid;
   readonly #base: Layer;
   readonly #wider = new Map<number, Layer>();
+  all: readonly Layer[];
 
   constructor(grid: NavGrid) {
     this.#grid = grid;
     this.#base = new Layer(grid, 0);
-  }
-
-  get all(): Layer[] {
-    return [this.#base, ...this.#wider.values()];
+    this.all = [this.#base];
   }
 
   /** The up-to-date layer for a radius in cells. Up to half a cell, that is every open cell. */
@@ -130,6 +128,7 @@ export class Layers {
       if (this.#wider.size * width * height >= MAX_LAYER_CELLS) this.#wider.delete(oldest);
       layer = new Layer(this.#grid, sizeClass);
       this.#wider.set(sizeClass, layer);
+      this.all = [this.#base, ...this.#wider.values()];
     }
     return layer.catchUp();
   }

@@ -30,7 +30,7 @@ export class LayerSearch {
   readonly #scanner: Scanner;
   readonly #search: JumpSearch;
   #tables: Tables | undefined;
-  #checkedBytes = 0;
+  #preparedVersion = -1;
   #wantsTables: boolean;
   #visitsWithoutTables = 0;
 
@@ -54,6 +54,7 @@ export class LayerSearch {
     this.#tables = Tables.build(this.#layer, this.#scanner, this.#query, this.#policy.spareBytes());
     this.#wantsTables = this.#tables !== undefined;
     this.#visitsWithoutTables = 0;
+    this.#preparedVersion = this.#layer.version;
     return this.#wantsTables;
   }
 
@@ -65,7 +66,8 @@ export class LayerSearch {
     if (this.#tables?.catchUp() === false) this.#tables = undefined;
     if (!this.#tables) return this.#runWithoutTables();
     const finished = this.#tryShortSearch() || this.#tables.run();
-    if (this.tableBytes !== this.#checkedBytes) this.#keepUnderCap();
+    // Only edits make tables grow.
+    if (this.#layer.version !== this.#preparedVersion && this.#policy.spareBytes() < 0) this.#tables = undefined;
     return finished;
   }
 
@@ -86,10 +88,5 @@ export class LayerSearch {
     const finished = this.#search.run();
     query.visitLimit = visitLimit;
     return finished;
-  }
-
-  #keepUnderCap(): void {
-    if (this.#policy.spareBytes() < 0) this.#tables = undefined;
-    this.#checkedBytes = this.tableBytes;
   }
 }

@@ -8,11 +8,13 @@ export const TIE_BREAK = 1 + 2 ** -32;
 /** The most that a route of straight and diagonal steps exceeds a straight line, which is at 22.5°. */
 export const OCTILE_EXCESS = 1.0824;
 
+// V8 folds a module's private constants into the code, but loads exported ones each time.
+const STRAIGHT = STRAIGHT_COST;
+const DIAGONAL_SAVING = 2 * STRAIGHT_COST - DIAGONAL_COST;
+
 /** The cost of the shortest route over open ground. */
 export function octile(runX: number, runY: number): number {
   const across = Math.abs(runX);
   const down = Math.abs(runY);
-  return across > down
-    ? across * STRAIGHT_COST + down * (DIAGONAL_COST - STRAIGHT_COST)
-    : down * STRAIGHT_COST + across * (DIAGONAL_COST - STRAIGHT_COST);
+  return (Math.imul(across + down, STRAIGHT) - Math.imul(Math.min(across, down), DIAGONAL_SAVING)) | 0;
 }

@@ -82,7 +82,9 @@ export class Pathfinder {
 
   /** The memory that the speed-up tables hold now. */
   get tableBytes(): number {
-    return this.#layers.all.reduce((sum, layer) => sum + (this.#searches.get(layer)?.tableBytes ?? 0), 0);
+    let bytes = 0;
+    for (const layer of this.#layers.all) bytes += this.#searches.get(layer)?.tableBytes ?? 0;
+    return bytes;
   }
 
   /**

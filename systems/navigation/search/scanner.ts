@@ -138,14 +138,16 @@ export class Scanner {
 
 /** The steps from a bit to the next one that is set, or -1 if there is none up to the word `lastIndex`. */
 export function stepsToStop(stops: Int32Array, bit: number, step: number, lastIndex = -1): number {
-  let index = (bit + step) >> 5;
-  let word = stops[index] & (step > 0 ? -1 << (bit + 1) : ~(-2 << (bit - 1)));
-  while (word === 0) {
-    if (index === lastIndex) return -1;
-    index += step;
-    word = stops[index];
+  const next = (bit + step) | 0;
+  let index = next >> 5;
+  if (step > 0) {
+    let word = stops[index] & (-1 << next);
+    for (; word === 0; word = stops[++index]) if (index === lastIndex) return -1;
+    return ((index << 5) + 31 - Math.clz32(word & (0 - word)) - bit) | 0;
   }
-  return step * ((index << 5) + 31 - Math.clz32(step > 0 ? word & -word : word) - bit);
+  let word = stops[index] & ~(-2 << next);
+  for (; word === 0; word = stops[--index]) if (index === lastIndex) return -1;
+  return (bit - (index << 5) - 31 + Math.clz32(word)) | 0;
 }
 
 /** For each cell of a word, the bit of the cell before it. */

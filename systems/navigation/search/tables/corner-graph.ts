@@ -79,15 +79,19 @@ export class CornerGraph {
     const asideX = stepY === 0 ? 0 : lineStep;
     const asideY = lineStep - asideX;
     let plain = limit;
+    const diagonalBits = lineStep * bitsPerRow + step;
     let furthest = 0;
     for (let aside = Math.min(1, diagonalSteps); aside <= diagonalSteps && plain > 0; aside++) {
-      const bit = origin + Math.imul(aside, lineStep * bitsPerRow + step);
-      const steps = stepsToStop(cornerStops, bit, step);
-      const ahead = aside + Math.min(steps, plain);
+      const bit = origin + Math.imul(aside, diagonalBits);
+      const steps = stepsToStop(cornerStops, bit, step, (bit + Math.imul(plain, step)) >> 5);
+      if (steps < 0 || steps > plain) {
+        furthest = Math.max(furthest, aside + plain);
+        continue;
+      }
+      const ahead = aside + steps;
       furthest = Math.max(furthest, ahead);
-      if (steps > plain) continue;
       plain = steps - 1;
-      if (!isSet(words, bit + steps * step)) continue;
+      if (!isSet(words, bit + Math.imul(steps, step))) continue;
       const corner = this.#corners.at(x + ahead * stepX + aside * asideX, y + ahead * stepY + aside * asideY);
       this.lists.add(corner, aside * DIAGONAL_COST + steps * STRAIGHT_COST);
     }

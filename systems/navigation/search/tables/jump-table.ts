@@ -82,13 +82,14 @@ export class JumpTable {
     const origin = stepY === 0 ? lines.open.bitOf(x, y) : lines.open.bitOf(y, x);
     const asideX = stepY === 0 ? 0 : lineStep;
     const asideY = lineStep - asideX;
+    const diagonalBits = lineStep * bitsPerRow + step;
     let furthest = 0;
     for (let aside = Math.min(1, diagonalSteps); aside <= diagonalSteps; aside++) {
-      const bit = origin + Math.imul(aside, lineStep * bitsPerRow + step);
+      const bit = origin + Math.imul(aside, diagonalBits);
       const steps = stepsToStop(stops, bit, step);
       const ahead = aside + steps;
       furthest = Math.max(furthest, ahead);
-      if (!isSet(words, bit + steps * step)) continue;
+      if (!isSet(words, bit + Math.imul(steps, step))) continue;
       const corner = this.#corners.at(x + ahead * stepX + aside * asideX, y + ahead * stepY + aside * asideY);
       this.lists.add(DIRECTIONS * corner + direction, aside * DIAGONAL_COST + steps * STRAIGHT_COST);
     }

@@ -117,13 +117,16 @@ export class Landmarks {
   #leastThrough(firstEdge: number, endEdge: number, least: Int32Array): void {
     const { distances } = this;
     const { edges } = this.#graph.lists;
-    for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-      let shortest = FAR;
+    for (let landmark = 0; landmark < least.length; landmark += 2) {
+      let first = FAR;
+      let second = FAR;
       for (let edge = firstEdge; edge < endEdge; edge += 2) {
-        const shorter = (distances[LANDMARKS * edges[edge] + landmark] + edges[edge + 1] - shortest) | 0;
-        shortest += shorter & (shorter >> 31);
+        const at = (Math.imul(least.length, edges[edge]) + landmark) | 0;
+        first = smaller(first, (distances[at] + edges[edge + 1]) | 0);
+        second = smaller(second, (distances[at + 1] + edges[edge + 1]) | 0);
       }
-      least[landmark] = shortest;
+      least[landmark] = first;
+      least[landmark + 1] = second;
     }
   }
 
@@ -203,4 +206,9 @@ export class Landmarks {
     }
     this.#conditions[landmark] = 'exact';
   }
+}
+
+function smaller(one: number, other: number): number {
+  const difference = (other - one) | 0;
+  return (one + (difference & (difference >> 31))) | 0;
 }

@@ -143,15 +143,15 @@ export class TableSearch {
     }
   }
 
-  /** The largest bound that any landmark gives. It has no branches, since they would be mispredicted. */
+  /** The largest bound that any landmark gives. Four at a time, in two chains, lets the processor overlap them. */
   #estimate(corner: number, direct: number): number {
     const { distances } = this.#landmarks;
-    const goalDistances = this.#goalDistances;
+    const goal = this.#goalDistances;
     let best = direct;
-    for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-      const difference = (distances[LANDMARKS * corner + landmark] - goalDistances[landmark]) | 0;
-      const shortBy = (best - ((difference ^ (difference >> 31)) - (difference >> 31))) | 0;
-      best = (best - (shortBy & (shortBy >> 31))) | 0;
+    for (let landmark = 0, at = LANDMARKS * corner; landmark < goal.length; landmark += 4, at += 4) {
+      const first = larger(apart(distances[at], goal[landmark]), apart(distances[at + 1], goal[landmark + 1]));
+      const second = larger(apart(distances[at + 2], goal[landmark + 2]), apart(distances[at + 3], goal[landmark + 3]));
+      best = larger(best, larger(first, second));
     }
     return best;
   }
@@ -167,4 +167,16 @@ export class TableSearch {
     tracer.finish(path.points);
     return true;
   }
+}
+
+// These have no branches, since those would be mispredicted.
+
+function apart(one: number, other: number): number {
+  const difference = (one - other) | 0;
+  return ((difference ^ (difference >> 31)) - (difference >> 31)) | 0;
+}
+
+function larger(one: number, other: number): number {
+  const difference = (one - other) | 0;
+  return (one - (difference & (difference >> 31))) | 0;
 }
