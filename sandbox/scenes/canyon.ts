@@ -20,9 +20,9 @@ import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } fr
 const SEED = 3;
 const EYE: Vec3 = [1242, 3.6, 1698];
 const GAZE: Vec3 = [1118, 46, 1000];
-const CARAVAN = { around: [1251, 0, 1676], toward: [1210, 0, 1580], radius: 7 } as const;
+const CARAVAN = { around: [1248, 0, 1668], toward: [1210, 0, 1580], radius: 7 } as const;
 /** Behind the camera and along the valley, which is the only way that a low sun reaches the floor. */
-const TOWARDS_SUN = directionOf(166, 7.5);
+const TOWARDS_SUN = directionOf(165, 8.8);
 
 /** The default scene: a generated canyon in low sun, with a river, wet stone and a crowd. */
 export function canyon({ cliffs, agents = 60 }: SceneOptions): Scene {
@@ -33,15 +33,25 @@ export function canyon({ cliffs, agents = 60 }: SceneOptions): Scene {
       const layout = describeCanyon({ seed: SEED });
       world.spawn(Terrain({ seed: SEED, wetness: 0.22 }));
       world.spawn(CliffPatch({ style: 'sandstone', ...cliffs }));
-      world.spawn(Transform({ position: [0, layout.waterLevel, 0] }), Water({ ripples: 0.18 }));
+      world.spawn(
+        Transform({ position: [0, layout.waterLevel, 0] }),
+        Water({ color: [0.02, 0.07, 0.055], ripples: 0.18 }),
+      );
       world.spawn(
         Transform({ position: [1190, 150, 1400] }),
         ReflectionProbeVolume({ size: [400, 320, 1100], blend: 100, captureOffset: [20, -144, 250] }),
       );
 
       world.spawn(Sky({ haze: 3, clouds: 0.48, rotation: 24 }));
-      world.set(spawnSun(world, TOWARDS_SUN), DirectionalLight, { intensity: 9, color: [1, 0.94, 0.8] });
-      setAtmosphere(world, { exposure: 1, contrast: 1.38, saturation: 0.94, fog: 2.6e-4, fogHeight: 300 });
+      world.set(spawnSun(world, TOWARDS_SUN), DirectionalLight, { intensity: 9, color: [1, 0.95, 0.7] });
+      setAtmosphere(world, {
+        exposure: 0.92,
+        contrast: 1.44,
+        saturation: 0.94,
+        fog: 2.3e-4,
+        fogHeight: 300,
+        fogTint: [1.25, 1.05, 0.8],
+      });
       world.set(spawnFlyingCamera(world, EYE, GAZE), Camera, { fieldOfView: 51 });
 
       dressRiverside(world, await groundOf(app), layout, [EYE[0], EYE[2]]);

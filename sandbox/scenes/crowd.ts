@@ -28,7 +28,7 @@ export interface CrowdOptions {
 
 const SQUARE_METRES_EACH = 12;
 const COATS: readonly Material[] = [
-  { baseColor: [0.26, 0.02, 0.015], roughness: 0.9 },
+  { baseColor: [0.2, 0.025, 0.02], roughness: 0.9 },
   { baseColor: [0.17, 0.11, 0.06], roughness: 0.9 },
   { baseColor: [0.025, 0.07, 0.17], roughness: 0.9 },
   { baseColor: [0.42, 0.41, 0.4], roughness: 0.9 },

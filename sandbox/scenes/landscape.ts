@@ -27,7 +27,7 @@ export function landscape(source: string, { heightmap, cliffs, agents = 60 }: Sc
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];
       world.set(spawnFlyingCamera(world, eye, [x + east, eye[1] + rise, z + south]), Camera, { fieldOfView: 64 });
       spawnSun(world, directionOf(bearing + SUN_TURN_DEGREES, 22));
-      setAtmosphere(world, { exposure: 1.05, fog: 6e-5, fogBase: y });
+      setAtmosphere(world, { exposure: 1.35, fog: 6e-5, fogBase: y });
 
       const reach = 60 * field.cellSize[0];
       const probe = ReflectionProbeVolume({ size: [reach, reach, reach], blend: reach / 4 });
