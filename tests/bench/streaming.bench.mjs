@@ -10,7 +10,7 @@ import { butteCountry, FRAME_SECONDS, MEBIBYTE, pacedFrame, temporaryFolder } fr
 
 const BUDGET = 24 * MEBIBYTE;
 const LAPS = 10;
-const FRAMES_A_LEG = 90;
+const FRAMES_A_LEG = 60;
 const METRES_A_FRAME = 5;
 /** Where each leg starts, as a share of the map. The camera teleports there. */
 const LEGS = [

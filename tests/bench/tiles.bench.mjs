@@ -1,12 +1,13 @@
 // Scarp beside 3d-tiles-renderer with three.js: one tileset, one flight, one error target, over HTTP from another process.
+// Each flight has a new process, as a visit has a new page. Scarp's time includes starting its worker.
 // Neither draws, fades or has textures. In Node the peer decodes on its main thread, as it does by default in a browser.
-// Usage: npm run bench -- tiles [HEIGHTMAP]
+// Usage: npm run bench -- tiles [HEIGHTMAP or BAKED_FOLDER]
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { Camera, createApp, lookAt, Terrain, Transform } from 'scarp';
+import { Camera, createApp, Ground, lookAt, Terrain, Transform } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { loadCliffStyle } from 'scarp/cliffs';
-import { loadHeightmap } from 'scarp/formats';
+import { fileKind, loadHeightmap } from 'scarp/formats';
 import { streaming } from 'scarp/streaming';
 import { generateTerrain } from 'scarp/terrain';
 import { serveFolder } from '../support/file-server.mjs';
@@ -78,20 +79,47 @@ async function fly(engine, stops) {
   return { chunks, waitedMs, busyMs: frames.reduce((sum, ms) => sum + ms), worstMs: quantile(frames, 0.99) };
 }
 
-async function compare(path) {
+async function bake(path) {
   const field = path ? await loadHeightmap(path) : generateTerrain({ size: 385 });
   const out = temporaryFolder();
   await bakeWorld(field, { out, layout: [{ style: await loadCliffStyle() }] });
-  const server = fork(new URL(import.meta.url), [out]);
-  const [url] = await once(server, 'message');
-  const stops = stopsOver(field);
+  return out;
+}
+
+async function groundOf(source) {
+  const app = await createApp({ plugins: [streaming()] });
+  app.world.spawn(Terrain({ source }));
+  await app.settle();
+  const { field } = app.world.resource(Ground);
+  await app.dispose();
+  return field;
+}
+
+const ROLES = {
+  serve: async (folder) => (await serveFolder(folder)).url,
+  scarp: async ({ url, stops }) => fly(await openInScarp(url), stops),
+  peer: ({ url, stops }) => fly(openPeer(url), stops),
+};
+
+async function inChild(role, argument) {
+  const child = fork(new URL(import.meta.url), [role, JSON.stringify(argument)]);
+  const [answer] = await once(child, 'message');
+  return { answer, child };
+}
+
+async function compare(path) {
+  const out = path && !fileKind(path) ? path : await bake(path);
+  const server = await inChild('serve', out);
+  const flight = { url: server.answer, stops: stopsOver(await groundOf(out)) };
   const [ours, theirs] = [[], []];
-  console.warn = () => undefined;
   for (let round = 0; round < ROUNDS; round++) {
-    ours.push(await fly(await openInScarp(url), stops));
-    theirs.push(await fly(openPeer(url), stops));
+    for (const [role, runs] of Object.entries({ scarp: ours, peer: theirs })) {
+      const { answer, child } = await inChild(role, flight);
+      runs.push(answer);
+      child.disconnect();
+    }
   }
-  server.disconnect();
+  server.child.disconnect();
   for (const [name, label, unit] of [
     ['chunks', 'chunks held at the end', ''],
     ['busyMs', 'main-thread time', 'ms'],
@@ -106,7 +134,8 @@ async function compare(path) {
 }
 
 if (process.send) {
-  const { url, close } = await serveFolder(process.argv[2]);
-  process.send(url);
-  process.on('disconnect', close);
+  // The peer warns of every 3D Tiles 1.1 tileset.
+  console.warn = () => undefined;
+  process.on('disconnect', () => process.exit());
+  process.send(await ROLES[process.argv[2]](JSON.parse(process.argv[3])));
 } else await compare(process.argv[2]);
