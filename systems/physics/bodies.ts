@@ -50,6 +50,17 @@ export class Bodies {
     }
   }
 
+  /** Puts every body in its place about a new origin. */
+  place(): void {
+    for (const body of this.all.values()) body.place(false);
+    // Rapier would reuse a resting body's contacts, at their old coordinates, and kick it. New colliders have none.
+    for (const attachment of this.#attachments.values()) {
+      if (!(attachment.body instanceof DynamicBody)) continue;
+      attachment.free();
+      attachment.update();
+    }
+  }
+
   #joined(): boolean {
     const world = this.#world;
     const watch = this.#membership.object(world.query(Collider)).object(world.query(RigidBody));

@@ -111,11 +111,10 @@ export class Simulation implements PhysicsWorld {
   }
 
   #followAction(): void {
-    const { all } = this.#bodies;
     const focus = this.#focus();
     if (!focus || vec3.distance(focus, this.#space.origin) <= STRAY_METRES) return;
     this.#space.origin = focus;
-    for (const body of all.values()) body.place(false);
+    this.#bodies.place();
     this.ground.place();
     this.#space.originMoved();
   }

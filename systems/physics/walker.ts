@@ -11,7 +11,7 @@ type Schema = typeof CharacterController.schema;
 export const SKIN_METRES = 0.02;
 /** How far it is moved off a surface that it slides along. Rapier's default lets it catch on flat triangles. */
 const NUDGE_METRES = 0.001;
-/** Grazing a kinematic body can cost a whole step, so the capsule starts this far over one, and is snapped back. */
+/** Grazing the ground can trip a character or cost it a whole step, so it walks this far up, and is snapped back. */
 const HOVER_METRES = 0.01;
 /** The tread that a step must have. */
 const TREAD_METRES = 0.1;
@@ -29,7 +29,9 @@ export class Walker {
   readonly #body: Rapier.RigidBody;
   readonly #controller: Rapier.KinematicCharacterController;
   #probe: Rapier.Ball | undefined;
+  #head: Rapier.Ball | undefined;
   #radius = 0;
+  #height = 0;
   #leastNormalY = 0;
 
   constructor(space: Space, body: Rapier.RigidBody) {
@@ -39,9 +41,11 @@ export class Walker {
     this.#controller.setNormalNudgeFactor(NUDGE_METRES);
   }
 
-  configure({ radius, maxSlope, stepHeight, mass }: Values<Schema>): void {
+  configure({ radius, height, maxSlope, stepHeight, mass }: Values<Schema>): void {
     const controller = this.#controller;
     this.#radius = radius;
+    this.#height = height;
+    this.#head = new this.#space.rapier.Ball(radius + HOVER_METRES);
     this.#probe = new this.#space.rapier.Ball(PROBE_SHARE * (radius - SKIN_METRES));
     this.#leastNormalY = Math.cos(maxSlope * RADIANS_PER_DEGREE);
     controller.setMaxSlopeClimbAngle(maxSlope * RADIANS_PER_DEGREE);
@@ -56,7 +60,7 @@ export class Walker {
     const { move, jump, velocity, grounded, gravityScale } = columns;
     const at = 3 * entity;
     const under = this.#probeGround(capsule);
-    const carried = this.#ride(capsule, grounded[entity] ? under : null, seconds);
+    const carried = grounded[entity] ? this.#carriedBy(under, seconds) : ZERO;
     const steep = under && this.#isSteep(capsule, under) && !this.#isWedged(capsule) ? under.normal1 : undefined;
     const gain = this.#space.world.gravity.y * gravityScale[entity] * seconds;
     const rise = grounded[entity] && jump[entity] > 0 ? jump[entity] : velocity[at + 1];
@@ -67,6 +71,10 @@ export class Walker {
     const wanted = { x: move[at] * seconds + carried.x, y, z: move[at + 2] * seconds + carried.z };
     if (steep) cancelClimb(wanted, steep);
 
+    // The capsule rises with a platform at once, or it would start inside it.
+    const hovering = standing && (wanted.x !== 0 || wanted.z !== 0) && this.#hasHeadroom(capsule);
+    const lift = carried.y + (hovering ? HOVER_METRES : 0);
+    if (lift !== 0) raise(capsule, lift);
     const moved = this.#slide(capsule, wanted, carried === ZERO ? seconds : 0);
     const landed = y <= 0 && !steep && this.#controller.computedGrounded();
     const bumped = y > 0 && moved.y < STOPPED_SHARE * y;
@@ -74,7 +82,7 @@ export class Walker {
     velocity[at] = moved.x / seconds;
     velocity[at + 1] = landed || bumped ? 0 : rise + gain;
     velocity[at + 2] = moved.z / seconds;
-    moved.y += carried.y;
+    moved.y += lift;
     return moved;
   }
 
@@ -112,16 +120,20 @@ export class Walker {
     return this.#space.world.castShape(centre, UPRIGHT, DOWN, probe, 0, this.#radius, true, ...this.#filterOf(capsule));
   }
 
-  /** How far a platform under the feet has just moved. The capsule rises with it at once, or it would be inside it. */
-  #ride(capsule: Rapier.Collider, under: Rapier.ColliderShapeCastHit | null, seconds: number): Rapier.Vector {
+  /** Without it, hovering would work the head into an overhang, a little in each step. */
+  #hasHeadroom(capsule: Rapier.Collider): boolean {
+    const centre = this.#body.translation();
+    centre.y += this.#height - this.#radius + 2 * HOVER_METRES;
+    const head = this.#head as Rapier.Ball;
+    return this.#space.world.intersectionWithShape(centre, UPRIGHT, head, ...this.#filterOf(capsule)) === null;
+  }
+
+  /** How far a platform under the feet has just moved. */
+  #carriedBy(under: Rapier.ColliderShapeCastHit | null, seconds: number): Rapier.Vector {
     const platform = under?.collider.parent();
     if (!platform?.isKinematic()) return ZERO;
     const { x, y, z } = platform.velocityAtPoint(this.#body.translation());
-    const centre = capsule.translation();
-    const rise = y * seconds + HOVER_METRES;
-    centre.y += rise;
-    capsule.setTranslation(centre);
-    return { x: x * seconds, y: rise, z: z * seconds };
+    return { x: x * seconds, y: y * seconds, z: z * seconds };
   }
 
   #isSteep(capsule: Rapier.Collider, { witness1: contact, normal1: normal }: Rapier.ColliderShapeCastHit): boolean {
@@ -140,6 +152,12 @@ export class Walker {
     const { x, y, z } = this.#slide(capsule, { x: 0, y: -TRIAL_METRES, z: 0 }, 0);
     return Math.hypot(x, y, z) < STOPPED_SHARE * TRIAL_METRES;
   }
+}
+
+function raise(capsule: Rapier.Collider, metres: number): void {
+  const centre = capsule.translation();
+  centre.y += metres;
+  capsule.setTranslation(centre);
 }
 
 /** Takes away the part of a level move that goes into a slope. */

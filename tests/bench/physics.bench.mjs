@@ -16,6 +16,7 @@ import { cameras } from 'scarp/camera';
 import { input } from 'scarp/input';
 import { physics } from 'scarp/physics';
 import { Streaming, streaming } from 'scarp/streaming';
+import { describeCanyon } from 'scarp/terrain';
 import { quantile, race, report } from './measure.mjs';
 
 const BODIES = 1000;
@@ -50,7 +51,9 @@ async function canyonRun() {
   const { world } = app;
   world.spawn(Terrain({ size: 257 }));
   world.spawn(CliffPatch({ method: 'strata+stack' }));
-  const hero = world.spawn(Transform({ position: [128, -1000, 128] }), CharacterController());
+  const { river } = describeCanyon({ size: 257 });
+  const [startX, startZ] = river[river.length >> 1];
+  const hero = world.spawn(Transform({ position: [startX, -1000, startZ] }), CharacterController());
   world.spawn(Transform(), Camera(), FollowCamera({ target: hero }));
   await app.settle();
 
@@ -60,8 +63,8 @@ async function canyonRun() {
   const counts = { waiting: 0, buried: 0 };
   for (let frame = 0; frame < RUN_FRAMES; frame++) {
     const [x, y, z] = world.get(hero, Transform).position;
-    if (frame % 120 === 0) {
-      const toward = [48 + 160 * random() - x, 0, 48 + 160 * random() - z];
+    if (frame % 600 === 0) {
+      const toward = [startX + 600 * (random() - 0.5) - x, 0, startZ + 200 * (random() - 0.5) - z];
       const move = toward.map((part) => (RUN_METRES_PER_SECOND * part) / Math.hypot(...toward));
       world.set(hero, CharacterController, { move, jump: 5 });
     }

@@ -3,6 +3,7 @@ import {
   Collider,
   CollisionEnded,
   CollisionStarted,
+  planeMesh,
   RigidBody,
   Transform,
   TriggerEntered,
@@ -66,6 +67,22 @@ test.each([
   expect(place(hero)[1]).toBeCloseTo(climbed ? height : 0, 1);
   expect(place(hero)[0] > 5).toBe(climbed);
 });
+
+test.each([0.2, 0.6, 2])(
+  'an overhang that falls by %f m a metre stops a character that runs and jumps',
+  async (fall) => {
+    const { world, run, character, place } = await stage({ field: fieldOf(() => 0, { size: 17, cell: 4 }) });
+    const half = -Math.atan(fall) / 2;
+    world.spawn(
+      Transform({ position: [20, 1.8, 20], rotation: [0, 0, Math.sin(half), Math.cos(half)] }),
+      Collider({ shape: 'mesh', geometry: planeMesh({ size: [20, 40] }) }),
+    );
+    const hero = character([14, 0, 10], { move: [8, 0, 1] });
+    run(2);
+    run(2, () => world.set(hero, CharacterController, { jump: 5 }));
+    expect(place(hero)[0]).toBeCloseTo(19.9, 0);
+  },
+);
 
 test('a character stands still on a gentle slope, and keeps to it both ways', async () => {
   const { world, run, character, place } = await stage({ field: fieldOf((x) => x * slope(40)) });

@@ -163,3 +163,14 @@ test('a terrain that nothing will load is an error, not an endless wait', async 
   world.spawn(Terrain());
   expect(() => run(0.1)).toThrow(/add the streaming\(\) plugin/);
 });
+
+test('a crate is undisturbed while a character runs far from it', async () => {
+  const { app, world, run, character, place } = await stage({ field: fieldOf(() => 3, { size: 200, cell: 4 }) });
+  const ended = world.reader(CollisionEnded);
+  const hero = character([5, 3, 30], { move: [40, 0, 0] });
+  const crate = world.spawn(Transform({ position: [9, 3.5, 50] }), RigidBody(), Collider());
+  await app.settle();
+  run(14, () => expect(place(crate)).toEqual(near([9, 3.5, 50])));
+  expect(place(hero)).toEqual(near([565, 3, 30], 1));
+  expect(ended.read()).toEqual([]);
+});
