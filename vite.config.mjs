@@ -29,6 +29,8 @@ export default defineConfig({
     outDir: fromRoot('dist/site'),
     emptyOutDir: true,
     target: 'es2023',
+    // Rapier holds its WebAssembly as text, and is fetched only by a scene that has physics.
+    chunkSizeWarningLimit: 5000,
     rollupOptions: {
       input: {
         page: fromRoot('sandbox/index.html'),

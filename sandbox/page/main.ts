@@ -46,7 +46,8 @@ async function load(app: App): Promise<void> {
 
 function markReadyWhenComplete(app: App): void {
   const stop = app.addSystem('render', 'sandbox.ready', () => {
-    if (app.busy.length > 0) return;
+    // A wandering crowd always has a search under way, and the picture does not wait for those.
+    if (app.busy.some((work) => !work.startsWith('navigation'))) return;
     stop();
     finishFrames(app).then(() => requestAnimationFrame(() => document.body.setAttribute('data-ready', '')), showError);
   });

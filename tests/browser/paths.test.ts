@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openWhenReady, startSandbox } from '../support/browser.js';
+import { openWhenReady, screenshot, startSandbox } from '../support/browser.js';
 
 test('in the paths scene, walls can be drawn and the ends dragged, and both searches agree', async () => {
   const { page, problems } = await openWhenReady(await startSandbox('paths'), { width: 1000, height: 560 });
@@ -14,10 +14,6 @@ test('in the paths scene, walls can be drawn and the ends dragged, and both sear
   const results = async () =>
     (await page.locator('figcaption span').allTextContents()).map((text) => text.split(' · '));
   const outcomes = async () => (await results()).map(([outcome]) => outcome);
-  const colourAt = ([x, y]) =>
-    page.evaluate(
-      `[...document.getElementById('astar').getContext('2d').getImageData(${10 * x + 5}, ${10 * y + 5}, 1, 1).data]`,
-    );
 
   const [astar, jps] = await results();
   expect(jps[0]).toBe(astar[0]);
@@ -28,7 +24,14 @@ test('in the paths scene, walls can be drawn and the ends dragged, and both sear
   expect(await outcomes()).toEqual(['length 30.0', 'length 30.0']);
   await drag([20, 0], [20, 59]);
   expect(await outcomes()).toEqual(['unreachable', 'unreachable']);
-  const [start, goal, wall] = [await colourAt([4, 52]), await colourAt([34, 52]), await colourAt([20, 30])];
+  const picture = await screenshot(page);
+  const [start, goal, wall] = [
+    [4, 52],
+    [34, 52],
+    [20, 30],
+  ]
+    .map(at)
+    .map(([x, y]) => picture.pixelsIn([x / 1000, y / 560, (x + 1) / 1000, (y + 1) / 560])[0]);
   expect(start[1]).toBeGreaterThan(start[0] + 80);
   expect(goal[0]).toBeGreaterThan(goal[1] + 80);
   expect(Math.max(...wall.slice(0, 3))).toBeLessThan(30);

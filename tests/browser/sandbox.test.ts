@@ -66,17 +66,18 @@ test('the default scene draws, sends agents to a click, and streams as the camer
   ).toBeGreaterThan(0.1);
 
   const { point, x, y } = await inPage(page, NEAREST_AGENT);
-  await page.mouse.click(x * VIEWPORT.width, y * VIEWPORT.height);
-  const arrival = await inPage(
+  await inPage(
     page,
     `
-    return new Promise((resolve) => world.on(scarp.NavArrived, ({ agent }) => {
+    window.arrival = new Promise((resolve) => world.on(scarp.NavArrived, ({ agent }) => {
       const [first] = world.query(scarp.NavAgent);
       const { target } = world.get(agent, scarp.NavAgent);
       const shared = agent.entity !== first && String(target) === String(world.get(first, scarp.NavAgent).target);
       if (shared) resolve({ target, position: world.get(agent, scarp.Transform).position });
     }));`,
   );
+  await page.mouse.click(x * VIEWPORT.width, y * VIEWPORT.height);
+  const arrival = await page.evaluate('window.arrival');
   expect(apart(arrival.target, point)).toBeLessThan(3);
   expect(apart(arrival.position, arrival.target)).toBeLessThan(5);
   await page.locator('#status', { hasText: /[1-9]\d* arrived/ }).waitFor();

@@ -7,8 +7,11 @@ const [WIDTH, HEIGHT] = [80, 60];
 const PIXELS_A_CELL = 10;
 const FIRST_WALLS = 36;
 const GRAB_CELLS = 1.5;
-/** A page's clock is too coarse for one search, so each is repeated for this long. */
-const TIMING_MS = 4;
+/** A page's clock is too coarse for one search, so searches are timed in batches, and the fastest batch counts. */
+const BATCH_MS = 1;
+const TIMING_BATCHES = 4;
+/** The first redraws run before the searches have been compiled. */
+const WARM_UP_REDRAWS = 5;
 const ALGORITHMS = ['astar', 'jps'] as const;
 const [WALL, OPEN] = [0, 1];
 
@@ -39,10 +42,16 @@ function stroke([fromX, fromY]: Vec2, [toX, toY]: Vec2, cost: number): void {
 }
 
 function microsecondsFor(search: () => void): number {
-  const startMs = performance.now();
-  let runs = 0;
-  for (; performance.now() - startMs < TIMING_MS; runs++) search();
-  return (1000 * (performance.now() - startMs)) / Math.max(1, runs);
+  const batches = Array.from({ length: TIMING_BATCHES }, () => {
+    const startMs = performance.now();
+    let runs = 0;
+    do {
+      search();
+      runs++;
+    } while (performance.now() - startMs < BATCH_MS);
+    return (1000 * (performance.now() - startMs)) / runs;
+  });
+  return Math.min(...batches);
 }
 
 function redraw(): void {
@@ -91,5 +100,5 @@ element('clear').addEventListener('click', () => {
 });
 listScenes();
 scatterWalls();
-redraw();
+for (let i = 0; i <= WARM_UP_REDRAWS; i++) redraw();
 document.body.dataset.ready = '';
