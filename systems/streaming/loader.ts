@@ -135,15 +135,16 @@ export class Loader {
   #makeRoom(bytes: number): boolean {
     const { plan, settings } = this.#parts;
     const limit = settings.residentBytes - Math.max(0, bytes);
-    while (this.#chargedBytes > limit) {
-      let oldest: ChunkNode | undefined;
-      for (const node of this.#charged) {
-        if (!node.pinned && node.wantedIn < (oldest?.wantedIn ?? plan.serial)) oldest = node;
-      }
-      if (!oldest) return bytes <= 0;
-      this.#evict(oldest);
+    if (this.#chargedBytes <= limit) return true;
+    const spare: ChunkNode[] = [];
+    for (const node of this.#charged) {
+      if (!node.pinned && !plan.wants(node)) spare.push(node);
     }
-    return true;
+    for (const node of spare.sort((a, b) => a.wantedIn - b.wantedIn)) {
+      this.#evict(node);
+      if (this.#chargedBytes <= limit) return true;
+    }
+    return bytes <= 0;
   }
 
   #evict(node: ChunkNode): void {

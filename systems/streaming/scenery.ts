@@ -64,7 +64,14 @@ export class Scenery {
   setFade(chunk: SpawnedChunk, fade: number): void {
     if (chunk.fade === fade) return;
     chunk.fade = fade;
-    for (const part of chunk.parts) this.#set(part, { fade, visible: fade !== 0 });
+    for (const part of chunk.parts) {
+      // This runs for every dissolving chunk in every frame. Only an entity spawned in this frame needs the slow way.
+      if (this.#world.has(part.entity, part.component)) {
+        const store = this.#world.store(part.component as typeof Mesh);
+        store.fade[part.entity.entity] = fade;
+        store.visible[part.entity.entity] = Number(fade !== 0);
+      } else this.#set(part, { fade, visible: fade !== 0 });
+    }
   }
 
   /** Gives every entity the palette's current material. */

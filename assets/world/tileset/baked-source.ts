@@ -14,7 +14,7 @@ import type { TilesetService } from './service.js';
 import { decodeLayout, LAYOUT_VERSION } from './stored-layout.js';
 
 /** The share of the requests in flight that the ground takes while it loads. */
-const GROUND_SHARE = 1 / 4;
+const GROUND_SHARE = 1 / 8;
 
 /** The chunks, art and ground of a baked world. */
 export class BakedSource implements ChunkSource {
