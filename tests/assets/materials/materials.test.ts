@@ -21,7 +21,9 @@ test('every generated image repeats without a seam', () => {
     rockMaterial({ kind: 'granite' }),
     rockMaterial({ kind: 'basalt' }),
   ];
-  for (const image of new Set([...materials, waterMaterial()].flatMap(imagesOf))) {
+  const images = new Set([...materials, waterMaterial()].flatMap(imagesOf).filter(({ width }) => width > 1));
+  expect(images.size).toBe(7);
+  for (const image of images) {
     for (const across of [true, false]) {
       const steps = Array.from({ length: image.width }, (_, line) => stepAfter(image, line, across));
       expect(steps.at(-1)).toBeLessThanOrEqual(1.1 * Math.max(...steps.slice(0, -1)));
