@@ -3,7 +3,7 @@ import { World } from '../ecs/world.js';
 import { messageOf, ScarpError } from '../errors.js';
 import { Profiler } from '../profile/profiler.js';
 import { Clock, type ClockOptions } from './clock.js';
-import { Schedule, type Stage, type System, type SystemContext, type SystemOrder } from './schedule.js';
+import { Schedule, type Stage, type System, type SystemOrder } from './schedule.js';
 
 export interface Plugin {
   readonly name: string;
@@ -32,6 +32,8 @@ export class App {
   readonly #backgroundWork = new Map<string, () => boolean>();
   readonly #cleanUps: (() => unknown)[] = [];
   readonly #context = { world: this.world, dt: 0, realDt: 0, time: 0, alpha: 0, frame: 0, tick: 0 };
+  /** Failures of async systems, which come after their frame. */
+  readonly #lateFailures: ScarpError[] = [];
   #time = 0;
   #stepping = false;
   #loop: { running: boolean } | undefined;
@@ -88,9 +90,11 @@ export class App {
     return [...this.#backgroundWork].filter(([, isBusy]) => isBusy()).map(([name]) => name);
   }
 
-  /** Clean-ups run last first, and are awaited. */
+  /** Clean-ups run last first, and are awaited. One that comes after `dispose`, from a slow setup, still runs. */
   onDispose(cleanUp: () => unknown): void {
     this.#cleanUps.push(cleanUp);
+    const cleanUpAgain = (): Promise<void> => this.#cleanUp();
+    this.#disposal &&= this.#disposal.then(cleanUpAgain, cleanUpAgain);
   }
 
   /** Runs one frame now. It waits for nothing, so workers answer only once the caller yields: see `advance`. */
@@ -179,6 +183,7 @@ export class App {
   #frame(gameSeconds: number, realSeconds: number): void {
     this.#checkAlive();
     if (this.#stepping) throw new ScarpError('bad-usage', 'An app cannot be stepped from inside its own frame.');
+    if (this.#lateFailures.length > 0) throw this.#lateFailures.splice(0)[0];
     const context = this.#context;
     const dt = this.#clock.cap(gameSeconds);
     const steps = this.#clock.advance(dt);
@@ -206,19 +211,27 @@ export class App {
   #runStage(stage: Stage, dt: number, time: number): void {
     this.#context.dt = dt;
     this.#context.time = time;
-    const context: SystemContext = this.#context;
     for (const { name, run } of this.#schedule.systemsOf(stage)) {
       const timed = this.profiler.recording;
       const startMs = timed ? performance.now() : 0;
       try {
-        this.world.defer(() => run(context));
+        this.world.defer(() => this.#runSystem(name, run));
       } catch (cause) {
-        const code = cause instanceof ScarpError ? cause.code : 'system-failed';
-        throw new ScarpError(code, `The system "${name}" failed: ${messageOf(cause)}`, { cause });
+        throw systemFailure(name, cause);
       }
       if (timed) this.profiler.record('system', name, startMs, performance.now() - startMs);
     }
   }
+
+  #runSystem(name: string, run: System): void {
+    const result: unknown = run(this.#context);
+    if (result instanceof Promise) result.catch((cause) => this.#lateFailures.push(systemFailure(name, cause)));
+  }
+}
+
+function systemFailure(name: string, cause: unknown): ScarpError {
+  const code = cause instanceof ScarpError ? cause.code : 'system-failed';
+  return new ScarpError(code, `The system "${name}" failed: ${messageOf(cause)}`, { cause });
 }
 
 function pause(milliseconds: number): Promise<void> {

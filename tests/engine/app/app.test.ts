@@ -123,3 +123,21 @@ test('advance waits for barriers', async () => {
   await app.advance();
   expect(log).toEqual(['passed']);
 });
+
+test("an async system's failure comes out of the next frame, with its name", async () => {
+  const app = await createApp();
+  app.addSystem('update', 'fetcher', () => Promise.reject(new Error('offline')));
+  await app.advance();
+  await expect(app.advance()).rejects.toThrow('The system "fetcher" failed: offline');
+});
+
+test('what a plugin takes after the app was disposed is freed too', async () => {
+  const app = await createApp();
+  const free = vi.fn();
+  const setup = async () => {
+    await new Promise((resolve) => setTimeout(resolve));
+    app.onDispose(free);
+  };
+  await Promise.all([app.use({ name: 'slow', setup }), app.dispose()]);
+  await vi.waitFor(() => expect(free).toHaveBeenCalledOnce());
+});
