@@ -29,7 +29,9 @@ export class SharedState {
   }
 
   /** Calls the event's listeners at once, and queues it for its readers. */
-  emit<Payload>(type: EventType<Payload>, payload: NoInfer<Payload>): void {
+  emit(type: EventType<void>): void;
+  emit<Payload>(type: EventType<Payload>, payload: NoInfer<Payload>): void;
+  emit(type: EventType<unknown>, payload?: unknown): void {
     this.#listeners.get(type)?.notify(payload as never);
   }
 

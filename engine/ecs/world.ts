@@ -40,6 +40,8 @@ export class World extends SharedState {
   readonly #handles = new Map<Entity, { entity: Entity; alive: boolean }>();
   readonly #queries = new Queries(this.#membership, (component) => this.#table(component));
   readonly #deferral = new Deferral();
+  /** What `add` has yet to write. A later `set` amends it, or the older values would win. */
+  readonly #waitingAdds = new WeakMap<EntityHandle, Set<ComponentInit>>();
   #entityCount = 0;
 
   get entityCount(): number {
@@ -73,7 +75,13 @@ export class World extends SharedState {
   /** Adds components. For one that the entity already has, it sets the values given. */
   add(target: EntityRef, ...components: ComponentInit[]): void {
     const captured = components.map((init) => this.#capture(init));
-    this.#change(target, (entity) => {
+    const handle = this.handle(target);
+    const waiting = this.#waitingAdds.get(handle) ?? new Set();
+    this.#waitingAdds.set(handle, waiting);
+    for (const init of captured) waiting.add(init);
+    this.#change(handle, (entity) => {
+      for (const init of captured) waiting.delete(init);
+      if (waiting.size === 0) this.#waitingAdds.delete(handle);
       checkPrerequisites(captured, (component) => this.has(entity, component));
       this.#attach(entity, captured);
     });
@@ -122,8 +130,14 @@ export class World extends SharedState {
   set<S extends Schema>(target: EntityRef, component: ComponentType<S>, inputs: NoInfer<Inputs<S>>): void {
     const { values } = this.#capture({ component, values: inputs });
     const write = (entity: Entity): void => this.#tableHolding(entity, component).write(entity, values);
-    if (this.has(target, component)) write(this.#resolve(target));
-    else this.#change(target, write);
+    if (this.has(target, component)) {
+      const entity = this.#resolve(target);
+      write(entity);
+      const handle = this.#handles.get(entity);
+      for (const init of (handle && this.#waitingAdds.get(handle)) ?? []) {
+        if (init.component === component) Object.assign(init.values, values);
+      }
+    } else this.#change(target, write);
   }
 
   /** The component's columns. Growth replaces them, so take them from the store anew each time that a system runs. */

@@ -186,3 +186,14 @@ describe('resources and events', () => {
     expect([eager.read(), lazy.read(), lazy.read()]).toEqual([[], [1, 2], []]);
   });
 });
+
+test.each([false, true])('in a system, a set wins over the add before it (removed first: %s)', (removed) => {
+  const world = new World();
+  const entity = world.spawn(Health());
+  world.defer(() => {
+    if (removed) world.remove(entity, Health);
+    world.add(entity, Health({ value: 1, lives: 1 }));
+    world.set(entity, Health, { value: 2 });
+  });
+  expect(world.get(entity, Health)).toEqual({ value: 2, lives: 1 });
+});
