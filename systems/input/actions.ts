@@ -97,6 +97,11 @@ export class Actions implements InputState {
     this.#window = this.#steps;
   }
 
+  /** Forgets what no fixed step has seen yet. */
+  skipFixedStep(): void {
+    this.#steps.turn();
+  }
+
   endFixedSteps(): void {
     this.#window = this.#frames;
   }

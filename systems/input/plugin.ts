@@ -26,7 +26,11 @@ export function input({ element, actions: bindings = {} }: InputOptions = {}): P
         app.addSystem('input', 'input.gamepad', gamepadPoller(actions));
         app.onDispose(() => listening.abort());
       }
-      app.addSystem('input', 'input.frame', () => actions.beginFrame());
+      app.addSystem('input', 'input.frame', ({ dt }) => {
+        actions.beginFrame();
+        // Clicks in a pause menu must not reach the simulation when it resumes.
+        if (app.paused && dt === 0) actions.skipFixedStep();
+      });
       app.addSystem('fixed', 'input.step', () => actions.beginFixedStep());
       app.addSystem('update', 'input.resume', () => actions.endFixedSteps());
     },

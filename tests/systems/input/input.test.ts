@@ -52,3 +52,17 @@ test('a misspelt action lists the real ones', async () => {
   const { controls } = await game();
   expect(() => controls.pressed('jmup')).toThrow('There is no action "jmup". The bound actions are: jump, walk, look.');
 });
+
+test('a tap during a pause is seen by its frame, and not by the step after the pause', async () => {
+  const { app, controls } = await game();
+  const seen = [];
+  for (const stage of ['fixed', 'update'])
+    app.addSystem(stage, stage, () => controls.pressed('jump') && seen.push(stage));
+  app.paused = true;
+  controls.set('Space', 1);
+  controls.set('Space', 0);
+  app.step(0);
+  app.paused = false;
+  app.step();
+  expect(seen).toEqual(['update']);
+});
