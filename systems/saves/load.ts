@@ -47,17 +47,21 @@ function restore(world: World, body: SaveBody, options: SaveOptions): void {
   const skipped = new Set(options.skip?.map(({ name }) => name));
   const handles = body.entities.map(() => world.handle(world.spawn()));
   const { entities, resources } = contentsOf(body, handles, options);
-  for (const handle of handles.slice(entities.length)) world.despawn(handle);
+  const dropped = new Set(handles);
   for (const [place, entity] of entities.entries()) {
-    const inits = Object.entries(entity).flatMap(([name, values]) => {
+    const inits = Object.entries(entity ?? {}).flatMap(([name, values]) => {
       const component = known.get(name);
       if (skipped.has(name)) return [];
       if (!component)
         throw badSave(`it holds the component ${name}. List that in \`components\`, or delete it in \`migrate\`.`);
       return toInit(component, values);
     });
+    if (inits.length === 0) continue;
+    dropped.delete(handles[place]);
     world.add(handles[place] ?? world.spawn(), ...inits);
   }
+  // Last, since the others may refer to what `migrate` dropped.
+  for (const handle of dropped) world.despawn(handle);
   for (const key of options.resources ?? []) {
     if (Object.hasOwn(resources, key.name)) world.setResource(key, withDefaults(resources[key.name], key.create?.()));
   }

@@ -18,7 +18,7 @@ const TYPED_ARRAYS = {
 export type Reference = ['entity', number] | ['asset', ...string[]];
 
 function isPlain(value: object): boolean {
-  return Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+  return Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
 }
 
 function mapValues(object: object, convert: (value: unknown) => unknown): Record<string, unknown> {

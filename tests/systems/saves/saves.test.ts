@@ -131,3 +131,23 @@ test("every one of Scarp's components is known to saves", () => {
   const exported = Object.values(scarp).filter((value) => value.schema);
   expect([...knownComponents({}).values()]).toEqual(expect.arrayContaining(exported));
 });
+
+test.each([
+  ['emptied', (entities) => entities.splice(1, 1, {})],
+  ['deleted', (entities) => delete entities[1]],
+  ['cut off', (entities) => entities.pop()],
+])('an entity that a migration has %s is gone, and handles to it are stale', (_, drop) => {
+  const world = new World();
+  const hero = world.spawn(Saved(), Hero());
+  world.set(hero, Hero, { rival: world.spawn(Saved()) });
+  loadWorld(world, saveWorld(world, OPTIONS), { ...OPTIONS, version: 2, migrate: ({ entities }) => drop(entities) });
+  expect(world.entityCount).toBe(1);
+  expect(world.get(world.query(Hero)[0], Hero).rival.alive).toBe(false);
+});
+
+test('a dictionary without a prototype is saved as data', () => {
+  const world = new World();
+  world.spawn(Saved(), Hero({ bag: Object.assign(Object.create(null), { rope: 2 }) }));
+  loadWorld(world, saveWorld(world, OPTIONS), OPTIONS);
+  expect(world.get(world.query(Hero)[0], Hero).bag).toEqual({ rope: 2 });
+});
