@@ -10,6 +10,12 @@ export class ReadError extends ScarpError {
   }
 }
 
+/** A read that its caller stopped is no failure of the file, and must not be tried again. */
+export function throwIfCancelled(location: string | URL, signal?: AbortSignal): void {
+  if (signal?.aborted)
+    throw new ScarpError('cancelled', `${location}: the read was cancelled.`, { cause: signal.reason });
+}
+
 const REQUEST_TIMEOUT = 408;
 const TOO_MANY_REQUESTS = 429;
 
@@ -41,6 +47,7 @@ export async function fetchBytes(
       return new Uint8Array(await (onProgress ? reporting(response, onProgress) : response).arrayBuffer());
     await response.body?.cancel();
   } catch (error) {
+    throwIfCancelled(location, signal);
     throw new ReadError(location, `the download failed (${messageOf((error as Error).cause ?? error)}).`, true);
   }
   const { status } = response;

@@ -1,18 +1,22 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf } from '../errors.js';
-import { fetchBytes, ReadError, type ReadProgress } from './fetch-bytes.js';
+import { fetchBytes, ReadError, type ReadProgress, throwIfCancelled } from './fetch-bytes.js';
 
 const LASTING_FAILURES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file. Check the path.',
   ENOTDIR: 'there is no such file. Check the path.',
+  ELOOP: 'its links lead round in a loop.',
+  ENAMETOOLONG: 'the name is too long for a file.',
   EISDIR: 'this is a folder, not a file.',
   EACCES: 'there is no permission to read this file.',
 };
 
 /** A path or URL as an absolute URL, which means the same in a worker, and which relative references resolve against. */
 export function toUrl(location: string | URL): URL {
-  return /^(https?|file|data):/i.test(String(location)) ? new URL(location) : pathToFileURL(String(location));
+  if (!/^(https?|file|data):/i.test(String(location))) return pathToFileURL(String(location));
+  if (!URL.canParse(String(location))) throw new ReadError(location, 'this is not a valid URL.', false);
+  return new URL(location);
 }
 
 export async function readBytes(
@@ -27,6 +31,7 @@ export async function readBytes(
     // A small file may lie in Node's shared pool, and callers view and transfer the whole buffer.
     return bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
   } catch (error) {
+    throwIfCancelled(location, signal);
     const lasting = LASTING_FAILURES[(error as NodeJS.ErrnoException).code ?? ''];
     throw new ReadError(fileURLToPath(url), lasting ?? messageOf(error), lasting === undefined);
   }

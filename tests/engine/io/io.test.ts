@@ -1,4 +1,6 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -31,4 +33,27 @@ test("a server's failure is worth retrying, and a missing page is not", async ()
   const ask = (status) => readBytes(`http://127.0.0.1:${server.address().port}/${status}`);
   await expect(ask(503)).rejects.toMatchObject({ retryable: true });
   await expect(ask(404)).rejects.toMatchObject({ retryable: false });
+});
+
+test('writing to a link changes the file that it points to', async () => {
+  const [file, link] = ['file', 'link'].map((name) => join(scratchFolder(), name));
+  writeFileSync(file, 'old');
+  symlinkSync(file, link);
+  await writeWhole(link, 'new');
+  expect(readFileSync(file, 'utf8')).toBe('new');
+});
+
+test('writing to a pipe feeds its reader, and leaves it a pipe', async () => {
+  const pipe = join(scratchFolder(), 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  const [text] = await Promise.all([readFile(pipe, 'utf8'), writeWhole(pipe, 'text')]);
+  expect([text, statSync(pipe).isFIFO()]).toEqual(['text', true]);
+});
+
+test.each([import.meta.url, 'data:,text'])('an aborted read is cancelled, and not a failure (%#)', async (url) => {
+  await expect(readBytes(url, AbortSignal.abort())).rejects.toMatchObject({ code: 'cancelled' });
+});
+
+test('a malformed URL is bad input', async () => {
+  await expect(readBytes('http://')).rejects.toMatchObject({ code: 'bad-input' });
 });
