@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { dirname, extname, resolve } from 'node:path';
+import { dirname, extname, resolve, win32 } from 'node:path';
 
 const GLB_JSON_LENGTH_AT = 12;
 const GLB_JSON_START = 20;
@@ -20,19 +20,42 @@ function fileNamesIn(value: unknown): string[] {
 }
 
 const decode = (bytes: Buffer): string => new TextDecoder().decode(bytes);
-const relativeLiterals = (bytes: Buffer): string[] =>
-  matches(decode(bytes), /(?:from|import|URL)\s*\(?\s*['"](\.\.?\/[^'"]+)['"]/g);
+
+/** Relative imports, and whatever a `new URL` finds from `import.meta.url`, which needs no leading dot. */
+function moduleReferences(text: string): string[] {
+  return [
+    ...matches(text, /(?:from|import|URL)\s*\(?\s*['"`](\.\.?\/[^'"`]+)['"`]/g),
+    ...matches(text, /URL\s*\(\s*['"`]([^'"`/][^'"`:]*)['"`]\s*,\s*import\.meta\.url/g),
+  ];
+}
+
+/** As the OBJ loader reads a path: quotes are dropped, and an absolute one is looked for alongside. */
+function objPath(text: string): string {
+  const path = text.replace(/^"(.*)"$/, '$1');
+  return win32.isAbsolute(path) ? win32.basename(path) : path;
+}
+
+function materialLibraries(text: string): string[] {
+  return matches(text, /^\s*mtllib\s+(.+)$/gim)
+    .flatMap((names) => names.split(/(?<=\.mtl)\s+/i))
+    .map(objPath);
+}
+
+function colourMaps(text: string): string[] {
+  const map = /^\s*map_Kd\s+(?:-(?:imfchan|type)\s+\S+\s+|-[a-z]+\s+(?:(?:[-+.\de]+|on|off)\s+)+)*(.+)$/gim;
+  return matches(text, map).map(objPath);
+}
 
 /** For each kind of file that refers to others: the relative paths that it names. */
 const REFERENCES: Readonly<Record<string, (bytes: Buffer) => string[]>> = {
   '.gltf': (bytes) => gltfUris(decode(bytes)),
   '.glb': (bytes) =>
     gltfUris(decode(bytes.subarray(GLB_JSON_START, GLB_JSON_START + bytes.readUInt32LE(GLB_JSON_LENGTH_AT)))),
-  '.obj': (bytes) => matches(decode(bytes), /^\s*mtllib\s+(.+)$/gim),
-  '.mtl': (bytes) => matches(decode(bytes), /^\s*map_Kd\s+(?:-\w+(?:\s+(?:[-\d.]+|on|off))+\s+)*(.+)$/gim),
+  '.obj': (bytes) => materialLibraries(decode(bytes)),
+  '.mtl': (bytes) => colourMaps(decode(bytes)),
   '.json': (bytes) => fileNamesIn(JSON.parse(decode(bytes))),
-  '.js': relativeLiterals,
-  '.mjs': relativeLiterals,
+  '.js': (bytes) => moduleReferences(decode(bytes)),
+  '.mjs': (bytes) => moduleReferences(decode(bytes)),
 };
 
 /** A file together with all that it refers to, such as a model's textures or a module's imports, as absolute paths. */

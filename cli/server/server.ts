@@ -16,6 +16,7 @@ const MEDIA_TYPES: Readonly<Record<string, string>> = {
   '.js': 'text/javascript',
   '.mjs': 'text/javascript',
   '.json': 'application/json',
+  '.svg': 'image/svg+xml',
   '.wasm': 'application/wasm',
 };
 
@@ -56,6 +57,8 @@ export class SandboxServer {
     const content = isLocal ? await this.#contentOf(request.url ?? '/').catch(() => undefined) : undefined;
     response.writeHead(content ? 200 : isLocal ? 404 : 403, {
       'content-type': MEDIA_TYPES[content?.extension ?? ''] ?? 'application/octet-stream',
+      // The page's progress bars need the length.
+      'content-length': Buffer.byteLength(content?.body ?? ''),
       'cache-control': 'no-cache',
       'x-content-type-options': 'nosniff',
     });

@@ -67,3 +67,21 @@ test('a damaged heightmap is refused before anything is served', async () => {
     stderr: expect.stringContaining('cut.asc'),
   });
 });
+
+test("the server gives out a module's model with every library and texture that the loader will ask for", async () => {
+  const folder = scratchFolder();
+  const files = {
+    'game.mjs': "export const hut = new URL('hut.obj', import.meta.url);",
+    'hut.obj': 'mtllib walls.mtl the roof.mtl\n',
+    'walls.mtl': 'newmtl walls\nmap_Kd C:\\art\\brick.png\n',
+    'the roof.mtl': 'newmtl roof\nmap_Kd -imfchan r -s 2 2 1 "red tile.png"\n',
+    'brick.png': 'bricks',
+    'red tile.png': 'tiles',
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const { url, path } = await served(join(folder, 'game.mjs'));
+  for (const [name, text] of Object.entries(files)) {
+    const response = await fetch(new URL(name, new URL(path, url)));
+    expect([await response.text(), response.headers.get('content-length')]).toEqual([text, String(text.length)]);
+  }
+});
