@@ -1,6 +1,7 @@
 import * as camera from '../../components/camera.js';
 import * as cameraRigs from '../../components/camera-rigs.js';
 import * as cliffPatch from '../../components/cliff-patch.js';
+import * as ground from '../../components/ground.js';
 import * as lights from '../../components/lights.js';
 import * as mesh from '../../components/mesh.js';
 import * as model from '../../components/model.js';
@@ -20,6 +21,7 @@ const MODULES = [
   camera,
   cameraRigs,
   cliffPatch,
+  ground,
   lights,
   mesh,
   model,
