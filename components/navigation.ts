@@ -33,8 +33,8 @@ export const NavAgent = defineComponent(
     acceleration: field.number(12, { min: 1e-3 }),
     /** Degrees a second. An agent slows down while it faces away from its path. */
     turnRate: field.number(540, { min: 1e-3 }),
-    /** Metres kept from walls and from other agents. */
-    radius: field.number(0.5, { min: 0, max: 1000 }),
+    /** Metres kept from walls and from other agents. Work near walls grows with its square. */
+    radius: field.number(0.5, { min: 0, max: 50 }),
     /** The agent has arrived with this many metres left to go. A blocked target counts if it can get that near. */
     stoppingDistance: field.number(0.1, { min: 0 }),
     /** When the target is blocked, off the map or out of reach: go as near as possible, instead of failing. */
