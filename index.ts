@@ -44,8 +44,17 @@ export { Interpolated, Parent, Transform, WorldMatrices } from './components/tra
 export { Water } from './components/water.js';
 export type { App, Plugin } from './engine/app/app.js';
 export type { Stage, System, SystemContext, SystemOrder } from './engine/app/schedule.js';
-export { type Component, type ComponentInit, defineComponent } from './engine/ecs/component.js';
-export { field } from './engine/ecs/field.js';
+export {
+  type Component,
+  type ComponentInit,
+  type ComponentType,
+  defineComponent,
+  type Inputs,
+  type Schema,
+  type Store,
+  type Values,
+} from './engine/ecs/component.js';
+export { type Field, field } from './engine/ecs/field.js';
 export type { Entity, EntityHandle, EntityRef } from './engine/ecs/handle.js';
 export { defineEvent, defineResource, type EventReader, type EventType, type Resource } from './engine/ecs/keys.js';
 export { without } from './engine/ecs/query.js';

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
@@ -27,22 +27,21 @@ export function sceneOptions(flags: SourceFlags): SceneOptions {
 }
 
 export function isWebAddress(source: string): boolean {
-  return /^https?:\/\//i.test(source);
+  return /^https?:\/\//i.test(source) && URL.canParse(source);
 }
 
 /** A SOURCE as `openScene` takes it: a file is known to exist, and a folder ends in a slash. */
 export function locate(source: string = SCENE_NAMES[0]): string {
   if (SCENE_NAMES.includes(source)) return source;
   if (isWebAddress(source)) return /\.\w+$|\/$/.test(new URL(source).pathname) ? source : `${source}/`;
-  const stats = statSync(source, { throwIfNoEntry: false });
-  if (!stats) {
+  if (!existsSync(source)) {
     const scenes = SCENE_NAMES.join(', ');
     throw new ScarpError(
       'bad-input',
       `${source}: there is no such file or scene. Check the path, or choose from: ${scenes}.`,
     );
   }
-  return stats.isDirectory() ? `${source.replace(sep === '/' ? /\/$/ : /[/\\]$/, '')}/` : source;
+  return statSync(source).isDirectory() ? `${source.replace(sep === '/' ? /\/$/ : /[/\\]$/, '')}/` : source;
 }
 
 /** The scene for a command's SOURCE and flags, with its warnings sent to standard error. */

@@ -68,6 +68,8 @@ test("a game's failing system is named, without a stack trace", async () => {
 
 test.each([
   [['gone.asc'], /gone\.asc: there is no such file or scene/],
+  [['http://'], /no such file or scene/],
+  [['README.md/x'], /no such file or scene/],
   [['README.md'], /README\.md: this is not a kind of source/],
   [['--frames', 'ten'], /--frames.*whole number of at least 1/],
   [['--size', '0x9'], /WIDTHxHEIGHT/],
