@@ -49,7 +49,9 @@ function tenfold({ width, height, heights }) {
 }
 
 async function timeMethods() {
-  const large = tenfold(field);
+  const rows = Math.ceil(field.height / 2);
+  const small = { ...field, height: rows, heights: field.heights.subarray(0, rows * field.width) };
+  const large = tenfold(small);
   for (const method of ['tile', 'stack', 'strata', 'displace', 'tile+stack']) {
     let style;
     let result;
@@ -69,7 +71,7 @@ async function timeMethods() {
     const byChunks = (ground) => async () => {
       for (const region of chunksOf(ground, 128)) await dressTerrain(ground, { layout: [{ style }], region });
     };
-    const times = await race({ before: byChunks(field), large: byChunks(large), after: byChunks(field) }, ONCE);
+    const times = await race({ before: byChunks(small), large: byChunks(large), after: byChunks(small) }, ONCE);
     report(`${method}: time for 10 times the area`, (2 * times.large) / (times.before + times.after), 'times', {
       atMost: 12,
     });

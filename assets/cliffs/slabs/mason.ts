@@ -39,6 +39,7 @@ const HALF = 0.56;
 const MOST_CLIMB = 0.7;
 const RETREAT = 0.7;
 const MOST_RETREATS = 2;
+const MOST_RIM_RETREATS = 4;
 /** How much darker the lowest of the relief is than the highest, for the sky that it does not see. */
 const HOLLOW_SHADE = 0.45;
 /** A slab with every corner this far across the rim would hardly show. */
@@ -110,7 +111,9 @@ export class Mason {
     this.#surveyor.dropOnto(face, vec3.add(target, target, centre) as Point, facing);
     const level = vec3.dot(vec3.subtract(target, this.#surveyor.position, centre), facing);
     // A corner that has climbed the far wall of a gully, or dropped behind a rib, would draw the slab out into a spike.
-    const strayed = Math.abs(level) > MOST_CLIMB * reach && retreats < MOST_RETREATS;
+    // One that is past the rim would draw it out over level ground.
+    const climbed = Math.abs(level) > MOST_CLIMB * reach && retreats < MOST_RETREATS;
+    const strayed = climbed || (this.#surveyor.cliff === 0 && retreats < MOST_RIM_RETREATS);
     return strayed ? this.#levelAt(seat, RETREAT * x, RETREAT * z, retreats + 1) : level;
   }
 
