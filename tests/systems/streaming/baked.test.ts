@@ -118,9 +118,14 @@ test('retries back off while a server is down, and the chunk comes when it is ba
 
 test("the server never has more requests than the budget, the ground's included", async () => {
   let [open, most] = [0, 0];
-  const counting = (_, bytes, response) => {
+  const counting = (name, bytes, response) => {
     most = Math.max(most, ++open);
-    return setTimeout(() => open-- && response.end(bytes), 20);
+    const answer = () => {
+      // The first chunks wait until the budget is full, however slow the machine is.
+      if (most < 3 && name.startsWith('chunks/')) setTimeout(answer, 20);
+      else if (open--) response.end(bytes);
+    };
+    return setTimeout(answer, 20);
   };
   const { app } = await served(counting, { ...FINEST, requestsInFlight: 3 });
   await app.settle();
