@@ -1,7 +1,7 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { ComputePass } from '../../../engine/gpu/passes.js';
+import { ComputePass, ScreenPass } from '../../../engine/gpu/passes.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { MATH_WGSL } from '../shaders/common.wgsl.js';
@@ -80,6 +80,15 @@ override FINEST_SIZE: f32;
 `,
 });
 
+/** SwiftShader joins a cube's faces at their edges only when a draw samples it, and not when a dispatch does. */
+const JOIN_EDGES = new ScreenPass({
+  name: 'cube prefilter',
+  slots: { source: slot.texture('float', 'cube'), trilinear: slot.sampler() },
+  wgsl: /* wgsl */ `
+@fragment fn main() -> @location(0) vec4f { return textureSampleLevel(source, trilinear, vec3f(1.0), 0.0); }
+`,
+});
+
 function createCubes(gpu: Gpu, label: string, size: number, cubes: number, levels: number): Texture {
   const usage = TEXTURE.sampled | TEXTURE.storage;
   return gpu.texture(label, { width: size, height: size, format: 'rgba16float', layers: 6 * cubes, levels, usage });
@@ -114,6 +123,9 @@ export function prefilter(gpu: Gpu, source: Texture, environment: Texture, cube:
     return { workgroups, resources: { finer: facesOf(source, level).faces, bilinear: sampler, faces } };
   });
   HALVE.run(gpu, halvings);
+  const scrap = gpu.texture('scrap', { width: 1, height: 1, format: 'r8unorm', usage: TEXTURE.attachment });
+  JOIN_EDGES.draw(gpu, scrap, { source: source.part({ dimension: 'cube' }), trilinear: sampler });
+  gpu.free(scrap);
   const convolutions = Array.from({ length: environment.levels }, (_, level) => {
     const { faces, workgroups } = facesOf(environment, level, cube);
     const resources = { source: source.part({ dimension: 'cube' }), trilinear: sampler, faces };
