@@ -2,6 +2,7 @@ import type { App } from '../../../engine/app/app.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
+import { GridHistory } from './grid-history.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 import { RouteSolver } from './route-solver.js';
 import { SearchThread } from './search-thread.js';
@@ -44,6 +45,7 @@ export class SearchQueue<A extends Asker> {
   readonly #waiting = new Map<number, Set<A>>();
   readonly #jobs: Job[] = [];
   #ownSolver: RouteSolver | undefined;
+  #history: GridHistory | undefined;
   #underWay = 0;
 
   constructor(app: App, settings: NavigationSettings, client: SearchClient<A>) {
@@ -148,7 +150,7 @@ export class SearchQueue<A extends Asker> {
     });
     this.#jobs.push(job);
     this.#underWay += askers.length;
-    if (this.#threads.length > 0) job.settled = this.#solveOnThread(job, grid, requests);
+    if (this.#threads.length > 0) job.settled = this.#solveOnThread(job, this.#gridToSearch(grid), requests);
     else {
       if (this.#ownSolver?.grid !== grid)
         this.#ownSolver = new RouteSolver(grid, { maxTableBytes: this.#maxTableBytes });
@@ -156,11 +158,18 @@ export class SearchQueue<A extends Asker> {
     }
   }
 
-  async #solveOnThread(job: Job, grid: NavGrid, requests: Float64Array): Promise<void> {
+  /** In lockstep, a search that is asked again must see the cells that it would have seen had its worker lived. */
+  #gridToSearch(grid: NavGrid): () => NavGrid {
+    if (!this.#settings.lockstep) return () => grid;
+    if (this.#history?.grid !== grid) this.#history = new GridHistory(grid);
+    return this.#history.mark();
+  }
+
+  async #solveOnThread(job: Job, gridToSearch: () => NavGrid, requests: Float64Array): Promise<void> {
     for (let deaths = 0; !job.outcome; deaths++) {
       const thread = this.#threads.reduce((idlest, other) => (other.pending < idlest.pending ? other : idlest));
       try {
-        job.outcome = { answers: await thread.solve(grid, requests.slice(), job.cancellation.signal) };
+        job.outcome = { answers: await thread.solve(gridToSearch(), requests.slice(), job.cancellation.signal) };
       } catch (error) {
         const died = error instanceof ScarpError && error.code === 'worker-died';
         if (!died || deaths === MOST_DEATHS_IN_A_ROW) job.outcome = { error };

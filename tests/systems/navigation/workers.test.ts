@@ -98,6 +98,29 @@ test('lockstep gives the same positions whatever the frame rate and the number o
   expect(places).not.toContainEqual([15, 12]);
 });
 
+/** A door closes, and then moves, while the searches that saw it are still under way. */
+async function replayPastDoor(dies) {
+  const calls = vi.spyOn(WorkerClient.prototype, 'call');
+  const grid = room({ gap: 2 });
+  const { app, spawn, steps, at, events } = await stage({ grid, lockstep: true, workers: 1 });
+  const agents = [];
+  for (const top of [5, 32, 19]) {
+    agents.push(spawn([5, 5 + 10 * agents.length], [55, 20]));
+    steps(1);
+    grid.fill({ left: 29, top: 0, right: 31, bottom: 40 }, 0);
+    grid.fill({ left: 29, top, right: 31, bottom: top + 2 }, 1);
+  }
+  if (dies) await calls.mock.contexts.at(-1).restart();
+  for (let frame = 0; frame < 60; frame++) await app.advance(app.fixedStep);
+  return { places: agents.map(at), events };
+}
+
+test('lockstep gives the same positions when a worker dies after the grid has been edited', async () => {
+  const undisturbed = await replayPastDoor(false);
+  expect(await replayPastDoor(true)).toEqual(undisturbed);
+  expect(undisturbed.places).not.toContainEqual([5, 5]);
+});
+
 test('lockstep says so when frames do not wait for their searches', async () => {
   const { spawn, steps } = await stage({ grid: room(), lockstep: true, workers: 1 });
   spawn([5, 5], [55, 5]);
