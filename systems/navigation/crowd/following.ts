@@ -1,4 +1,5 @@
 import { clamp, mix } from '../../../engine/math/scalar.js';
+import { isClear, Sweep } from '../grid/sight.js';
 import type { NavMap } from '../map/nav-map.js';
 import { type Route, SIGHT_SHARE } from '../planning/route.js';
 import type { Trip } from '../planning/trip.js';
@@ -31,6 +32,7 @@ export class Follower {
   bodies = new Float64Array(0);
   tick = 0;
   dt = 0;
+  readonly #sight = new Sweep();
 
   /** Fills in the body's way and what is left to go, given its top speed as its pace. Returns false if the agent has lost its route. */
   follow(trip: Trip, route: Route, at: number): boolean {
@@ -65,9 +67,14 @@ export class Follower {
   }
 
   #sees(at: number, route: Route, corner: number, radiusShare: number): boolean {
-    const { bodies } = this;
-    const radius = radiusShare * bodies[at + BODY.radius];
-    return this.map.canSweep(bodies[at + BODY.x], bodies[at + BODY.z], route.x(corner), route.z(corner), radius);
+    const { bodies, map } = this;
+    const sight = this.#sight;
+    sight.fromX = map.column(bodies[at + BODY.x]);
+    sight.fromY = map.row(bodies[at + BODY.z]);
+    sight.toX = map.column(route.x(corner));
+    sight.toY = map.row(route.z(corner));
+    sight.radius = radiusShare * bodies[at + BODY.radius] * map.cellsPerMetre;
+    return isClear(map.open, sight);
   }
 
   #isDoneWithCorner(trip: Trip, route: Route, at: number): boolean {

@@ -19,6 +19,13 @@ export class Disc {
   /** How far the walls pushed it during the last `slide`. */
   pushedX = 0;
   pushedY = 0;
+  // What the steps of `slide` hand each other, kept here for the same reason.
+  /** An open point that the centre is moving away from. */
+  #anchorX = 0;
+  #anchorY = 0;
+  /** The radius being tried, how far that reaches into the nearest wall, and the way out. */
+  #size = 0;
+  #depth = 0;
   #awayX = 0;
   #awayY = 0;
 
@@ -29,17 +36,12 @@ export class Disc {
     this.pushedY = 0;
     for (let step = 0; step < steps; step++) {
       const { x, y } = this;
+      this.#anchorX = x;
+      this.#anchorY = y;
       this.x += runX / steps;
       this.y += runY / steps;
       if (this.#isClear(open)) continue;
-      this.#keepCentreOpen(open, x, y);
-      const { x: openX, y: openY } = this;
-      if (
-        this.#pushOut(open, openX, openY, this.radius) &&
-        this.#pushOut(open, openX, openY, PINCHED_SHARE * this.radius)
-      ) {
-        this.#backOut(open, x, y);
-      }
+      this.#leaveWalls(open);
       this.pushedX += this.x - x - runX / steps;
       this.pushedY += this.y - y - runY / steps;
     }
@@ -55,8 +57,30 @@ export class Disc {
     return true;
   }
 
-  /** Takes the move from an open point one axis at a time, and undoes the part that would enter a wall. */
-  #keepCentreOpen(open: BitPlane, fromX: number, fromY: number): void {
+  /** Ends a step from the anchor, which is undone if it leads deeper into a gap that is too narrow. */
+  #leaveWalls(open: BitPlane): void {
+    const fromX = this.#anchorX;
+    const fromY = this.#anchorY;
+    this.#keepCentreOpen(open);
+    this.#anchorX = this.x;
+    this.#anchorY = this.y;
+    if (!this.#pushOut(open, 1) || !this.#pushOut(open, PINCHED_SHARE)) return;
+    const { x, y } = this;
+    this.#size = this.radius;
+    this.#measureDepth(open);
+    const depthAfter = this.#depth;
+    this.x = fromX;
+    this.y = fromY;
+    this.#measureDepth(open);
+    if (depthAfter > this.#depth) return;
+    this.x = x;
+    this.y = y;
+  }
+
+  /** Takes the move from the anchor one axis at a time, and undoes the part that would enter a wall. */
+  #keepCentreOpen(open: BitPlane): void {
+    const fromX = this.#anchorX;
+    const fromY = this.#anchorY;
     this.x = clamp(this.x, fromX - LONGEST_STEP_CELLS, fromX + LONGEST_STEP_CELLS);
     this.y = clamp(this.y, fromY - LONGEST_STEP_CELLS, fromY + LONGEST_STEP_CELLS);
     if (!open.contains(Math.floor(this.x), Math.floor(fromY))) this.x = fromX;
@@ -64,36 +88,32 @@ export class Disc {
   }
 
   /**
-   * Puts the disc at an open point and pushes it clear. The nearest wall goes first, so that the seams between a flat
+   * Puts the disc at the anchor and pushes it clear. The nearest wall goes first, so that the seams between a flat
    * wall's cells do not catch it. Returns whether it is still in a wall, being caught between two.
    */
-  #pushOut(open: BitPlane, x: number, y: number, radius: number): boolean {
-    this.x = x;
-    this.y = y;
-    const twice = this.#leaveNearestWall(open, radius) && this.#leaveNearestWall(open, radius);
-    this.#keepCentreOpen(open, x, y);
-    return twice && this.#depthAt(open, this.x, this.y, radius) > TOUCH_CELLS;
+  #pushOut(open: BitPlane, radiusShare: number): boolean {
+    this.x = this.#anchorX;
+    this.y = this.#anchorY;
+    this.#size = radiusShare * this.radius;
+    const twice = this.#leaveNearestWall(open) && this.#leaveNearestWall(open);
+    this.#keepCentreOpen(open);
+    if (!twice) return false;
+    this.#measureDepth(open);
+    return this.#depth > TOUCH_CELLS;
   }
 
-  /** Undoes a move that has taken the disc deeper into a gap that is too narrow for it. */
-  #backOut(open: BitPlane, fromX: number, fromY: number): void {
-    if (this.#depthAt(open, this.x, this.y, this.radius) <= this.#depthAt(open, fromX, fromY, this.radius)) return;
-    this.x = fromX;
-    this.y = fromY;
-  }
-
-  #leaveNearestWall(open: BitPlane, radius: number): boolean {
-    const depth = this.#depthAt(open, this.x, this.y, radius);
-    if (depth <= TOUCH_CELLS) return false;
-    const scale = depth / Math.sqrt(this.#awayX * this.#awayX + this.#awayY * this.#awayY);
+  #leaveNearestWall(open: BitPlane): boolean {
+    this.#measureDepth(open);
+    if (this.#depth <= TOUCH_CELLS) return false;
+    const scale = this.#depth / Math.sqrt(this.#awayX * this.#awayX + this.#awayY * this.#awayY);
     this.x += this.#awayX * scale;
     this.y += this.#awayY * scale;
     return true;
   }
 
-  /** How far the disc would reach into the nearest wall. It also notes the way out. */
-  #depthAt(open: BitPlane, x: number, y: number, size: number): number {
-    const radius = Math.max(size, THINNEST_CELLS);
+  #measureDepth(open: BitPlane): void {
+    const { x, y } = this;
+    const radius = Math.max(this.#size, THINNEST_CELLS);
     let nearestSquared = radius * radius;
     for (let row = Math.floor(y - radius); row <= y + radius; row++) {
       for (let column = Math.floor(x - radius); column <= x + radius; column++) {
@@ -108,6 +128,6 @@ export class Disc {
         this.#awayY = squared > 0 ? gapY : Math.floor(y) - row;
       }
     }
-    return nearestSquared < radius * radius ? radius - Math.sqrt(nearestSquared) : 0;
+    this.#depth = nearestSquared < radius * radius ? radius - Math.sqrt(nearestSquared) : 0;
   }
 }

@@ -8,16 +8,37 @@ const TOUCH_CELLS = 1e-7;
 /** Even a point may not slip between two walls that meet at a corner. */
 const THINNEST_CELLS = 1e-5;
 
-/** Whether a disc can slide from one point to another without overlapping a closed cell. It tests a row at a time. */
+/** A disc's straight move. Hot callers fill one in, since as arguments its numbers would be boxed on the heap. */
+export class Sweep {
+  fromX = 0;
+  fromY = 0;
+  toX = 0;
+  toY = 0;
+  radius = 0;
+}
+
+const scratch = new Sweep();
+
 export function canSweep(
   open: BitPlane,
   fromX: number,
   fromY: number,
   toX: number,
   toY: number,
-  size: number,
+  radius: number,
 ): boolean {
-  const radius = Math.max(size - TOUCH_CELLS, THINNEST_CELLS);
+  scratch.fromX = fromX;
+  scratch.fromY = fromY;
+  scratch.toX = toX;
+  scratch.toY = toY;
+  scratch.radius = radius;
+  return isClear(open, scratch);
+}
+
+/** Whether a disc can slide from one point to another without overlapping a closed cell. It tests a row at a time. */
+export function isClear(open: BitPlane, sweep: Sweep): boolean {
+  const { fromX, fromY, toX, toY } = sweep;
+  const radius = Math.max(sweep.radius - TOUCH_CELLS, THINNEST_CELLS);
   const runX = toX - fromX;
   const runY = toY - fromY;
   const step = runY < 0 ? -1 : 1;
