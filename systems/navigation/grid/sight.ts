@@ -19,6 +19,7 @@ export class Sweep {
 
 const scratch = new Sweep();
 
+/** `isClear`, for callers that do not run for every agent on every tick. */
 export function canSweep(
   open: BitPlane,
   fromX: number,

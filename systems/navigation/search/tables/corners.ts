@@ -1,3 +1,4 @@
+import { clamp } from '../../../../engine/math/scalar.js';
 import { lowestBit } from '../../grid/bit-plane.js';
 import type { CellBox } from '../../grid/cell-box.js';
 import { NO_CELL, packCell } from '../../grid/nearest.js';
@@ -7,9 +8,9 @@ import type { Lines } from '../scanner.js';
 export const NO_CORNER = -1;
 /** Corners are first numbered square by square, so that those near each other lie together in memory. */
 const SQUARE_SIDE = 32;
-/** Each short run of cells in a row has a chain of its corners. */
-const CHAIN_BITS = 4;
-const CHAIN_CELLS = 1 << CHAIN_BITS;
+/** Each run of cells in a row has a chain of its corners. Runs are shorter where corners are dense, so chains stay short. */
+const MOST_CHAIN_BITS = 4;
+const CORNERS_PER_CHAIN = 0.5;
 
 /** Numbers for the cells at which a shortest path can turn round a wall. These are all the jump points there are. */
 export class Corners {
@@ -19,6 +20,7 @@ export class Corners {
   cells: Int32Array;
   #next: Int32Array;
   readonly #chains: Int32Array;
+  readonly #chainBits: number;
   readonly #free: number[] = [];
   readonly #rows: Lines;
 
@@ -26,7 +28,9 @@ export class Corners {
     this.#rows = rows;
     this.cells = new Int32Array(capacity);
     this.#next = new Int32Array(capacity);
-    this.#chains = new Int32Array((rows.open.words.length * 32) / CHAIN_CELLS).fill(NO_CORNER);
+    const bitCount = 32 * rows.open.words.length;
+    this.#chainBits = clamp(Math.floor(Math.log2((CORNERS_PER_CHAIN * bitCount) / capacity)), 0, MOST_CHAIN_BITS);
+    this.#chains = new Int32Array(bitCount >> this.#chainBits).fill(NO_CORNER);
   }
 
   get bytes(): number {
@@ -46,7 +50,8 @@ export class Corners {
       for (let wordLeft = left & -32; wordLeft < right; wordLeft += 32) {
         for (let y = squareTop; y < Math.min(bottom, squareTop + SQUARE_SIDE); y++) {
           let fresh = this.#rows.cornersIn(wordLeft >> 5, y);
-          for (let x = wordLeft; x < wordLeft + 32; x += CHAIN_CELLS) fresh = this.#sift(this.#chainOf(x, y), fresh);
+          for (let x = wordLeft; x < wordLeft + 32; x += 1 << this.#chainBits)
+            fresh = this.#sift(this.#chainOf(x, y), fresh);
           for (; fresh !== 0; fresh &= fresh - 1) added.push(this.#add(wordLeft + lowestBit(fresh), y));
         }
       }
@@ -54,7 +59,7 @@ export class Corners {
   }
 
   #chainOf(x: number, y: number): number {
-    return this.#rows.open.bitOf(x, y) >> CHAIN_BITS;
+    return this.#rows.open.bitOf(x, y) >> this.#chainBits;
   }
 
   /** Drops a chain's corners that are not among the bits, and returns the bits without those that are. */
