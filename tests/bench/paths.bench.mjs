@@ -16,7 +16,7 @@ const PEER_STRIDE = 60;
 const QUERIES_PER_EDIT = 10;
 const path = new PathBuffer();
 
-const every = (stride, items) => items.filter((_, i) => i % stride === stride >> 1);
+const every = (stride, items) => items.filter((_, i) => i % stride === Math.min(stride, items.length) >> 1);
 const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
 function timed(work) {
@@ -52,6 +52,7 @@ function* mapsIn(folder) {
   for (const name of readdirSync(folder).filter((file) => file.endsWith('.map'))) {
     const map = readGridMap(readFileSync(join(folder, name)), name);
     const solvable = readScenario(readFileSync(join(folder, `${name}.scen`)), name, map).filter(({ length }) => length);
+    if (solvable.length === 0) throw new Error(`${name}.scen holds no query that has a path.`);
     yield { name, map, queries: every(Math.ceil(solvable.length / QUERIES), solvable) };
   }
 }
