@@ -6,6 +6,8 @@ const fromRoot = (path) => fileURLToPath(new URL(path, import.meta.url));
 export default defineConfig({
   ssr: { resolve: { conditions: ['scarp-source', 'node', 'import'] } },
   test: {
+    // Vitest would keep a core free, which on two cores leaves one.
+    maxWorkers: '100%',
     include: ['tests/**/*.test.ts'],
     execArgv: [
       '--conditions=scarp-source',
