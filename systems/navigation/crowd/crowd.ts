@@ -92,7 +92,7 @@ export class Crowd {
     const at = 3 * trip.entity;
     const radius = this.#agents.radius[trip.entity];
     if (position[at] === trip.lastX && position[at + 2] === trip.lastZ) {
-      if (!edited || !isCrushed(map, trip.lastX, trip.lastZ, radius)) return;
+      if (!edited || !isCrushed(map, position, this.#agents.radius, trip.entity)) return;
       rescue(map, position, at, radius);
       // The search under way began from where the agent had no room.
       if (trip.search) this.#planner.replan(trip);

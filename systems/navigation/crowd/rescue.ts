@@ -1,4 +1,5 @@
 import { Disc } from '../grid/disc.js';
+import { isClear, Sweep } from '../grid/sight.js';
 import type { NavMap } from '../map/nav-map.js';
 import { nearestCentre } from '../map/queries.js';
 
@@ -6,8 +7,16 @@ import { nearestCentre } from '../map/queries.js';
 const CRUSHED_SHARE = 0.75;
 const NUDGES = 4;
 
-export function isCrushed(map: NavMap, x: number, z: number, radius: number): boolean {
-  return !map.canSweep(x, z, x, z, CRUSHED_SHARE * radius);
+const standing = new Sweep();
+
+/** It runs for every agent after an edit, so it takes columns, and not numbers that would be boxed. */
+export function isCrushed(map: NavMap, positions: Float64Array, radii: ArrayLike<number>, entity: number): boolean {
+  standing.fromX = map.column(positions[3 * entity]);
+  standing.fromY = map.row(positions[3 * entity + 2]);
+  standing.toX = standing.fromX;
+  standing.toY = standing.fromY;
+  standing.radius = CRUSHED_SHARE * radii[entity] * map.cellsPerMetre;
+  return !isClear(map.open, standing);
 }
 
 /** Moves a position that a new wall has closed on: just clear of it if there is room, or else to where it fits. */
@@ -19,11 +28,13 @@ export function rescue(map: NavMap, position: Float64Array, at: number, radius: 
   if (map.isOpen(position[at], position[at + 2])) {
     for (let nudge = 0; nudge < NUDGES; nudge++) disc.slide(map.open);
   }
-  if (isCrushed(map, map.x(disc.x), map.z(disc.y), radius)) {
+  const x = map.x(disc.x);
+  const z = map.z(disc.y);
+  if (!map.canSweep(x, z, x, z, CRUSHED_SHARE * radius)) {
     const refuge = nearestCentre(map, [position[at], position[at + 1], position[at + 2]], radius, Infinity);
     if (refuge) position.set(refuge, at);
   } else {
-    position[at] = map.x(disc.x);
-    position[at + 2] = map.z(disc.y);
+    position[at] = x;
+    position[at + 2] = z;
   }
 }

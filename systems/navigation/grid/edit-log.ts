@@ -9,6 +9,8 @@ export class EditLog {
   version = 0;
   readonly #recent: CellBox[] = [];
   readonly #whole: CellBox;
+  /** After an edit, thousands of routes ask the same question. */
+  #lastAnswer: { readonly version: number; readonly boxes: readonly CellBox[] } | undefined;
 
   constructor(size: GridSize) {
     this.#whole = wholeOf(size);
@@ -16,11 +18,17 @@ export class EditLog {
 
   add(box: CellBox): void {
     this.#recent[this.version++ % EDITS_KEPT] = box;
+    this.#lastAnswer = undefined;
   }
 
   /** Boxes that cover every change after `version`. For -1, or a version too far behind, that is the whole grid. */
   since(version: number): readonly CellBox[] {
     if (version === this.version) return NO_EDITS;
+    if (this.#lastAnswer?.version !== version) this.#lastAnswer = { version, boxes: this.#collect(version) };
+    return this.#lastAnswer.boxes;
+  }
+
+  #collect(version: number): CellBox[] {
     if (version < 0 || this.version - version > EDITS_KEPT) return [this.#whole];
     const boxes: CellBox[] = [];
     let area = 0;
