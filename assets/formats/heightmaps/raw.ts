@@ -11,21 +11,24 @@ const SRTM_VOID = -32_768;
 const ORDER_PROBES = { fewest: 256, most: 65_536 } as const;
 /** In the wrong byte order, neighbours differ by about a third of the 16-bit range; ground differs by far less. */
 const NOISY_STEP_CODES = 6000;
+/** In the wrong byte order most floats are absurd: too small for a height, or too large for one and too small for a void. */
+const ABSURD_FLOATS = { below: 1e-12, above: 1e6, upTo: 1e30, share: 0.25 } as const;
+const BIG_ENDIAN_HINT = 'its samples are noise unless they are big-endian. Give --byte-order big, or little.';
 
 export function decodeR16(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
   const size = gridSize(bytes.length, 2, options);
   const view = viewOf(bytes);
-  if (!options.byteOrder && looksBigEndian(view)) {
-    throw badFile(options.name, 'its samples are noise unless they are big-endian. Give --byte-order big, or little.');
-  }
+  if (!options.byteOrder && looksBigEndian(view)) throw badFile(options.name, BIG_ENDIAN_HINT);
   const littleEndian = options.byteOrder !== 'big';
   return { ...readGrid(size, (at) => view.getUint16(2 * at, littleEndian)), unit: { maxCode: 0xffff } };
 }
 
 export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
   const view = viewOf(bytes);
+  const size = gridSize(bytes.length, 4, options);
+  if (!options.byteOrder && floatsLookBigEndian(view)) throw badFile(options.name, BIG_ENDIAN_HINT);
   const littleEndian = options.byteOrder !== 'big';
-  const grid = readGrid(gridSize(bytes.length, 4, options), (at) => view.getFloat32(4 * at, littleEndian));
+  const grid = readGrid(size, (at) => view.getFloat32(4 * at, littleEndian));
   markVoids(grid.values);
   return { ...grid, unit: 'shares-or-metres' };
 }
@@ -80,4 +83,19 @@ function looksBigEndian(view: DataView): boolean {
     return (sum * stride) / pairs;
   };
   return meanStep(true) > Math.max(NOISY_STEP_CODES, 4 * meanStep(false));
+}
+
+function floatsLookBigEndian(view: DataView): boolean {
+  const count = view.byteLength / 4;
+  const stride = Math.ceil(count / ORDER_PROBES.most);
+  const { below, above, upTo, share } = ABSURD_FLOATS;
+  const absurdShare = (littleEndian: boolean): number => {
+    let absurd = 0;
+    for (let at = 0; at < count; at += stride) {
+      const size = Math.abs(view.getFloat32(4 * at, littleEndian));
+      if ((size > 0 && size < below) || (size > above && size < upTo)) absurd++;
+    }
+    return (absurd * stride) / count;
+  };
+  return absurdShare(true) > Math.max(share, 4 * absurdShare(false));
 }

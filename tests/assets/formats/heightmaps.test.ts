@@ -113,6 +113,24 @@ describe('RAW', () => {
     expect((await read('a.raw', file, { ...range, byteOrder: 'big' })).heights).toEqual(slope);
   });
 
+  test.each([
+    ['whole metres', (at) => 1000 + at],
+    ['metres', (at) => 1000 + 91 * Math.sin(at)],
+    ['shares', (at) => at / 1089],
+  ])('big-endian floats in %s are noticed, and little-endian ones are read', async (_, heightAt) => {
+    const values = Float32Array.from({ length: 33 * 33 }, (_, at) => heightAt(at));
+    const options = { cellSize: 1, heightRange: [0, 1] };
+    const swapped = bytesOf(values.slice()).swap32();
+    await expect(read('a.r32', swapped, options)).rejects.toThrow('--byte-order big');
+    expect((await read('a.r32', swapped, { ...options, byteOrder: 'big' })).heights).toEqual([...values]);
+    expect((await read('a.r32', bytesOf(values), options)).heights).toEqual([...values]);
+  });
+
+  test('a float map of one hill, whose skirt falls toward zero, is not taken for big-endian', async () => {
+    const hill = Float32Array.from({ length: 33 * 33 }, (_, at) => 500 * Math.exp(-at / 10));
+    expect((await read('a.r32', bytesOf(hill), { cellSize: 1 })).heights).toEqual([...hill]);
+  });
+
   test('r32 holds shares of the range if it lies from 0 to 1, and metres if not', async () => {
     const options = { cellSize: 1, heightRange: [100, 300] };
     const shares = await read('a.r32', bytesOf(new Float32Array([0, 0.25, 1, VOID])), options);
