@@ -1,8 +1,10 @@
-import { extname, resolve } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { extname } from 'node:path';
 import type { Command } from 'commander';
 import { ScarpError } from 'scarp';
 import { exportCliffs, fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { fileKind, loadHeightmap, loadMeshes } from 'scarp/formats';
+import { toUrl } from '../../engine/io/read.node.js';
 import { writeWhole } from '../../engine/io/write.node.js';
 import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../heightmap-flags.js';
@@ -15,21 +17,31 @@ interface Flags extends CliffFlags, HeightmapFlags {
 
 const SIZE_FLAGS = { depth: '--depth', tileSize: '--tile-size' } as const;
 
-function checkOutput(input: string, { out, tile, rocks = [] }: Flags): void {
-  if (extname(out).toLowerCase() !== '.glb') throw new ScarpError('bad-usage', `${out}: --out must name a .glb file.`);
-  if ([input, tile, ...rocks].some((source) => source && resolve(source) === resolve(out))) {
+/** What tells a file from others, whatever link leads to it. A remote or missing file has none. */
+async function identityOf(location: string): Promise<string | undefined> {
+  const file = await stat(toUrl(location), { bigint: true }).catch(() => undefined);
+  return file && `${file.dev} ${file.ino}`;
+}
+
+async function refuseToReplace(out: string, inputs: readonly string[]): Promise<void> {
+  const [target, ...sources] = await Promise.all([out, ...inputs].map(identityOf));
+  if (target && sources.includes(target)) {
     throw new ScarpError('bad-usage', `${out}: this is also an input, and would be lost. Give --out another name.`);
   }
 }
 
 async function dress(input: string, flags: Flags): Promise<void> {
-  checkOutput(input, flags);
+  if (extname(flags.out).toLowerCase() !== '.glb')
+    throw new ScarpError('bad-usage', `${flags.out}: --out must name a .glb file.`);
+  await refuseToReplace(flags.out, [input]);
   const surface = await (fileKind(input) === 'model'
     ? loadMeshes(input, { onWarning: warn })
     : loadHeightmap(input, heightmapOptions(flags)));
   const spec = cliffSpec(flags);
   const sizes = fitCliffSizes(surface, spec);
-  const style = await loadCliffStyle({ ...spec, ...sizes });
+  const art: string[] = [];
+  const style = await loadCliffStyle({ ...spec, ...sizes }, { onWarning: warn, onFile: (file) => art.push(file) });
+  await refuseToReplace(flags.out, art);
   const fitted = Object.entries(sizes).map(([name, metres]) => `${SIZE_FLAGS[name as keyof typeof sizes]} ${metres}`);
   if (fitted.length > 0) warn(`${input}: using ${fitted.join(' ')}, to suit its size.`);
 
@@ -40,7 +52,8 @@ async function dress(input: string, flags: Flags): Promise<void> {
   if (triangles + rocks === 0) {
     const masked = Object.values(style.masks).some(Boolean) ? ' where the masks allow' : '';
     warn(
-      `${input}: no cliffs, as no ground is ${style.minSlope}° or steeper${masked}. Lower --min-slope, or check the scale.`,
+      `${input}: no cliffs, as no ground is ${style.minSlope}° or steeper${masked}, or too little to hold any. ` +
+        'Lower --min-slope, --depth or --tile-size, or check the scale.',
     );
   }
   if (flags.json) printJson({ triangles, rocks, bytes: glb.length });

@@ -76,3 +76,13 @@ test('the input is never written over', async () => {
   });
   expect(readFileSync(input, 'utf8')).toBe('mine');
 });
+
+test('art that a style file names is never written over', async () => {
+  const style = saved({ 'style.json': '{ "method": "strata", "tile": "ledge.glb" }', 'ledge.glb': 'mine' });
+  const tile = join(dirname(style), 'ledge.glb');
+  expect(await scarp('cliff', heightmap(mesaHeight), '--style', style, '--out', tile)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/also an input/),
+  });
+  expect(readFileSync(tile, 'utf8')).toBe('mine');
+});

@@ -1,15 +1,15 @@
 import * as v from 'valibot';
+import { between, oneOf } from '../style/fields.js';
 
 const ROCK_SET_NAMES = ['sandstone', 'granite', 'basalt'] as const;
 export type RockSetName = (typeof ROCK_SET_NAMES)[number];
 
-const between = (low: number, high: number) => v.pipe(v.number(), v.minValue(low), v.maxValue(high));
 const share = between(0, 1);
 const tint = v.tuple([between(0, 4), between(0, 4), between(0, 4)]);
 
 const FIELDS = {
   /** The built-in rocks to use when the artist gives none. */
-  set: v.picklist(ROCK_SET_NAMES),
+  set: oneOf(ROCK_SET_NAMES),
   /** How far the beds tilt from level, in degrees. */
   dip: between(0, 60),
   /** The compass bearing of a level line on a bed, in degrees from north (-z) toward east (+x). Beds dip to its right. */

@@ -1,6 +1,8 @@
 import { readBytes } from '#platform/engine/io/read';
 import { decodeGreyImage, type GreyImage } from '../../formats/images/grey-image.js';
 import { loadMeshes } from '../../formats/models/load-meshes.js';
+import type { ModelOptions } from '../../formats/models/read-model.js';
+import { quoted } from '../../formats/refusals.js';
 import type { Material } from '../../geometry/material.js';
 import { joinMeshes } from '../join-meshes.js';
 import type { PaintedMask } from '../patches/masks.js';
@@ -18,24 +20,32 @@ function ownMaterial(material: Material): Material | null {
 }
 
 /** `aspect` is the tile size divided by the depth. */
-export async function loadTile(location: string, aspect: number): Promise<Relief> {
-  const parts = await loadMeshes(location);
+export async function loadTile(location: string, aspect: number, options: ModelOptions): Promise<Relief> {
+  const parts = await loadMeshes(location, options);
   const meshes = parts.map(({ mesh }) => mesh);
   const materials = parts.map(({ material }) => ownMaterial(material));
   const levels = await tileLevels(await prepareTile(meshes, location), aspect);
   return { method: 'tile', levels, materials };
 }
 
-/** Each named object in the files is one rock, with the material of its first part. */
-export async function loadRocks(locations: readonly string[]): Promise<Omit<Stacking, 'style'>> {
-  const files = await Promise.all(locations.map((location) => loadMeshes(location)));
-  const rocks = files.flatMap((parts) =>
-    [...new Set(parts.map(({ name }) => name))].map((name) => parts.filter((part) => part.name === name)),
-  );
-  return {
-    rocks: await prepareRocks(rocks.map((parts) => joinMeshes(parts.map(({ mesh }) => mesh)))),
-    materials: rocks.map(([{ material }]) => ownMaterial(material)),
-  };
+/** Each object in a file is one rock, with the material of its first part. */
+async function rocksIn(location: string, options: ModelOptions) {
+  const parts = await loadMeshes(location, options);
+  return [...new Set(parts.map(({ object }) => object))].map((object, index) => {
+    const own = parts.filter((part) => part.object === object);
+    return {
+      name: `${location}: rock ${own[0].name ? quoted(own[0].name) : index + 1}`,
+      mesh: joinMeshes(own.map(({ mesh }) => mesh)),
+      material: ownMaterial(own[0].material),
+    };
+  });
+}
+
+export async function loadRocks(locations: readonly string[], options: ModelOptions): Promise<Omit<Stacking, 'style'>> {
+  const rocks = (await Promise.all(locations.map((location) => rocksIn(location, options)))).flat();
+  const meshes = rocks.map(({ mesh }) => mesh);
+  const names = rocks.map(({ name }) => name);
+  return { rocks: await prepareRocks(meshes, names), materials: rocks.map(({ material }) => material) };
 }
 
 export async function loadGreyImage(location: string): Promise<GreyImage> {

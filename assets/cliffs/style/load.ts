@@ -11,14 +11,27 @@ import type { CliffStyle, Relief, Stacking } from './style.js';
 const PIXELS_IN_EDGE = 2;
 const MAP_PIXELS = 256;
 
+export interface CliffStyleOptions {
+  /** Hears of each thing that was left out of the art, and of art that was given but that the method does not use. */
+  readonly onWarning?: (message: string) => void;
+  /** Hears the path or URL of each model and image that the style names. */
+  readonly onFile?: (location: string) => void;
+}
+
+const METHOD_OF_ART = [
+  ['tile', 'tile'],
+  ['map', 'displace'],
+  ['rocks', 'stack'],
+] as const;
+
 /** The decoders are large, and a built-in style needs none of them. */
 const artFiles = () => import('./art-files.js');
 
-async function loadRelief(settings: CliffSettings): Promise<Relief | undefined> {
+async function loadRelief(settings: CliffSettings, { onWarning }: CliffStyleOptions): Promise<Relief | undefined> {
   const { method, tile, map, subdivisions, strata, depth, tileSize, seed } = settings;
   switch (MESH_METHODS.find((name) => method.startsWith(name))) {
     case 'tile': {
-      if (!isStyleName(tile)) return (await artFiles()).loadTile(tile, tileSize / depth);
+      if (!isStyleName(tile)) return (await artFiles()).loadTile(tile, tileSize / depth, { onWarning });
       return { method: 'slabs', pattern: BUILT_IN_SLABS[tile](), size: tileSize };
     }
     case 'strata': {
@@ -40,21 +53,42 @@ async function loadRelief(settings: CliffSettings): Promise<Relief | undefined> 
   }
 }
 
-async function loadStacking({ method, rocks, stack }: CliffSettings): Promise<Stacking | undefined> {
+async function loadStacking(
+  { method, rocks, stack }: CliffSettings,
+  { onWarning }: CliffStyleOptions,
+): Promise<Stacking | undefined> {
   if (!method.endsWith('stack')) return undefined;
-  return { style: stack, ...(rocks.length > 0 && (await (await artFiles()).loadRocks(rocks))) };
+  return { style: stack, ...(rocks.length > 0 && (await (await artFiles()).loadRocks(rocks, { onWarning }))) };
 }
 
 async function loadMask(location: string | undefined) {
   return location === undefined ? undefined : (await artFiles()).loadMask(location);
 }
 
+/** A style file may keep art for several methods, so only what the caller gave is reported. */
+function warnOfUnusedArt(spec: CliffStyleSpec, { method }: CliffSettings, { onWarning }: CliffStyleOptions): void {
+  for (const [art, needed] of METHOD_OF_ART) {
+    if (!spec[art]?.length || method.includes(needed)) continue;
+    onWarning?.(`"${art}" was not used, as the method is ${method}. It needs ${needed}.`);
+  }
+}
+
+function filesOf({ tile, map, rocks, mask, include, exclude }: CliffSettings): string[] {
+  const named = [tile, map].filter((location) => !isStyleName(location));
+  return [...named, ...rocks, mask, include, exclude].filter((location) => location !== undefined);
+}
+
 /** Validates a style and loads its art. Give a built-in style's name, a JSON file's path or URL, or settings. */
-export async function loadCliffStyle(input: string | URL | CliffStyleSpec = {}): Promise<CliffStyle> {
+export async function loadCliffStyle(
+  input: string | URL | CliffStyleSpec = {},
+  options: CliffStyleOptions = {},
+): Promise<CliffStyle> {
   const settings = await resolveSettings(input);
+  if (typeof input !== 'string' && !(input instanceof URL)) warnOfUnusedArt(input, settings, options);
+  for (const location of filesOf(settings)) options.onFile?.(location);
   const [relief, stacking, allow, include, exclude] = await Promise.all([
-    loadRelief(settings),
-    loadStacking(settings),
+    loadRelief(settings, options),
+    loadStacking(settings, options),
     loadMask(settings.mask),
     loadMask(settings.include),
     loadMask(settings.exclude),

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { ScarpError } from '../../../engine/errors.js';
 import { STACK_STYLES, type StackStyle, stackStyleSchema } from '../stack/index.js';
+import { between, oneOf } from './fields.js';
 
 export const CLIFF_STYLE_NAMES = ['sandstone', 'granite', 'basalt'] as const;
 export type CliffStyleName = (typeof CLIFF_STYLE_NAMES)[number];
@@ -17,12 +18,6 @@ export const CLIFF_METHODS = [
 ] as const;
 export type CliffMethod = (typeof CLIFF_METHODS)[number];
 
-const between = (low: number, high: number) => {
-  const message = `must be a number from ${low} to ${high}`;
-  return v.pipe(v.number(message), v.minValue(low, message), v.maxValue(high, message));
-};
-const oneOf = <const Names extends readonly string[]>(names: Names) =>
-  v.picklist(names, `must be one of ${names.join(', ')}`);
 const metres = between(0.0001, 100_000);
 const location = v.pipe(v.string('must be a name, a path or a URL'), v.nonEmpty('must not be empty'));
 
@@ -141,5 +136,6 @@ export function overrideSettings(base: CliffSettings, overrides: object, source:
   const given = Object.entries(overrides).filter(([, value]) => value !== null && value !== undefined);
   const result = v.safeParse(schema, Object.fromEntries(given));
   if (!result.success) throw new ScarpError('bad-input', `${source}: ${result.issues.map(describe).join('; ')}.`);
-  return { ...base, ...result.output, strata: { ...base.strata, ...result.output.strata } };
+  const strata = Object.entries(result.output.strata ?? {}).filter(([, value]) => value !== undefined);
+  return { ...base, ...result.output, strata: { ...base.strata, ...Object.fromEntries(strata) } };
 }

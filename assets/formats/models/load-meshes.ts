@@ -8,6 +8,8 @@ import { transformMesh } from './transform-mesh.js';
 export interface PlacedMesh extends ModelPart {
   /** Of the glTF node or the OBJ object that it belongs to. One with several materials gives a mesh for each. */
   readonly name: string;
+  /** The same for all meshes of one node or object. Names may be missing, or repeat. */
+  readonly object: number;
 }
 
 /** Every mesh of a glTF or OBJ file, moved to where it stands in the file's scene. There is at least one. */
@@ -23,8 +25,10 @@ export async function loadMeshes(location: string | URL, options: ModelOptions =
     }
   }
   if (placements.length === 0) throw badFile(String(location), 'its scene holds no triangles.');
+  const objectOf = new Map(nodes.map((node, index) => [node, index]));
   return placements.map(({ node, part, matrix }) => ({
     name: node.name,
+    object: objectOf.get(node) as number,
     mesh: transformMesh(part.mesh, () => matrix),
     material: part.material,
   }));

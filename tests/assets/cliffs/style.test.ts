@@ -1,6 +1,6 @@
 import { cliffRocks, loadCliffStyle } from 'scarp/cliffs';
 import { expect, test } from 'vitest';
-import { saved } from '../formats/files.js';
+import { saved, savedGltf } from '../formats/files.js';
 import { digestOf, dress, greyPng, LEDGE, ledgeObj, ledgeTile, mesa } from './support.js';
 
 const PYRAMID = 'v 0 0 0\nv 2 0 0\nv 0 1 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4';
@@ -30,6 +30,7 @@ test.each([
   ['{ "depth": -1, "minSlope": "40" }', /"minSlope" must be a number from 0 to 90, not "40"; "depth" must be a number/],
   ['{ "method": "tile+strata" }', /"method" must be one of tile, strata, displace, stack, tile\+stack/],
   ['{ "strata": { "dip": 80 } }', /"strata\.dip" must be a number from 0 to 60, not 80/],
+  ['{ "stack": { "dip": 80 } }', /"stack\.dip" must be a number from 0 to 60, not 80/],
   ['{ "stack": { "scre": 1 } }', /no setting "stack\.scre"/],
   ['{ "style": "a.json" }', /based on itself/],
   ['{ "style": "chalk" }', /"chalk".*no such cliff style.*sandstone, granite, basalt/],
@@ -42,6 +43,38 @@ test.each([
     code: 'bad-input',
     message: expect.stringMatching(message),
   });
+});
+
+test('a setting of strata that is undefined keeps the value of the base', async () => {
+  const given = await loadCliffStyle({ method: 'strata', strata: { dip: undefined, blockWidth: undefined } });
+  expect(given.fingerprint).toBe((await loadCliffStyle({ method: 'strata' })).fingerprint);
+});
+
+test.each([undefined, 'Rock'])('objects that are all named %s are separate rocks', async (name) => {
+  const corners = [
+    [0, 0, 0],
+    [2, 0, 0],
+    [0, 1, 0],
+    [0, 0, 3],
+  ];
+  const positions = new Float32Array([0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3].flatMap((corner) => corners[corner]));
+  const nodes = [0, 10, 20].map((x) => ({ name, mesh: 0, translation: [x, 0, 0] }));
+  const file = savedGltf({ nodes, scenes: [{ nodes: [0, 1, 2] }] }, [['VEC3', positions]]);
+  const shapes = cliffRocks(await loadCliffStyle({ rocks: [file] }));
+  expect(shapes.map(({ levels }) => levels[0].mesh.indices.length)).toEqual([12, 12, 12]);
+});
+
+test('a flat rock is refused with its file and its name', async () => {
+  const file = saved({ 'set.obj': `o Good\n${PYRAMID}\no Leaf\nf 1 2 3` });
+  await expect(loadCliffStyle({ rocks: [file] })).rejects.toThrow(/set\.obj: rock "Leaf" is flat/);
+});
+
+test('art that the method does not use, and a lost material, each cost a warning', async () => {
+  const warnings = [];
+  const rocks = [saved({ 'rock.obj': `mtllib lost.mtl\nusemtl moss\n${PYRAMID}` })];
+  await loadCliffStyle({ map: 'granite', rocks }, { onWarning: (message) => warnings.push(message) });
+  expect(warnings[0]).toMatch(/"map" was not used.*needs displace/);
+  expect(warnings[1]).toMatch(/lost\.mtl/);
 });
 
 test('a map of one shade is refused', async () => {
