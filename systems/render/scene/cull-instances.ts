@@ -10,6 +10,15 @@ export const SHAPE_WORDS = 8;
 /** A bucket is one level of one shape. Its first five words are the arguments of an indirect draw. */
 export const BUCKET = { words: 7, listStart: 5, error: 6 } as const;
 
+/** WebGPU's default limit on the workgroups along one axis of a dispatch. */
+const LONGEST_ROW = 65535;
+
+/** Lays workgroups out in rows. Those left over in the last row fall past the end of the last job. */
+export function cullGrid(workgroups: number): [columns: number, rows: number] {
+  const rows = Math.ceil(workgroups / LONGEST_ROW);
+  return [Math.ceil(workgroups / rows), rows];
+}
+
 /** Tests each instance against the frustum and the depth hierarchy, picks its level, and lists it for that level's draw. */
 export const CULL_INSTANCES = new ComputePass({
   name: 'instance culling',
@@ -63,9 +72,14 @@ fn isOccluded(centre: vec3f, radius: f32, nearest: f32) -> bool {
 }
 
 @compute @workgroup_size(${CULL_WORKGROUP})
-fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let job = jobOf(workgroup.x);
-  let within = (workgroup.x - job.firstWorkgroup) * ${CULL_WORKGROUP}u + lane;
+fn main(
+  @builtin(workgroup_id) inGrid: vec3u,
+  @builtin(num_workgroups) grid: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+) {
+  let workgroup = inGrid.y * grid.x + inGrid.x;
+  let job = jobOf(workgroup);
+  let within = (workgroup - job.firstWorkgroup) * ${CULL_WORKGROUP}u + lane;
   if (within >= job.count) { return; }
   let instance = instanceAt(job.firstInstance + within);
   let shape = shapes[instance.shape];

@@ -7,7 +7,7 @@ import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { blank } from '../targets.js';
 import type { View } from '../view.js';
-import { CULL_INSTANCES } from './cull-instances.js';
+import { CULL_INSTANCES, cullGrid } from './cull-instances.js';
 import { Drawables, type Holding, type Movement, type Selection } from './drawables.js';
 import { InstanceGroup, type Placed } from './instance-group.js';
 import type { Materials } from './materials.js';
@@ -96,7 +96,7 @@ export class InstancedMeshes extends Drawables<Member> {
   cull(view: View, { detailPixels, occluders }: InstanceCulling): void {
     const gpu = this.#gpu;
     const dispatches = this.#selected.map((group) => ({
-      workgroups: [group.workgroups] as const,
+      workgroups: cullGrid(group.workgroups),
       constants: { DETAIL_PIXELS: detailPixels, PYRAMID_STRIDE: occluders?.stride ?? 0 },
       resources: {
         ...group.uploadQueue(view),

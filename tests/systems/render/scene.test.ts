@@ -192,6 +192,16 @@ describe('instances', () => {
     expect(most - counter('gpuBytes')).toBeGreaterThan(4000 * 4 * INSTANCE.stride);
   });
 
+  test('are drawn when they take more workgroups than one row of a dispatch holds', async () => {
+    const behindCamera = Array(4095).fill({ position: [0, 0, 1000] });
+    const instances = instancesOf([...behindCamera, { position: [0, 0, 0], tint: RED }]);
+    // 1,025 entities of 64 workgroups each, where a row holds 65,535.
+    for (let index = 0; index < 1024; index++) scatter([], { instances }, { position: [-2, 0, 0] });
+    scatter([], { instances }, { position: [2, 0, 0] });
+    const picture = await studio.next();
+    for (const x of [-2, 2]) expectColor(picture.at([x, 0, 0]), RED);
+  });
+
   const painted = (color) => ({
     ...BOX,
     colors: Float32Array.from({ length: (4 * BOX.positions.length) / 3 }, (_, at) => color[at % 4] ?? 1),
