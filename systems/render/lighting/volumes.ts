@@ -1,4 +1,4 @@
-import { mat4, quat, vec3 } from 'gl-matrix';
+import { mat4, vec3 } from 'gl-matrix';
 import { SceneryChanged } from '../../../components/ground.js';
 import { CaptureProbe, ReflectionProbeVolume } from '../../../components/probe.js';
 import { WorldMatrices } from '../../../components/transform.js';
@@ -55,8 +55,24 @@ export class Volume {
   }
 }
 
-const rotation = new Float64Array(4);
 const scratch = new Float64Array(3);
+
+/**
+ * Keeps a matrix's position and the directions of its axes. One that is flattened has no directions, and is left unturned.
+ * gl-matrix's `getRotation` is wrong for a matrix that is stretched or mirrored.
+ */
+function removeScale(out: Float64Array, matrix: Float64Array): void {
+  const [x, y, z] = [0, 4, 8].map((column) => out.subarray(column, column + 3));
+  mat4.identity(out);
+  vec3.cross(scratch, matrix.subarray(0, 3), matrix.subarray(4, 7));
+  if (vec3.length(scratch) > 0) {
+    vec3.normalize(x, matrix.subarray(0, 3));
+    vec3.normalize(z, vec3.scale(scratch, scratch, Math.sign(vec3.dot(scratch, matrix.subarray(8, 11))) || 1));
+    vec3.normalize(y, vec3.cross(y, scratch, x));
+    if (vec3.dot(y, matrix.subarray(4, 7)) < 0) vec3.negate(y, y);
+  }
+  out.set(matrix.subarray(12, 15), 12);
+}
 
 /** A world's probe volumes: which are resident, which need capturing, and in what order a pixel asks them. */
 export class Volumes {
@@ -145,8 +161,7 @@ export class Volumes {
     this.#all.set(entity, volume);
     volume.values = this.#world.get(entity, ReflectionProbeVolume);
     const matrix = this.#world.resource(WorldMatrices).matrices.subarray(16 * entity, 16 * entity + 16);
-    quat.normalize(rotation, mat4.getRotation(rotation, matrix));
-    mat4.fromRotationTranslation(volume.matrix, rotation, mat4.getTranslation(scratch, matrix));
+    removeScale(volume.matrix, matrix);
     mat4.invert(volume.inverse, volume.matrix);
     vec3.transformMat4(scratch, volume.values.captureOffset, volume.matrix);
     if (!vec3.exactEquals(scratch, volume.eye)) volume.outdate();

@@ -184,3 +184,20 @@ test('the tier view is green where a probe answers', async () => {
   studio.settings.view = 'tier';
   expectColor(await seen(studio.shoot()), GREEN);
 });
+
+test.each([
+  ['not scaled', [1, 1, 1], 0.5],
+  ['stretched', [4, 1, 1], 0.5],
+  ['mirrored', [-1, 1, 1], 0.5],
+  ['scaled to nothing', [0, 0, 0], 0],
+])('a narrow volume lies along its entity’s own axis when that is %s', async (_, scale, angle) => {
+  studio.settings.view = 'tier';
+  studio.look([0, 12, 1], [0, 0, 0]);
+  studio.floor(silver());
+  const probe = volume([0, 1, 0], { size: [10, 4, 1], blend: 0 }, [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)]);
+  studio.world.set(probe, Transform, { scale });
+  const picture = await studio.shoot();
+  const along = (metres) => [metres * Math.cos(angle), 0, -metres * Math.sin(angle)];
+  for (const metres of [-4.5, 4.5]) expectColor(picture.at(along(metres)), GREEN);
+  expectColor(picture.at(along(5.5)), BLUE);
+});
