@@ -102,6 +102,10 @@ const RANGES = {
   fogHeight: [1e-3, Infinity],
 } as const;
 
+export function isColor(value: Readonly<Vec3>): boolean {
+  return value?.length === 3 && Array.from(value).every((part) => Number.isFinite(part) && part >= 0);
+}
+
 export function checkSettings(settings: RenderSettingsState): void {
   const refuse = (name: keyof RenderSettingsState, expected: string): never => {
     throw new ScarpError('bad-usage', `RenderSettings.${name} must be ${expected}, not ${String(settings[name])}.`);
@@ -114,6 +118,7 @@ export function checkSettings(settings: RenderSettingsState): void {
     const [low, high] = RANGES[name];
     if (!(settings[name] >= low && settings[name] <= high)) refuse(name, `a number from ${low} to ${high}`);
   }
+  if (!isColor(settings.fogTint)) refuse('fogTint', 'three numbers of at least 0');
 }
 
 export interface Preset {

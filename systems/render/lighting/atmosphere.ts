@@ -102,7 +102,8 @@ const SKY_GLOW = 0.1;
     radiance += kept * scattered * (1.0 - passed) / extinction;
     kept *= passed;
   }
-  return vec4f(radiance, 1.0);
+  // A GPU may store what is too bright for 16 bits as infinity, which filtering turns into NaN.
+  return vec4f(sanitized(radiance), 1.0);
 }
 `,
 });

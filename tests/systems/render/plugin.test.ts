@@ -71,6 +71,7 @@ test('with no driver, frames are still checked and counted', async () => {
 
 test('bad settings are refused by name, at the start or later', async () => {
   await expect(appShowing({}, { quality: 'ultra' })).rejects.toThrow('quality must be one of low, medium, high');
+  await expect(appShowing({}, { fogTint: 'red' })).rejects.toThrow('fogTint must be three numbers');
   await expect(appShowing({}, { size: [0, 10] })).rejects.toThrow('not 0x10');
   const app = await appShowing({});
   app.world.resource(RenderSettings).renderScale = Number.NaN;

@@ -1,4 +1,5 @@
 import { CameraCut, Mesh, Transform, Viewport } from 'scarp';
+import { captureFrame } from 'scarp/render';
 import { expect, test } from 'vitest';
 import {
   BLACK,
@@ -167,6 +168,20 @@ test.each([
   studio.world.despawn(bad);
   const after = await studio.next(6);
   expect(Math.max(...after.pixels().map(([red]) => red))).toBeLessThan(0.35);
+});
+
+test('one very bright speck does not flood the screen through bloom or history', async () => {
+  studio.settings.bloom = 0.04;
+  studio.floor(silver(0.3));
+  const onScreen = async () => {
+    await studio.next(8);
+    return (await captureFrame(studio.app)).data;
+  };
+  const clean = await onScreen();
+  studio.box([0, 1, 0], [0.06, 0.06, 0.06], glowing([1e30, 1e30, 1e30]));
+  const changed = (await onScreen()).filter((value, at) => at % 4 === 0 && Math.abs(value - clean[at]) > 12).length;
+  expect(changed).toBeGreaterThan(0);
+  expect(changed).toBeLessThan(0.02 * 160 * 90);
 });
 
 test('odd sizes, one pixel and resizing all give a whole picture', async () => {

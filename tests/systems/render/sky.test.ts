@@ -75,6 +75,11 @@ test('a sky that cannot be loaded is reported by name, once', async () => {
   await expect(studio.shoot()).rejects.toThrow('six square images');
 });
 
+test.each([[0x87ceeb], ['#87ceeb'], [[1, 1]], [[Number.NaN, 1, 1]]])('a sky colour of %j is refused', (color) => {
+  studio.setSky({ color });
+  expect(() => studio.app.step()).toThrow('Sky.color must be three numbers');
+});
+
 test('the atmosphere is blue at noon, red towards a setting sun, and dark at night', async () => {
   studio.setSky({ clouds: 0 });
   const sun = studio.world.spawn(Transform(), DirectionalLight());
