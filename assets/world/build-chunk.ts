@@ -9,7 +9,7 @@ import { artOf, nameArt } from './art.js';
 import { type Box, boxAround, boxOfInstances, boxOfTriangles, movedBy } from './bounds.js';
 import { bytesOf, type Chunk, type ChunkContent } from './chunk.js';
 import { type ChunkAddress, childOf, quadrantsOf, regionOf, strideOf, windowOf } from './grid.js';
-import { cliffInputsOf, toleranceAt, type WorldRecipe } from './recipe.js';
+import { cliffInputsOf, recipeNear, toleranceAt, type WorldRecipe } from './recipe.js';
 import { meshTerrain } from './terrain-mesh.js';
 
 /** Up to this stride, looking for cliffs costs less than dressing ground that has none. It stops at the first found. */
@@ -17,11 +17,13 @@ const MAX_SEARCHED_STRIDE = 2;
 const SEARCH_PAGE_SAMPLES = 96;
 
 /** The one chunk builder, for live workers and the baker. A chunk depends on its address and the recipe alone. */
-export async function buildChunk(recipe: WorldRecipe, address: ChunkAddress): Promise<Chunk> {
-  const { field, layout } = recipe;
+export async function buildChunk(whole: WorldRecipe, address: ChunkAddress): Promise<Chunk> {
+  const { field } = whole;
   const window = windowOf(field, address);
   const region = regionOf(field, address);
   const step = strideOf(field, address.level);
+  const recipe = recipeNear(whole, region, step);
+  const { layout } = recipe;
   const ground = boxOfGround(field, window);
   // Whole metres, so that neighbours round their vertices to the same grid when they are compressed.
   const origin: Vec3 = [Math.round(region.minX), Math.round(ground.min[1]), Math.round(region.minZ)];

@@ -3,7 +3,7 @@ import type { Region } from '../../engine/math/types.js';
 import { type CliffLayout, cliffReach } from '../cliffs/index.js';
 import { methodFor } from '../cliffs/methods.js';
 import type { HeightField } from '../terrain/height-field.js';
-import { grownBy } from '../terrain/regions.js';
+import { EVERYWHERE, grownBy, overlaps } from '../terrain/regions.js';
 import { SHADING_REACH_CELLS } from '../terrain/shading.js';
 import { type ChunkAddress, type ChunkGrid, regionOf, spanOf, strideOf, windowOf } from './grid.js';
 import { skirtReachCells } from './skirts.js';
@@ -18,6 +18,15 @@ const TOLERANCE_SHARE = 1 / 140;
 /** The metres that cliffs may stray at a level: none at the finest, and a share of the chunk's side above it. */
 export function toleranceAt(grid: ChunkGrid, level: number): number {
   return level === 0 ? 0 : TOLERANCE_SHARE * spanOf(grid, level) * Math.max(...grid.cellSize);
+}
+
+/** Leaves bare the areas whose cliffs cannot reach a region, so that nothing built there depends on their styles. */
+export function recipeNear({ field, layout }: WorldRecipe, region: Region, stride: number): WorldRecipe {
+  const near = layout.map((area) => {
+    const reached = grownBy(region, cliffReach(field, [area], stride));
+    return overlaps(area.region ?? EVERYWHERE, reached) ? area : { ...area, style: null };
+  });
+  return { field, layout: near };
 }
 
 /** A mesh method reads far more ground than rocks do, so it counts only up to the last level at which it is built. */

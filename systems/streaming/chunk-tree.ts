@@ -96,6 +96,14 @@ export class ChunkTree {
     });
   }
 
+  /** Gives a region's chunks that were given up on, but may still come, a new round of attempts. */
+  retryIn(region: Region): void {
+    this.#root.walk((node) => {
+      if (node.abandoned && node.failure?.retryAtMs !== Infinity) node.failure = null;
+      return overlaps(region, node.region);
+    });
+  }
+
   /** Whether a held region is drawn in full detail. It throws if that cannot come about. */
   showsInFull(region: Region, node = this.#root): boolean {
     if (node.abandoned) throw node.failure?.error;

@@ -35,6 +35,8 @@ interface Opened {
 export class Session {
   terrain: TerrainValues;
   keeper: GroundKeeper | undefined;
+  /** Why the terrain, or its ground, will never load. */
+  failure: unknown;
   readonly #parts: SessionParts;
   readonly #world: World;
   readonly #tasks = new Tasks();
@@ -93,12 +95,20 @@ export class Session {
     if (needy) throw new ScarpError('bad-usage', `${needy.name} needs the ground: leave Terrain.loadGround on.`);
   }
 
+  /** Starts a task that the terrain cannot do without. */
+  #load<Result>(work: Promise<Result>, apply: (result: Result) => void): void {
+    this.#tasks.start(work, apply);
+    work.catch((error) => {
+      this.failure = error;
+    });
+  }
+
   #openBaked(url: URL): ChunkSource {
     const { profiler, workers, settings } = this.#parts;
     const baked = new BakedSource(url, settings, { profiler, size: workers });
     const live = new LiveSource({ profiler, size: workers });
     const source = new PatchedSource(baked, live);
-    this.#tasks.start(baked.open(), () =>
+    this.#load(baked.open(), () =>
       this.#begin((field) => ({ source: live, areas: [], prepare: () => source.allowEdits(field) })),
     );
     return source;
@@ -111,7 +121,7 @@ export class Session {
     const opening = source
       .open(fieldOrderOf(this.terrain))
       .then(async (warnings) => ({ warnings, layout: await source.loadLayout(areas) }));
-    this.#tasks.start(opening, ({ warnings, layout }) => {
+    this.#load(opening, ({ warnings, layout }) => {
       for (const message of warnings) this.#world.emit(StreamingWarning, { message });
       source.setLayout(layout);
       this.#begin(() => ({ source, areas }));
@@ -124,7 +134,7 @@ export class Session {
     const tree = new ChunkTree({ ...this.#parts, source: this.#source, palette });
     this.#opened = { palette, tree };
     if (!this.terrain.loadGround) return;
-    this.#tasks.start(this.#source.loadGround(), (ground) => {
+    this.#load(this.#source.loadGround(), (ground) => {
       const keeper = new GroundKeeper(this.#world, ground, waterBodiesOf(this.#world));
       this.keeper = keeper;
       this.#edits = new LiveEdits({ ...editing(ground.field), tree, keeper, tasks: this.#tasks });

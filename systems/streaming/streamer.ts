@@ -140,6 +140,7 @@ export class Streamer implements StreamedWorld, GroundSource {
 
   whenGroundReady(): Promise<void> {
     return this.#waits.until(() => {
+      if (this.#session?.failure) throw this.#session.failure;
       if (this.#session?.terrain.loadGround !== false) return this.#session?.keeper !== undefined;
       throw new ScarpError('bad-usage', 'The ground will never be ready, since Terrain.loadGround is off.');
     });
@@ -147,8 +148,10 @@ export class Streamer implements StreamedWorld, GroundSource {
 
   async whenLoaded(region: Region): Promise<void> {
     checkRegion(region);
+    this.#session?.tree?.retryIn(region);
     await this.#waits.until(() => {
       const session = this.#session;
+      if (session?.failure && !session.tree) throw session.failure;
       return session?.tree?.showsInFull(region) === true && !session.changing;
     }, region);
   }

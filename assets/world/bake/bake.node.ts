@@ -15,7 +15,7 @@ import { pagesOf, wholeWindow } from '../../terrain/window.js';
 import { artOf, mainRockOf } from '../art.js';
 import { quadrantsWithGround } from '../build-chunk.js';
 import { type ChunkAddress, childOf, nameOf, rootOf, spanOf, strideOf } from '../grid.js';
-import { FORMAT_VERSION, parseOwnTileset, TILESET_FILE, type WorldManifest } from '../tileset/manifest.js';
+import { FORMAT_VERSION, MAX_SIDE, parseOwnTileset, TILESET_FILE, type WorldManifest } from '../tileset/manifest.js';
 import { LAYOUT_VERSION } from '../tileset/stored-layout.js';
 import { listFiles, unlessMissing, WorldFolder } from './folder.node.js';
 import { digestBlocks } from './height-digests.js';
@@ -68,6 +68,7 @@ export async function bakeWorld(field: HeightField, options: BakeOptions): Promi
   const { layout = [], shard } = options;
   checkShard(shard);
   const heightRange = checkedRange(field, 'The terrain');
+  checkSize(field);
   const out = resolve(options.out);
   const existing = await listFiles(out);
   await checkReplaceable(join(out, TILESET_FILE));
@@ -110,6 +111,12 @@ function checkShard(shard: BakeOptions['shard']): void {
   const { index, count } = shard;
   if (Number.isInteger(index) && Number.isInteger(count) && index >= 1 && index <= count) return;
   throw new ScarpError('bad-usage', `A shard's index runs from 1 to the number of shards: ${index}/${count} is none.`);
+}
+
+function checkSize({ width, height }: HeightField): void {
+  if (Math.max(width, height) <= MAX_SIDE) return;
+  const limit = `A baked world has at most ${MAX_SIDE} samples along a side`;
+  throw new ScarpError('limit', `${limit}, and the terrain has ${width} by ${height}. Crop or resample it.`);
 }
 
 /** A bake replaces no tileset but one of its own. */

@@ -4,11 +4,10 @@ import { join } from 'node:path';
 import { messageOf, ScarpError } from '../../../engine/errors.js';
 import { writeWhole } from '../../../engine/io/write.node.js';
 import { FILE_NAME, FOLDERS, fileNameOf, isWhole } from '../tileset/files.js';
-import { TILESET_FILE } from '../tileset/manifest.js';
 
 const KEY_DIGITS = 16;
 /** What `writeWhole` leaves when its process is killed. */
-const DRAFT = /^(.*)\.[0-9a-f-]{36}\.partial$/;
+const DRAFT = /(?:^|\/)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.partial$/;
 
 /** A digest of everything that a file is made from. */
 export function keyOf(...inputs: (string | Uint8Array | Uint32Array)[]): string {
@@ -75,8 +74,7 @@ export class WorldFolder {
   async sweep(used: ReadonlySet<string>): Promise<void> {
     for (const name of this.#names) {
       if (used.has(name)) continue;
-      const drafted = DRAFT.exec(name)?.[1] ?? '';
-      const isDraft = drafted === TILESET_FILE || FILE_NAME.test(drafted);
+      const isDraft = DRAFT.test(name);
       const path = join(this.#path, name);
       if (isDraft || (FILE_NAME.test(name) && (await this.#readIfWhole(name)))) await unlessMissing(path, rm(path));
     }

@@ -5,7 +5,7 @@ import { readWindow, regionAround, type SampleWindow } from '../../terrain/windo
 import { buildChunk, cliffsIn } from '../build-chunk.js';
 import type { ChunkInfo } from '../chunk.js';
 import { type ChunkAddress, childOf, nameOf, regionOf, strideOf } from '../grid.js';
-import { heightInputsOf, type WorldRecipe } from '../recipe.js';
+import { heightInputsOf, recipeNear, type WorldRecipe } from '../recipe.js';
 import { unpackGlb } from '../tileset/gltf.js';
 import { type Encoding, encodeChunk, encodeGroundPage } from './encode.js';
 import { keyOf, WorldFolder } from './folder.node.js';
@@ -35,8 +35,7 @@ export function createBakeService() {
   let folder: WorldFolder;
 
   /** The key of a file that covers `region` at a stride, from its styles and the heights of `inputs`. */
-  function keyFor(region: Region, stride: number, inputs: Region): string {
-    const { field, layout } = order.recipe;
+  function keyFor({ field, layout }: WorldRecipe, region: Region, stride: number, inputs: Region): string {
     return keyOf(
       order.common,
       cliffFingerprint(field, layout, region, stride),
@@ -48,7 +47,9 @@ export function createBakeService() {
   async function bakeChunk(address: ChunkAddress): Promise<BakedChunk[]> {
     const { recipe, encoding } = order;
     const stride = strideOf(recipe.field, address.level);
-    const sources = keyFor(regionOf(recipe.field, address), stride, heightInputsOf(recipe, address));
+    const region = regionOf(recipe.field, address);
+    const near = recipeNear(recipe, region, stride);
+    const sources = keyFor(near, region, stride, heightInputsOf(near, address));
     const key = keyOf(sources, JSON.stringify(encoding.standIns));
     const { name, bytes, reused } = await folder.keep(`chunks/${nameOf(address)}.${key}`, 'glb', async () =>
       encodeChunk(await buildChunk(recipe, address), address.level, encoding),
@@ -61,9 +62,10 @@ export function createBakeService() {
   }
 
   async function bakeGroundPage(window: SampleWindow): Promise<string> {
-    const { field, layout } = order.recipe;
+    const { field } = order.recipe;
     const region = regionAround(field, window);
-    const key = keyFor(region, 1, grownBy(region, cliffReach(field, layout)));
+    const near = recipeNear(order.recipe, region, 1);
+    const key = keyFor(near, region, 1, grownBy(region, cliffReach(field, near.layout)));
     const { name } = await folder.keep(`ground/${window.column}-${window.row}.${key}`, 'bin', () => {
       const page = { heights: readWindow(field.heights, field.width, window), cliffs: cliffsIn(order.recipe, window) };
       return encodeGroundPage(page, order.encoding.exponent);

@@ -8,7 +8,7 @@ import { FILE_NAME } from './files.js';
 /** Raised whenever an older Scarp could not read what a newer one writes. */
 export const FORMAT_VERSION = 1;
 export const TILESET_FILE = 'tileset.json';
-const MAX_SIDE = 16_385;
+export const MAX_SIDE = 16_385;
 
 const finite = v.pipe(v.number(), v.finite());
 const positive = v.pipe(finite, v.gtValue(0));

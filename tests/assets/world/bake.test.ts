@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { validateBytes } from 'gltf-validator';
@@ -8,6 +8,7 @@ import { loadCliffStyle } from 'scarp/cliffs';
 import { encodePng } from 'scarp/formats';
 import { Raycaster, Vector3 } from 'three';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { writeWhole } from '../../../engine/io/write.node.js';
 import { CLI, run, scarp, scratchFolder } from '../../support/cli.js';
 import { serveFolder } from '../../support/file-server.mjs';
 import { openInPeer } from '../../support/tiles-peer.mjs';
@@ -179,17 +180,53 @@ test("a change to one region's style, or to part of a mask, rebuilds only the ch
   expect([painted[0] === west, painted[1] === restyled[1]]).toEqual([false, true]);
 });
 
+test("deepening one region's cliffs leaves far chunks alone, and gives the bytes of a fresh bake", async () => {
+  const [out, fresh] = [scratchFolder(), scratchFolder()];
+  const field = fieldOf(513, HEIGHT, 4, (x, z) => butte(x % 1900, z));
+  const region = { minX: 1900, minZ: 0, maxX: 2048, maxZ: 200 };
+  const bakeAt = async (depth, folder) => {
+    const [all, east] = await Promise.all([2, depth].map((depth) => loadCliffStyle({ method: 'stack', depth })));
+    const layout = [{ style: all }, { region, style: east }];
+    await bakeWorld(field, { out: folder, workers: 1, layout });
+    return readdirSync(join(folder, 'chunks')).filter((name) => /^(0-[01]|1-[0-3])-/.test(name));
+  };
+  const west = await bakeAt(2, out);
+  expect(west.length).toBeGreaterThan(4);
+  expect(await bakeAt(8, out)).toEqual(west);
+  await bakeAt(8, fresh);
+  expectSameFiles(filesOf(out), filesOf(fresh));
+});
+
+test('a finished bake removes the drafts that a killed one left', async () => {
+  const [out, elsewhere] = [scratchFolder(), scratchFolder()];
+  const seen = new Promise<string>((resolve) => {
+    const watcher = watch(elsewhere, (_, name) => name?.endsWith('.partial') && resolve(name));
+    onTestFinished(() => watcher.close());
+  });
+  await writeWhole(join(elsewhere, 'tileset.json'), '{}');
+  mkdirSync(join(out, 'chunks'));
+  for (const folder of ['', 'chunks']) writeFileSync(join(out, folder, await seen), 'half');
+  await bakeWorld(fieldOf(9, 9, 4, hills), { out, workers: 1 });
+  expect(Object.keys(filesOf(out)).filter((name) => name.endsWith('.partial'))).toEqual([]);
+});
+
+test('a map too wide to be opened is refused before anything is written', async () => {
+  const out = scratchFolder();
+  await expect(bakeWorld(fieldOf(16_386, 2, 1, hills), { out })).rejects.toThrow(/at most 16385 samples/);
+  expect(readdirSync(out)).toEqual([]);
+});
+
 test('killed part way, a bake leaves the previous world whole, and the next one resumes', async () => {
   const folder = copyOfWorld();
   const before = filesOf(folder);
   const flags = ['bake', join(home, 'map.asc'), '--out', folder, '--seed', '9', '--workers', '1'];
   const child = spawn(process.execPath, [CLI, ...flags], { stdio: 'ignore' });
-  const watch = setInterval(() => {
+  const poll = setInterval(() => {
     const names = readdirSync(join(folder, 'chunks')).filter((name) => name.endsWith('.glb'));
     if (names.length > first.built) child.kill('SIGKILL');
   }, 2);
   const signal = await new Promise((resolve) => child.on('exit', (_, name) => resolve(name)));
-  clearInterval(watch);
+  clearInterval(poll);
   expect(signal).toBe('SIGKILL');
   expectSameFiles(before, filesOf(folder));
   const { built, reused } = await bake(join(home, 'map.asc'), folder, '--seed', 9);

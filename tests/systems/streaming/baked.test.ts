@@ -116,6 +116,28 @@ test('retries back off while a server is down, and the chunk comes when it is ba
     expect(times[retry] - times[retry - 1]).toBeGreaterThan(10 * 2 ** (retry - 1));
 });
 
+test('a region that was given up on loads when it is awaited again and the server is back', async () => {
+  let down = true;
+  const server = await serveFolder(
+    folder,
+    (name, _, response) => down && name.startsWith('chunks/0-1-0.') && response.writeHead(503).end(),
+  );
+  onTestFinished(server.close);
+  const { app, world, streamed } = await streamedApp({ source: server.url }, FINEST);
+  const region = square(50, 50, 1);
+  await Promise.all([expect(streamed.whenLoaded(region)).rejects.toThrow(/503/), app.settle()]);
+  down = false;
+  await Promise.all([streamed.whenLoaded(region), app.settle()]);
+  expect(drawnHeights(world, 48.01, 48.02)).toEqual([expect.closeTo(hills(48, 48), 1)]);
+});
+
+test('waiting for a world that has already failed to open rejects with the cause', async () => {
+  const { app, streamed } = await streamedApp({ source: join(folder, 'nowhere') });
+  await expect(app.settle()).rejects.toThrow(/nowhere/);
+  const waits = [streamed.whenGroundReady(), streamed.whenLoaded(square(0, 0, 1))];
+  await Promise.all([...waits.map((wait) => expect(wait).rejects.toThrow(/nowhere/)), app.settle()]);
+});
+
 test("the server never has more requests than the budget, the ground's included", async () => {
   let [open, most] = [0, 0];
   const counting = (name, bytes, response) => {
