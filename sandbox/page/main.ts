@@ -71,14 +71,17 @@ async function start(): Promise<void> {
   await scene.setup(app);
   await load(app);
 
-  const hasCrowd = app.hasPlugin('streaming') && app.hasPlugin('navigation');
+  const hasCrowd = !scene.controls && app.hasPlugin('streaming') && app.hasPlugin('navigation');
   if (hasCrowd) takeOrders(app);
-  listControls({
-    ...(world.query(OrbitCamera).length > 0 ? ORBITING : FLYING),
-    ...(hasCrowd && { Click: 'send the agents' }),
-  });
+  listControls(
+    scene.controls ?? {
+      ...(world.query(OrbitCamera).length > 0 ? ORBITING : FLYING),
+      ...(hasCrowd && { Click: 'send the agents' }),
+    },
+  );
   showStatus(app);
-  showPanel(app);
+  showPanel(app, scene);
+  scene.overlay?.(app, element('overlay'));
   listScenes();
   markReadyWhenComplete(app);
   await app.run();

@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { type App, CliffPatch, DirectionalLight, lookAt, Transform, type World } from 'scarp';
 import { CLIFF_METHODS, CLIFF_STYLE_NAMES } from 'scarp/cliffs';
 import { QUALITIES, RenderSettings, VIEWS } from 'scarp/render';
+import type { Scene } from 'scarp/scenes';
 import { type FolderApi, Pane } from 'tweakpane';
 import { directionOf } from '../scenes/stagecraft.js';
 import { element } from './elements.js';
@@ -15,9 +16,10 @@ function among(names: readonly string[]): { options: Record<string, string> } {
 }
 
 /** Live controls for whatever the scene has. */
-export function showPanel(app: App): void {
+export function showPanel(app: App, { switches }: Scene): void {
   const { world } = app;
   const pane = new Pane({ container: element('panel'), title: 'Settings', expanded: innerWidth >= ROOMY_PIXELS });
+  if (switches) addSwitches(pane.addFolder({ title: 'Scene' }), switches);
   addPicture(pane.addFolder({ title: 'Picture' }), world);
   addTiers(pane.addFolder({ title: 'Reflection tiers' }), world);
   if (world.query(DirectionalLight).length > 0) addSun(pane.addFolder({ title: 'Sun' }), world);
@@ -25,6 +27,10 @@ export function showPanel(app: App): void {
   pane.addBinding(app, 'paused');
   // A control that kept the focus would swallow the keys that fly the camera.
   pane.element.addEventListener('change', ({ target }) => (target as HTMLElement).blur());
+}
+
+function addSwitches(folder: FolderApi, switches: Record<string, boolean>): void {
+  for (const name of Object.keys(switches)) folder.addBinding(switches, name);
 }
 
 function addPicture(folder: FolderApi, world: World): void {

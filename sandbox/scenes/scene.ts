@@ -15,4 +15,10 @@ export interface Scene {
   plugins(): Plugin[];
   /** Fills the world, and leaves an active camera in it. It may step frames while it loads. */
   setup(app: App): Promise<void>;
+  /** What each control does, listed on screen. A scene that has its own gets none of the page's tools. */
+  readonly controls?: Readonly<Record<string, string>>;
+  /** A live object that the scene's systems read. The panel shows a checkbox for each key. */
+  readonly switches?: Record<string, boolean>;
+  /** Called by the page alone, after `setup`, with an empty layer over the canvas that lets the pointer through. */
+  overlay?(app: App, root: HTMLElement): void;
 }
