@@ -7,6 +7,7 @@ export type { HeightField } from './assets/terrain/height-field.js';
 export { Camera, CameraCut, Viewport } from './components/camera.js';
 export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './components/camera-rigs.js';
 export { CliffPatch } from './components/cliff-patch.js';
+export { DebugLines, type DebugPen, type LineStyle } from './components/debug-lines.js';
 export { Ground, GroundChanged, GroundPart, SceneryChanged } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
 export { AreaLight, DirectionalLight, PointLight, SpotLight } from './components/lights.js';

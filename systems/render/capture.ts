@@ -34,15 +34,16 @@ export async function captureFrame(
   { linear = false }: { linear?: boolean } = {},
 ): Promise<Pixels | RadiancePixels> {
   await finishFrames(app);
-  const { gpu, latest } = app.world.resource(CurrentSession).renderer ?? {};
-  if (!(gpu && latest)) {
+  const { renderer } = app.world.resource(CurrentSession);
+  if (!renderer?.latest) {
     throw new ScarpError('bad-usage', 'No frame has been drawn. Spawn a Camera, and step the app before capturing.');
   }
-  const { frame, size } = latest;
+  const { gpu } = renderer;
+  const { frame, size } = renderer.latest;
   const format = linear ? 'rgba32float' : 'rgba8unorm';
   const texture = gpu.texture('captured frame', { ...size, format, usage: TEXTURE.attachment | TEXTURE.copySource });
   try {
-    await gpu.run(() => present(gpu, frame, texture, linear));
+    await gpu.run(() => (linear ? present(gpu, frame, texture, true) : renderer.show(frame, texture)));
     const bytes = await readTexture(gpu, texture);
     return linear ? { ...size, data: withoutAlpha(new Float32Array(bytes.buffer)) } : { ...size, data: bytes };
   } finally {

@@ -12,7 +12,7 @@ import { traceRays } from './passes/trace.js';
 import { NEEDS } from './scene/materials.js';
 import type { Scene } from './scene/scene.js';
 import { PRESETS, type RenderSettingsState, showsData } from './settings.js';
-import { type History, RADIANCE, type Stage, type Target, Targets } from './targets.js';
+import { DEPTH, type History, RADIANCE, type Stage, type Target, Targets } from './targets.js';
 import { type Lens, type Moment, View } from './view.js';
 
 const LAYER: Target = { ...RADIANCE, name: 'layer' };
@@ -47,7 +47,8 @@ export class Picture {
     const { settings } = illumination;
     this.#frames = continues ? this.#frames + 1 : 0;
     const jitter = settings.antialias ? jitterOf(this.#frames) : undefined;
-    const { stage, light } = this.#begin(lens, illumination, { time, frame: this.#frames, jitter, continues });
+    const moment = { time, frame: this.#frames, jitter, continues };
+    const { stage, light } = this.#begin(lens, illumination, moment, settings.tierSplit);
     const radiance = stage.targets.history(RADIANCE);
     const gathered = this.#gather(stage, settings, light, radiance);
     lightSurfaces(stage, radiance.current, { light, gathered });
@@ -67,10 +68,15 @@ export class Picture {
       contrast: settings.contrast,
       saturation: settings.saturation,
     };
-    return { radiance: shown, glow, grade, isData: showsData(settings.view) };
+    return { radiance: shown, depth: stage.targets.get(DEPTH), glow, grade, isData: showsData(settings.view) };
   }
 
-  #begin(lens: Lens, illumination: Illumination, moment: Moment): { stage: Stage; light: LightResources } {
+  #begin(
+    lens: Lens,
+    illumination: Illumination,
+    moment: Moment,
+    tierSplit = 0,
+  ): { stage: Stage; light: LightResources } {
     const { quality, fullResolutionRays } = illumination.settings;
     const rayStride = fullResolutionRays ? 1 : 2;
     let targets = this.#targets;
@@ -83,7 +89,7 @@ export class Picture {
     this.#view.aim(lens, moment);
     const stage = { gpu: this.#gpu, view: this.#view, targets };
     drawOpaque(stage, this.#scene, PRESETS[quality].detailPixels);
-    return { stage, light: this.#light.upload(this.#view, illumination) };
+    return { stage, light: this.#light.upload(this.#view, illumination, tierSplit) };
   }
 
   /** Screen-space reflections and occlusion, where a material in view has a use for them. */

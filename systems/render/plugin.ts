@@ -1,4 +1,5 @@
 import { Viewport } from '../../components/camera.js';
+import { RecordedLines } from '../../components/debug-lines.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { ScarpError } from '../../engine/errors.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
@@ -43,7 +44,15 @@ export function rendering({ canvas, size, maxPixelRatio = 2, driver, ...given }:
       const session = new Session(app, gpu, output, { driver });
       world.setResource(CurrentSession, session);
       app.onDispose(() => session.close());
-      app.addSystem('render', 'render', ({ time }) => session.draw(time));
+      const lines = world.resource(RecordedLines);
+      lines.recording = true;
+      app.addSystem('render', 'render', ({ time }) => {
+        try {
+          session.draw(time);
+        } finally {
+          lines.count = 0;
+        }
+      });
       app.addBarrier(() => session.throttle());
       app.addBackgroundWork('sky and probes', () => session.busy);
     },

@@ -1,4 +1,5 @@
 import { CameraCut } from '../../components/camera.js';
+import { RecordedLines } from '../../components/debug-lines.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { EventReader } from '../../engine/ecs/keys.js';
 import type { World } from '../../engine/ecs/world.js';
@@ -8,7 +9,8 @@ import { activeCamera, cameraLens, follows } from './camera.js';
 import { Lighting } from './lighting/lighting.js';
 import type { Illumination } from './lighting/picture-light.js';
 import { MAX_SIDE, type Output, type Size } from './output.js';
-import { type Frame, present } from './passes/present.js';
+import { LinePass } from './passes/lines.js';
+import { type Frame, present, type Screen } from './passes/present.js';
 import { Picture } from './picture.js';
 import { Scene } from './scene/scene.js';
 import { PRESETS, type RenderSettingsState, type ViewName } from './settings.js';
@@ -24,6 +26,7 @@ export class Renderer {
   readonly #lighting: Lighting;
   readonly #camera: Picture;
   readonly #probes: Picture;
+  readonly #lines: LinePass;
   readonly #cuts: EventReader<void>;
   /** What the previous frame showed, if it was drawn. */
   #shown: { camera: Entity; lens: Lens; view: ViewName } | undefined;
@@ -36,6 +39,7 @@ export class Renderer {
     this.#lighting = new Lighting(gpu, world, this.scene);
     this.#camera = new Picture(gpu, this.scene, 'camera');
     this.#probes = new Picture(gpu, this.scene, 'probe face');
+    this.#lines = new LinePass(gpu);
     this.#cuts = world.reader(CameraCut);
   }
 
@@ -55,6 +59,12 @@ export class Renderer {
     }
   }
 
+  /** Puts the latest frame on a screen, with its debug lines. */
+  show(frame: Frame, screen: Screen): void {
+    present(this.gpu, frame, screen);
+    this.#lines.draw(frame, screen);
+  }
+
   #draw(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
     const shown = this.#cuts.read().length > 0 ? undefined : this.#shown;
     this.#shown = undefined;
@@ -72,7 +82,8 @@ export class Renderer {
     if (settings.draw === 'probes') return;
 
     const frame = this.#camera.draw(lens, illumination, time, continues);
-    present(this.gpu, frame, output.screen(this.gpu, size));
+    this.#lines.upload(this.#world.resource(RecordedLines), lens);
+    this.show(frame, output.screen(this.gpu, size));
     this.latest = { frame, size: { ...size } };
     this.#shown = { camera, lens, view: settings.view };
   }

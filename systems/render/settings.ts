@@ -39,6 +39,8 @@ export interface RenderSettingsState {
   probes: boolean;
   /** The third tier. Off, the sky still gives diffuse light and the background. */
   sky: boolean;
+  /** In this share of the picture, from its left, only the sky reflects: a comparison with the tiers on the right. */
+  tierSplit: number;
   shadows: boolean;
   ambientOcclusion: boolean;
   /** Temporal anti-aliasing. */
@@ -71,6 +73,7 @@ export const DEFAULT_SETTINGS: Readonly<RenderSettingsState> = {
   fullResolutionRays: false,
   probes: true,
   sky: true,
+  tierSplit: 0,
   shadows: true,
   ambientOcclusion: true,
   antialias: true,
@@ -93,6 +96,7 @@ export const RenderSettings = defineResource<RenderSettingsState>('RenderSetting
 const CHOICES = { quality: QUALITIES, view: VIEWS, draw: ['all', 'probes', 'none'] } as const;
 const RANGES = {
   renderScale: [0.1, 2],
+  tierSplit: [0, 1],
   exposure: [1e-9, 1e9],
   contrast: [0.5, 3],
   saturation: [0, 2],

@@ -25,13 +25,13 @@ fn probeRadiance(probe: u32, position: vec3f, inBox: vec3f, direction: vec3f, ro
 
 // Each rank of volumes takes its share of what the ranks before it left, and the sky takes the rest. A volume's share
 // falls off only outside its box, so no sky shows inside any.
-fn surroundings(position: vec3f, direction: vec3f, roughness: f32, skyShare: f32) -> Surroundings {
-  if (lighting.probeCount == 0u) { return Surroundings(cubeRadiance(0.0, direction, roughness) * skyShare, 0.0); }
+fn surroundingsAmong(probes: u32, position: vec3f, direction: vec3f, roughness: f32, skyShare: f32) -> Surroundings {
+  if (probes == 0u) { return Surroundings(cubeRadiance(0.0, direction, roughness) * skyShare, 0.0); }
   var radiance = vec3f(0.0);
   var left = 1.0;
   var rank = vec4f(0.0);
   var cover = 0.0;
-  for (var probe = 0u; probe < lighting.probeCount && left > 0.0; probe++) {
+  for (var probe = 0u; probe < probes && left > 0.0; probe++) {
     let box = lighting.probeBoxes[probe];
     let inBox = (lighting.probeFrames[probe] * vec4f(position, 1.0)).xyz;
     let depth = smallest(box.xyz - abs(inBox));
@@ -50,6 +50,10 @@ fn surroundings(position: vec3f, direction: vec3f, roughness: f32, skyShare: f32
   }
   if (left > 0.0) { radiance += cubeRadiance(0.0, direction, roughness) * (left * skyShare); }
   return Surroundings(radiance, 1.0 - left);
+}
+
+fn surroundings(position: vec3f, direction: vec3f, roughness: f32, skyShare: f32) -> Surroundings {
+  return surroundingsAmong(lighting.probeCount, position, direction, roughness, skyShare);
 }
 
 // Occlusion hides more of a wide lobe than of a narrow one (after Lagarde and de Rousiers 2014).

@@ -39,6 +39,8 @@ export const LIGHTING = new Struct('Lighting', {
   /** The words in each of the clusters' masks. */
   maskWords: 'u32',
   skyReflects: 'f32',
+  /** Left of this many pixels, only the sky reflects. */
+  splitPixels: 'f32',
   /** The mip level of the environment that holds roughness 1, which is also the diffuse light. */
   roughestLevel: 'f32',
   exposure: 'f32',

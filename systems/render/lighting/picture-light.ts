@@ -47,7 +47,7 @@ export class PictureLight {
     this.#clusters = new Clusters(gpu);
   }
 
-  upload(view: View, illumination: Illumination): LightResources {
+  upload(view: View, illumination: Illumination, tierSplit: number): LightResources {
     const { settings, directionals, cascades, environment, shadowMaps, reflectance, background } = illumination;
     const { origin } = view.lens;
     const uniforms = this.#uniforms;
@@ -72,6 +72,7 @@ export class PictureLight {
       fogHeight: Math.min(settings.fogHeight, 1e30),
       fogTint: settings.fogTint,
       skyReflects: settings.sky,
+      splitPixels: tierSplit * view.lens.width,
       roughestLevel: environment.levels - 1,
       exposure: settings.exposure,
     });

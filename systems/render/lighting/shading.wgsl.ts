@@ -56,6 +56,8 @@ fn pointOf(texel: Texel, position: vec3f) -> Point {
   return point;
 }
 
+fn skyAlone(pixel: vec2f) -> bool { return pixel.x < lighting.splitPixels; }
+
 // A pixel is diffuse light, dynamic lights, and one reflection that the three tiers share. The lightmap's alpha is 1
 // where there is one.
 fn shade(texel: Texel, position: vec3f, pixel: vec2f, lightmap: vec4f, gathered: Gathered) -> Layers {
@@ -73,7 +75,8 @@ fn shade(texel: Texel, position: vec3f, pixel: vec2f, lightmap: vec4f, gathered:
   if (unanswered > 0.002) {
     // A rough lobe leans from the mirror direction towards the normal.
     let direction = normalize(mix(point.mirror, point.normal, point.alpha));
-    let found = surroundings(position, direction, texel.roughness, lighting.skyReflects);
+    let probes = select(lighting.probeCount, 0u, skyAlone(pixel));
+    let found = surroundingsAmong(probes, position, direction, texel.roughness, lighting.skyReflects);
     let open = specularOcclusion(occlusion, point.cosView, texel.roughness);
     layers.fallback = point.specularAlbedo * found.radiance * (unanswered * open);
     layers.probeShare = found.probeShare;

@@ -85,6 +85,7 @@ fn skyRadiance(direction: vec3f) -> vec3f {
   var layers: Layers;
   if (reflectsLight(words)) {
     found = upsample(pixel, texel, position, distance);
+    if (skyAlone(fragment.position.xy)) { found.reflection = vec4f(0.0); }
     layers = shade(texel, position, fragment.position.xy, vec4f(unpackRadiance(light.y), f32(light.y != 0u)), found);
   }
   let covered = found.reflection.a;

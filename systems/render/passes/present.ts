@@ -4,12 +4,13 @@ import { ScreenPass, type ScreenTarget } from '../../../engine/gpu/passes.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
 import type { RenderSettingsState } from '../settings.js';
-import { MATH_WGSL } from '../shaders/common.wgsl.js';
+import { MATH_WGSL, SRGB_WGSL } from '../shaders/common.wgsl.js';
 import { blank, linearSampler } from '../targets.js';
 
 /** A finished frame, before it is fitted to a display. */
 export interface Frame {
   readonly radiance: Texture;
+  readonly depth: Texture;
   readonly glow: GPUTextureView | undefined;
   readonly grade: Pick<RenderSettingsState, keyof typeof GRADE.places>;
   /** Whether it holds numbers to be shown as they are. */
@@ -21,7 +22,7 @@ const GRADE = new Struct('Grade', { exposure: 'f32', bloom: 'f32', contrast: 'f3
 const PRESENT = new ScreenPass({
   name: 'tone map',
   slots: { grade: slot.uniform(GRADE), radiance: slot.texture(), glow: slot.texture(), bilinear: slot.sampler() },
-  wgsl: /* wgsl */ `${MATH_WGSL}
+  wgsl: /* wgsl */ `${MATH_WGSL}${SRGB_WGSL}
 override GRADED: bool;
 override GLOWS: bool;
 override SCALED: bool;
@@ -34,10 +35,6 @@ fn filmic(exposed: vec3f) -> vec3f {
   let mixed = mix(vec3f(dot(exposed, vec3f(0.25, 0.6, 0.15))), exposed, grade.saturation * (1.0 - CROSSTALK));
   let response = MIDDLE_GREY * pow(clamp(mixed / MIDDLE_GREY, vec3f(1e-9), vec3f(1e5)), vec3f(grade.contrast));
   return response * inverseSqrt(1.0 + response * (0.25 + response));
-}
-
-fn toSrgb(linear: vec3f) -> vec3f {
-  return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear < vec3f(0.0031308));
 }
 
 @fragment fn main(pixel: Pixel) -> @location(0) vec4f {

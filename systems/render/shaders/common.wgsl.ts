@@ -49,6 +49,13 @@ fn frameAround(normal: vec3f) -> mat3x3f {
 }
 `;
 
+/** Encodes a colour for the screen. */
+export const SRGB_WGSL = /* wgsl */ `
+fn toSrgb(linear: vec3f) -> vec3f {
+  return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear < vec3f(0.0031308));
+}
+`;
+
 /** Needs the uniform `view`. A distance is measured along the line of sight. */
 export const VIEW_WGSL = /* wgsl */ `
 fn distanceAt(depth: f32) -> f32 {

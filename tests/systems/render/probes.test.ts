@@ -201,3 +201,18 @@ test.each([
   for (const metres of [-4.5, 4.5]) expectColor(picture.at(along(metres)), GREEN);
   expectColor(picture.at(along(5.5)), BLUE);
 });
+
+test.each(['screenSpace', 'probes'])(
+  'left of a tier split only the sky reflects, and right of it %s too',
+  async (tier) => {
+    Object.assign(studio.settings, { screenSpace: false, probes: false, [tier]: true, tierSplit: 0.25 });
+    studio.look([0, 2, 6], [0, 1, 0]);
+    studio.floor(silver());
+    studio.box([0, 4, -3.5], [30, 8, 1], glowing(RED));
+    volume([0, 4, 2], { size: [30, 8, 10] });
+    const picture = await studio.shoot(4);
+    const [, row] = picture.pixelOf([0, 0, -1]);
+    for (const column of [10, 39]) expectColor(picture.pixel(column, row), SKY);
+    for (const column of [41, 120]) expectColor(picture.pixel(column, row), RED, 0.1);
+  },
+);
