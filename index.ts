@@ -62,5 +62,6 @@ export { without } from './engine/ecs/query.js';
 export { World } from './engine/ecs/world.js';
 export { ScarpError, type ScarpErrorCode } from './engine/errors.js';
 export { seededRandom } from './engine/math/hash.js';
+export type { Ray, RayHit } from './engine/math/ray.js';
 export type { Region, Vec2, Vec3, Vec4 } from './engine/math/types.js';
 export { type AppOptions, createApp } from './systems/create-app.js';

@@ -6,6 +6,7 @@ import { defineResource } from '../engine/ecs/keys.js';
  */
 export type Binding = string | readonly [control: string, scale: number];
 
+/** Named actions, and the controls that they are bound to. */
 export interface InputState {
   /** Where the pointer is: 0, 0 is the picture's top left, and 1, 1 its bottom right. Tests may set it. */
   readonly pointer: { x: number; y: number };
@@ -24,4 +25,5 @@ export interface InputState {
   releaseAll(): void;
 }
 
+/** The player's actions in this frame. */
 export const Input = defineResource<InputState>('Input', { providedBy: 'the input() plugin' });

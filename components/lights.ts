@@ -22,6 +22,7 @@ export const DirectionalLight = defineComponent(
   { requires: [Transform] },
 );
 
+/** A light that shines every way from its entity's position. */
 export const PointLight = defineComponent(
   'PointLight',
   {

@@ -67,6 +67,7 @@ export const NavObstacle = defineComponent(
 /** An agent's trip has ended: at its target or, if `partial`, as near to it as `allowPartial` could take it. */
 export const NavArrived = defineEvent<{ readonly agent: EntityHandle; readonly partial: boolean }>('NavArrived');
 
+/** Why an agent has no path. */
 export type NavFailure = 'unreachable' | 'blocked-start' | 'blocked-goal';
 
 /** An agent has no path to its target, and stands still. */
@@ -101,4 +102,5 @@ export interface NavigationQueries {
   pathOf(agent: number | EntityHandle): Vec3[];
 }
 
+/** Answers questions about where agents can walk. */
 export const Navigation = defineResource<NavigationQueries>('Navigation', { providedBy: 'the navigation() plugin' });

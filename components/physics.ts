@@ -107,6 +107,7 @@ export const CharacterController = defineComponent(
   { requires: [Transform] },
 );
 
+/** Two things that touch. */
 export interface Collision {
   /** The entity with the `Collider` or the `CharacterController`. */
   readonly a: EntityHandle;
@@ -114,23 +115,28 @@ export interface Collision {
   readonly b: EntityHandle | null;
 }
 
+/** A trigger, and what entered or left it. */
 export interface TriggerCrossing {
   readonly trigger: EntityHandle;
   readonly other: EntityHandle;
 }
 
+/** Two things began to touch. */
 export const CollisionStarted = defineEvent<Collision>('CollisionStarted');
 /** It also follows a despawn, so a handle may no longer be alive. */
 export const CollisionEnded = defineEvent<Collision>('CollisionEnded');
+/** Something began to overlap a trigger. */
 export const TriggerEntered = defineEvent<TriggerCrossing>('TriggerEntered');
 /** It also follows a despawn, so a handle may no longer be alive. */
 export const TriggerExited = defineEvent<TriggerCrossing>('TriggerExited');
 
+/** Where a ray met a collider or the ground. */
 export interface PhysicsHit extends RayHit {
   /** Null for the ground. */
   readonly entity: EntityHandle | null;
 }
 
+/** What a physics ray may hit. */
 export interface RaycastOptions {
   /** An entity to pass through, such as the one that is looking. For a body, that is all of its colliders. */
   readonly ignore?: EntityRef;
@@ -140,6 +146,7 @@ export interface RaycastOptions {
   readonly triggers?: boolean;
 }
 
+/** What the `Physics` resource holds. */
 export interface PhysicsWorld {
   /** Metres a second squared. Characters take only its y. */
   gravity: Vec3;
@@ -149,4 +156,5 @@ export interface PhysicsWorld {
   applyImpulse(body: EntityRef, impulse: Vec3, point?: Vec3): void;
 }
 
+/** Gravity, ray casts and impulses. */
 export const Physics = defineResource<PhysicsWorld>('Physics', { providedBy: 'the physics() plugin' });

@@ -15,6 +15,7 @@ export interface CliffMask {
   readonly values: Uint8Array;
 }
 
+/** What `cliffMask` takes. */
 export interface CliffMaskOptions {
   readonly layout: CliffLayout;
   /** The samples on its edges are included. Default: the whole field. */

@@ -16,23 +16,27 @@ import { CLIFF_EDGE, pickFaces } from './patches/pick.js';
 import { fieldSurface, meshSurface, reseatRocks, type StackOptions, stackRocks } from './stack/index.js';
 import { type CliffStyle, rockSetOf, type Stacking } from './style/style.js';
 
+/** The part of a dressing that has one material. */
 export interface CliffMesh {
   /** An index into the `meshes` of `cliffMaterials`. */
   readonly material: number;
   readonly mesh: MeshData;
 }
 
+/** The cliff meshes and rocks for a surface. */
 export interface Dressing {
   readonly meshes: readonly CliffMesh[];
   /** In the layout of `INSTANCE`. Their shapes are those of `cliffRocks`. */
   readonly rocks: Float32Array;
 }
 
+/** The dressing of one area of a layout. */
 export interface CliffDressing extends Dressing {
   /** The index in the layout of the area whose style this is. */
   readonly area: number;
 }
 
+/** Which part of a terrain to dress, with what, and how finely. */
 export interface DressOptions {
   readonly layout: CliffLayout;
   /** It owns the cells whose centres it holds. Default: the whole field. */

@@ -9,7 +9,7 @@ export {
 } from './dress.js';
 export { type CliffExport, type ExportOptions, exportCliffs } from './export/export.js';
 export { fitCliffSizes } from './export/fit-sizes.js';
-export { type CliffArea, type CliffLayout, cliffFingerprint, cliffReach } from './layout.js';
+export type { CliffArea, CliffLayout } from './layout.js';
 export { type CliffStyleOptions, loadCliffStyle } from './style/load.js';
 export { type CliffMaterials, cliffMaterials } from './style/materials.js';
 export { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffStyleName, type CliffStyleSpec } from './style/schema.js';

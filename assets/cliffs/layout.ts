@@ -6,6 +6,7 @@ import { stackReach } from './stack/index.js';
 import { fingerprintOf } from './style/fingerprint.js';
 import type { CliffStyle } from './style/style.js';
 
+/** A style, and the ground that has it. */
 export interface CliffArea {
   /** Default: everywhere. */
   readonly region?: Region;

@@ -1,5 +1,6 @@
 // Sorting files by name needs none of the decoders, so this module imports nothing.
 
+/** What Scarp takes a file for, by its extension. */
 export type FileKind = 'heightmap' | 'model' | 'sky';
 
 const FORMATS = {

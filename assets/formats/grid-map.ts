@@ -9,6 +9,7 @@ const BLOCKED_SYMBOLS = '@OTW';
 /** A scenario's line ends in these numbers. Its map's name comes before them, and may hold spaces. */
 const SCENARIO_NUMBERS = 7;
 
+/** The cells of a Moving AI map, as a `NavGrid` takes them. */
 export interface GridMap {
   readonly width: number;
   readonly height: number;
@@ -16,6 +17,7 @@ export interface GridMap {
   readonly cells: Uint8Array;
 }
 
+/** One line of a Moving AI scenario. */
 export interface ScenarioQuery {
   readonly start: Vec2;
   readonly goal: Vec2;

@@ -50,6 +50,7 @@ export interface SkyReport {
   readonly max: number;
 }
 
+/** What `inspectFile` found. `kind` says which it is. */
 export type FileReport = HeightmapReport | ModelReport | SkyReport;
 
 /** Reads a heightmap, a model or a sky in full, and says what it holds. */

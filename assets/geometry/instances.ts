@@ -15,6 +15,7 @@ export const INSTANCE = {
   stride: 14,
 } as const;
 
+/** One level of detail of an instanced shape. */
 export interface ShapeLevel {
   readonly mesh: MeshData;
   /** How far this level strays from the full shape, in the shape's own units. */

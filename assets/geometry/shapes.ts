@@ -43,6 +43,7 @@ interface Ring {
   readonly latitude: number;
 }
 
+/** A box centred on the origin, with hard edges. */
 export function boxMesh({ size = [1, 1, 1] }: { readonly size?: Vec3 } = {}): MeshData {
   checkLengths("A box's size", size);
   return facesOfBox(Object.values(FACES), size);
@@ -54,11 +55,13 @@ export function planeMesh({ size = [1, 1] }: { readonly size?: Vec2 } = {}): Mes
   return facesOfBox([FACES.top], [size[0], 0, size[1]]);
 }
 
+/** A sphere centred on the origin, with its poles on the Y axis. */
 export function sphereMesh({ radius = 0.5, segments = 32 }: SphereOptions = {}): MeshData {
   checkLengths("A sphere's radius", [radius]);
   return capsuleMesh({ radius, segments, height: 2 * radius });
 }
 
+/** An upright capsule centred on the origin. Its height includes the caps. */
 export function capsuleMesh({ radius = 0.5, height = 2, segments = 32 }: CylinderOptions = {}): MeshData {
   checkLengths("A capsule's radius and height", [radius, height]);
   checkSegments(segments);
@@ -73,6 +76,7 @@ export function capsuleMesh({ radius = 0.5, height = 2, segments = 32 }: Cylinde
   return revolve([...dome(90, height / 2 - radius), ...dome(0, radius - height / 2)], segments);
 }
 
+/** An upright, closed cylinder centred on the origin. */
 export function cylinderMesh({ radius = 0.5, height = 1, segments = 32 }: CylinderOptions = {}): MeshData {
   checkLengths("A cylinder's radius and height", [radius, height]);
   checkSegments(segments);

@@ -17,6 +17,7 @@ import {
 import { rockSurfaceWgsl } from './shaders/rock-surface.wgsl.js';
 import { terrainSurfaceWgsl } from './shaders/terrain-surface.wgsl.js';
 
+/** How wet a material is, from rain and from standing water. */
 export interface WetOptions {
   /** From 0, dry, through damp level ground with puddles at about 0.5, to 1, where every face is wet. Default: 0. */
   readonly wetness?: number;
@@ -24,6 +25,7 @@ export interface WetOptions {
   readonly waterLevel?: number;
 }
 
+/** An artist's images, in place of the generated ones. */
 export interface TerrainTextures {
   /** For steep faces. */
   readonly rock?: SurfaceTexture;
@@ -31,6 +33,7 @@ export interface TerrainTextures {
   readonly ground?: SurfaceTexture;
 }
 
+/** What `terrainMaterial` takes. */
 export interface TerrainMaterialOptions extends WetOptions {
   /** Default: canyon. */
   readonly palette?: PaletteName | TerrainPalette;
@@ -41,6 +44,7 @@ export interface TerrainMaterialOptions extends WetOptions {
   readonly textures?: TerrainTextures;
 }
 
+/** What `rockMaterial` takes. */
 export interface RockMaterialOptions extends WetOptions {
   /** Default: sandstone. */
   readonly kind?: RockKind;

@@ -12,7 +12,10 @@ export interface RockLook {
   readonly image: () => Pixels;
 }
 
-export const ROCKS = {
+/** A built-in look of rock. */
+export type RockKind = 'sandstone' | 'granite' | 'basalt';
+
+export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
   sandstone: {
     beds: [
       [0.22, 0.075, 0.042],
@@ -40,9 +43,7 @@ export const ROCKS = {
     stain: [1.25, 0.95, 0.7],
     image: kept(() => paintRock({ blocks: [24, 2], chips: [24, 14], bedding: 0.12 })),
   },
-} as const satisfies Record<string, RockLook>;
-
-export type RockKind = keyof typeof ROCKS;
+};
 
 /** The colours of a landscape, all linear, and where each belongs. */
 export interface TerrainPalette {
@@ -63,7 +64,11 @@ export interface TerrainPalette {
   readonly heightRange: Vec2;
 }
 
-export const PALETTES = {
+/** The name of a built-in palette. */
+export type PaletteName = 'canyon' | 'alpine';
+
+/** The built-in palettes. Spread one to change a part of it. */
+export const PALETTES: Readonly<Record<PaletteName, TerrainPalette>> = {
   canyon: {
     rock: 'sandstone',
     soil: [0.4, 0.245, 0.135],
@@ -90,9 +95,7 @@ export const PALETTES = {
     shrubs: [0.018, 0.04, 0.016],
     heightRange: [1000, 2800],
   },
-} as const satisfies Record<string, TerrainPalette>;
-
-export type PaletteName = keyof typeof PALETTES;
+};
 
 export function lookUp<Value>(table: Readonly<Record<string, Value>>, name: string, what: string): Value {
   if (Object.hasOwn(table, name)) return table[name];

@@ -6,6 +6,7 @@ import { rippleImage, soilImage } from './images/ground-images.js';
 import { WATER_SURFACE_WGSL } from './shaders/water-surface.wgsl.js';
 import { DEEP_WATER_COLOR, GENTLE_RIPPLES } from './water-defaults.js';
 
+/** What `waterMaterial` takes. */
 export interface WaterMaterialOptions {
   /** The linear colour of deep water. */
   readonly color?: Vec3;

@@ -16,6 +16,7 @@ export interface HeightField {
   readonly heightStep?: number;
 }
 
+/** The ground that a field covers, in metres. */
 export function extentOf({ width, height, cellSize }: HeightField): Region {
   return { minX: 0, minZ: 0, maxX: (width - 1) * cellSize[0], maxZ: (height - 1) * cellSize[1] };
 }

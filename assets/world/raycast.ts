@@ -6,6 +6,7 @@ import type { MeshData } from '../geometry/mesh.js';
 import { type Box, boxOfTriangles, radiusOf } from './bounds.js';
 import type { Chunk, LoadedContent } from './chunk.js';
 
+/** Where a ray met terrain, a cliff or a rock. */
 export interface GroundHit extends RayHit {
   readonly surface: 'terrain' | 'cliff' | 'rock';
 }

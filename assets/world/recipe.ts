@@ -1,6 +1,6 @@
 // What chunks are built from, and which part of it each one depends on.
 import type { Region } from '../../engine/math/types.js';
-import { type CliffLayout, cliffReach } from '../cliffs/index.js';
+import { type CliffLayout, cliffReach } from '../cliffs/layout.js';
 import { methodFor } from '../cliffs/methods.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { EVERYWHERE, grownBy, overlaps } from '../terrain/regions.js';

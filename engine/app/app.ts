@@ -5,6 +5,7 @@ import { Profiler } from '../profile/profiler.js';
 import { Clock, type ClockOptions } from './clock.js';
 import { Schedule, type Stage, type System, type SystemOrder } from './schedule.js';
 
+/** A feature that adds its systems and resources to an app. */
 export interface Plugin {
   readonly name: string;
   /** Names of plugins that must have been added first. */

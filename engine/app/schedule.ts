@@ -6,6 +6,7 @@ import { ScarpError } from '../errors.js';
  * `late` is for what follows the frame's movement, such as cameras and streaming.
  */
 export const STAGES = ['input', 'fixed', 'update', 'late', 'transform', 'render'] as const;
+/** A part of the frame, in which systems run. */
 export type Stage = (typeof STAGES)[number];
 
 /** What a system is given. The object is reused, so copy what must outlive the call. */
@@ -25,6 +26,7 @@ export interface SystemContext {
   readonly tick: number;
 }
 
+/** A function that runs once in each frame, or in each step of the `fixed` stage. */
 export type System = (context: SystemContext) => void;
 
 /** Names of systems in the same stage. Where nothing is said, systems run in the order that they were added. */

@@ -1,6 +1,7 @@
 import { ScarpError } from '../errors.js';
 import type { Field } from './field.js';
 
+/** A component's fields, by name. */
 export type Schema = Readonly<Record<string, Field>>;
 
 /** What may be given for a component. Fields left out keep their defaults. */
@@ -23,6 +24,7 @@ export interface ComponentInit {
   readonly values: Readonly<Record<string, unknown>>;
 }
 
+/** A kind of component. Call it with values to get what `spawn` and `add` take. */
 export interface Component<S extends Schema = Schema> extends ComponentType<S> {
   (values?: Inputs<S>): ComponentInit;
 }
@@ -32,6 +34,7 @@ export interface ComponentOptions {
   readonly requires?: readonly ComponentType[];
 }
 
+/** Makes a kind of component from its fields. It holds no data: each world has its own columns. */
 export function defineComponent<S extends Schema>(
   name: string,
   schema: S,

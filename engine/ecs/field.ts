@@ -21,8 +21,15 @@ export interface Range {
 
 type NumberColumn = Float64Array | Float32Array | Int32Array | Uint8Array;
 type ColumnType<Column> = new (length: number) => Column;
-/** A tuple, or one of gl-matrix's arrays. */
-type VectorInput<Tuple> = Tuple | Float32Array | Float64Array | ArrayLike<number>;
+
+// These names are what an editor shows for a component, in place of each field's three type arguments.
+export type NumberField = Field<number, Float64Array>;
+export type IntegerField = Field<number, Int32Array>;
+export type BooleanField = Field<boolean, Uint8Array>;
+/** Written as a tuple, or as one of gl-matrix's arrays. */
+export type VectorField<Tuple> = Field<Tuple, Float64Array, Tuple | ArrayLike<number>>;
+export type ObjectField<Value> = Field<Value, Value[]>;
+export type EntityField = Field<EntityHandle | null, (EntityHandle | null)[], EntityRef | null>;
 
 function growTyped<Column extends NumberColumn>(Type: ColumnType<Column>, width: number): Field<0, Column>['grow'] {
   return (column, capacity) => {
@@ -57,7 +64,7 @@ function scalar<Column extends NumberColumn>(
   };
 }
 
-function vector<Tuple extends readonly number[]>(initial: Tuple): Field<Tuple, Float64Array, VectorInput<Tuple>> {
+function vector<Tuple extends readonly number[]>(initial: Tuple): VectorField<Tuple> {
   const width = initial.length;
   const toTuple = (values: ArrayLike<number>): Tuple => Array.from(values) as readonly number[] as Tuple;
   return {
@@ -74,7 +81,7 @@ function vector<Tuple extends readonly number[]>(initial: Tuple): Field<Tuple, F
   };
 }
 
-function object<Value>(initial: Value): Field<Value, Value[]> {
+function object<Value>(initial: Value): ObjectField<Value> {
   return {
     initial,
     expects: 'given',
@@ -94,10 +101,10 @@ function object<Value>(initial: Value): Field<Value, Value[]> {
 /** The kinds of field that a component's schema is made of. Each takes its default first. */
 export const field = {
   /** Stored in a Float64Array. */
-  number: (initial = 0, range: Range = {}): Field<number, Float64Array> => scalar(Float64Array, initial, range),
+  number: (initial = 0, range: Range = {}): NumberField => scalar(Float64Array, initial, range),
 
   /** Stored in an Int32Array. */
-  integer(initial = 0, range: Range = {}): Field<number, Int32Array> {
+  integer(initial = 0, range: Range = {}): IntegerField {
     const base = scalar(Int32Array, initial, range);
     return {
       ...base,
@@ -107,7 +114,7 @@ export const field = {
   },
 
   /** Stored as 0 or 1 in a Uint8Array. */
-  boolean: (initial = false): Field<boolean, Uint8Array> => ({
+  boolean: (initial = false): BooleanField => ({
     initial,
     expects: 'true or false',
     accepts: (value) => typeof value === 'boolean',
@@ -120,14 +127,14 @@ export const field = {
   }),
 
   /** Stored in a Float64Array, at `2 * entity`. */
-  vec2: (initial: Vec2 = [0, 0]): Field<Vec2, Float64Array, VectorInput<Vec2>> => vector(initial),
+  vec2: (initial: Vec2 = [0, 0]): VectorField<Vec2> => vector(initial),
   /** Stored in a Float64Array, at `3 * entity`. */
-  vec3: (initial: Vec3 = [0, 0, 0]): Field<Vec3, Float64Array, VectorInput<Vec3>> => vector(initial),
+  vec3: (initial: Vec3 = [0, 0, 0]): VectorField<Vec3> => vector(initial),
   /** Stored in a Float64Array, at `4 * entity`. */
-  vec4: (initial: Vec4 = [0, 0, 0, 0]): Field<Vec4, Float64Array, VectorInput<Vec4>> => vector(initial),
+  vec4: (initial: Vec4 = [0, 0, 0, 0]): VectorField<Vec4> => vector(initial),
 
   /** One of a list of names; the first is the default. */
-  choice: <const Name extends string>(names: readonly [Name, ...Name[]]): Field<Name, Name[]> => ({
+  choice: <const Name extends string>(names: readonly [Name, ...Name[]]): ObjectField<Name> => ({
     ...object<Name>(names[0]),
     expects: `one of ${names.join(', ')}`,
     accepts: (value) => names.includes(value as Name),
@@ -137,7 +144,7 @@ export const field = {
   object,
 
   /** A reference to another entity, or null. It is stored as a handle. */
-  entity: (): Field<EntityHandle | null, (EntityHandle | null)[], EntityRef | null> => ({
+  entity: (): EntityField => ({
     ...object<EntityHandle | null>(null),
     expects: 'an entity, a handle or null',
     accepts: (value) => value === null || typeof value === 'number' || (typeof value === 'object' && 'alive' in value),

@@ -7,4 +7,5 @@ export interface EntityHandle {
   readonly alive: boolean;
 }
 
+/** An entity, by its id or by a handle. */
 export type EntityRef = Entity | EntityHandle;

@@ -18,6 +18,7 @@ export interface EventType<Payload> {
   readonly payload?: Payload;
 }
 
+/** Makes a kind of event, for `world.emit`, `world.on` and `world.reader`. */
 export function defineEvent<Payload = void>(name: string): EventType<Payload> {
   return { name };
 }

@@ -1,6 +1,7 @@
 import { ScarpError } from '../errors.js';
 import type { Vec3 } from './types.js';
 
+/** A half-line, or a segment if it has a `maxDistance`. */
 export interface Ray {
   readonly origin: Vec3;
   readonly direction: Vec3;
@@ -8,6 +9,7 @@ export interface Ray {
   readonly maxDistance?: number;
 }
 
+/** Where a ray first met a surface. */
 export interface RayHit {
   readonly point: Vec3;
   /** The unit normal of the triangle's outer side. */

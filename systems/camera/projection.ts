@@ -3,6 +3,7 @@ import { Camera, Viewport } from '../../components/camera.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
+import type { Ray } from '../../engine/math/ray.js';
 import { RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
 
@@ -10,12 +11,6 @@ import type { Vec3 } from '../../engine/math/types.js';
 export interface ScreenPoint {
   readonly x: number;
   readonly y: number;
-}
-
-export interface Ray {
-  readonly origin: Vec3;
-  /** Of unit length. */
-  readonly direction: Vec3;
 }
 
 /** The width and height that a camera sees: at 1 m if it is a perspective one, and at any depth otherwise. */

@@ -5,6 +5,7 @@ import { gamepadPoller } from './gamepad.js';
 import { listenToKeyboard } from './keyboard.js';
 import { listenToPointer } from './pointer.js';
 
+/** What the `input` plugin takes. */
 export interface InputOptions {
   /** Where the pointer is read, usually the canvas. Without one no device is read, and input can only be scripted. */
   readonly element?: HTMLElement;

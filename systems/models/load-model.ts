@@ -3,6 +3,7 @@ import { decodeTexture } from '#platform/systems/models/decode-texture';
 import type { Model } from '../../assets/formats/models/model.js';
 import { type ModelOptions, readModel } from '../../assets/formats/models/read-model.js';
 
+/** What `loadModel` takes. */
 export interface LoadModelOptions extends ModelOptions {
   /** Reads the file again, as after an edit. Entities that were spawned earlier keep the old model. */
   readonly reload?: boolean;

@@ -19,6 +19,7 @@ import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 
+/** Where a copy of a model stands. */
 export interface SpawnModelOptions extends Partial<Pose> {
   readonly parent?: EntityRef;
   /** Whether the file's first camera is active. Its others never are. Default: true. */

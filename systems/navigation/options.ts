@@ -3,6 +3,7 @@ import type { Vec2 } from '../../engine/math/types.js';
 import { NavGrid } from './grid/nav-grid.js';
 import type { PathfinderOptions } from './search/pathfinder.js';
 
+/** What the `navigation` plugin takes. */
 export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableBytes'> {
   /** The game's own cells, in place of those from the `Ground`. Edits to the grid are followed. */
   readonly grid?: NavGrid;

@@ -5,6 +5,7 @@ import type { Vec3 } from '../../engine/math/types.js';
 import { Simulation } from './simulation.js';
 import { loadRapier, Space } from './space.js';
 
+/** What the `physics` plugin takes. */
 export interface PhysicsOptions {
   /** Metres a second squared. Default: [0, -9.81, 0]. */
   readonly gravity?: Vec3;

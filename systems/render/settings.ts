@@ -2,7 +2,9 @@ import { defineResource } from '../../engine/ecs/keys.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 
+/** The presets, cheapest first. */
 export const QUALITIES = ['low', 'medium', 'high'] as const;
+/** The name of a preset. */
 export type Quality = (typeof QUALITIES)[number];
 
 /** The finished picture, then layers of its light, then data. */
@@ -19,6 +21,7 @@ export const VIEWS = [
   'roughness',
   'depth',
 ] as const;
+/** The final picture, or one of its layers alone. */
 export type ViewName = (typeof VIEWS)[number];
 
 /** Whether a view shows numbers rather than light, so that exposure and the tone map leave it alone. */
@@ -26,6 +29,7 @@ export function showsData(view: ViewName): boolean {
   return VIEWS.indexOf(view) >= VIEWS.indexOf('coverage');
 }
 
+/** What the `RenderSettings` resource holds. */
 export interface RenderSettingsState {
   quality: Quality;
   /** The scene is shaded at this multiple of the picture's size, from 0.1 to 2. Time goes with its square. */

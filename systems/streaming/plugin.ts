@@ -3,6 +3,7 @@ import type { Plugin } from '../../engine/app/app.js';
 import { type StreamingSettings, settingsFrom } from './settings.js';
 import { Streamer, Streaming } from './streamer.js';
 
+/** What the `streaming` plugin takes. */
 export interface StreamingOptions extends Partial<StreamingSettings> {
   /** The threads that build or decode chunks. Default: one for each core but the main thread's, up to four. */
   readonly workers?: number;

@@ -17,6 +17,7 @@ import { sameHeights } from './terrain-source.js';
 import { Viewpoint } from './viewpoint.js';
 import { Waits } from './waits.js';
 
+/** How far loading has come. */
 export interface StreamingProgress {
   /** The chunks that the view needs, within the budget. */
   readonly wanted: number;
@@ -48,6 +49,7 @@ export interface StreamedWorld {
   whenLoaded(region: Region): Promise<void>;
 }
 
+/** The streamed world: its queries, edits, progress and budgets. */
 export const Streaming = defineResource<StreamedWorld>('Streaming', { providedBy: 'the streaming() plugin' });
 
 const COUNTERS = ['chunksLoaded', 'cliffTriangles', 'rockInstances', 'residentBytes'] as const;

@@ -12,10 +12,12 @@ import { fieldTriangles } from '../patches/field-ground.js';
 import type { CliffStyle } from '../style/style.js';
 import type { SurfacePart } from './write-glb.js';
 
+/** What `exportCliffs` reports to. */
 export interface ExportOptions {
   readonly onProgress?: (done: number, total: number) => void;
 }
 
+/** A glb file, with counts of what it holds. */
 export interface CliffExport {
   readonly glb: Uint8Array;
   /** Of the mesh method. */

@@ -11,6 +11,7 @@ import type { CliffStyle, Relief, Stacking } from './style.js';
 const PIXELS_IN_EDGE = 2;
 const MAP_PIXELS = 256;
 
+/** What `loadCliffStyle` reports to. */
 export interface CliffStyleOptions {
   /** Hears of each thing that was left out of the art, and of art that was given but that the method does not use. */
   readonly onWarning?: (message: string) => void;

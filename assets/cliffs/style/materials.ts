@@ -2,6 +2,7 @@ import type { Material } from '../../geometry/material.js';
 import { type RockMaterialOptions, rockMaterial } from '../../materials/index.js';
 import { type CliffStyle, cliffRocks } from './style.js';
 
+/** The materials that a dressing names by index. */
 export interface CliffMaterials {
   /** By a cliff mesh's `material`. */
   readonly meshes: readonly Material[];

@@ -3,7 +3,9 @@ import { ScarpError } from '../../../engine/errors.js';
 import { STACK_STYLES, type StackStyle, stackStyleSchema } from '../stack/index.js';
 import { between, oneOf } from './fields.js';
 
+/** The built-in styles. */
 export const CLIFF_STYLE_NAMES = ['sandstone', 'granite', 'basalt'] as const;
+/** The name of a built-in style. */
 export type CliffStyleName = (typeof CLIFF_STYLE_NAMES)[number];
 
 export const DEFAULT_STYLE: CliffStyleName = 'sandstone';
@@ -11,6 +13,7 @@ export const DEFAULT_STYLE: CliffStyleName = 'sandstone';
 export const MESH_METHODS = ['tile', 'strata', 'displace'] as const;
 export type MeshMethod = (typeof MESH_METHODS)[number];
 
+/** Every value of a style's `method`. */
 export const CLIFF_METHODS = [
   ...MESH_METHODS,
   'stack',

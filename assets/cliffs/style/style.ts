@@ -45,12 +45,15 @@ export interface CliffStyle {
   readonly tileSize: number;
   readonly seed: number;
   readonly material: CliffStyleName;
+  /** @internal */
   readonly relief?: Relief;
+  /** @internal */
   readonly stacking?: Stacking;
+  /** @internal */
   readonly masks: CliffMasks;
-  /** Changes whenever the settings, the art or the masks do, wherever their files lie. */
+  /** @internal Changes whenever the settings, the art or the masks do, wherever their files lie. */
   readonly fingerprint: string;
-  /** The same without the masks. */
+  /** @internal The same without the masks. */
   readonly artFingerprint: string;
 }
 
@@ -59,6 +62,6 @@ export function rockSetOf({ rocks, style }: Stacking): RockSet {
 }
 
 /** The shapes that a style's rock instances name by index. */
-export function cliffRocks({ stacking }: CliffStyle): readonly InstanceShape[] {
-  return stacking ? rockSetOf(stacking).shapes : [];
+export function cliffRocks(style: CliffStyle): readonly InstanceShape[] {
+  return style.stacking ? rockSetOf(style.stacking).shapes : [];
 }

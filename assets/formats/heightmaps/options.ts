@@ -2,10 +2,12 @@ import { ScarpError } from '../../../engine/errors.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 
 export const HEIGHT_ENCODINGS = ['terrarium', 'terrain-rgb'] as const;
+/** A way of packing heights into the colours of an image. */
 export type HeightEncoding = (typeof HEIGHT_ENCODINGS)[number];
 
 export const BYTE_ORDERS = ['little', 'big'] as const;
 
+/** What a heightmap's file may not say about itself. */
 export interface HeightmapOptions {
   /** Metres between samples: one number, or along x and z. It overrides the file's. Default without either: 1. */
   readonly cellSize?: number | Vec2;
@@ -24,6 +26,7 @@ export interface HeightmapOptions {
   readonly onWarning?: (message: string) => void;
 }
 
+/** The options for a heightmap that is already in memory. */
 export interface ReadHeightmapOptions extends HeightmapOptions {
   /** The file's name or path. Its extension gives the format of a file with no signature, and messages begin with it. */
   readonly name: string;

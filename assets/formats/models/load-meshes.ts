@@ -5,6 +5,7 @@ import { type Placement, placementsOf } from './placements.js';
 import { type ModelOptions, readModel } from './read-model.js';
 import { transformMesh } from './transform-mesh.js';
 
+/** A mesh, moved to where it stands in its file's scene. */
 export interface PlacedMesh extends ModelPart {
   /** Of the glTF node or the OBJ object that it belongs to. One with several materials gives a mesh for each. */
   readonly name: string;

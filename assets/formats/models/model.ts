@@ -2,6 +2,7 @@ import type { Vec3, Vec4 } from '../../../engine/math/types.js';
 import type { Material } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
 
+/** A mesh with its material. */
 export interface ModelPart {
   readonly mesh: MeshData;
   readonly material: Material;
@@ -50,6 +51,7 @@ export interface ModelNode extends Pose {
   readonly extras?: Readonly<Record<string, unknown>>;
 }
 
+/** A box aligned to the axes. */
 export interface Bounds {
   readonly min: Vec3;
   readonly max: Vec3;

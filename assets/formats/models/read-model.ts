@@ -6,6 +6,7 @@ import type { Model, ModelScene } from './model.js';
 import { ModelSource, type SourceOptions } from './model-source.js';
 import { boundsOfNodes } from './placements.js';
 
+/** What a model's reader reports to. */
 export interface ModelOptions {
   /** Hears the share of the load that is done. It never falls, and ends at 1. */
   readonly onProgress?: (share: number) => void;

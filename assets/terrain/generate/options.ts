@@ -1,5 +1,6 @@
 import { ScarpError } from '../../../engine/errors.js';
 
+/** Which canyon to generate, and at what size. */
 export interface GenerateOptions {
   /** A 32-bit whole number. Default: 1. */
   readonly seed?: number;

@@ -23,6 +23,7 @@ import type { BakedChunk, BakeOrder, BakeService } from './service.node.js';
 import { ArtStore, standInsFor } from './store-art.node.js';
 import { writeTileset } from './write-tileset.js';
 
+/** Where and how `bakeWorld` writes a world. */
 export interface BakeOptions {
   /** The world's folder. It is made if it is missing. */
   readonly out: string;

@@ -1,5 +1,5 @@
 import type { Region } from '../../../engine/math/types.js';
-import { cliffFingerprint, cliffReach } from '../../cliffs/index.js';
+import { cliffFingerprint, cliffReach } from '../../cliffs/layout.js';
 import { grownBy } from '../../terrain/regions.js';
 import { readWindow, regionAround, type SampleWindow } from '../../terrain/window.js';
 import { buildChunk, cliffsIn } from '../build-chunk.js';

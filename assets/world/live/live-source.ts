@@ -2,7 +2,7 @@ import type { Region, Vec2 } from '../../../engine/math/types.js';
 import type { WorkerClient } from '../../../engine/workers/client.js';
 import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
-import { type CliffLayout, cliffReach } from '../../cliffs/index.js';
+import { type CliffLayout, cliffReach } from '../../cliffs/layout.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { EVERYWHERE, grownBy, overlaps } from '../../terrain/regions.js';
 import {

@@ -6,6 +6,7 @@ import { EditLog } from './edit-log.js';
 export const BLOCKED = 0;
 const MAX_COST = 255;
 
+/** What a `NavGrid` is made from. */
 export interface GridCells extends GridSize {
   /** Row by row: 0 is blocked, and 1 to 255 is what a step there costs. They are copied. Default: all 1. */
   readonly cells?: ArrayLike<number>;
@@ -15,6 +16,7 @@ export interface GridCells extends GridSize {
 export class NavGrid implements GridSize {
   readonly width: number;
   readonly height: number;
+  /** @internal */
   readonly edits: EditLog;
   readonly #cells: Uint8Array;
   readonly #cellsAtCost = new Int32Array(MAX_COST + 1);

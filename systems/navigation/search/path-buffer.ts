@@ -3,6 +3,7 @@ import { cellX, cellY } from '../grid/nearest.js';
 import { withRoom } from './growth.js';
 
 export const PATH_STATUSES = ['found', 'partial', 'unreachable', 'blocked-start', 'blocked-goal', 'cancelled'] as const;
+/** How a search ended. A path that stops short is `partial`, never `found`. */
 export type PathStatus = (typeof PATH_STATUSES)[number];
 
 /** A list of points that keeps its memory from one use to the next. */
@@ -11,6 +12,7 @@ export class PointList {
   /** x, y, x, y and so on. Only the first `count` pairs are in use. */
   coordinates = new Float64Array(64);
 
+  /** @internal */
   add(x: number, y: number): void {
     const at = 2 * this.count++;
     if (at === this.coordinates.length) this.coordinates = withRoom(this.coordinates, 2 * at);

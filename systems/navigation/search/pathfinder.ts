@@ -17,6 +17,7 @@ const DEFAULT_TABLE_BYTES = 256 * 2 ** 20;
 const NO_VISIT_LIMIT = 2 ** 30 - 1;
 const NO_OPTIONS = {};
 
+/** How a `Pathfinder` keeps its speed-up tables. */
 export interface PathfinderOptions {
   /** The most memory for the tables that `prepare` builds, for all radii together. Default: 256 MB. */
   readonly maxTableBytes?: number;
@@ -29,6 +30,7 @@ export interface RadiusOption {
   readonly radius?: number;
 }
 
+/** The terms of one search. */
 export interface FindOptions extends RadiusOption {
   /** Default: `jps`, or `astar` where costs differ. Asking for `jps` there is an error. */
   readonly algorithm?: 'jps' | 'astar';
@@ -44,6 +46,7 @@ export interface FindOptions extends RadiusOption {
   readonly signal?: CancelSignal;
 }
 
+/** The outcome of a search, in cells. */
 export interface Path {
   readonly status: PathStatus;
   /** In cells. It is 0, and there are no points, unless the status is `found` or `partial`. */

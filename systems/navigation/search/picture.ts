@@ -17,6 +17,7 @@ const END_SHARE = 1 / 80;
 /** So are visited nodes, if they then cover less than this share of it. */
 const FEW_NODES_SHARE = 1 / 40;
 
+/** What `drawSearch` shows. */
 export interface SearchPicture {
   readonly start: Vec2;
   readonly goal: Vec2;

@@ -1,5 +1,6 @@
-import { cliffFingerprint, cliffMask, cliffReach, dressTerrain, loadCliffStyle } from 'scarp/cliffs';
+import { cliffMask, dressTerrain, loadCliffStyle } from 'scarp/cliffs';
 import { describe, expect, test } from 'vitest';
+import { cliffFingerprint, cliffReach } from '../../../assets/cliffs/layout.js';
 import { INSTANCE } from '../../../assets/geometry/instances.js';
 import { facetsOf } from '../../support/geometry.js';
 import { saved } from '../formats/files.js';
