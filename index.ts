@@ -4,6 +4,7 @@ export type { MeshData } from './assets/geometry/mesh.js';
 export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
+export { Animator, ClipFinished, MorphWeights } from './components/animation.js';
 export { Camera, CameraCut, Viewport } from './components/camera.js';
 export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './components/camera-rigs.js';
 export { CliffPatch } from './components/cliff-patch.js';

@@ -1,4 +1,5 @@
 export type { Bounds, Model, ModelNode, ModelPart } from '../../assets/formats/models/model.js';
 export { ModelRoot } from '../../components/model.js';
+export { createModel, type NodeOptions } from './create-model.js';
 export { type LoadModelOptions, loadModel } from './load-model.js';
 export { findModelNode, type SpawnModelOptions, spawnModel } from './spawn-model.js';

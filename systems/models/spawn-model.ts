@@ -45,7 +45,7 @@ export function spawnModel(world: World, model: Model, options: SpawnModelOption
     const [firstPart, ...otherParts] = node.parts.map((part) => drawn(part, node.instances));
     const components = attachments(node, camera && index === model.cameraNode).concat(firstPart ?? []);
     // A prop of one plain node costs one entity, and no work in the hierarchy.
-    const isRoot = model.nodes.length === 1 && !isPosed(node);
+    const isRoot = model.nodes.length === 1 && !isPosed(node) && model.clips.length === 0;
     const entity = isRoot ? root : spawnChild(world, node.parent === undefined ? root : nodes[node.parent], node);
     world.add(entity, ...components);
     for (const part of otherParts) world.add(spawnChild(world, entity, NO_POSE), part);

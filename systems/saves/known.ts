@@ -1,3 +1,4 @@
+import * as animation from '../../components/animation.js';
 import * as camera from '../../components/camera.js';
 import * as cameraRigs from '../../components/camera-rigs.js';
 import * as cliffPatch from '../../components/cliff-patch.js';
@@ -18,6 +19,7 @@ import { ScarpError } from '../../engine/errors.js';
 import type { SaveOptions } from './options.js';
 
 const MODULES = [
+  animation,
   camera,
   cameraRigs,
   cliffPatch,

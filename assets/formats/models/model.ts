@@ -1,6 +1,7 @@
 import type { Vec3, Vec4 } from '../../../engine/math/types.js';
 import type { Material } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
+import type { Clip } from './clip.js';
 
 /** A mesh with its material. */
 export interface ModelPart {
@@ -44,6 +45,8 @@ export interface ModelNode extends Pose {
   readonly parts: readonly ModelPart[];
   /** If present, the parts are drawn once for each of these, which are laid out as `INSTANCE` says. */
   readonly instances?: Float32Array;
+  /** How far each morph target of its mesh applies when nothing plays. */
+  readonly weights?: readonly number[];
   readonly camera?: ModelCamera;
   readonly light?: ModelLight;
   readonly probe?: ModelProbe;
@@ -63,6 +66,7 @@ export interface ModelScene {
   readonly nodes: readonly ModelNode[];
   /** The index of the node that holds the file's first camera. */
   readonly cameraNode?: number;
+  readonly clips?: readonly Clip[];
 }
 
 /** A glTF or OBJ file as plain data. Nodes share their meshes, materials and images, so never change one in place. */
@@ -70,6 +74,8 @@ export interface Model extends ModelScene {
   /** A box round every mesh, in the model's own space. With no mesh, it is the origin. */
   readonly bounds: Bounds;
   readonly hasCamera: boolean;
+  /** What an `Animator` can play on it. */
+  readonly clips: readonly Clip[];
   /** What the file holds that was left out, and why. */
   readonly warnings: readonly string[];
 }

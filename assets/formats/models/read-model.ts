@@ -22,7 +22,8 @@ export async function readModel(location: string | URL, options: ModelOptions & 
   source.progress('model', 1, 1);
   const scene = await readScene(bytes, source);
   const warnings = [...source.warnings];
-  const model = { ...scene, bounds: boundsOfNodes(scene.nodes), hasCamera: scene.cameraNode !== undefined, warnings };
+  const { nodes, cameraNode, clips = [] } = scene;
+  const model = { ...scene, clips, bounds: boundsOfNodes(nodes), hasCamera: cameraNode !== undefined, warnings };
   for (const warning of warnings) onWarning?.(warning);
   onProgress?.(1);
   return model;

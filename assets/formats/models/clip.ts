@@ -1,0 +1,81 @@
+import { ScarpError } from '../../../engine/errors.js';
+import { quoted } from '../refusals.js';
+
+const PROPERTIES = ['position', 'rotation', 'scale', 'weights'] as const;
+const INTERPOLATIONS = ['step', 'linear', 'cubic'] as const;
+/** A value of `weights` has one number for each morph target. */
+const NUMBERS_PER_VALUE = { position: 3, rotation: 4, scale: 3, weights: undefined } as const;
+
+/** How one property of one node changes. Values are relative to the node's parent, as in its `Transform`. */
+export interface ClipTrack {
+  /** The node's name, or its index in the model. */
+  readonly node: string | number;
+  readonly property: (typeof PROPERTIES)[number];
+  readonly interpolation: (typeof INTERPOLATIONS)[number];
+  /** Of the keys, in seconds. They never fall. */
+  readonly times: Float32Array;
+  /** The numbers of each key's value in turn. A cubic key has three values: its slope in, itself and its slope out. */
+  readonly values: Float32Array;
+}
+
+/** A movement of a model's nodes. Any number of models may play one clip, so never change it in place. */
+export interface Clip {
+  readonly name: string;
+  /** The time of its last key, in seconds. */
+  readonly duration: number;
+  readonly tracks: readonly ClipTrack[];
+}
+
+/** A track as `createClip` takes it. */
+export interface TrackOptions extends Pick<ClipTrack, 'node' | 'property'> {
+  /** Default: linear. */
+  readonly interpolation?: ClipTrack['interpolation'];
+  readonly times: ArrayLike<number>;
+  /** In one run of numbers, or as a list for each value. */
+  readonly values: ArrayLike<number> | readonly (readonly number[])[];
+}
+
+/** Checks plain data, and makes a clip of it. Float32Arrays are kept as they are, and anything else is copied. */
+export function createClip(name: string, tracks: readonly TrackOptions[]): Clip {
+  if (typeof name !== 'string' || !Array.isArray(tracks)) {
+    throw new ScarpError('bad-usage', 'createClip takes a name and a list of tracks.');
+  }
+  const checked = tracks.map((track) => checkedTrack(name, track));
+  const duration = checked.reduce((latest, { times }) => Math.max(latest, times[times.length - 1]), 0);
+  return { name, duration, tracks: checked };
+}
+
+/** How many numbers make one of a track's values. */
+export function widthOf({ times, values, interpolation }: ClipTrack): number {
+  return values.length / times.length / (interpolation === 'cubic' ? 3 : 1);
+}
+
+function checkedTrack(clip: string, options: TrackOptions): ClipTrack {
+  const { node, property, interpolation = 'linear' } = options;
+  const refuse = (cause: string): never => {
+    const owner = `the ${property} track of node ${quoted(String(node))} in clip ${quoted(clip)}`;
+    throw new ScarpError('bad-input', `In ${owner}, ${cause}.`);
+  };
+  if (!PROPERTIES.includes(property)) refuse(`the property must be one of ${PROPERTIES.join(', ')}`);
+  if (!INTERPOLATIONS.includes(interpolation)) refuse(`the interpolation must be one of ${INTERPOLATIONS.join(', ')}`);
+  const times = toFloats(options.times);
+  const values = toFloats(options.values);
+  if (times.length === 0) refuse('there are no keys');
+  if (!times.every((time, key) => time >= (times[key - 1] ?? 0) && time < Infinity)) {
+    refuse('the times must be finite, start at 0 or later, and never fall');
+  }
+  if (!values.every(Number.isFinite)) refuse('the values must be finite');
+  const track = { node, property, interpolation, times, values };
+  const width = widthOf(track);
+  const wanted = NUMBERS_PER_VALUE[property];
+  if (wanted ? width !== wanted : !(Number.isInteger(width) && width > 0)) {
+    const each = `${interpolation === 'cubic' ? 'three values' : 'a value'} of ${wanted ?? 'equally many'} numbers`;
+    refuse(`${times.length} keys have ${values.length} numbers, but each needs ${each}`);
+  }
+  return track;
+}
+
+function toFloats(numbers: TrackOptions['values']): Float32Array {
+  if (numbers instanceof Float32Array) return numbers;
+  return new Float32Array(Array.isArray(numbers) ? numbers.flat() : (numbers as ArrayLike<number>));
+}

@@ -1,0 +1,48 @@
+import type { Clip } from '../assets/formats/models/clip.js';
+import { defineComponent } from '../engine/ecs/component.js';
+import { field } from '../engine/ecs/field.js';
+import type { EntityHandle } from '../engine/ecs/handle.js';
+import { defineEvent } from '../engine/ecs/keys.js';
+import { ModelRoot } from './model.js';
+
+/** A clip as it plays, and its part in a blend. */
+export interface Playback {
+  /** Null is the rest pose. */
+  clip: string | null;
+  time: number;
+  speed: number;
+  loop: boolean;
+  share: number;
+}
+
+/** Plays a clip on the model that it is the root of. It needs the `animation()` plugin. */
+export const Animator = defineComponent(
+  'Animator',
+  {
+    /** The name of what plays. Setting it cuts, and keeps the time; `playClip` starts afresh and cross-fades. */
+    clip: field.object<string | null>(null),
+    /** How far into the clip it is, in seconds. */
+    time: field.number(0, { min: 0, max: Number.MAX_SAFE_INTEGER }),
+    /** 0 holds the pose, and below 0 it runs backwards. */
+    speed: field.number(1, { min: -1e6, max: 1e6 }),
+    loop: field.boolean(true),
+    /** Whether a clip that does not loop has reached its end, where it stays. */
+    finished: field.boolean(false),
+    /** Clips besides the model's own, such as those of another file whose nodes have the same names. */
+    clips: field.object<readonly Clip[]>([]),
+    /** The cross-fade under way, which the engine keeps: the clip's weight, the seconds in all, and what it replaces. */
+    weight: field.number(1, { min: 0, max: 1 }),
+    fade: field.number(0, { min: 0 }),
+    fadingOut: field.object<readonly Playback[]>([]),
+  },
+  { requires: [ModelRoot] },
+);
+
+/** On each node of a model that has morph targets. Changes show with the `animation()` plugin. */
+export const MorphWeights = defineComponent('MorphWeights', {
+  /** How far each target applies. Clips write into the array, so give each entity its own. */
+  weights: field.object<number[]>([]),
+});
+
+/** A clip that does not loop has reached its end. */
+export const ClipFinished = defineEvent<{ readonly entity: EntityHandle; readonly clip: string }>('ClipFinished');

@@ -1,0 +1,60 @@
+import { Animator, type Playback } from '../../components/animation.js';
+import { ModelRoot } from '../../components/model.js';
+import type { Values } from '../../engine/ecs/component.js';
+import type { EntityRef } from '../../engine/ecs/handle.js';
+import type { World } from '../../engine/ecs/world.js';
+import { CurrentAnimators } from './animators.js';
+import { rigOf } from './rig.js';
+
+/** How `playClip` plays. */
+export interface PlayOptions {
+  /** The seconds in which it takes over from what was playing. Default: 0.2. */
+  readonly fade?: number;
+  /** Default: true. */
+  readonly loop?: boolean;
+  /** Default: 1. */
+  readonly speed?: number;
+  /** Where it starts, in seconds, even if it is playing already. Default: the start, or backwards, the end. */
+  readonly time?: number;
+}
+
+const FADE_SECONDS = 0.2;
+/** What counts for less in a blend is dropped, so that however often a cross-fade is interrupted, it stays small. */
+const LEAST_SHARE = 0.01;
+
+/**
+ * Cross-fades a model to one of its clips, or with null to its rest pose. A clip that is playing already goes on, and
+ * takes the options, so this may be called in every frame. It adds the `Animator` if there is none.
+ */
+export function playClip(world: World, root: EntityRef, clip: string | null, options: PlayOptions = {}): void {
+  const { fade = FADE_SECONDS, loop = true, speed = 1, time } = options;
+  // It throws without the plugin.
+  world.resource(CurrentAnimators);
+  const before = world.has(root, Animator) ? world.get(root, Animator) : undefined;
+  if (before?.clip === clip && time === undefined) {
+    world.set(root, Animator, { loop, speed });
+    return;
+  }
+  // A model that this same system spawned has no components yet. Its clip is checked when it first plays.
+  if (world.has(root, ModelRoot)) {
+    rigOf(world.get(root, ModelRoot).model, before?.clips ?? Animator.schema.clips.initial).clip(clip);
+  }
+  const blend = before ? blendOf(before) : [];
+  // A loop that has not yet faded out comes back from where it is.
+  const resumed = loop && time === undefined ? blend.find((one) => one.clip === clip && one.loop) : undefined;
+  const fadingOut = blend.filter((one) => one !== resumed);
+  const total = fadingOut.reduce((sum, { share }) => sum + share, 0);
+  for (const playback of fadingOut) playback.share /= total;
+  const start = time ?? resumed?.time ?? (speed < 0 && !loop ? Number.MAX_SAFE_INTEGER : 0);
+  const weight = fadingOut.length > 0 ? (resumed?.share ?? 0) : 1;
+  const values = { clip, time: start, speed, loop, finished: false, weight, fade, fadingOut };
+  // Unlike `add`, `set` takes effect at once inside a system.
+  if (before) world.set(root, Animator, values);
+  else world.add(root, Animator(values));
+}
+
+/** All that shows now, each with its share of the pose. */
+function blendOf({ clip, time, speed, loop, weight, fadingOut }: Values<typeof Animator.schema>): Playback[] {
+  const earlier = fadingOut.map((playback) => ({ ...playback, share: playback.share * (1 - weight) }));
+  return [{ clip, time, speed, loop, share: weight }, ...earlier].filter(({ share }) => share >= LEAST_SHARE);
+}

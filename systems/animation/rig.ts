@@ -1,0 +1,95 @@
+import { type Clip, type ClipTrack, widthOf } from '../../assets/formats/models/clip.js';
+import type { Model } from '../../assets/formats/models/model.js';
+import { quoted } from '../../assets/formats/refusals.js';
+import { ScarpError } from '../../engine/errors.js';
+
+const MAX_LISTED_NAMES = 40;
+
+/** A property of a node that some clip moves, and where its numbers lie in a pose. */
+export interface Channel {
+  readonly node: number;
+  readonly property: ClipTrack['property'];
+  readonly start: number;
+  readonly width: number;
+}
+
+export interface BoundTrack extends Omit<ClipTrack, 'node'>, Channel {}
+
+export interface BoundClip {
+  readonly duration: number;
+  readonly tracks: readonly BoundTrack[];
+}
+
+const REST: BoundClip = { duration: 0, tracks: [] };
+
+/** A model's clips, tied to its nodes. Its copies share one. A pose is the numbers of every channel, in one array. */
+export class Rig {
+  readonly model: Model;
+  readonly extraClips: readonly Clip[];
+  readonly channels: readonly Channel[];
+  readonly restPose: Float64Array;
+  readonly #clips = new Map<string, BoundClip>();
+
+  constructor(model: Model, extraClips: readonly Clip[]) {
+    this.model = model;
+    this.extraClips = extraClips;
+    const indices = new Map<string | number, number>();
+    for (const [index, { name }] of model.nodes.entries()) {
+      indices.set(index, index);
+      if (!indices.has(name)) indices.set(name, index);
+    }
+    const channels = new Map<string, Channel>();
+    const rest: number[] = [];
+    const bind = (clip: Clip, track: ClipTrack): BoundTrack => {
+      const { property, interpolation, times, values } = track;
+      const node = indices.get(track.node) ?? refuseNode(model, clip, track);
+      const value = model.nodes[node][property] ?? [];
+      if (value.length !== widthOf(track)) refuseWeights(clip, track, value.length);
+      const key = `${node} ${property}`;
+      const channel = channels.get(key) ?? { node, property, start: rest.length, width: value.length };
+      if (!channels.has(key)) for (const number of value) rest.push(number);
+      channels.set(key, channel);
+      return { node, property, start: channel.start, width: channel.width, interpolation, times, values };
+    };
+    for (const clip of [...model.clips, ...extraClips]) {
+      if (clip?.duration === undefined) throw new ScarpError('bad-usage', 'Make each clip with createClip().');
+      this.#clips.set(clip.name, { duration: clip.duration, tracks: clip.tracks.map((track) => bind(clip, track)) });
+    }
+    this.channels = [...channels.values()];
+    this.restPose = new Float64Array(rest);
+  }
+
+  /** Null is the rest pose. */
+  clip(name: string | null): BoundClip {
+    const clip = name === null ? REST : this.#clips.get(name);
+    if (clip) return clip;
+    const known = listed([...this.#clips.keys()]);
+    throw new ScarpError('bad-usage', `The model has no clip ${quoted(String(name))}. Its clips are: ${known}.`);
+  }
+}
+
+const rigs = new WeakMap<Model, WeakMap<readonly Clip[], Rig>>();
+
+export function rigOf(model: Model | null, extraClips: readonly Clip[]): Rig {
+  if (!model) throw new ScarpError('bad-usage', 'An Animator goes on the entity that spawnModel returns.');
+  const ofModel = rigs.get(model) ?? new WeakMap();
+  const rig = ofModel.get(extraClips) ?? new Rig(model, extraClips);
+  rigs.set(model, ofModel.set(extraClips, rig));
+  return rig;
+}
+
+function refuseNode({ nodes }: Model, clip: Clip, { node }: ClipTrack): never {
+  const known = listed(nodes.map(({ name }) => name));
+  const lack = `Clip ${quoted(clip.name)} moves the node ${quoted(String(node))}, which the model lacks.`;
+  throw new ScarpError('bad-usage', `${lack} Its nodes are: ${known}.`);
+}
+
+function refuseWeights(clip: Clip, track: ClipTrack, targets: number): never {
+  const given = `Clip ${quoted(clip.name)} gives ${widthOf(track)} weights to the node ${quoted(String(track.node))}`;
+  throw new ScarpError('bad-usage', `${given}, which has ${targets} morph targets.`);
+}
+
+function listed(names: readonly string[]): string {
+  const more = names.length > MAX_LISTED_NAMES ? ` and ${names.length - MAX_LISTED_NAMES} more` : '';
+  return (names.slice(0, MAX_LISTED_NAMES).map(quoted).join(', ') || 'none') + more;
+}
