@@ -1,7 +1,7 @@
 import { type App, Camera, cylinderMesh, Input, Mesh, Transform } from 'scarp';
 import { screenRay } from 'scarp/camera';
 import { Streaming } from 'scarp/streaming';
-import { sendCrowd } from '../scenes/crowd.js';
+import { sendCrowd } from '../scenes/wanderers.js';
 
 const BEACON_HEIGHT_METRES = 8;
 

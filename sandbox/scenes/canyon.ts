@@ -11,10 +11,10 @@ import {
 } from 'scarp';
 import { describeCanyon } from 'scarp/terrain';
 import { setAtmosphere } from './atmosphere.js';
-import { addCrowd } from './crowd.js';
 import { dressRiverside } from './riverside.js';
 import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './stagecraft.js';
+import { addCrowd } from './wanderers.js';
 
 // The shot is composed for this seed: from the east bank, up the river to a butte.
 const SEED = 3;

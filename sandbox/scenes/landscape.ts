@@ -1,9 +1,9 @@
 import { Camera, CliffPatch, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3 } from 'scarp';
 import { setAtmosphere } from './atmosphere.js';
-import { addCrowd } from './crowd.js';
 import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './stagecraft.js';
 import { findViewpoint } from './viewpoint.js';
+import { addCrowd } from './wanderers.js';
 
 const EYE_HEIGHT_METRES = 3;
 const CROWD_METRES_AHEAD = 36;
