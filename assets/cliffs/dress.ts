@@ -7,7 +7,7 @@ import { cliffAtOf } from './cliff-mask.js';
 import { type ActiveArea, activeAreas, type CliffLayout } from './layout.js';
 import { type Method, methodFor, type Placement } from './methods.js';
 import { coarseHeightAt, fieldGround } from './patches/field-ground.js';
-import { footingOf } from './patches/footing.js';
+import { facesByChart, footingOf } from './patches/footing.js';
 import { faceNormals, type Ground, lengthOf } from './patches/ground.js';
 import { maskRule } from './patches/masks.js';
 import { areaOf, meshGround } from './patches/mesh-ground.js';
@@ -51,6 +51,8 @@ export interface DressOptions {
   readonly skirts?: boolean;
   /** Closes slabs under the ground too, for a model that may be seen from below. Default: false. */
   readonly solid?: boolean;
+  /** Gives each patch meshes of its own, to show where the art breaks. Patches that face alike count as one. Default: false. */
+  readonly byPatch?: boolean;
 }
 
 /** A rock shows from about this many tolerances across. */
@@ -72,6 +74,7 @@ function pickedArea(ground: Ground, cliffness: Float32Array, inside?: Uint8Array
 interface ReliefOptions extends Placement {
   readonly style: CliffStyle;
   readonly tolerance: number;
+  readonly byPatch: boolean;
 }
 
 async function buildRelief(
@@ -80,12 +83,17 @@ async function buildRelief(
   method: Method,
   options: ReliefOptions,
 ): Promise<CliffMesh[]> {
-  const { style, inside, tolerance } = options;
+  const { style, inside, tolerance, byPatch } = options;
   if (!cliffness.some((value) => value >= CLIFF_EDGE)) return [];
   checkBudget(pickedArea(ground, cliffness, inside), style, tolerance);
   const patches = findPatches(ground, cliffness, style, method.continuous);
-  const meshes = await method.build(footingOf(ground, patches, style), options);
-  return meshes.map((mesh, material) => ({ material, mesh })).filter(({ mesh }) => mesh.indices.length > 0);
+  const footing = footingOf(ground, patches, style);
+  const built: CliffMesh[] = [];
+  for (const faces of byPatch ? facesByChart(footing, inside) : [inside]) {
+    const meshes = await method.build(footing, { ...options, inside: faces });
+    built.push(...meshes.map((mesh, material) => ({ material, mesh })));
+  }
+  return built.filter(({ mesh }) => mesh.indices.length > 0);
 }
 
 function stackOptions({ depth, seed, relief }: CliffStyle, stacking: Stacking): StackOptions {
@@ -93,12 +101,20 @@ function stackOptions({ depth, seed, relief }: CliffStyle, stacking: Stacking): 
 }
 
 async function meshesOn(field: HeightField, { style, ruleAt }: ActiveArea, options: Required<DressOptions>) {
-  const { region, origin, tolerance, step, skirts, solid } = options;
+  const { region, origin, tolerance, step, skirts, solid, byPatch } = options;
   const method = methodFor(style, tolerance);
   if (!method) return [];
   const ground = fieldGround(field, region, style, step);
   const cliffness = pickFaces(ground, style.minSlope, ruleAt);
-  return buildRelief(ground, cliffness, method, { style, origin, skirts, solid, tolerance, inside: ground.inside });
+  return buildRelief(ground, cliffness, method, {
+    style,
+    origin,
+    skirts,
+    solid,
+    tolerance,
+    byPatch,
+    inside: ground.inside,
+  });
 }
 
 function rocksOn(field: HeightField, area: ActiveArea, { region, origin, tolerance, step }: Required<DressOptions>) {
@@ -121,11 +137,11 @@ function rocksOn(field: HeightField, area: ActiveArea, { region, origin, toleran
  */
 export async function dressTerrain(field: HeightField, options: DressOptions): Promise<CliffDressing[]> {
   const { layout, region = extentOf(field), origin = WORLD_ORIGIN } = options;
-  const { tolerance = 0, step = 1, skirts = false, solid = false } = options;
+  const { tolerance = 0, step = 1, skirts = false, solid = false, byPatch = false } = options;
   if (!(Number.isInteger(step) && step >= 1 && tolerance >= 0)) {
     throw new ScarpError('bad-usage', 'dressTerrain needs a whole step of at least 1, and a tolerance of at least 0.');
   }
-  const settled = { layout, region, origin, tolerance, step, skirts, solid };
+  const settled = { layout, region, origin, tolerance, step, skirts, solid, byPatch };
   const dressings: CliffDressing[] = [];
   for (const area of activeAreas(field, layout, region, step)) {
     const meshes = await meshesOn(field, area, settled);
@@ -147,7 +163,11 @@ function footprintOf(positions: Float32Array): Region {
 }
 
 /** Dresses any mesh, open or closed, in its own coordinates. Masks are laid over it from above. */
-export async function dressMesh(mesh: Pick<MeshData, 'positions' | 'indices'>, style: CliffStyle): Promise<Dressing> {
+export async function dressMesh(
+  mesh: Pick<MeshData, 'positions' | 'indices'>,
+  style: CliffStyle,
+  { byPatch = false }: Pick<DressOptions, 'byPatch'> = {},
+): Promise<Dressing> {
   const longest = Math.max(EDGE_DEPTHS * style.depth, style.relief ? style.tileSize / EDGES_IN_TILE : 0);
   const area = areaOf(faceNormals({ positions: new Float64Array(mesh.positions), indices: mesh.indices }));
   checkBudget(area, style);
@@ -163,6 +183,7 @@ export async function dressMesh(mesh: Pick<MeshData, 'positions' | 'indices'>, s
           skirts: false,
           solid: true,
           tolerance: 0,
+          byPatch,
         })
       : [],
     rocks: stacking ? stackRocks(meshSurface(ground, cliffness), stackOptions(style, stacking)) : NO_ROCKS.slice(),

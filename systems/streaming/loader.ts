@@ -61,7 +61,8 @@ export class Loader {
       bytes += node.info.bytes;
       const fade = node.spawned?.fade ?? 0;
       if (node.spawned) scenery.despawn(node.spawned);
-      node.spawned = scenery.spawn({ info: node.info, content: node.arrived }, fade);
+      const square = { level: node.address.level, region: node.region };
+      node.spawned = scenery.spawn({ info: node.info, content: node.arrived }, square, fade);
       node.arrived = null;
       this.#recharge(node);
       if (fade !== 0) onReplace(node);

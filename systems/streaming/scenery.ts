@@ -8,6 +8,7 @@ import { Transform } from '../../components/transform.js';
 import type { ComponentInit, Inputs } from '../../engine/ecs/component.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
+import type { Region } from '../../engine/math/types.js';
 import type { Palette } from './palette.js';
 
 interface Part {
@@ -17,8 +18,17 @@ interface Part {
   readonly art: Art | null;
 }
 
+/** A chunk's place in the quadtree. */
+export interface ChunkSquare {
+  /** 0 is the finest, and each level up is twice as wide. */
+  readonly level: number;
+  /** It may reach past the map's far edges. */
+  readonly region: Region;
+}
+
 /** A chunk's entities. */
 export interface SpawnedChunk extends Chunk<LoadedContent> {
+  readonly square: ChunkSquare;
   readonly parts: readonly Part[];
   /** As in `Mesh.fade`. At 0 it is hidden. */
   fade: number;
@@ -36,7 +46,7 @@ export class Scenery {
     this.#palette = palette;
   }
 
-  spawn({ info, content }: Chunk<LoadedContent>, fade: number): SpawnedChunk {
+  spawn({ info, content }: Chunk<LoadedContent>, square: ChunkSquare, fade: number): SpawnedChunk {
     const world = this.#world;
     const parts: Part[] = [];
     const add = (component: Part['component'], art: Art | null, geometry: ComponentInit): void => {
@@ -49,7 +59,7 @@ export class Scenery {
     for (const { art, instances } of content.rocks) {
       add(InstancedMesh, content.art[art], InstancedMesh({ instances, shapes: content.art[art].shapes }));
     }
-    const chunk = { info, content, parts, fade };
+    const chunk = { info, content, square, parts, fade };
     this.chunks.add(chunk);
     this.#count(chunk, 1);
     return chunk;

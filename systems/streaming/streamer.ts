@@ -10,7 +10,7 @@ import { ScarpError } from '../../engine/errors.js';
 import { type Ray, unitRay } from '../../engine/math/ray.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { addAnchoredRegions } from './areas.js';
-import type { SpawnedChunk } from './scenery.js';
+import type { ChunkSquare, SpawnedChunk } from './scenery.js';
 import { Session, type SessionParts } from './session.js';
 import { checkSettings, type StreamingSettings } from './settings.js';
 import { sameHeights } from './terrain-source.js';
@@ -41,6 +41,8 @@ export interface StreamedWorld {
   normalAt(x: number, z: number): Vec3 | null;
   /** The first hit on the terrain in full detail, or on the cliffs and rocks that are drawn. */
   raycast(ray: Ray): GroundHit | null;
+  /** The chunks that cover the ground now, in view or not. Of two levels that are dissolving, it gives the finer. */
+  drawnChunks(): ChunkSquare[];
   /** Changes the heights of the samples in a region, its edges included. `Ground` changes at once, and chunks follow. */
   sculpt(region: Region, brush: Brush): void;
   /** Resolves in the frame in which `Ground` is filled. The app must be running or settling. */
@@ -126,6 +128,10 @@ export class Streamer implements StreamedWorld, GroundSource {
     const hit: GroundHit | null = onTerrain ? { ...onTerrain, surface: 'terrain' } : null;
     const shortened = { ...ray, maxDistance: hit?.distance ?? ray.maxDistance };
     return raycastChunks(this.#drawnChunks(), shortened, { terrain: !field, dressing: true }) ?? hit;
+  }
+
+  drawnChunks(): ChunkSquare[] {
+    return this.#drawnChunks().map(({ square }) => square);
   }
 
   finestChunksIn(region: Region): SpawnedChunk[] | null {

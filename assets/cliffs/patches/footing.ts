@@ -80,6 +80,16 @@ export function chartsOn({ indices, chartOf }: Footing, face: number): readonly 
   return [...new Set([a, b, c])].filter((chart) => chart !== NO_CHART);
 }
 
+/** For each chart, 1 at the triangles that are its own, among those `inside`. One on a seam goes to its first chart. */
+export function facesByChart(footing: Footing, inside?: Uint8Array): Uint8Array[] {
+  const faces = footing.charts.map(() => new Uint8Array(footing.indices.length / 3));
+  for (let face = 0; 3 * face < footing.indices.length; face++) {
+    const [chart] = chartsOn(footing, face);
+    if (chart !== undefined) faces[chart][face] = inside?.[face] ?? 1;
+  }
+  return faces;
+}
+
 /** Where the world's origin lies in a repeat of the art, along and down. */
 export function phaseOf(seed: number): [number, number] {
   return [hashUnit(seed, 0), hashUnit(seed, 1)];

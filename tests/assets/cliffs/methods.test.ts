@@ -28,6 +28,23 @@ const METHODS = {
   displace: () => ({ method: 'displace' }),
 };
 
+test.each(['tile', 'displace'])(
+  'by patch, %s gives each side of a box its own mesh, and loses none of the rock',
+  async (method) => {
+    const style = await loadCliffStyle({ method, minSlope: 0, depth: 0.5, tileSize: 12 });
+    const box = boxMesh({ size: [20, 20, 20] });
+    const [whole] = (await dressMesh(box, style)).meshes;
+    const { meshes } = await dressMesh(box, style, { byPatch: true });
+    expect(meshes.reduce((sum, { mesh }) => sum + mesh.indices.length, 0)).toBe(whole.mesh.indices.length);
+    for (const axis of [0, 1, 2]) {
+      for (const side of [-1, 1]) {
+        const onSide = ({ mesh }) => share(pointsOf(mesh), (point) => side * point[axis] > 8) > 0.7;
+        expect(meshes.some(onSide)).toBe(true);
+      }
+    }
+  },
+);
+
 describe.each(Object.entries(METHODS))('%s', (_, specOf) => {
   test('covers a wall that faces every way, with relief and no back showing, and leaves level ground bare', async () => {
     const outermost = probe((await dress(mesa(), specOf())).mesh);

@@ -32,6 +32,19 @@ test('with no camera the ground and its cliffs are known, and nothing is drawn',
   expect(world.query(Mesh).length).toBe(0);
 });
 
+test('the drawn chunks tile the map, and are finest by the camera', async () => {
+  const { app, world, streamed } = await streamedApp({ source }, { maxErrorPixels: 2 });
+  spawnCamera(world, [60, 120, 160], [900, 100, 250]);
+  await app.settle();
+  const levelsAt = (x, z) =>
+    streamed
+      .drawnChunks()
+      .filter(({ region: { minX, minZ, maxX, maxZ } }) => x >= minX && x < maxX && z >= minZ && z < maxZ)
+      .map(({ level }) => level);
+  for (let x = 10; x < 1024; x += 100) for (let z = 10; z < 512; z += 100) expect(levelsAt(x, z)).toHaveLength(1);
+  expect(levelsAt(60, 160)[0]).toBeLessThan(levelsAt(1000, 500)[0]);
+});
+
 test('cliffs come and go with their patch, rays hit them, and far chunks are left alone', async () => {
   const { app, world, streamed } = await streamedApp({ source });
   const counter = (name) => app.profiler.counters.get(name);
