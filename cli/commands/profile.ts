@@ -1,24 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type App, createApp, ScarpError } from 'scarp';
-import {
-  analyse,
-  type Baseline,
-  findBrokenBudgets,
-  findRegressions,
-  formatTable,
-  formatTrace,
-  parseBaseline,
-  record,
-} from 'scarp/profile';
-import { RenderSettings, rendering, settleScene } from 'scarp/render';
-import { addTour, SCENE_NAMES, type Scene } from 'scarp/scenes';
+import { type Baseline, formatHtml, formatTable, formatTrace, parseBaseline } from 'scarp/profile';
+import { profileScene, SCENE_NAMES } from 'scarp/scenes';
 import { readBytes } from '../../engine/io/read.node.js';
 import { writeWhole } from '../../engine/io/write.node.js';
 import { printJson, showProgress, warn } from '../output.js';
 import { decimal, pictureSize, whole } from '../parse.js';
 import { addSourceFlags, openSource, type SourceFlags } from '../source.js';
 
-const MAX_FRAMES = 1_000_000;
+const MAX_FRAMES = 100_000;
 
 interface Flags extends SourceFlags {
   readonly frames: number;
@@ -27,6 +16,7 @@ interface Flags extends SourceFlags {
   readonly gpu: 'auto' | 'none';
   readonly still?: boolean;
   readonly trace?: string;
+  readonly html?: string;
   readonly baseline?: string;
   readonly budget?: Record<string, number>;
   readonly json?: boolean;
@@ -37,11 +27,12 @@ export function define(command: Command): void {
     .description('run the real systems without a window, and time them')
     .argument('[source]', `a scene (${SCENE_NAMES.join(', ')}), heightmap, baked world, model or module`)
     .option('--frames <count>', 'frames to measure', whole({ min: 1, max: MAX_FRAMES }), 120)
-    .option('--warm-up <count>', 'frames to run first, reported apart', whole({ min: 0, max: MAX_FRAMES }), 5)
+    .option('--warm-up <count>', 'frames to run first, reported apart', whole({ min: 0, max: MAX_FRAMES }), 10)
     .addOption(new Option('--size <WxH>', 'of the picture').argParser(pictureSize).default([640, 360], '640x360'))
     .addOption(new Option('--gpu <mode>', 'none measures the CPU side alone').choices(['auto', 'none']).default('auto'))
-    .option('--still', 'do not fly the camera over the terrain')
+    .option('--still', 'leave the camera to the scene, instead of moving it along a fixed path')
     .option('--trace <file>', 'write a Chrome trace, for Perfetto')
+    .option('--html <file>', 'write a report with charts, as one page')
     .option('--baseline <file>', 'fail if slower than this earlier --json output')
     .option(
       '--budget <name=ms>',
@@ -62,41 +53,19 @@ async function loadBaseline(path: string): Promise<Baseline> {
   return parseBaseline(new TextDecoder().decode(await readBytes(path)), path);
 }
 
-async function start(scene: Scene, { gpu, size }: Flags): Promise<App> {
-  const withDriver = (driver: Flags['gpu']): Promise<App> =>
-    createApp({ plugins: [rendering({ size, driver }), ...scene.plugins()] });
-  return withDriver(gpu).catch((error) => {
-    if (!(error instanceof ScarpError && error.code === 'no-gpu')) throw error;
-    warn(`Measuring the CPU side alone. ${error.message}`);
-    return withDriver('none');
-  });
-}
-
 async function profile(source: string | undefined, flags: Flags): Promise<void> {
-  const baseline = flags.baseline ? await loadBaseline(flags.baseline) : undefined;
-  const scene = await openSource(source, flags);
-  const app = await start(scene, flags);
-  try {
-    app.world.resource(RenderSettings).draw = 'none';
-    await scene.setup(app);
-    await settleScene(app);
-    app.world.resource(RenderSettings).draw = 'all';
-    if (!flags.still) addTour(app);
-    const recording = await record(app, {
-      ...flags,
-      onProgress: (done, total) => showProgress('Profiling', done, total),
-    });
-    const report = analyse(recording);
-    if (flags.json) printJson(report);
-    else console.log(formatTable(report));
-    if (flags.trace) await writeWhole(flags.trace, formatTrace(recording));
-    const failures = [
-      ...findBrokenBudgets(report, flags.budget ?? {}),
-      ...(baseline ? findRegressions(report, baseline) : []),
-    ];
-    for (const failure of failures) warn(failure);
-    if (failures.length > 0) process.exitCode = 1;
-  } finally {
-    await app.dispose();
-  }
+  const { report, recording, failures } = await profileScene(() => openSource(source, flags), {
+    ...flags,
+    budgets: flags.budget,
+    baseline: flags.baseline ? await loadBaseline(flags.baseline) : undefined,
+    onProgress: (done, total) => showProgress('Profiling', done, total),
+    onWarning: warn,
+  });
+  if (flags.json) printJson(report);
+  else console.log(formatTable(report));
+  if (flags.trace) await writeWhole(flags.trace, formatTrace(recording));
+  if (flags.html)
+    await writeWhole(flags.html, formatHtml(recording, { title: `Profile of ${source ?? SCENE_NAMES[0]}` }));
+  for (const failure of failures) warn(failure);
+  if (failures.length > 0) process.exitCode = 1;
 }

@@ -14,10 +14,12 @@ const NANOSECONDS_PER_MS = 1e6;
  */
 export function runTimed(gpu: Gpu, profiler: Profiler, work: () => void): Promise<void> {
   if (!(profiler.recording && gpu.device.features.has('timestamp-query'))) return gpu.run(work);
-  const { querySet, resolved } = gpu.cached(runTimed, () => ({
+  const timer = gpu.cached(runTimed, () => ({
+    busyUntilMs: 0,
     querySet: gpu.device.createQuerySet({ label: 'pass times', type: 'timestamp', count: 2 * MAX_PASSES }),
     resolved: gpu.buffer('pass times', MAX_PASSES * PASS_BYTES, BUFFER.queryResolve | BUFFER.copySource),
   }));
+  const { querySet, resolved } = timer;
   const names: string[] = [];
   let readback: GPUBuffer | undefined;
   const done = gpu.run(() => {
@@ -46,10 +48,11 @@ export function runTimed(gpu: Gpu, profiler: Profiler, work: () => void): Promis
       const milliseconds = Math.max(0, Number(times[2 * pass + 1] - times[2 * pass])) / NANOSECONDS_PER_MS;
       totals.set(name, (totals.get(name) ?? 0) + milliseconds);
     });
-    let startMs = submittedMs;
+    // The GPU has a clock of its own, so passes are laid end to end from when it could have begun them.
+    timer.busyUntilMs = Math.max(timer.busyUntilMs, submittedMs);
     for (const [name, durationMs] of totals) {
-      profiler.record('pass', name, startMs, durationMs, frame);
-      startMs += durationMs;
+      profiler.record('pass', name, timer.busyUntilMs, durationMs, frame);
+      timer.busyUntilMs += durationMs;
     }
   });
 }

@@ -1,3 +1,4 @@
+export { formatHtml } from './html/page.js';
 export type { Profiler, Span } from './profiler.js';
 export { type ProfileOptions, type Recording, record } from './record.js';
 export { type Baseline, findBrokenBudgets, findRegressions, parseBaseline } from './regressions.js';

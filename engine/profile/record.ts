@@ -1,32 +1,46 @@
+import { watchHeap } from '#platform/engine/profile/heap';
 import type { App } from '../app/app.js';
 import { ScarpError } from '../errors.js';
+import { AllocationLog, type SystemCall } from './allocations.js';
+import type { Collection, HeapWatch } from './heap.js';
 import type { AdapterDescription, Span } from './profiler.js';
 
+/** What `record` runs. */
 export interface ProfileOptions {
-  /** Frames to measure, each one fixed step long. Default: 300. */
+  /** Frames to measure, each one fixed step long. Default: 120. */
   readonly frames?: number;
   /** Frames to run first. They are reported apart, since they hold compilation and first uploads. Default: 10. */
   readonly warmUp?: number;
+  /** Runs before the warm-up. Its frames and worker calls are recorded, and reported as loading. */
+  readonly load?: () => Promise<void>;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
-/** Everything that was measured in a run. */
-export interface Recording {
-  /** The first measured frame. Spans of earlier frames belong to the warm-up. */
-  readonly firstFrame: number;
-  readonly warmUp: number;
-  /** Each measured frame from its start until the next could begin, waits for the GPU included. */
-  readonly frames: readonly { readonly startMs: number; readonly wallMs: number }[];
-  readonly spans: readonly Span[];
-  readonly adapter: AdapterDescription | null;
+export interface RecordedFrame {
+  readonly startMs: number;
+  /** Until the next could begin, waits for the GPU included. */
+  readonly wallMs: number;
+  /** At its end, as are the counters. Undefined in a browser. */
+  readonly heapBytes: number | undefined;
   readonly counters: Readonly<Record<string, number>>;
 }
 
+/** Everything that was measured in a run, for `analyse`, `formatTrace` and `formatHtml`. Its fields may change. */
+export interface Recording {
+  /** The first measured frame. The warm-up comes before it, and loading before that. */
+  readonly firstFrame: number;
+  readonly warmUp: number;
+  readonly loadingMs: number;
+  readonly frames: readonly RecordedFrame[];
+  readonly spans: readonly Span[];
+  /** During the measured frames. Null in a browser. */
+  readonly heap: { readonly collections: readonly Collection[]; readonly calls: readonly SystemCall[] } | null;
+  readonly adapter: AdapterDescription | null;
+}
+
 /** Steps an app by its fixed step and keeps every span. */
-export async function record(
-  app: App,
-  { frames = 300, warmUp = 10, onProgress }: ProfileOptions = {},
-): Promise<Recording> {
+export async function record(app: App, options: ProfileOptions = {}): Promise<Recording> {
+  const { frames = 120, warmUp = 10, load, onProgress } = options;
   if (!(Number.isInteger(frames) && frames >= 1 && Number.isInteger(warmUp) && warmUp >= 0)) {
     throw new ScarpError(
       'bad-usage',
@@ -34,21 +48,44 @@ export async function record(
     );
   }
   const { profiler } = app;
-  const firstFrame = profiler.frame + 1 + warmUp;
   const spans: Span[] = [];
-  const measured: { startMs: number; wallMs: number }[] = [];
   const stopListening = profiler.listen((span) => spans.push(span));
+  let done = 0;
+  const onFrame = (): void => onProgress?.(++done, warmUp + frames);
   try {
-    for (let frame = 0; frame < warmUp + frames; frame++) {
-      const startMs = performance.now();
-      await app.advance();
-      if (frame >= warmUp) measured.push({ startMs, wallMs: performance.now() - startMs });
-      onProgress?.(frame + 1, warmUp + frames);
-    }
+    const beganMs = performance.now();
+    await load?.();
+    const loadingMs = load ? performance.now() - beganMs : 0;
+    const firstFrame = profiler.frame + 1 + warmUp;
+    // The warm-up is watched as the rest is, so that the profiler's own code is compiled by the end of it.
+    await runFrames(app, warmUp, onFrame);
+    const measured = await runFrames(app, frames, onFrame);
     await profiler.flush();
+    return { firstFrame, warmUp, loadingMs, ...measured, spans, adapter: profiler.adapter };
   } finally {
     stopListening();
   }
-  const counters = Object.fromEntries(profiler.counters);
-  return { firstFrame, warmUp, frames: measured, spans, adapter: profiler.adapter, counters };
+}
+
+async function runFrames(app: App, count: number, onFrame: () => void): Promise<Pick<Recording, 'frames' | 'heap'>> {
+  const { profiler } = app;
+  const watch: HeapWatch | undefined = watchHeap();
+  const log = watch && new AllocationLog(watch);
+  const stopListening = profiler.listen((span) => span.kind === 'system' && log?.endCall(span));
+  const frames: RecordedFrame[] = [];
+  let collections: Collection[] = [];
+  try {
+    while (frames.length < count) {
+      const startMs = performance.now();
+      log?.mark();
+      await app.advance();
+      const counters = Object.fromEntries(profiler.counters);
+      frames.push({ startMs, heapBytes: log?.heapBytes, counters, wallMs: performance.now() - startMs });
+      onFrame();
+    }
+  } finally {
+    stopListening();
+    if (watch) collections = await watch.stop();
+  }
+  return { frames, heap: log ? { collections, calls: log.calls(collections) } : null };
 }

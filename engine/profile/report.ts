@@ -1,18 +1,24 @@
+import { type MemoryReport, memoryOf } from './memory.js';
 import type { AdapterDescription, Span, SpanKind } from './profiler.js';
 import type { Recording } from './record.js';
-import { mean, quantileOfSorted, summarise, type Timing } from './statistics.js';
+import { groupByName, heapSeries, type Series, timeSeries, totalByFrame } from './series.js';
+import { mean, quantileOfSorted, sum, summarise, type Timing } from './statistics.js';
+import { type SlowFrame, worstFrames } from './worst-frames.js';
 
 export const PROFILE_FORMAT_VERSION = 1;
-const WORST_FRAMES = 5;
 
 export interface SystemTiming extends Timing {
   /** Of the main thread's time in a frame, from 0 to 1. */
   readonly share: number;
+  /** The total while the scene loaded. */
+  readonly loadingMs: number;
   /** The total over the warm-up frames. */
   readonly warmUpMs: number;
+  /** Objects and typed arrays, in the mean frame. Null in a browser. */
+  readonly allocatedBytes: number | null;
 }
 
-/** One kind of worker call, warm-up included. */
+/** One kind of worker call, loading and warm-up included. */
 export interface WorkerTiming {
   readonly name: string;
   readonly calls: number;
@@ -23,20 +29,13 @@ export interface WorkerTiming {
   readonly p99QueueMs: number;
 }
 
-export interface SlowFrame {
-  /** Counted from the first measured frame. */
-  readonly frame: number;
-  readonly ms: number;
-  /** The system that ran furthest over its own median. */
-  readonly cause: string;
-  readonly causeMs: number;
-}
-
 /** A profile as plain data. Saved as JSON, it serves as a baseline. */
 export interface ProfileReport {
   readonly version: number;
   readonly frames: number;
   readonly warmUpFrames: number;
+  /** The wall time before the warm-up. */
+  readonly loadingMs: number;
   /** Null when the app ran without a GPU. There are then no passes. */
   readonly adapter: AdapterDescription | null;
   /** All the systems of a frame together. */
@@ -47,92 +46,73 @@ export interface ProfileReport {
   readonly spans: readonly Timing[];
   readonly passes: readonly Timing[];
   readonly workers: readonly WorkerTiming[];
+  readonly memory: MemoryReport;
   readonly worstFrames: readonly SlowFrame[];
   readonly counters: Readonly<Record<string, number>>;
 }
 
-function groupByName(spans: readonly Span[], kind: SpanKind): Map<string, Span[]> {
-  const groups = new Map<string, Span[]>();
-  for (const span of spans) {
-    if (span.kind !== kind) continue;
-    if (!groups.has(span.name)) groups.set(span.name, []);
-    groups.get(span.name)?.push(span);
-  }
-  return groups;
+function spansByName({ spans }: Recording, kind: SpanKind): Map<string, Span[]> {
+  return groupByName(spans.filter((span) => span.kind === kind));
 }
 
-/** Milliseconds in each measured frame, for each name of one kind. */
-export function seriesOf({ spans, frames, firstFrame }: Recording, kind: SpanKind): Map<string, Float64Array> {
-  const series = new Map<string, Float64Array>();
-  for (const [name, group] of groupByName(spans, kind)) {
-    const measured = group.filter(({ frame }) => frame >= firstFrame);
-    const milliseconds = new Float64Array(frames.length);
-    for (const { frame, durationMs } of measured) milliseconds[frame - firstFrame] += durationMs;
-    if (measured.length > 0) series.set(name, milliseconds);
-  }
-  return series;
-}
-
-function costliestFirst(series: Map<string, Float64Array>): Timing[] {
+function costliestFirst(series: Series): Timing[] {
   return [...series].map(([name, milliseconds]) => summarise(name, milliseconds)).sort((a, b) => b.meanMs - a.meanMs);
 }
 
 function total(spans: readonly Span[]): number {
-  return spans.reduce((sum, span) => sum + span.durationMs, 0);
+  return sum(spans.map((span) => span.durationMs));
 }
 
-function workerTimings({ spans }: Recording): WorkerTiming[] {
-  const waits = groupByName(spans, 'queue');
-  return [...groupByName(spans, 'worker')].map(([name, calls]) => {
+function workerTimings(recording: Recording): WorkerTiming[] {
+  const waits = spansByName(recording, 'queue');
+  const timings = [...spansByName(recording, 'worker')].map(([name, calls]) => {
     const queueMs = Float64Array.from(waits.get(name) ?? [], (span) => span.durationMs).sort();
     const totalMs = total(calls);
     const queue = { meanQueueMs: mean(queueMs), p99QueueMs: quantileOfSorted(queueMs, 0.99) };
     return { name, calls: calls.length, totalMs, meanMs: totalMs / calls.length, ...queue };
   });
+  return timings.sort((a, b) => b.totalMs - a.totalMs);
 }
 
-function worstFrames(
-  frameMs: Float64Array,
-  series: Map<string, Float64Array>,
-  systems: readonly Timing[],
-): SlowFrame[] {
-  const slowest = [...frameMs.keys()].sort((a, b) => frameMs[b] - frameMs[a]).slice(0, WORST_FRAMES);
-  return slowest.map((frame) => {
-    const msOf = (system: Timing): number => series.get(system.name)?.[frame] ?? 0;
-    const culprit = systems.reduce((a, b) => (msOf(b) - b.medianMs > msOf(a) - a.medianMs ? b : a));
-    return { frame, ms: frameMs[frame], cause: culprit.name, causeMs: msOf(culprit) };
+function systemTimings(recording: Recording, series: Series, mainThread: Timing): SystemTiming[] {
+  const { firstFrame, warmUp } = recording;
+  const calls = spansByName(recording, 'system');
+  const allocated = heapSeries(recording, 'allocatedBytes');
+  return costliestFirst(series).map((timing) => {
+    const totalIn = (from: number, until: number): number =>
+      total(calls.get(timing.name)?.filter(({ frame }) => frame >= from && frame < until) ?? []);
+    const bytes = allocated.get(timing.name);
+    return {
+      ...timing,
+      share: timing.meanMs / mainThread.meanMs || 0,
+      loadingMs: totalIn(-Infinity, firstFrame - warmUp),
+      warmUpMs: totalIn(firstFrame - warmUp, firstFrame),
+      allocatedBytes: bytes ? Math.round(mean(bytes)) : null,
+    };
   });
 }
 
+/** Sums a recording up. */
 export function analyse(recording: Recording): ProfileReport {
-  const { frames, firstFrame, spans } = recording;
-  const series = seriesOf(recording, 'system');
-  const frameMs = Float64Array.from(frames, (_, frame) => [...series.values()].reduce((sum, ms) => sum + ms[frame], 0));
+  const { frames } = recording;
+  const series = timeSeries(recording, 'system');
+  const frameMs = totalByFrame(recording, series.values());
+  const wallMs = Float64Array.from(frames, (frame) => frame.wallMs);
   const mainThread = summarise('main thread', frameMs);
-  const warmUp = groupByName(
-    spans.filter(({ frame }) => frame < firstFrame),
-    'system',
-  );
-  const systems = costliestFirst(series).map((timing) => ({
-    ...timing,
-    share: timing.meanMs / mainThread.meanMs || 0,
-    warmUpMs: total(warmUp.get(timing.name) ?? []),
-  }));
   return {
     version: PROFILE_FORMAT_VERSION,
     frames: frames.length,
     warmUpFrames: recording.warmUp,
+    loadingMs: recording.loadingMs,
     adapter: recording.adapter,
     mainThread,
-    wall: summarise(
-      'wall',
-      Float64Array.from(frames, ({ wallMs }) => wallMs),
-    ),
-    systems,
-    spans: costliestFirst(seriesOf(recording, 'span')),
-    passes: costliestFirst(seriesOf(recording, 'pass')),
+    wall: summarise('wall', wallMs),
+    systems: systemTimings(recording, series, mainThread),
+    spans: costliestFirst(timeSeries(recording, 'span')),
+    passes: costliestFirst(timeSeries(recording, 'pass')),
     workers: workerTimings(recording),
-    worstFrames: worstFrames(frameMs, series, systems),
-    counters: recording.counters,
+    memory: memoryOf(recording),
+    worstFrames: worstFrames(recording, frameMs),
+    counters: frames[frames.length - 1].counters,
   };
 }

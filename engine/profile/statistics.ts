@@ -9,10 +9,14 @@ export interface Timing {
   readonly errorMs: number;
 }
 
-export function mean(values: ArrayLike<number> & Iterable<number>): number {
-  let sum = 0;
-  for (const value of values) sum += value;
-  return sum / Math.max(1, values.length);
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+export function mean(values: Float64Array): number {
+  return sum(values) / Math.max(1, values.length);
 }
 
 /** The nearest-rank quantile, so the result is always a value that was measured. */

@@ -1,10 +1,6 @@
+import { printable } from './printable.js';
 import type { ProfileReport } from './report.js';
 import { headline, type Section, sectionsOf } from './sections.js';
-
-/** Shows control characters as escapes, so that a game's names cannot steer the terminal or break a row. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
-}
 
 function layOut({ header, rows }: Section): string {
   const lines = [header, ...rows].map((cells) => cells.map(printable));
@@ -14,6 +10,7 @@ function layOut({ header, rows }: Section): string {
   return lines.map((cells) => cells.map(align).join('  ')).join('\n');
 }
 
+/** A report as text for a terminal. */
 export function formatTable(report: ProfileReport): string {
   return [printable(headline(report)), ...sectionsOf(report).map(layOut)].join('\n\n');
 }

@@ -29,4 +29,4 @@ export async function openScene(source: string = SCENE_NAMES[0], options: SceneO
       `a heightmap (${extensionsOf('heightmap')}), a baked world's folder, a model (${extensionsOf('model')}) or a module (.js, .mjs).`,
   );
 }
-export { addTour } from './tour.js';
+export { profileScene, type SceneProfile, type SceneProfileOptions } from './profile-scene.js';

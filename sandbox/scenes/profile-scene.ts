@@ -1,0 +1,92 @@
+import { type App, createApp, ScarpError, seededRandom } from 'scarp';
+import {
+  analyse,
+  type Baseline,
+  findBrokenBudgets,
+  findRegressions,
+  type ProfileOptions,
+  type ProfileReport,
+  type Recording,
+  record,
+} from 'scarp/profile';
+import { RenderSettings, rendering, settleScene } from 'scarp/render';
+import type { Scene } from './scene.js';
+import { addTour } from './tour.js';
+
+/** How `profileScene` runs a scene, and what it holds the result against. */
+export interface SceneProfileOptions extends Omit<ProfileOptions, 'load'> {
+  /** Of the picture, in pixels. Default: 640 by 360. */
+  readonly size?: readonly [width: number, height: number];
+  /** `none` measures the CPU side alone, as does `auto` where there is no driver. Default: `auto`. */
+  readonly gpu?: 'auto' | 'none';
+  /** `Math.random` follows this seed while the profile runs. Default: 1. */
+  readonly seed?: number;
+  /** Leaves the camera to the scene, instead of moving it along a fixed path. */
+  readonly still?: boolean;
+  /** The most milliseconds in the mean frame, by the name of a system, span or pass, or `frame` for all systems. */
+  readonly budgets?: Readonly<Record<string, number>>;
+  /** An earlier report, or what `parseBaseline` read. */
+  readonly baseline?: Baseline;
+  readonly onWarning?: (message: string) => void;
+}
+
+/** What `profileScene` found. */
+export interface SceneProfile {
+  readonly report: ProfileReport;
+  /** For `formatTrace` and `formatHtml`. */
+  readonly recording: Recording;
+  /** One sentence for each broken budget and each regression. */
+  readonly failures: readonly string[];
+}
+
+/** Loads a scene without a window, runs it with a fixed step, seed and camera path, and judges the result. */
+export async function profileScene(
+  scene: Scene | (() => Scene | Promise<Scene>),
+  options: SceneProfileOptions = {},
+): Promise<SceneProfile> {
+  const { seed = 1, budgets = {}, baseline, onWarning } = options;
+  if (!Number.isInteger(seed)) throw new ScarpError('bad-usage', `A seed must be a whole number, not ${seed}.`);
+  const recording = await withSeed(seed, async () => run(typeof scene === 'function' ? await scene() : scene, options));
+  const report = analyse(recording);
+  if (baseline && baseline.adapter?.name !== report.adapter?.name) {
+    onWarning?.('The baseline is from another adapter, so GPU passes are not compared, and other times may differ.');
+  }
+  const failures = [...findBrokenBudgets(report, budgets), ...(baseline ? findRegressions(report, baseline) : [])];
+  return { report, recording, failures };
+}
+
+async function withSeed<Result>(seed: number, work: () => Promise<Result>): Promise<Result> {
+  const { random } = Math;
+  Math.random = seededRandom(seed);
+  try {
+    return await work();
+  } finally {
+    Math.random = random;
+  }
+}
+
+async function start(scene: Scene, options: SceneProfileOptions): Promise<App> {
+  const { gpu = 'auto', size = [640, 360], onWarning } = options;
+  try {
+    return await createApp({ plugins: [rendering({ size, driver: gpu, draw: 'none' }), ...scene.plugins()] });
+  } catch (error) {
+    if (!(gpu === 'auto' && error instanceof ScarpError && error.code === 'no-gpu')) throw error;
+    onWarning?.(`Measuring the CPU side alone. ${error.message}`);
+    return start(scene, { ...options, gpu: 'none' });
+  }
+}
+
+async function run(scene: Scene, options: SceneProfileOptions): Promise<Recording> {
+  const app = await start(scene, options);
+  async function load(): Promise<void> {
+    await scene.setup(app);
+    await settleScene(app);
+    app.world.resource(RenderSettings).draw = 'all';
+    if (!options.still) addTour(app);
+  }
+  try {
+    return await record(app, { ...options, load });
+  } finally {
+    await app.dispose();
+  }
+}
