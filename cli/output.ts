@@ -3,7 +3,8 @@
 const BAR_WIDTH = 30;
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value));
+  // JSON leaves the upper control characters as they are, and a terminal obeys some of them.
+  console.log(JSON.stringify(value).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
 }
 
 export function warn(message: string): void {

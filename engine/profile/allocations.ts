@@ -9,6 +9,8 @@ export interface SystemCall {
   readonly gcMs: number;
 }
 
+const MOST_OWN_BYTES = 2048;
+
 interface Growth extends HeapReading {
   readonly span: Span;
   readonly fromMs: number;
@@ -47,6 +49,11 @@ export class AllocationLog {
 
   /** What a collection freed during a call is added back, or the systems that allocate most would seem to least. */
   calls(collections: readonly Collection[]): SystemCall[] {
+    // The readings and spans are themselves allocated, which is all that the thriftiest call shows.
+    const ownBytes = this.#growths.reduce(
+      (least, { objectBytes }) => (objectBytes > 0 ? Math.min(least, objectBytes) : least),
+      MOST_OWN_BYTES,
+    );
     let next = 0;
     return this.#growths.map(({ span, fromMs, toMs, objectBytes, bufferBytes }) => {
       let [freedBytes, gcMs] = [0, 0];
@@ -55,7 +62,11 @@ export class AllocationLog {
         if (startMs >= fromMs) freedBytes += collections[next].freedBytes;
         if (startMs >= span.startMs && startMs < span.startMs + span.durationMs) gcMs += durationMs;
       }
-      return { span, gcMs, allocatedBytes: Math.max(0, objectBytes + freedBytes) + Math.max(0, bufferBytes) };
+      return {
+        span,
+        gcMs,
+        allocatedBytes: Math.max(0, objectBytes + freedBytes - ownBytes) + Math.max(0, bufferBytes),
+      };
     });
   }
 }

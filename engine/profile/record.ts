@@ -4,6 +4,7 @@ import { ScarpError } from '../errors.js';
 import { AllocationLog, type SystemCall } from './allocations.js';
 import type { Collection, HeapWatch } from './heap.js';
 import type { AdapterDescription, Span } from './profiler.js';
+import { timeYardstick } from './yardstick.js';
 
 /** What `record` runs. */
 export interface ProfileOptions {
@@ -20,6 +21,7 @@ export interface RecordedFrame {
   readonly startMs: number;
   /** Until the next could begin, waits for the GPU included. */
   readonly wallMs: number;
+  readonly yardstickMs: number;
   /** At its end, as are the counters. Undefined in a browser. */
   readonly heapBytes: number | undefined;
   readonly counters: Readonly<Record<string, number>>;
@@ -80,7 +82,8 @@ async function runFrames(app: App, count: number, onFrame: () => void): Promise<
       log?.mark();
       await app.advance();
       const counters = Object.fromEntries(profiler.counters);
-      frames.push({ startMs, heapBytes: log?.heapBytes, counters, wallMs: performance.now() - startMs });
+      const yardstickMs = timeYardstick();
+      frames.push({ startMs, yardstickMs, heapBytes: log?.heapBytes, counters, wallMs: performance.now() - startMs });
       onFrame();
     }
   } finally {

@@ -42,6 +42,8 @@ export interface ProfileReport {
   readonly mainThread: Timing;
   /** A frame from its start until the next could begin. */
   readonly wall: Timing;
+  /** A fixed job that is run after each frame, which shows how fast the machine was at the time. */
+  readonly yardstick: Timing;
   readonly systems: readonly SystemTiming[];
   readonly spans: readonly Timing[];
   readonly passes: readonly Timing[];
@@ -98,6 +100,7 @@ export function analyse(recording: Recording): ProfileReport {
   const series = timeSeries(recording, 'system');
   const frameMs = totalByFrame(recording, series.values());
   const wallMs = Float64Array.from(frames, (frame) => frame.wallMs);
+  const yardstickMs = Float64Array.from(frames, (frame) => frame.yardstickMs);
   const mainThread = summarise('main thread', frameMs);
   return {
     version: PROFILE_FORMAT_VERSION,
@@ -107,6 +110,7 @@ export function analyse(recording: Recording): ProfileReport {
     adapter: recording.adapter,
     mainThread,
     wall: summarise('wall', wallMs),
+    yardstick: summarise('yardstick', yardstickMs),
     systems: systemTimings(recording, series, mainThread),
     spans: costliestFirst(timeSeries(recording, 'span')),
     passes: costliestFirst(timeSeries(recording, 'pass')),

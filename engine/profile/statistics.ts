@@ -2,6 +2,8 @@
 export interface Timing {
   readonly name: string;
   readonly meanMs: number;
+  /** A tenth of frames are this quick. Other programs only ever add time, so it is the figure that they disturb least. */
+  readonly p10Ms: number;
   readonly medianMs: number;
   readonly p99Ms: number;
   readonly worstMs: number;
@@ -31,6 +33,7 @@ export function summarise(name: string, milliseconds: Float64Array): Timing {
   return {
     name,
     meanMs,
+    p10Ms: quantileOfSorted(sorted, 0.1),
     medianMs: quantileOfSorted(sorted, 0.5),
     p99Ms: quantileOfSorted(sorted, 0.99),
     worstMs: quantileOfSorted(sorted, 1),

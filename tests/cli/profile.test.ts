@@ -13,7 +13,7 @@ function moduleWith(body) {
 }
 
 test('a heightmap is profiled through the real systems, workers and GPU', async () => {
-  const trace = join(scratchFolder(), 'trace.json');
+  const [trace, page] = ['trace.json', 'report.html'].map((name) => join(scratchFolder(), name));
   const { status, stdout, stderr } = await scarp(
     'profile',
     ...mesaArguments(),
@@ -22,6 +22,8 @@ test('a heightmap is profiled through the real systems, workers and GPU', async 
     20,
     '--trace',
     trace,
+    '--html',
+    page,
     '--json',
   );
   expect(status, stderr).toBe(0);
@@ -36,11 +38,17 @@ test('a heightmap is profiled through the real systems, workers and GPU', async 
   expect(report.counters.pathsSolved).toBeGreaterThanOrEqual(20);
   expect(report.passes[0].meanMs).toBeGreaterThan(0);
   const tracks = JSON.parse(readFileSync(trace, 'utf8')).traceEvents.filter(({ ph }) => ph === 'M');
-  expect(tracks.map(({ args }) => args.name)).toEqual(expect.arrayContaining(['main', 'GPU']));
+  expect(tracks.map(({ args }) => args.name)).toEqual(
+    expect.arrayContaining(['main', 'GPU', expect.stringMatching(/worker 1$/)]),
+  );
+  expect(report.memory.gpuBytes.peak).toBeGreaterThan(report.counters.residentBytes);
+  expect(readFileSync(page, 'utf8')).toContain('aria-label="GPU passes"');
 });
 
 test('with no GPU, the CPU side is measured, no pass is, and a broken budget fails the run', async () => {
-  const game = moduleWith("app.addSystem('update', 'weather', () => app.profiler.count('drops'));");
+  const game = moduleWith(
+    "app.addSystem('update', 'weather', () => app.profiler.count('drops')); app.profiler.count('\\x9b');",
+  );
   const { status, stdout, stderr } = await scarp(
     'profile',
     game,
@@ -54,6 +62,7 @@ test('with no GPU, the CPU side is measured, no pass is, and a broken budget fai
   const report = JSON.parse(stdout);
   expect(report).toMatchObject({ adapter: null, passes: [], counters: { drops: expect.any(Number) } });
   expect(report.systems.map(({ name }) => name)).toContain('weather');
+  expect([report.counters['\x9b'], stdout.includes('\x9b')]).toEqual([1, false]);
   expect([status, stderr]).toEqual([1, expect.stringContaining('over its budget of 0 ms')]);
 });
 
