@@ -8,22 +8,33 @@ import { StreamingWarning } from 'scarp/streaming';
 import { addCliffFlags, type CliffFlags, cliffSpec } from './cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from './heightmap-flags.js';
 import { warn } from './output.js';
-import { whole } from './parse.js';
+import { decimal, whole } from './parse.js';
 
 const MAX_AGENTS = 100_000;
+const MAX_CLIP_SECONDS = 86_400;
 
 export interface SourceFlags extends HeightmapFlags, CliffFlags {
   readonly agents?: number;
+  readonly clip?: string;
+  readonly time?: number;
 }
 
 export function addSourceFlags(command: Command): Command {
   command.option('--agents <count>', 'the size of the crowd', whole({ min: 0, max: MAX_AGENTS }));
+  command.option('--clip <name>', 'the clip that a model plays (default: its first)');
+  command.option('--time <seconds>', 'holds the clip at this moment', decimal({ min: 0, max: MAX_CLIP_SECONDS }));
   return addCliffFlags(addHeightmapFlags(command));
 }
 
 export function sceneOptions(flags: SourceFlags): SceneOptions {
   const { onWarning: _, ...heightmap } = heightmapOptions(flags);
-  return { heightmap, cliffs: cliffSpec(flags) as SceneOptions['cliffs'], agents: flags.agents };
+  return {
+    heightmap,
+    cliffs: cliffSpec(flags) as SceneOptions['cliffs'],
+    agents: flags.agents,
+    clip: flags.clip,
+    time: flags.time,
+  };
 }
 
 export function isWebAddress(source: string): boolean {

@@ -1,4 +1,4 @@
-import type { Model } from '../assets/formats/models/model.js';
+import type { Model, ModelPart } from '../assets/formats/models/model.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import type { EntityHandle } from '../engine/ecs/handle.js';
@@ -14,3 +14,10 @@ export const ModelRoot = defineComponent(
   },
   { requires: [Transform] },
 );
+
+/** On each part of a model that has a skin or morph targets. */
+export const Deformable = defineComponent('Deformable', {
+  part: field.object<ModelPart | null>(null),
+  /** The entity with the `ModelRoot`. */
+  root: field.entity(),
+});

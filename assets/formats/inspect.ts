@@ -37,6 +37,8 @@ export interface ModelReport {
   readonly cameras: number;
   readonly lights: number;
   readonly probes: number;
+  /** Their durations are in seconds. */
+  readonly clips: readonly { readonly name: string; readonly duration: number }[];
   readonly bounds: Bounds;
 }
 
@@ -71,7 +73,7 @@ export async function inspectFile(location: string | URL, options: HeightmapOpti
 }
 
 async function inspectModel(location: string | URL, onWarning?: (message: string) => void): Promise<ModelReport> {
-  const { nodes, bounds } = await readModel(location, { onWarning });
+  const { nodes, bounds, clips } = await readModel(location, { onWarning });
   const parts = nodes.flatMap((node) => node.parts);
   const materials = new Set(parts.map((part) => part.material));
   let triangles = 0;
@@ -86,6 +88,7 @@ async function inspectModel(location: string | URL, onWarning?: (message: string
     cameras: nodes.filter((node) => node.camera).length,
     lights: nodes.filter((node) => node.light).length,
     probes: nodes.filter((node) => node.probe).length,
+    clips: clips.map(({ name, duration }) => ({ name, duration })),
     bounds,
   };
 }

@@ -20,9 +20,15 @@ export function define(command: Command): void {
 
 function rowsOf(report: FileReport): Record<string, string | number> {
   if (report.kind === 'model') {
-    const { bounds, ...counts } = report;
+    const { bounds, clips, ...counts } = report;
     const size = bounds.max.map((high, axis) => high - bounds.min[axis]);
-    return { ...counts, size: `${shown(size)} m`, bounds: `${shown(bounds.min, ', ')} to ${shown(bounds.max, ', ')}` };
+    const listed = clips.map(({ name, duration }) => `${JSON.stringify(name)} (${shown([duration])} s)`);
+    return {
+      ...counts,
+      clips: listed.join(', ') || 0,
+      size: `${shown(size)} m`,
+      bounds: `${shown(bounds.min, ', ')} to ${shown(bounds.max, ', ')}`,
+    };
   }
   const { kind, width, height, min, max } = report;
   if (kind === 'sky') return { kind, pixels: shown([width, height]), radiance: shown([min, max], ' to ') };

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import open from 'open';
+import { createApp } from 'scarp';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { fileKind, loadHeightmap } from 'scarp/formats';
-import { openScene, SCENE_NAMES, type SceneOptions } from 'scarp/scenes';
+import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
 import { cliffSpec } from '../cliff-flags.js';
 import { heightmapOptions } from '../heightmap-flags.js';
 import { warn } from '../output.js';
@@ -56,9 +57,14 @@ async function serve(given: string | undefined, flags: Flags): Promise<void> {
 async function checkInputs(location: string, flags: Flags): Promise<void> {
   await loadCliffStyle(cliffSpec(flags));
   if (fileKind(location) === 'heightmap') await loadHeightmap(location, heightmapOptions(flags));
-  else if (fileKind(location) === 'model') await (await import('scarp/models')).loadModel(location);
+  else if (fileKind(location) === 'model') await rehearse(await openScene(location, sceneOptions(flags)));
   // A module is written for a page, so it is not run here.
   else if (!/\.m?js$/i.test(location)) await openScene(location);
+}
+
+async function rehearse(scene: Scene): Promise<void> {
+  const app = await createApp({ plugins: scene.plugins() });
+  await scene.setup(app).finally(() => app.dispose());
 }
 
 async function shareCliffFiles(server: SandboxServer, options: SceneOptions): Promise<SceneOptions> {

@@ -21,7 +21,7 @@ export async function openScene(source: string = SCENE_NAMES[0], options: SceneO
   const baked = source.endsWith('/') || extension === 'json';
   if (baked || fileKind(source) === 'heightmap')
     return (await import('./landscape.js')).landscape(source, options, baked);
-  if (fileKind(source) === 'model') return (await import('./model.js')).model(source);
+  if (fileKind(source) === 'model') return (await import('./model.js')).model(source, options);
   if (extension === 'js' || extension === 'mjs') return (await import('./module.js')).gameModule(source, options);
   throw new ScarpError(
     'bad-input',

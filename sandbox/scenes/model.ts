@@ -1,23 +1,51 @@
-import { Camera, FlyCamera, lookAt, OrbitCamera, Sky, Transform, type Vec3, type World } from 'scarp';
-import { loadModel, type Model, spawnModel } from 'scarp/models';
-import type { Scene } from './scene.js';
+import {
+  Animator,
+  Camera,
+  type Entity,
+  FlyCamera,
+  lookAt,
+  OrbitCamera,
+  Sky,
+  Transform,
+  type Vec3,
+  type World,
+} from 'scarp';
+import { animation, playClip } from 'scarp/animation';
+import { loadModel, type Model, ModelRoot, spawnModel } from 'scarp/models';
+import type { Scene, SceneOptions } from './scene.js';
 
 const FIELD_OF_VIEW_DEGREES = 40;
 /** From the model towards the camera: in front, and a little above. */
 const VIEW_DIRECTION: Vec3 = [0.25, 0.3, 0.92];
 
-/** A glTF or OBJ file with its own camera, lights and probes, under the sky. */
-export function model(source: string): Scene {
+/** A glTF or OBJ file with its own camera, lights and probes, under the sky. It plays a clip if it has one. */
+export function model(source: string, { clip, time }: SceneOptions): Scene {
   return {
-    plugins: () => [],
+    plugins: () => [animation()],
     async setup({ world }) {
       const loaded = await loadModel(source);
-      spawnModel(world, loaded);
+      const root = spawnModel(world, loaded);
+      const playing = clip ?? loaded.clips.at(0)?.name;
+      if (playing !== undefined)
+        playClip(world, root, playing, time === undefined ? {} : { time, speed: 0, loop: false });
       world.spawn(Sky());
       if (!loaded.hasCamera) spawnFramingCamera(world, loaded);
       else world.add(world.query(Camera)[0], FlyCamera({ speed: radiusOf(loaded) / 2 }));
     },
+    overlay: ({ world }, layer) => layer.append(...Array.from(world.query(Animator), (root) => clipMenu(world, root))),
   };
+}
+
+/** Choosing a clip cross-fades to it. */
+function clipMenu(world: World, root: Entity): HTMLElement {
+  const menu = document.createElement('select');
+  for (const { name } of world.get(root, ModelRoot).model?.clips ?? []) menu.add(new Option(name, name));
+  menu.value = world.get(root, Animator).clip ?? '';
+  menu.className = 'card';
+  menu.ariaLabel = 'Clip';
+  menu.style.cssText = 'position: absolute; top: 56px; left: 12px; pointer-events: auto; color: inherit; font: inherit';
+  menu.addEventListener('change', () => playClip(world, root, menu.value));
+  return menu;
 }
 
 function radiusOf({ bounds: { min, max } }: Model): number {

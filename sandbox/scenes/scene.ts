@@ -8,6 +8,10 @@ export interface SceneOptions {
   readonly cliffs?: Parameters<typeof CliffPatch>[0];
   /** The size of the crowd. */
   readonly agents?: number;
+  /** The name of the clip that a model plays. Default: its first. */
+  readonly clip?: string;
+  /** Holds the clip at this many seconds. */
+  readonly time?: number;
 }
 
 export interface Scene {

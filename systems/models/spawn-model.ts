@@ -8,10 +8,11 @@ import {
 } from '../../assets/formats/models/model.js';
 import type { InstanceShape } from '../../assets/geometry/instances.js';
 import type { MeshData } from '../../assets/geometry/mesh.js';
+import { MorphWeights } from '../../components/animation.js';
 import { Camera } from '../../components/camera.js';
 import { DirectionalLight, PointLight, SpotLight } from '../../components/lights.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
-import { ModelRoot } from '../../components/model.js';
+import { Deformable, ModelRoot } from '../../components/model.js';
 import { ReflectionProbeVolume } from '../../components/probe.js';
 import { Parent, Transform } from '../../components/transform.js';
 import type { ComponentInit } from '../../engine/ecs/component.js';
@@ -42,13 +43,13 @@ export function spawnModel(world: World, model: Model, options: SpawnModelOption
   );
   const nodes: EntityHandle[] = [];
   for (const [index, node] of model.nodes.entries()) {
-    const [firstPart, ...otherParts] = node.parts.map((part) => drawn(part, node.instances));
+    const [firstPart, ...otherParts] = node.parts.map((part) => drawn(part, root, node.instances));
     const components = attachments(node, camera && index === model.cameraNode).concat(firstPart ?? []);
     // A prop of one plain node costs one entity, and no work in the hierarchy.
     const isRoot = model.nodes.length === 1 && !isPosed(node) && model.clips.length === 0;
     const entity = isRoot ? root : spawnChild(world, node.parent === undefined ? root : nodes[node.parent], node);
     world.add(entity, ...components);
-    for (const part of otherParts) world.add(spawnChild(world, entity, NO_POSE), part);
+    for (const part of otherParts) world.add(spawnChild(world, entity, NO_POSE), ...part);
     nodes.push(world.handle(entity));
   }
   world.add(root, ModelRoot({ model, nodes }));
@@ -70,18 +71,20 @@ function isPosed(pose: Pose): boolean {
   return fields.some((field) => pose[field].some((value, at) => value !== NO_POSE[field][at]));
 }
 
-function drawn({ mesh, material }: ModelPart, instances?: Float32Array): ComponentInit {
-  if (!instances) return Mesh({ geometry: mesh, material });
+function drawn(part: ModelPart, root: Entity, instances?: Float32Array): ComponentInit[] {
+  const { mesh, material, deformation } = part;
+  if (!instances) return [Mesh({ geometry: mesh, material }), ...(deformation ? [Deformable({ part, root })] : [])];
   const shapes = shapesOfMesh.get(mesh) ?? [{ levels: [{ mesh, error: 0 }] }];
   shapesOfMesh.set(mesh, shapes);
-  return InstancedMesh({ shapes, instances, material });
+  return [InstancedMesh({ shapes, instances, material })];
 }
 
-function attachments({ camera, light, probe }: ModelNode, cameraActive: boolean): ComponentInit[] {
+function attachments({ camera, light, probe, weights }: ModelNode, cameraActive: boolean): ComponentInit[] {
   return [
     camera && Camera({ ...camera, active: cameraActive }),
     light && toLight(light),
     probe && ReflectionProbeVolume(probe),
+    weights && MorphWeights({ weights: [...weights] }),
   ].filter((component) => component !== undefined);
 }
 

@@ -2,11 +2,15 @@ import type { Vec3, Vec4 } from '../../../engine/math/types.js';
 import type { Material } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import type { Clip } from './clip.js';
+import type { Deformation } from './deformation.js';
 
 /** A mesh with its material. */
 export interface ModelPart {
+  /** In the rest pose, if it has a skin or morph targets. */
   readonly mesh: MeshData;
   readonly material: Material;
+  /** @internal */
+  readonly deformation?: Deformation;
 }
 
 export type ModelCamera =

@@ -1,8 +1,8 @@
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
+import { grown } from '../../../engine/gpu/shared.js';
 import { clamp } from '../../../engine/math/scalar.js';
-import { grown } from '../scene/shared.js';
 import type { Lens, View } from '../view.js';
 import { CLUSTER_CUTS, SLICES } from './layout.js';
 import { LIGHT, type LocalLights } from './lights.js';

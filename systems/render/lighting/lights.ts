@@ -3,9 +3,9 @@ import { AreaLight, DirectionalLight, PointLight, SpotLight } from '../../../com
 import { WorldMatrices } from '../../../components/transform.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
+import { grown } from '../../../engine/gpu/shared.js';
 import { RADIANS_PER_DEGREE } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { grown } from '../scene/shared.js';
 import { LIGHT_KIND, MAX_DIRECTIONAL_LIGHTS } from './layout.js';
 
 export interface Directional {

@@ -1,9 +1,9 @@
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { grown } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import { ObjectTable } from './objects.js';
 import { STYLE } from './pipelines.js';
-import { grown } from './shared.js';
 
 /** The columns that `Mesh` and `InstancedMesh` have in common. */
 interface Columns {
@@ -96,6 +96,10 @@ export abstract class Drawables<Held extends Holding> {
     }
   }
 
+  protected boxOf(_entity: Entity, held: Held): Float64Array {
+    return held.box;
+  }
+
   protected styleOf(entity: Entity): number {
     return this.#flags[entity] & (STYLE.mirrored | STYLE.fading);
   }
@@ -118,7 +122,7 @@ export abstract class Drawables<Held extends Holding> {
       const share = fade[entity];
       const before = flags[entity];
       let now = before & STYLE.mirrored;
-      if (placed) now = objects.place(entity, matrices, held.box) ? STYLE.mirrored : 0;
+      if (placed) now = objects.place(entity, matrices, this.boxOf(entity, held)) ? STYLE.mirrored : 0;
       now |= placed && !swapped ? HAS_MOVED : before & HAS_MOVED;
       if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? SHOWN | STYLE.fading : SHOWN;
       // Of two levels that cross-fade, only the more solid casts: dithered, each would speckle the other.

@@ -3,13 +3,13 @@ import { ScarpError } from '../../../engine/errors.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
+import { grown, Shared } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import { BUCKET, CULL_WORKGROUP, JOB_WORDS, SHAPE_WORDS } from './cull-instances.js';
 import { Geometry } from './geometry.js';
 import { InstancePool, type Run } from './instance-pool.js';
 import type { GpuMaterial } from './materials.js';
 import { type Painter, STYLE } from './pipelines.js';
-import { grown, Shared } from './shared.js';
 
 const LIST_ENTRY_BYTES = 8;
 

@@ -2,12 +2,12 @@ import type { Material, Texture as MaterialTexture, Pixels } from '../../../asse
 import { ScarpError } from '../../../engine/errors.js';
 import type { Resources, Slots } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { Shared } from '../../../engine/gpu/shared.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import { Uniforms } from '../../../engine/gpu/uniforms.js';
 import { TRACED_ROUGHNESS } from '../settings.js';
 import { uploadImage } from './images.js';
 import { MAPS, MATERIAL, MAX_PARAMETERS, MAX_SURFACE_TEXTURES, type Program, programOf } from './program.js';
-import { Shared } from './shared.js';
 
 /** What a material may need of the screen-space passes, as bits. */
 export const NEEDS = { rays: 1, occlusion: 2 } as const;

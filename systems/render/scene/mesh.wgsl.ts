@@ -27,8 +27,11 @@ fn instanceAt(index: u32) -> Instance {
 /** The location of what names the object, and with `instanced`, the instance. */
 export const ITEM_LOCATION = ATTRIBUTES.length;
 
-/** Defines `Vertex` and `readVertex`, which gives it in the space of its entity. */
-export function vertexInputWgsl(attributes: number, instanced: boolean): string {
+/**
+ * Defines `Vertex`, `readVertex`, which gives it in the space of its entity, and `positionBefore`, for a frame ago.
+ * `deforming` is the code of a `VertexProgram`, or empty.
+ */
+export function vertexInputWgsl(attributes: number, instanced: boolean, deforming: string): string {
   const members = ATTRIBUTES.map(({ name, width }, location) =>
     hasAttribute(attributes, location) ? `@location(${location}) ${name}: vec${width}f,` : '',
   );
@@ -41,14 +44,18 @@ export function vertexInputWgsl(attributes: number, instanced: boolean): string 
   vertex.normal = turnedBy(instance.rotation, vertex.normal / instance.scale);
   vertex.tangent = vec4f(turnedBy(instance.rotation, vertex.tangent.xyz * instance.scale), vertex.tangent.w);
   vertex.color *= vec4f(instance.tint, 1.0);`;
-  return /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}
-struct GivenVertex { ${members.join(' ')} @location(${ITEM_LOCATION}) item: vec2u }
+  return /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}${deforming}
+struct GivenVertex { ${deforming && '@builtin(vertex_index) index: u32,'} ${members.join(' ')} @location(${ITEM_LOCATION}) item: vec2u }
 struct Vertex { position: vec3f, normal: vec3f, uv: vec2f, uv2: vec2f, color: vec4f, tangent: vec4f }
 
 fn readVertex(given: GivenVertex) -> Vertex {
   var vertex = Vertex(${values.join(', ')});
   ${instanced ? placeInstance : ''}
-  return vertex;
+  return ${deforming ? 'deformed(vertex, given.index, given.item.x)' : 'vertex'};
+}
+
+fn positionBefore(given: GivenVertex, vertex: Vertex) -> vec3f {
+  return ${deforming ? 'deformedBefore(given.positions, given.index, given.item.x)' : 'vertex.position'};
 }
 `;
 }
@@ -80,7 +87,9 @@ struct Varyings {
   let object = objects[given.item.x];
   let relative = relativeTo(object, vertex.position);
   var before = relative;
-  if ((object.state & ${HAS_MOVED}u) != 0u) { before = relativeTo(previousObjects[given.item.x], vertex.position); }
+  if ((object.state & ${HAS_MOVED}u) != 0u) {
+    before = relativeTo(previousObjects[given.item.x], positionBefore(given, vertex));
+  }
 
   // Normals go through the cofactors, which is right under any scale.
   let rows = mat3x3f(object.rows[0].xyz, object.rows[1].xyz, object.rows[2].xyz);

@@ -1,5 +1,5 @@
 import type { Material } from '../../../assets/geometry/material.js';
-import type { MeshData } from '../../../assets/geometry/mesh.js';
+import type { Deformed, DeformedMesh } from '../../../components/deformer.js';
 import { Mesh } from '../../../components/mesh.js';
 import type { Store } from '../../../engine/ecs/component.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
@@ -7,16 +7,16 @@ import type { World } from '../../../engine/ecs/world.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
+import { grown, Shared } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import { Drawables, type Holding, type Movement, type Selection } from './drawables.js';
 import { Geometry } from './geometry.js';
 import type { GpuMaterial, Materials } from './materials.js';
 import { type Painter, SCENE_BINDINGS } from './pipelines.js';
-import { grown, Shared } from './shared.js';
 
 /** The entities that share a mesh and a material. */
 interface Batch extends Holding {
-  readonly mesh: MeshData;
+  readonly mesh: DeformedMesh;
   readonly source: Material;
   readonly geometry: Geometry;
   readonly material: GpuMaterial;
@@ -43,11 +43,12 @@ export class Meshes extends Drawables<Batch> {
   readonly #gpu: Gpu;
   readonly #world: World;
   readonly #store: Store<typeof Mesh.schema>;
-  readonly #meshes: Shared<MeshData, { geometry: Geometry; batches: Shared<Material, Batch> }>;
+  readonly #meshes: Shared<DeformedMesh, { geometry: Geometry; batches: Shared<Material, Batch> }>;
   readonly #materials: Materials;
   readonly #lists = new Map<View, GrowingBuffer>();
   readonly #opaque: Draw[] = [];
   readonly #blended: Draw[] = [];
+  #deformed: readonly (Deformed | undefined)[] | undefined;
   #list = new Uint32Array(0);
 
   constructor(gpu: Gpu, world: World, materials: Materials) {
@@ -66,7 +67,8 @@ export class Meshes extends Drawables<Batch> {
     return this.#blended.length > 0;
   }
 
-  update(movement: Movement): void {
+  update(movement: Movement, deformed?: readonly (Deformed | undefined)[]): void {
+    this.#deformed = deformed;
     this.track(this.#world.query(Mesh), this.#store, movement);
     this.#meshes.sweep();
   }
@@ -123,18 +125,18 @@ export class Meshes extends Drawables<Batch> {
     pass.setBindGroup(0, SCENE_BINDINGS.group(this.#gpu, resources));
     pass.setVertexBuffer(0, this.#listOf(view).buffer);
     for (const { batch, style, first, count } of draws) {
-      painter.prepare(batch.geometry, batch.material, style);
+      painter.prepare(batch.geometry, batch.material, style, batch.mesh.vertexProgram);
       pass.drawIndexed(batch.geometry.parts[0].indexCount, count, 0, 0, first);
     }
     this.#gpu.drawCalls += draws.length;
   }
 
   protected isCurrent(entity: Entity, batch: Batch): boolean {
-    return batch.mesh === this.#store.geometry[entity] && batch.source === this.#store.material[entity];
+    return batch.mesh === this.#meshOf(entity) && batch.source === this.#store.material[entity];
   }
 
   protected acquire(entity: Entity): Batch | undefined {
-    const mesh = this.#store.geometry[entity];
+    const mesh = this.#meshOf(entity);
     if (!mesh || mesh.indices?.length === 0) return undefined;
     return this.#meshes.acquire(mesh).batches.acquire(this.#store.material[entity]);
   }
@@ -143,7 +145,15 @@ export class Meshes extends Drawables<Batch> {
     batch.release();
   }
 
-  #upload(mesh: MeshData): { geometry: Geometry; batches: Shared<Material, Batch> } {
+  protected override boxOf(entity: Entity, batch: Batch): Float64Array {
+    return this.#deformed?.[entity]?.box ?? batch.box;
+  }
+
+  #meshOf(entity: Entity): DeformedMesh | null {
+    return this.#deformed?.[entity]?.mesh ?? this.#store.geometry[entity];
+  }
+
+  #upload(mesh: DeformedMesh): { geometry: Geometry; batches: Shared<Material, Batch> } {
     const geometry = new Geometry(this.#gpu, [mesh]);
     const createBatch = (source: Material): Batch => {
       const release = (): void => {

@@ -1,7 +1,7 @@
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { grown } from '../../../engine/gpu/shared.js';
 import { CELL_METRES } from '../view.js';
-import { grown } from './shared.js';
 
 /** A record's state holds `(fade + 1) * FADE_STEPS` in its low half, and then this flag. */
 export const FADE_STEPS = 16384;

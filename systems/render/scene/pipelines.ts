@@ -1,3 +1,4 @@
+import type { VertexProgram } from '../../../components/deformer.js';
 import { Bindings, pipelineLayout, slot } from '../../../engine/gpu/bindings.js';
 import { STAGE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
@@ -73,42 +74,57 @@ export class Painter {
     this.phase = phase;
   }
 
-  prepare(geometry: Geometry, material: GpuMaterial, style: number): void {
+  prepare(geometry: Geometry, material: GpuMaterial, style: number, vertexProgram?: VertexProgram): void {
     const { pass, phase } = this;
     const gpu = this.#gpu;
     const depthOnly = phase === 'shadow' && material.program.alphaMode !== 'mask';
     const program = depthOnly ? undefined : material.program;
     const attributes = depthOnly ? POSITIONS_ONLY : geometry.attributes;
     const used = phase === 'shadow' ? style & STYLE.instanced : style;
-    const key = (attributes << 4) | (used << 1) | Number(phase === 'shadow');
-    const pipeline = variant(gpu, program ?? Painter, key, () => createPipeline(gpu, phase, program, attributes, used));
+    const key = (attributes << 5) | (vertexProgram ? 16 : 0) | (used << 1) | Number(phase === 'shadow');
+    const pipeline = variant(gpu, program ?? Painter, key, () =>
+      createPipeline(gpu, { phase, program, vertexProgram, attributes, style: used }),
+    );
     if (pipeline !== this.#pipeline) pass.setPipeline(pipeline);
     this.#pipeline = pipeline;
     if (program && material !== this.#material) {
       pass.setBindGroup(1, material.group());
       this.#material = material;
     }
+    if (vertexProgram) {
+      pass.setBindGroup(groupsOf(phase, program).length, vertexProgram.group());
+      // Without a material, that took the material's place.
+      if (!program) this.#material = undefined;
+    }
     geometry.bind(pass, attributes);
   }
 }
 
+interface PipelineChoice {
+  readonly phase: Phase;
+  readonly program: Program | undefined;
+  readonly vertexProgram: VertexProgram | undefined;
+  readonly attributes: number;
+  readonly style: number;
+}
+
+/** A vertex program's group follows these. */
+function groupsOf(phase: Phase, program: Program | undefined): Bindings[] {
+  return [SCENE_BINDINGS, ...(program ? [program.bindings] : []), ...(phase === 'blended' ? [LIGHT_BINDINGS] : [])];
+}
+
 function createPipeline(
   gpu: Gpu,
-  phase: Phase,
-  program: Program | undefined,
-  attributes: number,
-  style: number,
+  { phase, program, vertexProgram, attributes, style }: PipelineChoice,
 ): GPURenderPipeline {
   const { wgsl, targets, depth } = PHASES[phase];
   const label = `${program?.label ?? 'solid'} (${phase})`;
   const instanced = (style & STYLE.instanced) !== 0;
   const own = program ? program.wgsl + program.bindings.wgsl(1) + FRAGMENT_WGSL + wgsl : DEPTH_ONLY_WGSL;
-  const module = gpu.shader(label, own + SCENE_BINDINGS.wgsl(0) + vertexInputWgsl(attributes, instanced));
-  const groups = [
-    SCENE_BINDINGS,
-    ...(program ? [program.bindings] : []),
-    ...(phase === 'blended' ? [LIGHT_BINDINGS] : []),
-  ];
+  const groups = groupsOf(phase, program);
+  const deforming = vertexProgram ? vertexProgram.bindings.wgsl(groups.length) + vertexProgram.wgsl : '';
+  if (vertexProgram) groups.push(vertexProgram.bindings);
+  const module = gpu.shader(label, own + SCENE_BINDINGS.wgsl(0) + vertexInputWgsl(attributes, instanced, deforming));
   const constants = { CUT_OUT: Number(program?.alphaMode === 'mask'), FADING: Number((style & STYLE.fading) !== 0) };
   return gpu.device.createRenderPipeline({
     label,

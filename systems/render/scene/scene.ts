@@ -1,14 +1,15 @@
+import { CreateDeformer, type Deformer } from '../../../components/deformer.js';
 import { InstancedMesh, Mesh } from '../../../components/mesh.js';
 import { WorldMatrices } from '../../../components/transform.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { grown } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import type { Casters } from './drawables.js';
 import { InstancedMeshes } from './instanced-meshes.js';
 import { type Filtering, Materials } from './materials.js';
 import { Meshes } from './meshes.js';
 import type { Painter } from './pipelines.js';
-import { grown } from './shared.js';
 
 export interface Bounds {
   readonly low: readonly number[];
@@ -20,12 +21,15 @@ export class Scene {
   readonly meshes: Meshes;
   readonly instanced: InstancedMeshes;
   readonly filtering: Filtering = { anisotropy: 1 };
+  readonly #gpu: Gpu;
   readonly #world: World;
   readonly #materials: Materials;
   readonly #unsubscribers: (() => void)[];
+  #deformer: Deformer | undefined;
   #moved = new Uint8Array(0);
 
   constructor(gpu: Gpu, world: World) {
+    this.#gpu = gpu;
     this.#world = world;
     this.#materials = new Materials(gpu, this.filtering);
     this.meshes = new Meshes(gpu, world, this.#materials);
@@ -55,7 +59,10 @@ export class Scene {
     this.#moved = grown(this.#moved, changed.length);
     const moved = this.#moved.fill(0);
     for (let i = 0; i < changedCount; i++) moved[changed[i]] = 1;
-    this.meshes.update({ matrices, moved });
+    // The animation plugin may be added after the renderer.
+    if (this.#world.hasResource(CreateDeformer)) this.#deformer ??= this.#world.resource(CreateDeformer)(this.#gpu);
+    this.#deformer?.update(matrices, moved);
+    this.meshes.update({ matrices, moved }, this.#deformer?.deformed);
     this.instanced.update({ matrices, moved });
     this.#materials.sweep();
   }
@@ -69,7 +76,8 @@ export class Scene {
 
   /** Throws if something could not be uploaded. */
   endFrame(): void {
-    const failure = this.meshes.failure ?? this.instanced.failure;
+    const failure = this.meshes.failure ?? this.instanced.failure ?? this.#deformer?.failure;
+    this.#deformer?.endFrame();
     this.meshes.endFrame();
     this.instanced.endFrame();
     if (failure) throw failure;
@@ -77,5 +85,6 @@ export class Scene {
 
   detach(): void {
     for (const unsubscribe of this.#unsubscribers) unsubscribe();
+    this.#deformer?.detach();
   }
 }

@@ -1,11 +1,17 @@
 import { type Accessor, MathUtils } from '@gltf-transform/core';
 
+/** Many tracks and morph targets may use one accessor. */
+const converted = new WeakMap<Accessor, Float32Array>();
+
 /** An accessor's numbers, with normalised integers turned into their fractions. It may be the accessor's own array. */
 export function floatsOf(accessor: Accessor): Float32Array {
   const array = accessor.getArray() ?? new Float32Array(0);
   if (array instanceof Float32Array) return array;
-  const floats = new Float32Array(array);
-  if (!accessor.getNormalized()) return floats;
+  let floats = converted.get(accessor);
+  if (floats) return floats;
+  floats = new Float32Array(array);
   const type = accessor.getComponentType();
-  return floats.map((code) => MathUtils.decodeNormalizedInt(code, type));
+  if (accessor.getNormalized()) floats = floats.map((code) => MathUtils.decodeNormalizedInt(code, type));
+  converted.set(accessor, floats);
+  return floats;
 }

@@ -54,6 +54,17 @@ function schemaFor(json: GLTF.IGLTF) {
     attributes: v.record(v.string(), accessor),
     indices: accessor,
     material: indexOf(json.materials),
+    targets: v.array(v.record(v.string(), accessor)),
+  });
+  const sampler = v.object({
+    input: accessor,
+    output: accessor,
+    interpolation: v.optional(v.picklist(['STEP', 'LINEAR', 'CUBICSPLINE'])),
+  });
+  const animation = v.lazy((given) => {
+    const target = v.object({ node: v.optional(node), path: v.string() });
+    const channel = v.object({ sampler: indexOf((given as GLTF.IAnimation | null)?.samplers), target });
+    return some({ name: v.string(), samplers: v.array(sampler), channels: v.array(channel) });
   });
   const compressed = v.object({ count: whole, byteStride: whole });
   return some({
@@ -65,6 +76,7 @@ function schemaFor(json: GLTF.IGLTF) {
         children: v.array(node),
         mesh: indexOf(json.meshes),
         camera: indexOf(json.cameras),
+        skin: indexOf(json.skins),
         translation: numbers(3),
         rotation: numbers(4),
         scale: numbers(3),
@@ -73,6 +85,8 @@ function schemaFor(json: GLTF.IGLTF) {
       }),
     ),
     meshes: v.array(some({ primitives: v.array(primitive), weights: v.array(finite) })),
+    skins: v.array(v.object({ joints: v.array(node), inverseBindMatrices: v.optional(accessor) })),
+    animations: v.array(animation),
     materials: v.array(material),
     textures: v.array(some({ source: indexOf(json.images), sampler: indexOf(json.samplers) })),
     cameras: v.array(

@@ -3,16 +3,20 @@ import { messageOf, ScarpError } from '../../../../engine/errors.js';
 import { INSTANCE } from '../../../geometry/instances.js';
 import type { Material } from '../../../geometry/material.js';
 import type { MeshData } from '../../../geometry/mesh.js';
-import { badFile, damaged, quoted } from '../../refusals.js';
+import { badFile, damaged, pastLimit, quoted } from '../../refusals.js';
+import type { Deformation, Skin } from '../deformation.js';
+import { MAX_MORPHED_VERTICES } from '../limits.js';
 import { type ModelNode, type ModelPart, type ModelScene, NO_POSE, type Pose } from '../model.js';
 import type { ModelSource } from '../model-source.js';
 import { instancePose } from '../placements.js';
 import { attachmentsOf } from './attachments.js';
-import { geometryOf, hasTriangles } from './geometry.js';
+import { readClips } from './clips.js';
+import { influencesOf, inverseBindsOf, targetsOf } from './deformation.js';
+import { geometryOf, hasTriangles, trianglesOf } from './geometry.js';
 import { instancesOf } from './instancing.js';
 import { DEFAULT_MATERIAL, readMaterials } from './materials.js';
 import { openDocument } from './open-document.js';
-import { inRestPose } from './rest-pose.js';
+import { inRestPose, restMatrices } from './rest-pose.js';
 
 /** Reads the default scene of a glTF or glb file. */
 export async function readGltf(bytes: Uint8Array<ArrayBuffer>, source: ModelSource): Promise<ModelScene> {
@@ -25,8 +29,10 @@ export async function readGltf(bytes: Uint8Array<ArrayBuffer>, source: ModelSour
     const used = new Set(primitives.flatMap((primitive) => primitive.getMaterial() ?? []));
     const builder = new SceneBuilder(await readMaterials([...used], file, source), source);
     for (const node of nodes) builder.add(node);
+    builder.findJoints();
+    const clips = readClips(root.listAnimations(), builder, source.name);
     const cameraNodes = root.listCameras().flatMap((camera) => nodes.filter((node) => node.getCamera() === camera));
-    return { nodes: builder.nodes, cameraNode: builder.indices.get(cameraNodes[0]) };
+    return { nodes: builder.nodes, clips, cameraNode: builder.indices.get(cameraNodes[0]) };
   } catch (cause) {
     throw damaged(source.name, 'glTF', cause);
   }
@@ -58,6 +64,7 @@ class SceneBuilder {
   readonly #accessorIds = new Map<gltf.Accessor | gltf.PrimitiveTarget | null, number>();
   /** Primitives that differ only in their material have one geometry. */
   readonly #geometries = new Map<string, MeshData>();
+  readonly #skins = new Map<gltf.Skin, Skin & { joints: number[] }>();
 
   constructor(materials: ReadonlyMap<gltf.Material, Material>, source: ModelSource) {
     this.#materials = materials;
@@ -67,7 +74,8 @@ class SceneBuilder {
   add(node: gltf.Node): void {
     const index = this.nodes.length;
     const name = node.getName() || (node.getMesh()?.getName() ?? '');
-    const parts = this.#partsOf(node, name);
+    const weights = weightsOf(node);
+    const parts = this.#partsOf(node, name, weights);
     const skinned = node.getSkin() !== null;
     const instances = skinned ? undefined : instancesOf(node);
     this.indices.set(node, index);
@@ -76,6 +84,7 @@ class SceneBuilder {
       parent: this.indices.get(node.getParentNode()),
       ...poseOf(node),
       parts: skinned ? [] : parts,
+      ...(weights.length > 0 && { weights }),
       ...(instances && { instances: instances.upright }),
       ...attachmentsOf(node, this.#source.name),
     });
@@ -86,18 +95,52 @@ class SceneBuilder {
     }
   }
 
-  #partsOf(node: gltf.Node, name: string): ModelPart[] {
+  /** Once every node has its index. */
+  findJoints(): void {
+    for (const [given, skin] of this.#skins) {
+      skin.joints = given.listJoints().map((joint) => this.indices.get(joint) ?? -1);
+      if (skin.joints.includes(-1)) throw new Error('a skin has a joint that is not in its scene');
+    }
+  }
+
+  #partsOf(node: gltf.Node, name: string, weights: readonly number[]): ModelPart[] {
     const mesh = node.getMesh();
     if (!mesh) return [];
     const primitives = mesh.listPrimitives().filter(hasTriangles);
     if (primitives.length < mesh.listPrimitives().length) this.#source.warn('its points and lines were left out.');
-    const weights = node.getWeights().length > 0 ? node.getWeights() : mesh.getWeights();
     const skin = node.getSkin();
+    const matrices = skin && restMatrices(skin.listJoints(), this.#skin(skin).inverseBinds);
     return primitives.map((primitive) => {
-      const geometry = this.#geometry(primitive, weights, name);
       const material = this.#materials.get(primitive.getMaterial()) ?? DEFAULT_MATERIAL;
-      return { mesh: skin ? inRestPose(geometry, primitive, skin) : geometry, material };
+      const isRigid = !skin && (primitive.listTargets().length === 0 || node.getExtension('EXT_mesh_gpu_instancing'));
+      const deformation = isRigid ? undefined : this.#deformation(primitive, skin, name);
+      const geometry = this.#geometry(primitive, weights.some(Boolean) ? weights : [], name);
+      if (!deformation) return { mesh: geometry, material };
+      return { mesh: matrices ? inRestPose(geometry, deformation, matrices) : geometry, material, deformation };
     });
+  }
+
+  /** For the node that is about to be added. */
+  #deformation(primitive: gltf.Primitive, skin: gltf.Skin | null, name: string): Deformation {
+    const base = this.#geometry(primitive, [], name);
+    if ((primitive.listTargets().length * base.positions.length) / 3 > MAX_MORPHED_VERTICES) {
+      const excess = `the morph targets of node ${quoted(name)} have over ${MAX_MORPHED_VERTICES} vertices in all`;
+      throw pastLimit(this.#source.name, `${excess}. Export fewer.`);
+    }
+    return {
+      base,
+      fileVertices: primitive.getAttribute('NORMAL') ? undefined : trianglesOf(primitive),
+      skin: skin ? this.#skin(skin) : undefined,
+      influences: skin ? influencesOf(primitive, skin) : [],
+      targets: targetsOf(primitive),
+      node: this.nodes.length,
+    };
+  }
+
+  #skin(given: gltf.Skin): Skin {
+    const skin = this.#skins.get(given) ?? { joints: [], inverseBinds: inverseBindsOf(given) };
+    this.#skins.set(given, skin);
+    return skin;
   }
 
   #geometry(primitive: gltf.Primitive, weights: readonly number[], name: string): MeshData {
@@ -116,6 +159,15 @@ class SceneBuilder {
         : error;
     }
   }
+}
+
+/** One for each morph target of its mesh. */
+function weightsOf(node: gltf.Node): number[] {
+  const mesh = node.getMesh();
+  if (!mesh) return [];
+  const given = node.getWeights().length > 0 ? node.getWeights() : mesh.getWeights();
+  const length = mesh.listPrimitives().reduce((most, primitive) => Math.max(most, primitive.listTargets().length), 0);
+  return Array.from({ length }, (_, target) => given[target] ?? 0);
 }
 
 function poseOf(node: gltf.Node): Pose {
