@@ -1,6 +1,8 @@
 import { ScarpError } from '../../engine/errors.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
+import { boxOfPositions } from '../geometry/bounds.js';
 import type { MeshData } from '../geometry/mesh.js';
+import { faceNormals } from '../geometry/normals.js';
 import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js';
 import { checkBudget } from './budget.js';
 import { cliffAtOf } from './cliff-mask.js';
@@ -8,7 +10,7 @@ import { type ActiveArea, activeAreas, type CliffLayout } from './layout.js';
 import { type Method, methodFor, type Placement } from './methods.js';
 import { coarseHeightAt, fieldGround } from './patches/field-ground.js';
 import { facesByChart, footingOf } from './patches/footing.js';
-import { faceNormals, type Ground, lengthOf } from './patches/ground.js';
+import { type Ground, lengthOf } from './patches/ground.js';
 import { maskRule } from './patches/masks.js';
 import { areaOf, meshGround } from './patches/mesh-ground.js';
 import { findPatches } from './patches/patches.js';
@@ -152,14 +154,8 @@ export async function dressTerrain(field: HeightField, options: DressOptions): P
 }
 
 function footprintOf(positions: Float32Array): Region {
-  const extreme = (axis: number, pick: typeof Math.min) =>
-    positions.reduce((best, value, at) => (at % 3 === axis ? pick(best, value) : best), positions[axis]);
-  return {
-    minX: extreme(0, Math.min),
-    minZ: extreme(2, Math.min),
-    maxX: extreme(0, Math.max),
-    maxZ: extreme(2, Math.max),
-  };
+  const { min, max } = boxOfPositions(positions);
+  return { minX: min[0], minZ: min[2], maxX: max[0], maxZ: max[2] };
 }
 
 /** Dresses any mesh, open or closed, in its own coordinates. Masks are laid over it from above. */
@@ -169,7 +165,7 @@ export async function dressMesh(
   { byPatch = false }: Pick<DressOptions, 'byPatch'> = {},
 ): Promise<Dressing> {
   const longest = Math.max(EDGE_DEPTHS * style.depth, style.relief ? style.tileSize / EDGES_IN_TILE : 0);
-  const area = areaOf(faceNormals({ positions: new Float64Array(mesh.positions), indices: mesh.indices }));
+  const area = areaOf(faceNormals(mesh));
   checkBudget(area, style);
   const ground = await meshGround(mesh, longest);
   const cliffness = pickFaces(ground, style.minSlope, maskRule(style.masks, footprintOf(mesh.positions)));

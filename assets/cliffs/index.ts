@@ -7,7 +7,7 @@ export {
   dressMesh,
   dressTerrain,
 } from './dress.js';
-export { type CliffExport, type ExportOptions, exportCliffs } from './export/export.js';
+export { type CliffExport, type CliffExportOptions, exportCliffs } from './export/export.js';
 export { fitCliffSizes } from './export/fit-sizes.js';
 export type { CliffArea, CliffLayout } from './layout.js';
 export { type CliffStyleOptions, loadCliffStyle } from './style/load.js';

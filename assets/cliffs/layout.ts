@@ -1,5 +1,6 @@
 import type { Region } from '../../engine/math/types.js';
 import { extentOf, type HeightField } from '../terrain/height-field.js';
+import { EVERYWHERE, grownBy, holds, overlaps } from '../terrain/regions.js';
 import { groundReach, slopeReach } from './patches/field-ground.js';
 import { maskRule, pixelsOver, type RuleAt } from './patches/masks.js';
 import { stackReach } from './stack/index.js';
@@ -16,18 +17,6 @@ export interface CliffArea {
 
 /** Which style goes where. Where areas overlap, the later one wins. */
 export type CliffLayout = readonly CliffArea[];
-
-export function widened({ minX, minZ, maxX, maxZ }: Region, by: number): Region {
-  return { minX: minX - by, minZ: minZ - by, maxX: maxX + by, maxZ: maxZ + by };
-}
-
-function overlaps(area: Region | undefined, { minX, minZ, maxX, maxZ }: Region): boolean {
-  return !area || (area.minX <= maxX && area.maxX >= minX && area.minZ <= maxZ && area.maxZ >= minZ);
-}
-
-function holds(area: Region | undefined, x: number, z: number): boolean {
-  return !area || (x >= area.minX && x < area.maxX && z >= area.minZ && z < area.maxZ);
-}
 
 function styleReach(field: HeightField, style: CliffStyle | null, step: number): number {
   if (!style) return 0;
@@ -50,22 +39,25 @@ export interface ActiveArea {
 
 /** The areas that can put something in a region. */
 export function activeAreas(field: HeightField, layout: CliffLayout, region: Region, step: number): ActiveArea[] {
-  return layout.flatMap(({ style, region: own }, area) => {
-    const near = widened(region, styleReach(field, style, step));
-    const later = layout.slice(area + 1).filter((other) => overlaps(other.region, near));
-    if (!style || !overlaps(own, near) || later.some((other) => !other.region)) return [];
+  return layout.flatMap(({ style, region: own = EVERYWHERE }, area) => {
+    const near = grownBy(region, styleReach(field, style, step));
+    const later = layout
+      .slice(area + 1)
+      .map((other) => other.region ?? EVERYWHERE)
+      .filter((other) => overlaps(other, near));
+    if (!style || !overlaps(own, near) || later.includes(EVERYWHERE)) return [];
     const painted = maskRule(style.masks, extentOf(field));
     const ruleAt: RuleAt = (x, z) =>
-      holds(own, x, z) && !later.some((other) => holds(other.region, x, z)) ? painted(x, z) : 'never';
+      holds(own, x, z) && !later.some((other) => holds(other, x, z)) ? painted(x, z) : 'never';
     return [{ area, style, ruleAt }];
   });
 }
 
 /** A hash of the areas, styles and mask pixels that can affect a region. The heights are not part of it. */
 export function cliffFingerprint(field: HeightField, layout: CliffLayout, region: Region, step = 1): string {
-  const near = widened(region, cliffReach(field, layout, step));
+  const near = grownBy(region, cliffReach(field, layout, step));
   const areas = layout
-    .filter((area) => overlaps(area.region, near))
+    .filter((area) => overlaps(area.region ?? EVERYWHERE, near))
     .map(({ region: own, style }) => [
       own && [Math.max(own.minX, near.minX), Math.max(own.minZ, near.minZ)],
       own && [Math.min(own.maxX, near.maxX), Math.min(own.maxZ, near.maxZ)],

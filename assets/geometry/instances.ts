@@ -15,6 +15,14 @@ export const INSTANCE = {
   stride: 14,
 } as const;
 
+/** The parts as attributes of EXT_mesh_gpu_instancing. three.js and Scarp read `_COLOR_0` as the tint. */
+export const INSTANCE_ATTRIBUTES = [
+  { offset: INSTANCE.position, attribute: 'TRANSLATION', width: 3 },
+  { offset: INSTANCE.rotation, attribute: 'ROTATION', width: 4 },
+  { offset: INSTANCE.scale, attribute: 'SCALE', width: 3 },
+  { offset: INSTANCE.tint, attribute: '_COLOR_0', width: 3 },
+] as const;
+
 /** One level of detail of an instanced shape. */
 export interface ShapeLevel {
   readonly mesh: MeshData;

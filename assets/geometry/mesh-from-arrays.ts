@@ -1,4 +1,5 @@
 import { ScarpError } from '../../engine/errors.js';
+import { gather } from './gather.js';
 import type { MeshData } from './mesh.js';
 import { unitVectors, vertexNormals } from './normals.js';
 
@@ -27,7 +28,7 @@ export function meshFromArrays(arrays: MeshArrays, { flat = false }: MeshArrayOp
     const given = arrays[name];
     if (!given) continue;
     const values = checkedAttribute(name, given, vertexCount);
-    attributes[name] = unshare ? gather(values, indices, NUMBERS_PER_VERTEX[name]) : values;
+    attributes[name] = unshare ? gather(values, indices, { width: NUMBERS_PER_VERTEX[name] }) : values;
   }
   if (unshare) indices = countUpTo(indices.length);
   const positions = attributes.positions as Float32Array;
@@ -58,14 +59,6 @@ function checkedAttribute(name: Attribute, given: ArrayLike<number>, vertexCount
     if (!Number.isFinite(values[at])) refuse(`${name} hold ${given[at]} at vertex ${Math.floor(at / width)}`);
   }
   return values;
-}
-
-function gather(values: Float32Array, indices: Uint32Array, width: number): Float32Array {
-  const gathered = new Float32Array(indices.length * width);
-  for (let corner = 0; corner < indices.length; corner++) {
-    for (let part = 0; part < width; part++) gathered[corner * width + part] = values[indices[corner] * width + part];
-  }
-  return gathered;
 }
 
 function countUpTo(count: number): Uint32Array {

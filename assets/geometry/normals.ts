@@ -1,7 +1,11 @@
-/** Unit normals that average the triangles at each vertex by area. A vertex on no real triangle points up. */
-export function vertexNormals(positions: Float32Array, indices: Uint32Array): Float32Array {
-  // Float64, since the squared areas of small triangles vanish in Float32.
-  const sums = new Float64Array(positions.length);
+interface Triangles {
+  readonly positions: Float32Array | Float64Array;
+  readonly indices: Uint32Array;
+}
+
+/** Each triangle's normal, twice as long as its area. In Float32 the squared areas of small triangles would vanish. */
+export function faceNormals({ positions, indices }: Triangles): Float64Array {
+  const normals = new Float64Array(indices.length);
   for (let first = 0; first < indices.length; first += 3) {
     const a = 3 * indices[first];
     const b = 3 * indices[first + 1];
@@ -9,15 +13,31 @@ export function vertexNormals(positions: Float32Array, indices: Uint32Array): Fl
     for (let axis = 0; axis < 3; axis++) {
       const u = (axis + 1) % 3;
       const v = (axis + 2) % 3;
-      const area =
+      normals[first + axis] =
         (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v]) -
         (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
-      sums[a + axis] += area;
-      sums[b + axis] += area;
-      sums[c + axis] += area;
     }
   }
-  return unitVectors(sums);
+  return normals;
+}
+
+/** For each vertex, the sum of its triangles' vectors. */
+export function sumAtVertices(indices: Uint32Array, ofFaces: Float64Array, vertexCount: number): Float64Array {
+  const sums = new Float64Array(3 * vertexCount);
+  for (let first = 0; first < indices.length; first += 3) {
+    for (let corner = 0; corner < 3; corner++) {
+      const at = 3 * indices[first + corner];
+      sums[at] += ofFaces[first];
+      sums[at + 1] += ofFaces[first + 1];
+      sums[at + 2] += ofFaces[first + 2];
+    }
+  }
+  return sums;
+}
+
+/** Unit normals that average the triangles at each vertex by area. A vertex on no real triangle points up. */
+export function vertexNormals(positions: Float32Array, indices: Uint32Array): Float32Array {
+  return unitVectors(sumAtVertices(indices, faceNormals({ positions, indices }), positions.length / 3));
 }
 
 /** Each x, y, z scaled to length 1. One of no length becomes +Y. */

@@ -1,4 +1,5 @@
 export type { SurfaceTexture } from './artist-textures.js';
+export type { PaletteName, RockKind } from './kinds.js';
 export {
   type RockMaterialOptions,
   rockMaterial,
@@ -7,5 +8,5 @@ export {
   terrainMaterial,
   type WetOptions,
 } from './land.js';
-export { PALETTES, type PaletteName, type RockKind, type TerrainPalette } from './looks.js';
+export { PALETTES, type TerrainPalette } from './looks.js';
 export { type WaterMaterialOptions, waterMaterial } from './water.js';

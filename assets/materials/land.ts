@@ -5,15 +5,8 @@ import type { Material, SurfaceFunction } from '../geometry/material.js';
 import { frequencyOf, type SurfaceTexture, slopeImage } from './artist-textures.js';
 import { checkedPalette, checkedShare } from './checks.js';
 import { broadImage, pavementImage, soilImage } from './images/ground-images.js';
-import {
-  lookUp,
-  PALETTES,
-  type PaletteName,
-  ROCKS,
-  type RockKind,
-  type RockLook,
-  type TerrainPalette,
-} from './looks.js';
+import type { PaletteName, RockKind } from './kinds.js';
+import { lookUp, PALETTES, ROCKS, type RockLook, type TerrainPalette } from './looks.js';
 import { rockSurfaceWgsl } from './shaders/rock-surface.wgsl.js';
 import { terrainSurfaceWgsl } from './shaders/terrain-surface.wgsl.js';
 

@@ -3,6 +3,7 @@ import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { Pixels } from '../geometry/material.js';
 import { kept } from './images/layers.js';
 import { paintRock } from './images/rock-image.js';
+import type { PaletteName, RockKind } from './kinds.js';
 
 export interface RockLook {
   /** Linear colours of the darkest, the usual and the palest bed. */
@@ -11,9 +12,6 @@ export interface RockLook {
   readonly stain: Vec3;
   readonly image: () => Pixels;
 }
-
-/** A built-in look of rock. */
-export type RockKind = 'sandstone' | 'granite' | 'basalt';
 
 export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
   sandstone: {
@@ -63,9 +61,6 @@ export interface TerrainPalette {
   /** The lowest and highest ground that the palette expects, in metres, unless the material is told otherwise. */
   readonly heightRange: Vec2;
 }
-
-/** The name of a built-in palette. */
-export type PaletteName = 'canyon' | 'alpine';
 
 /** The built-in palettes. Spread one to change a part of it. */
 export const PALETTES: Readonly<Record<PaletteName, TerrainPalette>> = {

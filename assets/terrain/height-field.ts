@@ -21,6 +21,11 @@ export function extentOf({ width, height, cellSize }: HeightField): Region {
   return { minX: 0, minZ: 0, maxX: (width - 1) * cellSize[0], maxZ: (height - 1) * cellSize[1] };
 }
 
+/** NaN off the map, as in a void. */
+export function sampleAt({ width, height, heights }: HeightField, column: number, row: number): number {
+  return column >= 0 && row >= 0 && column < width && row < height ? heights[row * width + column] : Number.NaN;
+}
+
 /** The height of the field's triangles at a point: NaN over a hole or off the map. */
 export function heightAt({ width, height, cellSize, heights }: HeightField, x: number, z: number): number {
   if (!(x >= 0 && z >= 0 && x <= (width - 1) * cellSize[0] && z <= (height - 1) * cellSize[1])) return Number.NaN;

@@ -1,4 +1,4 @@
 export * from '../materials/index.js';
-export { type CanyonLayout, describeCanyon, type GenerateOptions, generateTerrain } from './generate/index.js';
+export { type CanyonLayout, type CanyonOptions, describeCanyon, generateTerrain } from './generate/index.js';
 export { extentOf, heightAt } from './height-field.js';
 export { normalAt, raycastField } from './raycast.js';

@@ -1,4 +1,5 @@
 import type { HeightField } from './height-field.js';
+import { sampleAt } from './height-field.js';
 import type { SampleWindow } from './window.js';
 
 /** Every `stride`th sample of a window, with its last column and row. Its cells are split as the field's are. */
@@ -16,11 +17,6 @@ const VOID_ERROR_SPACINGS = Math.SQRT2;
 /** The steps to a sample's eight neighbours, along x and z. */
 export const COMPASS_X: readonly number[] = [1, -1, 0, 0, 1, -1, 1, -1];
 export const COMPASS_Z: readonly number[] = [0, 0, 1, -1, 1, -1, -1, 1];
-
-/** NaN off the map, as in a void. */
-export function sampleAt({ width, height, heights }: HeightField, column: number, row: number): number {
-  return column >= 0 && row >= 0 && column < width && row < height ? heights[row * width + column] : Number.NaN;
-}
 
 /** A sample for a coarse lattice. A void borrows a height from nearby, or one bad sample would open a vast hole. */
 export function coarseSampleAt(field: HeightField, column: number, row: number, stride: number): number {
@@ -94,8 +90,9 @@ function triangleError(field: HeightField, lattice: Lattice, across: number, dow
   return voidMisplaced ? Math.max(distance, VOID_ERROR_SPACINGS * stride * Math.max(...field.cellSize)) : distance;
 }
 
-/** Appends the two triangles of each cell, but for those with a corner at a void. */
-export function triangulate({ columns, rows, heights }: Lattice, indices: number[]): void {
+/** The two triangles of each cell, but for those with a corner at a void. */
+export function triangulate({ columns, rows, heights }: Lattice): number[] {
+  const indices: number[] = [];
   const width = columns.length;
   for (let down = 0; down < rows.length - 1; down++) {
     for (let corner = down * width; corner < (down + 1) * width - 1; corner++) {
@@ -106,4 +103,5 @@ export function triangulate({ columns, rows, heights }: Lattice, indices: number
       if (!Number.isNaN(diagonal + heights[south + 1])) indices.push(east, south, south + 1);
     }
   }
+  return indices;
 }

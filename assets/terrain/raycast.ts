@@ -43,18 +43,18 @@ function hitInCell(field: HeightField, ray: Required<Ray>, column: number, row: 
 }
 
 /** Where a ray first meets the field, from either side. It walks the cells that it crosses (Amanatides and Woo, 1987). */
-export function raycastField(field: HeightField, anyRay: Ray): RayHit | null {
-  const ray = unitRay(anyRay);
+export function raycastField(field: HeightField, ray: Ray): RayHit | null {
+  const unit = unitRay(ray);
   const { maxX, maxZ } = extentOf(field);
-  const [enter, leave] = raySpanInBox(ray, [0, -Infinity, 0], [maxX, Infinity, maxZ]);
+  const [enter, leave] = raySpanInBox(unit, [0, -Infinity, 0], [maxX, Infinity, maxZ]);
   if (enter > leave) return null;
-  const { origin, direction } = ray;
+  const { origin, direction } = unit;
   const [cellX, cellZ] = field.cellSize;
-  const start = pointAlong(ray, enter);
+  const start = pointAlong(unit, enter);
   let column = clamp(Math.floor(start[0] / cellX), 0, field.width - 2);
   let row = clamp(Math.floor(start[2] / cellZ), 0, field.height - 2);
   while (column >= 0 && row >= 0 && column < field.width - 1 && row < field.height - 1) {
-    const hit = hitInCell(field, ray, column, row);
+    const hit = hitInCell(field, unit, column, row);
     if (hit) return hit;
     const nextX = distanceToExit(origin[0], direction[0], column, cellX);
     const nextZ = distanceToExit(origin[2], direction[2], row, cellZ);

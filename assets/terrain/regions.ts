@@ -7,6 +7,10 @@ export function overlaps(a: Region, b: Region): boolean {
   return a.minX <= b.maxX && b.minX <= a.maxX && a.minZ <= b.maxZ && b.minZ <= a.maxZ;
 }
 
+export function holds({ minX, minZ, maxX, maxZ }: Region, x: number, z: number): boolean {
+  return x >= minX && x < maxX && z >= minZ && z < maxZ;
+}
+
 export function grownBy({ minX, minZ, maxX, maxZ }: Region, metres: number): Region {
   return { minX: minX - metres, minZ: minZ - metres, maxX: maxX + metres, maxZ: maxZ + metres };
 }

@@ -1,7 +1,8 @@
 // What a terrain vertex knows of its surroundings. Only square roots are used, so every engine gives the same bytes.
 import { clamp } from '../../engine/math/scalar.js';
 import type { HeightField } from './height-field.js';
-import { COMPASS_X, COMPASS_Z, sampleAt } from './lattice.js';
+import { sampleAt } from './height-field.js';
+import { COMPASS_X, COMPASS_Z } from './lattice.js';
 
 /** The cells from a vertex at which its horizon is sampled. They are the same at every level, so that levels match. */
 const HORIZON_CELLS = [1, 2, 3, 5, 8, 12, 17, 23, 30];

@@ -1,7 +1,8 @@
 // Names what a style's meshes and rocks are drawn with, so that chunks carry names and the art exists once.
 import { type CliffDressing, type CliffLayout, type CliffStyle, cliffRocks } from '../cliffs/index.js';
 import { INSTANCE } from '../geometry/instances.js';
-import type { Art, ArtLibrary, ChunkContent, RockKind } from './chunk.js';
+import type { RockKind } from '../materials/kinds.js';
+import type { Art, ArtLibrary, ChunkContent } from './chunk.js';
 
 const cliffName = (style: CliffStyle, material: number): string => `${style.artFingerprint}-cliff-${material}`;
 const rocksName = (style: CliffStyle, batch: number): string => `${style.artFingerprint}-rocks-${batch}`;

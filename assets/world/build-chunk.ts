@@ -1,12 +1,12 @@
 import type { Vec3 } from '../../engine/math/types.js';
 import { type CliffLayout, cliffMask, dressTerrain } from '../cliffs/index.js';
 import { SCREE_REACH } from '../cliffs/stack/scree.js';
+import { type Box, boxOfBoxes, boxOfInstances, boxOfTriangles, movedBy } from '../geometry/bounds.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { latticeError, latticeOf } from '../terrain/lattice.js';
 import { EVERYWHERE, grownBy, intersectionOf, overlaps } from '../terrain/regions.js';
 import { heightRangeIn, pagesOf, readWindow, regionAround, type SampleWindow, windowIn } from '../terrain/window.js';
 import { artOf, nameArt } from './art.js';
-import { type Box, boxAround, boxOfInstances, boxOfTriangles, movedBy } from './bounds.js';
 import { bytesOf, type Chunk, type ChunkContent } from './chunk.js';
 import { type ChunkAddress, childOf, quadrantsOf, regionOf, strideOf, windowOf } from './grid.js';
 import { cliffInputsOf, recipeNear, toleranceAt, type WorldRecipe } from './recipe.js';
@@ -36,7 +36,7 @@ export async function buildChunk(whole: WorldRecipe, address: ChunkAddress): Pro
 
   const complete = step === 1 && !dressed;
   const info = {
-    box: boxAround([ground, movedBy(boxOfContent(content, layout), origin)]),
+    box: boxOfBoxes([ground, movedBy(boxOfContent(content, layout), origin)]),
     error: Math.max(latticeError(field, lattice), tolerance),
     quadrants: complete ? [] : quadrantsWithGround(field, address),
     bytes: bytesOf(content),
@@ -89,7 +89,7 @@ function boxOfGround(field: HeightField, window: SampleWindow): Box {
 
 function boxOfContent({ terrain, cliffs, rocks }: ChunkContent, layout: CliffLayout): Box {
   const art = artOf(layout);
-  return boxAround([
+  return boxOfBoxes([
     ...[terrain, ...cliffs.map(({ mesh }) => mesh)].map(({ positions, indices }) => boxOfTriangles(positions, indices)),
     ...rocks.map((batch) => boxOfInstances(batch.instances, art[batch.art].shapes)),
   ]);

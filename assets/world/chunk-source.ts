@@ -1,6 +1,7 @@
 import type { Vec2 } from '../../engine/math/types.js';
+import type { RockKind } from '../materials/kinds.js';
 import type { HeightField } from '../terrain/height-field.js';
-import type { Chunk, ChunkInfo, LoadedContent, RockKind } from './chunk.js';
+import type { Chunk, ChunkInfo, LoadedContent } from './chunk.js';
 import type { ChunkAddress, ChunkGrid } from './grid.js';
 
 /** The heights of a whole world, and a byte for each that is 1 where a cliff stands. */

@@ -1,8 +1,9 @@
 import type { Vec3 } from '../../engine/math/types.js';
+import type { Box } from '../geometry/bounds.js';
 import type { InstanceShape } from '../geometry/instances.js';
 import type { Material } from '../geometry/material.js';
 import type { MeshData } from '../geometry/mesh.js';
-import type { Box } from './bounds.js';
+import type { RockKind } from '../materials/kinds.js';
 
 /** What streaming must know of a chunk to decide whether it is wanted. */
 export interface ChunkInfo {
@@ -34,9 +35,6 @@ export interface Chunk<Content = ChunkContent> {
   readonly content: Content;
 }
 
-export const ROCK_KINDS = ['sandstone', 'granite', 'basalt'] as const;
-export type RockKind = (typeof ROCK_KINDS)[number];
-
 /** What a cliff mesh or a batch of rocks is drawn with. */
 export interface Art {
   /** The procedural rock to use where the artist gave no material. */
@@ -56,9 +54,4 @@ function bytesOfMesh(mesh: MeshData): number {
 export function bytesOf({ terrain, cliffs, rocks }: ChunkContent): number {
   const cliffBytes = cliffs.reduce((sum, { mesh }) => sum + bytesOfMesh(mesh), 0);
   return rocks.reduce((sum, { instances }) => sum + instances.byteLength, bytesOfMesh(terrain) + cliffBytes);
-}
-
-/** The palette of `terrainMaterial` whose steep faces match a rock. */
-export function paletteOf(rock: RockKind): 'canyon' | 'alpine' {
-  return rock === 'sandstone' ? 'canyon' : 'alpine';
 }

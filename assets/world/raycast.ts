@@ -1,9 +1,9 @@
 import { quat, vec3 } from 'gl-matrix';
 import { pointAlong, type Ray, type RayHit, raySpanInBox, rayToTriangle } from '../../engine/math/ray.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { type Box, boxOfTriangles, radiusOf } from '../geometry/bounds.js';
 import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
 import type { MeshData } from '../geometry/mesh.js';
-import { type Box, boxOfTriangles, radiusOf } from './bounds.js';
 import type { Chunk, LoadedContent } from './chunk.js';
 
 /** Where a ray met terrain, a cliff or a rock. */

@@ -8,7 +8,7 @@ import { type ChunkGrid, MESH_CELLS } from './grid.js';
 const MARGIN_SPACINGS = 0.25;
 
 /** One edge of a lattice, in the order that makes its skirt face outwards. */
-export interface Skirt {
+interface Skirt {
   /** Indices into the lattice's heights. */
   readonly vertices: readonly number[];
   /** The height of the skirt's foot below each. */

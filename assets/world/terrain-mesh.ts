@@ -20,9 +20,8 @@ export function meshTerrain(field: HeightField, lattice: Lattice, origin: Vec3):
     normals: new Float32Array(3 * count),
     uvs: new Float32Array(2 * count),
   };
-  const indices: number[] = [];
+  const indices = triangulate(lattice);
   writeSurface(field, lattice, origin, mesh);
-  triangulate(lattice, indices);
 
   let foot = lattice.heights.length;
   for (const { vertices, feet } of skirts) {

@@ -21,6 +21,8 @@ export function hashUnit(seed: number, a: number, b = 0, c = 0): number {
   return (hash(seed, a, b, c) >>> 0) / 4294967296;
 }
 
+export type Random = () => number;
+
 /** A repeatable stream of numbers from 0 up to 1. */
 export function seededRandom(seed: number): () => number {
   let drawn = 0;

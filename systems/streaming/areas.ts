@@ -1,6 +1,6 @@
 // Reads the components that mark out regions of the ground.
 import { grownBy } from '../../assets/terrain/regions.js';
-import type { CliffArea } from '../../assets/world/cliff-areas.js';
+import type { CliffAreaSpec } from '../../assets/world/cliff-areas.js';
 import { CliffPatch } from '../../components/cliff-patch.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import { StreamingAnchor } from '../../components/terrain.js';
@@ -33,8 +33,8 @@ function largestFirst(a: { region?: Region }, b: { region?: Region }): number {
   return areaOf(b.region) - areaOf(a.region);
 }
 
-export function cliffAreasOf(world: World): CliffArea[] {
-  const areas = Array.from(world.query(CliffPatch), (entity): CliffArea => {
+export function cliffAreasOf(world: World): CliffAreaSpec[] {
+  const areas = Array.from(world.query(CliffPatch), (entity): CliffAreaSpec => {
     const { size, ...style } = world.get(entity, CliffPatch);
     const region = size[0] === 0 && size[1] === 0 ? undefined : regionAbout(world, entity, size);
     return { region, style: style.style === 'none' ? null : style };

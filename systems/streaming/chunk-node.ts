@@ -1,4 +1,4 @@
-import type { Box } from '../../assets/world/bounds.js';
+import type { Box } from '../../assets/geometry/bounds.js';
 import type { ChunkInfo, LoadedContent } from '../../assets/world/chunk.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { type ChunkAddress, childOf, regionOf } from '../../assets/world/grid.js';

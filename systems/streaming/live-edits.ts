@@ -1,7 +1,7 @@
 import { overlaps, unionOf } from '../../assets/terrain/regions.js';
 import { type Brush, sculptField } from '../../assets/terrain/sculpt.js';
 import { regionAround, type SampleWindow, windowIn } from '../../assets/terrain/window.js';
-import type { CliffArea } from '../../assets/world/cliff-areas.js';
+import type { CliffAreaSpec } from '../../assets/world/cliff-areas.js';
 import type { Edit, LiveSource } from '../../assets/world/live/live-source.js';
 import type { Region } from '../../engine/math/types.js';
 import type { ChunkTree } from './chunk-tree.js';
@@ -14,7 +14,7 @@ export interface EditParts {
   readonly keeper: GroundKeeper;
   readonly tasks: Tasks;
   /** The areas that the source has already. */
-  readonly areas: readonly CliffArea[];
+  readonly areas: readonly CliffAreaSpec[];
   /** What must finish before the source can take its first edit. */
   readonly prepare?: () => Promise<void>;
 }
@@ -37,7 +37,7 @@ export class LiveEdits {
     this.#state = parts.prepare ? 'unprepared' : 'ready';
   }
 
-  update(areas: readonly CliffArea[]): void {
+  update(areas: readonly CliffAreaSpec[]): void {
     const key = JSON.stringify(areas);
     if (this.#state === 'unprepared' && (key !== this.#areasKey || this.#sculpted.length > 0)) this.#prepare();
     if (this.#state !== 'ready') return;

@@ -1,6 +1,7 @@
 import type { Material } from '../../assets/geometry/material.js';
 import { rockMaterial, terrainMaterial } from '../../assets/materials/index.js';
-import { type Art, paletteOf, type RockKind } from '../../assets/world/chunk.js';
+import { paletteOf, type RockKind } from '../../assets/materials/kinds.js';
+import type { Art } from '../../assets/world/chunk.js';
 import type { Vec2 } from '../../engine/math/types.js';
 
 /** Everything that decides a world's materials. */

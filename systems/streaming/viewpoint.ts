@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import type { Box } from '../../assets/world/bounds.js';
+import type { Box } from '../../assets/geometry/bounds.js';
 import { Camera, Viewport } from '../../components/camera.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import type { World } from '../../engine/ecs/world.js';

@@ -1,8 +1,7 @@
+import { HOLLOW_SHADE } from '../patches/footing.js';
 import { POINT, type Sheet } from '../sheet/sheet.js';
 import { type ReliefMap, reliefAt } from './relief-map.js';
 
-/** How much darker the lowest of the relief is than the highest, for the sky that it does not see. */
-const HOLLOW_SHADE = 0.45;
 /** Keeps an edge that is exactly as long as the limit from being split on one side only, by rounding. */
 const NEVER_EXACT = 1.000_013_7;
 

@@ -1,19 +1,21 @@
 import { ScarpError } from '../../../engine/errors.js';
 import type { Region } from '../../../engine/math/types.js';
 import { instanceCount } from '../../geometry/instances.js';
-import { triangleCount } from '../../geometry/mesh.js';
+import { joinFloats, joinMeshes } from '../../geometry/join.js';
+import { type MeshData, triangleCount } from '../../geometry/mesh.js';
 import { vertexNormals } from '../../geometry/normals.js';
 import { terrainMaterial } from '../../materials/index.js';
+import { paletteOf } from '../../materials/kinds.js';
 import type { HeightField } from '../../terrain/height-field.js';
+import { latticeOf, triangulate } from '../../terrain/lattice.js';
+import { wholeWindow } from '../../terrain/window.js';
 import { checkBudget, cliffAreaOf, MAX_TRIANGLES } from '../budget.js';
 import { type Dressing, dressMesh, dressTerrain } from '../dress.js';
-import { joinFloats, joinMeshes } from '../join-meshes.js';
-import { fieldTriangles } from '../patches/field-ground.js';
 import type { CliffStyle } from '../style/style.js';
 import type { SurfacePart } from './write-glb.js';
 
 /** What `exportCliffs` reports to. */
-export interface ExportOptions {
+export interface CliffExportOptions {
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -36,6 +38,19 @@ function regionsOf({ width, height, cellSize }: HeightField): Region[] {
   });
 }
 
+/** A void's vertex is on no triangle, and lies at the height of one that is. */
+function fieldTriangles(field: HeightField): Pick<MeshData, 'positions' | 'indices'> {
+  const { width, cellSize, heights } = field;
+  const indices = triangulate(latticeOf(field, wholeWindow(field), 1));
+  const positions = new Float32Array(3 * heights.length);
+  heights.forEach((height, vertex) => {
+    positions[3 * vertex] = (vertex % width) * cellSize[0];
+    positions[3 * vertex + 1] = Number.isNaN(height) ? heights[indices[0]] : height;
+    positions[3 * vertex + 2] = Math.floor(vertex / width) * cellSize[1];
+  });
+  return { positions, indices: new Uint32Array(indices) };
+}
+
 function terrainOf(field: HeightField, { material }: CliffStyle): SurfacePart {
   if (2 * (field.width - 1) * (field.height - 1) > MAX_TRIANGLES) {
     const size = `${field.width} × ${field.height}`;
@@ -45,11 +60,15 @@ function terrainOf(field: HeightField, { material }: CliffStyle): SurfacePart {
   if (indices.length === 0) throw new ScarpError('bad-input', 'The heightmap has no ground between its voids.');
   return {
     mesh: { positions, indices, normals: vertexNormals(positions, indices) },
-    material: terrainMaterial({ palette: material === 'sandstone' ? 'canyon' : 'alpine' }),
+    material: terrainMaterial({ palette: paletteOf(material) }),
   };
 }
 
-async function dressWhole(field: HeightField, style: CliffStyle, { onProgress }: ExportOptions): Promise<Dressing> {
+async function dressWhole(
+  field: HeightField,
+  style: CliffStyle,
+  { onProgress }: CliffExportOptions,
+): Promise<Dressing> {
   checkBudget(cliffAreaOf(field, style), style);
   const regions = regionsOf(field);
   const dressings: Dressing[] = [];
@@ -65,7 +84,7 @@ async function dressWhole(field: HeightField, style: CliffStyle, { onProgress }:
 export async function exportCliffs(
   input: HeightField | readonly SurfacePart[],
   style: CliffStyle,
-  options: ExportOptions = {},
+  options: CliffExportOptions = {},
 ): Promise<CliffExport> {
   const surface = 'heights' in input ? [terrainOf(input, style)] : input;
   const dressing = await ('heights' in input

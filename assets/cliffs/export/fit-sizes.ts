@@ -1,3 +1,4 @@
+import { boxOfBoxes, boxOfPositions } from '../../geometry/bounds.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { BUILT_IN_SETTINGS, type CliffStyleSpec, DEFAULT_STYLE, isStyleName } from '../style/schema.js';
 import type { SurfacePart } from './write-glb.js';
@@ -9,15 +10,8 @@ const SMALLEST_MESH = 150;
 const MIDDLING_CELL = 5;
 
 function longestSide(parts: readonly SurfacePart[]): number {
-  const low = [Infinity, Infinity, Infinity];
-  const high = [-Infinity, -Infinity, -Infinity];
-  for (const { mesh } of parts) {
-    mesh.positions.forEach((value, at) => {
-      low[at % 3] = Math.min(low[at % 3], value);
-      high[at % 3] = Math.max(high[at % 3], value);
-    });
-  }
-  return Math.max(...high.map((value, axis) => value - low[axis]));
+  const { min, max } = boxOfBoxes(parts.map(({ mesh }) => boxOfPositions(mesh.positions)));
+  return Math.max(...max.map((high, axis) => high - min[axis]));
 }
 
 function scaleFor(input: HeightField | readonly SurfacePart[]): number {

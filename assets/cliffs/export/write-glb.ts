@@ -1,7 +1,8 @@
 import { Document, type Node, WebIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS, EXTMeshGPUInstancing } from '@gltf-transform/extensions';
 import { GltfWriter } from '../../formats/models/gltf-writer.js';
-import { INSTANCE, instanceCount } from '../../geometry/instances.js';
+import { gather } from '../../geometry/gather.js';
+import { INSTANCE, INSTANCE_ATTRIBUTES, instanceCount } from '../../geometry/instances.js';
 import type { Material } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import type { Dressing } from '../dress.js';
@@ -13,14 +14,6 @@ export interface SurfacePart {
   readonly material?: Material;
 }
 
-/** three.js and Scarp read `_COLOR_0` as an instance's tint. */
-const INSTANCE_ATTRIBUTES = [
-  ['TRANSLATION', INSTANCE.position, 3],
-  ['ROTATION', INSTANCE.rotation, 4],
-  ['SCALE', INSTANCE.scale, 3],
-  ['_COLOR_0', INSTANCE.tint, 3],
-] as const;
-
 function meshNode(document: Document, writer: GltfWriter, name: string, parts: readonly SurfacePart[]): Node {
   const mesh = document.createMesh(name);
   for (const part of parts) mesh.addPrimitive(writer.primitive(part.mesh, part.material));
@@ -29,17 +22,15 @@ function meshNode(document: Document, writer: GltfWriter, name: string, parts: r
 
 function rocksNode(document: Document, writer: GltfWriter, rocks: Float32Array, shapes: readonly SurfacePart[]): Node {
   const extension = document.createExtension(EXTMeshGPUInstancing).setRequired(true);
-  const starts = Array.from({ length: instanceCount(rocks) }, (_, rock) => rock * INSTANCE.stride);
+  const all = Array.from({ length: instanceCount(rocks) }, (_, rock) => rock);
   const group = document.createNode('rocks');
   shapes.forEach((part, shape) => {
-    const own = starts.filter((start) => rocks[start + INSTANCE.shape] === shape);
+    const own = all.filter((rock) => rocks[rock * INSTANCE.stride + INSTANCE.shape] === shape);
     if (own.length === 0) return;
     const batch = extension.createInstancedMesh();
-    for (const [semantic, offset, width] of INSTANCE_ATTRIBUTES) {
-      const values = new Float32Array(own.length * width).map(
-        (_, at) => rocks[own[Math.floor(at / width)] + offset + (at % width)],
-      );
-      batch.setAttribute(semantic, writer.accessor(`VEC${width}`, values));
+    for (const { attribute, offset, width } of INSTANCE_ATTRIBUTES) {
+      const values = gather(rocks, own, { width, offset, stride: INSTANCE.stride });
+      batch.setAttribute(attribute, writer.accessor(`VEC${width}`, values));
     }
     group.addChild(
       meshNode(document, writer, `rock ${shape + 1}`, [part]).setExtension(extension.extensionName, batch),

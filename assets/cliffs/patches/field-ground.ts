@@ -1,6 +1,5 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
-import type { MeshData } from '../../geometry/mesh.js';
 import { type HeightField, heightAt } from '../../terrain/height-field.js';
 import { reliefSteps } from '../methods.js';
 import type { CliffStyle } from '../style/style.js';
@@ -13,7 +12,7 @@ const MAX_BLOCK_CELLS = 128;
 const TILES_IN_BLOCK = 2;
 
 /** Part of a field as ground, with the margin that makes the result inside it the same as for the whole field. */
-export interface FieldGround extends Ground {
+interface FieldGround extends Ground {
   /** 1 for each triangle of the region itself, and 0 for those of the margin. */
   readonly inside: Uint8Array;
 }
@@ -101,11 +100,7 @@ function windowAxis(
   };
 }
 
-function triangulate(
-  positions: Float64Array,
-  across: Pick<Axis, 'inside'>,
-  down: Pick<Axis, 'inside'>,
-): Pick<FieldGround, 'indices' | 'inside'> {
+function triangulate(positions: Float64Array, across: Axis, down: Axis): Pick<FieldGround, 'indices' | 'inside'> {
   const width = across.inside.length;
   const indices = new Uint32Array(2 * positions.length);
   const inside = new Uint8Array(indices.length / 3);
@@ -159,21 +154,4 @@ export function fieldGround(field: HeightField, region: Region, style: CliffStyl
     blocks[vertex] = down.blocks[south] * width + across.blocks[east];
   }
   return { positions, facings, blocks, spacing, ...triangulate(positions, across, down) };
-}
-
-/** The whole field's triangles. A void's vertex is on none of them, and lies at the height of one that is. */
-export function fieldTriangles({
-  width,
-  height,
-  cellSize,
-  heights,
-}: HeightField): Pick<MeshData, 'positions' | 'indices'> {
-  const positions = new Float64Array(3 * heights.length);
-  heights.forEach((y, vertex) => {
-    positions.set([(vertex % width) * cellSize[0], y, Math.floor(vertex / width) * cellSize[1]], 3 * vertex);
-  });
-  const [across, down] = [width, height].map((count) => ({ inside: Array(count).fill(true) }));
-  const { indices } = triangulate(positions, across, down);
-  const filler = heights[indices[0]];
-  return { positions: new Float32Array(positions).map((value) => (Number.isNaN(value) ? filler : value)), indices };
 }

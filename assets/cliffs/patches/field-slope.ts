@@ -1,5 +1,6 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { HeightField } from '../../terrain/height-field.js';
+import { sampleAt } from '../../terrain/height-field.js';
 
 /** Slopes are taken across at least this many height steps, or the terraces of an 8-bit map would pass for cliffs. */
 const STEPS_IN_BASELINE = 1.5;
@@ -38,12 +39,7 @@ export class FieldSlope {
 
   /** Whether a sample has no height, or is off the map. */
   isVoid(column: number, row: number): boolean {
-    return Number.isNaN(this.#height(column, row));
-  }
-
-  #height(column: number, row: number): number {
-    const { width, height, heights } = this.#field;
-    return column >= 0 && row >= 0 && column < width && row < height ? heights[row * width + column] : Number.NaN;
+    return Number.isNaN(sampleAt(this.#field, column, row));
   }
 
   /** The mean rise over one stride, along three parallel lines. Strides that end in a void or off the map are left out. */
@@ -53,10 +49,11 @@ export class FieldSlope {
     for (let side = -1; side <= 1; side++) {
       const lineColumn = column + side * strideRows;
       const lineRow = row + side * strideColumns;
-      const middle = this.#height(lineColumn, lineRow);
+      const middle = sampleAt(this.#field, lineColumn, lineRow);
       const weight = side === 0 ? 2 : 1;
       for (let way = -1; way <= 1; way += 2) {
-        const rise = way * (this.#height(lineColumn + way * strideColumns, lineRow + way * strideRows) - middle);
+        const rise =
+          way * (sampleAt(this.#field, lineColumn + way * strideColumns, lineRow + way * strideRows) - middle);
         if (Number.isNaN(rise)) continue;
         sum += weight * rise;
         weights += weight;

@@ -1,18 +1,13 @@
 import { hashUnit } from '../../../engine/math/hash.js';
+import { faceNormals, sumAtVertices } from '../../geometry/normals.js';
 import type { CliffStyle } from '../style/style.js';
-import {
-  faceNormals,
-  type Ground,
-  NEXT_CORNER,
-  normalizeAll,
-  openVertices,
-  smoothDirections,
-  sumAtVertices,
-} from './ground.js';
+import { type Ground, NEXT_CORNER, normalizeAll, openVertices, smoothDirections } from './ground.js';
 import { NO_CHART, normalPasses, type Patches } from './patches.js';
 
 /** The lowest of the relief stays this far above the ground, as a share of the depth. */
 export const LIFT = 0.1;
+/** How much darker the lowest of the relief is than the highest, for the sky that it does not see. */
+export const HOLLOW_SHADE = 0.45;
 /** How deep a rim ends under open ground, and under another patch, as shares of the depth. */
 export const RIM_SINK = 0.2;
 const SEAM_SINK = 0.02;

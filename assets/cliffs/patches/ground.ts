@@ -1,4 +1,5 @@
 import { hash } from '../../../engine/math/hash.js';
+import { sumAtVertices } from '../../geometry/normals.js';
 
 /** The surface that is dressed: part of a height field, or a mesh. Triangles that meet share their vertices. */
 export interface Ground {
@@ -17,38 +18,6 @@ export const NEXT_CORNER = [1, 2, 0] as const;
 
 export function lengthOf(x: number, y: number, z: number): number {
   return Math.sqrt(x * x + y * y + z * z);
-}
-
-/** Each triangle's normal, twice as long as its area. */
-export function faceNormals({ positions, indices }: Pick<Ground, 'positions' | 'indices'>): Float64Array {
-  const normals = new Float64Array(indices.length);
-  for (let first = 0; first < indices.length; first += 3) {
-    const a = 3 * indices[first];
-    const b = 3 * indices[first + 1];
-    const c = 3 * indices[first + 2];
-    for (let axis = 0; axis < 3; axis++) {
-      const u = NEXT_CORNER[axis];
-      const v = NEXT_CORNER[u];
-      normals[first + axis] =
-        (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v]) -
-        (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
-    }
-  }
-  return normals;
-}
-
-/** For each vertex, the sum of its triangles' vectors. */
-export function sumAtVertices(indices: Uint32Array, ofFaces: Float64Array, vertexCount: number): Float64Array {
-  const sums = new Float64Array(3 * vertexCount);
-  for (let first = 0; first < indices.length; first += 3) {
-    for (let corner = 0; corner < 3; corner++) {
-      const at = 3 * indices[first + corner];
-      sums[at] += ofFaces[first];
-      sums[at + 1] += ofFaces[first + 1];
-      sums[at + 2] += ofFaces[first + 2];
-    }
-  }
-  return sums;
 }
 
 /** For each triangle, the sum of its vertices' vectors. */

@@ -1,6 +1,7 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import type { MeshData } from '../../geometry/mesh.js';
-import { faceNormals, type Ground, lengthOf, NEXT_CORNER, sumAtVertices } from './ground.js';
+import { faceNormals, sumAtVertices } from '../../geometry/normals.js';
+import { type Ground, lengthOf, NEXT_CORNER } from './ground.js';
 
 /** Halves the longest edge of each triangle until none is over `longest`. Both sides of an edge agree, so nothing cracks. */
 function splitLongEdges(positions: number[], triangles: Uint32Array, longest: number): Uint32Array {

@@ -1,16 +1,9 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import { cosDegrees } from '../../../engine/math/trig.js';
+import { faceNormals, sumAtVertices } from '../../geometry/normals.js';
 import type { CliffStyle } from '../style/style.js';
 import { CEILING, type Chart, FLOOR, fitChart, type PatchSums } from './chart.js';
-import {
-  faceNormals,
-  type Ground,
-  lengthOf,
-  NEXT_CORNER,
-  normalizeAll,
-  smoothDirections,
-  sumAtVertices,
-} from './ground.js';
+import { type Ground, lengthOf, NEXT_CORNER, normalizeAll, smoothDirections } from './ground.js';
 import { CLIFF_EDGE } from './pick.js';
 
 export const NO_CHART = -1;

@@ -1,20 +1,20 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { hash } from '../../../engine/math/hash.js';
 import type { Vec3 } from '../../../engine/math/types.js';
+import { joinMeshes } from '../../geometry/join.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import { joinMeshes } from '../join-meshes.js';
 import { chartsOn, type Footing, phaseOf } from '../patches/footing.js';
 import { type Attributes, extractPart, simplified } from './finish.js';
 import { BORDER, Sheet } from './sheet.js';
 import type { Welder } from './welder.js';
 
 /** Relief that is one continuous sheet. */
-export interface Covering {
+interface Covering {
   /** Gives the sheet the relief of the triangle that it is at. */
   cover(sheet: Sheet): void;
 }
 
-export interface CoverOptions extends Attributes {
+interface CoverOptions extends Attributes {
   readonly depth: number;
   readonly tileSize: number;
   readonly seed: number;

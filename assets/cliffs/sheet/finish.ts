@@ -1,4 +1,5 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { gather } from '../../geometry/gather.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import { VERTEX, type Welder } from './welder.js';
 
@@ -6,16 +7,6 @@ import { VERTEX, type Welder } from './welder.js';
 export interface Attributes {
   readonly uvs: boolean;
   readonly colors: boolean;
-}
-
-/** Copies one attribute of some vertices out of their interleaved numbers. */
-function column(vertices: Float32Array, kept: Uint32Array, offset: number, width: number): Float32Array {
-  const values = new Float32Array(kept.length * width);
-  for (let index = 0; index < kept.length; index++) {
-    const from = kept[index] * VERTEX.stride + offset;
-    for (let part = 0; part < width; part++) values[index * width + part] = vertices[from + part];
-  }
-  return values;
 }
 
 /**
@@ -74,11 +65,12 @@ export function extractPart(welder: Welder, triangles: Uint32Array, part: number
     }
   }
   const kept = used.subarray(0, usedCount);
+  const attribute = (offset: number, width: number) => gather(vertices, kept, { width, offset, stride: VERTEX.stride });
   return {
-    positions: column(vertices, kept, VERTEX.position, 3),
-    normals: column(vertices, kept, VERTEX.normal, 3),
+    positions: attribute(VERTEX.position, 3),
+    normals: attribute(VERTEX.normal, 3),
     indices: indices.subarray(0, count),
-    ...(attributes.uvs && { uvs: column(vertices, kept, VERTEX.uv, 2) }),
-    ...(attributes.colors && { colors: column(vertices, kept, VERTEX.color, 4) }),
+    ...(attributes.uvs && { uvs: attribute(VERTEX.uv, 2) }),
+    ...(attributes.colors && { colors: attribute(VERTEX.color, 4) }),
   };
 }

@@ -30,7 +30,7 @@ const NEARLY_HALF = 0.499;
 /** What a vertex of the ground lies on. */
 export const BORDER = { piece: 1, region: 2 } as const;
 
-export interface SheetOptions {
+interface SheetOptions {
   readonly depth: number;
   /** The metres in one unit of the chart. */
   readonly size: number;

@@ -2,7 +2,7 @@ import { seededRandom } from '../../../engine/math/hash.js';
 import { clamp, mix } from '../../../engine/math/scalar.js';
 import { centred, divide, type Slab, type SlabPattern, swell } from './slab.js';
 
-export interface BedOptions {
+interface BedOptions {
   readonly seed: number;
   readonly period: number;
   readonly bedThickness: number;

@@ -6,7 +6,7 @@ import { Mason, type MasonOptions, type Seat } from './mason.js';
 import { type Corner, cornersOf, type Slab, type SlabPattern } from './slab.js';
 import { newPoint, type Point, Surveyor } from './surveyor.js';
 
-export interface LayOptions extends MasonOptions {
+interface LayOptions extends MasonOptions {
   readonly pattern: SlabPattern;
   /** The metres in one period of the pattern. */
   readonly size: number;

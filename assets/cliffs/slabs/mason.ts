@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { LIFT, RIM_SINK } from '../patches/footing.js';
+import { HOLLOW_SHADE, LIFT, RIM_SINK } from '../patches/footing.js';
 import { FacetMesh } from './facet-mesh.js';
 import { type Corner, FACETS, ROOT_CORNERS, type Slab } from './slab.js';
 import { newPoint, type Point, type Surveyor } from './surveyor.js';
@@ -40,8 +40,6 @@ const MOST_CLIMB = 0.7;
 const RETREAT = 0.7;
 const MOST_RETREATS = 2;
 const MOST_RIM_RETREATS = 4;
-/** How much darker the lowest of the relief is than the highest, for the sky that it does not see. */
-const HOLLOW_SHADE = 0.45;
 /** A slab with every corner this far across the rim would hardly show. */
 const BURIED_RIM = 0.6;
 const ROOT_GREY = 0.3;

@@ -1,4 +1,4 @@
-import { seededRandom } from '../../../engine/math/hash.js';
+import { type Random, seededRandom } from '../../../engine/math/hash.js';
 import { clamp, mix } from '../../../engine/math/scalar.js';
 import { sinDegrees } from '../../../engine/math/trig.js';
 
@@ -33,7 +33,6 @@ export interface SlabPattern {
 }
 
 export type Corner = readonly [x: number, height: number, z: number];
-export type Random = () => number;
 
 /** How far a wall spreads from the face to its root. */
 const BATTER = 0.3;

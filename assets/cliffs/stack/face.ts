@@ -1,14 +1,15 @@
 import { hash } from '../../../engine/math/hash.js';
 import type { Region } from '../../../engine/math/types.js';
+import { grownBy } from '../../terrain/regions.js';
+import { CLIFF_EDGE } from '../patches/pick.js';
 import type { RockCover } from './cover.js';
 import { fitRock, type Order } from './fit.js';
 import { thickestLayer } from './geology.js';
-import { Ground } from './ground.js';
+import { Plot } from './plot.js';
 import type { Quarry } from './quarry.js';
 import type { Rock } from './rock.js';
 import { findSites, type Site, WIDEST_BLOCK } from './sites.js';
 import type { StackStyle } from './style.js';
-import { FACE_EDGE, grown } from './surface.js';
 import { TIERS } from './tiers.js';
 import { across, along, cross, unit } from './vector.js';
 
@@ -22,7 +23,7 @@ const SLIMMEST = 0.28;
 const MISSING_JOINT_CHANCE = 0.5;
 
 /** The sizes that bound a tier, in metres. */
-export interface TierBounds {
+interface TierBounds {
   readonly spacing: number;
   /** No rock of the tier reaches, or looks, farther from its site in plan. */
   readonly radius: number;
@@ -47,7 +48,7 @@ export function tierBounds(style: StackStyle, depth: number): TierBounds[] {
 }
 
 /** The side of a square with the area of the site's face. It is known before any rock is fitted. */
-export function sizeOf({ width, layer }: Site): number {
+function sizeOf({ width, layer }: Site): number {
   return Math.sqrt(width * (layer.high - layer.low));
 }
 
@@ -62,17 +63,17 @@ function isMostlyBare(quarry: Quarry, site: Site, cover: RockCover, order: Order
   return isBare(0) ? isBare(-1) || isBare(1) : isBare(-1) && isBare(1);
 }
 
-function halvesOf(quarry: Quarry, ground: Ground, site: Site): Site[] {
+function halvesOf(quarry: Quarry, ground: Plot, site: Site): Site[] {
   const sideways = cross(quarry.geology.frame[1], site.outward);
   return [-1, 1].flatMap((side) => {
     const point = ground.project(along(site.point, sideways, (side * site.width) / 4), site.outward, site.width / 2);
-    if (!point || ground.cliffAt(point) < FACE_EDGE) return [];
+    if (!point || ground.cliffAt(point) < CLIFF_EDGE) return [];
     return { ...site, point, id: hash(site.id, side), width: site.width / 2 };
   });
 }
 
 /** One rock, or two of half the width where the face curves too much for one. */
-function rocksAt(quarry: Quarry, ground: Ground, site: Site, order: Order): Rock[] {
+function rocksAt(quarry: Quarry, ground: Plot, site: Site, order: Order): Rock[] {
   const { grain, forms } = quarry;
   const isTooWide =
     grain !== undefined && forms[order.role].every(({ size }) => site.width > MOST_GRAIN_STRETCH * grain * size[0]);
@@ -84,7 +85,7 @@ function rocksAt(quarry: Quarry, ground: Ground, site: Site, order: Order): Rock
   return halvesOf(quarry, ground, site).flatMap((half) => fitRock(quarry, ground, half, order) ?? []);
 }
 
-export interface FaceRequest {
+interface FaceRequest {
   /** The ground on which the rocks, and so the cover, must be complete. */
   readonly region: Region;
   readonly minSize: number;
@@ -123,12 +124,12 @@ export function faceRocks(quarry: Quarry, cover: RockCover, { region, minSize, c
     };
     const placed: Rock[] = [];
     const wanted: Rock[] = [];
-    for (const site of findSites(surface, grown(region, margins[rank]), geology, jointing)) {
+    for (const site of findSites(surface, grownBy(region, margins[rank]), geology, jointing)) {
       const isWanted = sizeOf(site) >= minSize;
-      if (!((isWanted || coversOthers) && surface.cliffAt(site.point) >= FACE_EDGE)) continue;
+      if (!((isWanted || coversOthers) && surface.cliffAt(site.point) >= CLIFF_EDGE)) continue;
       const order = TIERS[rank].order(quarry, site);
       if (!order || (rank > 0 && !isMostlyBare(quarry, site, cover, order))) continue;
-      const rocks = rocksAt(quarry, new Ground(surface, site.point, radius), site, order);
+      const rocks = rocksAt(quarry, new Plot(surface, site.point, radius), site, order);
       placed.push(...rocks);
       if (isWanted) wanted.push(...rocks);
     }

@@ -1,5 +1,5 @@
-import type { Region, Vec2, Vec3 } from '../../../engine/math/types.js';
-import type { HeightField } from '../../terrain/height-field.js';
+import type { Region, Vec3 } from '../../../engine/math/types.js';
+import { extentOf, type HeightField, heightAt } from '../../terrain/height-field.js';
 import type { StackSurface } from './surface.js';
 import type { Triangle } from './triangles.js';
 
@@ -46,40 +46,18 @@ export function burialUnder(ground: GroundHeight, [x, y, z]: Vec3, outward: Vec3
   return near + ((far - near) * nearCover) / (nearCover - farCover);
 }
 
-/** Like `heightAt`, but it divides world positions, so that every window of one map rounds alike. */
-function windowHeight({ width, height, cellSize, heights }: HeightField, [firstColumn, firstRow]: Vec2): GroundHeight {
-  const [cellX, cellZ] = cellSize;
-  return (x, z) => {
-    const column = Math.floor(x / cellX) - firstColumn;
-    const row = Math.floor(z / cellZ) - firstRow;
-    if (!(column >= 0 && row >= 0 && column < width - 1 && row < height - 1)) return Number.NaN;
-    const u = x / cellX - (column + firstColumn);
-    const v = z / cellZ - (row + firstRow);
-    const corner = row * width + column;
-    const diagonal = u + v - 1;
-    const east = heights[corner + 1];
-    const south = heights[corner + width];
-    if (diagonal <= 0) return east * u + south * v - heights[corner] * diagonal;
-    return east * (1 - v) + south * (1 - u) + heights[corner + width + 1] * diagonal;
-  };
-}
-
-/** A height field as a surface. `first` is its first sample's column and row in the world, if it is a window. */
-export function fieldSurface(field: HeightField, cliffAt: CliffAt, first: Vec2 = [0, 0]): StackSurface {
+/** A height field as a surface. */
+export function fieldSurface(field: HeightField, cliffAt: CliffAt): StackSurface {
   const { width, height, heights } = field;
   const [cellX, cellZ] = field.cellSize;
-  const ground = windowHeight(field, first);
-  const sample = (column: number, row: number): Vec3 => [
-    (first[0] + column) * cellX,
-    heights[row * width + column],
-    (first[1] + row) * cellZ,
-  ];
+  const ground: GroundHeight = (x, z) => heightAt(field, x, z);
+  const sample = (column: number, row: number): Vec3 => [column * cellX, heights[row * width + column], row * cellZ];
 
   function eachTriangle(region: Region, visit: (triangle: Triangle) => void): void {
-    const startColumn = Math.max(0, Math.floor(region.minX / cellX) - first[0]);
-    const endColumn = Math.min(width - 1, Math.floor(region.maxX / cellX) - first[0] + 1);
-    const endRow = Math.min(height - 1, Math.floor(region.maxZ / cellZ) - first[1] + 1);
-    for (let row = Math.max(0, Math.floor(region.minZ / cellZ) - first[1]); row < endRow; row++) {
+    const startColumn = Math.max(0, Math.floor(region.minX / cellX));
+    const endColumn = Math.min(width - 1, Math.floor(region.maxX / cellX) + 1);
+    const endRow = Math.min(height - 1, Math.floor(region.maxZ / cellZ) + 1);
+    for (let row = Math.max(0, Math.floor(region.minZ / cellZ)); row < endRow; row++) {
       let northWest = sample(startColumn, row);
       let southWest = sample(startColumn, row + 1);
       for (let column = startColumn + 1; column <= endColumn; column++) {
@@ -94,10 +72,8 @@ export function fieldSurface(field: HeightField, cliffAt: CliffAt, first: Vec2 =
     }
   }
 
-  const [minX, , minZ] = sample(0, 0);
-  const [maxX, , maxZ] = sample(width - 1, height - 1);
   return {
-    extent: { minX, minZ, maxX, maxZ },
+    extent: extentOf(field),
     eachTriangle,
     burial: (point, outward, reach) => burialUnder(ground, point, outward, reach),
     cliffAt: (point) => cliffAt(point[0], point[2]),

@@ -2,7 +2,7 @@ import { seededRandom } from '../../../engine/math/hash.js';
 import { clamp, mix } from '../../../engine/math/scalar.js';
 import type { Vec2, Vec3 } from '../../../engine/math/types.js';
 import type { RockForm, Role } from './form.js';
-import type { Ground } from './ground.js';
+import type { Plot } from './plot.js';
 import type { Quarry } from './quarry.js';
 import { isSeated, pointOf, type Rock } from './rock.js';
 import type { Site } from './sites.js';
@@ -75,7 +75,7 @@ function swellOf({ roundness, style }: Quarry, { fill }: RockForm): Vec2 {
 }
 
 /** Whether the ground falls away under a front corner, which would leave the rock jutting like a plank. */
-function juts(rock: Rock, ground: Ground, slot: Slot, clearance: number): boolean {
+function juts(rock: Rock, ground: Plot, slot: Slot, clearance: number): boolean {
   const { brow, foot } = rock.form;
   const corners: Vec3[] = [
     [-0.45, 0.4, brow],
@@ -87,7 +87,7 @@ function juts(rock: Rock, ground: Ground, slot: Slot, clearance: number): boolea
 }
 
 /** Sets a rock into the ground at a site, or gives up where the ground would not hold one of that size. */
-export function fitRock(quarry: Quarry, ground: Ground, site: Site, order: Order): Rock | undefined {
+export function fitRock(quarry: Quarry, ground: Plot, site: Site, order: Order): Rock | undefined {
   const random = seededRandom(site.id);
   const slot = surveySlot(quarry, ground, site, random);
   if (slot.sidesOnFace < order.sidesOnFace) return undefined;

@@ -1,6 +1,7 @@
 import type { Vec3 } from '../../../engine/math/types.js';
+import { boxAround } from '../../geometry/bounds.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import { boxAround, lineMeets, type Triangle, trianglesOf } from './triangles.js';
+import { lineMeets, type Triangle, trianglesOf } from './triangles.js';
 import { dot, type Frame, subtract, toFrame } from './vector.js';
 
 /** What a rock is used for. */

@@ -1,13 +1,13 @@
 import { hash, hashUnit, seededRandom } from '../../../engine/math/hash.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
+import { grownBy } from '../../terrain/regions.js';
 import type { RockCover } from './cover.js';
 import { fitRock } from './fit.js';
-import { Ground } from './ground.js';
+import { Plot } from './plot.js';
 import type { Quarry } from './quarry.js';
 import { isSeated, type Rock } from './rock.js';
 import { eachSpot, type Spot } from './spots.js';
-import { grown } from './surface.js';
 import { across, along, bearing, between, dot, frameOf, scaled, unit } from './vector.js';
 
 // Lengths are multiples of the depth.
@@ -22,7 +22,7 @@ const PARALLEL_TO_BEDS = 0.9;
 const WELL_ON_FACE = 0.65;
 
 /** A plate that lies on the ground, turned roughly square to the joints. */
-function flagstone({ geology, forms, depth, style }: Quarry, ground: Ground, { id, point, normal }: Spot) {
+function flagstone({ geology, forms, depth, style }: Quarry, ground: Plot, { id, point, normal }: Spot) {
   const random = seededRandom(id);
   const [dipward, bedNormal] = geology.frame;
   const broad = ground.broadNormal(point, normal, depth);
@@ -39,7 +39,7 @@ function flagstone({ geology, forms, depth, style }: Quarry, ground: Ground, { i
 }
 
 /** A small block that stands as its neighbours do, between the layers' boundaries rather than on them. */
-function chock(quarry: Quarry, ground: Ground, spot: Spot) {
+function chock(quarry: Quarry, ground: Plot, spot: Spot) {
   const { geology, depth, style } = quarry;
   const level = dot(spot.point, geology.frame[1]);
   const upright = style.bedThickness / (style.bedThickness + style.jointSpacing);
@@ -65,9 +65,9 @@ export function gapRocks(quarry: Quarry, cover: RockCover, region: Region): Rock
     const isHidden = (lift: number) => cover.covers(along(point, normal, lift * depth));
     if (!(surface.cliffAt(point) >= WELL_ON_FACE) || isHidden(0.1) || isHidden(0.6)) return;
     const place = Math.abs(dot(normal, geology.frame[1])) > PARALLEL_TO_BEDS ? flagstone : chock;
-    const rock = place(quarry, new Ground(surface, point, GAP_RADIUS * depth), spot);
+    const rock = place(quarry, new Plot(surface, point, GAP_RADIUS * depth), spot);
     if (rock) rocks.push(rock);
   };
-  surface.eachTriangle(grown(region, GAP_RADIUS * depth), (triangle) => eachSpot(triangle, scatter, fill));
+  surface.eachTriangle(grownBy(region, GAP_RADIUS * depth), (triangle) => eachSpot(triangle, scatter, fill));
   return rocks;
 }

@@ -1,9 +1,8 @@
 export { type CliffAt, fieldSurface } from './field-surface.js';
 export { meshSurface } from './mesh-surface.js';
-export { type ReseatOptions, reseatRocks } from './reseat.js';
+export { reseatRocks } from './reseat.js';
 export type { RockSet } from './rock-set.js';
 export { prepareRocks } from './sets/artist.js';
 export { builtInRocks } from './sets/built-in.js';
 export { type StackOptions, stackReach, stackRocks } from './stack.js';
-export { type RockSetName, STACK_STYLES, type StackStyle, stackStyleSchema } from './style.js';
-export type { StackSurface } from './surface.js';
+export { STACK_STYLES, type StackStyle, stackStyleSchema } from './style.js';

@@ -1,16 +1,9 @@
 import { ScarpError } from '../../../engine/errors.js';
 import type { Vec3 } from '../../../engine/math/types.js';
+import { type Box, boxAround } from '../../geometry/bounds.js';
 import type { StackSurface } from './surface.js';
-import { buildTree, overlaps, searchTree } from './triangle-tree.js';
-import {
-  areaNormal,
-  type Box,
-  boxAround,
-  distanceToTriangle,
-  type IndexedTriangles,
-  lineMeets,
-  trianglesOf,
-} from './triangles.js';
+import { boxesOverlap, buildTree, searchTree } from './triangle-tree.js';
+import { areaNormal, distanceToTriangle, type IndexedTriangles, lineMeets, trianglesOf } from './triangles.js';
 import { along, dot, length, subtract } from './vector.js';
 
 /** A point counts as on the surface within this share of the mesh's size. */
@@ -27,7 +20,8 @@ export function meshSurface(mesh: IndexedTriangles, cliff: ArrayLike<number>): S
   }
   const tree = buildTree(triangles);
   const touch = TOUCH_SHARE * length(subtract(tree.max, tree.min));
-  const eachIn = (box: Box, visit: (member: number) => void) => searchTree(tree, (node) => overlaps(node, box), visit);
+  const eachIn = (box: Box, visit: (member: number) => void) =>
+    searchTree(tree, (node) => boxesOverlap(node, box), visit);
 
   /** The nearest crossing on one side of a point: leaving the solid if positive, and entering it if negative. */
   function firstCrossing(point: Vec3, outward: Vec3, reach: number): { distance: number; facing: number } {

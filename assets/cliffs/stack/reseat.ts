@@ -6,7 +6,7 @@ import { burialUnder, type GroundHeight } from './field-surface.js';
 import type { RockSet } from './rock-set.js';
 import { along, fromFrame, length, unit } from './vector.js';
 
-export interface ReseatOptions {
+interface ReseatOptions {
   readonly rocks: RockSet;
   /** The point that the instances' positions are given from. */
   readonly origin: Vec3;

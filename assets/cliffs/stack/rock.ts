@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../../engine/math/types.js';
 import type { RockForm } from './form.js';
-import type { Ground } from './ground.js';
+import type { Plot } from './plot.js';
 import { along, dot, type Frame, fromFrame, quaternionOf, subtract, toFrame } from './vector.js';
 
 /** A form in its slot in the world. */
@@ -26,7 +26,7 @@ export function halfSpan({ frame, size }: Rock, axis: number): number {
 const GRIP_SHARE = 0.08;
 
 /** Whether a rock lies within its ground, is held by it, and is seen above it. `normal` is the ground's. */
-export function isSeated(rock: Rock, ground: Ground, normal: Vec3): boolean {
+export function isSeated(rock: Rock, ground: Plot, normal: Vec3): boolean {
   if (!(ground.roomAt(rock.centre) > Math.max(halfSpan(rock, 0), halfSpan(rock, 2)))) return false;
   const grip = GRIP_SHARE * Math.min(...rock.size);
   const reach = Math.max(...rock.size);

@@ -2,12 +2,13 @@ import { hash, hashUnit, seededRandom } from '../../../engine/math/hash.js';
 import { noise2 } from '../../../engine/math/noise.js';
 import { mix, smoothstep } from '../../../engine/math/scalar.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
+import { grownBy } from '../../terrain/regions.js';
+import { CLIFF_EDGE } from '../patches/pick.js';
 import type { RockCover } from './cover.js';
-import { Ground } from './ground.js';
+import { Plot } from './plot.js';
 import type { Quarry } from './quarry.js';
 import { isSeated, type Rock } from './rock.js';
 import { eachSpot, type Spot } from './spots.js';
-import { FACE_EDGE, grown } from './surface.js';
 import { across, along, bearing, between, cross, frameOf, length, scaled, UP, unit } from './vector.js';
 
 // Lengths are multiples of the depth.
@@ -39,7 +40,7 @@ interface Source {
 }
 
 /** Climbs the fall line to the face that would shed rock onto a spot. */
-function sourceAbove(ground: Ground, { point: start, normal }: Spot, stride: number): Source | undefined {
+function sourceAbove(ground: Plot, { point: start, normal }: Spot, stride: number): Source | undefined {
   const uphill = unit(across(UP, normal));
   let point = start;
   for (let step = 0; step < CLIMB_STEPS; step++) {
@@ -52,7 +53,7 @@ function sourceAbove(ground: Ground, { point: start, normal }: Spot, stride: num
     // So is one that is too thin in plan for a step to land on it.
     const wall = rise > stride / 2 && ground.project(along(ahead, normal, rise / 2), scaled(uphill, -1), stride);
     const sheds = next[1] - point[1] > LEAST_SHEDDING_SLOPE * stride;
-    if (sheds && ground.cliffAt(wall || next) >= FACE_EDGE) return { point: next, travel: step / CLIMB_STEPS };
+    if (sheds && ground.cliffAt(wall || next) >= CLIFF_EDGE) return { point: next, travel: step / CLIMB_STEPS };
     point = next;
   }
   return undefined;
@@ -91,10 +92,10 @@ function fallenRock({ forms, depth, geology }: Quarry, { id, point, normal }: Sp
 function patchRocks(quarry: Quarry, patch: Spot): Rock[] {
   const { surface, depth } = quarry;
   const { point, normal } = patch;
-  if (normal[1] <= 0 || length(across(UP, normal)) < LEAST_SLOPE || !(surface.cliffAt(point) < FACE_EDGE)) return [];
-  const source = sourceAbove(new Ground(surface, point, RUNOUT * depth), patch, (RUNOUT * depth) / CLIMB_STEPS);
+  if (normal[1] <= 0 || length(across(UP, normal)) < LEAST_SLOPE || !(surface.cliffAt(point) < CLIFF_EDGE)) return [];
+  const source = sourceAbove(new Plot(surface, point, RUNOUT * depth), patch, (RUNOUT * depth) / CLIMB_STEPS);
   if (!source) return [];
-  const ground = new Ground(surface, point, PATCH_RADIUS * depth);
+  const ground = new Plot(surface, point, PATCH_RADIUS * depth);
   const uphill = unit(across(UP, normal));
   const count = Math.floor(ROCKS_PER_PATCH * densityBelow(quarry, source) + hashUnit(patch.id, -3));
   const rocks: Rock[] = [];
@@ -116,7 +117,7 @@ export function screeRocks(quarry: Quarry, cover: RockCover, region: Region): Ro
   const { surface, depth, seed } = quarry;
   const scatter = { seed: hash(seed, 0, 2), spacing: PATCH_SPACING * depth };
   const rocks: Rock[] = [];
-  surface.eachTriangle(grown(region, PATCH_RADIUS * depth), (triangle) =>
+  surface.eachTriangle(grownBy(region, PATCH_RADIUS * depth), (triangle) =>
     eachSpot(triangle, scatter, (patch) => rocks.push(...patchRocks(quarry, patch))),
   );
   return rocks.filter(({ centre }) => !cover.covers(centre));

@@ -3,8 +3,9 @@
 import { hash, hashUnit } from '../../../engine/math/hash.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
+import { holds } from '../../terrain/regions.js';
 import { BOUNDARY_STRAY, type Geology, type Layer, stray } from './geology.js';
-import { holds, type StackSurface } from './surface.js';
+import type { StackSurface } from './surface.js';
 import { areaNormal, type Triangle } from './triangles.js';
 import { between, dot, scaled, subtract, unit } from './vector.js';
 
@@ -22,7 +23,7 @@ export interface Site {
   readonly width: number;
 }
 
-export interface Jointing {
+interface Jointing {
   readonly rank: number;
   readonly seed: number;
   readonly spacing: number;
@@ -68,7 +69,7 @@ export function findSites(surface: StackSurface, region: Region, geology: Geolog
       const share = ((first + second) / 2 - from) / (to - from);
       if (!(share >= 0 && share < 1)) continue;
       const point = between(start, end, share);
-      if (!holds(region, point)) continue;
+      if (!holds(region, point[0], point[2])) continue;
       const normal = unit(areaNormal(triangle));
       const side = dot(normal, facing) < 0 ? -1 : 1;
       const id = hash(layerSeed, index, Math.floor(dot(point, facing) / spacing), side);

@@ -1,10 +1,10 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import { sinDegrees } from '../../../engine/math/trig.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import type { Ground } from './ground.js';
+import { CLIFF_EDGE } from '../patches/pick.js';
+import type { Plot } from './plot.js';
 import type { Quarry } from './quarry.js';
 import type { Site } from './sites.js';
-import { FACE_EDGE } from './surface.js';
 import { across, along, between, dot, type Frame, frameOf, fromFrame, length, scaled, unit } from './vector.js';
 
 /** The room for one rock, in a frame at its site: x along the face, y up it and z out of it. */
@@ -51,7 +51,7 @@ function slotFrame({ geology, style, lean }: Quarry, site: Site, normal: Vec3, r
 }
 
 /** Feels the ground round a site. The limits on slants keep a slot finite where ground and beds are nearly parallel. */
-export function surveySlot(quarry: Quarry, ground: Ground, site: Site, random: () => number): Slot {
+export function surveySlot(quarry: Quarry, ground: Plot, site: Site, random: () => number): Slot {
   const { disorder, ribs } = quarry.style;
   const bedNormal = quarry.geology.frame[1];
   const thickness = site.layer.high - site.layer.low;
@@ -73,7 +73,7 @@ export function surveySlot(quarry: Quarry, ground: Ground, site: Site, random: (
       y,
       z: isFound ? z : -slant * y,
       isAir: !(z > -Infinity),
-      isFace: isFound && ground.cliffAt(along(from, front, z)) >= FACE_EDGE / 2,
+      isFace: isFound && ground.cliffAt(along(from, front, z)) >= CLIFF_EDGE / 2,
     };
   };
   let top = feel(0, halfHeight * (1.02 + 1.2 * disorder * random()));

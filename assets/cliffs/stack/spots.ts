@@ -3,7 +3,7 @@ import type { Vec3 } from '../../../engine/math/types.js';
 import { areaNormal, type Triangle } from './triangles.js';
 import { subtract, unit } from './vector.js';
 
-export interface Scatter {
+interface Scatter {
   readonly seed: number;
   readonly spacing: number;
 }

@@ -1,13 +1,15 @@
 import { ScarpError } from '../../../engine/errors.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { INSTANCE } from '../../geometry/instances.js';
+import { joinFloats } from '../../geometry/join.js';
+import { grownBy, holds } from '../../terrain/regions.js';
 import { RockCover } from './cover.js';
 import { faceRocks, tierBounds, tierMargins } from './face.js';
 import { GAP_RADIUS, gapRocks } from './gaps.js';
 import { openQuarry, type Quarry, type StackSettings } from './quarry.js';
 import { instanceOf, type Rock } from './rock.js';
 import { SCREE_REACH, screeRocks } from './scree.js';
-import { grown, holds, type StackSurface } from './surface.js';
+import type { StackSurface } from './surface.js';
 
 export interface StackOptions extends StackSettings {
   /** Where to place rocks. A rock belongs to the region that holds its centre. Default: everywhere. */
@@ -44,13 +46,13 @@ function rocksIn(quarry: Quarry, region: Region, minSize: number): Rock[] {
   const isLarge = ({ size }: Rock) => Math.sqrt(size[0] * size[1]) >= minSize;
   return [
     ...faceRocks(quarry, cover, {
-      region: grown(region, COVER_MARGIN * depth),
+      region: grownBy(region, COVER_MARGIN * depth),
       minSize,
       coverEverything: fillsGaps || hasScree,
     }),
     ...(fillsGaps ? gapRocks(quarry, cover, region).filter(isLarge) : []),
     ...(hasScree ? screeRocks(quarry, cover, region).filter(isLarge) : []),
-  ].filter(({ centre }) => holds(region, centre));
+  ].filter(({ centre }) => holds(region, centre[0], centre[2]));
 }
 
 /** The part of a region that rocks can be in, cut into squares. */
@@ -75,7 +77,7 @@ export function stackRocks(surface: StackSurface, options: StackOptions): Float3
   }
   const quarry = openQuarry(surface, options);
   const reach = stackReach(options);
-  const everywhere = grown(surface.extent, reach);
+  const everywhere = grownBy(surface.extent, reach);
   const parts = Array.from(
     squaresOf(options.region ?? everywhere, everywhere, REACHES_PER_SQUARE * reach),
     (square) => {
@@ -85,11 +87,5 @@ export function stackRocks(surface: StackSurface, options: StackOptions): Float3
       return part;
     },
   );
-  const instances = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let filled = 0;
-  for (const part of parts) {
-    instances.set(part, filled);
-    filled += part.length;
-  }
-  return instances;
+  return joinFloats(parts);
 }

@@ -1,15 +1,13 @@
 import * as v from 'valibot';
+import { ROCK_KINDS, type RockKind } from '../../materials/kinds.js';
 import { between, oneOf } from '../style/fields.js';
-
-const ROCK_SET_NAMES = ['sandstone', 'granite', 'basalt'] as const;
-export type RockSetName = (typeof ROCK_SET_NAMES)[number];
 
 const share = between(0, 1);
 const tint = v.tuple([between(0, 4), between(0, 4), between(0, 4)]);
 
 const FIELDS = {
   /** The built-in rocks to use when the artist gives none. */
-  set: oneOf(ROCK_SET_NAMES),
+  set: oneOf(ROCK_KINDS),
   /** How far the beds tilt from level, in degrees. */
   dip: between(0, 60),
   /** The compass bearing of a level line on a bed, in degrees from north (-z) toward east (+x). Beds dip to its right. */
@@ -37,7 +35,7 @@ const FIELDS = {
 /** The part of a cliff style that directs `stack`. */
 export type StackStyle = v.InferOutput<v.StrictObjectSchema<typeof FIELDS, undefined>>;
 
-export const STACK_STYLES: Readonly<Record<RockSetName, StackStyle>> = {
+export const STACK_STYLES: Readonly<Record<RockKind, StackStyle>> = {
   sandstone: {
     set: 'sandstone',
     dip: 3,

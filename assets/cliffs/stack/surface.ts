@@ -14,14 +14,3 @@ export interface StackSurface {
   /** How much of a cliff a point on the surface is, as `CliffAt` defines it. */
   cliffAt(point: Vec3): number;
 }
-
-/** The cliff value at the edge of a face. */
-export const FACE_EDGE = 0.5;
-
-export function grown({ minX, minZ, maxX, maxZ }: Region, margin: number): Region {
-  return { minX: minX - margin, minZ: minZ - margin, maxX: maxX + margin, maxZ: maxZ + margin };
-}
-
-export function holds({ minX, minZ, maxX, maxZ }: Region, [x, , z]: Vec3): boolean {
-  return x >= minX && x < maxX && z >= minZ && z < maxZ;
-}

@@ -6,7 +6,7 @@ import type { Quarry } from './quarry.js';
 import type { Site } from './sites.js';
 
 /** One size of rock on the faces. Its index is the rank of the layers that it is cut from. */
-export interface Tier {
+interface Tier {
   /** The distance between its joints, as a multiple of the style's. */
   readonly spacing: number;
   /** What it wants at a site that larger rocks have left bare. */
@@ -41,8 +41,7 @@ function block(quarry: Quarry, site: Site): Order | undefined {
   return { role: 'block', standOut: quarry.depth * clamp(0.2 + 1.4 * strength, 0.4, 1.6), sidesOnFace: 2 };
 }
 
-function filler({ depth, overMesh }: Quarry, { id }: Site): Order | undefined {
-  if (overMesh) return undefined;
+function filler({ depth }: Quarry, { id }: Site): Order {
   return { role: 'filler', standOut: depth * mix(0.35, 0.8, hashUnit(id, -4)), sidesOnFace: 0 };
 }
 

@@ -1,10 +1,11 @@
-import { type Box, boxAround, type Triangle } from './triangles.js';
+import { type Box, boxAround, boxOfBoxes } from '../../geometry/bounds.js';
+import type { Triangle } from './triangles.js';
 import { subtract } from './vector.js';
 
 const LEAF_TRIANGLES = 6;
 
 /** A bounding volume hierarchy over the indices of some triangles. */
-export interface TriangleTree extends Box {
+interface TriangleTree extends Box {
   readonly branches: readonly TriangleTree[];
   readonly members: readonly number[];
 }
@@ -19,7 +20,7 @@ export function buildTree(triangles: readonly Triangle[], members = triangles.ma
   members.sort((first, second) => triangles[first][0][axis] - triangles[second][0][axis]);
   const half = members.length >> 1;
   const branches = [buildTree(triangles, members.slice(0, half)), buildTree(triangles, members.slice(half))];
-  return { ...boxAround(branches.flatMap((branch) => [branch.min, branch.max])), branches, members: [] };
+  return { ...boxOfBoxes(branches), branches, members: [] };
 }
 
 /** Visits the triangles in every branch that `enter` accepts. */
@@ -29,7 +30,7 @@ export function searchTree(tree: TriangleTree, enter: (box: Box) => boolean, vis
   for (const member of tree.members) visit(member);
 }
 
-export function overlaps(first: Box, second: Box): boolean {
+export function boxesOverlap(first: Box, second: Box): boolean {
   for (let axis = 0; axis < 3; axis++) {
     if (first.min[axis] > second.max[axis] || first.max[axis] < second.min[axis]) return false;
   }

@@ -9,29 +9,12 @@ export interface IndexedTriangles {
   readonly indices: ArrayLike<number>;
 }
 
-export interface Box {
-  readonly min: Vec3;
-  readonly max: Vec3;
-}
-
 export function trianglesOf({ positions, indices }: IndexedTriangles): Triangle[] {
   return Array.from({ length: indices.length / 3 }, (_, triangle) => [
     pointAt(positions, indices[3 * triangle]),
     pointAt(positions, indices[3 * triangle + 1]),
     pointAt(positions, indices[3 * triangle + 2]),
   ]);
-}
-
-export function boxAround(points: Iterable<Vec3>, margin = 0): Box {
-  const min: [number, number, number] = [Infinity, Infinity, Infinity];
-  const max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
-  for (const point of points) {
-    for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], point[axis] - margin);
-      max[axis] = Math.max(max[axis], point[axis] + margin);
-    }
-  }
-  return { min, max };
 }
 
 /** Points outward, and is as long as twice the triangle's area. */

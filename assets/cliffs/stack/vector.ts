@@ -1,4 +1,5 @@
-// Float64 vectors as values. gl-matrix rounds to Float32 and calls Math.sin and Math.hypot, which differ between engines.
+// Float64 vectors as values, for geometry that reads as formulas. gl-matrix writes into an argument, makes Float32
+// unless it is given arrays, and turns by Math.sin, which differs between JavaScript engines.
 import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
 import type { Vec3, Vec4 } from '../../../engine/math/types.js';
 

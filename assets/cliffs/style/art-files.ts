@@ -3,8 +3,8 @@ import { decodeGreyImage, type GreyImage } from '../../formats/images/grey-image
 import { loadMeshes } from '../../formats/models/load-meshes.js';
 import type { ModelOptions } from '../../formats/models/read-model.js';
 import { quoted } from '../../formats/refusals.js';
+import { joinMeshes } from '../../geometry/join.js';
 import type { Material } from '../../geometry/material.js';
-import { joinMeshes } from '../join-meshes.js';
 import type { PaintedMask } from '../patches/masks.js';
 import { prepareRocks } from '../stack/index.js';
 import { tileLevels } from '../tile/levels.js';

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { ScarpError } from '../../../engine/errors.js';
+import { ROCK_KINDS } from '../../materials/kinds.js';
 import { STACK_STYLES, type StackStyle, stackStyleSchema } from '../stack/index.js';
 import { between, oneOf } from './fields.js';
 
@@ -11,7 +12,6 @@ export type CliffStyleName = (typeof CLIFF_STYLE_NAMES)[number];
 export const DEFAULT_STYLE: CliffStyleName = 'sandstone';
 
 export const MESH_METHODS = ['tile', 'strata', 'displace'] as const;
-export type MeshMethod = (typeof MESH_METHODS)[number];
 
 /** Every value of a style's `method`. */
 export const CLIFF_METHODS = [
@@ -19,7 +19,6 @@ export const CLIFF_METHODS = [
   'stack',
   ...MESH_METHODS.map((method) => `${method}+stack` as const),
 ] as const;
-export type CliffMethod = (typeof CLIFF_METHODS)[number];
 
 const metres = between(0.0001, 100_000);
 const location = v.pipe(v.string('must be a name, a path or a URL'), v.nonEmpty('must not be empty'));
@@ -74,7 +73,7 @@ const FIELDS = {
   /** An image over the whole terrain. Where it is white there is no cliff. */
   exclude: v.optional(location),
   /** The rock material of whatever brings no material of its own. */
-  material: oneOf(CLIFF_STYLE_NAMES),
+  material: oneOf(ROCK_KINDS),
 };
 
 /** Every setting of a style, with its art still given by name. */

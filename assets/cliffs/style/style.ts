@@ -1,12 +1,12 @@
 import type { Vec3 } from '../../../engine/math/types.js';
 import type { InstanceShape } from '../../geometry/instances.js';
 import type { Material } from '../../geometry/material.js';
+import type { RockKind } from '../../materials/kinds.js';
 import type { ReliefMap } from '../displace/relief-map.js';
 import type { CliffMasks } from '../patches/masks.js';
 import type { SlabPattern } from '../slabs/slab.js';
 import { builtInRocks, type RockSet, type StackStyle } from '../stack/index.js';
 import type { Tile } from '../tile/tile.js';
-import type { CliffStyleName } from './schema.js';
 
 /** A mesh method with the art that it needs. */
 export type Relief =
@@ -44,7 +44,7 @@ export interface CliffStyle {
   readonly depth: number;
   readonly tileSize: number;
   readonly seed: number;
-  readonly material: CliffStyleName;
+  readonly material: RockKind;
   /** @internal */
   readonly relief?: Relief;
   /** @internal */

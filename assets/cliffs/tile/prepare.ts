@@ -1,10 +1,10 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { clamp } from '../../../engine/math/scalar.js';
 import { badFile } from '../../formats/refusals.js';
+import { joinMeshes } from '../../geometry/join.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import { unitVectors } from '../../geometry/normals.js';
-import { joinMeshes } from '../join-meshes.js';
-import { faceNormals, NEXT_CORNER } from '../patches/ground.js';
+import { faceNormals, unitVectors } from '../../geometry/normals.js';
+import { NEXT_CORNER } from '../patches/ground.js';
 import type { Tile } from './tile.js';
 
 const [X, Y, Z] = [0, 1, 2];
@@ -106,7 +106,7 @@ export async function prepareTile(meshes: readonly MeshData[], name: string): Pr
       `this tile does not repeat, as ${faults.join(', and ')}. Give opposite edges the same profile. ${UPRIGHT_HINT}`,
     );
   }
-  const facing = faceNormals({ positions: new Float64Array(positions), indices: mesh.indices });
+  const facing = faceNormals(tile);
   if (facing.reduce((sum, value, at) => (at % 3 === Y ? sum + value : sum), 0) <= 0) {
     throw badFile(name, `its faces point down. Flip its normals. ${UPRIGHT_HINT}`);
   }

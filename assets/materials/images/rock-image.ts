@@ -6,7 +6,7 @@ import { cellLayers } from './cells.js';
 import { layerOf, noiseLayer, packLayers, slopesOf } from './layers.js';
 
 /** How a kind of rock breaks. Counts are across and down one image. */
-export interface Fracture {
+interface Fracture {
   readonly blocks: Vec2;
   readonly chips: Vec2;
   /** From 0, massive, to 1, clearly bedded. */

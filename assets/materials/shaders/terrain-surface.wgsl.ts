@@ -73,7 +73,7 @@ fn landGround(input: SurfaceInput, site: LandSite, patches: vec4f) -> LandDetail
 }
 `;
 
-export interface TerrainShader {
+interface TerrainShader {
   readonly palette: TerrainPalette;
   readonly look: RockLook;
   readonly texturedRock: boolean;

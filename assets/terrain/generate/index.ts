@@ -1,18 +1,18 @@
 import type { HeightField } from '../height-field.js';
 import { shapeCanyon } from './canyon.js';
 import { WATER_LEVEL } from './floor.js';
-import { type GenerateOptions, siteOf } from './options.js';
+import { type CanyonOptions, siteOf } from './options.js';
 import { rainOn } from './runoff.js';
 import { seedsOf } from './seeds.js';
 
 export { type CanyonLayout, describeCanyon } from './layout.js';
-export type { GenerateOptions } from './options.js';
+export type { CanyonOptions } from './options.js';
 
 /** Rain leaves the river's banks alone, up to this height above the water. */
 const BANK_METRES = 1.5;
 
 /** A stratified canyon with a river on its floor. The same options give the same bytes on every JavaScript engine. */
-export function generateTerrain(options: GenerateOptions = {}): HeightField {
+export function generateTerrain(options: CanyonOptions = {}): HeightField {
   const site = siteOf(options);
   const { size, cellSize } = site;
   const heightOf = shapeCanyon(site);

@@ -2,7 +2,7 @@ import type { Vec2 } from '../../../engine/math/types.js';
 import { distanceTo, type Reach } from './distance-map.js';
 import { floorHalfWidth, floorHeight, RIVER_HALF_WIDTH, sparedByRiver, WATER_LEVEL } from './floor.js';
 import { layFormations, remainderOf } from './formations.js';
-import { type GenerateOptions, siteOf } from './options.js';
+import { type CanyonOptions, siteOf } from './options.js';
 import { reachesAlong, traceRiver } from './river.js';
 import { seedsOf } from './seeds.js';
 
@@ -33,7 +33,7 @@ function nearestOf(reaches: readonly Reach[], x: number, z: number): number {
 }
 
 /** The layout of the canyon that `generateTerrain` makes from the same options, without the work of making it. */
-export function describeCanyon(options: GenerateOptions = {}): CanyonLayout {
+export function describeCanyon(options: CanyonOptions = {}): CanyonLayout {
   const { seed, extent, cellSize } = siteOf(options);
   const seeds = seedsOf(seed);
   const course = traceRiver(seeds.river, extent);

@@ -1,7 +1,7 @@
 import { ScarpError } from '../../../engine/errors.js';
 
 /** Which canyon to generate, and at what size. */
-export interface GenerateOptions {
+export interface CanyonOptions {
   /** A 32-bit whole number. Default: 1. */
   readonly seed?: number;
   /** Samples along each side. Default: 513. */
@@ -11,7 +11,7 @@ export interface GenerateOptions {
 }
 
 /** Checked options, with their defaults filled in. */
-export interface Site extends Required<GenerateOptions> {
+export interface Site extends Required<CanyonOptions> {
   /** Metres along each side. */
   readonly extent: number;
 }
@@ -19,7 +19,7 @@ export interface Site extends Required<GenerateOptions> {
 const MAX_SIZE = 16_385;
 const MAX_EXTENT_METRES = 65_536;
 
-export function siteOf({ seed = 1, size = 513, cellSize = 4 }: GenerateOptions): Site {
+export function siteOf({ seed = 1, size = 513, cellSize = 4 }: CanyonOptions): Site {
   if (seed !== (seed | 0) && seed !== seed >>> 0) {
     throw new ScarpError('bad-usage', `A terrain's seed must be a 32-bit whole number, not ${seed}.`);
   }

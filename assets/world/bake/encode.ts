@@ -1,12 +1,14 @@
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { INSTANCE, instanceCount } from '../../geometry/instances.js';
+import { boxOfPositions } from '../../geometry/bounds.js';
+import { gather } from '../../geometry/gather.js';
+import { INSTANCE, INSTANCE_ATTRIBUTES, instanceCount } from '../../geometry/instances.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import type { ArtLibrary, Chunk, RockKind } from '../chunk.js';
+import type { RockKind } from '../../materials/kinds.js';
+import type { ArtLibrary, Chunk } from '../chunk.js';
 import {
   FLOAT,
   type GltfNode,
-  INSTANCE_ATTRIBUTES,
   INSTANCING,
   MESHOPT,
   type Primitive,
@@ -15,7 +17,7 @@ import {
 } from '../tileset/gltf.js';
 import { type GroundPage, VOID_STEPS, WORD_BYTES } from '../tileset/ground-page.js';
 import type { StoredArt } from '../tileset/manifest.js';
-import { extremesOf, GlbBuilder, INDEX_TARGET, typeOf, VERTEX_TARGET } from './glb-builder.js';
+import { GlbBuilder, INDEX_TARGET, typeOf, VERTEX_TARGET } from './glb-builder.js';
 import { GltfMaterials, type StoredMaterial } from './gltf-materials.js';
 
 /** What all the files of one world share. */
@@ -79,9 +81,7 @@ class ChunkWriter {
     const order = Array.from({ length: instanceCount(instances) }, (_, instance) => instance);
     order.sort((a, b) => shapeOf(a) - shapeOf(b));
     const views = INSTANCE_ATTRIBUTES.map(({ attribute, offset, width }) => {
-      const values = new Float32Array(order.length * width).map(
-        (_, at) => instances[order[Math.floor(at / width)] * INSTANCE.stride + offset + (at % width)],
-      );
+      const values = gather(instances, order, { width, offset, stride: INSTANCE.stride });
       const exponents = { ...EXPONENTS, TRANSLATION: this.#encoding.exponent, SCALE: 0 };
       if (attribute === 'SCALE')
         exponents.SCALE = Math.ceil(Math.log2(values.reduce((a, b) => Math.max(a, b)))) - SCALE_BITS;
@@ -128,7 +128,7 @@ class ChunkWriter {
       const [byteOffset, length] = shapes[shape][level].arrays[array];
       const [target, componentType] = array === 'indices' ? [INDEX_TARGET, UNSIGNED_INT] : [VERTEX_TARGET, FLOAT];
       const bufferView = this.#builder.sharedView(file, { byteOffset, byteLength: length * WORD_BYTES, target });
-      const extremes = array === 'positions' ? extremesOf(mesh.positions) : {};
+      const extremes = array === 'positions' ? boxOfPositions(mesh.positions) : {};
       return this.#builder.accessor({
         bufferView,
         componentType,

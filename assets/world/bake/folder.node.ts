@@ -37,7 +37,7 @@ export async function listFiles(path: string): Promise<string[]> {
   return (await Promise.all(lists)).flat().sort();
 }
 
-export interface KeptFile {
+interface KeptFile {
   readonly name: string;
   readonly bytes: Uint8Array;
   readonly reused: boolean;

@@ -1,4 +1,5 @@
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
+import { boxOfPositions } from '../../geometry/bounds.js';
 import {
   type Accessor,
   type BufferView,
@@ -22,16 +23,6 @@ const BUFFERS = { compressed: 0, decoded: 1, shared: 2 };
 
 export function typeOf(width: number): string {
   return width === 1 ? 'SCALAR' : `VEC${width}`;
-}
-
-export function extremesOf(positions: Float32Array): Pick<Accessor, 'min' | 'max'> {
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  for (let at = 0; at < positions.length; at++) {
-    min[at % 3] = Math.min(min[at % 3], positions[at]);
-    max[at % 3] = Math.max(max[at % 3], positions[at]);
-  }
-  return { min, max };
 }
 
 /**
@@ -84,7 +75,7 @@ export class GlbBuilder {
     const { width, bounded } = options;
     const { bufferView, rounded } = this.floatView(values, { ...options, target: VERTEX_TARGET });
     const count = values.length / width;
-    const extremes = bounded ? extremesOf(rounded) : {};
+    const extremes = bounded ? boxOfPositions(rounded) : {};
     return this.accessor({ bufferView, componentType: FLOAT, count, type: typeOf(width), ...extremes });
   }
 

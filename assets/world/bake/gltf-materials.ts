@@ -1,12 +1,11 @@
-import type { Material, Texture, Wrap } from '../../geometry/material.js';
+import { WRAP_CODES } from '../../formats/models/gltf/codes.js';
+import type { Material, Texture } from '../../geometry/material.js';
 
 /** A texture whose image is the name of a file of the world. */
 type StoredTexture = Omit<Texture, 'image'> & { readonly image: string };
 export type StoredMaterial = {
   readonly [Slot in keyof Material]: NonNullable<Material[Slot]> extends Texture ? StoredTexture : Material[Slot];
 };
-
-const WRAP_CODES: Readonly<Record<Wrap, number>> = { repeat: 10497, 'mirror-repeat': 33648, 'clamp-to-edge': 33071 };
 
 /** The materials that other viewers see in a chunk. Scarp itself takes them whole from the tileset. */
 export class GltfMaterials {

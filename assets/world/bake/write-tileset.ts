@@ -1,4 +1,4 @@
-import { type Box, boxAround } from '../bounds.js';
+import { type Box, boxOfBoxes } from '../../geometry/bounds.js';
 import type { ChunkInfo } from '../chunk.js';
 import { type ChunkAddress, childOf, nameOf, rootOf } from '../grid.js';
 import { type Tile, toTileBox, type WorldManifest } from '../tileset/manifest.js';
@@ -23,7 +23,7 @@ export function writeTileset(world: WorldManifest, chunks: ReadonlyMap<string, N
   function tileAt(address: ChunkAddress, quadrant: number): { tile: Tile; box: Box } {
     const { info, name } = chunks.get(nameOf(address)) as NamedChunk;
     const children = info.quadrants.map((child) => tileAt(childOf(address, child), child));
-    const box = boxAround([roundedOut(info.box), ...children.map((child) => child.box)]);
+    const box = boxOfBoxes([roundedOut(info.box), ...children.map((child) => child.box)]);
     const error = Math.max(Number(info.error.toPrecision(4)), ...children.map(({ tile }) => tile.geometricError));
     const tile: Tile = {
       boundingVolume: { box: toTileBox(box) },

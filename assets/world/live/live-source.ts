@@ -3,6 +3,7 @@ import type { WorkerClient } from '../../../engine/workers/client.js';
 import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import { type CliffLayout, cliffReach } from '../../cliffs/layout.js';
+import type { RockKind } from '../../materials/kinds.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { EVERYWHERE, grownBy, overlaps } from '../../terrain/regions.js';
 import {
@@ -14,9 +15,9 @@ import {
   writeWindow,
 } from '../../terrain/window.js';
 import { mainRockOf } from '../art.js';
-import type { ArtLibrary, Chunk, LoadedContent, RockKind } from '../chunk.js';
+import type { ArtLibrary, Chunk, LoadedContent } from '../chunk.js';
 import type { ChunkSource, WorldGround } from '../chunk-source.js';
-import { type CliffArea, located } from '../cliff-areas.js';
+import { type CliffAreaSpec, located } from '../cliff-areas.js';
 import { type ChunkAddress, childOf, nameOf, quadrantsOf, rootOf } from '../grid.js';
 import { cliffInputsOf, heightInputsOf, type WorldRecipe } from '../recipe.js';
 import type { FieldOrder, LiveService, LoadedStyle } from './service.js';
@@ -118,7 +119,7 @@ export class LiveSource implements ChunkSource {
   }
 
   /** Loads the areas' styles, or takes them from the last call. */
-  loadLayout(areas: readonly CliffArea[]): Promise<LoadedArea[]> {
+  loadLayout(areas: readonly CliffAreaSpec[]): Promise<LoadedArea[]> {
     const known = this.#styles;
     const styles = new Map<string, Promise<LoadedStyle>>();
     this.#styles = styles;

@@ -10,7 +10,7 @@ import {
   loadCliffStyle,
 } from '../../cliffs/index.js';
 import { type HeightmapOptions, readHeightmap } from '../../formats/heightmaps/read-heightmap.js';
-import { type GenerateOptions, generateTerrain } from '../../terrain/generate/index.js';
+import { type CanyonOptions, generateTerrain } from '../../terrain/generate/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
 import { type SampleWindow, writeWindow } from '../../terrain/window.js';
@@ -23,7 +23,7 @@ import type { WorldRecipe } from '../recipe.js';
 /** Where a live world's heights come from. */
 export type FieldOrder =
   | { readonly field: HeightField }
-  | { readonly generate: GenerateOptions }
+  | { readonly generate: CanyonOptions }
   | { readonly url: string; readonly name: string; readonly options: Omit<HeightmapOptions, 'onWarning'> };
 
 export interface OpenedField {

@@ -1,12 +1,11 @@
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
-import { INSTANCE } from '../../geometry/instances.js';
+import { INSTANCE, INSTANCE_ATTRIBUTES } from '../../geometry/instances.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import type { ChunkContent } from '../chunk.js';
 import {
   type ChunkJson,
   type Compression,
   type GltfNode,
-  INSTANCE_ATTRIBUTES,
   INSTANCING,
   MESHOPT,
   unpackGlb,

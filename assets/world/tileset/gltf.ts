@@ -1,7 +1,6 @@
 // The part of glTF that chunk files use. They are written and read directly, because they point into buffers that they
 // share with other files, and so that a game which only streams does not carry a glTF library.
 import type { Vec3 } from '../../../engine/math/types.js';
-import { INSTANCE } from '../../geometry/instances.js';
 import type { ChunkInfo } from '../chunk.js';
 
 export const MESHOPT = 'EXT_meshopt_compression';
@@ -17,13 +16,6 @@ export const VERTEX_ATTRIBUTES = [
   { array: 'uvs2', attribute: 'TEXCOORD_1', width: 2 },
   { array: 'colors', attribute: 'COLOR_0', width: 4 },
   { array: 'tangents', attribute: 'TANGENT', width: 4 },
-] as const;
-
-export const INSTANCE_ATTRIBUTES = [
-  { offset: INSTANCE.position, attribute: 'TRANSLATION', width: 3 },
-  { offset: INSTANCE.rotation, attribute: 'ROTATION', width: 4 },
-  { offset: INSTANCE.scale, attribute: 'SCALE', width: 3 },
-  { offset: INSTANCE.tint, attribute: '_COLOR_0', width: 3 },
 ] as const;
 
 export interface Compression {

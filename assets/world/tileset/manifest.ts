@@ -1,8 +1,8 @@
 // tileset.json: standard 3D Tiles 1.1, with what only Scarp needs in `extras`.
 import * as v from 'valibot';
 import { badFile } from '../../formats/refusals.js';
-import type { Box } from '../bounds.js';
-import { ROCK_KINDS } from '../chunk.js';
+import type { Box } from '../../geometry/bounds.js';
+import { ROCK_KINDS } from '../../materials/kinds.js';
 import { FILE_NAME } from './files.js';
 
 /** Raised whenever an older Scarp could not read what a newer one writes. */

@@ -1,12 +1,12 @@
 // Cuts the triangles of one tile out of the terrain, the cliffs and the rocks.
 import { mat4, vec3 } from 'gl-matrix';
+import { radiusOf } from '../../../assets/geometry/bounds.js';
 import { INSTANCE, type InstanceShape } from '../../../assets/geometry/instances.js';
 import type { MeshData } from '../../../assets/geometry/mesh.js';
 import type { HeightField } from '../../../assets/terrain/height-field.js';
 import { latticeOf, triangulate } from '../../../assets/terrain/lattice.js';
 import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
 import { windowIn } from '../../../assets/terrain/window.js';
-import { radiusOf } from '../../../assets/world/bounds.js';
 import type { LoadedContent } from '../../../assets/world/chunk.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 
@@ -37,8 +37,7 @@ export function* terrainTriangles(field: HeightField, region: Region): Generator
   });
   if (window.columns === 0) return;
   const lattice = latticeOf(field, window, 1);
-  const indices: number[] = [];
-  triangulate(lattice, indices);
+  const indices = triangulate(lattice);
   const corners = indices.flatMap((vertex) => [
     lattice.columns[vertex % window.columns] * cellX,
     lattice.heights[vertex],

@@ -1,10 +1,11 @@
 import { ScarpError } from '../../../../engine/errors.js';
 import type { Vec3 } from '../../../../engine/math/types.js';
+import { boxAround } from '../../../geometry/bounds.js';
 import type { InstanceShape } from '../../../geometry/instances.js';
 import type { MeshData } from '../../../geometry/mesh.js';
 import { formOf, type RockForm, type Role } from '../form.js';
 import type { RockSet } from '../rock-set.js';
-import { areaNormal, boxAround, trianglesOf } from '../triangles.js';
+import { areaNormal, trianglesOf } from '../triangles.js';
 import {
   AXES,
   across,

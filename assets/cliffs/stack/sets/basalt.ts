@@ -1,7 +1,8 @@
+import type { Random } from '../../../../engine/math/hash.js';
 import type { Vec3 } from '../../../../engine/math/types.js';
 import type { Role } from '../form.js';
 import { along, bearing } from '../vector.js';
-import { type Carving, type Piece, type Random, within } from './carve.js';
+import { type Carving, type Piece, within } from './carve.js';
 import { planeThrough } from './convex.js';
 
 const COLUMN_WIDTH = 0.2;

@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../../../engine/math/types.js';
-import { boxAround } from '../triangles.js';
+import { boxAround } from '../../../geometry/bounds.js';
 import { AXES, along, between, dot, frameOf, unit } from '../vector.js';
 import { cornersOf, heightOver, type Plane, type Solid } from './convex.js';
 

@@ -1,14 +1,13 @@
+import type { Random } from '../../../../engine/math/hash.js';
 import type { Vec3 } from '../../../../engine/math/types.js';
+import { boxAround } from '../../../geometry/bounds.js';
 import type { InstanceShape } from '../../../geometry/instances.js';
 import type { MeshData } from '../../../geometry/mesh.js';
 import type { Role } from '../form.js';
-import { boxAround } from '../triangles.js';
 import { along, between, subtract, unit } from '../vector.js';
 import { blockAround } from './block.js';
 import { chipOff, cornersOf, facetsOf, heightOver, type Plane, planeThrough, type Solid } from './convex.js';
 import { levelError, type MeasuredMesh } from './level-error.js';
-
-export type Random = () => number;
 
 /** A convex part of a rock. */
 export interface Piece extends Solid {

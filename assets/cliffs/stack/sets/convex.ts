@@ -13,7 +13,7 @@ export interface Solid {
   readonly shade: number;
 }
 
-export interface Facet {
+interface Facet {
   readonly normal: Vec3;
   /** Counter-clockwise from outside. */
   readonly corners: readonly Vec3[];

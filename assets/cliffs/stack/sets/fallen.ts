@@ -1,6 +1,7 @@
+import type { Random } from '../../../../engine/math/hash.js';
 import type { Vec3 } from '../../../../engine/math/types.js';
 import { along, bearing, dot, frameOf, fromFrame, scaled } from '../vector.js';
-import { type Carving, type Chip, chipped, type Piece, type Random, skewedBox, within } from './carve.js';
+import { type Carving, type Chip, chipped, type Piece, skewedBox, within } from './carve.js';
 import type { Plane } from './convex.js';
 
 const RUBBLE_STONES = 6;

@@ -1,5 +1,6 @@
+import type { Random } from '../../../../engine/math/hash.js';
 import type { Role } from '../form.js';
-import { type Carving, type Chip, chipped, type Piece, type Random, skewedBox, unevenEdges, within } from './carve.js';
+import { type Carving, type Chip, chipped, type Piece, skewedBox, unevenEdges, within } from './carve.js';
 import { planeThrough } from './convex.js';
 
 /** Every sheet ends at a cross joint of about this slant. Tops that each slant their own way read as a heap. */

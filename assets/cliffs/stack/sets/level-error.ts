@@ -1,6 +1,7 @@
 import type { Vec3 } from '../../../../engine/math/types.js';
+import type { Box } from '../../../geometry/bounds.js';
 import { buildTree, searchTree } from '../triangle-tree.js';
-import { type Box, distanceToTriangle, type IndexedTriangles, type Triangle, trianglesOf } from '../triangles.js';
+import { distanceToTriangle, type IndexedTriangles, type Triangle, trianglesOf } from '../triangles.js';
 import { along, subtract } from '../vector.js';
 
 /** A mesh is sampled at about this many points, or at its corners if it has more. */

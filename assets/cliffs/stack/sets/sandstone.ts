@@ -1,5 +1,6 @@
+import type { Random } from '../../../../engine/math/hash.js';
 import type { Role } from '../form.js';
-import { type Carving, type Chip, chipped, type Piece, type Random, skewedBox, unevenEdges, within } from './carve.js';
+import { type Carving, type Chip, chipped, type Piece, skewedBox, unevenEdges, within } from './carve.js';
 import { planeThrough } from './convex.js';
 
 /** Pieces overlap by this much, so that no two share a face. */

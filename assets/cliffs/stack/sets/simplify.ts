@@ -1,3 +1,4 @@
+import { gather } from '../../../geometry/gather.js';
 import type { ShapeLevel } from '../../../geometry/instances.js';
 import { type MeshData, triangleCount } from '../../../geometry/mesh.js';
 import { levelError } from './level-error.js';
@@ -18,10 +19,7 @@ function compacted(mesh: MeshData, indices: Uint32Array): MeshData {
   for (const name of ATTRIBUTES) {
     const values = mesh[name];
     if (!values) continue;
-    const width = (3 * values.length) / mesh.positions.length;
-    level[name] = new Float32Array(
-      used.flatMap((vertex) => [...values.subarray(vertex * width, (vertex + 1) * width)]),
-    );
+    level[name] = gather(values, used, { width: (3 * values.length) / mesh.positions.length });
   }
   return level;
 }

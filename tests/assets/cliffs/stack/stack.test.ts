@@ -16,6 +16,7 @@ import {
 import { INSTANCE } from '../../../../assets/geometry/instances.js';
 import { sphereMesh } from '../../../../assets/geometry/shapes.js';
 import { heightAt } from '../../../../assets/terrain/height-field.js';
+import { wholeWindow, writeWindow } from '../../../../assets/terrain/window.js';
 import {
   CELL,
   countUnseated,
@@ -103,14 +104,13 @@ describe.each(NAMES)('%s', (name) => {
   test('needs no ground beyond its reach', () => {
     const settings = settingsOf(name, { region: { minX: 180, maxX: 260, minZ: 190, maxZ: 270 } });
     const field = fieldOf(113, 113, (x, z) => 45 * Math.sin(x / 31) + 40 * Math.cos(z / 27 + x / 90));
-    const halo = Math.ceil(stackReach(settings) / CELL);
-    const first = [45 - halo, 47 - halo];
-    const side = 22 + 2 * halo;
-    const window = fieldOf(side, side, (x, z) => field.heights[(z / CELL + first[1]) * 113 + x / CELL + first[0]]);
+    const reach = stackReach(settings);
+    const isNear = (x, z) => Math.max(Math.abs(x - 220), Math.abs(z - 230)) <= 40 + reach + CELL;
+    const window = fieldOf(113, 113, (x, z) => (isNear(x, z) ? heightAt(field, x, z) : NaN));
     const whole = stackOn(field, settings);
-    expect(Math.min(...first)).toBeGreaterThan(0);
+    expect(reach + CELL).toBeLessThan(180);
     expect(whole.length).toBeGreaterThan(0);
-    expect(stackRocks(fieldSurface(window, steeperThan40(field), first), settings)).toEqual(whole);
+    expect(stackRocks(fieldSurface(window, steeperThan40(field)), settings)).toEqual(whole);
   });
 
   test('a coarse run gives the larger rocks of a full run, unchanged', () => {
@@ -206,9 +206,11 @@ test('flat ground takes no rocks, and neither does a void', () => {
 
 test('positions are given from the origin, and keep their precision 100 km out', () => {
   const far = 100_000;
-  const cliffAt = (x, z) => steeperThan40(slope)(x - far, z - far);
-  const settings = settingsOf('granite', { origin: [far, 0, far] });
-  const instances = stackRocks(fieldSurface(slope, cliffAt, [far / CELL, far / CELL]), settings);
+  const width = far / CELL + slope.width;
+  const strip = { ...slope, width, heights: new Float32Array(width * slope.height).fill(NaN) };
+  writeWindow(strip.heights, width, { ...wholeWindow(slope), column: far / CELL }, slope.heights);
+  const region = { minX: far - 50, maxX: Infinity, minZ: -Infinity, maxZ: Infinity };
+  const instances = stackOn(strip, settingsOf('granite', { region, origin: [far, 0, 0] }));
   expect(instances.length).toBeGreaterThan(0);
   expect(countUnseated(instances, settings.rocks, under(slope))).toEqual({ afloat: 0, sunk: 0 });
 });

@@ -4,7 +4,7 @@ import type { StackSurface } from './surface.js';
 import { along, frameOf, UP, unit } from './vector.js';
 
 /** The part of a surface that one rock may look at. Nothing beyond it can affect the rock, which bounds the reach. */
-export class Ground {
+export class Plot {
   readonly #surface: StackSurface;
   readonly #centre: Vec3;
   readonly #radius: number;

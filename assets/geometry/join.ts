@@ -1,4 +1,4 @@
-import type { MeshData } from '../geometry/mesh.js';
+import type { MeshData } from './mesh.js';
 
 /** What a vertex gets from a mesh that lacks an attribute that another has. */
 const ABSENT = { uvs: { width: 2, value: 0 }, colors: { width: 4, value: 1 } } as const;

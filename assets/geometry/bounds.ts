@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../engine/math/types.js';
-import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
+import { INSTANCE, type InstanceShape } from './instances.js';
 
 export interface Box {
   readonly min: Vec3;
@@ -12,13 +12,33 @@ function emptyBox(): { min: Corner; max: Corner } {
   return { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
 }
 
-export function boxAround(boxes: readonly Box[]): Box {
+export function boxAround(points: Iterable<Vec3>, margin = 0): Box {
+  const { min, max } = emptyBox();
+  for (const point of points) {
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], point[axis] - margin);
+      max[axis] = Math.max(max[axis], point[axis] + margin);
+    }
+  }
+  return { min, max };
+}
+
+export function boxOfBoxes(boxes: readonly Box[]): Box {
   const { min, max } = emptyBox();
   for (const box of boxes) {
     for (let axis = 0; axis < 3; axis++) {
       min[axis] = Math.min(min[axis], box.min[axis]);
       max[axis] = Math.max(max[axis], box.max[axis]);
     }
+  }
+  return { min, max };
+}
+
+export function boxOfPositions(positions: Float32Array): Box {
+  const { min, max } = emptyBox();
+  for (let at = 0; at < positions.length; at++) {
+    min[at % 3] = Math.min(min[at % 3], positions[at]);
+    max[at % 3] = Math.max(max[at % 3], positions[at]);
   }
   return { min, max };
 }
