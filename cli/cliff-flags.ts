@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffStyleSpec } from 'scarp/cliffs';
+import { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffMethod, type CliffStyleSpec } from 'scarp/cliffs';
 import { decimal, whole } from './parse.js';
 
 export interface CliffFlags {
   readonly style?: string;
-  readonly method?: string;
+  readonly method?: CliffMethod;
   readonly minSlope?: number;
   readonly depth?: number;
   readonly tileSize?: number;

@@ -1,3 +1,4 @@
+import type { CliffMethod } from '../assets/cliffs/style/schema.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 
@@ -11,7 +12,7 @@ export const CliffPatch = defineComponent('CliffPatch', {
   /** A built-in style's name, a style file's path or URL, or 'none' to keep the region bare. */
   style: field.object<string | null>(null),
   /** 'tile', 'stack', 'strata' or 'displace', or a mesh method with rocks, as in 'tile+stack'. */
-  method: field.object<string | null>(null),
+  method: field.object<CliffMethod | null>(null),
   /** Degrees. Ground at least this steep is a cliff. */
   minSlope: field.object<number | null>(null),
   /** Metres that the relief stands out. */

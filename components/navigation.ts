@@ -1,6 +1,6 @@
 import { defineComponent } from '../engine/ecs/component.js';
 import { type Field, field } from '../engine/ecs/field.js';
-import type { EntityHandle } from '../engine/ecs/handle.js';
+import type { EntityHandle, EntityRef } from '../engine/ecs/handle.js';
 import { defineEvent, defineResource } from '../engine/ecs/keys.js';
 import type { Vec3 } from '../engine/math/types.js';
 import { Transform } from './transform.js';
@@ -99,7 +99,7 @@ export interface NavigationQueries {
   /** A point that can be reached from `from`, or null if that is not walkable. */
   randomPoint(from: ArrayLike<number>, options: RandomPointOptions): Vec3 | null;
   /** The corners that an agent has still to pass, ending with its goal. It is empty unless the agent is moving. */
-  pathOf(agent: number | EntityHandle): Vec3[];
+  pathOf(agent: EntityRef): Vec3[];
 }
 
 /** Answers questions about where agents can walk. */

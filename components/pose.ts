@@ -1,5 +1,5 @@
 import { mat3, mat4, quat, vec3 } from 'gl-matrix';
-import type { Entity } from '../engine/ecs/handle.js';
+import type { Entity, EntityRef } from '../engine/ecs/handle.js';
 import type { World } from '../engine/ecs/world.js';
 import { ScarpError } from '../engine/errors.js';
 import type { Vec3, Vec4 } from '../engine/math/types.js';
@@ -11,7 +11,8 @@ const local = new Float64Array(16);
  * An entity's local-to-world matrix as of now, without interpolation. It walks the parents, so it suits the few
  * entities that a system needs before the `transform` stage.
  */
-export function worldMatrixOf(world: World, entity: Entity, out: Float64Array = new Float64Array(16)): Float64Array {
+export function worldMatrixOf(world: World, target: EntityRef, out: Float64Array = new Float64Array(16)): Float64Array {
+  const { entity } = world.handle(target);
   const { position, rotation, scale } = world.store(Transform);
   mat4.identity(out);
   let link: Entity | undefined = entity;
@@ -29,7 +30,7 @@ export function worldMatrixOf(world: World, entity: Entity, out: Float64Array = 
   return out;
 }
 
-function parentOf(world: World, entity: Entity): Entity | undefined {
+export function parentOf(world: World, entity: Entity): Entity | undefined {
   const parent = world.store(Parent).entity[entity];
   return parent?.alive ? parent.entity : undefined;
 }

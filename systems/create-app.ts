@@ -2,7 +2,7 @@ import { App, type Plugin } from '../engine/app/app.js';
 import type { ClockOptions } from '../engine/app/clock.js';
 import { transforms } from './transform/plugin.js';
 
-/** What `createApp` takes. Plugins are set up in order. */
+/** What `createApp` takes. */
 export interface AppOptions extends ClockOptions {
   /** Set up in this order. */
   readonly plugins?: readonly Plugin[];

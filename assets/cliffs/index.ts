@@ -12,5 +12,11 @@ export { fitCliffSizes } from './export/fit-sizes.js';
 export type { CliffArea, CliffLayout } from './layout.js';
 export { type CliffStyleOptions, loadCliffStyle } from './style/load.js';
 export { type CliffMaterials, cliffMaterials } from './style/materials.js';
-export { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffStyleName, type CliffStyleSpec } from './style/schema.js';
+export {
+  CLIFF_METHODS,
+  CLIFF_STYLE_NAMES,
+  type CliffMethod,
+  type CliffStyleName,
+  type CliffStyleSpec,
+} from './style/schema.js';
 export { type CliffStyle, cliffRocks } from './style/style.js';

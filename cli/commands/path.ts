@@ -1,10 +1,9 @@
 import { type Command, Option } from 'commander';
-import { type Pixels, ScarpError, seededRandom, type Vec2 } from 'scarp';
+import { type Pixels, ScarpError, type Vec2 } from 'scarp';
 import {
   drawSearch,
   type FindOptions,
   NavGrid,
-  PathBuffer,
   Pathfinder,
   type PathStatus,
   readGridMap,
@@ -13,9 +12,10 @@ import {
 } from 'scarp/navigation';
 import { readBytes } from '../../engine/io/read.node.js';
 import { writeWhole } from '../../engine/io/write.node.js';
-import { printJson, showProgress } from '../output.js';
+import { printJson } from '../output.js';
 import { decimal, pair, whole } from '../parse.js';
 import { sideBySide } from '../side-by-side.js';
+import { pathsOf, type Solution, solve, warmUp } from '../timed-paths.js';
 
 const ALGORITHM_NAMES = { astar: 'A*', jps: 'JPS' } as const;
 type Algorithm = keyof typeof ALGORITHM_NAMES;
@@ -23,7 +23,6 @@ const PANEL_PIXELS = 768;
 /** A picture's times are the best of this long a run of searches, so that they are not those of the compiler. */
 const PICTURE_TIMING_MS = 200;
 const WARM_UP_UNTIL_MS = 400;
-const WARM_UP_BATCH = 20;
 
 interface Flags extends FindOptions {
   readonly scen?: string;
@@ -33,20 +32,6 @@ interface Flags extends FindOptions {
   readonly tables?: boolean;
   readonly out?: string;
   readonly json?: boolean;
-}
-
-interface Answer {
-  status: PathStatus;
-  length: number;
-  visited: number;
-  /** Where its points end among all the answers' coordinates. */
-  end: number;
-}
-
-interface Solution {
-  readonly searchMs: number;
-  readonly answers: readonly Answer[];
-  readonly coordinates: Uint16Array;
 }
 
 export function define(command: Command): void {
@@ -102,60 +87,6 @@ async function run(mapFile: string, flags: Flags): Promise<void> {
 function endsFrom({ from, to }: Flags): ScenarioQuery {
   if (from && to) return { start: from, goal: to, length: 0 };
   throw new ScarpError('bad-usage', 'Give --scen FILE, or both --from X,Y and --to X,Y.');
-}
-
-/** A pass over a small map ends before the search has been compiled, so timed runs start with random queries. */
-function warmUp(finder: Pathfinder, options: FindOptions, untilMs: number): void {
-  const { width, cells } = finder.grid;
-  const random = seededRandom(1);
-  const cellNear = (centre: number, reach: number): number => {
-    const [stepX, stepY] = [0, 1].map(() => Math.floor((2 * random() - 1) * reach));
-    return Math.abs(centre + stepY * width + stepX) % cells.length;
-  };
-  const anyQuery = (): ScenarioQuery => {
-    let start = Math.floor(random() * cells.length);
-    for (let tries = 0; tries < WARM_UP_BATCH && !cells[start]; tries++) start = Math.floor(random() * cells.length);
-    const goal = cellNear(start, width * random() * random());
-    return { start: [start % width, (start / width) | 0], goal: [goal % width, (goal / width) | 0], length: 0.5 };
-  };
-  while (performance.now() < untilMs) solve(finder, Array.from({ length: WARM_UP_BATCH }, anyQuery), options, 1);
-}
-
-function solve(finder: Pathfinder, queries: readonly ScenarioQuery[], options: FindOptions, passes: number): Solution {
-  const path = new PathBuffer();
-  const answers = queries.map((): Answer => ({ status: 'cancelled', length: Number.NaN, visited: 0, end: 0 }));
-  let coordinates = new Uint16Array(0);
-  let searchMs = Infinity;
-  for (let pass = 0; pass < passes; pass++) {
-    const began = performance.now();
-    for (let i = 0, end = 0; i < queries.length; i++) {
-      const { points } = finder.findInto(path, queries[i].start, queries[i].goal, options);
-      if (end + 2 * points.count > coordinates.length) {
-        const full = coordinates;
-        coordinates = new Uint16Array(2 * (end + 2 * points.count));
-        coordinates.set(full);
-      }
-      for (let at = 0; at < 2 * points.count; at++) coordinates[end++] = points.coordinates[at];
-      answers[i].status = path.status;
-      answers[i].length = path.length;
-      answers[i].visited = path.visitedCount;
-      answers[i].end = end;
-    }
-    searchMs = Math.min(searchMs, performance.now() - began);
-    if (passes > 1) showProgress('Searching', pass + 1, passes);
-  }
-  return { searchMs, answers, coordinates };
-}
-
-/** A scenario can hold millions of points, so each path makes its own only while it is being printed. */
-function pathsOf({ answers, coordinates }: Solution): object[] {
-  return answers.map(({ end, ...answer }, i) => ({
-    toJSON() {
-      const points: Vec2[] = [];
-      for (let at = answers[i - 1]?.end ?? 0; at < end; at += 2) points.push([coordinates[at], coordinates[at + 1]]);
-      return { ...answer, points };
-    },
-  }));
 }
 
 function summarise({ searchMs, answers }: Solution, prepareMs: number): string[] {

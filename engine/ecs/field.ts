@@ -19,7 +19,7 @@ export interface Range {
   readonly max?: number;
 }
 
-type NumberColumn = Float64Array | Float32Array | Int32Array | Uint8Array;
+type NumberColumn = Float64Array | Int32Array | Uint8Array;
 type ColumnType<Column> = new (length: number) => Column;
 
 // These names are what an editor shows for a component, in place of each field's three type arguments.

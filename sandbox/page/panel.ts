@@ -64,7 +64,7 @@ function addSun(folder: FolderApi, world: World): void {
 function addCliffs(folder: FolderApi, world: World): void {
   const patch = world.handle(world.query(CliffPatch)[0]);
   const { style, method } = world.get(patch, CliffPatch);
-  const choice = { style: style ?? CLIFF_STYLE_NAMES[0], method: method ?? '' };
+  const choice = { style: style ?? CLIFF_STYLE_NAMES[0], method: method ?? ('' as const) };
   folder.addBinding(choice, 'style', among([...new Set([choice.style, ...CLIFF_STYLE_NAMES, 'none'])]));
   folder.addBinding(choice, 'method', { options: { "the style's": '', ...among(CLIFF_METHODS).options } });
   folder.on('change', () => world.set(patch, CliffPatch, { style: choice.style, method: choice.method || null }));

@@ -49,7 +49,7 @@ function rootOf(world: World, entity: Entity): Entity {
  * so two keys are no faster than one.
  */
 export function cameraRelative(world: World, camera: EntityRef, right: number, forward: number): Vec3 {
-  const [x, , z] = worldMatrixOf(world, world.handle(camera).entity);
+  const [x, , z] = worldMatrixOf(world, camera);
   const scale = 1 / (Math.hypot(x, z) * Math.max(1, Math.hypot(right, forward)) || 1);
   return [(x * right + z * forward) * scale, 0, (z * right - x * forward) * scale];
 }

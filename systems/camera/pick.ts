@@ -5,7 +5,7 @@ import { GroundPart } from '../../components/ground.js';
 import { raycastGround } from '../../components/ground-ray.js';
 import { Mesh } from '../../components/mesh.js';
 import { worldMatrixOf } from '../../components/pose.js';
-import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
+import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
 import { without } from '../../engine/ecs/query.js';
 import type { World } from '../../engine/ecs/world.js';
 import { pointAlong, type Ray, type RayHit } from '../../engine/math/ray.js';
@@ -29,7 +29,7 @@ const inverse = new Float64Array(16);
 const linear = new Float64Array(9);
 
 /** The nearest visible `Mesh`, or the ground, at a place in the picture, such as `Input.pointer`. */
-export function pick(world: World, camera: Entity, at: ScreenPoint, { filter }: PickOptions = {}): Picked | null {
+export function pick(world: World, camera: EntityRef, at: ScreenPoint, { filter }: PickOptions = {}): Picked | null {
   const ray = { ...screenRay(world, camera, at), maxDistance: Infinity };
   const ground = raycastGround(world, ray);
   let nearest: Picked | null = ground && { ...ground, entity: null };

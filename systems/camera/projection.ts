@@ -1,7 +1,7 @@
 import { mat4, vec3 } from 'gl-matrix';
 import { Camera, Viewport } from '../../components/camera.js';
 import { worldMatrixOf } from '../../components/pose.js';
-import type { Entity } from '../../engine/ecs/handle.js';
+import type { EntityRef } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Ray } from '../../engine/math/ray.js';
 import { RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
@@ -14,7 +14,7 @@ export interface ScreenPoint {
 }
 
 /** The width and height that a camera sees: at 1 m if it is a perspective one, and at any depth otherwise. */
-export function lensOf(world: World, camera: Entity): { width: number; height: number; perspective: boolean } {
+export function lensOf(world: World, camera: EntityRef): { width: number; height: number; perspective: boolean } {
   const { projection, fieldOfView, viewHeight } = world.get(camera, Camera);
   const viewport = world.resource(Viewport);
   const perspective = projection === 'perspective';
@@ -28,7 +28,7 @@ function transformed(point: Vec3, matrix: mat4): Vec3 {
 }
 
 /** The ray through a place in the picture, such as `Input.pointer`. */
-export function screenRay(world: World, camera: Entity, { x, y }: ScreenPoint): Ray {
+export function screenRay(world: World, camera: EntityRef, { x, y }: ScreenPoint): Ray {
   const { width, height, perspective } = lensOf(world, camera);
   const matrix = worldMatrixOf(world, camera);
   const [right, up] = [(x - 0.5) * width, (0.5 - y) * height];
@@ -39,7 +39,7 @@ export function screenRay(world: World, camera: Entity, { x, y }: ScreenPoint): 
 }
 
 /** Where a point of the world is in the picture, as for an HTML label. It is null behind the camera. */
-export function worldToScreen(world: World, camera: Entity, point: Vec3): ScreenPoint | null {
+export function worldToScreen(world: World, camera: EntityRef, point: Vec3): ScreenPoint | null {
   const { width, height, perspective } = lensOf(world, camera);
   const matrix = worldMatrixOf(world, camera);
   mat4.invert(matrix, matrix);

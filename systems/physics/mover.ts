@@ -1,10 +1,10 @@
 import { heightAt } from '../../assets/terrain/height-field.js';
 import { normalAt } from '../../assets/terrain/raycast.js';
 import { Ground } from '../../components/ground.js';
+import { parentOf } from '../../components/pose.js';
 import { Transform } from '../../components/transform.js';
 import { ScarpError } from '../../engine/errors.js';
 import { Body } from './body.js';
-import { parentOf } from './pose.js';
 
 export interface MoverColumns {
   readonly velocity: Float64Array;

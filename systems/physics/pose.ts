@@ -1,6 +1,7 @@
 import { quat, vec3 } from 'gl-matrix';
 import { CharacterController, RigidBody } from '../../components/physics.js';
-import { Parent, Transform } from '../../components/transform.js';
+import { parentOf } from '../../components/pose.js';
+import { Transform } from '../../components/transform.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
@@ -57,11 +58,6 @@ export class Pose {
 }
 
 const turn = new Float64Array(4);
-
-export function parentOf(world: World, entity: Entity): Entity | undefined {
-  const parent = world.store(Parent).entity[entity];
-  return parent?.alive ? parent.entity : undefined;
-}
 
 /** The nearest body or character at or above an entity, or else itself. It refuses a loop, so other walks need not. */
 export function ownerOf(world: World, entity: Entity): Entity {

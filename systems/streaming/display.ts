@@ -1,3 +1,4 @@
+import { clamp } from '../../engine/math/scalar.js';
 import type { ChunkNode } from './chunk-node.js';
 import type { Plan } from './plan.js';
 import type { Scenery } from './scenery.js';
@@ -54,7 +55,7 @@ export class Display {
     const children = node.replacedBy as readonly ChunkNode[];
     // A pixel's dither can choose between two levels only, so dissolves further down end first.
     if (node.blend === 1 && this.#finishDissolves(children)) return;
-    node.blend = Math.min(1, Math.max(0, node.blend + change));
+    node.blend = clamp(node.blend + change, 0, 1);
     this.#setFade(node, node.blend - 1 || 0);
     for (const child of children) this.#draw(child, node.blend);
     if (node.blend === 0) {

@@ -1,16 +1,11 @@
 import { Interpolated, Parent, Transform, WorldMatrices, type WorldMatrixState } from '../../components/transform.js';
+import { withRoom } from '../../engine/arrays.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import { without } from '../../engine/ecs/query.js';
 import type { World } from '../../engine/ecs/world.js';
 import { composeChanged, type Poses, SHAPE_STRIDE } from './compose.js';
 import { Hierarchy } from './hierarchy.js';
 import { blendPoses } from './interpolation.js';
-
-function grown(array: Float64Array, length: number): Float64Array {
-  const larger = new Float64Array(length);
-  larger.set(array);
-  return larger;
-}
 
 /** Keeps `WorldMatrices` current. Changes are found by comparison, so nothing has to be marked as changed. */
 export class MatrixUpdater {
@@ -59,7 +54,7 @@ export class MatrixUpdater {
     if (world.query(Parent).length === 0) return;
 
     const changedRoots = state.changedCount;
-    if (this.#locals.length < state.matrices.length) this.#locals = grown(this.#locals, state.matrices.length);
+    this.#locals = withRoom(this.#locals, state.matrices.length);
     composeChanged(world.query(Parent, without(Interpolated)), poses, this.#shapes, this.#locals, state);
     composeChanged(world.query(Parent, Interpolated), this.#blended, this.#shapes, this.#locals, state);
     this.#hierarchy.propagate(this.#locals, state, changedRoots);
@@ -79,8 +74,8 @@ export class MatrixUpdater {
     const state = this.#state;
     const known = this.#shapes.length;
     if (capacity <= state.changed.length) return;
-    state.matrices = grown(state.matrices, 16 * capacity);
+    state.matrices = withRoom(state.matrices, 16 * capacity);
     state.changed = new Uint32Array(capacity);
-    this.#shapes = grown(this.#shapes, SHAPE_STRIDE * capacity).fill(Number.NaN, known);
+    this.#shapes = withRoom(this.#shapes, SHAPE_STRIDE * capacity).fill(Number.NaN, known);
   }
 }

@@ -19,6 +19,8 @@ export const CLIFF_METHODS = [
   'stack',
   ...MESH_METHODS.map((method) => `${method}+stack` as const),
 ] as const;
+/** How a cliff is built: with a mesh, with stacked rocks, or with both. */
+export type CliffMethod = (typeof CLIFF_METHODS)[number];
 
 const metres = between(0.0001, 100_000);
 const location = v.pipe(v.string('must be a name, a path or a URL'), v.nonEmpty('must not be empty'));
@@ -82,9 +84,7 @@ export interface CliffSettings extends v.InferOutput<v.StrictObjectSchema<typeof
   stack: StackStyle;
 }
 
-type Overrides = Omit<CliffSettings, 'method' | 'rocks' | 'strata' | 'stack'> & {
-  /** One of `CLIFF_METHODS`. */
-  method: string;
+type Overrides = Omit<CliffSettings, 'rocks' | 'strata' | 'stack'> & {
   rocks: readonly string[];
   strata: Partial<StrataStyle>;
   stack: Partial<StackStyle>;

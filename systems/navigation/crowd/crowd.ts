@@ -1,12 +1,12 @@
 import { NavAgent } from '../../../components/navigation.js';
 import { Interpolated, Transform } from '../../../components/transform.js';
+import { withRoom } from '../../../engine/arrays.js';
 import type { Store } from '../../../engine/ecs/component.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { NavMap } from '../map/nav-map.js';
 import type { Planner } from '../planning/planner.js';
 import type { Route } from '../planning/route.js';
 import type { Trip } from '../planning/trip.js';
-import { withRoom } from '../search/growth.js';
 import { avoid } from './avoidance.js';
 import { BODY, CONTACT } from './bodies.js';
 import { Follower } from './following.js';

@@ -34,7 +34,7 @@ export class Follower {
   dt = 0;
   readonly #sight = new Sweep();
 
-  /** Fills in the body's way and what is left to go, given its top speed as its pace. Returns false if the agent has lost its route. */
+  /** Fills in the body's way and what is left to go, given its top speed as its pace. Returns false if it is lost. */
   follow(trip: Trip, route: Route, at: number): boolean {
     const { bodies } = this;
     const phase = this.tick + trip.entity;

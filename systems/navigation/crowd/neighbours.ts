@@ -1,4 +1,4 @@
-import { withRoom } from '../search/growth.js';
+import { withRoom } from '../../../engine/arrays.js';
 import { BODY } from './bodies.js';
 
 export const MOST_NEIGHBOURS = 8;

@@ -30,11 +30,8 @@ export function rescue(map: NavMap, position: Float64Array, at: number, radius: 
   }
   const x = map.x(disc.x);
   const z = map.z(disc.y);
-  if (!map.canSweep(x, z, x, z, CRUSHED_SHARE * radius)) {
-    const refuge = nearestCentre(map, [position[at], position[at + 1], position[at + 2]], radius, Infinity);
-    if (refuge) position.set(refuge, at);
-  } else {
-    position[at] = x;
-    position[at + 2] = z;
-  }
+  const refuge = map.canSweep(x, z, x, z, CRUSHED_SHARE * radius)
+    ? [x, position[at + 1], z]
+    : nearestCentre(map, [position[at], position[at + 1], position[at + 2]], radius, Infinity);
+  if (refuge) position.set(refuge, at);
 }

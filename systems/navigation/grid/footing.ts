@@ -1,5 +1,5 @@
+import { NO_CELL, packCell } from './cell.js';
 import type { Layers } from './layers.js';
-import { NO_CELL, packCell } from './nearest.js';
 import { canSweep } from './sight.js';
 
 /** How much further than the radius to look from a goal, and from an agent, which may have been pushed into a nook. */

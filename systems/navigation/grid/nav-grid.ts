@@ -1,5 +1,6 @@
 import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
 import { ScarpError } from '../../../engine/errors.js';
+import { checkCell } from '../checks.js';
 import { areaOf, type CellBox, type GridSize, wholeOf } from './cell-box.js';
 import { EditLog } from './edit-log.js';
 
@@ -117,7 +118,7 @@ export class NavGrid implements GridSize {
   }
 }
 
-export function checkGridSize(width: number, height: number): void {
+function checkGridSize(width: number, height: number): void {
   if (!(Number.isInteger(width) && Number.isInteger(height) && width >= 1 && height >= 1)) {
     throw new ScarpError('bad-usage', `A grid's sides must be whole numbers of at least 1, not ${width}×${height}.`);
   }
@@ -125,12 +126,6 @@ export function checkGridSize(width: number, height: number): void {
     const limit = `${MAX_GRID_SIDE}×${MAX_GRID_SIDE}`;
     throw new ScarpError('limit', `A grid holds at most ${limit} cells, not ${width}×${height}. Use larger cells.`);
   }
-}
-
-export function checkCell({ width, height }: GridSize, x: number, y: number, name: string): void {
-  if (Number.isInteger(x) && Number.isInteger(y) && x >= 0 && y >= 0 && x < width && y < height) return;
-  const fix = `Give whole numbers from 0,0 to ${width - 1},${height - 1}.`;
-  throw new ScarpError('bad-usage', `${name} ${x},${y} is not on the ${width}×${height} grid. ${fix}`);
 }
 
 function checkCost(cost: number): number {

@@ -1,23 +1,10 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import { bitsFrom, bitsUpTo, highestBit, lowestBit } from './bit-plane.js';
+import { NO_CELL, packCell } from './cell.js';
 import type { Layer } from './layers.js';
 import { TILE_SIDE } from './regions.js';
 
-export const NO_CELL = -1;
 export const ANY_REGION = -2;
-
-/** A cell as one integer. */
-export function packCell(x: number, y: number): number {
-  return (y << 16) | x;
-}
-
-export function cellX(cell: number): number {
-  return cell & 0xffff;
-}
-
-export function cellY(cell: number): number {
-  return cell >> 16;
-}
 
 /** Finds the open cell nearest to a point, by looking through rings of tiles until none can hold a nearer one. */
 export class NearestCell {

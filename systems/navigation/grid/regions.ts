@@ -23,8 +23,7 @@ interface Tile {
  * An edit relabels only its own tiles, and the parts are joined anew only if the links between them have changed.
  */
 export class Regions {
-  readonly tilesAcross: number;
-  readonly tilesDown: number;
+  readonly #tilesAcross: number;
   readonly #open: BitPlane;
   readonly #tiles: Tile[];
   readonly #unlabelled = new Int32Array(TILE_SIDE);
@@ -33,10 +32,10 @@ export class Regions {
 
   constructor(open: BitPlane) {
     this.#open = open;
-    this.tilesAcross = Math.ceil(open.width / TILE_SIDE);
-    this.tilesDown = Math.ceil(open.height / TILE_SIDE);
+    this.#tilesAcross = Math.ceil(open.width / TILE_SIDE);
+    const tilesDown = Math.ceil(open.height / TILE_SIDE);
     const createTile = (): Tile => ({ partCount: 0, parts: undefined, links: [], firstPart: 0 });
-    this.#tiles = Array.from({ length: this.tilesAcross * this.tilesDown }, createTile);
+    this.#tiles = Array.from({ length: this.#tilesAcross * tilesDown }, createTile);
   }
 
   at(x: number, y: number): number {
@@ -58,15 +57,14 @@ export class Regions {
   }
 
   tileHolds(region: number, tileX: number, tileY: number): boolean {
-    const { firstPart, partCount } = this.#tiles[tileY * this.tilesAcross + tileX];
+    const { firstPart, partCount } = this.#tiles[tileY * this.#tilesAcross + tileX];
     for (let part = 0; part < partCount; part++) if (this.#regionOfPart[firstPart + part] === region) return true;
     return false;
   }
 
   repair(boxes: readonly CellBox[]): void {
     let changed = false;
-    const edited = this.#tilesUnder(boxes, 0);
-    for (const index of edited) changed = this.#label(index) || changed;
+    for (const index of this.#tilesUnder(boxes, 0)) changed = this.#label(index) || changed;
     for (const index of this.#tilesUnder(boxes, TILE_SIDE)) changed = this.#link(index) || changed;
     if (changed) this.#join();
   }
@@ -78,14 +76,14 @@ export class Regions {
       const { left, top } = grown(box, reach, this.#open);
       for (let tileY = top >> 5; tileY * TILE_SIDE < box.bottom; tileY++) {
         for (let tileX = left >> 5; tileX * TILE_SIDE < box.right; tileX++)
-          indices.add(tileY * this.tilesAcross + tileX);
+          indices.add(tileY * this.#tilesAcross + tileX);
       }
     }
     return indices;
   }
 
   #tileAt(x: number, y: number): Tile {
-    return this.#tiles[(y >> 5) * this.tilesAcross + (x >> 5)];
+    return this.#tiles[(y >> 5) * this.#tilesAcross + (x >> 5)];
   }
 
   #partAt(x: number, y: number): number {
@@ -98,9 +96,9 @@ export class Regions {
     const tile = this.#tiles[index];
     const open = this.#open;
     const unlabelled = this.#unlabelled;
-    const top = Math.floor(index / this.tilesAcross) * TILE_SIDE;
+    const top = Math.floor(index / this.#tilesAcross) * TILE_SIDE;
     for (let row = 0; row < TILE_SIDE; row++) {
-      unlabelled[row] = top + row < open.height ? open.words[open.wordOf(index % this.tilesAcross, top + row)] : 0;
+      unlabelled[row] = top + row < open.height ? open.words[open.wordOf(index % this.#tilesAcross, top + row)] : 0;
     }
     const countBefore = tile.partCount;
     tile.partCount = 0;
@@ -140,8 +138,8 @@ export class Regions {
   /** Returns whether the links have changed. */
   #link(index: number): boolean {
     const open = this.#open;
-    const left = (index % this.tilesAcross) * TILE_SIDE;
-    const top = Math.floor(index / this.tilesAcross) * TILE_SIDE;
+    const left = (index % this.#tilesAcross) * TILE_SIDE;
+    const top = Math.floor(index / this.#tilesAcross) * TILE_SIDE;
     const links: number[] = [];
     const linkAcross = (x: number, y: number, nextX: number, nextY: number, side: number): void => {
       if (!open.contains(nextX, nextY) || !open.has(x, y)) return;
@@ -169,7 +167,7 @@ export class Regions {
     for (let part = 0; part < partCount; part++) parents[part] = part;
     this.#tiles.forEach(({ links, firstPart }, index) => {
       for (const link of links) {
-        const next = this.#tiles[index + (link & SOUTHWARD ? this.tilesAcross : 1)];
+        const next = this.#tiles[index + (link & SOUTHWARD ? this.#tilesAcross : 1)];
         const one = rootOf(parents, firstPart + (link & PART_MASK));
         const other = rootOf(parents, next.firstPart + ((link >> PART_BITS) & PART_MASK));
         parents[Math.max(one, other)] = Math.min(one, other);

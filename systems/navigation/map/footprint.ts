@@ -1,3 +1,4 @@
+import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
 import { EDGE_CELLS, type NavMap } from './nav-map.js';
 
@@ -47,7 +48,7 @@ export function overlapsCell(footprint: Footprint, map: NavMap, column: number, 
 /** From the origin to a segment that is given by its middle and half of its run. */
 function squaredToSegment(middleU: number, middleV: number, runU: number, runV: number): number {
   const share = -(middleU * runU + middleV * runV) / (runU * runU + runV * runV) || 0;
-  const along = Math.max(-1, Math.min(1, share));
+  const along = clamp(share, -1, 1);
   const u = middleU + along * runU;
   const v = middleV + along * runV;
   return u * u + v * v;

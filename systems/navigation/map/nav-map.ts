@@ -1,11 +1,12 @@
 import { type HeightField, heightAt } from '../../../assets/terrain/height-field.js';
 import type { Region, Vec2 } from '../../../engine/math/types.js';
 import type { BitPlane } from '../grid/bit-plane.js';
+import { cellX, cellY, NO_CELL } from '../grid/cell.js';
 import { type CellBox, grown } from '../grid/cell-box.js';
 import { footingOf, GOAL_MARGIN_CELLS } from '../grid/footing.js';
 import { type Layers, layersOf } from '../grid/layers.js';
 import type { NavGrid } from '../grid/nav-grid.js';
-import { cellX, cellY, NearestCell, NO_CELL } from '../grid/nearest.js';
+import { NearestCell } from '../grid/nearest.js';
 import { NO_REGION } from '../grid/regions.js';
 import { canSweep } from '../grid/sight.js';
 

@@ -3,9 +3,10 @@ import { ScarpError } from '../../../engine/errors.js';
 import { seededRandom } from '../../../engine/math/hash.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { ANY_REGION, cellX, cellY, NO_CELL } from '../grid/nearest.js';
+import { checkAmount } from '../checks.js';
+import { cellX, cellY, NO_CELL } from '../grid/cell.js';
+import { ANY_REGION } from '../grid/nearest.js';
 import { NO_REGION } from '../grid/regions.js';
-import { checkAmount } from '../search/amounts.js';
 import type { LiveMap } from './live-map.js';
 import type { NavMap } from './nav-map.js';
 

@@ -1,8 +1,9 @@
+import { cellX, cellY, NO_CELL } from '../grid/cell.js';
 import { Disc } from '../grid/disc.js';
 import { footingOf, GOAL_MARGIN_CELLS, START_MARGIN_CELLS } from '../grid/footing.js';
 import { type Layers, layersOf } from '../grid/layers.js';
 import type { NavGrid } from '../grid/nav-grid.js';
-import { cellX, cellY, NearestCell, NO_CELL } from '../grid/nearest.js';
+import { NearestCell } from '../grid/nearest.js';
 import { PATH_STATUSES, PathBuffer, type PathStatus, PointList } from '../search/path-buffer.js';
 import { Pathfinder, type PathfinderOptions } from '../search/pathfinder.js';
 import { smooth } from '../search/smooth.js';

@@ -1,6 +1,6 @@
 import type { BitPlane } from '../grid/bit-plane.js';
+import { cellX, cellY } from '../grid/cell.js';
 import type { NavGrid } from '../grid/nav-grid.js';
-import { cellX, cellY } from '../grid/nearest.js';
 import { type CellNodes, NO_NODE } from './cell-nodes.js';
 import { DIAGONAL_COST, STRAIGHT_COST } from './metric.js';
 import type { Query } from './query.js';

@@ -1,8 +1,9 @@
+import { withRoom } from '../../../engine/arrays.js';
+import { packCell } from '../grid/cell.js';
 import type { GridSize } from '../grid/cell-box.js';
-import { packCell } from '../grid/nearest.js';
-import { withRoom } from './growth.js';
 import { OpenList } from './open-list.js';
-import { PathTracer, type PointList } from './path-buffer.js';
+import type { PointList } from './path-buffer.js';
+import { PathTracer } from './path-tracer.js';
 
 export const NO_NODE = -1;
 const PAGE_SIDE_BITS = 3;

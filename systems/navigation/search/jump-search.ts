@@ -1,5 +1,5 @@
 // Jump Point Search without corner cutting: Harabor and Grastien, "The JPS Pathfinding System" (2012).
-import { cellX, cellY, packCell } from '../grid/nearest.js';
+import { cellX, cellY, packCell } from '../grid/cell.js';
 import { type CellNodes, NO_NODE } from './cell-nodes.js';
 import { DIAGONAL_COST, STRAIGHT_COST } from './metric.js';
 import type { Query } from './query.js';

@@ -18,3 +18,8 @@ export function octile(runX: number, runY: number): number {
   const down = Math.abs(runY);
   return (Math.imul(across + down, STRAIGHT) - Math.imul(Math.min(across, down), DIAGONAL_SAVING)) | 0;
 }
+
+/** Like Math.sign, but it stays in integers. */
+export function signOf(whole: number): number {
+  return (whole >> 31) | ((0 - whole) >>> 31);
+}

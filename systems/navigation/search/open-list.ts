@@ -1,4 +1,4 @@
-import { withRoom } from './growth.js';
+import { withRoom } from '../../../engine/arrays.js';
 import { TIE_BREAK } from './metric.js';
 
 const FIRST_CAPACITY = 256;

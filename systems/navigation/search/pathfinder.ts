@@ -1,12 +1,13 @@
 import { ScarpError } from '../../../engine/errors.js';
 import type { Vec2 } from '../../../engine/math/types.js';
+import { checkAmount, checkEnds } from '../checks.js';
+import { cellX, cellY, NO_CELL } from '../grid/cell.js';
 import { type Layer, type Layers, layersOf } from '../grid/layers.js';
-import { checkCell, NavGrid } from '../grid/nav-grid.js';
-import { ANY_REGION, cellX, cellY, NearestCell, NO_CELL } from '../grid/nearest.js';
+import { NavGrid } from '../grid/nav-grid.js';
+import { ANY_REGION, NearestCell } from '../grid/nearest.js';
 import { NO_REGION } from '../grid/regions.js';
 import { canSweep, costAlong } from '../grid/sight.js';
 import { searchAStar } from './a-star.js';
-import { checkAmount } from './amounts.js';
 import { CellNodes } from './cell-nodes.js';
 import { LayerSearch, type TablePolicy } from './layer-search.js';
 import { PathBuffer, type PathStatus } from './path-buffer.js';
@@ -108,8 +109,7 @@ export class Pathfinder {
   /** Like `find`, but it reuses the buffer's memory, and so allocates nothing. */
   findInto(path: PathBuffer, start: Vec2, goal: Vec2, options: FindOptions = NO_OPTIONS): PathBuffer {
     const { radius = 0, range = 0, partial = false } = options;
-    checkCell(this.grid, start[0], start[1], 'The start');
-    checkCell(this.grid, goal[0], goal[1], 'The goal');
+    checkEnds(this.grid, start, goal);
     const useAStar = this.#needsAStar(options.algorithm);
     const layer = this.#layerFor(radius);
     const query = this.#query;
@@ -137,8 +137,7 @@ export class Pathfinder {
 
   /** Whether there is a path, from region labels alone. */
   isConnected(start: Vec2, goal: Vec2, { radius = 0 }: RadiusOption = NO_OPTIONS): boolean {
-    checkCell(this.grid, start[0], start[1], 'The start');
-    checkCell(this.grid, goal[0], goal[1], 'The goal');
+    checkEnds(this.grid, start, goal);
     const { regions } = this.#layerFor(radius);
     const region = regions.at(start[0], start[1]);
     return region !== NO_REGION && region === regions.at(goal[0], goal[1]);
@@ -146,8 +145,7 @@ export class Pathfinder {
 
   /** Whether a disc can slide straight from one cell's centre to another's. */
   hasLineOfSight(start: Vec2, goal: Vec2, { radius = 0 }: RadiusOption = NO_OPTIONS): boolean {
-    checkCell(this.grid, start[0], start[1], 'The start');
-    checkCell(this.grid, goal[0], goal[1], 'The goal');
+    checkEnds(this.grid, start, goal);
     const { open } = this.#layerFor(0);
     return canSweep(open, start[0] + 0.5, start[1] + 0.5, goal[0] + 0.5, goal[1] + 0.5, checkAmount('radius', radius));
   }

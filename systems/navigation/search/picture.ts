@@ -1,8 +1,10 @@
 import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
 import type { Pixels } from '../../../assets/geometry/material.js';
 import { ScarpError } from '../../../engine/errors.js';
+import { mix } from '../../../engine/math/scalar.js';
 import type { Vec2, Vec3 } from '../../../engine/math/types.js';
-import { BLOCKED, checkCell, type NavGrid } from '../grid/nav-grid.js';
+import { checkEnds } from '../checks.js';
+import { BLOCKED, type NavGrid } from '../grid/nav-grid.js';
 import type { Path } from './pathfinder.js';
 
 const WALL: Vec3 = [0, 0, 0];
@@ -29,8 +31,7 @@ export interface SearchPicture {
 
 /** Draws a search: walls black, dear ground brown, visited nodes grey, the path blue, the start green, the goal red. */
 export function drawSearch(grid: NavGrid, { start, goal, path, scale = 1 }: SearchPicture): Pixels {
-  checkCell(grid, start[0], start[1], 'The start');
-  checkCell(grid, goal[0], goal[1], 'The goal');
+  checkEnds(grid, start, goal);
   const width = grid.width * scale;
   const height = grid.height * scale;
   if (!(Number.isInteger(scale) && scale >= 1 && Math.max(width, height) <= MAX_GRID_SIDE)) {
@@ -77,7 +78,7 @@ function paletteOf({ cells, lowestCost }: NavGrid): Vec3[] {
   return Array.from({ length: highestCost + 1 }, (_, cost) => {
     if (cost === BLOCKED) return WALL;
     const share = (cost - lowestCost) / (highestCost - lowestCost) || 0;
-    const [red, green, blue] = OPEN.map((open, channel) => open + share * (DEAREST[channel] - open));
+    const [red, green, blue] = OPEN.map((open, channel) => mix(open, DEAREST[channel], share));
     return [red, green, blue];
   });
 }

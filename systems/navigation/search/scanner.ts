@@ -3,7 +3,7 @@
 import { BitPlane } from '../grid/bit-plane.js';
 import { type CellBox, grown } from '../grid/cell-box.js';
 import type { Layer } from '../grid/layers.js';
-import { signOf } from './path-buffer.js';
+import { signOf } from './metric.js';
 
 const BLOCK_SIDE = 32;
 /** More steps than any grid has room for. */

@@ -8,7 +8,7 @@ import { CLUSTER_CUTS, SLICES } from './layout.js';
 import { LIGHT, type LocalLights } from './lights.js';
 
 /** With more than this in view, the nearest are kept. */
-export const MAX_LIGHTS_IN_VIEW = 1024;
+const MAX_LIGHTS_IN_VIEW = 1024;
 
 /** Covers the picture's jitter, as a share of its width. */
 const MARGIN = 0.01;

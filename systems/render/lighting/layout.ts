@@ -3,7 +3,7 @@ import { Struct } from '../../../engine/gpu/uniforms.js';
 
 export const MAX_DIRECTIONAL_LIGHTS = 4;
 export const MAX_CASCADES = 4;
-export const MAX_RESIDENT_PROBES = 16;
+const MAX_RESIDENT_PROBES = 16;
 
 /** The frustum is cut into this many columns, rows and slices. */
 export const CLUSTER_CUTS = 32;

@@ -1,7 +1,7 @@
 // The simple subgoal graph of Uras, Koenig and Hernández, "Subgoal Graphs for Optimal Pathfinding in Eight-Neighbor
 // Grids" (2013). Jumps pass some corners by, so they cannot give the distance to every corner. This graph can.
 import { isSet } from '../../grid/bit-plane.js';
-import { cellX, cellY } from '../../grid/nearest.js';
+import { cellX, cellY } from '../../grid/cell.js';
 import { DIAGONAL_COST, STRAIGHT_COST } from '../metric.js';
 import { ANY_STEPS, type Scanner, stepsToStop } from '../scanner.js';
 import { type Corners, NO_CORNER } from './corners.js';

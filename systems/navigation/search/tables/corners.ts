@@ -1,8 +1,8 @@
+import { withRoom } from '../../../../engine/arrays.js';
 import { clamp } from '../../../../engine/math/scalar.js';
 import { lowestBit } from '../../grid/bit-plane.js';
+import { NO_CELL, packCell } from '../../grid/cell.js';
 import type { CellBox } from '../../grid/cell-box.js';
-import { NO_CELL, packCell } from '../../grid/nearest.js';
-import { withRoom } from '../growth.js';
 import type { Lines } from '../scanner.js';
 
 export const NO_CORNER = -1;

@@ -1,5 +1,5 @@
+import { withRoom } from '../../../../engine/arrays.js';
 import type { CellBox } from '../../grid/cell-box.js';
-import { withRoom } from '../growth.js';
 
 export const UNSCANNED = -1;
 /** Lists are tested against an edit in groups first. */

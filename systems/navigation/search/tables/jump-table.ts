@@ -1,5 +1,5 @@
 import { isSet } from '../../grid/bit-plane.js';
-import { cellX, cellY } from '../../grid/nearest.js';
+import { cellX, cellY } from '../../grid/cell.js';
 import { DIAGONAL_COST, STRAIGHT_COST } from '../metric.js';
 import { ANY_STEPS, type Scanner, stepsToStop } from '../scanner.js';
 import type { Corners } from './corners.js';

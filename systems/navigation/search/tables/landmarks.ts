@@ -1,10 +1,11 @@
 // Landmark estimates: Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory" (2005).
 // The estimate is sound for any numbers that differ between two corners by no more than the distance between them.
 // A new wall keeps that true, and an opening is repaired by lowering numbers, so they need not stay exact distances.
+
+import { withRoom } from '../../../../engine/arrays.js';
+import { cellX, cellY, NO_CELL } from '../../grid/cell.js';
 import type { CellBox } from '../../grid/cell-box.js';
 import type { Layer } from '../../grid/layers.js';
-import { cellX, cellY, NO_CELL } from '../../grid/nearest.js';
-import { withRoom } from '../growth.js';
 import type { CornerGraph } from './corner-graph.js';
 import { type Corners, NO_CORNER } from './corners.js';
 import { FAR, Wavefront } from './wavefront.js';

@@ -1,8 +1,8 @@
-import { cellX, cellY, packCell } from '../../grid/nearest.js';
-import { withRoom } from '../growth.js';
+import { withRoom } from '../../../../engine/arrays.js';
+import { cellX, cellY, packCell } from '../../grid/cell.js';
 import { octile } from '../metric.js';
 import { OpenList } from '../open-list.js';
-import { PathTracer } from '../path-buffer.js';
+import { PathTracer } from '../path-tracer.js';
 import type { Query } from '../query.js';
 import type { Scanner } from '../scanner.js';
 import { type Corners, NO_CORNER } from './corners.js';

@@ -1,4 +1,4 @@
-import { withRoom } from '../growth.js';
+import { withRoom } from '../../../../engine/arrays.js';
 import type { CornerGraph } from './corner-graph.js';
 import { UNSCANNED } from './edge-lists.js';
 
