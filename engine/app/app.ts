@@ -72,8 +72,9 @@ export class App {
 
   /** Returns the function that removes the system. */
   addSystem(stage: Stage, name: string, run: System, order: SystemOrder = {}): () => void {
-    this.#schedule.add({ ...order, stage, name, run });
-    return () => this.#schedule.remove(name);
+    const system = { ...order, stage, name, run };
+    this.#schedule.add(system);
+    return () => this.#schedule.remove(system);
   }
 
   /** After each frame of `run`, `advance` and `settle`, the next one waits for the promise that `barrier` returns. */
@@ -212,7 +213,10 @@ export class App {
   #runStage(stage: Stage, dt: number, time: number): void {
     this.#context.dt = dt;
     this.#context.time = time;
-    for (const { name, run } of this.#schedule.systemsOf(stage)) {
+    for (const system of this.#schedule.systemsOf(stage)) {
+      // An earlier system of this stage may have removed it.
+      if (!this.#schedule.has(system)) continue;
+      const { name, run } = system;
       const timed = this.profiler.recording;
       const startMs = timed ? performance.now() : 0;
       try {

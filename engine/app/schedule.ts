@@ -56,8 +56,13 @@ export class Schedule {
     this.#ordered.clear();
   }
 
-  remove(name: string): void {
-    this.#systems.delete(name);
+  has(system: ScheduledSystem): boolean {
+    return this.#systems.get(system.name) === system;
+  }
+
+  remove(system: ScheduledSystem): void {
+    if (!this.has(system)) return;
+    this.#systems.delete(system.name);
     this.#ordered.clear();
   }
 

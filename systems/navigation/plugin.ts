@@ -1,7 +1,9 @@
 import { NavAgent, Navigation } from '../../components/navigation.js';
-import { Interpolated } from '../../components/transform.js';
+import { Interpolated, Parent } from '../../components/transform.js';
 import type { App, Plugin } from '../../engine/app/app.js';
 import { without } from '../../engine/ecs/query.js';
+import type { World } from '../../engine/ecs/world.js';
+import { ScarpError } from '../../engine/errors.js';
 import { Crowd } from './crowd/crowd.js';
 import { LiveMap } from './map/live-map.js';
 import type { NavMap } from './map/nav-map.js';
@@ -23,6 +25,7 @@ function setUp(app: App, settings: NavigationSettings): void {
   let map: NavMap | undefined;
 
   function refresh(): void {
+    refuseParents(world);
     map = live.update();
     for (const entity of world.query(NavAgent, without(Interpolated))) world.add(entity, Interpolated());
   }
@@ -47,4 +50,13 @@ function setUp(app: App, settings: NavigationSettings): void {
     Navigation,
     createQueries(live, (agent) => (world.isAlive(agent) ? planner.pathOf(world.handle(agent).entity) : [])),
   );
+}
+
+/** Agents are moved in world space, so one with a parent would walk through the walls of another place. */
+function refuseParents(world: World): void {
+  const parents = world.store(Parent).entity;
+  for (const entity of world.query(NavAgent, Parent)) {
+    if (!parents[entity]) continue;
+    throw new ScarpError('bad-usage', `Entity ${entity} has a NavAgent and a Parent: remove one of them.`);
+  }
 }

@@ -102,7 +102,12 @@ export class SearchQueue<A extends Asker> {
       else {
         jobs.splice(i, 1);
         this.#underWay -= job.askers.length;
-        if (job.wanted > 0) this.#deliver(job);
+        try {
+          if (job.wanted > 0) this.#deliver(job);
+        } finally {
+          // After a failed search or a listener that threw, the rest would otherwise wait for ever.
+          for (const asker of job.askers as A[]) if (asker.search === job) this.ask(asker, asker.priority);
+        }
       }
     }
   }

@@ -21,6 +21,17 @@ test('systems run by stage, then by their ordering, then as added', async () => 
   expect(log.join(' ')).toBe('keys a b c d draw keys a b c draw');
 });
 
+test('a removed system does not run again, and its remover leaves a later one of that name alone', async () => {
+  const { app, log, add } = await logged();
+  app.addSystem('update', 'remover', () => remove());
+  const remove = add('update', 'a');
+  app.step();
+  expect(log).toEqual([]);
+  add('update', 'a');
+  app.step();
+  expect(log).toEqual(['a']);
+});
+
 test.each([
   [{ after: ['b'] }, /in a loop: "a" after "b" after "a"/],
   [{ after: ['typo'] }, /"typo", which does not exist/],

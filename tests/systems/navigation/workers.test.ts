@@ -1,4 +1,4 @@
-import { NavAgent, NavObstacle, Transform } from 'scarp';
+import { NavAgent, NavFailed, NavObstacle, Transform } from 'scarp';
 import { afterEach, expect, test, vi } from 'vitest';
 import { WorkerClient } from '../../../engine/workers/client.js';
 import { formation, room, stage } from './agents.js';
@@ -51,6 +51,17 @@ test('only so many searches are under way, and a higher priority goes first', as
   const agents = formation(8, 1, [5, 5]).map((start, i) => spawn(start, [55, 5], { priority: i === 6 ? 1 : 0 }));
   steps(2);
   expect(agents.flatMap((agent, i) => (statusOf(agent) === 'moving' ? [i] : []))).toEqual([0, 6]);
+});
+
+test('a listener that throws costs no other agent its answer', async () => {
+  const { world, spawn, steps, statusOf } = await stage({ grid: room({ gap: 0 }) });
+  const agents = [spawn([5, 5], [55, 5]), spawn([5, 9], [20, 9])];
+  world.on(NavFailed, () => {
+    throw new Error('a bug in the game');
+  });
+  expect(() => steps(2)).toThrow(/a bug in the game/);
+  steps(2);
+  expect(agents.map(statusOf)).toEqual(['failed', 'moving']);
 });
 
 test.each(['in mid-search', 'while idle'])('a worker that dies %s gets the edited grid back', async (when) => {

@@ -125,3 +125,11 @@ test('matrices agree with gl-matrix after any moves and reparenting', async () =
 test.each([[[3, -1, 4]], [[0, -5, 0]], [[0, 5, 0]]])('lookAt points -Z at %j', (target) => {
   expect(vec3.transformQuat([], [0, 0, -1], lookAt([0, 0, 0], target))).toEqual(near(vec3.normalize([], target)));
 });
+
+test('worldMatrixOf takes a handle, and refuses a stale one', async () => {
+  const { world } = await createApp();
+  const handle = world.handle(world.spawn(Transform({ position: [1, 2, 3] })));
+  expect([...worldMatrixOf(world, handle).subarray(12)]).toEqual([1, 2, 3, 1]);
+  world.despawn(handle);
+  expect(() => worldMatrixOf(world, handle)).toThrow(/despawned/);
+});
