@@ -14,3 +14,14 @@ export function retryDelayMs(error: unknown, attempts: number, firstDelaySeconds
   const worthwhile = error instanceof ReadError ? error.retryable : passing && attempts < PATIENT_ATTEMPTS;
   return worthwhile ? Math.min(MAX_DELAY_MS, 1000 * firstDelaySeconds * 2 ** (attempts - 1)) : Infinity;
 }
+
+/** Makes a call again, a few times, if its worker dies under it. */
+export async function despiteDeaths<Result>(call: () => Promise<Result>): Promise<Result> {
+  for (let attempts = 1; ; attempts++) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof ScarpError && error.code === 'worker-died' && attempts < PATIENT_ATTEMPTS)) throw error;
+    }
+  }
+}

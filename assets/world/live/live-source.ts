@@ -20,6 +20,7 @@ import type { ChunkSource, WorldGround } from '../chunk-source.js';
 import { type CliffAreaSpec, located } from '../cliff-areas.js';
 import { type ChunkAddress, childOf, nameOf, quadrantsOf, rootOf } from '../grid.js';
 import { cliffInputsOf, heightInputsOf, type WorldRecipe } from '../recipe.js';
+import { despiteDeaths } from '../retry.js';
 import type { FieldOrder, LiveService, LoadedStyle } from './service.js';
 
 const WORKER: WorkerSource = {
@@ -64,7 +65,7 @@ export class LiveSource implements ChunkSource {
 
   /** Must finish before anything else is used. Returns its warnings. */
   async open(order: FieldOrder): Promise<readonly string[]> {
-    const { field, heightRange, warnings } = await this.#pool.idlest.call('openField', order);
+    const { field, heightRange, warnings } = await despiteDeaths(() => this.#pool.idlest.call('openField', order));
     this.heightRange = heightRange;
     this.#recipe = { field, layout: [] };
     for (const worker of this.#started) this.#tell(worker.call('setRecipe', this.#recipe));
@@ -114,7 +115,8 @@ export class LiveSource implements ChunkSource {
   /** Brings a window of the whole field's cliff mask up to date. */
   async findCliffs(window: SampleWindow, cliffs: Uint8Array): Promise<void> {
     for (const page of pagesOf(window, PAGE_SAMPLES)) {
-      writeWindow(cliffs, this.grid.width, page, await this.#pool.idlest.call('findCliffs', page));
+      const found = await despiteDeaths(() => this.#pool.idlest.call('findCliffs', page));
+      writeWindow(cliffs, this.grid.width, page, found);
     }
   }
 
@@ -127,7 +129,8 @@ export class LiveSource implements ChunkSource {
       areas.map(async ({ region, style: spec }) => {
         if (!spec) return { region, style: null, art: {} };
         const key = JSON.stringify(spec);
-        const style = styles.get(key) ?? known.get(key) ?? this.#pool.idlest.call('loadStyle', located(spec));
+        const load = (): Promise<LoadedStyle> => this.#pool.idlest.call('loadStyle', located(spec));
+        const style = styles.get(key) ?? known.get(key) ?? despiteDeaths(load);
         styles.set(key, style);
         style.catch(() => styles.delete(key));
         return { region, ...(await style) };
