@@ -4,6 +4,8 @@ import { badFile, pastLimit, quoted } from './refusals.js';
 
 /** The most cells along either side of a grid. */
 export const MAX_GRID_SIDE = 8192;
+/** Of a map or a scenario. The characters are twice the cells of the largest map. */
+const MAX_FILE = { characters: 2 ** 27, lines: 1_000_000 };
 const OPEN_SYMBOLS = '.GS';
 const BLOCKED_SYMBOLS = '@OTW';
 /** A scenario's line ends in these numbers. Its map's name comes before them, and may hold spaces. */
@@ -32,7 +34,7 @@ interface Line {
 
 /** Reads a .map file. `name` is for messages. */
 export function readGridMap(content: Uint8Array | string, name = 'The map'): GridMap {
-  const lines = linesOf(content);
+  const lines = linesOf(content, name);
   const headerEnd = lines.findIndex(({ text }) => text.toLowerCase() === 'map');
   if (headerEnd < 0) {
     throw badFile(name, 'this is not a Moving AI map, which starts "type octile", "height N", "width N" and "map".');
@@ -56,7 +58,7 @@ export function readScenario(
   name = 'The scenario',
   map?: Pick<GridMap, 'width' | 'height'>,
 ): ScenarioQuery[] {
-  const lines = linesOf(content);
+  const lines = linesOf(content, name);
   if (lines.length === 0) throw badFile(name, 'it is empty. A Moving AI scenario starts "version 1".');
   return lines.slice(/^version\b/i.test(lines[0].text) ? 1 : 0).map(({ text, number }) => {
     const words = text.split(/\s+/).slice(2).slice(-SCENARIO_NUMBERS);
@@ -76,10 +78,12 @@ export function readScenario(
 }
 
 /** The lines that are not blank, trimmed. */
-function linesOf(content: Uint8Array | string): Line[] {
+function linesOf(content: Uint8Array | string, name: string): Line[] {
+  if (content.length > MAX_FILE.characters) throw pastLimit(name, `it may have ${MAX_FILE.characters} characters.`);
   const text = typeof content === 'string' ? content : new TextDecoder().decode(content);
-  const lines = text.split(/\r\n|\r|\n/).map((line, index) => ({ text: line.trim(), number: index + 1 }));
-  return lines.filter((line) => line.text !== '');
+  const lines = text.split(/\r\n|\r|\n/, MAX_FILE.lines + 1);
+  if (lines.length > MAX_FILE.lines) throw pastLimit(name, `it may have ${MAX_FILE.lines} lines. Split it.`);
+  return lines.map((line, index) => ({ text: line.trim(), number: index + 1 })).filter((line) => line.text !== '');
 }
 
 function sideIn(header: readonly Line[], key: string, name: string): number {

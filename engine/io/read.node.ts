@@ -10,6 +10,8 @@ const LASTING_FAILURES: Readonly<Record<string, string>> = {
   ENAMETOOLONG: 'the name is too long for a file.',
   EISDIR: 'this is a folder, not a file.',
   EACCES: 'there is no permission to read this file.',
+  ERR_INVALID_ARG_VALUE: 'no file can have this name.',
+  ERR_FS_FILE_TOO_LARGE: 'a file must be under 2 GiB.',
 };
 
 /** A path or URL as an absolute URL, which means the same in a worker, and which relative references resolve against. */
@@ -19,6 +21,14 @@ export function toUrl(location: string | URL): URL {
   return new URL(location);
 }
 
+function pathOf(url: URL): string {
+  try {
+    return fileURLToPath(url);
+  } catch (error) {
+    throw new ReadError(url, `this is no path on this machine (${messageOf(error)}).`, false);
+  }
+}
+
 export async function readBytes(
   location: string | URL,
   signal?: AbortSignal,
@@ -26,13 +36,14 @@ export async function readBytes(
 ): Promise<Uint8Array<ArrayBuffer>> {
   const url = toUrl(location);
   if (url.protocol !== 'file:') return fetchBytes(url, signal, onProgress);
+  const path = pathOf(url);
   try {
-    const bytes = await readFile(url, { signal });
+    const bytes = await readFile(path, { signal });
     // A small file may lie in Node's shared pool, and callers view and transfer the whole buffer.
     return bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
   } catch (error) {
     throwIfCancelled(location, signal);
     const lasting = LASTING_FAILURES[(error as NodeJS.ErrnoException).code ?? ''];
-    throw new ReadError(fileURLToPath(url), lasting ?? messageOf(error), lasting === undefined);
+    throw new ReadError(path, lasting ?? messageOf(error), lasting === undefined);
   }
 }

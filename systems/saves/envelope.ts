@@ -32,8 +32,11 @@ export function seal(body: SaveBody): string {
 
 export function unseal(text: string): SaveBody {
   let save: { format?: unknown; version?: unknown; checksum?: unknown; body?: unknown } | null;
+  let checksum: number;
   try {
     save = JSON.parse(text.trim());
+    // JSON that is nested deeply enough parses, but overflows the stack here.
+    checksum = checksumOf(save?.body);
   } catch (error) {
     throw badSave(`it is cut off or is not JSON (${messageOf(error)}).`);
   }
@@ -44,7 +47,6 @@ export function unseal(text: string): SaveBody {
     );
   }
   const body = v.safeParse(bodySchema, save.body);
-  if (!body.success || save.checksum !== checksumOf(save.body))
-    throw badSave('it is damaged: its checksum does not match.');
+  if (!body.success || save.checksum !== checksum) throw badSave('it is damaged: its checksum does not match.');
   return body.output;
 }

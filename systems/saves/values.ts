@@ -93,7 +93,8 @@ export function decoder(
     const tagged = (value as { $?: [string, ...unknown[]] } | null)?.$;
     if (!tagged) return value;
     const [kind, data, more] = tagged;
-    const list = (items: unknown): unknown[] => decode(items) as unknown[];
+    // Given a bare number, a typed array would take it for its length.
+    const list = (items: unknown): unknown[] => (items as unknown[]).map(decode);
     if (kind === 'entity' || kind === 'asset') return resolve(tagged as Reference);
     if (kind === 'undefined') return undefined;
     if (kind === 'number') return Number(data);

@@ -15,10 +15,10 @@ import {
 const LOCATION_FIELDS = ['tile', 'map', 'mask', 'include', 'exclude'] as const;
 
 async function readStyleFile(location: string | URL): Promise<Record<string, unknown>> {
-  const text = new TextDecoder().decode(await readBytes(location));
+  const bytes = await readBytes(location);
   let content: unknown;
   try {
-    content = JSON.parse(text);
+    content = JSON.parse(new TextDecoder().decode(bytes));
   } catch (error) {
     throw badFile(String(location), `a style is a JSON file in UTF-8, and this is not (${messageOf(error)}).`);
   }
@@ -32,7 +32,9 @@ async function readStyleFile(location: string | URL): Promise<Record<string, unk
 function beside(file: URL, location: string): string {
   if (isBareWord(location)) return location;
   const isUrl = /^(https?|file|data):/i.test(location);
-  return new URL(isUrl ? location : location.replaceAll('\\', '/').replace(/[#?%]/g, encodeURIComponent), file).href;
+  const reference = isUrl ? location : location.replaceAll('\\', '/').replace(/[#?%]/g, encodeURIComponent);
+  if (!URL.canParse(reference, file)) throw badFile(file.href, `${quoted(location)} is neither a path nor a URL.`);
+  return new URL(reference, file).href;
 }
 
 async function resolveNamed(style: string | URL, visited: readonly string[]): Promise<CliffSettings> {

@@ -9,13 +9,20 @@ import type { WorkerClient } from '../../../engine/workers/client.js';
 import { WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import type { CliffLayout } from '../../cliffs/index.js';
+import { MAX_SIDE } from '../../formats/refusals.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
 import { pagesOf, wholeWindow } from '../../terrain/window.js';
 import { artOf, mainRockOf } from '../art.js';
 import { quadrantsWithGround } from '../build-chunk.js';
 import { type ChunkAddress, childOf, nameOf, rootOf, spanOf, strideOf } from '../grid.js';
-import { FORMAT_VERSION, MAX_SIDE, parseOwnTileset, TILESET_FILE, type WorldManifest } from '../tileset/manifest.js';
+import {
+  FORMAT_VERSION,
+  PAGE_SAMPLES,
+  parseOwnTileset,
+  TILESET_FILE,
+  type WorldManifest,
+} from '../tileset/manifest.js';
 import { LAYOUT_VERSION } from '../tileset/stored-layout.js';
 import { listFiles, unlessMissing, WorldFolder } from './folder.node.js';
 import { digestBlocks } from './height-digests.js';
@@ -54,8 +61,6 @@ const WORKER: WorkerSource = {
   },
 };
 
-/** So that the usual maps, of a power of two plus one, leave no sliver of a page. */
-const PAGE_SAMPLES = 257;
 /** Positions are kept to 1/256 m, or to this share of a cell where that is finer. */
 const COARSEST_EXPONENT = -8;
 const CELL_SHARE = 1 / 128;

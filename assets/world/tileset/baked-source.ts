@@ -1,10 +1,11 @@
 import type { Vec2 } from '../../../engine/math/types.js';
 import type { PoolOptions } from '../../../engine/workers/pool.js';
 import type { CliffLayout } from '../../cliffs/index.js';
-import { badFile } from '../../formats/refusals.js';
+import { badFile, damaged } from '../../formats/refusals.js';
+import { INSTANCE } from '../../geometry/instances.js';
 import type { RockKind } from '../../materials/kinds.js';
 import { writeWindow } from '../../terrain/window.js';
-import type { ArtLibrary, Chunk, ChunkInfo, LoadedContent } from '../chunk.js';
+import type { ArtLibrary, Chunk, ChunkContent, ChunkInfo, LoadedContent } from '../chunk.js';
 import type { ChunkSource, WorldGround } from '../chunk-source.js';
 import type { ChunkAddress, ChunkGrid } from '../grid.js';
 import { type ChunkIndex, infoAt, rowOf } from './chunk-index.js';
@@ -42,7 +43,9 @@ export class BakedSource implements ChunkSource {
     const { world, index } = await this.#downloads.insist(undefined, (worker, ...call) =>
       worker.call('tileset', ...call),
     );
-    this.art = await loadArt(world.art, this.#artFiles);
+    this.art = await loadArt(world.art, this.#artFiles).catch((cause) => {
+      throw damaged(this.#url.href, "world's art", cause);
+    });
     this.#world = world;
     this.#index = index;
   }
@@ -72,7 +75,7 @@ export class BakedSource implements ChunkSource {
     const row = rowOf(this.#index, address);
     const name = this.#index.names[row];
     const content = await this.#downloads.fetch(name, (worker, ...call) => worker.call('chunk', ...call), signal);
-    if ([...content.cliffs, ...content.rocks].some(({ art }) => !Object.hasOwn(this.art, art))) {
+    if (!hasArtFor(this.art, content)) {
       throw badFile(name, 'this chunk uses art that its tileset does not list. Bake the world again.');
     }
     return { info: infoAt(this.#index, row), content: { ...content, art: this.art } };
@@ -107,10 +110,23 @@ export class BakedSource implements ChunkSource {
     if (version !== LAYOUT_VERSION) {
       throw badFile(this.#url.href, 'another version of Scarp baked this world. Bake it again to edit it in a game.');
     }
-    return decodeLayout(await this.#artFiles.buffer(uri), this.#artFiles);
+    return decodeLayout(await this.#artFiles.buffer(uri), this.#artFiles).catch((cause) => {
+      throw damaged(uri, 'file of styles', cause);
+    });
   }
 
   dispose(): Promise<void> {
     return this.#downloads.dispose();
   }
+}
+
+function hasArtFor(library: ArtLibrary, { cliffs, rocks }: ChunkContent): boolean {
+  if (![...cliffs, ...rocks].every(({ art }) => Object.hasOwn(library, art))) return false;
+  for (const { art, instances } of rocks) {
+    const { shapes } = library[art];
+    for (let at = INSTANCE.shape; at < instances.length; at += INSTANCE.stride) {
+      if (!shapes[instances[at]]) return false;
+    }
+  }
+  return true;
 }

@@ -11,6 +11,10 @@ import {
   unpackGlb,
   VERTEX_ATTRIBUTES,
 } from './gltf.js';
+import { allFinite, checkedMesh } from './sound-mesh.js';
+
+/** No meshopt stream of the kinds that chunks hold unpacks to more than this multiple of its size. */
+const MAX_PACKING_RATIO = 64;
 
 const noMesh = (): MeshData => ({
   positions: new Float32Array(0),
@@ -34,13 +38,13 @@ class ChunkReader {
     const arrays = VERTEX_ATTRIBUTES.filter(({ attribute }) => attribute in attributes).map(
       ({ array, attribute, width }) => [array, this.#floats(attributes[attribute], width)],
     );
-    return { ...Object.fromEntries(arrays), indices: new Uint32Array(this.#viewOf(indices)) };
+    return checkedMesh({ ...Object.fromEntries(arrays), indices: new Uint32Array(this.#viewOf(indices)) });
   }
 
   /** Joins the nodes of one batch, which hold a shape each. */
   instances(nodes: readonly GltfNode[]): Float32Array {
     const attributesOf = (node: GltfNode): Record<string, number> => node.extensions?.[INSTANCING].attributes ?? {};
-    const counts = nodes.map((node) => this.#json.accessors[attributesOf(node).TRANSLATION].count);
+    const counts = nodes.map((node) => this.#floats(attributesOf(node).TRANSLATION, 3).length / 3);
     const instances = new Float32Array(INSTANCE.stride * counts.reduce((sum, count) => sum + count));
     let first = 0;
     nodes.forEach((node, index) => {
@@ -54,6 +58,7 @@ class ChunkReader {
         instances[first * INSTANCE.stride + INSTANCE.shape] = node.extras?.shape ?? 0;
       }
     });
+    if (!allFinite(instances)) throw new Error('a rock has a number that is not finite');
     return instances;
   }
 
@@ -69,8 +74,10 @@ class ChunkReader {
   }
 
   #decode({ byteOffset, byteLength, byteStride, count, mode, filter }: Compression): ArrayBuffer {
-    const decoded = new Uint8Array(count * byteStride);
     const source = this.#binary.subarray(byteOffset, byteOffset + byteLength);
+    if (!(count * byteStride <= MAX_PACKING_RATIO * source.length))
+      throw new Error('a buffer claims more than it holds');
+    const decoded = new Uint8Array(count * byteStride);
     MeshoptDecoder.decodeGltfBuffer(decoded, count, byteStride, source, mode, filter);
     return decoded.buffer;
   }
@@ -85,8 +92,10 @@ export async function decodeChunk(glb: Uint8Array): Promise<ChunkContent> {
   const artOf = (node: GltfNode): string => node.extras?.art ?? '';
   const [terrain] = named('terrain');
   const rockNodes = named('rocks');
+  const { origin } = json.extras;
+  if (!(origin.length === 3 && origin.every(Number.isFinite))) throw new Error('its origin is not a point');
   return {
-    origin: json.extras.origin,
+    origin,
     terrain: terrain ? reader.mesh(terrain) : noMesh(),
     cliffs: named('cliff').map((node) => ({ art: artOf(node), mesh: reader.mesh(node) })),
     rocks: [...new Set(rockNodes.map(artOf))].map((art) => ({

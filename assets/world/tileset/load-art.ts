@@ -3,6 +3,7 @@ import type { Material, Pixels } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import type { Art, ArtLibrary } from '../chunk.js';
 import type { StoredArt } from './manifest.js';
+import { checkedMesh } from './sound-mesh.js';
 
 export interface ArtFiles {
   buffer(name: string): Promise<Uint8Array>;
@@ -25,7 +26,7 @@ function shapesIn({ buffer, byteOffset }: Uint8Array, stored: StoredArt['shapes'
         const Type = name === 'indices' ? Uint32Array : Float32Array;
         return [name, new Type(buffer as ArrayBuffer, byteOffset + offset, length)];
       });
-      return { error, mesh: Object.fromEntries(entries) as MeshData };
+      return { error, mesh: checkedMesh(Object.fromEntries(entries) as MeshData) };
     }),
   }));
 }

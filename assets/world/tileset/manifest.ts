@@ -1,19 +1,22 @@
 // tileset.json: standard 3D Tiles 1.1, with what only Scarp needs in `extras`.
 import * as v from 'valibot';
-import { badFile } from '../../formats/refusals.js';
+import { badFile, MAX_SIDE, pastLimit } from '../../formats/refusals.js';
 import type { Box } from '../../geometry/bounds.js';
 import { ROCK_KINDS } from '../../materials/kinds.js';
+import { pagesOf, type SampleWindow, wholeWindow } from '../../terrain/window.js';
+import { type ChunkAddress, childOf, MESH_CELLS, quadrantsOf, rootOf } from '../grid.js';
 import { FILE_NAME } from './files.js';
 
 /** Raised whenever an older Scarp could not read what a newer one writes. */
 export const FORMAT_VERSION = 1;
 export const TILESET_FILE = 'tileset.json';
-export const MAX_SIDE = 16_385;
+/** Along a side of a page of the ground, so that the usual maps, of a power of two plus one, leave no sliver. */
+export const PAGE_SAMPLES = 257;
 
 const finite = v.pipe(v.number(), v.finite());
 const positive = v.pipe(finite, v.gtValue(0));
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-const side = v.pipe(count, v.minValue(2), v.maxValue(MAX_SIDE));
+const side = v.pipe(count, v.minValue(2));
 const fileName = v.pipe(v.string(), v.regex(FILE_NAME));
 
 /** Where an array lies in its art's buffer: its offset in bytes, and its length in numbers. */
@@ -31,7 +34,7 @@ const worldSchema = v.object({
   width: side,
   height: side,
   cellSize: v.tuple([positive, positive]),
-  leafCells: v.pipe(count, v.minValue(1)),
+  leafCells: v.picklist([MESH_CELLS / 2, MESH_CELLS]),
   heightRange: v.tuple([finite, finite]),
   /** Heights, and the positions in the chunks, are multiples of this many metres. */
   stepMetres: positive,
@@ -55,16 +58,17 @@ export interface Tile {
   readonly children?: readonly Tile[];
 }
 
-const tileSchema: v.GenericSchema<Tile> = v.object({
+/** One tile without its children, which `checkTile` visits only as deep as the grid goes. */
+const tileSchema = v.object({
   boundingVolume: v.object({ box: v.pipe(v.array(finite), v.length(12)) }),
   geometricError: finite,
   content: v.object({ uri: fileName }),
   extras: v.object({ quadrant: v.pipe(count, v.maxValue(3)), bytes: count }),
-  children: v.optional(v.array(v.lazy(() => tileSchema))),
+  children: v.optional(v.array(v.unknown())),
 });
 
 const versionSchema = v.object({ extras: v.object({ scarp: v.object({ format: v.number() }) }) });
-const tilesetSchema = v.object({ root: tileSchema, extras: v.object({ scarp: worldSchema }) });
+const tilesetSchema = v.object({ root: v.unknown(), extras: v.object({ scarp: worldSchema }) });
 
 /** 3D Tiles has z up, and turns glTF's (x, y, z) into (x, -z, y). A box is its centre and three half axes. */
 export function toTileBox({ min, max }: Box): number[] {
@@ -95,7 +99,34 @@ export function parseOwnTileset(bytes: Uint8Array, name: string): unknown {
 }
 
 export function readTileset(bytes: Uint8Array, name: string): { world: WorldManifest; root: Tile } {
-  const result = v.safeParse(tilesetSchema, parseOwnTileset(bytes, name), { abortEarly: true });
-  if (result.success) return { world: result.output.extras.scarp, root: result.output.root };
-  throw badFile(name, `the tileset is damaged at ${v.getDotPath(result.issues[0])}. Bake it again.`);
+  const damagedAt = (path: string): Error => badFile(name, `the tileset is damaged at ${path}. Bake it again.`);
+  const parse = <Schema extends v.GenericSchema>(schema: Schema, value: unknown, path: string[]) => {
+    const result = v.safeParse(schema, value, { abortEarly: true });
+    if (result.success) return result.output;
+    throw damagedAt([...path, v.getDotPath(result.issues[0])].filter(Boolean).join('.'));
+  };
+  const { root, extras } = parse(tilesetSchema, parseOwnTileset(bytes, name), []);
+  const world = extras.scarp;
+  if (Math.max(world.width, world.height) > MAX_SIDE) {
+    throw pastLimit(name, `it is ${world.width} × ${world.height}, and the limit is ${MAX_SIDE} a side.`);
+  }
+  if (!coversGround(world)) throw damagedAt('extras.scarp.ground');
+
+  function checkTile(value: unknown, path: string[], addressAt: (quadrant: number) => ChunkAddress | undefined): void {
+    const { extras, children = [] } = parse(tileSchema, value, path);
+    const address = addressAt(extras.quadrant);
+    if (!address) throw damagedAt(`${path.join('.')}, for which the grid has no place`);
+    const vacant = new Set(quadrantsOf(world, address));
+    for (const [index, child] of children.entries()) {
+      checkTile(child, [...path, `children.${index}`], (at) => (vacant.delete(at) ? childOf(address, at) : undefined));
+    }
+  }
+  checkTile(root, ['root'], () => rootOf(world));
+  return { world, root: root as Tile };
+}
+
+function coversGround(world: WorldManifest): boolean {
+  const textOf = (pages: readonly SampleWindow[]): string =>
+    pages.map(({ column, row, columns, rows }) => [column, row, columns, rows]).join();
+  return textOf(world.ground) === textOf(pagesOf(wholeWindow(world), PAGE_SAMPLES));
 }

@@ -55,7 +55,7 @@ export function encodeLayout(layout: CliffLayout, places: ReadonlyMap<unknown, A
   return packGlb(JSON.parse(text), binary);
 }
 
-export function decodeLayout(bytes: Uint8Array, files: ArtFiles): Promise<CliffLayout> {
+export async function decodeLayout(bytes: Uint8Array, files: ArtFiles): Promise<CliffLayout> {
   const { json, binary } = unpackGlb<unknown>(bytes);
 
   async function resolve(marker: Marker): Promise<unknown> {

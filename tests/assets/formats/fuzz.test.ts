@@ -1,42 +1,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { ScarpError, World } from 'scarp';
+import { boxMesh, defineComponent, field, Saved, World } from 'scarp';
+import { loadCliffStyle } from 'scarp/cliffs';
 import { decodeHdr, readHeightmap } from 'scarp/formats';
 import { loadModel, spawnModel } from 'scarp/models';
+import { NavGrid, Pathfinder, readGridMap, readScenario } from 'scarp/navigation';
+import { findRegressions, parseBaseline } from 'scarp/profile';
+import { loadWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
+import { seal } from '../../../systems/saves/envelope.js';
+import { damageTo, fuzz, wrongValueIn } from '../../support/fuzz.js';
 import { bytesOf, dataUri, glb, gltf, hdr, png, saved, TRIANGLE } from './files.js';
-
-const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 7), numRuns: Number(process.env.FUZZ_RUNS ?? 200) };
-const SCRAPS = ['', '-', '.', ',', '\n', ' ', '/', '\\', '0', '99999', '1e999', 'nan', '\0', '\xff\xff\xff\x7f'];
-
-/** A file with a few stretches overwritten, dropped or put in. */
-function damageTo(original) {
-  const scrap = fc.oneof(
-    fc.constantFrom(...SCRAPS).map((text) => Buffer.from(text, 'latin1')),
-    fc.uint8Array({ maxLength: 3 }),
-  );
-  const edit = fc.tuple(fc.noBias(fc.nat(original.length)), scrap, fc.constantFrom('same', 'same', 0, 1, 9, 1e6));
-  const apply = (bytes, [at, added, dropped]) =>
-    Buffer.concat([bytes.subarray(0, at), added, bytes.subarray(at + (dropped === 'same' ? added.length : dropped))]);
-  return fc.array(edit, { minLength: 1, maxLength: 3 }).map((edits) => edits.reduce(apply, Buffer.from(original)));
-}
-
-/** `use` checks what it reads. Both ends must be seen, or the damage is too light or too heavy to show anything. */
-async function fuzz(inputs, use) {
-  const ends = new Set();
-  const property = fc.asyncProperty(inputs, async (input) => {
-    try {
-      await use(input);
-      ends.add('read');
-    } catch (error) {
-      if (!(error instanceof ScarpError && ['bad-input', 'limit'].includes(error.code))) throw error;
-      ends.add('refused');
-    }
-  });
-  await fc.assert(property, RUNS);
-  expect(ends).toEqual(new Set(['read', 'refused']));
-}
 
 const tiff = (name) => [`${name}.tif`, readFileSync(new URL(`../../fixtures/geotiff/${name}.tif`, import.meta.url))];
 
@@ -112,12 +87,76 @@ test.each(Object.keys(FILES))('a damaged %s gives a model that spawns, or a refu
 
 test('a glTF with any one value replaced gives a model that spawns, or a refusal', () => {
   const path = saved({ 'a.gltf': '' });
-  let values = 0;
-  JSON.stringify(ONE_OF_EACH, (_, value) => (++values ? value : null));
-  const wrong = fc.constantFrom(undefined, null, -1, 0, 0.5, 7, 4e9, 1e300, '', 'x', [], {}, [null], true);
-  return fuzz(fc.noBias(fc.tuple(fc.integer({ min: 1, max: values }), wrong)), ([chosen, replacement]) => {
-    let at = 0;
-    writeFileSync(path, JSON.stringify(ONE_OF_EACH, (_, value) => (++at === chosen ? replacement : value)) ?? '');
+  return fuzz(wrongValueIn(ONE_OF_EACH), (text) => {
+    writeFileSync(path, text);
     return spawnSoundModel(path);
+  });
+});
+
+test('a damaged grid map gives a whole grid, and a damaged scenario queries that lie on it, or a refusal', async () => {
+  await fuzz(damageTo('type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n'), (bytes) => {
+    const { width, height, cells } = readGridMap(bytes);
+    expect(cells.length).toBe(width * height);
+  });
+  await fuzz(damageTo('version 1\n0\ta.map\t4\t2\t0\t1\t3\t0\t3.41421\n'), (bytes) => {
+    const finder = new Pathfinder(new NavGrid({ width: 4, height: 2 }));
+    for (const { start, goal } of readScenario(bytes, 'a.scen', finder.grid)) {
+      expect(finder.find(start, goal).status).toBe('found');
+    }
+  });
+});
+
+test('a damaged style gives finite sizes or a refusal', async () => {
+  const style = {
+    style: 'base.json',
+    method: 'displace',
+    depth: 2,
+    tileSize: 30,
+    seed: 4,
+    map: 'a.png',
+    mask: 'a.png',
+    rocks: ['a.obj'],
+    strata: { dip: 5 },
+    stack: { set: 'basalt', strike: 20 },
+  };
+  const path = saved({ 'a.json': '', 'base.json': '{}', 'a.png': png({ rows: [[0, 255]] }) });
+  const locations = ['a.json', 'a\0.png', '//[', 'file://elsewhere/a.png', 'file:///a%2F.png', '.', 'base.json'];
+  const texts = fc.oneof(damageTo(JSON.stringify(style)), wrongValueIn(style, locations));
+  await fuzz(texts, async (text) => {
+    writeFileSync(path, text);
+    const { depth, tileSize } = await loadCliffStyle(path);
+    expect(Number.isFinite(depth / tileSize)).toBe(true);
+  });
+});
+
+test('a damaged baseline can be compared with, or is refused', () => {
+  const timing = { name: 'ai', meanMs: 1, errorMs: 0.1 };
+  const report = { version: 1, adapter: { name: 'a' }, mainThread: timing, systems: [timing], passes: [timing] };
+  return fuzz(fc.oneof(damageTo(JSON.stringify(report)).map(String), wrongValueIn(report)), (text) => {
+    expect(findRegressions(report, parseBaseline(text, 'a.json')).join()).not.toMatch(/NaN|undefined/);
+  });
+});
+
+test('a damaged save, even with a right checksum, loads or leaves the world alone', () => {
+  const text = readFileSync(new URL('../../fixtures/saves/version-1.json', import.meta.url), 'utf8');
+  const { body } = JSON.parse(text);
+  body.shared.push({ $: ['Float32Array', [1]] }, { $: ['Set', [1]] }, { $: ['URL', 'https://example.com/'] });
+  const options = {
+    components: [defineComponent('Hero', { health: field.number(), rival: field.entity(), bag: field.object(null) })],
+    assets: { crate: { parts: [{ mesh: boxMesh() }] } },
+  };
+  const resealed = wrongValueIn(body).map((changed) => seal(JSON.parse(changed || 'null')));
+  const nested = text.replace('"health":3', `"health":${'['.repeat(1e5)}${']'.repeat(1e5)}`);
+  expect(() => loadWorld(new World(), nested)).toThrow(/cannot be loaded/);
+  return fuzz(fc.oneof(damageTo(text).map(String), resealed), (save) => {
+    const world = new World();
+    const old = world.handle(world.spawn(Saved()));
+    try {
+      loadWorld(world, save, options);
+    } catch (error) {
+      expect([old.alive, world.entityCount]).toEqual([true, 1]);
+      throw error;
+    }
+    expect(old.alive).toBe(false);
   });
 });
