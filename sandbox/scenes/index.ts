@@ -6,6 +6,10 @@ export type { Scene, SceneOptions } from './scene.js';
 
 const BUILT_IN: Readonly<Record<string, (options: SceneOptions) => Promise<Scene>>> = {
   canyon: async (options) => (await import('./canyon.js')).canyon(options),
+  courtyard: async () => (await import('./courtyard.js')).courtyard(),
+  workshop: async (options) => (await import('./workshop.js')).workshop(options),
+  streaming: async (options) => (await import('./streaming.js')).streamingFlight(options),
+  crowd: async (options) => (await import('./crowd.js')).crowd(options),
 };
 
 /** The first is the default. */

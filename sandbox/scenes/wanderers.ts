@@ -6,6 +6,7 @@ import {
   lookAt,
   type Material,
   Mesh,
+  type MeshData,
   NavAgent,
   NavArrived,
   NavFailed,
@@ -24,9 +25,18 @@ export interface CrowdOptions {
   readonly toward?: Vec3;
   /** In metres. It grows for a large crowd. */
   readonly radius: number;
+  /** The ground that each agent starts with. Default: 12. */
+  readonly squareMetresEach?: number;
+  /** Default: a traveller. */
+  readonly geometry?: MeshData;
+  /** Agents wear these in turn. Default: four dull ones. */
+  readonly coats?: readonly Material[];
+  /** For its system, where a scene has several crowds. Default: crowd. */
+  readonly name?: string;
 }
 
-const SQUARE_METRES_EACH = 12;
+/** As a share of the way. */
+const STEP_BACK = 0.1;
 const COATS: readonly Material[] = [
   { baseColor: [0.2, 0.025, 0.02], roughness: 0.9 },
   { baseColor: [0.17, 0.11, 0.06], roughness: 0.9 },
@@ -35,22 +45,31 @@ const COATS: readonly Material[] = [
 ];
 
 /** An agent that picks a new place whenever it reaches one, at the other end of its crowd's way. */
-const Wanderer = defineComponent('Wanderer', { end: field.integer(1) }, { requires: [NavAgent] });
+const Wanderer = defineComponent(
+  'Wanderer',
+  { crowd: field.object(''), end: field.integer(1) },
+  { requires: [NavAgent] },
+);
 
 /** Spawns agents that wander, as soon as there is ground to walk on. */
-export function addCrowd(app: App, { count, around, toward = around, radius }: CrowdOptions): void {
+export function addCrowd(app: App, options: CrowdOptions): void {
+  const { count, around, toward = around, radius, squareMetresEach = 12 } = options;
+  const { geometry = travellerMesh(), coats = COATS, name = 'crowd' } = options;
   const { world } = app;
   const navigation = world.resource(Navigation);
-  const area = count * SQUARE_METRES_EACH;
+  const area = count * squareMetresEach;
   const within = Math.max(radius, Math.min(Math.sqrt(area), area / (2 * vec3.distance(around, toward))));
-  const geometry = travellerMesh();
   const endedTrips = [world.reader(NavArrived), world.reader(NavFailed)];
   let spawned = false;
+  let home: Vec3 | null = null;
   let seed = 0;
 
   /** A walkable point near the way, from 0 at its start to 1 at its end. */
   function somewhere(share: number): Vec3 | null {
     const onWay = navigation.nearestWalkable(vec3.lerp([0, 0, 0], around, toward, share));
+    // The way may cross the top of a rock, from which there is no way down.
+    if (share > 0 && onWay && home && !navigation.isConnected(home, onWay))
+      return somewhere(Math.max(share - STEP_BACK, 0));
     return onWay && (navigation.randomPoint(onWay, { seed: seed++, within }) ?? onWay);
   }
 
@@ -61,20 +80,21 @@ export function addCrowd(app: App, { count, around, toward = around, radius }: C
     world.spawn(
       Transform({ position, rotation: lookAt(position, [target[0], position[1], target[2]]) }),
       NavAgent({ target, speed: 3 + (index % 5) / 4, allowPartial: true }),
-      Mesh({ geometry, material: COATS[index % COATS.length] }),
-      Wanderer(),
+      Mesh({ geometry, material: coats[index % coats.length] }),
+      Wanderer({ crowd: name }),
     );
   }
 
-  app.addBackgroundWork('crowd', () => !spawned);
-  app.addSystem('update', 'crowd', () => {
+  app.addBackgroundWork(name, () => !spawned);
+  app.addSystem('update', name, () => {
     if (!spawned && navigation.ready) {
       spawned = true;
+      home = navigation.nearestWalkable(around);
       for (let index = 0; index < count; index++) spawnAgent(index);
     }
     for (const trips of endedTrips) {
       for (const { agent } of trips.read()) {
-        if (!world.has(agent, Wanderer)) continue;
+        if (!world.has(agent, Wanderer) || world.get(agent, Wanderer).crowd !== name) continue;
         const end = 1 - world.get(agent, Wanderer).end;
         world.set(agent, Wanderer, { end });
         world.set(agent, NavAgent, { target: somewhere(end) });

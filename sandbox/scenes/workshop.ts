@@ -1,0 +1,156 @@
+import {
+  Camera,
+  CliffPatch,
+  type ComponentInit,
+  DirectionalLight,
+  defineComponent,
+  INSTANCE,
+  InstancedMesh,
+  lookAt,
+  type Material,
+  Mesh,
+  type MeshData,
+  OrbitCamera,
+  Sky,
+  Transform,
+  type Vec3,
+} from 'scarp';
+import {
+  type CliffStyle,
+  type CliffStyleSpec,
+  cliffMaterials,
+  cliffRocks,
+  type Dressing,
+  dressMesh,
+  dressTerrain,
+  loadCliffStyle,
+} from 'scarp/cliffs';
+import { rockMaterial, terrainMaterial, waterMaterial } from 'scarp/terrain';
+import { setAtmosphere } from './atmosphere.js';
+import { pinLabels } from './labels.js';
+import { deepWaterMesh } from './props/pool.js';
+import type { Scene, SceneOptions } from './scene.js';
+import { directionOf, spawnSun } from './stagecraft.js';
+import { fieldMesh, HILL_HALF_METRES, hillField, ringMesh } from './workshop/blanks.js';
+import { clay, faceted } from './workshop/clay.js';
+
+const METHODS = ['tile', 'stack', 'strata', 'displace'] as const;
+const SPACING_METRES = 108;
+const RING_METRES_UP = 116;
+const EYE: Vec3 = [0, 30, 480];
+const GAZE: Vec3 = [0, 50, 0];
+
+const HILL = hillField();
+const HILL_MESH = fieldMesh(HILL);
+const RING = ringMesh();
+
+/** Marks what is replaced when the style or a switch changes. */
+const Specimen = defineComponent('Specimen', {});
+
+type Switches = { wireframe: boolean; 'patch colours': boolean };
+
+const placeOf = (method: number): number => (method - (METHODS.length - 1) / 2) * SPACING_METRES;
+
+/** The meshes and rocks of a blank and its dressing: in stone, or in clay if a switch is on. */
+function partsOf(
+  blank: { mesh: MeshData; material: Material },
+  style: CliffStyle,
+  { meshes, rocks }: Dressing,
+  switches: Switches,
+): ComponentInit[] {
+  const { wireframe, 'patch colours': coloured } = switches;
+  const inClay = wireframe || coloured;
+  const materials = cliffMaterials(style, { waterLevel: 0 });
+  const part = (mesh: MeshData, material: Material, patch?: number): ComponentInit =>
+    Mesh(inClay ? { geometry: faceted(mesh), material: clay(wireframe, patch) } : { geometry: mesh, material });
+  const shapes = inClay
+    ? cliffRocks(style).map(({ levels }) => ({ levels: [{ mesh: faceted(levels[0].mesh), error: 0 }] }))
+    : cliffRocks(style);
+  return [
+    part(blank.mesh, blank.material),
+    ...meshes.map(({ mesh, material }, patch) => part(mesh, materials.meshes[material], coloured ? patch : undefined)),
+    InstancedMesh({ shapes, instances: rocks, material: inClay ? clay(wireframe) : materials.rocks[0] }),
+  ];
+}
+
+/** Dresses the hill and the ring by one method. */
+async function dress(method: number, chosen: CliffStyleSpec, switches: Switches) {
+  const bare = chosen.style === 'none';
+  const spec = bare ? { minSlope: 90 } : { ...chosen, method: METHODS[method] };
+  const byPatch = switches['patch colours'];
+  const style = await loadCliffStyle(spec);
+  const ringStyle = await loadCliffStyle({ ...spec, minSlope: bare ? 90 : 0 });
+  const nothing: Dressing = { meshes: [], rocks: new Float32Array(0) };
+  const [onHill = nothing] = await dressTerrain(HILL, { layout: [{ style }], byPatch });
+  const onRing = bare ? nothing : await dressMesh(RING, ringStyle, { byPatch });
+
+  const rock = style.material;
+  const ground = terrainMaterial({ palette: rock === 'sandstone' ? 'canyon' : 'alpine', rock, heightRange: [0, 900] });
+  const hillAt = Transform({ position: [placeOf(method) - HILL_HALF_METRES, 0, -HILL_HALF_METRES] });
+  const ringAt = Transform({ position: [placeOf(method), RING_METRES_UP, 0] });
+  const hill = partsOf({ mesh: HILL_MESH, material: ground }, style, onHill, switches);
+  const ring = partsOf({ mesh: RING, material: rockMaterial({ kind: rock }) }, ringStyle, onRing, switches);
+  const triangles = [...onHill.meshes, ...onRing.meshes].reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
+  const rocks = (onHill.rocks.length + onRing.rocks.length) / INSTANCE.stride;
+  return {
+    entities: [...hill.map((part) => [hillAt, part]), ...ring.map((part) => [ringAt, part])],
+    caption: `${METHODS[method]}\n${rocks > 0 ? `${rocks.toLocaleString('en')} rocks` : `${triangles.toLocaleString('en')} triangles`}`,
+  };
+}
+
+/** The four cliff methods side by side, each on a hill and on a closed mesh, through `scarp/cliffs` alone. */
+export function workshop({ cliffs }: SceneOptions): Scene {
+  const switches: Switches = { wireframe: false, 'patch colours': false };
+  let captions: readonly string[] = METHODS;
+  return {
+    switches,
+    plugins: () => [],
+    async setup(app) {
+      const { world } = app;
+      const sea = waterMaterial({ color: [0.005, 0.04, 0.055], ripples: 0.12 });
+      world.spawn(Transform(), Mesh({ geometry: deepWaterMesh([60_000, 60_000]), material: sea, castShadow: false }));
+      world.spawn(Sky({ haze: 4, clouds: 0.42, rotation: 24 }));
+      world.set(spawnSun(world, directionOf(240, 9)), DirectionalLight, {
+        intensity: 10,
+        color: [1, 0.95, 0.75],
+        shadowDistance: 900,
+      });
+      setAtmosphere(world, { exposure: 0.9, contrast: 1.45, fog: 5e-5 });
+      world.spawn(
+        Transform({ position: EYE, rotation: lookAt(EYE, GAZE) }),
+        Camera({ fieldOfView: 32 }),
+        OrbitCamera({ target: GAZE }),
+      );
+
+      // With no terrain, this patch dresses nothing. It holds the style, where the panel can change it.
+      const patch = world.spawn(CliffPatch({ style: 'sandstone', ...cliffs }));
+      let shown = '';
+      let busy = false;
+      async function refresh(): Promise<void> {
+        const { size: _, ...values } = world.get(patch, CliffPatch);
+        const wanted = JSON.stringify([values, switches]);
+        if (busy || wanted === shown) return;
+        [busy, shown] = [true, wanted];
+        const spec: CliffStyleSpec = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
+        const dressed = await Promise.all(METHODS.map((_, method) => dress(method, spec, { ...switches }))).finally(
+          () => {
+            busy = false;
+          },
+        );
+        for (const entity of [...world.query(Specimen)]) world.despawn(entity);
+        for (const parts of dressed.flatMap(({ entities }) => entities)) world.spawn(...parts, Specimen());
+        captions = dressed.map(({ caption }) => caption);
+      }
+      await refresh();
+      app.addSystem('update', 'workshop', refresh);
+      app.addBackgroundWork('workshop', () => busy);
+    },
+    overlay(app, root) {
+      pinLabels(
+        app,
+        root,
+        METHODS.map((_, method) => ({ at: [placeOf(method), 0, 70], text: () => captions[method] })),
+      );
+    },
+  };
+}
