@@ -80,7 +80,7 @@ export const Collider = defineComponent(
   { requires: [Transform] },
 );
 
-/** An upright capsule that walks, with its feet at the entity's position. Physics never turns it. */
+/** An upright capsule that walks, with its feet at the entity's position. */
 export const CharacterController = defineComponent(
   'CharacterController',
   {
@@ -88,6 +88,8 @@ export const CharacterController = defineComponent(
     move: field.vec3(),
     /** Set an upward speed to jump in the next step, if the character is on the ground. Physics sets it back to 0. */
     jump: field.number(0, { min: 0 }),
+    /** Degrees a second at which it turns its -Z towards `move`. With 0, turning it is left to the game. */
+    turnRate: field.number(0, { min: 0 }),
     radius: field.number(0.35, { min: 0.05 }),
     height: field.number(1.8, { min: 0.1 }),
     /** Degrees. Steeper ground cannot be climbed or stood on. */

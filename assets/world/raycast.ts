@@ -11,7 +11,7 @@ export interface GroundHit extends RayHit {
   readonly surface: 'terrain' | 'cliff' | 'rock';
 }
 
-type Meeting = Omit<RayHit, 'point'>;
+export type Meeting = Omit<RayHit, 'point'>;
 
 /** Triangles that follow each other lie near each other, so a box round each run of them spares most tests. */
 const RUN_INDICES = 3 * 128;
@@ -76,6 +76,23 @@ function meetInstance(instance: Float32Array, shape: InstanceShape, ray: Require
   return { distance: meeting.distance, normal: [x, y, z] };
 }
 
+/** The nearest of a batch of instances on a ray of unit direction, and its place in the batch. */
+export function meetInstances(
+  instances: Float32Array,
+  shapes: readonly InstanceShape[],
+  ray: Required<Ray>,
+): (Meeting & { instance: number }) | null {
+  let nearest: (Meeting & { instance: number }) | null = null;
+  for (let at = 0; at < instances.length; at += INSTANCE.stride) {
+    const shape = shapes[instances[at + INSTANCE.shape]];
+    if (!passesNear(ray, instances, at, shape)) continue;
+    const maxDistance: number = nearest?.distance ?? ray.maxDistance;
+    const meeting = meetInstance(instances.subarray(at), shape, { ...ray, maxDistance });
+    if (meeting) nearest = { ...meeting, instance: at / INSTANCE.stride };
+  }
+  return nearest;
+}
+
 interface Surfaces {
   readonly terrain: boolean;
   /** Cliffs and rocks. */
@@ -109,11 +126,6 @@ function raycastChunk(content: LoadedContent, ray: Required<Ray>, surfaces: Surf
   if (surfaces.terrain) take(meetMesh(terrain, local), 'terrain');
   if (!surfaces.dressing) return hit;
   for (const { mesh } of cliffs) take(meetMesh(mesh, local), 'cliff');
-  for (const { instances, art: name } of rocks) {
-    for (let at = 0; at < instances.length; at += INSTANCE.stride) {
-      const shape = art[name].shapes[instances[at + INSTANCE.shape]];
-      if (passesNear(local, instances, at, shape)) take(meetInstance(instances.subarray(at), shape, local), 'rock');
-    }
-  }
+  for (const { instances, art: name } of rocks) take(meetInstances(instances, art[name].shapes, local), 'rock');
   return hit;
 }

@@ -1,9 +1,8 @@
 import { mat3, mat4, vec3 } from 'gl-matrix';
-import type { MeshData } from '../../assets/geometry/mesh.js';
-import { type GroundHit, meetMesh } from '../../assets/world/raycast.js';
+import { type GroundHit, type Meeting, meetInstances, meetMesh } from '../../assets/world/raycast.js';
 import { GroundPart } from '../../components/ground.js';
 import { raycastGround } from '../../components/ground-ray.js';
-import { Mesh } from '../../components/mesh.js';
+import { InstancedMesh, Mesh } from '../../components/mesh.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
 import { without } from '../../engine/ecs/query.js';
@@ -13,12 +12,16 @@ import type { Vec3 } from '../../engine/math/types.js';
 import { type ScreenPoint, screenRay } from './projection.js';
 
 /** What lies under a point of the picture. */
+/** What `pick` found. */
 export interface Picked extends RayHit {
-  /** The entity whose `Mesh` was hit, or null for the ground. */
+  /** The entity whose `Mesh` or `InstancedMesh` was hit, or null for the ground. */
   readonly entity: EntityHandle | null;
+  /** For an `InstancedMesh`, which of its instances was hit, from 0. */
+  readonly instance?: number;
   readonly surface: 'mesh' | GroundHit['surface'];
 }
 
+/** What `pick` may find. */
 /** What `pick` may find. */
 export interface PickOptions {
   /** The ray passes through the entities for which this is false. */
@@ -28,32 +31,49 @@ export interface PickOptions {
 const inverse = new Float64Array(16);
 const linear = new Float64Array(9);
 
-/** The nearest visible `Mesh`, or the ground, at a place in the picture, such as `Input.pointer`. */
+/** The nearest visible `Mesh` or `InstancedMesh`, or the ground, at a place in the picture, such as `Input.pointer`. */
 export function pick(world: World, camera: EntityRef, at: ScreenPoint, { filter }: PickOptions = {}): Picked | null {
   const ray = { ...screenRay(world, camera, at), maxDistance: Infinity };
   const ground = raycastGround(world, ray);
   let nearest: Picked | null = ground && { ...ground, entity: null };
-  const { geometry, visible, fade } = world.store(Mesh);
   const matrix = new Float64Array(16);
-  for (const entity of world.query(Mesh, without(GroundPart))) {
-    const mesh = geometry[entity];
-    if (!mesh || !visible[entity] || fade[entity] === 0 || filter?.(entity) === false) continue;
-    ray.maxDistance = nearest?.distance ?? Infinity;
-    const hit = meetPlacedMesh(mesh, worldMatrixOf(world, entity, matrix), ray);
-    if (hit) nearest = { ...hit, entity: world.handle(entity), surface: 'mesh' };
+
+  function search(
+    component: typeof Mesh | typeof InstancedMesh,
+    meet: (entity: Entity, ray: Required<Ray>) => Meeting | null,
+  ): void {
+    const { visible, fade } = component === Mesh ? world.store(Mesh) : world.store(InstancedMesh);
+    for (const entity of world.query(component, without(GroundPart))) {
+      if (!visible[entity] || fade[entity] === 0 || filter?.(entity) === false) continue;
+      ray.maxDistance = nearest?.distance ?? Infinity;
+      const hit = meetPlaced(worldMatrixOf(world, entity, matrix), ray, (local) => meet(entity, local));
+      if (hit) nearest = { ...hit, entity: world.handle(entity), surface: 'mesh' };
+    }
   }
+
+  const { geometry } = world.store(Mesh);
+  const { instances, shapes } = world.store(InstancedMesh);
+  search(Mesh, (entity, local) => geometry[entity] && meetMesh(geometry[entity], local));
+  search(InstancedMesh, (entity, local) => meetInstances(instances[entity], shapes[entity], local));
   return nearest;
 }
 
-/** The ray is carried into the mesh's own space, where its direction is no longer of unit length but distances hold. */
-function meetPlacedMesh(mesh: MeshData, matrix: Float64Array, ray: Required<Ray>): RayHit | null {
+/** Carries the ray into an entity's own space for `meet`, and the meeting back out. */
+function meetPlaced(
+  matrix: Float64Array,
+  ray: Required<Ray>,
+  meet: (ray: Required<Ray>) => Meeting | null,
+): RayHit | null {
   if (!mat4.invert(inverse, matrix)) return null;
   mat3.fromMat4(linear, inverse);
   const origin = vec3.transformMat4([0, 0, 0], ray.origin, inverse) as unknown as Vec3;
-  const direction = vec3.transformMat3([0, 0, 0], ray.direction, linear) as unknown as Vec3;
-  const meeting = meetMesh(mesh, { origin, direction, maxDistance: ray.maxDistance });
+  const stretched = vec3.transformMat3([0, 0, 0], ray.direction, linear);
+  const unitsPerMetre = vec3.length(stretched);
+  const direction = vec3.normalize(stretched, stretched) as unknown as Vec3;
+  const meeting = meet({ origin, direction, maxDistance: ray.maxDistance * unitsPerMetre });
   if (!meeting) return null;
   const normal = vec3.transformMat3([0, 0, 0], meeting.normal, mat3.transpose(linear, linear));
   const [x, y, z] = vec3.normalize(normal, normal);
-  return { distance: meeting.distance, point: pointAlong(ray, meeting.distance), normal: [x, y, z] };
+  const distance = meeting.distance / unitsPerMetre;
+  return { ...meeting, distance, point: pointAlong(ray, distance), normal: [x, y, z] };
 }

@@ -1,1 +1,2 @@
 export { type InputOptions, input } from './plugin.js';
+export { showTouchControls, type TouchControlOptions } from './touch-controls.js';

@@ -4,6 +4,7 @@ import { Transform } from '../../components/transform.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
+import { clamp, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 import { Mover, type MoverColumns } from './mover.js';
 import { groupsOf, type Part, type Space, UPRIGHT } from './space.js';
 import { SKIN_METRES, Walker } from './walker.js';
@@ -69,6 +70,7 @@ export class Character extends Mover {
     position[3 * entity] += x;
     position[3 * entity + 1] += y;
     position[3 * entity + 2] += z;
+    this.#turn(seconds);
     this.readPose();
   }
 
@@ -91,6 +93,18 @@ export class Character extends Mover {
     if (this.#capsule) this.space.remove(this.#capsule);
     this.#walker.free();
     super.free();
+  }
+
+  #turn(seconds: number): void {
+    const { entity } = this;
+    const { move, turnRate } = this.world.store(CharacterController);
+    if (turnRate[entity] === 0 || this.speed === 0) return;
+    const { y, w } = this.#heading();
+    const now = 2 * Math.atan2(y, w);
+    const toGo = Math.atan2(-move[3 * entity], -move[3 * entity + 2]) - now;
+    const most = turnRate[entity] * RADIANS_PER_DEGREE * seconds;
+    const half = (now + clamp(Math.atan2(Math.sin(toGo), Math.cos(toGo)), -most, most)) / 2;
+    this.world.store(Transform).rotation.set([0, Math.sin(half), 0, Math.cos(half)], 4 * entity);
   }
 
   /** The entity's turn about y alone, so that colliders that it carries turn with it and the capsule stays upright. */

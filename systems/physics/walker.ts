@@ -70,12 +70,13 @@ export class Walker {
     const y = standing ? 0 : (rise + gain / 2) * seconds;
     const wanted = { x: move[at] * seconds + carried.x, y, z: move[at + 2] * seconds + carried.z };
     if (steep) cancelClimb(wanted, steep);
+    const shoved = this.#giveWay(capsule, wanted);
 
     // The capsule rises with a platform at once, or it would start inside it.
     const hovering = standing && (wanted.x !== 0 || wanted.z !== 0) && this.#hasHeadroom(capsule);
     const lift = carried.y + (hovering ? HOVER_METRES : 0);
     if (lift !== 0) raise(capsule, lift);
-    const moved = this.#slide(capsule, wanted, carried === ZERO ? seconds : 0);
+    const moved = this.#slide(capsule, wanted, carried === ZERO && !shoved ? seconds : 0);
     const landed = y <= 0 && !steep && this.#controller.computedGrounded();
     const bumped = y > 0 && moved.y < STOPPED_SHARE * y;
     grounded[entity] = Number(landed);
@@ -126,6 +127,28 @@ export class Walker {
     centre.y += this.#height - this.#radius + 2 * HOVER_METRES;
     const head = this.#head as Rapier.Ball;
     return this.#space.world.intersectionWithShape(centre, UPRIGHT, head, ...this.#filterOf(capsule)) === null;
+  }
+
+  /** Adds to a move what it takes to get out of the kinematic walls that have come at it, and says whether any had. */
+  #giveWay(capsule: Rapier.Collider, move: Rapier.Vector): boolean {
+    const space = this.#space;
+    const { ONLY_KINEMATIC, EXCLUDE_SENSORS } = space.rapier.QueryFilterFlags;
+    const walls: Rapier.Collider[] = [];
+    const take = (collider: Rapier.Collider): boolean => walls.push(collider) > 0;
+    const filter = [ONLY_KINEMATIC | EXCLUDE_SENSORS, capsule.collisionGroups(), undefined, this.#body] as const;
+    space.world.intersectionsWithShape(capsule.translation(), UPRIGHT, capsule.shape, take, ...filter);
+    let shoved = false;
+    for (const wall of walls) {
+      const contact = space.partOf(wall).role === 'solid' && wall.contactCollider(capsule, SKIN_METRES);
+      if (!contact || Math.abs(contact.normal1.y) >= this.#leastNormalY) continue;
+      const { x, z } = contact.normal1;
+      const reach = (SKIN_METRES - contact.distance) / (x * x + z * z);
+      cancelClimb(move, contact.normal1);
+      move.x += x * reach;
+      move.z += z * reach;
+      shoved = true;
+    }
+    return shoved;
   }
 
   /** How far a platform under the feet has just moved. */

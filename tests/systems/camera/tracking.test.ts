@@ -6,6 +6,7 @@ import {
   FollowCamera,
   Ground,
   Input,
+  InstancedMesh,
   Interpolated,
   lookAt,
   Mesh,
@@ -146,4 +147,24 @@ test('picking finds the nearest visible mesh by its triangles, and else the grou
   const behind = pick(world, camera, CENTRE, { filter: (entity) => entity !== crate });
   expect(behind).toMatchObject({ entity: null, surface: 'terrain', point: near([31, 4, 20], 6) });
   expect(pick(world, camera, { x: 0.5, y: -2 })).toBeNull();
+});
+
+test('picking tells which instance of a scaled InstancedMesh was hit', async () => {
+  const { world, camera } = await scene();
+  const box = (x, z) => [x, 0, z, 0, 0, 0, 1, 1, 1, 2, 1, 1, 1, 0];
+  const boxes = world.spawn(
+    Transform({ position: [0, 0, -10], scale: [3, 3, 3] }),
+    InstancedMesh({
+      shapes: [{ levels: [{ mesh: boxMesh(), error: 0 }] }],
+      instances: Float32Array.from([box(0, -4), box(2, 1), box(0, -1), box(0, -7)].flat()),
+    }),
+  );
+  world.set(camera, Transform, { position: [0, 0, 0] });
+  expect(pick(world, camera, CENTRE)).toMatchObject({
+    entity: world.handle(boxes),
+    instance: 2,
+    point: near([0, 0, -10], 5),
+    normal: near([0, 0, 1], 5),
+  });
+  expect(pick(world, camera, CENTRE, { filter: () => false })).toBeNull();
 });

@@ -8,6 +8,7 @@ import {
   Transform,
   TriggerEntered,
   TriggerExited,
+  worldMatrixOf,
 } from 'scarp';
 import { expect, test } from 'vitest';
 import { fieldOf, GRAVITY, near, stage } from './support.js';
@@ -140,6 +141,51 @@ test.each([
   run(1);
   const [laterX, laterY, laterZ] = place(platform);
   expect(place(hero)).toEqual(near([laterX, laterY + 0.5, laterZ + 1], 1));
+});
+
+test.each([
+  [0.5, 0],
+  [3, 0],
+  [3, -5],
+  [9, -2],
+])('a wall that moves at %f m/s pushes a character that walks at %f', async (speed, walk) => {
+  const { world, run, floor, character, place } = await stage();
+  floor();
+  const wall = world.spawn(
+    Transform({ position: [-1, 2, 0] }),
+    RigidBody({ type: 'kinematic', velocity: [speed, 0, 0] }),
+    Collider({ size: [0.2, 4, 9] }),
+  );
+  const hero = character([0, 0, 0], { move: [walk, 0, 0], radius: 0.4 });
+  run(3, () => expect(place(hero)[0] - place(wall)[0]).toBeGreaterThan(0.45));
+  expect(place(hero)).toEqual(near([place(wall)[0] + 0.5, 0, 0], 1));
+});
+
+test('a moving wall does not push a character through a fixed one', async () => {
+  const { world, run, floor, character, place } = await stage();
+  floor();
+  world.spawn(Transform({ position: [2, 2, 0] }), Collider({ size: [0.2, 4, 9] }));
+  world.spawn(
+    Transform({ position: [-1, 2, 0] }),
+    RigidBody({ type: 'kinematic', velocity: [2, 0, 0] }),
+    Collider({ size: [0.5, 4, 9] }),
+  );
+  const hero = character([0, 0, 0]);
+  run(3, () => expect(place(hero)[0]).toBeLessThan(1.6));
+  expect(place(hero)[1]).toBeCloseTo(0, 1);
+});
+
+test('a character turns the short way towards its move at its turn rate, and stays so when it stops', async () => {
+  const { world, run, floor, character } = await stage();
+  floor();
+  const hero = character([0, 0, 0], { move: [3, 0, 0], turnRate: 90 });
+  const forward = () => [8, 10].map((at) => -worldMatrixOf(world, hero)[at]);
+  run(0.5);
+  expect(forward()).toEqual(near([Math.SQRT1_2, -Math.SQRT1_2]));
+  run(1);
+  world.set(hero, CharacterController, { move: [0, 0, 0] });
+  run(1);
+  expect(forward()).toEqual(near([1, 0]));
 });
 
 test('a character pushes a light crate', async () => {
