@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 export const COMMANDS: Readonly<Record<string, () => Promise<{ define(command: Command): void }>>> = {
   bake: () => import('./commands/bake.js'),
   cliff: () => import('./commands/cliff.js'),
+  create: () => import('./commands/create.js'),
   inspect: () => import('./commands/inspect.js'),
   path: () => import('./commands/path.js'),
   render: () => import('./commands/render.js'),

@@ -1,5 +1,6 @@
 import { quat, vec3 } from 'gl-matrix';
 import { pointAlong, type Ray, type RayHit, raySpanInBox, rayToTriangle } from '../../engine/math/ray.js';
+import { clamp } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { type Box, boxOfTriangles, radiusOf } from '../geometry/bounds.js';
 import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
@@ -13,18 +14,21 @@ export interface GroundHit extends RayHit {
 
 export type Meeting = Omit<RayHit, 'point'>;
 
-/** Triangles that follow each other lie near each other, so a box round each run of them spares most tests. */
-const RUN_INDICES = 3 * 128;
-const runBoxes = new WeakMap<MeshData, Box[]>();
+/** Triangles that follow each other lie near each other, so boxes round ever shorter runs of them spare most tests. */
+interface Run {
+  /** Places in the mesh's indices. */
+  readonly from: number;
+  readonly to: number;
+  readonly box: Box;
+  /** Made when a ray first enters the box. */
+  halves?: readonly Run[];
+}
 
-function runBoxesOf(mesh: MeshData): Box[] {
-  const boxes =
-    runBoxes.get(mesh) ??
-    Array.from({ length: Math.ceil(mesh.indices.length / RUN_INDICES) }, (_, run) =>
-      boxOfTriangles(mesh.positions, mesh.indices.subarray(run * RUN_INDICES, (run + 1) * RUN_INDICES)),
-    );
-  runBoxes.set(mesh, boxes);
-  return boxes;
+const SHORTEST_RUN_INDICES = 3 * 24;
+const wholeRuns = new WeakMap<MeshData, Run>();
+
+function runOf({ positions, indices }: MeshData, from: number, to: number): Run {
+  return { from, to, box: boxOfTriangles(positions, indices.subarray(from, to)), halves: undefined };
 }
 
 /** The normal that it gives is not of unit length. */
@@ -32,16 +36,25 @@ export function meetMesh(mesh: MeshData, ray: Required<Ray>): Meeting | null {
   const { positions, indices } = mesh;
   let distance = Infinity;
   let nearest = -1;
-  runBoxesOf(mesh).forEach(({ min, max }, run) => {
-    const [enter, leave] = raySpanInBox(ray, min, max);
+  function search(run: Run): void {
+    const { from, to, box } = run;
+    const [enter, leave] = raySpanInBox(ray, box.min, box.max);
     if (enter > leave || enter > distance) return;
-    for (let at = run * RUN_INDICES; at < Math.min(indices.length, (run + 1) * RUN_INDICES); at += 3) {
+    if (to - from > SHORTEST_RUN_INDICES) {
+      const middle = 3 * Math.floor((from + to) / 6);
+      run.halves ??= [runOf(mesh, from, middle), runOf(mesh, middle, to)];
+      for (const half of run.halves) search(half);
+      return;
+    }
+    for (let at = from; at < to; at += 3) {
       const found = rayToTriangle(ray, positions, indices[at], indices[at + 1], indices[at + 2]);
       if (found >= distance) continue;
       distance = found;
       nearest = at;
     }
-  });
+  }
+  if (!wholeRuns.has(mesh)) wholeRuns.set(mesh, runOf(mesh, 0, indices.length));
+  search(wholeRuns.get(mesh) as Run);
   if (nearest < 0) return null;
   const [a, b, c] = Array.from(indices.subarray(nearest, nearest + 3), (at) => positions.subarray(3 * at, 3 * at + 3));
   const normal: [number, number, number] = [0, 0, 0];
@@ -50,14 +63,20 @@ export function meetMesh(mesh: MeshData, ray: Required<Ray>): Meeting | null {
 }
 
 /** Whether a ray of unit direction passes within an instance's bounding sphere. */
-function passesNear({ origin, direction }: Ray, instances: Float32Array, at: number, shape: InstanceShape): boolean {
+function passesNear(
+  { origin, direction, maxDistance }: Required<Ray>,
+  instances: Float32Array,
+  at: number,
+  shape: InstanceShape,
+): boolean {
   const x = instances[at + INSTANCE.position] - origin[0];
   const y = instances[at + INSTANCE.position + 1] - origin[1];
   const z = instances[at + INSTANCE.position + 2] - origin[2];
-  const along = Math.max(0, x * direction[0] + y * direction[1] + z * direction[2]);
+  const abreast = x * direction[0] + y * direction[1] + z * direction[2];
+  const along = clamp(abreast, 0, maxDistance);
   const scale = at + INSTANCE.scale;
   const radius = radiusOf(shape) * Math.max(instances[scale], instances[scale + 1], instances[scale + 2]);
-  return x * x + y * y + z * z - along * along <= radius * radius;
+  return x * x + y * y + z * z - along * (2 * abreast - along) <= radius * radius;
 }
 
 /** The ray is carried into the shape's own space, where its direction is no longer of unit length but distances hold. */

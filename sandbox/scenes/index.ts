@@ -10,6 +10,7 @@ const BUILT_IN: Readonly<Record<string, (options: SceneOptions) => Promise<Scene
   workshop: async (options) => (await import('./workshop.js')).workshop(options),
   streaming: async (options) => (await import('./streaming.js')).streamingFlight(options),
   crowd: async (options) => (await import('./crowd.js')).crowd(options),
+  game: async () => (await import('./game/index.js')).game(),
 };
 
 /** The first is the default. */

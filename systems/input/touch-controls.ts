@@ -1,6 +1,7 @@
 import { Input, type InputState } from '../../components/input.js';
 import type { App } from '../../engine/app/app.js';
 
+/** What `showTouchControls` shows, and where. */
 export interface TouchControlOptions {
   /** Each button's label, and the control that it holds. */
   readonly buttons?: Readonly<Record<string, string>>;

@@ -7,6 +7,13 @@ import { type Space, UPRIGHT, ZERO } from './space.js';
 
 type Schema = typeof CharacterController.schema;
 
+interface Wall {
+  readonly collider: Rapier.Collider;
+  /** Towards the capsule. */
+  readonly normal: Rapier.Vector;
+  readonly depth: number;
+}
+
 /** The gap that the capsule keeps from everything, without which casts from it would start in contact. */
 export const SKIN_METRES = 0.02;
 /** How far it is moved off a surface that it slides along. Rapier's default lets it catch on flat triangles. */
@@ -30,6 +37,7 @@ export class Walker {
   readonly #controller: Rapier.KinematicCharacterController;
   #probe: Rapier.Ball | undefined;
   #head: Rapier.Ball | undefined;
+  #reach: Rapier.Capsule | undefined;
   #radius = 0;
   #height = 0;
   #leastNormalY = 0;
@@ -46,6 +54,7 @@ export class Walker {
     this.#radius = radius;
     this.#height = height;
     this.#head = new this.#space.rapier.Ball(radius + HOVER_METRES);
+    this.#reach = new this.#space.rapier.Capsule(height / 2 - radius, radius + SKIN_METRES);
     this.#probe = new this.#space.rapier.Ball(PROBE_SHARE * (radius - SKIN_METRES));
     this.#leastNormalY = Math.cos(maxSlope * RADIANS_PER_DEGREE);
     controller.setMaxSlopeClimbAngle(maxSlope * RADIANS_PER_DEGREE);
@@ -59,7 +68,10 @@ export class Walker {
   walk(capsule: Rapier.Collider, columns: Store<Schema>, entity: Entity, seconds: number): Rapier.Vector {
     const { move, jump, velocity, grounded, gravityScale } = columns;
     const at = 3 * entity;
-    const under = this.#probeGround(capsule);
+    const met = this.#probeGround(capsule);
+    const walls = this.#wallsAgainst(capsule, met && met.time_of_impact > 0 ? met.collider.parent() : null);
+    // A fast wall can reach the probe, and must not pass for the ground.
+    const under = walls.some(({ collider }) => collider === met?.collider) ? null : met;
     const carried = grounded[entity] ? this.#carriedBy(under, seconds) : ZERO;
     const steep = under && this.#isSteep(capsule, under) && !this.#isWedged(capsule) ? under.normal1 : undefined;
     const gain = this.#space.world.gravity.y * gravityScale[entity] * seconds;
@@ -70,16 +82,19 @@ export class Walker {
     const y = standing ? 0 : (rise + gain / 2) * seconds;
     const wanted = { x: move[at] * seconds + carried.x, y, z: move[at + 2] * seconds + carried.z };
     if (steep) cancelClimb(wanted, steep);
-    const shoved = this.#giveWay(capsule, wanted);
+    for (const { normal } of walls) cancelClimb(wanted, normal);
+    const shove = walls.length > 0 ? this.#giveWay(capsule, walls) : ZERO;
 
     // The capsule rises with a platform at once, or it would start inside it.
     const hovering = standing && (wanted.x !== 0 || wanted.z !== 0) && this.#hasHeadroom(capsule);
     const lift = carried.y + (hovering ? HOVER_METRES : 0);
-    if (lift !== 0) raise(capsule, lift);
-    const moved = this.#slide(capsule, wanted, carried === ZERO && !shoved ? seconds : 0);
+    if (lift !== 0) shift(capsule, { x: 0, y: lift, z: 0 });
+    const moved = this.#slide(capsule, wanted, carried === ZERO ? seconds : 0, walls);
     const landed = y <= 0 && !steep && this.#controller.computedGrounded();
     const bumped = y > 0 && moved.y < STOPPED_SHARE * y;
     grounded[entity] = Number(landed);
+    moved.x += shove.x;
+    moved.z += shove.z;
     velocity[at] = moved.x / seconds;
     velocity[at + 1] = landed || bumped ? 0 : rise + gain;
     velocity[at + 2] = moved.z / seconds;
@@ -91,20 +106,25 @@ export class Walker {
     this.#space.world.removeCharacterController(this.#controller);
   }
 
-  readonly #isOther = (collider: Rapier.Collider): boolean => collider.parent() !== this.#body;
-
   /**
    * Rapier also carries a character along with a platform, but only in the steps in which it happens to graze it. A
    * slide that takes no time is spared that, and pushes nothing.
    */
-  #slide(capsule: Rapier.Collider, wanted: Rapier.Vector, seconds: number): Rapier.Vector {
+  #slide(
+    capsule: Rapier.Collider,
+    wanted: Rapier.Vector,
+    seconds: number,
+    passed: readonly Wall[] = [],
+  ): Rapier.Vector {
     const { world } = this.#space;
     const { timestep } = world;
     const { EXCLUDE_SENSORS } = this.#space.rapier.QueryFilterFlags;
-    const others = this.#body.numColliders() > 1 ? this.#isOther : undefined;
+    const isMet = (other: Rapier.Collider): boolean =>
+      other.parent() !== this.#body && passed.every(({ collider }) => collider !== other);
+    const meets = this.#body.numColliders() > 1 || passed.length > 0 ? isMet : undefined;
     world.timestep = seconds;
     this.#controller.setApplyImpulsesToDynamicBodies(seconds > 0);
-    this.#controller.computeColliderMovement(capsule, wanted, EXCLUDE_SENSORS, capsule.collisionGroups(), others);
+    this.#controller.computeColliderMovement(capsule, wanted, EXCLUDE_SENSORS, capsule.collisionGroups(), meets);
     world.timestep = timestep;
     return this.#controller.computedMovement();
   }
@@ -129,26 +149,36 @@ export class Walker {
     return this.#space.world.intersectionWithShape(centre, UPRIGHT, head, ...this.#filterOf(capsule)) === null;
   }
 
-  /** Adds to a move what it takes to get out of the kinematic walls that have come at it, and says whether any had. */
-  #giveWay(capsule: Rapier.Collider, move: Rapier.Vector): boolean {
+  /** The kinematic colliders that are moving into the capsule from the side, besides those of the platform that it rides. */
+  #wallsAgainst(capsule: Rapier.Collider, platform: Rapier.RigidBody | null): Wall[] {
     const space = this.#space;
     const { ONLY_KINEMATIC, EXCLUDE_SENSORS } = space.rapier.QueryFilterFlags;
-    const walls: Rapier.Collider[] = [];
-    const take = (collider: Rapier.Collider): boolean => walls.push(collider) > 0;
+    const near: Rapier.Collider[] = [];
+    const take = (collider: Rapier.Collider): boolean => near.push(collider) > 0;
     const filter = [ONLY_KINEMATIC | EXCLUDE_SENSORS, capsule.collisionGroups(), undefined, this.#body] as const;
-    space.world.intersectionsWithShape(capsule.translation(), UPRIGHT, capsule.shape, take, ...filter);
-    let shoved = false;
-    for (const wall of walls) {
-      const contact = space.partOf(wall).role === 'solid' && wall.contactCollider(capsule, SKIN_METRES);
-      if (!contact || Math.abs(contact.normal1.y) >= this.#leastNormalY) continue;
-      const { x, z } = contact.normal1;
-      const reach = (SKIN_METRES - contact.distance) / (x * x + z * z);
-      cancelClimb(move, contact.normal1);
-      move.x += x * reach;
-      move.z += z * reach;
-      shoved = true;
+    space.world.intersectionsWithShape(capsule.translation(), UPRIGHT, this.#reach as Rapier.Capsule, take, ...filter);
+    return near.flatMap((collider) => {
+      const body = collider.parent();
+      if (!body || body === platform || space.partOf(collider).role !== 'solid') return [];
+      const contact = collider.contactCollider(capsule, 2 * SKIN_METRES);
+      if (!contact || Math.abs(contact.normal1.y) >= this.#leastNormalY) return [];
+      const { normal1: normal, point1, distance } = contact;
+      const { x, z } = body.velocityAtPoint(point1);
+      return x * normal.x + z * normal.z > 0 ? { collider, normal, depth: Math.max(0, SKIN_METRES - distance) } : [];
+    });
+  }
+
+  /** Moves the capsule level and out of some walls, as far as all else lets it, and returns how far that was. */
+  #giveWay(capsule: Rapier.Collider, walls: readonly Wall[]): Rapier.Vector {
+    const out = { ...ZERO };
+    for (const { normal, depth } of walls) {
+      const reach = depth / (normal.x ** 2 + normal.z ** 2);
+      out.x += normal.x * reach;
+      out.z += normal.z * reach;
     }
-    return shoved;
+    const { x, z } = this.#slide(capsule, out, 0, walls);
+    shift(capsule, { x, y: 0, z });
+    return { x, y: 0, z };
   }
 
   /** How far a platform under the feet has just moved. */
@@ -177,10 +207,9 @@ export class Walker {
   }
 }
 
-function raise(capsule: Rapier.Collider, metres: number): void {
-  const centre = capsule.translation();
-  centre.y += metres;
-  capsule.setTranslation(centre);
+function shift(capsule: Rapier.Collider, by: Rapier.Vector): void {
+  const { x, y, z } = capsule.translation();
+  capsule.setTranslation({ x: x + by.x, y: y + by.y, z: z + by.z });
 }
 
 /** Takes away the part of a level move that goes into a slope. */

@@ -1,0 +1,56 @@
+import { type App, CliffPatch, DirectionalLight, Ground, lookAt, Sky, Terrain, Transform, type Vec3 } from 'scarp';
+import { extentOf, heightAt, normalAt } from 'scarp/terrain';
+
+/** Where the hero stands at first, and its heading in degrees: 0 is -Z, and 90 is +X. */
+export interface Start {
+  readonly position: Vec3;
+  readonly heading: number;
+}
+
+const PLACES_A_SIDE = 128;
+const CLIFF_METRES_AWAY = 60;
+/** The y of the normal of ground that counts as level. */
+const LEVEL = 0.99;
+
+export async function addLand(app: App): Promise<Start> {
+  const { world } = app;
+  // With no source, a canyon is generated. For a heightmap in public/, give the metres between its samples and the heights of
+  // its black and its white: Terrain({ source: 'heights.png', cellSize: 2, heightRange: [0, 300] }).
+  world.spawn(Terrain({ seed: 3, size: 257, wetness: 0.4 }));
+  // Or 'granite', or 'basalt'.
+  world.spawn(CliffPatch({ style: 'sandstone' }));
+  world.spawn(Sky());
+  await app.settle();
+
+  const start = findStart(app);
+  // Behind the hero's shoulder, where it lights the cliff.
+  const bearing = ((start.heading - 110) * Math.PI) / 180;
+  world.spawn(
+    Transform({ rotation: lookAt([Math.sin(bearing), 0.6, -Math.cos(bearing)], [0, 0, 0]) }),
+    DirectionalLight(),
+  );
+  return start;
+}
+
+/** Clear, level ground below the tallest cliff, looking along it. */
+function findStart({ world }: App): Start {
+  const { field, obstructed } = world.resource(Ground);
+  if (!field) throw new Error('The terrain has no heights: leave its loadGround on.');
+  const { maxX, maxZ } = extentOf(field);
+  let start: Start = { position: [maxX / 2, heightAt(field, maxX / 2, maxZ / 2) || 0, maxZ / 2], heading: 0 };
+  let tallest = 0;
+  for (let place = 0; place < PLACES_A_SIDE ** 2; place++) {
+    // The rim of the map is left out, since the world ends there.
+    const column = Math.round(field.width * (0.2 + (0.6 * (place % PLACES_A_SIDE)) / PLACES_A_SIDE));
+    const row = Math.round(field.height * (0.2 + (0.6 * place) / PLACES_A_SIDE ** 2));
+    const [x, z] = [column * field.cellSize[0], row * field.cellSize[1]];
+    if (obstructed?.[row * field.width + column] || (normalAt(field, x, z)?.[1] ?? 0) < LEVEL) continue;
+    const y = heightAt(field, x, z);
+    for (let bearing = 0; bearing < 360; bearing += 45) {
+      const [east, north] = [Math.sin((bearing * Math.PI) / 180), Math.cos((bearing * Math.PI) / 180)];
+      const rise = heightAt(field, x + CLIFF_METRES_AWAY * east, z - CLIFF_METRES_AWAY * north) - y;
+      if (rise > tallest) [start, tallest] = [{ position: [x, y, z], heading: bearing - 80 }, rise];
+    }
+  }
+  return start;
+}
