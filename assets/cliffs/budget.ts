@@ -1,4 +1,5 @@
 import { ScarpError } from '../../engine/errors.js';
+import type { Region } from '../../engine/math/types.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { cliffMask } from './cliff-mask.js';
 import { methodFor } from './methods.js';
@@ -11,11 +12,12 @@ export const MAX_TRIANGLES = 20_000_000;
 const ROCK_COST = 0.5;
 
 /** The square metres of a field's surface that a style picks. */
-export function cliffAreaOf(field: HeightField, style: CliffStyle): number {
-  const { width, values } = cliffMask(field, { layout: [{ style }] });
+export function cliffAreaOf(field: HeightField, style: CliffStyle, region?: Region): number {
+  const { firstColumn, firstRow, width, values } = cliffMask(field, { layout: [{ style }], region });
   const slope = new FieldSlope(field, style.depth);
   const cells = values.reduce(
-    (sum, value, at) => (value ? sum + 1 / slope.levelness(at % width, Math.floor(at / width)) : sum),
+    (sum, value, at) =>
+      value ? sum + 1 / slope.levelness(firstColumn + (at % width), firstRow + Math.floor(at / width)) : sum,
     0,
   );
   return cells * field.cellSize[0] * field.cellSize[1];

@@ -12,9 +12,11 @@ export { fitCliffSizes } from './export/fit-sizes.js';
 export type { CliffArea, CliffLayout } from './layout.js';
 export { type CliffStyleOptions, loadCliffStyle } from './style/load.js';
 export { type CliffMaterials, cliffMaterials } from './style/materials.js';
+export { resolveCliffSettings } from './style/resolve.js';
 export {
   CLIFF_METHODS,
   CLIFF_STYLE_NAMES,
+  type CliffSettings,
   type CliffMethod,
   type CliffStyleName,
   type CliffStyleSpec,

@@ -1,7 +1,7 @@
 import { ScarpError } from '../../engine/errors.js';
 import type { Region } from '../../engine/math/types.js';
 import type { HeightField } from './height-field.js';
-import { readWindow, type SampleWindow, windowIn, writeWindow } from './window.js';
+import { editWindow, type SampleWindow, windowIn } from './window.js';
 
 /** Gives a sample's new height from its old one and its place. NaN makes a hole. */
 export type Brush = (height: number, x: number, z: number) => number;
@@ -9,13 +9,10 @@ export type Brush = (height: number, x: number, z: number) => number;
 /** Changes the samples of a region in place. A brush that throws, or gives something other than a height, changes none. */
 export function sculptField(field: HeightField, region: Region, brush: Brush): SampleWindow {
   const window = windowIn(field, region);
-  const heights = readWindow(field.heights, field.width, window).map((old, at) => {
-    const x = (window.column + (at % window.columns)) * field.cellSize[0];
-    const z = (window.row + Math.floor(at / window.columns)) * field.cellSize[1];
+  editWindow(field.heights, field, window, (old, x, z) => {
     const height = brush(old, x, z);
     if (typeof height === 'number' && Math.abs(Math.fround(height)) !== Infinity) return height;
     throw new ScarpError('bad-usage', `A brush must return a finite height, or NaN for a hole, not ${height}.`);
   });
-  writeWindow(field.heights, field.width, window, heights);
   return window;
 }

@@ -66,6 +66,21 @@ export function writeWindow(grid: Samples, width: number, window: SampleWindow, 
   }
 }
 
+/** Gives each sample of a window a new value, from its old one and its place. If `change` throws, none is changed. */
+export function editWindow(
+  grid: Samples,
+  { width, cellSize }: FieldSize,
+  window: SampleWindow,
+  change: (value: number, x: number, z: number) => number,
+): void {
+  const values = readWindow(grid, width, window).map((old, at) => {
+    const x = (window.column + (at % window.columns)) * cellSize[0];
+    const z = (window.row + Math.floor(at / window.columns)) * cellSize[1];
+    return change(old, x, z);
+  });
+  writeWindow(grid, width, window, values);
+}
+
 /** The lowest and highest of a window's heights. With only voids, the first is the larger. */
 export function heightRangeIn(field: HeightField, window: SampleWindow): [low: number, high: number] {
   let low = Infinity;

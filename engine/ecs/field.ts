@@ -6,6 +6,8 @@ export interface Field<Value = unknown, Column = unknown, Input = Value> {
   readonly initial: Value;
   /** What the field takes, as the end of the sentence "It must be ...". */
   readonly expects: string;
+  /** The names that a `choice` takes. */
+  readonly choices?: readonly string[];
   accepts(value: unknown): boolean;
   /** Fixes a value at the time of the call, so that later changes to the caller's copy do not reach the world. */
   capture(value: Input, handleOf: (entity: EntityRef) => EntityHandle): Value;
@@ -137,6 +139,7 @@ export const field = {
   choice: <const Name extends string>(names: readonly [Name, ...Name[]]): ObjectField<Name> => ({
     ...object<Name>(names[0]),
     expects: `one of ${names.join(', ')}`,
+    choices: names,
     accepts: (value) => names.includes(value as Name),
   }),
 

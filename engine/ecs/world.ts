@@ -3,6 +3,7 @@ import {
   addEntity,
   createWorld,
   entityExists,
+  getAllEntities,
   getEntityComponents,
   hasComponent,
   removeComponent,
@@ -46,6 +47,11 @@ export class World extends SharedState {
 
   get entityCount(): number {
     return this.#entityCount;
+  }
+
+  /** Every entity, in rising order, as for a tool that lists them. Each call makes a new array. */
+  allEntities(): Uint32Array {
+    return Uint32Array.from(getAllEntities(this.#membership)).sort();
   }
 
   spawn(...components: ComponentInit[]): Entity {

@@ -1,3 +1,4 @@
+export type { CliffBrush } from '../../assets/cliffs/paint.js';
 export type { Brush } from '../../assets/terrain/sculpt.js';
 export type { GroundHit } from '../../assets/world/raycast.js';
 export { ChunkFailed, StreamingWarning } from './events.js';

@@ -1,6 +1,8 @@
+import { type CliffBrush, paintRules } from '../../assets/cliffs/paint.js';
+import type { PaintedMask } from '../../assets/cliffs/patches/masks.js';
 import { overlaps, unionOf } from '../../assets/terrain/regions.js';
 import { type Brush, sculptField } from '../../assets/terrain/sculpt.js';
-import { regionAround, type SampleWindow, windowIn } from '../../assets/terrain/window.js';
+import { regionAround, windowIn } from '../../assets/terrain/window.js';
 import type { CliffAreaSpec } from '../../assets/world/cliff-areas.js';
 import type { Edit, LiveSource } from '../../assets/world/live/live-source.js';
 import type { Region } from '../../engine/math/types.js';
@@ -19,15 +21,16 @@ export interface EditParts {
   readonly prepare?: () => Promise<void>;
 }
 
-/** Carries changes of cliff patches and heights to a world's workers, chunks and ground. */
+/** Carries changes of cliff patches, heights and paint to a world's workers, chunks and ground. */
 export class LiveEdits {
   readonly #parts: EditParts;
-  /** Where heights have changed that the source has not heard of. */
-  readonly #sculpted: SampleWindow[] = [];
+  /** Each tells the source of heights or paint that it has not heard of. */
+  readonly #untold: (() => Edit)[] = [];
   /** Where the cliff mask is out of date. */
   readonly #unsurveyed: Region[] = [];
   /** At most one of each kind runs at a time, so a slider that is being dragged skips the values in between. */
   readonly #running = new Set<'layout' | 'survey'>();
+  #paint: PaintedMask | undefined;
   #areasKey: string;
   #state: 'unprepared' | 'preparing' | 'ready';
 
@@ -39,11 +42,11 @@ export class LiveEdits {
 
   update(areas: readonly CliffAreaSpec[]): void {
     const key = JSON.stringify(areas);
-    if (this.#state === 'unprepared' && (key !== this.#areasKey || this.#sculpted.length > 0)) this.#prepare();
+    if (this.#state === 'unprepared' && (key !== this.#areasKey || this.#untold.length > 0)) this.#prepare();
     if (this.#state !== 'ready') return;
     const { source, keeper } = this.#parts;
     const { field, cliffs } = keeper.ground;
-    for (const window of this.#sculpted.splice(0)) this.#apply(source.heightsChanged(window));
+    for (const tell of this.#untold.splice(0)) this.#apply(tell());
     if (key !== this.#areasKey && !this.#running.has('layout')) {
       this.#areasKey = key;
       this.#run('layout', source.loadLayout(areas), (layout) => this.#apply(source.setLayout(layout)));
@@ -53,16 +56,25 @@ export class LiveEdits {
   }
 
   sculpt(region: Region, brush: Brush): void {
-    const { keeper } = this.#parts;
+    const { source, keeper } = this.#parts;
     const window = sculptField(keeper.ground.field, region, brush);
     if (window.columns === 0) return;
-    this.#sculpted.push(window);
+    this.#untold.push(() => source.heightsChanged(window));
     keeper.heightsChanged(regionAround(keeper.ground.field, window));
+  }
+
+  paintCliffs(region: Region, brush: CliffBrush): void {
+    const { source, keeper } = this.#parts;
+    const { field } = keeper.ground;
+    this.#paint ??= { width: field.width, height: field.height, values: new Uint8Array(field.heights.length) };
+    const paint = this.#paint;
+    const window = paintRules(paint, field, region, brush);
+    if (window.columns > 0) this.#untold.push(() => source.paintChanged(paint, window));
   }
 
   /** Whether an edit is waiting for the next update. The work that updates start is among the tasks. */
   get waiting(): boolean {
-    return this.#state !== 'preparing' && this.#sculpted.length > 0;
+    return this.#state !== 'preparing' && this.#untold.length > 0;
   }
 
   #prepare(): void {

@@ -1,5 +1,4 @@
 import type { HeightField } from '../../assets/terrain/height-field.js';
-import type { Brush } from '../../assets/terrain/sculpt.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { LiveSource } from '../../assets/world/live/live-source.js';
 import { PatchedSource } from '../../assets/world/patched-source.js';
@@ -10,7 +9,6 @@ import { Water } from '../../components/water.js';
 import type { ComponentType } from '../../engine/ecs/component.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
-import type { Region } from '../../engine/math/types.js';
 import type { Profiler } from '../../engine/profile/profiler.js';
 import { cliffAreasOf, type WaterBody, waterBodiesOf } from './areas.js';
 import { ChunkTree, type TreeParts } from './chunk-tree.js';
@@ -77,11 +75,12 @@ export class Session {
     tree.update(seconds);
   }
 
-  sculpt(region: Region, brush: Brush): void {
-    if (this.#edits) this.#edits.sculpt(region, brush);
-    else if (this.terrain.loadGround)
+  /** It throws while there is no ground to edit. */
+  editor(): LiveEdits {
+    if (this.#edits) return this.#edits;
+    if (this.terrain.loadGround)
       throw new ScarpError('bad-usage', 'The terrain is still loading: await whenGroundReady() first.');
-    else throw new ScarpError('bad-usage', 'Sculpting needs the ground: leave Terrain.loadGround on.');
+    throw new ScarpError('bad-usage', 'Sculpting or painting needs the ground: leave Terrain.loadGround on.');
   }
 
   async close(): Promise<void> {

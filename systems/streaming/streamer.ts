@@ -1,3 +1,4 @@
+import type { CliffBrush } from '../../assets/cliffs/paint.js';
 import { heightAt } from '../../assets/terrain/height-field.js';
 import { normalAt, raycastField } from '../../assets/terrain/raycast.js';
 import type { Brush } from '../../assets/terrain/sculpt.js';
@@ -10,6 +11,7 @@ import { ScarpError } from '../../engine/errors.js';
 import { type Ray, unitRay } from '../../engine/math/ray.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { addAnchoredRegions } from './areas.js';
+import type { LiveEdits } from './live-edits.js';
 import type { ChunkSquare, SpawnedChunk } from './scenery.js';
 import { Session, type SessionParts } from './session.js';
 import { checkSettings, type StreamingSettings } from './settings.js';
@@ -45,6 +47,8 @@ export interface StreamedWorld {
   drawnChunks(): ChunkSquare[];
   /** Changes the heights of the samples in a region, its edges included. `Ground` changes at once, and chunks follow. */
   sculpt(region: Region, brush: Brush): void;
+  /** Paints where cliffs grow, over the masks of every `CliffPatch`, for the same samples. It lasts as long as the terrain. */
+  paintCliffs(region: Region, brush: CliffBrush): void;
   /** Resolves in the frame in which `Ground` is filled. The app must be running or settling. */
   whenGroundReady(): Promise<void>;
   /** Holds a region in full detail until it is on screen. To keep it so, use a `StreamingAnchor`. */
@@ -141,9 +145,11 @@ export class Streamer implements StreamedWorld, GroundSource {
   }
 
   sculpt(region: Region, brush: Brush): void {
-    checkRegion(region);
-    if (!this.#session) throw new ScarpError('bad-usage', 'There is no terrain yet: await whenGroundReady() first.');
-    this.#session.sculpt(region, brush);
+    this.#editorOf(region).sculpt(region, brush);
+  }
+
+  paintCliffs(region: Region, brush: CliffBrush): void {
+    this.#editorOf(region).paintCliffs(region, brush);
   }
 
   whenGroundReady(): Promise<void> {
@@ -168,6 +174,12 @@ export class Streamer implements StreamedWorld, GroundSource {
     this.#waits.rejectAll(new ScarpError('cancelled', 'The app was disposed before the ground had loaded.'));
     this.#endSession();
     await Promise.all(this.#closing);
+  }
+
+  #editorOf(region: Region): LiveEdits {
+    checkRegion(region);
+    if (!this.#session) throw new ScarpError('bad-usage', 'There is no terrain yet: await whenGroundReady() first.');
+    return this.#session.editor();
   }
 
   /** Of two levels that are dissolving, the finer has the positive fade. */

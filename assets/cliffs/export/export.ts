@@ -8,14 +8,17 @@ import { terrainMaterial } from '../../materials/index.js';
 import { paletteOf } from '../../materials/kinds.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { latticeOf, triangulate } from '../../terrain/lattice.js';
-import { wholeWindow } from '../../terrain/window.js';
+import { EVERYWHERE } from '../../terrain/regions.js';
+import { pagesOf, readWindow, type SampleWindow, wholeWindow, windowIn } from '../../terrain/window.js';
 import { checkBudget, cliffAreaOf, MAX_TRIANGLES } from '../budget.js';
 import { type Dressing, dressMesh, dressTerrain } from '../dress.js';
 import type { CliffStyle } from '../style/style.js';
 import type { SurfacePart } from './write-glb.js';
 
-/** What `exportCliffs` reports to. */
+/** What `exportCliffs` takes besides its input and style. */
 export interface CliffExportOptions {
+  /** The part of a height field to export, which keeps its place in the world. Default: all of it. */
+  readonly region?: Region;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -29,34 +32,40 @@ export interface CliffExport {
 
 const REGION_CELLS = 256;
 
-function regionsOf({ width, height, cellSize }: HeightField): Region[] {
-  const [sideX, sideZ] = cellSize.map((size) => size * REGION_CELLS);
-  const columns = Math.ceil((width - 1) / REGION_CELLS);
-  return Array.from({ length: columns * Math.ceil((height - 1) / REGION_CELLS) }, (_, index) => {
-    const [column, row] = [index % columns, Math.floor(index / columns)];
-    return { minX: column * sideX, minZ: row * sideZ, maxX: (column + 1) * sideX, maxZ: (row + 1) * sideZ };
-  });
+/** Squares of whole cells, which together hold those between a window's samples. */
+function regionsOf({ cellSize: [cellX, cellZ] }: HeightField, window: SampleWindow): Region[] {
+  const cells = { ...window, columns: window.columns - 1, rows: window.rows - 1 };
+  return pagesOf(cells, REGION_CELLS).map(({ column, row, columns, rows }) => ({
+    minX: column * cellX,
+    minZ: row * cellZ,
+    maxX: (column + columns) * cellX,
+    maxZ: (row + rows) * cellZ,
+  }));
 }
 
 /** A void's vertex is on no triangle, and lies at the height of one that is. */
-function fieldTriangles(field: HeightField): Pick<MeshData, 'positions' | 'indices'> {
-  const { width, cellSize, heights } = field;
-  const indices = triangulate(latticeOf(field, wholeWindow(field), 1));
+function fieldTriangles(field: HeightField, window: SampleWindow): Pick<MeshData, 'positions' | 'indices'> {
+  const { column, row, columns, rows } = window;
+  const heights = readWindow(field.heights, field.width, window);
+  const part = { ...field, width: columns, height: rows, heights };
+  const indices = triangulate(latticeOf(part, wholeWindow(part), 1));
   const positions = new Float32Array(3 * heights.length);
   heights.forEach((height, vertex) => {
-    positions[3 * vertex] = (vertex % width) * cellSize[0];
+    positions[3 * vertex] = (column + (vertex % columns)) * field.cellSize[0];
     positions[3 * vertex + 1] = Number.isNaN(height) ? heights[indices[0]] : height;
-    positions[3 * vertex + 2] = Math.floor(vertex / width) * cellSize[1];
+    positions[3 * vertex + 2] = (row + Math.floor(vertex / columns)) * field.cellSize[1];
   });
   return { positions, indices: new Uint32Array(indices) };
 }
 
-function terrainOf(field: HeightField, { material }: CliffStyle): SurfacePart {
-  if (2 * (field.width - 1) * (field.height - 1) > MAX_TRIANGLES) {
-    const size = `${field.width} × ${field.height}`;
+function terrainOf(field: HeightField, { material }: CliffStyle, { region }: CliffExportOptions): SurfacePart {
+  const window = exportedWindow(field, region);
+  const { columns: width, rows: height } = window;
+  if (2 * (width - 1) * (height - 1) > MAX_TRIANGLES) {
+    const size = `${width} × ${height}`;
     throw new ScarpError('limit', `A ${size} heightmap is too large for one glb. Crop it, or use scarp bake.`);
   }
-  const { positions, indices } = fieldTriangles(field);
+  const { positions, indices } = fieldTriangles(field, window);
   if (indices.length === 0) throw new ScarpError('bad-input', 'The heightmap has no ground between its voids.');
   return {
     mesh: { positions, indices, normals: vertexNormals(positions, indices) },
@@ -64,13 +73,16 @@ function terrainOf(field: HeightField, { material }: CliffStyle): SurfacePart {
   };
 }
 
-async function dressWhole(
-  field: HeightField,
-  style: CliffStyle,
-  { onProgress }: CliffExportOptions,
-): Promise<Dressing> {
-  checkBudget(cliffAreaOf(field, style), style);
-  const regions = regionsOf(field);
+function exportedWindow(field: HeightField, region = EVERYWHERE): SampleWindow {
+  const window = windowIn(field, region);
+  if (Math.min(window.columns, window.rows) >= 2) return window;
+  throw new ScarpError('bad-usage', 'The region to export holds no whole cell of the heightmap.');
+}
+
+async function dressField(field: HeightField, style: CliffStyle, options: CliffExportOptions): Promise<Dressing> {
+  const { onProgress } = options;
+  checkBudget(cliffAreaOf(field, style, options.region), style);
+  const regions = regionsOf(field, exportedWindow(field, options.region));
   const dressings: Dressing[] = [];
   for (const [done, region] of regions.entries()) {
     onProgress?.(done, regions.length);
@@ -86,9 +98,9 @@ export async function exportCliffs(
   style: CliffStyle,
   options: CliffExportOptions = {},
 ): Promise<CliffExport> {
-  const surface = 'heights' in input ? [terrainOf(input, style)] : input;
+  const surface = 'heights' in input ? [terrainOf(input, style, options)] : input;
   const dressing = await ('heights' in input
-    ? dressWhole(input, style, options)
+    ? dressField(input, style, options)
     : dressMesh(joinMeshes(input.map(({ mesh }) => mesh)), style));
   // A worker that only builds chunks never loads the glTF library.
   const { writeGlb } = await import('./write-glb.js');

@@ -15,27 +15,33 @@ export interface CliffMasks {
   readonly include?: PaintedMask;
   /** There is no cliff where this is white. */
   readonly exclude?: PaintedMask;
+  /** What a running game has painted, which wins over the others. Each pixel is an index into `PAINTED_RULES`. */
+  readonly paint?: PaintedMask;
 }
 
 /** What decides whether a place is a cliff. */
 export type Rule = 'never' | 'by-slope' | 'always';
 export type RuleAt = (x: number, z: number) => Rule;
 
+export const PAINTED_RULES: readonly (Rule | null)[] = [null, 'never', 'by-slope', 'always'];
+
 function pixelAlong(at: number, low: number, high: number, pixels: number): number {
   return clamp(Math.floor(((at - low) / (high - low)) * pixels) || 0, 0, pixels - 1);
 }
 
-function isWhite({ width, height, values }: PaintedMask, extent: Region, x: number, z: number): boolean {
+function pixelAt({ width, height, values }: PaintedMask, extent: Region, x: number, z: number): number {
   const row = pixelAlong(z, extent.minZ, extent.maxZ, height);
-  return values[row * width + pixelAlong(x, extent.minX, extent.maxX, width)] === 1;
+  return values[row * width + pixelAlong(x, extent.minX, extent.maxX, width)];
 }
 
 /** The masks stretched over `extent`. */
-export function maskRule({ allow, include, exclude }: CliffMasks, extent: Region): RuleAt {
+export function maskRule({ allow, include, exclude, paint }: CliffMasks, extent: Region): RuleAt {
   return (x, z) => {
-    if (allow && !isWhite(allow, extent, x, z)) return 'never';
-    if (exclude && isWhite(exclude, extent, x, z)) return 'never';
-    return include && isWhite(include, extent, x, z) ? 'always' : 'by-slope';
+    const painted = paint && PAINTED_RULES[pixelAt(paint, extent, x, z)];
+    if (painted) return painted;
+    if (allow && !pixelAt(allow, extent, x, z)) return 'never';
+    if (exclude && pixelAt(exclude, extent, x, z)) return 'never';
+    return include && pixelAt(include, extent, x, z) ? 'always' : 'by-slope';
   };
 }
 

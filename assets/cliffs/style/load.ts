@@ -3,7 +3,7 @@ import { BUILT_IN_SLABS } from '../slabs/built-in.js';
 import { slabImage } from '../slabs/image.js';
 import { beddingNormal, strataSlabs } from '../strata/strata.js';
 import { fingerprintOf } from './fingerprint.js';
-import { resolveSettings } from './resolve.js';
+import { resolveCliffSettings } from './resolve.js';
 import { type CliffSettings, type CliffStyleSpec, isStyleName, MESH_METHODS } from './schema.js';
 import type { CliffStyle, Relief, Stacking } from './style.js';
 
@@ -84,7 +84,7 @@ export async function loadCliffStyle(
   input: string | URL | CliffStyleSpec = {},
   options: CliffStyleOptions = {},
 ): Promise<CliffStyle> {
-  const settings = await resolveSettings(input);
+  const settings = await resolveCliffSettings(input);
   if (typeof input !== 'string' && !(input instanceof URL)) warnOfUnusedArt(input, settings, options);
   for (const location of filesOf(settings)) options.onFile?.(location);
   const [relief, stacking, allow, include, exclude] = await Promise.all([

@@ -31,7 +31,7 @@ async function readStyleFile(location: string | URL): Promise<Record<string, unk
 /** A location written in a style file is relative to that file. */
 function beside(file: URL, location: string): string {
   if (isBareWord(location)) return location;
-  const isUrl = /^(https?|file|data):/i.test(location);
+  const isUrl = /^(https?|file|data|blob):/i.test(location);
   const reference = isUrl ? location : location.replaceAll('\\', '/').replace(/[#?%]/g, encodeURIComponent);
   if (!URL.canParse(reference, file)) throw badFile(file.href, `${quoted(location)} is neither a path nor a URL.`);
   return new URL(reference, file).href;
@@ -58,8 +58,8 @@ async function resolveNamed(style: string | URL, visited: readonly string[]): Pr
   return settings;
 }
 
-/** Follows a style to its built-in base, and gives every setting. */
-export async function resolveSettings(input: string | URL | CliffStyleSpec): Promise<CliffSettings> {
+/** Follows a style to its built-in base, and gives every setting, with no art loaded. As JSON, it is a style file. */
+export async function resolveCliffSettings(input: string | URL | CliffStyleSpec): Promise<CliffSettings> {
   const { style, ...overrides } = typeof input === 'string' || input instanceof URL ? { style: input } : input;
   return overrideSettings(await resolveNamed(style ?? DEFAULT_STYLE, []), overrides, 'The cliff style');
 }

@@ -22,7 +22,8 @@ export class ModelSource {
 
   constructor(location: string | URL, { onProgress, decodeTexture = decodeImage }: SourceOptions) {
     this.url = toUrl(location);
-    this.name = /^(data|blob):$/.test(this.url.protocol) ? 'The model' : String(location);
+    // A page can name a blob in its fragment, as in blob:…#/rock.obj.
+    this.name = /^(data|blob):$/.test(this.url.protocol) && !this.url.hash ? 'The model' : String(location);
     this.decodeTexture = decodeTexture;
     this.#onProgress = onProgress;
   }

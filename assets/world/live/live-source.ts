@@ -3,6 +3,8 @@ import type { WorkerClient } from '../../../engine/workers/client.js';
 import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import { type CliffLayout, cliffReach } from '../../cliffs/layout.js';
+import { withPaint } from '../../cliffs/paint.js';
+import type { PaintedMask } from '../../cliffs/patches/masks.js';
 import type { RockKind } from '../../materials/kinds.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { EVERYWHERE, grownBy, overlaps } from '../../terrain/regions.js';
@@ -50,6 +52,7 @@ export class LiveSource implements ChunkSource {
   readonly #started = new Set<WorkerClient<LiveService>>();
   #recipe!: WorldRecipe;
   #art: ArtLibrary = {};
+  #paint: PaintedMask | undefined;
   /** For a baked world: what it was baked with, and the chunks that no longer match their files. */
   #baked: { readonly layout: CliffLayout; readonly art: ArtLibrary; readonly edited: Set<string> } | undefined;
   /** The styles of the current layout, by their settings. */
@@ -139,10 +142,8 @@ export class LiveSource implements ChunkSource {
   }
 
   setLayout(areas: readonly LoadedArea[]): Edit {
-    const layout = withoutHidden([
-      ...(this.#baked?.layout ?? []),
-      ...areas.map(({ region, style }) => ({ region, style })),
-    ]);
+    const stacked = [...(this.#baked?.layout ?? []), ...areas.map(({ region, style }) => ({ region, style }))];
+    const layout = withPaint(withoutHidden(stacked), this.#paint);
     const before = this.#recipe;
     const after = { ...before, layout };
     this.#recipe = after;
@@ -172,6 +173,25 @@ export class LiveSource implements ChunkSource {
     return this.#record({
       regions: [grownBy(region, cliffReach(field, layout))],
       touches: (address) => overlaps(region, heightInputsOf(recipe, address)),
+    });
+  }
+
+  /** The same for the paint, which has a pixel for each sample, and is the same object in every call. */
+  paintChanged(paint: PaintedMask, window: SampleWindow): Edit {
+    if (!this.#paint) {
+      this.#paint = paint;
+      this.#recipe = { ...this.#recipe, layout: withPaint(this.#recipe.layout, paint) };
+      for (const worker of this.#started) this.#tell(worker.call('setLayout', this.#recipe.layout));
+    }
+    const recipe = this.#recipe;
+    const { field, layout } = recipe;
+    // Masks are stretched over the field, so a pixel lies up to half a cell aside from its sample.
+    const region = grownBy(regionAround(field, window), Math.max(...field.cellSize) / 2);
+    const codes = readWindow(paint.values, paint.width, window);
+    for (const worker of this.#started) this.#tell(worker.call('setPaint', { window, codes }));
+    return this.#record({
+      regions: [grownBy(region, cliffReach(field, layout))],
+      touches: (address) => overlaps(region, cliffInputsOf(recipe, address)),
     });
   }
 

@@ -74,6 +74,10 @@ export function createLiveService() {
       // A new object, for whatever caches by a field's identity.
       held = { field: { ...field }, layout };
     },
+    setPaint({ window, codes }: { window: SampleWindow; codes: Uint8Array }): void {
+      const paint = recipe().layout.find(({ style }) => style)?.style?.masks.paint;
+      if (paint) writeWindow(paint.values, paint.width, window, codes);
+    },
     build: async (address: ChunkAddress) => transferred(await buildChunk(recipe(), address)),
     findCliffs: (window: SampleWindow) => transferred(cliffsIn(recipe(), window)),
   };

@@ -1,4 +1,6 @@
-import { cliffMask, dressTerrain, loadCliffStyle } from 'scarp/cliffs';
+import { cliffMask, dressTerrain, exportCliffs, loadCliffStyle } from 'scarp/cliffs';
+import { Box3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { describe, expect, test } from 'vitest';
 import { cliffFingerprint, cliffReach } from '../../../assets/cliffs/layout.js';
 import { INSTANCE } from '../../../assets/geometry/instances.js';
@@ -185,4 +187,16 @@ describe('a layout', () => {
 
 test('sizes that would not fit in memory are refused before anything is built', async () => {
   await expect(dress(mesa(), { method: 'tile', depth: 0.01, tileSize: 0.1 })).rejects.toMatchObject({ code: 'limit' });
+});
+
+test('an export of a region holds that ground alone, in its place, and the halves hold the cliffs of the whole', async () => {
+  const [field, style] = [mesa(), await loadCliffStyle({ method: 'stack' })];
+  const half = (minX, maxX) => exportCliffs(field, style, { region: { minX, maxX, minZ: -50, maxZ: 900 } });
+  const [west, east] = [await half(-10, 100), await half(99, 200)];
+  const { scene } = await new GLTFLoader().parseAsync(east.glb.slice().buffer, '');
+  const { min, max } = new Box3().setFromObject(scene.getObjectByName('terrain'));
+  expect([min.x, max.x, min.z, max.z]).toEqual([100, 200, 0, 200]);
+  expect(Math.min(west.rocks, east.rocks)).toBeGreaterThan(20);
+  expect(west.rocks + east.rocks).toBe((await exportCliffs(field, style)).rocks);
+  await expect(half(300, 400)).rejects.toThrow(/no whole cell/);
 });

@@ -100,6 +100,43 @@ test('sculpting changes the ground at once, then the chunks that it touches and 
   expect(streamed.heightAt(36, 400)).toBeCloseTo(hills(36, 400), 3);
 });
 
+test('paint grows cliffs on gentle ground and strips them from a wall, nearby only, and outlasts a new style', async () => {
+  const { app, world, streamed } = await streamedApp({ source }, { maxErrorPixels: 0.01 });
+  const patch = world.spawn(CliffPatch({ method: 'strata' }));
+  spawnCamera(world, [0, 300, 0], [500, 100, 250]);
+  await app.settle();
+  const surfaceAt = (x, z) => streamed.raycast({ origin: [x, 300, z], direction: [0, -1, 0] }).surface;
+  const [WALL, PLAIN] = [
+    [124, 100],
+    [896, 384],
+  ];
+  const states = () => [WALL, PLAIN].map((place) => [surfaceAt(...place), obstructedAt(world, ...place)]);
+  const natural = [
+    ['cliff', 1],
+    ['terrain', 0],
+  ];
+  expect(states()).toEqual(natural);
+
+  const west = () => drawn(world).flatMap(({ geometry, position }) => (position[0] < 400 ? geometry : []));
+  const before = new Set(west());
+  streamed.paintCliffs(square(...PLAIN, 24), () => 'always');
+  await app.settle();
+  expect(states()[1]).toEqual(['cliff', 1]);
+  expect(west().filter((geometry) => before.has(geometry)).length).toBe(before.size);
+
+  streamed.paintCliffs(square(...WALL, 24), () => 'never');
+  world.set(patch, CliffPatch, { seed: 2 });
+  await app.settle();
+  expect(states()).toEqual(natural.toReversed());
+
+  expect(() => streamed.paintCliffs(square(...WALL, 24), () => 'rock')).toThrow(/not rock/);
+  const found = new Set();
+  streamed.paintCliffs(square(500, 250, 600), (rule) => found.add(rule) && null);
+  await app.settle();
+  expect(found).toEqual(new Set([null, 'never', 'always']));
+  expect(states()).toEqual(natural);
+});
+
 test('ground that is sculpted into a void appears', async () => {
   const half = fieldOf(129, 129, 1, (x, z) => (x > 60 ? Number.NaN : hills(9 * x, 9 * z)));
   const { app, world, streamed } = await streamedApp({ source: half }, { maxErrorPixels: 0.01 });
