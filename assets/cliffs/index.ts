@@ -16,8 +16,8 @@ export { resolveCliffSettings } from './style/resolve.js';
 export {
   CLIFF_METHODS,
   CLIFF_STYLE_NAMES,
-  type CliffSettings,
   type CliffMethod,
+  type CliffSettings,
   type CliffStyleName,
   type CliffStyleSpec,
 } from './style/schema.js';

@@ -1,41 +1,43 @@
 // The page's own elements. Text is only ever set as text, since it may hold a user's file names.
-
 import { SCENE_NAMES } from 'scarp/scenes';
-
-const NOTICE_MS = 10_000;
 
 export function element<Type extends HTMLElement>(id: string): Type {
   return document.getElementById(id) as Type;
 }
 
-let hideMessage: ReturnType<typeof setTimeout> | undefined;
-
-/** A message that stays. */
-export function showError(error: unknown): void {
-  clearTimeout(hideMessage);
-  element('message').textContent = error instanceof Error ? error.message : String(error);
-  element('message').hidden = false;
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
 }
 
-/** A message that goes away by itself. */
-export function showNotice(text: string): void {
-  showError(text);
-  hideMessage = setTimeout(() => {
-    element('message').hidden = true;
-  }, NOTICE_MS);
+export function button(label: string, onclick: () => void): HTMLButtonElement {
+  return make('button', { type: 'button', onclick }, label);
+}
+
+/** A list to choose from, given each value with its label. */
+export function select(labels: readonly (readonly [value: string, label: string])[], value: string): HTMLSelectElement {
+  return make('select', {}, ...labels.map(([own, label]) => new Option(label, own, false, own === value)));
+}
+
+export function labelled(label: string, ...controls: HTMLElement[]): HTMLElement {
+  return make('label', { className: 'row' }, make('span', { title: label }, label), make('div', {}, ...controls));
 }
 
 export function listControls(controls: Readonly<Record<string, string>>): void {
-  const withText = (tag: string, textContent: string): HTMLElement =>
-    Object.assign(document.createElement(tag), { textContent });
   element('controls').replaceChildren(
-    ...Object.entries(controls).flatMap(([keys, effect]) => [withText('dt', keys), withText('dd', effect)]),
+    ...Object.entries(controls).flatMap(([keys, effect]) => [make('dt', {}, keys), make('dd', {}, effect)]),
   );
 }
 
-export function listScenes(): void {
+export function listScenes(current?: string): void {
   const links = [...SCENE_NAMES.map((name) => [name, `./?scene=${name}`]), ['paths', './paths.html']];
   element('scenes').replaceChildren(
-    ...links.map(([textContent, href]) => Object.assign(document.createElement('a'), { textContent, href })),
+    make('b', {}, 'Scarp'),
+    ...links.map(([name, href]) => make('a', { href, ariaCurrent: name === current ? 'page' : null }, name)),
   );
 }

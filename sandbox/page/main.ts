@@ -1,31 +1,33 @@
-import { type App, createApp, OrbitCamera, ScarpError } from 'scarp';
+import { type App, createApp, ScarpError } from 'scarp';
 import { cameras } from 'scarp/camera';
 import { input } from 'scarp/input';
 import { finishFrames, RenderSettings, rendering, settleScene } from 'scarp/render';
-import { openScene, SCENE_NAMES, type SceneOptions } from 'scarp/scenes';
-import { Streaming, StreamingWarning } from 'scarp/streaming';
+import { openScene, SCENE_NAMES } from 'scarp/scenes';
+import { ChunkFailed, Streaming } from 'scarp/streaming';
 import { adaptRenderScale, spareSoftwareAdapter } from './adapt.js';
-import { element, listControls, listScenes, showError, showNotice } from './elements.js';
-import { takeOrders } from './orders.js';
-import { showPanel } from './panel.js';
+import { element, listControls, listScenes } from './elements.js';
+import { acceptDrops } from './files/drop.js';
+import { reportDefaultScale } from './files/heightmap.js';
+import { showMessage, showNotice } from './messages.js';
+import { Panel } from './panel/panel.js';
+import { type Request, Sandbox } from './sandbox.js';
 import { showStatus } from './status.js';
+import { showTools } from './tools/toolbar.js';
 
-/** What `scarp sandbox` was asked to show. A static site has an empty one. */
-interface Request {
-  readonly source?: string;
-  readonly options?: SceneOptions;
-}
-
-const FLYING = { Drag: 'look', 'W A S D': 'fly', 'Q E': 'down, up', Shift: 'faster', Wheel: 'speed' };
-const ORBITING = { Drag: 'orbit', Wheel: 'zoom' };
 /** Up to half a second of catch-up, so that agents keep their pace on a slow adapter. */
 const CLOCK = { fixedStep: 1 / 30, maxFixedSteps: 15 };
+/** The elements that each scene fills anew. */
+const FILLED = ['overlay', 'status', 'controls', 'tools', 'panel'];
 
+let shown: Sandbox | undefined;
+
+/** The URL's scene, or else what `scarp sandbox` was asked to show. A static site asks for nothing. */
 async function requested(): Promise<Request> {
   const name = new URLSearchParams(location.search).get('scene');
   if (name && SCENE_NAMES.includes(name)) return { source: name };
+  if (name) showNotice(`There is no scene "${name}". The scenes are: ${SCENE_NAMES.join(', ')}.`);
   const request: Request = await (await fetch('source.json')).json();
-  return request;
+  return { source: SCENE_NAMES[0], ...request };
 }
 
 /** A real GPU draws from the first coarse chunks on. A software one would starve the workers, so it waits for them. */
@@ -44,51 +46,73 @@ async function load(app: App): Promise<void> {
   document.body.dataset.visible = '';
 }
 
-function markReadyWhenComplete(app: App): void {
+function markReadyWhenComplete({ app, signal }: Sandbox): void {
+  const mark = (): boolean => document.body.toggleAttribute('data-ready', !signal.aborted);
   const stop = app.addSystem('render', 'sandbox.ready', () => {
     // A wandering crowd always has a search under way, and the picture does not wait for those.
     if (app.busy.some((work) => !work.startsWith('navigation'))) return;
     stop();
-    finishFrames(app).then(() => requestAnimationFrame(() => document.body.setAttribute('data-ready', '')), showError);
+    finishFrames(app).then(() => requestAnimationFrame(mark), showMessage);
   });
 }
 
-async function start(): Promise<void> {
-  const { source, options } = await requested();
-  const scene = await openScene(source, options);
+async function clearPage(): Promise<void> {
+  for (const state of ['data-ready', 'data-visible']) document.body.removeAttribute(state);
+  for (const id of FILLED) element(id).replaceChildren();
+  element('progress').removeAttribute('value');
+  await shown?.app.dispose();
+}
+
+/** A system that refuses what was just set in the panel costs that change, and not the scene. */
+async function run(sandbox: Sandbox): Promise<void> {
+  try {
+    await sandbox.app.run();
+  } catch (error) {
+    if (!sandbox.revert()) throw error;
+    const { message } = ((error as Error).cause ?? error) as Error;
+    showMessage(`${message} The change was taken back.`);
+    await run(sandbox);
+  }
+}
+
+async function show(request: Request): Promise<void> {
+  listScenes(request.source);
+  const scene = await openScene(request.source, request.options);
+  await clearPage();
   const canvas = element<HTMLCanvasElement>('view');
   const app = await createApp({
     ...CLOCK,
     plugins: [input({ element: canvas }), cameras(), rendering({ canvas }), ...scene.plugins()],
   });
-  const { world } = app;
+  const sandbox = new Sandbox(app, scene, request, (next) => show(next).catch(fail));
+  shown = sandbox;
   // For the browser's console.
   Object.assign(window, { app });
-  world.resource(RenderSettings).draw = 'none';
-  world.on(StreamingWarning, ({ message }) => showNotice(message));
+  app.world.resource(RenderSettings).draw = 'none';
+  app.world.on(ChunkFailed, ({ error, willRetry }) => willRetry || showNotice(error.message));
+  reportDefaultScale(sandbox);
   spareSoftwareAdapter(app);
   adaptRenderScale(app);
   await scene.setup(app);
   await load(app);
 
-  const hasCrowd = !scene.controls && app.hasPlugin('streaming') && app.hasPlugin('navigation');
-  if (hasCrowd) takeOrders(app);
-  listControls(
-    scene.controls ?? {
-      ...(world.query(OrbitCamera).length > 0 ? ORBITING : FLYING),
-      ...(hasCrowd && { Click: 'send the agents' }),
-    },
-  );
+  const panel = new Panel(sandbox);
+  if (scene.controls) listControls(scene.controls);
+  else showTools(sandbox, () => panel.show('Inspect'));
+  acceptDrops(sandbox, () => panel.refresh());
   showStatus(app);
-  showPanel(app, scene);
   scene.overlay?.(app, element('overlay'));
-  listScenes();
-  markReadyWhenComplete(app);
-  await app.run();
+  markReadyWhenComplete(sandbox);
+  await run(sandbox);
 }
 
-start().catch((error) => {
+function fail(error: unknown): void {
   element('progress').hidden = true;
-  showError(error);
+  showMessage(error);
   if (!(error instanceof ScarpError && error.code === 'no-gpu')) console.error(error);
-});
+}
+
+// Unless these are refused, the browser leaves the page to open a dropped file, even while a scene loads.
+for (const type of ['dragover', 'drop']) addEventListener(type, (event) => event.preventDefault());
+addEventListener('beforeunload', (event) => shown?.edits.unsaved && event.preventDefault());
+requested().then(show).catch(fail);

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { newPage, openWhenReady, screenshot, startSandbox } from '../support/browser.js';
+import { inPage, newPage, openWhenReady, pictureWith, screenshot, startSandbox } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.js';
 
 const VIEWPORT = { width: 480, height: 270 };
@@ -9,24 +9,6 @@ const TIMEOUT_MS = 900_000;
 const SKY = [0.3, 0, 0.7, 0.06];
 const WALLS = [0, 0.2, 1, 0.5];
 const FLOOR = [0, 0.65, 1, 1];
-
-// Code for the page is given as text, which keeps Vitest from rewriting its imports.
-const IMPORTS = `const scarp = await import('scarp'), { RenderSettings } = await import('scarp/render'), { world } = window.app;`;
-const inPage = (page, code) => page.evaluate(`(async () => { ${IMPORTS} ${code} })()`);
-
-/** Draws a few frames, and leaves the last one on screen. */
-async function pictureWith(page) {
-  await inPage(
-    page,
-    `
-    world.resource(RenderSettings).draw = 'all';
-    const until = app.profiler.frame + 2;
-    while (app.profiler.frame < until) await new Promise(requestAnimationFrame);
-    world.resource(RenderSettings).draw = 'none';
-    await (await import('scarp/render')).finishFrames(app);`,
-  );
-  return screenshot(page);
-}
 
 /** The place of the on-screen agent that is nearest to the camera, in the world and in the picture. */
 const NEAREST_AGENT = `

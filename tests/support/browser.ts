@@ -85,3 +85,21 @@ export async function screenshot(page) {
     },
   };
 }
+
+// Code for the page is given as text, which keeps Vitest from rewriting its imports.
+const IMPORTS = `const scarp = await import('scarp'), { RenderSettings } = await import('scarp/render'), { world } = window.app;`;
+export const inPage = (page, code) => page.evaluate(`(async () => { ${IMPORTS} ${code} })()`);
+
+/** Draws a few frames, and leaves the last one on screen. */
+export async function pictureWith(page) {
+  await inPage(
+    page,
+    `
+    world.resource(RenderSettings).draw = 'all';
+    const until = app.profiler.frame + 2;
+    while (app.profiler.frame < until) await new Promise(requestAnimationFrame);
+    world.resource(RenderSettings).draw = 'none';
+    await (await import('scarp/render')).finishFrames(app);`,
+  );
+  return screenshot(page);
+}

@@ -98,7 +98,7 @@ element('clear').addEventListener('click', () => {
   grid.fill({ left: 0, top: 0, right: WIDTH, bottom: HEIGHT }, OPEN);
   redraw();
 });
-listScenes();
+listScenes('paths');
 scatterWalls();
 for (let i = 0; i <= WARM_UP_REDRAWS; i++) redraw();
 document.body.dataset.ready = '';

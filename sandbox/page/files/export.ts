@@ -1,0 +1,70 @@
+import { Ground, type HeightField, type Region } from 'scarp';
+import { screenRay } from 'scarp/camera';
+import { raycastField } from 'scarp/terrain';
+import { cliffSettingsOf } from '../cliff-settings.js';
+import { make } from '../elements.js';
+import { showMessage, showNotice } from '../messages.js';
+import type { Sandbox } from '../sandbox.js';
+import type { Work } from './bundle.js';
+import { inWorker } from './in-worker.js';
+import { relocate } from './style-files.js';
+
+/** A browser reads a download's blob some time after the click. */
+const DOWNLOAD_MS = 60_000;
+
+/** A square of whole cells round what is in the middle of the picture, or if that is sky, ahead of the camera. */
+export function areaInView({ world, camera }: Sandbox, field: HeightField, cells: number): Region {
+  const ray = screenRay(world, camera, { x: 0.5, y: 0.5 });
+  const distance = raycastField(field, ray)?.distance ?? (cells * field.cellSize[0]) / 2;
+  const span = (axis: number, samples: number, cellSize: number): number[] => {
+    const middle = Math.round((ray.origin[axis] + distance * ray.direction[axis]) / cellSize);
+    const first = Math.max(0, Math.min(middle - cells / 2, samples - 1 - cells));
+    return [first * cellSize, Math.min(first + cells, samples - 1) * cellSize];
+  };
+  const [minX, maxX] = span(0, field.width, field.cellSize[0]);
+  const [minZ, maxZ] = span(2, field.height, field.cellSize[1]);
+  return { minX, minZ, maxX, maxZ };
+}
+
+/** The settings with absolute locations, which mean the same in a worker. */
+export function absolute(settings: Work['settings']): Promise<Work['settings']> {
+  return relocate(settings, async (location) => new URL(location, document.baseURI).href);
+}
+
+async function workOf(sandbox: Sandbox): Promise<Work> {
+  const field = sandbox.world.resource(Ground).field as HeightField;
+  return { field, settings: await absolute(await cliffSettingsOf(sandbox)), paint: sandbox.edits.paint?.codes };
+}
+
+function download({ patches }: Sandbox, file: Blob, name: string, about: string): void {
+  const href = URL.createObjectURL(file);
+  make('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  const sentences = [`Saved ${name}, ${(file.size / 1e6).toFixed(1)} MB. ${about}`];
+  if (patches.length === 0) sentences.push('It has no cliffs, as the scene has no CliffPatch to take a style from.');
+  if (patches.length > 1) sentences.push("It has the largest patch's style everywhere.");
+  showNotice(sentences.join(' '));
+}
+
+export async function exportGlb(sandbox: Sandbox, region: Region): Promise<void> {
+  try {
+    const work = await workOf(sandbox);
+    const { file, triangles, rocks } = await inWorker('Building the glb', (jobs) => jobs.exportGlb(work, region));
+    const counts = `${triangles.toLocaleString('en')} cliff triangles and ${rocks.toLocaleString('en')} rocks`;
+    download(sandbox, file, 'cliffs.glb', `It has ${counts}.`);
+  } catch (error) {
+    showMessage(error);
+  }
+}
+
+export async function exportForBake(sandbox: Sandbox): Promise<void> {
+  try {
+    const work = await workOf(sandbox);
+    const { revision } = sandbox.edits;
+    const file = await inWorker('Packing the world', (jobs) => jobs.packForBake(work));
+    download(sandbox, file, 'world.zip', 'Its README.txt has the command that bakes it.');
+    sandbox.edits.savedRevision = revision;
+  } catch (error) {
+    showMessage(error);
+  }
+}

@@ -1,0 +1,82 @@
+import type { HeightField, Vec3 } from 'scarp';
+import { heightAt } from 'scarp/terrain';
+import { type Change, type Layer, RULES } from './ground-edits.js';
+
+/** At full strength, the middle of a brush rises by this many of its radii in a second. */
+const RADII_PER_SECOND = 1.5;
+/** At full strength, smoothing and flattening close the gap to their goal by a factor of e this often in a second. */
+const EASINGS_PER_SECOND = 16;
+/** Smoothing looks this share of the radius away as well as next door, or a large brush would do nothing to the eye. */
+const SMOOTHING_REACH = 0.2;
+const AROUND = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+];
+
+/** One touch of a brush. */
+export interface Dab {
+  readonly field: HeightField;
+  readonly center: Vec3;
+  readonly radius: number;
+  /** Strength times seconds. */
+  readonly amount: number;
+  /** The height at which the stroke began. */
+  readonly level: number;
+}
+
+export interface Brush {
+  readonly layer: Layer;
+  /** Of its ring, and of the outline of what it has painted. */
+  readonly color: Vec3;
+  changeFor(dab: Dab): Change;
+}
+
+/** From 1 in the middle of a dab, smoothly to 0 at its rim. */
+function falloff({ center, radius }: Dab, x: number, z: number): number {
+  return Math.max(0, 1 - ((x - center[0]) ** 2 + (z - center[2]) ** 2) / radius ** 2) ** 2;
+}
+
+function sculpting(shape: (dab: Dab, amount: number, ...sample: Parameters<Change>) => number): Brush {
+  return {
+    layer: 'heights',
+    color: [1, 1, 1],
+    changeFor: (dab) => (height, x, z) => {
+      const amount = dab.amount * falloff(dab, x, z);
+      return amount > 0 ? shape(dab, amount, height, x, z) : height;
+    },
+  };
+}
+
+function painting(rule: (typeof RULES)[number], color: Vec3): Brush {
+  const code = RULES.indexOf(rule);
+  return { layer: 'paint', color, changeFor: (dab) => (old, x, z) => (falloff(dab, x, z) > 0 ? code : old) };
+}
+
+function eased(height: number, goal: number, amount: number): number {
+  return goal + (height - goal) * Math.exp(-EASINGS_PER_SECOND * amount);
+}
+
+/** Voids, and what lies off the map, count as the height itself. */
+function meanAround({ field, radius }: Dab, height: number, x: number, z: number): number {
+  const [cellX, cellZ] = field.cellSize;
+  const far = SMOOTHING_REACH * radius;
+  let rise = 0;
+  for (const [east, south] of AROUND) {
+    rise += heightAt(field, x + east * cellX, z + south * cellZ) - height || 0;
+    rise += heightAt(field, x + (east + south) * far, z + (south - east) * far) - height || 0;
+  }
+  return height + rise / (2 * AROUND.length + 1);
+}
+
+export const BRUSHES = {
+  Raise: sculpting(({ radius }, amount, height) => height + RADII_PER_SECOND * radius * amount),
+  Lower: sculpting(({ radius }, amount, height) => height - RADII_PER_SECOND * radius * amount),
+  Smooth: sculpting((dab, amount, height, x, z) => eased(height, meanAround(dab, height, x, z), amount)),
+  Flatten: sculpting(({ level }, amount, height) => eased(height, level, amount)),
+  Include: painting('always', [0.25, 1, 0.3]),
+  Exclude: painting('never', [1, 0.12, 0.1]),
+  // Not null, so that it also erases what the style's own masks say.
+  Erase: painting('by-slope', [1, 1, 1]),
+} satisfies Record<string, Brush>;

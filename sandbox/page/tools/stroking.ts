@@ -1,0 +1,129 @@
+import { vec3 } from 'gl-matrix';
+import { DebugLines, Ground, type HeightField, Input, type Vec3 } from 'scarp';
+import { screenRay } from 'scarp/camera';
+import { raycastField } from 'scarp/terrain';
+import { element } from '../elements.js';
+import type { Sandbox } from '../sandbox.js';
+import type { Brush } from './brushes.js';
+import { type Border, bordersOf, drawBorders, drawRing } from './marks.js';
+
+/** The pointer's path is followed in steps of this many pixels, and dabbed at this share of the radius apart. */
+const STEP_PIXELS = 4;
+const DAB_SPACING = 0.35;
+/** A click does something however short it is, and a stall does not dig a well. */
+const DAB_SECONDS = { least: 1 / 120, first: 0.08, most: 0.25 };
+
+export interface BrushSettings {
+  /** In metres. */
+  radius: number;
+  /** From 0 to 1. */
+  strength: number;
+}
+
+interface Place {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** Turns drags into strokes of one brush, until `stop`. It reads events, since a slow frame would cut a curve short. */
+export class Stroking {
+  readonly #sandbox: Sandbox;
+  readonly #brush: Brush;
+  readonly #settings: BrushSettings;
+  readonly #canvas = element('view');
+  readonly #listening = new AbortController();
+  readonly #stopSystem: () => void;
+  /** In pixels. Undefined while the pointer is off the picture. */
+  #pointer: Place | undefined;
+  /** Where the pointer has been, pressed, since the last frame. */
+  #path: Place[] = [];
+  #pressed = false;
+  #stroke: { readonly level: number; center: Vec3 } | undefined;
+  #outlined: { readonly paint: unknown; readonly borders: Border[] } | undefined;
+
+  constructor(sandbox: Sandbox, brush: Brush, settings: BrushSettings) {
+    this.#sandbox = sandbox;
+    this.#brush = brush;
+    this.#settings = settings;
+    for (const type of ['pointerdown', 'pointermove', 'pointerup', 'pointercancel', 'pointerleave'] as const) {
+      this.#canvas.addEventListener(type, (event) => this.#follow(event), { signal: this.#listening.signal });
+    }
+    this.#stopSystem = sandbox.app.addSystem('update', 'sandbox.brush', ({ realDt }) => this.#update(realDt));
+  }
+
+  stop(): void {
+    this.#listening.abort();
+    this.#stopSystem();
+    this.#endStroke();
+  }
+
+  #follow({ type, isPrimary, button, buttons, offsetX: x, offsetY: y }: PointerEvent): void {
+    if (!isPrimary) return;
+    const from = this.#pointer ?? { x, y };
+    this.#pointer = type === 'pointerleave' ? undefined : { x, y };
+    if (type === 'pointerdown' && button === 0) {
+      this.#pressed = true;
+      this.#path.push({ x, y });
+      this.#sandbox.world.resource(Input).bind({ 'camera.dragX': [], 'camera.dragY': [] });
+    } else if (type === 'pointermove' && this.#pressed) {
+      const steps = Math.ceil(Math.hypot(x - from.x, y - from.y) / STEP_PIXELS);
+      for (let step = 1; step <= steps; step++) {
+        this.#path.push({ x: from.x + ((x - from.x) * step) / steps, y: from.y + ((y - from.y) * step) / steps });
+      }
+    }
+    this.#pressed &&= (buttons & 1) === 1;
+  }
+
+  #update(seconds: number): void {
+    const { world } = this.#sandbox;
+    const { field } = world.resource(Ground);
+    const path = this.#path.splice(0);
+    if (!field) return;
+    if (this.#pressed || path.length > 0) this.#dabAlong(field, path, seconds);
+    if (!this.#pressed) this.#endStroke();
+    const center = this.#stroke?.center ?? (this.#pointer && this.#groundUnder(field, this.#pointer));
+    if (center) drawRing(world.resource(DebugLines), field, center, this.#settings.radius, this.#brush.color);
+    if (this.#brush.layer === 'paint') this.#outlinePaint(field);
+  }
+
+  /** A pointer that rests keeps its place on the map, or rising ground would carry the brush to the camera. */
+  #dabAlong(field: HeightField, path: readonly Place[], seconds: number): void {
+    const { radius, strength } = this.#settings;
+    const least = this.#stroke ? DAB_SECONDS.least : DAB_SECONDS.first;
+    const hits = path.map((place) => this.#groundUnder(field, place)).filter((hit) => hit !== undefined);
+    if (hits.length > 0) this.#stroke ??= { level: hits[0][1], center: hits[0] };
+    const stroke = this.#stroke;
+    if (!stroke) return;
+    const centers = hits.length > 0 ? [hits[0]] : [stroke.center];
+    for (const hit of hits)
+      if (vec3.distance(hit, centers[centers.length - 1]) >= DAB_SPACING * radius) centers.push(hit);
+    stroke.center = hits.at(-1) ?? stroke.center;
+    const amount = strength * Math.max(least, Math.min(seconds, DAB_SECONDS.most) / centers.length);
+    for (const center of centers) {
+      const [x, , z] = center;
+      const region = { minX: x - radius, minZ: z - radius, maxX: x + radius, maxZ: z + radius };
+      const change = this.#brush.changeFor({ field, center, radius, amount, level: stroke.level });
+      this.#sandbox.edits.dab(this.#brush.layer, region, change);
+    }
+  }
+
+  #endStroke(): void {
+    this.#stroke = undefined;
+    this.#sandbox.edits.endStroke();
+    this.#sandbox.world.resource(Input).bind({ 'camera.dragX': ['DragX'], 'camera.dragY': ['DragY'] });
+  }
+
+  #groundUnder(field: HeightField, { x, y }: Place): Vec3 | undefined {
+    const { world, camera } = this.#sandbox;
+    const { clientWidth, clientHeight } = this.#canvas;
+    return raycastField(field, screenRay(world, camera, { x: x / clientWidth, y: y / clientHeight }))?.point;
+  }
+
+  #outlinePaint(field: HeightField): void {
+    const { world, edits } = this.#sandbox;
+    const { paint } = edits;
+    if (!paint) return;
+    if (this.#outlined?.paint !== paint) this.#outlined = { paint, borders: bordersOf(field, paint) };
+    drawBorders(world.resource(DebugLines), field, this.#outlined.borders);
+  }
+}

@@ -1,0 +1,142 @@
+import { Ground, type HeightField, Input, OrbitCamera } from 'scarp';
+import { element, labelled, listControls, make } from '../elements.js';
+import type { Sandbox } from '../sandbox.js';
+import { BRUSHES } from './brushes.js';
+import { crowdSender, onClick, selectUnderPointer } from './clicks.js';
+import { type IconName, icon } from './icons.js';
+import { type BrushSettings, Stroking } from './stroking.js';
+
+const RADIUS_CELLS = { min: 1.5, first: 8, max: 48 };
+/** On a touch screen, a pinch of one notch flies for this many frames' worth. */
+const PINCH_FRAMES = 90;
+const BRUSH_EFFECTS: Readonly<Record<keyof typeof BRUSHES, string>> = {
+  Raise: 'raise the ground',
+  Lower: 'lower the ground',
+  Smooth: 'smooth the ground',
+  Flatten: 'level with the start',
+  Include: 'grow cliffs, on any slope',
+  Exclude: 'keep cliffs off',
+  Erase: 'leave cliffs to the slope',
+};
+
+const isTouchScreen = matchMedia('(pointer: coarse)').matches;
+
+type Controls = Readonly<Record<string, string>>;
+
+interface Tool {
+  readonly name: IconName;
+  readonly controls: Controls;
+  readonly sliders?: readonly HTMLElement[];
+  /** Returns what stops it. */
+  start(): () => void;
+}
+
+function toolButton(name: IconName, title: string, onclick: () => void): HTMLButtonElement {
+  return make('button', { type: 'button', title, ariaLabel: name, onclick }, icon(name), make('span', {}, name));
+}
+
+/** What the camera's controls are. With no keys to fly by, a pinch does it. */
+function steer({ world }: Sandbox): { drag: string; others: Controls } {
+  if (world.query(OrbitCamera).length > 0)
+    return { drag: 'orbit', others: { [isTouchScreen ? 'Pinch' : 'Wheel']: 'zoom' } };
+  if (!isTouchScreen)
+    return { drag: 'look', others: { 'W A S D': 'fly', 'Q E': 'down, up', Shift: 'faster', Wheel: 'speed' } };
+  world.resource(Input).bind({ 'camera.forward': ['KeyW', ['KeyS', -1], ['Wheel', -PINCH_FRAMES]], 'camera.zoom': [] });
+  return { drag: 'look', others: { Pinch: 'fly' } };
+}
+
+function slider(label: string, range: Partial<HTMLInputElement>, take: (value: number) => string): HTMLElement {
+  const input = make('input', { type: 'range', step: '0.05', ariaLabel: label, ...range });
+  const output = make('output', {}, take(input.valueAsNumber));
+  input.oninput = () => output.replaceChildren(take(input.valueAsNumber));
+  input.onpointerup = () => input.blur();
+  return labelled(label, input, output);
+}
+
+function brushTools(sandbox: Sandbox, field: HeightField, drag: string, others: Controls): Tool[] {
+  const settings: BrushSettings = { radius: 0, strength: 0 };
+  const [min, first, max] = Object.values(RADIUS_CELLS).map(String);
+  const size = slider('size', { min, max, step: '0.5', value: first }, (cells) => {
+    settings.radius = cells * Math.max(...field.cellSize);
+    return `${Number((2 * settings.radius).toPrecision(3))} m`;
+  });
+  const strength = slider('strength', { min: '0.05', max: '1', value: '0.4' }, (share) => {
+    settings.strength = share;
+    return `${Math.round(100 * share)}%`;
+  });
+  const withMouse = { 'Right drag': drag, ...others, 'Ctrl Z, Y': 'undo, redo' };
+  return (Object.keys(BRUSHES) as (keyof typeof BRUSHES)[]).map((name) => ({
+    name,
+    controls: { Drag: BRUSH_EFFECTS[name], ...(!isTouchScreen && withMouse) },
+    sliders: BRUSHES[name].layer === 'heights' ? [size, strength] : [size],
+    start() {
+      const stroking = new Stroking(sandbox, BRUSHES[name], settings);
+      return () => stroking.stop();
+    },
+  }));
+}
+
+function toolsFor(sandbox: Sandbox, inspect: () => void): Tool[] {
+  const { field } = sandbox.world.resource(Ground);
+  const { drag, others } = steer(sandbox);
+  const clicking = (name: IconName, effect: string, act: () => void): Tool => ({
+    name,
+    controls: { [isTouchScreen ? 'Tap' : 'Click']: effect, Drag: drag, ...others },
+    start: () => onClick(sandbox, act),
+  });
+  const selecting = clicking('Select', 'inspect', () => {
+    selectUnderPointer(sandbox);
+    if (sandbox.selected) inspect();
+  });
+  if (!(field && sandbox.app.hasPlugin('streaming'))) return [selecting];
+  const sending = sandbox.app.hasPlugin('navigation')
+    ? [clicking('Send', 'send the agents', crowdSender(sandbox))]
+    : [];
+  return [...sending, selecting, ...brushTools(sandbox, field, drag, others)];
+}
+
+function historyButtons({ app, edits }: Sandbox): HTMLElement[] {
+  const undo = toolButton('Undo', 'Ctrl+Z', () => edits.undo());
+  const redo = toolButton('Redo', 'Ctrl+Y', () => edits.redo());
+  app.addSystem('late', 'sandbox.history', () => {
+    undo.toggleAttribute('disabled', !edits.canUndo);
+    redo.toggleAttribute('disabled', !edits.canRedo);
+  });
+  return [undo, redo];
+}
+
+function listenToShortcuts({ edits, signal }: Sandbox, buttons: readonly HTMLElement[]): void {
+  const onKey = (event: KeyboardEvent): void => {
+    const { target, key, code, ctrlKey, metaKey, shiftKey } = event;
+    if (target instanceof Element && target.closest('input, select, dialog')) return;
+    if (!(ctrlKey || metaKey)) buttons.find((_, index) => code === `Digit${index + 1}`)?.click();
+    else if (/^[yz]$/i.test(key)) {
+      event.preventDefault();
+      if (shiftKey || /y/i.test(key)) edits.redo();
+      else edits.undo();
+    }
+  };
+  addEventListener('keydown', onKey, { signal });
+}
+
+/** The tools that the scene allows, with the active one's controls listed. `inspect` opens the inspector. */
+export function showTools(sandbox: Sandbox, inspect: () => void): void {
+  const tools = toolsFor(sandbox, inspect);
+  const sliders = make('div', { className: 'sliders' });
+  const buttons = tools.map((tool, index) => toolButton(tool.name, `${tool.name} (${index + 1})`, () => take(tool)));
+  let stop: (() => void) | undefined;
+
+  function take(tool: Tool): void {
+    stop?.();
+    stop = tool.start();
+    for (const [index, button] of buttons.entries()) button.ariaPressed = String(tools[index] === tool);
+    sliders.replaceChildren(...(tool.sliders ?? []));
+    listControls(tool.controls);
+  }
+
+  take(tools[0]);
+  sandbox.app.onDispose(() => stop?.());
+  if (tools.length === 1) return;
+  element('tools').append(sliders, make('nav', {}, ...buttons, ...historyButtons(sandbox)));
+  listenToShortcuts(sandbox, buttons);
+}
