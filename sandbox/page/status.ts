@@ -2,7 +2,7 @@ import { type App, NavAgent } from 'scarp';
 import { element } from './elements.js';
 
 const REFRESH_SECONDS = 0.25;
-const COUNTERS = { chunksLoaded: 'chunks loaded', cliffTriangles: 'cliff triangles', rockInstances: 'rocks' };
+const COUNTERS = { chunksLoaded: 'chunks', cliffTriangles: 'cliff triangles', rockInstances: 'rocks' };
 
 /** Keeps a few lines of live figures on the page. */
 export function showStatus(app: App): void {

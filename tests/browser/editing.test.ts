@@ -63,7 +63,11 @@ const press = (page, name) => page.getByRole('button', { name, exact: true }).cl
 const field = (page, name) =>
   page.locator('.row', { has: page.getByTitle(name, { exact: true }) }).locator('input, select');
 const settled = (page) =>
-  inPage(page, `do await new Promise(requestAnimationFrame); while (app.busy.includes('streaming'));`);
+  inPage(
+    page,
+    `const { frame } = app.profiler;
+    while (app.profiler.frame === frame || app.busy.includes('streaming')) await new Promise(requestAnimationFrame);`,
+  );
 const heights = (page) => inPage(page, 'return [...world.resource(scarp.Ground).field.heights];');
 const obstructed = (page) => inPage(page, 'return [...world.resource(scarp.Ground).obstructed];');
 
@@ -97,11 +101,11 @@ async function checkInspector(page) {
   await page.getByText('10,002 of 10,002 entities').waitFor();
   expect(await page.locator('#panel *').count()).toBeLessThan(200);
   await page.locator('.entities').evaluate((list) => list.scrollTo(0, list.scrollHeight));
-  await page.locator('.entities button', { hasText: 'Camera' }).click();
+  await page.locator('.entities button:visible', { hasText: 'Camera' }).click();
   await page.locator('summary', { hasText: 'Camera' }).waitFor();
   await page.getByRole('searchbox').fill('mood');
   await page.getByText('1 of 10,002 entities').waitFor();
-  await page.locator('.entities button', { hasText: '<b>Mood</b>' }).click();
+  await page.locator('.entities button:visible', { hasText: '<b>Mood</b>' }).click();
 
   await type(field(page, 'anger'), '7');
   await type(field(page, 'anger'), '70');
@@ -136,7 +140,7 @@ async function checkBadFiles(page) {
   await drop(page, { 'sky.hdr': 'not a sky' });
   await expectMessage(page, /^sky\.hdr: /);
   await drop(page, { 'thing.glb': 'glTF' });
-  await press(page, 'Model');
+  await press(page.getByRole('dialog'), 'Model');
   await expectMessage(page, /^thing\.glb: /);
   expect(await state()).toEqual(before);
 }
@@ -148,7 +152,7 @@ async function checkSkyAndModel(page) {
   await chooser.setFiles({ name: 'red.png', mimeType: 'image/png', buffer: Buffer.from(red) });
   await expectMessage(page, 'The sky is now red.png');
   await drop(page, { 'ledge.obj': ledgeObj(LEDGE) });
-  await press(page, 'Model');
+  await press(page.getByRole('dialog'), 'Model');
   await expectMessage(page, 'ledge.obj is in the scene');
   expect(await inPage(page, 'return world.query(scarp.Mesh).length;')).toBe(2);
   const [redness, greenness] = (await pictureWith(page)).mean([0, 0, 0.2, 0.2]);
@@ -224,7 +228,7 @@ test('the static site inspects, graphs, opens files, sculpts and exports', { tim
   await drop(page, { 'style.json': JSON.stringify(style) });
   await expectMessage(page, 'The cliffs now use style.json');
   await drop(page, { 'ledge.obj': ledgeObj(LEDGE) });
-  await press(page, 'Tile');
+  await press(page.getByRole('dialog'), 'Tile');
   await expectMessage(page, 'The cliffs now use ledge.obj');
   await press(page, 'Settings');
   await type(page.locator('.tp-lblv', { hasText: 'seed' }).locator('input'), '5');

@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import { DebugLines, Ground, type HeightField, Input, type Vec3 } from 'scarp';
+import { DebugLines, Ground, type HeightField, type Vec3 } from 'scarp';
 import { screenRay } from 'scarp/camera';
 import { raycastField } from 'scarp/terrain';
 import { element } from '../elements.js';
@@ -45,8 +45,9 @@ export class Stroking {
     this.#sandbox = sandbox;
     this.#brush = brush;
     this.#settings = settings;
+    const options = { signal: this.#listening.signal, capture: true };
     for (const type of ['pointerdown', 'pointermove', 'pointerup', 'pointercancel', 'pointerleave'] as const) {
-      this.#canvas.addEventListener(type, (event) => this.#follow(event), { signal: this.#listening.signal });
+      this.#canvas.addEventListener(type, (event) => this.#follow(event), options);
     }
     this.#stopSystem = sandbox.app.addSystem('update', 'sandbox.brush', ({ realDt }) => this.#update(realDt));
   }
@@ -57,39 +58,41 @@ export class Stroking {
     this.#endStroke();
   }
 
-  #follow({ type, isPrimary, button, buttons, offsetX: x, offsetY: y }: PointerEvent): void {
+  #follow(event: PointerEvent): void {
+    const { type, isPrimary, button, buttons, offsetX: x, offsetY: y } = event;
     if (!isPrimary) return;
     const from = this.#pointer ?? { x, y };
     this.#pointer = type === 'pointerleave' ? undefined : { x, y };
     if (type === 'pointerdown' && button === 0) {
       this.#pressed = true;
       this.#path.push({ x, y });
-      this.#sandbox.world.resource(Input).bind({ 'camera.dragX': [], 'camera.dragY': [] });
+      // The camera never hears of this press, so the drag does not turn it.
+      event.stopImmediatePropagation();
+      this.#canvas.setPointerCapture(event.pointerId);
     } else if (type === 'pointermove' && this.#pressed) {
       const steps = Math.ceil(Math.hypot(x - from.x, y - from.y) / STEP_PIXELS);
       for (let step = 1; step <= steps; step++) {
         this.#path.push({ x: from.x + ((x - from.x) * step) / steps, y: from.y + ((y - from.y) * step) / steps });
       }
     }
-    this.#pressed &&= (buttons & 1) === 1;
+    if (this.#pressed && (buttons & 1) === 0) this.#endStroke();
   }
 
   #update(seconds: number): void {
     const { world } = this.#sandbox;
     const { field } = world.resource(Ground);
-    const path = this.#path.splice(0);
     if (!field) return;
-    if (this.#pressed || path.length > 0) this.#dabAlong(field, path, seconds);
-    if (!this.#pressed) this.#endStroke();
+    if (this.#pressed) this.#dabAlongPath(field, seconds);
     const center = this.#stroke?.center ?? (this.#pointer && this.#groundUnder(field, this.#pointer));
     if (center) drawRing(world.resource(DebugLines), field, center, this.#settings.radius, this.#brush.color);
     if (this.#brush.layer === 'paint') this.#outlinePaint(field);
   }
 
   /** A pointer that rests keeps its place on the map, or rising ground would carry the brush to the camera. */
-  #dabAlong(field: HeightField, path: readonly Place[], seconds: number): void {
+  #dabAlongPath(field: HeightField, seconds: number): void {
     const { radius, strength } = this.#settings;
     const least = this.#stroke ? DAB_SECONDS.least : DAB_SECONDS.first;
+    const path = this.#path.splice(0);
     const hits = path.map((place) => this.#groundUnder(field, place)).filter((hit) => hit !== undefined);
     if (hits.length > 0) this.#stroke ??= { level: hits[0][1], center: hits[0] };
     const stroke = this.#stroke;
@@ -108,9 +111,11 @@ export class Stroking {
   }
 
   #endStroke(): void {
+    const { field } = this.#sandbox.world.resource(Ground);
+    if (field && this.#path.length > 0) this.#dabAlongPath(field, 0);
+    this.#pressed = false;
     this.#stroke = undefined;
     this.#sandbox.edits.endStroke();
-    this.#sandbox.world.resource(Input).bind({ 'camera.dragX': ['DragX'], 'camera.dragY': ['DragY'] });
   }
 
   #groundUnder(field: HeightField, { x, y }: Place): Vec3 | undefined {
