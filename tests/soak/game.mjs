@@ -96,6 +96,10 @@ export class Game {
     );
   }
 
+  clearProps() {
+    for (const prop of this.#props.splice(0)) this.#world.despawn(prop);
+  }
+
   /** Raises a mound that is steep enough for cliffs, and gives it a style of its own. */
   edit() {
     const [x, , z] = this.#nearHome();

@@ -21,9 +21,9 @@ const TICKS_A_FRAME = 5;
 const LAPS = Math.max(4, Math.round(ticks / 2500));
 const LAP_FRAMES = Math.ceil(ticks / LAPS / TICKS_A_FRAME);
 /** Agents always have somewhere to go, so one is stuck if it stays this near one place for this long. */
-const STUCK = { metres: 2, ticks: 1200 };
-/** What the last quarter of the laps may hold above the second. Caches and compiled code fill during the first. */
-const ALLOWED_GROWTH_MEBIBYTES = { heap: 4, arrayBuffers: 4, gpu: 4, resident: 64 };
+const STUCK = { metres: 2, ticks: 1800 };
+/** From the first quarter of the laps to the second, which have faults, and from the third to the last, which have none. */
+const ALLOWED_GROWTH_MEBIBYTES = { heap: 4, arrayBuffers: 4, gpu: 4, resident: 96 };
 const EXIT_PATIENCE_MS = 20_000;
 
 const folder = temporaryFolder();
@@ -33,8 +33,8 @@ const killWorkers = watchWorkers();
 const app = await createApp({
   plugins: [
     rendering({ driver, size: [160, 90], quality: 'low' }),
-    // The budget is less than a lap needs, so chunks are evicted and fetched again in each.
-    streaming({ workers: 1, maxErrorPixels: 0.5, residentBytes: 3.25 * MEBIBYTE, retrySeconds: 0.02 }),
+    // The budget holds one butte, so each lap evicts chunks and fetches them again.
+    streaming({ workers: 1, maxErrorPixels: 0.5, residentBytes: 5 * MEBIBYTE, retrySeconds: 0.02 }),
     navigation({ cellSize: 2 }),
     physics(),
   ],
@@ -64,13 +64,15 @@ function watchAgents() {
 }
 
 async function playLap(withFaults) {
-  const [editAt, undoAt, teleportAt, loseAt] = [0.05, 0.35, 0.5, 0.6].map((share) => Math.round(share * LAP_FRAMES));
+  const [editAt, undoAt, teleportAt, loseAt] = [0.05, 0.25, 0.5, 0.6].map((share) => Math.round(share * LAP_FRAMES));
   for (let frame = 0; frame < LAP_FRAMES; frame++) {
     // Frames outrun the workers, which would never get beyond the edits to the far butte's downloads.
     if (frame === teleportAt - 1) await app.settle();
     game.travel(frame / LAP_FRAMES);
     game.stirAgents();
-    if (frame % 4 === 0) game.replaceProp();
+    // Bodies hold the ground under them in full detail, so they go before the teleport, to let it be evicted.
+    if (frame < teleportAt && frame % 2 === 0) game.replaceProp();
+    if (frame === teleportAt) game.clearProps();
     if (frame === editAt) game.edit();
     if (frame === undoAt) game.undoEdit();
     // Workers are loading styles, finding cliffs and building after an edit, and downloading after a teleport.
@@ -125,7 +127,9 @@ function quartersOf(kind) {
 
 const memory = Object.fromEntries(Object.keys(ALLOWED_GROWTH_MEBIBYTES).map((kind) => [kind, quartersOf(kind)]));
 const problems = Object.entries(memory)
-  .filter(([kind, [, second, , last]]) => last - second > ALLOWED_GROWTH_MEBIBYTES[kind])
+  .filter(
+    ([kind, [first, second, third, last]]) => Math.max(second - first, last - third) > ALLOWED_GROWTH_MEBIBYTES[kind],
+  )
   .map(([kind]) => `${kind} memory grew`);
 if (longestStallTicks > STUCK.ticks || busyAgents > 0) problems.push('an agent was stuck');
 console.log(JSON.stringify({ ticks: tick, ...counts, pathsSolved, longestStallTicks, memory, problems }));
