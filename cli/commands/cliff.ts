@@ -1,13 +1,12 @@
-import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type { Command } from 'commander';
 import { ScarpError } from 'scarp';
 import { exportCliffs, fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { fileKind, loadHeightmap, loadMeshes } from 'scarp/formats';
-import { toUrl } from '../../engine/io/read.node.js';
 import { writeWhole } from '../../engine/io/write.node.js';
 import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../heightmap-flags.js';
+import { refuseToReplace } from '../inputs.js';
 import { printJson, showProgress, warn } from '../output.js';
 
 interface Flags extends CliffFlags, HeightmapFlags {
@@ -16,19 +15,6 @@ interface Flags extends CliffFlags, HeightmapFlags {
 }
 
 const SIZE_FLAGS = { depth: '--depth', tileSize: '--tile-size' } as const;
-
-/** What tells a file from others, whatever link leads to it. A remote or missing file has none. */
-async function identityOf(location: string): Promise<string | undefined> {
-  const file = await stat(toUrl(location), { bigint: true }).catch(() => undefined);
-  return file && `${file.dev} ${file.ino}`;
-}
-
-async function refuseToReplace(out: string, inputs: readonly string[]): Promise<void> {
-  const [target, ...sources] = await Promise.all([out, ...inputs].map(identityOf));
-  if (target && sources.includes(target)) {
-    throw new ScarpError('bad-usage', `${out}: this is also an input, and would be lost. Give --out another name.`);
-  }
-}
 
 async function dress(input: string, flags: Flags): Promise<void> {
   if (extname(flags.out).toLowerCase() !== '.glb')

@@ -3,6 +3,7 @@ import { type Baseline, formatHtml, formatTable, formatTrace, parseBaseline } fr
 import { profileScene, SCENE_NAMES } from 'scarp/scenes';
 import { readBytes } from '../../engine/io/read.node.js';
 import { writeWhole } from '../../engine/io/write.node.js';
+import { refuseToReplace } from '../inputs.js';
 import { printJson, showProgress, warn } from '../output.js';
 import { decimal, pictureSize, whole } from '../parse.js';
 import { addSourceFlags, openSource, type SourceFlags } from '../source.js';
@@ -54,6 +55,7 @@ async function loadBaseline(path: string): Promise<Baseline> {
 }
 
 async function profile(source: string | undefined, flags: Flags): Promise<void> {
+  for (const out of [flags.trace, flags.html]) await refuseToReplace(out, [source, flags.baseline, flags.style]);
   const { report, recording, failures } = await profileScene(() => openSource(source, flags), {
     ...flags,
     budgets: flags.budget,

@@ -13,6 +13,7 @@ import {
   type ViewName,
 } from 'scarp/render';
 import { writeWhole } from '../../engine/io/write.node.js';
+import { refuseToReplace } from '../inputs.js';
 import { printJson, showProgress } from '../output.js';
 import { decimal, pictureSize, whole } from '../parse.js';
 import { addSourceFlags, openSource, type SourceFlags } from '../source.js';
@@ -69,6 +70,7 @@ export function define(command: Command): void {
 async function render(source: string | undefined, flags: RenderFlags): Promise<void> {
   const { out, size, frames } = flags;
   const linear = /\.pfm$/i.test(out);
+  await refuseToReplace(out, [source, flags.sky, flags.map, flags.mask, flags.include, flags.exclude]);
   const scene = await openSource(source, flags);
   const app = await createApp({ plugins: [rendering({ size, draw: 'none' }), ...scene.plugins()] });
   try {

@@ -19,6 +19,11 @@ function fileNamesIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(fileNamesIn) : [];
 }
 
+/** A tileset's files are not companions: the server knows them by the form of their names. */
+function styleReferences(json: object): string[] {
+  return 'asset' in json ? [] : fileNamesIn(json);
+}
+
 const decode = (bytes: Buffer): string => new TextDecoder().decode(bytes);
 
 /** Relative imports, and whatever a `new URL` finds from `import.meta.url`, which needs no leading dot. */
@@ -53,7 +58,7 @@ const REFERENCES: Readonly<Record<string, (bytes: Buffer) => string[]>> = {
     gltfUris(decode(bytes.subarray(GLB_JSON_START, GLB_JSON_START + bytes.readUInt32LE(GLB_JSON_LENGTH_AT)))),
   '.obj': (bytes) => materialLibraries(decode(bytes)),
   '.mtl': (bytes) => colourMaps(decode(bytes)),
-  '.json': (bytes) => fileNamesIn(JSON.parse(decode(bytes))),
+  '.json': (bytes) => styleReferences(JSON.parse(decode(bytes))),
   '.js': (bytes) => moduleReferences(decode(bytes)),
   '.mjs': (bytes) => moduleReferences(decode(bytes)),
 };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFile, realpath } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { dirname, extname, join, resolve, sep } from 'node:path';
+import { extname, join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ScarpError } from 'scarp';
 import { withCompanions } from './companions.js';
@@ -10,6 +10,8 @@ import { withCompanions } from './companions.js';
 const HOST = '127.0.0.1';
 const SITE = fileURLToPath(new URL('../../site', import.meta.url));
 const FILES_PREFIX = '/files';
+/** A file that a bake writes, with its world's folder. Whatever else lies there is the user's own. */
+const WORLD_FILE = /^(.+?)[/\\](?:tileset\.json|(?:chunks|ground|art)[/\\][\w-]+\.[0-9a-f]{16}\.[0-9a-f]{8}\.\w+)$/;
 const MEDIA_TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
   '.css': 'text/css',
@@ -27,15 +29,12 @@ async function isWithin(folder: string, path: string): Promise<boolean> {
 /** Serves the built sandbox, and only those of the user's files that it is told to share. */
 export class SandboxServer {
   readonly #files = new Set<string>();
-  readonly #folders: string[] = [];
   readonly #server = createServer((request, response) => void this.#answer(request, response));
   #request = '{}';
 
-  /** Shares a file with its companions, or a folder if the path ends in a slash. Returns the path on the server. */
+  /** Shares a file with its companions, or the baked world in a folder. Returns the path on the server. */
   async share(path: string): Promise<string> {
-    if (path.endsWith('/')) this.#folders.push(resolve(path));
-    else if (/(^|[/\\])tileset\.json$/i.test(path)) this.#folders.push(dirname(resolve(path)));
-    else for (const file of await withCompanions(path)) this.#files.add(file);
+    for (const file of await withCompanions(path)) this.#files.add(file);
     return FILES_PREFIX + pathToFileURL(path).pathname;
   }
 
@@ -60,6 +59,8 @@ export class SandboxServer {
       // The page's progress bars need the length.
       'content-length': Buffer.byteLength(content?.body ?? ''),
       'cache-control': 'no-cache',
+      // Another site could otherwise include a shared module as a script, or a texture as an image.
+      'cross-origin-resource-policy': 'same-origin',
       'x-content-type-options': 'nosniff',
     });
     response.end(content?.body);
@@ -79,7 +80,8 @@ export class SandboxServer {
     }
     const path = fileURLToPath(`file://${pathname.slice(FILES_PREFIX.length)}`);
     if (this.#files.has(path)) return path;
-    const inFolders = await Promise.all(this.#folders.map((folder) => isWithin(folder, path)));
-    return inFolders.includes(true) ? path : undefined;
+    const world = WORLD_FILE.exec(path)?.[1];
+    const isShared = world && (this.#files.has(world) || this.#files.has(join(world, 'tileset.json')));
+    return isShared && (await isWithin(world, path)) ? path : undefined;
   }
 }

@@ -39,16 +39,23 @@ test('the server gives out the page, a module and its imports, and nothing besid
   expect(await statusOf(url, path, { host: 'elsewhere.test' })).toBe(403);
 });
 
-test("a baked world's folder is shared, but not what a link in it points to", async () => {
-  const folder = scratchFolder();
-  mkdirSync(join(folder, 'world'));
-  writeFileSync(join(folder, 'world/tileset.json'), '{}');
-  writeFileSync(join(folder, 'world-notes.txt'), '');
-  symlinkSync(join(folder, 'world-notes.txt'), join(folder, 'world/link'));
-  const { url, path } = await served(join(folder, 'world'));
-  const names = ['tileset.json', 'link', '../world-notes.txt'];
-  expect(await Promise.all(names.map((name) => statusOf(url, path + name)))).toEqual([200, 404, 404]);
-});
+test.each(['world', 'world/tileset.json', 'game.mjs'])(
+  'given %s, the server gives out the baked files, and neither what lies among them nor what a link points to',
+  async (source) => {
+    const folder = scratchFolder();
+    const [chunk, link] = ['0-0-0', '0-0-1'].map((label) => `chunks/${label}.d554eba5208a6a42.9af2d59a.glb`);
+    mkdirSync(join(folder, 'world/chunks'), { recursive: true });
+    for (const name of ['tileset.json', chunk, '.env', 'chunks/notes.txt', '../world-notes.txt']) {
+      writeFileSync(join(folder, 'world', name), '{}');
+    }
+    writeFileSync(join(folder, 'game.mjs'), "export const source = new URL('./world/', import.meta.url);");
+    symlinkSync(join(folder, 'world-notes.txt'), join(folder, 'world', link));
+    const { url } = await served(join(folder, source));
+    const names = ['tileset.json', chunk, link, '.env', 'chunks/notes.txt', '../world-notes.txt', ''];
+    const statuses = await Promise.all(names.map((name) => statusOf(url, `/files${folder}/world/${name}`)));
+    expect(statuses).toEqual([200, 200, 404, 404, 404, 404, 404]);
+  },
+);
 
 test('a port that is taken is named', async () => {
   const { port } = new URL(await startSandbox());

@@ -20,6 +20,12 @@ export function run(program, args, options = {}): Promise<{ status: number; stdo
 /** Runs the built `scarp` command. */
 export const scarp = (...args) => run(process.execPath, [CLI, ...args]);
 
+/** Runs Node under the shell's `ulimit`, with each of its arguments. */
+export function runUnder(limits, args, options = {}) {
+  const script = [...limits.map((limit) => `ulimit ${limit}`), 'exec "$@"'].join(' && ');
+  return run('sh', ['-c', script, 'sh', process.execPath, ...args], options);
+}
+
 /** A folder that is removed when the calling test ends. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'scarp-test-'));
