@@ -25,8 +25,8 @@ import { Queries, type QueryTerm } from './query.js';
 import { SharedState } from './shared-state.js';
 import { Table } from './table.js';
 
-/** Bounds the memory that a runaway spawner can take. */
-export const MAX_ENTITIES = 4_000_000;
+/** Stops a runaway spawner before the renderer's 64 bytes for each entity outgrow a WebGPU binding. */
+export const MAX_ENTITIES = 2_000_000;
 
 /**
  * Entities, their components, resources and events.

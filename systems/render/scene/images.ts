@@ -15,11 +15,31 @@ const HALVE = new ScreenPass({
 `,
 });
 
-/** Uploads an image with all its mip levels. */
-export function uploadImage(gpu: Gpu, { width, height, data }: Pixels, srgb: boolean): Texture {
+/** Each pixel is the mean of four. An odd last row or column is paired with itself. */
+function halved({ width, height, data }: Pixels): Pixels {
+  const [columns, rows] = [Math.ceil(width / 2), Math.ceil(height / 2)];
+  const half = new Uint8Array(4 * columns * rows);
+  for (let row = 0; row < rows; row++) {
+    const down = 2 * row + 1 < height ? 4 * width : 0;
+    for (let column = 0; column < columns; column++) {
+      const across = 2 * column + 1 < width ? 4 : 0;
+      for (let channel = 0; channel < 4; channel++) {
+        const at = 8 * (row * width + column) + channel;
+        const sum = data[at] + data[at + across] + data[at + down] + data[at + down + across];
+        half[4 * (row * columns + column) + channel] = (sum + 2) >> 2;
+      }
+    }
+  }
+  return { width: columns, height: rows, data: half };
+}
+
+/** Uploads an image with all its mip levels, less any that are larger than a texture may be. */
+export function uploadImage(gpu: Gpu, image: Pixels, srgb: boolean): Texture {
+  const { width, height, data } = image;
   if (!(width >= 1 && height >= 1 && data.byteLength === 4 * width * height)) {
     throw new ScarpError('bad-input', `An image of ${width}x${height} cannot hold ${data.byteLength} bytes of RGBA.`);
   }
+  if (Math.max(width, height) > gpu.device.limits.maxTextureDimension2D) return uploadImage(gpu, halved(image), srgb);
   const format = srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
   const levels = 1 + Math.floor(Math.log2(Math.max(width, height)));
   const usage = TEXTURE.sampled | TEXTURE.copyTarget | TEXTURE.attachment;

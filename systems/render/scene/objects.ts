@@ -36,7 +36,8 @@ export class ObjectTable {
   reserve(capacity: number): void {
     if (RECORD_WORDS * capacity <= this.#floats.length) return;
     const gpu = this.#gpu;
-    this.#floats = grown(this.#floats, RECORD_WORDS * capacity);
+    // From any other size, doubling could pass the largest binding while the entities still fit in it.
+    this.#floats = grown(this.#floats, RECORD_WORDS * 2 ** Math.ceil(Math.log2(capacity)));
     this.#words = new Int32Array(this.#floats.buffer);
     this.boxes = grown(this.boxes, (6 * this.#floats.length) / RECORD_WORDS);
     for (const name of ['current', 'previous'] as const) {

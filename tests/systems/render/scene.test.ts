@@ -130,6 +130,15 @@ describe('meshes', () => {
     expectColor((await studio.shoot()).at([16000.25, 0, 0]), [0.25, 0.5, 0.2], 0.02);
   });
 
+  test('an image that is wider than a texture may be is drawn from a smaller copy', async () => {
+    const width = 16_385;
+    const data = new Uint8Array(4 * width).map((_, at) => (at % 4 === (at < 2 * width ? 0 : 1) ? 255 : 0));
+    studio.floor({ ...glowing([1, 1, 1]), emissiveTexture: { image: { width, height: 1, data } } }, { size: 4 });
+    const picture = await studio.shoot();
+    expectColor(picture.at([-1, 0, 0]), [1, 0, 0]);
+    expectColor(picture.at([1, 0, 0]), [0, 1, 0]);
+  });
+
   test('a mesh whose arrays disagree is refused', async () => {
     studio.box([0, 0, 0], [1, 1, 1], {}, { geometry: { ...BOX, normals: new Float32Array(3) } });
     await expect(studio.shoot()).rejects.toMatchObject({
