@@ -5,7 +5,7 @@ import { sampleAt } from './height-field.js';
 import { COMPASS_X, COMPASS_Z } from './lattice.js';
 
 /** The cells from a vertex at which its horizon is sampled. They are the same at every level, so that levels match. */
-const HORIZON_CELLS = [1, 2, 3, 5, 8, 12, 17, 23, 30];
+const HORIZON_CELLS = Int32Array.of(1, 2, 3, 5, 8, 12, 17, 23, 30);
 const HOLLOW_CELLS = 3;
 /** Ground that lies this far below its surroundings is fully hollow. */
 const HOLLOW_METRES = 1;
@@ -38,20 +38,30 @@ export function measureSlopes(field: HeightField, point: GroundPoint, stride: nu
   point.slopeZ = slopeThrough(north, height, south, stride * field.cellSize[1]);
 }
 
+function cellsToEdge(place: number, way: number, count: number): number {
+  if (way === 0) return SHADING_REACH_CELLS;
+  return way > 0 ? count - 1 - place : place;
+}
+
 /**
  * The share of the sky's light that the terrain round a point hides, from its horizon in eight directions. The point's
  * own slope is left out, since lighting by the normal accounts for that.
  */
 export function skyOcclusion(field: HeightField, { column, row, height, slopeX, slopeZ }: GroundPoint): number {
+  const { width, heights } = field;
   let hidden = 0;
   for (let way = 0; way < COMPASS_X.length; way++) {
-    const stepX = COMPASS_X[way] * field.cellSize[0];
-    const stepZ = COMPASS_Z[way] * field.cellSize[1];
+    const east = COMPASS_X[way];
+    const south = COMPASS_Z[way];
+    const stepX = east * field.cellSize[0];
+    const stepZ = south * field.cellSize[1];
     const stepMetres = Math.sqrt(stepX * stepX + stepZ * stepZ);
     const tangent = Math.max(0, (slopeX * stepX + slopeZ * stepZ) / stepMetres);
+    const room = Math.min(cellsToEdge(column, east, width), cellsToEdge(row, south, field.height));
     let horizon = tangent;
-    for (const cells of HORIZON_CELLS) {
-      const rise = sampleAt(field, column + COMPASS_X[way] * cells, row + COMPASS_Z[way] * cells) - height;
+    for (let index = 0; index < HORIZON_CELLS.length && HORIZON_CELLS[index] <= room; index++) {
+      const cells = HORIZON_CELLS[index];
+      const rise = heights[(row + south * cells) * width + column + east * cells] - height;
       if (rise > horizon * cells * stepMetres) horizon = rise / (cells * stepMetres);
     }
     // The squared sine of the angle between the two slopes: the cosine-weighted part of this slice that is hidden.

@@ -40,6 +40,8 @@ export function groundReach(field: HeightField, style: CliffStyle, step: number)
   return cells * Math.max(...field.cellSize) + slopeReach(field, style);
 }
 
+const coarseCell: HeightField = { width: 2, height: 2, cellSize: [1, 1], heights: new Float32Array(4) };
+
 /** The height of the triangles that join every `step`th sample, and the last of each row and column. */
 export function coarseHeightAt(
   { width, height, cellSize, heights }: HeightField,
@@ -47,15 +49,17 @@ export function coarseHeightAt(
   x: number,
   z: number,
 ): number {
-  const between = (place: number, count: number) => {
-    const low = step * Math.floor(clamp(place, 0, count - 2) / step);
-    const high = Math.min(low + step, count - 1);
-    return [low, high, clamp((place - low) / (high - low), 0, 1)];
-  };
-  const [left, right, u] = between(x / cellSize[0], width);
-  const [top, bottom, v] = between(z / cellSize[1], height);
-  const corners = [top, bottom].flatMap((row) => [heights[row * width + left], heights[row * width + right]]);
-  return heightAt({ width: 2, height: 2, cellSize: [1, 1], heights: new Float32Array(corners) }, u, v);
+  const column = x / cellSize[0];
+  const row = z / cellSize[1];
+  const left = step * Math.floor(clamp(column, 0, width - 2) / step);
+  const top = step * Math.floor(clamp(row, 0, height - 2) / step);
+  const right = Math.min(left + step, width - 1);
+  const bottom = Math.min(top + step, height - 1);
+  coarseCell.heights[0] = heights[top * width + left];
+  coarseCell.heights[1] = heights[top * width + right];
+  coarseCell.heights[2] = heights[bottom * width + left];
+  coarseCell.heights[3] = heights[bottom * width + right];
+  return heightAt(coarseCell, clamp((column - left) / (right - left), 0, 1), clamp((row - top) / (bottom - top), 0, 1));
 }
 
 interface Axis {

@@ -11,6 +11,8 @@ export type CliffAt = (x: number, z: number) => number;
 
 export type GroundHeight = (x: number, z: number) => number;
 
+type Corner = [x: number, y: number, z: number];
+
 const MARCH_STEPS = 6;
 const BISECTIONS = 4;
 
@@ -51,23 +53,32 @@ export function fieldSurface(field: HeightField, cliffAt: CliffAt): StackSurface
   const { width, height, heights } = field;
   const [cellX, cellZ] = field.cellSize;
   const ground: GroundHeight = (x, z) => heightAt(field, x, z);
-  const sample = (column: number, row: number): Vec3 => [column * cellX, heights[row * width + column], row * cellZ];
+  const place = (corner: Corner, column: number, row: number): void => {
+    corner[0] = column * cellX;
+    corner[1] = heights[row * width + column];
+    corner[2] = row * cellZ;
+  };
 
   function eachTriangle(region: Region, visit: (triangle: Triangle) => void): void {
     const startColumn = Math.max(0, Math.floor(region.minX / cellX));
     const endColumn = Math.min(width - 1, Math.floor(region.maxX / cellX) + 1);
     const endRow = Math.min(height - 1, Math.floor(region.maxZ / cellZ) + 1);
+    // A coarse chunk has millions of triangles, so all are given in the same four corners.
+    const [northWest, northEast, southWest, southEast] = Array.from(
+      { length: 4 },
+      (): Corner => [Number.NaN, Number.NaN, Number.NaN],
+    );
+    const first: Triangle = [northWest, southWest, northEast];
+    const second: Triangle = [northEast, southWest, southEast];
     for (let row = Math.max(0, Math.floor(region.minZ / cellZ)); row < endRow; row++) {
-      let northWest = sample(startColumn, row);
-      let southWest = sample(startColumn, row + 1);
-      for (let column = startColumn + 1; column <= endColumn; column++) {
-        const northEast = sample(column, row);
-        const southEast = sample(column, row + 1);
+      for (let column = startColumn; column < endColumn; column++) {
+        place(northWest, column, row);
+        place(northEast, column + 1, row);
+        place(southWest, column, row + 1);
+        place(southEast, column + 1, row + 1);
         const diagonal = northEast[1] + southWest[1];
-        if (!Number.isNaN(diagonal + northWest[1])) visit([northWest, southWest, northEast]);
-        if (!Number.isNaN(diagonal + southEast[1])) visit([northEast, southWest, southEast]);
-        northWest = northEast;
-        southWest = southEast;
+        if (!Number.isNaN(diagonal + northWest[1])) visit(first);
+        if (!Number.isNaN(diagonal + southEast[1])) visit(second);
       }
     }
   }

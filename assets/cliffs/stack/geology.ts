@@ -48,16 +48,12 @@ export class Geology {
     this.#tints = style.tints;
   }
 
-  /** Visits the layers of a rank (0 for formations, 1 for beds, 2 for courses) whose middles lie between two heights. */
-  eachLayer(rank: number, low: number, high: number, visit: (layer: Layer) => void): void {
+  /** The layers of a rank (0 for formations, 1 for beds, 2 for courses) that lie between two heights, and a few beyond. */
+  layersBetween(rank: number, low: number, high: number): Layer[] {
     const spacing = this.#bedThickness * BEDS_PER_FORMATION;
-    const last = Math.floor(high / spacing + BOUNDARY_STRAY);
-    for (let index = Math.floor(low / spacing - BOUNDARY_STRAY); index <= last; index++) {
-      for (const layer of this.#layersOf(index)[rank]) {
-        const middle = (layer.low + layer.high) / 2;
-        if (middle >= low && middle < high) visit(layer);
-      }
-    }
+    const first = Math.floor(low / spacing - BOUNDARY_STRAY);
+    const count = Math.floor(high / spacing + BOUNDARY_STRAY) - first + 1;
+    return Array.from({ length: count }, (_, index) => this.#layersOf(first + index)[rank]).flat();
   }
 
   /** The bed at a height along the beds' normal. */

@@ -5,6 +5,7 @@ import { mix } from '../../../engine/math/scalar.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { holds } from '../../terrain/regions.js';
 import { BOUNDARY_STRAY, type Geology, type Layer, stray } from './geology.js';
+import { LayerCursor } from './layer-cursor.js';
 import type { StackSurface } from './surface.js';
 import { areaNormal, type Triangle } from './triangles.js';
 import { between, dot, scaled, subtract, unit } from './vector.js';
@@ -36,15 +37,14 @@ const OWN_STRAY = 0.45;
 /** The widest block, as a multiple of the spacing. */
 export const WIDEST_BLOCK = 2.7;
 
-/** Where the middle of a layer crosses a triangle. */
-function contourOf(triangle: Triangle, heights: Vec3, level: number): Vec3[] {
-  const ends: Vec3[] = [];
-  for (let corner = 0; corner < 3; corner++) {
-    const next = (corner + 1) % 3;
-    if (heights[corner] <= level === heights[next] <= level) continue;
-    ends.push(between(triangle[corner], triangle[next], (level - heights[corner]) / (heights[next] - heights[corner])));
-  }
-  return ends;
+/** Where a level crosses the edge from a corner to the next, which it must. */
+function crossing(triangle: Triangle, heights: Vec3, corner: number, level: number): Vec3 {
+  const next = (corner + 1) % 3;
+  return between(triangle[corner], triangle[next], (level - heights[corner]) / (heights[next] - heights[corner]));
+}
+
+function jointAt(setSeed: number, layerSeed: number, index: number): number {
+  return index + mix(stray(setSeed, index), stray(layerSeed, index), OWN_STRAY);
 }
 
 /** Finds the sites of one rank of layers. */
@@ -53,19 +53,25 @@ export function findSites(surface: StackSurface, region: Region, geology: Geolog
   const [dipward, up, strike] = geology.frame;
   const sites: Site[] = [];
 
-  function alongContour(triangle: Triangle, [start, end]: Vec3[], layer: Layer, set: number): void {
-    const [axis, facing] = set === 0 ? [dipward, strike] : [strike, dipward];
+  const isMissing = (layer: Layer, layerSeed: number, index: number): boolean =>
+    ((index + layer.id) & 1) === 0 && hashUnit(layerSeed, index, 1) < missingChance;
+  const setSeeds = [hash(jointing.seed, 0), hash(jointing.seed, 1)];
+
+  function alongContour(triangle: Triangle, start: Vec3, end: Vec3, layer: Layer): void {
+    const run = subtract(end, start);
+    const set = Math.abs(dot(run, dipward)) > Math.abs(dot(run, strike)) ? 0 : 1;
+    const axis = set === 0 ? dipward : strike;
+    const facing = set === 0 ? strike : dipward;
     const from = dot(start, axis) / spacing;
     const to = dot(end, axis) / spacing;
-    const setSeed = hash(jointing.seed, set);
+    const setSeed = setSeeds[set];
     const layerSeed = hash(setSeed, layer.id);
-    const joint = (index: number) => index + mix(stray(setSeed, index), stray(layerSeed, index), OWN_STRAY);
-    const isMissing = (index: number) =>
-      ((index + layer.id) & 1) === 0 && hashUnit(layerSeed, index, 1) < missingChance;
-    for (let index = Math.floor(Math.min(from, to) - 1 - BOUNDARY_STRAY); index <= Math.max(from, to); index++) {
-      if (isMissing(index)) continue;
-      const first = joint(index);
-      const second = joint(index + (isMissing(index + 1) ? 2 : 1));
+    // A block's middle lies half a spacing past its first joint, or a whole one past it, give or take the stray.
+    const last = Math.max(from, to) - 0.5 + BOUNDARY_STRAY;
+    for (let index = Math.ceil(Math.min(from, to) - 1 - BOUNDARY_STRAY); index <= last; index++) {
+      if (isMissing(layer, layerSeed, index)) continue;
+      const first = jointAt(setSeed, layerSeed, index);
+      const second = jointAt(setSeed, layerSeed, index + (isMissing(layer, layerSeed, index + 1) ? 2 : 1));
       const share = ((first + second) / 2 - from) / (to - from);
       if (!(share >= 0 && share < 1)) continue;
       const point = between(start, end, share);
@@ -86,15 +92,23 @@ export function findSites(surface: StackSurface, region: Region, geology: Geolog
     }
   }
 
+  // Not `dot`, which sees arrays of every kind and is slow for it.
+  const [upX, upY, upZ] = up;
+  const heightOf = (corner: Vec3): number => corner[0] * upX + corner[1] * upY + corner[2] * upZ;
+  const cursor = new LayerCursor(geology, rank);
   surface.eachTriangle(region, (triangle) => {
-    const heights: Vec3 = [dot(triangle[0], up), dot(triangle[1], up), dot(triangle[2], up)];
-    const low = Math.min(heights[0], heights[1], heights[2]);
-    const high = Math.max(heights[0], heights[1], heights[2]);
-    geology.eachLayer(rank, low, high, (layer) => {
-      const contour = contourOf(triangle, heights, (layer.low + layer.high) / 2);
-      const run = subtract(contour[1], contour[0]);
-      alongContour(triangle, contour, layer, Math.abs(dot(run, dipward)) > Math.abs(dot(run, strike)) ? 0 : 1);
-    });
+    const a = heightOf(triangle[0]);
+    const b = heightOf(triangle[1]);
+    const c = heightOf(triangle[2]);
+    const high = Math.max(a, b, c);
+    for (let at = cursor.seek(Math.min(a, b, c), high); cursor.middles[at] < high; at++) {
+      const level = cursor.middles[at];
+      const heights: Vec3 = [a, b, c];
+      // The level crosses two of the three edges.
+      const start = crossing(triangle, heights, a <= level === b <= level ? 1 : 0, level);
+      const end = crossing(triangle, heights, c <= level === a <= level ? 1 : 2, level);
+      alongContour(triangle, start, end, cursor.layers[at]);
+    }
   });
   return sites;
 }

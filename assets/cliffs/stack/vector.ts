@@ -1,5 +1,6 @@
 // Float64 vectors as values, for geometry that reads as formulas. gl-matrix writes into an argument, makes Float32
 // unless it is given arrays, and turns by Math.sin, which differs between JavaScript engines.
+import { mix } from '../../../engine/math/scalar.js';
 import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
 import type { Vec3, Vec4 } from '../../../engine/math/types.js';
 
@@ -31,7 +32,7 @@ export function along(from: Vec3, direction: Vec3, distance: number): Vec3 {
 }
 
 export function between(from: Vec3, to: Vec3, share: number): Vec3 {
-  return along(from, subtract(to, from), share);
+  return [mix(from[0], to[0], share), mix(from[1], to[1], share), mix(from[2], to[2], share)];
 }
 
 /** The part of a vector that lies across a unit axis. */
