@@ -54,13 +54,16 @@ export function chartsOf(recording: Recording): Chart[] {
     { name: 'GPU', values: gpu, color: COLORS[3] },
     { name: 'heap', values: heap, color: COLORS[2] },
   ].filter(({ values }) => values.length > 0);
+  const wall = { name: 'wall', values: recording.frames.map(({ wallMs }) => wallMs), color: OTHERS_COLOR };
   const charts = [
     {
       title: 'Main thread',
       unit: 'ms',
       layers: [...layersOf(recording, systems, colored), ...(recording.heap ? collections : [])],
     },
-    { title: 'GPU passes', unit: 'ms', layers: layersOf(recording, passes, leaders(passes)) },
+    passes.size > 0
+      ? { title: 'GPU passes', unit: 'ms', layers: layersOf(recording, passes, leaders(passes)) }
+      : { title: 'Whole frame', unit: 'ms', layers: [wall] },
     { title: 'Allocation', unit: 'KiB', layers: scaled(layersOf(recording, allocations, colored), 2 ** 10) },
     { title: 'Memory', unit: 'MiB', layers: scaled(memory, 2 ** 20) },
   ];

@@ -26,22 +26,21 @@ function summary({ mainThread, wall, memory: { gc, heapBytes, gpuBytes } }: Prof
 function table({ header, rows }: Section): Markup {
   const body = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`);
   const head = header.map((cell) => html`<th>${cell}</th>`);
-  const width = header.length > NARROW_COLUMNS ? 'wide' : 'narrow';
-  return html`<section class="${width}"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></section>`;
+  return html`<section><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></section>`;
 }
 
 /** One page of charts and tables. It has no script, and loads nothing. */
 export function formatHtml(recording: Recording, { title = 'Profile' }: { readonly title?: string } = {}): string {
   const report = analyse(recording);
   const sections = sectionsOf(report);
-  const widestFirst = sections.toSorted(
-    (a, b) => Number(b.header.length > NARROW_COLUMNS) - Number(a.header.length > NARROW_COLUMNS),
-  );
+  const wide = sections.filter(({ header }) => header.length > NARROW_COLUMNS);
+  const narrow = sections.filter((section) => !wide.includes(section));
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${title}</title>${STYLE}</head>
 <body><h1>${title}</h1><p>${headline(report)}</p><dl>${summary(report)}</dl>
-<div class="cards">${chartsOf(recording).map(drawChart)}</div><div class="cards">${widestFirst.map(table)}</div></body></html>
+<div class="charts">${chartsOf(recording).map(drawChart)}</div>
+${wide.map(table)}<div class="tables">${narrow.map(table)}</div></body></html>
 `.source;
 }
