@@ -4,7 +4,7 @@ import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { Material, SurfaceFunction } from '../geometry/material.js';
 import { frequencyOf, type SurfaceTexture, slopeImage } from './artist-textures.js';
 import { checkedPalette, checkedShare } from './checks.js';
-import { broadImage, pavementImage, soilImage } from './images/ground-images.js';
+import { imageOf } from './images/gallery.js';
 import type { PaletteName, RockKind } from './kinds.js';
 import { lookUp, PALETTES, ROCKS, type RockLook, type TerrainPalette } from './looks.js';
 import { rockSurfaceWgsl } from './shaders/rock-surface.wgsl.js';
@@ -51,7 +51,7 @@ const MIN_RELIEF_METRES = 1;
 
 /** What the rock and terrain shaders both read. */
 function bindings(
-  look: RockLook,
+  kind: RockKind,
   options: WetOptions,
   textures: TerrainTextures,
   paved = false,
@@ -69,10 +69,10 @@ function bindings(
       ground ? frequencyOf(ground) : 0,
     ],
     textures: [
-      { image: rock?.color ?? look.image(), srgb: rock !== undefined },
-      { image: ground?.color ?? soilImage(), srgb: ground !== undefined },
-      { image: broadImage(), srgb: false },
-      { image: paved ? pavementImage() : slopeImage(rock?.normal, ground?.normal), srgb: false },
+      { image: rock?.color ?? imageOf(kind), srgb: rock !== undefined },
+      { image: ground?.color ?? imageOf('soil'), srgb: ground !== undefined },
+      { image: imageOf('broad'), srgb: false },
+      { image: paved ? imageOf('pavement') : slopeImage(rock?.normal, ground?.normal), srgb: false },
     ],
   };
 }
@@ -100,7 +100,7 @@ export function terrainMaterial(options: TerrainMaterialOptions = {}): Material 
   }
   // The slabs by the water take the image that an artist's normal maps would, and would not match an artist's colours.
   const paved = options.waterLevel !== undefined && !textures.rock && !textures.ground;
-  const bound = bindings(look, options, textures, paved);
+  const bound = bindings(rock, options, textures, paved);
   const wgsl = terrainSurfaceWgsl({
     palette,
     look,
@@ -127,6 +127,6 @@ export function rockMaterial(options: RockMaterialOptions = {}): Material {
     name: kind,
     baseColor: look.beds[1],
     roughness: PLAIN_ROUGHNESS,
-    surface: { ...bindings(look, options, { rock: textures.rock }), wgsl: rockSurfaceWgsl(look, !!textures.rock) },
+    surface: { ...bindings(kind, options, { rock: textures.rock }), wgsl: rockSurfaceWgsl(look, !!textures.rock) },
   };
 }

@@ -1,8 +1,5 @@
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
-import type { Pixels } from '../geometry/material.js';
-import { kept } from './images/layers.js';
-import { paintRock } from './images/rock-image.js';
 import type { PaletteName, RockKind } from './kinds.js';
 
 export interface RockLook {
@@ -10,7 +7,6 @@ export interface RockLook {
   readonly beds: readonly [dark: Vec3, usual: Vec3, pale: Vec3];
   /** What streaks of varnish, lichen or rust multiply the colour by. */
   readonly stain: Vec3;
-  readonly image: () => Pixels;
 }
 
 export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
@@ -21,7 +17,6 @@ export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
       [0.52, 0.36, 0.22],
     ],
     stain: [0.42, 0.42, 0.5],
-    image: kept(() => paintRock({ blocks: [9, 3], chips: [17, 26], bedding: 1 })),
   },
   granite: {
     beds: [
@@ -30,7 +25,6 @@ export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
       [0.31, 0.285, 0.25],
     ],
     stain: [0.5, 0.52, 0.52],
-    image: kept(() => paintRock({ blocks: [7, 4], chips: [23, 16], bedding: 0.2 })),
   },
   basalt: {
     beds: [
@@ -39,7 +33,6 @@ export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
       [0.13, 0.115, 0.1],
     ],
     stain: [1.25, 0.95, 0.7],
-    image: kept(() => paintRock({ blocks: [24, 2], chips: [24, 14], bedding: 0.12 })),
   },
 };
 

@@ -2,7 +2,7 @@ import { ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import type { Material } from '../geometry/material.js';
 import { checkedShare } from './checks.js';
-import { rippleImage, soilImage } from './images/ground-images.js';
+import { imageOf } from './images/gallery.js';
 import { WATER_SURFACE_WGSL } from './shaders/water-surface.wgsl.js';
 import { DEEP_WATER_COLOR, GENTLE_RIPPLES } from './water-defaults.js';
 
@@ -36,8 +36,8 @@ export function waterMaterial(options: WaterMaterialOptions = {}): Material {
       wgsl: WATER_SURFACE_WGSL,
       parameters: [...color, checkedShare('ripples', ripples), ...bedColor, clarity],
       textures: [
-        { image: rippleImage(), srgb: false },
-        { image: soilImage(), srgb: false },
+        { image: imageOf('ripples'), srgb: false },
+        { image: imageOf('soil'), srgb: false },
       ],
     },
   };

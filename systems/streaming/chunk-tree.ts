@@ -69,11 +69,11 @@ export class ChunkTree {
     return this.#root.pinned;
   }
 
-  /** A frame in which no time passes, as in `app.settle`, finishes every dissolve. */
-  update(seconds: number): void {
+  /** A frame in which no time passes, as in `app.settle`, finishes every dissolve. Arrivals wait until `maySpawn`. */
+  update(seconds: number, maySpawn = true): void {
     const { fadeSeconds } = this.#settings;
     this.plan.make(this.#root);
-    this.loader.upload(this.#announce);
+    if (maySpawn) this.loader.upload(this.#announce);
     this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);
     this.loader.request();
     this.wanted = this.plan.wanted.length;

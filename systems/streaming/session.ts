@@ -1,4 +1,6 @@
+import { Easel } from '../../assets/materials/images/easel.js';
 import type { HeightField } from '../../assets/terrain/height-field.js';
+import type { Art } from '../../assets/world/chunk.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { LiveSource } from '../../assets/world/live/live-source.js';
 import { PatchedSource } from '../../assets/world/patched-source.js';
@@ -39,6 +41,7 @@ export class Session {
   readonly #world: World;
   readonly #tasks = new Tasks();
   readonly #source: ChunkSource;
+  readonly #easel: Easel;
   #opened: Opened | undefined;
   #edits: LiveEdits | undefined;
 
@@ -46,8 +49,10 @@ export class Session {
     this.terrain = terrain;
     this.#parts = parts;
     this.#world = parts.world;
+    this.#easel = new Easel({ profiler: parts.profiler });
     const url = tilesetUrlOf(terrain);
     this.#source = url ? this.#openBaked(url) : this.#openLive();
+    this.#orderImages();
   }
 
   get tree(): ChunkTree | undefined {
@@ -72,7 +77,7 @@ export class Session {
     if (!this.terrain.loadGround) this.#refuseWhatNeedsGround();
     this.keeper?.setWater(bodies);
     if (palette.update(this.#lookOf(bodies))) tree.scenery.repaint();
-    tree.update(seconds);
+    tree.update(seconds, !this.#easel.busy);
   }
 
   /** It throws while there is no ground to edit. */
@@ -86,7 +91,7 @@ export class Session {
   async close(): Promise<void> {
     this.tree?.loader.clear();
     this.keeper?.withdraw();
-    await this.#source.dispose();
+    await Promise.all([this.#source.dispose(), this.#easel.dispose()]);
   }
 
   #refuseWhatNeedsGround(): void {
@@ -102,14 +107,26 @@ export class Session {
     });
   }
 
+  /** Has the images painted that the procedural materials will ask for, as far as they are known yet. */
+  #orderImages(art?: readonly Art[]): void {
+    const { material, rockMaterial } = this.terrain;
+    const wet = this.#world.query(Water).length > 0;
+    const rocks = rockMaterial ? [] : (art ?? []).filter((one) => !one.material).map(({ kind }) => kind);
+    if (art && !material) rocks.push(this.#lookOf([]).mainRock);
+    if (wet) this.#easel.order(['ripples', 'soil']);
+    if (!material || rocks.length > 0) this.#easel.order(['soil', 'broad', ...rocks]);
+    if (wet && !material) this.#easel.order(['pavement']);
+  }
+
   #openBaked(url: URL): ChunkSource {
     const { profiler, workers, settings } = this.#parts;
     const baked = new BakedSource(url, settings, { profiler, size: workers });
     const live = new LiveSource({ profiler, size: workers });
     const source = new PatchedSource(baked, live);
-    this.#load(baked.open(), () =>
-      this.#begin((field) => ({ source: live, areas: [], prepare: () => source.allowEdits(field) })),
-    );
+    this.#load(baked.open(), () => {
+      this.#orderImages(Object.values(baked.art));
+      this.#begin((field) => ({ source: live, areas: [], prepare: () => source.allowEdits(field) }));
+    });
     return source;
   }
 
@@ -123,6 +140,7 @@ export class Session {
     this.#load(opening, ({ warnings, layout }) => {
       for (const message of warnings) this.#world.emit(StreamingWarning, { message });
       source.setLayout(layout);
+      this.#orderImages(layout.flatMap(({ art }) => Object.values(art)));
       this.#begin(() => ({ source, areas }));
     });
     return source;

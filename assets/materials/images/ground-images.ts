@@ -1,7 +1,8 @@
 import { smoothstep } from '../../../engine/math/scalar.js';
+import type { Pixels } from '../../geometry/material.js';
 import { bedTones, toneAt } from './beds.js';
 import { type Cells, cellLayers } from './cells.js';
-import { kept, layerOf, noiseLayer, packLayers, slopesOf } from './layers.js';
+import { layerOf, noiseLayer, packLayers, slopesOf } from './layers.js';
 
 const SIZE = 256;
 const PAVEMENT_SIZE = 512;
@@ -15,7 +16,7 @@ function stoneAt({ tone, fromMiddle, fromBorder }: Cells, texel: number, rarity:
 }
 
 /** Stony soil from above: its slope across and down, its shade, and its height. */
-export const soilImage = kept(() => {
+export function paintSoil(): Pixels {
   const lumps = noiseLayer({ seed: 11, size: SIZE, cells: [6, 6] }, 6, 0.6);
   const grit = noiseLayer({ seed: 12, size: SIZE, cells: [64, 64] }, 2, 0.9);
   const cobbles = cellLayers({ seed: 13, size: SIZE, cells: [15, 15] }, lumps, 0.3);
@@ -29,10 +30,10 @@ export const soilImage = kept(() => {
     (texel) => 0.25 * lumps[texel] + 0.2 * grit[texel] + stones[texel] * (0.5 * cobbles.tilt[0][texel] - 0.3),
   );
   return packLayers([...slopesOf(heights, 4), shade, heights]);
-});
+}
 
-/** Bedrock that floods have swept bare: slabs that flake off in thin leaves. Its channels are those of `soilImage`. */
-export const pavementImage = kept(() => {
+/** Bedrock that floods have swept bare: slabs that flake off in thin leaves. Its channels are those of `paintSoil`. */
+export function paintPavement(): Pixels {
   const size = PAVEMENT_SIZE;
   const swell = noiseLayer({ seed: 41, size, cells: [5, 7] }, 6, 0.52);
   const grain = noiseLayer({ seed: 42, size, cells: [48, 48] }, 3, 0.8);
@@ -52,10 +53,10 @@ export const pavementImage = kept(() => {
     return 0.2 + 0.2 * slabs.tone[texel] + 0.22 * grain[texel] + 0.2 * heights[texel] - edges;
   });
   return packLayers([...slopesOf(heights, 5), shade, heights]);
-});
+}
 
 /** Broad variation: two unrelated noises, the tone of each bed down the image, and scattered shrubs. */
-export const broadImage = kept(() => {
+export function paintBroad(): Pixels {
   const first = noiseLayer({ seed: 21, size: SIZE, cells: [5, 5] }, 6, 0.58);
   const second = noiseLayer({ seed: 22, size: SIZE, cells: [4, 4] }, 3);
   const formations = new Float32Array(SIZE).map(
@@ -73,11 +74,11 @@ export const broadImage = kept(() => {
   const plants = cellLayers({ seed: 25, size: SIZE, cells: [36, 36] }, first, 0.6);
   const shrubs = layerOf(SIZE, (texel) => stoneAt(plants, texel, -0.3 - first[texel]));
   return packLayers([first, second, beds, shrubs]);
-});
+}
 
 /** The slopes of two unrelated sets of ripples. */
-export const rippleImage = kept(() => {
+export function paintRipples(): Pixels {
   const long = noiseLayer({ seed: 31, size: SIZE, cells: [6, 9] }, 3, 0.35);
   const short = noiseLayer({ seed: 32, size: SIZE, cells: [10, 8] }, 3, 0.4);
   return packLayers([...slopesOf(long, 9), ...slopesOf(short, 8)]);
-});
+}

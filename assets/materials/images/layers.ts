@@ -91,12 +91,3 @@ export function packLayers(channels: readonly [Layer, Layer, Layer, Layer]): Pix
   });
   return { width: size, height: size, data };
 }
-
-/** Makes an image on first use and keeps it, so that materials share one copy on the GPU. */
-export function kept(make: () => Pixels): () => Pixels {
-  let image: Pixels | undefined;
-  return () => {
-    image ??= make();
-    return image;
-  };
-}

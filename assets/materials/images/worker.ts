@@ -1,0 +1,8 @@
+import { serve } from '../../../engine/workers/serve.js';
+import { transferred } from '../../../engine/workers/transfer.js';
+import { type ImageName, PAINTERS } from './gallery.js';
+
+const service = { paint: (name: ImageName) => transferred(PAINTERS[name]()) };
+export type PaintService = typeof service;
+
+serve(service);
