@@ -31,7 +31,7 @@ export function define(command: Command): void {
     .option('--warm-up <count>', 'frames to run first, reported apart', whole({ min: 0, max: MAX_FRAMES }), 10)
     .addOption(new Option('--size <WxH>', 'of the picture').argParser(pictureSize).default([640, 360], '640x360'))
     .addOption(new Option('--gpu <mode>', 'none measures the CPU side alone').choices(['auto', 'none']).default('auto'))
-    .option('--still', 'leave the camera to the scene, instead of moving it along a fixed path')
+    .option('--still', 'do not move the camera along a fixed path')
     .option('--trace <file>', 'write a Chrome trace, for Perfetto')
     .option('--html <file>', 'write a report with charts, as one page')
     .option('--baseline <file>', 'fail if slower than this earlier --json output')

@@ -21,7 +21,7 @@ export interface SceneProfileOptions extends Omit<ProfileOptions, 'load'> {
   readonly gpu?: 'auto' | 'none';
   /** `Math.random` follows this seed while the profile runs. Default: 1. */
   readonly seed?: number;
-  /** Leaves the camera to the scene, instead of moving it along a fixed path. */
+  /** Leaves a camera that stands still where it is, instead of moving it along a fixed path. */
   readonly still?: boolean;
   /** The most milliseconds in the mean frame, by the name of a system, span or pass, or `frame` for all systems. */
   readonly budgets?: Readonly<Record<string, number>>;
@@ -81,8 +81,8 @@ async function run(scene: Scene, options: SceneProfileOptions): Promise<Recordin
   async function load(): Promise<void> {
     await scene.setup(app);
     await settleScene(app);
+    if (!options.still) await addTour(app);
     app.world.resource(RenderSettings).draw = 'all';
-    if (!options.still) addTour(app);
   }
   try {
     return await record(app, { ...options, load });

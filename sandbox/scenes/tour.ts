@@ -2,6 +2,7 @@ import { mat4, quat, vec3 } from 'gl-matrix';
 import {
   type App,
   Camera,
+  type Entity,
   Ground,
   type HeightField,
   Mesh,
@@ -68,12 +69,18 @@ function swing(start: Pose, world: World): Path {
   };
 }
 
-/** Takes over from the active camera, and moves the same way on every run. */
-export function addTour(app: App): void {
+function activeCameras(world: World): Entity[] {
+  return [...world.query(Camera)].filter((entity) => world.get(entity, Camera).active);
+}
+
+/** Runs one step, to see whether the scene moves its own camera. If not, this takes over, the same way on every run. */
+export async function addTour(app: App): Promise<void> {
   const { world } = app;
-  const cameras = world.query(Camera).filter((entity) => world.get(entity, Camera).active);
-  if (cameras.length === 0) return;
-  const start = poseOf(worldMatrixOf(world, cameras[0]));
+  const [before] = activeCameras(world).map((entity) => worldMatrixOf(world, entity));
+  await app.advance();
+  const cameras = activeCameras(world);
+  if (!(before && cameras.length > 0 && mat4.exactEquals(before, worldMatrixOf(world, cameras[0])))) return;
+  const start = poseOf(before);
   const { field } = world.resource(Ground);
   const path = field ? flight(start, field) : swing(start, world);
   // A new entity, because the scene's own may have a parent or a controller.

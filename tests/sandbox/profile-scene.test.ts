@@ -21,7 +21,7 @@ test('a slow system, an allocating one and a one-frame hitch are each named', as
     app.addSystem('fixed', 'buffers', () => {
       kept.buffer = new Uint8Array(MEBIBYTE);
     });
-    app.addSystem('fixed', 'hitch', () => stall(frame++ === 1 + 12 ? 1500 : 0));
+    app.addSystem('fixed', 'hitch', () => stall(frame++ === 2 + 12 ? 1500 : 0));
   });
   const { report, failures } = await profileScene(scene, { ...QUICK, frames: 16, budgets: { slow: 40, hitch: 40 } });
   const mostOf = (figure) => report.systems.toSorted((a, b) => b[figure] - a[figure]);
@@ -67,4 +67,13 @@ test.each([false, true])('without terrain, a camera on a mount circles what it l
   expect(matrix[12] > 0.1).toBe(!still);
   // Eight metres back along its own Z from the box.
   for (const axis of [0, 1, 2]) expect(matrix[12 + axis]).toBeCloseTo(8 * matrix[8 + axis], 4);
+});
+
+test('a camera that the scene moves is left to it', async () => {
+  const scene = sceneOf((app) => {
+    const camera = app.world.spawn(Transform(), Camera());
+    app.addSystem('update', 'dolly', ({ time }) => app.world.set(camera, Transform, { position: [time, 0, 0] }));
+  });
+  const { report } = await profileScene(scene, { ...QUICK, frames: 1 });
+  expect(report.systems.map(({ name }) => name)).not.toContain('camera path');
 });
