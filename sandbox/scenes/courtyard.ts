@@ -23,7 +23,7 @@ import type { Scene } from './scene.js';
 import { directionOf, spawnFlyingCamera, spawnSun } from './stagecraft.js';
 
 const ROUGHNESS_RAMP = [0, 0.1, 0.2, 0.35, 0.5, 0.8];
-const HOVERING_AT: Vec3 = [0, 3.6, -4];
+const HOVERING_AT: Vec3 = [0, 3.3, -6];
 const SILVER: Material = { baseColor: [0.95, 0.93, 0.88], metallic: 1, roughness: 0.02 };
 const GOLD: Material = { baseColor: [1, 0.72, 0.3], metallic: 1, roughness: 0.2 };
 
@@ -40,13 +40,13 @@ const VOLUMES: readonly { position: Vec3; size: Vec3; captureOffset?: Vec3 }[] =
   { position: [0, 5, -halfLength - 0.5], size: [6, 10, 3] },
 ];
 
-const rampPlace = (index: number, y: number): Vec3 => [1.4 * (index - (ROUGHNESS_RAMP.length - 1) / 2), y + 0.1, 4.2];
+const rampPlace = (index: number, y: number): Vec3 => [1.4 * (index - (ROUGHNESS_RAMP.length - 1) / 2), y + 0.1, 5.2];
 
 function spawnRamp(world: World): void {
   const ball = sphereMesh({ radius: 0.4, segments: 48 });
-  const plinth = { geometry: cylinderMesh({ radius: 0.28, height: 0.1 }), material: GOLD };
+  const plinth = { geometry: cylinderMesh({ radius: 0.28, height: 0.2 }), material: GOLD };
   for (const [index, roughness] of ROUGHNESS_RAMP.entries()) {
-    world.spawn(Transform({ position: rampPlace(index, 0.05) }), Mesh(plinth));
+    world.spawn(Transform({ position: rampPlace(index, 0) }), Mesh(plinth));
     world.spawn(
       Transform({ position: rampPlace(index, 0.48) }),
       Mesh({ geometry: ball, material: { ...SILVER, roughness } }),
@@ -97,10 +97,10 @@ export function courtyard(): Scene {
       for (const { position, ...volume } of VOLUMES)
         world.spawn(Transform({ position }), ReflectionProbeVolume(volume));
 
-      world.spawn(Sky({ haze: 3, clouds: 0.45 }));
-      world.set(spawnSun(world, directionOf(-9, 1)), DirectionalLight, { shadowDistance: 80 });
-      setAtmosphere(world, { exposure: 2.2, contrast: 1.3, bloom: 0.07 });
-      const camera = spawnFlyingCamera(world, [0, 1.6, 13], [0, 2.6, -halfLength]);
+      world.spawn(Sky({ haze: 1.5, clouds: 0.45, intensity: 1.3 }));
+      world.set(spawnSun(world, directionOf(-21, 0.5)), DirectionalLight, { shadowDistance: 80 });
+      setAtmosphere(world, { exposure: 2.7, contrast: 1.3, bloom: 0.07 });
+      const camera = spawnFlyingCamera(world, [0, 1.45, 12], [0, 2.4, -halfLength]);
       world.set(camera, Camera, { fieldOfView: 56 });
       world.set(camera, FlyCamera, { speed: 4 });
 

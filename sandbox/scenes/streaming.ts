@@ -3,17 +3,17 @@ import {
   Camera,
   CliffPatch,
   DebugLines,
+  type DebugPen,
   DirectionalLight,
   FlyCamera,
   lookAt,
   Sky,
   Terrain,
   Transform,
-  type Vec2,
   type Vec3,
   Water,
 } from 'scarp';
-import { type ChunkSquare, type StreamedWorld, Streaming, streaming } from 'scarp/streaming';
+import { type ChunkSquare, Streaming, streaming } from 'scarp/streaming';
 import { describeCanyon } from 'scarp/terrain';
 import { setAtmosphere } from './atmosphere.js';
 import { addCard } from './labels.js';
@@ -22,13 +22,8 @@ import { directionOf, groundOf, spawnSun } from './stagecraft.js';
 
 /** 8 km across. */
 const WORLD = { seed: 3, size: 1025, cellSize: 8 };
-const FLIGHT = {
-  middle: [4096, 4096] as Vec2,
-  radii: [600, 2600] as Vec2,
-  altitude: 620,
-  lapSeconds: 150,
-  start: 0.06,
-};
+/** An ellipse over the river, in metres, with three dives in each lap. `start` is in laps. */
+const FLIGHT = { middle: [4350, 4400], radii: [800, 2500], altitudes: [680, 430], lapSeconds: 150, start: 0.86 };
 const MEBIBYTE = 2 ** 20;
 const TIGHT_BYTES = 12 * MEBIBYTE;
 
@@ -41,26 +36,24 @@ const LEVEL_COLORS: readonly Vec3[] = [
   [0.3, 0.2, 1],
   [1, 1, 1],
 ];
-const OUTLINE_STEPS = 48;
-/** As shares of a chunk's side. An outline is drawn in so that its neighbour's shows too, and up to clear coarse ground. */
-const OUTLINE = { inset: 0.012, lift: 0.012 };
+/** Chunks are outlined on one level, just over the plateau, where the quadtree reads best. */
+const LID_METRES = 385;
+/** As a share of a chunk's side. Each outline is drawn in, so that its neighbour's shows too. */
+const INSET = 0.008;
 
 function flightPoint(laps: number, y: number): Vec3 {
   const turn = 2 * Math.PI * laps;
-  return [FLIGHT.middle[0] + FLIGHT.radii[0] * Math.cos(turn), y, FLIGHT.middle[1] + FLIGHT.radii[1] * Math.sin(turn)];
+  return [FLIGHT.middle[0] + FLIGHT.radii[0] * Math.cos(turn), y, FLIGHT.middle[1] - FLIGHT.radii[1] * Math.sin(turn)];
 }
 
-/** A chunk's edge, draped over the ground and the water. */
-function outlineOf({ region: { minX, minZ, maxX } }: ChunkSquare, streamed: StreamedWorld, waterLevel: number): Vec3[] {
-  const side = maxX - minX;
-  const along = (step: number): number => {
-    const share = Math.min(Math.max(1.5 - Math.abs(((step / OUTLINE_STEPS + 0.5) % 4) - 2), 0), 1);
-    return side * (OUTLINE.inset + share * (1 - 2 * OUTLINE.inset));
-  };
-  return Array.from({ length: 4 * OUTLINE_STEPS + 1 }, (_, step) => {
-    const [x, z] = [minX + along(step), minZ + along(step + OUTLINE_STEPS)];
-    return [x, Math.max(streamed.heightAt(x, z), waterLevel) + side * OUTLINE.lift, z];
-  });
+/** A square over a chunk, on posts that run down into the ground. */
+function outline(lines: DebugPen, { level, region: { minX, minZ, maxX, maxZ } }: ChunkSquare): void {
+  const inset = INSET * (maxX - minX);
+  const color = LEVEL_COLORS[level];
+  const min: Vec3 = [minX + inset, LID_METRES, minZ + inset];
+  const max: Vec3 = [maxX - inset, LID_METRES, maxZ - inset];
+  lines.box(min, max, { color, width: 1.2 });
+  lines.box([min[0], -LID_METRES, min[2]], max, { color: [...color, 0.3], width: 1 });
 }
 
 function showBudget(app: App, root: HTMLElement): void {
@@ -103,31 +96,27 @@ export function streamingFlight({ cliffs }: SceneOptions): Scene {
       world.spawn(Terrain(WORLD));
       world.spawn(CliffPatch({ style: 'sandstone', ...cliffs }));
       world.spawn(Transform({ position: [0, waterLevel, 0] }), Water());
-      world.spawn(Sky({ haze: 3, clouds: 0.4 }));
-      world.set(spawnSun(world, directionOf(285, 17)), DirectionalLight, { intensity: 8 });
-      setAtmosphere(world, { contrast: 1.4, fog: 2.6e-4, fogHeight: 900 });
-      const camera = world.spawn(Transform(), Camera({ fieldOfView: 55 }), FlyCamera({ speed: 150 }));
+      world.spawn(Sky({ haze: 3, clouds: 0.4, groundColor: [0.4, 0.25, 0.15] }));
+      world.set(spawnSun(world, directionOf(215, 12)), DirectionalLight, { intensity: 9, color: [1, 0.95, 0.7] });
+      setAtmosphere(world, { exposure: 0.92, contrast: 1.45, fog: 1.3e-4, fogHeight: 500, fogTint: [1.25, 1.05, 0.8] });
+      const camera = world.spawn(Transform(), Camera({ fieldOfView: 52 }), FlyCamera({ speed: 150 }));
 
       let laps = FLIGHT.start;
       const fly = ({ dt }: { dt: number }): void => {
         if (!switches.flight) return;
         laps += dt / FLIGHT.lapSeconds;
-        const position = flightPoint(laps, FLIGHT.altitude);
-        world.set(camera, Transform, { position, rotation: lookAt(position, flightPoint(laps + 0.1, 100)) });
+        const [high, low] = FLIGHT.altitudes;
+        const position = flightPoint(laps, high + (low - high) * Math.sin(3 * Math.PI * (laps - FLIGHT.start)) ** 2);
+        world.set(camera, Transform, { position, rotation: lookAt(position, flightPoint(laps + 0.11, 40)) });
       };
       app.addSystem('late', 'flight', fly, { before: ['streaming'] });
       await groundOf(app);
 
       const roomyBytes = streamed.settings.residentBytes;
-      const outlines = new WeakMap<ChunkSquare, Vec3[]>();
       app.addSystem('late', 'chunk bounds', () => {
         streamed.settings.residentBytes = switches['tight budget'] ? TIGHT_BYTES : roomyBytes;
         if (!switches['chunk bounds']) return;
-        for (const chunk of streamed.drawnChunks()) {
-          const outline = outlines.get(chunk) ?? outlineOf(chunk, streamed, waterLevel);
-          outlines.set(chunk, outline);
-          world.resource(DebugLines).polyline(outline, { color: LEVEL_COLORS[chunk.level], width: 1.5 });
-        }
+        for (const chunk of streamed.drawnChunks()) outline(world.resource(DebugLines), chunk);
       });
     },
   };

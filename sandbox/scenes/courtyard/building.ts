@@ -23,12 +23,16 @@ const BAY_METRES = 4;
 const COLUMN_METRES = 2.9;
 const SIDES = [-1, 1];
 const QUARTER_TURN: Vec4 = [0, Math.SQRT1_2, 0, Math.SQRT1_2];
+/** A rectangle of light faces -Z, so one at that end of the court is turned round. */
+const HALF_TURN: Vec4 = [0, 1, 0, 0];
 
-const WALL = ashlar([0.5, 0.44, 0.37], [1, 0.4]);
-const TRIM = ashlar([0.62, 0.55, 0.45], [2, 1.4], 0.7);
-const GLAZED = ashlar([0.015, 0.15, 0.2], [0.25, 0.25], 0.18);
-const MARBLE: Material = { baseColor: [0.66, 0.6, 0.54], roughness: 0.14 };
-const LAMPLIGHT: Vec3 = [1, 0.47, 0.16];
+const WALL = ashlar([0.47, 0.45, 0.43], [1, 0.4]);
+const TRIM = ashlar([0.6, 0.58, 0.55], [2, 1.4], 0.7);
+const GLAZED = ashlar([0.02, 0.17, 0.36], [0.25, 0.25], 0.18);
+const MARBLE: Material = { baseColor: [0.62, 0.62, 0.62], roughness: 0.14 };
+/** As a dark metal, it mirrors more than real water does when seen from above. */
+const WATER: Material = { ...waterMaterial({ color: [0.34, 0.42, 0.48], ripples: 0.03 }), metallic: 1 };
+const LAMPLIGHT: Vec3 = [1, 0.5, 0.19];
 
 const BOX = boxMesh();
 const GLOBE = sphereMesh({ radius: 1, segments: 16 });
@@ -61,7 +65,7 @@ class Builder {
   /** An area light is not drawn, so a lamp is a light and a glowing mesh of its shape. */
   lamp(position: Vec3, light: NonNullable<Parameters<typeof AreaLight>[0]> & { intensity: number }): void {
     const { shape = 'sphere', radius = 0.05, width = 1, height = 1, intensity } = light;
-    const rotation: Vec4 = shape === 'tube' ? QUARTER_TURN : [0, 1, 0, 0];
+    const rotation: Vec4 = position[2] < 0 ? HALF_TURN : [0, 0, 0, 1];
     const scale = { sphere: [radius, radius, radius], tube: [width, radius, radius], rectangle: [width, height, 0.02] }[
       shape
     ];
@@ -93,8 +97,9 @@ function buildArcades(build: Builder): void {
       build.put(lower, WALL, [x, COLUMN_METRES, bay], turned);
       build.put(archivolt, GLAZED, [x, COLUMN_METRES, bay], turned);
       for (const half of SIDES) build.put(upper, WALL, [x, storey, bay + half], turned);
-      build.block(MARBLE, [middle - side, 3.5, bay], [0.03, 2, 0.03]);
-      build.lamp([middle - side, 3.3, bay], { radius: 0.18, intensity: 30 });
+      build.block(TRIM, [x, 3.6, bay], [0.02, 1.3, 0.02]);
+      build.lamp([x, 3.5, bay], { radius: 0.17, intensity: 75, range: 9 });
+      build.lamp([middle - side, height - 1.6, bay], { radius: 0.18, intensity: 60, range: 4.5 });
     }
     const length = 2 * halfLength;
     build.block(WALL, [x + side * (aisle + 0.25), 0, 0], [0.5, height, length]);
@@ -102,7 +107,6 @@ function buildArcades(build: Builder): void {
     build.block(TRIM, [middle, storey - 0.15, 0], [aisle + 1, 0.3, length]);
     build.block(TRIM, [x, storey, 0], [0.3, 0.9, length]);
     build.block(TRIM, [middle, height, 0], [aisle + 1.6, 0.3, length]);
-    build.lamp([x + side * 1.5, storey + 0.5, 0], { shape: 'tube', width: length, intensity: 5, range: 4.5 });
   }
 }
 
@@ -119,6 +123,7 @@ function buildGate(build: Builder): void {
     ]);
   }
   build.block(GLAZED, [0, 11.2, z + 1], [8.6, 1, 0.1]);
+  build.lamp([0, 10.9, z + 1.7], { shape: 'tube', width: 8.6, radius: 0.06, intensity: 14 });
   build.block(TRIM, [0, 13, z - 0.5], [10.6, 0.35, 3.6]);
   const niche = archMesh({ size: [3, height, 0.6], span: 1.5, spring: 4.2 });
   const turret = latheMesh(
@@ -140,25 +145,34 @@ function buildGate(build: Builder): void {
     build.block(WALL, [side * (5 + (halfWidth + aisle - 5) / 2), 0, z - 0.6], [halfWidth + aisle - 4, height, 0.6]);
     build.block(TRIM, [side * 7.2, height, z - 0.3], [4, 0.3, 1.8]);
     build.put(DOME, GLAZED, [side * (halfWidth + 2), height + 0.3, z + 1], { scale: [2.2, 2.2, 2.2] });
-    build.lamp([side * 7.2, 2.6, z - 0.25], { shape: 'rectangle', width: 0.9, height: 3.4, intensity: 1.6 });
+    build.lamp([side * 7.2, 2.6, z - 0.25], { shape: 'rectangle', width: 0.9, height: 3.4, intensity: 1.2 });
   }
+}
+
+/** The end behind the camera, with a lit doorway that only probes and its own highlight can show. */
+function buildHall(build: Builder): void {
+  const { halfWidth, halfLength, aisle, height } = COURT;
   build.block(WALL, [0, 0, halfLength + 0.3], [2 * (halfWidth + aisle), height, 0.6]);
+  build.put(archMesh({ size: [9, height, 0.6], span: 6, spring: 4 }), GLAZED, [0, 0, halfLength - 0.3]);
+  build.lamp([0, 4, halfLength - 0.05], { shape: 'rectangle', width: 6, height: 8, intensity: 1, range: 22 });
 }
 
 function buildPool(build: Builder): void {
-  const [width, length, z] = [8.6, 21, -1.2];
-  build.put(deepWaterMesh([width, length]), waterMaterial({ color: [0.004, 0.02, 0.022], ripples: 0.05 }), [0, 0.1, z]);
+  const [width, length, z] = [5.6, 26, 1];
+  build.put(deepWaterMesh([width, length]), WATER, [0, 0.1, z]);
   for (const side of SIDES) {
-    build.block(MARBLE, [(side * width) / 2, 0, z], [0.4, 0.14, length - 0.4]);
-    build.block(MARBLE, [0, 0, z + (side * length) / 2], [width + 0.4, 0.14, 0.4]);
+    build.block(MARBLE, [(side * width) / 2, 0, z], [0.26, 0.13, length - 0.26]);
+    build.block(MARBLE, [0, 0, z + (side * length) / 2], [width + 0.26, 0.13, 0.26]);
   }
 }
 
 /** Spawns the stonework, the pool and the lamps. */
 export function buildCourt(world: World): void {
   const build = new Builder(world);
-  build.block(WET_PAVING, [0, -1, 0], [600, 1, 600]);
+  build.block(WET_PAVING, [0, -1, -3], [28, 1, 40]);
+  build.put(deepWaterMesh([9000, 9000]), WATER, [0, -0.5, 0]);
   buildArcades(build);
   buildGate(build);
+  buildHall(build);
   buildPool(build);
 }

@@ -75,7 +75,7 @@ export function ashlar(baseColor: Vec3, blockSize: Vec2, roughness = 0.85): Mate
 /** Flagstones after rain, with puddles. */
 export const WET_PAVING: Material = {
   name: 'wet paving',
-  baseColor: [0.085, 0.078, 0.075],
+  baseColor: [0.13, 0.13, 0.14],
   roughness: 0.22,
   surface: { wgsl: PAVING_WGSL, parameters: [1.2, 0.8] },
 };
