@@ -10,3 +10,8 @@ export async function findAdapter(_driver: 'auto' | 'none'): Promise<{ api: GPU;
       'serve the page over HTTPS or from localhost.',
   );
 }
+
+/** A browser waits for the GPU at no cost. */
+export function awaitGpu<Result>(work: Promise<Result>): Promise<Result> {
+  return work;
+}

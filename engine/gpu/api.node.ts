@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setImmediate } from 'node:timers';
 import { messageOf, ScarpError } from '../errors.js';
 
 /** Where Chromium and Chrome keep SwiftShader, a software Vulkan driver. */
@@ -37,4 +38,27 @@ export async function findAdapter(driver: 'auto' | 'none'): Promise<{ api: GPU; 
           'installed (on Debian: apt-get install libvulkan1).'
       : 'No GPU was found. Install its driver, or to draw in software on Debian, run: apt-get install libvulkan1 chromium',
   );
+}
+
+const NAP_MS = 0.5;
+const neverNotified = new Int32Array(new SharedArrayBuffer(4));
+let waits = 0;
+let napping = false;
+
+function nap(): void {
+  napping = waits > 0;
+  if (!napping) return;
+  Atomics.wait(neverNotified, 0, 0, NAP_MS);
+  setImmediate(nap);
+}
+
+/**
+ * While one of its promises is pending, Dawn polls in every turn of the event loop, which takes a whole core and makes
+ * garbage all the while. A nap in each turn slows the polling down.
+ */
+export function awaitGpu<Result>(work: Promise<Result>): Promise<Result> {
+  waits++;
+  if (!napping) setImmediate(nap);
+  napping = true;
+  return work.finally(() => waits--);
 }

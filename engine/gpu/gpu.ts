@@ -1,4 +1,4 @@
-import { findAdapter } from '#platform/engine/gpu/api';
+import { awaitGpu, findAdapter } from '#platform/engine/gpu/api';
 import { ScarpError } from '../errors.js';
 import type { AdapterDescription } from '../profile/profiler.js';
 import { BUFFER } from './flags.js';
@@ -125,7 +125,7 @@ export class Gpu {
       this.submit();
       errors.push(device.popErrorScope(), device.popErrorScope());
     }
-    return Promise.all([...errors, device.queue.onSubmittedWorkDone()]).then(([invalid, outOfMemory]) => {
+    return Promise.all([...errors, awaitGpu(device.queue.onSubmittedWorkDone())]).then(([invalid, outOfMemory]) => {
       const error = outOfMemory ?? invalid;
       if (error) throw new ScarpError('gpu', `WebGPU refused a command: ${error.message}`);
     });

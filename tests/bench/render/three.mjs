@@ -1,5 +1,6 @@
 // three.js's WebGPU renderer in Node, drawing to a texture in place of a canvas.
 import { create, globals } from 'webgpu';
+import { awaitGpu } from '../../../dist/engine/gpu/api.node.js';
 
 const never = () => {};
 Object.assign(globalThis, globals, { self: globalThis, requestAnimationFrame: never, cancelAnimationFrame: never });
@@ -30,7 +31,8 @@ export async function openThree([width, height], dawnFlags = []) {
     renderer._nodes.nodeFrame.update();
     draw();
   }
-  return { renderer, frame, finish: () => renderer.backend.device.queue.onSubmittedWorkDone() };
+  // It waits as Scarp does, or it alone would lose a core to Dawn's polling.
+  return { renderer, frame, finish: () => awaitGpu(renderer.backend.device.queue.onSubmittedWorkDone()) };
 }
 
 export function uniformEnvironment(color) {
