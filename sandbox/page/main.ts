@@ -43,16 +43,18 @@ async function load(app: App): Promise<void> {
   else while (world.hasResource(Streaming) && !world.resource(Streaming).progress.visible) await app.advance(0);
   stopReporting();
   world.resource(RenderSettings).draw = 'all';
-  document.body.dataset.visible = '';
 }
 
-function markReadyWhenComplete({ app, signal }: Sandbox): void {
-  const mark = (): boolean => document.body.toggleAttribute('data-ready', !signal.aborted);
+function markReadyWhenComplete(app: App): void {
+  const mark = (): unknown => app.disposed || document.body.setAttribute('data-ready', '');
   const stop = app.addSystem('render', 'sandbox.ready', () => {
     // A wandering crowd always has a search under way, and the picture does not wait for those.
     if (app.busy.some((work) => !work.startsWith('navigation'))) return;
     stop();
-    finishFrames(app).then(() => requestAnimationFrame(mark), showMessage);
+    finishFrames(app).then(
+      () => requestAnimationFrame(mark),
+      (error) => app.disposed || fail(error),
+    );
   });
 }
 
@@ -75,6 +77,28 @@ async function run(sandbox: Sandbox): Promise<void> {
   }
 }
 
+async function play(sandbox: Sandbox): Promise<void> {
+  const { app, world, scene } = sandbox;
+  world.resource(RenderSettings).draw = 'none';
+  world.on(ChunkFailed, ({ error, willRetry }) => willRetry || showNotice(error.message));
+  reportDefaultScale(sandbox);
+  spareSoftwareAdapter(app);
+  adaptRenderScale(app);
+  await scene.setup(app);
+  await load(app);
+  sandbox.signal.throwIfAborted();
+  document.body.dataset.visible = '';
+
+  const panel = new Panel(sandbox);
+  if (scene.controls) listControls(scene.controls);
+  else showTools(sandbox, () => panel.show('Inspect'));
+  acceptDrops(sandbox, () => panel.refresh());
+  showStatus(app);
+  scene.overlay?.(app, element('overlay'));
+  markReadyWhenComplete(app);
+  await run(sandbox);
+}
+
 async function show(request: Request): Promise<void> {
   listScenes(request.source);
   const scene = await openScene(request.source, request.options);
@@ -84,26 +108,11 @@ async function show(request: Request): Promise<void> {
     ...CLOCK,
     plugins: [input({ element: canvas }), cameras(), rendering({ canvas }), ...scene.plugins()],
   });
-  const sandbox = new Sandbox(app, scene, request, (next) => show(next).catch(fail));
-  shown = sandbox;
   // For the browser's console.
   Object.assign(window, { app });
-  app.world.resource(RenderSettings).draw = 'none';
-  app.world.on(ChunkFailed, ({ error, willRetry }) => willRetry || showNotice(error.message));
-  reportDefaultScale(sandbox);
-  spareSoftwareAdapter(app);
-  adaptRenderScale(app);
-  await scene.setup(app);
-  await load(app);
-
-  const panel = new Panel(sandbox);
-  if (scene.controls) listControls(scene.controls);
-  else showTools(sandbox, () => panel.show('Inspect'));
-  acceptDrops(sandbox, () => panel.refresh());
-  showStatus(app);
-  scene.overlay?.(app, element('overlay'));
-  markReadyWhenComplete(sandbox);
-  await run(sandbox);
+  shown = new Sandbox(app, scene, request, (next) => show(next).catch(fail));
+  // A scene that is replaced while it loads has not failed.
+  await play(shown).catch((error) => app.disposed || fail(error));
 }
 
 function fail(error: unknown): void {

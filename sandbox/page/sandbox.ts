@@ -21,6 +21,9 @@ export interface Request {
 
 export type CliffValues = NonNullable<SceneOptions['cliffs']>;
 
+/** A failure that comes later than this after a change is not blamed on it. Files take a while to be refused. */
+const BLAME_MS = 60_000;
+
 /** One scene on the page, with what the panel and the tools share about it. */
 export class Sandbox {
   readonly app: App;
@@ -36,6 +39,7 @@ export class Sandbox {
   /** The entity in the inspector. */
   selected: EntityHandle | undefined;
   #revert: (() => void) | undefined;
+  #changedAtMs = 0;
 
   constructor(app: App, scene: Scene, request: Request, open: Sandbox['open']) {
     const ending = new AbortController();
@@ -73,15 +77,16 @@ export class Sandbox {
       return [world.handle(entity), Object.fromEntries(Object.keys(values).map((name) => [name, held[name]]))] as const;
     });
     for (const entity of entities) world.set(entity, component, values);
+    this.#changedAtMs = performance.now();
     this.#revert = () => {
       for (const [entity, old] of before)
         if (world.has(entity, component)) world.set(entity, component, old as Inputs<S>);
     };
   }
 
-  /** Takes back the last `change`. Returns whether there was one. */
+  /** Takes back the last `change`, if it was recent. Returns whether it was. */
   revert(): boolean {
-    const revert = this.#revert;
+    const revert = performance.now() - this.#changedAtMs < BLAME_MS ? this.#revert : undefined;
     this.#revert = undefined;
     revert?.();
     return revert !== undefined;
