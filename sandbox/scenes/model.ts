@@ -1,3 +1,4 @@
+import { vec3 } from 'gl-matrix';
 import {
   Animator,
   Camera,
@@ -8,15 +9,19 @@ import {
   Sky,
   Transform,
   type Vec3,
+  Viewport,
   type World,
 } from 'scarp';
 import { animation, playClip } from 'scarp/animation';
 import { loadModel, type Model, ModelRoot, spawnModel } from 'scarp/models';
+import { setAtmosphere } from './atmosphere.js';
 import type { Scene, SceneOptions } from './scene.js';
 
 const FIELD_OF_VIEW_DEGREES = 40;
 /** From the model towards the camera: in front, and a little above. */
-const VIEW_DIRECTION: Vec3 = [0.25, 0.3, 0.92];
+const VIEW_DIRECTION = vec3.normalize([0, 0, 0], [0.25, 0.3, 0.92]);
+/** The share of the picture that a still model may span. */
+const FILL = 0.85;
 
 /** A glTF or OBJ file with its own camera, lights and probes, under the sky. It plays a clip if it has one. */
 export function model(source: string, { clip, time }: SceneOptions): Scene {
@@ -53,9 +58,28 @@ function radiusOf({ bounds: { min, max } }: Model): number {
   return radius > 0 && radius < Infinity ? radius : 1;
 }
 
+/** How far from the model's centre all of it is in view. */
+function framingDistance(loaded: Model, aspect: number): number {
+  const halfAngle = (FIELD_OF_VIEW_DEGREES * Math.PI) / 360;
+  const { min, max } = loaded.bounds;
+  const right = vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], [0, 1, 0], VIEW_DIRECTION));
+  const up = vec3.cross([0, 0, 0], VIEW_DIRECTION, right);
+  // A clip may take it out of its box.
+  let distance = radiusOf(loaded) / (loaded.clips.length > 0 ? Math.sin(halfAngle) : 1);
+  for (let corner = 0; corner < 8; corner++) {
+    const offset = max.map((high, axis) => (high - min[axis]) * (((corner >> axis) & 1) - 0.5));
+    const span = Math.max(Math.abs(vec3.dot(offset, right)) / aspect, Math.abs(vec3.dot(offset, up)));
+    distance = Math.max(distance, vec3.dot(offset, VIEW_DIRECTION) + span / (FILL * Math.tan(halfAngle)) || 0);
+  }
+  return distance;
+}
+
 function spawnFramingCamera(world: World, loaded: Model): void {
   const { min, max } = loaded.bounds;
-  const distance = radiusOf(loaded) / Math.sin((FIELD_OF_VIEW_DEGREES * Math.PI) / 360);
+  const { width, height } = world.resource(Viewport);
+  const distance = framingDistance(loaded, width / height);
+  // Its units may be anything, and a model in millimetres would be lost in the haze.
+  setAtmosphere(world, { fog: 0 });
   const point = (out: number): Vec3 => {
     const [x, y, z] = [0, 1, 2].map((axis) => ((min[axis] + max[axis]) / 2 || 0) + VIEW_DIRECTION[axis] * out);
     return [x, y, z];

@@ -13,6 +13,7 @@ import {
   sphereMesh,
   Transform,
 } from 'scarp';
+import { createModel, spawnModel } from 'scarp/models';
 import { finishFrames, rendering } from 'scarp/render';
 import { race, report } from './measure.mjs';
 import { openThree, THREE } from './render/three.mjs';
@@ -36,11 +37,12 @@ async function openScarp(castShadow) {
 async function moversInScarp(castShadow) {
   const app = await openScarp(castShadow);
   const { world } = app;
-  const kinds = Array.from({ length: KINDS }, (_, kind) => ({
-    geometry: sphereMesh({ segments: 8 + kind }),
-    material: { baseColor: [kind / KINDS, 0.5, 0.5] },
-  }));
-  for (const [index, position] of places.entries()) world.spawn(Transform({ position }), Mesh(kinds[index % KINDS]));
+  const kinds = Array.from({ length: KINDS }, (_, kind) =>
+    createModel([
+      { name: 'ball', geometry: sphereMesh({ segments: 8 + kind }), material: { baseColor: [kind / KINDS, 0.5, 0.5] } },
+    ]),
+  );
+  for (const [index, position] of places.entries()) spawnModel(world, kinds[index % KINDS], { position });
   app.addSystem('update', 'bob', ({ frame }) => {
     const { position } = world.store(Transform);
     for (const entity of world.query(Mesh)) position[3 * entity + 1] = (frame % 100) / 100;
@@ -107,7 +109,7 @@ const meshes = await race(
   { rounds: 15 },
 );
 
-report('10,000 moving meshes of ten kinds: three.js, no shadows', meshes.three, 'ms');
+report('10,000 moving models of ten kinds: three.js, no shadows', meshes.three, 'ms');
 report('  Scarp, no shadows', meshes.movers, 'ms');
 report('  against three.js', meshes.movers / meshes.three, 'x', { atMost: 0.25 });
 report('  Scarp, with cascaded shadows', meshes.shadowed, 'ms');

@@ -9,10 +9,10 @@ import { TEXTURE } from '../../../engine/gpu/flags.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { readTexture } from '../../../engine/gpu/readback.js';
 import { CurrentSession } from '../../../systems/render/session.js';
-import { GBUFFER_WGSL } from '../../../systems/render/shaders/gbuffer.wgsl.js';
 import { MATH_WGSL } from '../../../systems/render/shaders/common.wgsl.js';
+import { GBUFFER_WGSL } from '../../../systems/render/shaders/gbuffer.wgsl.js';
 import { SURFACE } from '../../../systems/render/targets.js';
-import { saved } from '../../assets/formats/files.js';
+import { savedGltf } from '../../assets/formats/files.js';
 import { chalk, difference, expectColor, RED, SKY, useStudio } from '../../support/gpu.js';
 import { LEAN, leaningMesh, puppetGltf } from './puppet.js';
 
@@ -21,8 +21,7 @@ beforeAll(() => studio.app.use(animation()));
 
 const MATTE_RED = { pbrMetallicRoughness: { baseColorFactor: [...RED, 1], metallicFactor: 0 } };
 const GLOWING_RED = { pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1] }, emissiveFactor: RED };
-const loadPuppet = (options) =>
-  loadModel(saved({ 'puppet.gltf': JSON.stringify(puppetGltf({ material: GLOWING_RED, ...options })) }));
+const loadPuppet = (options) => loadModel(savedGltf(puppetGltf({ material: GLOWING_RED, ...options })));
 const hold = (root, time) => playClip(studio.world, root, 'lean', { time, speed: 0, loop: false, fade: 0 });
 const addSun = () =>
   studio.world.spawn(Transform({ rotation: lookAt([0, 2, 0.1], [0, 0, 0]) }), DirectionalLight({ intensity: 3 }));
@@ -52,7 +51,9 @@ test.each([
   const deformed = await shootAndRemove(root);
   const { material } = model.nodes.flatMap((node) => node.parts)[0];
   const scale = [how.mirrored ? -1 : 1, 1, 1];
-  const plain = await shootAndRemove(world.spawn(Transform({ position, scale }), Mesh({ geometry: leaningMesh(0.8), material })));
+  const plain = await shootAndRemove(
+    world.spawn(Transform({ position, scale }), Mesh({ geometry: leaningMesh(0.8), material })),
+  );
   expect(plain.filter(([red, green]) => red > 4 * green).length).toBeGreaterThan(300);
   expect(differing(plain, deformed)).toBeLessThan(20);
 });
@@ -89,7 +90,11 @@ test('copies are one draw call, each in its own pose, far from the origin too, a
   roots.push(spawn(-0.5, 1));
   const picture = await studio.shoot();
   expect(counter('drawCalls')).toBe(calls + 1);
-  for (const [x, y] of [[0, -3], [1.8, -0.3], [1.8, 2.2]]) {
+  for (const [x, y] of [
+    [0, -3],
+    [1.8, -0.3],
+    [1.8, 2.2],
+  ]) {
     expectColor(picture.at([far + x, y, 0]), RED);
     expectColor(picture.at([far + 1.8 - x, y, 0]), SKY);
   }
