@@ -36,14 +36,3 @@ export class Shared<Key, Value> {
     this.#unused.clear();
   }
 }
-
-/** A longer copy of a typed array. */
-export function grown<Column extends Float64Array | Float32Array | Uint32Array | Uint8Array>(
-  column: Column,
-  length: number,
-): Column {
-  if (column.length >= length) return column;
-  const longer = new (column.constructor as new (length: number) => Column)(Math.max(length, 2 * column.length));
-  longer.set(column);
-  return longer;
-}

@@ -4,12 +4,13 @@ import { MorphWeights } from '../../components/animation.js';
 import type { Deformed, DeformedMesh, Deformer } from '../../components/deformer.js';
 import { Mesh } from '../../components/mesh.js';
 import { Deformable, ModelRoot } from '../../components/model.js';
+import { withRoom } from '../../engine/arrays.js';
 import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { BUFFER } from '../../engine/gpu/flags.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
-import { grown, Shared } from '../../engine/gpu/shared.js';
+import { Shared } from '../../engine/gpu/shared.js';
 import { DEFORM_BINDINGS, DEFORM_WGSL } from './deform.wgsl.js';
 import { PoseTable, VECTOR_FLOATS } from './pose-table.js';
 import { type PoseStarts, Reach } from './reach.js';
@@ -155,7 +156,7 @@ export class GpuDeformer implements Deformer {
     const starts = { joints: skeleton?.start ?? 0, weights: this.#table.allocate(targetCount) };
     const box = new Float64Array(6);
     this.deformed[entity] = { mesh, box, part, root, reach, skeleton, targetCount, node: nodes[node], ...starts };
-    this.#starts = grown(this.#starts, 2 * entity + 2);
+    this.#starts = withRoom(this.#starts, 2 * entity + 2);
     this.#starts.set([starts.joints / VECTOR_FLOATS, starts.weights / VECTOR_FLOATS], 2 * entity);
     this.#startsChanged = true;
   }

@@ -1,6 +1,6 @@
+import { withRoom } from '../../engine/arrays.js';
 import { BUFFER } from '../../engine/gpu/flags.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
-import { grown } from '../../engine/gpu/shared.js';
 
 /** A joint's matrix is its first three rows. */
 export const JOINT_FLOATS = 12;
@@ -32,7 +32,7 @@ export class PoseTable {
     if (spare !== undefined) return spare;
     const start = this.#end;
     this.#end += VECTOR_FLOATS * Math.ceil(length / VECTOR_FLOATS);
-    this.floats = grown(this.floats, this.#end);
+    this.floats = withRoom(this.floats, this.#end);
     return start;
   }
 

@@ -1,6 +1,6 @@
 import { type Deformation, JOINTS_PER_VERTEX, type MorphTarget } from '../../assets/formats/models/deformation.js';
 import { vertexNormals } from '../../assets/geometry/normals.js';
-import { grown } from '../../engine/gpu/shared.js';
+import { withRoom } from '../../engine/arrays.js';
 
 /** A joint, and its weight. */
 export const INFLUENCE_WORDS = 2;
@@ -42,7 +42,7 @@ class Rules {
   }
 
   reserve(more: number): void {
-    this.words = grown(this.words, this.end + more);
+    this.words = withRoom(this.words, this.end + more);
     if (this.floats.length < this.words.length) this.floats = new Float32Array(this.words.buffer);
   }
 }

@@ -6,7 +6,7 @@ import { scratchFolder } from '../support/cli.js';
 
 const SLOWLY = { timeout: 200_000, interval: 500 };
 
-test('a lit page is under 100 kB, mirrors its box, and follows its size and pixel ratio', async () => {
+test('a lit page is under 100 kB, mirrors its box, outlives a freeze and a lost device, and follows its size and pixel ratio', async () => {
   const outDir = scratchFolder();
   expect(await buildPage(outDir)).toBeLessThan(100_000);
   const server = await preview({ configFile: false, build: { outDir }, preview: { host: '127.0.0.1', port: 0 } });
@@ -21,6 +21,9 @@ test('a lit page is under 100 kB, mirrors its box, and follows its size and pixe
   await expect.poll(showsReflection, SLOWLY).toBe(true);
 
   const session = await page.context().newCDPSession(page);
+  for (const state of ['frozen', 'active']) await session.send('Page.setWebLifecycleState', { state });
+  await page.$eval('canvas', (canvas) => canvas.getContext('webgpu').getConfiguration().device.destroy());
+  // Resizing clears the canvas, so what it shows afterwards is the new device's work.
   await session.send('Emulation.setDeviceMetricsOverride', {
     width: 101,
     height: 55,

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { bytesOf, hdr, saved, savedGltf } from '../assets/formats/files.js';
 import { scarp } from '../support/cli.js';
+import { puppetGltf } from '../systems/animation/puppet.js';
 
 const savedMap = () => saved({ 'höhe 1.r16': bytesOf(new Uint16Array([0, 13107, 65535, 1, 2, 3])) });
 
@@ -18,7 +19,8 @@ test('the defaults that were used go to standard error, and leave the JSON whole
 });
 
 test('a model and a sky are described', async () => {
-  expect((await scarp('inspect', savedGltf())).stdout).toMatch(/triangles +1\n.*size +1 × 1 × 0 m/s);
+  const { stdout } = await scarp('inspect', savedGltf(puppetGltf()));
+  expect(stdout).toMatch(/triangles +12\n.*clips +"lean" \(1 s\), "1" \(1 s\)\nsize +1 × 1 × 1 m/s);
   expect((await scarp('inspect', saved({ 'a.hdr': hdr() }))).stdout).toMatch(/pixels +8 × 2\nradiance +0 to 8/);
 });
 

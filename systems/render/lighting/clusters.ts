@@ -1,7 +1,7 @@
+import { withRoom } from '../../../engine/arrays.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { grown } from '../../../engine/gpu/shared.js';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Lens, View } from '../view.js';
 import { CLUSTER_CUTS, SLICES } from './layout.js';
@@ -36,8 +36,8 @@ export class Clusters {
     this.words = Math.ceil(seen.length / 32);
     if (seen.length === 0) return;
     const maskLength = 3 * CLUSTER_CUTS * this.words;
-    this.#masks = grown(this.#masks, maskLength).fill(0);
-    this.#records = grown(this.#records, LIGHT.words * seen.length);
+    this.#masks = withRoom(this.#masks, maskLength).fill(0);
+    this.#records = withRoom(this.#records, LIGHT.words * seen.length);
     const { origin } = view.lens;
     for (let light = 0; light < seen.length; light++) {
       for (let word = 0; word < LIGHT.words; word++) {

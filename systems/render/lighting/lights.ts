@@ -1,9 +1,9 @@
 import { vec3 } from 'gl-matrix';
 import { AreaLight, DirectionalLight, PointLight, SpotLight } from '../../../components/lights.js';
 import { WorldMatrices } from '../../../components/transform.js';
+import { withRoom } from '../../../engine/arrays.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
-import { grown } from '../../../engine/gpu/shared.js';
 import { RADIANS_PER_DEGREE } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { LIGHT_KIND, MAX_DIRECTIONAL_LIGHTS } from './layout.js';
@@ -73,7 +73,7 @@ export class LocalLights {
   /** `area` turns the light's intensity into candela, and `size` is how far it reaches from its centre. */
   #add(entity: Entity, { color, intensity, range }: Columns, area: number, size: number): number {
     const at = LIGHT.words * this.count++;
-    this.records = grown(this.records, at + LIGHT.words);
+    this.records = withRoom(this.records, at + LIGHT.words);
     const { records } = this;
     const matrices = this.#matrices;
     const from = 16 * entity;

@@ -1,6 +1,6 @@
+import { withRoom } from '../../../engine/arrays.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { grown } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import { ObjectTable } from './objects.js';
 import { STYLE } from './pipelines.js';
@@ -132,7 +132,7 @@ export abstract class Drawables<Held extends Holding> {
       flags[entity] = now;
       const changed = (placed ? before | now : before ^ now) & CASTS;
       if (changed) this.#noteChange(entity, changed);
-      if (placed || share !== fades[entity]) objects.commit(entity, share, isNew);
+      if (placed || share !== fades[entity]) objects.commit(entity, fade, isNew);
       fades[entity] = share;
     }
     objects.upload();
@@ -177,9 +177,9 @@ export abstract class Drawables<Held extends Holding> {
     this.#entities = entities;
     const capacity = (entities.at(-1) ?? 0) + 1;
     this.objects.reserve(capacity);
-    this.#flags = grown(this.#flags, capacity);
-    this.#fades = grown(this.#fades, capacity);
-    this.visible = grown(this.visible, entities.length);
+    this.#flags = withRoom(this.#flags, capacity);
+    this.#fades = withRoom(this.#fades, capacity);
+    this.visible = withRoom(this.visible, entities.length);
     while (this.held.length < capacity) this.held.push(undefined);
   }
 }

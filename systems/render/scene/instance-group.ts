@@ -1,9 +1,10 @@
 import { INSTANCE, type InstanceShape } from '../../../assets/geometry/instances.js';
+import { withRoom } from '../../../engine/arrays.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { grown, Shared } from '../../../engine/gpu/shared.js';
+import { Shared } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import { BUCKET, CULL_WORKGROUP, JOB_WORDS, SHAPE_WORDS } from './cull-instances.js';
 import { Geometry } from './geometry.js';
@@ -86,7 +87,7 @@ export class InstanceGroup {
 
   queue(entity: number, { run, counts }: Placed, style: number): void {
     const at = JOB_WORDS * ++this.#work[0];
-    this.#work = grown(this.#work, at + JOB_WORDS);
+    this.#work = withRoom(this.#work, at + JOB_WORDS);
     this.#work[at] = this.workgroups;
     this.#work[at + 1] = run.first;
     this.#work[at + 2] = run.count;

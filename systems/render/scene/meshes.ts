@@ -1,13 +1,14 @@
 import type { Material } from '../../../assets/geometry/material.js';
 import type { Deformed, DeformedMesh } from '../../../components/deformer.js';
 import { Mesh } from '../../../components/mesh.js';
+import { withRoom } from '../../../engine/arrays.js';
 import type { Store } from '../../../engine/ecs/component.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { grown, Shared } from '../../../engine/gpu/shared.js';
+import { Shared } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import { Drawables, type Holding, type Movement, type Selection } from './drawables.js';
 import { Geometry } from './geometry.js';
@@ -83,7 +84,7 @@ export class Meshes extends Drawables<Batch> {
     opaque.length = 0;
     blended.length = 0;
     const count = this.findVisible(view, selection);
-    this.#list = grown(this.#list, count);
+    this.#list = withRoom(this.#list, count);
     const list = this.#list;
 
     for (let i = 0; i < count; i++) {

@@ -1,6 +1,6 @@
+import { withRoom } from '../../../engine/arrays.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { grown } from '../../../engine/gpu/shared.js';
 import { CELL_METRES } from '../view.js';
 
 /** A record's state holds `(fade + 1) * FADE_STEPS` in its low half, and then this flag. */
@@ -37,9 +37,10 @@ export class ObjectTable {
     if (RECORD_WORDS * capacity <= this.#floats.length) return;
     const gpu = this.#gpu;
     // From any other size, doubling could pass the largest binding while the entities still fit in it.
-    this.#floats = grown(this.#floats, RECORD_WORDS * 2 ** Math.ceil(Math.log2(capacity)));
+    const room = 2 ** Math.ceil(Math.log2(capacity));
+    this.#floats = withRoom(this.#floats, RECORD_WORDS * room);
     this.#words = new Int32Array(this.#floats.buffer);
-    this.boxes = grown(this.boxes, (6 * this.#floats.length) / RECORD_WORDS);
+    this.boxes = withRoom(this.boxes, 6 * room);
     for (const name of ['current', 'previous'] as const) {
       gpu.free(this[name]);
       this[name] = gpu.buffer(`${name} objects`, this.#floats.byteLength, BUFFER.storage | BUFFER.copySource);
@@ -73,9 +74,13 @@ export class ObjectTable {
     return floats[to] * acrossX + floats[to + 1] * acrossY + floats[to + 2] * acrossZ < 0;
   }
 
-  /** Completes a changed record. Entities come in rising order. A new one has no earlier place to have moved from. */
-  commit(entity: number, fade: number, isNew: boolean): void {
-    this.#words[RECORD_WORDS * entity + STATE_WORD] = ((fade + 1) * FADE_STEPS + 0.5) | (isNew ? 0 : HAS_MOVED);
+  /**
+   * Completes a changed record. Entities come in rising order. A new one has no earlier place to have moved from. The
+   * fade comes in its column, since a fraction that is passed alone is allocated.
+   */
+  commit(entity: number, fades: Float64Array, isNew: boolean): void {
+    this.#words[RECORD_WORDS * entity + STATE_WORD] =
+      ((fades[entity] + 1) * FADE_STEPS + 0.5) | (isNew ? 0 : HAS_MOVED);
     const runs = this.#runs;
     if (runs.length > 0 && entity - runs[runs.length - 1] < BRIDGED_RECORDS) runs[runs.length - 1] = entity + 1;
     else runs.push(entity, entity + 1);

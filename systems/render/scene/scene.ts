@@ -1,9 +1,9 @@
 import { CreateDeformer, type Deformer } from '../../../components/deformer.js';
 import { InstancedMesh, Mesh } from '../../../components/mesh.js';
 import { WorldMatrices } from '../../../components/transform.js';
+import { withRoom } from '../../../engine/arrays.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { grown } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import type { Casters } from './drawables.js';
 import { InstancedMeshes } from './instanced-meshes.js';
@@ -56,7 +56,7 @@ export class Scene {
 
   update(): void {
     const { matrices, changed, changedCount } = this.#world.resource(WorldMatrices);
-    this.#moved = grown(this.#moved, changed.length);
+    this.#moved = withRoom(this.#moved, changed.length);
     const moved = this.#moved.fill(0);
     for (let i = 0; i < changedCount; i++) moved[changed[i]] = 1;
     // The animation plugin may be added after the renderer.

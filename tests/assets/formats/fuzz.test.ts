@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { boxMesh, defineComponent, field, Saved, World } from 'scarp';
+import { boxMesh, createApp, defineComponent, field, Saved, Transform, World } from 'scarp';
+import { animation, playClip } from 'scarp/animation';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { decodeHdr, readHeightmap } from 'scarp/formats';
 import { loadModel, spawnModel } from 'scarp/models';
@@ -9,8 +10,10 @@ import { NavGrid, Pathfinder, readGridMap, readScenario } from 'scarp/navigation
 import { findRegressions, parseBaseline } from 'scarp/profile';
 import { loadWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
+import { packVertexRules } from '../../../systems/animation/vertex-rules.js';
 import { seal } from '../../../systems/saves/envelope.js';
 import { damageTo, fuzz, wrongValueIn } from '../../support/fuzz.js';
+import { puppetGltf } from '../../systems/animation/puppet.js';
 import { bytesOf, dataUri, glb, gltf, hdr, png, saved, TRIANGLE } from './files.js';
 
 const tiff = (name) => [`${name}.tif`, readFileSync(new URL(`../../fixtures/geotiff/${name}.tif`, import.meta.url))];
@@ -66,14 +69,22 @@ const FILES = {
     'mtllib a.mtl\nv 0 0 0\nv 4 0 0 1 0 0\nv 1 1 0\nv 0 4 0\nvt 0 1\nvn 0 0 1\nusemtl A\ns 1\nf 1/1 2/1/1 -2 4\n',
   'a.mtl': 'newmtl A\nKd 0.5 0.5 0.5\nNs 10\nd 1\nmap_Kd -s 1 1 1 a.png\n',
   'a.glb': glb({ ...ONE_OF_EACH, buffers: [{ byteLength: 36 }] }, bytesOf(TRIANGLE[1])),
+  'animated.gltf': JSON.stringify(puppetGltf()),
 };
 
 async function spawnSoundModel(path) {
   const model = await loadModel(path, { reload: true });
-  spawnModel(new World(), model);
-  for (const { mesh } of model.nodes.flatMap((node) => node.parts)) {
+  const app = await createApp({ plugins: [animation()] });
+  const root = spawnModel(app.world, model);
+  for (const { name } of model.clips) {
+    playClip(app.world, root, name, { time: 0.5 });
+    app.step();
+  }
+  expect(Object.values(app.world.store(Transform)).every((column) => column.every(Number.isFinite))).toBe(true);
+  for (const { mesh, deformation } of model.nodes.flatMap((node) => node.parts)) {
     expect([...mesh.positions, ...mesh.normals].every(Number.isFinite)).toBe(true);
     expect(mesh.indices.every((index) => 3 * index < mesh.positions.length)).toBe(true);
+    if (deformation) expect(new Float32Array(packVertexRules(deformation).buffer).every(Number.isFinite)).toBe(true);
   }
 }
 
@@ -85,9 +96,12 @@ test.each(Object.keys(FILES))('a damaged %s gives a model that spawns, or a refu
   });
 });
 
-test('a glTF with any one value replaced gives a model that spawns, or a refusal', () => {
+test.each([
+  ['still', ONE_OF_EACH],
+  ['moving', puppetGltf({ flat: true })],
+])('a %s glTF with any one value replaced gives a model that spawns, or a refusal', (_, json) => {
   const path = saved({ 'a.gltf': '' });
-  return fuzz(wrongValueIn(ONE_OF_EACH), (text) => {
+  return fuzz(wrongValueIn(json), (text) => {
     writeFileSync(path, text);
     return spawnSoundModel(path);
   });

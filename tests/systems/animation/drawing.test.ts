@@ -103,6 +103,22 @@ test('copies are one draw call, each in its own pose, far from the origin too, a
   expect(counter('gpuBytes')).toBe(bytes);
 });
 
+test('a model that was drawn and played is garbage once its last copy is gone', async () => {
+  async function showAndRemove() {
+    const model = await loadPuppet();
+    const root = spawnModel(studio.world, model);
+    hold(root, 0.5);
+    await studio.next();
+    studio.world.despawn(root);
+    const [part] = model.nodes.flatMap((node) => node.parts);
+    return [model, model.clips[0], part.material, part.deformation.base.positions].map((data) => new WeakRef(data));
+  }
+  const held = await showAndRemove();
+  await studio.next();
+  globalThis.gc();
+  expect(held.filter((reference) => reference.deref())).toEqual([]);
+});
+
 test('a mesh is culled by where its joints and weights put it, not by its rest pose', async () => {
   const { world } = studio;
   studio.look([40, 0, 6], [40, 0, 0]);

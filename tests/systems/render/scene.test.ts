@@ -1,4 +1,13 @@
-import { DirectionalLight, INSTANCE, InstancedMesh, lookAt, ReflectionProbeVolume, sphereMesh, Transform } from 'scarp';
+import {
+  DirectionalLight,
+  INSTANCE,
+  InstancedMesh,
+  lookAt,
+  meshFromArrays,
+  ReflectionProbeVolume,
+  sphereMesh,
+  Transform,
+} from 'scarp';
 import { describe, expect, test } from 'vitest';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import { takeBytes } from '../../../engine/gpu/readback.js';
@@ -137,6 +146,40 @@ describe('meshes', () => {
     const picture = await studio.shoot();
     expectColor(picture.at([-1, 0, 0]), [1, 0, 0]);
     expectColor(picture.at([1, 0, 0]), [0, 1, 0]);
+  });
+
+  test('a texture is placed by its transform, and from afar is the mean of its light', async () => {
+    studio.settings.antialias = false;
+    const image = { width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255) };
+    const tile = (x, transform) =>
+      studio.floor(
+        { unlit: true, baseColorTexture: { image, filter: 'nearest', transform } },
+        { position: [x, 0, 0], size: 2 },
+      );
+    tile(-2, { offset: [0.5, 0] });
+    tile(0, {});
+    tile(2, { scale: [999, 999] });
+    const picture = await studio.shoot();
+    for (const [x, color] of [
+      [-2.5, GREEN],
+      [-1.5, RED],
+      [-0.5, RED],
+      [0.5, GREEN],
+      [2, [0.5, 0.5, 0]],
+    ]) {
+      expectColor(picture.at([x, 0, 0]), color);
+    }
+  });
+
+  test('a normal map tilts towards rising u and falling v, with tangents or without', async () => {
+    studio.settings.view = 'normals';
+    const material = { normalTexture: { image: { width: 1, height: 1, data: Uint8Array.of(189, 204, 209, 255) } } };
+    const triangle = { positions: [0, 0, 0, 2, 0, 0, 0, 2, 0], uvs: [0, 1, 1, 1, 0, 0] };
+    const tangents = [1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1];
+    studio.box([-2, 0, 0], [1, 1, 1], material, { geometry: meshFromArrays(triangle) });
+    studio.box([1, 0, 0], [1, 1, 1], material, { geometry: meshFromArrays({ ...triangle, tangents }) });
+    const picture = await studio.shoot();
+    for (const x of [-1.5, 1.5]) expectColor(picture.at([x, 0.5, 0]), [189 / 255, 204 / 255, 209 / 255], 0.02);
   });
 
   test('a mesh whose arrays disagree is refused', async () => {
