@@ -17,7 +17,6 @@ export class Animators {
   readonly #roots: Store<typeof ModelRoot.schema>;
   readonly #transforms: Store<typeof Transform.schema>;
   readonly #morphs: Store<typeof MorphWeights.schema>;
-  readonly #rigs = new Map<Entity, Rig>();
   /** The clip of the entity in hand. */
   readonly #playing: Playback = { clip: null, time: 0, speed: 1, loop: true, share: 1 };
   readonly #mix = { share: 0 };
@@ -31,7 +30,6 @@ export class Animators {
     this.#roots = world.store(ModelRoot);
     this.#transforms = world.store(Transform);
     this.#morphs = world.store(MorphWeights);
-    world.onRemove(Animator, (entity) => this.#rigs.delete(entity));
   }
 
   update(seconds: number): void {
@@ -51,12 +49,7 @@ export class Animators {
   }
 
   #rigOf(entity: Entity): Rig {
-    const model = this.#roots.model[entity];
-    const clips = this.#store.clips[entity];
-    const known = this.#rigs.get(entity);
-    if (known?.model === model && known.extraClips === clips) return known;
-    const rig = rigOf(model, clips);
-    this.#rigs.set(entity, rig);
+    const rig = rigOf(this.#roots.model[entity], this.#store.clips[entity]);
     if (this.#pose.length < rig.restPose.length) {
       this.#pose = new Float64Array(rig.restPose.length);
       this.#otherPose = new Float64Array(rig.restPose.length);

@@ -35,10 +35,9 @@ export function playClip(world: World, root: EntityRef, clip: string | null, opt
     world.set(root, Animator, { loop, speed });
     return;
   }
-  // A model that this same system spawned has no components yet. Its clip is checked when it first plays.
-  if (world.has(root, ModelRoot)) {
-    rigOf(world.get(root, ModelRoot).model, before?.clips ?? Animator.schema.clips.initial).clip(clip);
-  }
+  if (!before) world.add(root, Animator());
+  // What a system adds arrives only when it returns, and then the clip is checked as it first plays.
+  if (world.has(root, Animator)) rigOf(world.get(root, ModelRoot).model, world.get(root, Animator).clips).clip(clip);
   const blend = before ? blendOf(before) : [];
   // A loop that has not yet faded out comes back from where it is.
   const resumed = loop && time === undefined ? blend.find((one) => one.clip === clip && one.loop) : undefined;
@@ -47,10 +46,7 @@ export function playClip(world: World, root: EntityRef, clip: string | null, opt
   for (const playback of fadingOut) playback.share /= total;
   const start = time ?? resumed?.time ?? (speed < 0 && !loop ? Number.MAX_SAFE_INTEGER : 0);
   const weight = fadingOut.length > 0 ? (resumed?.share ?? 0) : 1;
-  const values = { clip, time: start, speed, loop, finished: false, weight, fade, fadingOut };
-  // Unlike `add`, `set` takes effect at once inside a system.
-  if (before) world.set(root, Animator, values);
-  else world.add(root, Animator(values));
+  world.set(root, Animator, { clip, time: start, speed, loop, finished: false, weight, fade, fadingOut });
 }
 
 /** All that shows now, each with its share of the pose. */

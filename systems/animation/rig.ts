@@ -24,15 +24,11 @@ const REST: BoundClip = { duration: 0, tracks: [] };
 
 /** A model's clips, tied to its nodes. Its copies share one. A pose is the numbers of every channel, in one array. */
 export class Rig {
-  readonly model: Model;
-  readonly extraClips: readonly Clip[];
   readonly channels: readonly Channel[];
   readonly restPose: Float64Array;
   readonly #clips = new Map<string, BoundClip>();
 
   constructor(model: Model, extraClips: readonly Clip[]) {
-    this.model = model;
-    this.extraClips = extraClips;
     const indices = new Map<string | number, number>();
     for (const [index, { name }] of model.nodes.entries()) {
       indices.set(index, index);
@@ -68,13 +64,16 @@ export class Rig {
   }
 }
 
-const rigs = new WeakMap<Model, WeakMap<readonly Clip[], Rig>>();
+const rigs = new WeakMap<Model, WeakMap<object, Rig>>();
 
 export function rigOf(model: Model | null, extraClips: readonly Clip[]): Rig {
   if (!model) throw new ScarpError('bad-usage', 'An Animator goes on the entity that spawnModel returns.');
-  const ofModel = rigs.get(model) ?? new WeakMap();
-  const rig = ofModel.get(extraClips) ?? new Rig(model, extraClips);
-  rigs.set(model, ofModel.set(extraClips, rig));
+  // A save gives each entity an empty list of its own.
+  const key = extraClips.length > 0 ? extraClips : model;
+  const known = rigs.get(model)?.get(key);
+  if (known) return known;
+  const rig = new Rig(model, extraClips);
+  rigs.set(model, (rigs.get(model) ?? new WeakMap()).set(key, rig));
   return rig;
 }
 

@@ -124,16 +124,17 @@ describe('playing', () => {
     }
   });
 
-  it('plays a further clip on a model that a system has only just spawned', async () => {
-    const { app, world, model, x } = await stage();
+  it('plays a further clip that the same system has only just given, to an old model or a new', async () => {
+    const { app, world, model, root, x } = await stage();
     let spawned = 0;
     world.defer(() => {
       spawned = spawnModel(world, model);
       world.add(spawned, Animator({ clips: [slide('dance', 0, 4)] }));
-      playClip(world, spawned, 'dance');
+      world.add(root, Animator({ clips: [slide('dance', 0, 8)] }));
+      for (const one of [spawned, root]) playClip(world, one, 'dance');
     });
     app.step(0.5);
-    expect(x(spawned)).toBe(2);
+    expect([x(spawned), x()]).toEqual([2, 4]);
   });
 
   it('goes on from the middle of a cross-fade after a save and a load', async () => {
