@@ -210,7 +210,8 @@ test('positions are given from the origin, and keep their precision 100 km out',
   const strip = { ...slope, width, heights: new Float32Array(width * slope.height).fill(NaN) };
   writeWindow(strip.heights, width, { ...wholeWindow(slope), column: far / CELL }, slope.heights);
   const region = { minX: far - 50, maxX: Infinity, minZ: -Infinity, maxZ: Infinity };
-  const instances = stackOn(strip, settingsOf('granite', { region, origin: [far, 0, 0] }));
+  const settings = settingsOf('granite', { region, origin: [far, 0, 0] });
+  const instances = stackOn(strip, settings);
   expect(instances.length).toBeGreaterThan(0);
   expect(countUnseated(instances, settings.rocks, under(slope))).toEqual({ afloat: 0, sunk: 0 });
 });
