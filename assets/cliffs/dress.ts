@@ -88,7 +88,7 @@ async function buildRelief(
   const { style, inside, tolerance, byPatch } = options;
   if (!cliffness.some((value) => value >= CLIFF_EDGE)) return [];
   checkBudget(pickedArea(ground, cliffness, inside), style, tolerance);
-  const patches = findPatches(ground, cliffness, style, method.continuous);
+  const patches = findPatches(ground, cliffness, style, method.slabs);
   const footing = footingOf(ground, patches, style);
   const built: CliffMesh[] = [];
   for (const faces of byPatch ? facesByChart(footing, inside) : [inside]) {

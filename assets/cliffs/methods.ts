@@ -20,8 +20,8 @@ export interface Placement {
 export interface Method {
   /** About how many triangles it makes of a square metre. */
   readonly density: number;
-  /** Whether all patches share one vertical scale, so that ledges run on from one to the next. */
-  readonly continuous: boolean;
+  /** Whether it lays separate slabs, and not a sheet. */
+  readonly slabs: boolean;
   /** Gives one mesh for each of the style's materials. Any may be empty. */
   build(footing: Footing, placement: Placement): Promise<MeshData[]>;
 }
@@ -61,7 +61,7 @@ function tileMethod({ levels, materials }: ReliefOf<'tile'>, style: CliffStyle, 
   const error = Math.max(TILE_LEEWAY * depth, FIT_SHARE * tolerance);
   return {
     density: (CUT_GROWTH * triangleCount(tile)) / (tileSize * tileSize * tile.length),
-    continuous: false,
+    slabs: false,
     build: (footing, placement) =>
       coverPatches(footing, fitter, { ...placement, ...look, depth, tileSize, seed, error }),
   };
@@ -73,7 +73,7 @@ function displaceMethod({ map, subdivisions }: ReliefOf<'displace'>, style: Clif
   const options = { depth, tileSize, seed, partCount: 1, uvs: true, colors: true, error: 0 };
   return {
     density: SUBDIVISION_DENSITY / (longest * longest),
-    continuous: false,
+    slabs: false,
     build: (footing, placement) => coverPatches(footing, new Displacer(map, longest), { ...placement, ...options }),
   };
 }
@@ -92,7 +92,7 @@ function slabMethod(relief: ReliefOf<'slabs'>, style: CliffStyle, tolerance: num
   const { plain, lowest } = SLAB_LEVELS.findLast((level) => level.tolerance * depth <= tolerance) ?? SLAB_LEVELS[0];
   return {
     density: (SLAB_TRIANGLES * pattern.slabs.length) / (size * size),
-    continuous: true,
+    slabs: true,
     build: async (footing, placement) => {
       const maxSteps = reliefSteps(style, footing.spacing);
       return [laySlabs(footing, { ...placement, pattern, size, bedding, plain, lowest, maxSteps, seed, depth })];

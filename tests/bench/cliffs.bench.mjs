@@ -78,20 +78,28 @@ async function timeMethods() {
   }
 }
 
-function frontEnd(style, region, continuous) {
+function frontEnd(style, region, slabs) {
   const ground = fieldGround(field, region, style, 1);
   const cliffness = pickFaces(ground, style.minSlope, () => 'by-slope');
-  const patches = findPatches(ground, cliffness, style, continuous);
+  const patches = findPatches(ground, cliffness, style, slabs);
   return { ground, cliffness, patches, footing: footingOf(ground, patches, style) };
 }
 
-/** The most that a chart lengthens or shortens any line in a plane, from the singular values of its map. */
-function stretchIn(normal, { along, down }) {
+/** The most that a map lengthens or shortens any line, from the singular values of its two gradients on a plane. */
+function stretchIn(normal, gradients) {
   const first = new Vector3(normal.z, 0, -normal.x).normalize();
   const second = normal.clone().cross(first);
-  const [a, b, c, d] = [along, down].flatMap((axis) => [first, second].map((way) => way.dot(new Vector3(...axis))));
+  const [a, b, c, d] = gradients.flatMap((gradient) => [first, second].map((way) => way.dot(gradient)));
   const [sum, gap] = [Math.hypot(a + d, b - c), Math.hypot(a - d, b + c)];
   return Math.max((sum + gap) / 2, 2 / Math.abs(sum - gap));
+}
+
+/** The gradient of a value that is given at a triangle's corners. */
+function gradientOn({ a, b, c }, values) {
+  const normal = b.clone().sub(a).cross(c.clone().sub(a));
+  const opposite = [c.clone().sub(b), a.clone().sub(c), b.clone().sub(a)];
+  const sum = opposite.reduce((total, edge, corner) => total.addScaledVector(edge, values[corner]), new Vector3());
+  return normal.clone().cross(sum).divideScalar(normal.lengthSq());
 }
 
 /** A sheet is cut to each triangle of the ground. Slabs are laid whole, on its smoothed surface. */
@@ -106,14 +114,19 @@ function measureStretch(label, style, slabs) {
           .getMidpoint(new Vector3())
           .normalize()
       : triangle.getNormal(new Vector3());
+    const vertices = [...footing.indices.subarray(3 * face, 3 * face + 3)];
     // Where patches overlap, each shows near its own corner. Repeating a value weighs it by area.
-    for (const vertex of footing.indices.subarray(3 * face, 3 * face + 3)) {
-      const stretch = stretchIn(normal, patches.charts[patches.chartOf[vertex]]);
+    for (const chart of vertices.map((vertex) => patches.chartOf[vertex])) {
+      const { along, down } = patches.charts[chart];
+      const slid = gradientOn(
+        triangle,
+        vertices.map((vertex) => patches.slide(vertex, chart)),
+      );
+      const stretch = stretchIn(normal, [slid.add(new Vector3(...along)), new Vector3(...down)]);
       stretches.push(...Array(Math.round((4 * triangle.getArea()) / footing.spacing ** 2)).fill(stretch));
     }
   });
   report(`stretch at the 95th percentile, ${label}`, quantile(stretches, 0.95), 'times', { atMost: 1.5 });
-  return patches.patchCount;
 }
 
 const BLOCKS = 5;
@@ -264,6 +277,6 @@ async function compareAtEqualError(base) {
 
 const style = await loadCliffStyle({ ...SPEC, method: 'tile' });
 measureStretch("an artist's tile", style, false);
-report('patches', measureStretch('a built-in tile', style, true), '');
+measureStretch('a built-in tile', style, true);
 await compareAtEqualError(style);
 await timeMethods();

@@ -59,3 +59,24 @@ export function fitChart({ count, x, z, steepness }: PatchSums, continuous: bool
   const lengthen = continuous ? 1 / SHARED_STEEPNESS : undo(steepness / count, LENGTHENING_STEP);
   return { along: [outZ * widen, 0, -outX * widen], down: [0, -lengthen, 0], lying: false };
 }
+
+export const NO_CHART = -1;
+
+/** Triangles whose vertices have been given charts. */
+export interface Charted {
+  readonly indices: Uint32Array;
+  readonly charts: readonly Chart[];
+  /** For each vertex, an index into `charts`, or `NO_CHART`. */
+  readonly chartOf: Int32Array;
+}
+
+const NO_CHARTS: readonly number[] = [];
+
+/** The charts that cover a triangle: those of its corners, each once. */
+export function chartsOn({ indices, chartOf }: Charted, face: number): readonly number[] {
+  const a = chartOf[indices[3 * face]];
+  const b = chartOf[indices[3 * face + 1]];
+  const c = chartOf[indices[3 * face + 2]];
+  if (a === b && b === c) return a === NO_CHART ? NO_CHARTS : [a];
+  return [...new Set([a, b, c])].filter((chart) => chart !== NO_CHART);
+}

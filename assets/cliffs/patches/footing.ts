@@ -1,8 +1,9 @@
 import { hashUnit } from '../../../engine/math/hash.js';
 import { faceNormals, sumAtVertices } from '../../geometry/normals.js';
 import type { CliffStyle } from '../style/style.js';
+import { chartsOn, NO_CHART } from './chart.js';
 import { type Ground, NEXT_CORNER, normalizeAll, openVertices, smoothDirections } from './ground.js';
-import { NO_CHART, normalPasses, type Patches } from './patches.js';
+import { normalPasses, type Patches } from './patches.js';
 
 /** The lowest of the relief stays this far above the ground, as a share of the depth. */
 export const LIFT = 0.1;
@@ -15,9 +16,8 @@ const SEAM_SINK = 0.02;
 const SHARE_OF_RADIUS = 0.5;
 
 /** What relief stands on, for each vertex of the ground. All patches share it, so that their seams close. */
-export interface Footing extends Omit<Patches, 'patchCount'> {
+export interface Footing extends Patches {
   readonly positions: Float64Array;
-  readonly indices: Uint32Array;
   readonly spacing: number;
   /** Smooth unit normals. */
   readonly normals: Float64Array;
@@ -61,18 +61,7 @@ export function footingOf(ground: Ground, patches: Patches, style: CliffStyle): 
     return depth * (patches.chartOf[vertex] === NO_CHART ? RIM_SINK : SEAM_SINK);
   });
   const chartOf = patches.chartOf.map((chart, vertex) => (open[vertex] === 0 ? chart : NO_CHART));
-  return { positions, indices, spacing, normals, depths, sinks, chartOf, charts: patches.charts };
-}
-
-const NO_CHARTS: readonly number[] = [];
-
-/** The charts that cover a triangle: those of its corners, each once. */
-export function chartsOn({ indices, chartOf }: Footing, face: number): readonly number[] {
-  const a = chartOf[indices[3 * face]];
-  const b = chartOf[indices[3 * face + 1]];
-  const c = chartOf[indices[3 * face + 2]];
-  if (a === b && b === c) return a === NO_CHART ? NO_CHARTS : [a];
-  return [...new Set([a, b, c])].filter((chart) => chart !== NO_CHART);
+  return { ...patches, positions, spacing, normals, depths, sinks, chartOf };
 }
 
 /** For each chart, 1 at the triangles that are its own, among those `inside`. One on a seam goes to its first chart. */

@@ -2,21 +2,17 @@ import { clamp } from '../../../engine/math/scalar.js';
 import { cosDegrees } from '../../../engine/math/trig.js';
 import { faceNormals, sumAtVertices } from '../../geometry/normals.js';
 import type { CliffStyle } from '../style/style.js';
-import { CEILING, type Chart, FLOOR, fitChart, type PatchSums } from './chart.js';
+import { CEILING, type Chart, type Charted, FLOOR, fitChart, NO_CHART, type PatchSums } from './chart.js';
 import { type Ground, lengthOf, NEXT_CORNER, normalizeAll, smoothDirections } from './ground.js';
 import { CLIFF_EDGE } from './pick.js';
-
-export const NO_CHART = -1;
+import { relaxCharts, type Slide } from './relax.js';
 
 /**
  * The cliffs of some ground, flattened. Patches are sets of vertices, and each covers every triangle that touches one
  * of them. So a patch is a cell wider than its steep faces, and neighbours overlap by a triangle.
  */
-export interface Patches {
-  readonly charts: readonly Chart[];
-  /** For each vertex, an index into `charts`, or `NO_CHART`. */
-  readonly chartOf: Int32Array;
-  readonly patchCount: number;
+export interface Patches extends Charted {
+  readonly slide: Slide;
 }
 
 const [EAST, WEST, SOUTH, NORTH, UP, DOWN] = [0, 1, 2, 3, 4, 5];
@@ -151,8 +147,11 @@ function pickedFaces(indices: Uint32Array, cliffness: Float32Array): Uint32Array
   return picked.subarray(0, count);
 }
 
-/** Splits the picked faces into connected patches by the way that they face, and flattens each. */
-export function findPatches(ground: Ground, cliffness: Float32Array, sizes: Sizes, continuous: boolean): Patches {
+/**
+ * Splits the picked faces into connected patches by the way that they face, and flattens each. `slabs` are each sized
+ * to the ground under them, so their charts are not relaxed, and they share one vertical scale so that ledges run on.
+ */
+export function findPatches(ground: Ground, cliffness: Float32Array, sizes: Sizes, slabs: boolean): Patches {
   const { positions, blocks, spacing } = ground;
   const faces = pickedFaces(ground.indices, cliffness);
   const normals = normalizeAll(sumAtVertices(faces, faceNormals({ positions, indices: faces }), blocks.length));
@@ -163,14 +162,15 @@ export function findPatches(ground: Ground, cliffness: Float32Array, sizes: Size
   const chartIndices = new Map<string, number>();
   const chartOfPatch = new Map<number, number>();
   for (const [patch, sums] of sumPatches(patchOf, normals)) {
-    const chart = labels[patch] < UP ? fitChart(sums, continuous) : [FLOOR, CEILING][labels[patch] - UP];
+    const chart = labels[patch] < UP ? fitChart(sums, slabs) : [FLOOR, CEILING][labels[patch] - UP];
     const name = `${chart.along} ${chart.down}`;
     if (!chartIndices.has(name)) chartIndices.set(name, charts.push(chart) - 1);
     chartOfPatch.set(patch, chartIndices.get(name) as number);
   }
-  return {
+  const charted = {
+    indices: ground.indices,
     charts,
     chartOf: patchOf.map((patch) => chartOfPatch.get(patch) ?? NO_CHART),
-    patchCount: chartOfPatch.size,
   };
+  return { ...charted, slide: slabs ? () => 0 : relaxCharts(ground, charted) };
 }

@@ -81,15 +81,15 @@ export class Sheet {
 
   /** Moves to a triangle of the ground, as one of the charts covers it. */
   moveTo(face: number, chart: number): void {
-    const { positions, normals, depths, sinks, indices, chartOf, charts } = this.#footing;
-    const { borders, phase, skirts } = this.#options;
+    const { positions, normals, depths, sinks, indices, chartOf, charts, slide } = this.#footing;
+    const { borders, phase, size, skirts } = this.#options;
     this.#setAxes(charts[chart]);
     let onBorder = 0;
     for (let corner = 0; corner < 3; corner++) {
       const vertex = indices[3 * face + corner];
       const at = corner * CORNER.stride;
       const own = chartOf[vertex] === chart;
-      this.flat[2 * corner] = phase[0];
+      this.flat[2 * corner] = phase[0] + slide(vertex, chart) / size;
       this.flat[2 * corner + 1] = phase[1];
       for (let axis = 0; axis < 3; axis++) {
         const position = positions[3 * vertex + axis];

@@ -1,7 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import { hashUnit } from '../../../engine/math/hash.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import { chartsOn, type Footing, phaseOf } from '../patches/footing.js';
+import { chartsOn } from '../patches/chart.js';
+import { type Footing, phaseOf } from '../patches/footing.js';
 import { Mason, type MasonOptions, type Seat } from './mason.js';
 import { type Corner, cornersOf, type Slab, type SlabPattern } from './slab.js';
 import { newPoint, type Point, Surveyor } from './surveyor.js';

@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
+import { NO_CHART } from '../patches/chart.js';
 import type { Footing } from '../patches/footing.js';
 import { NEXT_CORNER } from '../patches/ground.js';
-import { NO_CHART } from '../patches/patches.js';
 
 /** Three numbers in Float64, since the world is too large for Float32. */
 export type Point = [number, number, number];
