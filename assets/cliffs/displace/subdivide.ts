@@ -1,3 +1,4 @@
+import { grown } from '../grown.js';
 import { HOLLOW_SHADE } from '../patches/footing.js';
 import { POINT, type Sheet } from '../sheet/sheet.js';
 import { type ReliefMap, reliefAt } from './relief-map.js';
@@ -5,13 +6,7 @@ import { type ReliefMap, reliefAt } from './relief-map.js';
 /** Keeps an edge that is exactly as long as the limit from being split on one side only, by rounding. */
 const NEVER_EXACT = 1.000_013_7;
 
-/** A point of the ground's triangle, by the weights of its second and third corners. */
-type Place = readonly [second: number, third: number];
-const CORNERS: readonly Place[] = [
-  [0, 0],
-  [1, 0],
-  [0, 1],
-];
+const FIRST_CAPACITY = 256;
 
 /**
  * Halves the longest edge until none is over a limit, and raises each vertex by the map. Whether an edge is split
@@ -20,7 +15,11 @@ const CORNERS: readonly Place[] = [
 export class Displacer {
   readonly #map: ReliefMap;
   readonly #longestSquared: number;
-  readonly #points = new Float64Array(3 * POINT.stride);
+  /** The `POINT`s on the current triangle of the ground, the triangles that join them, and the middle of each split edge. */
+  #points = new Float64Array(FIRST_CAPACITY * POINT.stride);
+  #pointCount = 0;
+  readonly #corners: number[] = [];
+  readonly #middles = new Map<number, number>();
 
   /** `longest` is in metres. */
   constructor(map: ReliefMap, longest: number) {
@@ -29,40 +28,65 @@ export class Displacer {
   }
 
   cover(sheet: Sheet): void {
-    this.#split(sheet, CORNERS[0], CORNERS[1], CORNERS[2]);
+    this.#pointCount = 0;
+    this.#corners.length = 0;
+    this.#middles.clear();
+    this.#split(sheet, this.#raise(sheet, 0, 0), this.#raise(sheet, 1, 0), this.#raise(sheet, 0, 1));
+    sheet.addTriangles(this.#points, this.#pointCount, this.#corners);
   }
 
-  #split(sheet: Sheet, a: Place, b: Place, c: Place): void {
-    const ab = squaredDistance(sheet.world, a, b);
-    const bc = squaredDistance(sheet.world, b, c);
-    const ca = squaredDistance(sheet.world, c, a);
-    if (Math.max(ab, bc, ca) <= this.#longestSquared) {
-      this.#raise(sheet.flat, a, 0);
-      this.#raise(sheet.flat, b, POINT.stride);
-      this.#raise(sheet.flat, c, 2 * POINT.stride);
-      sheet.addPolygon(this.#points, 3, false);
-    } else if (ab >= bc && ab >= ca) this.#halve(sheet, a, b, c);
+  #split(sheet: Sheet, a: number, b: number, c: number): void {
+    const ab = this.#squaredDistance(sheet, a, b);
+    const bc = this.#squaredDistance(sheet, b, c);
+    const ca = this.#squaredDistance(sheet, c, a);
+    if (Math.max(ab, bc, ca) <= this.#longestSquared) this.#corners.push(a, b, c);
+    else if (ab >= bc && ab >= ca) this.#halve(sheet, a, b, c);
     else if (bc >= ca) this.#halve(sheet, b, c, a);
     else this.#halve(sheet, c, a, b);
   }
 
-  #halve(sheet: Sheet, from: Place, to: Place, apex: Place): void {
-    const middle: Place = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
+  #halve(sheet: Sheet, from: number, to: number, apex: number): void {
+    // Cantor's pairing, which is the same from either end.
+    const edge = ((from + to) * (from + to + 1)) / 2 + Math.min(from, to);
+    let middle = this.#middles.get(edge);
+    if (middle === undefined) {
+      const second = (this.#weight(from, 1) + this.#weight(to, 1)) / 2;
+      middle = this.#raise(sheet, second, (this.#weight(from, 2) + this.#weight(to, 2)) / 2);
+      this.#middles.set(edge, middle);
+    }
     this.#split(sheet, from, middle, apex);
     this.#split(sheet, middle, to, apex);
   }
 
-  #raise(flat: Float64Array, place: Place, at: number): void {
+  #weight(point: number, corner: number): number {
+    return this.#points[point * POINT.stride + POINT.place + corner];
+  }
+
+  #squaredDistance({ world }: Sheet, from: number, to: number): number {
+    const second = this.#weight(to, 1) - this.#weight(from, 1);
+    const third = this.#weight(to, 2) - this.#weight(from, 2);
+    let sum = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const run = second * (world[3 + axis] - world[axis]) + third * (world[6 + axis] - world[axis]);
+      sum += run * run;
+    }
+    return sum;
+  }
+
+  /** Adds the point that has these weights of the ground's second and third corners, and gives its index. */
+  #raise({ flat }: Sheet, second: number, third: number): number {
+    const at = this.#pointCount * POINT.stride;
+    if (at === this.#points.length) this.#points = grown(this.#points);
     const map = this.#map;
     const points = this.#points;
-    const first = 1 - place[0] - place[1];
-    const along = first * flat[0] + place[0] * flat[2] + place[1] * flat[4];
-    const down = first * flat[1] + place[0] * flat[3] + place[1] * flat[5];
+    const first = 1 - second - third;
+    const along = first * flat[0] + second * flat[2] + third * flat[4];
+    const down = first * flat[1] + second * flat[3] + third * flat[5];
     const height = reliefAt(map, along, down);
     const reach = 0.5 / map.width;
     points[at + POINT.place] = first;
-    points[at + POINT.place + 1] = place[0];
-    points[at + POINT.place + 2] = place[1];
+    points[at + POINT.place + 1] = second;
+    points[at + POINT.place + 2] = third;
     points[at + POINT.height] = height;
     points[at + POINT.normal] = reliefAt(map, along - reach, down) - reliefAt(map, along + reach, down);
     points[at + POINT.normal + 1] = 2 * reach;
@@ -71,15 +95,6 @@ export class Displacer {
     points[at + POINT.uv + 1] = (down * map.width) / map.height;
     for (let channel = 0; channel < 3; channel++) points[at + POINT.color + channel] = 1 - HOLLOW_SHADE * (1 - height);
     points[at + POINT.color + 3] = 1;
+    return this.#pointCount++;
   }
-}
-
-function squaredDistance(world: Float64Array, from: Place, to: Place): number {
-  let sum = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    const run =
-      (to[0] - from[0]) * (world[3 + axis] - world[axis]) + (to[1] - from[1]) * (world[6 + axis] - world[axis]);
-    sum += run * run;
-  }
-  return sum;
 }

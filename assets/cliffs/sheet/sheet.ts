@@ -1,6 +1,8 @@
 import type { Vec3 } from '../../../engine/math/types.js';
+import { grown } from '../grown.js';
 import type { Chart } from '../patches/chart.js';
 import { type Footing, LIFT } from '../patches/footing.js';
+import { NEXT_CORNER } from '../patches/ground.js';
 import { VERTEX, Welder } from './welder.js';
 
 /** Where each part of a point of relief lies among its numbers. */
@@ -68,7 +70,8 @@ export class Sheet {
   readonly #normal = new Float64Array(3);
   readonly #along = new Float64Array(3);
   readonly #down = new Float64Array(3);
-  readonly #polygon = new Uint32Array(MAX_POINTS);
+  /** The vertex that each of the current points became. */
+  #vertices = new Uint32Array(MAX_POINTS);
   /** Bit i is set if the edge opposite corner i lies on the region's border. */
   #skirtEdges = 0;
 
@@ -113,13 +116,29 @@ export class Sheet {
 
   /** Adds a convex polygon of `POINT`s that winds as the ground does. The underside of an overhang is `reversed`. */
   addPolygon(points: Float64Array, count: number, reversed: boolean): void {
-    const polygon = this.#polygon;
+    const polygon = this.#vertices;
     for (let index = 0; index < count; index++) {
       polygon[reversed ? count - 1 - index : index] = this.#addVertex(this.surface, points, index * POINT.stride);
     }
     for (let index = 2; index < count; index++)
       this.surface.addTriangle(polygon[0], polygon[index - 1], polygon[index]);
-    if (this.#skirtEdges !== 0 && !reversed) this.#addSkirts(points, count);
+    if (this.#skirtEdges === 0 || reversed) return;
+    for (let index = 0; index < count; index++) this.#addSkirt(points, index, (index + 1) % count);
+  }
+
+  /** Adds triangles that share `count` points, and wind as the ground does. */
+  addTriangles(points: Float64Array, count: number, corners: readonly number[]): void {
+    while (this.#vertices.length < count) this.#vertices = grown(this.#vertices);
+    const vertices = this.#vertices;
+    for (let index = 0; index < count; index++)
+      vertices[index] = this.#addVertex(this.surface, points, index * POINT.stride);
+    for (let first = 0; first < corners.length; first += 3) {
+      this.surface.addTriangle(vertices[corners[first]], vertices[corners[first + 1]], vertices[corners[first + 2]]);
+      if (this.#skirtEdges === 0) continue;
+      for (let corner = 0; corner < 3; corner++) {
+        this.#addSkirt(points, corners[first + corner], corners[first + NEXT_CORNER[corner]]);
+      }
+    }
   }
 
   #setAxes({ along, down }: Chart): void {
@@ -129,17 +148,16 @@ export class Sheet {
     }
   }
 
-  #addSkirts(points: Float64Array, count: number): void {
-    for (let index = 0; index < count; index++) {
-      const from = index * POINT.stride;
-      const to = ((index + 1) % count) * POINT.stride;
-      for (let corner = 0; corner < 3; corner++) {
-        if (!(this.#skirtEdges & (1 << corner)) || points[from + corner] + points[to + corner] > ON_EDGE) continue;
-        const top = this.#addVertex(this.skirts, points, from);
-        const foot = this.#addVertex(this.skirts, points, to, true);
-        this.skirts.addTriangle(top, this.#addVertex(this.skirts, points, from, true), foot);
-        this.skirts.addTriangle(top, foot, this.#addVertex(this.skirts, points, to));
-      }
+  /** Hangs a skirt between two points, if both lie on the region's border. */
+  #addSkirt(points: Float64Array, start: number, end: number): void {
+    const from = start * POINT.stride;
+    const to = end * POINT.stride;
+    for (let corner = 0; corner < 3; corner++) {
+      if (!(this.#skirtEdges & (1 << corner)) || points[from + corner] + points[to + corner] > ON_EDGE) continue;
+      const top = this.#addVertex(this.skirts, points, from);
+      const foot = this.#addVertex(this.skirts, points, to, true);
+      this.skirts.addTriangle(top, this.#addVertex(this.skirts, points, from, true), foot);
+      this.skirts.addTriangle(top, foot, this.#addVertex(this.skirts, points, to));
     }
   }
 
