@@ -1,12 +1,10 @@
-import { grown } from '../grown.js';
+import { withRoom } from '../../../engine/arrays.js';
 import { HOLLOW_SHADE } from '../patches/footing.js';
 import { POINT, type Sheet } from '../sheet/sheet.js';
 import { type ReliefMap, reliefAt } from './relief-map.js';
 
 /** Keeps an edge that is exactly as long as the limit from being split on one side only, by rounding. */
 const NEVER_EXACT = 1.000_013_7;
-
-const FIRST_CAPACITY = 256;
 
 /**
  * Halves the longest edge until none is over a limit, and raises each vertex by the map. Whether an edge is split
@@ -16,7 +14,7 @@ export class Displacer {
   readonly #map: ReliefMap;
   readonly #longestSquared: number;
   /** The `POINT`s on the current triangle of the ground, the triangles that join them, and the middle of each split edge. */
-  #points = new Float64Array(FIRST_CAPACITY * POINT.stride);
+  #points = new Float64Array(3 * POINT.stride);
   #pointCount = 0;
   readonly #corners: number[] = [];
   readonly #middles = new Map<number, number>();
@@ -76,7 +74,7 @@ export class Displacer {
   /** Adds the point that has these weights of the ground's second and third corners, and gives its index. */
   #raise({ flat }: Sheet, second: number, third: number): number {
     const at = this.#pointCount * POINT.stride;
-    if (at === this.#points.length) this.#points = grown(this.#points);
+    this.#points = withRoom(this.#points, at + POINT.stride);
     const map = this.#map;
     const points = this.#points;
     const first = 1 - second - third;

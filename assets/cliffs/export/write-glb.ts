@@ -1,4 +1,4 @@
-import { Document, type Node, WebIO } from '@gltf-transform/core';
+import { Document, type Node, VertexLayout, WebIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS, EXTMeshGPUInstancing } from '@gltf-transform/extensions';
 import { GltfWriter } from '../../formats/models/gltf-writer.js';
 import { gather } from '../../geometry/gather.js';
@@ -61,5 +61,6 @@ export function writeGlb(
     scene.addChild(rocksNode(document, writer, rocks, shapes));
   }
   document.getRoot().setDefaultScene(scene);
-  return new WebIO().registerExtensions(ALL_EXTENSIONS).writeBinary(document);
+  // Interleaving would copy every number by itself, for a file that is imported and not drawn.
+  return new WebIO().registerExtensions(ALL_EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
 }

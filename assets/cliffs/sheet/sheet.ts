@@ -1,5 +1,5 @@
+import { withRoom } from '../../../engine/arrays.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { grown } from '../grown.js';
 import type { Chart } from '../patches/chart.js';
 import { type Footing, LIFT } from '../patches/footing.js';
 import { NEXT_CORNER } from '../patches/ground.js';
@@ -128,7 +128,7 @@ export class Sheet {
 
   /** Adds triangles that share `count` points, and wind as the ground does. */
   addTriangles(points: Float64Array, count: number, corners: readonly number[]): void {
-    while (this.#vertices.length < count) this.#vertices = grown(this.#vertices);
+    this.#vertices = withRoom(this.#vertices, count);
     const vertices = this.#vertices;
     for (let index = 0; index < count; index++)
       vertices[index] = this.#addVertex(this.surface, points, index * POINT.stride);

@@ -1,4 +1,4 @@
-import { grown } from '../grown.js';
+import { withRoom } from '../../../engine/arrays.js';
 
 /** Where each part of a finished vertex lies among its numbers. */
 export const VERTEX = { position: 0, normal: 3, uv: 6, color: 8, part: 12, stride: 13 } as const;
@@ -39,7 +39,7 @@ export class Welder {
 
   addTriangle(a: number, b: number, c: number): void {
     if (this.#coincide(a, b) || this.#coincide(b, c) || this.#coincide(c, a)) return;
-    if (this.indexCount === this.indices.length) this.indices = grown(this.indices);
+    this.indices = withRoom(this.indices, this.indexCount + 3);
     this.indices[this.indexCount++] = a;
     this.indices[this.indexCount++] = b;
     this.indices[this.indexCount++] = c;
@@ -82,12 +82,14 @@ export class Welder {
     this.#buckets[bucket] = vertex;
   }
 
+  /** Doubles, so that the buckets stay a power of two. */
   #grow(): void {
-    this.vertices = grown(this.vertices);
+    const capacity = 2 * this.locks.length;
+    this.vertices = withRoom(this.vertices, capacity * VERTEX.stride);
     this.#bits = new Int32Array(this.vertices.buffer);
-    this.locks = grown(this.locks);
-    this.#next = grown(this.#next);
-    this.#buckets = grown(this.#buckets).fill(NONE);
+    this.locks = withRoom(this.locks, capacity);
+    this.#next = new Int32Array(capacity);
+    this.#buckets = new Int32Array(capacity).fill(NONE);
     for (let vertex = 0; vertex < this.vertexCount; vertex++) this.#link(vertex);
   }
 }

@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
+import { withRoom } from '../../../engine/arrays.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import { grown } from '../grown.js';
 import { newPoint, type Point } from './surveyor.js';
 
 const FIRST_CAPACITY = 1024;
@@ -69,9 +69,10 @@ export class FacetMesh {
 
   /** A polygon has fewer triangles than vertices, so the indices never run out first. */
   #grow(): void {
-    this.#positions = grown(this.#positions);
-    this.#normals = grown(this.#normals);
-    this.#colors = grown(this.#colors);
-    this.#indices = grown(this.#indices);
+    const capacity = (2 * this.#positions.length) / 3;
+    this.#positions = withRoom(this.#positions, 3 * capacity);
+    this.#normals = withRoom(this.#normals, 3 * capacity);
+    this.#colors = withRoom(this.#colors, 4 * capacity);
+    this.#indices = withRoom(this.#indices, 3 * capacity);
   }
 }

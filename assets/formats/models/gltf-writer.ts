@@ -20,6 +20,13 @@ const SLOTS = [
 
 const toShare = (value: number): number => clamp(value, 0, 1);
 
+/** A typed array's own `map` is several times slower. */
+function toShares(values: Float32Array): Float32Array {
+  const shares = new Float32Array(values.length);
+  for (let at = 0; at < values.length; at++) shares[at] = toShare(values[at]);
+  return shares;
+}
+
 /**
  * Puts meshes and materials into a glTF Transform document, as plain floats and PNGs. A material or an image that is
  * given twice is written once. glTF has no place for a material's surface function or lightmap, so they are left out.
@@ -43,7 +50,7 @@ export class GltfWriter {
       // UV sets must be numbered without a gap.
       ['TEXCOORD_0', 'VEC2', mesh.uvs ?? mesh.uvs2],
       ['TEXCOORD_1', 'VEC2', mesh.uvs2],
-      ['COLOR_0', 'VEC4', mesh.colors?.map(toShare)],
+      ['COLOR_0', 'VEC4', mesh.colors && toShares(mesh.colors)],
     ] as const;
     for (const [semantic, type, values] of attributes) {
       if (values) primitive.setAttribute(semantic, this.accessor(type, values));
