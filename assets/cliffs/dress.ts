@@ -2,9 +2,11 @@ import { ScarpError } from '../../engine/errors.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { boxOfPositions } from '../geometry/bounds.js';
 import type { MeshData } from '../geometry/mesh.js';
+import { meshFromArrays } from '../geometry/mesh-from-arrays.js';
 import { faceNormals } from '../geometry/normals.js';
 import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js';
-import { checkBudget } from './budget.js';
+import { intersectionOf } from '../terrain/regions.js';
+import { checkBudget, cliffAreaOf } from './budget.js';
 import { cliffAtOf } from './cliff-mask.js';
 import { type ActiveArea, activeAreas, type CliffLayout } from './layout.js';
 import { type Method, methodFor, type Placement } from './methods.js';
@@ -63,7 +65,6 @@ const ROCK_TOLERANCES = 3;
 const EDGE_DEPTHS = 6;
 const EDGES_IN_TILE = 8;
 const WORLD_ORIGIN: Vec3 = [0, 0, 0];
-const NO_ROCKS = new Float32Array(0);
 
 function pickedArea(ground: Ground, cliffness: Float32Array, inside?: Uint8Array): number {
   const normals = faceNormals(ground);
@@ -119,9 +120,14 @@ async function meshesOn(field: HeightField, { style, ruleAt }: ActiveArea, optio
   });
 }
 
-function rocksOn(field: HeightField, area: ActiveArea, { region, origin, tolerance, step }: Required<DressOptions>) {
+function rocksOn(field: HeightField, area: ActiveArea, settled: Required<DressOptions>) {
+  const { layout, region, origin, tolerance, step } = settled;
   const { style } = area;
-  if (!style.stacking) return NO_ROCKS.slice();
+  if (!style.stacking) return new Float32Array(0);
+  // Under a mesh method the rocks have been counted already, and at a tolerance there are few.
+  if (!style.relief && tolerance === 0) {
+    checkBudget(cliffAreaOf(field, style, intersectionOf(region, layout[area.area].region ?? region)), style);
+  }
   const options = { ...stackOptions(style, style.stacking), region, origin, minSize: ROCK_TOLERANCES * tolerance };
   const rocks = stackRocks(fieldSurface(field, cliffAtOf(field, area)), options);
   if (step === 1) return rocks;
@@ -165,10 +171,10 @@ export async function dressMesh(
   { byPatch = false }: Pick<DressOptions, 'byPatch'> = {},
 ): Promise<Dressing> {
   const longest = Math.max(EDGE_DEPTHS * style.depth, style.relief ? style.tileSize / EDGES_IN_TILE : 0);
-  const area = areaOf(faceNormals(mesh));
-  checkBudget(area, style);
-  const ground = await meshGround(mesh, longest);
-  const cliffness = pickFaces(ground, style.minSlope, maskRule(style.masks, footprintOf(mesh.positions)));
+  const checked = meshFromArrays({ positions: mesh.positions, indices: mesh.indices });
+  checkBudget(areaOf(faceNormals(checked)), style);
+  const ground = await meshGround(checked, longest);
+  const cliffness = pickFaces(ground, style.minSlope, maskRule(style.masks, footprintOf(checked.positions)));
   const method = methodFor(style, 0);
   const { stacking } = style;
   return {
@@ -182,6 +188,6 @@ export async function dressMesh(
           byPatch,
         })
       : [],
-    rocks: stacking ? stackRocks(meshSurface(ground, cliffness), stackOptions(style, stacking)) : NO_ROCKS.slice(),
+    rocks: stacking ? stackRocks(meshSurface(ground, cliffness), stackOptions(style, stacking)) : new Float32Array(0),
   };
 }

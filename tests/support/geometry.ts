@@ -1,4 +1,4 @@
-const pointAt = (values, index) => [...values.subarray(3 * index, 3 * index + 3)];
+const pointAt = (values, index) => [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
 
 /** Each triangle's corners, its vertex normals, and its own normal with a length of its area. */
 export function facetsOf({ positions, normals, indices }) {

@@ -9,6 +9,7 @@ import { paletteOf } from '../../materials/kinds.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { latticeOf, triangulate } from '../../terrain/lattice.js';
 import { EVERYWHERE } from '../../terrain/regions.js';
+import { checkedRange } from '../../terrain/validate.js';
 import { pagesOf, readWindow, type SampleWindow, wholeWindow, windowIn } from '../../terrain/window.js';
 import { checkBudget, cliffAreaOf, MAX_TRIANGLES } from '../budget.js';
 import { type Dressing, dressMesh, dressTerrain } from '../dress.js';
@@ -98,6 +99,8 @@ export async function exportCliffs(
   style: CliffStyle,
   options: CliffExportOptions = {},
 ): Promise<CliffExport> {
+  if ('heights' in input) checkedRange(input, 'The heightmap');
+  else if (input.length === 0) throw new ScarpError('bad-input', 'There is no mesh to dress. Give at least one.');
   const surface = 'heights' in input ? [terrainOf(input, style, options)] : input;
   const dressing = await ('heights' in input
     ? dressField(input, style, options)

@@ -1,4 +1,4 @@
-import { dressMesh, loadCliffStyle } from 'scarp/cliffs';
+import { dressMesh, exportCliffs, loadCliffStyle } from 'scarp/cliffs';
 import { describe, expect, test } from 'vitest';
 import { boxMesh, sphereMesh } from '../../../assets/geometry/shapes.js';
 import { heightAt } from '../../../assets/terrain/height-field.js';
@@ -45,9 +45,15 @@ test.each(['tile', 'displace'])(
   },
 );
 
-describe.each(Object.entries(METHODS))('%s', (_, specOf) => {
+const dressed = {};
+const onMesa = async (name) => {
+  dressed[name] ??= await dress(mesa(), METHODS[name]());
+  return dressed[name].mesh;
+};
+
+describe.each(Object.entries(METHODS))('%s', (name, specOf) => {
   test('covers a wall that faces every way, with relief and no back showing, and leaves level ground bare', async () => {
-    const outermost = probe((await dress(mesa(), specOf())).mesh);
+    const outermost = probe(await onMesa(name));
     const hits = aroundMesa([49, 55, 61]).map(({ point, normal }) => outermost(point, normal));
     const heights = hits.filter(Boolean).map(({ height }) => height);
     expect(heights.length / hits.length).toBeGreaterThan(0.98);
@@ -58,7 +64,7 @@ describe.each(Object.entries(METHODS))('%s', (_, specOf) => {
   });
 
   test('has unit normals that agree with its triangles', async () => {
-    const facets = facetsOf((await dress(mesa(), specOf())).mesh);
+    const facets = facetsOf(await onMesa(name));
     expect(share(facets, ({ normals }) => normals.every((normal) => Math.abs(Math.hypot(...normal) - 1) < 1e-5))).toBe(
       1,
     );
@@ -74,16 +80,17 @@ describe.each(Object.entries(METHODS))('%s', (_, specOf) => {
   });
 
   test('gets lighter as the tolerance grows, and then drops out', async () => {
-    const counts = [];
-    for (const tolerance of [0, 1.5, 3])
-      counts.push((await dress(mesa(), specOf(), { tolerance })).mesh?.indices.length);
+    const counts = [(await onMesa(name)).indices.length];
+    for (const tolerance of [1.5, 3]) counts.push((await dress(mesa(), specOf(), { tolerance })).mesh?.indices.length);
     expect(counts[1]).toBeLessThan(0.7 * counts[0]);
     expect(counts[2]).toBeUndefined();
   });
 
   test('grows neither into a void nor on its edge', async () => {
     const field = terrain(41, 4, (x, z) => (Math.hypot(x - 80, z - 80) < 30 ? Number.NaN : 1.5 * z));
-    const points = pointsOf((await dress(field, specOf())).mesh);
+    const region = { minX: 40, maxX: 120, minZ: 40, maxZ: 120 };
+    const points = pointsOf((await dress(field, specOf(), { region })).mesh);
+    expect(points.length).toBeGreaterThan(1000);
     expect(points.flat().every(Number.isFinite)).toBe(true);
     expect(Math.min(...points.map(([x, , z]) => Math.hypot(x - 80, z - 80)))).toBeGreaterThan(24);
   });
@@ -92,7 +99,7 @@ describe.each(Object.entries(METHODS))('%s', (_, specOf) => {
 test.each(["artist's tile", 'displace'])('every open edge of %s ends in the ground', async (name) => {
   const field = mesa();
   const open = new Map();
-  for (const { corners } of facetsOf((await dress(field, METHODS[name]())).mesh)) {
+  for (const { corners } of facetsOf(await onMesa(name))) {
     corners.forEach((from, corner) => {
       const to = corners[(corner + 1) % 3];
       if (!open.delete(`${to} ${from}`)) open.set(`${from} ${to}`, from);
@@ -130,6 +137,24 @@ test('a mesh of a few large triangles is split, so that only its walls are cover
   const outermost = probe((await dressMesh(boxMesh({ size: [60, 40, 60] }), style)).meshes[0].mesh);
   expect(outermost([3, 2, 30], [0, 0, 1]).height).toBeGreaterThan(0.1);
   expect(outermost([3, 20, 2], [0, 1, 0])).toBeUndefined();
+});
+
+test.each([
+  [
+    'a position that is not a number',
+    { positions: boxMesh().positions.with(4, NaN) },
+    /positions hold NaN at vertex 1/,
+  ],
+  ['an index past its vertices', { indices: boxMesh().indices.with(0, 99) }, /indices name vertex 99/],
+])('a mesh with %s is refused by name', async (_, damage, message) => {
+  await expect(dressMesh({ ...boxMesh(), ...damage }, await loadCliffStyle())).rejects.toThrow(message);
+});
+
+test.each([
+  ['no mesh', [], /no mesh to dress/],
+  ['an infinite height', terrain(5, 4, (x) => 1 / x), /a height is infinite/],
+])('an export of %s is refused by name', async (_, input, message) => {
+  await expect(exportCliffs(input, await loadCliffStyle())).rejects.toThrow(message);
 });
 
 test('relief in a gully stands out by half its radius at most, so it does not fold', async () => {

@@ -28,8 +28,11 @@ const hills = (side) =>
 const trianglesOf = (meshes) =>
   meshes
     .flatMap(facetsOf)
-    .map(({ corners, normals }) => `${corners} ${normals}`)
-    .sort();
+    .map(({ corners, normals }) =>
+      Buffer.from(new Float32Array([...corners, ...normals].flat()).buffer).toString('hex'),
+    )
+    .sort()
+    .join('\n');
 
 describe('regions', () => {
   test.each(['tile', 'strata', 'displace'])(
@@ -37,7 +40,7 @@ describe('regions', () => {
     async (method) => {
       const spec = { method, subdivisions: 12 };
       const parts = await Promise.all(QUARTERS.map((region) => dress(mesa(), spec, { region })));
-      expect(trianglesOf(parts.map(({ mesh }) => mesh))).toEqual(trianglesOf([(await dress(mesa(), spec)).mesh]));
+      expect(trianglesOf(parts.map(({ mesh }) => mesh)) === trianglesOf([(await dress(mesa(), spec)).mesh])).toBe(true);
     },
   );
 
@@ -70,6 +73,15 @@ describe('regions', () => {
     expect(reach).toBeLessThan(500);
     expect(before.mesh.indices.length * before.rocks.length).toBeGreaterThan(0);
     expect(digestOf(await dress(edited, { method: 'tile+stack' }, { region, step }))).toBe(digestOf(before));
+  });
+
+  test('agree on rough ground whichever blocks they hold, where charts are relaxed', async () => {
+    const [field, spec] = [hills(101), { method: 'displace', subdivisions: 4 }];
+    // Blocks end at 80 m and 240 m, so these are cut on one border and beside another.
+    const strips = [0, 80, 235, 500].map((minX, at, cuts) => ({ minX, maxX: cuts[at + 1], minZ: 60, maxZ: 110 }));
+    const parts = await Promise.all(strips.slice(0, -1).map((region) => dress(field, spec, { region })));
+    const whole = await dress(field, spec, { region: { ...strips[0], maxX: 500 } });
+    expect(trianglesOf(parts.map(({ mesh }) => mesh)) === trianglesOf([whole.mesh])).toBe(true);
   });
 
   test('give positions from their origin', async () => {
@@ -185,9 +197,12 @@ describe('a layout', () => {
   });
 });
 
-test('sizes that would not fit in memory are refused before anything is built', async () => {
-  await expect(dress(mesa(), { method: 'tile', depth: 0.01, tileSize: 0.1 })).rejects.toMatchObject({ code: 'limit' });
-});
+test.each(['tile', 'stack'])(
+  'sizes of %s that would not fit in memory are refused before anything is built',
+  async (method) => {
+    await expect(dress(mesa(), { method, depth: 0.01, tileSize: 0.1 })).rejects.toMatchObject({ code: 'limit' });
+  },
+);
 
 test('an export of a region holds that ground alone, in its place, and the halves hold the cliffs of the whole', async () => {
   const [field, style] = [mesa(), await loadCliffStyle({ method: 'stack' })];

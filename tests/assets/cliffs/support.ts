@@ -1,7 +1,16 @@
 import { createHash } from 'node:crypto';
 import { dressTerrain, loadCliffStyle } from 'scarp/cliffs';
 import { encodePng } from 'scarp/formats';
-import { BufferAttribute, BufferGeometry, DoubleSide, Mesh, MeshBasicMaterial, Raycaster, Vector3 } from 'three';
+import {
+  BufferAttribute,
+  BufferGeometry,
+  DoubleSide,
+  Mesh,
+  MeshBasicMaterial,
+  Raycaster,
+  Sphere,
+  Vector3,
+} from 'three';
 import { saved } from '../formats/files.js';
 
 export const radians = (degrees) => (degrees * Math.PI) / 180;
@@ -92,18 +101,25 @@ export const along = (point, direction, distance) => point.map((value, axis) => 
 export const pointsOf = ({ positions }) =>
   Array.from({ length: positions.length / 3 }, (_, at) => [...positions.subarray(3 * at, 3 * at + 3)]);
 
+const RUN_INDICES = 3 * 128;
+
 /** Casts rays with three.js. `outermost` gives what is seen from `reach` metres out along a normal, and how high it is. */
 export function probe({ positions, indices, uvs }) {
-  const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
-  if (uvs) geometry.setAttribute('uv', new BufferAttribute(uvs, 2));
-  const mesh = new Mesh(
-    geometry.setIndex(new BufferAttribute(indices, 1)),
-    new MeshBasicMaterial({ side: DoubleSide }),
-  );
+  const position = new BufferAttribute(positions, 3);
+  const material = new MeshBasicMaterial({ side: DoubleSide });
+  // In short runs, each with its own bounds, so that a ray skips most of the triangles.
+  const runs = Array.from({ length: Math.ceil(indices.length / RUN_INDICES) }, (_, run) => {
+    const own = indices.subarray(run * RUN_INDICES, (run + 1) * RUN_INDICES);
+    const geometry = new BufferGeometry().setAttribute('position', position).setIndex(new BufferAttribute(own, 1));
+    if (uvs) geometry.setAttribute('uv', new BufferAttribute(uvs, 2));
+    const corners = Array.from(own, (vertex) => new Vector3().fromBufferAttribute(position, vertex));
+    geometry.boundingSphere = new Sphere().setFromPoints(corners);
+    return new Mesh(geometry, material);
+  });
   return function outermost(point, normal, reach = 6) {
     const direction = new Vector3(...normal).normalize().negate();
     const eye = new Vector3(...point).addScaledVector(direction, -reach);
-    const [hit] = new Raycaster(eye, direction, 0, reach).intersectObject(mesh);
+    const [hit] = new Raycaster(eye, direction, 0, reach).intersectObjects(runs);
     return (
       hit && { height: reach - hit.distance, uv: hit.uv?.toArray(), fromBehind: hit.face.normal.dot(direction) > 0 }
     );

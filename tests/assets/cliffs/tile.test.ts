@@ -2,7 +2,20 @@ import { cliffMaterials, loadCliffStyle } from 'scarp/cliffs';
 import { expect, test } from 'vitest';
 import { dot, facetsOf } from '../../support/geometry.js';
 import { saved } from '../formats/files.js';
-import { along, aroundMesa, dress, LEDGE, ledgeObj, ledgeTile, mesa, probe, ramp, share } from './support.js';
+import {
+  along,
+  aroundMesa,
+  dress,
+  greyPng,
+  LEDGE,
+  ledgeObj,
+  ledgeTile,
+  mesa,
+  probe,
+  ramp,
+  share,
+  terrain,
+} from './support.js';
 
 const FLAT = [
   [0, 0],
@@ -52,6 +65,28 @@ test('round a curved wall, UVs are stretched by under 1.5 and beds stay level', 
   expect(samples.length).toBeGreaterThan(60);
   expect(share(samples, ({ stretch }) => stretch <= 1.5)).toBeGreaterThanOrEqual(0.9);
   expect(share(samples, ({ tilt }) => tilt < 0.2)).toBeGreaterThan(0.9);
+});
+
+test('over ribs and gullies, 95% of the art is stretched by under 1.5', async () => {
+  const field = terrain(41, 3, (x, z) => 1.5 * z + 7 * Math.sin(x / 5) + 4 * Math.sin((x + z) / 7));
+  const map = saved({ 'map.png': greyPng(8, (across) => across) });
+  const spec = { method: 'displace', map, depth: 0.01, tileSize: 12, subdivisions: 1 };
+  const { mesh } = await dress(field, spec);
+  const facets = facetsOf(mesh).map(({ corners: [from, ...others], area }, facet) => {
+    const [start, ...ends] = Array.from(mesh.indices.subarray(3 * facet, 3 * facet + 3), (at) =>
+      mesh.uvs.subarray(2 * at),
+    );
+    const [a, b] = others.map((corner) => along(corner, from, -1));
+    const [p, q] = ends.map(([u, v]) => [12 * (u - start[0]), 12 * (v - start[1])]);
+    // The squares of the map's singular values, from their sum and their product.
+    const metric = dot(a, a) * dot(b, b) - dot(a, b) ** 2;
+    const sum = (dot(p, p) * dot(b, b) - 2 * dot(p, q) * dot(a, b) + dot(q, q) * dot(a, a)) / metric;
+    const product = (p[0] * q[1] - p[1] * q[0]) ** 2 / metric;
+    const most = (sum + Math.sqrt(Math.max(0, sum * sum - 4 * product))) / 2;
+    return { area: Math.hypot(...area), stretch: Math.sqrt(Math.max(most, most / product)) };
+  });
+  const areaOf = (some) => some.reduce((total, { area }) => total + area, 0);
+  expect(areaOf(facets.filter(({ stretch }) => stretch <= 1.5)) / areaOf(facets)).toBeGreaterThan(0.95);
 });
 
 test("each of a tile's materials gets a mesh of its own", async () => {
