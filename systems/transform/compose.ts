@@ -4,23 +4,24 @@ export interface Poses {
   readonly scale: Float64Array;
 }
 
-export interface ChangeList {
+interface ChangeList {
   readonly changed: Uint32Array;
   changedCount: number;
 }
 
-/** An entity's shape is its rotation and then its scale. */
-export const SHAPE_STRIDE = 7;
+/** Makes an entity count as changed, whatever its pose: a matrix that has been composed ends in 1. */
+export function invalidate(matrices: Float64Array, entity: number): void {
+  matrices[16 * entity + 15] = 0;
+}
 
 /**
- * Brings matrices up to date with poses, and lists the entities that differed. One that has only moved gets only a new
- * translation. The arithmetic is inline, because a subarray for each entity, as gl-matrix needs, triples the time, and
- * even a helper call for the rotation measures slower.
+ * Brings matrices up to date with poses, and lists the entities that differed. Memory sets this loop's speed, so
+ * working each matrix out and comparing it is quicker than keeping a copy of each pose to compare with. The arithmetic
+ * is inline, because a subarray for each entity, as gl-matrix needs, triples the time.
  */
 export function composeChanged(
   entities: Readonly<Uint32Array>,
   { position, rotation, scale }: Poses,
-  shapes: Float64Array,
   matrices: Float64Array,
   list: ChangeList,
 ): void {
@@ -29,8 +30,7 @@ export function composeChanged(
   for (let i = 0; i < entities.length; i++) {
     // As a signed integer, so that the index arithmetic stays out of floating point.
     const entity = entities[i] | 0;
-    const matrix = 16 * entity;
-    const shape = SHAPE_STRIDE * entity;
+    const at = 16 * entity;
     const x = rotation[4 * entity];
     const y = rotation[4 * entity + 1];
     const z = rotation[4 * entity + 2];
@@ -38,43 +38,47 @@ export function composeChanged(
     const scaleX = scale[3 * entity];
     const scaleY = scale[3 * entity + 1];
     const scaleZ = scale[3 * entity + 2];
+    const rightX = (1 - 2 * (y * y + z * z)) * scaleX;
+    const rightY = 2 * (x * y + w * z) * scaleX;
+    const rightZ = 2 * (x * z - w * y) * scaleX;
+    const upX = 2 * (x * y - w * z) * scaleY;
+    const upY = (1 - 2 * (x * x + z * z)) * scaleY;
+    const upZ = 2 * (y * z + w * x) * scaleY;
+    const backX = 2 * (x * z + w * y) * scaleZ;
+    const backY = 2 * (y * z - w * x) * scaleZ;
+    const backZ = (1 - 2 * (x * x + y * y)) * scaleZ;
 
     const reshaped =
-      shapes[shape] !== x ||
-      shapes[shape + 1] !== y ||
-      shapes[shape + 2] !== z ||
-      shapes[shape + 3] !== w ||
-      shapes[shape + 4] !== scaleX ||
-      shapes[shape + 5] !== scaleY ||
-      shapes[shape + 6] !== scaleZ;
+      matrices[at] !== rightX ||
+      matrices[at + 1] !== rightY ||
+      matrices[at + 2] !== rightZ ||
+      matrices[at + 4] !== upX ||
+      matrices[at + 5] !== upY ||
+      matrices[at + 6] !== upZ ||
+      matrices[at + 8] !== backX ||
+      matrices[at + 9] !== backY ||
+      matrices[at + 10] !== backZ ||
+      matrices[at + 15] !== 1;
     if (reshaped) {
-      shapes[shape] = x;
-      shapes[shape + 1] = y;
-      shapes[shape + 2] = z;
-      shapes[shape + 3] = w;
-      shapes[shape + 4] = scaleX;
-      shapes[shape + 5] = scaleY;
-      shapes[shape + 6] = scaleZ;
-
-      matrices[matrix] = (1 - 2 * (y * y + z * z)) * scaleX;
-      matrices[matrix + 1] = 2 * (x * y + w * z) * scaleX;
-      matrices[matrix + 2] = 2 * (x * z - w * y) * scaleX;
-      matrices[matrix + 4] = 2 * (x * y - w * z) * scaleY;
-      matrices[matrix + 5] = (1 - 2 * (x * x + z * z)) * scaleY;
-      matrices[matrix + 6] = 2 * (y * z + w * x) * scaleY;
-      matrices[matrix + 8] = 2 * (x * z + w * y) * scaleZ;
-      matrices[matrix + 9] = 2 * (y * z - w * x) * scaleZ;
-      matrices[matrix + 10] = (1 - 2 * (x * x + y * y)) * scaleZ;
-      matrices[matrix + 15] = 1;
+      matrices[at] = rightX;
+      matrices[at + 1] = rightY;
+      matrices[at + 2] = rightZ;
+      matrices[at + 4] = upX;
+      matrices[at + 5] = upY;
+      matrices[at + 6] = upZ;
+      matrices[at + 8] = backX;
+      matrices[at + 9] = backY;
+      matrices[at + 10] = backZ;
+      matrices[at + 15] = 1;
     }
 
-    const east = position[3 * entity];
-    const up = position[3 * entity + 1];
-    const south = position[3 * entity + 2];
-    if (reshaped || matrices[matrix + 12] !== east || matrices[matrix + 13] !== up || matrices[matrix + 14] !== south) {
-      matrices[matrix + 12] = east;
-      matrices[matrix + 13] = up;
-      matrices[matrix + 14] = south;
+    const originX = position[3 * entity];
+    const originY = position[3 * entity + 1];
+    const originZ = position[3 * entity + 2];
+    if (reshaped || matrices[at + 12] !== originX || matrices[at + 13] !== originY || matrices[at + 14] !== originZ) {
+      matrices[at + 12] = originX;
+      matrices[at + 13] = originY;
+      matrices[at + 14] = originZ;
       changed[count++] = entity;
     }
   }

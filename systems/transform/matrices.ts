@@ -1,9 +1,8 @@
 import { Interpolated, Parent, Transform, WorldMatrices, type WorldMatrixState } from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
-import type { Entity } from '../../engine/ecs/handle.js';
 import { without } from '../../engine/ecs/query.js';
 import type { World } from '../../engine/ecs/world.js';
-import { composeChanged, type Poses, SHAPE_STRIDE } from './compose.js';
+import { composeChanged, invalidate, type Poses } from './compose.js';
 import { Hierarchy } from './hierarchy.js';
 import { blendPoses } from './interpolation.js';
 
@@ -12,8 +11,6 @@ export class MatrixUpdater {
   readonly #world: World;
   readonly #state: WorldMatrixState;
   readonly #hierarchy: Hierarchy;
-  /** The rotation and scale that each matrix was last made from. Its position is in the matrix itself. */
-  #shapes: Float64Array = new Float64Array(0);
   /** The local matrices of entities that have a parent. */
   #locals: Float64Array = new Float64Array(0);
   readonly #blended: { -readonly [Column in keyof Poses]: Float64Array } = {
@@ -26,12 +23,8 @@ export class MatrixUpdater {
     this.#world = world;
     this.#state = world.resource(WorldMatrices);
     this.#hierarchy = new Hierarchy(world);
-    const invalidate = (entity: Entity): void => {
-      this.#shapes[SHAPE_STRIDE * entity] = Number.NaN;
-    };
-    world.onAdd(Transform, invalidate);
-    world.onAdd(Parent, invalidate);
-    world.onRemove(Parent, invalidate);
+    world.onAdd(Transform, (entity) => invalidate(this.#state.matrices, entity));
+    world.onAdd(Parent, (entity) => invalidate(this.#locals, entity));
   }
 
   update(alpha: number): void {
@@ -43,20 +36,14 @@ export class MatrixUpdater {
     if (interpolated.length > 0) this.#blend(interpolated, alpha);
 
     state.changedCount = 0;
-    composeChanged(
-      world.query(Transform, without(Parent), without(Interpolated)),
-      poses,
-      this.#shapes,
-      state.matrices,
-      state,
-    );
-    composeChanged(world.query(Interpolated, without(Parent)), this.#blended, this.#shapes, state.matrices, state);
+    composeChanged(world.query(Transform, without(Parent), without(Interpolated)), poses, state.matrices, state);
+    composeChanged(world.query(Interpolated, without(Parent)), this.#blended, state.matrices, state);
     if (world.query(Parent).length === 0) return;
 
     const changedRoots = state.changedCount;
     this.#locals = withRoom(this.#locals, state.matrices.length);
-    composeChanged(world.query(Parent, without(Interpolated)), poses, this.#shapes, this.#locals, state);
-    composeChanged(world.query(Parent, Interpolated), this.#blended, this.#shapes, this.#locals, state);
+    composeChanged(world.query(Parent, without(Interpolated)), poses, this.#locals, state);
+    composeChanged(world.query(Parent, Interpolated), this.#blended, this.#locals, state);
     this.#hierarchy.propagate(this.#locals, state, changedRoots);
   }
 
@@ -72,10 +59,8 @@ export class MatrixUpdater {
 
   #reserve(capacity: number): void {
     const state = this.#state;
-    const known = this.#shapes.length;
     if (capacity <= state.changed.length) return;
     state.matrices = withRoom(state.matrices, 16 * capacity);
     state.changed = new Uint32Array(capacity);
-    this.#shapes = withRoom(this.#shapes, SHAPE_STRIDE * capacity).fill(Number.NaN, known);
   }
 }
