@@ -120,6 +120,19 @@ test('tables that would pass the memory cap are not kept', () => {
   expect(tight.tableBytes).toBe(roomy.tableBytes);
 });
 
+test('on a map with too many corners to scan ahead, paths stay optimal and the tables do not grow', () => {
+  const pick = wholeNumbers(3);
+  const grid = new NavGrid({ width: 640, height: 640, cells: new Uint8Array(640 * 640).map(() => pick(10) > 0) });
+  const [prepared, plain] = [new Pathfinder(grid), new Pathfinder(grid)];
+  expect(prepared.prepare()).toBe(true);
+  const bytes = prepared.tableBytes;
+  for (let query = 0; query < 8; query++) {
+    const ends = [0, 1].map(() => [pick(640), pick(640)]);
+    expect(prepared.find(...ends).length).toBeCloseTo(plain.find(...ends).length, 6);
+  }
+  expect(prepared.tableBytes).toBe(bytes);
+});
+
 test('the largest grid is searched, and a short query on it visits a handful of nodes', () => {
   const grid = new NavGrid({ width: 8192, height: 8192 });
   grid.fill({ left: 4000, top: 3990, right: 4001, bottom: 4011 }, 0);

@@ -35,6 +35,11 @@ export class EdgeLists {
     for (let at = groupsBefore; at < this.#groupBoxes.length; at++) this.#groupBoxes[at] = EMPTY_BOX[at % 4];
   }
 
+  /** Makes room at one go, which spares the copies of growing step by step. */
+  reserve(length: number): void {
+    this.edges = withRoom(this.edges, length);
+  }
+
   add(target: number, cost: number): void {
     if (this.length + 2 > this.edges.length) this.edges = withRoom(this.edges, this.length + 2);
     this.edges[this.length++] = target;

@@ -165,13 +165,16 @@ export class Landmarks {
   /** Regions numbered from 0, and -1 for a free number. */
   #regionsOfCorners(): Int32Array {
     const { regions } = this.#layer;
-    const numbers = new Map<number, number>();
-    return this.#corners.cells.subarray(0, this.#corners.count).map((cell) => {
-      if (cell === NO_CELL) return -1;
-      const region = regions.at(cellX(cell), cellY(cell));
-      if (!numbers.has(region)) numbers.set(region, numbers.size);
-      return numbers.get(region) as number;
-    });
+    const { cells, count } = this.#corners;
+    const numbers: number[] = [];
+    const numbered = new Int32Array(count).fill(-1);
+    for (let corner = 0, next = 0; corner < count; corner++) {
+      if (cells[corner] === NO_CELL) continue;
+      const region = regions.at(cellX(cells[corner]), cellY(cells[corner]));
+      numbers[region] ??= next++;
+      numbered[corner] = numbers[region];
+    }
+    return numbered;
   }
 
   /** Each corner's distance from its nearest landmark. */
@@ -188,25 +191,33 @@ export class Landmarks {
 
   /** Puts a landmark on the most remote corner of each region, and brings `remoteness` up to date. */
   #place(landmark: number, regions: Int32Array, remoteness: Int32Array): void {
-    const remotest: number[] = [];
-    for (let corner = 0; corner < regions.length; corner++) {
-      const region = regions[corner];
-      if (region === remotest.length || (region >= 0 && remoteness[corner] > remoteness[remotest[region]])) {
-        remotest[region] = corner;
-      }
-    }
     const distances = new Int32Array(regions.length).fill(FAR);
-    for (const corner of remotest) {
+    for (const corner of remotestOfEach(regions, remoteness)) {
       distances[corner] = 0;
       this.#wavefront.add(corner, 0);
     }
     this.#wavefront.spread(distances, 1, 0, FAR);
-    for (let corner = 0; corner < regions.length; corner++) {
+    this.#keep(landmark, distances, remoteness);
+    this.#conditions[landmark] = 'exact';
+  }
+
+  #keep(landmark: number, distances: Int32Array, remoteness: Int32Array): void {
+    for (let corner = 0; corner < distances.length; corner++) {
       this.distances[LANDMARKS * corner + landmark] = distances[corner];
       remoteness[corner] = Math.min(remoteness[corner], distances[corner]);
     }
-    this.#conditions[landmark] = 'exact';
   }
+}
+
+function remotestOfEach(regions: Int32Array, remoteness: Int32Array): number[] {
+  const remotest: number[] = [];
+  for (let corner = 0; corner < regions.length; corner++) {
+    const region = regions[corner];
+    if (region === remotest.length || (region >= 0 && remoteness[corner] > remoteness[remotest[region]])) {
+      remotest[region] = corner;
+    }
+  }
+  return remotest;
 }
 
 function smaller(one: number, other: number): number {

@@ -13,7 +13,12 @@ const LEAST_BYTES_PER_CORNER = 200;
 const LEAST_BYTES_PER_CELL = 0.25;
 /** Room for the corners that edits will add. */
 const SPARE_CORNERS = 1.05;
-const CORNERS_BETWEEN_SIZE_CHECKS = 64;
+/** One corner in this many is scanned first, to foresee the size of the lists. It is prime, to miss a map's patterns. */
+const SAMPLE_STRIDE = 61;
+const FEWEST_CORNERS_TO_FORESEE = 10_000;
+/** Past this, a corner's jumps are scanned when a search first comes to it, into room that has been kept for them. */
+const MOST_CORNERS_WITH_JUMPS = 100_000;
+const SPARE_EDGES = 1.1;
 const CELLS_PER_CORNER = 16;
 /**
  * Repairs are paid for in scans, out of savings that each search adds to. When those run out the map is changing faster
@@ -81,13 +86,30 @@ export class Tables {
 
   #fill(maxBytes: number): boolean {
     this.#corners.update(wholeOf(this.#layer.open), []);
-    for (let corner = 0; corner < this.#corners.count; corner++) {
-      this.#graph.scan(corner);
-      for (let direction = 0; direction < DIRECTIONS; direction++) this.#jumps.scan(corner, direction);
-      if (corner % CORNERS_BETWEEN_SIZE_CHECKS === 0 && this.bytes > maxBytes) return false;
+    const { count } = this.#corners;
+    for (let corner = 0; corner < count; corner += SAMPLE_STRIDE) this.#scan(corner, true);
+    if (count >= FEWEST_CORNERS_TO_FORESEE && !this.#reserveFromSample(maxBytes)) return false;
+    for (let corner = 0; corner < count; corner++) {
+      if (corner % SAMPLE_STRIDE !== 0) this.#scan(corner, count <= MOST_CORNERS_WITH_JUMPS);
+      else if (this.bytes > maxBytes) return false;
     }
     this.#landmarks.placeAll();
     return this.bytes <= maxBytes;
+  }
+
+  #scan(corner: number, withJumps: boolean): void {
+    this.#graph.scan(corner);
+    if (!withJumps) return;
+    for (let direction = 0; direction < DIRECTIONS; direction++) this.#jumps.scan(corner, direction);
+  }
+
+  /** Returns whether the room that the sample foretells is within the cap. */
+  #reserveFromSample(maxBytes: number): boolean {
+    const all = [this.#graph.lists, this.#jumps.lists];
+    const lengths = all.map(({ length }) => Math.ceil(SPARE_EDGES * SAMPLE_STRIDE * length));
+    if (Int32Array.BYTES_PER_ELEMENT * (lengths[0] + lengths[1]) > maxBytes) return false;
+    for (const [index, lists] of all.entries()) lists.reserve(lengths[index]);
+    return true;
   }
 
   /** Lists are scanned again only when something comes to them. */

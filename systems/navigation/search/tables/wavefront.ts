@@ -44,29 +44,36 @@ export class Wavefront {
    * more than `budget` corners, which leaves the distances unusable.
    */
   spread(distances: Int32Array, stride: number, offset: number, budget: number): boolean {
-    const { lists } = this.#graph;
-    const { bounds } = lists;
-    const buckets = this.#buckets;
     let left = budget;
     for (let bucket = this.#firstBucket; this.#queued > 0; bucket++) {
-      for (let entry = buckets[bucket]; entry !== END; entry = this.#entries[entry + 2]) {
-        const corner = this.#entries[entry];
-        const distance = this.#entries[entry + 1];
-        this.#queued--;
-        if (distance !== distances[stride * corner + offset] || --left < 0) continue;
-        if (bounds[2 * corner] === UNSCANNED) this.#graph.scan(corner);
-        const { edges } = lists;
-        for (let edge = bounds[2 * corner], end = bounds[2 * corner + 1]; edge < end; edge += 2) {
-          const further = distance + edges[edge + 1];
-          if (further >= distances[stride * edges[edge] + offset]) continue;
-          distances[stride * edges[edge] + offset] = further;
-          this.add(edges[edge], further);
-        }
-      }
-      buckets[bucket] = END;
+      left = this.#settle(bucket, distances, stride, offset, left);
     }
     this.#length = 0;
     this.#firstBucket = FAR;
     return left >= 0;
+  }
+
+  /** Empties a bucket. Returns what is left of the budget. */
+  #settle(bucket: number, distances: Int32Array, stride: number, offset: number, budget: number): number {
+    const { lists } = this.#graph;
+    const { bounds } = lists;
+    const first = this.#buckets[bucket];
+    let left = budget;
+    this.#buckets[bucket] = END;
+    for (let entry = first; entry !== END; entry = this.#entries[entry + 2]) {
+      const corner = this.#entries[entry];
+      const distance = this.#entries[entry + 1];
+      this.#queued--;
+      if (distance !== distances[stride * corner + offset] || --left < 0) continue;
+      if (bounds[2 * corner] === UNSCANNED) this.#graph.scan(corner);
+      const { edges } = lists;
+      for (let edge = bounds[2 * corner], end = bounds[2 * corner + 1]; edge < end; edge += 2) {
+        const further = distance + edges[edge + 1];
+        if (further >= distances[stride * edges[edge] + offset]) continue;
+        distances[stride * edges[edge] + offset] = further;
+        this.add(edges[edge], further);
+      }
+    }
+    return left;
   }
 }
