@@ -20,7 +20,10 @@ function forAll(extra, check) {
 }
 
 /** Calls `check` for many queries on a random map, which is edited between rounds. */
-function eachQuery({ seed, width, height, wallShare, wallSize, radius, dearest = 1, tables = false }, check) {
+function eachQuery(
+  { seed, width, height, wallShare, wallSize, radius, dearest = 1, tables = false, withCosts = true },
+  check,
+) {
   const pick = wholeNumbers(seed);
   const grid = new NavGrid({ width, height });
   const walls = (wallShare * width * height) / ((wallSize + 1) / 2 + 2 * Math.round(radius)) ** 2;
@@ -31,7 +34,7 @@ function eachQuery({ seed, width, height, wallShare, wallSize, radius, dearest =
   for (let round = 0; round < ROUNDS; round++) {
     const fits = fitting(grid, radius);
     const start = [pick(width), pick(height)];
-    const costs = dijkstra(grid, fits, start);
+    const costs = withCosts ? dijkstra(grid, fits, start) : undefined;
     for (let i = 0; i < GOALS_A_ROUND; i++)
       check({ finder, grid, fits, costs, start, goal: [pick(width), pick(height)] });
     for (let edits = 1 + pick(3); edits > 0; edits--)
@@ -39,19 +42,20 @@ function eachQuery({ seed, width, height, wallShare, wallSize, radius, dearest =
   }
 }
 
-function cellsOf({ width, cells }, [goalX, goalY]) {
-  return Array.from(cells, (_, cell) => {
-    const [x, y] = [cell % width, Math.floor(cell / width)];
-    return { cell, x, y, squared: (x - goalX) ** 2 + (y - goalY) ** 2 };
-  });
+function cellsWithin({ width, height }, [goalX, goalY], range) {
+  const cells = [];
+  for (let y = Math.max(0, Math.ceil(goalY - range)); y < height && y <= goalY + range; y++) {
+    for (let x = Math.max(0, Math.ceil(goalX - range)); x < width && x <= goalX + range; x++) {
+      const squared = (x - goalX) ** 2 + (y - goalY) ** 2;
+      if (squared <= range * range) cells.push({ cell: y * width + x, x, y, squared });
+    }
+  }
+  return cells;
 }
 
 function expectOptimal({ finder, grid, fits, costs, start, goal }, options) {
   const range = options.range ?? 0;
-  const inRange =
-    range === 0
-      ? [{ cell: goal[1] * grid.width + goal[0], x: goal[0], y: goal[1] }]
-      : cellsOf(grid, goal).filter(({ squared }) => squared <= range * range);
+  const inRange = cellsWithin(grid, goal, range);
   const best = Math.min(...inRange.map(({ cell }) => costs[cell]));
   const path = finder.find(start, goal, options);
   const failure = inRange.some(({ x, y }) => fits(x, y)) ? 'unreachable' : 'blocked-goal';
@@ -64,13 +68,22 @@ function expectOptimal({ finder, grid, fits, costs, start, goal }, options) {
   expect(path.cost).toBeCloseTo(best, 6);
 }
 
-test.each([
-  ['Jump Point Search', {}, {}],
-  ['Jump Point Search with tables', { tables: fc.constant(true) }, {}],
-  ['A*', {}, { algorithm: 'astar' }],
-  ['a search over ground with costs', { dearest: fc.constantFrom(2, 9, 255) }, {}],
-])('%s agrees with Dijkstra as the map is edited', (_, extra, options) => {
-  forAll(extra, (map) => eachQuery(map, (query) => expectOptimal(query, { ...options, radius: map.radius })));
+test('Jump Point Search, with tables and without, and A* agree with Dijkstra as the map is edited', () => {
+  forAll({ tables: fc.constant(true) }, ({ radius, ...map }) => {
+    let plain: Pathfinder | undefined;
+    eachQuery({ radius, ...map }, (query) => {
+      plain ??= new Pathfinder(query.grid);
+      expectOptimal(query, { radius });
+      expectOptimal({ ...query, finder: plain }, { radius });
+      expectOptimal({ ...query, finder: plain }, { radius, algorithm: 'astar' });
+    });
+  });
+});
+
+test('a search over ground with costs agrees with Dijkstra as the map is edited', () => {
+  forAll({ dearest: fc.constantFrom(2, 9, 255) }, (map) =>
+    eachQuery(map, (query) => expectOptimal(query, { radius: map.radius })),
+  );
 });
 
 test('a goal with a range is reached at the cheapest cell in range', () => {
@@ -83,9 +96,10 @@ test('a partial path is the shortest to a reachable cell nearest the goal, and i
   forAll({ tables: fc.boolean() }, (map) =>
     eachQuery(map, ({ finder, grid, fits, costs, start, goal }) => {
       if (!fits(...start) || costs[goal[1] * grid.width + goal[0]] < Infinity) return;
-      const reachable = cellsOf(grid, goal).filter(({ cell }) => costs[cell] < Infinity);
       const { status, points } = finder.find(start, goal, { radius: map.radius, partial: true });
       const [x, y] = points.at(-1);
+      const asNear = cellsWithin(grid, goal, Math.hypot(x - goal[0], y - goal[1]) + 1);
+      const reachable = asNear.filter(({ cell }) => costs[cell] < Infinity);
       expect(status).toBe('partial');
       expect((x - goal[0]) ** 2 + (y - goal[1]) ** 2).toBe(Math.min(...reachable.map(({ squared }) => squared)));
       expect(walk(grid, fits, points)).toBeCloseTo(costs[y * grid.width + x], 6);
@@ -119,7 +133,7 @@ test('a smoothed path keeps its ends and its clearance, and costs no more', () =
 
 test('a line of sight is clear exactly when the disc fits all along it', () => {
   forAll({}, (map) =>
-    eachQuery(map, ({ finder, grid, start, goal }) => {
+    eachQuery({ ...map, withCosts: false }, ({ finder, grid, start, goal }) => {
       const radius = Math.max(0.2, map.radius);
       const least = leastClearance(grid, start, goal, radius + 0.1);
       if (Math.abs(least - radius) < 0.03) return;

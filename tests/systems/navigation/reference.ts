@@ -43,22 +43,33 @@ export function fitting(grid, radius) {
 
 function stepCost({ width, cells }, fits, x, y, stepX, stepY) {
   if (!fits(x + stepX, y + stepY) || !fits(x + stepX, y) || !fits(x, y + stepY)) return Infinity;
-  return (Math.hypot(stepX, stepY) * (cells[y * width + x] + cells[(y + stepY) * width + x + stepX])) / 2;
+  return (
+    (Math.sqrt(stepX * stepX + stepY * stepY) * (cells[y * width + x] + cells[(y + stepY) * width + x + stepX])) / 2
+  );
 }
 
 /** The cost from the start to every cell, by Dijkstra's algorithm. */
 export function dijkstra(grid, fits, [startX, startY]) {
   const costs = new Float64Array(grid.cells.length).fill(Infinity);
-  const frontier = fits(startX, startY) ? [{ x: startX, y: startY, cost: 0 }] : [];
-  while (frontier.length > 0) {
-    const { x, y, cost } = frontier.pop();
-    if (costs[y * grid.width + x] <= cost) continue;
-    costs[y * grid.width + x] = cost;
-    for (let step = 0; step < 9; step++) {
-      const [stepX, stepY] = [(step % 3) - 1, Math.floor(step / 3) - 1];
-      const next = { x: x + stepX, y: y + stepY, cost: cost + stepCost(grid, fits, x, y, stepX, stepY) };
-      if (!(next.cost < costs[next.y * grid.width + next.x])) continue;
-      frontier.splice(frontier.findLastIndex((other) => other.cost > next.cost) + 1, 0, next);
+  if (!fits(startX, startY)) return costs;
+  costs[startY * grid.width + startX] = 0;
+  // No step costs less than 1, so cells whose costs round down to the same number can be settled in any order.
+  const buckets = [[startY * grid.width + startX]];
+  for (let bucket = 0; bucket < buckets.length; bucket++) {
+    for (const cell of buckets[bucket] ?? []) {
+      if (costs[cell] < bucket) continue;
+      const x = cell % grid.width;
+      const y = Math.floor(cell / grid.width);
+      for (let stepY = -1; stepY <= 1; stepY++) {
+        for (let stepX = -1; stepX <= 1; stepX++) {
+          const next = cell + stepY * grid.width + stepX;
+          const cost = costs[cell] + stepCost(grid, fits, x, y, stepX, stepY);
+          if (!(cost < costs[next])) continue;
+          costs[next] = cost;
+          buckets[Math.floor(cost)] ??= [];
+          buckets[Math.floor(cost)].push(next);
+        }
+      }
     }
   }
   return costs;
