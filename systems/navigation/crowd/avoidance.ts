@@ -10,6 +10,8 @@ const HORIZON_SECONDS = 1.5;
 const QUICKEST_SIDESTEP_SECONDS = 0.2;
 /** Agents aim to pass at this many times the distance at which they would touch. */
 const PASSING_ROOM = 1.15;
+/** Two that would miss by less than this keep to the same hand. Left to rounding, they could mirror each other. */
+const HEAD_ON_RADII = 0.02;
 /** The least time in which an agent closes the gap to another. */
 const HEADWAY_SECONDS = 0.25;
 /** The share of its pace at which an impatient agent leans on one that should give way, and on any other. */
@@ -25,11 +27,11 @@ const YIELDING_SHARE = 0.8;
 const OUTWEIGHING_RATIO = 2;
 
 /** Fills in each body's wish and push. It reads only what the tick began with, so the order does not matter. */
-export function avoid(bodies: Float64Array, count: number, { counts, lists }: Neighbours): void {
-  for (let body = 0; body < count; body++) {
-    const at = body * BODY.size;
-    const first = MOST_NEIGHBOURS * body;
-    const end = first + counts[body];
+export function avoid(bodies: Float64Array, count: number, { sorted, counts, lists }: Neighbours): void {
+  for (let slot = 0; slot < count; slot++) {
+    const at = sorted[slot] * BODY.size;
+    const first = MOST_NEIGHBOURS * slot;
+    const end = first + counts[slot];
     bodies[at + BODY.wishX] = bodies[at + BODY.wayX] * bodies[at + BODY.pace];
     bodies[at + BODY.wishZ] = bodies[at + BODY.wayZ] * bodies[at + BODY.pace];
     bodies[at + BODY.pushX] = 0;
@@ -37,8 +39,9 @@ export function avoid(bodies: Float64Array, count: number, { counts, lists }: Ne
     bodies[at + BODY.contacts] = 0;
     // Stepping aside for ever, as into a wall, would be a deadlock of its own.
     if (end > first && bodies[at + BODY.pace] > 0 && bodies[at + BODY.impatience] < SQUEEZE_FROM_SECONDS) {
-      for (let i = first; i < end; i++) stepAside(bodies, at, lists[i] * BODY.size);
-      keepToPace(bodies, at);
+      let stepped = false;
+      for (let i = first; i < end; i++) stepped = stepAside(bodies, at, lists[i] * BODY.size) || stepped;
+      if (stepped) keepToPace(bodies, at);
     }
     // The nearest goes last, so that it has the last word.
     for (let i = end - 1; i >= first; i--) keepApart(bodies, at, lists[i] * BODY.size);
@@ -49,26 +52,29 @@ function stands(bodies: Float64Array, at: number): boolean {
   return bodies[at + BODY.wayX] === 0 && bodies[at + BODY.wayZ] === 0;
 }
 
-function stepAside(bodies: Float64Array, at: number, other: number): void {
+/** Returns whether it did. */
+function stepAside(bodies: Float64Array, at: number, other: number): boolean {
   const runX = bodies[other + BODY.x] - bodies[at + BODY.x];
   const runZ = bodies[other + BODY.z] - bodies[at + BODY.z];
   const wayX = bodies[at + BODY.wayX];
   const wayZ = bodies[at + BODY.wayZ];
   const ahead = runX * wayX + runZ * wayZ;
-  if (ahead <= 0 || ahead > bodies[at + BODY.toGo]) return;
   const closingX = wayX * bodies[at + BODY.pace] - bodies[other + BODY.velocityX];
   const closingZ = wayZ * bodies[at + BODY.pace] - bodies[other + BODY.velocityZ];
   const squaredClosing = closingX * closingX + closingZ * closingZ;
   const seconds = (runX * closingX + runZ * closingZ) / squaredClosing;
-  if (!(seconds > 0 && seconds < HORIZON_SECONDS)) return;
   const perClosing = 1 / Math.sqrt(squaredClosing);
   // How far to one side the other will pass. Both agents get the same figure, so they choose opposite sides.
   const miss = (runZ * closingX - runX * closingZ) * perClosing;
   const lacking = PASSING_ROOM * (bodies[at + BODY.radius] + bodies[other + BODY.radius]) - Math.abs(miss);
-  if (lacking <= 0) return;
-  const sidestep = ((miss < 0 ? -lacking : lacking) / Math.max(seconds, QUICKEST_SIDESTEP_SECONDS)) * perClosing;
+  // One test that mostly fails, in place of several that the processor cannot predict in a large crowd.
+  const inTheWay = +(ahead > 0) & +(ahead <= bodies[at + BODY.toGo]) & +(lacking > 0);
+  if ((inTheWay & +(seconds > 0) & +(seconds < HORIZON_SECONDS)) === 0) return false;
+  const side = miss < -HEAD_ON_RADII * bodies[at + BODY.radius] ? -1 : 1;
+  const sidestep = ((side * lacking) / Math.max(seconds, QUICKEST_SIDESTEP_SECONDS)) * perClosing;
   bodies[at + BODY.wishX] += closingZ * sidestep;
   bodies[at + BODY.wishZ] -= closingX * sidestep;
+  return true;
 }
 
 function keepToPace(bodies: Float64Array, at: number): void {

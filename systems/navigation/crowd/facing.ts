@@ -38,10 +38,11 @@ export class Facing {
   }
 
   write(rotation: Float64Array, at: number): void {
-    // Half the angle's sine and cosine, from whichever of their two ratios is further from 0/0.
-    const y = this.z < 0 ? -this.x : 1 + this.z;
-    const w = this.z < 0 ? 1 - this.z : -this.x;
-    const perLength = (w < 0 ? -1 : 1) / Math.sqrt(y * y + w * w);
+    // Half the angle's sine and cosine have two ratios, each 0/0 at one facing. Their sum never is, and needs no branch.
+    const side = 1 - 2 * Number(this.x > 0);
+    const y = side * (1 + this.z) - this.x;
+    const w = 1 - this.z - side * this.x;
+    const perLength = 1 / Math.sqrt(y * y + w * w);
     rotation[at] = 0;
     rotation[at + 1] = y * perLength;
     rotation[at + 2] = 0;

@@ -6,10 +6,12 @@ import type { Trip } from '../planning/trip.js';
 import { FULL_IMPATIENCE_SECONDS } from './avoidance.js';
 import { BODY } from './bodies.js';
 
-/** An agent looks past its next corner often when it is about to reach it, and now and then before. */
+/** An agent looks past its next corner the more often the nearer it is. A long look costs most, and saves least. */
 const NEAR_CORNER_SECONDS = 0.6;
+const REMOTE_CORNER_SECONDS = 4;
 const TICKS_BETWEEN_NEAR_LOOKS = 4;
 const TICKS_BETWEEN_FAR_LOOKS = 32;
+const TICKS_BETWEEN_REMOTE_LOOKS = 256;
 /**
  * Shares of its body that must pass to a corner: from a point where an agent rejoins its route, for it to go on from the
  * corner before, and for it not to be lost. They differ so that it does not dither.
@@ -89,7 +91,10 @@ export class Follower {
     const nearMetres = grid.weighted ? radius * (1 + 2 * trip.impatience) : cellSize + speed * NEAR_CORNER_SECONDS;
     const near = distance < nearMetres;
     if (grid.weighted && !near) return false;
-    const due = (this.tick + trip.entity) % (near ? TICKS_BETWEEN_NEAR_LOOKS : TICKS_BETWEEN_FAR_LOOKS) === 0;
+    const phase = this.tick + trip.entity;
+    if (phase % TICKS_BETWEEN_NEAR_LOOKS !== 0) return false;
+    const remote = distance > speed * REMOTE_CORNER_SECONDS;
+    const due = near || phase % (remote ? TICKS_BETWEEN_REMOTE_LOOKS : TICKS_BETWEEN_FAR_LOOKS) === 0;
     return due && this.#sees(at, route, route.next + 1, SIGHT_SHARE);
   }
 

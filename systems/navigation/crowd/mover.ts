@@ -82,9 +82,13 @@ export class Mover {
     const runX = velocityX * dt + bodies[at + BODY.pushX];
     const runZ = velocityZ * dt + bodies[at + BODY.pushZ];
     const run = Math.sqrt(runX * runX + runZ * runZ);
-    const fastest = Math.max(speed[entity], Math.sqrt(velocityX * velocityX + velocityZ * velocityZ));
-    if (!(run > SMALLEST_MOVE_METRES && fastest > 0)) return false;
-    const scale = Math.min(1, (fastest * dt) / run) * map.cellsPerMetre;
+    if (!(run > SMALLEST_MOVE_METRES)) return false;
+    let scale = map.cellsPerMetre;
+    if (bodies[at + BODY.pushX] !== 0 || bodies[at + BODY.pushZ] !== 0) {
+      const fastest = Math.max(speed[entity], Math.sqrt(velocityX * velocityX + velocityZ * velocityZ));
+      if (!(fastest > 0)) return false;
+      scale *= Math.min(1, (fastest * dt) / run);
+    }
     const disc = this.#disc;
     disc.x = map.column(bodies[at + BODY.x]);
     disc.y = map.row(bodies[at + BODY.z]);

@@ -31,7 +31,9 @@ export class Disc {
 
   slide(open: BitPlane): void {
     const { runX, runY } = this;
-    const steps = Math.floor(Math.max(Math.abs(runX), Math.abs(runY)) / LONGEST_STEP_CELLS) + 1;
+    // The sum is tried first, since which run is the longer cannot be predicted.
+    const isShort = Math.abs(runX) + Math.abs(runY) < LONGEST_STEP_CELLS;
+    const steps = isShort ? 1 : Math.floor(Math.max(Math.abs(runX), Math.abs(runY)) / LONGEST_STEP_CELLS) + 1;
     this.pushedX = 0;
     this.pushedY = 0;
     for (let step = 0; step < steps; step++) {

@@ -2,6 +2,7 @@ import { NavAgent, NavArrived, NavFailed, type NavFailure } from '../../../compo
 import { Transform } from '../../../components/transform.js';
 import type { App } from '../../../engine/app/app.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
+import { Table } from '../../../engine/ecs/table.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Vec3 } from '../../../engine/math/types.js';
@@ -12,6 +13,7 @@ import { Route } from './route.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 import { SearchQueue } from './search-queue.js';
 import { Trip } from './trip.js';
+import { type TripColumns, TripNumbers } from './trip-columns.js';
 
 /** A target that moves less than this is being chased, and the trip goes on: metres, plus a share of the way there. */
 const DRIFT_METRES = 2;
@@ -29,6 +31,8 @@ export class Planner {
   readonly #world: World;
   /** By goal key: the summed squared radii of the agents that have arrived there. */
   readonly #gathered = new Map<number, number>();
+  readonly #numbers = new Table(TripNumbers);
+  readonly #columns = this.#numbers.columns as TripColumns;
   #map: NavMap | undefined;
 
   constructor(app: App, settings: NavigationSettings) {
@@ -57,7 +61,7 @@ export class Planner {
       } else if (x !== trip.targetX || z !== trip.targetZ || status[entity] === 'idle') this.#retarget(trip, x, z);
       if (!map || !trip.route || trip.search) continue;
       if (trip.drifted) this.#chase(trip, trip.route, map);
-      if (trip.route.gridVersion !== gridVersion && (tick + entity) % TICKS_TO_CHECK_ROUTES === 0) {
+      if ((tick + entity) % TICKS_TO_CHECK_ROUTES === 0 && trip.route.gridVersion !== gridVersion) {
         this.#checkRoute(trip, trip.route, map);
       }
     }
@@ -102,7 +106,8 @@ export class Planner {
 
   adopt(entity: Entity): Trip {
     while (this.trips.length <= entity) this.trips.push(undefined);
-    const trip = new Trip(entity);
+    this.#numbers.reset(entity);
+    const trip = new Trip(entity, this.#columns);
     this.trips[entity] = trip;
     return trip;
   }
@@ -207,7 +212,13 @@ export class Planner {
       this.replan(trip);
     else if (outcome === 'found' || outcome === 'partial') {
       const cells = answers.coordinates.subarray(index === 0 ? 0 : answers.ends[index - 1], answers.ends[index]);
-      trip.route = new Route(map, cells, outcome === 'partial', answers.shortfalls[index] * map.cellSize, gridVersion);
+      const shortfall = answers.shortfalls[index] * map.cellSize;
+      trip.route = new Route(map, trip.entity, this.#columns, {
+        cells,
+        partial: outcome === 'partial',
+        shortfall,
+        gridVersion,
+      });
       trip.goalKey = goalKeyOf(trip.route);
       trip.leastToGo = Infinity;
       status[trip.entity] = 'moving';

@@ -1,10 +1,20 @@
+import type { Entity } from '../../../engine/ecs/handle.js';
 import type { CellBox } from '../grid/cell-box.js';
 import type { NavMap } from '../map/nav-map.js';
+import type { TripColumns } from './trip-columns.js';
 
 /** An agent that touches a wall must still see along it, so it looks with a slightly thinner body. */
 export const SIGHT_SHARE = 0.9;
 /** Past this many edits it is quicker to test every leg than to look for the legs that are near one. */
 const MOST_EDITS_COMPARED = 16;
+
+interface RouteOptions {
+  /** The corners, in continuous cell coordinates. */
+  readonly cells: Float64Array;
+  readonly partial: boolean;
+  readonly shortfall: number;
+  readonly gridVersion: number;
+}
 
 /** The corners of a path in metres, and how far along them its agent is. */
 export class Route {
@@ -13,24 +23,22 @@ export class Route {
   #count: number;
   readonly #searchedCount: number;
   #next = 0;
-  /** The corner that the agent is heading for, and the length from there on. Copies save each tick a trip to memory. */
-  nextX = 0;
-  nextZ = 0;
-  lengthBeyond = 0;
-  /** How sharp the turn there is: 0 for straight on, 1 for a right angle, and 2 for back again. */
-  sharpness = 0;
+  readonly entity: Entity;
+  readonly #columns: TripColumns;
   readonly partial: boolean;
-  /** Metres between the end and a goal that could not be reached, but is in range. */
-  readonly shortfall: number;
   /** The version of the grid on which it was last known to be clear. */
   gridVersion: number;
 
-  constructor(map: NavMap, cells: Float64Array, partial: boolean, shortfall: number, gridVersion: number) {
+  /** It takes over the entity's place in the columns from any earlier route. */
+  constructor(map: NavMap, entity: Entity, columns: TripColumns, options: RouteOptions) {
+    const { cells, partial, shortfall, gridVersion } = options;
+    this.entity = entity;
+    this.#columns = columns;
     this.#count = cells.length / 2;
     this.#searchedCount = this.#count;
     this.#corners = new Float64Array(3 * (this.#count + 1));
     this.partial = partial;
-    this.shortfall = shortfall;
+    columns.shortfall[entity] = shortfall;
     this.gridVersion = gridVersion;
     for (let corner = this.last; corner >= 0; corner--) {
       this.#place(corner, map.x(cells[2 * corner]), map.z(cells[2 * corner + 1]));
@@ -47,6 +55,27 @@ export class Route {
     return this.#count - 1;
   }
 
+  /** The corner that the agent is heading for, and the length from there on. */
+  get nextX(): number {
+    return this.#columns.nextX[this.entity];
+  }
+  get nextZ(): number {
+    return this.#columns.nextZ[this.entity];
+  }
+  get lengthBeyond(): number {
+    return this.#columns.lengthBeyond[this.entity];
+  }
+
+  /** How sharp the turn there is: 0 for straight on, 1 for a right angle, and 2 for back again. */
+  get sharpness(): number {
+    return this.#columns.sharpness[this.entity];
+  }
+
+  /** Metres between the end and a goal that could not be reached, but is in range. */
+  get shortfall(): number {
+    return this.#columns.shortfall[this.entity];
+  }
+
   x(corner: number): number {
     return this.#corners[3 * corner];
   }
@@ -57,10 +86,10 @@ export class Route {
 
   headFor(corner: number): void {
     this.#next = corner;
-    this.nextX = this.x(corner);
-    this.nextZ = this.z(corner);
-    this.lengthBeyond = this.#corners[3 * corner + 2];
-    this.sharpness = corner === 0 || corner === this.last ? 0 : this.#sharpnessAt(corner);
+    this.#columns.nextX[this.entity] = this.x(corner);
+    this.#columns.nextZ[this.entity] = this.z(corner);
+    this.#columns.lengthBeyond[this.entity] = this.#corners[3 * corner + 2];
+    this.#columns.sharpness[this.entity] = corner === 0 || corner === this.last ? 0 : this.#sharpnessAt(corner);
   }
 
   /** Leads on from the searched end to a goal that has moved, if the way is clear. */

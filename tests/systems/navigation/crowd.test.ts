@@ -23,6 +23,16 @@ test.each([
   expect(seconds).toBeLessThan(30 / 3.5 + 2);
 });
 
+test('two agents whose ways are mirror images do not both step to the same side', async () => {
+  const { spawn, at, finish } = await stage({ grid: room() });
+  const agents = [spawn([24, 20], [36, 20.001]), spawn([36, 20], [24, 20.001])];
+  let closest = Infinity;
+  finish(() => {
+    closest = Math.min(closest, closestPair(agents.map(at)));
+  });
+  expect(closest).toBeGreaterThan(0.97);
+});
+
 test('a crowd spreads out round a shared goal, and comes to rest', async () => {
   const { spawn, at, finish, steps, events } = await stage({ grid: room() });
   const agents = formation(80, 8, [4, 12]).map((start) => spawn(start, [40, 20]));
