@@ -48,7 +48,7 @@ function clipMenu(world: World, root: Entity): HTMLElement {
   menu.value = world.get(root, Animator).clip ?? '';
   menu.className = 'card';
   menu.ariaLabel = 'Clip';
-  menu.style.cssText = 'position: absolute; top: 56px; left: 12px; pointer-events: auto; color: inherit; font: inherit';
+  menu.style.cssText = 'top: 50px; width: auto; height: auto; pointer-events: auto';
   menu.addEventListener('change', () => playClip(world, root, menu.value));
   return menu;
 }
