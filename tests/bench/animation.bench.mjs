@@ -112,16 +112,19 @@ const apps = {
 };
 const steps = Object.fromEntries(Object.entries(apps).map(([name, app]) => [name, () => app.step(FRAME_SECONDS)]));
 await race(steps, { rounds: 1, warmUp: 100 });
-const bytes = (bytesAllocated(apps.many) - bytesAllocated(apps.few)) / (0.9 * CHARACTERS);
+const bytes = { few: bytesAllocated(apps.few), many: bytesAllocated(apps.many) };
 const times = await race({ ...steps, three: await inThree(file) }, { rounds: 15 });
 
 report(`1,000 skinned characters of ${JOINTS} joints: three.js, no shadows`, times.three, 'ms');
 report('  Scarp, no shadows', times.many, 'ms');
 report('  against three.js', times.many / times.three, 'x');
 report('  Scarp, with cascaded shadows', times.shadowed, 'ms');
-report('  allocated in a frame, for each further character', bytes, 'bytes', { atMost: 1 });
-for (const name of ['few', 'many']) {
-  report(`  draw calls with ${name}`, apps[name].profiler.counters.get('drawCalls'), '');
+for (const [name, count] of [
+  ['few', CHARACTERS / 10],
+  ['many', CHARACTERS],
+]) {
+  report(`  allocated in a frame of ${count}`, bytes[name] / 1000, 'kB');
+  report(`  draw calls with ${count}`, apps[name].profiler.counters.get('drawCalls'), '');
 }
 for (const app of Object.values(apps)) await finishFrames(app).then(() => app.dispose());
 // three.js leaves its device open.

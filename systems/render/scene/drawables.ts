@@ -41,13 +41,13 @@ const SELECTED = { shown: SHOWN, still: CASTS_STILL, moving: CASTS_MOVING } as c
 /** What is common to keeping meshes and instanced meshes on the GPU: changes are found by comparison. */
 export abstract class Drawables<Held extends Holding> {
   readonly objects: ObjectTable;
-  /** Half the longest side of the largest shadow caster that changed in this frame, in metres. */
-  readonly largestChange: Record<Casters, number> = { still: 0, moving: 0 };
   /** The first entity of this frame that could not be uploaded. It is left out, and the rest go on. */
   failure: unknown;
   protected readonly held: (Held | undefined)[] = [];
   /** The entities that `findVisible` found. */
   protected visible = new Uint32Array(0);
+  /** Of still casters, then of moving ones. In an object's fields, each caster's size would be allocated. */
+  readonly #largestChanges = new Float64Array(2);
   #entities: Readonly<Uint32Array> = new Uint32Array(0);
   #flags = new Uint8Array(0);
   #fades = new Float64Array(0);
@@ -62,6 +62,11 @@ export abstract class Drawables<Held extends Holding> {
   protected abstract acquire(entity: Entity): Held | undefined;
   protected abstract release(held: Held): void;
 
+  /** Half the longest side of the largest shadow caster that changed in this frame, in metres. */
+  largestChange(casters: Casters): number {
+    return this.#largestChanges[casters === 'still' ? 0 : 1];
+  }
+
   remove(entity: Entity): void {
     const held = this.held[entity];
     if (!held) return;
@@ -73,8 +78,7 @@ export abstract class Drawables<Held extends Holding> {
 
   endFrame(): void {
     this.objects.endFrame();
-    this.largestChange.still = 0;
-    this.largestChange.moving = 0;
+    this.#largestChanges.fill(0);
     this.failure = undefined;
   }
 
@@ -132,7 +136,7 @@ export abstract class Drawables<Held extends Holding> {
       flags[entity] = now;
       const changed = (placed ? before | now : before ^ now) & CASTS;
       if (changed) this.#noteChange(entity, changed);
-      if (placed || share !== fades[entity]) objects.commit(entity, fade, isNew);
+      if (placed || share !== fades[entity]) objects.commit(entity, share, isNew);
       fades[entity] = share;
     }
     objects.upload();
@@ -168,9 +172,9 @@ export abstract class Drawables<Held extends Holding> {
 
   #noteChange(entity: Entity, flags: number): void {
     const size = halfSize(this.objects.boxes, entity);
-    const largest = this.largestChange;
-    if (flags & CASTS_STILL && size > largest.still) largest.still = size;
-    if (flags & CASTS_MOVING && size > largest.moving) largest.moving = size;
+    const largest = this.#largestChanges;
+    if (flags & CASTS_STILL && size > largest[0]) largest[0] = size;
+    if (flags & CASTS_MOVING && size > largest[1]) largest[1] = size;
   }
 
   #reserve(entities: Readonly<Uint32Array>): void {

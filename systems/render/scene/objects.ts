@@ -74,13 +74,9 @@ export class ObjectTable {
     return floats[to] * acrossX + floats[to + 1] * acrossY + floats[to + 2] * acrossZ < 0;
   }
 
-  /**
-   * Completes a changed record. Entities come in rising order. A new one has no earlier place to have moved from. The
-   * fade comes in its column, since a fraction that is passed alone is allocated.
-   */
-  commit(entity: number, fades: Float64Array, isNew: boolean): void {
-    this.#words[RECORD_WORDS * entity + STATE_WORD] =
-      ((fades[entity] + 1) * FADE_STEPS + 0.5) | (isNew ? 0 : HAS_MOVED);
+  /** Completes a changed record. Entities come in rising order. A new one has no earlier place to have moved from. */
+  commit(entity: number, fade: number, isNew: boolean): void {
+    this.#words[RECORD_WORDS * entity + STATE_WORD] = ((fade + 1) * FADE_STEPS + 0.5) | (isNew ? 0 : HAS_MOVED);
     const runs = this.#runs;
     if (runs.length > 0 && entity - runs[runs.length - 1] < BRIDGED_RECORDS) runs[runs.length - 1] = entity + 1;
     else runs.push(entity, entity + 1);

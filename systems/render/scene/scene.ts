@@ -42,7 +42,7 @@ export class Scene {
 
   /** Half the longest side of the largest shadow caster that changed in this frame, in metres. */
   largestChange(casters: Casters): number {
-    return Math.max(this.meshes.largestChange[casters], this.instanced.largestChange[casters]);
+    return Math.max(this.meshes.largestChange(casters), this.instanced.largestChange(casters));
   }
 
   /** The box round everything that is shown. With nothing, `low` is above `high`. */
