@@ -14,6 +14,9 @@ import type { WaterBody } from './areas.js';
 /** Water deeper than this obstructs the ground. */
 const WADING_METRES = 0.5;
 
+/** Meshing a whole lake takes longer than a frame, so during a stroke of edits it is done once in this many updates. */
+const UPDATES_A_MESH = 30;
+
 interface Surface {
   body: WaterBody;
   /** Null where the body lies off the map. */
@@ -30,6 +33,9 @@ export class Waters {
   readonly #world: World;
   readonly #field: HeightField;
   #surfaces = new Map<string, Surface>();
+  #edited = false;
+  /** How many updates in a row have followed an edit. */
+  #editedUpdates = 0;
 
   constructor(world: World, field: HeightField) {
     this.#world = world;
@@ -40,12 +46,15 @@ export class Waters {
   update(bodies: readonly WaterBody[]): Region[] {
     const changed: Region[] = [];
     const kept = new Map<string, Surface>();
+    const mayMesh = !this.#edited || this.#editedUpdates % UPDATES_A_MESH === 0;
+    this.#editedUpdates = this.#edited ? this.#editedUpdates + 1 : 0;
+    this.#edited = false;
     for (const body of bodies) {
       const shape = shapeOf(body);
       if (kept.has(shape)) continue;
       const known = this.#surfaces.get(shape);
       if (!known) changed.push(body.region);
-      kept.set(shape, known && !known.stale ? this.#restyle(known, body) : this.#spawn(body));
+      kept.set(shape, known && !(known.stale && mayMesh) ? this.#restyle(known, body) : this.#spawn(body));
     }
     for (const [shape, surface] of this.#surfaces) {
       if (!kept.has(shape)) changed.push(surface.body.region);
@@ -57,6 +66,7 @@ export class Waters {
 
   /** Land that has risen clear of the water hides it, and needs no new mesh. */
   groundEdited(region: Region): void {
+    this.#edited = true;
     for (const surface of this.#surfaces.values()) {
       const window = windowIn(this.#field, intersectionOf(region, surface.body.region));
       surface.stale ||= heightRangeIn(this.#field, window)[0] < surface.body.level;

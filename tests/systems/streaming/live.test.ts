@@ -184,6 +184,21 @@ test('water lies level with its depth at each vertex, and obstructs the ground w
   expect([drawn(world).length, obstructedAt(world, 32, 8)]).toEqual([0, 0]);
 });
 
+test('water is not meshed in every frame of a stroke, and has the last depth when the stroke ends', async () => {
+  const { app, world, streamed } = await streamedApp({ source: fieldOf(9, 9, 4, () => 0) });
+  world.spawn(Transform({ position: [0, 2, 0] }), Water());
+  await app.settle();
+  const meshes = new Set();
+  for (let frame = 0; frame < 10; frame++) {
+    streamed.sculpt(square(16, 16, 16), (height) => height - 1);
+    app.step();
+    meshes.add(drawn(world)[0].geometry);
+  }
+  expect(meshes.size).toBe(1);
+  await app.settle();
+  expect(drawn(world)[0].geometry.uvs[0]).toBe(12);
+});
+
 test('a new material reloads nothing, a new source replaces the world, and despawning removes it', async () => {
   const { app, world, streamed, terrain } = await streamedApp({ size: 33, seed: 7 });
   spawnCamera(world, [0, 400, 0], [64, 0, 64]);
