@@ -224,8 +224,11 @@ test('the static site inspects, graphs, opens files, sculpts and exports', { tim
 
   await drop(page, { 'style.json': '{ "depth": -1 }' });
   await expectMessage(page, /^style\.json: "depth" must/);
-  const style = { style: 'basalt', method: 'strata', depth: 1.5 };
+  const style = { style: 'basalt', method: 'strata', depth: 1.5, exclude: 'masks/north.png' };
   await drop(page, { 'style.json': JSON.stringify(style) });
+  await expectMessage(page, 'style.json: it needs north.png');
+  const north = encodePng({ width: 33, height: 32, data: new Uint8Array(4 * 33 * 32).fill(255, 0, 4 * 33 * 4) });
+  await drop(page, { 'north.png': north, 'style.json': JSON.stringify(style) });
   await expectMessage(page, 'The cliffs now use style.json');
   await drop(page, { 'ledge.obj': ledgeObj(LEDGE) });
   await press(page.getByRole('dialog'), 'Tile');
@@ -233,6 +236,7 @@ test('the static site inspects, graphs, opens files, sculpts and exports', { tim
   await press(page, 'Settings');
   await type(page.locator('.tp-lblv', { hasText: 'seed' }).locator('input'), '5');
   await settled(page);
+  expect((await obstructed(page))[at(20, 1)], "the style's own mask").toBe(0);
 
   await press(page, 'Files');
   const glb = await download(page, 'Export the glb');

@@ -69,8 +69,8 @@ export async function askForScale(sandbox: Sandbox, { source, options }: Request
   const given = options?.heightmap ?? {};
   const inUse = source === sandbox.request.source ? sandbox.world.resource(Ground).field?.cellSize : undefined;
   const [cellX, cellZ] = [given.cellSize ?? inUse ?? []].flat();
-  const cells = numberInputs(['along x', 'along z, if not the same'], cellX === cellZ ? [cellX] : [cellX, cellZ]);
-  const range = numberInputs(['lowest code', 'highest code'], given.heightRange);
+  const cells = numberInputs(['along x', 'along z'], cellX === cellZ ? [cellX] : [cellX, cellZ]);
+  const range = numberInputs(['of black', 'of white'], given.heightRange);
   const rawSize = numberInputs(['columns', 'rows'], given.rawSize);
   const encoding = select(
     [
@@ -91,9 +91,9 @@ export async function askForScale(sandbox: Sandbox, { source, options }: Request
   const answer = await ask(
     `How should ${nameOf(source as string)} be read?`,
     ['Open'],
-    make('p', {}, 'What is left blank comes from the file, or is the default.'),
+    make('p', {}, 'What is left blank comes from the file, or is the default. One cell size serves for both.'),
     labelled('cell size, m', ...cells),
-    labelled('height range, m', ...range),
+    labelled('height, m', ...range),
     labelled('encoding', encoding),
     labelled('RAW size', ...rawSize),
     labelled('RAW byte order', byteOrder),

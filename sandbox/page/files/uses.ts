@@ -1,6 +1,6 @@
 // What a file can be used as. Each use reads it in full before it touches the scene.
 import { vec3 } from 'gl-matrix';
-import { Ground, Sky, type SkyImage, type Vec3 } from 'scarp';
+import { CliffPatch, Ground, Sky, type SkyImage, type Vec3 } from 'scarp';
 import { pick, screenRay } from 'scarp/camera';
 import { type CliffMethod, resolveCliffSettings } from 'scarp/cliffs';
 import { extensionsOf, fileExtension, fileKind } from 'scarp/formats';
@@ -36,7 +36,7 @@ const namesOf = (files: readonly File[]): string => files.map(({ name }) => name
 
 async function restyle(sandbox: Sandbox, files: readonly File[], changes: CliffValues): Promise<void> {
   const names = namesOf(files);
-  if (!sandbox.world.resource(Ground).field) {
+  if (sandbox.patches.length === 0 && !sandbox.world.resource(Ground).field) {
     throw new Error(`${names}: this scene has no terrain to grow cliffs on. Open the canyon or a heightmap first.`);
   }
   const settings = await absolute(await cliffSettingsOf(sandbox, changes));
@@ -45,10 +45,12 @@ async function restyle(sandbox: Sandbox, files: readonly File[], changes: CliffV
   showNotice([`The cliffs now use ${names}.`, ...warnings].join('\n'));
 }
 
-/** The current style and method, unless the style is 'none'. */
+/** The method that new art joins. Bare ground also needs a style to grow it. */
 async function inUse(sandbox: Sandbox): Promise<{ style?: string; method: CliffMethod }> {
-  const { method, material, minSlope } = await cliffSettingsOf(sandbox);
-  return minSlope < 90 ? { method } : { style: material, method };
+  const { method, material } = await cliffSettingsOf(sandbox);
+  const [patch] = sandbox.patches;
+  const isBare = patch === undefined || sandbox.world.get(patch, CliffPatch).style === 'none';
+  return isBare ? { style: material, method } : { method };
 }
 
 /** Of several, the one that no other is based on. */

@@ -42,9 +42,17 @@ export class EntityList {
 
   /** A search reads every entity, so it is repeated only once some have come or gone. */
   update(selected: Entity | undefined): void {
+    if (this.#searchedAmong !== this.#world.entityCount) this.#search();
+    if (selected !== undefined && selected !== this.#selected) this.#reveal(selected);
     this.#selected = selected;
-    if (this.#searchedAmong === this.#world.entityCount) this.#fillRows();
-    else this.#search();
+    this.#fillRows();
+  }
+
+  #reveal(entity: Entity): void {
+    const index = this.#matches.indexOf(entity);
+    if (index < 0 || this.#rows.some(({ hidden, value }) => !hidden && Number(value) === entity)) return;
+    const { scrollHeight, clientHeight } = this.#scroller;
+    this.#scroller.scrollTop = ((scrollHeight - clientHeight) * index) / (this.#matches.length - 1);
   }
 
   #search(): void {

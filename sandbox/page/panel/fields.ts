@@ -41,7 +41,7 @@ function asJson(value: unknown): string | undefined {
 
 function summarize(value: unknown): string {
   if (typeof value !== 'object' || value === null) return typeof value === 'function' ? 'a function' : String(value);
-  if ('length' in value) return `${value.length} items`;
+  if ('length' in value) return `${value.length} values`;
   return `{ ${Object.keys(value).slice(0, MOST_JSON_PARTS).join(', ')} }`;
 }
 

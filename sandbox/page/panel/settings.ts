@@ -75,10 +75,11 @@ function addCliffs(folder: FolderApi, sandbox: Sandbox, settings: CliffSettings,
   const around = (metres: number) => ({ min: metres / SIZE_SPAN, max: metres * SIZE_SPAN });
   // The other settings follow the style, once Tweakpane has finished with its event.
   const refreshSoon = (): void => queueMicrotask(refresh);
-  bind('style', among([...new Set([...CLIFF_STYLE_NAMES, shown.style, 'none'])])).on('change', refreshSoon);
+  // A scene with several patches, or one that builds its own cliffs, has chosen its methods.
+  const single = patches.length === 1 && sandbox.app.hasPlugin('streaming');
+  const styles = new Set([...CLIFF_STYLE_NAMES, shown.style, ...(single ? ['none'] : [])]);
+  bind('style', among([...styles])).on('change', refreshSoon);
   if (shown.style === 'none') return;
-  // Patches that lie side by side to compare methods each keep their own.
-  const single = patches.length === 1;
   if (single) bind('method', among(CLIFF_METHODS));
   bind('minSlope', { label: 'least slope, °', min: 0, max: 90, step: 1 });
   bind('depth', { label: 'depth, m', ...around(shown.depth) });

@@ -38,7 +38,8 @@ export class Stroking {
   /** Where the pointer has been, pressed, since the last frame. */
   #path: Place[] = [];
   #pressed = false;
-  #stroke: { readonly level: number; center: Vec3 } | undefined;
+  /** A stroke aims at the ground as it was at the start, or rising ground would carry the brush to the camera. */
+  #stroke: { readonly ground: HeightField; readonly level: number; center: Vec3 } | undefined;
   #outlined: { readonly paint: unknown; readonly borders: Border[] } | undefined;
 
   constructor(sandbox: Sandbox, brush: Brush, settings: BrushSettings) {
@@ -88,13 +89,14 @@ export class Stroking {
     if (this.#brush.layer === 'paint') this.#outlinePaint(field);
   }
 
-  /** A pointer that rests keeps its place on the map, or rising ground would carry the brush to the camera. */
   #dabAlongPath(field: HeightField, seconds: number): void {
     const { radius, strength } = this.#settings;
     const least = this.#stroke ? DAB_SECONDS.least : DAB_SECONDS.first;
+    const aimedAt = this.#stroke?.ground ?? field;
     const path = this.#path.splice(0);
-    const hits = path.map((place) => this.#groundUnder(field, place)).filter((hit) => hit !== undefined);
-    if (hits.length > 0) this.#stroke ??= { level: hits[0][1], center: hits[0] };
+    const hits = path.map((place) => this.#groundUnder(aimedAt, place)).filter((hit) => hit !== undefined);
+    if (hits.length > 0)
+      this.#stroke ??= { ground: { ...field, heights: field.heights.slice() }, level: hits[0][1], center: hits[0] };
     const stroke = this.#stroke;
     if (!stroke) return;
     const centers = hits.length > 0 ? [hits[0]] : [stroke.center];
