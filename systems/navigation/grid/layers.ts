@@ -62,11 +62,11 @@ export class Layer {
     }
     const { left, top, right, bottom } = grown(box, reach, this.#grid);
     for (let y = top; y < bottom; y++) {
-      for (let x = left; x < right; x++) {
-        if (cells[y * width + x] !== BLOCKED) continue;
+      const row = cells.subarray(y * width + left, y * width + right);
+      for (let x = row.indexOf(BLOCKED); x >= 0; x = row.indexOf(BLOCKED, x)) {
         const first = x;
-        while (x < right && cells[y * width + x] === BLOCKED) x++;
-        this.#closeRound(first, x, y, box);
+        while (x < row.length && row[x] === BLOCKED) x++;
+        this.#closeRound(left + first, left + x, y, box);
       }
     }
   }

@@ -46,12 +46,14 @@ export class Corners {
 
   /** Frees the numbers of the corners that have gone from a box, and lists those that have come. */
   update({ left, top, right, bottom }: CellBox, added: number[]): void {
+    const isFirst = this.count === 0;
     for (let squareTop = top; squareTop < bottom; squareTop += SQUARE_SIDE) {
       for (let wordLeft = left & -32; wordLeft < right; wordLeft += 32) {
         for (let y = squareTop; y < Math.min(bottom, squareTop + SQUARE_SIDE); y++) {
           let fresh = this.#rows.cornersIn(wordLeft >> 5, y);
-          for (let x = wordLeft; x < wordLeft + 32; x += 1 << this.#chainBits)
+          for (let x = wordLeft; !isFirst && x < wordLeft + 32; x += 1 << this.#chainBits) {
             fresh = this.#sift(this.#chainOf(x, y), fresh);
+          }
           for (; fresh !== 0; fresh &= fresh - 1) added.push(this.#add(wordLeft + lowestBit(fresh), y));
         }
       }
@@ -83,8 +85,10 @@ export class Corners {
 
   #add(x: number, y: number): number {
     const corner = this.#free.pop() ?? this.count++;
-    this.cells = withRoom(this.cells, this.count);
-    this.#next = withRoom(this.#next, this.count);
+    if (this.count > this.cells.length) {
+      this.cells = withRoom(this.cells, this.count);
+      this.#next = withRoom(this.#next, this.count);
+    }
     this.cells[corner] = packCell(x, y);
     this.#link(this.#chainOf(x, y), corner);
     return corner;

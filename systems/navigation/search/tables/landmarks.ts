@@ -3,6 +3,7 @@
 // A new wall keeps that true, and an opening is repaired by lowering numbers, so they need not stay exact distances.
 
 import { withRoom } from '../../../../engine/arrays.js';
+import { clamp } from '../../../../engine/math/scalar.js';
 import { cellX, cellY, NO_CELL } from '../../grid/cell.js';
 import type { CellBox } from '../../grid/cell-box.js';
 import type { Layer } from '../../grid/layers.js';
@@ -13,6 +14,8 @@ import { FAR, Wavefront } from './wavefront.js';
 /** One corner's distances fill one cache line. */
 export const LANDMARKS = 16;
 const FEWEST_LANDMARKS = 4;
+/** Where even those cannot be afforded, only this many are placed at first, and searches earn the rest. */
+const FEWEST_PLACED_AT_FIRST = 2;
 /** Fewer landmarks are placed where all of them would take more steps along edges than this. */
 const PLACING_BUDGET_EDGES = 16e6;
 /** What settling a corner costs, in those steps. */
@@ -54,13 +57,14 @@ export class Landmarks {
     this.distances = withRoom(this.distances, LANDMARKS * cornerCount);
   }
 
-  placeAll(): void {
+  placeFirst(): void {
     const edgeCount = this.#graph.lists.length / 2;
     const affordable = Math.floor(PLACING_BUDGET_EDGES / (edgeCount + EDGES_PER_CORNER * this.#corners.count + 1));
-    this.#conditions = Array(Math.max(FEWEST_LANDMARKS, Math.min(LANDMARKS, affordable))).fill('dropped');
+    this.#conditions = Array(clamp(affordable, FEWEST_LANDMARKS, LANDMARKS)).fill('dropped');
     const regions = this.#regionsOfCorners();
     const remoteness = new Int32Array(this.#corners.count).fill(FAR);
-    for (let landmark = 0; landmark < this.#conditions.length; landmark++) this.#place(landmark, regions, remoteness);
+    const count = clamp(affordable, FEWEST_PLACED_AT_FIRST, LANDMARKS);
+    for (let landmark = 0; landmark < count; landmark++) this.#place(landmark, regions, remoteness);
   }
 
   /** Writes the distances of any open cell. */

@@ -93,7 +93,7 @@ export class Tables {
       if (corner % SAMPLE_STRIDE !== 0) this.#scan(corner, count <= MOST_CORNERS_WITH_JUMPS);
       else if (this.bytes > maxBytes) return false;
     }
-    this.#landmarks.placeAll();
+    this.#landmarks.placeFirst();
     return this.bytes <= maxBytes;
   }
 
