@@ -2,7 +2,7 @@ import { quat, vec3 } from 'gl-matrix';
 import { pointAlong, type Ray, type RayHit, raySpanInBox, rayToTriangle } from '../../engine/math/ray.js';
 import { clamp } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
-import { type Box, boxOfTriangles, radiusOf } from '../geometry/bounds.js';
+import { type Box, boxOfInstances, boxOfTriangles, radiusOf } from '../geometry/bounds.js';
 import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
 import type { MeshData } from '../geometry/mesh.js';
 import type { Chunk, LoadedContent } from './chunk.js';
@@ -14,47 +14,75 @@ export interface GroundHit extends RayHit {
 
 export type Meeting = Omit<RayHit, 'point'>;
 
-/** Triangles that follow each other lie near each other, so boxes round ever shorter runs of them spare most tests. */
+/**
+ * Triangles or instances that follow each other lie near each other, so boxes round ever shorter runs of them spare most
+ * tests.
+ */
 interface Run {
-  /** Places in the mesh's indices. */
   readonly from: number;
   readonly to: number;
   readonly box: Box;
+  /** Gives the box of a part of it. */
+  readonly measure: (from: number, to: number) => Box;
   /** Made when a ray first enters the box. */
   halves?: readonly Run[];
 }
 
-const SHORTEST_RUN_INDICES = 3 * 24;
-const wholeRuns = new WeakMap<MeshData, Run>();
+const SHORTEST_RUN = 24;
+const triangleRuns = new WeakMap<MeshData, Run>();
+const instanceRuns = new WeakMap<Float32Array, { shapes: readonly InstanceShape[]; run: Run }>();
 
-function runOf({ positions, indices }: MeshData, from: number, to: number): Run {
-  return { from, to, box: boxOfTriangles(positions, indices.subarray(from, to)), halves: undefined };
+function runOf(from: number, to: number, measure: Run['measure']): Run {
+  return { from, to, measure, box: measure(from, to), halves: undefined };
+}
+
+/** Visits the members of the runs that a ray enters. `visit` may shorten the ray. */
+function search(run: Run, ray: Required<Ray>, visit: (member: number) => void): void {
+  const { from, to, box, measure } = run;
+  const [enter, leave] = raySpanInBox(ray, box.min, box.max);
+  if (enter > leave) return;
+  if (to - from <= SHORTEST_RUN) {
+    for (let member = from; member < to; member++) visit(member);
+    return;
+  }
+  const middle = (from + to) >> 1;
+  run.halves ??= [runOf(from, middle, measure), runOf(middle, to, measure)];
+  for (const half of run.halves) search(half, ray, visit);
+}
+
+function runOfMesh(mesh: MeshData): Run {
+  const { positions, indices } = mesh;
+  const run =
+    triangleRuns.get(mesh) ??
+    runOf(0, indices.length / 3, (from, to) => boxOfTriangles(positions, indices.subarray(3 * from, 3 * to)));
+  triangleRuns.set(mesh, run);
+  return run;
+}
+
+function runOfInstances(instances: Float32Array, shapes: readonly InstanceShape[]): Run {
+  const known = instanceRuns.get(instances);
+  if (known?.shapes === shapes) return known.run;
+  const run = runOf(0, instances.length / INSTANCE.stride, (from, to) =>
+    boxOfInstances(instances.subarray(from * INSTANCE.stride, to * INSTANCE.stride), shapes),
+  );
+  instanceRuns.set(instances, { shapes, run });
+  return run;
 }
 
 /** The normal that it gives is not of unit length. */
-export function meetMesh(mesh: MeshData, ray: Required<Ray>): Meeting | null {
+export function meetMesh(mesh: MeshData, whole: Required<Ray>): Meeting | null {
   const { positions, indices } = mesh;
+  const ray = { ...whole };
   let distance = Infinity;
   let nearest = -1;
-  function search(run: Run): void {
-    const { from, to, box } = run;
-    const [enter, leave] = raySpanInBox(ray, box.min, box.max);
-    if (enter > leave || enter > distance) return;
-    if (to - from > SHORTEST_RUN_INDICES) {
-      const middle = 3 * Math.floor((from + to) / 6);
-      run.halves ??= [runOf(mesh, from, middle), runOf(mesh, middle, to)];
-      for (const half of run.halves) search(half);
-      return;
-    }
-    for (let at = from; at < to; at += 3) {
-      const found = rayToTriangle(ray, positions, indices[at], indices[at + 1], indices[at + 2]);
-      if (found >= distance) continue;
-      distance = found;
-      nearest = at;
-    }
-  }
-  if (!wholeRuns.has(mesh)) wholeRuns.set(mesh, runOf(mesh, 0, indices.length));
-  search(wholeRuns.get(mesh) as Run);
+  search(runOfMesh(mesh), ray, (triangle) => {
+    const at = 3 * triangle;
+    const found = rayToTriangle(ray, positions, indices[at], indices[at + 1], indices[at + 2]);
+    if (found >= distance) return;
+    distance = found;
+    ray.maxDistance = found;
+    nearest = at;
+  });
   if (nearest < 0) return null;
   const [a, b, c] = Array.from(indices.subarray(nearest, nearest + 3), (at) => positions.subarray(3 * at, 3 * at + 3));
   const normal: [number, number, number] = [0, 0, 0];
@@ -99,16 +127,18 @@ function meetInstance(instance: Float32Array, shape: InstanceShape, ray: Require
 export function meetInstances(
   instances: Float32Array,
   shapes: readonly InstanceShape[],
-  ray: Required<Ray>,
+  whole: Required<Ray>,
 ): (Meeting & { instance: number }) | null {
+  const ray = { ...whole };
   let nearest: (Meeting & { instance: number }) | null = null;
-  for (let at = 0; at < instances.length; at += INSTANCE.stride) {
+  search(runOfInstances(instances, shapes), ray, (instance) => {
+    const at = instance * INSTANCE.stride;
     const shape = shapes[instances[at + INSTANCE.shape]];
-    if (!passesNear(ray, instances, at, shape)) continue;
-    const maxDistance: number = nearest?.distance ?? ray.maxDistance;
-    const meeting = meetInstance(instances.subarray(at), shape, { ...ray, maxDistance });
-    if (meeting) nearest = { ...meeting, instance: at / INSTANCE.stride };
-  }
+    const meeting = passesNear(ray, instances, at, shape) && meetInstance(instances.subarray(at), shape, ray);
+    if (!meeting) return;
+    nearest = { ...meeting, instance };
+    ray.maxDistance = meeting.distance;
+  });
   return nearest;
 }
 
