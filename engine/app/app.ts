@@ -1,6 +1,7 @@
 import { nextFrame } from '#platform/engine/app/frame-timer';
 import { World } from '../ecs/world.js';
 import { messageOf, ScarpError } from '../errors.js';
+import { clamp } from '../math/scalar.js';
 import { Profiler } from '../profile/profiler.js';
 import { Clock, type ClockOptions } from './clock.js';
 import { Schedule, type Stage, type System, type SystemOrder } from './schedule.js';
@@ -18,7 +19,7 @@ export interface SettleOptions {
   readonly timeoutMs?: number;
 }
 
-const SETTLE_POLL_MS = 4;
+const SETTLE_POLL_MS = { least: 4, most: 32 };
 
 /** A world, the systems that run on it, and the clock that drives them. Apps share no state. */
 export class App {
@@ -116,12 +117,17 @@ export class App {
   async settle({ timeoutMs = 600_000 }: SettleOptions = {}): Promise<void> {
     const deadline = performance.now() + timeoutMs;
     await this.advance(0);
-    while (this.busy.length > 0) {
+    for (let stepMs = 0; this.busy.length > 0; ) {
       if (performance.now() > deadline) {
         throw new ScarpError('limit', `Still busy after ${timeoutMs} ms: ${this.busy.join(', ')}.`);
       }
-      await pause(SETTLE_POLL_MS);
-      await this.advance(0);
+      // Frames that are costly and change nothing would take a core from the workers that they are waiting for.
+      await pause(clamp(2 * stepMs, SETTLE_POLL_MS.least, SETTLE_POLL_MS.most));
+      const startMs = performance.now();
+      // An async function runs up to its first wait at once, so this times the step alone.
+      const frame = this.advance(0);
+      stepMs = performance.now() - startMs;
+      await frame;
     }
   }
 
