@@ -1,5 +1,6 @@
 // Ten laps of a flight with teleports over a baked 16 km world, under a budget that the view would exceed.
 // Usage: npm run bench -- streaming [BAKED_FOLDER]
+import { PerformanceObserver } from 'node:perf_hooks';
 import { Camera, createApp, Ground, lookAt, Terrain, Transform } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { loadCliffStyle } from 'scarp/cliffs';
@@ -44,8 +45,14 @@ app.profiler.listen(({ kind, name, durationMs }) => {
   if (kind === 'worker') loads++;
 });
 
+const frameSpans = [];
+const collections = [];
+new PerformanceObserver((list) => collections.push(...list.getEntries())).observe({ type: 'gc' });
+
 async function frame() {
+  const startMs = performance.now();
   threadMs.push(await pacedFrame(() => app.step(FRAME_SECONDS)));
+  frameSpans.push([startMs, performance.now()]);
   mostBytes = Math.max(mostBytes, streamed.progress.residentBytes);
   relaxed += streamed.progress.errorPixels > streamed.settings.maxErrorPixels ? 1 : 0;
 }
@@ -89,3 +96,18 @@ report('the streaming system, median', quantile(systemMs, 0.5), 'ms');
 report('the streaming system, 99th percentile', quantile(systemMs, 0.99), 'ms', { atMost: 2 });
 report('the whole main thread with reads and replies, median', quantile(threadMs, 0.5), 'ms');
 report('the whole main thread with reads and replies, 99th percentile', quantile(threadMs, 0.99), 'ms');
+
+// The buffers that arrive after a teleport set off a full collection, however little garbage there is.
+const pausesMs = frameSpans.map(([from, to]) =>
+  collections.reduce((sum, { startTime, duration }) => sum + (startTime >= from && startTime < to ? duration : 0), 0),
+);
+report('  frames with a garbage collection', (100 * pausesMs.filter(Boolean).length) / pausesMs.length, '%');
+report('  garbage collection alone, 99th percentile', quantile(pausesMs, 0.99), 'ms');
+report(
+  '  the frames without one, 99th percentile',
+  quantile(
+    threadMs.filter((_, at) => pausesMs[at] === 0),
+    0.99,
+  ),
+  'ms',
+);
