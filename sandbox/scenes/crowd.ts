@@ -53,7 +53,8 @@ function basin(): HeightField {
     const out = Math.hypot(east, south) + 9 * Math.sin(7 * turn) + 4 * Math.sin(17 * turn);
     let height =
       10 * ramp(175, 215, out) + 32 * ramp(204, 218, out) + 34 * ramp(0, 12, out - 236 + 14 * Math.sin(11 * turn));
-    for (const { radius, ...middle } of outcrops) {
+    for (const middle of outcrops) {
+      const { radius } = middle;
       const beyond = Math.sqrt((east - middle.east) ** 2 + (south - middle.south) ** 2) - radius;
       height = Math.max(height, (2.4 * radius - 7) * ramp(2.5, -2.5, beyond));
     }
