@@ -65,18 +65,18 @@ describe.each([1, 77, -123456])('the canyon of seed %i', (seed) => {
   });
 
   test('is stratified: some heights are nearly all cliff, and others nearly none', () => {
-    const cliffShares = Array.from({ length: 28 }, (_, band) => {
-      const inBand = grades.filter((_, sample) => Math.floor(heights[sample] / 10) === band + 2);
-      return shareOf(inBand, (grade) => grade > 1.2);
-    });
+    const bands = Array.from({ length: 28 }, () => []);
+    for (let sample = 0; sample < grades.length; sample++)
+      bands[Math.floor(heights[sample] / 10) - 2]?.push(grades[sample]);
+    const cliffShares = bands.map((inBand) => shareOf(inBand, (grade) => grade > 1.2));
     expect(cliffShares.filter((share) => share > 0.7).length).toBeGreaterThan(5);
     expect(cliffShares.filter((share) => share < 0.2).length).toBeGreaterThan(5);
   });
 
   test('drains: hardly any sample is a pit', () => {
-    const depthOfPit = (height, sample) =>
-      Math.min(...[1, -1, 512, 513, 514, -512, -513, -514].map((step) => heights[sample + step])) - height;
-    expect(shareOf(heights.map(depthOfPit), (depth) => depth > 0.5)).toBeLessThan(2e-4);
+    const steps = [1, -1, 512, 513, 514, -512, -513, -514];
+    const isPit = (height, sample) => steps.every((step) => heights[sample + step] - height > 0.5);
+    expect(shareOf(heights, isPit)).toBeLessThan(2e-4);
   });
 
   test('has its floor where the layout says', () => {

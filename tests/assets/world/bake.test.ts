@@ -28,8 +28,9 @@ function heightmap(heightOf, folder = scratchFolder()) {
   return join(folder, 'map.asc');
 }
 
+/** With one worker unless the flags say otherwise, since each has to warm up. */
 async function bake(map, out, ...flags) {
-  const { status, stdout, stderr } = await scarp('bake', map, '--out', out, '--json', ...flags);
+  const { status, stdout, stderr } = await scarp('bake', map, '--out', out, '--json', '--workers', 1, ...flags);
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout);
 }
@@ -121,9 +122,7 @@ test('shards, in any number of workers, merge to the same bytes as one bake', as
   const merged = scratchFolder();
   for (const shard of ['2/2', '1/2']) {
     const folder = scratchFolder();
-    expect((await bake(join(home, 'map.asc'), folder, '--shard', shard, '--workers', 1)).built).toBeLessThan(
-      first.built,
-    );
+    expect((await bake(join(home, 'map.asc'), folder, '--shard', shard)).built).toBeLessThan(first.built);
     expect(readdirSync(folder)).not.toContain('tileset.json');
     cpSync(folder, merged, { recursive: true });
   }
@@ -167,8 +166,8 @@ test("a change to one region's style, or to part of a mask, rebuilds only the ch
   const leavesAfter = async (eastSeed, westShade) => {
     const data = new Uint8Array(4 * 32).fill(255).fill(westShade, 4 * 2, 4 * 3 - 1);
     writeFileSync(join(art, 'mask.png'), encodePng({ width: 32, height: 1, data }));
-    const west = await loadCliffStyle({ mask: join(art, 'mask.png') });
-    const east = await loadCliffStyle({ seed: eastSeed });
+    const west = await loadCliffStyle({ method: 'tile', mask: join(art, 'mask.png') });
+    const east = await loadCliffStyle({ method: 'tile', seed: eastSeed });
     const region = { minX: 1000, minZ: 0, maxX: 1280, maxZ: 400 };
     await bakeWorld(field, { out, workers: 1, layout: [{ style: west }, { region, style: east }] });
     return ['0-0-0', '0-8-0'].map((leaf) => readdirSync(join(out, 'chunks')).find((name) => name.startsWith(leaf)));
@@ -219,7 +218,7 @@ test('a map too wide to be opened is refused before anything is written', async 
 test('killed part way, a bake leaves the previous world whole, and the next one resumes', async () => {
   const folder = copyOfWorld();
   const before = filesOf(folder);
-  const flags = ['bake', join(home, 'map.asc'), '--out', folder, '--seed', '9', '--workers', '1'];
+  const flags = ['bake', join(home, 'map.asc'), '--out', folder, '--method', 'strata', '--workers', '1'];
   const child = spawn(process.execPath, [CLI, ...flags], { stdio: 'ignore' });
   const poll = setInterval(() => {
     const names = readdirSync(join(folder, 'chunks')).filter((name) => name.endsWith('.glb'));
@@ -229,7 +228,7 @@ test('killed part way, a bake leaves the previous world whole, and the next one 
   clearInterval(poll);
   expect(signal).toBe('SIGKILL');
   expectSameFiles(before, filesOf(folder));
-  const { built, reused } = await bake(join(home, 'map.asc'), folder, '--seed', 9);
+  const { built, reused } = await bake(join(home, 'map.asc'), folder, '--method', 'strata');
   expect(reused).toBeGreaterThan(0);
   expect(readdirSync(join(folder, 'chunks')).length).toBe(built + reused);
 });
@@ -239,7 +238,7 @@ test.runIf(process.platform !== 'win32')('when a file cannot be written whole, t
   const before = filesOf(folder);
   // A limit on the size of files stands in for a full disk.
   const command = ['-c', 'ulimit -f 40; exec "$@"', 'sh', process.execPath, CLI, 'bake', join(home, 'map.asc')];
-  const { status, stderr } = await run('sh', [...command, '--out', folder, '--seed', 9]);
+  const { status, stderr } = await run('sh', [...command, '--out', folder, '--method', 'strata']);
   expect([status, stderr]).toEqual([1, expect.stringContaining('could not be written')]);
   expectSameFiles(before, filesOf(folder));
 });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { INSTANCE, seededRandom } from 'scarp';
 import { loadCliffStyle } from 'scarp/cliffs';
@@ -106,7 +107,7 @@ test('no height outside what a chunk names as its inputs changes it', async () =
       const [chunk, again] = await Promise.all(
         [field, other].map((one) => buildChunk({ field: one, layout }, address)),
       );
-      expect(JSON.stringify(again) === JSON.stringify(chunk)).toBe(true);
+      expect(isDeepStrictEqual(again, chunk)).toBe(true);
     }),
     { seed: 1, numRuns: 4 },
   );

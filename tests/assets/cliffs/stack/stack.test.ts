@@ -260,7 +260,8 @@ test('nothing calls the Math functions that differ between engines', async () =>
   const spies = unstable.map((name) => vi.spyOn(Math, name));
   for (const rocks of [...NAMES.map(fresh.builtInRocks), await prepareRocks([ball])]) {
     const ground = (x, z) => heightAt(slope, x, z);
-    reseatRocks(stackOn(slope, settingsOf('granite', { rocks })), {
+    const region = { minX: 0, maxX: 256, minZ: 100, maxZ: 140 };
+    reseatRocks(stackOn(slope, settingsOf('granite', { rocks, region })), {
       rocks,
       origin: [0, 0, 0],
       fine: ground,

@@ -53,9 +53,10 @@ export const rotationOf = (row) => row.slice(INSTANCE.rotation, INSTANCE.rotatio
 
 export function verticesOf(row, rocks) {
   const { positions } = rocks.shapes[row[INSTANCE.shape]].levels[0].mesh;
+  const [scale, rotation] = [row.slice(INSTANCE.scale), rotationOf(row)];
   return Array.from({ length: positions.length / 3 }, (_, vertex) => {
-    const point = vec3.multiply([], positions.subarray(3 * vertex), row.slice(INSTANCE.scale));
-    return vec3.add(point, vec3.transformQuat(point, point, rotationOf(row)), row);
+    const point = [0, 1, 2].map((axis) => positions[3 * vertex + axis] * scale[axis]);
+    return vec3.add(point, vec3.transformQuat(point, point, rotation), row);
   });
 }
 
