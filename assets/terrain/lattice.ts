@@ -1,5 +1,6 @@
+import { clamp } from '../../engine/math/scalar.js';
 import type { HeightField } from './height-field.js';
-import { sampleAt } from './height-field.js';
+import { heightAt, sampleAt } from './height-field.js';
 import type { SampleWindow } from './window.js';
 
 /** Every `stride`th sample of a window, with its last column and row. Its cells are split as the field's are. */
@@ -104,4 +105,26 @@ export function triangulate({ columns, rows, heights }: Lattice): number[] {
     }
   }
   return indices;
+}
+
+const coarseCell: HeightField = { width: 2, height: 2, cellSize: [1, 1], heights: new Float32Array(4) };
+
+/** The height of the triangles that join every `step`th sample, and the last of each row and column. */
+export function coarseHeightAt(
+  { width, height, cellSize, heights }: HeightField,
+  step: number,
+  x: number,
+  z: number,
+): number {
+  const column = x / cellSize[0];
+  const row = z / cellSize[1];
+  const left = step * Math.floor(clamp(column, 0, width - 2) / step);
+  const top = step * Math.floor(clamp(row, 0, height - 2) / step);
+  const right = Math.min(left + step, width - 1);
+  const bottom = Math.min(top + step, height - 1);
+  coarseCell.heights[0] = heights[top * width + left];
+  coarseCell.heights[1] = heights[top * width + right];
+  coarseCell.heights[2] = heights[bottom * width + left];
+  coarseCell.heights[3] = heights[bottom * width + right];
+  return heightAt(coarseCell, clamp((column - left) / (right - left), 0, 1), clamp((row - top) / (bottom - top), 0, 1));
 }

@@ -1,6 +1,6 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
-import { type HeightField, heightAt } from '../../terrain/height-field.js';
+import type { HeightField } from '../../terrain/height-field.js';
 import { reliefSteps } from '../methods.js';
 import type { CliffStyle } from '../style/style.js';
 import { FieldSlope } from './field-slope.js';
@@ -38,28 +38,6 @@ export function groundReach(field: HeightField, style: CliffStyle, step: number)
   const needed = Math.max(blockCells(style, spacing), reliefSteps(style, spacing));
   const cells = step * (needed + patchMargin(style, spacing) + 1);
   return cells * Math.max(...field.cellSize) + slopeReach(field, style);
-}
-
-const coarseCell: HeightField = { width: 2, height: 2, cellSize: [1, 1], heights: new Float32Array(4) };
-
-/** The height of the triangles that join every `step`th sample, and the last of each row and column. */
-export function coarseHeightAt(
-  { width, height, cellSize, heights }: HeightField,
-  step: number,
-  x: number,
-  z: number,
-): number {
-  const column = x / cellSize[0];
-  const row = z / cellSize[1];
-  const left = step * Math.floor(clamp(column, 0, width - 2) / step);
-  const top = step * Math.floor(clamp(row, 0, height - 2) / step);
-  const right = Math.min(left + step, width - 1);
-  const bottom = Math.min(top + step, height - 1);
-  coarseCell.heights[0] = heights[top * width + left];
-  coarseCell.heights[1] = heights[top * width + right];
-  coarseCell.heights[2] = heights[bottom * width + left];
-  coarseCell.heights[3] = heights[bottom * width + right];
-  return heightAt(coarseCell, clamp((column - left) / (right - left), 0, 1), clamp((row - top) / (bottom - top), 0, 1));
 }
 
 interface Axis {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { ROCK_KINDS, type RockKind } from '../../materials/kinds.js';
-import { between, oneOf } from '../style/fields.js';
+import { BEDDING_FIELDS, between, oneOf, section } from '../style/fields.js';
 
 const share = between(0, 1);
 const tint = v.tuple([between(0, 4), between(0, 4), between(0, 4)]);
@@ -8,10 +8,7 @@ const tint = v.tuple([between(0, 4), between(0, 4), between(0, 4)]);
 const FIELDS = {
   /** The built-in rocks to use when the artist gives none. */
   set: oneOf(ROCK_KINDS),
-  /** How far the beds tilt from level, in degrees. */
-  dip: between(0, 60),
-  /** The compass bearing of a level line on a bed, in degrees from north (-z) toward east (+x). Beds dip to its right. */
-  strike: between(-360, 360),
+  ...BEDDING_FIELDS,
   /** The thickness of a middling bed, as a multiple of the depth. */
   bedThickness: between(0.5, 8),
   /** The distance between vertical joints, as a multiple of the depth. */
@@ -93,13 +90,7 @@ export const STACK_STYLES: Readonly<Record<RockKind, StackStyle>> = {
   },
 };
 
-/** Validates the `stack` section of a style file. A field that is left out, or the whole section, comes from `base`. */
-export function stackStyleSchema(base: StackStyle): v.GenericSchema<Partial<StackStyle> | undefined, StackStyle> {
-  return v.pipe(
-    v.optional(v.partial(v.strictObject(FIELDS)), {}),
-    v.transform((given) => ({
-      ...base,
-      ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-    })),
-  );
+/** Validates the `stack` section of a style file. */
+export function stackStyleSchema(base: StackStyle): v.GenericSchema<unknown, StackStyle> {
+  return section(FIELDS, base);
 }

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { ScarpError } from '../../../engine/errors.js';
 import { ROCK_KINDS } from '../../materials/kinds.js';
 import { STACK_STYLES, type StackStyle, stackStyleSchema } from '../stack/index.js';
-import { between, oneOf } from './fields.js';
+import { BEDDING_FIELDS, between, oneOf, section } from './fields.js';
 
 /** The built-in styles. */
 export const CLIFF_STYLE_NAMES = ['sandstone', 'granite', 'basalt'] as const;
@@ -36,10 +36,7 @@ const nameOrLocation = v.pipe(
 );
 
 const STRATA_FIELDS = {
-  /** How far the beds tilt from level, in degrees. */
-  dip: between(0, 60),
-  /** The compass bearing of a level line on a bed, in degrees from north (-z) toward east (+x). Beds dip to its right. */
-  strike: between(-360, 360),
+  ...BEDDING_FIELDS,
   /** The thickness of a middling bed, as a multiple of the depth. */
   bedThickness: between(0.5, 16),
   /** The width of a middling block, as a multiple of the depth. */
@@ -132,12 +129,11 @@ function describe(issue: v.BaseIssue<unknown>): string {
 export function overrideSettings(base: CliffSettings, overrides: object, source: string): CliffSettings {
   const schema = v.strictObject({
     ...v.partial(v.strictObject(FIELDS)).entries,
-    strata: v.optional(v.partial(v.strictObject(STRATA_FIELDS))),
+    strata: section(STRATA_FIELDS, base.strata),
     stack: stackStyleSchema(base.stack),
   });
   const given = Object.entries(overrides).filter(([, value]) => value !== null && value !== undefined);
   const result = v.safeParse(schema, Object.fromEntries(given));
   if (!result.success) throw new ScarpError('bad-input', `${source}: ${result.issues.map(describe).join('; ')}.`);
-  const strata = Object.entries(result.output.strata ?? {}).filter(([, value]) => value !== undefined);
-  return { ...base, ...result.output, strata: { ...base.strata, ...Object.fromEntries(strata) } };
+  return { ...base, ...result.output };
 }

@@ -68,7 +68,7 @@ test('round a curved wall, UVs are stretched by under 1.5 and beds stay level', 
 });
 
 test('over ribs and gullies, 95% of the art is stretched by under 1.5', async () => {
-  const field = terrain(41, 3, (x, z) => 1.5 * z + 7 * Math.sin(x / 5) + 4 * Math.sin((x + z) / 7));
+  const field = terrain(41, 3, (x, z) => 1.5 * z + 8 * Math.sin(x / 3) + 4 * Math.sin((x + z) / 7));
   const map = saved({ 'map.png': greyPng(8, (across) => across) });
   const spec = { method: 'displace', map, depth: 0.01, tileSize: 12, subdivisions: 1 };
   const { mesh } = await dress(field, spec);

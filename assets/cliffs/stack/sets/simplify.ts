@@ -1,3 +1,4 @@
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { gather } from '../../../geometry/gather.js';
 import type { ShapeLevel } from '../../../geometry/instances.js';
 import { type MeshData, triangleCount } from '../../../geometry/mesh.js';
@@ -34,7 +35,6 @@ function targetsBelow(triangles: number): number[] {
 
 /** A mesh and ever coarser versions of it. The errors are measured, because the simplifier's own run low. */
 export async function simplifiedLevels(mesh: MeshData): Promise<ShapeLevel[]> {
-  const { MeshoptSimplifier } = await import('meshoptimizer/simplifier');
   await MeshoptSimplifier.ready;
   const { indices, positions, normals } = mesh;
   const levels = [{ mesh, error: 0 }];
