@@ -77,8 +77,9 @@ export class LocalLights {
     const { records } = this;
     const matrices = this.#matrices;
     const from = 16 * entity;
-    const rightLength = Math.hypot(matrices[from], matrices[from + 1], matrices[from + 2]);
-    const backLength = Math.hypot(matrices[from + 8], matrices[from + 9], matrices[from + 10]);
+    // An entity that is scaled to nothing has no axes, and a NaN would blacken all that its light reaches.
+    const rightLength = Math.hypot(matrices[from], matrices[from + 1], matrices[from + 2]) || 1;
+    const backLength = Math.hypot(matrices[from + 8], matrices[from + 9], matrices[from + 10]) || 1;
     let brightest = 0;
     for (let axis = 0; axis < 3; axis++) {
       records[at + axis] = matrices[from + 12 + axis];

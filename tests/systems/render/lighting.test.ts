@@ -107,6 +107,13 @@ describe('lights', () => {
     expectColor((await studio.shoot()).at([2, 0, 0]), BLACK, 0);
   });
 
+  test('a point light whose entity is scaled to nothing still shines', async () => {
+    darkStage();
+    const lamp = light([0, 2, 0], PointLight({ intensity: 4 * Math.PI }));
+    studio.world.set(lamp, Transform, { scale: [0, 0, 0] });
+    expectWithin((await studio.shoot()).at([0, 0, 0])[0], 1, 0.04);
+  });
+
   test('a spot light is whole inside its inner cone and gone outside its outer', async () => {
     darkStage();
     light([0, 2, 0], SpotLight({ intensity: 4 * Math.PI, innerAngle: 20, outerAngle: 30 }));
