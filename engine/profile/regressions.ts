@@ -36,7 +36,7 @@ export function parseBaseline(text: string, name: string): Baseline {
   };
   let json: { version?: unknown } | null = null;
   try {
-    json = JSON.parse(text);
+    json = JSON.parse(text.trim());
   } catch (error) {
     refuse(`it is not JSON (${messageOf(error)})`);
   }

@@ -18,9 +18,14 @@ export function badSave(cause: string): ScarpError {
   return new ScarpError('bad-input', `The save cannot be loaded: ${cause}`);
 }
 
-/** Taken over the data and not over the text, so that a change of indentation or line endings is no damage. */
+function withSortedKeys(_: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
+}
+
+/** Taken over the data and not over the text, so that an editor may indent a save, and a database reorder its keys. */
 function checksumOf(body: unknown): number {
-  const text = JSON.stringify(body) ?? '';
+  const text = JSON.stringify(body, withSortedKeys) ?? '';
   let sum = text.length;
   for (let at = 0; at < text.length; at++) sum = hash(sum, text.charCodeAt(at));
   return sum >>> 0;

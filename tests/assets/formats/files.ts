@@ -88,3 +88,14 @@ export function hdr(header = '', size = '-Y 2 +X 8') {
   const text = `#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n${header}\n${size}\n`;
   return Buffer.concat([Buffer.from(text), Buffer.from([...runs, ...plain])]);
 }
+
+const TIMING = { name: 'ai', meanMs: 2.5, p10Ms: 2, medianMs: 2, errorMs: 0.1 };
+/** The part of a profile's report that a baseline needs. */
+export const BASELINE = {
+  version: 1,
+  adapter: { name: 'a' },
+  yardstick: TIMING,
+  systems: [TIMING],
+  spans: [TIMING],
+  passes: [TIMING],
+};

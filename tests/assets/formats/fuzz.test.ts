@@ -14,7 +14,7 @@ import { packVertexRules } from '../../../systems/animation/vertex-rules.js';
 import { seal } from '../../../systems/saves/envelope.js';
 import { damageTo, fuzz, wrongValueIn } from '../../support/fuzz.js';
 import { puppetGltf } from '../../systems/animation/puppet.js';
-import { bytesOf, dataUri, glb, gltf, hdr, png, saved, TRIANGLE } from './files.js';
+import { BASELINE, bytesOf, dataUri, glb, gltf, hdr, png, saved, TRIANGLE } from './files.js';
 
 const tiff = (name) => [`${name}.tif`, readFileSync(new URL(`../../fixtures/geotiff/${name}.tif`, import.meta.url))];
 
@@ -143,13 +143,10 @@ test('a damaged style gives finite sizes or a refusal', async () => {
   });
 });
 
-test('a damaged baseline can be compared with, or is refused', () => {
-  const timing = { name: 'ai', meanMs: 1, errorMs: 0.1 };
-  const report = { version: 1, adapter: { name: 'a' }, mainThread: timing, systems: [timing], passes: [timing] };
-  return fuzz(fc.oneof(damageTo(JSON.stringify(report)).map(String), wrongValueIn(report)), (text) => {
-    expect(findRegressions(report, parseBaseline(text, 'a.json')).join()).not.toMatch(/NaN|undefined/);
-  });
-});
+test('a damaged baseline can be compared with, or is refused', () =>
+  fuzz(fc.oneof(damageTo(JSON.stringify(BASELINE)).map(String), wrongValueIn(BASELINE)), (text) => {
+    expect(JSON.stringify(findRegressions(BASELINE, parseBaseline(text, 'a.json')))).not.toMatch(/NaN|undefined/);
+  }));
 
 test('a damaged save, even with a right checksum, loads or leaves the world alone', () => {
   const text = readFileSync(new URL('../../fixtures/saves/version-1.json', import.meta.url), 'utf8');

@@ -45,9 +45,15 @@ test('a save restores values, references and assets, and replaces only what is m
   expect([scenery.alive, old.alive, world.entityCount]).toEqual([true, false, 4]);
 });
 
-test('a save of format version 1 still opens, even re-indented with a byte-order mark and CRLF', () => {
+test('a save of format version 1 still opens, even re-indented with a byte-order mark and CRLF, or reordered', () => {
   const text = readFileSync(new URL('../../fixtures/saves/version-1.json', import.meta.url), 'utf8');
-  for (const form of [text, `\uFEFF${JSON.stringify(JSON.parse(text), null, '\t').replaceAll('\n', '\r\n')}`]) {
+  const reversed = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
+  for (const form of [
+    text,
+    JSON.stringify(JSON.parse(text), reversed),
+    `\uFEFF${JSON.stringify(JSON.parse(text), null, '\t').replaceAll('\n', '\r\n')}`,
+  ]) {
     const world = new World();
     loadWorld(world, form, OPTIONS);
     expectAdventure(world, OPTIONS.assets);
