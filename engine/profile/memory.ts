@@ -40,7 +40,7 @@ function levelsOf(bytes: readonly number[]): ByteLevels | null {
 }
 
 export function memoryOf(recording: Recording): MemoryReport {
-  const pauses = recording.heap?.collections.map(({ durationMs }) => durationMs);
+  const pauses = recording.thread?.collections.map(({ durationMs }) => durationMs);
   const { heap, gpu } = byteSeries(recording);
   return {
     gc: pauses ? { count: pauses.length, totalMs: sum(pauses), worstMs: greatest(pauses) } : null,

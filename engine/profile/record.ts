@@ -1,9 +1,9 @@
-import { watchHeap } from '#platform/engine/profile/heap';
+import { watchThread } from '#platform/engine/profile/thread';
 import type { App } from '../app/app.js';
 import { ScarpError } from '../errors.js';
-import { AllocationLog, type SystemCall } from './allocations.js';
-import type { Collection, HeapWatch } from './heap.js';
+import { CallLog, type SystemCall } from './calls.js';
 import type { AdapterDescription, Span } from './profiler.js';
+import type { Collection, ThreadWatch } from './thread.js';
 import { timeYardstick } from './yardstick.js';
 
 /** What `record` runs. */
@@ -36,7 +36,7 @@ export interface Recording {
   readonly frames: readonly RecordedFrame[];
   readonly spans: readonly Span[];
   /** During the measured frames. Null in a browser. */
-  readonly heap: { readonly collections: readonly Collection[]; readonly calls: readonly SystemCall[] } | null;
+  readonly thread: { readonly collections: readonly Collection[]; readonly calls: readonly SystemCall[] } | null;
   readonly adapter: AdapterDescription | null;
 }
 
@@ -69,10 +69,10 @@ export async function record(app: App, options: ProfileOptions = {}): Promise<Re
   }
 }
 
-async function runFrames(app: App, count: number, onFrame: () => void): Promise<Pick<Recording, 'frames' | 'heap'>> {
+async function runFrames(app: App, count: number, onFrame: () => void): Promise<Pick<Recording, 'frames' | 'thread'>> {
   const { profiler } = app;
-  const watch: HeapWatch | undefined = watchHeap();
-  const log = watch && new AllocationLog(watch);
+  const watch: ThreadWatch | undefined = watchThread();
+  const log = watch && new CallLog(watch);
   const stopListening = profiler.listen((span) => span.kind === 'system' && log?.endCall(span));
   const frames: RecordedFrame[] = [];
   let collections: Collection[] = [];
@@ -90,5 +90,5 @@ async function runFrames(app: App, count: number, onFrame: () => void): Promise<
     stopListening();
     if (watch) collections = await watch.stop();
   }
-  return { frames, heap: log ? { collections, calls: log.calls(collections) } : null };
+  return { frames, thread: log ? { collections, calls: log.calls(collections) } : null };
 }

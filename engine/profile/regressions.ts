@@ -17,7 +17,7 @@ const timing = v.object({ name: v.string(), meanMs: figure, p10Ms: figure, media
 const baselineSchema = v.object({
   adapter: v.nullable(v.object({ name: v.string() })),
   yardstick: timing,
-  systems: v.array(timing),
+  systems: v.array(v.object({ ...timing.entries, unstarved: v.optional(timing) })),
   spans: v.array(timing),
   passes: v.array(timing),
 });
@@ -27,7 +27,12 @@ export interface Baseline extends Readonly<Record<'systems' | 'spans' | 'passes'
   readonly adapter: { readonly name: string } | null;
   readonly yardstick: Measured;
 }
-type Measured = Omit<Timing, 'p99Ms' | 'worstMs'>;
+
+interface Measured extends Omit<Timing, 'p99Ms' | 'worstMs' | 'unstarved'> {
+  readonly unstarved?: Measured;
+}
+
+const fairest = (timing: Measured): Measured => timing.unstarved ?? timing;
 
 /** Reads a report that was saved as JSON. `name` is the file's, for messages. */
 export function parseBaseline(text: string, name: string): Baseline {
@@ -86,7 +91,7 @@ function sentence({ now, before }: Pair, figure: 'mean' | 'median'): string {
 
 /** A whole frame is seldom left uninterrupted on a busy machine, but each of its parts often is. */
 function together(name: string, parts: readonly Measured[]): Measured {
-  const total = (figure: 'meanMs' | 'p10Ms' | 'medianMs'): number => sum(parts.map((part) => part[figure]));
+  const total = (figure: 'meanMs' | 'p10Ms' | 'medianMs'): number => sum(parts.map((part) => fairest(part)[figure]));
   return { name, meanMs: total('meanMs'), p10Ms: total('p10Ms'), medianMs: total('medianMs'), errorMs: 0 };
 }
 
@@ -97,7 +102,10 @@ export function findRegressions(report: ProfileReport, baseline: Baseline): stri
   const gpu = { now: together('GPU', report.passes), before: together('GPU', baseline.passes) };
   const slowdowns = (kind: 'systems' | 'spans' | 'passes', whole: Pair): string[] =>
     report[kind].flatMap((now) => {
-      const pair = { now, before: baseline[kind].find(({ name }) => name === now.name) ?? ABSENT };
+      const pair = {
+        now: fairest(now),
+        before: fairest(baseline[kind].find(({ name }) => name === now.name) ?? ABSENT),
+      };
       if (isSteadilySlower(pair, yardstick)) return sentence(pair, 'median');
       return isFitfullySlower(pair, whole, yardstick) ? sentence(pair, 'mean') : [];
     });
@@ -110,7 +118,7 @@ export function findRegressions(report: ProfileReport, baseline: Baseline): stri
 }
 
 /** A mean that only a few interruptions lift over the budget has not broken it. */
-function isOver({ meanMs, medianMs, errorMs }: Timing, budgetMs: number): boolean {
+function isOver({ meanMs, medianMs, errorMs }: Measured, budgetMs: number): boolean {
   return meanMs > budgetMs && Math.max(medianMs, meanMs - STANDARD_ERRORS * errorMs) > budgetMs;
 }
 
@@ -126,6 +134,7 @@ export function findBrokenBudgets(report: ProfileReport, budgetsMs: Readonly<Rec
     if (named.length === 0)
       refuse(`names nothing that was measured. Choose from: ${timings.map((one) => one.name).join(', ')}`);
     return named
+      .map(fairest)
       .filter((timing) => isOver(timing, budgetMs))
       .map(
         ({ meanMs }) =>

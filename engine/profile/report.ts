@@ -1,7 +1,7 @@
 import { type MemoryReport, memoryOf } from './memory.js';
 import type { AdapterDescription, Span, SpanKind } from './profiler.js';
 import type { Recording } from './record.js';
-import { groupByName, heapSeries, type Series, timeSeries, totalByFrame } from './series.js';
+import { callSeries, groupByName, type Series, timeSeries, totalByFrame } from './series.js';
 import { mean, quantileOfSorted, sum, summarise, type Timing } from './statistics.js';
 import { type SlowFrame, worstFrames } from './worst-frames.js';
 
@@ -79,13 +79,16 @@ function workerTimings(recording: Recording): WorkerTiming[] {
 function systemTimings(recording: Recording, series: Series, mainThread: Timing): SystemTiming[] {
   const { firstFrame, warmUp } = recording;
   const calls = spansByName(recording, 'system');
-  const allocated = heapSeries(recording, 'allocatedBytes');
+  const allocated = callSeries(recording, 'allocatedBytes');
+  const unstarved = callSeries(recording, 'unstarvedMs');
   return costliestFirst(series).map((timing) => {
     const totalIn = (from: number, until: number): number =>
       total(calls.get(timing.name)?.filter(({ frame }) => frame >= from && frame < until) ?? []);
+    const ownMs = unstarved.get(timing.name);
     const bytes = allocated.get(timing.name);
     return {
       ...timing,
+      unstarved: ownMs && summarise(timing.name, ownMs),
       share: timing.meanMs / mainThread.meanMs || 0,
       loadingMs: totalIn(-Infinity, firstFrame - warmUp),
       warmUpMs: totalIn(firstFrame - warmUp, firstFrame),
@@ -101,7 +104,11 @@ export function analyse(recording: Recording): ProfileReport {
   const frameMs = totalByFrame(recording, series.values());
   const wallMs = Float64Array.from(frames, (frame) => frame.wallMs);
   const yardstickMs = Float64Array.from(frames, (frame) => frame.yardstickMs);
-  const mainThread = summarise('main thread', frameMs);
+  const ownMs = recording.thread && totalByFrame(recording, callSeries(recording, 'unstarvedMs').values());
+  const mainThread = {
+    ...summarise('main thread', frameMs),
+    unstarved: ownMs ? summarise('main thread', ownMs) : undefined,
+  };
   return {
     version: PROFILE_FORMAT_VERSION,
     frames: frames.length,

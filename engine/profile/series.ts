@@ -1,3 +1,4 @@
+import type { SystemCall } from './calls.js';
 import type { Span, SpanKind } from './profiler.js';
 import type { Recording } from './record.js';
 
@@ -33,9 +34,9 @@ export function timeSeries(recording: Recording, kind: SpanKind): Series {
   );
 }
 
-/** What each system did to the heap. */
-export function heapSeries(recording: Recording, figure: 'allocatedBytes' | 'gcMs'): Series {
-  return tally(recording, recording.heap?.calls.map((call) => [call.span, call[figure]]) ?? []);
+/** One figure of each system's calls. It is empty in a browser. */
+export function callSeries(recording: Recording, figure: Exclude<keyof SystemCall, 'span'>): Series {
+  return tally(recording, recording.thread?.calls.map((call) => [call.span, call[figure]]) ?? []);
 }
 
 /** All the names of a series together. */

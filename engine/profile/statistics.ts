@@ -9,6 +9,8 @@ export interface Timing {
   readonly worstMs: number;
   /** The standard error of the mean, which says how far the mean can be trusted. */
   readonly errorMs: number;
+  /** For systems: the same without the time in which other threads had the core. Budgets and baselines go by it. */
+  readonly unstarved?: Timing;
 }
 
 export function sum(values: Iterable<number>): number {

@@ -28,14 +28,14 @@ function trackNamer(): (slice: Slice) => string {
   };
 }
 
-function slicesOf({ spans, frames, heap, firstFrame }: Recording): Slice[] {
+function slicesOf({ spans, frames, thread, firstFrame }: Recording): Slice[] {
   const slices: Slice[] = spans
     .filter(({ kind }) => kind !== 'queue')
     .map((span) => ({ ...span, args: { frame: span.frame - firstFrame } }));
   frames.forEach(({ startMs, wallMs }, frame) => {
     slices.push({ kind: 'frame', name: 'frame', startMs, durationMs: wallMs, args: { frame } });
   });
-  for (const { name, freedBytes, ...pause } of heap?.collections ?? []) {
+  for (const { name, freedBytes, ...pause } of thread?.collections ?? []) {
     slices.push({ ...pause, kind: 'gc', name: GARBAGE_COLLECTION, args: { type: name, freedBytes } });
   }
   return slices.sort((a, b) => a.startMs - b.startMs || b.durationMs - a.durationMs);

@@ -1,5 +1,5 @@
 import type { Recording } from './record.js';
-import { heapSeries, type Series, timeSeries, totalByFrame } from './series.js';
+import { callSeries, type Series, timeSeries, totalByFrame } from './series.js';
 import { summarise } from './statistics.js';
 
 export const GARBAGE_COLLECTION = 'garbage collection';
@@ -16,7 +16,7 @@ export interface SlowFrame {
 
 /** Where the main thread's time went: each system without the collections that interrupted it, and then those. */
 export function causesOf(recording: Recording): (readonly [name: string, ms: Float64Array])[] {
-  const pauses: Series = heapSeries(recording, 'gcMs');
+  const pauses: Series = callSeries(recording, 'gcMs');
   const systems = [...timeSeries(recording, 'system')].map(
     ([name, times]) => [name, times.map((ms, frame) => Math.max(0, ms - (pauses.get(name)?.[frame] ?? 0)))] as const,
   );

@@ -1,6 +1,6 @@
 import { byteSeries } from '../memory.js';
 import type { Recording } from '../record.js';
-import { heapSeries, timeSeries, totalByFrame } from '../series.js';
+import { callSeries, timeSeries, totalByFrame } from '../series.js';
 import { sum } from '../statistics.js';
 import { causesOf } from '../worst-frames.js';
 import type { Chart, Layer } from './chart.js';
@@ -43,7 +43,7 @@ function scaled(layers: readonly Layer[], divisor: number): Layer[] {
 export function chartsOf(recording: Recording): Chart[] {
   const systems = causesOf(recording);
   const collections = systems.splice(-1).map(([name, values]) => ({ name, values, color: GC_COLOR }));
-  const allocations = heapSeries(recording, 'allocatedBytes');
+  const allocations = callSeries(recording, 'allocatedBytes');
   const colored = [...new Set([...leaders(systems, 4), ...leaders(allocations, 2), ...leaders(systems)])].slice(
     0,
     COLORS.length,
@@ -59,7 +59,7 @@ export function chartsOf(recording: Recording): Chart[] {
     {
       title: 'Main thread',
       unit: 'ms',
-      layers: [...layersOf(recording, systems, colored), ...(recording.heap ? collections : [])],
+      layers: [...layersOf(recording, systems, colored), ...(recording.thread ? collections : [])],
     },
     passes.size > 0
       ? { title: 'GPU passes', unit: 'ms', layers: layersOf(recording, passes, leaders(passes)) }

@@ -25,7 +25,7 @@ async function profiled(costs, { frames = 100, warmUp = 2, yardstickMs = 0 } = {
   }
   const recorded = await record(app, { frames, warmUp });
   // Real collections are on the real clock.
-  const recording = { ...recorded, heap: null, frames: recorded.frames.map((frame) => ({ ...frame, yardstickMs })) };
+  const recording = { ...recorded, thread: null, frames: recorded.frames.map((frame) => ({ ...frame, yardstickMs })) };
   return { recording, report: analyse(recording) };
 }
 
@@ -88,7 +88,10 @@ test('a frame that a collection lengthened is blamed on that, and not on the sys
   const { recording } = await profiled({ ai: (frame) => ({ 3: 10, 6: 7 })[frame] ?? 1 }, { frames: 9, warmUp: 0 });
   const span = recording.spans.find(({ name, frame }) => name === 'ai' && frame === 3);
   const collections = [{ name: 'Scavenge', startMs: span.startMs, durationMs: 8, freedBytes: 5 }];
-  const collected = { ...recording, heap: { collections, calls: [{ span, gcMs: 8, allocatedBytes: 0 }] } };
+  const collected = {
+    ...recording,
+    thread: { collections, calls: [{ span, gcMs: 8, unstarvedMs: 10, allocatedBytes: 0 }] },
+  };
   const { worstFrames, memory } = analyse(collected);
   expect(worstFrames.slice(0, 2)).toEqual([
     { frame: 3, ms: 10, cause: 'garbage collection', causeMs: 8 },
@@ -117,6 +120,22 @@ test('a budget is held against the mean, and an unknown name is an error', async
   ]);
   expect(() => findBrokenBudgets(report, { aii: 1 })).toThrow(/names nothing that was measured/);
   expect(() => findBrokenBudgets(report, { ai: Number.NaN })).toThrow(/must be 0 milliseconds or more/);
+});
+
+test('time spent waiting for a core is shown, and counts against neither a budget nor a baseline', async () => {
+  const baseline = (await profiled({ ai: () => 2 }, { frames: 9 })).report;
+  const { recording } = await profiled({ ai: () => 7 }, { frames: 9 });
+  const calls = recording.spans.map((span) => ({
+    span,
+    gcMs: 0,
+    allocatedBytes: 0,
+    unstarvedMs: span.durationMs && 2,
+  }));
+  const report = analyse({ ...recording, thread: { collections: [], calls } });
+  expect(report.systems[0]).toMatchObject({ meanMs: 7, unstarved: { meanMs: 2 } });
+  expect([...findBrokenBudgets(report, { ai: 3, frame: 3 }), ...findRegressions(report, baseline)]).toEqual([]);
+  expect(findBrokenBudgets(report, { ai: 1 })).toHaveLength(1);
+  expect(findRegressions(baseline, parseBaseline(JSON.stringify(report), 'old.json'))).toEqual([]);
 });
 
 test('one interruption does not break a budget, and one in every fifth frame does', async () => {

@@ -1,30 +1,32 @@
-import type { Collection, HeapReading, HeapWatch } from './heap.js';
 import type { Span } from './profiler.js';
+import type { Collection, ThreadReading, ThreadWatch } from './thread.js';
 
-/** What one call of a system did to the heap. */
+/** What one call of a system did to the heap, and what interrupted it. */
 export interface SystemCall {
   readonly span: Span;
   readonly allocatedBytes: number;
   /** The part of its time that went on collecting garbage, whoever made it. */
   readonly gcMs: number;
+  /** Its time without the waits for a core. */
+  readonly unstarvedMs: number;
 }
 
-const MOST_OWN_BYTES = 2048;
+const MOST_OWN_BYTES = 4096;
 
-interface Growth extends HeapReading {
+interface Growth extends ThreadReading {
   readonly span: Span;
   readonly fromMs: number;
   readonly toMs: number;
 }
 
-/** Reads the heap between systems, and gives each system the growth since the reading before. */
-export class AllocationLog {
-  readonly #watch: HeapWatch;
+/** Reads the thread between systems, and gives each system the growth since the reading before. */
+export class CallLog {
+  readonly #watch: ThreadWatch;
   readonly #growths: Growth[] = [];
-  #last: HeapReading;
+  #last: ThreadReading;
   #lastMs = 0;
 
-  constructor(watch: HeapWatch) {
+  constructor(watch: ThreadWatch) {
     this.#watch = watch;
     this.#last = watch.read();
   }
@@ -44,7 +46,8 @@ export class AllocationLog {
     this.mark();
     const objectBytes = this.#last.objectBytes - before.objectBytes;
     const bufferBytes = this.#last.bufferBytes - before.bufferBytes;
-    this.#growths.push({ span, fromMs, toMs: this.#lastMs, objectBytes, bufferBytes });
+    const starvedMs = this.#last.starvedMs - before.starvedMs;
+    this.#growths.push({ span, fromMs, toMs: this.#lastMs, objectBytes, bufferBytes, starvedMs });
   }
 
   /** What a collection freed during a call is added back, or the systems that allocate most would seem to least. */
@@ -55,7 +58,7 @@ export class AllocationLog {
       MOST_OWN_BYTES,
     );
     let next = 0;
-    return this.#growths.map(({ span, fromMs, toMs, objectBytes, bufferBytes }) => {
+    return this.#growths.map(({ span, fromMs, toMs, objectBytes, bufferBytes, starvedMs }) => {
       let [freedBytes, gcMs] = [0, 0];
       for (; collections[next]?.startMs < toMs; next++) {
         const { startMs, durationMs } = collections[next];
@@ -65,6 +68,7 @@ export class AllocationLog {
       return {
         span,
         gcMs,
+        unstarvedMs: Math.max(0, span.durationMs - starvedMs),
         allocatedBytes: Math.max(0, objectBytes + freedBytes - ownBytes) + Math.max(0, bufferBytes),
       };
     });

@@ -1,23 +1,35 @@
+import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { type PerformanceEntry, PerformanceObserver } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers/promises';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
-import type { Collection, HeapReading, HeapWatch } from './heap.js';
+import type { Collection, ThreadReading, ThreadWatch } from './thread.js';
 
-function read(): HeapReading {
-  const statistics = getHeapStatistics();
-  return { objectBytes: statistics.used_heap_size, bufferBytes: statistics.external_memory };
+const SCHEDULER_FILE = '/proc/thread-self/schedstat';
+const NANOSECONDS_PER_MS = 1e6;
+const line = Buffer.alloc(96);
+
+/** The file is one line: the time spent running, the time spent waiting for a core, and a count of turns. */
+function starvedMs(file: number): number {
+  return Number(line.toString('latin1', 0, readSync(file, line, 0, line.length, 0)).split(' ')[1]) / NANOSECONDS_PER_MS;
 }
 
 /** The observer says when each collection ran, and the profiler what it freed. Both see them all, in the same order. */
-export function watchHeap(): HeapWatch | undefined {
+export function watchThread(): ThreadWatch | undefined {
   const entries: PerformanceEntry[] = [];
   const observer = new PerformanceObserver((list) => entries.push(...list.getEntries()));
   const profiler = new GCProfiler();
   observer.observe({ type: 'gc' });
   profiler.start();
   const beganMs = performance.now();
+  const scheduler = existsSync(SCHEDULER_FILE) ? openSync(SCHEDULER_FILE, 'r') : undefined;
+
+  function read(): ThreadReading {
+    const { used_heap_size: objectBytes, external_memory: bufferBytes } = getHeapStatistics();
+    return { objectBytes, bufferBytes, starvedMs: scheduler === undefined ? 0 : starvedMs(scheduler) };
+  }
 
   async function stop(): Promise<Collection[]> {
+    if (scheduler !== undefined) closeSync(scheduler);
     const { statistics } = profiler.stop();
     // Entries are delivered a turn of the event loop late.
     await setImmediate();
