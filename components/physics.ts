@@ -139,7 +139,7 @@ export interface PhysicsHit extends RayHit {
 }
 
 /** What a physics ray may hit. */
-export interface RaycastOptions {
+export interface PhysicsRayOptions {
   /** An entity to pass through, such as the one that is looking. For a body, that is all of its colliders. */
   readonly ignore?: EntityRef;
   /** A bit for each layer that can be hit. Default: all. */
@@ -153,7 +153,7 @@ export interface PhysicsWorld {
   /** Metres a second squared. Characters take only its y. */
   gravity: Vec3;
   /** The first hit on a collider or a character, as of the last step, or on the ground at any distance. */
-  raycast(ray: Ray, options?: RaycastOptions): PhysicsHit | null;
+  raycast(ray: Ray, options?: PhysicsRayOptions): PhysicsHit | null;
   /** Changes a dynamic body's velocities at once. The impulse is in newton seconds; off its centre, it spins it too. */
   applyImpulse(body: EntityRef, impulse: Vec3, point?: Vec3): void;
 }

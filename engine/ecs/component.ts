@@ -5,7 +5,7 @@ import type { Field } from './field.js';
 export type Schema = Readonly<Record<string, Field>>;
 
 /** What may be given for a component. Fields left out keep their defaults. */
-export type Inputs<S extends Schema> = { readonly [Name in keyof S]?: Parameters<S[Name]['capture']>[0] };
+export type FieldInputs<S extends Schema> = { readonly [Name in keyof S]?: Parameters<S[Name]['capture']>[0] };
 /** A copy of one entity's component. */
 export type Values<S extends Schema> = { [Name in keyof S]: S[Name]['initial'] };
 /** A component's columns in one world, indexed by entity. */
@@ -26,7 +26,7 @@ export interface ComponentInit {
 
 /** A kind of component. Call it with values to get what `spawn` and `add` take. */
 export interface Component<S extends Schema = Schema> extends ComponentType<S> {
-  (values?: Inputs<S>): ComponentInit;
+  (values?: FieldInputs<S>): ComponentInit;
 }
 
 export interface ComponentOptions {
@@ -40,7 +40,7 @@ export function defineComponent<S extends Schema>(
   schema: S,
   options: ComponentOptions = {},
 ): Component<S> {
-  const create = (values: Inputs<S> = {}): ComponentInit => ({ component, values });
+  const create = (values: FieldInputs<S> = {}): ComponentInit => ({ component, values });
   Object.defineProperty(create, 'name', { value: name });
   const component: Component<S> = Object.assign(create, { schema, requires: options.requires ?? [] });
   return component;

@@ -14,7 +14,7 @@ import {
   type ComponentInit,
   type ComponentType,
   checkedField,
-  type Inputs,
+  type FieldInputs,
   type Schema,
   type Store,
   type Values,
@@ -133,7 +133,7 @@ export class World extends SharedState {
   }
 
   /** Checks and writes the values given. If the component is still waiting to be added, they follow it. */
-  set<S extends Schema>(target: EntityRef, component: ComponentType<S>, inputs: NoInfer<Inputs<S>>): void {
+  set<S extends Schema>(target: EntityRef, component: ComponentType<S>, inputs: NoInfer<FieldInputs<S>>): void {
     const { values } = this.#capture({ component, values: inputs });
     const write = (entity: Entity): void => this.#tableHolding(entity, component).write(entity, values);
     if (this.has(target, component)) {

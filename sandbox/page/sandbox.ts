@@ -6,7 +6,7 @@ import {
   type Entity,
   type EntityHandle,
   type EntityRef,
-  type Inputs,
+  type FieldInputs,
   type Schema,
   type World,
 } from 'scarp';
@@ -70,7 +70,7 @@ export class Sandbox {
   }
 
   /** Sets values that a system may still refuse, and remembers those that they replace. */
-  change<S extends Schema>(entities: readonly EntityRef[], component: ComponentType<S>, values: Inputs<S>): void {
+  change<S extends Schema>(entities: readonly EntityRef[], component: ComponentType<S>, values: FieldInputs<S>): void {
     const { world } = this;
     const before = entities.map((entity) => {
       const held = world.get(entity, component);
@@ -80,7 +80,7 @@ export class Sandbox {
     this.#changedAtMs = performance.now();
     this.#revert = () => {
       for (const [entity, old] of before)
-        if (world.has(entity, component)) world.set(entity, component, old as Inputs<S>);
+        if (world.has(entity, component)) world.set(entity, component, old as FieldInputs<S>);
     };
   }
 

@@ -73,9 +73,9 @@ function showBudget(app: App, root: HTMLElement): void {
       row.textContent = `Level ${level}: ${chunks.filter((chunk) => chunk.level === level).length} drawn`;
     }
     const { residentBytes, errorPixels, loaded, wanted, requestsInFlight } = streamed.progress;
-    meter.value = residentBytes / streamed.settings.residentBytes;
+    meter.value = residentBytes / streamed.settings.maxResidentBytes;
     totals.textContent = [
-      `${(residentBytes / MEBIBYTE).toFixed(1)} of ${streamed.settings.residentBytes / MEBIBYTE} MiB`,
+      `${(residentBytes / MEBIBYTE).toFixed(1)} of ${streamed.settings.maxResidentBytes / MEBIBYTE} MiB`,
       `${loaded} of ${wanted} chunks, ${requestsInFlight} on the way`,
       `Error: ${errorPixels.toFixed(1)} pixels`,
     ].join('\n');
@@ -112,9 +112,9 @@ export function streamingFlight({ cliffs }: SceneOptions): Scene {
       app.addSystem('late', 'flight', fly, { before: ['streaming'] });
       await groundOf(app);
 
-      const roomyBytes = streamed.settings.residentBytes;
+      const roomyBytes = streamed.settings.maxResidentBytes;
       app.addSystem('late', 'chunk bounds', () => {
-        streamed.settings.residentBytes = switches['tight budget'] ? TIGHT_BYTES : roomyBytes;
+        streamed.settings.maxResidentBytes = switches['tight budget'] ? TIGHT_BYTES : roomyBytes;
         if (!switches['chunk bounds']) return;
         for (const chunk of streamed.drawnChunks()) outline(world.resource(DebugLines), chunk);
       });

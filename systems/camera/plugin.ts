@@ -23,7 +23,7 @@ export function cameras(): Plugin {
         for (const entity of world.query(OrbitCamera)) orbit(world, entity, seconds);
       });
       // After the game has moved what they look at.
-      app.addSystem('late', 'tracking-cameras', ({ world, realDt, alpha }) => {
+      app.addSystem('late', 'cameras.tracking', ({ world, realDt, alpha }) => {
         const seconds = Math.min(realDt, LONGEST_MOVE_SECONDS);
         for (const entity of world.query(FollowCamera)) follow(world, entity, seconds, alpha);
         for (const entity of world.query(TopDownCamera)) topDown(world, entity, seconds, alpha);

@@ -30,10 +30,10 @@ function setUp(app: App, settings: NavigationSettings): void {
     for (const entity of world.query(NavAgent, without(Interpolated))) world.add(entity, Interpolated());
   }
 
-  app.addSystem('fixed', 'navigation-map', refresh);
-  app.addSystem('fixed', 'navigation-paths', ({ tick }) => planner.plan(map, tick));
-  app.addSystem('fixed', 'navigation-agents', ({ dt, tick }) => map && crowd.step(map, dt, tick));
-  app.addSystem('late', 'navigation-paused', ({ dt, tick }) => {
+  app.addSystem('fixed', 'navigation.map', refresh);
+  app.addSystem('fixed', 'navigation.paths', ({ tick }) => planner.plan(map, tick));
+  app.addSystem('fixed', 'navigation.agents', ({ dt, tick }) => map && crowd.step(map, dt, tick));
+  app.addSystem('late', 'navigation.paused', ({ dt, tick }) => {
     if (dt > 0) return;
     refresh();
     // In lockstep only ticks may plan, since the number of frames between them differs from run to run.

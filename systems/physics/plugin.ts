@@ -27,7 +27,7 @@ export function physics({ gravity = [0, -9.81, 0], trianglesPerFrame = 2048 }: P
       simulation.gravity = gravity;
       app.world.setResource(Physics, simulation);
       // Ahead of the steps, so that they meet the ground as it is now. It also runs while the game is paused.
-      app.addSystem('input', 'physics-ground', () => {
+      app.addSystem('input', 'physics.ground', () => {
         simulation.streamGround(trianglesPerFrame);
         app.profiler.gauge('groundColliderTriangles', simulation.ground.triangles);
       });

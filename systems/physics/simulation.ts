@@ -3,8 +3,8 @@ import { raycastGround } from '../../components/ground-ray.js';
 import {
   CharacterController,
   type PhysicsHit,
+  type PhysicsRayOptions,
   type PhysicsWorld,
-  type RaycastOptions,
   RigidBody,
 } from '../../components/physics.js';
 import type { EntityRef } from '../../engine/ecs/handle.js';
@@ -75,7 +75,7 @@ export class Simulation implements PhysicsWorld {
     this.#touches.announce();
   }
 
-  raycast(anyRay: Ray, { ignore, layers = -1, triggers = false }: RaycastOptions = {}): PhysicsHit | null {
+  raycast(anyRay: Ray, { ignore, layers = -1, triggers = false }: PhysicsRayOptions = {}): PhysicsHit | null {
     const world = this.#world;
     const ray = unitRay(anyRay);
     this.#catchUp();

@@ -110,8 +110,8 @@ export class ChunkTree {
     if (!overlaps(region, node.region)) return true;
     if (node.ready && node.children.length === 0) return node.spawned?.fade === 1;
     if (node.ready && !this.plan.refines(node) && this.plan.holdsExceedBudget) {
-      const fix = 'Raise the streaming setting residentBytes, or wait for a smaller region.';
-      throw new ScarpError('limit', `The region does not fit in ${this.#settings.residentBytes} bytes. ${fix}`);
+      const fix = 'Raise the streaming setting maxResidentBytes, or wait for a smaller region.';
+      throw new ScarpError('limit', `The region does not fit in ${this.#settings.maxResidentBytes} bytes. ${fix}`);
     }
     return node.children.reduce((shown, child) => this.showsInFull(region, child) && shown, node.ready);
   }
@@ -137,9 +137,9 @@ export class ChunkTree {
       this.#world.emit(ChunkFailed, { region: node.region, error, attempt: attempts, willRetry });
       if (node === root && !root.spawned && root.abandoned) throw error;
     }
-    if (this.plan.wants(root) && root.info.bytes > this.#settings.residentBytes) {
+    if (this.plan.wants(root) && root.info.bytes > this.#settings.maxResidentBytes) {
       const cause = `The coarsest chunk alone takes ${root.info.bytes} bytes`;
-      throw new ScarpError('limit', `${cause}. Raise the streaming setting residentBytes.`);
+      throw new ScarpError('limit', `${cause}. Raise the streaming setting maxResidentBytes.`);
     }
   }
 }

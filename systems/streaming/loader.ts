@@ -79,7 +79,7 @@ export class Loader {
   #tryRequest(node: ChunkNode): boolean {
     const { source, settings } = this.#parts;
     if (node.request || (node.failure && node.failure.retryAtMs > performance.now())) return true;
-    if (this.#inFlight.size >= Math.min(settings.requestsInFlight, source.capacity)) return false;
+    if (this.#inFlight.size >= Math.min(settings.maxRequestsInFlight, source.capacity)) return false;
     if (!this.#makeRoom(node.info.bytes - node.charge)) return false;
     const request = new AbortController();
     const { edits } = node;
@@ -135,7 +135,7 @@ export class Loader {
   /** Evicts the chunks that were wanted longest ago until `bytes` more would fit. Returns whether they do. */
   #makeRoom(bytes: number): boolean {
     const { plan, settings } = this.#parts;
-    const limit = settings.residentBytes - Math.max(0, bytes);
+    const limit = settings.maxResidentBytes - Math.max(0, bytes);
     if (this.#chargedBytes <= limit) return true;
     const spare: ChunkNode[] = [];
     for (const node of this.#charged) {

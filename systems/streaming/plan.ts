@@ -61,7 +61,7 @@ export class Plan {
         bytes += child.info.bytes;
         reachable &&= child.failure === null;
       }
-      if (bytes > this.#settings.residentBytes) {
+      if (bytes > this.#settings.maxResidentBytes) {
         this.errorPixels = node.priority;
         this.holdsExceedBudget = node.priority >= HELD;
         return;

@@ -5,7 +5,7 @@ import type { Art, Chunk, LoadedContent } from '../../assets/world/chunk.js';
 import { GroundPart } from '../../components/ground.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
 import { Transform } from '../../components/transform.js';
-import type { ComponentInit, Inputs } from '../../engine/ecs/component.js';
+import type { ComponentInit, FieldInputs } from '../../engine/ecs/component.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Region } from '../../engine/math/types.js';
@@ -92,7 +92,7 @@ export class Scenery {
   }
 
   /** A game that clears its world may have despawned the entity already. */
-  #set({ entity, component }: Part, values: Inputs<typeof Mesh.schema>): void {
+  #set({ entity, component }: Part, values: FieldInputs<typeof Mesh.schema>): void {
     if (entity.alive) this.#world.set(entity, component as typeof Mesh, values);
   }
 

@@ -7,9 +7,9 @@ export interface StreamingSettings {
   /** A chunk is refined while its error would cover more pixels than this. Default: 8. */
   maxErrorPixels: number;
   /** The most that the loaded chunks' geometry may take. Past it, the error is relaxed. Default: 256 MiB. */
-  residentBytes: number;
+  maxResidentBytes: number;
   /** Default: 16. */
-  requestsInFlight: number;
+  maxRequestsInFlight: number;
   /** The geometry handed to the renderer in a frame. One larger chunk goes alone. Default: 8 MiB. */
   uploadBytesPerFrame: number;
   /** How long one level takes to dissolve into another. Default: 0.3. */
@@ -24,8 +24,8 @@ export interface StreamingSettings {
 
 export const DEFAULT_SETTINGS: Readonly<StreamingSettings> = {
   maxErrorPixels: 8,
-  residentBytes: 256 * MEBIBYTE,
-  requestsInFlight: 16,
+  maxResidentBytes: 256 * MEBIBYTE,
+  maxRequestsInFlight: 16,
   uploadBytesPerFrame: 8 * MEBIBYTE,
   fadeSeconds: 0.3,
   lookAheadSeconds: 1,

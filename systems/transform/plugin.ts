@@ -12,8 +12,8 @@ export function transforms(): Plugin {
       const { world } = app;
       const updater = new MatrixUpdater(world);
       world.onAdd(Interpolated, (entity) => rememberPose(world, entity));
-      app.addSystem('fixed', 'interpolation', () => rememberPoses(world));
-      app.addSystem('transform', 'orphans', () => despawnOrphans(world));
+      app.addSystem('fixed', 'transforms.interpolation', () => rememberPoses(world));
+      app.addSystem('transform', 'transforms.orphans', () => despawnOrphans(world));
       app.addSystem('transform', 'transforms', ({ alpha }) => updater.update(alpha));
     },
   };

@@ -57,7 +57,7 @@ async function canyonRun() {
   world.spawn(Transform(), Camera(), FollowCamera({ target: hero }));
   await app.settle();
 
-  const spans = { physics: [], 'physics-ground': [], 'tracking-cameras': [] };
+  const spans = { physics: [], 'physics.ground': [], 'cameras.tracking': [] };
   app.profiler.listen(({ name, durationMs }) => spans[name]?.push(durationMs));
   const random = seededRandom(2);
   const counts = { waiting: 0, buried: 0 };

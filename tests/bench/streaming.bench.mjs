@@ -29,7 +29,7 @@ async function bakeCountry() {
 }
 
 const source = process.argv[2] ?? (await bakeCountry());
-const app = await createApp({ plugins: [streaming({ residentBytes: BUDGET, maxErrorPixels: 2 })] });
+const app = await createApp({ plugins: [streaming({ maxResidentBytes: BUDGET, maxErrorPixels: 2 })] });
 const { world } = app;
 const streamed = world.resource(Streaming);
 world.spawn(Terrain({ source }));

@@ -34,7 +34,7 @@ const app = await createApp({
   plugins: [
     rendering({ driver, size: [160, 90], quality: 'low' }),
     // The budget holds one butte, so each lap evicts chunks and fetches them again.
-    streaming({ workers: 1, maxErrorPixels: 0.5, residentBytes: 5 * MEBIBYTE, retrySeconds: 0.02 }),
+    streaming({ workers: 1, maxErrorPixels: 0.5, maxResidentBytes: 5 * MEBIBYTE, retrySeconds: 0.02 }),
     navigation({ cellSize: 2 }),
     physics(),
   ],

@@ -63,7 +63,7 @@ export class BakedSource implements ChunkSource {
   }
 
   get capacity(): number {
-    return this.#settings.requestsInFlight - this.#groundRequests;
+    return this.#settings.maxRequestsInFlight - this.#groundRequests;
   }
 
   describe(address: ChunkAddress): ChunkInfo | undefined {
@@ -96,7 +96,7 @@ export class BakedSource implements ChunkSource {
         writeWindow(cliffs, width, page, loaded.cliffs);
       }
     };
-    this.#groundRequests = Math.min(ground.length, Math.ceil(GROUND_SHARE * this.#settings.requestsInFlight));
+    this.#groundRequests = Math.min(ground.length, Math.ceil(GROUND_SHARE * this.#settings.maxRequestsInFlight));
     const lanes = Array.from({ length: this.#groundRequests }, () => loadPages().finally(() => this.#groundRequests--));
     await Promise.all(lanes);
     // With `leafCells`, chunks that are built from this field fit among the baked ones.

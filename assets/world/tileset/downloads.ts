@@ -9,7 +9,7 @@ import type { Fetched, FileOrder, TilesetService } from './service.js';
 
 /** They are read at each use, so they may change. */
 export interface DownloadSettings {
-  readonly requestsInFlight: number;
+  readonly maxRequestsInFlight: number;
   readonly timeoutSeconds: number;
   readonly retrySeconds: number;
 }

@@ -3,6 +3,7 @@ import type { SkyImage } from '../../../components/sky.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ComputePass } from '../../../engine/gpu/passes.js';
+import { srgbToLinear } from '../../../engine/math/color.js';
 import { SKY } from './atmosphere.js';
 import { FACES_SLOT, FILL_CUBE_WGSL } from './cubes.js';
 
@@ -63,9 +64,7 @@ export async function radianceOf(source: SkyImage, mostRows: number): Promise<Ra
 }
 
 function fromSrgb({ width, height, data }: Pixels): RadiancePixels {
-  const linear = Float32Array.from({ length: 256 }, (_, code) =>
-    code <= 10 ? code / 255 / 12.92 : ((code / 255 + 0.055) / 1.055) ** 2.4,
-  );
+  const linear = Float32Array.from({ length: 256 }, (_, code) => srgbToLinear(code / 255));
   const radiance = new Float32Array((3 * data.length) / 4);
   for (let at = 0; at < radiance.length; at++) radiance[at] = linear[data[at + Math.floor(at / 3)]];
   return { width, height, data: radiance };

@@ -149,7 +149,7 @@ test("the server never has more requests than the budget, the ground's included"
     };
     return setTimeout(answer, 20);
   };
-  const { app } = await served(counting, { ...FINEST, requestsInFlight: 3 });
+  const { app } = await served(counting, { ...FINEST, maxRequestsInFlight: 3 });
   await app.settle();
   expect(most).toBe(3);
 });

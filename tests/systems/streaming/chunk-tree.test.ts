@@ -107,8 +107,8 @@ test('whatever the flight, the delays and the budget, ground is drawn exactly on
   });
   const budgets = fc.integer({ min: 2000, max: 90_000 });
   await fc.assert(
-    fc.asyncProperty(fc.boolean(), budgets, legs, async (described, residentBytes, flight) => {
-      const limits = { residentBytes, requestsInFlight: 5, uploadBytesPerFrame: 5000, fadeSeconds: 0.1 };
+    fc.asyncProperty(fc.boolean(), budgets, legs, async (described, maxResidentBytes, flight) => {
+      const limits = { maxResidentBytes, maxRequestsInFlight: 5, uploadBytesPerFrame: 5000, fadeSeconds: 0.1 };
       const { tree, place, frame, settle, over, asked, pending } = rig({ described, ...limits });
       for (const [x, z, frames, answers] of flight) {
         place(x, z);
@@ -116,7 +116,7 @@ test('whatever the flight, the delays and the budget, ground is drawn exactly on
           const before = new Set(tree.scenery.chunks);
           await frame(FRAME, answers);
           const bytesOf = (chunks) => chunks.reduce((sum, { info }) => sum + info.bytes, 0);
-          expect(bytesOf([...tree.scenery.chunks])).toBeLessThanOrEqual(residentBytes);
+          expect(bytesOf([...tree.scenery.chunks])).toBeLessThanOrEqual(maxResidentBytes);
           expect(bytesOf([...tree.scenery.chunks].filter((chunk) => !before.has(chunk)))).toBeLessThanOrEqual(5000);
           expect(pending.filter(({ signal }) => !signal.aborted).length).toBeLessThanOrEqual(5);
           for (const [atX, atZ] of tree.visible ? flight : []) {
@@ -137,7 +137,7 @@ test('whatever the flight, the delays and the budget, ground is drawn exactly on
 });
 
 test('over budget, the error is relaxed and the nearest ground keeps its detail', async () => {
-  const { tree, place, settle, levelAt } = rig({ residentBytes: 50_000, maxErrorPixels: 1 });
+  const { tree, place, settle, levelAt } = rig({ maxResidentBytes: 50_000, maxErrorPixels: 1 });
   place(30, 30);
   await settle();
   expect(tree.plan.errorPixels).toBeGreaterThan(1);
@@ -149,7 +149,7 @@ test('a smaller budget takes effect while the game runs', async () => {
   place(1000, 1000);
   await settle();
   expect(tree.scenery.totals.residentBytes).toBeGreaterThan(40_000);
-  settings.residentBytes = 20_000;
+  settings.maxResidentBytes = 20_000;
   await settle();
   expect(tree.scenery.totals.residentBytes).toBeLessThanOrEqual(20_000);
 });
@@ -169,7 +169,7 @@ test('a change of level is spread over the fade time', async () => {
 });
 
 test('a teleport cancels the requests for the place that was left', async () => {
-  const { place, frame, pending, asked } = rig({ requestsInFlight: 100 });
+  const { place, frame, pending, asked } = rig({ maxRequestsInFlight: 100 });
   place(10, 10);
   await frame(FRAME, 0);
   const finest = asked.flatMap(({ level }, at) => (level === 0 ? [pending[at]] : []));
@@ -181,7 +181,7 @@ test('a teleport cancels the requests for the place that was left', async () => 
 });
 
 test('chunks are asked for coarsest and nearest first', async () => {
-  const { place, settle, asked } = rig({ requestsInFlight: 1, maxErrorPixels: 2 });
+  const { place, settle, asked } = rig({ maxRequestsInFlight: 1, maxErrorPixels: 2 });
   place(10, 10);
   await settle();
   const order = asked.map(nameOf);
@@ -202,7 +202,7 @@ test('a moving camera loads ahead of itself', async () => {
 });
 
 test('a budget too small for the root is refused', async () => {
-  const { place, frame } = rig({ residentBytes: 10 });
+  const { place, frame } = rig({ maxResidentBytes: 10 });
   place(0, 0);
-  await expect(frame()).rejects.toThrow(/residentBytes/);
+  await expect(frame()).rejects.toThrow(/maxResidentBytes/);
 });

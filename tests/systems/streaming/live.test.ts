@@ -161,7 +161,7 @@ test('an anchor, or an awaited region, has full detail with no camera, if the bu
   expect(loaded).toBe(true);
   expect(streamed.progress).toMatchObject({ visible: true, requestsInFlight: 0, loaded: streamed.progress.wanted });
 
-  streamed.settings.residentBytes = 600_000;
+  streamed.settings.maxResidentBytes = 600_000;
   await Promise.all([expect(streamed.whenLoaded(square(500, 250, 500))).rejects.toThrow(/does not fit/), app.settle()]);
 });
 
@@ -246,7 +246,7 @@ test('a heightmap without a scale warns, and each thing that cannot load is name
 
 test('a wrong setting is refused by name', async () => {
   await expect(streamedApp({}, { maxErrorPixel: 3 })).rejects.toThrow(/no option "maxErrorPixel"/);
-  await expect(streamedApp({}, { residentBytes: 0 })).rejects.toThrow(/residentBytes must be a number above 0/);
+  await expect(streamedApp({}, { maxResidentBytes: 0 })).rejects.toThrow(/maxResidentBytes must be a number above 0/);
 });
 
 test('disposing an app rejects what still waits for its ground', async () => {

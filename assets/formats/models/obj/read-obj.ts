@@ -1,3 +1,4 @@
+import { srgbToLinear } from '../../../../engine/math/color.js';
 import type { Vec3 } from '../../../../engine/math/types.js';
 import type { MeshData } from '../../../geometry/mesh.js';
 import { unitVectors } from '../../../geometry/normals.js';
@@ -113,9 +114,4 @@ function findVertex(latest: Vertex | undefined, uv: number, [x, y, z]: readonly 
     if (vertex.uv === uv && vertex.normal[0] === x && vertex.normal[1] === y && vertex.normal[2] === z) return vertex;
   }
   return undefined;
-}
-
-/** IEC 61966-2-1. */
-function srgbToLinear(value: number): number {
-  return value <= 0.04045 ? Math.max(0, value) / 12.92 : ((Math.min(value, 1) + 0.055) / 1.055) ** 2.4;
 }
