@@ -1,5 +1,5 @@
 import type { Span } from './profiler.js';
-import type { Collection, ThreadReading, ThreadWatch } from './thread.js';
+import type { Collection, HeapReading, ThreadWatch } from './thread.js';
 
 /** What one call of a system did to the heap, and what interrupted it. */
 export interface SystemCall {
@@ -11,42 +11,46 @@ export interface SystemCall {
   readonly unstarvedMs: number;
 }
 
-const MOST_OWN_BYTES = 4096;
+const MOST_OWN_BYTES = 2048;
+/** A call this short did not lose its core, and asking would cost more than the call did. */
+const UNINTERRUPTED_MS = 0.1;
 
-interface Growth extends ThreadReading {
+interface Growth extends HeapReading {
   readonly span: Span;
   readonly fromMs: number;
   readonly toMs: number;
+  readonly starvedMs: number;
 }
 
 /** Reads the thread between systems, and gives each system the growth since the reading before. */
 export class CallLog {
   readonly #watch: ThreadWatch;
   readonly #growths: Growth[] = [];
-  #last: ThreadReading;
+  #last: HeapReading;
   #lastMs = 0;
+  #starvedMs = 0;
 
   constructor(watch: ThreadWatch) {
     this.#watch = watch;
-    this.#last = watch.read();
+    this.#last = watch.readHeap();
   }
 
   get heapBytes(): number {
     return this.#last.objectBytes + this.#last.bufferBytes;
   }
 
-  /** What was allocated until now belongs to no later call. */
-  mark(): void {
-    this.#last = this.#watch.read();
-    this.#lastMs = performance.now();
+  /** What happened until now belongs to no later call. */
+  beginFrame(): void {
+    this.#takeStarvedMs();
+    this.#readHeap();
   }
 
   endCall(span: Span): void {
     const [before, fromMs] = [this.#last, this.#lastMs];
-    this.mark();
+    const starvedMs = span.durationMs > UNINTERRUPTED_MS ? this.#takeStarvedMs() : 0;
+    this.#readHeap();
     const objectBytes = this.#last.objectBytes - before.objectBytes;
     const bufferBytes = this.#last.bufferBytes - before.bufferBytes;
-    const starvedMs = this.#last.starvedMs - before.starvedMs;
     this.#growths.push({ span, fromMs, toMs: this.#lastMs, objectBytes, bufferBytes, starvedMs });
   }
 
@@ -72,5 +76,16 @@ export class CallLog {
         allocatedBytes: Math.max(0, objectBytes + freedBytes - ownBytes) + Math.max(0, bufferBytes),
       };
     });
+  }
+
+  #readHeap(): void {
+    this.#last = this.#watch.readHeap();
+    this.#lastMs = performance.now();
+  }
+
+  #takeStarvedMs(): number {
+    const before = this.#starvedMs;
+    this.#starvedMs = this.#watch.starvedMs();
+    return this.#starvedMs - before;
   }
 }

@@ -79,7 +79,7 @@ async function runFrames(app: App, count: number, onFrame: () => void): Promise<
   try {
     while (frames.length < count) {
       const startMs = performance.now();
-      log?.mark();
+      log?.beginFrame();
       await app.advance();
       const counters = Object.fromEntries(profiler.counters);
       const yardstickMs = timeYardstick();

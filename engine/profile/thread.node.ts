@@ -2,11 +2,16 @@ import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { type PerformanceEntry, PerformanceObserver } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers/promises';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
-import type { Collection, ThreadReading, ThreadWatch } from './thread.js';
+import type { Collection, HeapReading, ThreadWatch } from './thread.js';
 
 const SCHEDULER_FILE = '/proc/thread-self/schedstat';
 const NANOSECONDS_PER_MS = 1e6;
 const line = Buffer.alloc(96);
+
+function readHeap(): HeapReading {
+  const statistics = getHeapStatistics();
+  return { objectBytes: statistics.used_heap_size, bufferBytes: statistics.external_memory };
+}
 
 /** The file is one line: the time spent running, the time spent waiting for a core, and a count of turns. */
 function starvedMs(file: number): number {
@@ -23,11 +28,6 @@ export function watchThread(): ThreadWatch | undefined {
   const beganMs = performance.now();
   const scheduler = existsSync(SCHEDULER_FILE) ? openSync(SCHEDULER_FILE, 'r') : undefined;
 
-  function read(): ThreadReading {
-    const { used_heap_size: objectBytes, external_memory: bufferBytes } = getHeapStatistics();
-    return { objectBytes, bufferBytes, starvedMs: scheduler === undefined ? 0 : starvedMs(scheduler) };
-  }
-
   async function stop(): Promise<Collection[]> {
     if (scheduler !== undefined) closeSync(scheduler);
     const { statistics } = profiler.stop();
@@ -41,5 +41,5 @@ export function watchThread(): ThreadWatch | undefined {
       return { name: gcType, startMs: startTime, durationMs: duration, freedBytes };
     });
   }
-  return { read, stop };
+  return { readHeap, starvedMs: () => (scheduler === undefined ? 0 : starvedMs(scheduler)), stop };
 }

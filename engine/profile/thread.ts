@@ -1,10 +1,8 @@
-/** The state of the main thread. Its bytes include garbage. */
-export interface ThreadReading {
+/** What the main thread holds, garbage included. */
+export interface HeapReading {
   readonly objectBytes: number;
   /** Behind typed arrays. */
   readonly bufferBytes: number;
-  /** How long it has so far been ready to run, and had no core. Only Linux says; elsewhere it stays 0. */
-  readonly starvedMs: number;
 }
 
 /** A pause of the main thread for garbage collection. */
@@ -17,7 +15,9 @@ export interface Collection {
 }
 
 export interface ThreadWatch {
-  read(): ThreadReading;
+  readHeap(): HeapReading;
+  /** How long it has so far been ready to run, and had no core. Only Linux says; elsewhere it stays 0. */
+  starvedMs(): number;
   /** Ends the watch, and resolves with the collections since it began. */
   stop(): Promise<Collection[]>;
 }
