@@ -44,6 +44,8 @@ export class FieldSlope {
 
   /** The mean rise over one stride, along three parallel lines. Strides that end in a void or off the map are left out. */
   #rise(column: number, row: number, strideColumns: number, strideRows: number): number {
+    const whole = this.#wholeRise(column, row, strideColumns, strideRows);
+    if (!Number.isNaN(whole)) return whole;
     let sum = 0;
     let weights = 0;
     for (let side = -1; side <= 1; side++) {
@@ -60,5 +62,22 @@ export class FieldSlope {
       }
     }
     return weights > 0 ? sum / weights : 0;
+  }
+
+  /** The same, in the same order of sums, for the usual sample that has no stride left out. NaN for any other. */
+  #wholeRise(column: number, row: number, strideColumns: number, strideRows: number): number {
+    const { width, height, heights } = this.#field;
+    const { radius } = this;
+    if (column < radius || row < radius || column + radius >= width || row + radius >= height) return Number.NaN;
+    const stride = strideRows * width + strideColumns;
+    const aside = strideColumns * width + strideRows;
+    let sum = 0;
+    for (let side = -1; side <= 1; side++) {
+      const middle = row * width + column + side * aside;
+      const weight = side === 0 ? 2 : 1;
+      sum += weight * (heights[middle] - heights[middle - stride]);
+      sum += weight * (heights[middle + stride] - heights[middle]);
+    }
+    return sum / 8;
   }
 }
