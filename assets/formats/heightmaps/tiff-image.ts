@@ -6,7 +6,9 @@ import { unpackLzw } from './lzw.js';
 /** geotiff reads ahead by up to this much, whatever the size of the file. */
 const READ_AHEAD_BYTES = 4096;
 const PREDICTOR = { none: 1, horizontal: 2 } as const;
-const COMPRESSION = { lzw: 5, lerc: 34_887 } as const;
+const COMPRESSION = { lzw: 5, lerc: 34_887, zstd: 50_000 } as const;
+/** Zstandard spends at least four bytes on a run of 128 KiB. */
+const MAX_ZSTD_RATIO = 32_768;
 
 export interface TiffImage {
   readonly image: GeoTIFFImage;
@@ -59,7 +61,7 @@ async function checkedBlocks(image: GeoTIFFImage, fileBytes: number, name: strin
   return lengths;
 }
 
-/** geotiff's decoders, but for LZW and for big-endian files. It takes them in the shape of a worker pool. */
+/** geotiff's decoders, but for LZW, Zstandard and big-endian files. It takes them in the shape of a worker pool. */
 async function decodersFor(image: GeoTIFFImage): Promise<Pool> {
   const predictor = (await image.getFileDirectory().loadValue('Predictor')) ?? PREDICTOR.none;
   // geotiff undoes a predictor as if the file were little-endian. The floating-point one has one order in every file.
@@ -69,16 +71,27 @@ async function decodersFor(image: GeoTIFFImage): Promise<Pool> {
   const bindParameters = (...[compression, parameters]: Parameters<typeof getDecoder>) => ({
     async decode(block: ArrayBuffer) {
       const decoder = await getDecoder(compression, parameters);
-      const unpack = decoder.decodeBlock.bind(decoder);
+      const unpack = (await ownUnpacker(compression, blockBytes)) ?? decoder.decodeBlock.bind(decoder);
       decoder.decodeBlock = async (packed) => {
-        const samples =
-          compression === COMPRESSION.lzw ? unpackLzw(new Uint8Array(packed), blockBytes).buffer : await unpack(packed);
+        const samples = await unpack(packed);
         return mustSwap ? swapBytes(samples, image.getSampleByteSize(0)) : samples;
       };
       return decoder.decode(block);
     },
   });
   return { bindParameters } as unknown as Pool;
+}
+
+type Unpacker = (packed: ArrayBufferLike) => ArrayBufferLike;
+
+async function ownUnpacker(compression: number, blockBytes: number): Promise<Unpacker | undefined> {
+  if (compression === COMPRESSION.lzw) return (packed) => unpackLzw(new Uint8Array(packed), blockBytes).buffer;
+  if (compression !== COMPRESSION.zstd) return undefined;
+  const zstd = new (await import('zstddec')).ZSTDDecoder();
+  await zstd.init();
+  // Given no size, as by geotiff, zstddec streams, and never stops on a damaged block.
+  return (packed) =>
+    zstd.decode(new Uint8Array(packed), Math.min(blockBytes, MAX_ZSTD_RATIO * packed.byteLength)).buffer;
 }
 
 function swapBytes(block: ArrayBufferLike, sampleBytes: number): ArrayBuffer {

@@ -1,10 +1,12 @@
 // Each damaged file gets a name with the right checksum, so that the damage reaches its decoder.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { createApp, Ground, StreamingAnchor, Terrain, Transform } from 'scarp';
 import { ChunkFailed, Streaming, streaming } from 'scarp/streaming';
 import { expect, test, vi } from 'vitest';
+import { BakedSource } from '../../../assets/world/tileset/baked-source.js';
 import { FILE_NAME, fileNameOf } from '../../../assets/world/tileset/files.js';
 import { packGlb, unpackGlb } from '../../../assets/world/tileset/gltf.js';
 import { ROOT, scratchFolder } from '../../support/cli.js';
@@ -28,7 +30,7 @@ const TILESET = readFileSync(join(FIXTURE, 'tileset.json'), 'utf8');
 const RUNS = 60;
 
 /** Returns the function that opens a copy of the world with one file replaced, and throws its first failure. */
-function replacing(name) {
+function replacing(name, open = streamWhole) {
   const folder = scratchFolder();
   cpSync(FIXTURE, folder, { recursive: true });
   return (content) => {
@@ -38,7 +40,7 @@ function replacing(name) {
       writeFileSync(join(folder, renamed), content);
       writeFileSync(join(folder, 'tileset.json'), TILESET.replace(name, renamed));
     }
-    return streamWhole(folder);
+    return open(folder);
   };
 }
 
@@ -81,4 +83,14 @@ test.each([
 ])('a damaged %s streams, or is refused', (_, pattern) => {
   const name = nameLike(pattern);
   return fuzz(damageTo(readFileSync(join(FIXTURE, name))), replacing(name), RUNS / 2);
+});
+
+test('a damaged file of styles gives a layout, or is refused', () => {
+  const name = nameLike(/art\/styles[\w.]+/);
+  const loadLayout = async (folder) => {
+    const source = new BakedSource(pathToFileURL(join(folder, 'tileset.json')), { timeoutSeconds: 60 }, {});
+    await source.open();
+    expect(await source.loadLayout()).toHaveLength(1);
+  };
+  return fuzz(damageTo(readFileSync(join(FIXTURE, name))), replacing(name, loadLayout), RUNS / 2);
 });
