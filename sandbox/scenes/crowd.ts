@@ -1,3 +1,4 @@
+import { vec3 } from 'gl-matrix';
 import {
   type App,
   Camera,
@@ -37,6 +38,9 @@ const HOSTS: readonly { name: string; color: Vec3; around: Vec3; toward: Vec3 }[
   { name: 'white', color: [0.85, 0.85, 0.85], around: at(-140, 0, 20), toward: at(150, 0, 45) },
   { name: 'green', color: [0.005, 0.25, 0.16], around: at(155, 0, -35), toward: at(-145, 0, -70) },
 ];
+/** No outcrop stands in a camp, or just before the camera. */
+const OPEN_PLACES = [...HOSTS.flatMap(({ around, toward }) => [around, toward]), at(-15, 0, 80)];
+const OPEN_METRES = 22;
 const SHOWN_PATHS = 48;
 
 /** A basin that is walled by cliffs, and strewn with outcrops to find a way round. */
@@ -44,19 +48,21 @@ function basin(): HeightField {
   const random = seededRandom(5);
   const outcrops = Array.from({ length: 36 }, (_, cell) => ({
     east: 56 * ((cell % 6) - 2.5 + 0.7 * (random() - 0.5)),
-    south: 52 * (Math.floor(cell / 6) - 3 + 0.7 * (random() - 0.5)),
+    south: 48 * (Math.floor(cell / 6) - 3.25 + 0.7 * (random() - 0.5)),
     radius: 6 + 7 * random() ** 2,
-  }));
+  })).filter(({ east, south }) => OPEN_PLACES.every((place) => vec3.distance(place, at(east, 0, south)) > OPEN_METRES));
   return fieldFrom(MIDDLE_METRES + 1, 2, (x, z) => {
     const [east, south] = [x - MIDDLE_METRES, z - MIDDLE_METRES];
     const turn = Math.atan2(south, east);
     const out = Math.hypot(east, south) + 9 * Math.sin(7 * turn) + 4 * Math.sin(17 * turn);
     let height =
       10 * ramp(175, 215, out) + 32 * ramp(204, 218, out) + 34 * ramp(0, 12, out - 236 + 14 * Math.sin(11 * turn));
+    // The wall falls away to the south, where the low sun comes in.
+    height *= ramp(170, -60, south);
     for (const middle of outcrops) {
       const { radius } = middle;
       const beyond = Math.sqrt((east - middle.east) ** 2 + (south - middle.south) ** 2) - radius;
-      height = Math.max(height, (2.4 * radius - 7) * ramp(2.5, -2.5, beyond));
+      height = Math.max(height, (1.5 * radius - 1) * ramp(2.5, -2.5, beyond));
     }
     return FLOOR_METRES + height;
   });
@@ -91,16 +97,16 @@ export function crowd({ cliffs, agents = 10_000 }: SceneOptions): Scene {
     overlay: showCounts,
     async setup(app) {
       const { world } = app;
-      world.spawn(Terrain({ source: basin(), wetness: 0.4 }));
+      world.spawn(Terrain({ source: basin() }));
       world.spawn(CliffPatch({ style: 'sandstone', depth: 1.2, tileSize: 36, ...cliffs }));
-      world.spawn(Sky({ haze: 3, clouds: 0.4 }));
-      world.set(spawnSun(world, directionOf(215, 17)), DirectionalLight, {
+      world.spawn(Sky({ haze: 3, clouds: 0.45 }));
+      world.set(spawnSun(world, directionOf(222, 16)), DirectionalLight, {
         intensity: 9,
         color: [1, 0.92, 0.7],
         shadowDistance: 600,
       });
       setAtmosphere(world, { exposure: 0.9, contrast: 1.45, fog: 2e-4, fogTint: [1.25, 1.05, 0.8] });
-      world.set(spawnFlyingCamera(world, at(-2, 40, 150), at(0, 0, 12)), Camera, { fieldOfView: 50 });
+      world.set(spawnFlyingCamera(world, at(-4, 36, 140), at(0, 0, 20)), Camera, { fieldOfView: 50 });
       await groundOf(app);
 
       const geometry = pawnMesh();

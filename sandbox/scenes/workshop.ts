@@ -37,8 +37,9 @@ import { clay, faceted } from './workshop/clay.js';
 const METHODS = ['tile', 'stack', 'strata', 'displace'] as const;
 const SPACING_METRES = 108;
 const RING_METRES_UP = 116;
-const EYE: Vec3 = [0, 30, 480];
-const GAZE: Vec3 = [0, 50, 0];
+/** To the right of the middle, which leaves room for the page's panel. */
+const EYE: Vec3 = [30, 30, 480];
+const GAZE: Vec3 = [30, 50, 0];
 
 const HILL = hillField();
 const HILL_MESH = fieldMesh(HILL);
@@ -118,7 +119,7 @@ export function workshop({ cliffs }: SceneOptions): Scene {
       setAtmosphere(world, { exposure: 0.9, contrast: 1.45, fog: 5e-5 });
       world.spawn(
         Transform({ position: EYE, rotation: lookAt(EYE, GAZE) }),
-        Camera({ fieldOfView: 32 }),
+        Camera({ fieldOfView: 36 }),
         OrbitCamera({ target: GAZE }),
       );
 
