@@ -113,7 +113,10 @@ export function courtyard(): Scene {
       pinLabels(
         app,
         root,
-        ROUGHNESS_RAMP.map((roughness, index) => ({ at: rampPlace(index, -1), text: () => `${roughness}` })),
+        ROUGHNESS_RAMP.map((roughness, index) => ({
+          at: rampPlace(index, -0.9),
+          text: () => (index === 0 ? `Roughness ${roughness}` : `${roughness}`),
+        })),
       );
       const halves = root.appendChild(document.createElement('div'));
       halves.style.cssText = 'position: absolute; inset: 0 50% 0 0; border-right: 1px solid white';

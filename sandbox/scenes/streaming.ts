@@ -25,7 +25,7 @@ const WORLD = { seed: 3, size: 1025, cellSize: 8 };
 /** An ellipse over the river, in metres, with three dives in each lap. `start` is in laps. */
 const FLIGHT = { middle: [4350, 4400], radii: [800, 2500], altitudes: [680, 430], lapSeconds: 150, start: 0.86 };
 const MEBIBYTE = 2 ** 20;
-const TIGHT_BYTES = 12 * MEBIBYTE;
+const TIGHT_BYTES = 6 * MEBIBYTE;
 
 /** Linear, finest first. */
 const LEVEL_COLORS: readonly Vec3[] = [

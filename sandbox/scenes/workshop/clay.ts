@@ -7,9 +7,12 @@ const GOLDEN_ANGLE = 2.39996;
 const CLAY_WGSL = /* wgsl */ `
 fn surface(input: SurfaceInput, base: Surface) -> Surface {
   let weights = vec3f(input.uv, 1.0 - input.uv.x - input.uv.y);
-  let pixels = weights / max(fwidth(weights), vec3f(1e-6));
+  let slopes = max(fwidth(weights), vec3f(1e-6));
+  let pixels = weights / slopes;
+  // A triangle of a few pixels is all edge, and would be black.
+  let ink = parameters[0].x * mix(1.0, 0.55, saturate(2.0 * max(slopes.x, slopes.y)));
   var look = base;
-  look.baseColor *= 1.0 - parameters[0].x * saturate(1.2 - 1.4 * min(pixels.x, min(pixels.y, pixels.z)));
+  look.baseColor *= 1.0 - ink * saturate(1.2 - 1.4 * min(pixels.x, min(pixels.y, pixels.z)));
   return look;
 }
 `;
