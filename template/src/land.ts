@@ -1,4 +1,15 @@
-import { type App, CliffPatch, DirectionalLight, Ground, lookAt, Sky, Terrain, Transform, type Vec3 } from 'scarp';
+import {
+  type App,
+  CliffPatch,
+  DirectionalLight,
+  Ground,
+  lookAt,
+  Sky,
+  Terrain,
+  Transform,
+  type Vec3,
+  Water,
+} from 'scarp';
 import { extentOf, heightAt, normalAt } from 'scarp/terrain';
 
 /** Where the hero stands at first, and its heading in degrees: 0 is -Z, and 90 is +X. */
@@ -8,7 +19,9 @@ export interface Start {
 }
 
 const PLACES_A_SIDE = 128;
-const CLIFF_METRES_AWAY = 60;
+/** Fallen rocks lie at the foot of a cliff, so the start keeps back from it. */
+const OPEN_METRES = 45;
+const CLIFF_METRES = 110;
 /** The y of the normal of ground that counts as level. */
 const LEVEL = 0.99;
 
@@ -19,6 +32,8 @@ export async function addLand(app: App): Promise<Start> {
   world.spawn(Terrain({ seed: 3, size: 257, wetness: 0.4 }));
   // Or 'granite', or 'basalt'.
   world.spawn(CliffPatch({ style: 'sandstone' }));
+  // The river. It covers all that lies below its height.
+  world.spawn(Transform({ position: [0, 0, 0] }), Water());
   world.spawn(Sky());
   await app.settle();
 
@@ -32,13 +47,13 @@ export async function addLand(app: App): Promise<Start> {
   return start;
 }
 
-/** Clear, level ground below the tallest cliff, looking along it. */
+/** Clear, level ground near a tall cliff, looking along it. */
 function findStart({ world }: App): Start {
   const { field, obstructed } = world.resource(Ground);
   if (!field) throw new Error('The terrain has no heights: leave its loadGround on.');
   const { maxX, maxZ } = extentOf(field);
   let start: Start = { position: [maxX / 2, heightAt(field, maxX / 2, maxZ / 2) || 0, maxZ / 2], heading: 0 };
-  let tallest = 0;
+  let best = 0;
   for (let place = 0; place < PLACES_A_SIDE ** 2; place++) {
     // The rim of the map is left out, since the world ends there.
     const column = Math.round(field.width * (0.2 + (0.6 * (place % PLACES_A_SIDE)) / PLACES_A_SIDE));
@@ -48,8 +63,9 @@ function findStart({ world }: App): Start {
     const y = heightAt(field, x, z);
     for (let bearing = 0; bearing < 360; bearing += 45) {
       const [east, north] = [Math.sin((bearing * Math.PI) / 180), Math.cos((bearing * Math.PI) / 180)];
-      const rise = heightAt(field, x + CLIFF_METRES_AWAY * east, z - CLIFF_METRES_AWAY * north) - y;
-      if (rise > tallest) [start, tallest] = [{ position: [x, y, z], heading: bearing - 80 }, rise];
+      const riseAt = (metres: number): number => heightAt(field, x + metres * east, z - metres * north) - y;
+      const score = riseAt(CLIFF_METRES) / (2 + Math.abs(riseAt(OPEN_METRES)));
+      if (score > best) [start, best] = [{ position: [x, y, z], heading: bearing - 80 }, score];
     }
   }
   return start;

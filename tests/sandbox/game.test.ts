@@ -84,7 +84,6 @@ afterAll(() => app.dispose());
 test('a player who runs for each beacon and dodges the drones wins', () => {
   expect(world.query(Beacon)).toHaveLength(9);
   playUntil(() => ['won', 'lost'].includes(world.resource(Run).phase));
-  console.log(world.resource(Run), here(), world.query(Beacon).length);
   expect(world.resource(Run).phase).toBe('won');
   expect(world.query(Beacon)).toHaveLength(0);
   expect(app.profiler.counters.get('pathsSolved')).toBeGreaterThan(100);
