@@ -78,7 +78,11 @@ function playUntil(done, style = { dodging: true }) {
   controls.releaseAll();
 }
 
-beforeEach(() => tap('KeyR'));
+beforeEach(() => {
+  tap('KeyR');
+  // Nobody is watching, so the camera need not feel for rock.
+  world.set(world.query(FollowCamera)[0], FollowCamera, { distance: 0 });
+});
 afterAll(() => app.dispose());
 
 test('a player who runs for each beacon and dodges the drones wins', () => {

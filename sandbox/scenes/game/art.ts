@@ -11,7 +11,7 @@ export const MOOD_COLORS = {
   stunned: [0.02, 0.03, 0.08],
 } as const;
 
-const STEEL: Material = { baseColor: [0.3, 0.31, 0.34], metallic: 1, roughness: 0.3 };
+const STEEL: Material = { baseColor: [0.16, 0.17, 0.19], metallic: 0.6, roughness: 0.3 };
 const BALL = sphereMesh({ segments: 20 });
 const ROD = cylinderMesh({ segments: 20 });
 const CRYSTAL = meshFromArrays(sphereMesh({ segments: 5 }), { flat: true });
@@ -40,9 +40,9 @@ const bob = (node: string, y: number, seconds: number) =>
 // biome-ignore format: one line for each part
 const beacon = createModel([
   { name: 'plinth', position: [0, 0.1, 0], scale: [1.5, 0.7, 1.5], geometry: ROD, material: STEEL },
-  { name: 'ring', position: [0, 0.33, 0], scale: [1.53, 0.06, 1.53], geometry: ROD, material: glow(BEACON_COLOR, 4) },
-  { name: 'crystal', position: [0, 1.6, 0], scale: [0.8, 1.7, 0.8], geometry: CRYSTAL, material: glow(BEACON_COLOR, 4) },
-  { name: 'beam', position: [0, 73, 0], scale: [0.3, 140, 0.3], geometry: ROD, material: glow(BEACON_COLOR, 3) },
+  { name: 'ring', position: [0, 0.33, 0], scale: [1.53, 0.06, 1.53], geometry: ROD, material: glow(BEACON_COLOR, 2) },
+  { name: 'crystal', position: [0, 1.6, 0], scale: [0.8, 1.7, 0.8], geometry: CRYSTAL, material: { ...glow(BEACON_COLOR, 0.6), baseColor: [0.4, 0.9, 1], metallic: 1 } },
+  { name: 'beam', position: [0, 73, 0], scale: [0.28, 140, 0.28], geometry: ROD, material: glow(BEACON_COLOR, 1.8) },
 ], [createClip('Spin', [spin('crystal', 4), bob('crystal', 1.6, 4)])]);
 
 const ROTORS = [
@@ -67,5 +67,5 @@ export const ART = {
   beacon,
   drone,
   eye: BALL,
-  lamps: Object.fromEntries(Object.entries(MOOD_COLORS).map(([mood, color]) => [mood, glow(color, 14)])),
+  lamps: Object.fromEntries(Object.entries(MOOD_COLORS).map(([mood, color]) => [mood, glow(color, 5)])),
 };

@@ -120,22 +120,22 @@ export function spawnLevel(world: World): void {
   world.spawn(Terrain({ source: field, wetness: 0.75 }));
   world.spawn(CliffPatch({ style: 'sandstone', depth: 1, tileSize: 28 }));
   world.spawn(Transform(), Water({ ripples: 0.06 }));
-  world.spawn(Sky({ haze: 2, clouds: 0.55, intensity: 0.7 }));
+  world.spawn(Sky({ haze: 2, clouds: 0.62, intensity: 0.7 }));
   world.spawn(
-    Transform({ rotation: lookAt([-0.55, 0.06, 0.8], [0, 0, 0]) }),
+    Transform({ rotation: lookAt([-0.4, 0.05, 0.9], [0, 0, 0]) }),
     DirectionalLight({ shadowDistance: 400 }),
   );
   world.spawn(
     Transform({ position: [SIDE_METRES / 2, 40, SIDE_METRES / 2] }),
-    ReflectionProbeVolume({ size: [SIDE_METRES, 90, SIDE_METRES], captureOffset: [0, 5, 40] }),
+    ReflectionProbeVolume({ size: [SIDE_METRES, 90, SIDE_METRES], captureOffset: [-45, 5, 10] }),
   );
   strewFloor(world, field);
   setAtmosphere(world, {
-    exposure: 2.4,
+    exposure: 2.9,
     contrast: 1.4,
     bloom: 0.14,
-    fog: 0.0022,
-    fogTint: [0.8, 0.95, 1.3],
+    fog: 0.0018,
+    fogTint: [0.8, 0.95, 1.25],
     fogHeight: 40,
   });
 }
