@@ -38,10 +38,10 @@ export async function addLand(app: App): Promise<Start> {
   await app.settle();
 
   const start = findStart(app);
-  // Behind the hero's shoulder, where it lights the cliff.
-  const bearing = ((start.heading - 110) * Math.PI) / 180;
+  // High behind the hero, from where it reaches the floor of a canyon.
+  const bearing = ((start.heading - 160) * Math.PI) / 180;
   world.spawn(
-    Transform({ rotation: lookAt([Math.sin(bearing), 0.6, -Math.cos(bearing)], [0, 0, 0]) }),
+    Transform({ rotation: lookAt([Math.sin(bearing), 1.2, -Math.cos(bearing)], [0, 0, 0]) }),
     DirectionalLight(),
   );
   return start;
