@@ -121,10 +121,7 @@ export function spawnLevel(world: World): void {
   world.spawn(CliffPatch({ style: 'sandstone', depth: 1, tileSize: 28 }));
   world.spawn(Transform(), Water({ ripples: 0.06 }));
   world.spawn(Sky({ haze: 2, clouds: 0.62, intensity: 0.7 }));
-  world.spawn(
-    Transform({ rotation: lookAt([-0.4, 0.05, 0.9], [0, 0, 0]) }),
-    DirectionalLight({ shadowDistance: 400 }),
-  );
+  world.spawn(Transform({ rotation: lookAt([-0.4, 0.05, 0.9], [0, 0, 0]) }), DirectionalLight({ shadowDistance: 400 }));
   world.spawn(
     Transform({ position: [SIDE_METRES / 2, 40, SIDE_METRES / 2] }),
     ReflectionProbeVolume({ size: [SIDE_METRES, 90, SIDE_METRES], captureOffset: [-45, 5, 10] }),
