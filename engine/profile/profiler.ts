@@ -1,6 +1,7 @@
 /** Where a span ran: in a system, inside one, in a worker, waiting for a worker, or on the GPU. */
 export type SpanKind = 'system' | 'span' | 'worker' | 'queue' | 'pass';
 
+/** One timed piece of work: a system's run, a part of one, a worker's call or a GPU pass. */
 export interface Span {
   readonly kind: SpanKind;
   readonly name: string;

@@ -14,6 +14,7 @@ export interface SceneOptions {
   readonly time?: number;
 }
 
+/** What the sandbox, `scarp render` and `scarp profile` show. */
 export interface Scene {
   /** What the scene needs besides a renderer, which is optional. */
   plugins(): Plugin[];
