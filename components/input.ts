@@ -10,8 +10,12 @@ export type Binding = string | readonly [control: string, scale: number];
 export interface InputState {
   /** Where the pointer is: 0, 0 is the picture's top left, and 1, 1 its bottom right. Tests may set it. */
   readonly pointer: { x: number; y: number };
+  /** Where `pointer` was when one of its buttons last went down: the fixed corner of a selection box. */
+  readonly dragStart: { readonly x: number; readonly y: number };
   /** Names actions. An action that is already bound is replaced. */
   bind(actions: Readonly<Record<string, readonly Binding[]>>): void;
+  /** Names only the actions that are not bound yet, so that a plugin leaves the game's choices alone. */
+  bindDefaults(actions: Readonly<Record<string, readonly Binding[]>>): void;
   /** The sum of the action's controls. Held controls add up to at most 1 either way; motion is added on top. */
   value(action: string): number;
   isDown(action: string): boolean;

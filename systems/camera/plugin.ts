@@ -16,7 +16,7 @@ export function cameras(): Plugin {
     name: 'cameras',
     requires: ['input'],
     setup(app) {
-      app.world.resource(Input).bind(CAMERA_ACTIONS);
+      app.world.resource(Input).bindDefaults(CAMERA_ACTIONS);
       app.addSystem('update', 'cameras', ({ world, realDt }) => {
         const seconds = Math.min(realDt, LONGEST_MOVE_SECONDS);
         for (const entity of world.query(FlyCamera)) fly(world, entity, seconds);

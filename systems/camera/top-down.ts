@@ -1,4 +1,4 @@
-import { heightAt } from '../../assets/terrain/height-field.js';
+import { extentOf, heightAt } from '../../assets/terrain/height-field.js';
 import { Camera, Viewport } from '../../components/camera.js';
 import { TopDownCamera } from '../../components/camera-rigs.js';
 import { Ground } from '../../components/ground.js';
@@ -8,7 +8,7 @@ import { Transform } from '../../components/transform.js';
 import type { Values } from '../../engine/ecs/component.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
-import { mix, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
+import { clamp, mix, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { aimOf, drawnPositionOf, zoomed } from './aim.js';
 import { aboveGround, along } from './controls.js';
@@ -53,7 +53,19 @@ function panned(world: World, entity: Entity, rig: Values<typeof TopDownCamera.s
   const across = input.value('camera.right') * byKey - input.value('camera.dragX') * byPixel;
   const ahead = input.value('camera.forward') * byKey + (input.value('camera.dragY') * byPixel) / foreshortening;
   const { right, back } = aimOf(rig.heading, 0);
-  return along(along(rig.focus, right, across), back, -ahead);
+  return keptOnMap(world, rig.focus, along(along(rig.focus, right, across), back, -ahead));
+}
+
+/** A pan stops at the terrain's edge. A focus that the game has put beyond it may stay there. */
+function keptOnMap(world: World, from: Vec3, to: Vec3): Vec3 {
+  const { field } = world.resource(Ground);
+  if (!field) return to;
+  const { minX, minZ, maxX, maxZ } = extentOf(field);
+  return [
+    clamp(to[0], Math.min(minX, from[0]), Math.max(maxX, from[0])),
+    to[1],
+    clamp(to[2], Math.min(minZ, from[2]), Math.max(maxZ, from[2])),
+  ];
 }
 
 function settled(world: World, [x, y, z]: Vec3, seconds: number): Vec3 {

@@ -5,6 +5,10 @@ import { clamp } from '../../engine/math/scalar.js';
 /** How far an analogue control must go to count as down. */
 const DOWN_THRESHOLD = 0.5;
 
+/** The pointer's buttons, by their bit in `PointerEvent.buttons`. A finger is the primary one. */
+export const BUTTONS = ['Primary', 'Secondary', 'Middle'];
+const BUTTON_CONTROLS = BUTTONS.map((button) => `Pointer${button}`);
+
 /** What happened to the controls between two moments. */
 class Changes {
   readonly pressed = new Set<string>();
@@ -25,6 +29,7 @@ class Window {
 
 export class Actions implements InputState {
   readonly pointer = { x: 0.5, y: 0.5 };
+  readonly dragStart = { ...this.pointer };
   readonly #bindings = new Map<string, (readonly [control: string, scale: number])[]>();
   readonly #held = new Map<string, number>();
   readonly #frames = new Window();
@@ -33,11 +38,20 @@ export class Actions implements InputState {
 
   bind(actions: Readonly<Record<string, readonly Binding[]>>): void {
     for (const [action, bindings] of Object.entries(actions)) {
-      this.#bindings.set(
-        action,
-        bindings.map((binding) => (typeof binding === 'string' ? [binding, 1] : binding)),
-      );
+      const scaled = bindings.map((binding) => (typeof binding === 'string' ? ([binding, 1] as const) : binding));
+      const character = scaled.find(([control]) => control.length === 1)?.[0];
+      if (character) {
+        throw new ScarpError(
+          'bad-usage',
+          `The action "${action}" is bound to "${character}". Name a key by its KeyboardEvent.code, such as KeyW, Digit1 or Space.`,
+        );
+      }
+      this.#bindings.set(action, scaled);
     }
+  }
+
+  bindDefaults(actions: Readonly<Record<string, readonly Binding[]>>): void {
+    this.bind(Object.fromEntries(Object.entries(actions).filter(([action]) => !this.#bindings.has(action))));
   }
 
   value(action: string): number {
@@ -63,6 +77,7 @@ export class Actions implements InputState {
 
   set(control: string, value: number): void {
     if (value === (this.#held.get(control) ?? 0)) return;
+    if (value !== 0 && BUTTON_CONTROLS.includes(control)) Object.assign(this.dragStart, this.pointer);
     const actions = [...this.#bindings.keys()];
     const wasDown = actions.map((action) => this.isDown(action));
     this.#held.set(control, value);

@@ -1,7 +1,7 @@
-import type { Actions } from './actions.js';
+import { type Actions, BUTTONS } from './actions.js';
 
-/** By their bit in `PointerEvent.buttons`. A finger is the primary button. */
-const BUTTONS = ['PointerPrimary', 'PointerSecondary', 'PointerMiddle'];
+/** By `PointerEvent.button`, whose order is not that of `buttons`. */
+const CLICKS = ['Click', 'MiddleClick', 'SecondaryClick'];
 /** A press that travels less than this is a click, and not a drag. */
 const CLICK_PIXELS = 5;
 const PIXELS_PER_NOTCH = 100;
@@ -27,7 +27,7 @@ export function listenToPointer(actions: Actions, element: HTMLElement, signal: 
     const { left, top, width, height } = element.getBoundingClientRect();
     actions.pointer.x = (event.clientX - left) / width;
     actions.pointer.y = (event.clientY - top) / height;
-    for (const [bit, control] of BUTTONS.entries()) actions.set(control, (event.buttons >> bit) & 1);
+    for (const [bit, button] of BUTTONS.entries()) actions.set(`Pointer${button}`, (event.buttons >> bit) & 1);
   }
 
   function onDown(event: PointerEvent): void {
@@ -45,8 +45,11 @@ export function listenToPointer(actions: Actions, element: HTMLElement, signal: 
     Object.assign(contact, { x: event.clientX, y: event.clientY, travelled: contact.travelled + Math.hypot(dx, dy) });
     if (contacts.size > 1) actions.move('Wheel', (before - spread(contacts)) / PIXELS_PER_NOTCH);
     else {
-      actions.move('DragX', dx);
-      actions.move('DragY', dy);
+      const held = BUTTONS.filter((_, bit) => (event.buttons >> bit) & 1);
+      for (const button of ['', ...held]) {
+        actions.move(`${button}DragX`, dx);
+        actions.move(`${button}DragY`, dy);
+      }
     }
   }
 
@@ -54,9 +57,10 @@ export function listenToPointer(actions: Actions, element: HTMLElement, signal: 
     track(event);
     const travelled = contacts.get(event.pointerId)?.travelled ?? Infinity;
     contacts.delete(event.pointerId);
-    if (event.type !== 'pointerup' || event.button !== 0 || travelled >= CLICK_PIXELS) return;
-    actions.set('Click', 1);
-    actions.set('Click', 0);
+    const click = CLICKS[event.button];
+    if (event.type !== 'pointerup' || !click || travelled >= CLICK_PIXELS) return;
+    actions.set(click, 1);
+    actions.set(click, 0);
   }
 
   function onWheel(event: WheelEvent): void {

@@ -168,3 +168,22 @@ test('picking tells which instance of a scaled InstancedMesh was hit', async () 
   });
   expect(pick(world, camera, CENTRE, { filter: () => false })).toBeNull();
 });
+
+test("the camera actions that a game gives to input() outlast the cameras' defaults", async () => {
+  const app = await createApp({ plugins: [input({ actions: { 'camera.dragX': ['MiddleDragX'] } }), cameras()] });
+  const controls = app.world.resource(Input);
+  for (const [control, amount] of Object.entries({ DragX: 1, MiddleDragX: 2, DragY: 4 }))
+    controls.move(control, amount);
+  app.step();
+  expect([controls.value('camera.dragX'), controls.value('camera.dragY')]).toEqual([2, 4]);
+});
+
+test('a top-down pan stops at the edge of the map, but a focus beyond it is not pulled in', async () => {
+  const { app, world, camera, controls } = await scene();
+  world.resource(Ground).field = mesa();
+  world.add(camera, TopDownCamera({ focus: [22, 0, -10], distance: 500 }));
+  controls.set('KeyD', 1);
+  controls.set('KeyW', 1);
+  app.step(0.5);
+  expect(world.get(camera, TopDownCamera).focus).toEqual([48, 0, -10]);
+});
