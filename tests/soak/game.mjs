@@ -35,6 +35,7 @@ export class Game {
   #streamed;
   #navigation;
   #camera;
+  #cloud;
   #random = seededRandom(9);
   #agents = [];
   #props = [];
@@ -45,6 +46,8 @@ export class Game {
     this.#streamed = world.resource(Streaming);
     this.#navigation = world.resource(Navigation);
     this.#camera = world.spawn(Transform(), Camera());
+    // Something this large that moves gives every shadow cascade its cache from the start, so GPU memory has one level.
+    this.#cloud = world.spawn(Transform({ scale: [60, 60, 60] }), Mesh({ geometry: boxMesh() }));
     world.spawn(Sky());
     world.spawn(Transform({ rotation: lookAt([2, 1, 1], [0, 0, 0]) }), DirectionalLight());
     this.travel(0);
@@ -62,6 +65,7 @@ export class Game {
     const position = [middle - radius * Math.cos(angle), 300, middle + radius * Math.sin(angle)];
     const rotation = lookAt(position, [middle, 240, middle]);
     this.#world.set(this.#camera, Transform, { position, rotation });
+    this.#world.set(this.#cloud, Transform, { position: [position[0], 400, position[2]] });
   }
 
   /** Half of the agents are replaced and interrupted at random. The others finish every trip that they start. */

@@ -9,7 +9,7 @@ import { bakeWorld } from 'scarp/bake';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { navigation } from 'scarp/navigation';
 import { physics } from 'scarp/physics';
-import { DeviceLost, rendering } from 'scarp/render';
+import { DeviceLost, rendering, settleScene } from 'scarp/render';
 import { ChunkFailed, streaming } from 'scarp/streaming';
 import { median } from '../bench/measure.mjs';
 import { MEBIBYTE, temporaryFolder } from '../bench/worlds.mjs';
@@ -67,7 +67,7 @@ async function playLap(withFaults) {
   const [editAt, undoAt, teleportAt, loseAt] = [0.05, 0.25, 0.5, 0.6].map((share) => Math.round(share * LAP_FRAMES));
   for (let frame = 0; frame < LAP_FRAMES; frame++) {
     // Frames outrun the workers, which would never get beyond the edits to the far butte's downloads.
-    if (frame === teleportAt - 1) await app.settle();
+    if (frame === teleportAt - 1) await settleScene(app);
     game.travel(frame / LAP_FRAMES);
     game.stirAgents();
     // Bodies hold the ground under them in full detail, so they go before the teleport, to let it be evicted.
@@ -82,7 +82,7 @@ async function playLap(withFaults) {
     tick += TICKS_A_FRAME;
     watchAgents();
   }
-  await app.settle();
+  await settleScene(app);
 }
 
 async function memoryNow() {
@@ -95,20 +95,13 @@ async function memoryNow() {
   return { heap: heapUsed, arrayBuffers, gpu: app.profiler.counters.get('gpuBytes'), resident: rss };
 }
 
-await app.settle();
+await settleScene(app);
 const samples = [];
 for (let lap = 0; lap < LAPS; lap++) {
   await playLap(lap < LAPS / 2);
   counts.downloads += host.requests.splice(0).length;
   samples.push(await memoryNow());
   if (process.stderr.isTTY) process.stderr.write(`Lap ${lap + 1} of ${LAPS}\r`);
-  console.error(
-    tick,
-    Math.round(performance.now()),
-    JSON.stringify(samples.at(-1)),
-    JSON.stringify(counts),
-    longestStallTicks,
-  );
 }
 // Left alone, every agent must come to the end of its trip.
 for (let more = 0; more < STUCK.ticks && game.busyAgents > 0; more++) await app.advance(TICKS_A_FRAME * app.fixedStep);
