@@ -11,6 +11,8 @@ const HEIGHT_METRES = 1.8;
 /** Metres a second. */
 const RUN_SPEED = 7;
 const JUMP_SPEED = 8;
+/** A hero that has left the map starts again once it falls this fast. */
+const LOST_SPEED = 40;
 
 const ACTIONS = {
   forward: ['KeyW', 'ArrowUp', ['KeyS', -1], ['ArrowDown', -1], ['LeftStickY', -1]],
@@ -57,7 +59,11 @@ export async function addHero(app: App, { position, heading }: Start): Promise<E
     const [x, , z] = cameraRelative(world, camera, input.value('right'), input.value('forward'));
     const jump = input.pressed('jump') ? JUMP_SPEED : 0;
     world.set(hero, CharacterController, { move: [x * RUN_SPEED, 0, z * RUN_SPEED], jump });
-    const { grounded } = world.get(hero, CharacterController);
+    const { grounded, offTerrain, velocity } = world.get(hero, CharacterController);
+    if (offTerrain && velocity[1] < -LOST_SPEED) {
+      world.set(hero, Transform, { position });
+      world.set(hero, CharacterController, { velocity: [0, 0, 0] });
+    }
     playClip(world, body, clips[!grounded ? 'jump' : x || z ? 'run' : 'idle']);
   }
   app.addSystem('fixed', 'hero', steer, { before: ['physics'] });

@@ -80,8 +80,8 @@ function playUntil(done, style = { dodging: true }) {
 
 beforeEach(() => {
   tap('KeyR');
-  // Nobody is watching, so the camera need not feel for rock.
-  world.set(world.query(FollowCamera)[0], FollowCamera, { distance: 0 });
+  // Nobody is watching, so the camera need not feel for rock. Facing north, the stick's axes are the world's.
+  world.set(world.query(FollowCamera)[0], FollowCamera, { distance: 0, heading: 0 });
 });
 afterAll(() => app.dispose());
 

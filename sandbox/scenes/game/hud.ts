@@ -21,13 +21,14 @@ const HTML = `
   #hud[data-danger=hunted] { box-shadow: inset 0 0 12vmin #f203 }
   #hud[data-danger=hit] { box-shadow: inset 0 0 45vmin #f10b }
   #hud > * { position: absolute; left: 50%; translate: -50%; margin: 0; white-space: pre }
-  #hud header { top: 52px; display: flex; gap: 18px; align-items: center; font-variant-numeric: tabular-nums }
+  #hud header { top: 54px; left: 16px; translate: none; display: flex; gap: 18px; align-items: center; font-variant-numeric: tabular-nums }
   #hud #beacons, #hud #marker { color: #7fe3ff }
   #hud #shields { color: #ffb45e }
   #hud #marker { font-size: 12px }
-  #hud section { top: 24%; width: 90%; white-space: normal }
-  #hud h2 { margin: 0 0 10px; font-size: clamp(16px, 2.4vw, 30px); font-weight: 300 }
+  #hud section { top: 34%; width: 90%; white-space: normal }
+  #hud h2 { margin: 0 0 10px; font-size: clamp(16px, 2.4vw, 30px); font-weight: 500 }
   #hud button { padding: 8px 18px; border: 1px solid #fff6; border-radius: 6px; background: #0008; font: inherit; pointer-events: auto }
+  @media (pointer: coarse) { #controls { visibility: hidden } }
 </style>
 <div id="hud">
   <p id="marker"></p>

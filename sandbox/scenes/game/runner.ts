@@ -39,7 +39,7 @@ export function spawnRunner(world: World, position: Vec3): void {
   world.spawn(
     Transform(),
     Camera({ fieldOfView: 62 }),
-    FollowCamera({ target: runner, offset: [0, 1.7, 0], distance: 5, pitch: 2 }),
+    FollowCamera({ target: runner, offset: [0, 1.7, 0], distance: 5, heading: -10, pitch: 2 }),
     Saved(),
   );
 }
