@@ -35,11 +35,12 @@ test.each([
   ['path', 'a.map', '--from', '0,0', '--to', '1,0', '--algorithm', 'jps', '--out', 'old.png'],
   ['profile', 'a.obj', ...SMALL, '--gpu', 'none', '--trace', 'old.json'],
   ['bake', 'a.png', '--style', 'none', '--workers', '1', '--out', 'world'],
+  ['create', 'game'],
 ])('when the disk fills, %s fails by name and leaves every file as it was', async (...args) => {
   const cwd = workingFolder();
   const before = contentsOf(cwd);
   const { status, stderr } = await runUnder(FULL_DISK, [CLI, ...args], { cwd });
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/could not be written \(EFBIG: file too large\)\.\n$/)]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/could not be \w+ \(EFBIG: file too large.*\)\.\n$/)]);
   expect(contentsOf(cwd)).toEqual(before);
 });
 
