@@ -32,6 +32,7 @@ export async function createProject(given: string): Promise<string> {
 
 async function checkFolder(folder: string): Promise<void> {
   const refusal = (cause: string): ScarpError => new ScarpError('bad-usage', `${folder}: ${cause}`);
+  if (/[#?]/.test(folder)) throw refusal('Vite cannot build under a path that holds # or ?. Choose one without them.');
   const held = await readdir(folder).catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT') return [];
     throw refusal(`this cannot be used as a folder (${error.message.split(',')[0]}). Choose another name.`);

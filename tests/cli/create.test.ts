@@ -18,6 +18,7 @@ test('an empty folder with an odd name gets a project that holds this very build
 
 test.each([
   ['a folder that is not empty', '', 'not empty'],
+  ['a name that Vite would take for a URL', 'c# game', 'Vite cannot build'],
   ['a file', 'notes.txt', 'cannot be used as a folder'],
   ['a path through a file', 'notes.txt/game', 'cannot be used as a folder'],
 ])('%s is refused, and left as it was', async (_, path, cause) => {
