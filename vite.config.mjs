@@ -18,12 +18,15 @@ const importMap = {
   injectTo: 'head-prepend',
 };
 
+// The glTF reader names some of Node's modules, which it never loads in a page.
+const quiet = { external: /^node:/, checks: { pluginTimings: false } };
+
 export default defineConfig({
   root: fromRoot('sandbox'),
   base: './',
   logLevel: 'warn',
   resolve: { conditions: ['scarp-source', ...defaultClientConditions] },
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions: quiet },
   plugins: [{ name: 'import-map', apply: 'build', transformIndexHtml: () => [importMap] }],
   build: {
     outDir: fromRoot('dist/site'),
@@ -31,7 +34,8 @@ export default defineConfig({
     target: 'es2023',
     // Rapier holds its WebAssembly as text, and is fetched only by a scene that has physics.
     chunkSizeWarningLimit: 5000,
-    rollupOptions: {
+    rolldownOptions: {
+      ...quiet,
       input: {
         page: fromRoot('sandbox/index.html'),
         paths: fromRoot('sandbox/paths.html'),
