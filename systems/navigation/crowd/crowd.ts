@@ -137,21 +137,29 @@ export class Crowd {
   /** Lowers an agent's pace so that it can still stop at its goal, and take its next corner without swinging wide. */
   #brake(trip: Trip, route: Route, at: number): void {
     const toGo = this.#bodies[at + BODY.toGo];
-    const toStop = Math.max(0, toGo - this.#stoppingDistance(trip, route) + ARRIVAL_METRES);
+    const toStop = Math.max(0, this.#beyondStop(trip, route, at) + ARRIVAL_METRES);
     const swing = this.#bodies[at + BODY.radius] + CORNER_SWING_CELLS * this.#follower.map.cellSize;
     const brakingRoom = Math.min(toStop, toGo - route.lengthBeyond + swing / (2 * route.sharpness));
     const brakeable = Math.sqrt(2 * BRAKING_SHARE * this.#agents.acceleration[trip.entity] * brakingRoom);
     this.#bodies[at + BODY.pace] = Math.min(this.#bodies[at + BODY.pace], brakeable || 0, toStop / this.#follower.dt);
   }
 
-  #stoppingDistance({ entity }: Trip, route: Route): number {
-    return Math.max(ARRIVAL_METRES, this.#agents.stoppingDistance[entity] - route.shortfall);
+  /** How far an agent has still to go before it may stop. */
+  #beyondStop(trip: Trip, route: Route, at: number): number {
+    const bodies = this.#bodies;
+    const stoppingDistance = this.#agents.stoppingDistance[trip.entity];
+    const alongRoute = bodies[at + BODY.toGo] - Math.max(ARRIVAL_METRES, stoppingDistance - route.shortfall);
+    if (route.shortfall === 0) return alongRoute;
+    // The route to a blocked target ends at one of its sides, but any side that is near enough will do.
+    const x = trip.askedX - bodies[at + BODY.x];
+    const z = trip.askedZ - bodies[at + BODY.z];
+    return Math.min(alongRoute, Math.sqrt(x * x + z * z) - stoppingDistance);
   }
 
   /** At a goal that others have reached, joining their crowd is arriving. */
   #hasArrived(trip: Trip, route: Route, at: number): boolean {
     const bodies = this.#bodies;
-    const beyond = bodies[at + BODY.toGo] - this.#stoppingDistance(trip, route);
+    const beyond = this.#beyondStop(trip, route, at);
     if (beyond <= 0) return true;
     // Agents that close in from all sides can keep each other off the goal itself.
     if (trip.stalledSeconds > GIVE_UP_SECONDS && beyond <= bodies[at + BODY.radius] * CONTESTED_RADII) return true;

@@ -106,6 +106,24 @@ test('a blocked target is reached once the agent is within its stopping distance
   expect(distance(at(agent), [30, 5.5])).toBeCloseTo(3, 1);
 });
 
+test('agents that are sent to a building stop on the side that they come from', async () => {
+  const grid = new NavGrid({ width: 60, height: 60 });
+  grid.fill({ left: 24, top: 24, right: 36, bottom: 36 }, 0);
+  const { spawn, at, finish } = await stage({ grid });
+  const starts = [
+    [5, 30],
+    [55, 30],
+    [30, 5],
+    [30, 55],
+  ];
+  const agents = starts.map((start) => spawn(start, [30, 30], { stoppingDistance: 10 }));
+  finish();
+  for (const [index, agent] of agents.entries()) {
+    expect(distance(at(agent), [30, 30])).toBeCloseTo(10, 0);
+    expect(distance(at(agent), starts[index])).toBeLessThan(20);
+  }
+});
+
 test('a target is noticed when it is written to the store, set from an event, or cleared', async () => {
   const { spawn, at, finish, steps, statusOf, world } = await stage({ grid: room() });
   const agent = spawn([5, 5]);
