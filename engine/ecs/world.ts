@@ -105,6 +105,7 @@ export class World extends SharedState {
 
   isAlive(target: EntityRef): boolean {
     if (typeof target === 'number') return entityExists(this.#membership, target);
+    if (!target) throw new ScarpError('bad-usage', `Expected an entity or a handle, not ${target}.`);
     return this.#handles.get(target.entity) === target;
   }
 
@@ -193,8 +194,9 @@ export class World extends SharedState {
   }
 
   #resolve(target: EntityRef): Entity {
+    const alive = this.isAlive(target);
     const entity = typeof target === 'number' ? target : target.entity;
-    if (this.isAlive(target)) return entity;
+    if (alive) return entity;
     throw new ScarpError('bad-usage', `Entity ${entity} has been despawned, or belongs to another world.`);
   }
 

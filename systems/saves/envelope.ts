@@ -36,6 +36,8 @@ export function seal(body: SaveBody): string {
 }
 
 export function unseal(text: string): SaveBody {
+  // An empty slot of `localStorage` reads as null.
+  if (!text) throw badSave('it is empty.');
   let save: { format?: unknown; version?: unknown; checksum?: unknown; body?: unknown } | null;
   let checksum: number;
   try {

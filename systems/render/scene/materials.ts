@@ -61,6 +61,11 @@ function uploadMaterial(
     const most = `${MAX_PARAMETERS} parameters and ${MAX_SURFACE_TEXTURES} textures`;
     throw new ScarpError('limit', `The surface function of ${source.name ?? 'a material'} may take at most ${most}.`);
   }
+  for (const name of ['baseColor', 'emissive'] as const) {
+    const color = source[name] ?? [0, 0, 0];
+    if (color.length >= 3 && [...color].every(Number.isFinite)) continue;
+    throw new ScarpError('bad-input', `The ${name} of ${source.name ?? 'a material'} must be [r, g, b], not ${color}.`);
+  }
   const uniforms = new Uniforms(gpu, MATERIAL, source.name).set({
     baseColor: [...(source.baseColor ?? [1, 1, 1]), 1].slice(0, 4),
     emissive: source.emissive ?? [0, 0, 0],

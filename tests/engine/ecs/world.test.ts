@@ -65,6 +65,12 @@ describe('components', () => {
 });
 
 describe('handles', () => {
+  test('the first of no matches, and the null entity of a picked ground, are refused by name', () => {
+    const world = new World();
+    expect(() => world.get(world.query(Health)[0], Health)).toThrow('Expected an entity or a handle, not undefined.');
+    expect(() => world.has(null, Health)).toThrow('Expected an entity or a handle, not null.');
+  });
+
   test('a handle stays stale after its index is reused', () => {
     const world = new World();
     const handle = world.handle(world.spawn(Health()));

@@ -105,6 +105,7 @@ const good = saveWorld(adventure(), OPTIONS);
 
 test.each([
   [good.slice(0, -20), {}, /cut off/],
+  [null, {}, /empty/],
   ['[]', {}, /not a Scarp save/],
   [good.replace('"health":3', '"health":8'), {}, /damaged/],
   [good.replace('"version":1', '"version":2'), {}, /format version 2/],
