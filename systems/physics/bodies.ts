@@ -43,7 +43,9 @@ export class Bodies {
     for (const entity of world.query(Collider)) {
       let attachment = this.#attachments.get(entity);
       if (!attachment) {
-        attachment = new Attachment(world, this.#space, entity, this.#bodyOf(ownerOf(world, entity)));
+        const owner = ownerOf(world, entity);
+        if (owner === undefined) continue;
+        attachment = new Attachment(world, this.#space, entity, this.#bodyOf(owner));
         this.#attachments.set(entity, attachment);
       }
       attachment.update();

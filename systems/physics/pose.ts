@@ -1,7 +1,7 @@
 import { quat, vec3 } from 'gl-matrix';
 import { CharacterController, RigidBody } from '../../components/physics.js';
 import { parentOf } from '../../components/pose.js';
-import { Transform } from '../../components/transform.js';
+import { Parent, Transform } from '../../components/transform.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
@@ -59,12 +59,17 @@ export class Pose {
 
 const turn = new Float64Array(4);
 
-/** The nearest body or character at or above an entity, or else itself. It refuses a loop, so other walks need not. */
-export function ownerOf(world: World, entity: Entity): Entity {
+/**
+ * The nearest body or character at or above an entity, or else itself. It refuses a loop, so other walks need not.
+ * Below a despawned entity there is none: what is left there until the frame's end has lost its place in the world.
+ */
+export function ownerOf(world: World, entity: Entity): Entity | undefined {
+  const parents = world.store(Parent).entity;
   let owner: Entity | undefined;
   let link: Entity | undefined = entity;
   for (let depth = 0; link !== undefined; depth++) {
     if (depth > world.entityCount) throw new ScarpError('bad-usage', `The parents of entity ${entity} form a loop.`);
+    if (parents[link]?.alive === false) return undefined;
     if (owner === undefined && (world.has(link, RigidBody) || world.has(link, CharacterController))) owner = link;
     link = parentOf(world, link);
   }

@@ -213,3 +213,17 @@ test('a dynamic body cannot have a parent', async () => {
   world.spawn(Transform(), Parent({ entity: world.spawn(Transform()) }), RigidBody());
   expect(() => run(0.1)).toThrow(/Remove its Parent/);
 });
+
+test("a despawned entity's colliders go with it, and do not turn up at the origin", async () => {
+  const { world, run } = await stage(WEIGHTLESS);
+  const cart = world.spawn(Transform({ position: [50, 0, 0] }), RigidBody());
+  const axle = world.spawn(Transform(), Parent({ entity: cart }));
+  world.spawn(Transform(), Parent({ entity: axle }), Collider());
+  world.spawn(Transform(), Parent({ entity: cart }), RigidBody({ type: 'kinematic' }), Collider());
+  world.spawn(Transform(), Collider({ trigger: true }));
+  const entered = world.reader(TriggerEntered);
+  run(0.05);
+  world.despawn(cart);
+  run(0.05);
+  expect([entered.read().length, world.entityCount]).toEqual([0, 1]);
+});
