@@ -2,6 +2,7 @@ import type { ComponentInit, ComponentType } from '../../engine/ecs/component.js
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import { World } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
+import { checkModels } from './check-models.js';
 import { badSave, type SaveBody, unseal } from './envelope.js';
 import { knownComponents } from './known.js';
 import { savedEntities } from './members.js';
@@ -83,7 +84,9 @@ export function loadWorld(world: World, text: string, options: SaveOptions = {})
   }
   // A rehearsal in a world of its own finds every fault before the real one is touched.
   try {
-    restore(new World(), body, options);
+    const rehearsal = new World();
+    restore(rehearsal, body, options);
+    checkModels(rehearsal);
   } catch (error) {
     throw error instanceof ScarpError && error.code === 'bad-input' ? error : badSave(messageOf(error));
   }

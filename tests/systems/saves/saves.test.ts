@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import * as scarp from 'scarp';
+import { createClip } from 'scarp/animation';
+import { createModel, spawnModel } from 'scarp/models';
 import { loadWorld, saveWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
 import { knownComponents } from '../../../systems/saves/known.js';
@@ -157,4 +159,22 @@ test('a dictionary without a prototype is saved as data', () => {
   world.spawn(Saved(), Hero({ bag: Object.assign(Object.create(null), { rope: 2 }) }));
   loadWorld(world, saveWorld(world, OPTIONS), OPTIONS);
   expect(world.get(world.query(Hero)[0], Hero).bag).toEqual({ rope: 2 });
+});
+
+test.each([
+  [['hinge', 'knob'], 'open', /a model of 1 nodes, which now has 2/],
+  [['hinge'], 'swing', /plays the clip "open"/],
+])('a save whose model has since been edited is refused (%#)', (names, clip, cause) => {
+  const doorOf = (nodes, name) =>
+    createModel(
+      nodes.map((node) => ({ name: node })),
+      [createClip(name, [])],
+    );
+  const door = doorOf(['hinge'], 'open');
+  const world = new World();
+  const root = world.handle(spawnModel(world, door));
+  world.add(root, Saved(), scarp.Animator({ clip: 'open' }));
+  const save = saveWorld(world, { assets: { door } });
+  expect(() => loadWorld(world, save, { assets: { door: doorOf(names, clip) } })).toThrow(cause);
+  expect(root.alive).toBe(true);
 });
