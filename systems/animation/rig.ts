@@ -1,5 +1,5 @@
 import { type Clip, type ClipTrack, widthOf } from '../../assets/formats/models/clip.js';
-import type { Model } from '../../assets/formats/models/model.js';
+import { follows, type Model } from '../../assets/formats/models/model.js';
 import { quoted } from '../../assets/formats/refusals.js';
 import { ScarpError } from '../../engine/errors.js';
 
@@ -29,16 +29,18 @@ export class Rig {
   readonly #clips = new Map<string, BoundClip>();
 
   constructor(model: Model, extraClips: readonly Clip[]) {
-    const indices = new Map<string | number, number>();
+    const indices = new Map<string | number, number[]>();
     for (const [index, { name }] of model.nodes.entries()) {
-      indices.set(index, index);
-      if (!indices.has(name)) indices.set(name, index);
+      indices.set(index, [index]);
+      if (!indices.get(name)?.push(index)) indices.set(name, [index]);
     }
     const channels = new Map<string, Channel>();
     const rest: number[] = [];
     const bind = (clip: Clip, track: ClipTrack): BoundTrack => {
       const { property, interpolation, times, values } = track;
-      const node = indices.get(track.node) ?? refuseNode(model, clip, track);
+      const named = indices.get(track.node) ?? refuseNode(model, clip, track);
+      // Blender lets a mesh and a bone share a name.
+      const node = named.find((index) => follows(model.nodes[index], property)) ?? named[0];
       const value = model.nodes[node][property] ?? [];
       if (value.length !== widthOf(track)) refuseWeights(clip, track, value.length);
       const key = `${node} ${property}`;

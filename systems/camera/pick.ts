@@ -11,8 +11,7 @@ import { pointAlong, type Ray, type RayHit } from '../../engine/math/ray.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { type ScreenPoint, screenRay } from './projection.js';
 
-/** What lies under a point of the picture. */
-/** What `pick` found. */
+/** What `pick` found under a point of the picture. */
 export interface Picked extends RayHit {
   /** The entity whose `Mesh` or `InstancedMesh` was hit, or null for the ground. */
   readonly entity: EntityHandle | null;
@@ -21,7 +20,6 @@ export interface Picked extends RayHit {
   readonly surface: 'mesh' | GroundHit['surface'];
 }
 
-/** What `pick` may find. */
 /** What `pick` may find. */
 export interface PickOptions {
   /** The ray passes through the entities for which this is false. */

@@ -1,7 +1,7 @@
 import type { Vec3, Vec4 } from '../../../engine/math/types.js';
 import type { Material } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import type { Clip } from './clip.js';
+import type { Clip, ClipTrack } from './clip.js';
 import type { Deformation } from './deformation.js';
 
 /** A mesh with its material. */
@@ -56,6 +56,11 @@ export interface ModelNode extends Pose {
   readonly probe?: ModelProbe;
   /** The node's custom properties, as the file has them. */
   readonly extras?: Readonly<Record<string, unknown>>;
+}
+
+/** Whether a track of that property means anything to a node. Only its joints place a skinned mesh. */
+export function follows({ weights, parts }: ModelNode, property: ClipTrack['property']): boolean {
+  return property === 'weights' ? weights !== undefined : !parts[0]?.deformation?.skin;
 }
 
 /** A box aligned to the axes. */

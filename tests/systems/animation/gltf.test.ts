@@ -1,6 +1,6 @@
-import { Animator, createApp, MorphWeights, Transform } from 'scarp';
-import { animation, playClip } from 'scarp/animation';
-import { createModel, findModelNode, loadModel, spawnModel } from 'scarp/models';
+import { Animator, createApp, Mesh, MorphWeights, Transform, worldMatrixOf } from 'scarp';
+import { animation, createClip, playClip } from 'scarp/animation';
+import { createModel, findModelNode, loadModel, ModelRoot, spawnModel } from 'scarp/models';
 import { openScene } from 'scarp/scenes';
 import { expect, test } from 'vitest';
 import { bytesOf, dataUri, savedGltf } from '../../assets/formats/files.js';
@@ -34,6 +34,34 @@ test("a file's clip plays on another model whose nodes have the same names", asy
   app.world.add(root, Animator({ clips, clip: 'lean', time: 0.5 }));
   app.step(0);
   expect(tipOf(app.world, root)).toBe(LEAN.metres / 2);
+});
+
+test("a skinned mesh is found by its name, and its node's pose and clips move only what is below that", async () => {
+  const app = await createApp({ plugins: [animation()] });
+  const { world } = app;
+  const xOf = (entity) => worldMatrixOf(world, entity)[12];
+  const json = puppetGltf();
+  json.animations[0].channels.push({ sampler: 0, target: { node: 0, path: 'translation' } });
+  const bare = spawnModel(world, await loadModel(savedGltf(json)));
+  json.nodes[0].children = [json.nodes.push({ name: 'hat' }) - 1];
+  const hatted = spawnModel(world, await loadModel(savedGltf(json)));
+  for (const root of [bare, hatted]) playClip(world, root, 'lean', { time: 0.5 });
+  app.step(0);
+  expect(world.has(findModelNode(world, bare, 'cube'), Mesh)).toBe(true);
+  expect(Array.from(world.query(Mesh), xOf)).toEqual([0, 0]);
+  expect(xOf(findModelNode(world, hatted, 'hat'))).toBe(LEAN.metres / 2);
+});
+
+test("another file's clip moves a joint, and not the skinned mesh that has the same name", async () => {
+  const app = await createApp({ plugins: [animation()] });
+  const { world } = app;
+  const json = puppetGltf();
+  json.nodes[0].name = 'tip';
+  const root = spawnModel(world, await loadModel(savedGltf(json)));
+  const clips = [createClip('nod', [{ node: 'tip', property: 'position', times: [0], values: [3, 0, 0] }])];
+  world.add(root, Animator({ clips, clip: 'nod' }));
+  app.step(0);
+  expect(world.get(root, ModelRoot).nodes.map((node) => world.get(node, Transform).position[0])).toEqual([0, 0, 3]);
 });
 
 test.each([

@@ -2,7 +2,7 @@ import type * as gltf from '@gltf-transform/core';
 import { messageOf } from '../../../../engine/errors.js';
 import { badFile, quoted } from '../../refusals.js';
 import { type Clip, createClip, type TrackOptions, widthOf } from '../clip.js';
-import type { ModelNode } from '../model.js';
+import { follows, type ModelNode } from '../model.js';
 import { floatsOf } from './accessors.js';
 
 const PROPERTIES = new Map<string | null, TrackOptions['property']>([
@@ -18,7 +18,7 @@ export interface ReadNodes {
   readonly indices: ReadonlyMap<gltf.Node | null, number>;
 }
 
-/** A file's animations, each with a name of its own. A channel is left out if its node is not in the scene. */
+/** A file's animations, each with a name of its own. A channel that would move nothing in the scene is left out. */
 export function readClips(animations: readonly gltf.Animation[], { nodes, indices }: ReadNodes, file: string): Clip[] {
   const firstOfName = new Map(nodes.map(({ name }, index) => [name, index] as const).reverse());
   const nodeAt = (node: string | number): ModelNode => nodes[firstOfName.get(node as string) ?? (node as number)];
@@ -26,7 +26,7 @@ export function readClips(animations: readonly gltf.Animation[], { nodes, indice
   function trackOf(channel: gltf.AnimationChannel): TrackOptions | [] {
     const index = indices.get(channel.getTargetNode());
     const property = PROPERTIES.get(channel.getTargetPath());
-    if (index === undefined || !property || !nodes[index][property]) return [];
+    if (index === undefined || !property || !follows(nodes[index], property)) return [];
     const { name } = nodes[index];
     const sampler = channel.getSampler() as gltf.AnimationSampler;
     return {

@@ -78,18 +78,19 @@ class SceneBuilder {
     const parts = this.#partsOf(node, name, weights);
     const skinned = node.getSkin() !== null;
     const instances = skinned ? undefined : instancesOf(node);
+    // Only its joints place a skinned mesh, so it lies unposed at the top: in a second node, if its own is needed.
+    const split = skinned && placesOthers(node);
+    const place = skinned && !split ? NO_POSE : { parent: this.indices.get(node.getParentNode()), ...poseOf(node) };
     this.indices.set(node, index);
     this.nodes.push({
       name,
-      parent: this.indices.get(node.getParentNode()),
-      ...poseOf(node),
-      parts: skinned ? [] : parts,
+      ...place,
+      parts: split ? [] : parts,
       ...(weights.length > 0 && { weights }),
       ...(instances && { instances: instances.upright }),
       ...attachmentsOf(node, this.#source.name),
     });
-    // Only its joints place a skinned mesh.
-    if (skinned) this.nodes.push({ name, ...NO_POSE, parts });
+    if (split) this.nodes.push({ name, ...NO_POSE, parts });
     for (let at = 0; instances && at < instances.mirrored.length; at += INSTANCE.stride) {
       this.nodes.push({ name, parent: index, ...instancePose(instances.mirrored, at), parts });
     }
@@ -159,6 +160,13 @@ class SceneBuilder {
         : error;
     }
   }
+}
+
+/** Whether anything but its mesh depends on where a node is. */
+function placesOthers(node: gltf.Node): boolean {
+  const isJoint = node.listParents().some(({ propertyType }) => propertyType === 'Skin');
+  const attached = node.getCamera() ?? node.getExtension('KHR_lights_punctual') ?? node.getExtras().reflectionProbe;
+  return isJoint || node.listChildren().length > 0 || Boolean(attached);
 }
 
 /** One for each morph target of its mesh. */
