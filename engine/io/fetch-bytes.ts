@@ -43,13 +43,16 @@ export async function fetchBytes(
   let response: Response;
   try {
     response = await fetch(location, { signal });
-    if (response.ok)
+    if (response.ok && !response.headers.get('content-type')?.startsWith('text/html'))
       return new Uint8Array(await (onProgress ? reporting(response, onProgress) : response).arrayBuffer());
     await response.body?.cancel();
   } catch (error) {
     throwIfCancelled(location, signal);
     throw new ReadError(location, `the download failed (${messageOf((error as Error).cause ?? error)}).`, true);
   }
+  // Vite's development server, and many hosts, answer a wrong path with the site's own page.
+  if (response.ok)
+    throw new ReadError(location, 'the server sent a web page (text/html) instead. Check the path.', false);
   const { status } = response;
   const retryable = status >= 500 || status === REQUEST_TIMEOUT || status === TOO_MANY_REQUESTS;
   throw new ReadError(location, `the server answered ${status}.`, retryable);

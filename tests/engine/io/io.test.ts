@@ -35,6 +35,13 @@ test("a server's failure is worth retrying, and a missing page is not", async ()
   await expect(ask(404)).rejects.toMatchObject({ retryable: false });
 });
 
+test("a site's own page, sent for a wrong path, is not taken for the file", async () => {
+  await expect(readBytes('data:text/html;charset=utf-8,<!doctype html>')).rejects.toMatchObject({
+    retryable: false,
+    message: expect.stringContaining('a web page (text/html) instead. Check the path.'),
+  });
+});
+
 test('writing to a link changes the file that it points to', async () => {
   const [file, link] = ['file', 'link'].map((name) => join(scratchFolder(), name));
   writeFileSync(file, 'old');
