@@ -15,3 +15,14 @@ export async function findAdapter(_driver: 'auto' | 'none'): Promise<{ api: GPU;
 export function awaitGpu<Result>(work: Promise<Result>): Promise<Result> {
   return work;
 }
+
+const PROD_INTERVAL_MS = 4;
+
+/**
+ * Firefox looks for finished work only at a submission, or ten times a second. Whoever submits nothing until `work` is
+ * done would stall for up to 100 ms, so empty submissions fill the wait.
+ */
+export function prodUntil(queue: GPUQueue, work: Promise<void>): Promise<void> {
+  const timer = setInterval(() => queue.submit([]), PROD_INTERVAL_MS);
+  return work.finally(() => clearInterval(timer));
+}

@@ -62,3 +62,8 @@ export function awaitGpu<Result>(work: Promise<Result>): Promise<Result> {
   napping = true;
   return work.finally(() => waits--);
 }
+
+/** Dawn notices finished work by itself. */
+export function prodUntil(_queue: GPUQueue, work: Promise<void>): Promise<void> {
+  return work;
+}

@@ -147,6 +147,7 @@ export class Gpu {
 }
 
 function describe({ description, vendor, architecture, isFallbackAdapter }: GPUAdapterInfo): AdapterDescription {
-  const name = description || `${vendor} ${architecture}`.trim();
+  // Firefox leaves all three empty.
+  const name = description || `${vendor} ${architecture}`.trim() || 'an unnamed adapter';
   return { name, software: isFallbackAdapter || /swiftshader|llvmpipe/i.test(name) };
 }

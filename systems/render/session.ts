@@ -1,3 +1,4 @@
+import { prodUntil } from '#platform/engine/gpu/api';
 import { Viewport } from '../../components/camera.js';
 import type { App } from '../../engine/app/app.js';
 import { defineEvent, defineResource } from '../../engine/ecs/keys.js';
@@ -78,7 +79,10 @@ export class Session {
   }
 
   async #waitUntil(stillPending: number): Promise<void> {
-    while (this.#pending.length > stillPending) await this.#pending[0];
+    while (this.#pending.length > stillPending) {
+      const [oldest] = this.#pending;
+      await (this.renderer ? prodUntil(this.renderer.gpu.device.queue, oldest) : oldest);
+    }
     this.#throwFailure();
   }
 
