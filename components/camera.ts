@@ -1,6 +1,8 @@
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
+import type { Entity } from '../engine/ecs/handle.js';
 import { defineEvent, defineResource } from '../engine/ecs/keys.js';
+import type { World } from '../engine/ecs/world.js';
 import { Transform } from './transform.js';
 
 /** Looks along its -Z. The first active camera is the one that is drawn, and that the world streams in for. */
@@ -19,6 +21,12 @@ export const Camera = defineComponent(
   },
   { requires: [Transform] },
 );
+
+/** The camera that is drawn, and that the world streams in for. */
+export function activeCamera(world: World): Entity | undefined {
+  const { active } = world.store(Camera);
+  return world.query(Camera).find((entity) => active[entity] === 1);
+}
 
 /** The size of the picture in pixels. The renderer keeps it current; without one, a game may set it. */
 export const Viewport = defineResource('Viewport', { create: () => ({ width: 1280, height: 720 }) });

@@ -10,11 +10,6 @@ const NEAREST_METRES = 1e-4;
 /** A camera that turns or travels this much in one frame has cut. */
 const CUT = { cosine: Math.cos(30 * RADIANS_PER_DEGREE), metres: 50 };
 
-export function activeCamera(world: World): Entity | undefined {
-  const { active } = world.store(Camera);
-  return world.query(Camera).find((entity) => active[entity] === 1);
-}
-
 /** The entity's scale is ignored. */
 export function cameraLens(world: World, entity: Entity, width: number, height: number): Lens {
   const { projection, fieldOfView, viewHeight, near, far } = world.get(entity, Camera);

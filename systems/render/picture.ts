@@ -12,7 +12,7 @@ import { traceRays } from './passes/trace.js';
 import { NEEDS } from './scene/materials.js';
 import type { Scene } from './scene/scene.js';
 import { PRESETS, type RenderSettingsState, showsData } from './settings.js';
-import { DEPTH, type History, RADIANCE, type Stage, type Target, Targets } from './targets.js';
+import { DEPTH, type History, type PassContext, RADIANCE, type Target, Targets } from './targets.js';
 import { type Lens, type Moment, View } from './view.js';
 
 const LAYER: Target = { ...RADIANCE, name: 'layer' };
@@ -35,10 +35,10 @@ export class Picture {
 
   /** Only the passes that need no earlier frame, as for a probe's face. */
   drawPlain(lens: Lens, illumination: Illumination, time: number): Texture {
-    const { stage, light } = this.#begin(lens, illumination, { time });
-    const radiance = stage.targets.get(RADIANCE);
-    lightSurfaces(stage, radiance, { light });
-    drawBlended(stage, this.#scene, light, radiance);
+    const { context, light } = this.#begin(lens, illumination, { time });
+    const radiance = context.targets.get(RADIANCE);
+    lightSurfaces(context, radiance, { light });
+    drawBlended(context, this.#scene, light, radiance);
     return radiance;
   }
 
@@ -48,27 +48,27 @@ export class Picture {
     this.#frames = continues ? this.#frames + 1 : 0;
     const jitter = settings.antialias ? jitterOf(this.#frames) : undefined;
     const moment = { time, frame: this.#frames, jitter, continues };
-    const { stage, light } = this.#begin(lens, illumination, moment, settings.tierSplit);
-    const radiance = stage.targets.history(RADIANCE);
-    const gathered = this.#gather(stage, settings, light, radiance);
-    lightSurfaces(stage, radiance.current, { light, gathered });
-    drawBlended(stage, this.#scene, light, radiance.current);
+    const { context, light } = this.#begin(lens, illumination, moment, settings.tierSplit);
+    const radiance = context.targets.history(RADIANCE);
+    const gathered = this.#gather(context, settings, light, radiance);
+    lightSurfaces(context, radiance.current, { light, gathered });
+    drawBlended(context, this.#scene, light, radiance.current);
 
     // Rays go on reading the whole picture while one layer of it is shown.
     let shown = radiance.current;
     if (settings.view !== 'final') {
-      shown = stage.targets.get(LAYER);
-      lightSurfaces(stage, shown, { light, gathered, layer: settings.view });
+      shown = context.targets.get(LAYER);
+      lightSurfaces(context, shown, { light, gathered, layer: settings.view });
     }
-    if (settings.antialias) shown = antialias(stage, shown);
-    const glow = settings.bloom > 0 && settings.view === 'final' ? bloom(stage, shown) : undefined;
+    if (settings.antialias) shown = antialias(context, shown);
+    const glow = settings.bloom > 0 && settings.view === 'final' ? bloom(context, shown) : undefined;
     const grade = {
       exposure: settings.exposure,
       bloom: settings.bloom,
       contrast: settings.contrast,
       saturation: settings.saturation,
     };
-    return { radiance: shown, depth: stage.targets.get(DEPTH), glow, grade, isData: showsData(settings.view) };
+    return { radiance: shown, depth: context.targets.get(DEPTH), glow, grade, isData: showsData(settings.view) };
   }
 
   #begin(
@@ -76,7 +76,7 @@ export class Picture {
     illumination: Illumination,
     moment: Moment,
     tierSplit = 0,
-  ): { stage: Stage; light: LightResources } {
+  ): { context: PassContext; light: LightResources } {
     const { quality, fullResolutionRays } = illumination.settings;
     const rayStride = fullResolutionRays ? 1 : 2;
     let targets = this.#targets;
@@ -87,14 +87,14 @@ export class Picture {
     }
     targets.nextFrame(moment.continues ?? false);
     this.#view.aim(lens, moment);
-    const stage = { gpu: this.#gpu, view: this.#view, targets };
-    drawOpaque(stage, this.#scene, PRESETS[quality].detailPixels);
-    return { stage, light: this.#light.upload(this.#view, illumination, tierSplit) };
+    const context = { gpu: this.#gpu, view: this.#view, targets };
+    drawOpaque(context, this.#scene, PRESETS[quality].detailPixels);
+    return { context, light: this.#light.upload(this.#view, illumination, tierSplit) };
   }
 
   /** Screen-space reflections and occlusion, where a material in view has a use for them. */
   #gather(
-    stage: Stage,
+    context: PassContext,
     settings: RenderSettingsState,
     light: LightResources,
     radiance: History,
@@ -104,12 +104,12 @@ export class Picture {
     let rays: GPUTextureView | undefined;
     if (settings.screenSpace && needs & NEEDS.rays) {
       // With no previous frame, this one stands in for it, so that reflections are there from the first.
-      if (!radiance.continues) lightSurfaces(stage, radiance.previous, { light });
+      if (!radiance.continues) lightSurfaces(context, radiance.previous, { light });
       const missesLookUp = settings.view === 'final';
-      rays = traceRays(stage, { light, previous: radiance.previous.view, steps: raySteps, missesLookUp });
+      rays = traceRays(context, { light, previous: radiance.previous.view, steps: raySteps, missesLookUp });
     }
     const occlusion =
-      settings.ambientOcclusion && needs & NEEDS.occlusion ? findOcclusion(stage, occlusionSamples) : undefined;
-    return rays || occlusion ? gather(stage, rays, occlusion) : undefined;
+      settings.ambientOcclusion && needs & NEEDS.occlusion ? findOcclusion(context, occlusionSamples) : undefined;
+    return rays || occlusion ? gather(context, rays, occlusion) : undefined;
   }
 }

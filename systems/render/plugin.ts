@@ -4,7 +4,7 @@ import type { Plugin } from '../../engine/app/app.js';
 import { ScarpError } from '../../engine/errors.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
 import { type Canvas, canvasOutput, type Output, offscreenOutput } from './output.js';
-import { CurrentSession, Session } from './session.js';
+import { CurrentSession, RenderSession } from './session.js';
 import { checkSettings, DEFAULT_SETTINGS, RenderSettings, type RenderSettingsState } from './settings.js';
 
 /** Besides these, any of the `RenderSettings` may be given its first value. */
@@ -41,7 +41,7 @@ export function rendering({ canvas, size, maxPixelRatio = 2, driver, ...given }:
         gpu.dispose();
         throw error;
       }
-      const session = new Session(app, gpu, output, { driver });
+      const session = new RenderSession(app, gpu, output, { driver });
       world.setResource(CurrentSession, session);
       app.onDispose(() => session.close());
       const lines = world.resource(RecordedLines);

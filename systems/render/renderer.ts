@@ -1,11 +1,11 @@
-import { CameraCut } from '../../components/camera.js';
+import { activeCamera, CameraCut } from '../../components/camera.js';
 import { RecordedLines } from '../../components/debug-lines.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { EventReader } from '../../engine/ecs/keys.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { Texture } from '../../engine/gpu/texture.js';
-import { activeCamera, cameraLens, follows } from './camera.js';
+import { cameraLens, follows } from './camera.js';
 import { Lighting } from './lighting/lighting.js';
 import type { Illumination } from './lighting/picture-light.js';
 import { MAX_SIDE, type Output, type Size } from './output.js';

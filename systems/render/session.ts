@@ -11,7 +11,7 @@ import { checkSettings, RenderSettings } from './settings.js';
 /** The GPU was lost, as when its driver restarts. Drawing resumes by itself on a new device. */
 export const DeviceLost = defineEvent<{ readonly message: string }>('DeviceLost');
 
-export const CurrentSession = defineResource<Session>('renderer', { providedBy: 'the rendering() plugin' });
+export const CurrentSession = defineResource<RenderSession>('renderer', { providedBy: 'the rendering() plugin' });
 
 /** Drawing can be this many frames behind the game. */
 const FRAMES_IN_FLIGHT = 2;
@@ -19,7 +19,7 @@ const FRAMES_IN_FLIGHT = 2;
 const REOPENING = { attempts: 10, pauseMs: 500 };
 
 /** An app's drawing from start to end: it paces frames, reports the GPU's errors, and outlives a lost device. */
-export class Session {
+export class RenderSession {
   /** Undefined while a lost device is being replaced. */
   renderer: Renderer | undefined;
   readonly #app: App;

@@ -32,7 +32,7 @@ interface Opened {
 }
 
 /** One terrain, from the moment that it is asked for until it is replaced or removed. */
-export class Session {
+export class TerrainSession {
   terrain: TerrainValues;
   keeper: GroundKeeper | undefined;
   /** Why the terrain, or its ground, will never load. */

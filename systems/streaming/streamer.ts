@@ -13,7 +13,7 @@ import type { Region, Vec3 } from '../../engine/math/types.js';
 import { addAnchoredRegions } from './areas.js';
 import type { LiveEdits } from './live-edits.js';
 import type { ChunkSquare, SpawnedChunk } from './scenery.js';
-import { Session, type SessionParts } from './session.js';
+import { type SessionParts, TerrainSession } from './session.js';
 import { checkSettings, type StreamingSettings } from './settings.js';
 import { sameHeights } from './terrain-source.js';
 import { Viewpoint } from './viewpoint.js';
@@ -73,7 +73,7 @@ export class Streamer implements StreamedWorld, GroundSource {
   readonly #held: Region[] = [];
   readonly #waits = new Waits();
   readonly #closing = new Set<Promise<void>>();
-  #session: Session | undefined;
+  #session: TerrainSession | undefined;
 
   constructor({ world, profiler }: App, settings: StreamingSettings, workers: number | undefined) {
     this.settings = settings;
@@ -210,7 +210,7 @@ export class Streamer implements StreamedWorld, GroundSource {
       return;
     }
     this.#endSession();
-    if (terrain) this.#session = new Session(this.#parts, terrain);
+    if (terrain) this.#session = new TerrainSession(this.#parts, terrain);
   }
 
   #endSession(): void {

@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Box } from '../../assets/geometry/bounds.js';
-import { Camera, Viewport } from '../../components/camera.js';
+import { activeCamera, Camera, Viewport } from '../../components/camera.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import type { World } from '../../engine/ecs/world.js';
 import { RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
@@ -38,7 +38,7 @@ export class Viewpoint {
 
   update(world: World, seconds: number, lookAheadSeconds: number): void {
     const cameras = world.store(Camera);
-    const camera = world.query(Camera).find((entity) => cameras.active[entity] === 1);
+    const camera = activeCamera(world);
     const moved = this.active && seconds > 0;
     this.active = camera !== undefined;
     if (camera === undefined) return;

@@ -2,11 +2,11 @@ import { slot } from '../../../engine/gpu/bindings.js';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ComputePass, ScreenPass } from '../../../engine/gpu/passes.js';
+import { linearSampler } from '../../../engine/gpu/stock.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { MATH_WGSL } from '../shaders/common.wgsl.js';
 import { GGX_WGSL } from '../shaders/ggx.wgsl.js';
-import { linearSampler } from '../targets.js';
 
 /** Each face's outward axis, and the axis that points up its picture. */
 export const FACES: readonly { readonly forward: Vec3; readonly up: Vec3 }[] = [

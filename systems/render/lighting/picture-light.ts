@@ -1,10 +1,10 @@
 import { mat4, vec3 } from 'gl-matrix';
 import type { Resources } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { linearSampler } from '../../../engine/gpu/stock.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
 import type { RenderSettingsState } from '../settings.js';
-import { linearSampler } from '../targets.js';
 import { clipMatrix, type Lens, type View } from '../view.js';
 import { Clusters } from './clusters.js';
 import { type LIGHT_SLOTS, LIGHTING } from './layout.js';

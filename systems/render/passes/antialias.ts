@@ -1,10 +1,11 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
+import { blank, linearSampler, nearestSampler } from '../../../engine/gpu/stock.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import { MATH_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
-import { blank, linearSampler, nearestSampler, type Stage, SURFACE, type Target } from '../targets.js';
+import { type PassContext, SURFACE, type Target } from '../targets.js';
 import { VIEW } from '../view.js';
 
 /** Radiance, with the number of frames in it as alpha. */
@@ -92,7 +93,7 @@ fn skyMotion(uv: vec2f) -> vec2f {
 });
 
 /** Temporal anti-aliasing, of a picture that was drawn with `jitterOf`. */
-export function antialias({ gpu, view, targets }: Stage, radiance: Texture): Texture {
+export function antialias({ gpu, view, targets }: PassContext, radiance: Texture): Texture {
   const { current, previous, continues } = targets.history(SMOOTHED);
   ACCUMULATE.draw(gpu, current, {
     view: view.uniforms.buffer,

@@ -1,6 +1,7 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
-import { blank, type Stage, type Target } from '../targets.js';
+import { blank } from '../../../engine/gpu/stock.js';
+import type { PassContext, Target } from '../targets.js';
 import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
 
 /** One `Cell` for each ray. Its extras are the share of the sky that is hidden, and its age. */
@@ -138,14 +139,14 @@ fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
 
 /** Averages rays and occlusion over neighbouring cells and over frames. */
 export function gather(
-  stage: Stage,
+  context: PassContext,
   rays: GPUTextureView | undefined,
   occlusion: GPUTextureView | undefined,
 ): GPUTextureView {
-  const { gpu, targets } = stage;
+  const { gpu, targets } = context;
   const { current, previous, continues } = targets.history(GATHERED);
   const resources = {
-    ...screenResources(stage),
+    ...screenResources(context),
     rays: rays ?? blank(gpu, 'rgba32uint'),
     occlusion: occlusion ?? blank(gpu, 'rg16float'),
     history: continues ? previous.view : blank(gpu, 'rgba32uint'),

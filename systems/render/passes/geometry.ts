@@ -2,15 +2,15 @@ import type { Texture } from '../../../engine/gpu/texture.js';
 import type { LightResources } from '../lighting/picture-light.js';
 import { LIGHT_BINDINGS, Painter } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
-import { BAKED, DEPTH, type Stage, SURFACE } from '../targets.js';
+import { BAKED, DEPTH, type PassContext, SURFACE } from '../targets.js';
 import { buildPyramid } from './pyramid.js';
 
 /**
  * Fills the depth and the G-buffer. Meshes go first, so that instances can be culled against their depth in this same
  * frame: nothing appears a frame late.
  */
-export function drawOpaque(stage: Stage, scene: Scene, detailPixels: number): void {
-  const { gpu, view, targets } = stage;
+export function drawOpaque(context: PassContext, scene: Scene, detailPixels: number): void {
+  const { gpu, view, targets } = context;
   const { meshes, instanced } = scene;
   const begin = (name: string, loadOp: GPULoadOp): Painter => {
     const pass = gpu.renderPass(name, {
@@ -34,7 +34,7 @@ export function drawOpaque(stage: Stage, scene: Scene, detailPixels: number): vo
   first.pass.end();
 
   if (!instanced.select(view, 'shown')) return;
-  instanced.cull(view, { detailPixels, occluders: { pyramid: buildPyramid(stage), stride: targets.rayStride } });
+  instanced.cull(view, { detailPixels, occluders: { pyramid: buildPyramid(context), stride: targets.rayStride } });
   const second = begin('instances', 'load');
   instanced.draw(second, view);
   second.pass.end();
@@ -42,7 +42,7 @@ export function drawOpaque(stage: Stage, scene: Scene, detailPixels: number): vo
 
 /** Lays the blended materials that `drawOpaque` found over the lit picture. */
 export function drawBlended(
-  { gpu, view, targets }: Stage,
+  { gpu, view, targets }: PassContext,
   scene: Scene,
   light: LightResources,
   radiance: Texture,

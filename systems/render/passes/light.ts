@@ -1,12 +1,13 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
+import { blank } from '../../../engine/gpu/stock.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import { SUN_RADIUS } from '../lighting/direct.wgsl.js';
 import { LIGHT_SLOTS } from '../lighting/layout.js';
 import type { LightResources } from '../lighting/picture-light.js';
 import { SHADING_WGSL } from '../lighting/shading.wgsl.js';
 import { VIEWS, type ViewName } from '../settings.js';
-import { BAKED, blank, type Stage } from '../targets.js';
+import { BAKED, type PassContext } from '../targets.js';
 import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
 
 const LAYER_WGSL: Readonly<Record<Exclude<ViewName, 'final'>, string>> = {
@@ -107,10 +108,14 @@ export interface LightOptions {
 }
 
 /** Shades the G-buffer, and fills the rest with the sky. */
-export function lightSurfaces(stage: Stage, into: Texture, { light, gathered, layer = 'final' }: LightOptions): void {
-  const { gpu, targets } = stage;
+export function lightSurfaces(
+  context: PassContext,
+  into: Texture,
+  { light, gathered, layer = 'final' }: LightOptions,
+): void {
+  const { gpu, targets } = context;
   const resources = {
-    ...screenResources(stage),
+    ...screenResources(context),
     ...light,
     baked: targets.get(BAKED).view,
     gathered: gathered ?? blank(gpu, 'rgba32uint'),

@@ -1,5 +1,5 @@
 import { ScreenPass } from '../../../engine/gpu/passes.js';
-import type { Stage, Target } from '../targets.js';
+import type { PassContext, Target } from '../targets.js';
 import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
 
 /** The share of the sky that is hidden, and the distance. */
@@ -47,8 +47,11 @@ const STRENGTH = 2.2;
 `,
 });
 
-export function findOcclusion(stage: Stage, samples: number): GPUTextureView {
-  const occlusion = stage.targets.get(OCCLUSION);
-  OCCLUDE.draw(stage.gpu, occlusion, screenResources(stage), { STRIDE: stage.targets.rayStride, SAMPLES: samples });
+export function findOcclusion(context: PassContext, samples: number): GPUTextureView {
+  const occlusion = context.targets.get(OCCLUSION);
+  OCCLUDE.draw(context.gpu, occlusion, screenResources(context), {
+    STRIDE: context.targets.rayStride,
+    SAMPLES: samples,
+  });
   return occlusion.view;
 }

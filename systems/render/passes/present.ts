@@ -1,11 +1,11 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ScreenPass, type ScreenTarget } from '../../../engine/gpu/passes.js';
+import { blank, linearSampler } from '../../../engine/gpu/stock.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
 import type { RenderSettingsState } from '../settings.js';
 import { MATH_WGSL, SRGB_WGSL } from '../shaders/common.wgsl.js';
-import { blank, linearSampler } from '../targets.js';
 
 /** A finished frame, before it is fitted to a display. */
 export interface Frame {

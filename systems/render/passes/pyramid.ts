@@ -1,6 +1,7 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
-import { DEPTH, nearestSampler, type Stage, type Target } from '../targets.js';
+import { nearestSampler } from '../../../engine/gpu/stock.js';
+import { DEPTH, type PassContext, type Target } from '../targets.js';
 import { VIEW } from '../view.js';
 
 export const PYRAMID_LEVELS = 7;
@@ -56,7 +57,7 @@ const NEXT_LEVEL = new ScreenPass({
  * The depth hierarchy: each texel holds the nearest and the farthest depth under it. On the first level, "nearest" is
  * the depth of one picked pixel.
  */
-export function buildPyramid({ gpu, view, targets }: Stage): GPUTextureView {
+export function buildPyramid({ gpu, view, targets }: PassContext): GPUTextureView {
   const pyramid = targets.get(PYRAMID);
   const { format } = pyramid;
   const nearest = nearestSampler(gpu);

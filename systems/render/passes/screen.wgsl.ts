@@ -2,13 +2,13 @@ import { slot } from '../../../engine/gpu/bindings.js';
 import { TRACED_ROUGHNESS } from '../settings.js';
 import { MATH_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
-import { DEPTH, type Stage, SURFACE } from '../targets.js';
+import { DEPTH, type PassContext, SURFACE } from '../targets.js';
 import { VIEW } from '../view.js';
 
 /** What every screen-space pass reads. */
 export const SCREEN_SLOTS = { view: slot.uniform(VIEW), depths: slot.texture('depth'), surfaces: slot.texture('uint') };
 
-export function screenResources({ view, targets }: Stage): {
+export function screenResources({ view, targets }: PassContext): {
   view: GPUBuffer;
   depths: GPUTextureView;
   surfaces: GPUTextureView;

@@ -4,7 +4,7 @@ import { ENVIRONMENT_WGSL } from '../lighting/environment.wgsl.js';
 import { ENVIRONMENT_SLOTS } from '../lighting/layout.js';
 import type { LightResources } from '../lighting/picture-light.js';
 import { GGX_WGSL } from '../shaders/ggx.wgsl.js';
-import type { Stage, Target } from '../targets.js';
+import type { PassContext, Target } from '../targets.js';
 import { buildPyramid, PICK_WGSL, PYRAMID_LEVELS } from './pyramid.js';
 import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
 
@@ -173,10 +173,13 @@ export interface TraceOptions {
 }
 
 /** The first tier: one ray from each glossy cell, drawn from its GGX lobe. */
-export function traceRays(stage: Stage, { light, previous, steps, missesLookUp }: TraceOptions): GPUTextureView {
-  const rays = stage.targets.get(RAYS);
-  const resources = { ...screenResources(stage), ...light, pyramid: buildPyramid(stage), previous };
-  const constants = { STRIDE: stage.targets.rayStride, STEPS: steps, MISSES_LOOK_UP: Number(missesLookUp) };
-  TRACE.draw(stage.gpu, rays, resources, constants);
+export function traceRays(
+  context: PassContext,
+  { light, previous, steps, missesLookUp }: TraceOptions,
+): GPUTextureView {
+  const rays = context.targets.get(RAYS);
+  const resources = { ...screenResources(context), ...light, pyramid: buildPyramid(context), previous };
+  const constants = { STRIDE: context.targets.rayStride, STEPS: steps, MISSES_LOOK_UP: Number(missesLookUp) };
+  TRACE.draw(context.gpu, rays, resources, constants);
   return rays.view;
 }

@@ -4,8 +4,8 @@ import { slot } from '../../../engine/gpu/bindings.js';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
+import { linearSampler } from '../../../engine/gpu/stock.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
-import { linearSampler } from '../targets.js';
 
 const HALVE = new ScreenPass({
   name: 'mipmaps',

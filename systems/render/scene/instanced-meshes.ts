@@ -5,7 +5,7 @@ import type { Store } from '../../../engine/ecs/component.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { blank } from '../targets.js';
+import { blank } from '../../../engine/gpu/stock.js';
 import type { View } from '../view.js';
 import { CULL_INSTANCES, cullGrid } from './cull-instances.js';
 import { Drawables, type Holding, type Movement, type Selection } from './drawables.js';
