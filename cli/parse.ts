@@ -1,7 +1,7 @@
 // Parsers for the values of flags. Commander names the flag and the value in front of each message.
 import { InvalidArgumentError } from 'commander';
 
-interface Bounds {
+interface Limits {
   readonly min?: number;
   readonly max?: number;
   /** An exclusive lower bound. */
@@ -12,11 +12,16 @@ function toNumber(text: string): number {
   return text.trim() === '' ? Number.NaN : Number(text);
 }
 
-function within(value: number, { min = -Infinity, max = Infinity, above = -Infinity }: Bounds): boolean {
+/** The numbers between the commas, with NaN for whatever is not one. */
+export function numbersIn(text: string): number[] {
+  return text.split(',').map(toNumber);
+}
+
+function within(value: number, { min = -Infinity, max = Infinity, above = -Infinity }: Limits): boolean {
   return Number.isFinite(value) && value >= min && value <= max && value > above;
 }
 
-function describe({ min, max, above }: Bounds): string {
+function describe({ min, max, above }: Limits): string {
   const parts = [
     above === undefined ? '' : ` above ${above}`,
     min === undefined ? '' : ` of at least ${min}`,
@@ -25,24 +30,24 @@ function describe({ min, max, above }: Bounds): string {
   return parts.filter(Boolean).join(' and');
 }
 
-export function decimal(bounds: Bounds = {}): (text: string) => number {
+export function decimal(limits: Limits = {}): (text: string) => number {
   return (text) => {
-    if (within(toNumber(text), bounds)) return Number(text);
-    throw new InvalidArgumentError(`Give a number${describe(bounds)}.`);
+    if (within(toNumber(text), limits)) return Number(text);
+    throw new InvalidArgumentError(`Give a number${describe(limits)}.`);
   };
 }
 
-export function whole(bounds: Bounds = {}): (text: string) => number {
+export function whole(limits: Limits = {}): (text: string) => number {
   return (text) => {
-    if (Number.isInteger(toNumber(text)) && within(Number(text), bounds)) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number${describe(bounds)}.`);
+    if (Number.isInteger(toNumber(text)) && within(Number(text), limits)) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number${describe(limits)}.`);
   };
 }
 
 /** Two numbers with a comma between them. `form` shows the user what they mean, as in "LOW,HIGH". */
 export function pair(form: string): (text: string) => [number, number] {
   return (text) => {
-    const numbers = text.split(',').map(toNumber);
+    const numbers = numbersIn(text);
     if (numbers.length === 2 && numbers.every(Number.isFinite)) return [numbers[0], numbers[1]];
     throw new InvalidArgumentError(`Give two numbers, as ${form}.`);
   };

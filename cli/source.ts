@@ -41,6 +41,10 @@ export function isWebAddress(source: string): boolean {
   return /^https?:\/\//i.test(source) && URL.canParse(source);
 }
 
+export function isModule(source: string): boolean {
+  return /\.m?js$/i.test(source);
+}
+
 /** A SOURCE as `openScene` takes it: a file is known to exist, and a folder ends in a slash. */
 export function locate(source: string = SCENE_NAMES[0]): string {
   if (SCENE_NAMES.includes(source)) return source;
@@ -58,8 +62,8 @@ export function locate(source: string = SCENE_NAMES[0]): string {
 /** The scene for a command's SOURCE and flags, with its warnings sent to standard error. */
 export async function openSource(source: string | undefined, flags: SourceFlags): Promise<Scene> {
   const location = locate(source);
-  const isModule = /\.m?js$/i.test(location) && !isWebAddress(location);
-  const scene = await openScene(isModule ? pathToFileURL(location).href : location, sceneOptions(flags));
+  const isLocalModule = isModule(location) && !isWebAddress(location);
+  const scene = await openScene(isLocalModule ? pathToFileURL(location).href : location, sceneOptions(flags));
   return {
     plugins: scene.plugins,
     setup(app) {

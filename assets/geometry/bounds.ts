@@ -34,7 +34,7 @@ export function boxOfBoxes(boxes: readonly Box[]): Box {
   return { min, max };
 }
 
-export function boxOfPositions(positions: Float32Array): Box {
+export function boxOfPositions(positions: ArrayLike<number>): Box {
   const { min, max } = emptyBox();
   for (let at = 0; at < positions.length; at++) {
     min[at % 3] = Math.min(min[at % 3], positions[at]);

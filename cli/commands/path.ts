@@ -36,7 +36,7 @@ interface Flags extends FindOptions {
 
 export function define(command: Command): void {
   command
-    .description('Find optimal paths on a Moving AI map')
+    .description('find optimal paths on a Moving AI map')
     .argument('<map>', 'a .map file')
     .addOption(new Option('--scen <file>', 'solve every query of a .scen file').conflicts(['from', 'to', 'out']))
     .option('--from <x,y>', 'the start of one query', pair('X,Y'))

@@ -15,7 +15,7 @@ import {
 import { writeWhole } from '../../engine/io/write.node.js';
 import { refuseToReplace } from '../inputs.js';
 import { printJson, showProgress } from '../output.js';
-import { decimal, pictureSize, whole } from '../parse.js';
+import { decimal, numbersIn, pictureSize, whole } from '../parse.js';
 import { addSourceFlags, openSource, type SourceFlags } from '../source.js';
 
 /** The first frames compile shaders, so they are not timed. */
@@ -121,7 +121,7 @@ async function drawFrames(app: App, frames: number): Promise<number> {
     await app.advance();
     await finishFrames(app);
     times.push(performance.now() - startMs);
-    showProgress('drawing', frame + 1, frames);
+    showProgress('Drawing', frame + 1, frames);
   }
   const counted = times.slice(Math.min(WARM_UP_FRAMES, frames - 1)).sort((a, b) => a - b);
   return counted[counted.length >> 1];
@@ -130,10 +130,6 @@ async function drawFrames(app: App, frames: number): Promise<number> {
 function outputFile(text: string): string {
   if (/\.(png|pfm)$/i.test(text)) return text;
   throw new InvalidArgumentError('Give a name that ends in .png or .pfm.');
-}
-
-function numbersIn(text: string): number[] {
-  return text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
 }
 
 function sky(text: string): Vec3 | string {

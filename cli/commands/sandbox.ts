@@ -10,7 +10,7 @@ import { heightmapOptions } from '../heightmap-flags.js';
 import { warn } from '../output.js';
 import { whole } from '../parse.js';
 import { SandboxServer } from '../server/server.js';
-import { addSourceFlags, isWebAddress, locate, type SourceFlags, sceneOptions } from '../source.js';
+import { addSourceFlags, isModule, isWebAddress, locate, type SourceFlags, sceneOptions } from '../source.js';
 
 const DEFAULT_PORT = 5180;
 /** A scene that is a page of its own, since it has no world to draw. */
@@ -59,7 +59,7 @@ async function checkInputs(location: string, flags: Flags): Promise<void> {
   if (fileKind(location) === 'heightmap') await loadHeightmap(location, heightmapOptions(flags));
   else if (fileKind(location) === 'model') await rehearse(await openScene(location, sceneOptions(flags)));
   // A module is written for a page, so it is not run here.
-  else if (!/\.m?js$/i.test(location)) await openScene(location);
+  else if (!isModule(location)) await openScene(location);
 }
 
 async function rehearse(scene: Scene): Promise<void> {

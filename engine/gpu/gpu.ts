@@ -4,7 +4,7 @@ import type { AdapterDescription } from '../profile/profiler.js';
 import { BUFFER } from './flags.js';
 import { Texture, type TextureOptions } from './texture.js';
 
-export type Allocation = GPUBuffer | Texture;
+type Allocation = GPUBuffer | Texture;
 
 export interface GpuOptions {
   /** In Node, `none` needs no GPU: commands are checked and cost their real time on the main thread, but draw nothing. */
@@ -12,7 +12,7 @@ export interface GpuOptions {
 }
 
 /** Gives a pass the queries that will time it. */
-export type PassTiming = (name: string) => GPURenderPassTimestampWrites | undefined;
+type PassTiming = (name: string) => GPURenderPassTimestampWrites | undefined;
 
 /** A device within WebGPU's default limits, which labels and counts what is made on it. */
 export class Gpu {

@@ -3,9 +3,9 @@ import { STAGE } from './flags.js';
 import type { Gpu } from './gpu.js';
 
 /** Values for a shader's `override` constants. Each combination is compiled once, when first used. */
-export type Constants = Readonly<Record<string, number>>;
+type Constants = Readonly<Record<string, number>>;
 
-export interface PassDefinition<S extends Slots> {
+interface PassDefinition<S extends Slots> {
   /** It labels the GPU objects, and the time in a profile. */
   readonly name: string;
   /** What the pass reads, and what a compute pass writes. */
@@ -63,7 +63,7 @@ export class ScreenPass<S extends Slots> {
   }
 }
 
-export interface Dispatch<S extends Slots> {
+interface Dispatch<S extends Slots> {
   readonly workgroups: readonly [x: number, y?: number, z?: number];
   readonly resources: Resources<S>;
   readonly constants?: Constants;

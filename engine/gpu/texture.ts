@@ -22,7 +22,7 @@ export interface TextureOptions {
   readonly levels?: number;
 }
 
-export interface TexturePart {
+interface TexturePart {
   readonly dimension?: GPUTextureViewDimension;
   /** One mip level. Default: all. */
   readonly level?: number;

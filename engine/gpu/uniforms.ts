@@ -13,7 +13,7 @@ const WORDS = {
 } as const;
 
 type FieldType = keyof typeof WORDS | readonly ['vec4f' | 'mat4x4f', length: number];
-export type Fields = Readonly<Record<string, FieldType>>;
+type Fields = Readonly<Record<string, FieldType>>;
 type FieldValue = number | boolean | ArrayLike<number>;
 
 /** A uniform struct, declared once for both WGSL and TypeScript. */

@@ -6,7 +6,7 @@ import type { BatchRunner, Job, Outcome, Service, Thread, WorkerSource } from '.
 import type { Transferred } from './transfer.js';
 
 type Unwrapped<Result> = Result extends Transferred<infer Value> ? Value : Result;
-export type ResultOf<Method extends (argument: never, signal: AbortSignal) => unknown> = Unwrapped<
+type ResultOf<Method extends (argument: never, signal: AbortSignal) => unknown> = Unwrapped<
   Awaited<ReturnType<Method>>
 >;
 

@@ -37,7 +37,7 @@ export class Targets {
   readonly #writtenIn = new Map<Target, number>();
   #frame = 0;
 
-  constructor(gpu: Gpu, width: number, height: number, rayStride = 2) {
+  constructor(gpu: Gpu, width: number, height: number, rayStride: number) {
     this.#gpu = gpu;
     this.width = width;
     this.height = height;

@@ -6,7 +6,7 @@ import type { Plan } from './plan.js';
 import type { Scenery } from './scenery.js';
 import type { StreamingSettings } from './settings.js';
 
-export interface LoaderParts {
+interface LoaderParts {
   readonly source: ChunkSource;
   readonly plan: Plan;
   readonly scenery: Scenery;

@@ -5,7 +5,7 @@ export const HEIGHT_ENCODINGS = ['terrarium', 'terrain-rgb'] as const;
 /** A way of packing heights into the colours of an image. */
 export type HeightEncoding = (typeof HEIGHT_ENCODINGS)[number];
 
-export const BYTE_ORDERS = ['little', 'big'] as const;
+const BYTE_ORDERS = ['little', 'big'] as const;
 
 /** What a heightmap's file may not say about itself. */
 export interface HeightmapOptions {

@@ -38,7 +38,7 @@ export function markVoids(values: Float32Array, declared?: number): Float32Array
   return values;
 }
 
-export interface HeightSummary {
+interface HeightSummary {
   readonly min: number;
   readonly max: number;
   readonly voids: number;

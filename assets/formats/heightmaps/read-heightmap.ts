@@ -13,8 +13,6 @@ import type { Raster } from './raster.js';
 import { decodeHgt, decodeR16, decodeR32, gridSize } from './raw.js';
 import { toHeightField } from './scale.js';
 
-export type { HeightmapOptions } from './options.js';
-
 /** Classic and BigTIFF, in each byte order. */
 const TIFF_SIGNATURES = ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'];
 

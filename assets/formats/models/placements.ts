@@ -1,4 +1,6 @@
 import { mat4, vec3 } from 'gl-matrix';
+import type { Vec3 } from '../../../engine/math/types.js';
+import { boxAround, boxOfPositions } from '../../geometry/bounds.js';
 import { INSTANCE } from '../../geometry/instances.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import type { Bounds, ModelNode, ModelPart, Pose } from './model.js';
@@ -39,39 +41,31 @@ function matrixOf({ position, rotation, scale }: Pose, parent?: Float64Array): F
 }
 
 export function boundsOfNodes(nodes: readonly ModelNode[]): Bounds {
-  const cornersOfMesh = new Map<MeshData, number[][]>();
-  const box = new Box();
-  const placed = new Float64Array(3);
-  for (const { part, matrix } of placementsOf(nodes)) {
-    const corners = cornersOfMesh.get(part.mesh) ?? cornersOf(boundsOfPoints(part.mesh.positions));
-    cornersOfMesh.set(part.mesh, corners);
-    for (const corner of corners) box.include(vec3.transformMat4(placed, corner, matrix), 0);
-  }
-  return box.bounds;
+  return orOrigin(boxAround(placedCorners(nodes)));
 }
 
 export function boundsOfPoints(positions: ArrayLike<number>): Bounds {
-  const box = new Box();
-  for (let at = 0; at < positions.length; at += 3) box.include(positions, at);
-  return box.bounds;
+  return orOrigin(boxOfPositions(positions));
+}
+
+function orOrigin(bounds: Bounds): Bounds {
+  return bounds.min[0] === Infinity ? { min: [0, 0, 0], max: [0, 0, 0] } : bounds;
+}
+
+/** The corners of every drawn part's box. It gives one array again and again. */
+function* placedCorners(nodes: readonly ModelNode[]): Generator<Vec3> {
+  const cornersOfMesh = new Map<MeshData, number[][]>();
+  const placed: [number, number, number] = [0, 0, 0];
+  for (const { part, matrix } of placementsOf(nodes)) {
+    const corners = cornersOfMesh.get(part.mesh) ?? cornersOf(boundsOfPoints(part.mesh.positions));
+    cornersOfMesh.set(part.mesh, corners);
+    for (const corner of corners) {
+      vec3.transformMat4(placed, corner, matrix);
+      yield placed;
+    }
+  }
 }
 
 function cornersOf({ min, max }: Bounds): number[][] {
   return Array.from({ length: 8 }, (_, corner) => [0, 1, 2].map((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
-}
-
-class Box {
-  readonly #min: [number, number, number] = [Infinity, Infinity, Infinity];
-  readonly #max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
-
-  include(positions: ArrayLike<number>, start: number): void {
-    for (let axis = 0; axis < 3; axis++) {
-      this.#min[axis] = Math.min(this.#min[axis], positions[start + axis]);
-      this.#max[axis] = Math.max(this.#max[axis], positions[start + axis]);
-    }
-  }
-
-  get bounds(): Bounds {
-    return this.#min[0] === Infinity ? { min: [0, 0, 0], max: [0, 0, 0] } : { min: this.#min, max: this.#max };
-  }
 }

@@ -9,7 +9,8 @@ import {
   fitCliffSizes,
   loadCliffStyle,
 } from '../../cliffs/index.js';
-import { type HeightmapOptions, readHeightmap } from '../../formats/heightmaps/read-heightmap.js';
+import type { HeightmapOptions } from '../../formats/heightmaps/options.js';
+import { readHeightmap } from '../../formats/heightmaps/read-heightmap.js';
 import { type CanyonOptions, generateTerrain } from '../../terrain/generate/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';

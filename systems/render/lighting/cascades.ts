@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import type { Bounds } from '../scene/scene.js';
+import type { Box } from '../../../assets/geometry/bounds.js';
 import type { Lens } from '../view.js';
 import type { Directional } from './lights.js';
 
@@ -21,8 +21,8 @@ function stepUp(size: number): number {
 }
 
 /** What each cascade must cover, finest first. A small scene gets fewer, and none is larger than the scene. */
-export function cascadeBalls(camera: Lens, { low, high }: Bounds, sun: Directional, count: number): Ball[] {
-  const whole = { centre: vec3.lerp([0, 0, 0], low, high, 0.5), radius: stepUp(0.6 * vec3.distance(low, high)) };
+export function cascadeBalls(camera: Lens, { min, max }: Box, sun: Directional, count: number): Ball[] {
+  const whole = { centre: vec3.lerp([0, 0, 0], min, max, 0.5), radius: stepUp(0.6 * vec3.distance(min, max)) };
   const ahead = (distance: number): vec3 => vec3.scaleAndAdd([0, 0, 0], camera.origin, camera.forward, distance);
   const toCentre = vec3.subtract([0, 0, 0], whole.centre, camera.origin);
   let balls: Ball[];
@@ -43,7 +43,7 @@ export function cascadeBalls(camera: Lens, { low, high }: Bounds, sun: Direction
 }
 
 /** A view from the sun that holds a ball, and everything in the scene that may shade it. */
-export function shadowLens({ centre, radius }: Ball, toSun: Readonly<vec3>, { low, high }: Bounds, size: number): Lens {
+export function shadowLens({ centre, radius }: Ball, toSun: Readonly<vec3>, { min, max }: Box, size: number): Lens {
   const forward = vec3.negate([0, 0, 0], toSun);
   const right = vec3.normalize(
     [0, 0, 0],
@@ -56,7 +56,7 @@ export function shadowLens({ centre, radius }: Ball, toSun: Readonly<vec3>, { lo
     vec3.scaleAndAdd(origin, origin, axis, Math.round(vec3.dot(centre, axis) / step) * step);
   }
   let sunward = 0;
-  for (let axis = 0; axis < 3; axis++) sunward += toSun[axis] * ((toSun[axis] > 0 ? high : low)[axis] - origin[axis]);
+  for (let axis = 0; axis < 3; axis++) sunward += toSun[axis] * ((toSun[axis] > 0 ? max : min)[axis] - origin[axis]);
   const near = -stepUp(Math.max(1.01 * sunward, radius));
   return {
     origin,

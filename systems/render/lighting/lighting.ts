@@ -14,7 +14,7 @@ import { type ShadowFrame, Shadows } from './shadows.js';
 import { SkyLight } from './sky.js';
 import { type Volume, Volumes } from './volumes.js';
 
-export interface LightingFrame {
+interface LightingFrame {
   readonly settings: RenderSettingsState;
   readonly camera: Lens;
   readonly time: number;

@@ -21,7 +21,7 @@ fn radianceAt(direction: vec3f, uv: vec2f, face: u32) -> vec3f {
 });
 
 /** Draws the scene through a lens, with the light as it is for the volume that is being captured. */
-export type DrawFace = (lens: Lens, volume: Volume) => Texture;
+type DrawFace = (lens: Lens, volume: Volume) => Texture;
 
 /** Captures one volume at a time, a face at a time. A volume keeps its old cube until the new one is whole. */
 export class ProbeCapture {

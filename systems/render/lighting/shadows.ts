@@ -1,8 +1,9 @@
 import { vec3 } from 'gl-matrix';
+import type { Box } from '../../../assets/geometry/bounds.js';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
-import type { Bounds, Scene } from '../scene/scene.js';
+import type { Scene } from '../scene/scene.js';
 import type { Preset } from '../settings.js';
 import { DEPTH } from '../targets.js';
 import type { Lens } from '../view.js';
@@ -32,7 +33,7 @@ export class Shadows {
   /** The last is for whichever probe is being captured. */
   readonly #layers: readonly ShadowLayer[];
   #maps: Texture;
-  #bounds: Bounds = { low: [], high: [] };
+  #bounds: Box = { min: [0, 0, 0], max: [0, 0, 0] };
   #turn = 0;
 
   constructor(gpu: Gpu, scene: Scene) {
@@ -56,7 +57,7 @@ export class Shadows {
     this.cascades = [];
     if (!sun?.castShadow) return;
     this.#bounds = this.#scene.bounds();
-    if (!Number.isFinite(vec3.distance(this.#bounds.low, this.#bounds.high))) return;
+    if (!Number.isFinite(vec3.distance(this.#bounds.min, this.#bounds.max))) return;
     if (this.#maps.width !== preset.shadowSize) {
       this.#gpu.free(this.#maps);
       this.#maps = this.#allocate(preset.shadowSize);

@@ -100,7 +100,7 @@ fn skyRadiance(direction: vec3f) -> vec3f {
 `,
 });
 
-export interface LightOptions {
+interface LightOptions {
   readonly light: LightResources;
   /** The result of the screen-space passes, if any ran. */
   readonly gathered?: GPUTextureView;

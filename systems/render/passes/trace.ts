@@ -164,7 +164,7 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
 `,
 });
 
-export interface TraceOptions {
+interface TraceOptions {
   readonly light: LightResources;
   /** The previous frame's radiance. */
   readonly previous: GPUTextureView;

@@ -82,21 +82,21 @@ export abstract class Drawables<Held extends Holding> {
     this.failure = undefined;
   }
 
-  /** Widens `low` and `high` to hold everything that is shown. */
-  widenBounds(low: number[], high: number[]): void {
+  /** Widens `min` and `max` to hold everything that is shown. */
+  widenBounds(min: number[], max: number[]): void {
     const { boxes } = this.objects;
     const entities = this.#entities;
     for (let axis = 0; axis < 3; axis++) {
-      let least = low[axis];
-      let most = high[axis];
+      let least = min[axis];
+      let most = max[axis];
       for (let i = 0; i < entities.length; i++) {
         if (!(this.#flags[entities[i]] & SHOWN)) continue;
         const at = 6 * entities[i] + axis;
         if (boxes[at] - boxes[at + 3] < least) least = boxes[at] - boxes[at + 3];
         if (boxes[at] + boxes[at + 3] > most) most = boxes[at] + boxes[at + 3];
       }
-      low[axis] = least;
-      high[axis] = most;
+      min[axis] = least;
+      max[axis] = most;
     }
   }
 

@@ -21,7 +21,7 @@ export function hasAttribute(attributes: number, location: number): boolean {
   return ((attributes >> location) & 1) === 1;
 }
 
-export interface GeometryPart {
+interface GeometryPart {
   readonly indexCount: number;
   readonly firstIndex: number;
   readonly baseVertex: number;

@@ -27,7 +27,7 @@ interface Member extends Holding {
   readonly placed: Placed;
 }
 
-export interface InstanceCulling {
+interface InstanceCulling {
   /** How far a level may stray from the full shape. */
   readonly detailPixels: number;
   /** The depth hierarchy of what has been drawn so far, and the pixels along one of its finest texels. */

@@ -17,7 +17,6 @@ export interface Filtering {
 }
 
 export interface GpuMaterial {
-  readonly source: Material;
   readonly program: Program;
   readonly needs: number;
   group(): GPUBindGroup;
@@ -107,7 +106,7 @@ function uploadMaterial(
     gpu.free(uniforms.buffer);
     for (const release of releases) release();
   };
-  return { source, program, group, needs: needsOf(source), free };
+  return { program, group, needs: needsOf(source), free };
 }
 
 function needsOf(material: Material): number {

@@ -20,7 +20,7 @@ import {
 } from './mesh.wgsl.js';
 import type { Program } from './program.js';
 
-export type Phase = 'shadow' | 'opaque' | 'blended';
+type Phase = 'shadow' | 'opaque' | 'blended';
 
 /** How a draw differs from the plainest, as bits. */
 export const STYLE = { mirrored: 1, fading: 2, instanced: 4 } as const;

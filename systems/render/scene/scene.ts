@@ -1,3 +1,4 @@
+import type { Box } from '../../../assets/geometry/bounds.js';
 import { CreateDeformer, type Deformer } from '../../../components/deformer.js';
 import { InstancedMesh, Mesh } from '../../../components/mesh.js';
 import { WorldMatrices } from '../../../components/transform.js';
@@ -10,11 +11,6 @@ import { InstancedMeshes } from './instanced-meshes.js';
 import { type Filtering, Materials } from './materials.js';
 import { Meshes } from './meshes.js';
 import type { Painter } from './pipelines.js';
-
-export interface Bounds {
-  readonly low: readonly number[];
-  readonly high: readonly number[];
-}
 
 /** The GPU's copy of what a world draws. It is made from the world alone, so a new device can start afresh. */
 export class Scene {
@@ -45,13 +41,13 @@ export class Scene {
     return Math.max(this.meshes.largestChange(casters), this.instanced.largestChange(casters));
   }
 
-  /** The box round everything that is shown. With nothing, `low` is above `high`. */
-  bounds(): Bounds {
-    const low = [Infinity, Infinity, Infinity];
-    const high = [-Infinity, -Infinity, -Infinity];
-    this.meshes.widenBounds(low, high);
-    this.instanced.widenBounds(low, high);
-    return { low, high };
+  /** The box round everything that is shown. With nothing, `min` is above `max`. */
+  bounds(): Box {
+    const min: [number, number, number] = [Infinity, Infinity, Infinity];
+    const max: typeof min = [-Infinity, -Infinity, -Infinity];
+    this.meshes.widenBounds(min, max);
+    this.instanced.widenBounds(min, max);
+    return { min, max };
   }
 
   update(): void {

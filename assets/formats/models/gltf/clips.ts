@@ -13,7 +13,7 @@ const PROPERTIES = new Map<string | null, TrackOptions['property']>([
 ]);
 const INTERPOLATIONS = { STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubic' } as const;
 
-export interface ReadNodes {
+interface ReadNodes {
   readonly nodes: readonly ModelNode[];
   readonly indices: ReadonlyMap<gltf.Node | null, number>;
 }

@@ -11,7 +11,7 @@ const ATTRIBUTES = [
   { semantic: '_COLOR_0', at: INSTANCE.tint, fallback: [1, 1, 1] },
 ] as const;
 
-export interface Instances {
+interface Instances {
   readonly upright: Float32Array;
   /** Those with a scale below 0, which a batch cannot draw. */
   readonly mirrored: Float32Array;
