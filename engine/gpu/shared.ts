@@ -36,3 +36,13 @@ export class Shared<Key, Value> {
     this.#unused.clear();
   }
 }
+
+/** For work that follows an `acquire`: if it throws, nobody is left to release what was acquired, so `undo` does. */
+export function undoOnThrow<Result>(undo: () => void, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    undo();
+    throw error;
+  }
+}

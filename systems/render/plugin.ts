@@ -5,7 +5,7 @@ import { ScarpError } from '../../engine/errors.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
 import { type Canvas, canvasOutput, type Output, offscreenOutput } from './output.js';
 import { CurrentSession, RenderSession } from './session.js';
-import { checkSettings, DEFAULT_SETTINGS, RenderSettings, type RenderSettingsState } from './settings.js';
+import { RenderSettings, type RenderSettingsState, settingsFrom } from './settings.js';
 
 /** Besides these, any of the `RenderSettings` may be given its first value. */
 export interface RenderingOptions extends Partial<RenderSettingsState>, GpuOptions {
@@ -25,10 +25,7 @@ export function rendering({ canvas, size, maxPixelRatio = 2, driver, ...given }:
       const { world } = app;
       if (canvas === null)
         throw new ScarpError('bad-usage', 'The canvas given to rendering() is null. Check its selector.');
-      const defined = Object.entries(given).filter(([, value]) => value !== undefined);
-      const settings = { ...DEFAULT_SETTINGS, ...Object.fromEntries(defined) };
-      checkSettings(settings);
-      world.setResource(RenderSettings, settings);
+      world.setResource(RenderSettings, settingsFrom(given));
       const viewport = world.resource(Viewport);
       if (size) [viewport.width, viewport.height] = size;
 

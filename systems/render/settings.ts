@@ -69,7 +69,7 @@ export interface RenderSettingsState {
   draw: 'all' | 'probes' | 'none';
 }
 
-export const DEFAULT_SETTINGS: Readonly<RenderSettingsState> = {
+const DEFAULT_SETTINGS: Readonly<RenderSettingsState> = {
   quality: 'medium',
   renderScale: 1,
   view: 'final',
@@ -127,6 +127,18 @@ export function checkSettings(settings: RenderSettingsState): void {
     if (!(settings[name] >= low && settings[name] <= high)) refuse(name, `a number from ${low} to ${high}`);
   }
   if (!isColor(settings.fogTint)) refuse('fogTint', 'three numbers of at least 0');
+}
+
+export function settingsFrom(options: Partial<RenderSettingsState>): RenderSettingsState {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  for (const [name] of given) {
+    if (Object.hasOwn(DEFAULT_SETTINGS, name)) continue;
+    const names = Object.keys(DEFAULT_SETTINGS).join(', ');
+    throw new ScarpError('bad-usage', `rendering() has no option "${name}". Its settings are: ${names}.`);
+  }
+  const settings = { ...DEFAULT_SETTINGS, ...Object.fromEntries(given) };
+  checkSettings(settings);
+  return settings;
 }
 
 export interface Preset {

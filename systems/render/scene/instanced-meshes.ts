@@ -5,6 +5,7 @@ import type { Store } from '../../../engine/ecs/component.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { undoOnThrow } from '../../../engine/gpu/shared.js';
 import { blank } from '../../../engine/gpu/stock.js';
 import type { View } from '../view.js';
 import { CULL_INSTANCES, cullGrid } from './cull-instances.js';
@@ -138,12 +139,12 @@ export class InstancedMeshes extends Drawables<Member> {
       (one) => one.shapes === shapes && one.source === source && one.mirrored === mirrored,
     );
     if (!family) {
-      family = {
-        shapes,
-        source,
-        mirrored,
-        group: new InstanceGroup(this.#gpu, shapes, this.#materials.acquire(source)),
-      };
+      const material = this.#materials.acquire(source);
+      const group = undoOnThrow(
+        () => this.#materials.release(source),
+        () => new InstanceGroup(this.#gpu, shapes, material),
+      );
+      family = { shapes, source, mirrored, group };
       this.#families.push(family);
     }
     const placed = family.group.arrays.acquire(instances);

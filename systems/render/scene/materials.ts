@@ -2,7 +2,7 @@ import type { Material, Texture as MaterialTexture, Pixels } from '../../../asse
 import { ScarpError } from '../../../engine/errors.js';
 import type { Resources, Slots } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { Shared } from '../../../engine/gpu/shared.js';
+import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import { Uniforms } from '../../../engine/gpu/uniforms.js';
 import { TRACED_ROUGHNESS } from '../settings.js';
@@ -78,17 +78,24 @@ function uploadMaterial(
   });
   const releases: (() => void)[] = [];
   const acquire = (image: Pixels, srgb: boolean): GPUTextureView => {
+    const { view } = images[Number(srgb)].acquire(image);
     releases.push(() => images[Number(srgb)].release(image));
-    return images[Number(srgb)].acquire(image).view;
+    return view;
+  };
+  const free = (): void => {
+    gpu.free(uniforms.buffer);
+    for (const release of releases) release();
   };
   const resources: Record<string, Resources<Slots>[string]> = {};
-  for (const [index, { name, srgb }] of MAPS.entries()) {
-    const map = source[name];
-    if (!map) continue;
-    uniforms.set({ uvRows: uvRows(map) }, 2 * index);
-    resources[name] = acquire(map.image, srgb);
-  }
-  for (const [index, { image, srgb }] of textures.entries()) resources[`texture${index}`] = acquire(image, srgb);
+  undoOnThrow(free, () => {
+    for (const [index, { name, srgb }] of MAPS.entries()) {
+      const map = source[name];
+      if (!map) continue;
+      uniforms.set({ uvRows: uvRows(map) }, 2 * index);
+      resources[name] = acquire(map.image, srgb);
+    }
+    for (const [index, { image, srgb }] of textures.entries()) resources[`texture${index}`] = acquire(image, srgb);
+  });
   resources.material = uniforms.upload();
 
   const program = programOf(gpu, source);
@@ -101,10 +108,6 @@ function uploadMaterial(
       bound = { anisotropy, group: program.bindings.group(gpu, resources) };
     }
     return bound.group;
-  };
-  const free = (): void => {
-    gpu.free(uniforms.buffer);
-    for (const release of releases) release();
   };
   return { program, group, needs: needsOf(source), free };
 }

@@ -8,7 +8,7 @@ import type { World } from '../../../engine/ecs/world.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { Shared } from '../../../engine/gpu/shared.js';
+import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
 import { Drawables, type Holding, type Movement, type Selection } from './drawables.js';
 import { Geometry } from './geometry.js';
@@ -139,7 +139,11 @@ export class Meshes extends Drawables<Batch> {
   protected acquire(entity: Entity): Batch | undefined {
     const mesh = this.#meshOf(entity);
     if (!mesh || mesh.indices?.length === 0) return undefined;
-    return this.#meshes.acquire(mesh).batches.acquire(this.#store.material[entity]);
+    const { batches } = this.#meshes.acquire(mesh);
+    return undoOnThrow(
+      () => this.#meshes.release(mesh),
+      () => batches.acquire(this.#store.material[entity]),
+    );
   }
 
   protected release(batch: Batch): void {

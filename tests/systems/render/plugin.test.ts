@@ -1,4 +1,4 @@
-import { Camera, createApp, Mesh, Sky, Transform } from 'scarp';
+import { Camera, createApp, InstancedMesh, Mesh, Sky, Transform } from 'scarp';
 import { captureFrame, DeviceLost, finishFrames, RenderSettings, rendering } from 'scarp/render';
 import { expect, onTestFinished, test } from 'vitest';
 import { CurrentSession } from '../../../systems/render/session.js';
@@ -69,9 +69,32 @@ test('with no driver, frames are still checked and counted', async () => {
   expect(app.profiler.counters.get('drawCalls')).toBeGreaterThan(0);
 });
 
+test('what could not be uploaded holds nothing on the GPU once it has gone', async () => {
+  const app = await appShowing({}, { driver: 'none', draw: 'none' });
+  await app.advance();
+  const before = gpuOf(app).allocations;
+  const texture = (bytes) => ({ image: { width: 1, height: 1, data: new Uint8Array(bytes) } });
+  const broken = [
+    Mesh({ geometry: { ...BOX }, material: { baseColorTexture: texture(4), emissiveTexture: texture(3) } }),
+    InstancedMesh({
+      shapes: [{ levels: [] }],
+      instances: new Float32Array(14),
+      material: { baseColorTexture: texture(4) },
+    }),
+  ];
+  for (const component of broken) {
+    const entity = app.world.spawn(Transform(), component);
+    await expect(app.advance()).rejects.toThrow(/cannot hold 3 bytes|at least one level/);
+    app.world.despawn(entity);
+    await app.advance();
+    expect(gpuOf(app).allocations).toBe(before);
+  }
+});
+
 test('bad settings are refused by name, at the start or later', async () => {
   await expect(appShowing({}, { quality: 'ultra' })).rejects.toThrow('quality must be one of low, medium, high');
   await expect(appShowing({}, { fogTint: 'red' })).rejects.toThrow('fogTint must be three numbers');
+  await expect(appShowing({}, { antiAlias: false })).rejects.toThrow('no option "antiAlias"');
   await expect(appShowing({}, { size: [0, 10] })).rejects.toThrow('not 0x10');
   const app = await appShowing({});
   app.world.resource(RenderSettings).renderScale = Number.NaN;
