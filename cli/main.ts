@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ScarpError, type ScarpErrorCode } from 'scarp';
 import { COMMANDS } from './commands.js';
@@ -7,7 +8,12 @@ const EXIT_FAILED = 1;
 const EXIT_BAD_INPUT = 2;
 const INPUT_CODES: readonly ScarpErrorCode[] = ['bad-input', 'bad-usage', 'limit'];
 
-const program = new Command('scarp').description('Open worlds on WebGPU').exitOverride().showSuggestionAfterError();
+const { version } = createRequire(import.meta.url)('scarp/package.json');
+const program = new Command('scarp')
+  .description('Open worlds on WebGPU')
+  .version(version)
+  .exitOverride()
+  .showSuggestionAfterError();
 
 // A command's module is loaded only when it is run, or when all are listed.
 const named = process.argv[2];
