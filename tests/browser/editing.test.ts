@@ -151,10 +151,16 @@ async function checkSkyAndModel(page) {
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'Sky')]);
   await chooser.setFiles({ name: 'red.png', mimeType: 'image/png', buffer: Buffer.from(red) });
   await expectMessage(page, 'The sky is now red.png');
-  await drop(page, { 'ledge.obj': ledgeObj(LEDGE) });
+  await drop(page, {
+    'red.png': red,
+    'ledge.mtl': 'newmtl paint\nmap_Kd maps/red.png',
+    'ledge.obj': `mtllib ledge.mtl\nusemtl paint\n${ledgeObj(LEDGE)}`,
+  });
   await press(page.getByRole('dialog'), 'Model');
   await expectMessage(page, 'ledge.obj is in the scene');
-  expect(await inPage(page, 'return world.query(scarp.Mesh).length;')).toBe(2);
+  const textures = `return [...world.query(scarp.Mesh)].map((mesh) =>
+    world.get(mesh, scarp.Mesh).material.baseColorTexture?.image.width ?? 'none').sort();`;
+  expect(await inPage(page, textures)).toEqual([1, 'none']);
   const [redness, greenness] = (await pictureWith(page)).mean([0, 0, 0.2, 0.2]);
   expect(redness).toBeGreaterThan(greenness + 50);
 }

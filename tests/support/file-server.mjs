@@ -9,7 +9,7 @@ import { join } from 'node:path';
 export async function serveFolder(folder, misbehave = () => false) {
   const requests = [];
   const server = createServer(async (request, response) => {
-    const name = new URL(`http://127.0.0.1${request.url}`).pathname.replace(/^\/+/, '');
+    const name = decodeURIComponent(new URL(`http://127.0.0.1${request.url}`).pathname).replace(/^\/+/, '');
     requests.push(name);
     const bytes = await readFile(join(folder, name)).catch(() => null);
     if (!misbehave(name, bytes, response)) response.writeHead(bytes ? 200 : 404).end(bytes);

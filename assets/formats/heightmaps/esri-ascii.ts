@@ -15,6 +15,8 @@ const KEYS = [
   'dx',
   'dy',
   'nodata_value',
+  // Scarp's own, for a sculpted map in whose heights the steps of its source can no longer be found.
+  'heightstep',
 ] as const;
 type Header = Partial<Record<(typeof KEYS)[number], number>>;
 
@@ -36,7 +38,14 @@ export function decodeEsriAscii(bytes: Uint8Array, options: ReadHeightmapOptions
   }
   if (!scanner.done) throw scanner.refusal(`${promise}, but more follows them. Check ncols and nrows.`);
   markVoids(values, header.nodata_value);
-  return { width, height, values, unit: 'metres', cellSize: cellSizeOf(header, height, options) };
+  return {
+    width,
+    height,
+    values,
+    unit: 'metres',
+    cellSize: cellSizeOf(header, height, options),
+    heightStep: header.heightstep,
+  };
 }
 
 interface OpenGrid {
@@ -58,6 +67,9 @@ export function openEsriAscii(bytes: Uint8Array, name: string): OpenGrid {
     throw badFile(name, 'its header lacks ncols or nrows, so this is not an ESRI ASCII grid.');
   }
   checkSides(name, width, height);
+  const { heightstep = 1 } = header;
+  if (!(heightstep > 0 && heightstep < Infinity))
+    throw badFile(name, `its heightstep is ${heightstep}. Give metres above 0, or none.`);
   return { scanner, header, width, height };
 }
 

@@ -14,6 +14,8 @@ export interface Raster {
   readonly unit: 'metres' | { readonly maxCode: number } | 'shares-or-metres';
   /** In metres, if the file says. */
   readonly cellSize?: Vec2;
+  /** In metres, if the file says. */
+  readonly heightStep?: number;
 }
 
 /** A minute of latitude is a nautical mile, to within 0.6% anywhere on Earth. */

@@ -27,7 +27,7 @@ export function toHeightField(raster: Raster, options: ReadHeightmapOptions): He
   const areShares = raster.unit === 'shares-or-metres' && min >= -SHARE_SLACK && max <= 1 + SHARE_SLACK;
   if (typeof raster.unit === 'string' && !areShares) {
     if (options.heightRange) warnOf(options, 'its heights are already in metres, so the height range was not used.');
-    return { ...field, heightStep: roundingOf(heights) };
+    return { ...field, heightStep: raster.heightStep ?? roundingOf(heights) };
   }
   const [low, high] = options.heightRange ?? defaultRange(field, options);
   const maxCode = typeof raster.unit === 'string' ? undefined : raster.unit.maxCode;

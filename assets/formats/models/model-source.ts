@@ -54,7 +54,7 @@ export class ModelSource {
     const url = URL.canParse(reference, base) ? new URL(reference, base) : undefined;
     const onDisk = url?.protocol === 'file:' && url.host === base.host && !url.pathname.includes('%00');
     const onWeb = url?.protocol === 'http:' || url?.protocol === 'https:';
-    if (url && (base.protocol === 'file:' ? onDisk : onWeb)) return url;
+    if (url && (url.protocol === 'data:' || (base.protocol === 'file:' ? onDisk : onWeb))) return url;
     throw badFile(
       this.name,
       `it refers to ${quoted(reference)}, which is not beside it. Use a relative path, or a .glb.`,

@@ -3,6 +3,7 @@ import { encode } from 'fast-png';
 import { strToU8, zipSync } from 'fflate';
 import type { HeightField } from 'scarp';
 import { type CliffSettings, loadCliffStyle } from 'scarp/cliffs';
+import { embedCompanions } from './embed.js';
 import { nameOf } from './locations.js';
 import { type Mask, paintedMasks } from './painted-masks.js';
 import { relocate } from './style-files.js';
@@ -22,9 +23,18 @@ export interface Work {
 }
 
 /** An ESRI ASCII grid, which alone among the plain formats holds metres, voids and its own cell size. */
-async function encodeHeights({ width, height, cellSize: [x, z], heights }: HeightField): Promise<Uint8Array> {
+async function encodeHeights(field: HeightField): Promise<Uint8Array> {
+  const {
+    width,
+    height,
+    cellSize: [x, z],
+    heights,
+    heightStep = 0,
+  } = field;
   const cells = x === z ? `cellsize ${x}` : `dx ${x}\ndy ${z}`;
-  const header = `ncols ${width}\nnrows ${height}\nxllcorner 0\nyllcorner ${SOUTH_EDGE}\n${cells}\nNODATA_value ${NO_DATA}\n`;
+  // The key is Scarp's own, so it is written only where the steps could pass for cliffs.
+  const steps = heightStep >= Math.min(x, z) ? `heightstep ${heightStep}\n` : '';
+  const header = `ncols ${width}\nnrows ${height}\nxllcorner 0\nyllcorner ${SOUTH_EDGE}\n${cells}\nNODATA_value ${NO_DATA}\n${steps}`;
   const word = (metres: number): number => (Number.isNaN(metres) ? NO_DATA : Number(metres.toPrecision(FLOAT_DIGITS)));
   const rows = Array.from(
     { length: height },
@@ -37,15 +47,21 @@ function encodeMask({ width, height, values }: Mask): Uint8Array {
   return encode({ width, height, data: values.map((value) => 255 * value), channels: 1 });
 }
 
+async function download(location: string | URL): Promise<Blob> {
+  const response = await fetch(location);
+  if (!response.ok) throw new Error(`${location}: the server answered ${response.status}.`);
+  return response.blob();
+}
+
 export async function packForBake({ field, settings, paint }: Work): Promise<Blob> {
   const files = new Map([['heights.asc', await encodeHeights(field)]]);
   const { mask, include, exclude, ...unmasked } = settings;
   const style = await relocate<CliffSettings>(paint ? unmasked : settings, async (location, setting) => {
-    const response = await fetch(location);
-    if (!response.ok) throw new Error(`${location}: the server answered ${response.status}.`);
-    const bytes = new Uint8Array(await response.arrayBuffer());
+    const file = new File([await download(location)], nameOf(location));
+    const whole = await embedCompanions(file, async (reference) => download(new URL(reference, location)));
+    const bytes = new Uint8Array(await whole.arrayBuffer());
     // A count keeps apart two files of one name.
-    const name = `${setting}-${files.size}-${nameOf(location).replace(/^\w+-\d+-/, '')}`;
+    const name = `${setting}-${files.size}-${file.name.replace(/^\w+-\d+-/, '')}`;
     files.set(name, bytes);
     return name;
   });

@@ -19,7 +19,7 @@ const MODEL_PLACE = { x: 0.5, y: 0.65 };
 const FARTHEST_RADII = 30;
 /** Otherwise it hangs this many radii ahead. */
 const HANGING_RADII = 4;
-const MODEL_FILES = `${extensionsOf('model')}, .bin, .png, .jpg, .jpeg`;
+const MODEL_FILES = `${extensionsOf('model')}, .bin, .mtl, .png, .jpg, .jpeg`;
 
 interface FileUse {
   /** For a file chooser. It includes the files that the main one may refer to. */

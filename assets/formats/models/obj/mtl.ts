@@ -27,7 +27,7 @@ export async function readMtlMaterials(
 ): Promise<Map<string, Material>> {
   // One statement may name several libraries, and a name may have spaces in it.
   const paths = [...libraries].flatMap((text) => text.split(/(?<=\.mtl) /i));
-  const read = paths.map((path) => orWarn(readLibrary(path, source), `the material library ${quoted(path)}`, source));
+  const read = paths.map((path) => orWarn(readLibrary(path, source), `the material library ${labelOf(path)}`, source));
   const found = await source.track('files', read);
   const definitions = new Map(found.flatMap((library) => [...(library ?? [])]));
   const unknown = names.find((name) => name !== '' && !definitions.has(name));
@@ -41,7 +41,7 @@ export async function readMtlMaterials(
     if (!path) return [name, toMaterial(name, definition)];
     const key = `${definition.library} ${path}`;
     const image =
-      images.get(key) ?? orWarn(readImage(path, definition.library, source), `the texture ${quoted(path)}`, source);
+      images.get(key) ?? orWarn(readImage(path, definition.library, source), `the texture ${labelOf(path)}`, source);
     images.set(key, image);
     return [name, toMaterial(name, definition, await image)];
   });
@@ -59,8 +59,14 @@ async function orWarn<Result>(work: Promise<Result>, what: string, source: Model
   }
 }
 
+/** A file that is embedded as a data URL is named in its fragment, as in data:…#/rock.png. */
+function labelOf(path: string): string {
+  return quoted(path.replace(/^data:[^#]*#\//, ''));
+}
+
 /** OBJ files hold plain paths. An absolute one is from the artist's machine, so its file is looked for alongside. */
 function toReference(path: string): string {
+  if (path.startsWith('data:')) return path;
   const bare = path.replace(/^"(.*)"$/, '$1');
   const relative = /^([a-z]:)?[/\\]/i.test(bare) ? fileName(bare) : bare;
   return relative
@@ -70,14 +76,14 @@ function toReference(path: string): string {
 }
 
 async function readImage(path: string, library: URL, source: ModelSource): Promise<Pixels> {
-  return source.decodeTexture(await source.read(toReference(path), library), quoted(path));
+  return source.decodeTexture(await source.read(toReference(path), library), labelOf(path));
 }
 
 async function readLibrary(path: string, source: ModelSource): Promise<Map<string, Definition>> {
   const library = source.resolve(toReference(path));
   const definitions = new Map<string, Definition>();
   let statements = new Map<string, Statement>();
-  for (const statement of statementsOf(await source.read(library.href), quoted(path))) {
+  for (const statement of statementsOf(await source.read(library.href), labelOf(path))) {
     if (statement.keyword === 'newmtl') {
       statements = new Map();
       definitions.set(statement.words.join(' '), { library, statements });
