@@ -9,7 +9,7 @@ const SLOW_FRAME_SECONDS = 1 / 27;
 const FAST_FRAME_SECONDS = 1 / 55;
 const WINDOW_SECONDS = 1.5;
 const LEAST_FRAMES = 3;
-/** Fast windows in a row before a sharper scale is tried. It doubles after each drop, so that the scale settles. */
+/** Fast windows in a row before a sharper scale is tried. It doubles when a try fails, so that the scale settles. */
 const FIRST_PATIENCE = 2;
 const SOFTWARE_ERROR_PIXELS = 12;
 
@@ -27,9 +27,12 @@ export function adaptRenderScale(app: App): void {
   let step = app.profiler.adapter?.software ? SCALES.length - 1 : 0;
   let patience = FIRST_PATIENCE;
   let fastWindows = 0;
+  let trying = false;
   let seconds = 0;
   settings.renderScale = SCALES[step];
   app.addSystem('late', 'sandbox.renderScale', ({ realDt }) => {
+    // The frames of loading take no time, and would pass for fast ones.
+    if (realDt === 0) return;
     seconds += realDt;
     frames.push(realDt);
     if (seconds < WINDOW_SECONDS || frames.length < LEAST_FRAMES) return;
@@ -40,10 +43,12 @@ export function adaptRenderScale(app: App): void {
     fastWindows = typical < FAST_FRAME_SECONDS ? fastWindows + 1 : 0;
     if (typical > SLOW_FRAME_SECONDS && step < SCALES.length - 1) {
       settings.renderScale = SCALES[++step];
-      patience *= 2;
+      if (trying) patience *= 2;
+      trying = false;
     } else if (fastWindows >= patience && step > 0) {
       settings.renderScale = SCALES[--step];
       fastWindows = 0;
+      trying = true;
     }
   });
 }

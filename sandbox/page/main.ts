@@ -30,6 +30,12 @@ async function requested(): Promise<Request> {
   return { source: SCENE_NAMES[0], ...request };
 }
 
+/** A scene may stream, and yet have no terrain to wait for. */
+async function firstChunks(app: App): Promise<void> {
+  do await app.advance(0);
+  while (app.busy.includes('streaming') && !app.world.resource(Streaming).progress.visible);
+}
+
 /** A real GPU draws from the first coarse chunks on. A software one would starve the workers, so it waits for them. */
 async function load(app: App): Promise<void> {
   const { world } = app;
@@ -40,7 +46,7 @@ async function load(app: App): Promise<void> {
     if (wanted > 0) element<HTMLProgressElement>('progress').value = loaded / wanted;
   });
   if (software) await settleScene(app);
-  else while (world.hasResource(Streaming) && !world.resource(Streaming).progress.visible) await app.advance(0);
+  else await firstChunks(app);
   stopReporting();
   world.resource(RenderSettings).draw = 'all';
 }
