@@ -50,6 +50,12 @@ const Specimen = defineComponent('Specimen', {});
 
 type Switches = { wireframe: boolean; 'patch colours': boolean };
 
+interface Dressed {
+  readonly style: CliffStyle;
+  readonly onHill: Dressing;
+  readonly onRing: Dressing;
+}
+
 const placeOf = (method: number): number => (method - (METHODS.length - 1) / 2) * SPACING_METRES;
 
 /** The meshes and rocks of a blank and its dressing: in stone, or in clay if a switch is on. */
@@ -74,23 +80,27 @@ function partsOf(
   ];
 }
 
-/** Dresses the hill and the ring by one method. */
-async function dress(method: number, chosen: CliffStyleSpec, switches: Switches) {
-  const bare = chosen.style === 'none';
-  const spec = bare ? { minSlope: 90 } : { ...chosen, method: METHODS[method] };
-  const byPatch = switches['patch colours'];
-  const style = await loadCliffStyle(spec);
-  const ringStyle = await loadCliffStyle({ ...spec, minSlope: bare ? 90 : 0 });
-  const nothing: Dressing = { meshes: [], rocks: new Float32Array(0) };
-  const [onHill = nothing] = await dressTerrain(HILL, { layout: [{ style }], byPatch });
-  const onRing = bare ? nothing : await dressMesh(RING, ringStyle, { byPatch });
+/** Lets the page draw a frame between two pieces of work. */
+const breathe = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 
+/** Dresses the hill and the ring by one method. */
+async function dress(method: number, chosen: CliffStyleSpec, byPatch: boolean): Promise<Dressed> {
+  const bare = chosen.style === 'none';
+  const style = await loadCliffStyle(bare ? { minSlope: 90 } : { ...chosen, method: METHODS[method] });
+  const nothing: Dressing = { meshes: [], rocks: new Float32Array(0) };
+  await breathe();
+  const [onHill = nothing] = await dressTerrain(HILL, { layout: [{ style }], byPatch });
+  await breathe();
+  return { style, onHill, onRing: bare ? nothing : await dressMesh(RING, { ...style, minSlope: 0 }, { byPatch }) };
+}
+
+function exhibit({ style, onHill, onRing }: Dressed, method: number, switches: Switches) {
   const rock = style.material;
   const ground = terrainMaterial({ palette: rock === 'sandstone' ? 'canyon' : 'alpine', rock, heightRange: [0, 900] });
   const hillAt = Transform({ position: [placeOf(method) - HILL_HALF_METRES, 0, -HILL_HALF_METRES] });
   const ringAt = Transform({ position: [placeOf(method), RING_METRES_UP, 0] });
   const hill = partsOf({ mesh: HILL_MESH, material: ground }, style, onHill, switches);
-  const ring = partsOf({ mesh: RING, material: rockMaterial({ kind: rock }) }, ringStyle, onRing, switches);
+  const ring = partsOf({ mesh: RING, material: rockMaterial({ kind: rock }) }, style, onRing, switches);
   const triangles = [...onHill.meshes, ...onRing.meshes].reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
   const rocks = (onHill.rocks.length + onRing.rocks.length) / INSTANCE.stride;
   return {
@@ -125,22 +135,31 @@ export function workshop({ cliffs }: SceneOptions): Scene {
 
       // With no terrain, this patch dresses nothing. It holds the style, where the panel can change it.
       const patch = world.spawn(CliffPatch({ style: 'sandstone', ...cliffs }));
-      let shown = '';
+      const dressed: Dressed[] = [];
+      let dressedFor = '';
+      let wireframe = false;
       let busy = false;
+      function show(shown: Switches): void {
+        const exhibits = dressed.map((one, method) => exhibit(one, method, shown));
+        for (const entity of [...world.query(Specimen)]) world.despawn(entity);
+        for (const parts of exhibits.flatMap(({ entities }) => entities)) world.spawn(...parts, Specimen());
+        captions = exhibits.map(({ caption }) => caption);
+      }
       async function refresh(): Promise<void> {
         const { size: _, ...values } = world.get(patch, CliffPatch);
-        const wanted = JSON.stringify([values, switches]);
-        if (busy || wanted === shown) return;
-        [busy, shown] = [true, wanted];
+        const wanted = { ...switches };
+        const key = JSON.stringify([values, wanted['patch colours']]);
+        if (busy || (key === dressedFor && wanted.wireframe === wireframe)) return;
+        // A wireframe is only another look for the same dressing.
+        const stale = key === dressedFor ? [] : METHODS.keys();
+        [busy, dressedFor, wireframe] = [true, key, wanted.wireframe];
         const spec: CliffStyleSpec = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
-        const dressed = await Promise.all(METHODS.map((_, method) => dress(method, spec, { ...switches }))).finally(
-          () => {
-            busy = false;
-          },
-        );
-        for (const entity of [...world.query(Specimen)]) world.despawn(entity);
-        for (const parts of dressed.flatMap(({ entities }) => entities)) world.spawn(...parts, Specimen());
-        captions = dressed.map(({ caption }) => caption);
+        try {
+          for (const method of stale) dressed[method] = await dress(method, spec, wanted['patch colours']);
+          show(wanted);
+        } finally {
+          busy = false;
+        }
       }
       await refresh();
       app.addSystem('update', 'workshop', refresh);

@@ -7,6 +7,7 @@ import {
   type MeshData,
   sphereMesh,
   Transform,
+  type Vec2,
   type Vec3,
   type Vec4,
   type World,
@@ -55,6 +56,13 @@ class Builder {
 
   put(geometry: MeshData, material: Material, position: Vec3, pose: { rotation?: Vec4; scale?: Vec3 } = {}): void {
     this.#world.spawn(Transform({ position, ...pose }), Mesh({ geometry, material }));
+  }
+
+  water(size: Vec2, position: Vec3): void {
+    this.#world.spawn(
+      Transform({ position }),
+      Mesh({ geometry: deepWaterMesh(size), material: WATER, castShadow: false }),
+    );
   }
 
   /** A box that stands on a point. */
@@ -159,7 +167,7 @@ function buildHall(build: Builder): void {
 
 function buildPool(build: Builder): void {
   const [width, length, z] = [5.6, 26, 1];
-  build.put(deepWaterMesh([width, length]), WATER, [0, 0.1, z]);
+  build.water([width, length], [0, 0.1, z]);
   for (const side of SIDES) {
     build.block(MARBLE, [(side * width) / 2, 0, z], [0.26, 0.13, length - 0.26]);
     build.block(MARBLE, [0, 0, z + (side * length) / 2], [width + 0.26, 0.13, 0.26]);
@@ -170,7 +178,8 @@ function buildPool(build: Builder): void {
 export function buildCourt(world: World): void {
   const build = new Builder(world);
   build.block(WET_PAVING, [0, -1, -3], [28, 1, 40]);
-  build.put(deepWaterMesh([9000, 9000]), WATER, [0, -0.5, 0]);
+  // Meshes are drawn nearest middle first. With its middle beyond the gate, the sea is shaded only where it shows.
+  build.water([9000, 9000], [0, -0.5, -100]);
   buildArcades(build);
   buildGate(build);
   buildHall(build);

@@ -17,7 +17,7 @@ export function hillField(): HeightField {
   });
 }
 
-/** The triangles of a field, split as `heightAt` splits them. */
+/** The triangles of a field, split as `heightAt` splits them, but for the cells that lie wholly under water. */
 export function fieldMesh({ width, height, cellSize, heights }: HeightField): MeshData {
   const positions = [...heights].flatMap((y, at) => [
     (at % width) * cellSize[0],
@@ -25,7 +25,10 @@ export function fieldMesh({ width, height, cellSize, heights }: HeightField): Me
     Math.floor(at / width) * cellSize[1],
   ]);
   const corners = [...heights.keys()].filter((at) => at % width < width - 1 && at < width * (height - 1));
-  const indices = corners.flatMap((at) => [at, at + width, at + 1, at + 1, at + width, at + width + 1]);
+  const indices = corners
+    .map((at) => [at, at + width, at + 1, at + 1, at + width, at + width + 1])
+    .filter((cell) => cell.some((at) => heights[at] > 0))
+    .flat();
   return meshFromArrays({ positions, indices });
 }
 
