@@ -1,5 +1,7 @@
 // Standard output carries a command's result and nothing else. Everything else goes to standard error.
 
+import { Console } from 'node:console';
+
 const BAR_WIDTH = 30;
 
 export function printJson(value: unknown): void {
@@ -9,6 +11,17 @@ export function printJson(value: unknown): void {
 
 export function warn(message: string): void {
   console.error(`scarp: ${message}`);
+}
+
+/** Runs a game's code, whose `console.log` would otherwise spoil the result. */
+export async function withConsoleOnStderr<Result>(work: () => Promise<Result>): Promise<Result> {
+  const usual = console;
+  globalThis.console = new Console(process.stderr);
+  try {
+    return await work();
+  } finally {
+    globalThis.console = usual;
+  }
 }
 
 /** Draws a bar on a terminal, and clears it when `done` reaches `total`. */

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Baseline, formatHtml, formatTable, formatTrace, parseBaseline } from 'scarp/profile';
-import { profileScene, SCENE_NAMES } from 'scarp/scenes';
+import { profileScene, SCENE_NAMES, type SceneProfileOptions } from 'scarp/scenes';
 import { readBytes } from '../../engine/io/read.node.js';
 import { writeWhole } from '../../engine/io/write.node.js';
 import { refuseToReplace } from '../inputs.js';
-import { printJson, showProgress, warn } from '../output.js';
+import { printJson, showProgress, warn, withConsoleOnStderr } from '../output.js';
 import { decimal, pictureSize, whole } from '../parse.js';
 import { addSourceFlags, openSource, type SourceFlags } from '../source.js';
 
@@ -56,13 +56,16 @@ async function loadBaseline(path: string): Promise<Baseline> {
 
 async function profile(source: string | undefined, flags: Flags): Promise<void> {
   for (const out of [flags.trace, flags.html]) await refuseToReplace(out, [source, flags.baseline, flags.style]);
-  const { report, recording, failures } = await profileScene(() => openSource(source, flags), {
+  const options: SceneProfileOptions = {
     ...flags,
     budgets: flags.budget,
     baseline: flags.baseline ? await loadBaseline(flags.baseline) : undefined,
     onProgress: (done, total) => showProgress('Profiling', done, total),
     onWarning: warn,
-  });
+  };
+  const { report, recording, failures } = await withConsoleOnStderr(() =>
+    profileScene(() => openSource(source, flags), options),
+  );
   if (flags.json) printJson(report);
   else console.log(formatTable(report));
   if (flags.trace) await writeWhole(flags.trace, formatTrace(recording));

@@ -47,7 +47,7 @@ test('a heightmap is profiled through the real systems, workers and GPU', async 
 
 test('with no GPU, the CPU side is measured, no pass is, and a broken budget fails the run', async () => {
   const game = moduleWith(
-    "app.addSystem('update', 'weather', () => app.profiler.count('drops')); app.profiler.count('\\x9b');",
+    "app.addSystem('update', 'weather', () => app.profiler.count('drops')); app.profiler.count('\\x9b'); console.log('hello');",
   );
   const { status, stdout, stderr } = await scarp(
     'profile',
@@ -63,7 +63,7 @@ test('with no GPU, the CPU side is measured, no pass is, and a broken budget fai
   expect(report).toMatchObject({ adapter: null, passes: [], counters: { drops: expect.any(Number) } });
   expect(report.systems.map(({ name }) => name)).toContain('weather');
   expect([report.counters['\x9b'], stdout.includes('\x9b')]).toEqual([1, false]);
-  expect([status, stderr]).toEqual([1, expect.stringContaining('over its budget of 0 ms')]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^hello\n.*over its budget of 0 ms/)]);
 });
 
 test("a game's failing system is named, without a stack trace", async () => {
