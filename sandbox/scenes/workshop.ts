@@ -38,8 +38,8 @@ const METHODS = ['tile', 'stack', 'strata', 'displace'] as const;
 const SPACING_METRES = 108;
 const RING_METRES_UP = 116;
 /** To the right of the middle, which leaves room for the page's panel. */
-const EYE: Vec3 = [30, 30, 480];
-const GAZE: Vec3 = [30, 50, 0];
+const EYE: Vec3 = [58, 30, 480];
+const GAZE: Vec3 = [58, 50, 0];
 
 const HILL = hillField();
 const HILL_MESH = fieldMesh(HILL);
@@ -169,7 +169,7 @@ export function workshop({ cliffs }: SceneOptions): Scene {
       pinLabels(
         app,
         root,
-        METHODS.map((_, method) => ({ at: [placeOf(method), 0, 70], text: () => captions[method] })),
+        METHODS.map((_, method) => ({ at: [placeOf(method), -8, 0], text: () => captions[method] })),
       );
     },
   };

@@ -50,7 +50,7 @@ test('the courtyard’s pool mirrors its lamplit walls, except left of the split
 
 test('the workshop shows four labelled hills and rings, and follows its switches and the style', OPTIONS, async () => {
   const { page, problems } = await open('workshop');
-  const columns = [0.154, 0.349, 0.543, 0.738];
+  const columns = [0.104, 0.299, 0.493, 0.688];
   const hills = columns.map((x) => [x - 0.04, 0.55, x + 0.04, 0.65]);
   const ringTops = columns.map((x) => [x - 0.02, 0.185, x + 0.02, 0.215]);
   const stone = await pictureWith(page);
