@@ -45,13 +45,13 @@ interface Ring {
 
 /** A box centred on the origin, with hard edges. */
 export function boxMesh({ size = [1, 1, 1] }: { readonly size?: Vec3 } = {}): MeshData {
-  checkLengths("A box's size", size);
+  checkSize("A box's size", size, 3);
   return facesOfBox(Object.values(FACES), size);
 }
 
 /** A rectangle along X and Z that faces up. */
 export function planeMesh({ size = [1, 1] }: { readonly size?: Vec2 } = {}): MeshData {
-  checkLengths("A plane's size", size);
+  checkSize("A plane's size", size, 2);
   return facesOfBox([FACES.top], [size[0], 0, size[1]]);
 }
 
@@ -134,6 +134,11 @@ function distance(from: Ring, to: Ring): number {
   const across = to.radius - from.radius;
   const down = to.y - from.y;
   return Math.sqrt(across * across + down * down);
+}
+
+function checkSize(what: string, size: readonly number[], axes: number): void {
+  if (size?.length !== axes) throw new ScarpError('bad-usage', `${what} must be ${axes} numbers, not ${size}.`);
+  checkLengths(what, size);
 }
 
 function checkLengths(what: string, lengths: readonly number[]): void {

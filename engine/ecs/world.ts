@@ -135,6 +135,8 @@ export class World extends SharedState {
 
   /** Checks and writes the values given. If the component is still waiting to be added, they follow it. */
   set<S extends Schema>(target: EntityRef, component: ComponentType<S>, inputs: NoInfer<FieldInputs<S>>): void {
+    if (!inputs)
+      throw new ScarpError('bad-usage', 'Give the values apart, as in set(entity, Transform, { position }).');
     const { values } = this.#capture({ component, values: inputs });
     const write = (entity: Entity): void => this.#tableHolding(entity, component).write(entity, values);
     if (this.has(target, component)) {

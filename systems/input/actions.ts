@@ -38,6 +38,9 @@ export class Actions implements InputState {
 
   bind(actions: Readonly<Record<string, readonly Binding[]>>): void {
     for (const [action, bindings] of Object.entries(actions)) {
+      if (!Array.isArray(bindings)) {
+        throw new ScarpError('bad-usage', `The action "${action}" needs a list of controls, as in ['Space'].`);
+      }
       const scaled = bindings.map((binding) => (typeof binding === 'string' ? ([binding, 1] as const) : binding));
       const character = scaled.find(([control]) => control.length === 1)?.[0];
       if (character) {

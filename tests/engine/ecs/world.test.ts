@@ -68,6 +68,7 @@ describe('handles', () => {
   test('the first of no matches, and the null entity of a picked ground, are refused by name', () => {
     const world = new World();
     expect(() => world.get(world.query(Health)[0], Health)).toThrow('Expected an entity or a handle, not undefined.');
+    expect(() => world.set(world.spawn(Health()), Health({ value: 1 }))).toThrow('Give the values apart');
     expect(() => world.has(null, Health)).toThrow('Expected an entity or a handle, not null.');
   });
 
