@@ -62,7 +62,7 @@ function uploadMaterial(
   }
   for (const name of ['baseColor', 'emissive'] as const) {
     const color = source[name] ?? [0, 0, 0];
-    if (color.length >= 3 && [...color].every(Number.isFinite)) continue;
+    if (color.length >= 3 && [...color].every((part) => typeof part === 'number')) continue;
     throw new ScarpError('bad-input', `The ${name} of ${source.name ?? 'a material'} must be [r, g, b], not ${color}.`);
   }
   const uniforms = new Uniforms(gpu, MATERIAL, source.name).set({
