@@ -1,5 +1,4 @@
 import { availableParallelism } from 'node:os';
-import { extname } from 'node:path';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import type { Endpoint } from 'comlink';
 import { messageOf } from '../errors.js';
@@ -11,13 +10,12 @@ export function coreCount(): number {
 
 export function startThread(source: WorkerSource, onDeath: (cause: string) => void): Thread {
   const { port1, port2 } = new MessageChannel();
-  const extension = extname(new URL(source.beside).pathname);
-  const worker = new Worker(new URL(`./worker${extension}`, source.beside), {
+  const worker = new Worker(new URL('./worker.js', source.beside), {
     name: source.name,
     workerData: { port: port2 },
     transferList: [port2],
-    // A built worker must not inherit flags such as --input-type. One run from source needs the parent's loader.
-    execArgv: extension === '.ts' ? undefined : [],
+    // A worker must not inherit flags such as --input-type.
+    execArgv: [],
   });
   worker.on('error', (error) => onDeath(messageOf(error)));
   worker.on('exit', (code) => onDeath(`it exited with code ${code}`));

@@ -9,20 +9,15 @@ import { expect, test, vi } from 'vitest';
 import { BakedSource } from '../../../assets/world/tileset/baked-source.js';
 import { FILE_NAME, fileNameOf } from '../../../assets/world/tileset/files.js';
 import { packGlb, unpackGlb } from '../../../assets/world/tileset/gltf.js';
+import { tilesetService } from '../../../assets/world/tileset/service.js';
+import { WorkerPool } from '../../../engine/workers/pool.js';
 import { ROOT, scratchFolder } from '../../support/cli.js';
 import { damageTo, fuzz, wrongValueIn } from '../../support/fuzz.js';
 import { drawn } from '../../support/worlds.js';
 
 // A thread for each of hundreds of worlds would take minutes, so the workers' service runs in this one.
-vi.mock('../../../engine/workers/pool.js', async () => {
-  const { tilesetService } = await import('../../../assets/world/tileset/service.js');
-  const call = async (method, order) => (await tilesetService[method](order, new AbortController().signal)).value;
-  return {
-    WorkerPool: class {
-      idlest = { call };
-      async dispose() {}
-    },
-  };
+vi.spyOn(WorkerPool.prototype, 'idlest', 'get').mockReturnValue({
+  call: async (method, order) => (await tilesetService[method](order, new AbortController().signal)).value,
 });
 
 const FIXTURE = join(ROOT, 'tests/fixtures/world-v1');

@@ -1,6 +1,6 @@
-import { ScarpError } from '../../../../engine/errors.js';
-import { serve } from '../../../../engine/workers/serve.js';
-import { transferred } from '../../../../engine/workers/transfer.js';
+import { ScarpError } from '../../../../dist/engine/errors.js';
+import { serve } from '../../../../dist/engine/workers/serve.js';
+import { transferred } from '../../../../dist/engine/workers/transfer.js';
 
 const log = [];
 let lastSent = new Float32Array(1);
