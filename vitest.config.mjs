@@ -1,11 +1,22 @@
+import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const SOURCE_FOLDER = /^(?:\.\.\/)+(?=(?:assets|components|engine|sandbox|systems)\/)/;
+const ROOT = fileURLToPath(new URL('.', import.meta.url));
 
-// Tests run the built modules, in Node's own loader. Through Vitest's, hot loops and workers take twice as long.
+/** Tests run the built modules, in Node's own loader. Through Vitest's, hot loops and workers take twice as long. */
+const builtModules = {
+  name: 'built-modules',
+  enforce: 'pre',
+  resolveId(source, importer) {
+    if (!source.startsWith('../')) return;
+    const path = relative(ROOT, join(dirname(importer), source));
+    if (/^(assets|components|engine|sandbox|systems)\b/.test(path)) return this.resolve(join(ROOT, 'dist', path));
+  },
+};
+
 export default defineConfig({
-  resolve: { alias: [{ find: SOURCE_FOLDER, replacement: fileURLToPath(new URL('dist/', import.meta.url)) }] },
+  plugins: [builtModules],
   test: {
     server: { deps: { external: [/\/dist\//] } },
     // Vitest would keep a core free, which on two cores leaves one.
