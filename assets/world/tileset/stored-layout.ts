@@ -4,7 +4,7 @@ import type { CliffLayout } from '../../cliffs/index.js';
 import { packGlb, padded, unpackGlb } from './gltf.js';
 import type { ArtFiles } from './load-art.js';
 
-/** Raised whenever `CliffStyle` changes its form. A world of another version still streams, but cannot be edited. */
+/** A change to the form of `CliffStyle` raises this and brings a migration, since stored worlds must stay editable. */
 export const LAYOUT_VERSION = 1;
 
 const ARRAY_TYPES = {

@@ -224,3 +224,13 @@ test('the world that format version 1 baked still opens', async () => {
   expect(app.profiler.counters.get('cliffTriangles')).toBeGreaterThan(0);
   expect(rockCount(world)).toBeGreaterThan(0);
 });
+
+test('the world that format version 1 baked can still be sculpted, and keeps its cliffs', async () => {
+  const { app, world, streamed } = await viewed({ source: join(ROOT, 'tests/fixtures/world-v1') });
+  await app.settle();
+  streamed.sculpt({ minX: 0, minZ: 0, maxX: 200, maxZ: 200 }, (height) => height + 5);
+  await app.settle();
+  expect(drawnHeights(world, 20.01, 160.02)).toEqual([expect.closeTo(hills(20, 160) + 5, 1)]);
+  expect(app.profiler.counters.get('cliffTriangles')).toBeGreaterThan(0);
+  expect(rockCount(world)).toBeGreaterThan(0);
+});
