@@ -1,15 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Vec2 } from 'scarp';
-import type { HeightmapOptions } from 'scarp/formats';
+import type { HeightmapOptions, HeightUnit } from 'scarp/formats';
 import { warn } from './output.js';
 import { decimal, pair, whole } from './parse.js';
 
-export type HeightmapFlags = Omit<HeightmapOptions, 'onWarning'>;
+export type HeightmapFlags = Omit<HeightmapOptions, 'onWarning' | 'sidecars'>;
+
+const HEIGHT_UNITS: readonly HeightUnit[] = ['m', 'dm', 'cm', 'mm', 'km', 'ft', 'us-ft'];
 
 export function addHeightmapFlags(command: Command): Command {
   return command
     .option('--cell-size <metres>', "a heightmap's distance between samples: M, or X,Z", parseCellSize)
     .option('--height-range <low,high>', "the heights of a heightmap's lowest and highest code", parseHeightRange)
+    .addOption(new Option('--height-unit <unit>', "of a heightmap's heights").choices(HEIGHT_UNITS))
     .addOption(new Option('--encoding <name>', 'how colours pack heights').choices(['terrarium', 'terrain-rgb']))
     .option('--raw-size <WxH>', 'the samples of a RAW file that is not square', parseRawSize)
     .addOption(new Option('--byte-order <order>', 'of a RAW file').choices(['little', 'big']));
@@ -17,8 +20,8 @@ export function addHeightmapFlags(command: Command): Command {
 
 /** The options for `loadHeightmap`, with its warnings sent to standard error. */
 export function heightmapOptions(flags: HeightmapFlags): HeightmapOptions {
-  const { cellSize, heightRange, encoding, rawSize, byteOrder } = flags;
-  return { cellSize, heightRange, encoding, rawSize, byteOrder, onWarning: warn };
+  const { cellSize, heightRange, heightUnit, encoding, rawSize, byteOrder } = flags;
+  return { cellSize, heightRange, heightUnit, encoding, rawSize, byteOrder, onWarning: warn };
 }
 
 function parseCellSize(text: string): number | Vec2 {

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ScarpError, type ScarpErrorCode } from 'scarp';
 import { COMMANDS } from './commands.js';
+import { warn } from './output.js';
 
 const EXIT_FAILED = 1;
 const EXIT_BAD_INPUT = 2;
@@ -27,7 +28,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
   else if (error instanceof ScarpError) {
-    console.error(`scarp: ${error.message}`);
+    warn(error.message);
     process.exitCode = INPUT_CODES.includes(error.code) ? EXIT_BAD_INPUT : EXIT_FAILED;
   } else throw error;
 }

@@ -1,6 +1,7 @@
 // Standard output carries a command's result and nothing else. Everything else goes to standard error.
 
 import { Console } from 'node:console';
+import { heightmapAdviceIn } from 'scarp/formats';
 
 const BAR_WIDTH = 30;
 
@@ -9,8 +10,16 @@ export function printJson(value: unknown): void {
   console.log(JSON.stringify(value).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`));
 }
 
+/** The library names a setting in plain words. Here the way to set one is its flag. */
+function withFlags(message: string): string {
+  return heightmapAdviceIn(message).reduce((worded, { text, option, value, omit }) => {
+    const flag = `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    return worded.replace(text, `${omit ? 'leave out' : 'give'} ${flag}${value ? ` ${value}` : ''}`);
+  }, message);
+}
+
 export function warn(message: string): void {
-  console.error(`scarp: ${message}`);
+  console.error(`scarp: ${withFlags(message)}`);
 }
 
 /** Runs a game's code, whose `console.log` would otherwise spoil the result. */

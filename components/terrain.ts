@@ -1,3 +1,4 @@
+import type { HeightUnit } from '../assets/formats/heightmaps/units.js';
 import type { Material } from '../assets/geometry/material.js';
 import type { HeightField } from '../assets/terrain/height-field.js';
 import { defineComponent } from '../engine/ecs/component.js';
@@ -16,12 +17,16 @@ export const Terrain = defineComponent('Terrain', {
   cellSize: field.object<number | Vec2 | null>(null),
   /** The heights of the heightmap format's lowest and highest code. */
   heightRange: field.object<Vec2 | null>(null),
+  /** The unit of a heightmap's heights. Null: the file's, or else metres. */
+  heightUnit: field.object<HeightUnit | null>(null),
   /** How a colour PNG holds its heights. */
   encoding: field.object<'terrarium' | 'terrain-rgb' | null>(null),
   /** The samples along x and z of a RAW file that is not square. */
   rawSize: field.object<Vec2 | null>(null),
   /** Of a RAW file. Null: little. */
   byteOrder: field.object<'little' | 'big' | null>(null),
+  /** The paths or URLs of a heightmap's `.prj`, `.tfw`, `.aux.xml` or `.msk`. Null: they are looked for beside it. */
+  sidecars: field.object<readonly string[] | null>(null),
   seed: field.integer(1),
   /** Samples along each side of a generated terrain. */
   size: field.integer(513, { min: 2 }),

@@ -1,6 +1,9 @@
 export { extensionsOf, type FileKind, fileExtension, fileKind } from './file-kind.js';
+export { type HeightmapAdvice, heightmapAdviceIn } from './heightmaps/advice.js';
 export type { HeightEncoding, HeightmapOptions, ReadHeightmapOptions } from './heightmaps/options.js';
 export { loadHeightmap, readHeightmap } from './heightmaps/read-heightmap.js';
+export { heightmapSidecarsAmong } from './heightmaps/sidecars.js';
+export type { HeightUnit } from './heightmaps/units.js';
 export { decodeHdr } from './images/decode-hdr.js';
 export { decodeImage } from './images/decode-image.js';
 export { encodePfm } from './images/encode-pfm.js';

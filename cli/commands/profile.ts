@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { ScarpError } from 'scarp';
 import { type Baseline, formatHtml, formatTable, formatTrace, parseBaseline } from 'scarp/profile';
 import { profileScene, SCENE_NAMES, type SceneProfileOptions } from 'scarp/scenes';
 import { readBytes } from '../../engine/io/read.node.js';
@@ -51,7 +52,13 @@ function addBudget(text: string, budgets: Record<string, number> = {}): Record<s
 }
 
 async function loadBaseline(path: string): Promise<Baseline> {
-  return parseBaseline(new TextDecoder().decode(await readBytes(path)), path);
+  const text = new TextDecoder().decode(await readBytes(path));
+  try {
+    return parseBaseline(text, path);
+  } catch (cause) {
+    if (!(cause instanceof ScarpError)) throw cause;
+    throw new ScarpError(cause.code, `${cause.message} Make one with "scarp profile --json".`, { cause });
+  }
 }
 
 async function profile(source: string | undefined, flags: Flags): Promise<void> {

@@ -37,7 +37,7 @@ const fairest = (timing: Measured): Measured => timing.unstarved ?? timing;
 /** Reads a report that was saved as JSON. `name` is the file's, for messages. */
 export function parseBaseline(text: string, name: string): Baseline {
   const refuse = (cause: string): never => {
-    throw new ScarpError('bad-input', `${name}: ${cause}. A baseline is the output of "scarp profile --json".`);
+    throw new ScarpError('bad-input', `${name}: ${cause}. A baseline is an earlier profile, as JSON.`);
   };
   let json: { version?: unknown } | null = null;
   try {

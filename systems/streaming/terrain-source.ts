@@ -11,9 +11,11 @@ export type TerrainValues = Values<typeof Terrain.schema>;
 const LOADING_FIELDS = [
   'cellSize',
   'heightRange',
+  'heightUnit',
   'encoding',
   'rawSize',
   'byteOrder',
+  'sidecars',
   'seed',
   'size',
   'loadGround',
@@ -43,9 +45,11 @@ export function fieldOrderOf({ source, seed, size, ...terrain }: TerrainValues):
     const options = {
       cellSize,
       heightRange: terrain.heightRange ?? undefined,
+      heightUnit: terrain.heightUnit ?? undefined,
       encoding: terrain.encoding ?? undefined,
       rawSize: terrain.rawSize ?? undefined,
       byteOrder: terrain.byteOrder ?? undefined,
+      sidecars: terrain.sidecars?.map((sidecar) => toUrl(sidecar).href),
     };
     return { url: toUrl(source).href, name: String(source), options };
   }

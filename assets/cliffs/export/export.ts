@@ -64,7 +64,7 @@ function terrainOf(field: HeightField, { material }: CliffStyle, { region }: Cli
   const { columns: width, rows: height } = window;
   if (2 * (width - 1) * (height - 1) > MAX_TRIANGLES) {
     const size = `${width} × ${height}`;
-    throw new ScarpError('limit', `A ${size} heightmap is too large for one glb. Crop it, or use scarp bake.`);
+    throw new ScarpError('limit', `A ${size} heightmap is too large for one glb. Crop it, or bake it as a world.`);
   }
   const { positions, indices } = fieldTriangles(field, window);
   if (indices.length === 0) throw new ScarpError('bad-input', 'The heightmap has no ground between its voids.');

@@ -1,6 +1,7 @@
 import type { Vec2 } from '../../../engine/math/types.js';
 import { badFile, checkSides, quoted } from '../refusals.js';
 import { WordScanner } from '../word-scanner.js';
+import { setThe } from './advice.js';
 import { type ReadHeightmapOptions, warnOf } from './options.js';
 import { degreesToMetres, markVoids, type Raster } from './raster.js';
 
@@ -42,7 +43,7 @@ export function decodeEsriAscii(bytes: Uint8Array, options: ReadHeightmapOptions
     width,
     height,
     values,
-    unit: 'metres',
+    unit: 'lengths',
     cellSize: cellSizeOf(header, height, options),
     heightStep: header.heightstep,
   };
@@ -94,6 +95,6 @@ function cellSizeOf(header: Header, rows: number, options: ReadHeightmapOptions)
   const latitude = south + (rows * dy) / 2;
   const inDegrees = dx > 0 && Math.max(dx, dy) <= MAX_CELL_DEGREES && Math.abs(west) <= 360 && Math.abs(latitude) < 90;
   if (!inDegrees) return [dx, dy];
-  warnOf(options, `its cell size of ${dx} was taken to be in degrees. If it is in metres, give --cell-size ${dx}.`);
+  warnOf(options, `its cell size of ${dx} was taken to be in degrees. If it is in metres, ${setThe('cellSize', dx)}.`);
   return degreesToMetres([dx, dy], latitude);
 }

@@ -1,5 +1,6 @@
 import { hasAlpha, hasColor, type ImageSamples } from '../images/samples.js';
 import { badFile } from '../refusals.js';
+import { leaveOutThe, setThe } from './advice.js';
 import { HEIGHT_ENCODINGS, type HeightEncoding, type ReadHeightmapOptions } from './options.js';
 import { type Raster, summarize } from './raster.js';
 
@@ -22,10 +23,13 @@ export function rasterFromImage(samples: ImageSamples, { name, encoding }: ReadH
     throw badFile(name, `this image is in colour, so its heights are ambiguous. ${advice(samples)}`);
   }
   if (!canBeEncoded(samples)) {
-    throw badFile(name, `${encoding} needs 8-bit red, green and blue, which this image lacks. Leave out --encoding.`);
+    throw badFile(
+      name,
+      `${encoding} needs 8-bit red, green and blue, which this image lacks: ${leaveOutThe('encoding')}.`,
+    );
   }
   const values = decodeHeights(samples, encoding);
-  if (arePlausible(values)) return { width, height, values, unit: 'metres' };
+  if (arePlausible(values)) return { width, height, values, unit: 'lengths', metresPerUnit: 1 };
   const { min, max } = summarize(values);
   throw badFile(name, `as ${encoding} its heights would be ${min.toFixed()} to ${max.toFixed()} m. ${advice(samples)}`);
 }
@@ -74,6 +78,6 @@ function arePlausible(heights: Float32Array): boolean {
 
 function advice(samples: ImageSamples): string {
   const likely = canBeEncoded(samples) && HEIGHT_ENCODINGS.find((one) => arePlausible(decodeHeights(samples, one)));
-  if (likely) return `It looks like ${likely}: give --encoding ${likely}.`;
-  return `It fits no --encoding (${HEIGHT_ENCODINGS.join(', ')}): save the heights in grey, and give none.`;
+  if (likely) return `It looks like ${likely}: ${setThe('encoding', likely)}.`;
+  return `It is neither ${HEIGHT_ENCODINGS.join(' nor ')}: save the heights in grey, and ${leaveOutThe('encoding')}.`;
 }

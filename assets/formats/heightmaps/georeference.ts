@@ -16,7 +16,7 @@ const UNITS = [
 export interface Georeference {
   readonly cellSize: Vec2;
   readonly southFirst: boolean;
-  readonly metresPerHeightUnit: number;
+  readonly metresPerHeightUnit?: number;
 }
 
 /** Undefined for a plain TIFF. */
@@ -28,13 +28,13 @@ export function georeferenceOf(image: GeoTIFFImage, options: ReadHeightmapOption
   // GeoTIFF 1.1 leaves out units that follow from an EPSG code, but cites names such as "Zone 3 (ftUS) + NAVD88 (ftUS)".
   const [planeName, heightName] = String(keys.GTCitationGeoKey ?? '').split(' + ');
   const heightUnit = unitOf(keys.VerticalUnitsGeoKey, heightName);
-  const common = { southFirst, metresPerHeightUnit: heightUnit ?? 1 };
+  const common = { southFirst, metresPerHeightUnit: heightUnit };
   const onlyGeographic = keys.GeographicTypeGeoKey && !keys.ProjectedCSTypeGeoKey;
   if (keys.GTModelTypeGeoKey ? keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL : onlyGeographic) {
     return { ...common, cellSize: degreesToMetres(cell, middleY) };
   }
   const unit = unitOf(keys.ProjLinearUnitsGeoKey, planeName) ?? 1;
-  if (unit !== 1 && !heightUnit) {
+  if (unit !== 1 && !heightUnit && !options.heightUnit) {
     warnOf(options, 'its cells are in feet, but its heights name no unit and were taken as metres.');
   }
   const scale = keys.ProjectedCSTypeGeoKey === WEB_MERCATOR ? mercatorScale(middleY) : unit;

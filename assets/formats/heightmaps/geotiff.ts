@@ -59,9 +59,8 @@ async function readHeights(
     return { ...grid, unit: { maxCode } };
   }
   const { SCALE = 1, OFFSET = 0 } = (await image.getGDALMetadata(0)) ?? {};
-  const unit = place?.metresPerHeightUnit ?? 1;
-  rescale(values, unit * Number(SCALE), unit * Number(OFFSET));
-  return { ...grid, unit: mayBeCodes ? 'shares-or-metres' : 'metres' };
+  rescale(values, Number(SCALE), Number(OFFSET));
+  return { ...grid, unit: mayBeCodes ? 'shares-or-lengths' : 'lengths', metresPerUnit: place?.metresPerHeightUnit };
 }
 
 async function readFirstBand(tiff: TiffImage): Promise<Float32Array> {

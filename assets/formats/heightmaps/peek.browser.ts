@@ -4,3 +4,8 @@ import type { Peek } from './peek.js';
 export async function peek(_location: string | URL): Promise<Peek | undefined> {
   return undefined;
 }
+
+/** A browser has no folders to list. */
+export async function listBeside(_url: URL): Promise<string[]> {
+  return [];
+}

@@ -1,4 +1,6 @@
-import { open } from 'node:fs/promises';
+import { open, readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { toUrl } from '#platform/engine/io/read';
 import type { Peek } from './peek.js';
 
@@ -17,4 +19,11 @@ export async function peek(location: string | URL): Promise<Peek | undefined> {
   } catch {
     return undefined;
   }
+}
+
+/** The paths of the files in the same folder. There are none for a URL, or in a folder that may not be listed. */
+export async function listBeside(url: URL): Promise<string[]> {
+  if (url.protocol !== 'file:') return [];
+  const folder = dirname(fileURLToPath(url));
+  return (await readdir(folder).catch(() => [])).sort().map((name) => join(folder, name));
 }

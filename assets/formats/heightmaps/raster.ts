@@ -8,10 +8,12 @@ export interface Raster {
   /** Row by row from the north, with NaN for a void. */
   readonly values: Float32Array;
   /**
-   * What the values are: metres, whole codes from 0 to `maxCode`, or floats that are shares of the height range if they
-   * all lie from 0 to 1, and metres if not.
+   * What the values are: lengths, whole codes from 0 to `maxCode`, or floats that are shares of the height range if they
+   * all lie from 0 to 1, and lengths if not.
    */
-  readonly unit: 'metres' | { readonly maxCode: number } | 'shares-or-metres';
+  readonly unit: 'lengths' | { readonly maxCode: number } | 'shares-or-lengths';
+  /** Metres in each unit of the lengths, if the file says. */
+  readonly metresPerUnit?: number;
   /** In metres, if the file says. */
   readonly cellSize?: Vec2;
   /** In metres, if the file says. */

@@ -3,6 +3,7 @@ import type { Vec2 } from '../../../engine/math/types.js';
 import { viewOf } from '../bytes.js';
 import { fileName } from '../file-kind.js';
 import { badFile, checkSides, MAX_SIDE, pastLimit } from '../refusals.js';
+import { setThe } from './advice.js';
 import type { ReadHeightmapOptions } from './options.js';
 import { degreesToMetres, markVoids, type Raster } from './raster.js';
 
@@ -13,7 +14,7 @@ const ORDER_PROBES = { fewest: 256, most: 65_536 } as const;
 const NOISY_STEP_CODES = 6000;
 /** In the wrong byte order most floats are absurd: too small for a height, or too large for one and too small for a void. */
 const ABSURD_FLOATS = { below: 1e-12, above: 1e6, upTo: 1e30, share: 0.25 } as const;
-const BIG_ENDIAN_HINT = 'its samples are noise unless they are big-endian. Give --byte-order big, or little.';
+const BIG_ENDIAN_HINT = `its samples are noise unless they are big-endian: ${setThe('byteOrder', 'big')}, or little.`;
 
 export function decodeR16(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
   const size = gridSize(bytes.length, 2, options);
@@ -30,7 +31,7 @@ export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Ras
   const littleEndian = options.byteOrder !== 'big';
   const grid = readGrid(size, (at) => view.getFloat32(4 * at, littleEndian));
   markVoids(grid.values);
-  return { ...grid, unit: 'shares-or-metres' };
+  return { ...grid, unit: 'shares-or-lengths' };
 }
 
 /** A tile spans one degree each way, and is named after its south-west corner. */
@@ -40,13 +41,13 @@ export function decodeHgt(bytes: Uint8Array, options: ReadHeightmapOptions): Ras
   markVoids(grid.values, SRTM_VOID);
   const corner = /([NS])(\d\d)_?[EW]\d{3}/i.exec(fileName(options.name));
   if (!corner) {
-    if (options.cellSize !== undefined) return { ...grid, unit: 'metres' };
-    const fix = 'Name it after its corner, as in N43E007.hgt, or give --cell-size.';
+    if (options.cellSize !== undefined) return { ...grid, unit: 'lengths', metresPerUnit: 1 };
+    const fix = `Name it after its corner, as in N43E007.hgt, or ${setThe('cellSize')}.`;
     throw badFile(options.name, `its name has no latitude, so its cell size is unknown. ${fix}`);
   }
   const south = (corner[1].toUpperCase() === 'S' ? -1 : 1) * Number(corner[2]);
   const cellSize = degreesToMetres([1 / (grid.width - 1), 1 / (grid.height - 1)], south + 0.5);
-  return { ...grid, unit: 'metres', cellSize };
+  return { ...grid, unit: 'lengths', metresPerUnit: 1, cellSize };
 }
 
 /** The samples along x and z of a file of `length` bytes. */
@@ -61,7 +62,7 @@ export function gridSize(length: number, bytesPerSample: number, { name, rawSize
   if (length === needed) return [width, height];
   const samples = `${8 * bytesPerSample}-bit samples`;
   if (rawSize) throw badFile(name, `it has ${length} bytes, but ${width} × ${height} ${samples} take ${needed}.`);
-  const fix = 'It is cut off, or it is not square: then give its size with --raw-size WxH.';
+  const fix = `It is cut off, or it is not square: then ${setThe('rawSize')}, in columns and rows.`;
   throw badFile(name, `its ${length} bytes are not a square grid of ${samples}. ${fix}`);
 }
 

@@ -7,11 +7,12 @@ import { decodeSamples, isPng } from '../images/samples.js';
 import { badFile, pastLimit } from '../refusals.js';
 import { decodeEsriAscii, openEsriAscii } from './esri-ascii.js';
 import { rasterFromImage } from './from-image.js';
-import { checkOptions, type HeightmapOptions, type ReadHeightmapOptions, warnOf } from './options.js';
+import { checkOptions, type ReadHeightmapOptions, warnOf } from './options.js';
 import type { Peek } from './peek.js';
 import type { Raster } from './raster.js';
 import { decodeHgt, decodeR16, decodeR32, gridSize } from './raw.js';
 import { toHeightField } from './scale.js';
+import { listedSidecars, type SidecarReader, sidecarsBeside } from './sidecars.js';
 
 /** Classic and BigTIFF, in each byte order. */
 const TIFF_SIGNATURES = ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'];
@@ -21,7 +22,9 @@ const MAX_FILE_BYTES = 2 ** 31 - 1;
 /** A file larger than this is looked at before it is read. */
 const LARGE_FILE_BYTES = 2 ** 26;
 
-const DECODER_OF_EXTENSION = new Map([
+type Decoder = (bytes: Uint8Array, options: ReadHeightmapOptions, sidecar: SidecarReader) => Raster | Promise<Raster>;
+
+const DECODER_OF_EXTENSION = new Map<string, Decoder>([
   ['r16', decodeR16],
   ['raw', decodeR16],
   ['r32', decodeR32],
@@ -29,16 +32,21 @@ const DECODER_OF_EXTENSION = new Map([
   ['asc', decodeEsriAscii],
 ]);
 
-/** Reads a heightmap from a path or a URL. */
+/** Reads a heightmap from a path or a URL, with its sidecars. `name` is what messages call it. */
 export async function loadHeightmap(
   location: string | URL,
-  { signal, ...options }: HeightmapOptions & { readonly signal?: AbortSignal } = {},
+  {
+    signal,
+    name = String(location),
+    ...options
+  }: Partial<ReadHeightmapOptions> & { readonly signal?: AbortSignal } = {},
 ): Promise<HeightField> {
-  const named = { ...options, name: String(location) };
+  const named = { ...options, name };
   checkOptions(named);
   const file = await peek(location);
   if (file && file.length > LARGE_FILE_BYTES) refuseEarly(file, named);
-  return readHeightmap(await readBytes(location, signal), named);
+  const sidecar = named.sidecars ? listedSidecars(named.sidecars, signal) : sidecarsBeside(location, named, signal);
+  return toHeightField(await decode(await readBytes(location, signal), named, sidecar), named);
 }
 
 /** A map that is past the limit should not cost its gigabytes before it is refused. */
@@ -54,10 +62,10 @@ function refuseEarly({ length, start }: Peek, options: ReadHeightmapOptions): vo
 /** Reads a PNG, RAW, GeoTIFF, ESRI ASCII or SRTM heightmap. The PNG and TIFF decoders load when first needed. */
 export async function readHeightmap(bytes: Uint8Array, options: ReadHeightmapOptions): Promise<HeightField> {
   checkOptions(options);
-  return toHeightField(await decode(bytes, options), options);
+  return toHeightField(await decode(bytes, options, listedSidecars(options.sidecars ?? [])), options);
 }
 
-async function decode(bytes: Uint8Array, options: ReadHeightmapOptions): Promise<Raster> {
+async function decode(bytes: Uint8Array, options: ReadHeightmapOptions, sidecar: SidecarReader): Promise<Raster> {
   const { name } = options;
   if (bytes.length === 0) throw badFile(name, 'the file is empty.');
   if (isPng(bytes)) return rasterFromImage(await decodeSamples(bytes, name), options);
@@ -71,5 +79,5 @@ async function decode(bytes: Uint8Array, options: ReadHeightmapOptions): Promise
     throw badFile(name, `this is not a heightmap that Scarp reads. Use one of ${extensionsOf('heightmap')}.`);
   }
   if (options.encoding) warnOf(options, 'it is not an image, so the encoding was not used.');
-  return decoder(bytes, options);
+  return decoder(bytes, options, sidecar);
 }

@@ -1,16 +1,20 @@
 import type { Vec2 } from '../../../engine/math/types.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { badFile } from '../refusals.js';
+import { setThe } from './advice.js';
 import { type ReadHeightmapOptions, warnOf } from './options.js';
 import { type Raster, summarize } from './raster.js';
+import { METRES_PER_UNIT } from './units.js';
 
 const DEFAULT_CELL_METRES = 1;
 /** The default height range, as a share of the map's longer side. It gives most maps both level ground and cliffs. */
 const DEFAULT_RELIEF = 0.25;
 /** Resampling overshoots, so shares may stray this far outside 0 to 1. */
 const SHARE_SLACK = 0.05;
-/** The roundings that are looked for in a file of metres: whole metres, decimetres and centimetres. */
-const STEPS_PER_METRE = [1, 10, 100];
+/** The two kinds of foot differ by less than this share. */
+const SAME_UNIT_SLACK = 1e-5;
+/** The roundings that are looked for in a file of lengths: whole units, tenths and hundredths. */
+const STEPS_PER_UNIT = [1, 10, 100];
 /** The two ways in which tools widen 8-bit codes to 16 bits. */
 const WIDENINGS = [257, 256];
 
@@ -24,11 +28,16 @@ export function toHeightField(raster: Raster, options: ReadHeightmapOptions): He
   if (voids === heights.length) throw badFile(options.name, 'every sample is a void, so there is no ground.');
   const cellSize = cellSizeOf(raster, options);
   const field = { width, height, cellSize, heights };
-  const areShares = raster.unit === 'shares-or-metres' && min >= -SHARE_SLACK && max <= 1 + SHARE_SLACK;
-  if (typeof raster.unit === 'string' && !areShares) {
-    if (options.heightRange) warnOf(options, 'its heights are already in metres, so the height range was not used.');
-    return { ...field, heightStep: raster.heightStep ?? roundingOf(heights) };
+  const areShares = raster.unit === 'shares-or-lengths' && min >= -SHARE_SLACK && max <= 1 + SHARE_SLACK;
+  const areCodes = typeof raster.unit !== 'string' || areShares;
+  if (!areCodes || (options.heightUnit && !options.heightRange)) {
+    if (options.heightRange) warnOf(options, 'it holds heights and not codes, so the height range was not used.');
+    const metresPerUnit = heightUnitOf(raster, options);
+    const rounding = roundingOf(heights);
+    if (metresPerUnit !== 1) for (let at = 0; at < heights.length; at++) heights[at] *= metresPerUnit;
+    return { ...field, heightStep: raster.heightStep ?? (rounding && rounding * metresPerUnit) };
   }
+  if (options.heightUnit) warnOf(options, 'the height range is in metres, so the height unit was not used.');
   const [low, high] = options.heightRange ?? defaultRange(field, options);
   const maxCode = typeof raster.unit === 'string' ? undefined : raster.unit.maxCode;
   const metresPerCode = (high - low) / (maxCode ?? 1);
@@ -37,31 +46,47 @@ export function toHeightField(raster: Raster, options: ReadHeightmapOptions): He
   return { ...field, heightStep };
 }
 
+/** In metres. */
+function heightUnitOf({ metresPerUnit: named }: Raster, options: ReadHeightmapOptions): number {
+  if (!options.heightUnit) return named ?? 1;
+  const given = METRES_PER_UNIT[options.heightUnit];
+  if (named && Math.abs(given / named - 1) > SAME_UNIT_SLACK) {
+    warnOf(
+      options,
+      `it says that its heights are in units of ${named} m, but they were taken as ${options.heightUnit}.`,
+    );
+  }
+  return given;
+}
+
 function cellSizeOf(raster: Raster, options: ReadHeightmapOptions): Vec2 {
   const given = options.cellSize ?? raster.cellSize;
   if (given === undefined) {
     warnOf(
       options,
-      `it has no cell size, so the default of ${DEFAULT_CELL_METRES} m was used. Set it with --cell-size.`,
+      `it has no cell size, so the default of ${DEFAULT_CELL_METRES} m was used. To change that, ${setThe('cellSize')}.`,
     );
     return [DEFAULT_CELL_METRES, DEFAULT_CELL_METRES];
   }
   const [x, z] = typeof given === 'number' ? [given, given] : given;
   if ([x, z].every((metres) => metres > 0 && metres < Infinity)) return [x, z];
-  throw badFile(options.name, `its cell size is ${x} × ${z}, which is not a size. Give one with --cell-size.`);
+  throw badFile(options.name, `its cell size is ${x} × ${z}, which is not a size: ${setThe('cellSize')}.`);
 }
 
 function defaultRange({ width, height, cellSize }: HeightField, options: ReadHeightmapOptions): Vec2 {
   const longerSide = Math.max((width - 1) * cellSize[0], (height - 1) * cellSize[1]);
   const high = Number((DEFAULT_RELIEF * longerSide).toPrecision(3));
-  warnOf(options, `it has no height range, so the default of 0,${high} m was used. Set it with --height-range.`);
+  warnOf(
+    options,
+    `it has no height range, so the default of 0,${high} m was used. To change that, ${setThe('heightRange')}.`,
+  );
   return [0, high];
 }
 
 /** Found from the values, so that it does not depend on how a file spells them. */
 function roundingOf(heights: Float32Array): number | undefined {
-  const steps = STEPS_PER_METRE.find((perMetre) =>
-    everyValue(heights, (height) => Math.fround(Math.round(height * perMetre) / perMetre) === height),
+  const steps = STEPS_PER_UNIT.find((perUnit) =>
+    everyValue(heights, (height) => Math.fround(Math.round(height * perUnit) / perUnit) === height),
   );
   return steps && 1 / steps;
 }

@@ -1,4 +1,3 @@
-import { readBytes } from '#platform/engine/io/read';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import { transferred } from '../../../engine/workers/transfer.js';
@@ -10,7 +9,7 @@ import {
   loadCliffStyle,
 } from '../../cliffs/index.js';
 import type { HeightmapOptions } from '../../formats/heightmaps/options.js';
-import { readHeightmap } from '../../formats/heightmaps/read-heightmap.js';
+import { loadHeightmap } from '../../formats/heightmaps/read-heightmap.js';
 import { type CanyonOptions, generateTerrain } from '../../terrain/generate/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
@@ -41,7 +40,7 @@ export interface LoadedStyle {
 async function fieldOf(order: FieldOrder, onWarning: (message: string) => void): Promise<HeightField> {
   if ('field' in order) return order.field;
   if ('generate' in order) return generateTerrain(order.generate);
-  return readHeightmap(await readBytes(order.url), { ...order.options, name: order.name, onWarning });
+  return loadHeightmap(order.url, { ...order.options, name: order.name, onWarning });
 }
 
 /** A worker that builds chunks from its own copy of a world's recipe. */

@@ -57,8 +57,8 @@ describe('PNG', () => {
       }),
     );
     expect(warnings).toEqual([
-      expect.stringMatching(/^a.png.* 1 m.*--cell-size/),
-      expect.stringMatching(/0,1 m.*--height-range/),
+      expect.stringMatching(/^a.png.* 1 m.*set the cell size/),
+      expect.stringMatching(/0,1 m.*set the height range/),
     ]);
     expect(heights.at(-1)).toBe(1);
   });
@@ -77,8 +77,8 @@ describe('PNG', () => {
     ['terrain-rgb', 'terrarium', colors(1, 150, 136), -10000 + (65536 + 150 * 256 + 136) / 10],
   ])('%s is decoded when named, and suggested when not', async (encoding, other, file, metres) => {
     expect((await read('a.png', file, { encoding })).heights.slice(0, 2)).toEqual([Math.fround(metres), VOID]);
-    await expect(read('a.png', file)).rejects.toThrow(`give --encoding ${encoding}`);
-    await expect(read('a.png', file, { encoding: other })).rejects.toThrow(`give --encoding ${encoding}`);
+    await expect(read('a.png', file)).rejects.toThrow(`set the encoding to ${encoding}`);
+    await expect(read('a.png', file, { encoding: other })).rejects.toThrow(`set the encoding to ${encoding}`);
   });
 
   test('a header past the limit, or larger than its file can fill, is refused', async () => {
@@ -100,7 +100,7 @@ describe('RAW', () => {
   });
 
   test('a file that is not square needs its size', async () => {
-    await expect(read('a.raw', six, range)).rejects.toThrow(/12 bytes are not a square.*cut off.*--raw-size/);
+    await expect(read('a.raw', six, range)).rejects.toThrow(/12 bytes are not a square.*cut off.*set the RAW size/);
     expect(await read('a.raw', six, { ...range, rawSize: [3, 2] })).toMatchObject({ width: 3, height: 2 });
     await expect(read('a.raw', six, { ...range, rawSize: [3, 3] })).rejects.toThrow('take 18');
     await expect(read('a.raw', six, { ...range, rawSize: [99999, 3] })).rejects.toMatchObject({ code: 'limit' });
@@ -109,7 +109,7 @@ describe('RAW', () => {
   test('a big-endian file is noticed, and read when it is named so', async () => {
     const slope = Array.from({ length: 33 * 33 }, (_, at) => 77 * (at % 33) + at);
     const file = bytesOf(new Uint16Array(slope)).swap16();
-    await expect(read('a.raw', file, range)).rejects.toThrow('--byte-order big');
+    await expect(read('a.raw', file, range)).rejects.toThrow('set the byte order to big');
     expect((await read('a.raw', file, { ...range, byteOrder: 'big' })).heights).toEqual(slope);
   });
 
@@ -121,7 +121,7 @@ describe('RAW', () => {
     const values = Float32Array.from({ length: 33 * 33 }, (_, at) => heightAt(at));
     const options = { cellSize: 1, heightRange: [0, 1] };
     const swapped = bytesOf(values.slice()).swap32();
-    await expect(read('a.r32', swapped, options)).rejects.toThrow('--byte-order big');
+    await expect(read('a.r32', swapped, options)).rejects.toThrow('set the byte order to big');
     expect((await read('a.r32', swapped, { ...options, byteOrder: 'big' })).heights).toEqual([...values]);
     expect((await read('a.r32', bytesOf(values), options)).heights).toEqual([...values]);
   });

@@ -1,0 +1,80 @@
+// GIS programs keep what a format has no room for in small files beside it, such as an .asc's .prj.
+import { listBeside } from '#platform/assets/formats/heightmaps/peek';
+import { readBytes, toUrl } from '#platform/engine/io/read';
+import { ScarpError } from '../../../engine/errors.js';
+import { fileExtension, fileName } from '../file-kind.js';
+import { type ReadHeightmapOptions, warnOf } from './options.js';
+
+/** How the name of each kind of sidecar ends. The first ending is the usual one. */
+const ENDINGS = {
+  projection: ['.prj'],
+  worldFile: ['.tfw', '.tifw', '.tiffw', '.wld'],
+  metadata: ['.aux.xml'],
+  mask: ['.msk'],
+} as const;
+type SidecarKind = keyof typeof ENDINGS;
+
+/** These follow the heightmap's extension. The others take its place. */
+const APPENDED: readonly SidecarKind[] = ['metadata', 'mask'];
+const TIFF_KINDS = Object.keys(ENDINGS) as SidecarKind[];
+const KINDS_OF_EXTENSION = new Map<string, readonly SidecarKind[]>([
+  ['asc', ['projection', 'metadata']],
+  ['tif', TIFF_KINDS],
+  ['tiff', TIFF_KINDS],
+]);
+
+export interface Sidecar {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Reads a heightmap's sidecar of one kind, if it has one. */
+export type SidecarReader = (kind: SidecarKind) => Promise<Sidecar | undefined>;
+
+function namesOf(kind: SidecarKind, heightmap: string): string[] {
+  const stem = APPENDED.includes(kind) ? heightmap : heightmap.replace(/\.[^.]*$/, '');
+  return ENDINGS[kind].map((ending) => stem + ending);
+}
+
+/** Those of `candidates` whose names make them sidecars of a heightmap, such as `alps.prj` for `alps.asc`. */
+export function heightmapSidecarsAmong(heightmap: string | URL, candidates: readonly string[]): string[] {
+  const kinds = KINDS_OF_EXTENSION.get(fileExtension(heightmap)) ?? [];
+  const names = kinds.flatMap((kind) => namesOf(kind, fileName(heightmap).toLowerCase()));
+  return candidates.filter((candidate) => names.includes(fileName(candidate).toLowerCase()));
+}
+
+export function listedSidecars(locations: readonly (string | URL)[], signal?: AbortSignal): SidecarReader {
+  return async (kind) => {
+    const isOfKind = (location: string | URL): boolean =>
+      ENDINGS[kind].some((ending) => fileName(location).toLowerCase().endsWith(ending));
+    const location = locations.find(isOfKind);
+    return location ? { name: String(location), bytes: await readBytes(location, signal) } : undefined;
+  };
+}
+
+/** A folder is listed. A host cannot be, so it is asked for the usual names. */
+export function sidecarsBeside(
+  location: string | URL,
+  options: ReadHeightmapOptions,
+  signal?: AbortSignal,
+): SidecarReader {
+  const url = toUrl(location);
+  return async (kind) => {
+    if (!/^https?:$/.test(url.protocol)) {
+      return listedSidecars(heightmapSidecarsAmong(options.name, await listBeside(url)), signal)(kind);
+    }
+    if (!KINDS_OF_EXTENSION.get(fileExtension(url))?.includes(kind)) return undefined;
+    const guess = new URL(`./${namesOf(kind, fileName(url))[0]}${url.search}`, url);
+    try {
+      return { name: guess.href, bytes: await readBytes(guess, signal) };
+    } catch (error) {
+      if (!(error instanceof ScarpError) || error.code === 'cancelled') throw error;
+      // The host has answered that there is no such file.
+      if (error.code === 'bad-input') return undefined;
+      // A browser hides that answer if it comes from another origin, which seldom marks its errors as shared.
+      if (!globalThis.location || globalThis.location.origin === url.origin) throw error;
+      warnOf(options, `${fileName(guess)} could not be fetched, and was taken not to exist.`);
+      return undefined;
+    }
+  };
+}
