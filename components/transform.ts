@@ -26,7 +26,7 @@ export const Interpolated = defineComponent(
 export interface WorldMatrixState {
   /** Column-major local-to-world matrices, at `16 * entity`. */
   matrices: Float64Array;
-  /** The first `changedCount` are the entities whose matrix changed, or was first made, in this frame. */
+  /** The first `changedCount` are the entities whose matrix changed, or was first made, since the last complete frame. */
   changed: Uint32Array;
   changedCount: number;
 }

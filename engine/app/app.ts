@@ -27,6 +27,8 @@ export class App {
   readonly profiler = new Profiler();
   /** While paused, `run` keeps drawing, but game time stands still. `step` and `advance` still move it. */
   paused = false;
+  /** @internal The frames that ran to their end, with no system throwing. */
+  completedFrames = 0;
   readonly #clock: Clock;
   readonly #schedule = new Schedule();
   readonly #plugins = new Set<string>();
@@ -210,6 +212,7 @@ export class App {
       this.#runStage('late', dt, this.#time);
       this.#runStage('transform', dt, this.#time);
       this.#runStage('render', dt, this.#time);
+      this.completedFrames++;
     } finally {
       this.#stepping = false;
       context.frame++;

@@ -18,6 +18,8 @@ export class MatrixUpdater {
     rotation: new Float64Array(0),
     scale: new Float64Array(0),
   };
+  /** How many frames were complete at the latest update. */
+  #completedFrames = 0;
 
   constructor(world: World) {
     this.#world = world;
@@ -27,7 +29,9 @@ export class MatrixUpdater {
     world.onAdd(Parent, (entity) => invalidate(this.#locals, entity));
   }
 
-  update(alpha: number): void {
+  update(alpha: number, completedFrames: number): void {
+    if (completedFrames === this.#completedFrames) this.#repeatChanges();
+    this.#completedFrames = completedFrames;
     const world = this.#world;
     const state = this.#state;
     const poses = world.store(Transform);
@@ -45,6 +49,14 @@ export class MatrixUpdater {
     composeChanged(world.query(Parent, without(Interpolated)), poses, this.#locals, state);
     composeChanged(world.query(Parent, Interpolated), this.#blended, this.#locals, state);
     this.#hierarchy.propagate(this.#locals, state, changedRoots);
+  }
+
+  /** A frame that a throw cut short may not have reached those who read its list of changes, so they are listed again. */
+  #repeatChanges(): void {
+    const { matrices, changed, changedCount } = this.#state;
+    for (const entity of changed.subarray(0, changedCount)) {
+      invalidate(this.#world.has(entity, Parent) ? this.#locals : matrices, entity);
+    }
   }
 
   #blend(entities: Readonly<Uint32Array>, alpha: number): void {

@@ -14,7 +14,7 @@ export function transforms(): Plugin {
       world.onAdd(Interpolated, (entity) => rememberPose(world, entity));
       app.addSystem('fixed', 'transforms.interpolation', () => rememberPoses(world));
       app.addSystem('transform', 'transforms.orphans', () => despawnOrphans(world));
-      app.addSystem('transform', 'transforms', ({ alpha }) => updater.update(alpha));
+      app.addSystem('transform', 'transforms', ({ alpha }) => updater.update(alpha, app.completedFrames));
     },
   };
 }

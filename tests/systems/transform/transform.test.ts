@@ -122,6 +122,41 @@ test('matrices agree with gl-matrix after any moves and reparenting', async () =
   await fc.assert(property, { seed: 2, numRuns: 60 });
 });
 
+test.each([
+  ['update', {}],
+  ['transform', { before: ['transforms'] }],
+  ['transform', { after: ['transforms'] }],
+  ['render', {}],
+])('what moves while a system throws in %s, ordered %j, is listed in the next whole frame', async (stage, order) => {
+  const { app, world, changes, place } = await scene();
+  const [early, late, still] = [0, 1, 2].map(() => world.spawn(Transform()));
+  const [carried, child] = [early, still].map((entity) => world.spawn(Transform(), Parent({ entity })));
+  changes();
+  const mend = app.addSystem(stage, 'faulty', () => JSON.parse('{'), order);
+  for (const entity of [early, child, late]) {
+    world.set(entity, Transform, { position: [1, 2, 3] });
+    expect(() => app.step()).toThrow(/faulty/);
+  }
+  mend();
+  expect(changes()).toEqual([early, late, carried, child]);
+  for (const entity of [early, late, carried, child]) expect(place(entity)).toEqual([1, 2, 3]);
+  expect(changes()).toEqual([]);
+});
+
+test('what moves while the hierarchy is refused is listed once it is mended', async () => {
+  const { app, world, changes, place } = await scene();
+  const [root, looped] = [world.spawn(Transform()), world.spawn(Transform())];
+  const child = world.spawn(Transform(), Parent({ entity: root }));
+  changes();
+  world.set(root, Transform, { position: [1, 0, 0] });
+  world.set(child, Transform, { position: [0, 2, 0] });
+  world.add(looped, Parent({ entity: looped }));
+  expect(() => app.step()).toThrow(/loop/);
+  world.remove(looped, Parent);
+  expect(changes()).toEqual(expect.arrayContaining([root, child]));
+  expect(place(child)).toEqual([1, 2, 0]);
+});
+
 test.each([[[3, -1, 4]], [[0, -5, 0]], [[0, 5, 0]]])('lookAt points -Z at %j', (target) => {
   expect(vec3.transformQuat([], [0, 0, -1], lookAt([0, 0, 0], target))).toEqual(near(vec3.normalize([], target)));
 });
