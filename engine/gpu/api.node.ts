@@ -1,11 +1,18 @@
 import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers';
 import { messageOf, ScarpError } from '../errors.js';
+import { filterStderr } from './filter-stderr.node.js';
 
 /** Where Chromium and Chrome keep SwiftShader, a software Vulkan driver. */
 const SOFTWARE_DRIVERS = ['/usr/lib/chromium', '/usr/lib64/chromium-browser', '/opt/google/chrome'].map(
   (folder) => `${folder}/vk_swiftshader_icd.json`,
 );
+
+/**
+ * Dawn prints this for each driver that offers more dynamic buffers than it can use, as it lists the adapters. No
+ * toggle or callback governs it, and it says nothing that a user could act on.
+ */
+const CLAMPED_LIMIT_NOTICE = /^Warning: maxDynamic\w+ artificially reduced from .*\n/gm;
 
 /** Dawn aborts the process if an instance is collected while its device lives, so each is kept for good. */
 const instances = new Map<string, GPU>();
@@ -17,7 +24,9 @@ async function ask(flags: string[]): Promise<{ api: GPU; adapter: GPUAdapter } |
   const key = `${flags} ${process.env.VK_ICD_FILENAMES}`;
   const api = instances.get(key) ?? create(flags);
   instances.set(key, api);
-  const adapter = await api.requestAdapter({ powerPreference: 'high-performance' });
+  const adapter = await filterStderr(CLAMPED_LIMIT_NOTICE, () =>
+    api.requestAdapter({ powerPreference: 'high-performance' }),
+  );
   return adapter ? { api, adapter } : undefined;
 }
 
