@@ -45,10 +45,10 @@ export function isModule(source: string): boolean {
   return /\.m?js$/i.test(source);
 }
 
-/** A SOURCE as `openScene` takes it: a file is known to exist, and a folder ends in a slash. */
+/** A SOURCE as `openScene` takes it: a file is known to exist, and a folder on disk ends in a slash. */
 export function locate(source: string = SCENE_NAMES[0]): string {
   if (SCENE_NAMES.includes(source)) return source;
-  if (isWebAddress(source)) return /\.\w+$|\/$/.test(new URL(source).pathname) ? source : `${source}/`;
+  if (isWebAddress(source)) return source;
   if (!existsSync(source)) {
     const scenes = SCENE_NAMES.join(', ');
     throw new ScarpError(

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf } from '../errors.js';
-import { fetchBytes, ReadError, type ReadProgress, throwIfCancelled } from './fetch-bytes.js';
+import { fetchFile, type LoadedFile, type ReadOptions } from './fetch-file.js';
+import { ReadError, throwIfCancelled } from './read-error.js';
 
 const LASTING_FAILURES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file. Check the path.',
@@ -17,7 +18,7 @@ const LASTING_FAILURES: Readonly<Record<string, string>> = {
 /** A path or URL as an absolute URL, which means the same in a worker, and which relative references resolve against. */
 export function toUrl(location: string | URL): URL {
   if (!/^(https?|file|data):/i.test(String(location))) return pathToFileURL(String(location));
-  if (!URL.canParse(String(location))) throw new ReadError(location, 'this is not a valid URL.', false);
+  if (!URL.canParse(String(location))) throw new ReadError(location, 'this is not a valid URL.');
   return new URL(location);
 }
 
@@ -25,25 +26,28 @@ function pathOf(url: URL): string {
   try {
     return fileURLToPath(url);
   } catch (error) {
-    throw new ReadError(url, `this is no path on this machine (${messageOf(error)}).`, false);
+    throw new ReadError(url, `this is no path on this machine (${messageOf(error)}).`);
   }
 }
 
-export async function readBytes(
-  location: string | URL,
-  signal?: AbortSignal,
-  onProgress?: ReadProgress,
-): Promise<Uint8Array<ArrayBuffer>> {
+export async function readLocation(location: string | URL, options: ReadOptions = {}): Promise<LoadedFile> {
   const url = toUrl(location);
-  if (url.protocol !== 'file:') return fetchBytes(url, signal, onProgress);
+  if (url.protocol !== 'file:') return fetchFile(url, options);
   const path = pathOf(url);
   try {
-    const bytes = await readFile(path, { signal });
+    const bytes = await readFile(path, { signal: options.signal });
     // A small file may lie in Node's shared pool, and callers view and transfer the whole buffer.
-    return bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
+    return {
+      url,
+      bytes: bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes),
+    };
   } catch (error) {
-    throwIfCancelled(location, signal);
+    throwIfCancelled(location, options.signal);
     const lasting = LASTING_FAILURES[(error as NodeJS.ErrnoException).code ?? ''];
-    throw new ReadError(path, lasting ?? messageOf(error), lasting === undefined);
+    throw new ReadError(path, lasting ?? messageOf(error), { retryable: lasting === undefined });
   }
+}
+
+export async function readBytes(location: string | URL, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+  return (await readLocation(location, { signal })).bytes;
 }

@@ -17,17 +17,19 @@ const BUILT_IN: Readonly<Record<string, (options: SceneOptions) => Promise<Scene
 export const SCENE_NAMES: readonly string[] = Object.keys(BUILT_IN);
 
 /**
- * The scene for a source: a built-in scene's name, a heightmap, a baked world (a location that ends in `/` or `.json`),
- * a model, or the absolute URL of a JavaScript module.
+ * The scene for a source: a built-in scene's name, a heightmap, a baked world (a location that ends in `/` or `.json`,
+ * or a web address of no other kind), a model, or the absolute URL of a JavaScript module.
  */
 export async function openScene(source: string = SCENE_NAMES[0], options: SceneOptions = {}): Promise<Scene> {
   if (SCENE_NAMES.includes(source)) return BUILT_IN[source](options);
   const extension = fileExtension(source);
-  const baked = source.endsWith('/') || extension === 'json';
+  const isModule = extension === 'js' || extension === 'mjs';
+  const isWebFolder = /^https?:/i.test(source) && !fileKind(source) && !isModule;
+  const baked = source.endsWith('/') || extension === 'json' || isWebFolder;
   if (baked || fileKind(source) === 'heightmap')
     return (await import('./landscape.js')).landscape(source, options, baked);
   if (fileKind(source) === 'model') return (await import('./model.js')).model(source, options);
-  if (extension === 'js' || extension === 'mjs') return (await import('./module.js')).gameModule(source, options);
+  if (isModule) return (await import('./module.js')).gameModule(source, options);
   throw new ScarpError(
     'bad-input',
     `${source}: this is not a kind of source that Scarp opens. Give a scene (${SCENE_NAMES.join(', ')}), ` +

@@ -2,13 +2,12 @@ import type { Box } from '../../assets/geometry/bounds.js';
 import type { ChunkInfo, LoadedContent } from '../../assets/world/chunk.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { type ChunkAddress, childOf, regionOf } from '../../assets/world/grid.js';
-import { PATIENT_ATTEMPTS } from '../../assets/world/retry.js';
+import type { Retry } from '../../engine/io/retry.js';
 import type { Region } from '../../engine/math/types.js';
 import type { SpawnedChunk } from './scenery.js';
 
-export interface Failure {
+export interface Failure extends Retry {
   readonly error: Error;
-  readonly attempts: number;
   /** On the clock of `performance.now()`. Infinity once it is hopeless. */
   readonly retryAtMs: number;
 }
@@ -81,7 +80,7 @@ export class ChunkNode {
 
   /** Whether it has failed so often that nothing should wait for it. */
   get abandoned(): boolean {
-    return this.failure !== null && (this.failure.attempts >= PATIENT_ATTEMPTS || this.failure.retryAtMs === Infinity);
+    return this.failure?.exhausted ?? false;
   }
 
   learn(info: ChunkInfo): void {

@@ -1,6 +1,6 @@
 import type { Chunk, LoadedContent } from '../../assets/world/chunk.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
-import { retryDelayMs } from '../../assets/world/retry.js';
+import { retryAfter } from '../../engine/io/retry.js';
 import type { ChunkNode } from './chunk-node.js';
 import type { Plan } from './plan.js';
 import type { Scenery } from './scenery.js';
@@ -115,9 +115,8 @@ export class Loader {
   }
 
   #fail(node: ChunkNode, error: Error): void {
-    const attempts = (node.failure?.attempts ?? 0) + 1;
-    const retryAtMs = performance.now() + retryDelayMs(error, attempts, this.#parts.settings.retrySeconds);
-    node.failure = { error, attempts, retryAtMs };
+    const retry = retryAfter(error, node.failure, this.#parts.settings.retrySeconds);
+    node.failure = { ...retry, error, retryAtMs: performance.now() + retry.delayMs };
     this.#parts.onFailure(node);
   }
 

@@ -19,7 +19,7 @@ import { GroundKeeper } from './ground-keeper.js';
 import { type EditParts, LiveEdits } from './live-edits.js';
 import { type Look, Palette } from './palette.js';
 import { Tasks } from './tasks.js';
-import { fieldOrderOf, type TerrainValues, tilesetUrlOf } from './terrain-source.js';
+import { fieldOrderOf, kindOfSource, type TerrainValues, tilesetUrlOf } from './terrain-source.js';
 
 export interface SessionParts extends Omit<TreeParts, 'source' | 'palette'> {
   readonly profiler: Profiler;
@@ -40,8 +40,8 @@ export class TerrainSession {
   readonly #parts: SessionParts;
   readonly #world: World;
   readonly #tasks = new Tasks();
-  readonly #source: ChunkSource;
   readonly #easel: Easel;
+  #source: ChunkSource;
   #opened: Opened | undefined;
   #edits: LiveEdits | undefined;
 
@@ -50,8 +50,7 @@ export class TerrainSession {
     this.#parts = parts;
     this.#world = parts.world;
     this.#easel = new Easel({ profiler: parts.profiler });
-    const url = tilesetUrlOf(terrain);
-    this.#source = url ? this.#openBaked(url) : this.#openLive();
+    this.#source = kindOfSource(terrain) === 'baked' ? this.#openBaked() : this.#openLive();
     this.#orderImages();
   }
 
@@ -118,12 +117,19 @@ export class TerrainSession {
     if (wet && !material) this.#easel.order(['pavement']);
   }
 
-  #openBaked(url: URL): ChunkSource {
+  /** `asFile` is why the source could not be read as a heightmap, if that was tried. */
+  #openBaked(asFile?: Error): ChunkSource {
     const { profiler, workers, settings } = this.#parts;
-    const baked = new BakedSource(url, settings, { profiler, size: workers });
+    const baked = new BakedSource(tilesetUrlOf(this.terrain), settings, { profiler, size: workers });
     const live = new LiveSource({ profiler, size: workers });
     const source = new PatchedSource(baked, live);
-    this.#load(baked.open(), () => {
+    const opening = baked.open().catch((cause) => {
+      if (!asFile || !(cause instanceof ScarpError)) throw cause;
+      throw new ScarpError(cause.code, `${asFile.message} Nor does it open as a baked world: ${cause.message}`, {
+        cause,
+      });
+    });
+    this.#load(opening, () => {
       this.#orderImages(Object.values(baked.art));
       this.#begin((field) => ({ source: live, areas: [], prepare: () => source.allowEdits(field) }));
     });
@@ -134,10 +140,20 @@ export class TerrainSession {
     const { profiler, workers } = this.#parts;
     const source = new LiveSource({ profiler, size: workers });
     const areas = cliffAreasOf(this.#world);
-    const opening = source
-      .open(fieldOrderOf(this.terrain))
-      .then(async (warnings) => ({ warnings, layout: await source.loadLayout(areas) }));
-    this.#load(opening, ({ warnings, layout }) => {
+    const opening = source.open(fieldOrderOf(this.terrain)).then(
+      async (warnings) => ({ warnings, layout: await source.loadLayout(areas) }),
+      async (error: Error) => {
+        if (kindOfSource(this.terrain) === 'live') throw error;
+        await source.dispose();
+        return error;
+      },
+    );
+    this.#load(opening, (opened) => {
+      if (opened instanceof Error) {
+        this.#source = this.#openBaked(opened);
+        return;
+      }
+      const { warnings, layout } = opened;
       for (const message of warnings) this.#world.emit(StreamingWarning, { message });
       source.setLayout(layout);
       this.#orderImages(layout.flatMap(({ art }) => Object.values(art)));

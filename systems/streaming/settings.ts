@@ -1,4 +1,5 @@
 import { ScarpError } from '../../engine/errors.js';
+import { FIRST_RETRY_SECONDS } from '../../engine/io/retry.js';
 
 const MEBIBYTE = 2 ** 20;
 
@@ -16,9 +17,9 @@ export interface StreamingSettings {
   fadeSeconds: number;
   /** Chunks are also loaded for where the camera will be after this long. Default: 1. */
   lookAheadSeconds: number;
-  /** A download that takes longer has failed. Default: 20. */
+  /** A download has failed once nothing has arrived for this long. Default: 20. */
   timeoutSeconds: number;
-  /** The wait before the first retry. It doubles each time. Default: 0.25. */
+  /** The wait before the first retry. It doubles each time, and a busy host is given 480 times as long. Default: 0.25. */
   retrySeconds: number;
 }
 
@@ -30,7 +31,7 @@ export const DEFAULT_SETTINGS: Readonly<StreamingSettings> = {
   fadeSeconds: 0.3,
   lookAheadSeconds: 1,
   timeoutSeconds: 20,
-  retrySeconds: 0.25,
+  retrySeconds: FIRST_RETRY_SECONDS,
 };
 
 const NAMES = Object.keys(DEFAULT_SETTINGS) as (keyof StreamingSettings)[];

@@ -1,5 +1,5 @@
 import { toUrl } from '#platform/engine/io/read';
-import { fileExtension } from '../../assets/formats/file-kind.js';
+import { fileExtension, fileKind } from '../../assets/formats/file-kind.js';
 import type { FieldOrder } from '../../assets/world/live/service.js';
 import type { Terrain } from '../../components/terrain.js';
 import type { Values } from '../../engine/ecs/component.js';
@@ -28,14 +28,17 @@ export function sameHeights(a: TerrainValues, b: TerrainValues): boolean {
   return sameSource && LOADING_FIELDS.every((name) => a[name] === b[name] || String(a[name]) === String(b[name]));
 }
 
-/** The URL of the tileset that a source names, if it is a baked world's folder or its `tileset.json`. */
-export function tilesetUrlOf({ source }: TerrainValues): URL | undefined {
-  if (!isLocation(source)) return undefined;
-  const url = toUrl(source);
+/** What a source is, going by its name. `valley.v2` is either: a file is known by its content, and a folder may have a dot. */
+export function kindOfSource({ source }: TerrainValues): 'live' | 'baked' | 'either' {
+  if (!isLocation(source) || fileKind(source) || /^(data|blob):/i.test(String(source))) return 'live';
   const extension = fileExtension(source);
-  if (extension === 'json') return url;
-  if (extension !== '') return undefined;
-  url.pathname = url.pathname.replace(/\/?$/, '/tileset.json');
+  return extension === 'json' || !/^[a-z]\w*$/.test(extension) ? 'baked' : 'either';
+}
+
+/** The URL of the tileset, for a source that is a baked world's folder or its `tileset.json`. */
+export function tilesetUrlOf({ source }: TerrainValues): URL {
+  const url = toUrl(source as string | URL);
+  if (fileExtension(url) !== 'json') url.pathname = url.pathname.replace(/\/?$/, '/tileset.json');
   return url;
 }
 

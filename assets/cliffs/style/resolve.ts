@@ -1,5 +1,7 @@
-import { readBytes, toUrl } from '#platform/engine/io/read';
+import { readLocation, toUrl } from '#platform/engine/io/read';
 import { messageOf } from '../../../engine/errors.js';
+import { resolveUrl } from '../../../engine/io/base-urls.js';
+import { fileName } from '../../formats/file-kind.js';
 import { badFile, quoted } from '../../formats/refusals.js';
 import {
   BUILT_IN_SETTINGS,
@@ -14,8 +16,7 @@ import {
 
 const LOCATION_FIELDS = ['tile', 'map', 'mask', 'include', 'exclude'] as const;
 
-async function readStyleFile(location: string | URL): Promise<Record<string, unknown>> {
-  const bytes = await readBytes(location);
+function parseStyleFile(bytes: Uint8Array, location: string | URL): Record<string, unknown> {
   let content: unknown;
   try {
     content = JSON.parse(new TextDecoder().decode(bytes));
@@ -34,7 +35,7 @@ function beside(file: URL, location: string): string {
   const isUrl = /^(https?|file|data|blob):/i.test(location);
   const reference = isUrl ? location : location.replaceAll('\\', '/').replace(/[#?%]/g, encodeURIComponent);
   if (!URL.canParse(reference, file)) throw badFile(file.href, `${quoted(location)} is neither a path nor a URL.`);
-  return new URL(reference, file).href;
+  return resolveUrl(reference, file).href;
 }
 
 async function resolveNamed(style: string | URL, visited: readonly string[]): Promise<CliffSettings> {
@@ -43,12 +44,15 @@ async function resolveNamed(style: string | URL, visited: readonly string[]): Pr
   if (isBareWord(name)) {
     throw badFile(quoted(name), `there is no such cliff style. Give ${CLIFF_STYLE_NAMES.join(', ')} or a .json file.`);
   }
-  const url = toUrl(style);
-  if (visited.includes(url.href)) throw badFile(name, 'this style is based on itself. Base it on a built-in one.');
-  const { style: parent, $schema: _, ...overrides } = await readStyleFile(style);
+  const asked = toUrl(style);
+  if (visited.includes(asked.href)) throw badFile(name, 'this style is based on itself. Base it on a built-in one.');
+  const { bytes, url: found } = await readLocation(asked);
+  // A redirect that renames the file leads to a store of its own, and not to the folder with its art.
+  const url = fileName(found) === fileName(asked) ? found : asked;
+  const { style: parent, $schema: _, ...overrides } = parseStyleFile(bytes, style);
   if (parent != null && typeof parent !== 'string') throw badFile(name, '"style" must be a name, a path or a URL.');
   const parentName = parent ?? DEFAULT_STYLE;
-  const base = await resolveNamed(beside(url, parentName), [...visited, url.href]);
+  const base = await resolveNamed(beside(url, parentName), [...visited, asked.href]);
   const settings = overrideSettings(base, overrides, name);
   for (const field of LOCATION_FIELDS) {
     const location = settings[field];

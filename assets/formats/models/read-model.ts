@@ -1,4 +1,3 @@
-import { readBytes } from '#platform/engine/io/read';
 import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
 import { badFile } from '../refusals.js';
@@ -18,9 +17,7 @@ export interface ModelOptions {
 export async function readModel(location: string | URL, options: ModelOptions & SourceOptions = {}): Promise<Model> {
   const { onProgress, onWarning } = options;
   const source = new ModelSource(location, options);
-  const bytes = await readBytes(location, undefined, (done, total) => source.progress('model', done, total));
-  source.progress('model', 1, 1);
-  const scene = await readScene(bytes, source);
+  const scene = await readScene(await source.open(), source);
   const warnings = [...source.warnings];
   const { nodes, cameraNode, clips = [] } = scene;
   const model = { ...scene, clips, bounds: boundsOfNodes(nodes), hasCamera: cameraNode !== undefined, warnings };

@@ -40,9 +40,7 @@ export class BakedSource implements ChunkSource {
 
   /** Must finish before anything else is used. */
   async open(): Promise<void> {
-    const { world, index } = await this.#downloads.insist(undefined, (worker, ...call) =>
-      worker.call('tileset', ...call),
-    );
+    const { world, index } = await this.#downloads.tileset();
     this.art = await loadArt(world.art, this.#artFiles).catch((cause) => {
       throw damaged(this.#url.href, "world's art", cause);
     });

@@ -1,9 +1,11 @@
-import { ReadError } from '../../../engine/io/fetch-bytes.js';
+import { ScarpError } from '../../../engine/errors.js';
+import { BaseUrls, resolveUrl } from '../../../engine/io/base-urls.js';
+import { ReadError } from '../../../engine/io/read-error.js';
+import { pause, type Retry, retryAfter } from '../../../engine/io/retry.js';
 import type { CallOptions, WorkerClient } from '../../../engine/workers/client.js';
 import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import { badFile, quoted } from '../../formats/refusals.js';
-import { PATIENT_ATTEMPTS, retryDelayMs } from '../retry.js';
 import { FILE_NAME } from './files.js';
 import type { Fetched, FileOrder, TilesetService } from './service.js';
 
@@ -27,59 +29,99 @@ const WORKER: WorkerSource = {
   inBrowser: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
 };
 
+type Tileset = Extract<Awaited<ReturnType<TilesetService['tileset']>>['value'], { value: unknown }>['value'];
+
 /** Has workers fetch the files of one baked world, from a server or a disk. */
 export class Downloads {
-  readonly #base: URL;
+  readonly #url: URL;
   readonly #settings: DownloadSettings;
   readonly #pool: WorkerPool<TilesetService>;
-  /** Each ends a wait between two tries. */
-  readonly #wakers = new Set<() => void>();
+  readonly #disposal = new AbortController();
+  /** The files that came with the wrong checksum, and that a cache may so hold. */
+  readonly #damaged = new Set<string>();
+  #bases: BaseUrls;
+  /** Ends when the host may be asked again, while a Retry-After is in force. */
+  #embargo: Promise<void> | undefined;
 
-  constructor(base: URL, settings: DownloadSettings, options: PoolOptions<TilesetService>) {
-    this.#base = base;
+  constructor(url: URL, settings: DownloadSettings, options: PoolOptions<TilesetService>) {
+    this.#url = url;
+    this.#bases = new BaseUrls(url);
     this.#settings = settings;
     this.#pool = new WorkerPool(WORKER, options);
   }
 
-  /** `name` is relative to the tileset, which is itself fetched with none. */
-  async fetch<Value>(name: string | undefined, call: Fetch<Value>, signal?: AbortSignal): Promise<Value> {
-    if (name !== undefined && !FILE_NAME.test(name)) {
-      throw badFile(this.#base.href, `it names ${quoted(name)}, which is no file of a baked world. Bake it again.`);
-    }
-    const url = new URL(name ?? '', this.#base).href;
-    const order = { url, name, timeoutSeconds: this.#settings.timeoutSeconds };
-    const fetched = await call(this.#pool.idlest, order, { signal, concurrent: true });
-    if ('value' in fetched) return fetched.value;
-    throw Object.assign(new ReadError(url, '', fetched.retryable), { message: fetched.failure });
+  /** Must come first. The tileset is the one file that a bake replaces, so a cached copy is checked with the host. */
+  async tileset(): Promise<Tileset> {
+    const call: Fetch<Tileset> = (worker, ...rest) => worker.call('tileset', ...rest);
+    const tileset = await this.#retrying(() => this.#request({ url: this.#url.href, cache: 'no-cache' }, call));
+    this.#bases = new BaseUrls(this.#url, new URL(tileset.foundAt));
+    return tileset;
   }
 
-  /** For a file that the world cannot do without: it is fetched again after a failure, a few times. */
-  async insist<Value>(name: string | undefined, call: Fetch<Value>): Promise<Value> {
-    for (let attempts = 1; ; attempts++) {
+  /** `name` is relative to the tileset. */
+  async fetch<Value>(name: string, call: Fetch<Value>, signal?: AbortSignal): Promise<Value> {
+    if (!FILE_NAME.test(name)) {
+      throw badFile(this.#url.href, `it names ${quoted(name)}, which is no file of a baked world. Bake it again.`);
+    }
+    const cache = this.#damaged.has(name) ? 'reload' : 'default';
+    try {
+      const value = await this.#bases.find((base) =>
+        this.#request({ url: resolveUrl(name, base).href, name, cache }, call, signal),
+      );
+      this.#damaged.delete(name);
+      return value;
+    } catch (error) {
+      if (error instanceof ScarpError && error.code === 'io' && !(error instanceof ReadError)) this.#damaged.add(name);
+      throw error;
+    }
+  }
+
+  /** For a file that the world cannot do without: it is fetched again for as long as that is worth waiting for. */
+  insist<Value>(name: string, call: Fetch<Value>): Promise<Value> {
+    return this.#retrying(() => this.fetch(name, call));
+  }
+
+  dispose(): Promise<void> {
+    this.#disposal.abort();
+    return this.#pool.dispose();
+  }
+
+  async #request<Value>(
+    order: Omit<FileOrder, 'timeoutSeconds'>,
+    call: Fetch<Value>,
+    signal?: AbortSignal,
+  ): Promise<Value> {
+    while (this.#embargo) await this.#embargo;
+    const { timeoutSeconds } = this.#settings;
+    const fetched = await call(this.#pool.idlest, { ...order, timeoutSeconds }, { signal, concurrent: true });
+    if ('value' in fetched) return fetched.value;
+    const error = Object.assign(new ReadError(order.url, '', fetched.failure), { message: fetched.message });
+    if (error.retryAfterMs > 0 && !retryAfter(error, null).exhausted) this.#holdBack(error.retryAfterMs);
+    throw error;
+  }
+
+  /** Retry-After speaks for the whole host, so no other file is asked for meanwhile. */
+  #holdBack(milliseconds: number): void {
+    const embargo: Promise<void> = Promise.all([this.#embargo, this.#pause(milliseconds)]).then(() => {
+      if (this.#embargo === embargo) this.#embargo = undefined;
+    });
+    this.#embargo = embargo;
+  }
+
+  async #retrying<Value>(attempt: () => Promise<Value>): Promise<Value> {
+    for (let retry: Retry | null = null; ; ) {
       try {
-        return await this.fetch(name, call);
+        return await attempt();
       } catch (error) {
-        const delayMs = retryDelayMs(error, attempts, this.#settings.retrySeconds);
-        if (attempts >= PATIENT_ATTEMPTS || delayMs === Infinity) throw error;
-        await this.#wait(delayMs);
+        retry = retryAfter(error, retry, this.#settings.retrySeconds);
+        if (retry.exhausted) throw error;
+        await this.#pause(retry.delayMs);
       }
     }
   }
 
-  dispose(): Promise<void> {
-    for (const wake of this.#wakers) wake();
-    return this.#pool.dispose();
-  }
-
-  #wait(milliseconds: number): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        this.#wakers.delete(wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, milliseconds);
-      this.#wakers.add(wake);
-    });
+  /** Each has a signal of its own, since Node takes more than ten listeners on one for a leak. */
+  #pause(milliseconds: number): Promise<void> {
+    return pause(milliseconds, AbortSignal.any([this.#disposal.signal]));
   }
 }

@@ -1,6 +1,6 @@
-import { readBytes } from '#platform/engine/io/read';
+import { readLocation } from '#platform/engine/io/read';
 import { messageOf, ScarpError } from '../../../engine/errors.js';
-import { ReadError } from '../../../engine/io/fetch-bytes.js';
+import { ReadError, type ReadFailure } from '../../../engine/io/read-error.js';
 import { type Transferred, transferred } from '../../../engine/workers/transfer.js';
 import { decodeImage } from '../../formats/images/decode-image.js';
 import { badFile } from '../../formats/refusals.js';
@@ -28,42 +28,29 @@ export interface FileOrder {
   /** Relative to the tileset, for a file whose name holds its checksum. */
   readonly name?: string;
   readonly timeoutSeconds: number;
+  readonly cache: RequestCache;
 }
 
-/** A read that failed is a value, because an error would lose `retryable` on its way to the main thread. */
-export type Fetched<Value> = { readonly value: Value } | { readonly failure: string; readonly retryable: boolean };
-
-/** A timer set for longer than this fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
-async function download({ url, timeoutSeconds }: FileOrder, signal: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
-  const request = new AbortController();
-  const tooSlow = (): void => request.abort(new ReadError(url, `it did not arrive in ${timeoutSeconds} s.`, true));
-  const timer = setTimeout(tooSlow, Math.min(MAX_TIMER_MS, 1000 * timeoutSeconds));
-  signal.addEventListener('abort', () => request.abort());
-  try {
-    return await readBytes(url, request.signal);
-  } catch (error) {
-    throw request.signal.reason instanceof ReadError ? request.signal.reason : error;
-  } finally {
-    clearTimeout(timer);
-  }
-}
+/** A read that failed is a value, because an error would lose its prospects on its way to the main thread. */
+export type Fetched<Value> = { readonly value: Value } | { readonly message: string; readonly failure: ReadFailure };
 
 /** A job that downloads a file, checks it and decodes it. One that is whole and still cannot be decoded never will be. */
 function fetching<Value, Order extends FileOrder = FileOrder>(
-  decode: (bytes: Uint8Array<ArrayBuffer>, order: Order) => Promise<Value> | Value,
+  decode: (bytes: Uint8Array<ArrayBuffer>, order: Order, foundAt: URL) => Promise<Value> | Value,
 ) {
   return async (order: Order, signal: AbortSignal): Promise<Transferred<Fetched<Value>>> => {
-    const { url, name } = order;
+    const { url, name, timeoutSeconds, cache } = order;
     try {
-      const bytes = await download(order, signal);
+      const { bytes, url: foundAt } = await readLocation(url, { signal, timeoutSeconds, cache, waitIfBusy: false });
       if (name && !isWhole(name, bytes)) {
         throw new ScarpError('io', `${url}: the file is cut off or damaged. Upload it again, or bake again.`);
       }
-      return transferred({ value: await decode(bytes, order) });
+      return transferred({ value: await decode(bytes, order, foundAt) });
     } catch (error) {
-      if (error instanceof ReadError) return transferred({ failure: error.message, retryable: error.retryable });
+      if (error instanceof ReadError) {
+        const { message, retryable, busy, retryAfterMs } = error;
+        return transferred({ message, failure: { retryable, busy, retryAfterMs } });
+      }
       throw error instanceof ScarpError ? error : badFile(url, `it cannot be decoded (${messageOf(error)}).`);
     }
   };
@@ -71,9 +58,9 @@ function fetching<Value, Order extends FileOrder = FileOrder>(
 
 /** A worker that downloads, checks and decodes the files of a baked world. Its jobs are meant to run concurrently. */
 export const tilesetService = {
-  tileset: fetching((bytes, { url }) => {
+  tileset: fetching((bytes, { url }, foundAt) => {
     const { world, root } = readTileset(bytes, url);
-    return { world, index: indexTiles(root, rootOf(world).level) };
+    return { world, index: indexTiles(root, rootOf(world).level), foundAt: foundAt.href };
   }),
   chunk: fetching(decodeChunk),
   groundPage: fetching((bytes, order: FileOrder & { samples: number; stepMetres: number }) =>

@@ -31,7 +31,7 @@ test("a server's failure is worth retrying, and a missing page is not", async ()
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => server.close().closeAllConnections());
   const ask = (status) => readBytes(`http://127.0.0.1:${server.address().port}/${status}`);
-  await expect(ask(503)).rejects.toMatchObject({ retryable: true });
+  await expect(ask(500)).rejects.toMatchObject({ retryable: true });
   await expect(ask(404)).rejects.toMatchObject({ retryable: false });
 });
 

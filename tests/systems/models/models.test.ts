@@ -188,7 +188,7 @@ test('a model from a server reads no local file, and a local one asks no server'
 
 test("a server's passing fault fails an OBJ, where a missing library does not", async () => {
   const obj = (library) => `mtllib ${library}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3`;
-  const { origin } = await serve({ '/a.obj': obj('a.mtl'), '/a.mtl': 503, '/b.obj': obj('b.mtl') });
+  const { origin } = await serve({ '/a.obj': obj('a.mtl'), '/a.mtl': 500, '/b.obj': obj('b.mtl') });
   await expect(loadModel(`${origin}/a.obj`)).rejects.toMatchObject({ code: 'io' });
   expect((await loadModel(`${origin}/b.obj`)).warnings).toEqual([expect.stringMatching('404')]);
 });

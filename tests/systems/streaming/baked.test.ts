@@ -86,7 +86,7 @@ test('a slow, failing, cut-off or corrupt chunk keeps its parent on screen, and 
   });
   await app.settle();
   const events = failures.read();
-  for (const cause of [/did not arrive in 2 s/, /answered 503/, /download failed/, /cut off or damaged/]) {
+  for (const cause of [/nothing arrived for 2 s/, /answered 503/, /download failed/, /cut off or damaged/]) {
     expect(events.find(({ error }) => cause.test(error.message))).toMatchObject({ attempt: 1, willRetry: true });
   }
   expect(covers).toEqual(new Set([1]));

@@ -1,5 +1,5 @@
 import { ScarpError } from '../../../../engine/errors.js';
-import { ReadError } from '../../../../engine/io/fetch-bytes.js';
+import { ReadError } from '../../../../engine/io/read-error.js';
 import { clamp } from '../../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../../engine/math/types.js';
 import type { Material, Pixels } from '../../../geometry/material.js';
@@ -80,10 +80,10 @@ async function readImage(path: string, library: URL, source: ModelSource): Promi
 }
 
 async function readLibrary(path: string, source: ModelSource): Promise<Map<string, Definition>> {
-  const library = source.resolve(toReference(path));
+  const { bytes, url: library } = await source.find(toReference(path));
   const definitions = new Map<string, Definition>();
   let statements = new Map<string, Statement>();
-  for (const statement of statementsOf(await source.read(library.href), labelOf(path))) {
+  for (const statement of statementsOf(bytes, labelOf(path))) {
     if (statement.keyword === 'newmtl') {
       statements = new Map();
       definitions.set(statement.words.join(' '), { library, statements });
