@@ -1,13 +1,14 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type BakeOptions, bakeWorld } from 'scarp/bake';
 import { fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { loadHeightmap } from 'scarp/formats';
 import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../heightmap-flags.js';
 import { printJson, showProgress, warn } from '../output.js';
-import { whole } from '../parse.js';
+import { decimal, whole } from '../parse.js';
 
-interface Flags extends HeightmapFlags, CliffFlags, Pick<BakeOptions, 'out' | 'workers' | 'shard'> {
+interface Flags extends HeightmapFlags, CliffFlags, Pick<BakeOptions, 'out' | 'workers' | 'shard' | 'keepDays'> {
+  readonly prune?: boolean;
   readonly json?: boolean;
 }
 
@@ -24,6 +25,12 @@ export function define(command: Command): void {
       'bake only share I of N; a plain bake of the merged folders finishes the world',
       parseShard,
     )
+    .option(
+      '--keep-days <days>',
+      "how long earlier bakes' files stay for their players (default: 7)",
+      decimal({ min: 0 }),
+    )
+    .addOption(new Option('--prune', "delete earlier bakes' files now").conflicts('keepDays'))
     .option('--json', 'print the counts of chunks as JSON');
   addCliffFlags(addHeightmapFlags(command)).action(bake);
 }
@@ -42,7 +49,9 @@ async function bake(heightmap: string, flags: Flags): Promise<void> {
   if (Object.keys(sizes).length > 0) warn(`${heightmap}: its cells are coarse, so the cliffs are scaled up to suit.`);
   const layout = spec.style === 'none' ? [] : [{ style: await loadCliffStyle({ ...spec, ...sizes }) }];
   const onProgress = (done: number, total: number): void => showProgress('Baking', done, total);
-  const result = await bakeWorld(field, { out, layout, workers, shard, onProgress });
+  const onWait = (): void => warn(`${out}: another bake is using this folder. Waiting for it to end.`);
+  const keepDays = flags.prune ? 0 : flags.keepDays;
+  const result = await bakeWorld(field, { out, layout, workers, shard, keepDays, onWait, onProgress });
   const what = shard ? `Shard ${shard.index} of ${shard.count} is in ${out}` : `The world is in ${out}`;
   if (flags.json) printJson(result);
   else console.log(`${what}. Chunks built: ${result.built}. Chunks reused: ${result.reused}.`);

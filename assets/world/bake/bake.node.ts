@@ -16,6 +16,7 @@ import { pagesOf, wholeWindow } from '../../terrain/window.js';
 import { artOf, mainRockOf } from '../art.js';
 import { quadrantsWithGround } from '../build-chunk.js';
 import { type ChunkAddress, childOf, nameOf, rootOf, spanOf, strideOf } from '../grid.js';
+import { FILE_NAME } from '../tileset/files.js';
 import {
   FORMAT_VERSION,
   PAGE_SAMPLES,
@@ -25,6 +26,7 @@ import {
 } from '../tileset/manifest.js';
 import { LAYOUT_VERSION } from '../tileset/stored-layout.js';
 import { listFiles, unlessMissing, WorldFolder } from './folder.node.js';
+import { lockFolder } from './folder-lock.node.js';
 import { digestBlocks } from './height-digests.js';
 import type { BakedChunk, BakeOrder, BakeService } from './service.node.js';
 import { ArtStore, standInsFor } from './store-art.node.js';
@@ -40,6 +42,10 @@ export interface BakeOptions {
   readonly workers?: number;
   /** Bakes only share `index`, from 1 to `count`, and writes no tileset. A bake without it finishes the world. */
   readonly shard?: { readonly index: number; readonly count: number };
+  /** Days to keep the files of earlier bakes, for games that still stream them. With 0, they go now. Default: 7. */
+  readonly keepDays?: number;
+  /** Called once if another bake is using the folder. This one starts when that ends. */
+  readonly onWait?: () => void;
   readonly onProgress?: (done: number, total: number) => void;
   /** Aborting rejects the bake with the code `cancelled`. What it has written is reused by the next. */
   readonly signal?: AbortSignal;
@@ -65,19 +71,38 @@ const WORKER: WorkerSource = {
 const COARSEST_EXPONENT = -8;
 const CELL_SHARE = 1 / 128;
 const MAX_HEIGHT_STEPS = 2 ** 29;
+const DEFAULT_KEEP_DAYS = 7;
 
 /**
  * Bakes a height field and its cliffs into a 3D Tiles tileset. Files that an earlier bake or a shard made from the same
- * inputs are reused. The world that was there stays loadable until the new tileset.json takes its place, in one step.
+ * inputs are reused. The world that was there stays loadable until the new tileset.json takes its place, in one step,
+ * and games that have it open can go on streaming it for `keepDays`.
  */
 export async function bakeWorld(field: HeightField, options: BakeOptions): Promise<BakeResult> {
-  const { layout = [], shard } = options;
+  const { shard, keepDays = DEFAULT_KEEP_DAYS, signal, onWait } = options;
   checkShard(shard);
+  if (!(typeof keepDays === 'number' && keepDays >= 0)) {
+    throw new ScarpError('bad-usage', `keepDays must be a number of at least 0, not ${keepDays}.`);
+  }
   const heightRange = checkedRange(field, 'The terrain');
   checkSize(field);
   const out = resolve(options.out);
+  const unlock = await lockFolder(out, { shared: shard !== undefined, signal, onWait });
+  try {
+    return await bakeLocked(field, heightRange, { ...options, out, keepDays });
+  } finally {
+    await unlock();
+  }
+}
+
+async function bakeLocked(
+  field: HeightField,
+  heightRange: Vec2,
+  options: BakeOptions & { keepDays: number },
+): Promise<BakeResult> {
+  const { out, layout = [], shard, keepDays } = options;
   const existing = await listFiles(out);
-  await checkReplaceable(join(out, TILESET_FILE));
+  const usedBefore = await filesOfOwnTileset(join(out, TILESET_FILE));
 
   const folder = new WorldFolder(out, existing);
   const artStore = new ArtStore(folder);
@@ -103,10 +128,10 @@ export async function bakeWorld(field: HeightField, options: BakeOptions): Promi
     const styles = { mainRock, layout: { version: LAYOUT_VERSION, uri: await artStore.storeLayout(layout) }, art };
     const world: WorldManifest = { format: FORMAT_VERSION, ...grid, ...heights, ...styles, ground };
     const byAddress = new Map(chunks.map((chunk) => [nameOf(chunk.address), chunk]));
+    const used = new Set([...artStore.names, ...ground.map(({ uri }) => uri), ...chunks.map(({ name }) => name)]);
+    await folder.retire(usedBefore.filter((name) => !used.has(name)));
     await writeWhole(join(out, TILESET_FILE), writeTileset(world, byAddress));
-    await folder.sweep(
-      new Set([...artStore.names, ...ground.map(({ uri }) => uri), ...chunks.map(({ name }) => name)]),
-    );
+    await folder.prune(used, keepDays);
   }
   const reused = chunks.filter((chunk) => chunk.reused).length;
   return { built: chunks.length - reused, reused };
@@ -125,11 +150,16 @@ function checkSize({ width, height }: HeightField): void {
   throw new ScarpError('limit', `${limit}, and the terrain has ${width} by ${height}. Crop or resample it.`);
 }
 
-/** A bake replaces no tileset but one of its own. */
-async function checkReplaceable(path: string): Promise<void> {
+function fileNamesIn(value: unknown): string[] {
+  if (typeof value === 'string') return FILE_NAME.test(value) ? [value] : [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(fileNamesIn) : [];
+}
+
+/** The files of the world that is there. A bake replaces no tileset but one of its own. */
+async function filesOfOwnTileset(path: string): Promise<string[]> {
   const bytes = await unlessMissing(path, readFile(path));
   try {
-    if (bytes) parseOwnTileset(bytes, path);
+    return bytes ? fileNamesIn(parseOwnTileset(bytes, path)) : [];
   } catch (error) {
     throw new ScarpError(
       'bad-input',

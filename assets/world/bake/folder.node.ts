@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, ScarpError } from '../../../engine/errors.js';
 import { writeWhole } from '../../../engine/io/write.node.js';
 import { FILE_NAME, FOLDERS, fileNameOf, isWhole } from '../tileset/files.js';
 
 const KEY_DIGITS = 16;
+const DAY_MS = 86_400_000;
 /** What `writeWhole` leaves when its process is killed. */
 const DRAFT = /(?:^|\/)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.partial$/;
 
@@ -70,14 +71,33 @@ export class WorldFolder {
     return { name, bytes, reused: false };
   }
 
-  /** Deletes the drafts and unused files of earlier bakes. A file is a bake's only if its name holds its checksum. */
-  async sweep(used: ReadonlySet<string>): Promise<void> {
-    for (const name of this.#names) {
-      if (used.has(name)) continue;
-      const isDraft = DRAFT.test(name);
+  /** Stamps files with the time at which the world stops using them, from which `prune` counts their age. */
+  async retire(names: Iterable<string>): Promise<void> {
+    const now = new Date();
+    for (const name of names) {
       const path = join(this.#path, name);
-      if (isDraft || (FILE_NAME.test(name) && (await this.#readIfWhole(name)))) await unlessMissing(path, rm(path));
+      await utimes(path, now, now).catch(async () => {
+        // Only its owner may date a file, so another user's is written anew.
+        const bytes = await this.#readIfWhole(name);
+        if (bytes) await writeWhole(path, bytes);
+      });
     }
+  }
+
+  /**
+   * Deletes drafts, and the files that have been out of use for `keepDays`. A file is a bake's only if its name holds its
+   * checksum. One that cannot be deleted is left for the next bake, since the world is whole already.
+   */
+  async prune(used: ReadonlySet<string>, keepDays: number): Promise<void> {
+    const isExpired = async (name: string): Promise<boolean> => {
+      const { mtimeMs } = await stat(join(this.#path, name));
+      const isOld = keepDays === 0 || Date.now() - mtimeMs > keepDays * DAY_MS;
+      return isOld && (await this.#readIfWhole(name)) !== undefined;
+    };
+    const pruneOne = async (name: string): Promise<void> => {
+      if (DRAFT.test(name) || (FILE_NAME.test(name) && (await isExpired(name)))) await rm(join(this.#path, name));
+    };
+    for (const name of this.#names) if (!used.has(name)) await pruneOne(name).catch(() => undefined);
   }
 
   async #readIfWhole(name: string): Promise<Uint8Array | undefined> {

@@ -150,7 +150,7 @@ test("an edit rebuilds only the chunks near it, repairs damage, and deletes noth
   );
   const map = heightmap(raised);
   const west = chunks.filter((name) => /^0-[0-4]-/.test(name));
-  expect((await bake(map, folder)).reused).toBeGreaterThanOrEqual(west.length - 1);
+  expect((await bake(map, folder, '--prune')).reused).toBeGreaterThanOrEqual(west.length - 1);
   expect(readdirSync(join(folder, 'chunks'))).toEqual(expect.arrayContaining(west));
 
   const fresh = scratchFolder();
@@ -169,7 +169,7 @@ test("a change to one region's style, or to part of a mask, rebuilds only the ch
     const west = await loadCliffStyle({ method: 'tile', mask: join(art, 'mask.png') });
     const east = await loadCliffStyle({ method: 'tile', seed: eastSeed });
     const region = { minX: 1000, minZ: 0, maxX: 1280, maxZ: 400 };
-    await bakeWorld(field, { out, workers: 1, layout: [{ style: west }, { region, style: east }] });
+    await bakeWorld(field, { out, workers: 1, keepDays: 0, layout: [{ style: west }, { region, style: east }] });
     return ['0-0-0', '0-8-0'].map((leaf) => readdirSync(join(out, 'chunks')).find((name) => name.startsWith(leaf)));
   };
   const [west, east] = await leavesAfter(1, 255);
@@ -186,7 +186,7 @@ test("deepening one region's cliffs leaves far chunks alone, and gives the bytes
   const bakeAt = async (depth, folder) => {
     const [all, east] = await Promise.all([2, depth].map((depth) => loadCliffStyle({ method: 'stack', depth })));
     const layout = [{ style: all }, { region, style: east }];
-    await bakeWorld(field, { out: folder, workers: 1, layout });
+    await bakeWorld(field, { out: folder, workers: 1, keepDays: 0, layout });
     return readdirSync(join(folder, 'chunks')).filter((name) => /^(0-[01]|1-[0-3])-/.test(name));
   };
   const west = await bakeAt(2, out);
@@ -228,7 +228,7 @@ test('killed part way, a bake leaves the previous world whole, and the next one 
   clearInterval(poll);
   expect(signal).toBe('SIGKILL');
   expectSameFiles(before, filesOf(folder));
-  const { built, reused } = await bake(join(home, 'map.asc'), folder, '--method', 'strata');
+  const { built, reused } = await bake(join(home, 'map.asc'), folder, '--method', 'strata', '--prune');
   expect(reused).toBeGreaterThan(0);
   expect(readdirSync(join(folder, 'chunks')).length).toBe(built + reused);
 });
