@@ -105,6 +105,10 @@ export class Actions implements InputState {
     return [...this.#bindings.values()].some((bindings) => bindings.some(([bound]) => bound === control));
   }
 
+  isHeld(control: string): boolean {
+    return Boolean(this.#held.get(control));
+  }
+
   beginFrame(): void {
     this.#frames.turn();
     this.#window = this.#frames;

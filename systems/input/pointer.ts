@@ -18,9 +18,19 @@ function spread(contacts: Map<number, Contact>): number {
   return second ? Math.hypot(first.x - second.x, first.y - second.y) : 0;
 }
 
+/** Keeps a drag's events coming when it leaves the element. */
+function capture(element: HTMLElement, { pointerId }: PointerEvent): void {
+  try {
+    element.setPointerCapture(pointerId);
+  } catch {
+    // It is refused under pointer lock, and for a pointer that has gone. Neither can leave the element.
+  }
+}
+
 /** Mouse, pen and touch. Drags are in CSS pixels, and the wheel and pinches in notches. */
 export function listenToPointer(actions: Actions, element: HTMLElement, signal: AbortSignal): void {
   const contacts = new Map<number, Contact>();
+  const page = element.ownerDocument;
 
   function track(event: PointerEvent): void {
     if (!event.isPrimary) return;
@@ -31,7 +41,7 @@ export function listenToPointer(actions: Actions, element: HTMLElement, signal: 
   }
 
   function onDown(event: PointerEvent): void {
-    element.setPointerCapture(event.pointerId);
+    capture(element, event);
     contacts.set(event.pointerId, { x: event.clientX, y: event.clientY, travelled: 0 });
     if (contacts.size > 1) for (const contact of contacts.values()) contact.travelled = Infinity;
     track(event);
@@ -41,7 +51,11 @@ export function listenToPointer(actions: Actions, element: HTMLElement, signal: 
     track(event);
     const contact = contacts.get(event.pointerId);
     if (!contact) return;
-    const [dx, dy, before] = [event.clientX - contact.x, event.clientY - contact.y, spread(contacts)];
+    // A locked pointer keeps its place, and reports only how far it went.
+    const locked = page?.pointerLockElement;
+    const dx = locked ? event.movementX : event.clientX - contact.x;
+    const dy = locked ? event.movementY : event.clientY - contact.y;
+    const before = spread(contacts);
     Object.assign(contact, { x: event.clientX, y: event.clientY, travelled: contact.travelled + Math.hypot(dx, dy) });
     if (contacts.size > 1) actions.move('Wheel', (before - spread(contacts)) / PIXELS_PER_NOTCH);
     else {
@@ -64,18 +78,31 @@ export function listenToPointer(actions: Actions, element: HTMLElement, signal: 
   }
 
   function onWheel(event: WheelEvent): void {
-    if (actions.isBound('Wheel')) event.preventDefault();
+    if (actions.isBound('Wheel') && event.currentTarget === element) event.preventDefault();
     actions.move(
       'Wheel',
       event.deltaY / (event.deltaMode === event.DOM_DELTA_PIXEL ? PIXELS_PER_NOTCH : LINES_PER_NOTCH),
     );
   }
 
+  function listen<Type extends keyof GlobalEventHandlersEventMap>(
+    type: Type,
+    handle: (event: GlobalEventHandlersEventMap[Type]) => void,
+  ): void {
+    element.addEventListener(type, handle, { signal, passive: false });
+    // When what is locked is round the element, such as the body, the mouse's events go there and no deeper.
+    const handleIfLockedAround = (event: GlobalEventHandlersEventMap[Type]): void => {
+      const locked = page.pointerLockElement;
+      if (event.target === locked && locked !== element && locked?.contains(element)) handle(event);
+    };
+    page?.addEventListener(type, handleIfLockedAround, { signal });
+  }
+
   element.style.touchAction = 'none';
-  element.addEventListener('pointerdown', onDown, { signal });
-  element.addEventListener('pointermove', onMove, { signal });
-  element.addEventListener('pointerup', onUp, { signal });
-  element.addEventListener('pointercancel', onUp, { signal });
-  element.addEventListener('wheel', onWheel, { signal, passive: false });
-  element.addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
+  listen('pointerdown', onDown);
+  listen('pointermove', onMove);
+  listen('pointerup', onUp);
+  listen('pointercancel', onUp);
+  listen('wheel', onWheel);
+  listen('contextmenu', (event) => event.preventDefault());
 }

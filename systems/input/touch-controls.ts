@@ -1,5 +1,6 @@
 import { Input, type InputState } from '../../components/input.js';
 import type { App } from '../../engine/app/app.js';
+import type { Vec2 } from '../../engine/math/types.js';
 
 /** What `showTouchControls` shows, and where. */
 export interface TouchControlOptions {
@@ -21,24 +22,43 @@ function disc(pixels: number): HTMLElement {
   return element;
 }
 
-/** Reports a finger as it lands on an element and wherever it then moves, and null when it lifts. */
-function followFinger(element: HTMLElement, report: (finger: PointerEvent | null) => void): void {
-  element.onpointerdown = (event) => {
-    element.setPointerCapture(event.pointerId);
-    report(event);
+/**
+ * Reports how far a finger is from an element's middle, as it lands and wherever it then moves, and null when it lifts.
+ * Under pointer lock a finger cannot be captured and has no place, so it counts as landing in the middle.
+ */
+function followFinger(element: HTMLElement, report: (offset: Vec2 | null) => void): void {
+  let following: AbortController | undefined;
+  element.onpointerdown = ({ pointerId, clientX, clientY }) => {
+    following?.abort();
+    following = new AbortController();
+    const { left, top, width, height } = element.getBoundingClientRect();
+    const fromMiddle = (x: number, y: number): Vec2 => [x - left - width / 2, y - top - height / 2];
+    let offset: Vec2 = document.pointerLockElement ? [0, 0] : fromMiddle(clientX, clientY);
+    const onMove = (event: PointerEvent): void => {
+      if (event.pointerId !== pointerId) return;
+      offset = document.pointerLockElement
+        ? [offset[0] + event.movementX, offset[1] + event.movementY]
+        : fromMiddle(event.clientX, event.clientY);
+      report(offset);
+    };
+    const onLift = (event: PointerEvent): void => {
+      if (event.pointerId !== pointerId) return;
+      following?.abort();
+      report(null);
+    };
+    const options = { signal: following.signal, capture: true };
+    window.addEventListener('pointermove', onMove, options);
+    window.addEventListener('pointerup', onLift, options);
+    window.addEventListener('pointercancel', onLift, options);
+    report(offset);
   };
-  element.onpointermove = (event) => element.hasPointerCapture(event.pointerId) && report(event);
-  element.onlostpointercapture = () => report(null);
 }
 
 function stick(input: InputState): HTMLElement {
   const base = disc(STICK_PIXELS);
   const knob = base.appendChild(disc(STICK_PIXELS - 2 * TRAVEL_PIXELS));
-  base.style.marginRight = 'auto';
-  followFinger(base, (finger) => {
-    const { left, top } = base.getBoundingClientRect();
-    const x = finger ? finger.clientX - left - STICK_PIXELS / 2 : 0;
-    const y = finger ? finger.clientY - top - STICK_PIXELS / 2 : 0;
+  followFinger(base, (offset) => {
+    const [x, y] = offset ?? [0, 0];
     const reach = Math.max(TRAVEL_PIXELS, Math.hypot(x, y));
     input.set('LeftStickX', x / reach);
     input.set('LeftStickY', y / reach);
@@ -50,7 +70,7 @@ function stick(input: InputState): HTMLElement {
 function button(input: InputState, label: string, control: string): HTMLElement {
   const element = disc(BUTTON_PIXELS);
   element.textContent = label;
-  followFinger(element, (finger) => input.set(control, finger ? 1 : 0));
+  followFinger(element, (offset) => input.set(control, offset ? 1 : 0));
   return element;
 }
 
@@ -61,9 +81,14 @@ export function showTouchControls(
 ): HTMLElement {
   const input = app.world.resource(Input);
   const holder = parent.appendChild(document.createElement('div'));
+  holder.className = 'scarp-touch-controls';
   holder.style.cssText = `position: absolute; inset: auto 24px 24px; display: flex; align-items: end; gap: 14px;
     color: white; font: 14px system-ui; pointer-events: none; user-select: none; -webkit-user-select: none`;
-  holder.append(stick(input), ...Object.entries(buttons).map(([label, control]) => button(input, label, control)));
+  // Buttons that do not fit beside the stick go in further rows, upwards.
+  const rows = document.createElement('div');
+  rows.style.cssText = 'flex: 1; display: flex; flex-wrap: wrap-reverse; justify-content: end; gap: inherit';
+  rows.append(...Object.entries(buttons).map(([label, control]) => button(input, label, control)));
+  holder.append(stick(input), rows);
   if (!matchMedia('(pointer: coarse)').matches) holder.style.visibility = 'hidden';
   const reveal = (): string => holder.style.removeProperty('visibility');
   window.addEventListener('touchstart', reveal, { passive: true });

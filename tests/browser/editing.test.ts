@@ -1,18 +1,29 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import validator from 'gltf-validator';
 import { cliffMask, loadCliffStyle } from 'scarp/cliffs';
 import { encodePng, loadHeightmap } from 'scarp/formats';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { LEDGE, ledgeObj } from '../assets/cliffs/support.js';
 import { inPage, openWhenReady, pictureWith } from '../support/browser.js';
-import { ROOT, scarp, scratchFolder } from '../support/cli.js';
-import { serveFolder } from '../support/file-server.mjs';
+import { scarp, scratchFolder } from '../support/cli.js';
+import {
+  download,
+  drop,
+  expectMessage,
+  field,
+  heights,
+  obstructed,
+  press,
+  serveSite,
+  settled,
+  stroke,
+  type,
+} from './support.js';
 
 const VIEWPORT = { width: 640, height: 400 };
 const TIMEOUT_MS = 900_000;
-const MEDIA_TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
 const GAME = `
 import { boxMesh, Camera, defineComponent, field, Mesh, Sky, Transform } from 'scarp';
@@ -31,69 +42,6 @@ export default (app) => {
     for (const until = performance.now() + (mood().temper === 'wild' ? 30 : 0); performance.now() < until; );
   });
 };`;
-
-/** The built site on a plain static host, under a sub-path, opening a game's module. */
-async function serveSite() {
-  const folder = scratchFolder();
-  const site = join(folder, 'some/path');
-  cpSync(join(ROOT, 'dist/site'), site, { recursive: true });
-  const { url, close } = await serveFolder(folder, (name, _, response) => {
-    response.setHeader('content-type', MEDIA_TYPES[extname(name)] ?? 'text/plain');
-    return false;
-  });
-  onTestFinished(close);
-  writeFileSync(join(site, 'game.js'), GAME);
-  writeFileSync(
-    join(site, 'source.json'),
-    JSON.stringify({ source: `${url}some/path/game.js`, options: { agents: 0 } }),
-  );
-  return `${url}some/path/index.html`;
-}
-
-function drop(page, files) {
-  const contents = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
-  return page.evaluate(`{
-    const dataTransfer = new DataTransfer();
-    for (const [name, bytes] of ${JSON.stringify(contents)}) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.querySelector('canvas').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-  }`);
-}
-
-const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const field = (page, name) =>
-  page.locator('.row', { has: page.getByTitle(name, { exact: true }) }).locator('input, select');
-const settled = (page) =>
-  inPage(
-    page,
-    `const { frame } = app.profiler;
-    while (app.profiler.frame === frame || app.busy.includes('streaming')) await new Promise(requestAnimationFrame);`,
-  );
-const heights = (page) => inPage(page, 'return [...world.resource(scarp.Ground).field.heights];');
-const obstructed = (page) => inPage(page, 'return [...world.resource(scarp.Ground).obstructed];');
-
-async function expectMessage(page, text) {
-  await page.getByRole('alert').filter({ hasText: text }).waitFor();
-  await press(page, 'Close');
-}
-
-async function type(input, text) {
-  await input.first().fill(text);
-  await input.first().press('Enter');
-}
-
-async function stroke(page, tool, from, to) {
-  await press(page, tool);
-  await page.mouse.move(...from);
-  await page.mouse.down();
-  await page.mouse.move(...to);
-  await page.mouse.up();
-  await settled(page);
-}
-
-async function download(page, label) {
-  const [file] = await Promise.all([page.waitForEvent('download'), press(page, label)]);
-  return new Uint8Array(readFileSync(await file.path()));
-}
 
 async function checkInspector(page) {
   await page.mouse.click(VIEWPORT.width / 2, VIEWPORT.height / 2);
@@ -185,7 +133,7 @@ async function openHeightmap(page) {
 }
 
 test('the static site inspects, graphs, opens files, sculpts and exports', { timeout: TIMEOUT_MS }, async () => {
-  const { page, problems } = await openWhenReady(await serveSite(), VIEWPORT);
+  const { page, problems } = await openWhenReady(`${await serveSite({ game: GAME })}index.html`, VIEWPORT);
   await inPage(page, "world.resource(RenderSettings).draw = 'none';");
   await checkInspector(page);
   await checkGraph(page);

@@ -67,7 +67,9 @@ test('the game is played by keys, touch and gamepad, shows its score, and keeps 
   expect(right[0] - saved[0]).toBeGreaterThan(3);
 
   // No test can plug a gamepad in, so this stands in for the browser's report of one.
-  await page.evaluate(`navigator.getGamepads = () => [{ connected: true, axes: [-1, 0, 0, 0], buttons: [] }]`);
+  await page.evaluate(
+    `navigator.getGamepads = () => [{ connected: true, mapping: 'standard', axes: [-1, 0, 0, 0], buttons: [] }]`,
+  );
   expect(right[0] - (await play(page, 0.8))[0]).toBeGreaterThan(3);
   await page.evaluate(`navigator.getGamepads = () => []`);
 
