@@ -12,8 +12,8 @@ import {
 import { NavGrid, navigation, Pathfinder } from 'scarp/navigation';
 import { openScene } from 'scarp/scenes';
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { continueRun } from '../../sandbox/scenes/game/rules.js';
-import { Beacon, Checkpoint, Drone, Run, Runner } from '../../sandbox/scenes/game/state.js';
+import { continueRun } from '../../sandbox/scenes/game/checkpoints.js';
+import { Beacon, Checkpoint, Drone, Notice, Run, Runner } from '../../sandbox/scenes/game/state.js';
 
 const STEPS_A_SECOND = 30;
 const SIDE_METRES = 320;
@@ -33,6 +33,9 @@ const walkable = (_, at) =>
   Number(world.resource(Navigation).isWalkable([(at % SIDE_METRES) + 0.5, 0, Math.floor(at / SIDE_METRES) + 0.5]));
 const cells = Uint8Array.from({ length: SIDE_METRES ** 2 }, walkable);
 const finder = new Pathfinder(new NavGrid({ width: SIDE_METRES, height: SIDE_METRES, cells }));
+
+const notices = [];
+world.on(Notice, ({ text }) => notices.push(text));
 
 const placeOf = (entity) => world.get(entity, Transform).position;
 const here = () => placeOf(world.query(Runner)[0]);
@@ -131,4 +134,40 @@ test('a saved run goes on from where it was, and a damaged save changes nothing'
   expect(world.get(world.query(FollowCamera)[0], FollowCamera).target.entity).toBe(world.query(Runner)[0]);
   playUntil(() => world.query(Beacon).length === 6);
   expect([world.resource(Run).phase, world.query(Beacon).length]).toEqual(['playing', 6]);
+});
+
+test('after a restart, a beacon does not replace the save of a run that got further', () => {
+  playUntil(() => world.query(Beacon).length === 7);
+  tap('KeyK');
+  tap('KeyR');
+  world.set(world.query(FollowCamera)[0], FollowCamera, { distance: 0, heading: 0 });
+  playUntil(() => world.query(Beacon).length === 8);
+  app.step();
+  expect(notices.at(-1)).toMatch(/got further/);
+  tap('KeyC');
+  expect(world.query(Beacon)).toHaveLength(7);
+});
+
+test('a paused game is saved, restarted and continued', () => {
+  playUntil(() => world.resource(Run).seconds > 1);
+  const place = here();
+  app.paused = true;
+  const placesAfter = ['KeyK', 'KeyR', 'KeyC'].map((control) => {
+    controls.set(control, 1);
+    controls.set(control, 0);
+    app.step(0);
+    return here();
+  });
+  app.paused = false;
+  expect(placesAfter).toEqual([place, expect.not.arrayContaining([place[2]]), place]);
+});
+
+test('a runner that falls off the map is put back at the start, and keeps its run', () => {
+  const start = here();
+  playUntil(() => world.resource(Run).seconds > 1);
+  world.set(world.query(Runner)[0], Transform, { position: [-20, 90, 100] });
+  for (let step = 0; step < 5 * STEPS_A_SECOND; step++) app.step();
+  expect(vec3.distance(here(), start)).toBeLessThan(1);
+  expect(world.resource(Run).phase).toBe('playing');
+  expect(notices.at(-1)).toMatch(/fell off/);
 });

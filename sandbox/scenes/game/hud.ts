@@ -1,12 +1,12 @@
 import { vec3 } from 'gl-matrix';
-import { type App, FollowCamera, Input, ScarpError, Transform, type World } from 'scarp';
+import { type App, FollowCamera, Input, Transform, type World } from 'scarp';
 import { worldToScreen } from 'scarp/camera';
 import { showTouchControls } from 'scarp/input';
 import { placesOf } from './level.js';
-import { continueRun } from './rules.js';
-import { Beacon, Checkpoint, Drone, Run, Runner, SHIELDS } from './state.js';
+import { Beacon, Checkpoint, Drone, Notice, Run, Runner, SHIELDS } from './state.js';
+import { storeCheckpoints } from './storage.js';
 
-const SLOT = 'scarp.game';
+const NOTICE_MS = { notice: 5_000, warning: 30_000 };
 const BEACONS = placesOf('B').length;
 const BANNERS = {
   ready: 'Take every beacon. Outrun the drones, or jump them.',
@@ -25,15 +25,18 @@ const HTML = `
   #hud #beacons, #hud #marker { color: #7fe3ff }
   #hud #shields { color: #ffb45e }
   #hud #marker { font-size: 12px }
-  #hud section { top: 34%; width: 90%; white-space: normal }
+  #hud section { bottom: 54%; width: 90%; white-space: normal }
   #hud h2 { margin: 0 0 10px; font-size: clamp(16px, 2.4vw, 30px); font-weight: 500 }
   #hud button { padding: 8px 18px; border: 1px solid #fff6; border-radius: 6px; background: #0008; font: inherit; pointer-events: auto }
+  #hud #notices { top: 48%; width: 90%; white-space: normal }
+  #hud #warning { color: #ffb45e }
   @media (pointer: coarse) { #controls { visibility: hidden } }
 </style>
 <div id="hud">
   <p id="marker"></p>
   <header><span id="beacons"></span><span id="shields"></span><span id="clock"></span><meter id="stamina"></meter></header>
   <section id="menu"><h2 id="banner"></h2><button id="continue" value="KeyC">Continue</button> <button id="restart" value="KeyR">Restart</button></section>
+  <div id="notices" role="status"><div id="warning"></div><div id="notice"></div></div>
 </div>`;
 
 /** Points at the nearest beacon, from the side or the foot of the screen if it is out of view. */
@@ -49,23 +52,17 @@ function markNearestBeacon(world: World, marker: HTMLElement): void {
   marker.textContent = `◆ ${Math.round(vec3.distance(nearest, here))} m`;
 }
 
-/** Takes up the run that was left in this browser, and keeps each new checkpoint there. */
-function keepCheckpoints(app: App): void {
-  const checkpoint = app.world.resource(Checkpoint);
-  let kept: string | null = null;
-  try {
-    kept = localStorage.getItem(SLOT);
-    if (kept) continueRun(app.world, kept);
-  } catch (error) {
-    console.warn(`Starting a new run. ${error}`);
-    if (!(error instanceof ScarpError)) return;
-    kept = null;
-  }
-  app.addSystem('late', 'game.storage', () => {
-    if (checkpoint.save === kept) return;
-    kept = checkpoint.save;
-    if (kept) localStorage.setItem(SLOT, kept);
-    else localStorage.removeItem(SLOT);
+/** Shows each notice for a while. A warning is not replaced by a mere notice, so it has a line of its own. */
+function showNotices(world: World, lines: Record<keyof typeof NOTICE_MS, HTMLElement>): void {
+  const timers = new Map<string, ReturnType<typeof setTimeout>>();
+  world.on(Notice, ({ text, warning }) => {
+    const kind = warning ? 'warning' : 'notice';
+    lines[kind].textContent = text;
+    clearTimeout(timers.get(kind));
+    timers.set(
+      kind,
+      setTimeout(() => lines[kind].replaceChildren(), NOTICE_MS[kind]),
+    );
   });
 }
 
@@ -79,10 +76,13 @@ export function showHud(app: App, root: HTMLElement): void {
     button.onclick = () => {
       input.set(button.value, 1);
       input.set(button.value, 0);
+      // With the focus, it would be pressed again by Enter.
+      button.blur();
     };
   }
   showTouchControls(app, { parent: root, buttons: { Sprint: 'GamepadRightTrigger', Jump: 'GamepadSouth' } });
-  keepCheckpoints(app);
+  showNotices(world, { notice: part('notice'), warning: part('warning') });
+  storeCheckpoints(world);
 
   app.addSystem('render', 'game.hud', () => {
     const { phase, seconds, shields, stamina, safeUntil } = world.resource(Run);
@@ -94,8 +94,9 @@ export function showHud(app: App, root: HTMLElement): void {
     part('stamina').setAttribute('value', String(stamina));
     part('banner').textContent = BANNERS[phase];
     part('menu').hidden = phase === 'playing';
-    part('continue').hidden = phase !== 'lost' || !world.resource(Checkpoint).save;
-    part('restart').hidden = seconds === 0;
+    // Each button keeps its place whatever else shows, so that the second tap of a double one cannot hit the other.
+    part('continue').style.visibility = world.resource(Checkpoint).save ? '' : 'hidden';
+    part('restart').style.visibility = seconds > 0 ? '' : 'hidden';
     markNearestBeacon(world, part('marker'));
   });
 }

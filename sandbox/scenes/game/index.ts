@@ -6,6 +6,7 @@ import { navigation } from 'scarp/navigation';
 import { physics } from 'scarp/physics';
 import { streaming } from 'scarp/streaming';
 import type { Scene } from '../scene.js';
+import { addCheckpoints } from './checkpoints.js';
 import { lightLamps, spawnDrone, steerDrones } from './drones.js';
 import { showHud } from './hud.js';
 import { placesOf, spawnLevel } from './level.js';
@@ -50,6 +51,7 @@ export function game(): Scene {
       app.addSystem('fixed', 'game.runner', steerRunner, { after: ['input.step'], before: ['physics'] });
       app.addSystem('fixed', 'game.drones', steerDrones);
       addRules(app);
+      addCheckpoints(app);
       app.addSystem('update', 'game.lamps', lightLamps);
     },
   };

@@ -1,7 +1,7 @@
 import {
   type App,
+  CharacterController,
   Collider,
-  Input,
   Parent,
   PointLight,
   Saved,
@@ -12,12 +12,14 @@ import {
 } from 'scarp';
 import { playClip } from 'scarp/animation';
 import { spawnModel } from 'scarp/models';
-import { loadWorld, type SaveOptions, saveWorld } from 'scarp/saves';
 import { ART, BEACON_COLOR } from './art.js';
+import { saveAtBeacon } from './checkpoints.js';
 import { raiseAlarm } from './drones.js';
-import { Beacon, Checkpoint, Drone, Lamp, Run, Runner } from './state.js';
+import { placesOf } from './level.js';
+import { Beacon, Notice, Run, Runner } from './state.js';
 
-const SAVES: SaveOptions = { components: [Runner, Beacon, Drone, Lamp], resources: [Run], assets: ART };
+/** The canyon's floor is at 0, so only a runner that has left the map gets this low. */
+const FALLEN_METRES = -30;
 
 export function spawnBeacon(world: World, position: Vec3): void {
   const beacon = spawnModel(world, ART.beacon, { position });
@@ -30,28 +32,17 @@ export function spawnBeacon(world: World, position: Vec3): void {
   playClip(world, beacon, 'Spin');
 }
 
-/** The run as it stands. Once it is loaded, the clock and the drones wait for the player's first move. */
-function saveRun(world: World): string {
-  const run = world.resource(Run);
-  const { phase } = run;
-  run.phase = 'ready';
-  const save = saveWorld(world, SAVES);
-  run.phase = phase;
-  return save;
+function returnIfFallen(world: World): void {
+  const [runner] = world.query(Runner);
+  if (world.get(runner, Transform).position[1] > FALLEN_METRES) return;
+  world.set(runner, Transform, { position: placesOf('R')[0] });
+  world.set(runner, CharacterController, { velocity: [0, 0, 0] });
+  world.emit(Notice, { text: 'You fell off the map, and are back at the start.' });
 }
 
-/** It throws `bad-input` for a damaged save, and then changes nothing. */
-export function continueRun(world: World, save: string): void {
-  loadWorld(world, save, SAVES);
-  world.resource(Checkpoint).save = save;
-}
-
-/** Beacons, endings and saves. Add them once the level is filled, since that is what a restart goes back to. */
+/** Beacons, falls and endings. */
 export function addRules(app: App): void {
   const { world } = app;
-  const input = world.resource(Input);
-  const checkpoint = world.resource(Checkpoint);
-  const start = saveRun(world);
   let tookBeacon = false;
 
   world.on(TriggerEntered, ({ trigger, other }) => {
@@ -67,10 +58,9 @@ export function addRules(app: App): void {
     if (run.phase === 'playing') {
       run.seconds += dt;
       if (world.query(Beacon).length === 0) run.phase = 'won';
-      if (tookBeacon || input.pressed('save')) checkpoint.save = run.phase === 'won' ? null : saveRun(world);
+      if (tookBeacon) saveAtBeacon(world);
     }
     tookBeacon = false;
-    if (input.pressed('continue') && checkpoint.save) continueRun(world, checkpoint.save);
-    else if (input.pressed('restart')) loadWorld(world, start, SAVES);
+    returnIfFallen(world);
   });
 }

@@ -1,5 +1,5 @@
 // All that a save holds of the game, besides Scarp's own components.
-import { defineComponent, defineResource, field } from 'scarp';
+import { defineComponent, defineEvent, defineResource, field } from 'scarp';
 
 export const SHIELDS = 3;
 
@@ -17,8 +17,16 @@ export const Run = defineResource<RunState>('Run', {
   create: () => ({ phase: 'ready', seconds: 0, shields: SHIELDS, stamina: 1, safeUntil: 0 }),
 });
 
-/** The latest save of an unfinished run. */
-export const Checkpoint = defineResource<{ save: string | null }>('Checkpoint', { create: () => ({ save: null }) });
+/** The save that Continue goes back to, with the number of beacons that it has left to take. */
+export const Checkpoint = defineResource<{ save: string | null; beaconsLeft: number }>('Checkpoint', {
+  create: () => ({ save: null, beaconsLeft: 0 }),
+});
+
+/** The checkpoint was written or cleared. */
+export const CheckpointChanged = defineEvent<{ readonly save: string | null }>('CheckpointChanged');
+
+/** Something to tell the player. A warning stays on screen for longer. */
+export const Notice = defineEvent<{ readonly text: string; readonly warning?: boolean }>('Notice');
 
 export const Runner = defineComponent('Runner', {});
 export const Beacon = defineComponent('Beacon', {});
