@@ -28,6 +28,11 @@ export function labelled(label: string, ...controls: HTMLElement[]): HTMLElement
   return make('label', { className: 'row' }, make('span', { title: label }, label), make('div', {}, ...controls));
 }
 
+/** Keeps a drag's events coming to an element. A locked pointer cannot leave it, and may not be captured. */
+export function capturePointer(target: HTMLElement, { pointerId }: PointerEvent): void {
+  if (!document.pointerLockElement) target.setPointerCapture(pointerId);
+}
+
 export function listControls(controls: Readonly<Record<string, string>>): void {
   element('controls').replaceChildren(
     ...Object.entries(controls).flatMap(([keys, effect]) => [make('dt', {}, keys), make('dd', {}, effect)]),

@@ -8,10 +8,18 @@ import {
   type EntityRef,
   type FieldInputs,
   type Schema,
+  Terrain,
   type World,
 } from 'scarp';
 import type { Scene, SceneOptions } from 'scarp/scenes';
+import { Streaming } from 'scarp/streaming';
+import { checkCliffs } from './cliff-settings.js';
+import { showNotice } from './messages.js';
+import { keepingOwnArt } from './own-art.js';
+import type { CliffValues, Project } from './project.js';
+import { type Change, RecentChanges } from './recent-changes.js';
 import { GroundEdits } from './tools/ground-edits.js';
+import type { Viewer } from './viewer.js';
 
 /** What the page is asked to show. */
 export interface Request {
@@ -19,38 +27,40 @@ export interface Request {
   readonly options?: SceneOptions;
 }
 
-export type CliffValues = NonNullable<SceneOptions['cliffs']>;
+/** A change to any other field of a `Terrain` loads it again. */
+export const TERRAIN_LOOKS = ['material', 'rockMaterial', 'wetness'];
 
-/** A failure that comes later than this after a change is not blamed on it. Files take a while to be refused. */
-const BLAME_MS = 60_000;
+async function afterAFrame(): Promise<void> {
+  for (let count = 0; count < 2; count++) await new Promise(requestAnimationFrame);
+}
 
 /** One scene on the page, with what the panel and the tools share about it. */
 export class Sandbox {
+  readonly viewer: Viewer;
+  readonly project: Project;
   readonly app: App;
   readonly world: World;
   readonly scene: Scene;
+  readonly request: Request;
   readonly edits: GroundEdits;
+  readonly changes = new RecentChanges();
   /** Ends with the app, and takes the page's listeners with it. */
   readonly signal: AbortSignal;
-  /** Replaces this scene by another. */
-  readonly open: (request: Request) => void;
-  /** What would open this scene again, with the cliffs as they have been set since. */
-  request: Request;
   /** The entity in the inspector. */
   selected: EntityHandle | undefined;
-  #revert: (() => void) | undefined;
-  #changedAtMs = 0;
+  #lastChange: Promise<unknown> = Promise.resolve();
 
-  constructor(app: App, scene: Scene, request: Request, open: Sandbox['open']) {
+  constructor(viewer: Viewer, app: App, scene: Scene, request: Request) {
     const ending = new AbortController();
     app.onDispose(() => ending.abort());
+    this.viewer = viewer;
+    this.project = viewer.project;
     this.app = app;
     this.world = app.world;
     this.scene = scene;
     this.request = request;
-    this.open = open;
     this.signal = ending.signal;
-    this.edits = new GroundEdits(app.world);
+    this.edits = new GroundEdits(app.world, viewer.project);
   }
 
   get camera(): Entity {
@@ -69,33 +79,71 @@ export class Sandbox {
       .filter((patch, rank) => rank === 0 || this.world.get(patch, CliffPatch).style !== 'none');
   }
 
-  /** Sets values that a system may still refuse, and remembers those that they replace. */
-  change<S extends Schema>(entities: readonly EntityRef[], component: ComponentType<S>, values: FieldInputs<S>): void {
-    const { world } = this;
-    const before = entities.map((entity) => {
-      const held = world.get(entity, component);
-      return [world.handle(entity), Object.fromEntries(Object.keys(values).map((name) => [name, held[name]]))] as const;
+  /** Sets a component's values, after the changes that came before. It rejects those that are known to be bad. */
+  change<S extends Schema>(entity: EntityRef, component: ComponentType<S>, values: FieldInputs<S>): Promise<void> {
+    const type: unknown = component;
+    return this.#inTurn(async () => {
+      if (type === CliffPatch) return this.#changeCliffs([entity], values as CliffValues);
+      const change = this.#make([entity], component, values);
+      if (type === Terrain && !change.fields.every((name) => TERRAIN_LOOKS.includes(name))) await this.#reload(change);
     });
-    for (const entity of entities) world.set(entity, component, values);
-    this.#changedAtMs = performance.now();
-    this.#revert = () => {
-      for (const [entity, old] of before)
-        if (world.has(entity, component)) world.set(entity, component, old as FieldInputs<S>);
+  }
+
+  /** Sets values on every one of `patches`, once their files have been read. */
+  restyleCliffs(values: CliffValues): Promise<void> {
+    return this.#inTurn(() => this.#changeCliffs(this.patches, values));
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#lastChange.then(work);
+    this.#lastChange = done.catch(() => {});
+    return done;
+  }
+
+  /** Streaming refuses a style only some frames later, when other changes may have followed, so it is checked first. */
+  async #changeCliffs(patches: readonly EntityRef[], given: CliffValues): Promise<void> {
+    const { world } = this;
+    const held = patches.length > 0 ? world.get(patches[0], CliffPatch) : {};
+    const { values, notes } = await keepingOwnArt(held, given);
+    notes.push(...(await checkCliffs({ ...held, ...values }, Object.keys(values))));
+    this.signal.throwIfAborted();
+    this.#make(patches.length > 0 ? patches : [world.spawn(CliffPatch())], CliffPatch, values);
+    if (notes.length > 0) showNotice(notes.join('\n'));
+  }
+
+  /** Holds later changes back until a terrain has loaded or been refused, so that none of them takes the blame. */
+  async #reload(change: Change): Promise<void> {
+    if (!this.app.hasPlugin('streaming')) return;
+    await afterAFrame();
+    const ready = this.world.resource(Streaming).whenGroundReady();
+    await ready.then(() => this.changes.accept(change), afterAFrame);
+  }
+
+  #make<S extends Schema>(entities: readonly EntityRef[], component: ComponentType<S>, values: FieldInputs<S>): Change {
+    const { world, project } = this;
+    const fields = Object.keys(values);
+    const targets = entities.map((entity) => {
+      const held = world.get(entity, component);
+      const before = Object.fromEntries(fields.map((name) => [name, held[name]])) as FieldInputs<S>;
+      return { entity: world.handle(entity), before };
+    });
+    const write = (entity: EntityHandle, written: FieldInputs<S>): void => {
+      if (!world.has(entity, component)) return;
+      world.set(entity, component, written);
+      if ((component as unknown) !== CliffPatch || entity.entity !== this.patches[0]) return;
+      const { size: _, ...style } = written as CliffValues;
+      project.setCliffs({ ...project.cliffs, ...style });
     };
-  }
-
-  /** Takes back the last `change`, if it was recent. Returns whether it was. */
-  revert(): boolean {
-    const revert = performance.now() - this.#changedAtMs < BLAME_MS ? this.#revert : undefined;
-    this.#revert = undefined;
-    revert?.();
-    return revert !== undefined;
-  }
-
-  restyleCliffs(values: CliffValues): void {
-    if (this.patches.length === 0) this.world.spawn(CliffPatch());
-    this.change(this.patches, CliffPatch, values);
-    const { source, options } = this.request;
-    this.request = { source, options: { ...options, cliffs: { ...options?.cliffs, ...values } } };
+    const change = {
+      fields,
+      apply: () => {
+        for (const { entity } of targets) write(entity, values);
+      },
+      undo: () => {
+        for (const { entity, before } of targets) write(entity, before);
+      },
+    };
+    this.changes.make(change);
+    return change;
   }
 }

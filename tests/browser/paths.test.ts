@@ -37,3 +37,13 @@ test('in the paths scene, walls can be drawn and the ends dragged, and both sear
   expect(Math.max(...wall.slice(0, 3))).toBeLessThan(30);
   expect(problems).toEqual([]);
 });
+
+test('the paths page scrolls to its foot in a short window', async () => {
+  const { page } = await openWhenReady(await startSandbox('paths'), { width: 900, height: 320 });
+  const clear = page.getByText('Clear the walls');
+  const bottom = () => clear.evaluate((button) => button.getBoundingClientRect().bottom);
+  expect(await bottom()).toBeGreaterThan(320);
+  await page.mouse.move(200, 200);
+  await page.mouse.wheel(0, 1000);
+  await expect.poll(bottom, { timeout: 60_000 }).toBeLessThan(320);
+});

@@ -6,6 +6,8 @@ import { resolveCliffSettings } from 'scarp/cliffs';
 import { encodePng, loadHeightmap, loadMeshes } from 'scarp/formats';
 import { expect, onTestFinished, test } from 'vitest';
 import { packForBake } from '../../sandbox/page/files/bundle.js';
+import { paintFrom } from '../../sandbox/page/files/painted-masks.js';
+import { RULES } from '../../sandbox/page/tools/ground-edits.js';
 import { scratchFolder } from '../support/cli.js';
 import { serveFolder } from '../support/file-server.mjs';
 
@@ -61,4 +63,10 @@ test('served art is exported with the files that it names', async () => {
   expect(material).toMatchObject({ roughness: 0.25, baseColorTexture: { image: red } });
   expect(warnings).toEqual([expect.stringContaining('the material library "gone.mtl" was left out')]);
   expect([...(await loadMeshes(rocks[0]))[0].mesh.positions]).toEqual(TRIANGLE);
+});
+
+test('masks that are finer than the terrain become paint only where they fill a sample', () => {
+  const maskOf = (row) => ({ width: 8, height: 1, values: Uint8Array.from(row, Number) });
+  const codes = paintFrom({ include: maskOf('11011100'), exclude: maskOf('00001100') }, { width: 4, height: 1 });
+  expect(Array.from(codes, (code) => RULES[code])).toEqual(['always', null, 'never', null]);
 });

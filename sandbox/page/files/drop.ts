@@ -1,9 +1,9 @@
 import { extensionsOf, fileExtension } from 'scarp/formats';
 import { make } from '../elements.js';
-import { ask, showMessage } from '../messages.js';
-import type { Sandbox } from '../sandbox.js';
-import { inWorker } from './in-worker.js';
-import { USES, type Use } from './uses.js';
+import { ask, clearMessages, showError, showMessage } from '../messages.js';
+import type { Viewer } from '../viewer.js';
+import { Batch } from './batch.js';
+import { namesOf, USES, type Use } from './uses.js';
 
 const MODEL_USES: Readonly<Partial<Record<Use, string>>> = {
   Tile: 'Repeats it over the cliff faces.',
@@ -12,61 +12,105 @@ const MODEL_USES: Readonly<Partial<Record<Use, string>>> = {
   Scene: 'Opens it alone, with its own camera and lights.',
 };
 
-/** A PNG that comes with a style or a model belongs to that. Undefined if the person would not say. */
-async function guessUse(files: readonly File[]): Promise<Use | undefined> {
-  const found = (use: Use): File[] => files.filter(({ name }) => USES[use].suits(name));
-  if (found('Heightmap').some(({ name }) => fileExtension(name) !== 'png')) return 'Heightmap';
-  if (found('Style').length > 0) return 'Style';
-  const [model] = found('Model');
-  if (model) {
-    const meanings = Object.entries(MODEL_USES).flatMap(([use, text]) => [make('dt', {}, use), make('dd', {}, text)]);
-    return ask(`What is ${model.name}?`, Object.keys(MODEL_USES) as Use[], make('dl', {}, ...meanings));
-  }
-  if (found('Heightmap').length > 0) return 'Heightmap';
-  if (found('Sky').length > 0) return 'Sky';
-  throw new Error(
-    `${files[0]?.name ?? 'The zip'}: the sandbox has no use for this. Drop a heightmap (${extensionsOf('heightmap')}), ` +
-      `a tile, rocks or a model (${extensionsOf('model')}), a sky (.hdr, .jpg), a style (.json) or an exported .zip.`,
+/** Each drop or choice of files waits for those before it. */
+const queue = { last: Promise.resolve(), length: 0 };
+
+/** Undefined if the person would not say. */
+function askWhatFor(models: readonly File[], offersScene: boolean): Promise<Use | undefined> {
+  const uses = (Object.keys(MODEL_USES) as Use[]).filter((use) => offersScene || use !== 'Scene');
+  const meanings = uses.flatMap((use) => [make('dt', {}, use), make('dd', {}, MODEL_USES[use] as string)]);
+  return ask(`What ${models.length > 1 ? 'are' : 'is'} ${namesOf(models)}?`, uses, make('dl', {}, ...meanings));
+}
+
+/** Puts each file to the use that its kind suggests. The terrain comes first, since the rest go on it. */
+async function useByKind(viewer: Viewer, batch: Batch): Promise<void> {
+  const models = batch.main(USES.Model.suits);
+  // Beside a model, an image is more likely a texture than a terrain or a sky.
+  const found = (use: Use): File[] =>
+    batch.main((name) => USES[use].suits(name) && !(models.length > 0 && /\.(png|jpe?g)$/i.test(name)));
+  const apply = async (use: Use | undefined, files: readonly File[]): Promise<void> => {
+    if (use && files.length > 0) await USES[use].apply(viewer, files, batch).catch(showError);
+  };
+  const heightmaps = found('Heightmap');
+  // If it fails, the rest are not put on the old terrain.
+  if (heightmaps.length > 0) await USES.Heightmap.apply(viewer, heightmaps, batch);
+  else await apply('Style', found('Style'));
+  if (models.length > 0) await apply(await askWhatFor(models, heightmaps.length === 0), models);
+  await apply(
+    'Sky',
+    found('Sky').filter((file) => !heightmaps.includes(file)),
   );
 }
 
-async function unpacked(files: readonly File[]): Promise<File[]> {
-  const unpack = (file: File) =>
-    fileExtension(file.name) === 'zip' ? inWorker(`Unzipping ${file.name}`, (jobs) => jobs.unzip(file)) : [file];
-  return (await Promise.all(files.map(unpack))).flat();
+async function useAs(viewer: Viewer, batch: Batch, use: Use): Promise<void> {
+  const suitable = batch.main(USES[use].suits);
+  if (suitable.length > 0) await USES[use].apply(viewer, suitable, batch);
+  else showMessage(`${namesOf([...batch.unused].map((file) => batch.take(file)))}: this cannot be used as "${use}".`);
 }
 
-async function useFiles(sandbox: Sandbox, given: readonly File[], chosen?: Use): Promise<void> {
-  try {
-    const files = await unpacked(given);
-    const use = chosen ?? (await guessUse(files));
-    if (!use) return;
-    const suitable = files.filter(({ name }) => USES[use].suits(name));
-    if (suitable.length === 0) throw new Error(`${given[0].name}: this cannot be used as "${use}".`);
-    await USES[use].apply(sandbox, suitable, files);
-  } catch (error) {
-    showMessage(error);
+function reportUnused(batch: Batch): void {
+  const isUnknown = (name: string): boolean =>
+    fileExtension(name) !== 'zip' && !Object.values(USES).some(({ suits }) => suits(name));
+  const unknown = batch.main(isUnknown).map((file) => batch.take(file));
+  if (unknown.length > 0) {
+    showMessage(
+      `${namesOf(unknown)}: the sandbox has no use for this. Drop a heightmap (${extensionsOf('heightmap')}) with its .prj if it has one, ` +
+        `a tile, rocks or a model (${extensionsOf('model')}), a sky (.hdr, .jpg), a style (.json) or an exported .zip.`,
+    );
   }
+  if (batch.unused.size === 0) return;
+  showMessage(
+    `Not used: ${namesOf([...batch.unused])}. ` +
+      'The page takes one world, heightmap, style, tile, scene or sky at a time, with the files that it names.',
+  );
+}
+
+async function useNow(viewer: Viewer, files: readonly File[], use?: Use): Promise<void> {
+  let batch: Batch | undefined;
+  try {
+    batch = await Batch.of(files);
+    await (use ? useAs(viewer, batch, use) : useByKind(viewer, batch));
+  } catch (error) {
+    showError(error);
+  }
+  if (batch) reportUnused(batch);
+  else if (files.length > 1) showMessage(`Not used: ${namesOf(files)}.`);
+  viewer.refreshPanel();
+}
+
+/** Every file is either used or named in a message. */
+function useFiles(viewer: Viewer, files: readonly File[], use?: Use): void {
+  // What was said of earlier files has been seen by now, unless they are still being opened.
+  if (queue.length === 0 && document.body.hasAttribute('data-visible')) clearMessages();
+  const dismiss = queue.length++ > 0 ? showMessage(`${namesOf(files)}: waiting for the files before…`) : undefined;
+  queue.last = queue.last
+    .then(() => {
+      dismiss?.();
+      return useNow(viewer, files, use);
+    })
+    .catch(showError)
+    .finally(() => queue.length--);
 }
 
 /** Lets the person choose files for one use. */
-export function chooseFiles(sandbox: Sandbox, use: Use): void {
+export function chooseFiles(viewer: Viewer, use: Use): void {
   const input = make('input', { type: 'file', multiple: true, accept: USES[use].accept });
-  input.onchange = () => input.files?.length && useFiles(sandbox, [...input.files], use);
+  input.onchange = () => input.files?.length && useFiles(viewer, [...input.files], use);
   input.click();
 }
 
-/** Uses the files that are dropped anywhere on the page, and then calls `onUsed`. */
-export function acceptDrops(sandbox: Sandbox, onUsed: () => void): void {
-  const { signal } = sandbox;
+/** Uses the files that are dropped anywhere on the page, at any time. */
+export function acceptDrops(viewer: Viewer): void {
   const hint = (shown: boolean): boolean => document.body.toggleAttribute('data-dropping', shown);
-  const onDrop = async ({ dataTransfer }: DragEvent): Promise<void> => {
+  // Unless these two are refused, the browser leaves the page to open the file.
+  addEventListener('dragover', (event) => {
+    event.preventDefault();
+    hint(event.dataTransfer?.types.includes('Files') ?? false);
+  });
+  addEventListener('drop', (event) => {
+    event.preventDefault();
     hint(false);
-    if (!dataTransfer?.files.length) return;
-    await useFiles(sandbox, [...dataTransfer.files]);
-    if (!signal.aborted) onUsed();
-  };
-  addEventListener('dragover', ({ dataTransfer }) => hint(dataTransfer?.types.includes('Files') ?? false), { signal });
-  addEventListener('dragleave', () => hint(false), { signal });
-  addEventListener('drop', onDrop, { signal });
+    if (event.dataTransfer?.files.length) useFiles(viewer, [...event.dataTransfer.files]);
+  });
+  addEventListener('dragleave', () => hint(false));
 }

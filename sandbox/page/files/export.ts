@@ -3,11 +3,11 @@ import { screenRay } from 'scarp/camera';
 import { raycastField } from 'scarp/terrain';
 import { cliffSettingsOf } from '../cliff-settings.js';
 import { make } from '../elements.js';
-import { showMessage, showNotice } from '../messages.js';
+import { showError, showNotice } from '../messages.js';
 import type { Sandbox } from '../sandbox.js';
 import type { Work } from './bundle.js';
 import { inWorker } from './in-worker.js';
-import { relocate } from './style-files.js';
+import { absolute } from './style-files.js';
 
 /** A browser reads a download's blob some time after the click. */
 const DOWNLOAD_MS = 60_000;
@@ -26,14 +26,9 @@ export function areaInView({ world, camera }: Sandbox, field: HeightField, cells
   return { minX, minZ, maxX, maxZ };
 }
 
-/** The settings with absolute locations, which mean the same in a worker. */
-export function absolute(settings: Work['settings']): Promise<Work['settings']> {
-  return relocate(settings, async (location) => new URL(location, document.baseURI).href);
-}
-
 async function workOf(sandbox: Sandbox): Promise<Work> {
   const field = sandbox.world.resource(Ground).field as HeightField;
-  return { field, settings: await absolute(await cliffSettingsOf(sandbox)), paint: sandbox.edits.paint?.codes };
+  return { field, settings: await absolute(await cliffSettingsOf(sandbox)), paint: sandbox.project.paint?.codes };
 }
 
 function download({ patches }: Sandbox, file: Blob, name: string, about: string): void {
@@ -53,18 +48,18 @@ export async function exportGlb(sandbox: Sandbox, region: Region): Promise<void>
     const counts = `${triangles.toLocaleString('en')} cliff triangles and ${rocks.toLocaleString('en')} rocks`;
     download(sandbox, file, 'cliffs.glb', `It has ${counts}.`);
   } catch (error) {
-    showMessage(error);
+    showError(error);
   }
 }
 
 export async function exportForBake(sandbox: Sandbox): Promise<void> {
   try {
     const work = await workOf(sandbox);
-    const { revision } = sandbox.edits;
+    const { revision } = sandbox.project;
     const file = await inWorker('Packing the world', (jobs) => jobs.packForBake(work));
     download(sandbox, file, 'world.zip', 'Its README.txt has the command that bakes it.');
-    sandbox.edits.savedRevision = revision;
+    sandbox.project.markSaved(revision);
   } catch (error) {
-    showMessage(error);
+    showError(error);
   }
 }

@@ -1,47 +1,95 @@
-import { Ground, type Vec2 } from 'scarp';
-import { fileKind, type HeightmapOptions } from 'scarp/formats';
+import { Ground, type HeightField, type Vec2 } from 'scarp';
+import { fileKind, type HeightmapOptions, type HeightUnit, heightmapAdviceIn } from 'scarp/formats';
 import { StreamingWarning } from 'scarp/streaming';
+import { cliffSettingsOf, settingsFrom, withoutMasks } from '../cliff-settings.js';
 import { labelled, make, select } from '../elements.js';
-import { ask, showMessage } from '../messages.js';
+import { ask, type Dismiss, showError, showMessage, showNotice } from '../messages.js';
+import { artReplaced } from '../own-art.js';
+import type { CliffValues, Project } from '../project.js';
 import type { Request, Sandbox } from '../sandbox.js';
+import type { Viewer } from '../viewer.js';
 import { inWorker } from './in-worker.js';
 import { nameOf } from './locations.js';
+import { absolute } from './style-files.js';
 
-/** The readers' messages end with advice for the command line, where the page has a button. */
-const FLAG_ADVICE = / Set it with --[\w-]+\./g;
+const HEIGHT_UNITS: Readonly<Record<HeightUnit, string>> = {
+  m: 'metres',
+  ft: 'feet',
+  'us-ft': 'US survey feet',
+  dm: 'decimetres',
+  cm: 'centimetres',
+  mm: 'millimetres',
+  km: 'kilometres',
+};
 
 /** The location of the scene's heightmap, if it was opened from one. */
 export function heightmapOf({ request: { source } }: Sandbox): string | undefined {
   return source && fileKind(source) === 'heightmap' ? source : undefined;
 }
 
-/** Whether the scene may be replaced. It asks only if that would lose work. */
-export async function mayLeave({ edits }: Sandbox): Promise<boolean> {
-  if (!edits.unsaved) return true;
+/** Whether the ground may be replaced. It asks only if that would lose work. The same grid keeps its paint. */
+export async function mayLeave({ unsaved }: Project, { sameGrid = false } = {}): Promise<boolean> {
+  const lost = [unsaved.has('heights') && 'sculpted', unsaved.has('paint') && !sameGrid && 'painted'].filter(Boolean);
+  if (lost.length === 0) return true;
   const detail = make('p', {}, 'To keep it, cancel, and choose Files, then Export for scarp bake.');
-  return (await ask('Discard what you have sculpted and painted?', ['Discard'], detail)) !== undefined;
+  return (await ask(`Discard what you have ${lost.join(' and ')}?`, ['Discard'], detail)) !== undefined;
 }
 
-/** Replaces the scene, once the heightmap is known to be readable. */
-export async function openHeightmap(sandbox: Sandbox, request: Request): Promise<void> {
+/** The cliffs as they have been set, for another terrain than the one that their masks were made for. */
+async function cliffsToCarry({ cliffs }: Project): Promise<CliffValues> {
+  const { mask: _, include: __, exclude: ___, ...others } = cliffs;
+  return others.style ? { ...others, style: await withoutMasks(others.style) } : others;
+}
+
+/**
+ * Replaces the scene, once the heightmap is known to be readable. Without `options.cliffs`, it keeps those in use.
+ * It returns whether it did.
+ */
+export async function openHeightmap(viewer: Viewer, request: Request): Promise<boolean> {
+  const { project } = viewer;
+  const { heightmap, cliffs: own } = request.options ?? {};
   const source = new URL(request.source as string, document.baseURI).href;
   try {
-    await inWorker(`Reading ${nameOf(source)}`, (jobs) => jobs.checkHeightmap(source, request.options?.heightmap));
+    await inWorker(`Reading ${nameOf(source)}`, (jobs) => jobs.checkHeightmap(source, heightmap));
   } catch (error) {
-    // A message that names a flag says that some setting would help.
-    const settingHelps = / --[a-z]|heightmap's \w+ must/.test(String(error));
-    return showMessage(error, settingHelps ? { 'Set how to read it': () => askForScale(sandbox, request) } : {});
+    // A value that is refused outright came from the form, and can be put right there.
+    const settingHelps = heightmapAdviceIn(String(error)).length > 0 || /heightmap's \w+ must/.test(String(error));
+    showError(error, settingHelps ? { 'Set how to read it': () => askForScale(viewer, request) } : {});
+    return false;
   }
-  if (await mayLeave(sandbox)) sandbox.open(request);
+  await viewer.opened;
+  const current = viewer.shown?.request;
+  const isCurrent = current?.source === request.source;
+  const sameGrid = isCurrent && String(heightmap?.rawSize) === String(current?.options?.heightmap?.rawSize);
+  if (!(await mayLeave(project, { sameGrid }))) return false;
+
+  const cliffs = isCurrent ? project.cliffs : (own ?? (await cliffsToCarry(project)));
+  if (!isCurrent) project.styles = await Promise.all(project.styles.map(withoutMasks));
+  for (const note of artReplaced(await settingsFrom(project.cliffs), await settingsFrom(cliffs))) showNotice(note);
+  viewer.open({ source: request.source, options: { agents: current?.options?.agents, heightmap, cliffs } });
+  return true;
+}
+
+/** Makes paint of the masks that a heightmap was opened with, which is how an exported world holds it. */
+export async function takeUpPaint(sandbox: Sandbox): Promise<void> {
+  const settings = await absolute(await cliffSettingsOf(sandbox));
+  if (sandbox.project.paint || !(settings.include ?? settings.exclude)) return;
+  const { width, height } = sandbox.world.resource(Ground).field as HeightField;
+  const codes = await inWorker('Reading the paint', (jobs) => jobs.readPaint(settings, { width, height }));
+  sandbox.signal.throwIfAborted();
+  sandbox.edits.restorePaint(codes);
 }
 
 /** Says which defaults a heightmap was read with, and offers to set them. */
 export function reportDefaultScale(sandbox: Sandbox): void {
   const warnings = new Set<string>();
+  let dismiss: Dismiss | undefined;
+  sandbox.app.onDispose(() => dismiss?.());
   sandbox.world.on(StreamingWarning, ({ message }) => {
-    warnings.add(message.replace(FLAG_ADVICE, ''));
-    const offer = { 'Set the scale': () => askForScale(sandbox, sandbox.request) };
-    showMessage([...warnings].join('\n'), heightmapOf(sandbox) ? offer : {});
+    warnings.add(message);
+    const offer = { 'Set the scale': () => askForScale(sandbox.viewer, sandbox.request) };
+    dismiss?.();
+    dismiss = showMessage([...warnings].join('\n'), heightmapOf(sandbox) ? offer : {});
   });
 }
 
@@ -65,13 +113,15 @@ function pairFrom(inputs: readonly HTMLInputElement[], fallback: (other: number)
 }
 
 /** Asks how a heightmap should be read, and opens it so. */
-export async function askForScale(sandbox: Sandbox, { source, options }: Request): Promise<void> {
+export async function askForScale(viewer: Viewer, { source, options }: Request): Promise<void> {
   const given = options?.heightmap ?? {};
-  const inUse = source === sandbox.request.source ? sandbox.world.resource(Ground).field?.cellSize : undefined;
+  const { shown } = viewer;
+  const inUse = shown && source === shown.request.source ? shown.world.resource(Ground).field?.cellSize : undefined;
   const [cellX, cellZ] = [given.cellSize ?? inUse ?? []].flat();
   const cells = numberInputs(['along x', 'along z'], cellX === cellZ ? [cellX] : [cellX, cellZ]);
   const range = numberInputs(['of black', 'of white'], given.heightRange);
   const rawSize = numberInputs(['columns', 'rows'], given.rawSize);
+  const unit = select([['', 'not given'], ...Object.entries(HEIGHT_UNITS)], given.heightUnit ?? '');
   const encoding = select(
     [
       ['', 'grey'],
@@ -94,6 +144,7 @@ export async function askForScale(sandbox: Sandbox, { source, options }: Request
     make('p', {}, 'What is left blank comes from the file, or is the default. One cell size serves for both.'),
     labelled('cell size, m', ...cells),
     labelled('height, m', ...range),
+    labelled('height unit', unit),
     labelled('encoding', encoding),
     labelled('RAW size', ...rawSize),
     labelled('RAW byte order', byteOrder),
@@ -102,9 +153,11 @@ export async function askForScale(sandbox: Sandbox, { source, options }: Request
   const heightmap = {
     cellSize: pairFrom(cells, (other) => other),
     heightRange: pairFrom(range, () => 0),
+    heightUnit: unit.value || undefined,
     rawSize: pairFrom(rawSize, (other) => other),
     encoding: encoding.value || undefined,
     byteOrder: byteOrder.value || undefined,
+    sidecars: given.sidecars,
   } as HeightmapOptions;
-  await openHeightmap(sandbox, { source, options: { ...options, heightmap } });
+  await openHeightmap(viewer, { source, options: { ...options, heightmap } }).catch(showError);
 }

@@ -7,7 +7,7 @@ import { decodeHdr, decodeImage, fileKind, loadHeightmap } from 'scarp/formats';
 import type { SceneOptions } from 'scarp/scenes';
 import { packForBake, type Work } from './bundle.js';
 import { nameOf } from './locations.js';
-import { paintedMasks } from './painted-masks.js';
+import { paintedMasks, paintFrom, type Size } from './painted-masks.js';
 
 /** What a dropped zip may unpack to. */
 const MOST_UNZIPPED_BYTES = 2 ** 30;
@@ -23,6 +23,11 @@ const jobs = {
     // Settings name art for every method, so the unused is not worth a word.
     await loadCliffStyle(settings, { onWarning: (text) => text.startsWith('"') || warnings.push(text) });
     return warnings;
+  },
+
+  async readPaint({ mask, include, exclude }: CliffSettings, field: Size): Promise<Uint8Array> {
+    const { masks } = await loadCliffStyle({ method: 'stack', mask, include, exclude });
+    return paintFrom(masks, field);
   },
 
   async readSky(file: File): Promise<SkyImage> {

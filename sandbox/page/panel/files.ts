@@ -37,14 +37,14 @@ function addExports(container: HTMLElement, sandbox: Sandbox, field: HeightField
 
 /** Buttons that open and export files. Returns what closes them. */
 export function showFiles(container: HTMLElement, sandbox: Sandbox): () => void {
-  const buttons = (Object.keys(USES) as Use[]).map((use) => button(use, () => chooseFiles(sandbox, use)));
+  const buttons = (Object.keys(USES) as Use[]).map((use) => button(use, () => chooseFiles(sandbox.viewer, use)));
   container.append(
     make('h3', {}, 'Open'),
     make('p', {}, 'Drop files on the picture, or choose them here. They stay on this computer.'),
     make('div', { className: 'choices' }, ...buttons),
   );
   if (heightmapOf(sandbox))
-    container.append(button("Set the heightmap's scale", () => askForScale(sandbox, sandbox.request)));
+    container.append(button("Set the heightmap's scale", () => askForScale(sandbox.viewer, sandbox.request)));
   const { field } = sandbox.world.resource(Ground);
   return field ? addExports(container, sandbox, field) : () => {};
 }

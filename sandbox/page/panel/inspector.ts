@@ -1,14 +1,14 @@
 import { type ComponentType, DebugLines, type EntityHandle, Terrain, Transform, type Vec3, worldMatrixOf } from 'scarp';
 import { labelled, make } from '../elements.js';
 import { mayLeave } from '../files/heightmap.js';
-import { showMessage } from '../messages.js';
-import type { Sandbox } from '../sandbox.js';
+import { showError } from '../messages.js';
+import { type Sandbox, TERRAIN_LOOKS } from '../sandbox.js';
 import { EntityList } from './entity-list.js';
 import { editorFor, type FieldActions } from './fields.js';
 
 const REFRESH_MS = 200;
-/** A change to any other field of a `Terrain` loads it again, without what the brushes did. */
-const TERRAIN_LOOKS = ['material', 'rockMaterial', 'wetness'];
+/** The fields of a `Terrain` that load the same samples again. */
+const TERRAIN_SCALES = ['cellSize', 'heightRange', 'encoding', 'byteOrder', 'heightUnit'];
 /** The axes that mark the selection are this share of its distance long, so that they keep their size on screen. */
 const AXIS_SHARE = 0.06;
 const AXIS_COLORS: readonly Vec3[] = [
@@ -29,10 +29,11 @@ function viewOf(sandbox: Sandbox, entity: EntityHandle, component: ComponentType
     async write(change) {
       try {
         const value = change(world.get(entity, component)[name]);
-        if (component === Terrain && !TERRAIN_LOOKS.includes(name) && !(await mayLeave(sandbox))) return;
-        sandbox.change([entity], component, { [name]: value });
+        const reloads = component === Terrain && !TERRAIN_LOOKS.includes(name);
+        if (reloads && !(await mayLeave(sandbox.project, { sameGrid: TERRAIN_SCALES.includes(name) }))) return;
+        await sandbox.change(entity, component, { [name]: value });
       } catch (error) {
-        showMessage(error);
+        showError(error);
       }
     },
     follow(other) {

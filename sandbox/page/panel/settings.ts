@@ -4,14 +4,18 @@ import { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffSettings } from 'scarp/clif
 import { QUALITIES, RenderSettings, VIEWS } from 'scarp/render';
 import { type FolderApi, Pane } from 'tweakpane';
 import { directionOf } from '../../scenes/stagecraft.js';
-import { cliffSettingsOf, NO_OVERRIDES } from '../cliff-settings.js';
+import { cliffSettingsOf } from '../cliff-settings.js';
 import { nameOf } from '../files/locations.js';
-import { showMessage } from '../messages.js';
+import { isFile } from '../files/style-files.js';
+import { showError } from '../messages.js';
+import { artNames, NO_OWN_ART } from '../own-art.js';
+import type { CliffValues } from '../project.js';
 import type { Sandbox } from '../sandbox.js';
 
 const DEGREES_PER_RADIAN = 180 / Math.PI;
 /** A size's slider reaches this factor either way from its value, since styles differ in scale a thousandfold. */
 const SIZE_SPAN = 3;
+const NO_NUMBERS: CliffValues = { minSlope: null, depth: null, tileSize: null, seed: null };
 
 function among(names: readonly string[]): { options: Record<string, string> } {
   return { options: Object.fromEntries(names.map((name) => [nameOf(name), name])) };
@@ -30,7 +34,7 @@ export function showSettings(container: HTMLElement, sandbox: Sandbox, refresh: 
   let open = true;
   if (sandbox.patches.length > 0) {
     const folder = pane.addFolder({ title: 'Cliffs' });
-    cliffSettingsOf(sandbox).then((settings) => open && addCliffs(folder, sandbox, settings, refresh), showMessage);
+    cliffSettingsOf(sandbox).then((settings) => open && addCliffs(folder, sandbox, settings, refresh), showError);
   }
   addTiers(pane.addFolder({ title: 'Reflection tiers', expanded: false }), world);
   return () => {
@@ -68,26 +72,37 @@ function addSun(folder: FolderApi, world: World): void {
 }
 
 function addCliffs(folder: FolderApi, sandbox: Sandbox, settings: CliffSettings, refresh: () => void): void {
-  const { world, patches } = sandbox;
-  const shown = { ...settings, style: world.get(patches[0], CliffPatch).style ?? CLIFF_STYLE_NAMES[0] };
+  const { world, patches, project } = sandbox;
+  const held = world.get(patches[0], CliffPatch);
+  const shown = { ...settings, style: held.style ?? CLIFF_STYLE_NAMES[0] };
+  /** The other controls follow a change of style, and one that was refused goes back. */
+  async function restyle(values: CliffValues): Promise<void> {
+    try {
+      await sandbox.restyleCliffs(values);
+      if (!('style' in values)) return;
+    } catch (error) {
+      showError(error);
+    }
+    if (!sandbox.signal.aborted) refresh();
+  }
   const bind = (name: keyof typeof shown, params: Parameters<FolderApi['addBinding']>[2]) =>
-    folder.addBinding(shown, name, params).on('change', ({ value }) => sandbox.restyleCliffs({ [name]: value }));
+    folder.addBinding(shown, name, params).on('change', ({ value }) => restyle({ [name]: value }));
   const around = (metres: number) => ({ min: metres / SIZE_SPAN, max: metres * SIZE_SPAN });
-  // The other settings follow the style, once Tweakpane has finished with its event.
-  const refreshSoon = (): void => queueMicrotask(refresh);
   // A scene with several patches, or one that builds its own cliffs, has chosen its methods.
   const single = patches.length === 1 && sandbox.app.hasPlugin('streaming');
-  const styles = new Set([...CLIFF_STYLE_NAMES, shown.style, ...(single ? ['none'] : [])]);
-  bind('style', among([...styles])).on('change', refreshSoon);
+  const files = project.styles.filter(isFile);
+  bind('style', among([...new Set([...CLIFF_STYLE_NAMES, ...files, shown.style, ...(single ? ['none'] : [])])]));
   if (shown.style === 'none') return;
   if (single) bind('method', among(CLIFF_METHODS));
   bind('minSlope', { label: 'least slope, °', min: 0, max: 90, step: 1 });
   bind('depth', { label: 'depth, m', ...around(shown.depth) });
   bind('tileSize', { label: 'tile size, m', ...around(shown.tileSize) });
   bind('seed', { step: 1 });
-  folder.addButton({ title: "Back to the style's own" }).on('click', () => {
-    const { method: _, ...others } = NO_OVERRIDES;
-    sandbox.restyleCliffs({ ...(single ? NO_OVERRIDES : others), style: shown.style });
-    refreshSoon();
-  });
+  const addReset = (title: string, values: CliffValues) =>
+    folder.addButton({ title }).on('click', () => restyle({ ...values, style: shown.style }));
+  const ownMethod = single ? { method: null } : {};
+  const art = artNames(held);
+  // Own art needs the method that it was given.
+  addReset("Back to the style's own", { ...NO_NUMBERS, ...(art.length === 0 && ownMethod) });
+  if (art.length > 0) addReset(`Remove ${art.join(', ')}`, { ...NO_OWN_ART, ...ownMethod });
 }

@@ -1,7 +1,7 @@
 // A* beside Jump Point Search on one grid. It uses the pathfinder alone, with no app and no GPU.
 import { seededRandom, type Vec2 } from 'scarp';
 import { drawSearch, NavGrid, Pathfinder } from 'scarp/navigation';
-import { element, listScenes } from '../elements.js';
+import { capturePointer, element, listScenes } from '../elements.js';
 
 const [WIDTH, HEIGHT] = [80, 60];
 const PIXELS_A_CELL = 10;
@@ -84,11 +84,11 @@ function startDrag(canvas: HTMLElement, press: PointerEvent): void {
     last = cell;
     redraw();
   };
-  canvas.setPointerCapture(press.pointerId);
-  canvas.addEventListener('pointermove', follow);
-  canvas.addEventListener('lostpointercapture', () => canvas.removeEventListener('pointermove', follow), {
-    once: true,
-  });
+  const dragging = new AbortController();
+  const { signal } = dragging;
+  capturePointer(canvas, press);
+  canvas.addEventListener('pointermove', follow, { signal });
+  for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => dragging.abort(), { signal });
   follow(press);
 }
 

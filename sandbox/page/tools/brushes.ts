@@ -1,6 +1,7 @@
 import type { HeightField, Vec3 } from 'scarp';
 import { heightAt } from 'scarp/terrain';
-import { type Change, type Layer, RULES } from './ground-edits.js';
+import type { Layer } from '../project.js';
+import { type Change, RULES } from './ground-edits.js';
 
 /** At full strength, the middle of a brush rises by this many of its radii in a second. */
 const RADII_PER_SECOND = 1.5;

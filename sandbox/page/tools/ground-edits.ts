@@ -1,12 +1,12 @@
-import { Ground, GroundChanged, type HeightField, type Region, type World } from 'scarp';
+import { Ground, GroundChanged, type HeightField, type Region, Terrain, type World } from 'scarp';
 import { Streaming } from 'scarp/streaming';
+import type { Layer, Project } from '../project.js';
 
-/** The rules of `paintCliffs`, in the order of their codes in `GroundEdits.paint`. */
+/** The rules of `paintCliffs`, in the order of their codes in a `Paint`. */
 export const RULES = [null, 'never', 'by-slope', 'always'] as const;
 /** The oldest strokes are forgotten once all of them together have changed this many samples. */
 const MOST_REMEMBERED_SAMPLES = 2_000_000;
 
-export type Layer = 'heights' | 'paint';
 /** Gives a sample's new height, or its new code of paint. */
 export type Change = (value: number, x: number, z: number) => number;
 
@@ -22,26 +22,38 @@ function unionOf(a: Region, b: Region): Region {
   return { minX, minZ, maxX: Math.max(a.maxX, b.maxX), maxZ: Math.max(a.maxZ, b.maxZ) };
 }
 
+/** The smallest region that holds every painted sample, with half a cell to spare. */
+function regionPainted({ width, height, cellSize }: HeightField, codes: Uint8Array): Region | undefined {
+  let region: Region | undefined;
+  for (let row = 0; row < height; row++) {
+    const line = codes.subarray(row * width, (row + 1) * width);
+    const first = line.findIndex(Boolean);
+    if (first < 0) continue;
+    const [minX, maxX] = [first - 0.5, line.findLastIndex(Boolean) + 0.5].map((column) => column * cellSize[0]);
+    const span = { minX, maxX, minZ: (row - 0.5) * cellSize[1], maxZ: (row + 0.5) * cellSize[1] };
+    region = unionOf(region ?? span, span);
+  }
+  return region;
+}
+
+/** As `Paint.terrain` holds it. */
+function terrainOf(world: World, { width, height }: HeightField): unknown[] {
+  const { source, seed } = world.get(world.query(Terrain)[0], Terrain);
+  return [source ?? seed, width, height];
+}
+
 /** What the brushes have done to the ground, stroke by stroke. */
 export class GroundEdits {
-  /** A code for each sample, with the region that holds every one that was ever painted. A change makes a new object. */
-  paint: { readonly codes: Uint8Array; readonly region: Region } | undefined;
-  /** Rises with every edit. */
-  revision = 0;
-  /** The revision that the last export holds. */
-  savedRevision = 0;
   readonly #world: World;
+  readonly #project: Project;
   #done: Stroke[] = [];
   #undone: Stroke[] = [];
   #stroke: Stroke | undefined;
 
-  constructor(world: World) {
+  constructor(world: World, project: Project) {
     this.#world = world;
-    world.on(GroundChanged, ({ region }) => region || this.#forget());
-  }
-
-  get unsaved(): boolean {
-    return this.revision !== this.savedRevision;
+    this.#project = project;
+    world.on(GroundChanged, ({ region }) => region || this.#startOver());
   }
 
   get canUndo(): boolean {
@@ -57,11 +69,20 @@ export class GroundEdits {
     this.#stroke ??= { layer, region, others: new Map() };
     const stroke = this.#stroke;
     stroke.region = unionOf(stroke.region, region);
+    this.#project.markEdited(layer);
     this.#edit(layer, region, (sample, value, x, z) => {
       const changed = change(value, x, z);
       if (!(Object.is(changed, value) || stroke.others.has(sample))) stroke.others.set(sample, value);
       return changed;
     });
+  }
+
+  /** Lays paint that was made earlier over the whole terrain. It is no stroke, and is not undone. */
+  restorePaint(codes: Uint8Array): void {
+    const field = this.#world.resource(Ground).field as HeightField;
+    this.#project.paint = undefined;
+    const region = regionPainted(field, codes);
+    if (region) this.#edit('paint', region, (sample) => codes[sample]);
   }
 
   endStroke(): void {
@@ -88,6 +109,7 @@ export class GroundEdits {
   #swap(from: Stroke[], to: Stroke[]): void {
     const stroke = from.pop();
     if (!stroke) return;
+    this.#project.markEdited(stroke.layer);
     this.#edit(stroke.layer, stroke.region, (sample, value) => {
       const other = stroke.others.get(sample);
       if (other !== undefined) stroke.others.set(sample, value);
@@ -98,16 +120,18 @@ export class GroundEdits {
 
   #edit(layer: Layer, region: Region, change: (sample: number, ...place: Parameters<Change>) => number): void {
     const streamed = this.#world.resource(Streaming);
-    const { width, height, cellSize } = this.#world.resource(Ground).field as HeightField;
+    const field = this.#world.resource(Ground).field as HeightField;
+    const { width, height, cellSize } = field;
     const sampleAt = (x: number, z: number): number =>
       Math.round(z / cellSize[1]) * width + Math.round(x / cellSize[0]);
-    this.revision++;
     if (layer === 'heights') {
       streamed.sculpt(region, (value, x, z) => change(sampleAt(x, z), value, x, z));
       return;
     }
-    const codes = this.paint?.codes ?? new Uint8Array(width * height);
-    this.paint = { codes, region: unionOf(this.paint?.region ?? region, region) };
+    const { paint } = this.#project;
+    const codes = paint?.codes ?? new Uint8Array(width * height);
+    const terrain = terrainOf(this.#world, field);
+    this.#project.paint = { terrain, codes, region: unionOf(paint?.region ?? region, region) };
     streamed.paintCliffs(region, (rule, x, z) => {
       const sample = sampleAt(x, z);
       codes[sample] = change(sample, RULES.indexOf(rule), x, z);
@@ -115,12 +139,16 @@ export class GroundEdits {
     });
   }
 
-  /** The terrain has been replaced. */
-  #forget(): void {
-    this.paint = undefined;
-    this.savedRevision = this.revision;
+  /** The terrain was removed or loaded. If it is the same one again, as at another scale, it gets its paint back. */
+  #startOver(): void {
     this.#done = [];
     this.#undone = [];
     this.#stroke = undefined;
+    const { paint, unsaved } = this.#project;
+    unsaved.delete('heights');
+    const { field } = this.#world.resource(Ground);
+    if (!(field && paint)) return;
+    if (terrainOf(this.#world, field).every((part, at) => part === paint.terrain[at])) this.restorePaint(paint.codes);
+    else this.#project.leaveTerrain();
   }
 }

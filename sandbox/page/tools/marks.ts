@@ -1,8 +1,9 @@
 // Lines that lie on the ground. They show through rocks, which would hide most of them on a cliff.
 import type { DebugPen, HeightField, Region, Vec2, Vec3 } from 'scarp';
 import { extentOf, heightAt } from 'scarp/terrain';
+import type { Paint } from '../project.js';
 import { BRUSHES } from './brushes.js';
-import { type GroundEdits, RULES } from './ground-edits.js';
+import { RULES } from './ground-edits.js';
 
 const RING_POINTS = 64;
 const POINTS_A_SIDE = 64;
@@ -54,7 +55,7 @@ export function outlineRegion(pen: DebugPen, field: HeightField, { minX, minZ, m
 }
 
 /** The outlines of what has been included and excluded, by marching squares. */
-export function bordersOf(field: HeightField, { codes, region }: NonNullable<GroundEdits['paint']>): Border[] {
+export function bordersOf(field: HeightField, { codes, region }: Paint): Border[] {
   const { width, cellSize } = field;
   const { maxX, maxZ } = extentOf(field);
   const cellsBetween = (low: number, high: number, end: number, size: number): number[] => [

@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { DebugLines, Ground, type HeightField, type Vec3 } from 'scarp';
 import { screenRay } from 'scarp/camera';
 import { raycastField } from 'scarp/terrain';
-import { element } from '../elements.js';
+import { capturePointer, element } from '../elements.js';
 import type { Sandbox } from '../sandbox.js';
 import type { Brush } from './brushes.js';
 import { type Border, bordersOf, drawBorders, drawRing } from './marks.js';
@@ -69,7 +69,7 @@ export class Stroking {
       this.#path.push({ x, y });
       // The camera never hears of this press, so the drag does not turn it.
       event.stopImmediatePropagation();
-      this.#canvas.setPointerCapture(event.pointerId);
+      capturePointer(this.#canvas, event);
     } else if (type === 'pointermove' && this.#pressed) {
       const steps = Math.ceil(Math.hypot(x - from.x, y - from.y) / STEP_PIXELS);
       for (let step = 1; step <= steps; step++) {
@@ -127,8 +127,8 @@ export class Stroking {
   }
 
   #outlinePaint(field: HeightField): void {
-    const { world, edits } = this.#sandbox;
-    const { paint } = edits;
+    const { world, project } = this.#sandbox;
+    const { paint } = project;
     if (!paint) return;
     if (this.#outlined?.paint !== paint) this.#outlined = { paint, borders: bordersOf(field, paint) };
     drawBorders(world.resource(DebugLines), field, this.#outlined.borders);

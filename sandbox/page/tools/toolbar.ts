@@ -107,8 +107,8 @@ function historyButtons({ app, edits }: Sandbox): HTMLElement[] {
 
 function listenToShortcuts({ edits, signal }: Sandbox, buttons: readonly HTMLElement[]): void {
   const onKey = (event: KeyboardEvent): void => {
-    const { target, key, code, ctrlKey, metaKey, shiftKey } = event;
-    if (target instanceof Element && target.closest('input, select, dialog')) return;
+    const { target, key, code, ctrlKey, metaKey, altKey, shiftKey } = event;
+    if (altKey || (target instanceof Element && target.closest('input, select, dialog'))) return;
     if (!(ctrlKey || metaKey)) buttons.find((_, index) => code === `Digit${index + 1}`)?.click();
     else if (/^[yz]$/i.test(key)) {
       event.preventDefault();
