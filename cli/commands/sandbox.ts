@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import open from 'open';
 import { createApp } from 'scarp';
 import { loadCliffStyle } from 'scarp/cliffs';
-import { fileKind, loadHeightmap } from 'scarp/formats';
+import { fileKind, heightmapSidecarsAmong, loadHeightmap } from 'scarp/formats';
 import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
 import { cliffSpec } from '../cliff-flags.js';
 import { heightmapOptions } from '../heightmap-flags.js';
@@ -43,7 +45,9 @@ async function serve(given: string | undefined, flags: Flags): Promise<void> {
   await checkInputs(location, flags);
   const server = new SandboxServer();
   const source = SCENE_NAMES.includes(location) || isWebAddress(location) ? location : await server.share(location);
-  const request = { source, options: await shareCliffFiles(server, sceneOptions(flags)) };
+  const options = await shareCliffFiles(server, sceneOptions(flags));
+  const sidecars = await shareSidecars(server, location);
+  const request = { source, options: { ...options, heightmap: { ...options.heightmap, sidecars } } };
   const url = await server.listen(flags.port ?? DEFAULT_PORT, request).catch((error) => {
     if (flags.port !== undefined) throw error;
     return server.listen(0, request);
@@ -65,6 +69,14 @@ async function checkInputs(location: string, flags: Flags): Promise<void> {
 async function rehearse(scene: Scene): Promise<void> {
   const app = await createApp({ plugins: scene.plugins() });
   await scene.setup(app).finally(() => app.dispose());
+}
+
+/** A page cannot list a folder, so it is told which files go with a heightmap. */
+async function shareSidecars(server: SandboxServer, location: string): Promise<string[] | undefined> {
+  if (isWebAddress(location) || fileKind(location) !== 'heightmap') return undefined;
+  const folder = dirname(location);
+  const paths = (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
+  return Promise.all(heightmapSidecarsAmong(location, paths).map((path) => server.share(path)));
 }
 
 async function shareCliffFiles(server: SandboxServer, options: SceneOptions): Promise<SceneOptions> {
