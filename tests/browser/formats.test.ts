@@ -22,7 +22,11 @@ const HEIGHTMAPS = {
   'deflate.tif': tiff('float32-tiled-deflate'),
   'zstd.tif': tiff('float64-zstd-bigtiff'),
   'mercator.tif': tiff('mercator'),
+  'lerc.tif': tiff('bare-nan-lerc_zstd'),
+  'polar.tif': tiff('polar'),
+  'feet.asc': 'ncols 2 nrows 2 cellsize 5 1 2 3 4',
 };
+const SIDECARS = { 'feet.prj': 'LOCAL_CS["site",UNIT["foot",0.3048]]' };
 const ORANGE = [200, 100, 50, 255];
 const MODELS = {
   'rock.obj': 'v 0 0 0\nv 1 0 0.1\nv 1 1 0\nv 0 1 0.3\nf 1 2 3 4',
@@ -63,7 +67,8 @@ test('a bundled page and its worker read each format as Node does', async () => 
   const root = dirname(saved(PAGE));
   const files = join(root, 'public');
   mkdirSync(files);
-  for (const [name, content] of Object.entries({ ...HEIGHTMAPS, ...MODELS })) writeFileSync(join(files, name), content);
+  for (const [name, content] of Object.entries({ ...HEIGHTMAPS, ...SIDECARS, ...MODELS }))
+    writeFileSync(join(files, name), content);
   const config = { root, configFile: false, logLevel: 'error', preview: { host: '127.0.0.1', port: 0 } };
   await build(config);
   const server = await preview(config);

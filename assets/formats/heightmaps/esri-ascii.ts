@@ -1,9 +1,12 @@
 import type { Vec2 } from '../../../engine/math/types.js';
 import { badFile, checkSides, quoted } from '../refusals.js';
 import { WordScanner } from '../word-scanner.js';
-import { setThe } from './advice.js';
-import { type ReadHeightmapOptions, warnOf } from './options.js';
-import { degreesToMetres, markVoids, type Raster } from './raster.js';
+import { crsOfPrj } from './crs/prj.js';
+import { type GeoTransform, placeRaster } from './georeference.js';
+import { applyMetadata, readAuxXml } from './metadata.js';
+import type { ReadHeightmapOptions } from './options.js';
+import { markVoids, type Raster } from './raster.js';
+import type { SidecarReader } from './sidecars.js';
 
 const KEYS = [
   'ncols',
@@ -21,11 +24,12 @@ const KEYS = [
 ] as const;
 type Header = Partial<Record<(typeof KEYS)[number], number>>;
 
-/** The format names no unit. Cells up to this size, at a place that can be a longitude and latitude, are degrees. */
-const MAX_CELL_DEGREES = 0.02;
-
-/** Reads an ESRI ASCII grid. Line breaks mean nothing in one, so its rows may be wrapped. */
-export function decodeEsriAscii(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
+/** Reads an ESRI ASCII grid, whose units are in its sidecars. Line breaks mean nothing in one, so its rows may be wrapped. */
+export async function decodeEsriAscii(
+  bytes: Uint8Array,
+  options: ReadHeightmapOptions,
+  sidecar: SidecarReader,
+): Promise<Raster> {
   const { name } = options;
   const { scanner, header, width, height } = openEsriAscii(bytes, name);
   const promise = `its header promises ${width} × ${height} heights`;
@@ -38,15 +42,20 @@ export function decodeEsriAscii(bytes: Uint8Array, options: ReadHeightmapOptions
     values[at] = scanner.takeNumber();
   }
   if (!scanner.done) throw scanner.refusal(`${promise}, but more follows them. Check ncols and nrows.`);
-  markVoids(values, header.nodata_value);
-  return {
-    width,
-    height,
-    values,
-    unit: 'lengths',
-    cellSize: cellSizeOf(header, height, options),
-    heightStep: header.heightstep,
-  };
+  const [prj, auxXml] = await Promise.all([sidecar('projection'), sidecar('metadata')]);
+  const aux = readAuxXml(auxXml);
+  markVoids(values, header.nodata_value ?? aux.band.noData);
+  const raster = applyMetadata(
+    { width, height, values, unit: 'lengths', heightStep: header.heightstep },
+    aux.band,
+    options,
+  );
+  const transform = transformOf(header, height);
+  if (!transform) return raster;
+  const cellSize: Vec2 = [transform.perColumn[0], -transform.perRow[1]];
+  // What is not a size is refused later, unless the user gives one.
+  if (!cellSize.every((size) => size > 0)) return { ...raster, cellSize };
+  return placeRaster(raster, { transform, crs: crsOfPrj(prj) ?? aux.crs }, options);
 }
 
 interface OpenGrid {
@@ -87,14 +96,11 @@ function readHeader(scanner: WordScanner): Header {
   return header;
 }
 
-function cellSizeOf(header: Header, rows: number, options: ReadHeightmapOptions): Vec2 | undefined {
+/** Undefined without a cell size. A grid that gives no corner lies nowhere, so its cells are never taken for degrees. */
+function transformOf(header: Header, rows: number): GeoTransform | undefined {
   const { cellsize, dx = cellsize, dy = cellsize } = header;
-  if (dx === undefined || dy === undefined || options.cellSize !== undefined) return undefined;
-  const west = header.xllcorner ?? header.xllcenter ?? Number.NaN;
+  if (dx === undefined || dy === undefined) return undefined;
+  const west = header.xllcorner ?? (header.xllcenter ?? Number.NaN) - dx / 2;
   const south = header.yllcorner ?? (header.yllcenter ?? Number.NaN) - dy / 2;
-  const latitude = south + (rows * dy) / 2;
-  const inDegrees = dx > 0 && Math.max(dx, dy) <= MAX_CELL_DEGREES && Math.abs(west) <= 360 && Math.abs(latitude) < 90;
-  if (!inDegrees) return [dx, dy];
-  warnOf(options, `its cell size of ${dx} was taken to be in degrees. If it is in metres, ${setThe('cellSize', dx)}.`);
-  return degreesToMetres([dx, dy], latitude);
+  return { corner: [west, south + rows * dy], perColumn: [dx, 0], perRow: [0, -dy] };
 }

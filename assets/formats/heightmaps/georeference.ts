@@ -1,75 +1,169 @@
-// What a GeoTIFF says about its units. The numbers are codes from the GeoTIFF standard and the EPSG registry.
-import type { GeoTIFFImage } from 'geotiff';
+// Measures a raster's cells in metres on the ground, from where it lies in a coordinate system.
 import type { Vec2 } from '../../../engine/math/types.js';
+import { badFile } from '../refusals.js';
+import { setThe } from './advice.js';
+import type { Crs, GeographicCrs, PlanarCrs } from './crs/crs.js';
 import { type ReadHeightmapOptions, warnOf } from './options.js';
-import { degreesToMetres } from './raster.js';
+import { degreesToMetres, type Raster } from './raster.js';
+import type { Sidecar } from './sidecars.js';
 
-const GEOGRAPHIC_MODEL = 2;
-const WEB_MERCATOR = 3857;
-const MERCATOR_RADIUS_METRES = 6_378_137;
-const UNITS = [
-  { code: 9001, suffix: '(m)', metres: 1 },
-  { code: 9002, suffix: '(ft)', metres: 0.3048 },
-  { code: 9003, suffix: '(ftUS)', metres: 1200 / 3937 },
-] as const;
+const EARTH_RADIUS_METRES = 6_371_000;
+/** Every ellipsoid of the Earth has a radius within this share of the mean. */
+const EARTH_RADIUS_SLACK = 0.01;
+/** Within this share of true scale, a map keeps its round cell size. */
+const TRUE_SCALE_SLACK = 0.005;
+/** In a file with no system, cells up to this size are degrees, if they lie at a longitude and a latitude. */
+const FINE_DEGREES = 0.02;
+/** Coarser ones are degrees if the mean slope would otherwise pass this rise over run, as that of no land does. */
+const STEEPEST_MEAN_SLOPE = 4;
+
+/** The map coordinates of a raster's first corner, and their change from one column and one row to the next. */
+export interface GeoTransform {
+  readonly corner: Vec2;
+  readonly perColumn: Vec2;
+  readonly perRow: Vec2;
+}
 
 export interface Georeference {
-  readonly cellSize: Vec2;
-  readonly southFirst: boolean;
-  readonly metresPerHeightUnit?: number;
+  readonly transform: GeoTransform;
+  readonly crs?: Crs;
 }
 
-/** Undefined for a plain TIFF. */
-export function georeferenceOf(image: GeoTIFFImage, options: ReadHeightmapOptions): Georeference | undefined {
-  const placement = placementOf(image);
-  if (!placement) return undefined;
-  const { cell, middleY, southFirst } = placement;
-  const keys = image.getGeoKeys() ?? {};
-  // GeoTIFF 1.1 leaves out units that follow from an EPSG code, but cites names such as "Zone 3 (ftUS) + NAVD88 (ftUS)".
-  const [planeName, heightName] = String(keys.GTCitationGeoKey ?? '').split(' + ');
-  const heightUnit = unitOf(keys.VerticalUnitsGeoKey, heightName);
-  const common = { southFirst, metresPerHeightUnit: heightUnit };
-  const onlyGeographic = keys.GeographicTypeGeoKey && !keys.ProjectedCSTypeGeoKey;
-  if (keys.GTModelTypeGeoKey ? keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL : onlyGeographic) {
-    return { ...common, cellSize: degreesToMetres(cell, middleY) };
+/** A world file has the six terms of a transform, which ends with the middle of the first cell. */
+export function transformOfWorldFile(file?: Sidecar): GeoTransform | undefined {
+  if (!file) return undefined;
+  const terms = new TextDecoder().decode(file.bytes).trim().split(/\s+/).map(Number);
+  if (terms.length !== 6 || !terms.every(Number.isFinite)) {
+    throw badFile(file.name, 'a world file must hold six numbers, with decimal points and not commas.');
   }
-  const unit = unitOf(keys.ProjLinearUnitsGeoKey, planeName) ?? 1;
-  if (unit !== 1 && !heightUnit && !options.heightUnit) {
-    warnOf(options, 'its cells are in feet, but its heights name no unit and were taken as metres.');
+  const [xPerColumn, yPerColumn, xPerRow, yPerRow, x, y] = terms;
+  const corner: Vec2 = [x - (xPerColumn + xPerRow) / 2, y - (yPerColumn + yPerRow) / 2];
+  return { corner, perColumn: [xPerColumn, yPerColumn], perRow: [xPerRow, yPerRow] };
+}
+
+/** Gives a raster its cell size and the unit of its heights, and turns it in place so that it is not mirrored. */
+export async function placeRaster(raster: Raster, place: Georeference, options: ReadHeightmapOptions): Promise<Raster> {
+  const cellSize = options.cellSize === undefined ? await cellSizeOf(raster, place, options) : undefined;
+  unmirror(raster, place.transform);
+  return { ...raster, cellSize, metresPerUnit: heightUnitOf(raster, place.crs, options) };
+}
+
+function heightUnitOf(raster: Raster, crs: Crs | undefined, options: ReadHeightmapOptions): number | undefined {
+  const { horizontal, metresPerHeightUnit: vertical } = crs ?? {};
+  if (typeof raster.unit !== 'string') return undefined;
+  // Survey offices store both depths and heights under such a system.
+  if (vertical && vertical < 0)
+    warnOf(options, 'its vertical system counts depths, but its values were taken as heights.');
+  const unit = raster.metresPerUnit ?? (vertical && Math.abs(vertical));
+  if (!unit && !options.heightUnit && horizontal?.kind === 'planar' && horizontal.metresPerUnit !== 1) {
+    const doubt = 'its cells are not in metres, but its heights name no unit and were taken as metres.';
+    warnOf(options, `${doubt} If they are not, ${setThe('heightUnit')}.`);
   }
-  const scale = keys.ProjectedCSTypeGeoKey === WEB_MERCATOR ? mercatorScale(middleY) : unit;
-  return { ...common, cellSize: [scale * cell[0], scale * cell[1]] };
+  return unit;
 }
 
-function unitOf(code: number | undefined, systemName = ''): number | undefined {
-  return UNITS.find((unit) => (code ? unit.code === code : systemName.endsWith(unit.suffix)))?.metres;
-}
-
-/** In the file's own units. */
-function placementOf(image: GeoTIFFImage): { cell: Vec2; middleY: number; southFirst: boolean } | undefined {
-  const directory = image.getFileDirectory();
-  const middleRow = image.getHeight() / 2;
-  const scale = directory.getValue('ModelPixelScale');
-  if (scale) {
-    const [, tieRow = 0, , , tieY = 0] = directory.getValue('ModelTiepoint') ?? [];
-    const middleY = tieY - (middleRow - tieRow) * scale[1];
-    return { cell: [Math.abs(scale[0]), Math.abs(scale[1])], middleY, southFirst: scale[1] < 0 };
+async function cellSizeOf(
+  raster: Raster,
+  { transform, crs }: Georeference,
+  options: ReadHeightmapOptions,
+): Promise<Vec2> {
+  const system = crs?.horizontal;
+  const middle = pointAt(transform, raster.width / 2, raster.height / 2);
+  if (system?.kind === 'unread') {
+    throw badFile(
+      options.name,
+      `${system.cause}, so the size of its cells is unknown. Export it again, or ${setThe('cellSize')}.`,
+    );
   }
-  const matrix = directory.getValue('ModelTransformation');
-  if (!matrix) return undefined;
-  const [xPerColumn, xPerRow, , , yPerColumn, yPerRow, , top] = matrix;
-  return {
-    cell: [lengthOf(xPerColumn, yPerColumn), lengthOf(xPerRow, yPerRow)],
-    middleY: top + middleRow * yPerRow + (image.getWidth() / 2) * yPerColumn,
-    southFirst: xPerColumn * yPerRow - xPerRow * yPerColumn > 0,
-  };
+  if (system?.kind === 'planar') return planarCell(transform, middle, system, options);
+  if (system) return geographicCell(transform, middle, system, options);
+  const cell: Vec2 = [lengthOf(transform.perColumn), lengthOf(transform.perRow)];
+  if (!seemsInDegrees(raster, transform, cell)) return cell;
+  const [size] = cell;
+  warnOf(
+    options,
+    `its cell size of ${size} was taken to be in degrees. If it is in metres, ${setThe('cellSize', size)}.`,
+  );
+  return geographicCell(transform, middle, { kind: 'geographic', degreesPerUnit: 1 }, options);
 }
 
-function lengthOf(x: number, y: number): number {
+function geographicCell(
+  { perColumn, perRow }: GeoTransform,
+  middle: Vec2,
+  { degreesPerUnit, radius = EARTH_RADIUS_METRES }: GeographicCrs,
+  options: ReadHeightmapOptions,
+): Vec2 {
+  const latitude = middle[1] * degreesPerUnit;
+  if (!(Math.abs(latitude) < 90)) {
+    const cause = `its coordinate system is in degrees, but its middle, at ${latitude}, is no latitude.`;
+    throw badFile(options.name, `${cause} Correct the system, or ${setThe('cellSize')}.`);
+  }
+  const earths = radius / EARTH_RADIUS_METRES;
+  const factor = degreesPerUnit * (Math.abs(earths - 1) < EARTH_RADIUS_SLACK ? 1 : earths);
+  return [
+    factor * lengthOf(degreesToMetres(perColumn, latitude)),
+    factor * lengthOf(degreesToMetres(perRow, latitude)),
+  ];
+}
+
+async function planarCell(
+  { perColumn, perRow }: GeoTransform,
+  [x, y]: Vec2,
+  { metresPerUnit, projection }: PlanarCrs,
+  options: ReadHeightmapOptions,
+): Promise<Vec2> {
+  const onMap: Vec2 = [metresPerUnit * lengthOf(perColumn), metresPerUnit * lengthOf(perRow)];
+  if (!projection) return onMap;
+  const { groundScales } = await import('./crs/ground-scale.js');
+  const directions = [perColumn, perRow].map((step): Vec2 => [step[0] / lengthOf(step), step[1] / lengthOf(step)]);
+  const scales = groundScales(projection, [metresPerUnit * x, metresPerUnit * y], directions);
+  if (!scales) {
+    const doubt = `its projection is unknown or does not reach there, so its cells were taken as ${onMap[0]} m on the ground.`;
+    warnOf(options, `${doubt} If they are not, ${setThe('cellSize')}.`);
+  }
+  if (!scales || scales.every((scale) => Math.abs(scale - 1) < TRUE_SCALE_SLACK)) return onMap;
+  return [scales[0] * onMap[0], scales[1] * onMap[1]];
+}
+
+function seemsInDegrees(raster: Raster, transform: GeoTransform, cell: Vec2): boolean {
+  const size = Math.max(...cell);
+  const corners = [0, raster.height].flatMap((row) =>
+    [0, raster.width].map((column) => pointAt(transform, column, row)),
+  );
+  const fits = corners.every(([x, y]) => Math.abs(x) <= 360 + size && Math.abs(y) <= 90 + size);
+  if (!fits || size === 0) return false;
+  // A map that was made up, and not surveyed, starts at the origin.
+  const atOrigin = corners.some(([x, y]) => Math.abs(x) <= 0.51 * size && Math.abs(y) <= 0.51 * size);
+  return size <= FINE_DEGREES || (!atOrigin && meanStep(raster) > STEEPEST_MEAN_SLOPE * size);
+}
+
+/** Between neighbours, along rows and columns. */
+function meanStep({ width, values }: Raster): number {
+  let sum = 0;
+  let count = 0;
+  for (let at = width; at < values.length; at++) {
+    const step =
+      at % width === 0 ? Number.NaN : lengthOf([values[at] - values[at - 1], values[at] - values[at - width]]);
+    if (Number.isNaN(step)) continue;
+    sum += step;
+    count++;
+  }
+  return sum / count;
+}
+
+function pointAt({ corner, perColumn, perRow }: GeoTransform, column: number, row: number): Vec2 {
+  return [corner[0] + column * perColumn[0] + row * perRow[0], corner[1] + column * perColumn[1] + row * perRow[1]];
+}
+
+function lengthOf([x, y]: Vec2): number {
   return Math.sqrt(x * x + y * y);
 }
 
-/** Ground metres in one map metre. It is rounded, because `cosh` differs in its last bits between engines. */
-function mercatorScale(y: number): number {
-  return Math.fround(1 / Math.cosh(y / MERCATOR_RADIUS_METRES));
+/** Puts the west first in each row, and then the north first. A rotated grid stays rotated. */
+function unmirror({ width, height, values }: Raster, { perColumn, perRow }: GeoTransform): void {
+  const eastFirst = perColumn[0] < 0;
+  const isMirrored = perColumn[0] * perRow[1] - perRow[0] * perColumn[1] > 0;
+  // Reversing every sample turns the grid by half a circle. Reversing each row mirrors it.
+  if (eastFirst !== isMirrored) values.reverse();
+  if (isMirrored) for (let row = 0; row < height; row++) values.subarray(row * width, (row + 1) * width).reverse();
 }

@@ -6,6 +6,7 @@ import { badFile, checkSides, MAX_SIDE, pastLimit } from '../refusals.js';
 import { setThe } from './advice.js';
 import type { ReadHeightmapOptions } from './options.js';
 import { degreesToMetres, markVoids, type Raster } from './raster.js';
+import { oblongRowLength } from './row-length.js';
 
 const SRTM_VOID = -32_768;
 /** Enough neighbouring samples to tell ground from noise. */
@@ -21,7 +22,9 @@ export function decodeR16(bytes: Uint8Array, options: ReadHeightmapOptions): Ras
   const view = viewOf(bytes);
   if (!options.byteOrder && looksBigEndian(view)) throw badFile(options.name, BIG_ENDIAN_HINT);
   const littleEndian = options.byteOrder !== 'big';
-  return { ...readGrid(size, (at) => view.getUint16(2 * at, littleEndian)), unit: { maxCode: 0xffff } };
+  const grid = readGrid(size, (at) => view.getUint16(2 * at, littleEndian));
+  checkIsSquare(grid.values, options);
+  return { ...grid, unit: { maxCode: 0xffff } };
 }
 
 export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
@@ -30,7 +33,7 @@ export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Ras
   if (!options.byteOrder && floatsLookBigEndian(view)) throw badFile(options.name, BIG_ENDIAN_HINT);
   const littleEndian = options.byteOrder !== 'big';
   const grid = readGrid(size, (at) => view.getFloat32(4 * at, littleEndian));
-  markVoids(grid.values);
+  checkIsSquare(markVoids(grid.values), options);
   return { ...grid, unit: 'shares-or-lengths' };
 }
 
@@ -38,7 +41,7 @@ export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Ras
 export function decodeHgt(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
   const view = viewOf(bytes);
   const grid = readGrid(gridSize(bytes.length, 2, options), (at) => view.getInt16(2 * at));
-  markVoids(grid.values, SRTM_VOID);
+  checkIsSquare(markVoids(grid.values, SRTM_VOID), options);
   const corner = /([NS])(\d\d)_?[EW]\d{3}/i.exec(fileName(options.name));
   if (!corner) {
     if (options.cellSize !== undefined) return { ...grid, unit: 'lengths', metresPerUnit: 1 };
@@ -64,6 +67,15 @@ export function gridSize(length: number, bytesPerSample: number, { name, rawSize
   if (rawSize) throw badFile(name, `it has ${length} bytes, but ${width} × ${height} ${samples} take ${needed}.`);
   const fix = `It is cut off, or it is not square: then ${setThe('rawSize')}, in columns and rows.`;
   throw badFile(name, `its ${length} bytes are not a square grid of ${samples}. ${fix}`);
+}
+
+/** 2048 × 512 has as many samples as 1024 × 1024. */
+function checkIsSquare(values: Float32Array, { name, rawSize }: ReadHeightmapOptions): void {
+  const width = rawSize ? undefined : oblongRowLength(values);
+  if (!width) return;
+  const [height, side] = [values.length / width, Math.sqrt(values.length)];
+  const fix = `${setThe('rawSize', `${width}x${height}`)}, or to ${side}x${side} if it is square`;
+  throw badFile(name, `it has the samples of a square, but its rows join up as ${width} × ${height}: ${fix}.`);
 }
 
 function readGrid([width, height]: Vec2, sampleAt: (at: number) => number): Omit<Raster, 'unit'> {

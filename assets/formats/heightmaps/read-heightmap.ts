@@ -1,11 +1,10 @@
 import { peek } from '#platform/assets/formats/heightmaps/peek';
-import { readBytes } from '#platform/engine/io/read';
+import { readLocation, toUrl } from '#platform/engine/io/read';
 import type { HeightField } from '../../terrain/height-field.js';
 import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
 import { decodeSamples, isPng } from '../images/samples.js';
 import { badFile, pastLimit } from '../refusals.js';
-import { decodeEsriAscii, openEsriAscii } from './esri-ascii.js';
 import { rasterFromImage } from './from-image.js';
 import { checkOptions, type ReadHeightmapOptions, warnOf } from './options.js';
 import type { Peek } from './peek.js';
@@ -29,7 +28,7 @@ const DECODER_OF_EXTENSION = new Map<string, Decoder>([
   ['raw', decodeR16],
   ['r32', decodeR32],
   ['hgt', decodeHgt],
-  ['asc', decodeEsriAscii],
+  ['asc', async (...given) => (await import('./esri-ascii.js')).decodeEsriAscii(...given)],
 ]);
 
 /** Reads a heightmap from a path or a URL, with its sidecars. `name` is what messages call it. */
@@ -44,22 +43,25 @@ export async function loadHeightmap(
   const named = { ...options, name };
   checkOptions(named);
   const file = await peek(location);
-  if (file && file.length > LARGE_FILE_BYTES) refuseEarly(file, named);
-  const sidecar = named.sidecars ? listedSidecars(named.sidecars, signal) : sidecarsBeside(location, named, signal);
-  return toHeightField(await decode(await readBytes(location, signal), named, sidecar), named);
+  if (file && file.length > LARGE_FILE_BYTES) await refuseEarly(file, named);
+  const { bytes, url } = await readLocation(location, { signal });
+  const sidecar = named.sidecars
+    ? listedSidecars(named.sidecars, signal)
+    : sidecarsBeside(toUrl(location), url, named, signal);
+  return toHeightField(await decode(bytes, named, sidecar), named);
 }
 
 /** A map that is past the limit should not cost its gigabytes before it is refused. */
-function refuseEarly({ length, start }: Peek, options: ReadHeightmapOptions): void {
+async function refuseEarly({ length, start }: Peek, options: ReadHeightmapOptions): Promise<void> {
   const extension = fileExtension(options.name);
-  if (extension === 'asc') openEsriAscii(start, options.name);
+  if (extension === 'asc') (await import('./esri-ascii.js')).openEsriAscii(start, options.name);
   else if (DECODER_OF_EXTENSION.has(extension)) gridSize(length, extension === 'r32' ? 4 : 2, options);
   if (length > MAX_FILE_BYTES) {
     throw pastLimit(options.name, 'a heightmap file must be under 2 GiB. Convert it to a compressed GeoTIFF.');
   }
 }
 
-/** Reads a PNG, RAW, GeoTIFF, ESRI ASCII or SRTM heightmap. The PNG and TIFF decoders load when first needed. */
+/** Reads a PNG, RAW, GeoTIFF, ESRI ASCII or SRTM heightmap. The larger decoders load when first needed. */
 export async function readHeightmap(bytes: Uint8Array, options: ReadHeightmapOptions): Promise<HeightField> {
   checkOptions(options);
   return toHeightField(await decode(bytes, options, listedSidecars(options.sidecars ?? [])), options);
@@ -70,7 +72,7 @@ async function decode(bytes: Uint8Array, options: ReadHeightmapOptions, sidecar:
   if (bytes.length === 0) throw badFile(name, 'the file is empty.');
   if (isPng(bytes)) return rasterFromImage(await decodeSamples(bytes, name), options);
   if (TIFF_SIGNATURES.some((signature) => startsWith(bytes, signature))) {
-    return (await import('./geotiff.js')).decodeGeoTiff(bytes, options);
+    return (await import('./tiff/geotiff.js')).decodeGeoTiff(bytes, options, sidecar);
   }
   const extension = fileExtension(name);
   const decoder = DECODER_OF_EXTENSION.get(extension);

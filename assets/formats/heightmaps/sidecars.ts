@@ -1,7 +1,8 @@
 // GIS programs keep what a format has no room for in small files beside it, such as an .asc's .prj.
 import { listBeside } from '#platform/assets/formats/heightmaps/peek';
-import { readBytes, toUrl } from '#platform/engine/io/read';
-import { ScarpError } from '../../../engine/errors.js';
+import { readBytes } from '#platform/engine/io/read';
+import { BaseUrls, resolveUrl } from '../../../engine/io/base-urls.js';
+import { ReadError } from '../../../engine/io/read-error.js';
 import { fileExtension, fileName } from '../file-kind.js';
 import { type ReadHeightmapOptions, warnOf } from './options.js';
 
@@ -52,28 +53,31 @@ export function listedSidecars(locations: readonly (string | URL)[], signal?: Ab
   };
 }
 
-/** A folder is listed. A host cannot be, so it is asked for the usual names. */
+/** A folder is listed. A host cannot be, so it is asked for the usual names. `found` is where it redirected to. */
 export function sidecarsBeside(
-  location: string | URL,
+  asked: URL,
+  found: URL,
   options: ReadHeightmapOptions,
   signal?: AbortSignal,
 ): SidecarReader {
-  const url = toUrl(location);
+  if (!/^https?:$/.test(asked.protocol)) {
+    return async (kind) => listedSidecars(heightmapSidecarsAmong(options.name, await listBeside(asked)), signal)(kind);
+  }
+  const bases = new BaseUrls(asked, found);
   return async (kind) => {
-    if (!/^https?:$/.test(url.protocol)) {
-      return listedSidecars(heightmapSidecarsAmong(options.name, await listBeside(url)), signal)(kind);
-    }
-    if (!KINDS_OF_EXTENSION.get(fileExtension(url))?.includes(kind)) return undefined;
-    const guess = new URL(`./${namesOf(kind, fileName(url))[0]}${url.search}`, url);
+    if (!KINDS_OF_EXTENSION.get(fileExtension(asked))?.includes(kind)) return undefined;
     try {
-      return { name: guess.href, bytes: await readBytes(guess, signal) };
+      return await bases.find(async (base) => {
+        const url = resolveUrl(`./${namesOf(kind, fileName(base))[0]}`, base);
+        return { name: url.href, bytes: await readBytes(url, signal) };
+      });
     } catch (error) {
-      if (!(error instanceof ScarpError) || error.code === 'cancelled') throw error;
+      if (!(error instanceof ReadError) || error.busy) throw error;
       // The host has answered that there is no such file.
-      if (error.code === 'bad-input') return undefined;
+      if (!error.retryable) return undefined;
       // A browser hides that answer if it comes from another origin, which seldom marks its errors as shared.
-      if (!globalThis.location || globalThis.location.origin === url.origin) throw error;
-      warnOf(options, `${fileName(guess)} could not be fetched, and was taken not to exist.`);
+      if (!globalThis.location || globalThis.location.origin === found.origin) throw error;
+      warnOf(options, `its ${ENDINGS[kind][0]} could not be fetched, and was taken not to exist.`);
       return undefined;
     }
   };

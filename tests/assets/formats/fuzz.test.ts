@@ -38,9 +38,17 @@ test.each([
   ['a.r16', Buffer.alloc(32, 5)],
   ['a.r32', Buffer.alloc(64, 66)],
   ['N10E010.hgt', Buffer.alloc(32, 5)],
-  ...['float32-tiled-deflate', 'int16-lzw', 'int16-big-endian', 'degrees', 'plain-rgb', 'float64-zstd-bigtiff'].map(
-    tiff,
-  ),
+  ...[
+    'float32-tiled-deflate',
+    'int16-lzw',
+    'int16-big-endian',
+    'degrees',
+    'plain-rgb',
+    'float64-zstd-bigtiff',
+    'mask',
+    'mercator-esri',
+    'uint9',
+  ].map(tiff),
 ])('a damaged %s gives a sound field or a refusal', (name, original) =>
   fuzz(damageTo(original), async (bytes) => {
     const { width, height, cellSize, heights } = await readHeightmap(bytes, { name });

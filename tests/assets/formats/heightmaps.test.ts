@@ -1,5 +1,6 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import fc from 'fast-check';
+import { seededRandom } from 'scarp';
 import { fileKind, loadHeightmap, readHeightmap } from 'scarp/formats';
 import { describe, expect, test } from 'vitest';
 import { bytesOf, COLOR_TYPE, png, saved } from './files.js';
@@ -104,6 +105,46 @@ describe('RAW', () => {
     expect(await read('a.raw', six, { ...range, rawSize: [3, 2] })).toMatchObject({ width: 3, height: 2 });
     await expect(read('a.raw', six, { ...range, rawSize: [3, 3] })).rejects.toThrow('take 18');
     await expect(read('a.raw', six, { ...range, rawSize: [99999, 3] })).rejects.toMatchObject({ code: 'limit' });
+  });
+
+  const grid = (width, height, codeAt) =>
+    bytesOf(
+      Uint16Array.from({ length: width * height }, (_, at) =>
+        codeAt(at % width, Math.floor(at / width), width, height),
+      ),
+    );
+  const hill = (x, z, width, height) => 60_000 * Math.exp(-20 * ((x / width - 0.5) ** 2 + (z / height - 0.5) ** 2));
+  const random = seededRandom(1);
+  const LANDS = {
+    'a hill': hill,
+    'a rough hill': (...place) => hill(...place) + 300 * random(),
+    'a plane': (x, z) => 3 * x + 7 * z,
+    'rolling land': (x, z) => 30_000 + 9000 * Math.sin(x / 7) * Math.cos(z / 5) + 40 * x,
+  };
+
+  test.each(Object.keys(LANDS))(
+    'an oblong of %s with the sample count of a square is not read as one',
+    async (land) => {
+      for (const size of ['128x32', '32x128', '144x64', '49x81']) {
+        const rawSize = size.split('x').map(Number);
+        const file = grid(...rawSize, LANDS[land]);
+        await expect(read('a.r16', file, range)).rejects.toThrow(`set the RAW size to ${size}`);
+        expect((await read('a.r16', file, { ...range, rawSize })).width).toBe(rawSize[0]);
+      }
+    },
+  );
+
+  test.each(
+    Object.entries({
+      ...LANDS,
+      'level ground': () => 5,
+      noise: () => 65_535 * random(),
+      'a step': (x, _, width) => (x < width / 2 ? 0 : 999),
+      'a chequer': (x, z) => 999 * (((x >> 2) + (z >> 2)) & 1),
+      'whole waves': (x, z, width) => 30_000 + 9000 * Math.sin((4 * Math.PI * x) / width) * Math.cos(z / 5),
+    }),
+  )('a square of %s is read as one', async (_, land) => {
+    for (const side of [16, 48, 64, 100]) expect((await read('a.r16', grid(side, side, land), range)).width).toBe(side);
   });
 
   test('a big-endian file is noticed, and read when it is named so', async () => {
@@ -213,6 +254,21 @@ describe('ESRI ASCII', () => {
     expect(warnings).toEqual([expect.stringMatching('degrees')]);
   });
 
+  test.each([
+    ['alpine degrees', 7, 45, 0.25, 111_120 * 0.25],
+    ['whole degrees', -170, -30, 1, 111_120],
+    ['metres from the origin', 0, 0, 0.25, 0.25],
+    ['metres in a survey', 500_000, 45, 0.25, 0.25],
+  ])('coarse cells of %s are told by their place and their slopes', async (_, west, south, size, metres) => {
+    const text = `ncols 2 nrows 2 xllcorner ${west} yllcorner ${south} cellsize ${size} 900 1000 950 1100`;
+    expect((await read('a.asc', text)).cellSize[1]).toBeCloseTo(metres);
+  });
+
+  test('gentle ground in small cells near the origin stays in metres', async () => {
+    const text = 'ncols 2 nrows 2 xllcorner 7 yllcorner 45 cellsize 0.25 9 9.1 9.2 9.4';
+    expect(await read('a.asc', text)).toMatchObject({ cellSize: [0.25, 0.25], warnings: [] });
+  });
+
   test('any decimal is read as JavaScript reads it', async () => {
     const decimal = fc.tuple(fc.double({ min: -9000, max: 9000, noNaN: true }), fc.nat(18));
     const property = fc.asyncProperty(fc.array(decimal, { minLength: 4, maxLength: 4 }), async (numbers) => {
@@ -241,6 +297,17 @@ describe('GeoTIFF, as GDAL writes it', () => {
     'int16-lzw',
     'int16-big-endian',
     'int16-packbits',
+    'float64-predictor2',
+    'int64',
+    'two-planes',
+    'uint9',
+    'uint24',
+    'float16',
+    'bare-nan-lerc',
+    'bare-nan-lerc_deflate',
+    'bare-nan-lerc_zstd',
+    'mask',
+    'alpha',
   ])('%s gives its heights, voids and cells', async (name) => {
     expect(await readTiff(name)).toMatchObject({
       width: 21,
@@ -257,6 +324,19 @@ describe('GeoTIFF, as GDAL writes it', () => {
     ['feet', [1.524, 2.438], 30.48],
     ['scaled', [5, 8], 1050],
     ['south-first', [5, 8], 100 + 7 * 17],
+    ['east-first', [5, 8], 100 + 3 * 20],
+    ['scaled-vertical', [5, 8], 1050],
+    ['feet-1.1', [1.524, 2.438], 100],
+    ['band-in-feet', [5, 8], 30.48],
+    ['kilometres', [5, 8], 100],
+    ['grads', [0.9 * 55.56, 0.9 * 111.12], 100],
+    ['mars', [55.56 / 2, 111.12 / 2], 100],
+    ['mercator-esri', [5, 5], 100],
+    // On the ellipsoid, the scale is cos 60° / √(1 − e² sin² 60°).
+    ['mercator-world', [5.0126, 5.0126], 100],
+    ['mercator-own', [20, 20], 100],
+    // At the pole, the map's scale is (1 + sin 30°) / 2.
+    ['polar', [4, 4], 100],
   ])('a %s file is turned into metres, with north first', async (name, cell, firstHeight) => {
     const { cellSize, heights } = await readTiff(name);
     expect([...cellSize, heights[0]]).toEqual([...cell, firstHeight].map((metres) => expect.closeTo(metres)));
@@ -274,7 +354,33 @@ describe('GeoTIFF, as GDAL writes it', () => {
 
   test('voids marked with NaN never become ground', async () => {
     expect((await readTiff('nan-sparse')).heights).toEqual([...ramp, ...Array(21 * 16).fill(VOID)]);
-    await expect(readTiff('nan-lerc')).rejects.toThrow('LERC');
+    expect((await readTiff('nan-lerc')).heights).toEqual(ramp);
+  });
+
+  test.each([
+    ['lzma', 'LZMA compression'],
+    ['complex', 'complex samples'],
+  ])('a sound %s file is refused by its packing, and not as damaged', async (name, packing) => {
+    await expect(readTiff(name)).rejects.toThrow(`a.tif: this TIFF uses ${packing}, which Scarp does not read.`);
+  });
+
+  test.each([
+    ['mask-file', [5, 8], ramp],
+    ['world-file', [5, 8], ramp.with(23, VOID)],
+    ['aux-xml', [1.524, 2.438], ramp.map((feet) => 2 * 0.3048006 * feet)],
+  ])('%s is read with the files beside it', async (name, cell, metres) => {
+    const { cellSize, heights } = await loadHeightmap(new URL(`../../fixtures/geotiff/${name}.tif`, import.meta.url));
+    expect([...cellSize, ...heights]).toEqual([...cell, ...metres].map((value) => value && expect.closeTo(value)));
+  });
+
+  test('the height unit serves a file that names none, and overrides one that does with a warning', async () => {
+    expect((await readTiff('feet-1.1')).warnings).toEqual([expect.stringMatching('set the height unit')]);
+    const told = await readTiff('feet-1.1', { heightUnit: 'ft' });
+    expect([told.heights[0], told.heightStep, told.warnings]).toEqual([expect.closeTo(30.48), 0.3048, []]);
+    expect((await readTiff('band-in-feet', { heightUnit: 'ft' })).heights[0]).toBeCloseTo(30.48);
+    const overridden = await readTiff('band-in-feet', { heightUnit: 'm' });
+    expect([overridden.heights[0], overridden.warnings]).toEqual([100, [expect.stringMatching('0.3048 m')]]);
+    expect((await readTiff('plain-uint16', { heightUnit: 'dm' })).heights[0]).toBeCloseTo(10);
   });
 
   test('a file cut off anywhere is refused', async () => {
@@ -292,12 +398,17 @@ describe('GeoTIFF, as GDAL writes it', () => {
   });
 });
 
-test.each([{ cellSize: 0 }, { cellSize: [1] }, { heightRange: [2, 1] }, { encoding: 'mapbox' }, { rawSize: [2, 2.5] }])(
-  'the option %o is refused',
-  async (options) => {
-    await expect(read('a.r16', Array(8).fill(0), options)).rejects.toMatchObject({ code: 'bad-usage' });
-  },
-);
+test.each([
+  { cellSize: 0 },
+  { heightUnit: 'yard' },
+  { sidecars: 'a.prj' },
+  { cellSize: [1] },
+  { heightRange: [2, 1] },
+  { encoding: 'mapbox' },
+  { rawSize: [2, 2.5] },
+])('the option %o is refused', async (options) => {
+  await expect(read('a.r16', Array(8).fill(0), options)).rejects.toMatchObject({ code: 'bad-usage' });
+});
 
 test.each([
   ['C:\\Maps\\Alps.TIF', 'heightmap'],
