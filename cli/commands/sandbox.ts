@@ -1,16 +1,15 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import open from 'open';
 import { createApp } from 'scarp';
 import { loadCliffStyle } from 'scarp/cliffs';
-import { fileKind, heightmapSidecarsAmong, loadHeightmap } from 'scarp/formats';
+import { fileKind, loadHeightmap } from 'scarp/formats';
 import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
 import { cliffSpec } from '../cliff-flags.js';
 import { heightmapOptions } from '../heightmap-flags.js';
 import { warn } from '../output.js';
 import { whole } from '../parse.js';
+import { sidecarsOf } from '../server/companions.js';
 import { SandboxServer } from '../server/server.js';
 import { addSourceFlags, isModule, isWebAddress, locate, type SourceFlags, sceneOptions } from '../source.js';
 
@@ -44,10 +43,9 @@ async function serve(given: string | undefined, flags: Flags): Promise<void> {
   const location = locate(given === PATHS_PAGE ? undefined : given);
   await checkInputs(location, flags);
   const server = new SandboxServer();
-  const source = SCENE_NAMES.includes(location) || isWebAddress(location) ? location : await server.share(location);
   const options = await shareCliffFiles(server, sceneOptions(flags));
-  const sidecars = await shareSidecars(server, location);
-  const request = { source, options: { ...options, heightmap: { ...options.heightmap, sidecars } } };
+  const isLocal = !SCENE_NAMES.includes(location) && !isWebAddress(location);
+  const request = isLocal ? await shareSource(server, location, options) : { source: location, options };
   const url = await server.listen(flags.port ?? DEFAULT_PORT, request).catch((error) => {
     if (flags.port !== undefined) throw error;
     return server.listen(0, request);
@@ -71,12 +69,12 @@ async function rehearse(scene: Scene): Promise<void> {
   await scene.setup(app).finally(() => app.dispose());
 }
 
-/** A page cannot list a folder, so it is told which files go with a heightmap. */
-async function shareSidecars(server: SandboxServer, location: string): Promise<string[] | undefined> {
-  if (isWebAddress(location) || fileKind(location) !== 'heightmap') return undefined;
-  const folder = dirname(location);
-  const paths = (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
-  return Promise.all(heightmapSidecarsAmong(location, paths).map((path) => server.share(path)));
+async function shareSource(server: SandboxServer, path: string, options: SceneOptions): Promise<object> {
+  const source = await server.share(path);
+  if (fileKind(path) !== 'heightmap') return { source, options };
+  // A page cannot list a folder, and would ask for each name that a sidecar might have.
+  const sidecars = await Promise.all((await sidecarsOf(path)).map((sidecar) => server.share(sidecar)));
+  return { source, options: { ...options, heightmap: { ...options.heightmap, sidecars } } };
 }
 
 async function shareCliffFiles(server: SandboxServer, options: SceneOptions): Promise<SceneOptions> {

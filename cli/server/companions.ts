@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { dirname, extname, resolve, win32 } from 'node:path';
+import { fileKind, heightmapSidecarsAmong } from 'scarp/formats';
 
 const GLB_JSON_LENGTH_AT = 12;
 const GLB_JSON_START = 20;
@@ -63,6 +64,13 @@ const REFERENCES: Readonly<Record<string, (bytes: Buffer) => string[]>> = {
   '.mjs': (bytes) => moduleReferences(decode(bytes)),
 };
 
+/** The absolute paths of the files that go with a heightmap, such as its .prj. */
+export async function sidecarsOf(path: string): Promise<string[]> {
+  if (fileKind(path) !== 'heightmap') return [];
+  const names = await readdir(dirname(path)).catch(() => []);
+  return heightmapSidecarsAmong(path, names.sort()).map((name) => resolve(dirname(path), name));
+}
+
 /** A file together with all that it refers to, such as a model's textures or a module's imports, as absolute paths. */
 export async function withCompanions(file: string): Promise<Set<string>> {
   const found = new Set([resolve(file)]);
@@ -75,6 +83,7 @@ export async function withCompanions(file: string): Promise<Set<string>> {
           .catch(() => [])
       : [];
     for (const reference of references) found.add(resolve(dirname(path), reference.replaceAll('\\', '/')));
+    for (const sidecar of await sidecarsOf(path)) found.add(sidecar);
   }
   return found;
 }

@@ -2,16 +2,16 @@ import { once } from 'node:events';
 import { readFile, realpath } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { extname, join, sep } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { extname, join, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { ScarpError } from 'scarp';
 import { withCompanions } from './companions.js';
+import { addressOf, fileAt } from './file-addresses.js';
 
 const HOST = '127.0.0.1';
 const SITE = fileURLToPath(new URL('../../site', import.meta.url));
-const FILES_PREFIX = '/files';
 /** A file that a bake writes, with its world's folder. Whatever else lies there is the user's own. */
-const WORLD_FILE = /^(.+?)[/\\](?:tileset\.json|(?:chunks|ground|art)[/\\][\w-]+\.[0-9a-f]{16}\.[0-9a-f]{8}\.\w+)$/;
+const WORLD_FILE = /^(.*?[/\\])(?:tileset\.json|(?:chunks|ground|art)[/\\][\w-]+\.[0-9a-f]{16}\.[0-9a-f]{8}\.\w+)$/;
 const MEDIA_TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
   '.css': 'text/css',
@@ -23,7 +23,8 @@ const MEDIA_TYPES: Readonly<Record<string, string>> = {
 };
 
 async function isWithin(folder: string, path: string): Promise<boolean> {
-  return (await realpath(path)).startsWith((await realpath(folder)) + sep);
+  // The root of a drive or of a share ends in a separator already, and `join` leaves just one.
+  return (await realpath(path)).startsWith(join(await realpath(folder), sep));
 }
 
 /** Serves the built sandbox, and only those of the user's files that it is told to share. */
@@ -35,7 +36,7 @@ export class SandboxServer {
   /** Shares a file with its companions, or the baked world in a folder. Returns the path on the server. */
   async share(path: string): Promise<string> {
     for (const file of await withCompanions(path)) this.#files.add(file);
-    return FILES_PREFIX + pathToFileURL(path).pathname;
+    return addressOf(path);
   }
 
   /** Starts to serve a page that opens `request`, and returns its URL. Port 0 is any free one. */
@@ -74,14 +75,14 @@ export class SandboxServer {
   }
 
   async #fileFor(pathname: string): Promise<string | undefined> {
-    if (!pathname.startsWith(`${FILES_PREFIX}/`)) {
-      const path = join(SITE, pathname === '/' ? 'index.html' : pathname);
-      return (await isWithin(SITE, path)) ? path : undefined;
+    const path = fileAt(pathname);
+    if (!path) {
+      const page = join(SITE, pathname === '/' ? 'index.html' : pathname);
+      return (await isWithin(SITE, page)) ? page : undefined;
     }
-    const path = fileURLToPath(`file://${pathname.slice(FILES_PREFIX.length)}`);
     if (this.#files.has(path)) return path;
     const world = WORLD_FILE.exec(path)?.[1];
-    const isShared = world && (this.#files.has(world) || this.#files.has(join(world, 'tileset.json')));
+    const isShared = world && (this.#files.has(resolve(world)) || this.#files.has(join(world, 'tileset.json')));
     return isShared && (await isWithin(world, path)) ? path : undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bytesOf, hdr, saved, savedGltf } from '../assets/formats/files.js';
+import { bytesOf, hdr, png, saved, savedGltf } from '../assets/formats/files.js';
 import { scarp } from '../support/cli.js';
 import { puppetGltf } from '../systems/animation/puppet.js';
 
@@ -15,7 +15,17 @@ test('a heightmap is reported at the scale that its flags give', async () => {
 test('the defaults that were used go to standard error, and leave the JSON whole', async () => {
   const { stdout, stderr } = await scarp('inspect', savedMap(), '--raw-size', '3x2', '--json');
   expect(JSON.parse(stdout).cellSize).toEqual([1, 1]);
-  expect(stderr).toMatch(/default of 1 m.*\n.*default of 0,0.5 m/);
+  expect(stderr).toMatch(/default of 1 m.*give --cell-size\.\n.*default of 0,0.5 m.*give --height-range\./);
+});
+
+test('codes count as heights in the unit that a flag gives', async () => {
+  const { stdout } = await scarp('inspect', savedMap(), '--raw-size', '3x2', '--height-unit', 'cm', '--json');
+  expect(JSON.parse(stdout).max).toBeCloseTo(655.35);
+});
+
+test('advice names the flag and its value', async () => {
+  const colours = saved({ 'a.png': png({ colorType: 2, rows: Array(2).fill([1, 150, 136, 1, 150, 136]) }) });
+  expect((await scarp('inspect', colours)).stderr).toContain('give --encoding terrain-rgb.');
 });
 
 test('a model and a sky are described', async () => {
@@ -25,7 +35,7 @@ test('a model and a sky are described', async () => {
 });
 
 test.each([
-  [[], /höhe 1\.r16: .*not a square/],
+  [[], /höhe 1\.r16: .*not a square.*give --raw-size/],
   [['--height-range', '5,1'], /lower height first/],
 ])('bad input ends with status 2 and a message without a stack (%#)', async (flags, message) => {
   const { status, stdout, stderr } = await scarp('inspect', savedMap(), ...flags);

@@ -1,7 +1,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
-import { join } from 'node:path';
+import { join, posix, win32 } from 'node:path';
 import { expect, test } from 'vitest';
+import { addressOf, fileAt } from '../../cli/server/file-addresses.js';
 import { startSandbox } from '../support/browser.js';
 import { scarp, scratchFolder } from '../support/cli.js';
 
@@ -91,4 +92,30 @@ test("the server gives out a module's model with every library and texture that 
     const response = await fetch(new URL(name, new URL(path, url)));
     expect([await response.text(), response.headers.get('content-length')]).toEqual([text, String(text.length)]);
   }
+});
+
+test("the page is given a heightmap's sidecars and its height unit, and no other file beside it", async () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'a.asc'), 'ncols 2 nrows 2 cellsize 5 1 2 3 4');
+  for (const name of ['a.PRJ', 'b.prj']) writeFileSync(join(folder, name), 'LOCAL_CS["site",UNIT["foot",0.3048]]');
+  const url = await startSandbox(join(folder, 'a.asc'), '--height-unit', 'ft');
+  const { source, options } = await (await fetch(`${url}source.json`)).json();
+  const [own, other] = ['a.PRJ', 'b.prj'].map((name) => source.replace('a.asc', name));
+  expect(options.heightmap).toEqual({ heightUnit: 'ft', sidecars: [own] });
+  expect([await statusOf(url, own), await statusOf(url, other)]).toEqual([200, 404]);
+});
+
+test.each([
+  [win32, '\\\\NAS\\maps\\Höhe #1\\'],
+  [win32, '\\\\localhost\\c$\\'],
+  [win32, '\\\\wsl$\\Ubuntu\\home\\'],
+  [win32, '\\\\?\\UNC\\nas\\maps\\'],
+  [win32, 'D:\\50% maps\\'],
+  [posix, '/maps/a\\b?/'],
+])('a page finds a file, and what it refers to, through its address (%#)', (paths, folder) => {
+  const fetched = (reference, file) =>
+    fileAt(new URL(reference, new URL(addressOf(file, paths), 'http://127.0.0.1/')).pathname, paths);
+  expect(fetched('', `${folder}hut.gltf`)).toBe(`${folder}hut.gltf`);
+  expect(fetched('art/wall.png', `${folder}hut.gltf`)).toBe(`${folder}art${paths.sep}wall.png`);
+  expect(fetched('tileset.json', `${folder}world/`)).toBe(`${folder}world${paths.sep}tileset.json`);
 });
