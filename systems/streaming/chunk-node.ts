@@ -39,6 +39,8 @@ export class ChunkNode {
   /** How many edits have touched it, and how many of those its newest content reflects. */
   edits = 0;
   loadedEdits = -1;
+  /** Grows with each edit for which it is kept waiting, the faster the more that shows. The largest is built first. */
+  backlog = 0;
 
   // Set by the display.
   /** The children that are drawn in its place, or that it is dissolving into or out of. */
@@ -76,6 +78,11 @@ export class ChunkNode {
 
   get ready(): boolean {
     return this.spawned !== null && this.arrived === null && this.current;
+  }
+
+  /** Whether it may take its parent's place. Under a held brush, no chunk is ever current by the time that it arrives. */
+  get drawable(): boolean {
+    return this.spawned !== null && this.arrived === null && this.loadedEdits >= 0;
   }
 
   /** Whether it has failed so often that nothing should wait for it. */

@@ -1,6 +1,7 @@
 import { overlaps } from '../../assets/terrain/regions.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { rootOf } from '../../assets/world/grid.js';
+import type { Edit } from '../../assets/world/live/live-source.js';
 import { SceneryChanged } from '../../components/ground.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
@@ -14,6 +15,9 @@ import { Plan } from './plan.js';
 import { Scenery, type SpawnedChunk } from './scenery.js';
 import type { StreamingSettings } from './settings.js';
 import type { Viewpoint } from './viewpoint.js';
+
+/** What an edit adds to a waiting chunk's backlog: one under the brush, one that finer chunks hide, and any other. */
+const BACKLOG = { edited: 32, hidden: 0.25, other: 1 } as const;
 
 export interface TreeParts {
   readonly world: World;
@@ -87,13 +91,20 @@ export class ChunkTree {
   }
 
   /** Marks chunks to be built again. They stay on screen meanwhile. */
-  invalidate(touches: (node: ChunkNode) => boolean): void {
+  invalidate({ made, touches }: Edit): void {
     this.#root.walk((node) => {
-      if (!touches(node)) return false;
+      if (!touches(node.address)) return false;
       node.edits++;
       node.failure = null;
+      // Nothing keeps a cached chunk up with edits, so it must be built again before it is drawn.
+      if (!this.plan.wants(node)) node.loadedEdits = -1;
       return true;
     });
+    for (const node of this.plan.wanted) {
+      if (node.current) continue;
+      const edited = made.some((region) => overlaps(region, node.region));
+      node.backlog += node.spawned && node.blend === 1 ? BACKLOG.hidden : edited ? BACKLOG.edited : BACKLOG.other;
+    }
   }
 
   /** Gives a region's chunks that were given up on, but may still come, a new round of attempts. */

@@ -3,7 +3,7 @@ import type { ChunkNode } from './chunk-node.js';
 import type { Plan } from './plan.js';
 import type { Scenery } from './scenery.js';
 
-const isReady = (node: ChunkNode): boolean => node.ready;
+const isDrawable = (node: ChunkNode): boolean => node.drawable;
 
 /**
  * Decides which loaded chunks are drawn. A node gives way only when all its children are ready, and it dissolves into
@@ -81,7 +81,7 @@ export class Display {
   /** Replaces a node by its descendants as far as they are wanted and ready. Returns whether any were. */
   #deepen(node: ChunkNode): boolean {
     const { children } = node;
-    if (!this.#plan.refines(node) || children.length === 0 || !children.every(isReady)) return false;
+    if (!this.#plan.refines(node) || children.length === 0 || !children.every(isDrawable)) return false;
     node.replacedBy = children;
     node.blend = 1;
     for (const child of children) {

@@ -89,9 +89,9 @@ export class LiveEdits {
     this.#parts.tasks.start(work, apply, () => this.#running.delete(kind));
   }
 
-  #apply({ regions, touches }: Edit): void {
-    this.#parts.tree.invalidate((node) => touches(node.address));
-    for (const region of regions) {
+  #apply(edit: Edit): void {
+    this.#parts.tree.invalidate(edit);
+    for (const region of edit.regions) {
       const near = this.#unsurveyed.findIndex((other) => overlaps(region, other));
       if (near < 0) this.#unsurveyed.push(region);
       else this.#unsurveyed[near] = unionOf(region, this.#unsurveyed[near]);

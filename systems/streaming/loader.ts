@@ -42,9 +42,10 @@ export class Loader {
       if (!plan.wants(node)) this.#cancel(node);
     }
     this.#makeRoom(0);
-    // After an edit, what is on screen comes before its hidden ancestors.
-    for (const node of plan.wanted) {
-      if (!node.current && node.spawned?.fade && !this.#tryRequest(node)) return;
+    // Under a held brush every chunk nearby is out of date again at once, so in a fixed order only the first would be built.
+    const behind = plan.wanted.filter((node) => node.backlog > 0 && !node.current);
+    for (const node of behind.sort((a, b) => b.backlog - a.backlog)) {
+      if (!this.#tryRequest(node)) return;
     }
     for (const node of plan.wanted) {
       if (!node.current && !this.#tryRequest(node)) return;
@@ -84,6 +85,7 @@ export class Loader {
     const request = new AbortController();
     const { edits } = node;
     node.request = request;
+    node.backlog = 0;
     this.#inFlight.add(node);
     this.#recharge(node);
     const answer = (take: () => void): void => {

@@ -40,6 +40,8 @@ type LoadedArea = CliffLayout[number] & { readonly art: ArtLibrary };
 
 /** What an edit makes out of date. */
 export interface Edit {
+  /** Where it was made. Its effects on shading and cliffs reach further. */
+  readonly made: readonly Region[];
   /** Where cliffs may have come or gone. */
   readonly regions: readonly Region[];
   touches(address: ChunkAddress): boolean;
@@ -157,6 +159,7 @@ export class LiveSource implements ChunkSource {
     const changed = differences(before.layout, layout);
     const reach = Math.max(cliffReach(after.field, before.layout), cliffReach(after.field, layout));
     return this.#record({
+      made: changed,
       regions: changed.map((region) => grownBy(region, reach)),
       touches: (address) =>
         [before, after].some((recipe) => changed.some((region) => overlaps(region, cliffInputsOf(recipe, address)))),
@@ -171,6 +174,7 @@ export class LiveSource implements ChunkSource {
     const heights = readWindow(field.heights, field.width, window);
     for (const worker of this.#started) this.#tell(worker.call('setHeights', { window, heights }));
     return this.#record({
+      made: [region],
       regions: [grownBy(region, cliffReach(field, layout))],
       touches: (address) => overlaps(region, heightInputsOf(recipe, address)),
     });
@@ -190,6 +194,7 @@ export class LiveSource implements ChunkSource {
     const codes = readWindow(paint.values, paint.width, window);
     for (const worker of this.#started) this.#tell(worker.call('setPaint', { window, codes }));
     return this.#record({
+      made: [region],
       regions: [grownBy(region, cliffReach(field, layout))],
       touches: (address) => overlaps(region, cliffInputsOf(recipe, address)),
     });

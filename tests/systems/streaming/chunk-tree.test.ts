@@ -2,11 +2,12 @@
 import fc from 'fast-check';
 import { Camera, lookAt, Transform, World } from 'scarp';
 import { expect, test } from 'vitest';
+import { overlaps } from '../../../assets/terrain/regions.js';
 import { nameOf, regionOf } from '../../../assets/world/grid.js';
 import { ChunkTree } from '../../../systems/streaming/chunk-tree.js';
 import { settingsFrom } from '../../../systems/streaming/settings.js';
 import { Viewpoint } from '../../../systems/streaming/viewpoint.js';
-import { drawn } from '../../support/worlds.js';
+import { drawn, square } from '../../support/worlds.js';
 
 const SIDE = 2048;
 const FRAME = 1 / 60;
@@ -205,4 +206,31 @@ test('a budget too small for the root is refused', async () => {
   const { place, frame } = rig({ maxResidentBytes: 10 });
   place(0, 0);
   await expect(frame()).rejects.toThrow(/maxResidentBytes/);
+});
+
+test('under a held brush, the chunk that is dug is rebuilt most, none is starved, and new ground is still refined', async () => {
+  const { place, settle, frame, tree, asked, levelAt } = rig({ maxErrorPixels: 2, maxRequestsInFlight: 2 });
+  place(1000, 1000);
+  await settle();
+  const reached = (address) => overlaps(regionOf(grid, address), square(1060, 1060, 90));
+  const dig = async (frames) => {
+    for (let count = 0; count < frames; count++) {
+      tree.invalidate({ made: [square(1060, 1060, 5)], regions: [], touches: reached });
+      await frame();
+    }
+  };
+  const touched = tree.plan.wanted.map(({ address }) => address).filter(reached);
+  asked.length = 0;
+  await dig(300);
+  const builds = (address) => asked.filter((one) => nameOf(one) === nameOf(address)).length;
+  expect(builds({ level: 0, x: 16, z: 16 })).toBeGreaterThan(100);
+  expect(Math.min(...touched.map(builds))).toBeGreaterThan(0);
+
+  place(100, 100, [-1, 0]);
+  await settle();
+  await dig(1);
+  expect(levelAt(1060, 1060)).toBeGreaterThan(0);
+  place(1000, 1000);
+  await dig(300);
+  expect(levelAt(1060, 1060)).toBe(0);
 });
