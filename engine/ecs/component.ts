@@ -22,6 +22,8 @@ export interface ComponentType<S extends Schema = Schema> {
 export interface ComponentInit {
   readonly component: ComponentType;
   readonly values: Readonly<Record<string, unknown>>;
+  /** @internal Fields whose values go into their columns as they are, as a write through the store would put them. */
+  readonly unchecked?: readonly string[];
 }
 
 /** A kind of component. Call it with values to get what `spawn` and `add` take. */

@@ -19,7 +19,7 @@ import {
   type Store,
   type Values,
 } from './component.js';
-import { Deferral } from './deferral.js';
+import { type Change, Deferral } from './deferral.js';
 import type { Entity, EntityHandle, EntityRef } from './handle.js';
 import { Queries, type QueryTerm } from './query.js';
 import { SharedState } from './shared-state.js';
@@ -40,13 +40,18 @@ export class World extends SharedState {
   readonly #tablesByToken = new Map<object, Table>();
   readonly #handles = new Map<Entity, { entity: Entity; alive: boolean }>();
   readonly #queries = new Queries(this.#membership, (component) => this.#table(component));
-  readonly #deferral = new Deferral();
+  readonly #deferral = new Deferral((change) => this.#apply(change));
   /** What `add` has yet to write. A later `set` amends it, or the older values would win. */
   readonly #waitingAdds = new WeakMap<EntityHandle, Set<ComponentInit>>();
   #entityCount = 0;
 
   get entityCount(): number {
     return this.#entityCount;
+  }
+
+  /** @internal The changes that will be made when the running system or observer returns, in order. */
+  get waitingChanges(): readonly Change[] {
+    return this.#deferral.waiting;
   }
 
   /** Every entity, in rising order, as for a tool that lists them. Each call makes a new array. */
@@ -61,21 +66,13 @@ export class World extends SharedState {
     checkPrerequisites(captured, () => false);
     const entity = addEntity(this.#membership);
     this.#entityCount++;
-    this.#deferral.submit(() => this.#attach(entity, captured));
+    this.#deferral.submit({ kind: 'spawn', entity, inits: captured });
     return entity;
   }
 
   /** Despawning an entity that is already gone does nothing. */
   despawn(target: EntityRef): void {
-    if (!this.isAlive(target)) return;
-    this.#change(target, (entity) => {
-      const tables = this.#tablesOf(entity);
-      try {
-        for (const table of tables) table.removed.notify(entity);
-      } finally {
-        this.#destroy(entity, tables);
-      }
-    });
+    if (this.isAlive(target)) this.#deferral.submit({ kind: 'despawn', handle: this.handle(target) });
   }
 
   /** Adds components. For one that the entity already has, it sets the values given. */
@@ -85,22 +82,11 @@ export class World extends SharedState {
     const waiting = this.#waitingAdds.get(handle) ?? new Set();
     this.#waitingAdds.set(handle, waiting);
     for (const init of captured) waiting.add(init);
-    this.#change(handle, (entity) => {
-      for (const init of captured) waiting.delete(init);
-      if (waiting.size === 0) this.#waitingAdds.delete(handle);
-      checkPrerequisites(captured, (component) => this.has(entity, component));
-      this.#attach(entity, captured);
-    });
+    this.#deferral.submit({ kind: 'add', handle, inits: captured });
   }
 
   remove(target: EntityRef, ...components: ComponentType[]): void {
-    this.#change(target, (entity) => {
-      for (const { component: kept } of this.#tablesOf(entity)) {
-        const needed = components.includes(kept) ? undefined : kept.requires.find((one) => components.includes(one));
-        if (needed) throw new ScarpError('bad-usage', `${kept.name} needs ${needed.name}: remove both, or neither.`);
-      }
-      for (const component of components) this.#detach(entity, this.#table(component));
-    });
+    this.#deferral.submit({ kind: 'remove', handle: this.handle(target), components });
   }
 
   isAlive(target: EntityRef): boolean {
@@ -137,16 +123,16 @@ export class World extends SharedState {
   set<S extends Schema>(target: EntityRef, component: ComponentType<S>, inputs: NoInfer<FieldInputs<S>>): void {
     if (!inputs)
       throw new ScarpError('bad-usage', 'Give the values apart, as in set(entity, Transform, { position }).');
-    const { values } = this.#capture({ component, values: inputs });
-    const write = (entity: Entity): void => this.#tableHolding(entity, component).write(entity, values);
+    const captured = this.#capture({ component, values: inputs });
+    const { values } = captured;
     if (this.has(target, component)) {
       const entity = this.#resolve(target);
-      write(entity);
+      this.#table(component).write(entity, values);
       const handle = this.#handles.get(entity);
       for (const init of (handle && this.#waitingAdds.get(handle)) ?? []) {
         if (init.component === component) Object.assign(init.values, values);
       }
-    } else this.#change(target, write);
+    } else this.#deferral.submit({ kind: 'set', handle: this.handle(target), inits: [captured] });
   }
 
   /** The component's columns. Growth replaces them, so take them from the store anew each time that a system runs. */
@@ -202,22 +188,54 @@ export class World extends SharedState {
     throw new ScarpError('bad-usage', `Entity ${entity} has been despawned, or belongs to another world.`);
   }
 
-  #capture({ component, values }: ComponentInit): ComponentInit {
+  #capture({ component, values, unchecked }: ComponentInit): ComponentInit {
     if (!component) throw new ScarpError('bad-usage', 'Call a component to add it, as in Transform().');
     const captured: Record<string, unknown> = {};
     for (const [name, value] of Object.entries(values)) {
-      if (value === undefined) continue;
-      captured[name] = checkedField(component, name, value).capture(value, (other) => this.handle(other));
+      if (unchecked?.includes(name)) captured[name] = value;
+      else if (value !== undefined) {
+        captured[name] = checkedField(component, name, value).capture(value, (other) => this.handle(other));
+      }
     }
     return { component, values: captured };
   }
 
   /** A change that waits is dropped if its entity is despawned first. */
-  #change(target: EntityRef, apply: (entity: Entity) => void): void {
-    const handle = this.handle(target);
-    this.#deferral.submit(() => {
-      if (handle.alive) apply(handle.entity);
-    });
+  #apply(change: Change): void {
+    if (change.kind === 'spawn') this.#attach(change.entity, change.inits);
+    else if (!change.handle.alive) return;
+    else if (change.kind === 'despawn') this.#despawnNow(change.handle.entity);
+    else if (change.kind === 'remove') this.#removeNow(change.handle.entity, change.components);
+    else if (change.kind === 'add') this.#addNow(change.handle, change.inits);
+    else {
+      const { entity } = change.handle;
+      for (const { component, values } of change.inits) this.#tableHolding(entity, component).write(entity, values);
+    }
+  }
+
+  #addNow(handle: EntityHandle, inits: readonly ComponentInit[]): void {
+    const waiting = this.#waitingAdds.get(handle);
+    for (const init of inits) waiting?.delete(init);
+    if (waiting?.size === 0) this.#waitingAdds.delete(handle);
+    checkPrerequisites(inits, (component) => this.has(handle.entity, component));
+    this.#attach(handle.entity, inits);
+  }
+
+  #removeNow(entity: Entity, components: readonly ComponentType[]): void {
+    for (const { component: kept } of this.#tablesOf(entity)) {
+      const needed = components.includes(kept) ? undefined : kept.requires.find((one) => components.includes(one));
+      if (needed) throw new ScarpError('bad-usage', `${kept.name} needs ${needed.name}: remove both, or neither.`);
+    }
+    for (const component of components) this.#detach(entity, this.#table(component));
+  }
+
+  #despawnNow(entity: Entity): void {
+    const tables = this.#tablesOf(entity);
+    try {
+      for (const table of tables) table.removed.notify(entity);
+    } finally {
+      this.#destroy(entity, tables);
+    }
   }
 
   #attach(entity: Entity, components: readonly ComponentInit[]): void {

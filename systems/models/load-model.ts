@@ -1,5 +1,6 @@
 import { toUrl } from '#platform/engine/io/read';
 import { decodeTexture } from '#platform/systems/models/decode-texture';
+import { rememberLocation } from '../../assets/formats/models/locations.js';
 import type { Model } from '../../assets/formats/models/model.js';
 import { type ModelOptions, readModel } from '../../assets/formats/models/read-model.js';
 
@@ -50,6 +51,7 @@ function startLoad(location: string | URL, key: string): Load {
       const model = await readModel(location, { onProgress, decodeTexture });
       if (isLatest()) loaded.set(key, new WeakRef(model));
       collected.register(model, key);
+      rememberLocation(model, location);
       return model;
     } finally {
       if (isLatest()) loading.delete(key);

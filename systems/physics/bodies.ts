@@ -1,20 +1,22 @@
 import { CharacterController, Collider, RigidBody } from '../../components/physics.js';
-import type { Entity } from '../../engine/ecs/handle.js';
+import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
+import type { Vec3 } from '../../engine/math/types.js';
 import { Attachment } from './attachment.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
 import { DynamicBody } from './dynamic-body.js';
 import { KinematicBody } from './kinematic-body.js';
 import { Mover } from './mover.js';
-import { ownerOf } from './pose.js';
+import { ownerOf, Pose } from './pose.js';
+import type { Whereabouts } from './saved-touches.js';
 import type { Space } from './space.js';
 import { Watch } from './watch.js';
 
 const KINDS = { dynamic: DynamicBody, kinematic: KinematicBody, fixed: Body } as const;
 
 /** Gives Rapier a body and a collider for each entity that has one, and takes them away again. */
-export class Bodies {
+export class Bodies implements Whereabouts {
   readonly all = new Map<Entity, Body>();
   readonly movers = new Set<Mover>();
   readonly #world: World;
@@ -61,6 +63,25 @@ export class Bodies {
       attachment.free();
       attachment.update();
     }
+  }
+
+  positionOf({ entity }: EntityHandle): Vec3 {
+    const [x, y, z] = new Pose().ofEntity(this.#world, entity).position;
+    return [x, y, z];
+  }
+
+  isMobile(entity: EntityHandle): boolean {
+    const body = this.#bodyWith(entity);
+    return body instanceof Mover || body instanceof KinematicBody;
+  }
+
+  isWaiting(entity: EntityHandle): boolean {
+    const body = this.#bodyWith(entity);
+    return body instanceof Mover && body.waiting;
+  }
+
+  #bodyWith({ entity }: EntityHandle): Body | undefined {
+    return this.#attachments.get(entity)?.body ?? this.all.get(entity);
   }
 
   #joined(): boolean {

@@ -7,6 +7,7 @@ import {
   type PhysicsWorld,
   RigidBody,
 } from '../../components/physics.js';
+import { SavedStates } from '../../components/saved.js';
 import type { EntityRef } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
@@ -38,7 +39,8 @@ export class Simulation implements PhysicsWorld {
     this.#world = world;
     this.#space = space;
     this.#bodies = new Bodies(world, space);
-    this.#touches = new Touches(world);
+    this.#touches = new Touches(world, this.#bodies);
+    world.resource(SavedStates).add('touches', this.#touches);
     this.ground = new SolidGround(world, space);
   }
 

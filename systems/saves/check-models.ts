@@ -1,20 +1,18 @@
 import { Animator } from '../../components/animation.js';
 import { ModelRoot } from '../../components/model.js';
-import type { World } from '../../engine/ecs/world.js';
-import { badSave } from './envelope.js';
+import type { Values } from '../../engine/ecs/component.js';
+import type { ComponentValues } from './snapshot.js';
 
-/** A model that was edited since the save would be drawn with the wrong joints, or throw in every frame. */
-export function checkModels(world: World): void {
-  for (const root of world.query(ModelRoot)) {
-    const { model, nodes } = world.get(root, ModelRoot);
-    if (!model) continue;
-    if (nodes.length !== model.nodes.length) {
-      throw badSave(`it holds a model of ${nodes.length} nodes, which now has ${model.nodes.length}.`);
-    }
-    if (!world.has(root, Animator)) continue;
-    const { clip, clips, fadingOut } = world.get(root, Animator);
-    const known = [null, ...[...model.clips, ...clips].map(({ name }) => name)];
-    const lost = [clip, ...fadingOut.map((playback) => playback.clip)].find((name) => !known.includes(name));
-    if (lost !== undefined) throw badSave(`it plays the clip "${lost}", which its model no longer has.`);
+/** Why an entity does not fit its model, as after an edit to that. It would be drawn with the wrong joints, or throw. */
+export function modelMisfit(components: ComponentValues): string | undefined {
+  const { model, nodes = [] } = (components.get(ModelRoot) ?? {}) as Partial<Values<typeof ModelRoot.schema>>;
+  if (!model) return undefined;
+  if (nodes.length !== model.nodes.length) {
+    return `it holds a model of ${nodes.length} nodes, which now has ${model.nodes.length}.`;
   }
+  const animator = components.get(Animator) as Values<typeof Animator.schema> | undefined;
+  if (!animator) return undefined;
+  const known = [null, ...[...model.clips, ...animator.clips].map(({ name }) => name)];
+  const lost = [animator, ...animator.fadingOut].find(({ clip }) => !known.includes(clip));
+  return lost && `it plays the clip "${lost.clip}", which its model does not have.`;
 }

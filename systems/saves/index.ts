@@ -1,3 +1,3 @@
-export { loadWorld } from './load.js';
+export { loadWorld, modelsInSave } from './load.js';
 export type { SaveContents, SaveOptions } from './options.js';
 export { saveWorld } from './save.js';

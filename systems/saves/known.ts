@@ -15,7 +15,6 @@ import * as terrain from '../../components/terrain.js';
 import * as transform from '../../components/transform.js';
 import * as water from '../../components/water.js';
 import type { ComponentType } from '../../engine/ecs/component.js';
-import { ScarpError } from '../../engine/errors.js';
 import type { SaveOptions } from './options.js';
 
 const MODULES = [
@@ -43,8 +42,6 @@ function isComponent(value: unknown): value is ComponentType {
 
 /** Scarp's components and the game's, by the names that saves use. A game's own wins, since Scarp may add names. */
 export function knownComponents({ components = [] }: SaveOptions): Map<string, ComponentType> {
-  const twin = components.find((one) => components.some((other) => other !== one && other.name === one.name));
-  if (twin) throw new ScarpError('bad-usage', `Two components are named ${twin.name}. Saves tell them apart by name.`);
   const builtIn = MODULES.flatMap((exported): unknown[] => Object.values(exported)).filter(isComponent);
   return new Map([...builtIn, ...components].map((component) => [component.name, component]));
 }

@@ -1,61 +1,69 @@
+import { ModelRoot } from '../../components/model.js';
+import { Saved, SavedStates } from '../../components/saved.js';
 import type { ComponentInit, ComponentType } from '../../engine/ecs/component.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
-import { World } from '../../engine/ecs/world.js';
+import { MAX_ENTITIES, World } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
-import { checkModels } from './check-models.js';
-import { badSave, type SaveBody, unseal } from './envelope.js';
+import { modelMisfit } from './check-models.js';
+import { badSave, type OpenedSave, unseal } from './envelope.js';
 import { knownComponents } from './known.js';
-import { savedEntities } from './members.js';
-import type { SaveContents, SaveOptions } from './options.js';
+import { checkOptions, omittedStates, type SaveContents, type SaveOptions } from './options.js';
+import { resolver } from './references.js';
+import { Snapshot } from './snapshot.js';
+import { checkStates } from './states.js';
 import { decoder } from './values.js';
 
-function findAsset(assets: object, path: readonly string[]): unknown {
-  const found = path.reduce<unknown>(
-    (holder, key) => (Object.hasOwn(Object(holder), key) ? Reflect.get(Object(holder), key) : undefined),
-    assets,
-  );
-  if (found === undefined) throw badSave(`it refers to ${path.join('.')}, which is not among the \`assets\` given.`);
-  return found;
+interface Restored {
+  readonly handles: readonly EntityHandle[];
+  readonly states: ReadonlyMap<string, unknown>;
 }
 
-function contentsOf(body: SaveBody, handles: readonly EntityHandle[], options: SaveOptions): SaveContents {
-  const { assets = {}, version = 1, migrate } = options;
-  const decode = decoder(body.shared, ([kind, ...path]) =>
-    kind === 'entity' ? handles[path[0] as number] : findAsset(assets, path as string[]),
-  );
-  const decodeAll = (record: object): Record<string, unknown> =>
-    Object.fromEntries(Object.entries(record).map(([name, value]) => [name, decode(value)]));
-  const contents = {
-    entities: body.entities.map((entity) =>
-      Object.fromEntries(Object.entries(entity).map(([name, values]) => [name, decodeAll(values)])),
-    ),
-    resources: decodeAll(body.resources),
+/** Whether a value that its field refuses was in the game's column all the same, and so goes back there. */
+type WasStored = (place: number, component: ComponentType, name: string, value: unknown) => boolean;
+
+/** Version 1 does not say which values those are, so it is believed for any numbers of the right shape. */
+function storedIn({ version, unchecked }: OpenedSave): WasStored {
+  const listed = new Set(unchecked.map((entry) => JSON.stringify(entry)));
+  const shapeOf = (value: unknown): string => (Array.isArray(value) ? value.map(shapeOf).join() : typeof value);
+  return (place, component, name, value) => {
+    if (version > 1) return listed.has(JSON.stringify([place, component.name, name]));
+    return shapeOf(value).startsWith('number') && shapeOf(value) === shapeOf(component.schema[name].initial);
   };
-  if (body.gameVersion < version) migrate?.(contents, body.gameVersion);
-  return contents;
 }
 
 /** A field that the component no longer has is dropped, and one that the save lacks keeps its default. */
-function toInit(component: ComponentType, values: Record<string, unknown>): ComponentInit {
-  return {
-    component,
-    values: Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(component.schema, name))),
-  };
+function toInit(place: number, component: ComponentType, saved: object, wasStored: WasStored): ComponentInit {
+  const entries = Object.entries(saved).filter(([name]) => Object.hasOwn(component.schema, name));
+  const refused = entries.filter(([name, value]) => value === undefined || !component.schema[name].accepts(value));
+  const unchecked = refused.filter(([name, value]) => wasStored(place, component, name, value)).map(([name]) => name);
+  return { component, values: Object.fromEntries(entries), unchecked };
 }
 
-function restore(world: World, body: SaveBody, options: SaveOptions): void {
+function restore(world: World, save: OpenedSave, options: SaveOptions): Restored {
+  const { assets = {}, version = 1, migrate } = options;
   const known = knownComponents(options);
   const skipped = new Set(options.skip?.map(({ name }) => name));
-  const handles = body.entities.map(() => world.handle(world.spawn()));
-  const { entities, resources } = contentsOf(body, handles, options);
+  const wasStored = storedIn(save);
+  const handles = save.entities.map(() => world.handle(world.spawn()));
+  const decode = decoder(save.shared, resolver(handles, assets, save.models));
+  const decodeAll = (record: object): Record<string, unknown> =>
+    Object.fromEntries(Object.entries(record).map(([name, value]) => [name, decode(value)]));
+  const contents: SaveContents = {
+    entities: save.entities.map((entity) =>
+      Object.fromEntries(Object.entries(entity).map(([name, values]) => [name, decodeAll(values)])),
+    ),
+    resources: decodeAll(save.resources),
+  };
+  if (save.gameVersion < version) migrate?.(contents, save.gameVersion);
+
   const dropped = new Set(handles);
-  for (const [place, entity] of entities.entries()) {
+  for (const [place, entity] of contents.entities.entries()) {
     const inits = Object.entries(entity ?? {}).flatMap(([name, values]) => {
       const component = known.get(name);
       if (skipped.has(name)) return [];
       if (!component)
         throw badSave(`it holds the component ${name}. List that in \`components\`, or delete it in \`migrate\`.`);
-      return toInit(component, values);
+      return toInit(place, component, values, wasStored);
     });
     if (inits.length === 0) continue;
     dropped.delete(handles[place]);
@@ -64,34 +72,69 @@ function restore(world: World, body: SaveBody, options: SaveOptions): void {
   // Last, since the others may refer to what `migrate` dropped.
   for (const handle of dropped) world.despawn(handle);
   for (const key of options.resources ?? []) {
-    if (Object.hasOwn(resources, key.name)) world.setResource(key, withDefaults(resources[key.name], key.create?.()));
+    if (!Object.hasOwn(contents.resources, key.name)) continue;
+    world.setResource(key, withDefaults(contents.resources[key.name], key.create?.()));
   }
+  return {
+    handles: handles.filter((handle) => !dropped.has(handle)),
+    states: new Map(Object.entries(decodeAll(save.states))),
+  };
 }
 
+/** Fills the value in place, since components may share it. */
 function withDefaults(value: unknown, defaults: unknown): unknown {
-  const plain = [value, defaults].every((one) => one?.constructor === Object);
-  return plain ? { ...(defaults as object), ...(value as object) } : value;
+  if (![value, defaults].every((one) => one?.constructor === Object)) return value;
+  const lacked = Object.entries(defaults as object).filter(([name]) => !Object.hasOwn(value as object, name));
+  return Object.assign(value as object, Object.fromEntries(lacked));
 }
 
-/** Replaces the world's `Saved` entities with a save's. If the save is refused, the world is left as it was. */
-export function loadWorld(world: World, text: string, options: SaveOptions = {}): void {
-  const { version = 1 } = options;
-  const body = unseal(text);
-  if (body.gameVersion > version) {
-    throw badSave(
-      `it is from version ${body.gameVersion} of the game, and this is version ${version}. Update the game.`,
-    );
-  }
-  // A rehearsal in a world of its own finds every fault before the real one is touched.
+/** Loads a save into a world of its own, which finds every fault before the real one is touched. */
+function rehearse(save: OpenedSave, options: SaveOptions): void {
   try {
-    const rehearsal = new World();
-    restore(rehearsal, body, options);
-    checkModels(rehearsal);
+    const world = new World();
+    checkStates(restore(world, save, options).states);
+    for (const root of world.query(ModelRoot)) {
+      const misfit = modelMisfit(new Map(world.componentsOf(root).map((one) => [one, world.get(root, one)])));
+      if (misfit) throw badSave(misfit);
+    }
   } catch (error) {
     throw error instanceof ScarpError && error.code === 'bad-input' ? error : badSave(messageOf(error));
   }
+}
+
+/**
+ * Replaces the world's `Saved` entities, and the edits to its ground, with a save's. If the save is refused, the world
+ * is left as it was.
+ */
+export function loadWorld(world: World, text: string, options: SaveOptions = {}): void {
+  checkOptions(options);
+  const { version = 1 } = options;
+  const save = unseal(text);
+  if (save.gameVersion > version) {
+    throw badSave(
+      `it is from version ${save.gameVersion} of the game, and this is version ${version}. Update the game.`,
+    );
+  }
+  rehearse(save, options);
+  if (world.entityCount + save.entities.length > MAX_ENTITIES) {
+    const sum = `${world.entityCount} entities, and the save's ${save.entities.length} are made before any go`;
+    throw new ScarpError(
+      'limit',
+      `A world holds at most ${MAX_ENTITIES} entities. This has ${sum}. Despawn some first.`,
+    );
+  }
   world.defer(() => {
-    for (const entity of savedEntities(world)) world.despawn(entity);
-    restore(world, body, options);
+    const { members, orphans } = new Snapshot(world);
+    const leaving = [...members, ...[...orphans].filter((entity) => world.has(entity, Saved))];
+    const replaced = new Set(leaving.map((entity) => world.handle(entity)));
+    for (const handle of replaced) world.despawn(handle);
+    const { handles, states } = restore(world, save, options);
+    const scope = { restored: new Set(handles), replaced, recorded: save.version > 1 };
+    world.resource(SavedStates).load(states, scope, omittedStates(options));
   });
+}
+
+/** The locations of the models that a save uses and that were not in `assets`. They must be loaded before it is. */
+export function modelsInSave(text: string): string[] {
+  return unseal(text).models;
 }

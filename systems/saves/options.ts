@@ -1,5 +1,6 @@
 import type { ComponentType } from '../../engine/ecs/component.js';
 import type { Resource } from '../../engine/ecs/keys.js';
+import { ScarpError } from '../../engine/errors.js';
 
 /** A save's contents as plain data: for each entity, its values by component name, and each resource by name. */
 export interface SaveContents {
@@ -17,8 +18,24 @@ export interface SaveOptions {
   readonly resources?: readonly Resource<unknown>[];
   /** Models, meshes, materials or anything else that the game loads itself. They and their parts are saved as names. */
   readonly assets?: Readonly<Record<string, object>>;
+  /** Whether a save holds the sculpting and cliff paint, and a load undoes any others. Default: true. */
+  readonly ground?: boolean;
   /** The game's own version of its saves. Raise it for a change that needs `migrate`. Default: 1. */
   readonly version?: number;
   /** Edits the contents of a save from an older `version`. Fields that were merely added or removed need nothing. */
   readonly migrate?: (contents: SaveContents, fromVersion: number) => void;
+}
+
+export function checkOptions({ version = 1, components = [], resources = [] }: SaveOptions): void {
+  if (!Number.isFinite(version))
+    throw new ScarpError('bad-usage', `A save's version must be a number, not ${version}.`);
+  for (const [kind, listed] of Object.entries({ components, resources })) {
+    const twin = listed.find((one) => listed.some((other) => other !== one && other.name === one.name));
+    if (twin) throw new ScarpError('bad-usage', `Two ${kind} are named ${twin.name}. Saves tell them apart by name.`);
+  }
+}
+
+/** The names of the systems' states that are neither saved nor loaded. */
+export function omittedStates({ ground = true }: SaveOptions): string[] {
+  return ground ? [] : ['ground'];
 }

@@ -1,62 +1,95 @@
+import { ModelRoot } from '../../components/model.js';
+import { SavedStates } from '../../components/saved.js';
 import type { ComponentType } from '../../engine/ecs/component.js';
-import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
-import { seal } from './envelope.js';
+import { modelMisfit } from './check-models.js';
+import { type SaveBody, seal } from './envelope.js';
 import { knownComponents } from './known.js';
-import { savedEntities } from './members.js';
-import type { SaveOptions } from './options.js';
-import { assetPaths, Encoder, type Reference } from './values.js';
+import { checkOptions, omittedStates, type SaveOptions } from './options.js';
+import { pathsIn, ReferenceWriter } from './references.js';
+import { type ComponentValues, Snapshot } from './snapshot.js';
+import { Encoder } from './values.js';
 
-function isHandle(value: object): value is EntityHandle {
-  return Object.keys(value).join() === 'entity,alive';
+/** The most vertices and texels that a model with no name brings into a save. */
+const MAX_UNNAMED_MODEL_BYTES = 256 * 1024;
+
+function unsavable(label: string, cause: string, options?: ErrorOptions): ScarpError {
+  return new ScarpError('bad-usage', `${label} cannot be saved: ${cause}`, options);
 }
 
-function referencesIn(members: readonly Entity[], assets: object): (value: object) => Reference | null | undefined {
-  const places = new Map(members.map((entity, place) => [entity, place]));
-  const paths = assetPaths(assets);
-  return (value) => {
-    const path = paths.get(value);
-    if (path) return ['asset', ...path];
-    if (!isHandle(value)) return undefined;
-    if (!value.alive) return null;
-    const place = places.get(value.entity);
-    if (place === undefined)
-      throw new ScarpError('bad-usage', `it refers to entity ${value.entity}, which needs Saved() too.`);
-    return ['entity', place];
-  };
-}
-
-/** The `Saved` entities and the chosen resources, as text for a file or `localStorage`. */
+/** The `Saved` entities, the chosen resources and the edits to the ground, as text for a file or `localStorage`. */
 export function saveWorld(world: World, options: SaveOptions = {}): string {
+  checkOptions(options);
   const { skip = [], resources = [], assets = {}, version = 1 } = options;
   const known = knownComponents(options);
-  const members = savedEntities(world);
-  const encoder = new Encoder(referencesIn(members, assets));
+  const snapshot = new Snapshot(world);
+  const references = new ReferenceWriter(snapshot, assets);
+  const encoder = new Encoder(references.referenceTo);
+  const unchecked: SaveBody['unchecked'] = [];
+  const weighed = new Set<object>();
 
   function encode(label: string, value: unknown): unknown {
     try {
       return encoder.encode(value);
     } catch (cause) {
-      throw new ScarpError('bad-usage', `${label} cannot be saved: ${messageOf(cause)}`, { cause });
+      throw unsavable(label, messageOf(cause), { cause });
     }
   }
 
-  function encodeComponent(entity: Entity, component: ComponentType): [string, Record<string, unknown>] {
-    const { name } = component;
-    if (known.get(name) !== component) {
-      throw new ScarpError('bad-usage', `${name} is on a saved entity. List it in \`components\`, or in \`skip\`.`);
+  /** Refuses now whatever a load would refuse, while the game still has it. */
+  function check(components: ComponentValues): void {
+    for (const component of components.keys()) {
+      if (known.get(component.name) !== component) {
+        const fix = 'List it in `components`, or in `skip`.';
+        throw new ScarpError('bad-usage', `${component.name} is on a saved entity. ${fix}`);
+      }
+      const lacked = component.requires.find((one) => !components.has(one));
+      if (lacked) throw unsavable(component.name, `it needs ${lacked.name}. Save both, or list both in \`skip\`.`);
     }
-    const fields = Object.entries(world.get(entity, component));
-    return [name, Object.fromEntries(fields.map(([field, value]) => [field, encode(`${name}.${field}`, value)]))];
+    const misfit = modelMisfit(components);
+    if (misfit) throw unsavable('An entity', misfit);
+    const model = components.get(ModelRoot)?.model as object | null | undefined;
+    if (!model || references.isNamed(model) || weighed.has(model)) return;
+    weighed.add(model);
+    const arrays = [...pathsIn(model).keys()].filter((part) => !references.isNamed(part)).filter(ArrayBuffer.isView);
+    const bytes = arrays.reduce((sum, { byteLength }) => sum + byteLength, 0);
+    if (bytes <= MAX_UNNAMED_MODEL_BYTES) return;
+    const size = `its ${Math.ceil(bytes / 1024)} KiB are over the limit of ${MAX_UNNAMED_MODEL_BYTES / 1024}`;
+    throw unsavable('A model that is from no file', `${size}. List it in \`assets\`, to save it by name.`);
   }
 
-  const kept = (entity: Entity): ComponentType[] =>
-    world.componentsOf(entity).filter((component) => !skip.includes(component));
+  function encodeField(place: number, component: ComponentType, name: string, given: unknown): unknown {
+    const field = component.schema[name];
+    // A write through `world.store` is not checked, so a load must not check what came of it.
+    if (given === undefined || !field.accepts(given)) unchecked.push([place, component.name, name]);
+    const isNumeric = ArrayBuffer.isView(world.store(component)[name]);
+    // A vector is a copy of its column's numbers, so nothing shares it.
+    if (isNumeric && Array.isArray(given)) return given.map((part) => encoder.encode(part));
+    const mayBeEntity = !isNumeric && typeof given === 'number' && field.accepts(given);
+    const value = mayBeEntity ? field.capture(given, (entity) => world.handle(entity)) : given;
+    return encode(`${component.name}.${name}`, value);
+  }
+
+  const entities = [...snapshot.members].map((entity, place) => {
+    const components = new Map([...snapshot.componentsOf(entity)].filter(([component]) => !skip.includes(component)));
+    check(components);
+    const encoded = [...components].map(([component, values]) => {
+      const fields = Object.entries(values).map(([name, value]) => [name, encodeField(place, component, name, value)]);
+      return [component.name, Object.fromEntries(fields)];
+    });
+    return Object.fromEntries(encoded);
+  });
+  const savedResources = resources.map((key) => [key.name, encode(key.name, world.resource(key))]);
+  references.strict = false;
+  const states = world.resource(SavedStates).save(snapshot, omittedStates(options));
   return seal({
     gameVersion: version,
-    entities: members.map((entity) => Object.fromEntries(kept(entity).map((one) => encodeComponent(entity, one)))),
-    resources: Object.fromEntries(resources.map((key) => [key.name, encode(key.name, world.resource(key))])),
+    entities,
+    resources: Object.fromEntries(savedResources),
+    states: Object.fromEntries(states.map(([name, data]) => [name, encode(name, data)])),
     shared: encoder.shared,
+    models: references.models,
+    unchecked,
   });
 }

@@ -1,23 +1,15 @@
 // Values as JSON. What JSON cannot hold becomes a pair in an object with the one key "$": { "$": [kind, ...data] }.
 import { ScarpError } from '../../engine/errors.js';
 import { badSave } from './envelope.js';
+import { pack, TYPED_ARRAYS, type TypedArrayName, unpack } from './typed-arrays.js';
 
-const TYPED_ARRAYS = {
-  Float32Array,
-  Float64Array,
-  Int8Array,
-  Int16Array,
-  Int32Array,
-  Uint8Array,
-  Uint8ClampedArray,
-  Uint16Array,
-  Uint32Array,
-};
+/** A shorter typed array is left readable. */
+const PACKED_FROM_LENGTH = 17;
 
 /** What is saved as a reference instead of by value. */
-export type Reference = ['entity', number] | ['asset', ...string[]];
+export type Reference = ['entity', number] | ['asset', ...string[]] | ['model', number, ...string[]];
 
-function isPlain(value: object): boolean {
+export function isPlain(value: object): boolean {
   return Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
 }
 
@@ -25,19 +17,8 @@ function mapValues(object: object, convert: (value: unknown) => unknown): Record
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, convert(value)]));
 }
 
-/** Every object inside the assets, with the shortest path to it. */
-export function assetPaths(assets: object): Map<object, string[]> {
-  const paths = new Map<object, string[]>([[assets, []]]);
-  for (const [holder, path] of paths) {
-    for (const [key, part] of isPlain(holder) ? Object.entries(holder) : []) {
-      if (Object(part) === part && !paths.has(part)) paths.set(part, [...path, key]);
-    }
-  }
-  return paths;
-}
-
 export class Encoder {
-  /** All objects but lists of plain values, each stored once, so that what entities share is shared again after loading. */
+  /** All objects, each stored once, so that what entities share is shared again after loading. */
   readonly shared: unknown[] = [];
   readonly #places = new Map<object, number>();
   readonly #open = new Set<object>();
@@ -52,7 +33,7 @@ export class Encoder {
     if (value === undefined) return { $: ['undefined'] };
     if (typeof value === 'number' && !Number.isFinite(value)) return { $: ['number', String(value)] };
     if (value === null || ['number', 'string', 'boolean'].includes(typeof value)) return value;
-    const object = value as object;
+    const object = Object(value) as object;
     const reference = this.#referenceTo(object);
     if (reference !== undefined) return reference && { $: reference };
     if (!this.#places.has(object)) {
@@ -60,7 +41,6 @@ export class Encoder {
       this.#open.add(object);
       const contents = this.#contentsOf(object);
       this.#open.delete(object);
-      if (Array.isArray(object) && object.every((item) => Object(item) !== item)) return contents;
       this.#places.set(object, this.shared.push(contents) - 1);
     }
     return { $: ['shared', this.#places.get(object)] };
@@ -74,7 +54,10 @@ export class Encoder {
     if (object instanceof URL) return { $: ['URL', object.href] };
     if (object instanceof Set) return { $: ['Set', all(object)] };
     if (object instanceof Map) return { $: ['Map', all(object.keys()), all(object.values())] };
-    if (Object.hasOwn(TYPED_ARRAYS, kind)) return { $: [kind, all(object as Float32Array)] };
+    if (Object.hasOwn(TYPED_ARRAYS, kind)) {
+      const array = object as Float32Array<ArrayBuffer>;
+      return { $: [kind, array.length < PACKED_FROM_LENGTH ? all(array) : pack(array)] };
+    }
     throw new ScarpError(
       'bad-usage',
       `it holds a ${kind}, which is not data. List that in \`assets\`, or the component in \`skip\`.`,
@@ -95,7 +78,7 @@ export function decoder(
     const [kind, data, more] = tagged;
     // Given a bare number, a typed array would take it for its length.
     const list = (items: unknown): unknown[] => (items as unknown[]).map(decode);
-    if (kind === 'entity' || kind === 'asset') return resolve(tagged as Reference);
+    if (kind === 'entity' || kind === 'asset' || kind === 'model') return resolve(tagged as Reference);
     if (kind === 'undefined') return undefined;
     if (kind === 'number') return Number(data);
     if (kind === 'shared') return shared[data as number];
@@ -106,8 +89,10 @@ export function decoder(
       const values = list(more);
       return new Map(list(data).map((key, at) => [key, values[at]]));
     }
-    if (Object.hasOwn(TYPED_ARRAYS, kind))
-      return new TYPED_ARRAYS[kind as keyof typeof TYPED_ARRAYS](list(data) as number[]);
+    if (Object.hasOwn(TYPED_ARRAYS, kind)) {
+      const name = kind as TypedArrayName;
+      return typeof data === 'string' ? unpack(name, data) : new TYPED_ARRAYS[name](list(data) as number[]);
+    }
     throw badSave(`it holds a value of the unknown kind "${kind}".`);
   }
   // An object is stored after all that it holds.

@@ -130,7 +130,7 @@ export class ChunkTree {
   /** Adds the finest chunks of a region to `found`. Returns whether all are loaded. */
   collectFinest(region: Region, found: SpawnedChunk[], node = this.#root): boolean {
     if (!overlaps(region, node.region)) return true;
-    if (!node.spawned) return false;
+    if (!node.spawned || node.loadedEdits < 0) return false;
     if (node.children.length === 0) found.push(node.spawned);
     return node.children.every((child) => this.collectFinest(region, found, child));
   }

@@ -1,8 +1,10 @@
 import { type CliffBrush, paintRules } from '../../assets/cliffs/paint.js';
 import type { PaintedMask } from '../../assets/cliffs/patches/masks.js';
+import { EditedGrid, type GridDiff } from '../../assets/terrain/edited-grid.js';
 import { overlaps, unionOf } from '../../assets/terrain/regions.js';
 import { type Brush, sculptField } from '../../assets/terrain/sculpt.js';
-import { regionAround, windowIn } from '../../assets/terrain/window.js';
+import { signatureOf, type TerrainSignature } from '../../assets/terrain/signature.js';
+import { regionAround, type SampleWindow, windowIn } from '../../assets/terrain/window.js';
 import type { CliffAreaSpec } from '../../assets/world/cliff-areas.js';
 import type { Edit, LiveSource } from '../../assets/world/live/live-source.js';
 import type { Region } from '../../engine/math/types.js';
@@ -21,21 +23,41 @@ export interface EditParts {
   readonly prepare?: () => Promise<void>;
 }
 
+/** How the ground differs from a terrain's source. */
+export interface GroundEdits {
+  readonly terrain: TerrainSignature;
+  readonly heights: GridDiff<Float32Array>;
+  readonly paint: GridDiff<Uint8Array>;
+}
+
+interface Paint {
+  readonly mask: PaintedMask;
+  readonly grid: EditedGrid<Uint8Array>;
+}
+
+const UNCHANGED: GridDiff<Uint8Array> = { steps: new Int32Array(0), values: new Uint8Array(0) };
+
 /** Carries changes of cliff patches, heights and paint to a world's workers, chunks and ground. */
 export class LiveEdits {
+  /** Of the terrain before any edit. */
+  readonly signature: TerrainSignature;
   readonly #parts: EditParts;
+  readonly #heights: EditedGrid<Float32Array>;
   /** Each tells the source of heights or paint that it has not heard of. */
   readonly #untold: (() => Edit)[] = [];
   /** Where the cliff mask is out of date. */
   readonly #unsurveyed: Region[] = [];
   /** At most one of each kind runs at a time, so a slider that is being dragged skips the values in between. */
   readonly #running = new Set<'layout' | 'survey'>();
-  #paint: PaintedMask | undefined;
+  #paint: Paint | undefined;
   #areasKey: string;
   #state: 'unprepared' | 'preparing' | 'ready';
 
   constructor(parts: EditParts) {
+    const { field } = parts.keeper.ground;
+    this.signature = signatureOf(field);
     this.#parts = parts;
+    this.#heights = new EditedGrid(field.heights, field.width);
     this.#areasKey = JSON.stringify(parts.areas);
     this.#state = parts.prepare ? 'unprepared' : 'ready';
   }
@@ -56,25 +78,59 @@ export class LiveEdits {
   }
 
   sculpt(region: Region, brush: Brush): void {
-    const { source, keeper } = this.#parts;
-    const window = sculptField(keeper.ground.field, region, brush);
-    if (window.columns === 0) return;
-    this.#untold.push(() => source.heightsChanged(window));
-    keeper.heightsChanged(regionAround(keeper.ground.field, window));
+    const { field } = this.#parts.keeper.ground;
+    this.#heights.willEdit(windowIn(field, region));
+    this.#heightsChanged(sculptField(field, region, brush));
   }
 
   paintCliffs(region: Region, brush: CliffBrush): void {
-    const { source, keeper } = this.#parts;
-    const { field } = keeper.ground;
-    this.#paint ??= { width: field.width, height: field.height, values: new Uint8Array(field.heights.length) };
-    const paint = this.#paint;
-    const window = paintRules(paint, field, region, brush);
-    if (window.columns > 0) this.#untold.push(() => source.paintChanged(paint, window));
+    const { field } = this.#parts.keeper.ground;
+    const { mask, grid } = this.#paintLayer();
+    grid.willEdit(windowIn(field, region));
+    this.#paintChanged(paintRules(mask, field, region, brush));
+  }
+
+  /** Undefined if the ground is as its source has it. */
+  edits(): GroundEdits | undefined {
+    const edits = {
+      terrain: this.signature,
+      heights: this.#heights.diff(),
+      paint: this.#paint?.grid.diff() ?? UNCHANGED,
+    };
+    return edits.heights.steps.length + edits.paint.steps.length > 0 ? edits : undefined;
+  }
+
+  /** Gives the ground these edits, and undoes all others. */
+  restore(edits: GroundEdits | undefined): void {
+    const { heights = UNCHANGED, paint = UNCHANGED } = edits ?? {};
+    if (this.#paint || paint.steps.length > 0) {
+      for (const window of this.#paintLayer().grid.restore(paint)) this.#paintChanged(window);
+    }
+    for (const window of this.#heights.restore(heights)) this.#heightsChanged(window);
   }
 
   /** Whether an edit is waiting for the next update. The work that updates start is among the tasks. */
   get waiting(): boolean {
     return this.#state !== 'preparing' && this.#untold.length > 0;
+  }
+
+  #paintLayer(): Paint {
+    if (this.#paint) return this.#paint;
+    const { width, height } = this.#parts.keeper.ground.field;
+    const values = new Uint8Array(width * height);
+    this.#paint = { mask: { width, height, values }, grid: new EditedGrid(values, width) };
+    return this.#paint;
+  }
+
+  #heightsChanged(window: SampleWindow): void {
+    const { source, keeper } = this.#parts;
+    if (window.columns === 0) return;
+    this.#untold.push(() => source.heightsChanged(window));
+    keeper.heightsChanged(regionAround(keeper.ground.field, window));
+  }
+
+  #paintChanged(window: SampleWindow): void {
+    if (window.columns > 0) this.#untold.push(() => this.#parts.source.paintChanged(this.#paintLayer().mask, window));
   }
 
   #prepare(): void {

@@ -24,6 +24,8 @@ import { fieldOrderOf, kindOfSource, type TerrainValues, tilesetUrlOf } from './
 export interface SessionParts extends Omit<TreeParts, 'source' | 'palette'> {
   readonly profiler: Profiler;
   readonly workers: number | undefined;
+  /** The ground can be edited. Listeners have not heard of it yet. */
+  onGround(): void;
 }
 
 interface Opened {
@@ -56,6 +58,11 @@ export class TerrainSession {
 
   get tree(): ChunkTree | undefined {
     return this.#opened?.tree;
+  }
+
+  /** Undefined while there is no ground to edit. */
+  get edits(): LiveEdits | undefined {
+    return this.#edits;
   }
 
   /** Whether the heights or the cliff patches are still being taken in. */
@@ -171,6 +178,7 @@ export class TerrainSession {
       const keeper = new GroundKeeper(this.#world, ground, waterBodiesOf(this.#world));
       this.keeper = keeper;
       this.#edits = new LiveEdits({ ...editing(ground.field), tree, keeper, tasks: this.#tasks });
+      this.#parts.onGround();
       this.#world.emit(GroundChanged, {});
     });
   }

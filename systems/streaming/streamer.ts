@@ -4,6 +4,7 @@ import { normalAt, raycastField } from '../../assets/terrain/raycast.js';
 import type { Brush } from '../../assets/terrain/sculpt.js';
 import { type GroundHit, raycastChunks } from '../../assets/world/raycast.js';
 import { GroundDetail, type GroundSource } from '../../components/ground.js';
+import { SavedStates } from '../../components/saved.js';
 import { Terrain } from '../../components/terrain.js';
 import type { App } from '../../engine/app/app.js';
 import { defineResource } from '../../engine/ecs/keys.js';
@@ -12,6 +13,7 @@ import { type Ray, unitRay } from '../../engine/math/ray.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { addAnchoredRegions } from './areas.js';
 import type { LiveEdits } from './live-edits.js';
+import { SavedGround } from './saved-ground.js';
 import type { ChunkSquare, SpawnedChunk } from './scenery.js';
 import { type SessionParts, TerrainSession } from './session.js';
 import { checkSettings, type StreamingSettings } from './settings.js';
@@ -73,11 +75,15 @@ export class Streamer implements StreamedWorld, GroundSource {
   readonly #held: Region[] = [];
   readonly #waits = new Waits();
   readonly #closing = new Set<Promise<void>>();
+  readonly #saved: SavedGround;
   #session: TerrainSession | undefined;
 
   constructor({ world, profiler }: App, settings: StreamingSettings, workers: number | undefined) {
     this.settings = settings;
-    this.#parts = { world, profiler, settings, workers, viewpoint: new Viewpoint(), held: this.#held };
+    this.#saved = new SavedGround(world, () => this.#session?.edits);
+    const onGround = (): void => this.#saved.update();
+    this.#parts = { world, profiler, settings, workers, viewpoint: new Viewpoint(), held: this.#held, onGround };
+    world.resource(SavedStates).add('ground', this.#saved);
   }
 
   get busy(): boolean {
@@ -101,6 +107,7 @@ export class Streamer implements StreamedWorld, GroundSource {
     try {
       checkSettings(this.settings);
       this.#followTerrain();
+      this.#saved.update();
       viewpoint.update(world, seconds, this.settings.lookAheadSeconds);
       this.#held.length = 0;
       this.#waits.addHeldRegions(this.#held);

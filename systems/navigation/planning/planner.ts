@@ -1,4 +1,5 @@
 import { NavAgent, NavArrived, NavFailed, type NavFailure } from '../../../components/navigation.js';
+import { SavedStates } from '../../../components/saved.js';
 import { Transform } from '../../../components/transform.js';
 import type { App } from '../../../engine/app/app.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
@@ -11,6 +12,7 @@ import type { NavigationSettings } from '../options.js';
 import { PATH_STATUSES } from '../search/path-buffer.js';
 import { Route } from './route.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
+import { SavedTrips } from './saved-trips.js';
 import { SearchQueue } from './search-queue.js';
 import { Trip } from './trip.js';
 import { type TripColumns, TripNumbers } from './trip-columns.js';
@@ -21,6 +23,7 @@ const DRIFT_SHARE = 0.1;
 /** After an edit, routes are checked over this many ticks. The walls hold agents back meanwhile. */
 const TICKS_TO_CHECK_ROUTES = 4;
 const GOAL_KEY_STRIDE = 2 ** 24;
+const ENDED: readonly string[] = ['arrived', 'stopped-short', 'failed'];
 
 /** Gives agents routes to their targets, and keeps their statuses and events. */
 export class Planner {
@@ -33,6 +36,7 @@ export class Planner {
   readonly #gathered = new Map<number, number>();
   readonly #numbers = new Table(TripNumbers);
   readonly #columns = this.#numbers.columns as TripColumns;
+  readonly #saved: SavedTrips;
   #map: NavMap | undefined;
 
   constructor(app: App, settings: NavigationSettings) {
@@ -42,6 +46,8 @@ export class Planner {
       describe: (trip, request, at) => this.#describe(trip, request, at),
       deliver: (trip, answers, index, gridVersion) => this.#deliver(trip, answers, index, gridVersion),
     });
+    this.#saved = new SavedTrips(app.world, this.trips);
+    app.world.resource(SavedStates).add('trips', this.#saved);
     app.world.onRemove(NavAgent, (entity) => this.#forget(entity));
   }
 
@@ -80,12 +86,11 @@ export class Planner {
   /** Ends a trip, unless its target has moved on. */
   arrive(trip: Trip, route: Route): void {
     if (trip.search || trip.drifted) return;
-    const { radius, status } = this.#world.store(NavAgent);
     trip.route = undefined;
-    trip.gatheredArea = radius[trip.entity] * radius[trip.entity];
-    this.#gathered.set(trip.goalKey, this.gatheredArea(trip) + trip.gatheredArea);
-    status[trip.entity] = route.partial ? 'stopped-short' : 'arrived';
-    this.#world.emit(NavArrived, { agent: this.#world.handle(trip.entity), partial: route.partial });
+    this.#gather(trip);
+    this.#world.store(NavAgent).status[trip.entity] = route.partial ? 'stopped-short' : 'arrived';
+    const agent = this.#world.handle(trip.entity);
+    if (!this.#saved.isReplaced(agent)) this.#world.emit(NavArrived, { agent, partial: route.partial });
   }
 
   gatheredArea(trip: Trip): number {
@@ -109,7 +114,20 @@ export class Planner {
     this.#numbers.reset(entity);
     const trip = new Trip(entity, this.#columns);
     this.trips[entity] = trip;
+    const ended = this.#saved.take(entity);
+    const { target, status } = this.#world.store(NavAgent);
+    if (ended && ENDED.includes(status[entity])) {
+      [, trip.targetX = target[3 * entity], trip.targetZ = target[3 * entity + 2], trip.goalKey = Number.NaN] = ended;
+      if (!Number.isNaN(trip.goalKey)) this.#gather(trip);
+    }
     return trip;
+  }
+
+  /** Counts an agent among the crowd at its goal. */
+  #gather(trip: Trip): void {
+    const { radius } = this.#world.store(NavAgent);
+    trip.gatheredArea = radius[trip.entity] * radius[trip.entity];
+    this.#gathered.set(trip.goalKey, this.gatheredArea(trip) + trip.gatheredArea);
   }
 
   #forget(entity: Entity): void {
@@ -235,7 +253,8 @@ export class Planner {
   fail(trip: Trip, reason: NavFailure): void {
     this.#abandon(trip);
     this.#world.store(NavAgent).status[trip.entity] = 'failed';
-    this.#world.emit(NavFailed, { agent: this.#world.handle(trip.entity), reason });
+    const agent = this.#world.handle(trip.entity);
+    if (!this.#saved.isReplaced(agent)) this.#world.emit(NavFailed, { agent, reason });
   }
 }
 

@@ -160,8 +160,13 @@ test('a damaged baseline can be compared with, or is refused', () =>
 
 test('a damaged save, even with a right checksum, loads or leaves the world alone', () => {
   const text = readFileSync(new URL('../../fixtures/saves/version-1.json', import.meta.url), 'utf8');
-  const { body } = JSON.parse(text);
-  body.shared.push({ $: ['Float32Array', [1]] }, { $: ['Set', [1]] }, { $: ['URL', 'https://example.com/'] });
+  const body = { ...JSON.parse(text).body, states: {}, models: [], unchecked: [[0, 'Hero', 'health']] };
+  body.shared.push(
+    { $: ['Float32Array', [1]] },
+    { $: ['Int32Array', 'Y2QAAgA='] },
+    { $: ['Set', [1]] },
+    { $: ['URL', 'https://example.com/'] },
+  );
   const options = {
     components: [defineComponent('Hero', { health: field.number(), rival: field.entity(), bag: field.object(null) })],
     assets: { crate: { parts: [{ mesh: boxMesh() }] } },

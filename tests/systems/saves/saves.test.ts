@@ -110,7 +110,7 @@ test.each([
   [null, {}, /empty/],
   ['[]', {}, /not a Scarp save/],
   [good.replace('"health":3', '"health":8'), {}, /damaged/],
-  [good.replace('"version":1', '"version":2'), {}, /format version 2/],
+  [good.replace('"version":2', '"version":3'), {}, /format version 3/],
   [saveWorld(adventure(), { ...OPTIONS, version: 5 }), {}, /version 5 of the game/],
   [good, { components: [] }, /the component Hero/],
   [good, { assets: {} }, /crate\.parts\.0\.mesh/],
@@ -177,4 +177,52 @@ test.each([
   const save = saveWorld(world, { assets: { door } });
   expect(() => loadWorld(world, save, { assets: { door: doorOf(names, clip) } })).toThrow(cause);
   expect(root.alive).toBe(true);
+});
+
+test('whatever was written through a store is loaded as it was', () => {
+  const Stats = defineComponent('Stats', {
+    health: field.number(100, { min: 0, max: 100 }),
+    level: field.integer(1, { min: 1 }),
+    aim: field.vec2(),
+    mood: field.choice(['calm', 'angry']),
+    pet: field.entity(),
+    note: field.object('none'),
+  });
+  const world = new World();
+  const [hero, pet] = [world.spawn(Saved(), Stats()), world.spawn(Saved(), Transform())];
+  const written = { health: -1, level: 0, mood: 'sleepy', note: undefined };
+  for (const [name, value] of Object.entries({ ...written, pet })) world.store(Stats)[name][hero] = value;
+  world.store(Stats).aim.set([Number.NaN, Infinity], 2 * hero);
+  loadWorld(world, saveWorld(world, { components: [Stats] }), { components: [Stats] });
+  const loaded = { ...written, aim: [Number.NaN, Infinity], pet: world.handle(world.query(Transform)[0]) };
+  expect(world.get(world.query(Stats)[0], Stats)).toEqual(loaded);
+});
+
+test('what a load would refuse is refused by the save', () => {
+  const world = adventure();
+  expect(() => saveWorld(world, { ...OPTIONS, skip: [Transform] })).toThrow('it needs Transform');
+  expect(() => saveWorld(world, { ...OPTIONS, version: Number.NaN })).toThrow('version must be a number');
+  expect(() => saveWorld(world, { ...OPTIONS, resources: [Score, defineResource('Score')] })).toThrow('Two resources');
+  world.add(spawnModel(world, createModel([{ name: 'hinge' }])), Saved(), scarp.Animator({ clip: 'typo' }));
+  expect(() => saveWorld(world, OPTIONS)).toThrow('plays the clip "typo"');
+});
+
+test.each([[[1, 2]], [[]], [{ points: 1 }], [Float64Array.from({ length: 99 }, (_, at) => Math.tan(at))]])(
+  'a value that entities and a resource share is one value after a load (%#)',
+  (bag) => {
+    const world = new World();
+    for (let i = 0; i < 2; i++) world.spawn(Saved(), Hero({ bag }));
+    world.setResource(Score, bag);
+    loadWorld(world, saveWorld(world, OPTIONS), OPTIONS);
+    expect(world.resource(Score)).toEqual(bag);
+    for (const hero of world.query(Hero)) expect(world.get(hero, Hero).bag).toBe(world.resource(Score));
+  },
+);
+
+test('a field may be called prototype', () => {
+  const Car = defineComponent('Car', { prototype: field.boolean() });
+  const world = new World();
+  world.spawn(Saved(), Car({ prototype: true }));
+  loadWorld(world, saveWorld(world, { components: [Car] }), { components: [Car] });
+  expect(Object.values(world.get(world.query(Car)[0], Car))).toEqual([true]);
 });

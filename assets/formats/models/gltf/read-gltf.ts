@@ -60,6 +60,8 @@ class SceneBuilder {
   readonly nodes: ModelNode[] = [];
   readonly indices = new Map<gltf.Node | null, number>();
   readonly #materials: ReadonlyMap<gltf.Material | null, Material>;
+  /** Its own, since a material keeps its model in memory. */
+  readonly #defaultMaterial = { ...DEFAULT_MATERIAL };
   readonly #source: ModelSource;
   readonly #accessorIds = new Map<gltf.Accessor | gltf.PrimitiveTarget | null, number>();
   /** Primitives that differ only in their material have one geometry. */
@@ -112,7 +114,7 @@ class SceneBuilder {
     const skin = node.getSkin();
     const matrices = skin && restMatrices(skin.listJoints(), this.#skin(skin).inverseBinds);
     return primitives.map((primitive) => {
-      const material = this.#materials.get(primitive.getMaterial()) ?? DEFAULT_MATERIAL;
+      const material = this.#materials.get(primitive.getMaterial()) ?? this.#defaultMaterial;
       const isRigid = !skin && (primitive.listTargets().length === 0 || node.getExtension('EXT_mesh_gpu_instancing'));
       const deformation = isRigid ? undefined : this.#deformation(primitive, skin, name);
       const geometry = this.#geometry(primitive, weights.some(Boolean) ? weights : [], name);
