@@ -30,6 +30,8 @@ export const Animator = defineComponent(
     finished: field.boolean(false),
     /** Clips besides the model's own, such as those of another file whose nodes have the same names. */
     clips: field.object<readonly Clip[]>([]),
+    /** Whether `playClip` has been called. Until then there is nothing to fade from, unless `clip` is set. */
+    started: field.boolean(false),
     /** The cross-fade under way, which the engine keeps: the clip's weight, the seconds in all, and what it replaces. */
     weight: field.number(1, { min: 0, max: 1 }),
     fade: field.number(0, { min: 0 }),

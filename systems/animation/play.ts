@@ -32,13 +32,14 @@ export function playClip(world: World, root: EntityRef, clip: string | null, opt
   world.resource(CurrentAnimators);
   const before = world.has(root, Animator) ? world.get(root, Animator) : undefined;
   if (before?.clip === clip && time === undefined) {
-    world.set(root, Animator, { loop, speed });
+    world.set(root, Animator, { loop, speed, started: true });
     return;
   }
   if (!before) world.add(root, Animator());
   // What a system adds arrives only when it returns, and then the clip is checked as it first plays.
   if (world.has(root, Animator)) rigOf(world.get(root, ModelRoot).model, world.get(root, Animator).clips).clip(clip);
-  const blend = before ? blendOf(before) : [];
+  // An Animator that has only been lent clips shows nothing to fade from.
+  const blend = before && hasPlayed(before) ? blendOf(before) : [];
   // A loop that has not yet faded out comes back from where it is.
   const resumed = loop && time === undefined ? blend.find((one) => one.clip === clip && one.loop) : undefined;
   const fadingOut = blend.filter((one) => one !== resumed);
@@ -46,7 +47,21 @@ export function playClip(world: World, root: EntityRef, clip: string | null, opt
   for (const playback of fadingOut) playback.share /= total;
   const start = time ?? resumed?.time ?? (speed < 0 && !loop ? Number.MAX_SAFE_INTEGER : 0);
   const weight = fadingOut.length > 0 ? (resumed?.share ?? 0) : 1;
-  world.set(root, Animator, { clip, time: start, speed, loop, finished: false, weight, fade, fadingOut });
+  world.set(root, Animator, {
+    clip,
+    time: start,
+    speed,
+    loop,
+    started: true,
+    finished: false,
+    weight,
+    fade,
+    fadingOut,
+  });
+}
+
+function hasPlayed({ started, clip, fadingOut }: Values<typeof Animator.schema>): boolean {
+  return started || clip !== null || fadingOut.length > 0;
 }
 
 /** All that shows now, each with its share of the pose. */

@@ -184,3 +184,40 @@ describe('mistakes', () => {
     expect(() => createClip('walk', [track])).toThrow(message);
   });
 });
+
+describe('a clip that is lent to a model', () => {
+  const lent = [slide('walk', 4, 4)];
+
+  it('cuts if it is the first', async () => {
+    const { app, world, root, x } = await stage();
+    world.add(root, Animator({ clips: lent }));
+    app.step(0.05);
+    playClip(world, root, 'walk');
+    app.step(0.05);
+    expect(x()).toBe(4);
+  });
+
+  it('cuts if one system both lends and plays it', async () => {
+    const { app, world, root, x } = await stage();
+    app.addSystem('update', 'start', () => {
+      if (world.has(root, Animator)) return;
+      world.add(root, Animator({ clips: lent }));
+      playClip(world, root, 'walk');
+    });
+    app.step(0.05);
+    expect(x()).toBe(4);
+  });
+
+  it('fades in from a rest pose that was asked for', async () => {
+    const { app, world, root, x } = await stage();
+    const rest = x();
+    world.add(root, Animator({ clips: lent }));
+    for (const clip of ['walk', null]) {
+      playClip(world, root, clip, { fade: 0 });
+      app.step(0.05);
+    }
+    playClip(world, root, 'walk', { fade: 0.1 });
+    app.step(0.05);
+    expect(x()).toBeCloseTo((rest + 4) / 2);
+  });
+});
