@@ -1,4 +1,5 @@
 import { decodeImage } from '../../assets/formats/images/decode-image.js';
+import { withoutMetadata } from '../../assets/formats/images/jpeg-segments.js';
 import { isJpeg } from '../../assets/formats/images/samples.js';
 import { checkSides, damaged } from '../../assets/formats/refusals.js';
 import type { Pixels } from '../../assets/geometry/material.js';
@@ -11,7 +12,7 @@ export async function decodeTexture(bytes: Uint8Array, name: string): Promise<Pi
   if (!isJpeg(bytes)) return decodeImage(bytes, name);
   let bitmap: ImageBitmap | undefined;
   try {
-    bitmap = await createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), { colorSpaceConversion: 'none' });
+    bitmap = await createImageBitmap(new Blob(withoutMetadata(bytes) as BlobPart[]), { colorSpaceConversion: 'none' });
     const { width, height } = bitmap;
     checkSides(name, width, height);
     const canvas = new OffscreenCanvas(width, height);

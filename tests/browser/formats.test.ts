@@ -28,7 +28,24 @@ const HEIGHTMAPS = {
 };
 const SIDECARS = { 'feet.prj': 'LOCAL_CS["site",UNIT["foot",0.3048]]' };
 const ORANGE = [200, 100, 50, 255];
+/** White on the left and black on the right, with an EXIF segment that asks for a quarter turn. */
+function turnedJpeg() {
+  const data = Buffer.from(Array.from({ length: 16 * 8 * 4 }, (_, at) => (at % 64 < 32 ? 255 : 0)));
+  const exif = Buffer.from(
+    'ffe10022457869660000' + '4d4d002a00000008' + '0001011200030000000100060000' + '00000000',
+    'hex',
+  );
+  const file = jpeg.encode({ width: 16, height: 8, data }, 100).data;
+  return Buffer.concat([file.subarray(0, 2), exif, file.subarray(2)]);
+}
 const MODELS = {
+  'turned.gltf': JSON.stringify(
+    gltf({
+      images: [{ uri: dataUri(turnedJpeg()) }],
+      textures: [{ source: 0 }],
+      materials: [{ normalTexture: { index: 0 } }],
+    }),
+  ),
   'rock.obj': 'v 0 0 0\nv 1 0 0.1\nv 1 1 0\nv 0 1 0.3\nf 1 2 3 4',
   'sign.gltf': JSON.stringify(
     gltf({
@@ -91,5 +108,11 @@ test('a bundled page and its worker read each format as Node does', async () => 
   });
   expect(photo).toEqual(ORANGE.map((code) => expect.closeTo(code, -0.7)));
   expect(clear).toEqual([9, 8, 7, 0]);
+  const turned = await page.evaluate(async () => {
+    const { width, height, data } = (await window.loadModel('turned.gltf')).nodes[0].parts[0].material.normalTexture
+      .image;
+    return [width, height, data[0], data[4 * 15]];
+  });
+  expect(turned).toEqual([16, 8, expect.closeTo(255, -1), expect.closeTo(0, -1)]);
   expect(problems).toEqual([]);
 });

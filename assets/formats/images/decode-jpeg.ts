@@ -1,6 +1,7 @@
 import jpeg from 'jpeg-js';
 import { messageOf } from '../../../engine/errors.js';
 import { damaged, pastLimit } from '../refusals.js';
+import { isCodedAsRgb } from './jpeg-segments.js';
 import type { ImageSamples } from './samples.js';
 
 /** Enough for 8192 × 8192, the largest texture that WebGPU promises. */
@@ -12,6 +13,7 @@ export function decodeJpeg(bytes: Uint8Array, name: string): ImageSamples {
     const { width, height, data } = jpeg.decode(bytes, {
       useTArray: true,
       formatAsRGBA: false,
+      ...(isCodedAsRgb(bytes) && { colorTransform: false }),
       maxResolutionInMP: MAX_MEGAPIXELS,
       maxMemoryUsageInMB: MAX_DECODER_MEGABYTES,
     });

@@ -204,12 +204,79 @@ test.each([
   [{ nodes: [{ translation: [0, null, 0] }] }, /nodes.0.translation.1/],
   [{ nodes: [{ children: [1] }, { children: [0] }] }, /own ancestor/],
   [{ nodes: [{ children: [1, 1] }, {}] }, /two parents/],
-  [{ nodes: [{ name: 'Hall', extras: { reflectionProbe: { size: [1, -1, 1] } } }] }, /size.1 in .*"Hall"/],
-  [{ materials: [{ extras: { lightmap: { index: 4 } } }] }, /texture 4/],
+  [{ asset: { version: '3.0' } }, /glTF "3.0"/],
+  [{ asset: { version: '2.1', minVersion: '2.1' } }, /needs a reader of glTF "2.1"/],
   [{ accessors: [{ bufferView: 0, type: 'VEC3', componentType: 5126, count: 6 }] }, /accessor 0 runs past/],
   [{ accessors: [{ type: 'VEC3', componentType: 5126, count: 3e9 }] }, /more than the limit/],
   [{ buffers: [{ byteLength: 36, uri: 'gone.bin' }] }, /gone.bin: there is no such file/],
   [{ nodes: [{}] }, /no triangles/],
 ])('a bad file is refused with its cause (%#)', async (json, cause) => {
   await expect(partOf(json)).rejects.toThrow(cause);
+});
+
+test.each([{ version: '2.1' }, { version: '2.10', minVersion: '2.0' }])(
+  'a later minor version is read (%o)',
+  async (asset) => {
+    expect([...(await partOf({ asset })).mesh.positions]).toEqual([...TRIANGLE[1]]);
+  },
+);
+
+const LOST_IMAGE = { images: [{ uri: 'lost.png' }], textures: [{ source: 0 }] };
+const withLostBuffer = (json) => {
+  const whole = gltf(json, [TRIANGLE, TRIANGLE]);
+  return { ...whole, buffers: whole.buffers.with(1, { byteLength: 36, uri: 'lost.bin' }) };
+};
+const TWO_MESHES = [0, 1].map((POSITION) => ({ primitives: [{ attributes: { POSITION } }] }));
+
+test.each([
+  ['an image of no texture', { images: [{ uri: 'lost.png' }, { uri: 'file://elsewhere/a.png' }, {}] }],
+  ['a texture of no material', LOST_IMAGE],
+  ['a material of no mesh', { ...LOST_IMAGE, materials: [{}, { normalTexture: { index: 0 } }] }],
+  ['a texture of an ignored extension', { ...LOST_IMAGE, materials: [{ extensions: { X_coat: { index: 0 } } }] }],
+  ['a buffer of no mesh', withLostBuffer({})],
+  [
+    "another scene's mesh",
+    withLostBuffer({ meshes: TWO_MESHES, nodes: [{ mesh: 0 }, { mesh: 1 }], scenes: [{ nodes: [0] }, { nodes: [1] }] }),
+  ],
+])('a file that is missing, but is only for %s, is not needed', async (_, json) => {
+  const { nodes, warnings } = await loadModel(savedGltf(json));
+  expect([[...nodes[0].parts[0].mesh.positions], warnings]).toEqual([[...TRIANGLE[1]], []]);
+});
+
+test.each([
+  ['lost.png', { ...LOST_IMAGE, materials: [{ normalTexture: { index: 0 } }] }],
+  ['lost.png', { ...LOST_IMAGE, materials: [{ extras: { lightmap: { index: 0 } } }] }],
+  ['lost.bin', withLostBuffer({ meshes: TWO_MESHES, nodes: [{ children: [1] }, { mesh: 1 }] })],
+])('a missing %s that the scene shows fails the load', async (name, json) => {
+  await expect(loadModel(savedGltf(json))).rejects.toThrow(`${name}: there is no such file`);
+});
+
+test('a texture whose only image is in an optional extension is left out', async () => {
+  const { nodes, warnings } = await loadModel(
+    savedGltf({ textures: [{}], materials: [{ normalTexture: { index: 0 } }] }),
+  );
+  expect([nodes[0].parts[0].material.normalTexture, warnings]).toEqual([undefined, [expect.stringMatching('no PNG')]]);
+});
+
+test.each(
+  [
+    true,
+    null,
+    3,
+    'baked.png',
+    [0],
+    { uri: 'a.exr' },
+    { index: 4 },
+    { index: 0, scaleOffset: [1, 1, 0, 0] },
+    { size: [1, -1, 1] },
+  ].map((value) => [value]),
+)("another tool's extras of %j are left out with a warning, and kept as data", async (value) => {
+  const nodes = [{ name: 'Hall', mesh: 0, extras: { reflectionProbe: value } }];
+  const model = await loadModel(savedGltf({ ...LOST_IMAGE, nodes, materials: [{ extras: { lightmap: value } }] }));
+  const [{ probe, extras, parts }] = model.nodes;
+  expect([probe, parts[0].material.lightmap, extras]).toEqual([undefined, undefined, { reflectionProbe: value }]);
+  expect(model.warnings).toEqual([
+    expect.stringMatching('lightmap'),
+    expect.stringMatching('reflectionProbe of node "Hall"'),
+  ]);
 });

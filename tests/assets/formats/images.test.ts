@@ -79,3 +79,12 @@ test('an HDR that is cut off or too large is refused', () => {
   expect(() => decodeHdr(hdr('', '-Y 16000 +X 16000'))).toThrow('too short');
   expect(() => decodeHdr(hdr('', '-Y 2 +X 99999'))).toThrow('limit is 16385');
 });
+
+test("a JPEG that Adobe's segment marks as RGB is not converted from YCbCr", async () => {
+  // White is stored as a Y of 255, and a Cb and a Cr of 128.
+  const file = jpeg.encode({ width: 8, height: 8, data: Buffer.alloc(8 * 8 * 4, 255) }, 100).data;
+  const adobe = Buffer.from(`ffee000e${Buffer.from('Adobe').toString('hex')}00640000000000`, 'hex');
+  const afterJfif = 4 + file.readUInt16BE(4);
+  const { data } = await decodeImage(Buffer.concat([file.subarray(0, 2), adobe, file.subarray(afterJfif)]));
+  expect([...data.subarray(0, 4)]).toEqual([255, 128, 128, 255]);
+});

@@ -3,20 +3,24 @@ import type { Camera, Node } from '@gltf-transform/core';
 import type { Light } from '@gltf-transform/extensions';
 import { clamp, RADIANS_PER_DEGREE } from '../../../../engine/math/scalar.js';
 import type { ModelCamera, ModelLight, ModelNode } from '../model.js';
-import { parseProbe } from './check-json.js';
+import type { ModelSource } from '../model-source.js';
+import { probeIn } from './extras.js';
 
 /** What the Camera component accepts. */
 const VIEW_LIMITS = { narrowestDegrees: 0.01, widestDegrees: 179, lowestMetres: 1e-6 } as const;
 
-export function attachmentsOf(node: Node, name: string): Pick<ModelNode, 'camera' | 'light' | 'probe' | 'extras'> {
+export function attachmentsOf(
+  node: Node,
+  source: ModelSource,
+): Pick<ModelNode, 'camera' | 'light' | 'probe' | 'extras'> {
   const camera = node.getCamera();
   const light = node.getExtension<Light>('KHR_lights_punctual');
   const extras = node.getExtras();
-  const probe = extras.reflectionProbe;
+  const probe = probeIn(extras, node.getName(), source);
   return {
     ...(camera && { camera: toCamera(camera) }),
     ...(light && { light: toLight(light) }),
-    ...(probe !== undefined && { probe: parseProbe(probe, name, node.getName()) }),
+    ...(probe && { probe }),
     ...(Object.keys(extras).length > 0 && { extras }),
   };
 }

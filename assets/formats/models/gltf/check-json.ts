@@ -1,16 +1,9 @@
 // glTF Transform trusts its input. This checks the values that Scarp uses, and every size before it is allocated.
 import { Accessor, type GLTF } from '@gltf-transform/core';
 import * as v from 'valibot';
-import { badFile, pastLimit, quoted } from '../../refusals.js';
+import { badFile, pastLimit } from '../../refusals.js';
 import { MAX_GLTF_BYTES } from '../limits.js';
-
-const finite = v.pipe(v.number(), v.finite());
-const amount = v.pipe(finite, v.minValue(0));
-const positive = v.pipe(finite, v.gtValue(0));
-const whole = v.pipe(amount, v.integer());
-const numbers = (length: number) => v.pipe(v.array(finite), v.length(length));
-/** An object in which each entry may be left out. */
-const some = <Entries extends v.ObjectEntries>(entries: Entries) => v.partial(v.object(entries));
+import { amount, faultOf, finite, numbers, positive, some, whole } from './schemas.js';
 
 function schemaFor(json: GLTF.IGLTF) {
   const indexOf = (list: unknown) => v.pipe(whole, v.ltValue(Array.isArray(list) ? list.length : 0));
@@ -114,14 +107,9 @@ function schemaFor(json: GLTF.IGLTF) {
   });
 }
 
-const PROBE = v.object({
-  size: v.strictTuple([positive, positive, positive]),
-  ...some({ blend: amount, priority: finite }).entries,
-});
-const LIGHTMAP = v.object({ index: whole, ...some({ texCoord: whole, intensity: amount }).entries });
-
 export function checkJson(json: GLTF.IGLTF, name: string): void {
-  parse(schemaFor(json), json, name, '');
+  const { issues } = v.safeParse(schemaFor(json), json, { abortEarly: true });
+  if (issues) throw badFile(name, `${faultOf(issues[0])}.`);
   let accessorBytes = 0;
   for (const [index, accessor] of (json.accessors ?? []).entries()) {
     const elementBytes = Accessor.getElementSize(accessor.type) * Accessor.getComponentSize(accessor.componentType);
@@ -138,26 +126,4 @@ export function checkJson(json: GLTF.IGLTF, name: string): void {
   if (Math.max(accessorBytes, unpackedBytes) > MAX_GLTF_BYTES) {
     throw pastLimit(name, `its geometry unpacks to more than the limit of ${MAX_GLTF_BYTES} bytes. Split it.`);
   }
-}
-
-export function parseProbe(value: unknown, name: string, node: string): v.InferOutput<typeof PROBE> {
-  return parse(PROBE, value, name, `the reflectionProbe of node ${quoted(node)}`);
-}
-
-export function parseLightmap(value: unknown, name: string, material: string): v.InferOutput<typeof LIGHTMAP> {
-  return parse(LIGHTMAP, value, name, `the lightmap of material ${quoted(material)}`);
-}
-
-function parse<Schema extends v.GenericSchema>(
-  schema: Schema,
-  value: unknown,
-  name: string,
-  owner: string,
-): v.InferOutput<Schema> {
-  const result = v.safeParse(schema, value, { abortEarly: true });
-  if (result.success) return result.output;
-  const [issue] = result.issues;
-  const place = [v.getDotPath(issue), owner].filter(Boolean).join(' in ');
-  const found = issue.input === undefined ? 'is missing' : `must be ${issue.expected ?? issue.type}`;
-  throw badFile(name, `${place} ${found}${issue.input === undefined ? '' : `, not ${quoted(issue.received)}`}.`);
 }

@@ -1,10 +1,10 @@
 import type * as gltf from '@gltf-transform/core';
 import type { EmissiveStrength, Transform } from '@gltf-transform/extensions';
 import type { Material, Pixels, Texture, Wrap } from '../../../geometry/material.js';
-import { badFile, quoted } from '../../refusals.js';
+import { quoted } from '../../refusals.js';
 import type { ModelSource } from '../model-source.js';
-import { parseLightmap } from './check-json.js';
 import { NEAREST_FILTER, WRAP_CODES } from './codes.js';
+import { lightmapIn } from './extras.js';
 
 /** What glTF gives a primitive that names no material. */
 export const DEFAULT_MATERIAL: Material = { metallic: 1, roughness: 1 };
@@ -26,7 +26,7 @@ export async function readMaterials(
 ): Promise<Map<gltf.Material, Material>> {
   const allImages = file.document.getRoot().listTextures();
   const uses = materials.map((material) =>
-    Object.entries({ ...coreTextures(material), lightmap: lightmapOf(material, file.json, allImages, source.name) })
+    Object.entries({ ...coreTextures(material), lightmap: lightmapOf(material, file.json, allImages, source) })
       .filter((entry): entry is [string, TextureUse] => entry[1] !== undefined)
       .filter(([, { uvSet }]) => uvSet <= 1 || source.warn('a texture on a third UV set was left out.')),
   );
@@ -92,15 +92,12 @@ function lightmapOf(
   material: gltf.Material,
   json: gltf.GLTF.IGLTF,
   images: readonly gltf.Texture[],
-  name: string,
+  source: ModelSource,
 ): TextureUse | undefined {
-  const { lightmap } = material.getExtras();
-  if (lightmap === undefined) return undefined;
-  const { index, texCoord = 1, intensity = 1 } = parseLightmap(lightmap, name, material.getName());
-  const texture = json.textures?.[index];
-  const image = images[texture?.source ?? -1];
-  if (!image) throw badFile(name, `the lightmap of ${quoted(material.getName())} is texture ${index}, which it lacks.`);
-  return { image, uvSet: texCoord, sampler: json.samplers?.[texture?.sampler ?? -1] ?? {}, settings: { intensity } };
+  const lightmap = lightmapIn(material.getExtras(), material.getName(), json, source);
+  if (!lightmap) return undefined;
+  const { image, uvSet, sampler, intensity } = lightmap;
+  return { image: images[image], uvSet, sampler, settings: { intensity } };
 }
 
 function toTexture({ uvSet, sampler, settings }: TextureUse, image: Pixels): Texture {

@@ -12,6 +12,7 @@ import { startsWith, viewOf } from '../../bytes.js';
 import { badFile, quoted } from '../../refusals.js';
 import type { ModelSource } from '../model-source.js';
 import { checkJson } from './check-json.js';
+import { BLANK_URI, blankUnused } from './unused.js';
 
 const EXTENSIONS = [
   EXTMeshGPUInstancing,
@@ -26,21 +27,23 @@ const EXTENSIONS = [
 /** Where the fields of a glb's header and of its first chunk lie. */
 const GLB = { version: 4, length: 8, jsonLength: 12, json: 20, chunkHeaderBytes: 8 } as const;
 
-/** Reads a file and all that it refers to. The JSON comes too, since `extras` refer to textures by their index. */
+/** Reads a file and those that its scene needs. The JSON comes too, since `extras` refer to textures by their index. */
 export async function openDocument(
   bytes: Uint8Array<ArrayBuffer>,
   source: ModelSource,
 ): Promise<{ document: Document; json: GLTF.IGLTF }> {
   const { json, resources } = unpack(bytes, source.name);
+  checkVersion(json, source.name);
   checkExtensions(json, source);
   checkJson(json, source.name);
+  blankUnused(json, source);
   const references = [...(json.buffers ?? []), ...(json.images ?? [])].flatMap(({ uri }) => uri ?? []);
-  const external = [...new Set(references)].filter((uri) => !uri.startsWith('data:'));
+  const external = [...new Set(references)].filter((uri) => uri !== BLANK_URI && !uri.startsWith('data:'));
   const files = await source.track(
     'files',
     external.map(async (uri) => [uri, await source.read(uri)] as const),
   );
-  const allResources = { ...resources, ...Object.fromEntries(files) };
+  const allResources = { ...resources, [BLANK_URI]: new Uint8Array(0), ...Object.fromEntries(files) };
   checkBufferLengths(json, allResources, source.name);
   const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(EXTENSIONS);
   if (json.extensionsUsed?.includes(EXTMeshoptCompression.EXTENSION_NAME)) {
@@ -48,6 +51,8 @@ export async function openDocument(
     await MeshoptDecoder.ready;
     io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
   }
+  // glTF Transform takes no other version.
+  json.asset.version = '2.0';
   return { document: await io.readJSON({ json, resources: allResources }), json };
 }
 
@@ -66,11 +71,20 @@ function unpack(bytes: Uint8Array<ArrayBuffer>, name: string): JSONDocument {
   return { json: parse(bytes.subarray(GLB.json, jsonEnd)), resources: { [GLB_BUFFER]: binary } };
 }
 
-function checkExtensions(json: GLTF.IGLTF, source: ModelSource): void {
-  if (!json?.asset) throw badFile(source.name, 'this is JSON, but not glTF: it has no "asset".');
-  if (json.asset.version !== '2.0') {
-    throw badFile(source.name, `this is glTF ${quoted(String(json.asset.version))}, and Scarp reads 2.0.`);
+/** A later minor version only adds what a reader may ignore, unless the file's `minVersion` says that it may not. */
+function checkVersion(json: GLTF.IGLTF, name: string): void {
+  if (!json?.asset) throw badFile(name, 'this is JSON, but not glTF: it has no "asset".');
+  const [version, least] = [json.asset.version, json.asset.minVersion ?? '2.0'].map(String);
+  if (!/^2(\.\d+)*$/.test(version)) throw badFile(name, `this is glTF ${quoted(version)}, and Scarp reads glTF 2.`);
+  if (Number.parseFloat(least) > 2) {
+    throw badFile(
+      name,
+      `it needs a reader of glTF ${quoted(least)} (its minVersion), and Scarp reads 2.0. Export it as that.`,
+    );
   }
+}
+
+function checkExtensions(json: GLTF.IGLTF, source: ModelSource): void {
   const unknown = (names: readonly string[] = []): string[] =>
     names.filter((name) => !EXTENSIONS.some((extension) => extension.EXTENSION_NAME === name)).map(quoted);
   const required = unknown(json.extensionsRequired);

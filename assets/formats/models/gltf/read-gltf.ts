@@ -90,7 +90,7 @@ class SceneBuilder {
       parts: split ? [] : parts,
       ...(weights.length > 0 && { weights }),
       ...(instances && { instances: instances.upright }),
-      ...attachmentsOf(node, this.#source.name),
+      ...attachmentsOf(node, this.#source),
     });
     if (split) this.nodes.push({ name, ...NO_POSE, parts });
     for (let at = 0; instances && at < instances.mirrored.length; at += INSTANCE.stride) {
