@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openWhenReady, screenshot, startSandbox } from '../support/browser.js';
+import { newPage, screenshot, startSandbox } from '../support/browser.js';
 
 // Code for the page is given as text, which keeps Vitest from rewriting its imports.
 const inPage = (page, code) =>
@@ -16,10 +16,51 @@ const play = (page, seconds) =>
     return world.get(world.query(scarp.CharacterController)[0], scarp.Transform).position;`,
   );
 
+const DAMAGED = '{"format":"scarp-save","vers';
+
+/** Saving in a pause, a double tap on Continue, full storage, and room for the thumbs. */
+async function checkOnUprightPhone(page) {
+  await page.setViewportSize({ width: 320, height: 568 });
+  const frameSays = (id) => page.evaluate(`app.step(0), document.querySelector('#${id}').textContent`);
+  await page.keyboard.down('KeyW');
+  await play(page, 0.5);
+  await page.keyboard.up('KeyW');
+  const place = await play(page, 1);
+  await page.evaluate(`app.paused = true; document.querySelector('#notice').textContent = ''`);
+  await page.keyboard.press('KeyK');
+  expect(await frameSays('notice')).toBe('Saved.');
+  await page.evaluate('app.paused = false');
+
+  await page.keyboard.press('KeyR');
+  await play(page, 0.1);
+  const { x, y, width, height } = await page.getByRole('button', { name: 'Continue' }).boundingBox();
+  for (let tap = 0; tap < 2; tap++) {
+    await page.mouse.click(x + width - 2, y + height / 2);
+    expect((await play(page, 0.1))[2]).toBeCloseTo(place[2], 1);
+  }
+
+  await page.evaluate(`localStorage.removeItem('scarp.game');
+    for (let size = 2 ** 22; size >= 1; size /= 2) try { localStorage.setItem(size, 'x'.repeat(size)); } catch {}`);
+  await page.keyboard.press('KeyK');
+  expect(await frameSays('warning')).toMatch(/storage is full/);
+
+  const tabs = await page.locator('#panel').boundingBox();
+  for (const name of ['Jump', 'Sprint']) {
+    const box = await page.getByText(name, { exact: true }).boundingBox();
+    expect(box.y + box.height, name).toBeLessThan(tabs.y);
+    expect(box.x + box.width, name).toBeLessThanOrEqual(320);
+  }
+}
+
 test('the game is played by keys, touch and gamepad, shows its score, and keeps its checkpoint', {
   timeout: 900_000,
 }, async () => {
-  const { page, problems } = await openWhenReady(await startSandbox('game'), { width: 400, height: 225 });
+  const { page, problems } = await newPage({ width: 400, height: 225 });
+  await page.addInitScript(`localStorage.setItem('scarp.game', '${DAMAGED}')`);
+  await page.goto(await startSandbox('game'));
+  const warning = await page.waitForFunction(`document.querySelector('#warning')?.textContent`, null, { polling: 50 });
+  expect(await warning.jsonValue()).toMatch(/save cannot be loaded.*kept/);
+  await page.waitForSelector('body[data-ready]');
   await inPage(
     page,
     `app.stop(); await render.finishFrames(app); world.resource(render.RenderSettings).draw = 'none';`,
@@ -52,9 +93,14 @@ test('the game is played by keys, touch and gamepad, shows its score, and keeps 
   expect((await play(page, 0.5))[0]).toBeCloseTo(still[0], 1);
   await page.keyboard.up('KeyA');
 
+  const stored = () => page.evaluate('({ ...localStorage })');
+  expect(await stored()).toEqual({ 'scarp.game': DAMAGED });
   await page.keyboard.press('KeyK');
   const saved = await play(page, 0.1);
-  expect(await page.evaluate(`localStorage.getItem('scarp.game')`)).toContain('scarp-save');
+  expect(await stored()).toEqual({
+    'scarp.game': expect.stringContaining('checksum'),
+    'scarp.game.unreadable.1': DAMAGED,
+  });
 
   const devTools = await page.context().newCDPSession(page);
   const touch = (type, ...touchPoints) => devTools.send('Input.dispatchTouchEvent', { type, touchPoints });
@@ -77,5 +123,6 @@ test('the game is played by keys, touch and gamepad, shows its score, and keeps 
   expect((await play(page, 0.2))[0]).toBeCloseTo(saved[0], 1);
   await page.getByRole('button', { name: 'Restart' }).click();
   expect((await play(page, 0.2))[2]).toBeCloseTo(start[2], 1);
+  await checkOnUprightPhone(page);
   expect(problems).toEqual([]);
 });

@@ -27,10 +27,10 @@ const HTML = `
   #hud #marker { font-size: 12px }
   #hud section { bottom: 54%; width: 90%; white-space: normal }
   #hud h2 { margin: 0 0 10px; font-size: clamp(16px, 2.4vw, 30px); font-weight: 500 }
-  #hud button { padding: 8px 18px; border: 1px solid #fff6; border-radius: 6px; background: #0008; font: inherit; pointer-events: auto }
+  #hud button { margin: 0 4px; padding: 8px 18px; border: 1px solid #fff6; border-radius: 6px; background: #0008; font: inherit; pointer-events: auto }
   #hud #notices { top: 48%; width: 90%; white-space: normal }
   #hud #warning { color: #ffb45e }
-  @media (pointer: coarse) { #controls { visibility: hidden } }
+  @media (pointer: coarse) { #controls, #status { visibility: hidden } }
 </style>
 <div id="hud">
   <p id="marker"></p>
