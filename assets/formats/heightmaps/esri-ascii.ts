@@ -55,7 +55,7 @@ export async function decodeEsriAscii(
   const cellSize: Vec2 = [transform.perColumn[0], -transform.perRow[1]];
   // What is not a size is refused later, unless the user gives one.
   if (!cellSize.every((size) => size > 0)) return { ...raster, cellSize };
-  return placeRaster(raster, { transform, crs: crsOfPrj(prj) ?? aux.crs }, options);
+  return placeRaster(raster, { transform, crs: crsOfPrj(prj, options) ?? aux.crs }, options);
 }
 
 interface OpenGrid {

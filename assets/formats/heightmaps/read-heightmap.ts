@@ -44,11 +44,11 @@ export async function loadHeightmap(
   checkOptions(named);
   const file = await peek(location);
   if (file && file.length > LARGE_FILE_BYTES) await refuseEarly(file, named);
-  const { bytes, url } = await readLocation(location, { signal });
+  const loaded = await readLocation(location, { signal });
   const sidecar = named.sidecars
     ? listedSidecars(named.sidecars, signal)
-    : sidecarsBeside(toUrl(location), url, named, signal);
-  return toHeightField(await decode(bytes, named, sidecar), named);
+    : sidecarsBeside(toUrl(location), loaded, named, signal);
+  return toHeightField(await decode(loaded.bytes, named, sidecar), named);
 }
 
 /** A map that is past the limit should not cost its gigabytes before it is refused. */

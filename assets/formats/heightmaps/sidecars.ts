@@ -2,6 +2,7 @@
 import { listBeside } from '#platform/assets/formats/heightmaps/peek';
 import { readBytes } from '#platform/engine/io/read';
 import { BaseUrls, resolveUrl } from '../../../engine/io/base-urls.js';
+import type { LoadedFile } from '../../../engine/io/fetch-file.js';
 import { ReadError } from '../../../engine/io/read-error.js';
 import { fileExtension, fileName } from '../file-kind.js';
 import { type ReadHeightmapOptions, warnOf } from './options.js';
@@ -53,10 +54,27 @@ export function listedSidecars(locations: readonly (string | URL)[], signal?: Ab
   };
 }
 
-/** A folder is listed. A host cannot be, so it is asked for the usual names. `found` is where it redirected to. */
+/** Asks a host for a sidecar's usual name, beside one of the URLs that a heightmap goes by. */
+async function fetchBeside(
+  base: URL,
+  kind: SidecarKind,
+  heightmap: Uint8Array,
+  signal?: AbortSignal,
+): Promise<Sidecar> {
+  if (!KINDS_OF_EXTENSION.get(fileExtension(base))?.includes(kind))
+    throw new ReadError(base, 'it has no such sidecar.');
+  const url = resolveUrl(`./${namesOf(kind, fileName(base))[0]}`, base);
+  const bytes = await readBytes(url, signal);
+  // A sharing link finds its file by a token, whatever name follows that.
+  const isHeightmap = bytes.length === heightmap.length && bytes.every((byte, at) => byte === heightmap[at]);
+  if (isHeightmap) throw new ReadError(url, 'the server sent the heightmap instead.');
+  return { name: url.href, bytes };
+}
+
+/** A folder is listed. A host cannot be, so it is asked for the usual names. */
 export function sidecarsBeside(
   asked: URL,
-  found: URL,
+  { url: found, bytes }: LoadedFile,
   options: ReadHeightmapOptions,
   signal?: AbortSignal,
 ): SidecarReader {
@@ -65,12 +83,8 @@ export function sidecarsBeside(
   }
   const bases = new BaseUrls(asked, found);
   return async (kind) => {
-    if (!KINDS_OF_EXTENSION.get(fileExtension(asked))?.includes(kind)) return undefined;
     try {
-      return await bases.find(async (base) => {
-        const url = resolveUrl(`./${namesOf(kind, fileName(base))[0]}`, base);
-        return { name: url.href, bytes: await readBytes(url, signal) };
-      });
+      return await bases.find((base) => fetchBeside(base, kind, bytes, signal));
     } catch (error) {
       if (!(error instanceof ReadError) || error.busy) throw error;
       // The host has answered that there is no such file.

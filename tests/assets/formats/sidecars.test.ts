@@ -63,7 +63,7 @@ test.each([
     `\ufeff${GLOBE.replaceAll(',', ',\r\n  ')}`,
     [27_780, 55_560, 100],
   ],
-  ['nothing', PLAIN, '', [10, 10, 100]],
+  ['an unknown system', PLAIN, '{B286C06B-0879-11D2-AACA-00C04FA33C20}', [10, 10, 100]],
 ])('an .asc beside a .prj of %s is measured in metres', async (_, asc, prj, figures) => {
   expect(await measured(saved({ 'Höhe 1.asc': asc, 'Höhe 1.PRJ': prj }))).toEqual({
     figures: near(...figures),
@@ -75,6 +75,12 @@ test('a .prj that cannot be read is refused by name, unless the cell size is giv
   const path = saved({ 'a.asc': PLAIN, 'a.prj': `${FEET.slice(0, -30)}` });
   await expect(loadHeightmap(path)).rejects.toThrow(/a\.prj is cut off.*set the cell size/);
   expect((await measured(path, { cellSize: 3 })).figures).toEqual([3, 3, 100]);
+});
+
+test('an empty .prj, as a failed export leaves, is named', async () => {
+  const path = saved({ 'a.asc': PLAIN, 'a.prj': '' });
+  expect(await measured(path)).toEqual({ figures: [10, 10, 100], warnings: [expect.stringMatching('a.prj is empty')] });
+  expect(await measured(path, { cellSize: 3 })).toEqual({ figures: [3, 3, 100], warnings: [] });
 });
 
 test('a projection that is unknown keeps its unit, with a warning', async () => {
@@ -100,7 +106,8 @@ test('a list of sidecars replaces those that lie beside a file', async () => {
 test("a host is asked for a .prj with the same query, after redirects, and its failure is not taken for the file's absence", async () => {
   const answers = { '/a.asc?key=1': PLAIN, '/a.prj?key=1': FEET, '/b.asc': PLAIN, '/c.asc': PLAIN };
   const server = createServer(({ url }, response) => {
-    if (url === '/latest/a.asc') response.writeHead(302, { location: '/a.asc?key=1' }).end();
+    if (['/latest/a.asc', '/newest'].includes(url)) response.writeHead(302, { location: '/a.asc?key=1' }).end();
+    else if (url.startsWith('/token/')) response.end(PLAIN);
     else response.writeHead(answers[url] ? 200 : url === '/c.prj' ? 500 : 404).end(answers[url]);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -108,6 +115,8 @@ test("a host is asked for a .prj with the same query, after redirects, and its f
   const host = `http://127.0.0.1:${server.address().port}`;
   expect((await measured(`${host}/a.asc?key=1`)).figures).toEqual(near(3.048, 3.048, 100));
   expect((await measured(`${host}/latest/a.asc`)).figures).toEqual(near(3.048, 3.048, 100));
+  expect((await measured(`${host}/newest`, { name: 'a.asc' })).figures).toEqual(near(3.048, 3.048, 100));
+  expect(await measured(`${host}/token/a.asc`)).toEqual({ figures: [10, 10, 100], warnings: [] });
   expect(await measured(`${host}/b.asc`)).toEqual({ figures: [10, 10, 100], warnings: [] });
   await expect(loadHeightmap(`${host}/c.asc`)).rejects.toThrow(/c\.prj.*500/);
 });

@@ -30,7 +30,7 @@ export async function decodeGeoTiff(
     const transform = aux.transform ?? transformOf(image) ?? transformOfWorldFile(await sidecar('worldFile'));
     const place: Georeference | undefined = transform && {
       transform,
-      crs: aux.crs ?? (await crsOf(main, sidecar)),
+      crs: aux.crs ?? (await crsOf(main, sidecar, options)),
     };
     const band = { ...(await bandMetadataOf(image)), ...aux.band };
     const hidden = mask ? await zerosIn(mask, 0) : await hiddenPixelsOf(main, maskFile);
@@ -43,10 +43,14 @@ export async function decodeGeoTiff(
   }
 }
 
-async function crsOf({ image }: TiffImage, sidecar: SidecarReader): Promise<Crs | undefined> {
+async function crsOf(
+  { image }: TiffImage,
+  sidecar: SidecarReader,
+  options: ReadHeightmapOptions,
+): Promise<Crs | undefined> {
   // The registry is large, so it loads only for a file that has keys.
   const own = image.getGeoKeys() ? await (await import('../crs/geokeys.js')).crsOfGeoKeys(image) : undefined;
-  return own?.horizontal ? own : (crsOfPrj(await sidecar('projection')) ?? own);
+  return own?.horizontal ? own : (crsOfPrj(await sidecar('projection'), options) ?? own);
 }
 
 function isPicture({ image }: TiffImage): boolean {
