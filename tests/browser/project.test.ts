@@ -175,8 +175,13 @@ test('each file is used or named, even one that is dropped with others or while 
   expect(said).toContain('Not used: other.asc, spare.obj.');
   expect(said).not.toMatch(/ --\w/);
   expect((await patchOf(page)).tile).toMatch(/tile\.obj$/);
+  expect(await cellSizeOf(page)).toBeCloseTo(3.048);
 
-  await press(page, 'Close');
+  await reopen(page, () => drop(page, { 'block.prj': feet.replace('"Foot",0.3048', '"Yard",0.9144') }));
+  expect(await cellSizeOf(page)).toBeCloseTo(9.144);
+  expect((await patchOf(page)).tile).toMatch(/tile\.obj$/);
+
+  await page.evaluate(`document.querySelector('#message .close')?.click()`);
   await openTab(page, 'Files');
   await press(page, "Set the heightmap's scale");
   await page.getByLabel('height unit').selectOption('feet');

@@ -327,6 +327,8 @@ describe('GeoTIFF, as GDAL writes it', () => {
     ['east-first', [5, 8], 100 + 3 * 20],
     ['scaled-vertical', [5, 8], 1050],
     ['feet-1.1', [1.524, 2.438], 100],
+    ['indian-yards', [4.572, 7.315], 100],
+    ['clarke-yards', [4.572, 7.315], 100],
     ['band-in-feet', [5, 8], 30.48],
     ['kilometres', [5, 8], 100],
     ['grads', [0.9 * 55.56, 0.9 * 111.12], 100],

@@ -14,4 +14,15 @@ export interface Resolved {
   readonly errors: object;
 }
 
-export const resolveKeys: (keys: GeoKeys) => Resolved = (library as unknown as { toProj4: typeof resolveKeys }).toProj4;
+/** The library has the wrong size for two units. No system is in a unit of either wrong size. */
+const CORRECTED_UNITS: Readonly<Record<string, string>> = {
+  // The Indian yard.
+  '+to_meter=0.3047995': '+to_meter=0.9143985307',
+  // Clarke's yard.
+  '+to_meter=3.3047972654': '+to_meter=0.9143917962',
+};
+
+export function resolveKeys(keys: GeoKeys): Resolved {
+  const resolved = (library as unknown as { toProj4: typeof resolveKeys }).toProj4(keys);
+  return { ...resolved, proj4: resolved.proj4.replace(/\+to_meter=\S+/, (unit) => CORRECTED_UNITS[unit] ?? unit) };
+}
