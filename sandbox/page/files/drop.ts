@@ -3,7 +3,7 @@ import { make } from '../elements.js';
 import { ask, clearMessages, showError, showMessage } from '../messages.js';
 import type { Viewer } from '../viewer.js';
 import { Batch } from './batch.js';
-import { namesOf, USES, type Use } from './uses.js';
+import { namesOf, USES, type Use, useLateSidecars } from './uses.js';
 
 const MODEL_USES: Readonly<Partial<Record<Use, string>>> = {
   Tile: 'Repeats it over the cliff faces.',
@@ -34,7 +34,10 @@ async function useByKind(viewer: Viewer, batch: Batch): Promise<void> {
   const heightmaps = found('Heightmap');
   // If it fails, the rest are not put on the old terrain.
   if (heightmaps.length > 0) await USES.Heightmap.apply(viewer, heightmaps, batch);
-  else await apply('Style', found('Style'));
+  else {
+    await useLateSidecars(viewer, batch);
+    await apply('Style', found('Style'));
+  }
   if (models.length > 0) await apply(await askWhatFor(models, heightmaps.length === 0), models);
   await apply(
     'Sky',
@@ -44,8 +47,10 @@ async function useByKind(viewer: Viewer, batch: Batch): Promise<void> {
 
 async function useAs(viewer: Viewer, batch: Batch, use: Use): Promise<void> {
   const suitable = batch.main(USES[use].suits);
-  if (suitable.length > 0) await USES[use].apply(viewer, suitable, batch);
-  else showMessage(`${namesOf([...batch.unused].map((file) => batch.take(file)))}: this cannot be used as "${use}".`);
+  if (suitable.length > 0) return USES[use].apply(viewer, suitable, batch);
+  if (use === 'Heightmap') await useLateSidecars(viewer, batch);
+  const unsuitable = [...batch.unused].map((file) => batch.take(file));
+  if (unsuitable.length > 0) showMessage(`${namesOf(unsuitable)}: this cannot be used as "${use}".`);
 }
 
 function reportUnused(batch: Batch): void {

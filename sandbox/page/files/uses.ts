@@ -12,9 +12,9 @@ import type { Sandbox } from '../sandbox.js';
 import type { Viewer } from '../viewer.js';
 import type { Batch } from './batch.js';
 import { locateModel, locateStyle } from './companions.js';
-import { mayLeave, openHeightmap } from './heightmap.js';
+import { heightmapOf, mayLeave, openHeightmap } from './heightmap.js';
 import { inWorker } from './in-worker.js';
-import { locationOf } from './locations.js';
+import { locationOf, nameOf } from './locations.js';
 
 /** A model stands on what is a little below the middle of the picture, if that is within so many of its radii. */
 const MODEL_PLACE_Y = 0.65;
@@ -66,6 +66,10 @@ async function useArt(viewer: Viewer, art: 'tile' | 'rocks', files: readonly Fil
   });
 }
 
+function sidecarsIn(batch: Batch, heightmap: string): File[] {
+  return batch.main((name) => heightmapSidecarsAmong(heightmap, [name]).length > 0).map((file) => batch.take(file));
+}
+
 /** A heightmap keeps the cliffs that were chosen before it, unless it brings a style. */
 async function useHeightmap(viewer: Viewer, files: readonly File[], batch: Batch): Promise<void> {
   const [style] = batch.main(isStyle);
@@ -73,10 +77,24 @@ async function useHeightmap(viewer: Viewer, files: readonly File[], batch: Batch
   if (cliffs) for (const warning of await checkCliffs(cliffs, ['style'])) showNotice(warning);
   // Beside another kind, a PNG is more likely a picture.
   const file = batch.take(files.find(({ name }) => fileExtension(name) !== 'png') ?? files[0]);
-  const sidecars = batch.main((name) => heightmapSidecarsAmong(file.name, [name]).length > 0);
-  const heightmap = { sidecars: sidecars.map((sidecar) => locationOf(batch.take(sidecar))) };
+  const heightmap = { sidecars: sidecarsIn(batch, file.name).map(locationOf) };
   if (!(await openHeightmap(viewer, { source: locationOf(file), options: { heightmap, cliffs } })))
     throw new DOMException(`${file.name} was not opened.`, 'AbortError');
+}
+
+/** Reads the scene's heightmap again, if the batch has sidecars that did not come with it. */
+export async function useLateSidecars(viewer: Viewer, batch: Batch): Promise<void> {
+  await viewer.opened;
+  const source = viewer.shown && heightmapOf(viewer.shown);
+  const files = source ? sidecarsIn(batch, nameOf(source)) : [];
+  if (!viewer.shown || files.length === 0) return;
+  const { options } = viewer.shown.request;
+  // Of two of a kind, the first is read.
+  const sidecars = [...files.map(locationOf), ...(options?.heightmap?.sidecars ?? [])];
+  const heightmap = { ...options?.heightmap, sidecars };
+  if (!(await openHeightmap(viewer, { source, options: { ...options, heightmap } }))) return;
+  const overrides = heightmap.cellSize ?? heightmap.heightUnit;
+  showNotice(`The heightmap now has ${namesOf(files)}.${overrides ? ' The scale that you set overrides it.' : ''}`);
 }
 
 export function showSky(world: World, image: SkyImage): void {
