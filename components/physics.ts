@@ -101,6 +101,8 @@ export const CharacterController = defineComponent(
     gravityScale: field.number(1),
     /** Set by physics: how it really moved along x and z, and its speed of rise or fall. Set y to launch it. */
     velocity: field.vec3(),
+    /** Set by physics: the level velocity of its platform, which it keeps in the air. Its y is ignored. */
+    momentum: field.vec3(),
     /** Set by physics. */
     grounded: field.boolean(),
     ...layering,

@@ -1,6 +1,8 @@
+import type * as Rapier from '@dimforge/rapier3d-compat';
 import { RigidBody } from '../../components/physics.js';
 import { Transform } from '../../components/transform.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { moveToFreeSpot } from './free-spot.js';
 import { Mover, type MoverColumns } from './mover.js';
 import { vectorAt, writeVector, ZERO } from './space.js';
 import { Watch } from './watch.js';
@@ -28,10 +30,12 @@ export class DynamicBody extends Mover {
   override push(): void {
     this.refuseParent('a dynamic RigidBody');
     this.#prepare(this.waiting);
-    if (this.#frozen || this.#asleep) return;
-    const { x, y, z } = this.rigid.worldCom();
-    const [east, up, south] = this.space.origin;
-    if (this.unbury(x + east, y + up, z + south, { radius: this.radius, rise: 0 })) this.#prepare(false);
+    if (this.#frozen || (this.#asleep && !this.displaced)) return;
+    if (this.unbury(...this.#centre(), { radius: this.radius, rise: 0 })) this.#prepare(false);
+    if (this.displaced) this.#getClear();
+    const { velocity } = this.columns;
+    const at = 3 * this.entity;
+    this.space.speedLimit.allow(velocity[at] ** 2 + velocity[at + 1] ** 2 + velocity[at + 2] ** 2);
   }
 
   override pull(): void {
@@ -49,6 +53,7 @@ export class DynamicBody extends Mover {
     rotation[4 * entity + 3] = w;
     this.readPose();
     this.#pullVelocities();
+    this.space.speedLimit.keepAwake(rigid);
   }
 
   applyImpulse(impulse: Vec3, point: Vec3 | undefined): void {
@@ -64,12 +69,31 @@ export class DynamicBody extends Mover {
     this.rigid.wakeUp();
   }
 
+  #centre(): [number, number, number] {
+    const { x, y, z } = this.rigid.worldCom();
+    const [east, up, south] = this.space.origin;
+    return [x + east, y + up, z + south];
+  }
+
+  /** Takes it out of a rock that its centre is in. Rapier itself parts it from whatever is not hollow. */
+  #getClear(): void {
+    const [east, up, south] = this.#centre();
+    const isFree = ({ x, y, z }: Rapier.Vector): boolean => !this.isInsideRock([east + x, up + y, south + z]);
+    const move = isFree(ZERO) ? undefined : moveToFreeSpot(this.radius, isFree);
+    if (move) {
+      this.translate({ ...move, y: move.y + this.radius });
+      this.#prepare(false);
+    }
+    this.displaced = false;
+  }
+
   #prepare(frozen: boolean): void {
     const { rigid, entity } = this;
     const moved = this.readPose();
     if (moved) {
       this.place(true);
       this.#asleep = false;
+      this.displaced = true;
     }
     const switched = frozen !== this.#frozen;
     this.#frozen = frozen;

@@ -1,10 +1,14 @@
+import type * as Rapier from '@dimforge/rapier3d-compat';
 import { heightAt } from '../../assets/terrain/height-field.js';
 import { normalAt } from '../../assets/terrain/raycast.js';
 import { Ground } from '../../components/ground.js';
 import { parentOf } from '../../components/pose.js';
 import { Transform } from '../../components/transform.js';
 import { ScarpError } from '../../engine/errors.js';
+import type { Vec3 } from '../../engine/math/types.js';
 import { Body } from './body.js';
+import { isInsideRock } from './free-spot.js';
+import { GROUND_LAYER } from './ground/layer.js';
 
 export interface MoverColumns {
   readonly velocity: Float64Array;
@@ -19,6 +23,9 @@ const STEEPEST_NORMAL_Y = 0.3;
 
 /** A body that physics moves, and that so needs ground under it. */
 export abstract class Mover extends Body {
+  /** Whether it has been put where it is, or the rocks there have changed, since it was last known to be clear of them. */
+  displaced = true;
+
   abstract get columns(): MoverColumns;
 
   /** How fast it may be going over the ground in the next step, in metres a second. */
@@ -33,6 +40,23 @@ export abstract class Mover extends Body {
 
   set waiting(waiting: boolean) {
     this.columns.waiting[this.entity] = Number(waiting);
+  }
+
+  protected translate({ x, y, z }: Rapier.Vector): void {
+    const { position } = this.world.store(Transform);
+    position[3 * this.entity] += x;
+    position[3 * this.entity + 1] += y;
+    position[3 * this.entity + 2] += z;
+  }
+
+  /** Whether a point of it is shut into a rock or a cliff that it cannot pass through. */
+  protected isInsideRock(point: Vec3): boolean {
+    const { rigid } = this;
+    if (this.columns.offTerrain[this.entity]) return false;
+    for (let index = 0; index < rigid.numColliders(); index++) {
+      if (rigid.collider(index).collisionGroups() & GROUND_LAYER) return isInsideRock(this.world, point);
+    }
+    return false;
   }
 
   protected refuseParent(name: string): void {

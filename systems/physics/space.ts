@@ -2,6 +2,7 @@ import type * as Rapier from '@dimforge/rapier3d-compat';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { SpeedLimit } from './speed-limit.js';
 
 /** What one of Rapier's colliders stands for. */
 export interface Part {
@@ -52,6 +53,7 @@ export function checkVector(name: string, vector: Vec3): void {
 export class Space {
   readonly rapier: typeof Rapier;
   readonly world: Rapier.World;
+  readonly speedLimit: SpeedLimit;
   origin: Vec3 = [0, 0, 0];
   /** Rapier's own queries miss a new collider, or one whose origin has moved, until the next step. */
   readonly unstepped = new Set<Rapier.Collider>();
@@ -65,6 +67,7 @@ export class Space {
     this.rapier = rapier;
     this.world = new rapier.World(ZERO);
     this.world.timestep = stepSeconds;
+    this.speedLimit = new SpeedLimit(this.world.integrationParameters);
     this.#events = new rapier.EventQueue(true);
   }
 
@@ -102,6 +105,7 @@ export class Space {
   }
 
   step(onContact: (a: Part, b: Part, started: boolean) => void): void {
+    this.speedLimit.apply();
     this.world.step(this.#events);
     this.#events.drainCollisionEvents((a, b, started) => {
       onContact(this.#parts.get(a) as Part, this.#parts.get(b) as Part, started);

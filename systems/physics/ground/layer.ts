@@ -21,8 +21,8 @@ const SEARCH_COST = 1 / 64;
 
 /** The colliders for one kind of surface in one tile. They are built a piece at a time, and then replace the old. */
 export class Layer {
-  /** Whether it has ever been finished. */
-  built = false;
+  /** How often it has been finished. */
+  builds = 0;
   readonly #space: Space;
   readonly #flags: Rapier.TriMeshFlags | undefined;
   #pieces: Piece[] = [];
@@ -77,7 +77,7 @@ export class Layer {
     }
     const cost = this.#add(corners);
     this.#drop(old);
-    this.built = true;
+    this.builds++;
     this.#job = undefined;
     yield cost;
   }

@@ -58,7 +58,7 @@ export class SolidGround {
     return this.#field !== this.#world.resource(Ground).field || this.#unfinished().length > 0;
   }
 
-  update(movers: Iterable<Mover>, triangles: number): void {
+  update(movers: ReadonlySet<Mover>, triangles: number): void {
     this.#frame++;
     this.#followField();
     for (const tile of this.#tiles.values()) tile.distance = Infinity;
@@ -70,7 +70,11 @@ export class SolidGround {
     }
     this.#hold();
     let left = triangles;
-    for (const tile of this.#unfinished().sort((a, b) => a.distance - b.distance)) left = tile.work(left);
+    for (const tile of this.#unfinished().sort((a, b) => a.distance - b.distance)) {
+      const { dressings } = tile;
+      left = tile.work(left);
+      if (dressings > 0 && tile.dressings > dressings) this.#displaceOn(tile, movers);
+    }
   }
 
   isReadyFor(mover: Mover, seconds: number): boolean {
@@ -121,6 +125,14 @@ export class SolidGround {
       maxX: Math.floor((position[3 * entity] + reach) / width),
       maxZ: Math.floor((position[3 * entity + 2] + reach) / depth),
     };
+  }
+
+  /** A new rock may stand where they are. */
+  #displaceOn({ region }: Tile, movers: Iterable<Mover>): void {
+    for (const mover of movers) {
+      const [x, , z] = mover.pose.position;
+      mover.displaced ||= overlaps(grownBy(region, mover.radius), { minX: x, minZ: z, maxX: x, maxZ: z });
+    }
   }
 
   #want(mover: Mover): void {

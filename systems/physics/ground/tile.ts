@@ -33,7 +33,12 @@ export class Tile {
   }
 
   get solid(): boolean {
-    return this.#terrain.built && this.#dressing.built;
+    return this.#terrain.builds > 0 && this.#dressing.builds > 0;
+  }
+
+  /** How often its cliffs and rocks have been built. */
+  get dressings(): number {
+    return this.#dressing.builds;
   }
 
   get building(): boolean {

@@ -227,3 +227,14 @@ test("a despawned entity's colliders go with it, and do not turn up at the origi
   run(0.05);
   expect([entered.read().length, world.entityCount]).toEqual([0, 1]);
 });
+
+test('a bullet keeps its speed and is stopped by a wall, while a slow ball beside it rolls on', async () => {
+  const { world, run, ball, place } = await stage();
+  world.spawn(Transform({ position: [2000, 0, 0] }), Collider({ size: [0.2, 9, 9] }));
+  const weightless = (position, speed) => ball(position, { gravityScale: 0, velocity: [speed, 0, 0] });
+  const [bullet, slow] = [weightless([0, 0, 0], 950), weightless([0, 20, 0], 0.2)];
+  run(2);
+  expect([bullet, slow].map((body) => place(body)[0])).toEqual(near([1900, 0.4], 1));
+  run(0.5);
+  expect(place(bullet)[0]).toBeLessThan(2000);
+});

@@ -139,6 +139,26 @@ test('cliffs and rocks are solid where they are drawn, and follow their patch', 
   expect(await impactsOnWall(scene, WALL_RAYS)).toEqual(near(bareWall, 1));
 });
 
+test('what is spawned inside a rock, or has one built over it, comes out', async () => {
+  const { app, world, run, ball, character, place } = await streamed();
+  world.spawn(Terrain({ source: mesa() }));
+  const spawnAt = (z) => [character([29.8, 0, z]), ball([29.8, 0.2, z + 1], {}, { radius: 0.2 })];
+  const coverOf = ([x, y, z]) =>
+    world.resource(Streaming).raycast({ origin: [x, y + 0.2, z], direction: [0, 1, 0] })?.normal[1] ?? 0;
+  const earlier = [12, 18, 24, 30].flatMap(spawnAt);
+  await app.settle();
+  run(1.5);
+  const starts = earlier.map(place);
+  world.spawn(CliffPatch({ method: 'stack' }));
+  await app.settle();
+  // A ray from inside leaves by a surface that faces up.
+  expect(starts.filter((start) => coverOf(start) > 0).length).toBeGreaterThan(2);
+  const later = [15, 21, 27, 33].flatMap(spawnAt);
+  await app.settle();
+  run(2);
+  expect([...earlier, ...later].filter((entity) => coverOf(place(entity)) > 0)).toEqual([]);
+});
+
 test('a baked world is solid, with its heights or without', async () => {
   const folder = await mkdtemp(join(tmpdir(), 'scarp-physics-'));
   onTestFinished(() => rm(folder, { recursive: true }));
