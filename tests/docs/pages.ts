@@ -5,6 +5,7 @@ import { ROOT } from '../support/cli.js';
 /** The README and every page of the manual. */
 export const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   ...readdirSync(join(ROOT, 'docs'))
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
