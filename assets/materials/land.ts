@@ -4,7 +4,7 @@ import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { Material, SurfaceFunction } from '../geometry/material.js';
 import { frequencyOf, type SurfaceTexture, slopeImage } from './artist-textures.js';
 import { checkedPalette, checkedShare } from './checks.js';
-import { imageOf } from './images/gallery.js';
+import { imageOf } from './images/image-cache.js';
 import type { PaletteName, RockKind } from './kinds.js';
 import { lookUp, PALETTES, ROCKS, type RockLook, type TerrainPalette } from './looks.js';
 import { rockSurfaceWgsl } from './shaders/rock-surface.wgsl.js';

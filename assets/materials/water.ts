@@ -2,7 +2,7 @@ import { ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import type { Material } from '../geometry/material.js';
 import { checkedShare } from './checks.js';
-import { imageOf } from './images/gallery.js';
+import { imageOf } from './images/image-cache.js';
 import { WATER_SURFACE_WGSL } from './shaders/water-surface.wgsl.js';
 import { DEEP_WATER_COLOR, GENTLE_RIPPLES } from './water-defaults.js';
 

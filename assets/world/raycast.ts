@@ -12,70 +12,70 @@ export interface GroundHit extends RayHit {
   readonly surface: 'terrain' | 'cliff' | 'rock';
 }
 
-export type Meeting = Omit<RayHit, 'point'>;
+export type SurfaceHit = Omit<RayHit, 'point'>;
 
 /**
- * Triangles or instances that follow each other lie near each other, so boxes round ever shorter runs of them spare most
- * tests.
+ * Triangles or instances that follow each other lie near each other, so a bounding volume hierarchy needs only
+ * to halve their list.
  */
-interface Run {
+interface BvhNode {
   readonly from: number;
   readonly to: number;
   readonly box: Box;
   /** Gives the box of a part of it. */
   readonly measure: (from: number, to: number) => Box;
   /** Made when a ray first enters the box. */
-  halves?: readonly Run[];
+  halves?: readonly BvhNode[];
 }
 
-const SHORTEST_RUN = 24;
-const triangleRuns = new WeakMap<MeshData, Run>();
-const instanceRuns = new WeakMap<Float32Array, { shapes: readonly InstanceShape[]; run: Run }>();
+const LEAF_SIZE = 24;
+const meshTrees = new WeakMap<MeshData, BvhNode>();
+const instanceTrees = new WeakMap<Float32Array, { shapes: readonly InstanceShape[]; node: BvhNode }>();
 
-function runOf(from: number, to: number, measure: Run['measure']): Run {
+function nodeOf(from: number, to: number, measure: BvhNode['measure']): BvhNode {
   return { from, to, measure, box: measure(from, to), halves: undefined };
 }
 
-/** Visits the members of the runs that a ray enters. `visit` may shorten the ray. */
-function search(run: Run, ray: Required<Ray>, visit: (member: number) => void): void {
-  const { from, to, box, measure } = run;
+/** Visits the members of the nodes that a ray enters. `visit` may shorten the ray. */
+function search(node: BvhNode, ray: Required<Ray>, visit: (member: number) => void): void {
+  const { from, to, box, measure } = node;
   const [enter, leave] = raySpanInBox(ray, box.min, box.max);
   if (enter > leave) return;
-  if (to - from <= SHORTEST_RUN) {
+  if (to - from <= LEAF_SIZE) {
     for (let member = from; member < to; member++) visit(member);
     return;
   }
   const middle = (from + to) >> 1;
-  run.halves ??= [runOf(from, middle, measure), runOf(middle, to, measure)];
-  for (const half of run.halves) search(half, ray, visit);
+  node.halves ??= [nodeOf(from, middle, measure), nodeOf(middle, to, measure)];
+  for (const half of node.halves) search(half, ray, visit);
 }
 
-function runOfMesh(mesh: MeshData): Run {
+function bvhOfMesh(mesh: MeshData): BvhNode {
   const { positions, indices } = mesh;
-  const run =
-    triangleRuns.get(mesh) ??
-    runOf(0, indices.length / 3, (from, to) => boxOfTriangles(positions, indices.subarray(3 * from, 3 * to)));
-  triangleRuns.set(mesh, run);
-  return run;
+  const node =
+    meshTrees.get(mesh) ??
+    nodeOf(0, indices.length / 3, (from, to) => boxOfTriangles(positions, indices.subarray(3 * from, 3 * to)));
+  meshTrees.set(mesh, node);
+  return node;
 }
 
-function runOfInstances(instances: Float32Array, shapes: readonly InstanceShape[]): Run {
-  const known = instanceRuns.get(instances);
-  if (known?.shapes === shapes) return known.run;
-  const run = runOf(0, instances.length / INSTANCE.stride, (from, to) =>
+function bvhOfInstances(instances: Float32Array, shapes: readonly InstanceShape[]): BvhNode {
+  const known = instanceTrees.get(instances);
+  if (known?.shapes === shapes) return known.node;
+  const node = nodeOf(0, instances.length / INSTANCE.stride, (from, to) =>
     boxOfInstances(instances.subarray(from * INSTANCE.stride, to * INSTANCE.stride), shapes),
   );
-  instanceRuns.set(instances, { shapes, run });
-  return run;
+  instanceTrees.set(instances, { shapes, node });
+  return node;
 }
 
 /** The normal that it gives is not of unit length. */
-export function meetMesh(mesh: MeshData, whole: Required<Ray>): Meeting | null {
+export function raycastMesh(mesh: MeshData, whole: Required<Ray>): SurfaceHit | null {
   const { positions, indices } = mesh;
   const ray = { ...whole };
   let distance = Infinity;
   let nearest = -1;
-  search(runOfMesh(mesh), ray, (triangle) => {
+  search(bvhOfMesh(mesh), ray, (triangle) => {
     const at = 3 * triangle;
     const found = rayToTriangle(ray, positions, indices[at], indices[at + 1], indices[at + 2]);
     if (found >= distance) return;
@@ -108,7 +108,7 @@ function passesNear(
 }
 
 /** The ray is carried into the shape's own space, where its direction is no longer of unit length but distances hold. */
-function meetInstance(instance: Float32Array, shape: InstanceShape, ray: Required<Ray>): Meeting | null {
+function raycastInstance(instance: Float32Array, shape: InstanceShape, ray: Required<Ray>): SurfaceHit | null {
   const rotation = instance.subarray(INSTANCE.rotation, INSTANCE.rotation + 4);
   const scale = instance.subarray(INSTANCE.scale, INSTANCE.scale + 3);
   const inverse = quat.conjugate([0, 0, 0, 1], rotation);
@@ -117,27 +117,27 @@ function meetInstance(instance: Float32Array, shape: InstanceShape, ray: Require
     return [x / scale[0], y / scale[1], z / scale[2]];
   };
   const origin = toShape(vec3.subtract([0, 0, 0], ray.origin, instance));
-  const meeting = meetMesh(shape.levels[0].mesh, { ...ray, origin, direction: toShape(ray.direction) });
-  if (!meeting) return null;
-  const [x, y, z] = vec3.transformQuat([0, 0, 0], vec3.divide([0, 0, 0], meeting.normal, scale), rotation);
-  return { distance: meeting.distance, normal: [x, y, z] };
+  const found = raycastMesh(shape.levels[0].mesh, { ...ray, origin, direction: toShape(ray.direction) });
+  if (!found) return null;
+  const [x, y, z] = vec3.transformQuat([0, 0, 0], vec3.divide([0, 0, 0], found.normal, scale), rotation);
+  return { distance: found.distance, normal: [x, y, z] };
 }
 
 /** The nearest of a batch of instances on a ray of unit direction, and its place in the batch. */
-export function meetInstances(
+export function raycastInstances(
   instances: Float32Array,
   shapes: readonly InstanceShape[],
   whole: Required<Ray>,
-): (Meeting & { instance: number }) | null {
+): (SurfaceHit & { instance: number }) | null {
   const ray = { ...whole };
-  let nearest: (Meeting & { instance: number }) | null = null;
-  search(runOfInstances(instances, shapes), ray, (instance) => {
+  let nearest: (SurfaceHit & { instance: number }) | null = null;
+  search(bvhOfInstances(instances, shapes), ray, (instance) => {
     const at = instance * INSTANCE.stride;
     const shape = shapes[instances[at + INSTANCE.shape]];
-    const meeting = passesNear(ray, instances, at, shape) && meetInstance(instances.subarray(at), shape, ray);
-    if (!meeting) return;
-    nearest = { ...meeting, instance };
-    ray.maxDistance = meeting.distance;
+    const found = passesNear(ray, instances, at, shape) && raycastInstance(instances.subarray(at), shape, ray);
+    if (!found) return;
+    nearest = { ...found, instance };
+    ray.maxDistance = found.distance;
   });
   return nearest;
 }
@@ -166,15 +166,15 @@ function raycastChunk(content: LoadedContent, ray: Required<Ray>, surfaces: Surf
   const start: Vec3 = [ray.origin[0] - origin[0], ray.origin[1] - origin[1], ray.origin[2] - origin[2]];
   const local = { ...ray, origin: start };
   let hit: GroundHit | null = null;
-  const take = (meeting: Meeting | null, surface: GroundHit['surface']): void => {
-    if (!meeting) return;
-    const [x, y, z] = vec3.normalize([0, 0, 0], meeting.normal);
-    hit = { point: pointAlong(ray, meeting.distance), normal: [x, y, z], distance: meeting.distance, surface };
-    local.maxDistance = meeting.distance;
+  const take = (found: SurfaceHit | null, surface: GroundHit['surface']): void => {
+    if (!found) return;
+    const [x, y, z] = vec3.normalize([0, 0, 0], found.normal);
+    hit = { point: pointAlong(ray, found.distance), normal: [x, y, z], distance: found.distance, surface };
+    local.maxDistance = found.distance;
   };
-  if (surfaces.terrain) take(meetMesh(terrain, local), 'terrain');
+  if (surfaces.terrain) take(raycastMesh(terrain, local), 'terrain');
   if (!surfaces.dressing) return hit;
-  for (const { mesh } of cliffs) take(meetMesh(mesh, local), 'cliff');
-  for (const { instances, art: name } of rocks) take(meetInstances(instances, art[name].shapes, local), 'rock');
+  for (const { mesh } of cliffs) take(raycastMesh(mesh, local), 'cliff');
+  for (const { instances, art: name } of rocks) take(raycastInstances(instances, art[name].shapes, local), 'rock');
   return hit;
 }

@@ -7,9 +7,9 @@ export type Service<Self> = { [Method in keyof Self]: (argument: never, signal: 
 /** Where a worker's entry module is. Both forms are needed, because bundlers recognise only the literal one. */
 export interface WorkerSource {
   readonly name: string;
-  /** For Node: the `import.meta.url` of a module that lies beside the entry, which is named `worker`. */
+  /** For Node: the `import.meta.url` of a module that lies beside the entry, which is named `NAME.worker.js`. */
   readonly beside: string;
-  /** For browsers: `() => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' })`. */
+  /** For browsers: `() => new Worker(new URL('./NAME.worker.js', import.meta.url), { type: 'module' })`. */
   readonly inBrowser: () => Worker;
 }
 

@@ -1,5 +1,5 @@
 import { mat3, mat4, vec3 } from 'gl-matrix';
-import { type GroundHit, type Meeting, meetInstances, meetMesh } from '../../assets/world/raycast.js';
+import { type GroundHit, raycastInstances, raycastMesh, type SurfaceHit } from '../../assets/world/raycast.js';
 import { GroundPart } from '../../components/ground.js';
 import { raycastGround } from '../../components/ground-ray.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
@@ -38,29 +38,29 @@ export function pick(world: World, camera: EntityRef, at: ScreenPoint, { filter 
 
   function search(
     component: typeof Mesh | typeof InstancedMesh,
-    meet: (entity: Entity, ray: Required<Ray>) => Meeting | null,
+    meet: (entity: Entity, ray: Required<Ray>) => SurfaceHit | null,
   ): void {
     const { visible, fade } = component === Mesh ? world.store(Mesh) : world.store(InstancedMesh);
     for (const entity of world.query(component, without(GroundPart))) {
       if (!visible[entity] || fade[entity] === 0 || filter?.(entity) === false) continue;
       ray.maxDistance = nearest?.distance ?? Infinity;
-      const hit = meetPlaced(worldMatrixOf(world, entity, matrix), ray, (local) => meet(entity, local));
+      const hit = raycastPlaced(worldMatrixOf(world, entity, matrix), ray, (local) => meet(entity, local));
       if (hit) nearest = { ...hit, entity: world.handle(entity), surface: 'mesh' };
     }
   }
 
   const { geometry } = world.store(Mesh);
   const { instances, shapes } = world.store(InstancedMesh);
-  search(Mesh, (entity, local) => geometry[entity] && meetMesh(geometry[entity], local));
-  search(InstancedMesh, (entity, local) => meetInstances(instances[entity], shapes[entity], local));
+  search(Mesh, (entity, local) => geometry[entity] && raycastMesh(geometry[entity], local));
+  search(InstancedMesh, (entity, local) => raycastInstances(instances[entity], shapes[entity], local));
   return nearest;
 }
 
-/** Carries the ray into an entity's own space for `meet`, and the meeting back out. */
-function meetPlaced(
+/** Carries the ray into an entity's own space for `meet`, and the hit back out. */
+function raycastPlaced(
   matrix: Float64Array,
   ray: Required<Ray>,
-  meet: (ray: Required<Ray>) => Meeting | null,
+  meet: (ray: Required<Ray>) => SurfaceHit | null,
 ): RayHit | null {
   if (!mat4.invert(inverse, matrix)) return null;
   mat3.fromMat4(linear, inverse);
@@ -68,10 +68,10 @@ function meetPlaced(
   const stretched = vec3.transformMat3([0, 0, 0], ray.direction, linear);
   const unitsPerMetre = vec3.length(stretched);
   const direction = vec3.normalize(stretched, stretched) as unknown as Vec3;
-  const meeting = meet({ origin, direction, maxDistance: ray.maxDistance * unitsPerMetre });
-  if (!meeting) return null;
-  const normal = vec3.transformMat3([0, 0, 0], meeting.normal, mat3.transpose(linear, linear));
+  const found = meet({ origin, direction, maxDistance: ray.maxDistance * unitsPerMetre });
+  if (!found) return null;
+  const normal = vec3.transformMat3([0, 0, 0], found.normal, mat3.transpose(linear, linear));
   const [x, y, z] = vec3.normalize(normal, normal);
-  const distance = meeting.distance / unitsPerMetre;
-  return { ...meeting, distance, point: pointAlong(ray, distance), normal: [x, y, z] };
+  const distance = found.distance / unitsPerMetre;
+  return { ...found, distance, point: pointAlong(ray, distance), normal: [x, y, z] };
 }

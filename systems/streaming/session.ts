@@ -1,4 +1,4 @@
-import { Easel } from '../../assets/materials/images/easel.js';
+import { TextureGenerator } from '../../assets/materials/images/texture-generator.js';
 import type { HeightField } from '../../assets/terrain/height-field.js';
 import type { Art } from '../../assets/world/chunk.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
@@ -42,7 +42,7 @@ export class TerrainSession {
   readonly #parts: SessionParts;
   readonly #world: World;
   readonly #tasks = new Tasks();
-  readonly #easel: Easel;
+  readonly #textures: TextureGenerator;
   #source: ChunkSource;
   #opened: Opened | undefined;
   #edits: LiveEdits | undefined;
@@ -51,7 +51,7 @@ export class TerrainSession {
     this.terrain = terrain;
     this.#parts = parts;
     this.#world = parts.world;
-    this.#easel = new Easel({ profiler: parts.profiler });
+    this.#textures = new TextureGenerator({ profiler: parts.profiler });
     this.#source = kindOfSource(terrain) === 'baked' ? this.#openBaked() : this.#openLive();
     this.#orderImages();
   }
@@ -83,7 +83,7 @@ export class TerrainSession {
     if (!this.terrain.loadGround) this.#refuseWhatNeedsGround();
     this.keeper?.setWater(bodies);
     if (palette.update(this.#lookOf(bodies))) tree.scenery.repaint();
-    tree.update(seconds, !this.#easel.busy);
+    tree.update(seconds, !this.#textures.busy);
   }
 
   /** It throws while there is no ground to edit. */
@@ -97,7 +97,7 @@ export class TerrainSession {
   async close(): Promise<void> {
     this.tree?.loader.clear();
     this.keeper?.withdraw();
-    await Promise.all([this.#source.dispose(), this.#easel.dispose()]);
+    await Promise.all([this.#source.dispose(), this.#textures.dispose()]);
   }
 
   #refuseWhatNeedsGround(): void {
@@ -119,9 +119,9 @@ export class TerrainSession {
     const wet = this.#world.query(Water).length > 0;
     const rocks = rockMaterial ? [] : (art ?? []).filter((one) => !one.material).map(({ kind }) => kind);
     if (art && !material) rocks.push(this.#lookOf([]).mainRock);
-    if (wet) this.#easel.order(['ripples', 'soil']);
-    if (!material || rocks.length > 0) this.#easel.order(['soil', 'broad', ...rocks]);
-    if (wet && !material) this.#easel.order(['pavement']);
+    if (wet) this.#textures.order(['ripples', 'soil']);
+    if (!material || rocks.length > 0) this.#textures.order(['soil', 'broad', ...rocks]);
+    if (wet && !material) this.#textures.order(['pavement']);
   }
 
   /** `asFile` is why the source could not be read as a heightmap, if that was tried. */

@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { withRoom } from '../../../engine/arrays.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import { newPoint, type Point } from './surveyor.js';
+import { newPoint, type Point } from './surface-walker.js';
 
 const FIRST_CAPACITY = 1024;
 

@@ -3,11 +3,11 @@ import { hashUnit } from '../../../engine/math/hash.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import { chartsOn } from '../patches/chart.js';
 import { type Footing, phaseOf } from '../patches/footing.js';
-import { Mason, type MasonOptions, type Seat } from './mason.js';
 import { type Corner, cornersOf, type Slab, type SlabPattern } from './slab.js';
-import { newPoint, type Point, Surveyor } from './surveyor.js';
+import { type Seat, SlabMesher, type SlabMesherOptions } from './slab-mesher.js';
+import { newPoint, type Point, SurfaceWalker } from './surface-walker.js';
 
-interface LayOptions extends MasonOptions {
+interface LayOptions extends SlabMesherOptions {
   readonly pattern: SlabPattern;
   /** The metres in one period of the pattern. */
   readonly size: number;
@@ -43,12 +43,12 @@ const grids = new WeakMap<SlabPattern, ReturnType<typeof binned>>();
 
 /** Seats each slab on the triangle that its centre falls in. */
 class SlabLayer {
-  readonly mason: Mason;
+  readonly mesher: SlabMesher;
   readonly #footing: Footing;
   readonly #options: LayOptions;
   readonly #grid: ReturnType<typeof binned>;
   readonly #phase: readonly number[];
-  readonly #surveyor: Surveyor;
+  readonly #walker: SurfaceWalker;
   /** The chart's gradients, in periods for each metre. */
   readonly #along = newPoint();
   readonly #down = newPoint();
@@ -60,8 +60,8 @@ class SlabLayer {
     this.#grid = grids.get(options.pattern) ?? binned(options.pattern);
     grids.set(options.pattern, this.#grid);
     this.#phase = phaseOf(options.seed);
-    this.#surveyor = new Surveyor(footing, options.maxSteps);
-    this.mason = new Mason(this.#surveyor, options);
+    this.#walker = new SurfaceWalker(footing, options.maxSteps);
+    this.mesher = new SlabMesher(this.#walker, options);
   }
 
   cover(face: number, chart: number): void {
@@ -82,9 +82,9 @@ class SlabLayer {
           const second = (x * (cz - az) - z * (cx - ax)) / area;
           const third = ((bx - ax) * z - (bz - az) * x) / area;
           if (!(second >= 0 && third >= 0 && second + third < 1) || shaped.slab.height < lowest) continue;
-          this.#surveyor.moveTo(face, [1 - second - third, second, third]);
+          this.#walker.moveTo(face, [1 - second - third, second, third]);
           const prominence = 1 + COPY_VARIATION * (2 * hashUnit(shaped.slab.seed, repeatX, repeatZ) - 1);
-          if (this.#takeSeat(face)) this.mason.set(this.#seat, shaped.slab, shaped.corners, prominence);
+          if (this.#takeSeat(face)) this.mesher.set(this.#seat, shaped.slab, shaped.corners, prominence);
         }
       }
     }
@@ -111,8 +111,8 @@ class SlabLayer {
     const { size, pattern } = this.#options;
     const { centre, facing, right, below } = this.#seat;
     this.#seat.face = face;
-    vec3.copy(centre, this.#surveyor.position);
-    vec3.copy(facing, this.#surveyor.normal);
+    vec3.copy(centre, this.#walker.position);
+    vec3.copy(facing, this.#walker.normal);
     vec3.cross(right, facing, this.#down);
     vec3.cross(below, this.#along, facing);
     const determinant = vec3.dot(this.#along, right);
@@ -135,5 +135,5 @@ export function laySlabs(footing: Footing, options: LayOptions): MeshData {
     if (options.inside?.[face] === 0) continue;
     for (const chart of chartsOn(footing, face)) layer.cover(face, chart);
   }
-  return layer.mason.mesh.finish();
+  return layer.mesher.mesh.finish();
 }

@@ -2,11 +2,11 @@ import { hash } from '../../../engine/math/hash.js';
 import type { Region } from '../../../engine/math/types.js';
 import { grownBy } from '../../terrain/regions.js';
 import { CLIFF_EDGE } from '../patches/pick.js';
+import type { StackContext } from './context.js';
 import type { RockCover } from './cover.js';
 import { fitRock, type Order } from './fit.js';
 import { thickestLayer } from './geology.js';
 import { Plot } from './plot.js';
-import type { Quarry } from './quarry.js';
 import type { Rock } from './rock.js';
 import { findSites, type Site, WIDEST_BLOCK } from './sites.js';
 import type { StackStyle } from './style.js';
@@ -52,19 +52,19 @@ function sizeOf({ width, layer }: Site): number {
   return Math.sqrt(width * (layer.high - layer.low));
 }
 
-function sidewaysAt({ geology }: Quarry, { outward, normal }: Site) {
+function sidewaysAt({ geology }: StackContext, { outward, normal }: Site) {
   return unit(across(cross(geology.frame[1], outward), normal));
 }
 
-function isMostlyBare(quarry: Quarry, site: Site, cover: RockCover, order: Order): boolean {
-  const point = along(site.point, site.normal, Math.min(0.2 * order.standOut, quarry.depth));
-  const sideways = sidewaysAt(quarry, site);
+function isMostlyBare(context: StackContext, site: Site, cover: RockCover, order: Order): boolean {
+  const point = along(site.point, site.normal, Math.min(0.2 * order.standOut, context.depth));
+  const sideways = sidewaysAt(context, site);
   const isBare = (side: number) => !cover.covers(along(point, sideways, side * COVER_TEST_SPREAD * site.width));
   return isBare(0) ? isBare(-1) || isBare(1) : isBare(-1) && isBare(1);
 }
 
-function halvesOf(quarry: Quarry, ground: Plot, site: Site): Site[] {
-  const sideways = cross(quarry.geology.frame[1], site.outward);
+function halvesOf(context: StackContext, ground: Plot, site: Site): Site[] {
+  const sideways = cross(context.geology.frame[1], site.outward);
   return [-1, 1].flatMap((side) => {
     const point = ground.project(along(site.point, sideways, (side * site.width) / 4), site.outward, site.width / 2);
     if (!point || ground.cliffAt(point) < CLIFF_EDGE) return [];
@@ -73,16 +73,16 @@ function halvesOf(quarry: Quarry, ground: Plot, site: Site): Site[] {
 }
 
 /** One rock, or two of half the width where the face curves too much for one. */
-function rocksAt(quarry: Quarry, ground: Plot, site: Site, order: Order): Rock[] {
-  const { grain, forms } = quarry;
+function rocksAt(context: StackContext, ground: Plot, site: Site, order: Order): Rock[] {
+  const { grain, forms } = context;
   const isTooWide =
     grain !== undefined && forms[order.role].every(({ size }) => site.width > MOST_GRAIN_STRETCH * grain * size[0]);
   const isSliver = (width: number) => grain === undefined && width < SLIMMEST * (site.layer.high - site.layer.low);
   if (isSliver(site.width)) return [];
-  const whole = isTooWide ? undefined : fitRock(quarry, ground, site, order);
+  const whole = isTooWide ? undefined : fitRock(context, ground, site, order);
   if (whole) return [whole];
   if (isSliver(site.width / 2)) return [];
-  return halvesOf(quarry, ground, site).flatMap((half) => fitRock(quarry, ground, half, order) ?? []);
+  return halvesOf(context, ground, site).flatMap((half) => fitRock(context, ground, half, order) ?? []);
 }
 
 interface FaceRequest {
@@ -108,10 +108,14 @@ export function tierMargins(bounds: readonly TierBounds[]): number[] {
  * Places the tiers from the largest down, and adds them to the cover. A rock depends on the ground and on larger tiers,
  * never on its own tier, so the order of the sites decides nothing.
  */
-export function faceRocks(quarry: Quarry, cover: RockCover, { region, minSize, coverEverything }: FaceRequest): Rock[] {
-  const { surface, geology, style, depth } = quarry;
+export function faceRocks(
+  context: StackContext,
+  cover: RockCover,
+  { region, minSize, coverEverything }: FaceRequest,
+): Rock[] {
+  const { surface, geology, style, depth } = context;
   const bounds = tierBounds(style, depth)
-    .slice(0, quarry.overMesh ? -1 : undefined)
+    .slice(0, context.overMesh ? -1 : undefined)
     .filter(({ largest }) => coverEverything || largest >= minSize);
   const margins = tierMargins(bounds);
   return bounds.flatMap(({ spacing, radius }, rank) => {
@@ -120,16 +124,16 @@ export function faceRocks(quarry: Quarry, cover: RockCover, { region, minSize, c
       rank,
       spacing,
       missingChance: MISSING_JOINT_CHANCE * (1 - style.ribs),
-      seed: hash(quarry.seed, rank, 1),
+      seed: hash(context.seed, rank, 1),
     };
     const placed: Rock[] = [];
     const wanted: Rock[] = [];
     for (const site of findSites(surface, grownBy(region, margins[rank]), geology, jointing)) {
       const isWanted = sizeOf(site) >= minSize;
       if (!((isWanted || coversOthers) && surface.cliffAt(site.point) >= CLIFF_EDGE)) continue;
-      const order = TIERS[rank].order(quarry, site);
-      if (!order || (rank > 0 && !isMostlyBare(quarry, site, cover, order))) continue;
-      const rocks = rocksAt(quarry, new Plot(surface, site.point, radius), site, order);
+      const order = TIERS[rank].order(context, site);
+      if (!order || (rank > 0 && !isMostlyBare(context, site, cover, order))) continue;
+      const rocks = rocksAt(context, new Plot(surface, site.point, radius), site, order);
       placed.push(...rocks);
       if (isWanted) wanted.push(...rocks);
     }

@@ -1,9 +1,9 @@
 import { seededRandom } from '../../../engine/math/hash.js';
 import { clamp, mix } from '../../../engine/math/scalar.js';
 import type { Vec2, Vec3 } from '../../../engine/math/types.js';
+import type { StackContext } from './context.js';
 import type { RockForm, Role } from './form.js';
 import type { Plot } from './plot.js';
-import type { Quarry } from './quarry.js';
 import { isSeated, pointOf, type Rock } from './rock.js';
 import type { Site } from './sites.js';
 import { type Slot, surveySlot } from './slot.js';
@@ -34,7 +34,7 @@ interface Span {
   readonly standOut: number;
 }
 
-function spanOf({ roundness }: Quarry, slot: Slot, order: Order): Span {
+function spanOf({ roundness }: StackContext, slot: Slot, order: Order): Span {
   const { groundAtTop, groundAtBottom, groundAtFlank, steepness } = slot;
   const run = groundAtBottom - groundAtTop;
   const wanted = order.standOut * mix(1, 0.7, roundness);
@@ -53,7 +53,7 @@ const footOf = (form: RockForm, span: Span): number => span.back + lengthOf(form
 const mismatch = (ratio: number): number => Math.max(ratio, 1 / ratio) - 1;
 
 /** How badly a form suits a slot: how far it must be stretched, and how far its foot lands from the ground. */
-function misfit({ grain }: Quarry, form: RockForm, slot: Slot, span: Span): number {
+function misfit({ grain }: StackContext, form: RockForm, slot: Slot, span: Span): number {
   const height = slot.top - slot.bottom;
   const scale = slot.width / form.size[0];
   const stretch = mismatch(scale / (grain ?? height / form.size[1]));
@@ -66,7 +66,7 @@ function misfit({ grain }: Quarry, form: RockForm, slot: Slot, span: Span): numb
  * How much wider and higher than its slot a rock is. Cut corners need a little. Round rocks side by side are cobbles,
  * so they are drawn out along the beds or the joints until they sink into one another and only their fronts show.
  */
-function swellOf({ roundness, style }: Quarry, { fill }: RockForm): Vec2 {
+function swellOf({ roundness, style }: StackContext, { fill }: RockForm): Vec2 {
   const corners = 1 / Math.max(0.6, fill);
   return [
     mix(1, corners, 0.8) * (1 + roundness * mix(0.7, 0.25, style.ribs)),
@@ -87,14 +87,14 @@ function juts(rock: Rock, ground: Plot, slot: Slot, clearance: number): boolean 
 }
 
 /** Sets a rock into the ground at a site, or gives up where the ground would not hold one of that size. */
-export function fitRock(quarry: Quarry, ground: Plot, site: Site, order: Order): Rock | undefined {
+export function fitRock(context: StackContext, ground: Plot, site: Site, order: Order): Rock | undefined {
   const random = seededRandom(site.id);
-  const slot = surveySlot(quarry, ground, site, random);
+  const slot = surveySlot(context, ground, site, random);
   if (slot.sidesOnFace < order.sidesOnFace) return undefined;
-  const span = spanOf(quarry, slot, order);
-  const choices = quarry.forms[order.role];
+  const span = spanOf(context, slot, order);
+  const choices = context.forms[order.role];
   const { form } = Array.from({ length: FORMS_TRIED }, () => choices[Math.floor(random() * choices.length)])
-    .map((form) => ({ form, cost: misfit(quarry, form, slot, span) }))
+    .map((form) => ({ form, cost: misfit(context, form, slot, span) }))
     .reduce((best, trial) => (trial.cost < best.cost ? trial : best));
 
   // On a slope, a rock goes on down until the ground takes its foot, so that it does not perch.
@@ -102,10 +102,10 @@ export function fitRock(quarry: Quarry, ground: Plot, site: Site, order: Order):
   const run = slot.groundAtBottom - slot.groundAtTop;
   const overhang = footOf(form, span) - slot.groundAtBottom;
   const drop = run > 0.25 * height ? height * clamp(overhang / run, 0, 0.5) : 0;
-  const [widening, heightening] = swellOf(quarry, form);
+  const [widening, heightening] = swellOf(context, form);
   const width = slot.width * widening;
   const length = lengthOf(form, span);
-  const longest = MOST_GRAIN_LENGTHENING * (quarry.grain ?? Infinity) * form.size[2];
+  const longest = MOST_GRAIN_LENGTHENING * (context.grain ?? Infinity) * form.size[2];
   if (length > longest && order.role !== 'filler') return undefined;
   const rock: Rock = {
     form,
@@ -115,9 +115,9 @@ export function fitRock(quarry: Quarry, ground: Plot, site: Site, order: Order):
       fromFrame(slot.frame, [0, (slot.top + slot.bottom - drop) / 2, span.back + length / 2]),
       1,
     ),
-    size: [width, Math.max((height + drop) * heightening, ROUND_ROCK_SLIMMEST * quarry.roundness * width), length],
-    tint: scaled(quarry.geology.tintOf(site.layer), 1 + LIGHT_STRAY * (2 * random() - 1)),
+    size: [width, Math.max((height + drop) * heightening, ROUND_ROCK_SLIMMEST * context.roundness * width), length],
+    tint: scaled(context.geology.tintOf(site.layer), 1 + LIGHT_STRAY * (2 * random() - 1)),
   };
-  if (juts(rock, ground, slot, 1.5 * span.standOut + quarry.depth)) return undefined;
+  if (juts(rock, ground, slot, 1.5 * span.standOut + context.depth)) return undefined;
   return isSeated(rock, ground, slot.normal) ? rock : undefined;
 }

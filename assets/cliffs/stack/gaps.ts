@@ -2,10 +2,10 @@ import { hash, hashUnit, seededRandom } from '../../../engine/math/hash.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
 import { grownBy } from '../../terrain/regions.js';
+import type { StackContext } from './context.js';
 import type { RockCover } from './cover.js';
 import { fitRock } from './fit.js';
 import { Plot } from './plot.js';
-import type { Quarry } from './quarry.js';
 import { isSeated, type Rock } from './rock.js';
 import { eachSpot, type Spot } from './spots.js';
 import { across, along, bearing, between, dot, frameOf, scaled, unit } from './vector.js';
@@ -22,7 +22,7 @@ const PARALLEL_TO_BEDS = 0.9;
 const WELL_ON_FACE = 0.65;
 
 /** A plate that lies on the ground, turned roughly square to the joints. */
-function flagstone({ geology, forms, depth, style }: Quarry, ground: Plot, { id, point, normal }: Spot) {
+function flagstone({ geology, forms, depth, style }: StackContext, ground: Plot, { id, point, normal }: Spot) {
   const random = seededRandom(id);
   const [dipward, bedNormal] = geology.frame;
   const broad = ground.broadNormal(point, normal, depth);
@@ -39,8 +39,8 @@ function flagstone({ geology, forms, depth, style }: Quarry, ground: Plot, { id,
 }
 
 /** A small block that stands as its neighbours do, between the layers' boundaries rather than on them. */
-function chock(quarry: Quarry, ground: Plot, spot: Spot) {
-  const { geology, depth, style } = quarry;
+function chock(context: StackContext, ground: Plot, spot: Spot) {
+  const { geology, depth, style } = context;
   const level = dot(spot.point, geology.frame[1]);
   const upright = style.bedThickness / (style.bedThickness + style.jointSpacing);
   const girth = mix(3, 4.4, hashUnit(spot.id, -4)) * depth;
@@ -51,12 +51,12 @@ function chock(quarry: Quarry, ground: Plot, spot: Spot) {
     layer: { ...geology.layerAt(level), low: level, high: level + upright * girth },
     width: (1 - upright) * girth,
   };
-  return fitRock(quarry, ground, site, { role: 'filler', standOut: 0.4 * depth, sidesOnFace: 0 });
+  return fitRock(context, ground, site, { role: 'filler', standOut: 0.4 * depth, sidesOnFace: 0 });
 }
 
 /** Rocks for the places on a face that the beds and joints left bare. */
-export function gapRocks(quarry: Quarry, cover: RockCover, region: Region): Rock[] {
-  const { surface, geology, depth, seed } = quarry;
+export function gapRocks(context: StackContext, cover: RockCover, region: Region): Rock[] {
+  const { surface, geology, depth, seed } = context;
   const scatter = { seed: hash(seed, 0, 3), spacing: GAP_SPACING * depth };
   const rocks: Rock[] = [];
   const fill = (spot: Spot) => {
@@ -65,7 +65,7 @@ export function gapRocks(quarry: Quarry, cover: RockCover, region: Region): Rock
     const isHidden = (lift: number) => cover.covers(along(point, normal, lift * depth));
     if (!(surface.cliffAt(point) >= WELL_ON_FACE) || isHidden(0.1) || isHidden(0.6)) return;
     const place = Math.abs(dot(normal, geology.frame[1])) > PARALLEL_TO_BEDS ? flagstone : chock;
-    const rock = place(quarry, new Plot(surface, point, GAP_RADIUS * depth), spot);
+    const rock = place(context, new Plot(surface, point, GAP_RADIUS * depth), spot);
     if (rock) rocks.push(rock);
   };
   surface.eachTriangle(grownBy(region, GAP_RADIUS * depth), (triangle) => eachSpot(triangle, scatter, fill));

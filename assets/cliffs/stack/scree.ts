@@ -4,9 +4,9 @@ import { mix, smoothstep } from '../../../engine/math/scalar.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { grownBy } from '../../terrain/regions.js';
 import { CLIFF_EDGE } from '../patches/pick.js';
+import type { StackContext } from './context.js';
 import type { RockCover } from './cover.js';
 import { Plot } from './plot.js';
-import type { Quarry } from './quarry.js';
 import { isSeated, type Rock } from './rock.js';
 import { eachSpot, type Spot } from './spots.js';
 import { across, along, bearing, between, cross, frameOf, length, scaled, UP, unit } from './vector.js';
@@ -60,7 +60,7 @@ function sourceAbove(ground: Plot, { point: start, normal }: Spot, stride: numbe
 }
 
 /** Some stretches of a face shed more. Their scree runs farther, and thins toward its sides: a fan. */
-function densityBelow({ seed, depth, style }: Quarry, { point: [x, , z], travel }: Source): number {
+function densityBelow({ seed, depth, style }: StackContext, { point: [x, , z], travel }: Source): number {
   const shedding = smoothstep(-0.25, 0.35, noise2(seed + 1, x / (FAN_SPACING * depth), z / (FAN_SPACING * depth)));
   const left = Math.max(0, 1 - travel / mix(0.25, 1, shedding));
   return style.scree * mix(0.3, 1, shedding) * left * Math.sqrt(left);
@@ -72,7 +72,7 @@ function boulderLength(luck: number, travel: number): number {
   return SMALLEST_BOULDER / Math.sqrt(1 - luck * mix(0.97, 1, Math.min(1, 3 * travel)) * (1 - ratio * ratio));
 }
 
-function fallenRock({ forms, depth, geology }: Quarry, { id, point, normal }: Spot, { travel }: Source): Rock {
+function fallenRock({ forms, depth, geology }: StackContext, { id, point, normal }: Spot, { travel }: Source): Rock {
   const random = seededRandom(id);
   const isRubble = forms.rubble.length > 0 && random() < mix(0.7, 0.2, travel);
   const choices = isRubble ? forms.rubble : forms.boulder;
@@ -89,15 +89,15 @@ function fallenRock({ forms, depth, geology }: Quarry, { id, point, normal }: Sp
   };
 }
 
-function patchRocks(quarry: Quarry, patch: Spot): Rock[] {
-  const { surface, depth } = quarry;
+function patchRocks(context: StackContext, patch: Spot): Rock[] {
+  const { surface, depth } = context;
   const { point, normal } = patch;
   if (normal[1] <= 0 || length(across(UP, normal)) < LEAST_SLOPE || !(surface.cliffAt(point) < CLIFF_EDGE)) return [];
   const source = sourceAbove(new Plot(surface, point, RUNOUT * depth), patch, (RUNOUT * depth) / CLIMB_STEPS);
   if (!source) return [];
   const ground = new Plot(surface, point, PATCH_RADIUS * depth);
   const uphill = unit(across(UP, normal));
-  const count = Math.floor(ROCKS_PER_PATCH * densityBelow(quarry, source) + hashUnit(patch.id, -3));
+  const count = Math.floor(ROCKS_PER_PATCH * densityBelow(context, source) + hashUnit(patch.id, -3));
   const rocks: Rock[] = [];
   for (let index = 0; index < count; index++) {
     const id = hash(patch.id, index, 1);
@@ -106,19 +106,19 @@ function patchRocks(quarry: Quarry, patch: Spot): Rock[] {
     const landing = ground.project(above, normal, depth);
     if (!landing || !(ground.cliffAt(landing) >= 0)) continue;
     const spot = { id, point: landing, normal: ground.broadNormal(landing, normal, depth / 2) };
-    const rock = fallenRock(quarry, spot, source);
+    const rock = fallenRock(context, spot, source);
     if (isSeated(rock, ground, spot.normal)) rocks.push(rock);
   }
   return rocks;
 }
 
 /** Loose rock on the ground below the faces, from every patch that can reach a region. */
-export function screeRocks(quarry: Quarry, cover: RockCover, region: Region): Rock[] {
-  const { surface, depth, seed } = quarry;
+export function screeRocks(context: StackContext, cover: RockCover, region: Region): Rock[] {
+  const { surface, depth, seed } = context;
   const scatter = { seed: hash(seed, 0, 2), spacing: PATCH_SPACING * depth };
   const rocks: Rock[] = [];
   surface.eachTriangle(grownBy(region, PATCH_RADIUS * depth), (triangle) =>
-    eachSpot(triangle, scatter, (patch) => rocks.push(...patchRocks(quarry, patch))),
+    eachSpot(triangle, scatter, (patch) => rocks.push(...patchRocks(context, patch))),
   );
   return rocks.filter(({ centre }) => !cover.covers(centre));
 }

@@ -2,8 +2,8 @@ import { clamp } from '../../../engine/math/scalar.js';
 import { sinDegrees } from '../../../engine/math/trig.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { CLIFF_EDGE } from '../patches/pick.js';
+import type { StackContext } from './context.js';
 import type { Plot } from './plot.js';
-import type { Quarry } from './quarry.js';
 import type { Site } from './sites.js';
 import { across, along, between, dot, type Frame, frameOf, fromFrame, length, scaled, unit } from './vector.js';
 
@@ -36,7 +36,7 @@ const LEAN_OF_SLOPE = 0.85;
 const OVERHANG_SINE = -0.1;
 
 /** Square to the beds and joints, then turned part of the way toward the ground, and shaken a little. */
-function slotFrame({ geology, style, lean }: Quarry, site: Site, normal: Vec3, random: () => number): Frame {
+function slotFrame({ geology, style, lean }: StackContext, site: Site, normal: Vec3, random: () => number): Frame {
   // Under an overhang rocks hang upside down, and step in as they go down.
   const hangs = Math.max(normal[1], dot(normal, geology.frame[1])) < OVERHANG_SINE;
   const bedNormal = scaled(geology.frame[1], hangs ? -1 : 1);
@@ -51,12 +51,12 @@ function slotFrame({ geology, style, lean }: Quarry, site: Site, normal: Vec3, r
 }
 
 /** Feels the ground round a site. The limits on slants keep a slot finite where ground and beds are nearly parallel. */
-export function surveySlot(quarry: Quarry, ground: Plot, site: Site, random: () => number): Slot {
-  const { disorder, ribs } = quarry.style;
-  const bedNormal = quarry.geology.frame[1];
+export function surveySlot(context: StackContext, ground: Plot, site: Site, random: () => number): Slot {
+  const { disorder, ribs } = context.style;
+  const bedNormal = context.geology.frame[1];
   const thickness = site.layer.high - site.layer.low;
   const normal = ground.broadNormal(site.point, site.normal, 0.4 * Math.max(site.width, thickness));
-  const frame = slotFrame(quarry, site, normal, random);
+  const frame = slotFrame(context, site, normal, random);
   const [, up, front] = frame;
   const squareness = dot(front, site.outward) / length(across(front, bedNormal));
   const width = (SIDE_OVERLAP * site.width) / Math.max(0.7, squareness);

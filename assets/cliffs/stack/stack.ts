@@ -3,10 +3,10 @@ import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { INSTANCE } from '../../geometry/instances.js';
 import { joinFloats } from '../../geometry/join.js';
 import { grownBy, holds } from '../../terrain/regions.js';
+import { openStackContext, type StackContext, type StackSettings } from './context.js';
 import { RockCover } from './cover.js';
 import { faceRocks, tierBounds, tierMargins } from './face.js';
 import { GAP_RADIUS, gapRocks } from './gaps.js';
-import { openQuarry, type Quarry, type StackSettings } from './quarry.js';
 import { instanceOf, type Rock } from './rock.js';
 import { SCREE_REACH, screeRocks } from './scree.js';
 import type { StackSurface } from './surface.js';
@@ -37,21 +37,21 @@ export function stackReach({ style, depth }: Pick<StackOptions, 'style' | 'depth
   return Math.max(COVER_MARGIN * depth + tierMargins(bounds)[0] + bounds[0].radius, SCREE_REACH * depth);
 }
 
-function rocksIn(quarry: Quarry, region: Region, minSize: number): Rock[] {
-  const { depth, style, overMesh } = quarry;
+function rocksIn(context: StackContext, region: Region, minSize: number): Rock[] {
+  const { depth, style, overMesh } = context;
   const hasSmall = minSize <= SMALL_ROCK_DEPTHS * depth;
   const fillsGaps = hasSmall && !overMesh;
   const hasScree = hasSmall && style.scree > 0;
   const cover = new RockCover(COVER_CELL_DEPTHS * depth);
   const isLarge = ({ size }: Rock) => Math.sqrt(size[0] * size[1]) >= minSize;
   return [
-    ...faceRocks(quarry, cover, {
+    ...faceRocks(context, cover, {
       region: grownBy(region, COVER_MARGIN * depth),
       minSize,
       coverEverything: fillsGaps || hasScree,
     }),
-    ...(fillsGaps ? gapRocks(quarry, cover, region).filter(isLarge) : []),
-    ...(hasScree ? screeRocks(quarry, cover, region).filter(isLarge) : []),
+    ...(fillsGaps ? gapRocks(context, cover, region).filter(isLarge) : []),
+    ...(hasScree ? screeRocks(context, cover, region).filter(isLarge) : []),
   ].filter(({ centre }) => holds(region, centre[0], centre[2]));
 }
 
@@ -75,13 +75,13 @@ export function stackRocks(surface: StackSurface, options: StackOptions): Float3
       `Rocks cannot be stacked at a depth of ${depth}. Give a positive number of metres.`,
     );
   }
-  const quarry = openQuarry(surface, options);
+  const context = openStackContext(surface, options);
   const reach = stackReach(options);
   const everywhere = grownBy(surface.extent, reach);
   const parts = Array.from(
     squaresOf(options.region ?? everywhere, everywhere, REACHES_PER_SQUARE * reach),
     (square) => {
-      const rocks = rocksIn(quarry, square, minSize);
+      const rocks = rocksIn(context, square, minSize);
       const part = new Float32Array(rocks.length * INSTANCE.stride);
       for (const [index, rock] of rocks.entries()) part.set(instanceOf(rock, origin), index * INSTANCE.stride);
       return part;

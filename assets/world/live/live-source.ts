@@ -28,7 +28,7 @@ import type { FieldOrder, LiveService, LoadedStyle } from './service.js';
 const WORKER: WorkerSource = {
   name: 'chunks',
   beside: import.meta.url,
-  inBrowser: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+  inBrowser: () => new Worker(new URL('./chunks.worker.js', import.meta.url), { type: 'module' }),
 };
 
 /** One job running and one waiting keeps a worker busy. */

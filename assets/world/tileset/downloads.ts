@@ -26,7 +26,7 @@ type Fetch<Value> = (
 const WORKER: WorkerSource = {
   name: 'tileset',
   beside: import.meta.url,
-  inBrowser: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+  inBrowser: () => new Worker(new URL('./tileset.worker.js', import.meta.url), { type: 'module' }),
 };
 
 type Tileset = Extract<Awaited<ReturnType<TilesetService['tileset']>>['value'], { value: unknown }>['value'];

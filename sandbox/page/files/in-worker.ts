@@ -1,10 +1,10 @@
 import { type Remote, wrap } from 'comlink';
 import { type Dismiss, showMessage } from '../messages.js';
-import type { FileJobs } from './worker.js';
+import type { FileJobs } from './files.worker.js';
 
 /** Runs a job in a worker of its own, whose memory goes with it. If the person cancels, it rejects with an `AbortError`. */
 export function inWorker<Result>(doing: string, job: (jobs: Remote<FileJobs>) => Promise<Result>): Promise<Result> {
-  const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
+  const worker = new Worker(new URL('./files.worker.js', import.meta.url), { type: 'module' });
   let dismiss: Dismiss;
   return new Promise<Result>((resolve, reject) => {
     dismiss = showMessage(`${doing}…`, {

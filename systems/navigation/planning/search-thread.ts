@@ -11,7 +11,7 @@ import type { RouteService } from './route-service.js';
 const SOURCE: WorkerSource = {
   name: 'navigation',
   beside: import.meta.url,
-  inBrowser: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+  inBrowser: () => new Worker(new URL('./navigation.worker.js', import.meta.url), { type: 'module' }),
 };
 
 /** A worker whose copy of the grid is brought up to date before each search, and restored when the worker restarts. */

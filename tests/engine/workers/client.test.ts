@@ -4,7 +4,7 @@ import { Profiler } from '../../../engine/profile/profiler.js';
 import { WorkerClient } from '../../../engine/workers/client.js';
 import { WorkerPool } from '../../../engine/workers/pool.js';
 
-const source = { name: 'sample', beside: new URL('./sample/worker.js', import.meta.url).href };
+const source = { name: 'sample', beside: new URL('./sample/sample.worker.js', import.meta.url).href };
 
 function start(options) {
   const worker = new WorkerClient(source, options);

@@ -30,7 +30,7 @@ function neighboursOf(indices: Uint32Array, vertexCount: number): Int32Array {
 }
 
 /** Finds places on the ground, and says what is there. */
-export class Surveyor {
+export class SurfaceWalker {
   readonly position = newPoint();
   readonly normal = newPoint();
   /** How far relief may stand out here, in metres. */

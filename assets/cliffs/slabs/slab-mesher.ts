@@ -4,7 +4,7 @@ import type { Vec3 } from '../../../engine/math/types.js';
 import { HOLLOW_SHADE, LIFT, RIM_SINK } from '../patches/footing.js';
 import { FacetMesh } from './facet-mesh.js';
 import { type Corner, FACETS, ROOT_CORNERS, type Slab } from './slab.js';
-import { newPoint, type Point, type Surveyor } from './surveyor.js';
+import { newPoint, type Point, type SurfaceWalker } from './surface-walker.js';
 
 /** Where a slab goes: the ground under its centre, and the metres in a unit of the pattern along it and down it. */
 export interface Seat {
@@ -15,7 +15,7 @@ export interface Seat {
   readonly below: Point;
 }
 
-export interface MasonOptions {
+export interface SlabMesherOptions {
   readonly depth: number;
   /** The upward unit normal of the bedding planes, if the slabs are laid by them and pushed along them. */
   readonly bedding?: Vec3;
@@ -63,10 +63,10 @@ function halvesOf(corners: readonly Corner[]): Corner[][] {
 }
 
 /** Sets slabs into the ground: maps each corner back onto it, raises the face along its normals, and buries the root. */
-export class Mason {
+export class SlabMesher {
   readonly mesh = new FacetMesh();
-  readonly #surveyor: Surveyor;
-  readonly #options: MasonOptions;
+  readonly #walker: SurfaceWalker;
+  readonly #options: SlabMesherOptions;
   readonly #target = newPoint();
   readonly #push = newPoint();
   readonly #points = Array.from({ length: CORNERS }, newPoint);
@@ -76,8 +76,8 @@ export class Mason {
   readonly #rims = new Float64Array(CORNERS);
   readonly #greys = new Float64Array(CORNERS);
 
-  constructor(surveyor: Surveyor, options: MasonOptions) {
-    this.#surveyor = surveyor;
+  constructor(walker: SurfaceWalker, options: SlabMesherOptions) {
+    this.#walker = walker;
     this.#options = options;
   }
 
@@ -100,28 +100,28 @@ export class Mason {
     this.#finish(slab, corners);
   }
 
-  /** Moves the surveyor to the ground under a point of the pattern, and says how far out of the seat's plane that is. */
+  /** Moves the walker to the ground under a point of the pattern, and says how far out of the seat's plane that is. */
   #levelAt(seat: Seat, x: number, z: number, retreats = 0): number {
     const { face, centre, facing, right, below } = seat;
     const target = this.#target;
     vec3.scaleAndAdd(target, vec3.scale(target, right, x), below, z);
     const reach = Math.sqrt(vec3.dot(target, target));
-    this.#surveyor.dropOnto(face, vec3.add(target, target, centre) as Point, facing);
-    const level = vec3.dot(vec3.subtract(target, this.#surveyor.position, centre), facing);
+    this.#walker.dropOnto(face, vec3.add(target, target, centre) as Point, facing);
+    const level = vec3.dot(vec3.subtract(target, this.#walker.position, centre), facing);
     // A corner that has climbed the far wall of a gully, or dropped behind a rib, would draw the slab out into a spike.
     // One that is past the rim would draw it out over level ground.
     const climbed = Math.abs(level) > MOST_CLIMB * reach && retreats < MOST_RETREATS;
-    const strayed = climbed || (this.#surveyor.cliff === 0 && retreats < MOST_RIM_RETREATS);
+    const strayed = climbed || (this.#walker.cliff === 0 && retreats < MOST_RIM_RETREATS);
     return strayed ? this.#levelAt(seat, RETREAT * x, RETREAT * z, retreats + 1) : level;
   }
 
   #survey(seat: Seat, corner: Corner, index: number): void {
     const { bedding } = this.#options;
-    const surveyor = this.#surveyor;
+    const walker = this.#walker;
     this.#levels[index] = this.#levelAt(seat, corner[0], bedding ? corner[2] : corner[2] + LEDGE_DROOP * corner[1]);
-    this.#depths[index] = surveyor.depth;
-    this.#rims[index] = 1 - surveyor.cliff;
-    vec3.copy(this.#points[index], surveyor.position);
+    this.#depths[index] = walker.depth;
+    this.#rims[index] = 1 - walker.cliff;
+    vec3.copy(this.#points[index], walker.position);
   }
 
   #raise({ facing }: Seat, corners: readonly Corner[], prominence: number, hump: number, bottom: number): void {

@@ -17,7 +17,7 @@ export interface StackSettings {
 }
 
 /** Everything that stays the same during one run. */
-export interface Quarry {
+export interface StackContext {
   readonly surface: StackSurface;
   readonly geology: Geology;
   readonly style: StackStyle;
@@ -36,7 +36,10 @@ export interface Quarry {
 /** Round rocks that stand upright look like eggs in rows. Laid back on the slope, they merge into slabs. */
 const ROUND_ROCK_LEAN_DEGREES = 40;
 
-export function openQuarry(surface: StackSurface, { style, rocks, depth, seed, overMesh }: StackSettings): Quarry {
+export function openStackContext(
+  surface: StackSurface,
+  { style, rocks, depth, seed, overMesh }: StackSettings,
+): StackContext {
   const formsFor = (role: Role) => rocks.forms.filter(({ roles }) => roles.includes(role));
   const roundness = smoothstep(0.05, 0.2, rocks.roundness);
   return {

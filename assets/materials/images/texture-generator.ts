@@ -1,16 +1,16 @@
 import { WorkerClient, type WorkerOptions } from '../../../engine/workers/client.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
-import { type ImageName, painted } from './gallery.js';
-import type { PaintService } from './worker.js';
+import { type ImageName, painted } from './image-cache.js';
+import type { PaintService } from './materials.worker.js';
 
 const WORKER: WorkerSource = {
   name: 'materials',
   beside: import.meta.url,
-  inBrowser: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+  inBrowser: () => new Worker(new URL('./materials.worker.js', import.meta.url), { type: 'module' }),
 };
 
 /** Paints images in a worker before materials ask for them, which would hold up a frame for tenths of a second. */
-export class Easel {
+export class TextureGenerator {
   readonly #worker: WorkerClient<PaintService>;
   readonly #orders = new Set<ImageName>();
 
