@@ -1,8 +1,6 @@
-import { seededRandom, type Vec2 } from 'scarp';
+import type { Vec2 } from 'scarp';
 import { type FindOptions, PathBuffer, type Pathfinder, type PathStatus, type ScenarioQuery } from 'scarp/navigation';
 import { showProgress } from './output.js';
-
-const WARM_UP_BATCH = 20;
 
 interface Answer {
   status: PathStatus;
@@ -16,23 +14,6 @@ export interface Solution {
   readonly searchMs: number;
   readonly answers: readonly Answer[];
   readonly coordinates: Uint16Array;
-}
-
-/** A pass over a small map ends before the search has been compiled, so timed runs start with random queries. */
-export function warmUp(finder: Pathfinder, options: FindOptions, untilMs: number): void {
-  const { width, cells } = finder.grid;
-  const random = seededRandom(1);
-  const cellNear = (centre: number, reach: number): number => {
-    const [stepX, stepY] = [0, 1].map(() => Math.floor((2 * random() - 1) * reach));
-    return Math.abs(centre + stepY * width + stepX) % cells.length;
-  };
-  const anyQuery = (): ScenarioQuery => {
-    let start = Math.floor(random() * cells.length);
-    for (let tries = 0; tries < WARM_UP_BATCH && !cells[start]; tries++) start = Math.floor(random() * cells.length);
-    const goal = cellNear(start, width * random() * random());
-    return { start: [start % width, (start / width) | 0], goal: [goal % width, (goal / width) | 0], length: 0.5 };
-  };
-  while (performance.now() < untilMs) solve(finder, Array.from({ length: WARM_UP_BATCH }, anyQuery), options, 1);
 }
 
 export function solve(

@@ -15,14 +15,13 @@ import { writeWhole } from '../../engine/io/write.node.js';
 import { printJson } from '../output.js';
 import { decimal, pair, whole } from '../parse.js';
 import { sideBySide } from '../side-by-side.js';
-import { pathsOf, type Solution, solve, warmUp } from '../timed-paths.js';
+import { pathsOf, type Solution, solve } from '../timed-paths.js';
 
 const ALGORITHM_NAMES = { astar: 'A*', jps: 'JPS' } as const;
 type Algorithm = keyof typeof ALGORITHM_NAMES;
 const PANEL_PIXELS = 768;
 /** A picture's times are the best of this long a run of searches, so that they are not those of the compiler. */
 const PICTURE_TIMING_MS = 200;
-const WARM_UP_UNTIL_MS = 400;
 
 interface Flags extends FindOptions {
   readonly scen?: string;
@@ -48,7 +47,7 @@ export function define(command: Command): void {
     .option('--smooth', 'cut corners by line of sight')
     .option('--tables', 'build the speed-up tables first (the default with --scen)')
     .option('--no-tables', 'search without them')
-    .option('--repeat <n>', 'warm up, and time the fastest of this many passes', whole({ min: 1 }), 1)
+    .option('--repeat <n>', 'time the fastest of this many passes', whole({ min: 1 }), 1)
     .option('--out <file.png>', 'draw the nodes visited: A* beside JPS, or only the --algorithm given')
     .option('--json', 'print the paths as JSON')
     .action(run);
@@ -66,22 +65,13 @@ async function run(mapFile: string, flags: Flags): Promise<void> {
   const began = performance.now();
   const finder = new Pathfinder(new NavGrid(map), tables && algorithm !== 'astar' ? {} : { maxTableBytes: 0 });
   finder.prepare({ radius });
-  const built = performance.now();
-  if (flags.repeat > 1) warmUp(finder, options, began + WARM_UP_UNTIL_MS);
   const prepareMs = performance.now() - began;
-  const warmUpMs = prepareMs - (built - began);
   const solution = solve(finder, queries, options, flags.repeat);
 
   const captions = out === undefined ? [] : await draw(out, finder, queries[0], options);
-  if (flags.json)
-    printJson({
-      prepareMs,
-      warmUpMs,
-      searchMs: solution.searchMs,
-      tableBytes: finder.tableBytes,
-      paths: pathsOf(solution),
-    });
-  else console.log([...summarise(solution, built - began), ...captions].join('\n'));
+  const { searchMs } = solution;
+  if (flags.json) printJson({ prepareMs, searchMs, tableBytes: finder.tableBytes, paths: pathsOf(solution) });
+  else console.log([...summarise(solution, prepareMs), ...captions].join('\n'));
 }
 
 function endsFrom({ from, to }: Flags): ScenarioQuery {

@@ -8,11 +8,8 @@ import { race, report } from './measure.mjs';
 import { boxAt, connectedEnds, maze, rooms, scatter, town, wholeNumbers, wilds } from './navigation/maps.mjs';
 import { plainAStar } from './navigation/plain-a-star.mjs';
 
-const QUERIES = 600;
-/** The slower contenders take only every so-many-th query. */
-const SCANNING_STRIDE = 5;
-const A_STAR_STRIDE = 15;
-const PEER_STRIDE = 60;
+/** On each map. Every contender answers all of them. */
+const QUERIES = 200;
 const QUERIES_PER_EDIT = 10;
 const path = new PathBuffer();
 
@@ -57,7 +54,7 @@ function* mapsIn(folder) {
   }
 }
 
-/** It marks its grid as it searches, so each query needs a fresh one. Only the search itself is timed. */
+/** Milliseconds for a pass. It marks its grid as it searches, and the marks are cleared outside the timing. */
 function peerMs({ width, height, cells }, queries) {
   const walls = Array.from({ length: height }, (_, y) =>
     Array.from(cells.subarray(y * width, (y + 1) * width), (cost) => +!cost),
@@ -66,14 +63,24 @@ function peerMs({ width, height, cells }, queries) {
     diagonalMovement: PF.DiagonalMovement.OnlyWhenNoObstacles,
     heuristic: PF.Heuristic.octile,
   });
-  const times = queries.map(({ start, goal }) => {
-    const grid = new PF.Grid(walls);
-    return timed(() => peer.findPath(...start, ...goal, grid));
-  });
-  return times.reduce((sum, time) => sum + time, 0) / times.length;
+  const grid = new PF.Grid(walls);
+  // Every node has the same fields from the start, so that the search stays monomorphic.
+  const clear = (node) => Object.assign(node, { g: 0, f: 0, h: 0, opened: false, closed: false, parent: null });
+  const nodes = grid.nodes.flat().map(clear);
+  const pass = () =>
+    queries.reduce((sum, { start, goal, length }) => {
+      let found;
+      const ms = timed(() => {
+        found = peer.findPath(...start, ...goal, grid);
+      });
+      checkLength('npm pathfinding', PF.Util.pathLength(found), length);
+      for (const node of nodes) if (node.opened) clear(node);
+      return sum + ms;
+    }, 0);
+  return Math.min(pass(), pass());
 }
 
-async function raceOnStillMap({ name, map, queries }) {
+async function raceOnStillMap({ name, map, queries: ends }) {
   let prepared;
   const prepareMs = timed(() => {
     prepared = new Pathfinder(new NavGrid(map));
@@ -81,25 +88,25 @@ async function raceOnStillMap({ name, map, queries }) {
   });
   const scanning = new Pathfinder(prepared.grid);
   const aStar = plainAStar(map);
-  const [some, few] = [every(SCANNING_STRIDE, queries), every(A_STAR_STRIDE, queries)];
-  for (const { start, goal } of few) checkLength(name, prepared.find(start, goal).length, aStar(start, goal));
-  for (let pass = 0; pass < 3; pass++) solveAll(prepared, queries);
+  const queries = ends.map(({ start, goal }) => ({ start, goal, length: aStar(start, goal) }));
+  for (const { start, goal, length } of queries) {
+    for (const finder of [prepared, scanning]) checkLength(name, finder.find(start, goal).length, length);
+  }
   const ms = await race(
     {
       tables: () => solveAll(prepared, queries),
-      scanning: () => solveAll(scanning, some),
-      aStar: () => few.map(({ start, goal }) => aStar(start, goal)),
+      scanning: () => solveAll(scanning, queries),
+      aStar: () => queries.map(({ start, goal }) => aStar(start, goal)),
     },
     { rounds: 3, warmUp: 0 },
   );
-  const [tablesMs, aStarMs] = [ms.tables / queries.length, ms.aStar / few.length];
   const ratios = {
-    tables: aStarMs / tablesMs,
-    scanning: aStarMs / (ms.scanning / some.length),
-    peer: peerMs(map, every(PEER_STRIDE, queries)) / tablesMs,
+    tables: ms.aStar / ms.tables,
+    scanning: ms.aStar / ms.scanning,
+    peer: peerMs(map, queries) / ms.tables,
   };
   console.log(`${name}: prepared in ${prepareMs.toFixed(0)} ms, ${(prepared.tableBytes / 2 ** 20).toFixed(1)} MB`);
-  report('  a query', 1000 * tablesMs, 'µs');
+  report('  a query', (1000 * ms.tables) / queries.length, 'µs');
   reportRatios(ratios);
   return ratios;
 }
@@ -117,8 +124,7 @@ function raceOnChangingMap({ name, map }) {
   const pick = wholeNumbers(7);
   const placed = [];
   const total = { edits: 0, queries: 0, aStar: 0 };
-  const rounds = 300;
-  const roundsPerAStar = 3;
+  const rounds = 90;
   finder.prepare();
   for (let round = -rounds / 3; round < rounds; round++) {
     const kind = pick(5);
@@ -139,9 +145,11 @@ function raceOnChangingMap({ name, map }) {
     if (round < 0) continue;
     total.edits += editMs;
     total.queries += queriesMs;
-    if (round % roundsPerAStar !== 0) continue;
-    const { start, goal } = queries.at(-1);
-    total.aStar += roundsPerAStar * QUERIES_PER_EDIT * timed(() => checkLength(name, path.length, aStar(start, goal)));
+    let lengths;
+    total.aStar += timed(() => {
+      lengths = queries.map(({ start, goal }) => aStar(start, goal));
+    });
+    checkLength(name, path.length, lengths.at(-1));
   }
   console.log(`${name}, edited before every tenth query`);
   report('  an edit with its repairs', total.edits / rounds, 'ms');
