@@ -17,6 +17,7 @@ const HEADWAY_SECONDS = 0.25;
 /** The share of its pace at which an impatient agent leans on one that should give way, and on any other. */
 const LEAN_SHARE = 0.5;
 const NUDGE_SHARE = 0.03;
+export const FULL_LEAN_SECONDS = 1;
 const SQUEEZE_FROM_SECONDS = 1.5;
 export const FULL_IMPATIENCE_SECONDS = 3;
 /** Ways whose cosine is below this are opposed. */
@@ -108,7 +109,10 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
 
   const precedence = precedenceOf(bodies, at, other);
   const leaving = bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ;
-  const lean = Math.min(1, bodies[at + BODY.impatience]) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE) + 1 - firm;
+  const lean =
+    Math.min(1, bodies[at + BODY.impatience] / FULL_LEAN_SECONDS) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE) +
+    1 -
+    firm;
   const allowed = Math.max(0, gap) / HEADWAY_SECONDS + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
   if (closing > allowed) {
     bodies[at + BODY.wishX] -= (closing - allowed) * towardX;

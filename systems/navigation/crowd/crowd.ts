@@ -7,9 +7,10 @@ import type { NavMap } from '../map/nav-map.js';
 import type { Planner } from '../planning/planner.js';
 import type { Route } from '../planning/route.js';
 import type { Trip } from '../planning/trip.js';
-import { avoid } from './avoidance.js';
+import { avoid, FULL_LEAN_SECONDS } from './avoidance.js';
 import { BODY, CONTACT } from './bodies.js';
 import { Follower } from './following.js';
+import { Gatherings, PACKING } from './gatherings.js';
 import { Mover } from './mover.js';
 import { Neighbours } from './neighbours.js';
 import { isCrushed, rescue } from './rescue.js';
@@ -20,8 +21,6 @@ const BRAKING_SHARE = 0.8;
 const ARRIVAL_METRES = 0.005;
 /** How far past a corner an agent may swing, besides its radius. */
 const CORNER_SWING_CELLS = 0.5;
-/** The share of the ground that a crowd at its goal covers. */
-const PACKING = 0.6;
 /** An agent that those at its goal have held up for this long stops where it is. */
 const GIVE_UP_SECONDS = 1;
 const CONTESTED_RADII = 2;
@@ -36,6 +35,7 @@ export class Crowd {
   readonly #follower = new Follower();
   readonly #neighbours = new Neighbours();
   readonly #mover: Mover;
+  readonly #gatherings: Gatherings;
   #bodies = new Float64Array(0);
   #map: NavMap | undefined;
   #gridVersion = -1;
@@ -46,6 +46,7 @@ export class Crowd {
     this.#agents = world.store(NavAgent);
     this.#transforms = world.store(Transform);
     this.#mover = new Mover(world);
+    this.#gatherings = new Gatherings(world, planner);
   }
 
   step(map: NavMap, dt: number, tick: number): void {
@@ -59,6 +60,7 @@ export class Crowd {
     const bodies = this.#bodies;
     Object.assign(this.#follower, { map, bodies, dt, tick });
     Object.assign(this.#mover, { map, bodies, dt });
+    this.#gatherings.update(map, dt);
 
     for (let i = 0; i < entities.length; i++) {
       const trip = trips[entities[i]] ?? this.#planner.adopt(entities[i]);
@@ -71,7 +73,8 @@ export class Crowd {
       const trip = trips[entities[i]];
       this.#mover.move(trip, i * BODY.size);
       trip.squeezing = (bodies[i * BODY.size + BODY.contacts] & CONTACT.oncoming) !== 0;
-      if (trip.route && this.#hasArrived(trip, trip.route, i * BODY.size)) this.#planner.arrive(trip, trip.route);
+      if (trip.route) this.#endIfThere(trip, trip.route, i * BODY.size);
+      else if (trip.gatheredArea > 0) this.#gatherings.keepInRoom(trip, bodies, i * BODY.size);
     }
   }
 
@@ -124,7 +127,7 @@ export class Crowd {
       bodies[at + BODY.pace] = 0;
       if (!trip.search) trip.impatience = 0;
     }
-    bodies[at + BODY.impatience] = trip.impatience;
+    bodies[at + BODY.impatience] = trip.entering ? Math.max(FULL_LEAN_SECONDS, trip.impatience) : trip.impatience;
     bodies[at + BODY.goalKey] = trip.route || trip.gatheredArea > 0 ? trip.goalKey : Number.NaN;
   }
 
@@ -156,15 +159,24 @@ export class Crowd {
     return Math.min(alongRoute, Math.sqrt(x * x + z * z) - stoppingDistance);
   }
 
-  /** At a goal that others have reached, joining their crowd is arriving. */
-  #hasArrived(trip: Trip, route: Route, at: number): boolean {
-    const bodies = this.#bodies;
+  #endIfThere(trip: Trip, route: Route, at: number): void {
     const beyond = this.#beyondStop(trip, route, at);
-    if (beyond <= 0) return true;
     // Agents that close in from all sides can keep each other off the goal itself.
-    if (trip.stalledSeconds > GIVE_UP_SECONDS && beyond <= bodies[at + BODY.radius] * CONTESTED_RADII) return true;
-    if ((bodies[at + BODY.contacts] & CONTACT.mate) === 0) return false;
-    const crowdRadius = Math.sqrt(this.#planner.gatheredArea(trip) / PACKING) + bodies[at + BODY.radius];
-    return beyond <= crowdRadius || trip.stalledSeconds > GIVE_UP_SECONDS;
+    const contested =
+      trip.stalledSeconds > GIVE_UP_SECONDS && beyond <= this.#bodies[at + BODY.radius] * CONTESTED_RADII;
+    trip.entering = false;
+    if (beyond <= 0 || contested) this.#planner.arrive(trip, route.partial);
+    else if (this.#bodies[at + BODY.contacts] & CONTACT.mate) this.#joinCrowd(trip, route, at);
+  }
+
+  /** At a goal that others have reached, joining their crowd is arriving, but only on the goal's side of any wall. */
+  #joinCrowd(trip: Trip, route: Route, at: number): void {
+    const admission = this.#gatherings.admit(trip, route);
+    trip.entering = admission === 'entering';
+    if (admission === 'shut-out') this.#planner.arrive(trip, true);
+    if (admission !== 'inside') return;
+    const crowdRadius = Math.sqrt(this.#planner.gatheredArea(trip.goalKey) / PACKING) + this.#bodies[at + BODY.radius];
+    const joined = this.#beyondStop(trip, route, at) <= crowdRadius || trip.stalledSeconds > GIVE_UP_SECONDS;
+    if (joined) this.#planner.arrive(trip, route.partial);
   }
 }

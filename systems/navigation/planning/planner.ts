@@ -84,17 +84,17 @@ export class Planner {
   }
 
   /** Ends a trip, unless its target has moved on. */
-  arrive(trip: Trip, route: Route): void {
+  arrive(trip: Trip, partial: boolean): void {
     if (trip.search || trip.drifted) return;
     trip.route = undefined;
     this.#gather(trip);
-    this.#world.store(NavAgent).status[trip.entity] = route.partial ? 'stopped-short' : 'arrived';
+    this.#world.store(NavAgent).status[trip.entity] = partial ? 'stopped-short' : 'arrived';
     const agent = this.#world.handle(trip.entity);
-    if (!this.#saved.isReplaced(agent)) this.#world.emit(NavArrived, { agent, partial: route.partial });
+    if (!this.#saved.isReplaced(agent)) this.#world.emit(NavArrived, { agent, partial });
   }
 
-  gatheredArea(trip: Trip): number {
-    return this.#gathered.get(trip.goalKey) ?? 0;
+  gatheredArea(goalKey: number): number {
+    return this.#gathered.get(goalKey) ?? 0;
   }
 
   pathOf(entity: Entity): Vec3[] {
@@ -127,7 +127,7 @@ export class Planner {
   #gather(trip: Trip): void {
     const { radius } = this.#world.store(NavAgent);
     trip.gatheredArea = radius[trip.entity] * radius[trip.entity];
-    this.#gathered.set(trip.goalKey, this.gatheredArea(trip) + trip.gatheredArea);
+    this.#gathered.set(trip.goalKey, this.gatheredArea(trip.goalKey) + trip.gatheredArea);
   }
 
   #forget(entity: Entity): void {
@@ -146,7 +146,7 @@ export class Planner {
     this.queue.cancel(trip);
     trip.route = undefined;
     if (trip.gatheredArea > 0) {
-      const left = this.gatheredArea(trip) - trip.gatheredArea;
+      const left = this.gatheredArea(trip.goalKey) - trip.gatheredArea;
       if (left > 1e-9) this.#gathered.set(trip.goalKey, left);
       else this.#gathered.delete(trip.goalKey);
     }
@@ -154,6 +154,7 @@ export class Planner {
     trip.goalKey = Number.NaN;
     trip.stalledSeconds = 0;
     trip.timesLost = 0;
+    trip.entering = false;
   }
 
   #stop(trip: Trip): void {
@@ -258,6 +259,10 @@ export class Planner {
   }
 }
 
+export function goalKeyAt(x: number, z: number): number {
+  return Math.round(x) * GOAL_KEY_STRIDE + Math.round(z);
+}
+
 function goalKeyOf(route: Route): number {
-  return Math.round(route.x(route.last)) * GOAL_KEY_STRIDE + Math.round(route.z(route.last));
+  return goalKeyAt(route.x(route.last), route.z(route.last));
 }

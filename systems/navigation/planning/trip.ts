@@ -14,6 +14,8 @@ export class Trip implements Asker {
   drifted = false;
   touchedWall = false;
   squeezing = false;
+  /** It has met the crowd at its goal while still behind a wall or a door, and is pushing its way in. */
+  entering = false;
   /** The target as last searched for. */
   askedX = Number.NaN;
   askedZ = Number.NaN;
