@@ -18,6 +18,10 @@ const HEADWAY_SECONDS = 0.25;
 const LEAN_SHARE = 0.5;
 const NUDGE_SHARE = 0.03;
 export const FULL_LEAN_SECONDS = 1;
+/** The share of a mate's speed at which one that has arrived makes room. Below 1, so that the move dies out. */
+const MAKING_ROOM_SHARE = 0.98;
+const SLOWEST_MAKING_ROOM_METRES_A_SECOND = 0.01;
+const LOOSENING_SECONDS = 0.5;
 const SQUEEZE_FROM_SECONDS = 1.5;
 export const FULL_IMPATIENCE_SECONDS = 3;
 /** Ways whose cosine is below this are opposed. */
@@ -103,6 +107,7 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   if (distance < PASSING_ROOM * touching) {
     if (stands(bodies, other)) bodies[at + BODY.contacts] |= mates ? CONTACT.mate : 0;
     else if (firm < 1) bodies[at + BODY.contacts] |= CONTACT.oncoming;
+    if (mates && stands(bodies, at)) makeRoom(bodies, at, other);
   }
   const closing = bodies[at + BODY.wishX] * towardX + bodies[at + BODY.wishZ] * towardZ;
   if (gap >= 0 && closing * HEADWAY_SECONDS <= gap) return;
@@ -114,7 +119,8 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
     1 -
     firm;
   const allowed = Math.max(0, gap) / HEADWAY_SECONDS + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
-  if (closing > allowed) {
+  // Of two that have arrived, the one ahead makes room in its turn.
+  if (closing > allowed && !(mates && stands(bodies, at) && stands(bodies, other))) {
     bodies[at + BODY.wishX] -= (closing - allowed) * towardX;
     bodies[at + BODY.wishZ] -= (closing - allowed) * towardZ;
   }
@@ -122,6 +128,24 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   const push = gap * STIFFNESS * (0.5 - precedence * (YIELDING_SHARE - 0.5));
   bodies[at + BODY.pushX] += push * towardX;
   bodies[at + BODY.pushZ] += push * towardZ;
+}
+
+/** One that has arrived steps away from a mate that leans on it or is making room itself, and so passes the move on. */
+function makeRoom(bodies: Float64Array, at: number, other: number): void {
+  if (!stands(bodies, other) && bodies[other + BODY.impatience] < FULL_LEAN_SECONDS) return;
+  const runX = bodies[at + BODY.x] - bodies[other + BODY.x];
+  const runZ = bodies[at + BODY.z] - bodies[other + BODY.z];
+  const distance = Math.sqrt(runX * runX + runZ * runZ);
+  const perMetre = 1 / distance;
+  const overlap = Math.max(0, bodies[at + BODY.radius] + bodies[other + BODY.radius] - distance);
+  const approach = (bodies[other + BODY.velocityX] * runX + bodies[other + BODY.velocityZ] * runZ) * perMetre;
+  // Pushes alone would take a minute to loosen a long, packed corridor.
+  const coming = approach + (stands(bodies, other) ? overlap / LOOSENING_SECONDS : 0);
+  const leaving = (bodies[at + BODY.wishX] * runX + bodies[at + BODY.wishZ] * runZ) * perMetre;
+  const lacking = MAKING_ROOM_SHARE * coming - leaving;
+  if (coming < SLOWEST_MAKING_ROOM_METRES_A_SECOND || lacking <= 0) return;
+  bodies[at + BODY.wishX] += lacking * runX * perMetre;
+  bodies[at + BODY.wishZ] += lacking * runZ * perMetre;
 }
 
 /** Two agents on the very same spot move off in opposite directions. */

@@ -37,6 +37,7 @@ export class Mover {
     const { position } = this.#transforms;
     const { velocity } = this.#agents;
     if (bodies[at + BODY.wayX] !== 0 || bodies[at + BODY.wayZ] !== 0) this.#turn(entity, at);
+    else if (bodies[at + BODY.wishX] !== 0 || bodies[at + BODY.wishZ] !== 0) this.#keepToSpeed(entity, at);
     this.#accelerate(entity, at);
     const moved = !Number.isNaN(trip.lastX) && this.#slide(trip, at);
     const y = map.heightAt(position[3 * entity], position[3 * entity + 2], position[3 * entity + 1]);
@@ -60,6 +61,15 @@ export class Mover {
     const share = clamp((facing.x * wayX + facing.z * wayZ) / FULL_SPEED_COSINE, 0, 1);
     bodies[at + BODY.wishX] *= share;
     bodies[at + BODY.wishZ] *= share;
+  }
+
+  /** An agent that makes room for a faster one goes no faster than it can. */
+  #keepToSpeed(entity: number, at: number): void {
+    const wishX = this.bodies[at + BODY.wishX];
+    const wishZ = this.bodies[at + BODY.wishZ];
+    const share = Math.min(1, this.#agents.speed[entity] / Math.sqrt(wishX * wishX + wishZ * wishZ));
+    this.bodies[at + BODY.wishX] = wishX * share;
+    this.bodies[at + BODY.wishZ] = wishZ * share;
   }
 
   #accelerate(entity: number, at: number): void {
