@@ -42,8 +42,8 @@ export const NavAgent = defineComponent(
     /** When searches queue up, those of a higher priority go first. */
     priority: field.integer(0),
     /**
-     * Kept by the engine. `waiting` is for the ground or a path; `stopped-short` ends a partial path. Set it to `idle`
-     * to try the same target again.
+     * Kept by the engine. `waiting` is for the ground or a path; `stopped-short` ends a partial path, or a trip to a
+     * room that is full. Set it to `idle` to try the same target again.
      */
     status: field.choice(['idle', 'waiting', 'moving', 'arrived', 'stopped-short', 'failed']),
     /** Metres a second, kept by the engine. */
@@ -64,7 +64,7 @@ export const NavObstacle = defineComponent(
   { requires: [Transform] },
 );
 
-/** An agent's trip has ended: at its target or, if `partial`, as near to it as `allowPartial` could take it. */
+/** An agent's trip has ended: at its target or, if `partial`, as near as `allowPartial` or a full room allows. */
 export const NavArrived = defineEvent<{ readonly agent: EntityHandle; readonly partial: boolean }>('NavArrived');
 
 /** Why an agent has no path. */

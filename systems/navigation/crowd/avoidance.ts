@@ -17,6 +17,7 @@ const HEADWAY_SECONDS = 0.25;
 /** The share of its pace at which an impatient agent leans on one that should give way, and on any other. */
 const LEAN_SHARE = 0.5;
 const NUDGE_SHARE = 0.03;
+/** With this much impatience, one that walks leans in full, and one that has arrived makes room. */
 export const FULL_LEAN_SECONDS = 1;
 /** The share of a mate's speed at which one that has arrived makes room. Below 1, so that the move dies out. */
 const MAKING_ROOM_SHARE = 0.98;
@@ -132,7 +133,7 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
 
 /** One that has arrived steps away from a mate that leans on it or is making room itself, and so passes the move on. */
 function makeRoom(bodies: Float64Array, at: number, other: number): void {
-  if (!stands(bodies, other) && bodies[other + BODY.impatience] < FULL_LEAN_SECONDS) return;
+  if (Math.min(bodies[at + BODY.impatience], bodies[other + BODY.impatience]) < FULL_LEAN_SECONDS) return;
   const runX = bodies[at + BODY.x] - bodies[other + BODY.x];
   const runZ = bodies[at + BODY.z] - bodies[other + BODY.z];
   const distance = Math.sqrt(runX * runX + runZ * runZ);

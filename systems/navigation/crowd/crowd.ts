@@ -60,7 +60,7 @@ export class Crowd {
     const bodies = this.#bodies;
     Object.assign(this.#follower, { map, bodies, dt, tick });
     Object.assign(this.#mover, { map, bodies, dt });
-    this.#gatherings.update(map, dt);
+    this.#gatherings.update(map, dt, tick);
 
     for (let i = 0; i < entities.length; i++) {
       const trip = trips[entities[i]] ?? this.#planner.adopt(entities[i]);
@@ -127,7 +127,8 @@ export class Crowd {
       bodies[at + BODY.pace] = 0;
       if (!trip.search) trip.impatience = 0;
     }
-    bodies[at + BODY.impatience] = trip.entering ? Math.max(FULL_LEAN_SECONDS, trip.impatience) : trip.impatience;
+    const hurried = trip.entering || this.#gatherings.isMakingRoom(trip);
+    bodies[at + BODY.impatience] = hurried ? Math.max(FULL_LEAN_SECONDS, trip.impatience) : trip.impatience;
     bodies[at + BODY.goalKey] = trip.route || trip.gatheredArea > 0 ? trip.goalKey : Number.NaN;
   }
 
@@ -173,10 +174,10 @@ export class Crowd {
   #joinCrowd(trip: Trip, route: Route, at: number): void {
     const admission = this.#gatherings.admit(trip, route);
     trip.entering = admission === 'entering';
-    if (admission === 'shut-out') this.#planner.arrive(trip, true);
-    if (admission !== 'inside') return;
+    if (trip.entering) return;
     const crowdRadius = Math.sqrt(this.#planner.gatheredArea(trip.goalKey) / PACKING) + this.#bodies[at + BODY.radius];
-    const joined = this.#beyondStop(trip, route, at) <= crowdRadius || trip.stalledSeconds > GIVE_UP_SECONDS;
-    if (joined) this.#planner.arrive(trip, route.partial);
+    const canGetNearer = this.#beyondStop(trip, route, at) > crowdRadius && trip.stalledSeconds <= GIVE_UP_SECONDS;
+    if (admission === 'inside' && canGetNearer) return;
+    this.#planner.arrive(trip, route.partial || admission === 'shut-out');
   }
 }

@@ -15,9 +15,13 @@ export const PACKING = 0.6;
 const FULL_PACKING = 0.7;
 /** If nobody gets in for this long, those outside give up, whatever room is left. */
 const JAMMED_SECONDS = 5;
+/** A crowd makes room for this long after the last agent has met it, so that even one with no room comes to rest. */
+const SETTLING_SECONDS = 10;
+/** Rooms follow edits this often. An obstacle that moves nearby would have them judged anew on most ticks. */
+const TICKS_BETWEEN_ROOM_CHECKS = 60;
 
-/** Where an agent that has met the crowd at its goal is: in the goal's room, on its way in, or outside for good. */
-export type Admission = 'inside' | 'entering' | 'shut-out';
+/** Where an agent that has met the crowd at its goal is, and whether the goal's room can take more. */
+export type Admission = 'inside' | 'inside-full' | 'entering' | 'shut-out';
 
 /** The crowd at one goal. */
 interface Gathering {
@@ -25,13 +29,14 @@ interface Gathering {
   readonly z: number;
   /** Agents of different sizes have different walls and doors. */
   readonly rooms: Map<Layer, GoalRoom>;
-  /** Whether anyone pushed to get in during the last tick. Only then is the rest kept up. */
-  pressed: boolean;
-  /** Square metres that the agents in the room cover, now and at most since the last pause. */
+  /** Whether anyone met the crowd during the last tick. Only then are its occupants counted. */
+  growing: boolean;
+  /** Square metres that the agents in the room cover, arrived or not: now, and at most since the crowd began to grow. */
   occupied: number;
   mostOccupied: number;
-  /** Seconds of pushing since one more got in. */
+  /** Seconds since one more got in. */
   jammedSeconds: number;
+  settlingSeconds: number;
 }
 
 /** Keeps each crowd on its goal's side of the walls, and tells when there is no more room there. */
@@ -49,34 +54,43 @@ export class Gatherings {
   }
 
   /** Begins a tick. */
-  update(map: NavMap, dt: number): void {
+  update(map: NavMap, dt: number, tick: number): void {
     if (map !== this.#map) this.#byGoal.clear();
     this.#map = map;
     if (this.#byGoal.size === 0) return;
-    let anyPressed = false;
+    let anyGrowing = false;
     for (const [goalKey, gathering] of this.#byGoal) {
       if (this.#planner.gatheredArea(goalKey) === 0) this.#byGoal.delete(goalKey);
-      for (const [layer, room] of gathering.rooms) if (!room.isCurrent()) gathering.rooms.delete(layer);
+      if (tick % TICKS_BETWEEN_ROOM_CHECKS === 0) {
+        for (const [layer, room] of gathering.rooms) if (!room.isCurrent()) gathering.rooms.delete(layer);
+      }
+      gathering.settlingSeconds -= dt;
       gathering.occupied = 0;
-      anyPressed ||= gathering.pressed;
+      anyGrowing ||= gathering.growing;
     }
-    if (anyPressed) this.#countOccupants();
+    if (anyGrowing) this.#countOccupants();
     for (const gathering of this.#byGoal.values()) {
-      const jammed = gathering.pressed && gathering.occupied <= gathering.mostOccupied;
+      const jammed = gathering.growing && gathering.occupied <= gathering.mostOccupied;
       gathering.jammedSeconds = jammed ? gathering.jammedSeconds + dt : 0;
       gathering.mostOccupied = jammed ? gathering.mostOccupied : gathering.occupied;
-      gathering.pressed = false;
+      gathering.growing = false;
     }
   }
 
   admit(trip: Trip, route: Route): Admission {
     const gathering = this.#byGoal.get(trip.goalKey) ?? this.#add(trip, route.x(route.last), route.z(route.last));
     const room = this.#roomOf(gathering, trip);
-    if (room.contains(trip.lastX, trip.lastZ)) return 'inside';
-    gathering.pressed = true;
     const needed = gathering.occupied + this.#areaOf(trip);
     const full = room.growTo(needed / PACKING) < needed / FULL_PACKING;
+    gathering.growing = true;
+    gathering.settlingSeconds = full ? 0 : SETTLING_SECONDS;
+    if (room.contains(trip.lastX, trip.lastZ)) return full ? 'inside-full' : 'inside';
     return full || Math.min(gathering.jammedSeconds, trip.stalledSeconds) > JAMMED_SECONDS ? 'shut-out' : 'entering';
+  }
+
+  /** Whether an agent has arrived in a crowd that others are still joining. */
+  isMakingRoom(trip: Trip): boolean {
+    return trip.gatheredArea > 0 && (this.#byGoal.get(trip.goalKey)?.settlingSeconds ?? 0) > 0;
   }
 
   /** Takes back the part of an arrived agent's move that would push it out of its goal's room. */
@@ -97,7 +111,16 @@ export class Gatherings {
   }
 
   #add(trip: Trip, x: number, z: number): Gathering {
-    const gathering = { x, z, rooms: new Map(), pressed: false, occupied: 0, mostOccupied: 0, jammedSeconds: 0 };
+    const gathering = {
+      x,
+      z,
+      rooms: new Map(),
+      growing: false,
+      occupied: 0,
+      mostOccupied: 0,
+      jammedSeconds: 0,
+      settlingSeconds: 0,
+    };
     this.#byGoal.set(trip.goalKey, gathering);
     return gathering;
   }
@@ -123,10 +146,13 @@ export class Gatherings {
 
   #countOccupants(): void {
     for (const trip of this.#planner.trips) {
-      if (!trip?.gatheredArea) continue;
+      if (!trip) continue;
       const gathering = this.#byGoal.get(trip.goalKey);
-      if (!gathering?.pressed || !this.#roomOf(gathering, trip).contains(trip.lastX, trip.lastZ)) continue;
-      gathering.occupied += this.#areaOf(trip);
+      if (!gathering?.growing) continue;
+      const room = this.#roomOf(gathering, trip);
+      // Walkers may be anywhere on the map, and judging a far cell is dear.
+      const inside = trip.route ? room.hasGrownOver(trip.lastX, trip.lastZ) : room.contains(trip.lastX, trip.lastZ);
+      if (inside) gathering.occupied += this.#areaOf(trip);
     }
   }
 }

@@ -5,7 +5,7 @@ import { type Chord, Walls } from './walls.js';
 
 /** A passage is a door if it has at most this share of the width of the ground on one side of it. */
 const DOOR_SHARE = 0.6;
-/** It must be narrower than the goal's side too, by more than a slanting wall's steps can make it. */
+/** Unless it is a corridor, it must be narrower than the goal's side too, by more than a slanting wall's steps can make it. */
 const NARROWING_SHARE = 0.85;
 /** A passage is a corridor if it keeps its width for this many times that width, and otherwise only a doorway. */
 const CORRIDOR_WIDTHS = 2;
@@ -20,6 +20,8 @@ const SIDES = [
 interface Widths {
   readonly widest: number;
   readonly neck: number;
+  /** The cells of passage that it has just come along. */
+  readonly run: number;
 }
 
 /**
@@ -33,6 +35,8 @@ export class GoalRoom {
   readonly #goal: number;
   readonly #walls: Walls;
   readonly #atGoal: Widths;
+  /** Cells this near to the goal are inside with no need to look. In the open, that is all of them. */
+  readonly #clearance: number;
   /** By cell: the way to it, or null if it is outside. */
   readonly #judged = new Map<number, Widths | null>();
   /** The cells that a flood from the goal has found. It spreads from each within view first, and then beyond. */
@@ -49,7 +53,8 @@ export class GoalRoom {
     this.#goal = footingOf(map.layers, map.column(goalX), map.row(goalZ), this.#radius, GOAL_MARGIN_CELLS);
     this.#walls = new Walls(map.layers.forRadius(this.#radius).open, this.#radius);
     this.#gridVersion = map.grid.edits.version;
-    this.#atGoal = this.#goal === NO_CELL ? { widest: 0, neck: 0 } : widthsAt(this.#walls, this.#goal);
+    this.#atGoal = this.#goal === NO_CELL ? { widest: 0, neck: 0, run: 0 } : widthsAt(this.#walls, this.#goal);
+    this.#clearance = this.#goal === NO_CELL ? 0 : Math.max(0, this.#walls.clearanceAt(this.#goal) - 1);
     if (this.#goal !== NO_CELL) this.#flooded.add(this.#goal);
   }
 
@@ -88,6 +93,10 @@ export class GoalRoom {
     return this.#flooded.size * cellArea;
   }
 
+  hasGrownOver(x: number, z: number): boolean {
+    return this.#flooded.has(packCell(Math.floor(this.#map.column(x)), Math.floor(this.#map.row(z))));
+  }
+
   #judge(x: number, y: number): Widths | null {
     if (!this.#map.open.contains(x, y)) return null;
     const known = this.#judged.get(packCell(x, y));
@@ -115,10 +124,10 @@ export class GoalRoom {
 
   #lookAt(cell: number): Widths | null {
     let widths: Widths | null = this.#atGoal;
-    if (cell === this.#goal) return widths;
     const runX = cellX(cell) - cellX(this.#goal);
     const runY = cellY(cell) - cellY(this.#goal);
     const length = Math.sqrt(runX * runX + runY * runY);
+    if (length <= this.#clearance) return widths;
     const seen = this.#walls.cast(this.#goal, runX / length, runY / length, length, (passed) => {
       widths &&= pass(widths, this.#walls.chordAt(passed));
     });
@@ -129,7 +138,7 @@ export class GoalRoom {
 /** A goal in a corridor begins in a neck, which makes the corridor's mouth a door. */
 function widthsAt(walls: Walls, cell: number): Widths {
   const { width, along } = walls.chordAt(cell);
-  if (!along) return { widest: width, neck: Infinity };
+  if (!along) return { widest: width, neck: Infinity, run: 0 };
   const run = Math.min(CORRIDOR_WIDTHS * width, walls.reach / 2);
   const staysNarrow = (sign: number): boolean => {
     let widest = width;
@@ -138,13 +147,15 @@ function widthsAt(walls: Walls, cell: number): Widths {
     });
     return NARROWING_SHARE * widest <= width;
   };
-  return { widest: width, neck: staysNarrow(1) || staysNarrow(-1) ? width : Infinity };
+  return { widest: width, neck: staysNarrow(1) || staysNarrow(-1) ? width : Infinity, run: 0 };
 }
 
 /** Takes a way one cell on. It ends, as null, where it enters a door or turns out to have come through one. */
 function pass(before: Widths | null, { width, along }: Chord): Widths | null {
   if (!before || before.neck <= DOOR_SHARE * width) return null;
-  if (width > before.widest) return { widest: width, neck: before.neck };
-  if (!along || width > NARROWING_SHARE * before.widest) return before;
-  return width <= DOOR_SHARE * before.widest ? null : { widest: before.widest, neck: Math.min(before.neck, width) };
+  const widest = Math.max(before.widest, width);
+  if (!along) return { widest, neck: before.neck, run: 0 };
+  if (width <= DOOR_SHARE * widest) return null;
+  const isNeck = width <= NARROWING_SHARE * widest || before.run >= CORRIDOR_WIDTHS * width;
+  return { widest, neck: isNeck ? Math.min(before.neck, width) : before.neck, run: before.run + 1 };
 }

@@ -3,6 +3,7 @@ import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import type { BitPlane } from '../grid/bit-plane.js';
 import { cellX, cellY, packCell } from '../grid/cell.js';
+import { canSweep } from '../grid/sight.js';
 
 /** A crowd stands round an obstacle that is no longer than this, such as a tree, as if it were not there. */
 const LONGEST_POST_RADII = 8;
@@ -42,22 +43,33 @@ export class Walls {
 
   /** How far a line runs along a unit vector before it meets a wall, up to `limit`. `visit` is given each cell on the way. */
   cast(from: number, wayX: number, wayY: number, limit: number, visit?: (cell: number) => void): number {
-    const [stepX, stepY] = [1 / Math.abs(wayX), 1 / Math.abs(wayY)];
-    let [x, y] = [cellX(from), cellY(from)];
-    let [crossesX, crossesY] = [stepX / 2, stepY / 2];
+    const stepX = 1 / Math.abs(wayX);
+    const stepY = 1 / Math.abs(wayY);
+    let x = cellX(from);
+    let y = cellY(from);
+    let crossesX = stepX / 2;
+    let crossesY = stepY / 2;
     for (;;) {
       const distance = Math.min(crossesX, crossesY);
       if (distance >= limit) return limit;
       if (crossesX === distance) {
-        x += Math.sign(wayX);
+        x += wayX < 0 ? -1 : 1;
         crossesX += stepX;
       } else {
-        y += Math.sign(wayY);
+        y += wayY < 0 ? -1 : 1;
         crossesY += stepY;
       }
       if (this.#open.contains(x, y)) visit?.(packCell(x, y));
       else if (this.#isWallAt(x, y)) return distance;
     }
+  }
+
+  /** A radius round a cell within which no cell is closed. It is at least half the largest, up to `reach`. */
+  clearanceAt(cell: number): number {
+    const [x, y] = [cellX(cell) + 0.5, cellY(cell) + 0.5];
+    let radius = this.reach;
+    while (radius >= 1 && !canSweep(this.#open, x, y, x, y, radius)) radius /= 2;
+    return radius;
   }
 
   chordAt(cell: number): Chord {
