@@ -31,10 +31,12 @@ interface Gathering {
   readonly rooms: Map<Layer, GoalRoom>;
   /** Whether anyone met the crowd during the last tick. Only then are its occupants counted. */
   growing: boolean;
-  /** Square metres that the agents in the room cover, arrived or not: now, and at most since the crowd began to grow. */
+  /** Square metres that the agents in the room cover, arrived or not: now, and at most since it last shrank or paused. */
   occupied: number;
   mostOccupied: number;
-  /** Seconds since one more got in. */
+  /** The planner's `gatheredArea`, as of the last tick. */
+  gathered: number;
+  /** Seconds since one more got in, or one left. */
   jammedSeconds: number;
   settlingSeconds: number;
 }
@@ -60,7 +62,10 @@ export class Gatherings {
     if (this.#byGoal.size === 0) return;
     let anyGrowing = false;
     for (const [goalKey, gathering] of this.#byGoal) {
-      if (this.#planner.gatheredArea(goalKey) === 0) this.#byGoal.delete(goalKey);
+      const gathered = this.#planner.gatheredArea(goalKey);
+      if (gathered === 0) this.#byGoal.delete(goalKey);
+      if (gathered < gathering.gathered) gathering.mostOccupied = 0;
+      gathering.gathered = gathered;
       if (tick % TICKS_BETWEEN_ROOM_CHECKS === 0) {
         for (const [layer, room] of gathering.rooms) if (!room.isCurrent()) gathering.rooms.delete(layer);
       }
@@ -118,6 +123,7 @@ export class Gatherings {
       growing: false,
       occupied: 0,
       mostOccupied: 0,
+      gathered: 0,
       jammedSeconds: 0,
       settlingSeconds: 0,
     };

@@ -5,7 +5,7 @@ import { type Chord, Walls } from './walls.js';
 
 /** A passage is a door if it has at most this share of the width of the ground on one side of it. */
 const DOOR_SHARE = 0.6;
-/** Unless it is a corridor, it must be narrower than the goal's side too, by more than a slanting wall's steps can make it. */
+/** Unless it is a corridor, it is also narrower than the goal's side, by more than a slanting wall's steps. */
 const NARROWING_SHARE = 0.85;
 /** A passage is a corridor if it keeps its width for this many times that width, and otherwise only a doorway. */
 const CORRIDOR_WIDTHS = 2;
@@ -80,6 +80,7 @@ export class GoalRoom {
 
   /** Spreads until it covers so many square metres or can go no further, and returns what it covers. */
   growTo(area: number): number {
+    if (this.#goal === NO_CELL) return area;
     const cellArea = this.#map.cellSize * this.#map.cellSize;
     while (this.#flooded.size * cellArea < area) {
       const inView = this.#frontInView.next().value;
