@@ -1,4 +1,4 @@
-import { TEXTURE } from '../../engine/gpu/flags.js';
+import { BUFFER, TEXTURE } from '../../engine/gpu/flags.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { Texture, TextureFormat, TextureOptions } from '../../engine/gpu/texture.js';
 import type { View } from './view.js';
@@ -25,8 +25,10 @@ export const SURFACE: Target = { name: 'surface', format: 'rgba32uint' };
 export const BAKED: Target = { name: 'baked light', format: 'rg32uint' };
 /** Radiance, with the distance along the line of sight in alpha. */
 export const RADIANCE: Target = { name: 'radiance', format: 'rgba16float' };
+/** The motion and the distance of what is blended, each times its share of the pixel, and then that share. */
+export const BLENDED_MOTION: Target = { name: 'blended motion', format: 'rgba16float' };
 
-/** The textures of one picture. Each is made when a pass first asks for it. */
+/** The textures and buffers of one picture. Each is made when a pass first asks for it. */
 export class Targets {
   readonly width: number;
   readonly height: number;
@@ -34,6 +36,7 @@ export class Targets {
   readonly rayStride: number;
   readonly #gpu: Gpu;
   readonly #textures = new Map<string, Texture>();
+  readonly #buffers = new Map<string, GPUBuffer>();
   readonly #writtenIn = new Map<Target, number>();
   #frame = 0;
 
@@ -63,6 +66,13 @@ export class Targets {
     return texture;
   }
 
+  /** A storage buffer, which starts as zeros. Its size is that of the first call. */
+  storage(label: string, bytes: number): GPUBuffer {
+    const buffer = this.#buffers.get(label) ?? this.#gpu.buffer(label, bytes, BUFFER.storage);
+    this.#buffers.set(label, buffer);
+    return buffer;
+  }
+
   /** Two textures that swap each frame. Ask once in a frame, and fill `current`. */
   history(target: Target): History {
     const continues = this.#writtenIn.get(target) === this.#frame - 1;
@@ -72,8 +82,10 @@ export class Targets {
   }
 
   free(): void {
-    for (const texture of this.#textures.values()) this.#gpu.free(texture);
-    this.#textures.clear();
+    for (const held of [this.#textures, this.#buffers]) {
+      for (const allocation of held.values()) this.#gpu.free(allocation);
+      held.clear();
+    }
   }
 }
 

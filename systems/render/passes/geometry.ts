@@ -1,6 +1,4 @@
-import type { Texture } from '../../../engine/gpu/texture.js';
-import type { LightResources } from '../lighting/picture-light.js';
-import { LIGHT_BINDINGS, Painter } from '../scene/pipelines.js';
+import { Painter } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
 import { BAKED, DEPTH, type PassContext, SURFACE } from '../targets.js';
 import { buildPyramid } from './pyramid.js';
@@ -38,20 +36,4 @@ export function drawOpaque(context: PassContext, scene: Scene, detailPixels: num
   const second = begin('instances', 'load');
   instanced.draw(second, view);
   second.pass.end();
-}
-
-/** Lays the blended materials that `drawOpaque` found over the lit picture. */
-export function drawBlended(
-  { gpu, view, targets }: PassContext,
-  scene: Scene,
-  light: LightResources,
-  radiance: Texture,
-): void {
-  if (!(scene.meshes.hasBlended || scene.instanced.hasBlended)) return;
-  const pass = gpu.renderPass('blended', {
-    colorAttachments: [{ view: radiance.view, loadOp: 'load', storeOp: 'store' }],
-    depthStencilAttachment: { view: targets.get(DEPTH).view, depthReadOnly: true },
-  });
-  pass.setBindGroup(2, LIGHT_BINDINGS.group(gpu, light));
-  scene.draw(new Painter(gpu, pass, 'blended'), view);
 }

@@ -114,7 +114,7 @@ export class InstancedMeshes extends Drawables<Member> {
   draw(painter: Painter, view: View): void {
     const { current: objects, previous: previousObjects } = this.objects;
     for (const group of this.#selected) {
-      if (isBlended(group) !== (painter.phase === 'blended')) continue;
+      if (isBlended(group) !== painter.blends) continue;
       const resources = { view: view.uniforms.buffer, objects, previousObjects, instances: group.pool.buffer };
       painter.pass.setBindGroup(0, SCENE_BINDINGS.group(this.#gpu, resources));
       group.draw(painter, view);

@@ -45,7 +45,7 @@ export function vertexInputWgsl(attributes: number, instanced: boolean, deformin
   vertex.tangent = vec4f(turnedBy(instance.rotation, vertex.tangent.xyz * instance.scale), vertex.tangent.w);
   vertex.color *= vec4f(instance.tint, 1.0);`;
   return /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}${deforming}
-struct GivenVertex { ${deforming && '@builtin(vertex_index) index: u32,'} ${members.join(' ')} @location(${ITEM_LOCATION}) item: vec2u }
+struct GivenVertex { @builtin(vertex_index) index: u32, ${members.join(' ')} @location(${ITEM_LOCATION}) item: vec2u }
 struct Vertex { position: vec3f, normal: vec3f, uv: vec2f, uv2: vec2f, color: vec4f, tangent: vec4f }
 
 fn readVertex(given: GivenVertex) -> Vertex {
@@ -72,7 +72,8 @@ override CUT_OUT = false;
 override FADING = false;
 
 struct Varyings {
-  @builtin(position) clip: vec4f,
+  // The two passes over what is blended must agree on its depth.
+  @builtin(position) @invariant clip: vec4f,
   @location(0) relative: vec3f,
   @location(1) previousClip: vec4f,
   @location(2) normal: vec3f,
@@ -80,6 +81,16 @@ struct Varyings {
   @location(4) color: vec4f,
   @location(5) tangent: vec4f,
   @location(6) @interpolate(flat, either) fade: f32,
+  @location(7) @interpolate(flat, either) seed: u32,
+}
+
+// Random bits, which differ between the triangles of a mesh, between its instances and between entities.
+var<private> triangleSeed: u32;
+var<private> fragmentPixel: vec2u;
+
+fn scrambled(bits: u32) -> u32 {
+  let spread = (bits ^ (bits >> 16u)) * 2654435769u;
+  return (spread ^ (spread >> 15u)) * 3242174889u;
 }
 
 @vertex fn vertexMain(given: GivenVertex) -> Varyings {
@@ -104,6 +115,7 @@ struct Varyings {
     vertex.color,
     vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * handedness),
     f32(object.state & 0xffffu) / ${FADE_STEPS} - 1.0,
+    scrambled(scrambled(scrambled(given.item.x) + given.item.y) + given.index),
   );
 }
 
@@ -125,6 +137,10 @@ fn mappedNormal(input: SurfaceInput, tangent: vec4f, side: f32, uv: vec2f, texel
   return (tilt * material.normalScale + normal * bump.z) * side;
 }
 
+fn motionOfFragment(varyings: Varyings) -> vec2f {
+  return motionFrom(varyings.previousClip, varyings.clip.xy / view.size);
+}
+
 struct Fragment { texel: Texel, emissive: vec3f, alpha: f32 }
 
 fn fragmentOf(varyings: Varyings, front: bool) -> Fragment {
@@ -135,6 +151,8 @@ fn fragmentOf(varyings: Varyings, front: bool) -> Fragment {
   let position = tiled + vec3f(view.cell) * ${CELL_METRES};
   let uvs = varyings.uvs;
   let input = SurfaceInput(position, tiled, varyings.relative, toCamera, normal, uvs.xy, uvs.zw, varyings.color, view.time);
+  triangleSeed = varyings.seed;
+  fragmentPixel = vec2u(varyings.clip.xy);
   let look = lookOf(input, varyings.tangent, side);
 
   if (CUT_OUT && look.alpha < material.alphaCutoff) { discard; }
@@ -158,20 +176,7 @@ struct Outputs { @location(0) packed: vec4u, @location(1) baked: vec2u }
 
 @fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) -> Outputs {
   let fragment = fragmentOf(varyings, front);
-  // What was behind the camera gets a motion that leads off the screen.
-  let before = select(vec2f(-1.0), uvOfClip(varyings.previousClip), varyings.previousClip.w > 0.0);
-  let motion = clamp(before - (varyings.clip.xy / view.size - view.jitter), vec2f(-2.0), vec2f(2.0));
   let baked = select(0u, max(packRadiance(sanitized(bakedLight.rgb)), 1u), bakedLight.a > 0.0);
-  return Outputs(packTexel(fragment.texel, motion), vec2u(packRadiance(fragment.emissive), baked));
-}
-`;
-
-/** Needs the shading functions. */
-export const BLENDED_WGSL = /* wgsl */ `
-@fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-  let fragment = fragmentOf(varyings, front);
-  let layers = shade(fragment.texel, varyings.relative, varyings.clip.xy, bakedLight, Gathered(vec4f(0.0), 1.0));
-  let radiance = fogged(fragment.emissive + sumOf(layers), varyings.relative);
-  return vec4f(sanitized(radiance), 1.0) * fragment.alpha;
+  return Outputs(packTexel(fragment.texel, motionOfFragment(varyings)), vec2u(packRadiance(fragment.emissive), baked));
 }
 `;

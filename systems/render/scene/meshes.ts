@@ -37,7 +37,7 @@ interface Draw {
 
 const STYLES = [0, 1, 2, 3];
 
-/** Draws `Mesh` entities. Those that share a mesh and a material are one draw call, unless they are blended. */
+/** Draws `Mesh` entities. Those that share a mesh and a material are one draw call. */
 export class Meshes extends Drawables<Batch> {
   /** What the materials of the last `cull` need, as bits of `NEEDS`. */
   needs = 0;
@@ -47,8 +47,7 @@ export class Meshes extends Drawables<Batch> {
   readonly #meshes: Shared<DeformedMesh, { geometry: Geometry; batches: Shared<Material, Batch> }>;
   readonly #materials: Materials;
   readonly #lists = new Map<View, GrowingBuffer>();
-  readonly #opaque: Draw[] = [];
-  readonly #blended: Draw[] = [];
+  readonly #draws: Draw[] = [];
   #deformed: readonly (Deformed | undefined)[] | undefined;
   #list = new Uint32Array(0);
 
@@ -65,7 +64,7 @@ export class Meshes extends Drawables<Batch> {
   }
 
   get hasBlended(): boolean {
-    return this.#blended.length > 0;
+    return this.#draws.some(({ batch }) => batch.blended);
   }
 
   update(movement: Movement, deformed?: readonly (Deformed | undefined)[]): void {
@@ -74,51 +73,42 @@ export class Meshes extends Drawables<Batch> {
     this.#meshes.sweep();
   }
 
-  /** Works out a view's draws, which hold until the next call: opaque ones nearest first, blended ones farthest first. */
+  /** Works out a view's draws, nearest first, which hold until the next call. */
   cull(view: View, selection: Selection): void {
-    const opaque = this.#opaque;
-    const blended = this.#blended;
+    const draws = this.#draws;
     const { visible, held } = this;
     const { boxes } = this.objects;
-    for (const draw of opaque) draw.count = 0;
-    opaque.length = 0;
-    blended.length = 0;
+    for (const draw of draws) draw.count = 0;
+    draws.length = 0;
     const count = this.findVisible(view, selection);
     this.#list = withRoom(this.#list, count);
     const list = this.#list;
 
     for (let i = 0; i < count; i++) {
       const entity = visible[i];
-      const batch = held[entity] as Batch;
-      const style = this.styleOf(entity);
-      if (batch.blended) {
-        list[blended.length] = entity;
-        blended.push({ batch, style, first: blended.length, count: 1, distance: view.distanceTo(boxes, 6 * entity) });
-      } else if (batch.draws[style].count++ === 0) {
-        batch.draws[style].distance = view.distanceTo(boxes, 6 * entity);
-        opaque.push(batch.draws[style]);
-      }
+      const draw = (held[entity] as Batch).draws[this.styleOf(entity)];
+      if (draw.count++ > 0) continue;
+      draw.distance = view.distanceTo(boxes, 6 * entity);
+      draws.push(draw);
     }
-    blended.sort((a, b) => b.distance - a.distance);
-    opaque.sort((a, b) => a.distance - b.distance);
+    draws.sort((a, b) => a.distance - b.distance);
 
-    let end = blended.length;
+    let end = 0;
     this.needs = 0;
-    for (const draw of opaque) {
+    for (const draw of draws) {
       end += draw.count;
       draw.first = end;
       this.needs |= draw.batch.material.needs;
     }
     for (let i = count - 1; i >= 0; i--) {
       const entity = visible[i];
-      const batch = held[entity] as Batch;
-      if (!batch.blended) list[--batch.draws[this.styleOf(entity)].first] = entity;
+      list[--(held[entity] as Batch).draws[this.styleOf(entity)].first] = entity;
     }
     this.#listOf(view).upload(list, count);
   }
 
   draw(painter: Painter, view: View): void {
-    const draws = painter.phase === 'blended' ? this.#blended : this.#opaque;
+    const draws = this.#draws.filter(({ batch }) => batch.blended === painter.blends);
     if (draws.length === 0) return;
     const { pass } = painter;
     const { current, previous } = this.objects;

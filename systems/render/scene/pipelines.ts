@@ -3,14 +3,12 @@ import { Bindings, pipelineLayout, slot } from '../../../engine/gpu/bindings.js'
 import { STAGE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { variant } from '../../../engine/gpu/passes.js';
-import { LIGHT_SLOTS } from '../lighting/layout.js';
-import { SHADING_WGSL } from '../lighting/shading.wgsl.js';
-import { BAKED, DEPTH, RADIANCE, SURFACE } from '../targets.js';
+import { BAKED, BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from '../targets.js';
 import { VIEW } from '../view.js';
 import { ATTRIBUTES, type Geometry, hasAttribute, POSITIONS_ONLY } from './geometry.js';
+import { BLENDING_BINDINGS, BLENDING_WGSL, RECORDING_BINDINGS, RECORDING_WGSL } from './layers.wgsl.js';
 import type { GpuMaterial } from './materials.js';
 import {
-  BLENDED_WGSL,
   CUT_OUT_SHADOW_WGSL,
   DEPTH_ONLY_WGSL,
   FRAGMENT_WGSL,
@@ -20,7 +18,9 @@ import {
 } from './mesh.wgsl.js';
 import type { Program } from './program.js';
 
-type Phase = 'shadow' | 'opaque' | 'blended';
+/** What is blended is drawn twice: `layers` records it, and `blended` shades it. */
+const PHASE_NAMES = ['shadow', 'opaque', 'layers', 'blended'] as const;
+type Phase = (typeof PHASE_NAMES)[number];
 
 /** How a draw differs from the plainest, as bits. */
 export const STYLE = { mirrored: 1, fading: 2, instanced: 4 } as const;
@@ -36,26 +36,34 @@ export const SCENE_BINDINGS = new Bindings(
   STAGE.vertex | STAGE.fragment,
 );
 
-export const LIGHT_BINDINGS = new Bindings('lights', LIGHT_SLOTS);
-
-const OVER: GPUBlendState = {
-  color: { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' },
-  // Alpha holds the distance of what is opaque.
+// The alpha of radiance holds the distance of what is opaque.
+const DIM: GPUBlendState = {
+  color: { srcFactor: 'zero', dstFactor: 'one-minus-src-alpha' },
   alpha: { srcFactor: 'zero', dstFactor: 'one' },
 };
+const ADD: GPUBlendState = { color: { dstFactor: 'one' }, alpha: { dstFactor: 'one' } };
 
 interface PhaseSetup {
   readonly wgsl: string;
   readonly targets: GPUColorTargetState[];
   readonly depth: Partial<GPUDepthStencilState>;
+  /** The third group, in the phases that draw what is blended. */
+  readonly bindings?: Bindings;
 }
 
 const PHASES: Readonly<Record<Phase, PhaseSetup>> = {
   shadow: { wgsl: CUT_OUT_SHADOW_WGSL, targets: [], depth: { depthBiasSlopeScale: -1.5 } },
   opaque: { wgsl: OPAQUE_WGSL, targets: [{ format: SURFACE.format }, { format: BAKED.format }], depth: {} },
+  layers: {
+    wgsl: RECORDING_WGSL,
+    bindings: RECORDING_BINDINGS,
+    targets: [{ format: RADIANCE.format, blend: DIM }],
+    depth: { depthWriteEnabled: false },
+  },
   blended: {
-    wgsl: LIGHT_BINDINGS.wgsl(2) + SHADING_WGSL + BLENDED_WGSL,
-    targets: [{ format: RADIANCE.format, blend: OVER }],
+    wgsl: BLENDING_WGSL,
+    bindings: BLENDING_BINDINGS,
+    targets: [RADIANCE, BLENDED_MOTION].map(({ format }) => ({ format, blend: ADD })),
     depth: { depthWriteEnabled: false },
   },
 };
@@ -74,6 +82,11 @@ export class Painter {
     this.phase = phase;
   }
 
+  /** Whether it draws the blended materials, or all the others. */
+  get blends(): boolean {
+    return this.phase === 'layers' || this.phase === 'blended';
+  }
+
   prepare(geometry: Geometry, material: GpuMaterial, style: number, vertexProgram?: VertexProgram): void {
     const { pass, phase } = this;
     const gpu = this.#gpu;
@@ -81,7 +94,7 @@ export class Painter {
     const program = depthOnly ? undefined : material.program;
     const attributes = depthOnly ? POSITIONS_ONLY : geometry.attributes;
     const used = phase === 'shadow' ? style & STYLE.instanced : style;
-    const key = (attributes << 5) | (vertexProgram ? 16 : 0) | (used << 1) | Number(phase === 'shadow');
+    const key = (attributes << 6) | (vertexProgram ? 32 : 0) | (used << 2) | PHASE_NAMES.indexOf(phase);
     const pipeline = variant(gpu, program ?? Painter, key, () =>
       createPipeline(gpu, { phase, program, vertexProgram, attributes, style: used }),
     );
@@ -110,7 +123,7 @@ interface PipelineChoice {
 
 /** A vertex program's group follows these. */
 function groupsOf(phase: Phase, program: Program | undefined): Bindings[] {
-  return [SCENE_BINDINGS, ...(program ? [program.bindings] : []), ...(phase === 'blended' ? [LIGHT_BINDINGS] : [])];
+  return [SCENE_BINDINGS, program?.bindings, PHASES[phase].bindings].filter((group) => group !== undefined);
 }
 
 function createPipeline(

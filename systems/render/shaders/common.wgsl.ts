@@ -73,6 +73,12 @@ fn positionAt(uv: vec2f, distance: f32) -> vec3f {
   return sideways * select(1.0, distance, view.perspective != 0u) + view.forward * distance;
 }
 
+// From a point's uv, without the jitter, to where it was. What was behind the camera leads off the screen.
+fn motionFrom(previousClip: vec4f, uv: vec2f) -> vec2f {
+  let before = select(vec2f(-1.0), uvOfClip(previousClip), previousClip.w > 0.0);
+  return clamp(before - (uv - view.jitter), vec2f(-2.0), vec2f(2.0));
+}
+
 fn towardsCamera(position: vec3f) -> vec3f {
   return -select(view.forward, normalize(position), view.perspective != 0u);
 }

@@ -1,0 +1,60 @@
+import { slot } from '../../../engine/gpu/bindings.js';
+import { ComputePass } from '../../../engine/gpu/passes.js';
+import type { Texture } from '../../../engine/gpu/texture.js';
+import type { LightResources } from '../lighting/picture-light.js';
+import { BLENDING_BINDINGS, LAYER_WORDS, RECORDING_BINDINGS } from '../scene/layers.wgsl.js';
+import { Painter } from '../scene/pipelines.js';
+import type { Scene } from '../scene/scene.js';
+import { BLENDED_MOTION, DEPTH, type PassContext } from '../targets.js';
+
+const PIXEL_BYTES = 4 * LAYER_WORDS;
+const WORKGROUP = 64;
+
+const ERASE = new ComputePass({
+  name: 'blended layers',
+  slots: { layerWords: slot.write('array<u32>') },
+  wgsl: /* wgsl */ `
+// Most pixels have no layer or one, so this touches far less memory than clearing the buffer would.
+@compute @workgroup_size(${WORKGROUP}) fn main(@builtin(global_invocation_id) pixel: vec3u) {
+  let words = arrayLength(&layerWords);
+  let plane = words / ${LAYER_WORDS}u;
+  if (pixel.x >= plane) { return; }
+  for (var at = pixel.x; at < words && layerWords[at] != 0u; at += plane) { layerWords[at] = 0u; }
+}
+`,
+});
+
+/** Lays the blended materials that `drawOpaque` found over the lit picture. Returns their `BLENDED_MOTION`, if any. */
+export function drawBlended(
+  { gpu, view, targets }: PassContext,
+  scene: Scene,
+  light: LightResources,
+  radiance: Texture,
+): Texture | undefined {
+  if (!(scene.meshes.hasBlended || scene.instanced.hasBlended)) return undefined;
+  const { width, height } = targets;
+  const mostRows = Math.floor(gpu.device.limits.maxStorageBufferBindingSize / (PIXEL_BYTES * width));
+  const rows = Math.ceil(height / Math.ceil(height / mostRows));
+  const layerWords = targets.storage('blended layers', PIXEL_BYTES * width * rows);
+  const depths = targets.get(DEPTH).view;
+  const motion = targets.get(BLENDED_MOTION);
+  const onRadiance = { view: radiance.view, loadOp: 'load', storeOp: 'store' } as const;
+  const depthStencilAttachment = { view: depths, depthReadOnly: true };
+
+  for (let top = 0; top < height; top += rows) {
+    const band = [0, top, width, Math.min(rows, height - top)] as const;
+    const recording = gpu.renderPass('blended layers', { colorAttachments: [onRadiance], depthStencilAttachment });
+    recording.setScissorRect(...band);
+    recording.setBindGroup(2, RECORDING_BINDINGS.group(gpu, { depths, layerWords }));
+    scene.draw(new Painter(gpu, recording, 'layers'), view);
+
+    const onMotion = { view: motion.view, loadOp: top === 0 ? 'clear' : 'load', storeOp: 'store' } as const;
+    const blending = gpu.renderPass('blended', { colorAttachments: [onRadiance, onMotion], depthStencilAttachment });
+    blending.setScissorRect(...band);
+    blending.setBindGroup(2, BLENDING_BINDINGS.group(gpu, { ...light, layerWords }));
+    scene.draw(new Painter(gpu, blending, 'blended'), view);
+
+    ERASE.run(gpu, [{ workgroups: [Math.ceil((width * rows) / WORKGROUP)], resources: { layerWords } }]);
+  }
+  return motion;
+}
