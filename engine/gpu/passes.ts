@@ -28,7 +28,7 @@ struct Pixel { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 }
 `;
 
-/** Runs a fragment shader, `main(pixel: Pixel)`, over the whole of a target. It holds no state of any device. */
+/** Runs a fragment shader, `main(pixel: Pixel)`, over the whole of its targets. It holds no state of any device. */
 export class ScreenPass<S extends Slots> {
   readonly #name: string;
   readonly #bindings: Bindings<S>;
@@ -42,19 +42,23 @@ export class ScreenPass<S extends Slots> {
     this.#blend = blend;
   }
 
-  draw(gpu: Gpu, { view, format }: ScreenTarget, resources: Resources<S>, constants: Constants = {}): void {
+  draw(gpu: Gpu, into: ScreenTarget | ScreenTarget[], resources: Resources<S>, constants: Constants = {}): void {
     const label = this.#name;
-    const pipeline = variant(gpu, this, format + JSON.stringify(constants), () => {
+    const targets = [into].flat();
+    const formats = targets.map(({ format }) => format);
+    const pipeline = variant(gpu, this, formats + JSON.stringify(constants), () => {
       const module = gpu.shader(label, this.#code);
       return gpu.device.createRenderPipeline({
         label,
         layout: pipelineLayout(gpu, label, [this.#bindings]),
         vertex: { module },
-        fragment: { module, constants, targets: [{ format, blend: this.#blend }] },
+        fragment: { module, constants, targets: formats.map((format) => ({ format, blend: this.#blend })) },
       });
     });
     const loadOp = this.#blend ? 'load' : 'clear';
-    const pass = gpu.renderPass(label, { colorAttachments: [{ view, loadOp, storeOp: 'store' }] });
+    const pass = gpu.renderPass(label, {
+      colorAttachments: targets.map(({ view }) => ({ view, loadOp, storeOp: 'store' })),
+    });
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.#bindings.group(gpu, resources));
     pass.draw(3);

@@ -53,7 +53,7 @@ export class Picture {
     const radiance = context.targets.history(RADIANCE);
     const gathered = this.#gather(context, settings, light, radiance);
     lightSurfaces(context, radiance.current, { light, gathered });
-    drawBlended(context, this.#scene, light, radiance.current);
+    const blendedMotion = drawBlended(context, this.#scene, light, radiance.current);
 
     // Rays go on reading the whole picture while one layer of it is shown.
     let shown = radiance.current;
@@ -61,7 +61,7 @@ export class Picture {
       shown = context.targets.get(LAYER);
       lightSurfaces(context, shown, { light, gathered, layer: settings.view });
     }
-    if (settings.antialias) shown = antialias(context, shown);
+    if (settings.antialias) shown = antialias(context, shown, settings.view === 'final' ? blendedMotion : undefined);
     const glow = settings.bloom > 0 && settings.view === 'final' ? bloom(context, shown) : undefined;
     const grade = {
       exposure: settings.exposure,

@@ -36,6 +36,9 @@ export interface Moment {
   readonly continues?: boolean;
 }
 
+/** The frames after which the jitter of anti-aliasing repeats. */
+export const JITTER_FRAMES = 8;
+
 export const VIEW = new Struct('View', {
   clipFromRelative: 'mat4x4f',
   /** Into the previous frame's picture, without its jitter. */

@@ -18,6 +18,8 @@ const GLOSSY_FRAMES = 24.0;
 const MIRROR_FRAMES = 6.0;
 const MOVING_FRAMES = 2.0;
 const OCCLUSION_FRAMES = 8.0;
+// Remembered occlusion is held within two standard errors of this frame's, and between these bounds.
+const OCCLUSION_LEEWAY = vec2f(0.01, 0.15);
 // History is held within this many standard deviations of the rays around.
 const DEVIATIONS = 1.25;
 // Radiance that history may keep though no ray of this frame found any.
@@ -61,13 +63,18 @@ fn poolRays(cell: vec2i, own: Cell, tolerance: f32, blurCells: f32) -> Neighbour
   return Neighbourhood(mean, min(centre - deviation, mean), max(centre + deviation, mean), meanSpread, sawMotion);
 }
 
-fn poolOcclusion(cell: vec2i, distance: f32, tolerance: f32) -> f32 {
-  var sum = vec2f(0.0, 1e-6);
+// The mean, and how far from it history may lie.
+fn poolOcclusion(cell: vec2i, distance: f32, tolerance: f32) -> vec2f {
+  var sum = vec3f(0.0, 0.0, 1e-6);
   for (var index = 0; index < 9; index++) {
     let tap = textureLoad(occlusion, within(cell + neighbour(index)), 0).xy;
-    sum += vec2f(tap.x, 1.0) * nearness(distance, tap.y, tolerance);
+    sum += vec3f(tap.x, tap.x * tap.x, 1.0) * nearness(distance, tap.y, tolerance);
   }
-  return saturate(sum.x / sum.y);
+  let mean = sum.x / sum.z;
+  let deviation = sqrt(max(sum.y / sum.z - mean * mean, 0.0));
+  // With few taps on its surface, a cell knows little of either.
+  let leeway = OCCLUSION_LEEWAY.x + 2.0 * deviation * inverseSqrt(sum.z) + OCCLUSION_LEEWAY.y * saturate(1.0 - sum.z / 6.0);
+  return vec2f(saturate(mean), min(leeway, OCCLUSION_LEEWAY.y));
 }
 
 // Bilinear, over the cells that held this same surface. With none, the age is 0.
@@ -116,7 +123,8 @@ fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
     before += parallax;
     slack += tolerance * length(parallax * view.size) / f32(STRIDE);
   }
-  if (HAS_OCCLUSION) { own.extra.x = poolOcclusion(cell, own.distance, tolerance); }
+  var hidden = vec2f(0.0);
+  if (HAS_OCCLUSION) { hidden = poolOcclusion(cell, own.distance, tolerance); }
 
   let past = recall(before, own, distanceAt(clip.z / clip.w), slack);
   let glossiness = saturate(blurCells * found.spread);
@@ -130,7 +138,7 @@ fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
   let kept = clamp(past.reflection, found.low - leeway * trust, found.high + leeway * trust);
   let age = mix(min(remembered, MIRROR_FRAMES), remembered, trust) + 1.0;
   own.reflection = mix(kept, found.mean, 1.0 / min(age, mix(MIRROR_FRAMES, GLOSSY_FRAMES, glossiness)));
-  own.extra.x = mix(clamp(past.extra.x, own.extra.x - 0.15, own.extra.x + 0.15), own.extra.x, 1.0 / min(age, OCCLUSION_FRAMES));
+  own.extra.x = mix(clamp(past.extra.x, hidden.x - hidden.y, hidden.x + hidden.y), hidden.x, 1.0 / min(age, OCCLUSION_FRAMES));
   own.extra.y = min(age, GLOSSY_FRAMES) / 255.0;
   return packCell(own);
 }
