@@ -40,15 +40,25 @@ export function uploadImage(gpu: Gpu, image: Pixels, srgb: boolean): Texture {
     throw new ScarpError('bad-input', `An image of ${width}x${height} cannot hold ${data.byteLength} bytes of RGBA.`);
   }
   if (Math.max(width, height) > gpu.device.limits.maxTextureDimension2D) return uploadImage(gpu, halved(image), srgb);
+  const texture = createMipmapped(gpu, width, height, srgb);
+  const bytes = data as GPUAllowSharedBufferSource;
+  gpu.device.queue.writeTexture({ texture: texture.handle }, bytes, { bytesPerRow: 4 * width }, [width, height]);
+  fillMipmaps(gpu, texture);
+  return texture;
+}
+
+export function createMipmapped(gpu: Gpu, width: number, height: number, srgb: boolean): Texture {
   const format = srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
   const levels = 1 + Math.floor(Math.log2(Math.max(width, height)));
   const usage = TEXTURE.sampled | TEXTURE.copyTarget | TEXTURE.attachment;
-  const texture = gpu.texture('material image', { width, height, format, levels, usage });
-  const bytes = data as GPUAllowSharedBufferSource;
-  gpu.device.queue.writeTexture({ texture: texture.handle }, bytes, { bytesPerRow: 4 * width }, [width, height]);
+  return gpu.texture('material image', { width, height, format, levels, usage });
+}
+
+/** Works out every level from the first. */
+export function fillMipmaps(gpu: Gpu, texture: Texture): void {
+  const { levels, format } = texture;
   for (let level = 1; level < levels; level++) {
     const finer = texture.part({ level: level - 1 });
     HALVE.draw(gpu, { view: texture.part({ level }), format }, { finer, bilinear: linearSampler(gpu) });
   }
-  return texture;
 }

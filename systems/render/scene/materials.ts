@@ -6,8 +6,17 @@ import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { Texture } from '../../../engine/gpu/texture.js';
 import { Uniforms } from '../../../engine/gpu/uniforms.js';
 import { TRACED_ROUGHNESS } from '../settings.js';
+import { type CoverageMaps, createCoverageMaps } from './coverage.js';
 import { uploadImage } from './images.js';
-import { MAPS, MATERIAL, MAX_PARAMETERS, MAX_SURFACE_TEXTURES, type Program, programOf } from './program.js';
+import {
+  hasMaskedTexture,
+  MAPS,
+  MATERIAL,
+  MAX_PARAMETERS,
+  MAX_SURFACE_TEXTURES,
+  type Program,
+  programOf,
+} from './program.js';
 
 /** What a material may need of the screen-space passes, as bits. */
 export const NEEDS = { rays: 1, occlusion: 2 } as const;
@@ -23,17 +32,23 @@ export interface GpuMaterial {
   free(): void;
 }
 
+interface GpuImage {
+  readonly texture: Texture;
+  /** By cutoff, for the materials that it masks. */
+  readonly masks: Shared<number, CoverageMaps>;
+}
+
 /** Materials and their images on the GPU, shared by identity. */
 export class Materials extends Shared<Material, GpuMaterial> {
-  readonly #images: readonly Shared<Pixels, Texture>[];
+  readonly #images: readonly Shared<Pixels, GpuImage>[];
 
   /** `filtering` may be changed at any time. */
   constructor(gpu: Gpu, filtering: Filtering) {
     const images = [false, true].map(
       (srgb) =>
         new Shared(
-          (image: Pixels) => uploadImage(gpu, image, srgb),
-          (texture) => gpu.free(texture),
+          (image: Pixels) => withMasks(gpu, uploadImage(gpu, image, srgb)),
+          ({ texture }) => gpu.free(texture),
         ),
     );
     super(
@@ -49,10 +64,20 @@ export class Materials extends Shared<Material, GpuMaterial> {
   }
 }
 
+function withMasks(gpu: Gpu, texture: Texture): GpuImage {
+  const masks = new Shared(
+    (cutoff: number) => createCoverageMaps(gpu, texture, cutoff),
+    (maps) => {
+      for (const map of Object.values(maps)) gpu.free(map);
+    },
+  );
+  return { texture, masks };
+}
+
 function uploadMaterial(
   gpu: Gpu,
   source: Material,
-  images: readonly Shared<Pixels, Texture>[],
+  images: readonly Shared<Pixels, GpuImage>[],
   filtering: Filtering,
 ): GpuMaterial {
   const { parameters = [], textures = [] } = source.surface ?? {};
@@ -65,22 +90,33 @@ function uploadMaterial(
     if (color.length >= 3 && [...color].every((part) => typeof part === 'number')) continue;
     throw new ScarpError('bad-input', `The ${name} of ${source.name ?? 'a material'} must be [r, g, b], not ${color}.`);
   }
+  const { alphaCutoff = 0.5 } = source;
+  const texelCutoff = alphaCutoff / Math.max(source.baseColor?.[3] ?? 1, 1e-6);
   const uniforms = new Uniforms(gpu, MATERIAL, source.name).set({
     baseColor: [...(source.baseColor ?? [1, 1, 1]), 1].slice(0, 4),
     emissive: source.emissive ?? [0, 0, 0],
     metallic: source.metallic ?? 0,
     roughness: source.roughness ?? 0.5,
-    alphaCutoff: source.alphaCutoff ?? 0.5,
+    alphaCutoff,
+    texelCutoff,
     normalScale: source.normalTexture?.scale ?? 1,
     occlusionStrength: source.occlusionTexture?.strength ?? 1,
     lightmapIntensity: source.lightmap?.intensity ?? 1,
     parameters,
   });
   const releases: (() => void)[] = [];
-  const acquire = (image: Pixels, srgb: boolean): GPUTextureView => {
-    const { view } = images[Number(srgb)].acquire(image);
+  const acquire = (image: Pixels, srgb: boolean): GpuImage => {
+    const uploaded = images[Number(srgb)].acquire(image);
     releases.push(() => images[Number(srgb)].release(image));
-    return view;
+    return uploaded;
+  };
+  const acquireCoverage = ({ masks }: GpuImage): Resources<Slots> => {
+    const { coveredColor, coverage } = masks.acquire(texelCutoff);
+    releases.push(() => {
+      masks.release(texelCutoff);
+      masks.sweep();
+    });
+    return { coveredColor: coveredColor.view, coverage: coverage.view };
   };
   const free = (): void => {
     gpu.free(uniforms.buffer);
@@ -92,9 +128,12 @@ function uploadMaterial(
       const map = source[name];
       if (!map) continue;
       uniforms.set({ uvRows: uvRows(map) }, 2 * index);
-      resources[name] = acquire(map.image, srgb);
+      const image = acquire(map.image, srgb);
+      resources[name] = image.texture.view;
+      if (name === 'baseColorTexture' && hasMaskedTexture(source)) Object.assign(resources, acquireCoverage(image));
     }
-    for (const [index, { image, srgb }] of textures.entries()) resources[`texture${index}`] = acquire(image, srgb);
+    for (const [index, { image, srgb }] of textures.entries())
+      resources[`texture${index}`] = acquire(image, srgb).texture.view;
   });
   resources.material = uniforms.upload();
 

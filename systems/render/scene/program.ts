@@ -3,6 +3,7 @@ import { Bindings, type Slots, slot } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { variant } from '../../../engine/gpu/passes.js';
 import { Struct } from '../../../engine/gpu/uniforms.js';
+import { COVERAGE_SLOTS, COVERAGE_WGSL } from './coverage.js';
 
 export const MAX_PARAMETERS = 32;
 export const MAX_SURFACE_TEXTURES = 4;
@@ -23,6 +24,8 @@ export const MATERIAL = new Struct('Material', {
   metallic: 'f32',
   roughness: 'f32',
   alphaCutoff: 'f32',
+  /** The least alpha that a texel of the base colour needs, given the material's own. */
+  texelCutoff: 'f32',
   normalScale: 'f32',
   occlusionStrength: 'f32',
   lightmapIntensity: 'f32',
@@ -40,6 +43,10 @@ export interface Program {
   readonly wgsl: string;
 }
 
+export function hasMaskedTexture({ alphaMode, baseColorTexture }: Material): boolean {
+  return alphaMode === 'mask' && Boolean(baseColorTexture);
+}
+
 export function programOf(gpu: Gpu, material: Material): Program {
   const { name = 'material', alphaMode = 'opaque', doubleSided = false, surface } = material;
   const slots: Record<string, Slots[string]> = { material: slot.uniform(MATERIAL), repeatSampler: slot.sampler() };
@@ -48,6 +55,7 @@ export function programOf(gpu: Gpu, material: Material): Program {
       Object.assign(slots, { [map.name]: slot.texture(), [`${map.name}Sampler`]: slot.sampler() });
   }
   for (let index = 0; index < (surface?.textures?.length ?? 0); index++) slots[`texture${index}`] = slot.texture();
+  if (hasMaskedTexture(material)) Object.assign(slots, COVERAGE_SLOTS);
   const wgsl = lookWgsl(material);
   const key = [alphaMode, doubleSided, Object.keys(slots), wgsl].join();
   return variant(gpu, programOf, key, () => {
@@ -56,13 +64,14 @@ export function programOf(gpu: Gpu, material: Material): Program {
 }
 
 function lookWgsl(material: Material): string {
+  const masked = hasMaskedTexture(material);
   const lookups = MAPS.map(({ name, apply }, index) => {
     const map = material[name];
     if (!map) return '';
     return /* wgsl */ `{
       let given = vec4f(input.${map.uvSet === 1 ? 'uv2' : 'uv'}, 1.0, 0.0);
       let uv = vec2f(dot(material.uvRows[${2 * index}], given), dot(material.uvRows[${2 * index + 1}], given));
-      let texel = textureSample(${name}, ${name}Sampler, uv);
+      let texel = ${masked && name === 'baseColorTexture' ? 'maskedTexel(uv)' : `textureSample(${name}, ${name}Sampler, uv)`};
       ${apply}
     }`;
   });
@@ -72,7 +81,7 @@ function lookWgsl(material: Material): string {
 var<private> parameters: array<vec4f, ${MAX_PARAMETERS / 4}>;
 // Alpha is 1 where there is a lightmap.
 var<private> bakedLight: vec4f;
-
+${masked ? COVERAGE_WGSL : ''}
 fn lookOf(input: SurfaceInput, tangent: vec4f, side: f32) -> Surface {
   let color = material.baseColor * input.color;
   var look = Surface(color.rgb, color.a, input.normal, material.metallic, material.roughness, material.emissive, 1.0);
