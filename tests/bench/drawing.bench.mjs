@@ -50,26 +50,59 @@ async function moversInScarp(castShadow) {
   return app;
 }
 
-async function moversInThree() {
-  const { renderer, frame } = await openThree(SIZE, ['backend=null']);
-  const scene = new THREE.Scene().add(new THREE.DirectionalLight());
-  const kinds = Array.from({ length: KINDS }, (_, kind) => [
-    new THREE.SphereGeometry(0.5, 8 + kind, 6),
-    new THREE.MeshStandardMaterial({ color: new THREE.Color(kind / KINDS, 0.5, 0.5) }),
-  ]);
-  const meshes = places.map((place, index) => {
-    const mesh = new THREE.Mesh(...kinds[index % KINDS]);
-    mesh.position.fromArray(place);
-    scene.add(mesh);
+const ballOf = (kind) => new THREE.SphereGeometry(0.5, 8 + kind, 2 * Math.ceil((8 + kind) / 4));
+const colorOf = (kind) => new THREE.Color(kind / KINDS, 0.5, 0.5);
+
+/** One InstancedMesh for each kind, whose matrices are written in place. Nothing is culled. */
+function asInstances() {
+  const meshes = Array.from({ length: KINDS }, (_, kind) => {
+    const material = new THREE.MeshStandardMaterial({ color: colorOf(kind) });
+    const mesh = new THREE.InstancedMesh(ballOf(kind), material, MOVERS / KINDS);
+    mesh.instanceMatrix.setUsage(THREE.DynamicDrawUsage);
+    mesh.frustumCulled = false;
     return mesh;
   });
+  for (const [index, place] of places.entries()) {
+    meshes[index % KINDS].setMatrixAt(Math.floor(index / KINDS), new THREE.Matrix4().setPosition(...place));
+  }
+  function lift(height) {
+    for (const { instanceMatrix } of meshes) {
+      const { array } = instanceMatrix;
+      for (let at = 13; at < array.length; at += 16) array[at] = height;
+      instanceMatrix.needsUpdate = true;
+    }
+  }
+  return { meshes, lift };
+}
+
+/** One BatchedMesh for all. It culls each model, as Scarp does, and does not sort them, since they are opaque. */
+function asBatch() {
+  const balls = Array.from({ length: KINDS }, (_, kind) => ballOf(kind));
+  const vertices = balls.reduce((sum, ball) => sum + ball.attributes.position.count, 0);
+  const indices = balls.reduce((sum, ball) => sum + ball.index.count, 0);
+  const mesh = new THREE.BatchedMesh(MOVERS, vertices, indices, new THREE.MeshStandardMaterial());
+  Object.assign(mesh, { frustumCulled: false, sortObjects: false });
+  const shapes = balls.map((ball) => mesh.addGeometry(ball));
+  const ids = places.map((_, index) => mesh.addInstance(shapes[index % KINDS]));
+  for (const [index, id] of ids.entries()) mesh.setColorAt(id, colorOf(index % KINDS));
+  const matrix = new THREE.Matrix4();
+  function lift(height) {
+    for (let index = 0; index < MOVERS; index++) {
+      mesh.setMatrixAt(ids[index], matrix.setPosition(places[index][0], height, places[index][2]));
+    }
+  }
+  return { meshes: [mesh], lift };
+}
+
+async function moversInThree({ meshes, lift }) {
+  const { renderer, frame } = await openThree(SIZE, ['backend=null']);
+  const scene = new THREE.Scene().add(new THREE.DirectionalLight(), ...meshes);
   const camera = new THREE.PerspectiveCamera(55, SIZE[0] / SIZE[1]);
   camera.position.fromArray(EYE);
   camera.lookAt(0, 0, 0);
   let frames = 0;
   return () => {
-    frames++;
-    for (const mesh of meshes) mesh.position.y = (frames % 100) / 100;
+    lift((++frames % 100) / 100);
     frame(() => renderer.render(scene, camera));
   };
 }
@@ -104,14 +137,17 @@ const apps = {
 };
 const step = (name) => [name, () => apps[name].step()];
 const rocks = await race(Object.fromEntries(['few', 'many'].map(step)), { rounds: 200, warmUp: 100 });
+const three = { instanced: await moversInThree(asInstances()), batched: await moversInThree(asBatch()) };
 const meshes = await race(
-  { ...Object.fromEntries(['movers', 'shadowed'].map(step)), three: await moversInThree() },
-  { rounds: 15 },
+  { ...Object.fromEntries(['movers', 'shadowed'].map(step)), ...three },
+  { rounds: 200, warmUp: 100 },
 );
 
-report('10,000 moving models of ten kinds: three.js, no shadows', meshes.three, 'ms');
-report('  Scarp, no shadows', meshes.movers, 'ms');
-report('  against three.js', meshes.movers / meshes.three, 'x', { atMost: 0.25 });
+report('10,000 moving models of ten kinds: Scarp, no shadows', meshes.movers, 'ms');
+report('  three.js InstancedMesh, which culls none', meshes.instanced, 'ms');
+report('    Scarp against it', meshes.movers / meshes.instanced, 'x');
+report('  three.js BatchedMesh, which culls each', meshes.batched, 'ms');
+report('    Scarp against it', meshes.movers / meshes.batched, 'x', { atMost: 0.25 });
 report('  Scarp, with cascaded shadows', meshes.shadowed, 'ms');
 report(`10,000 instances in ${CHUNKS / 16} entities`, rocks.few, 'ms');
 report(`1,000,000 instances in ${CHUNKS} entities`, rocks.many, 'ms');

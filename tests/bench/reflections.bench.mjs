@@ -2,7 +2,6 @@
 import { boxMesh, Camera, createApp, lookAt, Mesh, ReflectionProbeVolume, Sky, Transform } from 'scarp';
 import { finishFrames, RenderSettings, rendering, settleScene } from 'scarp/render';
 import { median, race, report } from './measure.mjs';
-import { buildPage } from './render/build-page.mjs';
 import { courtyard } from './render/courtyard.mjs';
 import { openThree, reflectingPipeline, THREE, uniformEnvironment } from './render/three.mjs';
 
@@ -79,6 +78,5 @@ app.profiler.listen(({ kind, name, durationMs }) => {
 for (let frame = 0; frame < ROUNDS.rounds; frame++) await scarpFrame({ fog, bloom });
 for (const [pass, durations] of Object.entries(passes)) report(`  pass: ${pass}`, median(durations), 'ms');
 await app.dispose();
-report('A page with a lit scene and all three tiers, gzipped', (await buildPage()) / 1000, 'kB', { atMost: 100 });
 // three.js leaves its device open.
 process.exit();

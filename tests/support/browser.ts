@@ -1,30 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { decode } from 'fast-png';
-import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
+import { launchChromium } from './chromium.mjs';
 import { CLI } from './cli.js';
 
-const WEBGPU_IN_SOFTWARE = [
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
-];
-const NO_NETWORK = [
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
 const PATIENCE_MS = 400_000;
 
 /** A blank page that closes with the calling test. `problems` gathers its errors, and the warnings that WebGPU's come as. */
 export async function newPage(viewport = { width: 640, height: 360 }) {
-  const { SCARP_CHROMIUM: executablePath, VK_ICD_FILENAMES: _, ...env } = process.env;
-  if (!executablePath) throw new Error('Run "npm test", which finds Chromium, or name it in SCARP_CHROMIUM.');
-  const browser = await chromium.launch({ executablePath, env, args: [...WEBGPU_IN_SOFTWARE, ...NO_NETWORK] });
+  const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(PATIENCE_MS);
