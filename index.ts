@@ -4,27 +4,14 @@ export type { MeshData } from './assets/geometry/mesh.js';
 export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
-export { Animator, ClipFinished, MorphWeights } from './components/animation.js';
-export { Camera, CameraCut, Viewport } from './components/camera.js';
-export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './components/camera-rigs.js';
-export { CliffPatch } from './components/cliff-patch.js';
+export { ClipFinished } from './components/animation.js';
+export * from './components/built-in.js';
+export { CameraCut, Viewport } from './components/camera.js';
 export { DebugLines, type DebugPen, type LineStyle } from './components/debug-lines.js';
-export { Ground, GroundChanged, GroundPart, SceneryChanged } from './components/ground.js';
+export { Ground, GroundChanged, SceneryChanged } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
-export { AreaLight, DirectionalLight, PointLight, SpotLight } from './components/lights.js';
-export { InstancedMesh, Mesh } from './components/mesh.js';
+export { NavArrived, NavFailed, type NavFailure, Navigation, type NavigationQueries } from './components/navigation.js';
 export {
-  NavAgent,
-  NavArrived,
-  NavFailed,
-  type NavFailure,
-  Navigation,
-  type NavigationQueries,
-  NavObstacle,
-} from './components/navigation.js';
-export {
-  CharacterController,
-  Collider,
   type Collision,
   CollisionEnded,
   CollisionStarted,
@@ -32,20 +19,18 @@ export {
   type PhysicsHit,
   type PhysicsRayOptions,
   type PhysicsWorld,
-  RigidBody,
   type TriggerCrossing,
   TriggerEntered,
   TriggerExited,
 } from './components/physics.js';
 export { lookAt, worldMatrixOf } from './components/pose.js';
-export { CaptureProbe, ReflectionProbeVolume } from './components/probe.js';
-export { Saved } from './components/saved.js';
-export { Sky, type SkyImage } from './components/sky.js';
-export { StreamingAnchor, Terrain } from './components/terrain.js';
-export { Interpolated, Parent, Transform, WorldMatrices } from './components/transform.js';
-export { Water } from './components/water.js';
+export { CaptureProbe } from './components/probe.js';
+export type { SkyImage } from './components/sky.js';
+export { WorldMatrices } from './components/transform.js';
 export type { App, Plugin } from './engine/app/app.js';
 export type { Stage, System, SystemContext, SystemOrder } from './engine/app/schedule.js';
+export { type Check, check } from './engine/check/check.js';
+export { is, type NumberRange, type ObjectRules } from './engine/check/is.js';
 export {
   type Component,
   type ComponentInit,
@@ -56,7 +41,7 @@ export {
   type Store,
   type Values,
 } from './engine/ecs/component.js';
-export { type Field, field } from './engine/ecs/field.js';
+export { type Field, type FieldDescription, type FieldKind, type FieldOptions, field } from './engine/ecs/field.js';
 export type { Entity, EntityHandle, EntityRef } from './engine/ecs/handle.js';
 export { defineEvent, defineResource, type EventReader, type EventType, type Resource } from './engine/ecs/keys.js';
 export { without } from './engine/ecs/query.js';

@@ -1,4 +1,5 @@
 import type { Clip } from '../assets/formats/models/clip.js';
+import { is } from '../engine/check/is.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import type { EntityHandle } from '../engine/ecs/handle.js';
@@ -15,35 +16,37 @@ export interface Playback {
   share: number;
 }
 
+const isClip = is.where('a clip, as from createClip()', (clip) => (clip as Clip | null)?.duration !== undefined);
+
 /** Plays a clip on the model that it is the root of. It needs the `animation()` plugin. */
 export const Animator = defineComponent(
   'Animator',
   {
     /** The name of what plays. Setting it cuts, and keeps the time; `playClip` starts afresh and cross-fades. */
-    clip: field.object<string | null>(null),
+    clip: field.nullable(field.text()),
     /** How far into the clip it is, in seconds. */
-    time: field.number(0, { min: 0, max: Number.MAX_SAFE_INTEGER }),
+    time: field.number(0, { min: 0, max: Number.MAX_SAFE_INTEGER, unit: 's' }),
     /** 0 holds the pose, and below 0 it runs backwards. */
     speed: field.number(1, { min: -1e6, max: 1e6 }),
     loop: field.boolean(true),
     /** Whether a clip that does not loop has reached its end, where it stays. */
     finished: field.boolean(false),
     /** Clips besides the model's own, such as those of another file whose nodes have the same names. */
-    clips: field.object<readonly Clip[]>([]),
+    clips: field.object<readonly Clip[]>([], is.list(isClip)),
     /** Whether `playClip` has been called. Until then there is nothing to fade from, unless `clip` is set. */
     started: field.boolean(false),
     /** The cross-fade under way, which the engine keeps: the clip's weight, the seconds in all, and what it replaces. */
     weight: field.number(1, { min: 0, max: 1 }),
-    fade: field.number(0, { min: 0 }),
-    fadingOut: field.object<readonly Playback[]>([]),
+    fade: field.number(0, { min: 0, unit: 's' }),
+    fadingOut: field.object<readonly Playback[]>([], is.list(is.record(is.anything))),
   },
-  { requires: [ModelRoot] },
+  { requires: [ModelRoot], plugin: 'animation' },
 );
 
 /** On each node of a model that has morph targets. Changes show with the `animation()` plugin. */
 export const MorphWeights = defineComponent('MorphWeights', {
   /** How far each target applies. Clips write into the array, so give each entity its own. */
-  weights: field.object<number[]>([]),
+  weights: field.object<number[]>([], is.list(is.number())),
 });
 
 /** A clip that does not loop has reached its end. */

@@ -12,12 +12,12 @@ export const Camera = defineComponent(
     active: field.boolean(true),
     projection: field.choice(['perspective', 'orthographic']),
     /** A perspective camera's vertical field of view, in degrees. */
-    fieldOfView: field.number(55, { min: 0.01, max: 179 }),
+    fieldOfView: field.angle(55, { min: 0.01, max: 179 }),
     /** The metres that an orthographic camera sees from top to bottom. */
-    viewHeight: field.number(100, { min: 1e-6 }),
-    near: field.number(0.1, { min: 0 }),
+    viewHeight: field.number(100, { min: 1e-6, unit: 'm' }),
+    near: field.number(0.1, { min: 0, unit: 'm' }),
     /** Only an orthographic camera has a far plane. */
-    far: field.number(10_000, { min: 0 }),
+    far: field.number(10_000, { min: 0, unit: 'm' }),
   },
   { requires: [Transform] },
 );

@@ -4,9 +4,9 @@ import { field } from '../engine/ecs/field.js';
 import { Transform } from './transform.js';
 
 /** Linear r, g, b. */
-const color = field.vec3([1, 1, 1]);
+const color = field.color();
 /** The metres at which the light has faded to nothing. With 0, it reaches as far as it can be seen. */
-const range = field.number(0, { min: 0 });
+const range = field.number(0, { min: 0, unit: 'm' });
 
 /** Shines along its -Z. The first is the sun: it alone casts shadows, and a procedural `Sky` follows it. */
 export const DirectionalLight = defineComponent(
@@ -14,10 +14,10 @@ export const DirectionalLight = defineComponent(
   {
     color,
     /** In lux. The default is full daylight at an exposure of 1. */
-    intensity: field.number(6, { min: 0 }),
+    intensity: field.number(6, { min: 0, unit: 'lx' }),
     castShadow: field.boolean(true),
     /** The most metres from the camera that shadows reach. Less is sharper. A small scene uses less by itself. */
-    shadowDistance: field.number(4000, { min: 0.01 }),
+    shadowDistance: field.number(4000, { min: 0.01, unit: 'm' }),
   },
   { requires: [Transform] },
 );
@@ -28,7 +28,7 @@ export const PointLight = defineComponent(
   {
     color,
     /** In candela. */
-    intensity: field.number(10, { min: 0 }),
+    intensity: field.number(10, { min: 0, unit: 'cd' }),
     range,
   },
   { requires: [Transform] },
@@ -40,12 +40,12 @@ export const SpotLight = defineComponent(
   {
     color,
     /** In candela. */
-    intensity: field.number(10, { min: 0 }),
+    intensity: field.number(10, { min: 0, unit: 'cd' }),
     range,
     /** Degrees from the axis at which the light starts to fade. */
-    innerAngle: field.number(0, { min: 0, max: 90 }),
+    innerAngle: field.angle(0, { min: 0, max: 90 }),
     /** Degrees from the axis at which it is gone. */
-    outerAngle: field.number(45, { min: 0, max: 90 }),
+    outerAngle: field.angle(45, { min: 0, max: 90 }),
   },
   { requires: [Transform] },
 );
@@ -57,14 +57,14 @@ export const AreaLight = defineComponent(
     shape: field.choice(['sphere', 'tube', 'rectangle']),
     color,
     /** The radiance of its surface: a mirror shows it as it would show a material of this `emissive`. */
-    intensity: field.number(10, { min: 0 }),
+    intensity: field.number(10, { min: 0, unit: 'cd/m²' }),
     range,
     /** Of a sphere or a tube, in metres. */
-    radius: field.number(0.25, { min: 1e-4 }),
+    radius: field.number(0.25, { min: 1e-4, unit: 'm' }),
     /** Of a tube or a rectangle, in metres along X. */
-    width: field.number(1, { min: 1e-4 }),
+    width: field.number(1, { min: 1e-4, unit: 'm' }),
     /** Of a rectangle, in metres along Y. */
-    height: field.number(1, { min: 1e-4 }),
+    height: field.number(1, { min: 1e-4, unit: 'm' }),
   },
   { requires: [Transform] },
 );

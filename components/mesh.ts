@@ -1,6 +1,8 @@
+import { isInstanceShape, isInstances, isMaterial, isMesh } from '../assets/geometry/checks.js';
 import type { InstanceShape } from '../assets/geometry/instances.js';
 import type { Material } from '../assets/geometry/material.js';
 import type { MeshData } from '../assets/geometry/mesh.js';
+import { is } from '../engine/check/is.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import { Transform } from './transform.js';
@@ -15,8 +17,8 @@ const fade = field.number(1, { min: -1, max: 1 });
 export const Mesh = defineComponent(
   'Mesh',
   {
-    geometry: field.object<MeshData | null>(null),
-    material: field.object<Material>({}),
+    geometry: field.asset<MeshData | null>(null, 'mesh', isMesh),
+    material: field.asset<Material>({}, 'material', isMaterial),
     /** A hidden mesh stays on the GPU. */
     visible: field.boolean(true),
     castShadow: field.boolean(true),
@@ -30,10 +32,10 @@ export const InstancedMesh = defineComponent(
   'InstancedMesh',
   {
     /** Entities that hold the same array and material are drawn together. */
-    shapes: field.object<readonly InstanceShape[]>([]),
+    shapes: field.asset<readonly InstanceShape[]>([], 'shapes', is.list(isInstanceShape)),
     /** Laid out as `INSTANCE` says. Give a new array to change them. */
-    instances: field.object<Float32Array>(new Float32Array(0)),
-    material: field.object<Material>({}),
+    instances: field.object<Float32Array>(new Float32Array(0), isInstances),
+    material: field.asset<Material>({}, 'material', isMaterial),
     visible: field.boolean(true),
     castShadow: field.boolean(true),
     fade,

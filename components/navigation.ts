@@ -9,12 +9,9 @@ const NO_POINT: Vec3 = [Number.NaN, Number.NaN, Number.NaN];
 
 /** A point or null, stored in a Float64Array at `3 * entity`. Null is stored as NaN. */
 function optionalPoint(): Field<Vec3 | null, Float64Array, ArrayLike<number> | null> {
-  const point = field.vec3();
+  const point = field.vec3([0, 0, 0], { unit: 'm' });
   return {
-    initial: null,
-    expects: `${point.expects} or null`,
-    accepts: (value) => value === null || point.accepts(value),
-    capture: (value, handleOf) => (value === null ? null : point.capture(value, handleOf)),
+    ...field.nullable(point),
     grow: point.grow,
     read: (column, entity) => (Number.isNaN(column[3 * entity]) ? null : point.read(column, entity)),
     write: (column, entity, value) => point.write(column, entity, value ?? NO_POINT),
@@ -28,15 +25,15 @@ export const NavAgent = defineComponent(
     /** Where to go; y is ignored. Any change to it starts a new trip, and null stops the agent. */
     target: optionalPoint(),
     /** Metres a second. */
-    speed: field.number(3.5, { min: 0, max: 1000 }),
+    speed: field.number(3.5, { min: 0, max: 1000, unit: 'm/s' }),
     /** Metres a second, each second. It also limits braking. */
-    acceleration: field.number(12, { min: 1e-3 }),
+    acceleration: field.number(12, { min: 1e-3, unit: 'm/s²' }),
     /** Degrees a second. An agent slows down while it faces away from its path. */
-    turnRate: field.number(540, { min: 1e-3 }),
+    turnRate: field.number(540, { min: 1e-3, unit: '°/s' }),
     /** Metres kept from walls and from other agents. Work near walls grows with its square. */
-    radius: field.number(0.5, { min: 0, max: 50 }),
+    radius: field.number(0.5, { min: 0, max: 50, unit: 'm' }),
     /** The agent has arrived with this many metres left to go. A blocked target counts if it can get that near. */
-    stoppingDistance: field.number(0.1, { min: 0 }),
+    stoppingDistance: field.number(0.1, { min: 0, unit: 'm' }),
     /** When the target is blocked, off the map or out of reach: go as near as possible, instead of failing. */
     allowPartial: field.boolean(false),
     /** When searches queue up, those of a higher priority go first. */
@@ -47,9 +44,9 @@ export const NavAgent = defineComponent(
      */
     status: field.choice(['idle', 'waiting', 'moving', 'arrived', 'stopped-short', 'failed']),
     /** Metres a second, kept by the engine. */
-    velocity: field.vec3(),
+    velocity: field.vec3([0, 0, 0], { unit: 'm/s' }),
   },
-  { requires: [Transform] },
+  { requires: [Transform], plugin: 'navigation' },
 );
 
 /** Blocks the ground under it, and may move. It takes its entity's scale and its turn about the vertical. */
@@ -59,7 +56,7 @@ export const NavObstacle = defineComponent(
     /** A cylinder fills the ellipse inside the box. */
     shape: field.choice(['box', 'cylinder']),
     /** Metres along its own x and z, centred on its position. */
-    size: field.vec2([1, 1]),
+    size: field.vec2([1, 1], { min: 0, unit: 'm' }),
   },
   { requires: [Transform] },
 );

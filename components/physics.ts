@@ -1,3 +1,4 @@
+import { isMesh } from '../assets/geometry/checks.js';
 import type { MeshData } from '../assets/geometry/mesh.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
@@ -34,23 +35,23 @@ export const RigidBody = defineComponent(
     /** Physics moves a dynamic body. A kinematic one follows its `Transform` and its velocities, and pushes others. */
     type: field.choice(['dynamic', 'kinematic', 'fixed']),
     /** Metres a second. */
-    velocity: field.vec3(),
+    velocity: field.vec3([0, 0, 0], { unit: 'm/s' }),
     /** Radians a second about the world's x, y and z. */
-    angularVelocity: field.vec3(),
+    angularVelocity: field.vec3([0, 0, 0], { unit: 'rad/s' }),
     /** Newtons at the centre of mass, for as long as it is set. */
-    force: field.vec3(),
+    force: field.vec3([0, 0, 0], { unit: 'N' }),
     /** Newton metres, for as long as it is set. */
-    torque: field.vec3(),
+    torque: field.vec3([0, 0, 0], { unit: 'N·m' }),
     /** Drag: the rate, per second, at which the velocity decays. */
-    damping: field.number(0, { min: 0 }),
-    angularDamping: field.number(0, { min: 0 }),
+    damping: field.number(0, { min: 0, unit: '1/s' }),
+    angularDamping: field.number(0, { min: 0, unit: '1/s' }),
     gravityScale: field.number(1),
     lockRotation: field.boolean(),
     /** Sweeps the body along each step, so that it cannot pass through thin things however fast it is. */
     continuous: field.boolean(true),
     ...footing,
   },
-  { requires: [Transform] },
+  { requires: [Transform], plugin: 'physics' },
 );
 
 /** A solid shape, or a trigger. It belongs to the nearest body at or above its entity; with none, it is fixed. */
@@ -60,16 +61,16 @@ export const Collider = defineComponent(
     /** 'convex' is the hull of `geometry`. 'mesh' is its triangles, which suits things that physics does not move. */
     shape: field.choice(['box', 'sphere', 'capsule', 'cylinder', 'convex', 'mesh']),
     /** A box's whole sides. */
-    size: field.vec3([1, 1, 1]),
-    radius: field.number(0.5, { min: 0 }),
+    size: field.vec3([1, 1, 1], { min: 0, unit: 'm' }),
+    radius: field.number(0.5, { min: 0, unit: 'm' }),
     /** The whole height of a capsule or a cylinder, along y. Null: as `capsuleMesh` and `cylinderMesh`, 2 and 1. */
-    height: field.object<number | null>(null),
+    height: field.nullable(field.number(1, { above: 0, unit: 'm' })),
     /** Null: that of the entity's `Mesh`. */
-    geometry: field.object<MeshData | null>(null),
+    geometry: field.asset<MeshData | null>(null, 'mesh', isMesh),
     /** From the entity's origin to the shape's. */
-    offset: field.vec3(),
+    offset: field.vec3([0, 0, 0], { unit: 'm' }),
     /** Kilograms. */
-    mass: field.number(1, { min: 0 }),
+    mass: field.number(1, { min: 0, unit: 'kg' }),
     friction: field.number(0.5, { min: 0 }),
     /** The share of its speed that a bounce keeps. The bouncier of two colliders decides. */
     restitution: field.number(0, { min: 0, max: 1 }),
@@ -85,30 +86,30 @@ export const CharacterController = defineComponent(
   'CharacterController',
   {
     /** The velocity to walk at, in metres a second, until it is set again. Its y is ignored. */
-    move: field.vec3(),
+    move: field.vec3([0, 0, 0], { unit: 'm/s' }),
     /** Set an upward speed to jump in the next step, if the character is on the ground. Physics sets it back to 0. */
-    jump: field.number(0, { min: 0 }),
+    jump: field.number(0, { min: 0, unit: 'm/s' }),
     /** Degrees a second at which it turns its -Z towards `move`. With 0, turning it is left to the game. */
-    turnRate: field.number(0, { min: 0 }),
-    radius: field.number(0.35, { min: 0.05 }),
-    height: field.number(1.8, { min: 0.1 }),
+    turnRate: field.number(0, { min: 0, unit: '°/s' }),
+    radius: field.number(0.35, { min: 0.05, unit: 'm' }),
+    height: field.number(1.8, { min: 0.1, unit: 'm' }),
     /** Degrees. Steeper ground cannot be climbed or stood on. */
-    maxSlope: field.number(50, { min: 0, max: 89 }),
+    maxSlope: field.angle(50, { min: 0, max: 89 }),
     /** The highest ledge that it steps on to, and the deepest drop that it follows without leaving the ground. */
-    stepHeight: field.number(0.4, { min: 0 }),
+    stepHeight: field.number(0.4, { min: 0, unit: 'm' }),
     /** Kilograms, for pushing dynamic bodies. */
-    mass: field.number(70, { min: 0 }),
+    mass: field.number(70, { min: 0, unit: 'kg' }),
     gravityScale: field.number(1),
     /** Set by physics: how it really moved along x and z, and its speed of rise or fall. Set y to launch it. */
-    velocity: field.vec3(),
+    velocity: field.vec3([0, 0, 0], { unit: 'm/s' }),
     /** Set by physics: the level velocity of its platform, which it keeps in the air. Its y is ignored. */
-    momentum: field.vec3(),
+    momentum: field.vec3([0, 0, 0], { unit: 'm/s' }),
     /** Set by physics. */
     grounded: field.boolean(),
     ...layering,
     ...footing,
   },
-  { requires: [Transform] },
+  { requires: [Transform], plugin: 'physics' },
 );
 
 /** Two things that touch. */

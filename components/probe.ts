@@ -12,13 +12,13 @@ export const ReflectionProbeVolume = defineComponent(
   'ReflectionProbeVolume',
   {
     /** In metres. Reflections are projected onto the box, so they are best where it follows walls. */
-    size: field.vec3([10, 10, 10]),
+    size: field.vec3([10, 10, 10], { min: 0, unit: 'm' }),
     /** The metres beyond the box over which it fades out. */
-    blend: field.number(1, { min: 0 }),
+    blend: field.number(1, { min: 0, unit: 'm' }),
     /** Where volumes overlap, the higher wins; among equals, a much smaller box wins, and similar ones mix. */
     priority: field.number(0),
     /** Where the cube map is seen from, relative to the centre. Keep it above ground. */
-    captureOffset: field.vec3(),
+    captureOffset: field.vec3([0, 0, 0], { unit: 'm' }),
     /**
      * `once`: at first, and again when it moves, the sky changes or scenery inside arrives.
      * `request`: only on `CaptureProbe`. `continuous`: over and over, a face in each frame.

@@ -1,4 +1,4 @@
-import { defineComponent } from '../engine/ecs/component.js';
+import { type ComponentType, defineComponent } from '../engine/ecs/component.js';
 import type { EntityHandle } from '../engine/ecs/handle.js';
 import { defineResource } from '../engine/ecs/keys.js';
 
@@ -31,6 +31,8 @@ export interface SavedState<Data = unknown> {
 
 /** The states of a world's systems, by their names in a save. */
 export class SavedStateRegistry {
+  /** A plugin adds its own components here, and games need not list them in a save's options. */
+  readonly components = new Set<ComponentType>();
   readonly #states = new Map<string, SavedState>();
   /** What was loaded for systems that the world lacks. It goes into the next save, or to a plugin that comes later. */
   readonly #unclaimed = new Map<string, { data: unknown; scope: LoadScope }>();

@@ -1,10 +1,14 @@
+import { isImage } from '../assets/geometry/checks.js';
 import type { Pixels, RadiancePixels } from '../assets/geometry/material.js';
+import { is } from '../engine/check/is.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
-import type { Vec3 } from '../engine/math/types.js';
+import { isLocation } from '../engine/io/checks.js';
 
 /** A picture, or where to load one from: Radiance .hdr, or an sRGB PNG or JPEG. */
 export type SkyImage = string | URL | RadiancePixels | Pixels;
+
+const isSkyImage = is.anyOf(isLocation, isImage);
 
 /**
  * What lies beyond everything: the background, and the light and reflections outside every probe volume. The first one
@@ -13,19 +17,19 @@ export type SkyImage = string | URL | RadiancePixels | Pixels;
  */
 export const Sky = defineComponent('Sky', {
   /** A uniform sky of this linear radiance. */
-  color: field.object<Vec3 | null>(null),
+  color: field.nullable(field.color()),
   /** An equirectangular panorama, whose middle lies towards +X. */
-  image: field.object<SkyImage | null>(null),
+  image: field.asset<SkyImage | null>(null, 'image', isSkyImage),
   /** Six square faces of a cube map: +X, -X, +Y, -Y, +Z, -Z. */
-  faces: field.object<readonly SkyImage[] | null>(null),
+  faces: field.asset<readonly SkyImage[] | null>(null, 'image', is.list(isSkyImage, { min: 6, max: 6 })),
   /** Multiplies the radiance. */
   intensity: field.number(1, { min: 0 }),
   /** Degrees by which an image, the faces or the clouds are turned about Y. */
-  rotation: field.number(0),
+  rotation: field.angle(0),
   /** Dust and droplets in the atmosphere: 0 is none, 1 a clear day, 10 a milky one. */
   haze: field.number(1, { min: 0, max: 100 }),
   /** About the share of the atmosphere that clouds cover. */
   clouds: field.number(0.35, { min: 0, max: 1 }),
   /** The albedo of the land below the atmosphere's horizon. */
-  groundColor: field.vec3([0.16, 0.16, 0.13]),
+  groundColor: field.color([0.16, 0.16, 0.13]),
 });

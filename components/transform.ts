@@ -4,9 +4,9 @@ import { defineResource } from '../engine/ecs/keys.js';
 
 /** Where an entity is, in metres, relative to its `Parent` if it has one. Y is up, and -Z is forward. */
 export const Transform = defineComponent('Transform', {
-  position: field.vec3(),
+  position: field.vec3([0, 0, 0], { unit: 'm' }),
   /** A unit quaternion. */
-  rotation: field.vec4([0, 0, 0, 1]),
+  rotation: field.rotation(),
   scale: field.vec3([1, 1, 1]),
 });
 
@@ -19,7 +19,7 @@ export const Parent = defineComponent('Parent', { entity: field.entity() }, { re
  */
 export const Interpolated = defineComponent(
   'Interpolated',
-  { position: field.vec3(), rotation: field.vec4([0, 0, 0, 1]) },
+  { position: field.vec3([0, 0, 0], { unit: 'm' }), rotation: field.rotation() },
   { requires: [Transform] },
 );
 

@@ -8,11 +8,11 @@ export const Water = defineComponent(
   'Water',
   {
     /** Metres along x and z, centred on the entity. Zero means no limit along that axis. */
-    size: field.vec2([0, 0]),
+    size: field.vec2([0, 0], { min: 0, unit: 'm' }),
     /** The linear colour of deep water. Shallows fade to the colour of the bed. */
-    color: field.vec3(DEEP_WATER_COLOR),
+    color: field.color(DEEP_WATER_COLOR),
     /** From 0, a still mirror, to 1, a choppy surface that blurs what it reflects. */
     ripples: field.number(GENTLE_RIPPLES, { min: 0, max: 1 }),
   },
-  { requires: [Transform] },
+  { requires: [Transform], plugin: 'streaming' },
 );

@@ -12,13 +12,7 @@ export { fitCliffSizes } from './export/fit-sizes.js';
 export type { CliffArea, CliffLayout } from './layout.js';
 export { type CliffStyleOptions, loadCliffStyle } from './style/load.js';
 export { type CliffMaterials, cliffMaterials } from './style/materials.js';
+export { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffMethod, type CliffStyleName } from './style/names.js';
 export { resolveCliffSettings } from './style/resolve.js';
-export {
-  CLIFF_METHODS,
-  CLIFF_STYLE_NAMES,
-  type CliffMethod,
-  type CliffSettings,
-  type CliffStyleName,
-  type CliffStyleSpec,
-} from './style/schema.js';
+export type { CliffSettings, CliffStyleSpec } from './style/schema.js';
 export { type CliffStyle, cliffRocks } from './style/style.js';

@@ -1,9 +1,11 @@
 import { readBytes } from '#platform/engine/io/read';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import type { Vec2 } from '../../engine/math/types.js';
 import type { Material, Pixels, Texture } from '../geometry/material.js';
 import { triangleCount } from '../geometry/mesh.js';
 import { extensionsOf, fileKind } from './file-kind.js';
-import type { HeightmapOptions } from './heightmaps/options.js';
+import { HEIGHTMAP_OPTIONS, type HeightmapOptions } from './heightmaps/options.js';
 import { summarize } from './heightmaps/raster.js';
 import { loadHeightmap } from './heightmaps/read-heightmap.js';
 import { decodeHdr } from './images/decode-hdr.js';
@@ -57,6 +59,7 @@ export type FileReport = HeightmapReport | ModelReport | SkyReport;
 
 /** Reads a heightmap, a model or a sky in full, and says what it holds. */
 export async function inspectFile(location: string | URL, options: HeightmapOptions = {}): Promise<FileReport> {
+  check('inspectFile()', options, is.object(HEIGHTMAP_OPTIONS));
   const kind = fileKind(location);
   if (kind === 'model') return inspectModel(location, options.onWarning);
   if (kind === 'heightmap') {

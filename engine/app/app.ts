@@ -1,4 +1,6 @@
 import { nextFrame } from '#platform/engine/app/frame-timer';
+import { check } from '../check/check.js';
+import { is } from '../check/is.js';
 import { World } from '../ecs/world.js';
 import { messageOf, ScarpError } from '../errors.js';
 import { clamp } from '../math/scalar.js';
@@ -14,11 +16,18 @@ export interface Plugin {
   setup(app: App): void | Promise<void>;
 }
 
+/** What `app.settle` takes. */
 export interface SettleOptions {
   /** Default: 10 minutes. */
   readonly timeoutMs?: number;
 }
 
+const PLUGIN = is.object<Plugin>(
+  { name: is.string, requires: is.list(is.string), setup: is.function },
+  { required: ['name', 'setup'], open: true },
+);
+const ORDER = is.object<SystemOrder>({ before: is.list(is.string), after: is.list(is.string) });
+const SETTLE_OPTIONS = is.object<SettleOptions>({ timeoutMs: is.number({ min: 0, max: Infinity }) });
 const SETTLE_POLL_MS = { least: 4, most: 32 };
 
 /** A world, the systems that run on it, and the clock that drives them. Apps share no state. */
@@ -30,8 +39,9 @@ export class App {
   /** @internal The frames that ran to their end, with no system throwing. */
   completedFrames = 0;
   readonly #clock: Clock;
-  readonly #schedule = new Schedule();
   readonly #plugins = new Set<string>();
+  readonly #allowedMissing = new Set<string>();
+  readonly #schedule = new Schedule(this.#plugins);
   readonly #barriers: (() => Promise<unknown> | undefined)[] = [];
   readonly #backgroundWork = new Map<string, () => boolean>();
   readonly #cleanUps: (() => unknown)[] = [];
@@ -62,10 +72,12 @@ export class App {
   async use(plugin: Plugin): Promise<void> {
     this.#checkAlive();
     if (typeof plugin === 'function') throw new ScarpError('bad-usage', 'Call a plugin to add it, as in streaming().');
+    check('A plugin', plugin, PLUGIN);
     if (this.hasPlugin(plugin.name)) throw new ScarpError('bad-usage', `The ${plugin.name} plugin was added twice.`);
     const missing = plugin.requires?.find((name) => !this.hasPlugin(name));
     if (missing) throw new ScarpError('bad-usage', `The ${plugin.name} plugin needs ${missing}(): add it first.`);
     this.#plugins.add(plugin.name);
+    this.#schedule.invalidate();
     await plugin.setup(this);
   }
 
@@ -73,8 +85,15 @@ export class App {
     return this.#plugins.has(name);
   }
 
+  /** Lets entities hold components that need the plugin although it is absent, as a server may hold an `Animator`. */
+  allowMissingPlugin(name: string): void {
+    this.#allowedMissing.add(name);
+  }
+
   /** Returns the function that removes the system. */
   addSystem(stage: Stage, name: string, run: System, order: SystemOrder = {}): () => void {
+    check(`The system "${name}"`, run, is.function);
+    check('addSystem()', order, ORDER);
     const system = { ...order, stage, name, run };
     this.#schedule.add(system);
     return () => this.#schedule.remove(system);
@@ -116,7 +135,9 @@ export class App {
   }
 
   /** Runs frames in which no game time passes, until all background work is done. */
-  async settle({ timeoutMs = 600_000 }: SettleOptions = {}): Promise<void> {
+  async settle(options: SettleOptions = {}): Promise<void> {
+    check('settle()', options, SETTLE_OPTIONS);
+    const { timeoutMs = 600_000 } = options;
     const deadline = performance.now() + timeoutMs;
     await this.advance(0);
     for (let stepMs = 0; this.busy.length > 0; ) {
@@ -190,10 +211,21 @@ export class App {
     if (this.disposed) throw new ScarpError('bad-usage', 'This app has been disposed.');
   }
 
+  /** It runs as a frame starts, so that a plugin may be added after the entities that need it. */
+  #checkPlugins(): void {
+    for (const component of this.world.pluginComponents) {
+      const { name, plugin = '' } = component;
+      if (this.hasPlugin(plugin) || this.#allowedMissing.has(plugin) || this.world.query(component).length === 0)
+        continue;
+      throw new ScarpError('bad-usage', `Nothing will act on ${name}: add the ${plugin}() plugin.`);
+    }
+  }
+
   #frame(gameSeconds: number, realSeconds: number): void {
     this.#checkAlive();
     if (this.#stepping) throw new ScarpError('bad-usage', 'An app cannot be stepped from inside its own frame.');
     if (this.#lateFailures.length > 0) throw this.#lateFailures.splice(0)[0];
+    this.#checkPlugins();
     const context = this.#context;
     const dt = this.#clock.cap(gameSeconds);
     const steps = this.#clock.advance(dt);

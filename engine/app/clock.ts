@@ -1,5 +1,4 @@
-import { ScarpError } from '../errors.js';
-
+/** How frame times become fixed steps. */
 export interface ClockOptions {
   /** Seconds in a fixed step. Default: 1/60. */
   readonly fixedStep?: number;
@@ -17,12 +16,6 @@ export class Clock {
   #owedSteps = 0;
 
   constructor({ fixedStep = 1 / 60, maxFixedSteps = 5 }: ClockOptions) {
-    if (!(fixedStep > 0 && Number.isFinite(fixedStep))) {
-      throw new ScarpError('bad-usage', `fixedStep must be a positive number of seconds, not ${fixedStep}.`);
-    }
-    if (!(Number.isInteger(maxFixedSteps) && maxFixedSteps >= 1)) {
-      throw new ScarpError('bad-usage', `maxFixedSteps must be a whole number of at least 1, not ${maxFixedSteps}.`);
-    }
     this.fixedStep = fixedStep;
     this.maxFixedSteps = maxFixedSteps;
   }

@@ -1,3 +1,4 @@
+import { editDistance, suggest } from '../check/spelling.js';
 import type { World } from '../ecs/world.js';
 import { ScarpError } from '../errors.js';
 
@@ -29,7 +30,10 @@ export interface SystemContext {
 /** A function that runs once in each frame, or in each step of the `fixed` stage. */
 export type System = (context: SystemContext) => void;
 
-/** Names of systems in the same stage. Where nothing is said, systems run in the order that they were added. */
+/**
+ * Names of systems in the same stage. Where nothing is said, systems run in the order that they were added. A name that
+ * ends in `?`, as in `'physics?'`, is that of a system whose plugin may be absent.
+ */
 export interface SystemOrder {
   readonly before?: readonly string[];
   readonly after?: readonly string[];
@@ -44,6 +48,16 @@ export interface ScheduledSystem extends SystemOrder {
 export class Schedule {
   readonly #systems = new Map<string, ScheduledSystem>();
   readonly #ordered = new Map<Stage, readonly ScheduledSystem[]>();
+  readonly #plugins: ReadonlySet<string>;
+
+  constructor(plugins: ReadonlySet<string>) {
+    this.#plugins = plugins;
+  }
+
+  /** Has the stages sorted and checked again. */
+  invalidate(): void {
+    this.#ordered.clear();
+  }
 
   add(system: ScheduledSystem): void {
     if (!STAGES.includes(system.stage)) {
@@ -53,7 +67,7 @@ export class Schedule {
       throw new ScarpError('bad-usage', `There is already a system named "${system.name}".`);
     }
     this.#systems.set(system.name, system);
-    this.#ordered.clear();
+    this.invalidate();
   }
 
   has(system: ScheduledSystem): boolean {
@@ -63,7 +77,7 @@ export class Schedule {
   remove(system: ScheduledSystem): void {
     if (!this.has(system)) return;
     this.#systems.delete(system.name);
-    this.#ordered.clear();
+    this.invalidate();
   }
 
   systemsOf(stage: Stage): readonly ScheduledSystem[] {
@@ -85,8 +99,7 @@ export class Schedule {
         throw new ScarpError('bad-usage', `Systems wait for each other in a loop: ${loop.join(' after ')}.`);
       }
       for (const other of systems) {
-        if (system.after?.includes(other.name) || other.before?.includes(system.name))
-          place(other, [...waiting, system]);
+        if (mentions(system.after, other) || mentions(other.before, system)) place(other, [...waiting, system]);
       }
       ordered.add(system);
     };
@@ -95,11 +108,28 @@ export class Schedule {
   }
 
   #checkNeighbours({ name, stage, before = [], after = [] }: ScheduledSystem): void {
-    for (const otherName of [...before, ...after]) {
+    for (const given of [...before, ...after]) {
+      const otherName = withoutMark(given);
       const other = this.#systems.get(otherName);
-      if (other?.stage === stage) continue;
-      const cause = other ? `is in the stage "${other.stage}", not "${stage}"` : 'does not exist';
-      throw new ScarpError('bad-usage', `The system "${name}" is ordered against "${otherName}", which ${cause}.`);
+      if (other ? other.stage === stage : given !== otherName && this.#isOfAbsentPlugin(otherName)) continue;
+      const cause = other
+        ? `is in the stage "${other.stage}", not "${stage}".`
+        : `does not exist. ${suggest(otherName, [...this.#systems.keys()])}`;
+      throw new ScarpError('bad-usage', `The system "${name}" is ordered against "${otherName}", which ${cause}`);
     }
   }
+
+  /** A system's name starts with its plugin's. If a plugin of that name is here, or one slip from it, it is misspelt. */
+  #isOfAbsentPlugin(systemName: string): boolean {
+    const [owner] = systemName.split('.');
+    return [...this.#plugins].every((plugin) => editDistance(owner, plugin) > 1);
+  }
+}
+
+function withoutMark(name: string): string {
+  return name.replace(/\?$/, '');
+}
+
+function mentions(names: readonly string[] | undefined, system: ScheduledSystem): boolean {
+  return names?.some((name) => withoutMark(name) === system.name) ?? false;
 }

@@ -1,3 +1,6 @@
+import { check, refusal } from '../check/check.js';
+import { is } from '../check/is.js';
+import { unknownKey } from '../check/spelling.js';
 import { ScarpError } from '../errors.js';
 import type { Field } from './field.js';
 
@@ -16,6 +19,10 @@ export interface ComponentType<S extends Schema = Schema> {
   readonly name: string;
   readonly schema: S;
   readonly requires: readonly ComponentType[];
+  /** The name of the plugin without which it would do nothing. */
+  readonly plugin?: string;
+  /** False if saves leave it out. */
+  readonly saved?: boolean;
 }
 
 /** A component with its starting values, for `world.spawn` and `world.add`. */
@@ -31,10 +38,21 @@ export interface Component<S extends Schema = Schema> extends ComponentType<S> {
   (values?: FieldInputs<S>): ComponentInit;
 }
 
+/** What a component says of itself, besides its fields. */
 export interface ComponentOptions {
   /** Components that an entity must also have. Adding this one without them throws. */
   readonly requires?: readonly ComponentType[];
+  /** The name of the plugin that acts on it. While an entity has it, the frames of an app without that plugin throw. */
+  readonly plugin?: string;
+  /** False for one that saves leave out, such as a cache. Default: true. */
+  readonly saved?: boolean;
 }
+
+/** A component itself, not the result of calling it. */
+export const isComponent = is.where('a component', (value) => (value as ComponentType | null)?.schema !== undefined);
+
+const SCHEMA = is.record(is.where('a field, such as field.number()', (value) => (value as Field)?.grow !== undefined));
+const OPTIONS = is.object<ComponentOptions>({ requires: is.list(isComponent), plugin: is.string, saved: is.boolean });
 
 /** Makes a kind of component from its fields. It holds no data: each world has its own columns. */
 export function defineComponent<S extends Schema>(
@@ -42,21 +60,20 @@ export function defineComponent<S extends Schema>(
   schema: S,
   options: ComponentOptions = {},
 ): Component<S> {
+  check(name, schema, SCHEMA);
+  check('defineComponent()', options, OPTIONS);
   const create = (values: FieldInputs<S> = {}): ComponentInit => ({ component, values });
   Object.defineProperty(create, 'name', { value: name });
-  const component: Component<S> = Object.assign(create, { schema, requires: options.requires ?? [] });
+  const component: Component<S> = Object.assign(create, { ...options, schema, requires: options.requires ?? [] });
   return component;
 }
 
 /** The field that `value` is meant for, once both are known to be right. */
 export function checkedField({ name, schema }: ComponentType, fieldName: string, value: unknown): Field {
   if (!Object.hasOwn(schema, fieldName)) {
-    const known = Object.keys(schema).join(', ') || 'none';
-    throw new ScarpError('bad-usage', `${name} has no field "${fieldName}". Its fields are: ${known}.`);
+    throw new ScarpError('bad-usage', unknownKey(name, fieldName, Object.keys(schema)));
   }
   const field = schema[fieldName];
-  if (!field.accepts(value)) {
-    throw new ScarpError('bad-usage', `${name}.${fieldName} must be ${field.expects}, not ${String(value)}.`);
-  }
+  if (!field.accepts(value)) throw new ScarpError('bad-usage', refusal(`${name}.${fieldName}`, value, field));
   return field;
 }

@@ -1,3 +1,6 @@
+import { check } from '../check/check.js';
+import { is } from '../check/is.js';
+
 /** The typed key of a value that a world holds once, and that systems share. */
 export interface Resource<Value> {
   readonly name: string;
@@ -6,8 +9,11 @@ export interface Resource<Value> {
   readonly providedBy?: string;
 }
 
+const RESOURCE_OPTIONS = is.object({ create: is.function, providedBy: is.string });
+
 /** With `create`, each world makes its own value on first use. Without, something must call `world.setResource`. */
 export function defineResource<Value>(name: string, options: Omit<Resource<Value>, 'name'> = {}): Resource<Value> {
+  check('defineResource()', options, RESOURCE_OPTIONS);
   return { name, ...options };
 }
 

@@ -10,7 +10,7 @@ export class Table {
   /** What bitecs knows the component by. It inspects its components, so it is never given the columns. */
   readonly token = {};
   readonly component: ComponentType;
-  readonly columns: Record<string, unknown> = {};
+  readonly columns: Record<string, unknown>;
   readonly added = new Listeners<Entity>();
   readonly removed = new Listeners<Entity>();
   /** Rises whenever an entity gains or loses the component. */
@@ -21,6 +21,8 @@ export class Table {
   constructor(component: ComponentType) {
     this.component = component;
     this.#fields = Object.entries(component.schema);
+    // Each column is an own property from the start, or a field named `constructor` would find that of Object.
+    this.columns = Object.fromEntries(this.#fields.map(([name]) => [name, undefined]));
     this.#grow(FIRST_CAPACITY);
   }
 

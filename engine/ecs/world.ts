@@ -35,6 +35,8 @@ export const MAX_ENTITIES = 2_000_000;
  * and columns stay valid throughout. Anywhere else they take effect at once.
  */
 export class World extends SharedState {
+  /** @internal The components that name a plugin, among those that this world has met. */
+  readonly pluginComponents: ComponentType[] = [];
   readonly #membership = createWorld();
   readonly #tables = new Map<ComponentType, Table>();
   readonly #tablesByToken = new Map<object, Table>();
@@ -167,6 +169,7 @@ export class World extends SharedState {
       table = new Table(component);
       this.#tables.set(component, table);
       this.#tablesByToken.set(table.token, table);
+      if (component.plugin) this.pluginComponents.push(component);
     }
     return table;
   }

@@ -1,4 +1,4 @@
-import { ScarpError } from 'scarp';
+import { check, is, ScarpError } from 'scarp';
 import { extensionsOf, fileExtension, fileKind } from 'scarp/formats';
 import type { Scene, SceneOptions } from './scene.js';
 
@@ -13,6 +13,15 @@ const BUILT_IN: Readonly<Record<string, (options: SceneOptions) => Promise<Scene
   game: async () => (await import('./game/index.js')).game(),
 };
 
+// The heightmap's options and the cliffs' are checked by `Terrain` and `CliffPatch`.
+const OPTIONS = is.object<SceneOptions>({
+  heightmap: is.record(is.anything),
+  cliffs: is.record(is.anything),
+  agents: is.integer({ min: 0 }),
+  clip: is.string,
+  time: is.number({ min: 0 }),
+});
+
 /** The first is the default. */
 export const SCENE_NAMES: readonly string[] = Object.keys(BUILT_IN);
 
@@ -21,6 +30,19 @@ export const SCENE_NAMES: readonly string[] = Object.keys(BUILT_IN);
  * or a web address of no other kind), a model, or the absolute URL of a JavaScript module.
  */
 export async function openScene(source: string = SCENE_NAMES[0], options: SceneOptions = {}): Promise<Scene> {
+  check('openScene()', options, OPTIONS);
+  const scene = await sceneOf(source, options);
+  return {
+    ...scene,
+    setup(app) {
+      // A scene's camera has a rig for the sandbox's sake. Where nobody steers, it stays where the scene put it.
+      app.allowMissingPlugin('cameras');
+      return scene.setup(app);
+    },
+  };
+}
+
+async function sceneOf(source: string, options: SceneOptions): Promise<Scene> {
   if (SCENE_NAMES.includes(source)) return BUILT_IN[source](options);
   const extension = fileExtension(source);
   const isModule = extension === 'js' || extension === 'mjs';
@@ -36,4 +58,5 @@ export async function openScene(source: string = SCENE_NAMES[0], options: SceneO
       `a heightmap (${extensionsOf('heightmap')}), a baked world's folder, a model (${extensionsOf('model')}) or a module (.js, .mjs).`,
   );
 }
+
 export { profileScene, type SceneProfile, type SceneProfileOptions } from './profile-scene.js';

@@ -1,5 +1,7 @@
 import type { Pixels, RadiancePixels } from '../../assets/geometry/material.js';
 import type { App, SettleOptions } from '../../engine/app/app.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import { TEXTURE } from '../../engine/gpu/flags.js';
 import { readTexture } from '../../engine/gpu/readback.js';
@@ -29,10 +31,9 @@ export async function settleScene(app: App, options?: SettleOptions): Promise<vo
 /** Reads back the latest frame: as it is on screen, or with `linear`, as radiance before bloom, exposure and tone map. */
 export function captureFrame(app: App, options?: { readonly linear?: false }): Promise<Pixels>;
 export function captureFrame(app: App, options: { readonly linear: true }): Promise<RadiancePixels>;
-export async function captureFrame(
-  app: App,
-  { linear = false }: { linear?: boolean } = {},
-): Promise<Pixels | RadiancePixels> {
+export async function captureFrame(app: App, options: { linear?: boolean } = {}): Promise<Pixels | RadiancePixels> {
+  check('captureFrame()', options, is.object({ linear: is.boolean }));
+  const { linear = false } = options;
   await finishFrames(app);
   const { renderer } = app.world.resource(CurrentSession);
   if (!renderer?.latest) {

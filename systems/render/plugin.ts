@@ -1,11 +1,12 @@
 import { Viewport } from '../../components/camera.js';
 import { RecordedLines } from '../../components/debug-lines.js';
 import type { Plugin } from '../../engine/app/app.js';
-import { ScarpError } from '../../engine/errors.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
 import { type Canvas, canvasOutput, type Output, offscreenOutput } from './output.js';
 import { CurrentSession, RenderSession } from './session.js';
-import { RenderSettings, type RenderSettingsState, settingsFrom } from './settings.js';
+import { RenderSettings, type RenderSettingsState, SETTING_CHECKS, settingsFrom } from './settings.js';
 
 /** Besides these, any of the `RenderSettings` may be given its first value. */
 export interface RenderingOptions extends Partial<RenderSettingsState>, GpuOptions {
@@ -17,14 +18,22 @@ export interface RenderingOptions extends Partial<RenderSettingsState>, GpuOptio
   readonly maxPixelRatio?: number;
 }
 
+const OPTIONS = is.object<RenderingOptions>({
+  ...SETTING_CHECKS,
+  canvas: is.where('a canvas', (canvas) => (canvas as Canvas | null)?.getContext !== undefined),
+  size: is.vector(2),
+  maxPixelRatio: is.number({ above: 0, max: Infinity }),
+  driver: is.choice(['auto', 'none']),
+});
+
 /** Draws the first active camera's view in the `render` stage. It throws `no-gpu` where there is no WebGPU. */
-export function rendering({ canvas, size, maxPixelRatio = 2, driver, ...given }: RenderingOptions = {}): Plugin {
+export function rendering(options: RenderingOptions = {}): Plugin {
   return {
     name: 'rendering',
     async setup(app) {
       const { world } = app;
-      if (canvas === null)
-        throw new ScarpError('bad-usage', 'The canvas given to rendering() is null. Check its selector.');
+      check('rendering()', options, OPTIONS);
+      const { canvas, size, maxPixelRatio = 2, driver, ...given } = options;
       world.setResource(RenderSettings, settingsFrom(given));
       const viewport = world.resource(Viewport);
       if (size) [viewport.width, viewport.height] = size;

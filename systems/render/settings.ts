@@ -1,5 +1,7 @@
+import { isColor } from '../../assets/geometry/checks.js';
+import { type Check, check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { defineResource } from '../../engine/ecs/keys.js';
-import { ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 
 /** The presets, cheapest first. */
@@ -97,48 +99,40 @@ export const RenderSettings = defineResource<RenderSettingsState>('RenderSetting
   providedBy: 'the rendering() plugin',
 });
 
-const CHOICES = { quality: QUALITIES, view: VIEWS, draw: ['all', 'probes', 'none'] } as const;
-const RANGES = {
-  renderScale: [0.1, 2],
-  tierSplit: [0, 1],
-  exposure: [1e-9, 1e9],
-  contrast: [0.5, 3],
-  saturation: [0, 2],
-  bloom: [0, 1],
-  fog: [0, 100],
-  fogBase: [-1e9, 1e9],
-  fogHeight: [1e-3, Infinity],
-} as const;
+const share = is.number({ min: 0, max: 1 });
 
-export function isColor(value: Readonly<Vec3>): boolean {
-  return value?.length === 3 && Array.from(value).every((part) => Number.isFinite(part) && part >= 0);
-}
+export const SETTING_CHECKS: Readonly<Record<keyof RenderSettingsState, Check>> = {
+  quality: is.choice(QUALITIES),
+  renderScale: is.number({ min: 0.1, max: 2 }),
+  view: is.choice(VIEWS),
+  screenSpace: is.boolean,
+  fullResolutionRays: is.boolean,
+  probes: is.boolean,
+  sky: is.boolean,
+  tierSplit: share,
+  shadows: is.boolean,
+  ambientOcclusion: is.boolean,
+  antialias: is.boolean,
+  exposure: is.number({ min: 1e-9, max: 1e9 }),
+  contrast: is.number({ min: 0.5, max: 3 }),
+  saturation: is.number({ min: 0, max: 2 }),
+  bloom: share,
+  fog: is.number({ min: 0, max: 100 }),
+  fogBase: is.number({ min: -1e9, max: 1e9 }),
+  fogHeight: is.number({ min: 1e-3, max: Infinity }),
+  fogTint: isColor,
+  draw: is.choice(['all', 'probes', 'none']),
+};
+
+const SETTINGS = is.object(SETTING_CHECKS, { required: Object.keys(SETTING_CHECKS) as (keyof RenderSettingsState)[] });
 
 export function checkSettings(settings: RenderSettingsState): void {
-  const refuse = (name: keyof RenderSettingsState, expected: string): never => {
-    throw new ScarpError('bad-usage', `RenderSettings.${name} must be ${expected}, not ${String(settings[name])}.`);
-  };
-  for (const name of Object.keys(CHOICES) as (keyof typeof CHOICES)[]) {
-    const choices: readonly string[] = CHOICES[name];
-    if (!choices.includes(settings[name])) refuse(name, `one of ${choices.join(', ')}`);
-  }
-  for (const name of Object.keys(RANGES) as (keyof typeof RANGES)[]) {
-    const [low, high] = RANGES[name];
-    if (!(settings[name] >= low && settings[name] <= high)) refuse(name, `a number from ${low} to ${high}`);
-  }
-  if (!isColor(settings.fogTint)) refuse('fogTint', 'three numbers of at least 0');
+  check('RenderSettings', settings, SETTINGS);
 }
 
 export function settingsFrom(options: Partial<RenderSettingsState>): RenderSettingsState {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  for (const [name] of given) {
-    if (Object.hasOwn(DEFAULT_SETTINGS, name)) continue;
-    const names = Object.keys(DEFAULT_SETTINGS).join(', ');
-    throw new ScarpError('bad-usage', `rendering() has no option "${name}". Its settings are: ${names}.`);
-  }
-  const settings = { ...DEFAULT_SETTINGS, ...Object.fromEntries(given) };
-  checkSettings(settings);
-  return settings;
+  return { ...DEFAULT_SETTINGS, ...Object.fromEntries(given) };
 }
 
 export interface Preset {

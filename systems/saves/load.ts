@@ -6,8 +6,14 @@ import { MAX_ENTITIES, World } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
 import { modelMisfit } from './check-models.js';
 import { badSave, type OpenedSave, unseal } from './envelope.js';
-import { knownComponents } from './known.js';
-import { checkOptions, omittedStates, type SaveContents, type SaveOptions } from './options.js';
+import {
+  checkOptions,
+  isBuiltIn,
+  knownComponents,
+  omittedStates,
+  type SaveContents,
+  type SaveOptions,
+} from './options.js';
 import { resolver } from './references.js';
 import { Snapshot } from './snapshot.js';
 import { checkStates } from './states.js';
@@ -18,16 +24,24 @@ interface Restored {
   readonly states: ReadonlyMap<string, unknown>;
 }
 
+type KnownComponents = ReadonlyMap<string, ComponentType>;
+
 /** Whether a value that its field refuses was in the game's column all the same, and so goes back there. */
 type WasStored = (place: number, component: ComponentType, name: string, value: unknown) => boolean;
 
-/** Version 1 does not say which values those are, so it is believed for any numbers of the right shape. */
+/**
+ * Version 1 does not say which values those are, so it is believed for any numbers of the right shape. So is any save
+ * for Scarp's own vectors and objects, since it may have been written while their fields took more.
+ */
 function storedIn({ version, unchecked }: OpenedSave): WasStored {
   const listed = new Set(unchecked.map((entry) => JSON.stringify(entry)));
   const shapeOf = (value: unknown): string => (Array.isArray(value) ? value.map(shapeOf).join() : typeof value);
   return (place, component, name, value) => {
-    if (version > 1) return listed.has(JSON.stringify([place, component.name, name]));
-    return shapeOf(value).startsWith('number') && shapeOf(value) === shapeOf(component.schema[name].initial);
+    const { kind, nullable, size, initial } = component.schema[name];
+    const isRightShape = shapeOf(value).startsWith('number') && shapeOf(value) === shapeOf(initial);
+    if (listed.has(JSON.stringify([place, component.name, name])) || (version === 1 && isRightShape)) return true;
+    if (!isBuiltIn(component) || kind === 'entity') return false;
+    return kind === 'asset' || kind === 'object' || (size && isRightShape) || nullable === true;
   };
 }
 
@@ -35,13 +49,17 @@ function storedIn({ version, unchecked }: OpenedSave): WasStored {
 function toInit(place: number, component: ComponentType, saved: object, wasStored: WasStored): ComponentInit {
   const entries = Object.entries(saved).filter(([name]) => Object.hasOwn(component.schema, name));
   const refused = entries.filter(([name, value]) => value === undefined || !component.schema[name].accepts(value));
-  const unchecked = refused.filter(([name, value]) => wasStored(place, component, name, value)).map(([name]) => name);
+  const stored = refused.filter(([name, value]) => wasStored(place, component, name, value));
+  // A rotation comes back exactly, even if it has drifted from unit length.
+  const rotations = entries.filter(
+    (entry) => component.schema[entry[0]].kind === 'rotation' && !refused.includes(entry),
+  );
+  const unchecked = [...stored, ...rotations].map(([name]) => name);
   return { component, values: Object.fromEntries(entries), unchecked };
 }
 
-function restore(world: World, save: OpenedSave, options: SaveOptions): Restored {
+function restore(world: World, save: OpenedSave, options: SaveOptions, known: KnownComponents): Restored {
   const { assets = {}, version = 1, migrate } = options;
-  const known = knownComponents(options);
   const skipped = new Set(options.skip?.map(({ name }) => name));
   const wasStored = storedIn(save);
   const handles = save.entities.map(() => world.handle(world.spawn()));
@@ -60,7 +78,7 @@ function restore(world: World, save: OpenedSave, options: SaveOptions): Restored
   for (const [place, entity] of contents.entities.entries()) {
     const inits = Object.entries(entity ?? {}).flatMap(([name, values]) => {
       const component = known.get(name);
-      if (skipped.has(name)) return [];
+      if (skipped.has(name) || component?.saved === false) return [];
       if (!component)
         throw badSave(`it holds the component ${name}. List that in \`components\`, or delete it in \`migrate\`.`);
       return toInit(place, component, values, wasStored);
@@ -89,10 +107,10 @@ function withDefaults(value: unknown, defaults: unknown): unknown {
 }
 
 /** Loads a save into a world of its own, which finds every fault before the real one is touched. */
-function rehearse(save: OpenedSave, options: SaveOptions): void {
+function rehearse(save: OpenedSave, options: SaveOptions, known: KnownComponents): void {
   try {
     const world = new World();
-    checkStates(restore(world, save, options).states);
+    checkStates(restore(world, save, options, known).states);
     for (const root of world.query(ModelRoot)) {
       const misfit = modelMisfit(new Map(world.componentsOf(root).map((one) => [one, world.get(root, one)])));
       if (misfit) throw badSave(misfit);
@@ -107,7 +125,7 @@ function rehearse(save: OpenedSave, options: SaveOptions): void {
  * is left as it was.
  */
 export function loadWorld(world: World, text: string, options: SaveOptions = {}): void {
-  checkOptions(options);
+  checkOptions('loadWorld()', options);
   const { version = 1 } = options;
   const save = unseal(text);
   if (save.gameVersion > version) {
@@ -115,7 +133,8 @@ export function loadWorld(world: World, text: string, options: SaveOptions = {})
       `it is from version ${save.gameVersion} of the game, and this is version ${version}. Update the game.`,
     );
   }
-  rehearse(save, options);
+  const known = knownComponents(world, options);
+  rehearse(save, options, known);
   if (world.entityCount + save.entities.length > MAX_ENTITIES) {
     const sum = `${world.entityCount} entities, and the save's ${save.entities.length} are made before any go`;
     throw new ScarpError(
@@ -128,7 +147,7 @@ export function loadWorld(world: World, text: string, options: SaveOptions = {})
     const leaving = [...members, ...[...orphans].filter((entity) => world.has(entity, Saved))];
     const replaced = new Set(leaving.map((entity) => world.handle(entity)));
     for (const handle of replaced) world.despawn(handle);
-    const { handles, states } = restore(world, save, options);
+    const { handles, states } = restore(world, save, options, known);
     const scope = { restored: new Set(handles), replaced, recorded: save.version > 1 };
     world.resource(SavedStates).load(states, scope, omittedStates(options));
   });

@@ -5,8 +5,7 @@ import type { World } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
 import { modelMisfit } from './check-models.js';
 import { type SaveBody, seal } from './envelope.js';
-import { knownComponents } from './known.js';
-import { checkOptions, omittedStates, type SaveOptions } from './options.js';
+import { checkOptions, knownComponents, omittedStates, type SaveOptions } from './options.js';
 import { pathsIn, ReferenceWriter } from './references.js';
 import { type ComponentValues, Snapshot } from './snapshot.js';
 import { Encoder } from './values.js';
@@ -20,14 +19,15 @@ function unsavable(label: string, cause: string, options?: ErrorOptions): ScarpE
 
 /** The `Saved` entities, the chosen resources and the edits to the ground, as text for a file or `localStorage`. */
 export function saveWorld(world: World, options: SaveOptions = {}): string {
-  checkOptions(options);
+  checkOptions('saveWorld()', options);
   const { skip = [], resources = [], assets = {}, version = 1 } = options;
-  const known = knownComponents(options);
+  const known = knownComponents(world, options);
   const snapshot = new Snapshot(world);
   const references = new ReferenceWriter(snapshot, assets);
   const encoder = new Encoder(references.referenceTo);
   const unchecked: SaveBody['unchecked'] = [];
   const weighed = new Set<object>();
+  const isSaved = (component: ComponentType): boolean => component.saved !== false && !skip.includes(component);
 
   function encode(label: string, value: unknown): unknown {
     try {
@@ -63,16 +63,16 @@ export function saveWorld(world: World, options: SaveOptions = {}): string {
     const field = component.schema[name];
     // A write through `world.store` is not checked, so a load must not check what came of it.
     if (given === undefined || !field.accepts(given)) unchecked.push([place, component.name, name]);
-    const isNumeric = ArrayBuffer.isView(world.store(component)[name]);
-    // A vector is a copy of its column's numbers, so nothing shares it.
-    if (isNumeric && Array.isArray(given)) return given.map((part) => encoder.encode(part));
-    const mayBeEntity = !isNumeric && typeof given === 'number' && field.accepts(given);
-    const value = mayBeEntity ? field.capture(given, (entity) => world.handle(entity)) : given;
+    // A vector in a typed column is a copy of its numbers, so nothing shares it.
+    if (field.size && ArrayBuffer.isView(world.store(component)[name]) && Array.isArray(given)) {
+      return given.map((part) => encoder.encode(part));
+    }
+    const value = field.kind === 'entity' && typeof given === 'number' ? world.handle(given) : given;
     return encode(`${component.name}.${name}`, value);
   }
 
   const entities = [...snapshot.members].map((entity, place) => {
-    const components = new Map([...snapshot.componentsOf(entity)].filter(([component]) => !skip.includes(component)));
+    const components = new Map([...snapshot.componentsOf(entity)].filter(([component]) => isSaved(component)));
     check(components);
     const encoded = [...components].map(([component, values]) => {
       const fields = Object.entries(values).map(([name, value]) => [name, encodeField(place, component, name, value)]);

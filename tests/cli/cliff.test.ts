@@ -56,7 +56,7 @@ test('flat terrain gives no cliffs, and says so', async () => {
 });
 
 test.each([
-  [['--method', 'carve'], /"method" must be one of tile/],
+  [['--method', 'carve'], /style\.method must be one of tile/],
   [['--depth', '0'], /--depth.*above 0/],
   [['--out', 'cliffs.obj'], /must name a \.glb/],
   [['--tile-size', '0.05'], /million triangles/],

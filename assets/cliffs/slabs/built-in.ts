@@ -1,6 +1,6 @@
 import { seededRandom } from '../../../engine/math/hash.js';
 import { clamp } from '../../../engine/math/scalar.js';
-import type { CliffStyleName } from '../style/schema.js';
+import type { CliffStyleName } from '../style/names.js';
 import { beddedSlabs } from './beds.js';
 import { centred, divide, type Slab, type SlabPattern, swell } from './slab.js';
 

@@ -5,4 +5,4 @@ export type { RockSet } from './rock-set.js';
 export { prepareRocks } from './sets/artist.js';
 export { builtInRocks } from './sets/built-in.js';
 export { type StackOptions, stackReach, stackRocks } from './stack.js';
-export { STACK_STYLES, type StackStyle, stackStyleSchema } from './style.js';
+export { isStackStyle, STACK_STYLES, type StackStyle } from './style.js';

@@ -1,36 +1,47 @@
-import * as v from 'valibot';
+import { is } from '../../../engine/check/is.js';
 import { ROCK_KINDS, type RockKind } from '../../materials/kinds.js';
-import { BEDDING_FIELDS, between, oneOf, section } from '../style/fields.js';
+import { BEDDING_CHECKS, type Bedding, between } from '../style/fields.js';
 
 const share = between(0, 1);
-const tint = v.tuple([between(0, 4), between(0, 4), between(0, 4)]);
-
-const FIELDS = {
-  /** The built-in rocks to use when the artist gives none. */
-  set: oneOf(ROCK_KINDS),
-  ...BEDDING_FIELDS,
-  /** The thickness of a middling bed, as a multiple of the depth. */
-  bedThickness: between(0.5, 8),
-  /** The distance between vertical joints, as a multiple of the depth. */
-  jointSpacing: between(0.5, 12),
-  /** How much of a face the large slabs and buttresses take. */
-  buttresses: share,
-  /** Whether the rocks that stand out line up in bands along the beds (0) or in ribs along the joints (1). */
-  ribs: share,
-  /** How far faces lean back, in degrees, where the slope allows: 0 makes upright steps, and more makes slabs. */
-  lean: between(0, 60),
-  /** How strictly faces keep to the joints: 0 follows the ground's curve, and 1 makes corners and edges. */
-  squareness: share,
-  /** How far rocks stray from their beds and joints. */
-  disorder: share,
-  /** How much loose rock lies below a face. */
-  scree: share,
-  /** Linear colours that the layers take, which multiply the material's. */
-  tints: v.pipe(v.array(tint), v.minLength(1)),
-};
 
 /** The part of a cliff style that directs `stack`. */
-export type StackStyle = v.InferOutput<v.StrictObjectSchema<typeof FIELDS, undefined>>;
+export interface StackStyle extends Bedding {
+  /** The built-in rocks to use when the artist gives none. */
+  set: RockKind;
+  /** The thickness of a middling bed, as a multiple of the depth. */
+  bedThickness: number;
+  /** The distance between vertical joints, as a multiple of the depth. */
+  jointSpacing: number;
+  /** How much of a face the large slabs and buttresses take. */
+  buttresses: number;
+  /** Whether the rocks that stand out line up in bands along the beds (0) or in ribs along the joints (1). */
+  ribs: number;
+  /** How far faces lean back, in degrees, where the slope allows: 0 makes upright steps, and more makes slabs. */
+  lean: number;
+  /** How strictly faces keep to the joints: 0 follows the ground's curve, and 1 makes corners and edges. */
+  squareness: number;
+  /** How far rocks stray from their beds and joints. */
+  disorder: number;
+  /** How much loose rock lies below a face. */
+  scree: number;
+  /** Linear colours that the layers take, which multiply the material's. */
+  tints: [number, number, number][];
+}
+
+/** The `stack` section of a style, in which anything may be left out. */
+export const isStackStyle = is.object<StackStyle>({
+  set: is.choice(ROCK_KINDS),
+  ...BEDDING_CHECKS,
+  bedThickness: between(0.5, 8),
+  jointSpacing: between(0.5, 12),
+  buttresses: share,
+  ribs: share,
+  lean: between(0, 60),
+  squareness: share,
+  disorder: share,
+  scree: share,
+  tints: is.list(is.vector(3, { min: 0, max: 4 }), { min: 1 }),
+});
 
 export const STACK_STYLES: Readonly<Record<RockKind, StackStyle>> = {
   sandstone: {
@@ -89,8 +100,3 @@ export const STACK_STYLES: Readonly<Record<RockKind, StackStyle>> = {
     ],
   },
 };
-
-/** Validates the `stack` section of a style file. */
-export function stackStyleSchema(base: StackStyle): v.GenericSchema<unknown, StackStyle> {
-  return section(FIELDS, base);
-}

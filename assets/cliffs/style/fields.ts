@@ -1,32 +1,14 @@
-// Schemas for a style's settings. Each message goes on from the setting's name.
-import * as v from 'valibot';
+import type { Check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 
-export function between(low: number, high: number): v.GenericSchema<number> {
-  const message = `must be a number from ${low} to ${high}`;
-  return v.pipe(v.number(message), v.minValue(low, message), v.maxValue(high, message));
-}
+export const between = (min: number, max: number): Check => is.number({ min, max });
 
-export function oneOf<const Names extends readonly string[]>(names: Names): v.PicklistSchema<Names, string> {
-  return v.picklist(names, `must be one of ${names.join(', ')}`);
-}
-
-export const BEDDING_FIELDS = {
-  /** How far the beds tilt from level, in degrees. */
-  dip: between(0, 60),
+/** How a rock's beds lie. */
+export interface Bedding {
+  /** How far the beds tilt from level, in degrees, from 0 to 60. */
+  dip: number;
   /** The compass bearing of a level line on a bed, in degrees from north (-z) toward east (+x). Beds dip to its right. */
-  strike: between(-360, 360),
-};
-
-/** A section of a style. A field that is left out, or the whole section, comes from `base`. */
-export function section<Values extends object>(
-  fields: v.ObjectEntries,
-  base: Values,
-): v.GenericSchema<unknown, Values> {
-  return v.pipe(
-    v.optional(v.partial(v.strictObject(fields)), {}),
-    v.transform((given) => ({
-      ...base,
-      ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-    })),
-  );
+  strike: number;
 }
+
+export const BEDDING_CHECKS = { dip: between(0, 60), strike: between(-360, 360) };

@@ -3,8 +3,9 @@ import { BUILT_IN_SLABS } from '../slabs/built-in.js';
 import { slabImage } from '../slabs/image.js';
 import { beddingNormal, strataSlabs } from '../strata/strata.js';
 import { fingerprintOf } from './fingerprint.js';
+import { MESH_METHODS } from './names.js';
 import { resolveCliffSettings } from './resolve.js';
-import { type CliffSettings, type CliffStyleSpec, isStyleName, MESH_METHODS } from './schema.js';
+import { type CliffSettings, type CliffStyleSpec, isStyleName } from './schema.js';
 import type { CliffStyle, Relief, Stacking } from './style.js';
 
 /** The pixels of a map that are kept along the longest edge of the mesh that it displaces. */

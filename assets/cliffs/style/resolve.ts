@@ -3,9 +3,9 @@ import { messageOf } from '../../../engine/errors.js';
 import { resolveUrl } from '../../../engine/io/base-urls.js';
 import { fileName } from '../../formats/file-kind.js';
 import { badFile, quoted } from '../../formats/refusals.js';
+import { CLIFF_STYLE_NAMES } from './names.js';
 import {
   BUILT_IN_SETTINGS,
-  CLIFF_STYLE_NAMES,
   type CliffSettings,
   type CliffStyleSpec,
   DEFAULT_STYLE,

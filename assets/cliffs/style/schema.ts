@@ -1,85 +1,85 @@
-import * as v from 'valibot';
+import { refusal } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
-import { ROCK_KINDS } from '../../materials/kinds.js';
-import { STACK_STYLES, type StackStyle, stackStyleSchema } from '../stack/index.js';
-import { BEDDING_FIELDS, between, oneOf, section } from './fields.js';
-
-/** The built-in styles. */
-export const CLIFF_STYLE_NAMES = ['sandstone', 'granite', 'basalt'] as const;
-/** The name of a built-in style. */
-export type CliffStyleName = (typeof CLIFF_STYLE_NAMES)[number];
+import { ROCK_KINDS, type RockKind } from '../../materials/kinds.js';
+import { isStackStyle, STACK_STYLES, type StackStyle } from '../stack/index.js';
+import { BEDDING_CHECKS, type Bedding, between } from './fields.js';
+import { CLIFF_METHODS, CLIFF_METRES, CLIFF_STYLE_NAMES, type CliffMethod, type CliffStyleName } from './names.js';
 
 export const DEFAULT_STYLE: CliffStyleName = 'sandstone';
 
-export const MESH_METHODS = ['tile', 'strata', 'displace'] as const;
-
-/** Every value of a style's `method`. */
-export const CLIFF_METHODS = [
-  ...MESH_METHODS,
-  'stack',
-  ...MESH_METHODS.map((method) => `${method}+stack` as const),
-] as const;
-/** How a cliff is built: with a mesh, with stacked rocks, or with both. */
-export type CliffMethod = (typeof CLIFF_METHODS)[number];
-
-const metres = between(0.0001, 100_000);
-const location = v.pipe(v.string('must be a name, a path or a URL'), v.nonEmpty('must not be empty'));
-
 /** A bare word can only be meant as a built-in name. */
 export const isBareWord = (text: string): boolean => /^[\w-]*$/.test(text);
-const nameOrLocation = v.pipe(
-  location,
-  v.check(
-    (text) => isStyleName(text) || !isBareWord(text),
-    `must be a file, or one of ${CLIFF_STYLE_NAMES.join(', ')}`,
-  ),
-);
-
-const STRATA_FIELDS = {
-  ...BEDDING_FIELDS,
-  /** The thickness of a middling bed, as a multiple of the depth. */
-  bedThickness: between(0.5, 16),
-  /** The width of a middling block, as a multiple of the depth. */
-  blockWidth: between(0.5, 32),
-  /** From 0, where a bed stands out as one ledge, to 1, where each block goes its own way. */
-  disorder: between(0, 1),
-};
 
 /** The part of a cliff style that directs `strata`. */
-export type StrataStyle = v.InferOutput<v.StrictObjectSchema<typeof STRATA_FIELDS, undefined>>;
-
-const FIELDS = {
-  method: oneOf(CLIFF_METHODS),
-  /** Ground at least this steep, in degrees, is a cliff. 0 covers everything. */
-  minSlope: between(0, 90),
-  /** How far the relief stands out, in metres. */
-  depth: metres,
-  /** The width of one repeat of the tile or the map, in metres. */
-  tileSize: metres,
-  seed: v.pipe(v.number('must be a whole number'), v.safeInteger('must be a whole number')),
-  /** A built-in style's name, or a glb, glTF or OBJ file. */
-  tile: nameOrLocation,
-  /** A built-in style's name, or a grey image in which white stands out. */
-  map: nameOrLocation,
-  /** `displace` makes no edge longer than the tile size divided by this. */
-  subdivisions: between(1, 1024),
-  /** Model files. With none, the built-in set named by `stack.set` is used. */
-  rocks: v.array(location, 'must be a list of paths or URLs'),
-  /** An image over the whole terrain. Cliffs grow only where it is white. */
-  mask: v.optional(location),
-  /** An image over the whole terrain. Where it is white there is a cliff, whatever the slope. */
-  include: v.optional(location),
-  /** An image over the whole terrain. Where it is white there is no cliff. */
-  exclude: v.optional(location),
-  /** The rock material of whatever brings no material of its own. */
-  material: oneOf(ROCK_KINDS),
-};
+export interface StrataStyle extends Bedding {
+  /** The thickness of a middling bed, as a multiple of the depth. */
+  bedThickness: number;
+  /** The width of a middling block, as a multiple of the depth. */
+  blockWidth: number;
+  /** From 0, where a bed stands out as one ledge, to 1, where each block goes its own way. */
+  disorder: number;
+}
 
 /** Every setting of a style, with its art still given by name. */
-export interface CliffSettings extends v.InferOutput<v.StrictObjectSchema<typeof FIELDS, undefined>> {
+export interface CliffSettings {
+  method: CliffMethod;
+  /** Ground at least this steep, in degrees, is a cliff. 0 covers everything. */
+  minSlope: number;
+  /** How far the relief stands out, in metres. */
+  depth: number;
+  /** The width of one repeat of the tile or the map, in metres. */
+  tileSize: number;
+  seed: number;
+  /** A built-in style's name, or a glb, glTF or OBJ file. */
+  tile: string;
+  /** A built-in style's name, or a grey image in which white stands out. */
+  map: string;
+  /** `displace` makes no edge longer than the tile size divided by this. */
+  subdivisions: number;
+  /** Model files. With none, the built-in set named by `stack.set` is used. */
+  rocks: string[];
+  /** An image over the whole terrain. Cliffs grow only where it is white. */
+  mask?: string;
+  /** An image over the whole terrain. Where it is white there is a cliff, whatever the slope. */
+  include?: string;
+  /** An image over the whole terrain. Where it is white there is no cliff. */
+  exclude?: string;
+  /** The rock material of whatever brings no material of its own. */
+  material: RockKind;
   strata: StrataStyle;
   stack: StackStyle;
 }
+
+const metres = is.number(CLIFF_METRES);
+const location = is.where('a path or a URL', (text) => typeof text === 'string' && text !== '');
+const nameOrLocation = is.where(
+  `a file, or one of ${CLIFF_STYLE_NAMES.join(', ')}`,
+  (text) => isStyleName(text) || (typeof text === 'string' && !isBareWord(text)),
+);
+
+const SETTINGS = is.object<CliffSettings>({
+  method: is.choice(CLIFF_METHODS),
+  minSlope: between(0, 90),
+  depth: metres,
+  tileSize: metres,
+  seed: is.where('a whole number', Number.isSafeInteger),
+  tile: nameOrLocation,
+  map: nameOrLocation,
+  subdivisions: between(1, 1024),
+  rocks: is.list(location),
+  mask: location,
+  include: location,
+  exclude: location,
+  material: is.choice(ROCK_KINDS),
+  strata: is.object<StrataStyle>({
+    ...BEDDING_CHECKS,
+    bedThickness: between(0.5, 16),
+    blockWidth: between(0.5, 32),
+    disorder: between(0, 1),
+  }),
+  stack: isStackStyle,
+});
 
 type Overrides = Omit<CliffSettings, 'rocks' | 'strata' | 'stack'> & {
   rocks: readonly string[];
@@ -118,22 +118,23 @@ export function isStyleName(name: unknown): name is CliffStyleName {
   return CLIFF_STYLE_NAMES.includes(name as CliffStyleName);
 }
 
-function describe(issue: v.BaseIssue<unknown>): string {
-  const path = v.getDotPath(issue);
-  if (issue.expected === 'never') return `there is no setting "${path}"`;
-  if (issue.message.startsWith('must')) return `"${path}" ${issue.message}, not ${issue.received}`;
-  return `"${path}" is wrong (${issue.message})`;
+function givenIn<Values extends object>(values: Values | undefined): Partial<Values> {
+  const given = Object.entries(values ?? {}).filter(([, value]) => value !== null && value !== undefined);
+  return Object.fromEntries(given) as Partial<Values>;
 }
 
-/** Validates overrides and lays them over `base`. `source` names where they came from, for messages. */
+/** Checks overrides and lays them over `base`. `source` names where they came from, for messages. */
 export function overrideSettings(base: CliffSettings, overrides: object, source: string): CliffSettings {
-  const schema = v.strictObject({
-    ...v.partial(v.strictObject(FIELDS)).entries,
-    strata: section(STRATA_FIELDS, base.strata),
-    stack: stackStyleSchema(base.stack),
-  });
-  const given = Object.entries(overrides).filter(([, value]) => value !== null && value !== undefined);
-  const result = v.safeParse(schema, Object.fromEntries(given));
-  if (!result.success) throw new ScarpError('bad-input', `${source}: ${result.issues.map(describe).join('; ')}.`);
-  return { ...base, ...result.output };
+  const given: Partial<CliffSettings> = givenIn(overrides);
+  const faults = Object.entries(given)
+    .map(([name, value]) => ({ [name]: value }))
+    .flatMap((setting) => (SETTINGS.accepts(setting) ? [] : refusal('style', setting, SETTINGS)));
+  if (faults.length > 0) throw new ScarpError('bad-input', `${source}: ${faults.join(' ')}`);
+  const { strata, stack, ...settings } = structuredClone(given);
+  return {
+    ...base,
+    ...settings,
+    strata: { ...base.strata, ...givenIn(strata) },
+    stack: { ...base.stack, ...givenIn(stack) },
+  };
 }

@@ -1,12 +1,15 @@
-import { ScarpError } from '../../../engine/errors.js';
+import type { Check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
+import { isLocation } from '../../../engine/io/checks.js';
 import type { Vec2 } from '../../../engine/math/types.js';
-import { type HeightUnit, METRES_PER_UNIT } from './units.js';
+import type { HeightUnit } from './units.js';
 
 export const HEIGHT_ENCODINGS = ['terrarium', 'terrain-rgb'] as const;
 /** A way of packing heights into the colours of an image. */
 export type HeightEncoding = (typeof HEIGHT_ENCODINGS)[number];
 
-const BYTE_ORDERS = ['little', 'big'] as const;
+export const BYTE_ORDERS = ['little', 'big'] as const;
+export const HEIGHT_UNITS = ['m', 'dm', 'cm', 'mm', 'km', 'ft', 'us-ft'] as const satisfies readonly HeightUnit[];
 
 /** What a heightmap's file may not say about itself. */
 export interface HeightmapOptions {
@@ -43,30 +46,26 @@ export interface ReadHeightmapOptions extends HeightmapOptions {
   readonly name: string;
 }
 
-export function checkOptions(options: HeightmapOptions): void {
-  const { cellSize, heightRange, heightUnit, encoding, rawSize, byteOrder, sidecars } = options;
-  const cell = typeof cellSize === 'number' ? [cellSize, cellSize] : cellSize;
-  if (cell && !(isPair(cell) && cell.every((metres) => metres > 0))) refuse('cellSize', 'above 0', cellSize);
-  if (heightRange && !(isPair(heightRange) && heightRange[0] <= heightRange[1])) {
-    refuse('heightRange', 'two heights with the lower first', heightRange);
-  }
-  if (rawSize && !(isPair(rawSize) && rawSize.every((side) => Number.isInteger(side) && side > 0))) {
-    refuse('rawSize', 'two whole numbers above 0', rawSize);
-  }
-  const units = Object.keys(METRES_PER_UNIT);
-  if (heightUnit && !units.includes(heightUnit)) refuse('heightUnit', `one of ${units.join(', ')}`, heightUnit);
-  if (sidecars && !Array.isArray(sidecars)) refuse('sidecars', 'a list of paths or URLs', sidecars);
-  if (encoding && !HEIGHT_ENCODINGS.includes(encoding)) refuse('encoding', HEIGHT_ENCODINGS.join(' or '), encoding);
-  if (byteOrder && !BYTE_ORDERS.includes(byteOrder)) refuse('byteOrder', BYTE_ORDERS.join(' or '), byteOrder);
-}
+/** Heights and distances are kept in Float32. */
+const FLOAT32_MAX = 3.4e38;
+const spacing = is.anyOf(is.number({ above: 0, max: FLOAT32_MAX }), is.vector(2, { above: 0, max: FLOAT32_MAX }));
+const heights = is.vector(2, { min: -FLOAT32_MAX, max: FLOAT32_MAX });
 
-function isPair(numbers: readonly number[]): boolean {
-  return numbers.length === 2 && numbers.every((number) => Number.isFinite(Math.fround(number)));
-}
+export const isLowToHigh = is.where(
+  'from low to high',
+  (value) => heights.accepts(value) && (value as Vec2)[0] <= (value as Vec2)[1],
+);
 
-function refuse(option: string, expected: string, value: unknown): never {
-  throw new ScarpError('bad-usage', `A heightmap's ${option} must be ${expected}, not ${String(value)}.`);
-}
+export const HEIGHTMAP_OPTIONS: Readonly<Record<keyof HeightmapOptions, Check>> = {
+  cellSize: { ...spacing, expects: 'one or two numbers above 0' },
+  heightRange: { ...isLowToHigh, expects: 'two heights with the lower first' },
+  heightUnit: is.choice(HEIGHT_UNITS),
+  encoding: is.choice(HEIGHT_ENCODINGS),
+  rawSize: is.list(is.integer({ above: 0 }), { min: 2, max: 2 }),
+  byteOrder: is.choice(BYTE_ORDERS),
+  sidecars: is.list(isLocation),
+  onWarning: is.function,
+};
 
 export function warnOf({ name, onWarning }: ReadHeightmapOptions, message: string): void {
   onWarning?.(`${name}: ${message}`);

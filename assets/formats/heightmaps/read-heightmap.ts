@@ -1,12 +1,15 @@
 import { peek } from '#platform/assets/formats/heightmaps/peek';
 import { readLocation, toUrl } from '#platform/engine/io/read';
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
+import { isSignal } from '../../../engine/io/checks.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
 import { decodeSamples, isPng } from '../images/samples.js';
 import { badFile, pastLimit } from '../refusals.js';
 import { rasterFromImage } from './from-image.js';
-import { checkOptions, type ReadHeightmapOptions, warnOf } from './options.js';
+import { HEIGHTMAP_OPTIONS, type ReadHeightmapOptions, warnOf } from './options.js';
 import type { Peek } from './peek.js';
 import type { Raster } from './raster.js';
 import { decodeHgt, decodeR16, decodeR32, gridSize } from './raw.js';
@@ -21,6 +24,9 @@ const MAX_FILE_BYTES = 2 ** 31 - 1;
 /** A file larger than this is looked at before it is read. */
 const LARGE_FILE_BYTES = 2 ** 26;
 
+const READ_OPTIONS = is.object<ReadHeightmapOptions>({ ...HEIGHTMAP_OPTIONS, name: is.string }, { required: ['name'] });
+const LOAD_OPTIONS = is.object({ ...HEIGHTMAP_OPTIONS, name: is.string, signal: isSignal });
+
 type Decoder = (bytes: Uint8Array, options: ReadHeightmapOptions, sidecar: SidecarReader) => Raster | Promise<Raster>;
 
 const DECODER_OF_EXTENSION = new Map<string, Decoder>([
@@ -34,14 +40,11 @@ const DECODER_OF_EXTENSION = new Map<string, Decoder>([
 /** Reads a heightmap from a path or a URL, with its sidecars. `name` is what messages call it. */
 export async function loadHeightmap(
   location: string | URL,
-  {
-    signal,
-    name = String(location),
-    ...options
-  }: Partial<ReadHeightmapOptions> & { readonly signal?: AbortSignal } = {},
+  options: Partial<ReadHeightmapOptions> & { readonly signal?: AbortSignal } = {},
 ): Promise<HeightField> {
-  const named = { ...options, name };
-  checkOptions(named);
+  check('loadHeightmap()', options, LOAD_OPTIONS);
+  const { signal, name = String(location), ...others } = options;
+  const named = { ...others, name };
   const file = await peek(location);
   if (file && file.length > LARGE_FILE_BYTES) await refuseEarly(file, named);
   const loaded = await readLocation(location, { signal });
@@ -63,7 +66,7 @@ async function refuseEarly({ length, start }: Peek, options: ReadHeightmapOption
 
 /** Reads a PNG, RAW, GeoTIFF, ESRI ASCII or SRTM heightmap. The larger decoders load when first needed. */
 export async function readHeightmap(bytes: Uint8Array, options: ReadHeightmapOptions): Promise<HeightField> {
-  checkOptions(options);
+  check('readHeightmap()', options, READ_OPTIONS);
   return toHeightField(await decode(bytes, options, listedSidecars(options.sidecars ?? [])), options);
 }
 

@@ -10,7 +10,6 @@ import type { Texture } from '../../../engine/gpu/texture.js';
 import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
 import { RADIANS_PER_DEGREE, smoothstep } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { isColor } from '../settings.js';
 import { ATMOSPHERE, SCATTER, SKY, sunTransmittance } from './atmosphere.js';
 import { createSourceCube, facesOf, prefilter } from './cubes.js';
 import type { Directional } from './lights.js';
@@ -66,12 +65,6 @@ export class SkyLight {
     const [entity] = world.query(Sky);
     this.#values = entity === undefined ? STAND_IN : world.get(entity, Sky);
     const { color, image, faces } = this.#values;
-    if (color && !isColor(color)) {
-      throw new ScarpError(
-        'bad-input',
-        `Sky.color must be three numbers of at least 0 (linear r, g, b), not ${color}.`,
-      );
-    }
     const source = color ? null : (image ?? faces);
     if (source !== (this.#request?.source ?? null)) this.#request = source ? load(source, size) : undefined;
     const request = this.#request;

@@ -85,11 +85,6 @@ function uploadMaterial(
     const most = `${MAX_PARAMETERS} parameters and ${MAX_SURFACE_TEXTURES} textures`;
     throw new ScarpError('limit', `The surface function of ${source.name ?? 'a material'} may take at most ${most}.`);
   }
-  for (const name of ['baseColor', 'emissive'] as const) {
-    const color = source[name] ?? [0, 0, 0];
-    if (color.length >= 3 && [...color].every((part) => typeof part === 'number')) continue;
-    throw new ScarpError('bad-input', `The ${name} of ${source.name ?? 'a material'} must be [r, g, b], not ${color}.`);
-  }
   const { alphaCutoff = 0.5 } = source;
   const texelCutoff = alphaCutoff / Math.max(source.baseColor?.[3] ?? 1, 1e-6);
   const uniforms = new Uniforms(gpu, MATERIAL, source.name).set({

@@ -26,16 +26,19 @@ test('a file with a byte-order mark and Windows line ends means the same', async
 });
 
 test.each([
-  ['{ "dept": 2 }', /a\.json: there is no setting "dept"/],
-  ['{ "depth": -1, "minSlope": "40" }', /"minSlope" must be a number from 0 to 90, not "40"; "depth" must be a number/],
-  ['{ "method": "tile+strata" }', /"method" must be one of tile, strata, displace, stack, tile\+stack/],
-  ['{ "strata": { "dip": 80 } }', /"strata\.dip" must be a number from 0 to 60, not 80/],
-  ['{ "stack": { "dip": 80 } }', /"stack\.dip" must be a number from 0 to 60, not 80/],
-  ['{ "stack": { "scre": 1 } }', /no setting "stack\.scre"/],
+  ['{ "dept": 2 }', /a\.json: style has no field "dept"\. Did you mean "depth"/],
+  [
+    '{ "depth": -1, "minSlope": "40" }',
+    /depth must be a number .* style\.minSlope must be a number from 0 to 90, not "40"/,
+  ],
+  ['{ "method": "tile+strata" }', /style\.method must be one of tile, strata, displace, stack, tile\+stack/],
+  ['{ "strata": { "dip": 80 } }', /style\.strata\.dip must be a number from 0 to 60, not 80/],
+  ['{ "stack": { "dip": 80 } }', /style\.stack\.dip must be a number from 0 to 60, not 80/],
+  ['{ "stack": { "scre": 1 } }', /style\.stack has no field "scre"/],
   ['{ "style": "a.json" }', /based on itself/],
   ['{ "style": "chalk" }', /"chalk".*no such cliff style.*sandstone, granite, basalt/],
   ['{ "tile": "lost.obj" }', /lost\.obj: there is no such file/],
-  ['{ "tile": "granit" }', /"tile" must be a file, or one of sandstone, granite, basalt, not "granit"/],
+  ['{ "tile": "granit" }', /style\.tile must be a file, or one of sandstone, granite, basalt, not "granit"/],
   ['{ "depth": 2, }', /a\.json: a style is a JSON file/],
   ['[]', /a style is a JSON object/],
 ])('the style %s is refused with its cause', async (text, message) => {

@@ -42,11 +42,11 @@ describe('components', () => {
   });
 
   test.each([
-    [Health({ valeu: 1 }), 'Health has no field "valeu". Its fields are: value, lives.'],
+    [Health({ valeu: 1 }), 'Health has no field "valeu". Did you mean "value"?'],
     [Health({ value: Number.NaN }), 'Health.value must be a number of at least 0, not NaN.'],
     [Health({ lives: 1.5 }), 'Health.lives must be a 32-bit whole number, not 1.5.'],
-    [Spot({ at: [1, 2] }), 'Spot.at must be 3 finite numbers, not 1,2.'],
-    [Armour({ kind: 'tin' }), 'Armour.kind must be one of cloth, plate, not tin.'],
+    [Spot({ at: [1, 2] }), 'Spot.at must be 3 finite numbers, not [1, 2].'],
+    [Armour({ kind: 'tin' }), 'Armour.kind must be one of cloth, plate, not "tin".'],
     [Armour(), 'Armour needs Health: add Health() to the entity.'],
     [Health, 'Call a component to add it'],
   ])('a bad spawn names the cause and leaves no entity (%#)', (init, message) => {

@@ -77,14 +77,14 @@ test('what could not be uploaded holds nothing on the GPU once it has gone', asy
   const broken = [
     Mesh({ geometry: { ...BOX }, material: { baseColorTexture: texture(4), emissiveTexture: texture(3) } }),
     InstancedMesh({
-      shapes: [{ levels: [] }],
+      shapes: [{ levels: [{ mesh: { ...BOX, normals: new Float32Array(3) }, error: 0 }] }],
       instances: new Float32Array(14),
       material: { baseColorTexture: texture(4) },
     }),
   ];
   for (const component of broken) {
     const entity = app.world.spawn(Transform(), component);
-    await expect(app.advance()).rejects.toThrow(/cannot hold 3 bytes|at least one level/);
+    await expect(app.advance()).rejects.toThrow(/cannot hold 3 bytes|normals must be/);
     app.world.despawn(entity);
     await app.advance();
     expect(gpuOf(app).allocations).toBe(before);
@@ -93,7 +93,7 @@ test('what could not be uploaded holds nothing on the GPU once it has gone', asy
 
 test('bad settings are refused by name, at the start or later', async () => {
   await expect(appShowing({}, { quality: 'ultra' })).rejects.toThrow('quality must be one of low, medium, high');
-  await expect(appShowing({}, { fogTint: 'red' })).rejects.toThrow('fogTint must be three numbers');
+  await expect(appShowing({}, { fogTint: 'red' })).rejects.toThrow('fogTint must be [r, g, b]');
   await expect(appShowing({}, { antiAlias: false })).rejects.toThrow('no option "antiAlias"');
   await expect(appShowing({}, { size: [0, 10] })).rejects.toThrow('not 0x10');
   const app = await appShowing({});

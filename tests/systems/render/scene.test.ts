@@ -182,11 +182,6 @@ describe('meshes', () => {
     for (const x of [-1.5, 1.5]) expectColor(picture.at([x, 0.5, 0]), [189 / 255, 204 / 255, 209 / 255], 0.02);
   });
 
-  test('a colour in hex is refused', async () => {
-    studio.box([0, 0, 0], [1, 1, 1], { baseColor: '#ff0000' });
-    await expect(studio.shoot()).rejects.toThrow('The baseColor of a material must be [r, g, b], not #ff0000.');
-  });
-
   test('a mesh whose arrays disagree is refused', async () => {
     studio.box([0, 0, 0], [1, 1, 1], {}, { geometry: { ...BOX, normals: new Float32Array(3) } });
     await expect(studio.shoot()).rejects.toMatchObject({

@@ -71,13 +71,12 @@ test('a sky that cannot be loaded is reported by name, once', async () => {
     message: expect.stringContaining('missing.hdr'),
   });
   await studio.shoot();
-  studio.setSky({ faces: [imageOf(2, 2, () => WHITE)] });
+  studio.setSky({ faces: Array(6).fill(imageOf(2, 1, () => WHITE)) });
   await expect(studio.shoot()).rejects.toThrow('six square images');
 });
 
 test.each([[0x87ceeb], ['#87ceeb'], [[1, 1]], [[Number.NaN, 1, 1]]])('a sky colour of %j is refused', (color) => {
-  studio.setSky({ color });
-  expect(() => studio.app.step()).toThrow('Sky.color must be three numbers');
+  expect(() => studio.setSky({ color })).toThrow('Sky.color must be 3 finite numbers');
 });
 
 test('the atmosphere is blue at noon, red towards a setting sun, and dark at night', async () => {

@@ -5,7 +5,6 @@ import { createClip } from 'scarp/animation';
 import { createModel, spawnModel } from 'scarp/models';
 import { loadWorld, saveWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
-import { knownComponents } from '../../../systems/saves/known.js';
 
 const { boxMesh, defineComponent, defineResource, field, Mesh, Parent, Saved, Transform, World } = scarp;
 const Hero = defineComponent('Hero', { health: field.number(100), rival: field.entity(), bag: field.object(null) });
@@ -136,9 +135,14 @@ test('what cannot be saved is named instead of lost', () => {
   expect(saving((world) => ({ rival: world.spawn() }))).toThrow('needs Saved() too');
 });
 
-test("every one of Scarp's components is known to saves", () => {
-  const exported = Object.values(scarp).filter((value) => value.schema);
-  expect([...knownComponents({}).values()]).toEqual(expect.arrayContaining(exported));
+test("every one of Scarp's components is saved and loaded without being listed", () => {
+  const modules = Object.values(import.meta.glob('../../../components/*.ts', { eager: true }));
+  const names = new Set(modules.flatMap(Object.values).flatMap((value) => (value?.schema ? value.name : [])));
+  const world = new World();
+  world.spawn(...[...names].map((name) => Reflect.get(scarp, name)()));
+  const loaded = new World();
+  loadWorld(loaded, saveWorld(world));
+  expect(new Set(loaded.componentsOf(loaded.allEntities()[0]).map(({ name }) => name))).toEqual(names);
 });
 
 test.each([

@@ -38,9 +38,10 @@ function toCamera(camera: Camera): ModelCamera {
 
 function toLight(light: Light): ModelLight {
   const degrees = (radians: number): number => Math.min(radians / RADIANS_PER_DEGREE, 90);
+  const [red, green, blue] = light.getColor().map((part) => Math.max(0, part));
   return {
     kind: light.getType(),
-    color: light.getColor(),
+    color: [red, green, blue],
     intensity: light.getIntensity(),
     range: light.getRange() ?? 0,
     innerAngle: degrees(light.getInnerConeAngle()),

@@ -1,5 +1,6 @@
 import type * as gltf from '@gltf-transform/core';
 import type { EmissiveStrength, Transform } from '@gltf-transform/extensions';
+import { clamp } from '../../../../engine/math/scalar.js';
 import type { Material, Pixels, Texture, Wrap } from '../../../geometry/material.js';
 import { quoted } from '../../refusals.js';
 import type { ModelSource } from '../model-source.js';
@@ -44,19 +45,23 @@ export async function readMaterials(
   );
 }
 
+const notNegative = (value: number): number => Math.max(0, value);
+
+/** Exporters write factors outside the ranges of glTF, which other viewers clamp too. */
 function factorsOf(material: gltf.Material): Material {
   const strength =
     material.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength() ?? 1;
-  const [red, green, blue] = material.getEmissiveFactor();
+  const [red, green, blue] = material.getEmissiveFactor().map(notNegative);
+  const [r, g, b, alpha] = material.getBaseColorFactor().map(notNegative);
   return {
-    name: material.getName(),
-    baseColor: material.getBaseColorFactor(),
-    metallic: material.getMetallicFactor(),
-    roughness: material.getRoughnessFactor(),
+    name: String(material.getName()),
+    baseColor: [r, g, b, alpha],
+    metallic: clamp(material.getMetallicFactor(), 0, 1),
+    roughness: clamp(material.getRoughnessFactor(), 0, 1),
     emissive: [strength * red, strength * green, strength * blue],
     alphaMode: material.getAlphaMode().toLowerCase() as Material['alphaMode'],
     alphaCutoff: material.getAlphaCutoff(),
-    doubleSided: material.getDoubleSided(),
+    doubleSided: Boolean(material.getDoubleSided()),
     unlit: material.getExtension('KHR_materials_unlit') !== null,
   };
 }

@@ -98,7 +98,7 @@ function toMaterial(name: string, { library, statements }: Definition, image?: P
     return statement && numbersOf(statement, 1, fileName(library));
   };
   const color = (keyword: string, fallback: number): Vec3 => {
-    const [red, green = red, blue = red] = numbers(keyword) ?? [fallback];
+    const [red, green = red, blue = red] = numbers(keyword)?.map((part) => Math.max(0, part)) ?? [fallback];
     return [red, green, blue];
   };
   const alpha = clamp(numbers('d')?.[0] ?? 1, 0, 1);

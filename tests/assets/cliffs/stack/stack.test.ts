@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { vec3 } from 'gl-matrix';
 import { BufferAttribute, BufferGeometry, DoubleSide, Mesh, MeshBasicMaterial, Raycaster, Vector3 } from 'three';
-import * as v from 'valibot';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { resolveCliffSettings } from '../../../../assets/cliffs/index.js';
 import {
   fieldSurface,
   meshSurface,
@@ -11,7 +11,6 @@ import {
   STACK_STYLES,
   stackReach,
   stackRocks,
-  stackStyleSchema,
 } from '../../../../assets/cliffs/stack/index.js';
 import { INSTANCE } from '../../../../assets/geometry/instances.js';
 import { sphereMesh } from '../../../../assets/geometry/shapes.js';
@@ -276,9 +275,11 @@ test('bad arguments are refused by name', () => {
   expect(() => meshSurface(sphereMesh(), [1])).toThrow(/1 cliff values/);
 });
 
-test('a style takes what it leaves out from its base, and refuses what it does not know', () => {
-  const schema = stackStyleSchema(STACK_STYLES.basalt);
-  expect(v.parse(schema, undefined)).toEqual(STACK_STYLES.basalt);
-  expect(v.parse(schema, { dip: 12, lean: undefined })).toEqual({ ...STACK_STYLES.basalt, dip: 12 });
-  for (const bad of [{ dipp: 3 }, { dip: 91 }, { tints: [] }, { set: 'chalk' }]) expect(v.is(schema, bad)).toBe(false);
+test('a style takes what it leaves out from its base, and refuses what it does not know', async () => {
+  const stackOf = async (stack) => (await resolveCliffSettings({ style: 'basalt', stack })).stack;
+  expect(await stackOf(undefined)).toEqual(STACK_STYLES.basalt);
+  expect(await stackOf({ dip: 12, lean: undefined })).toEqual({ ...STACK_STYLES.basalt, dip: 12 });
+  for (const bad of [{ dipp: 3 }, { dip: 91 }, { tints: [] }, { set: 'chalk' }]) {
+    await expect(stackOf(bad)).rejects.toThrow(Object.keys(bad)[0]);
+  }
 });

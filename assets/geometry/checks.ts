@@ -1,0 +1,89 @@
+import { is } from '../../engine/check/is.js';
+import { INSTANCE, type InstanceShape, type ShapeLevel } from './instances.js';
+import type { Material, Pixels, SurfaceFunction, Texture } from './material.js';
+import type { MeshData } from './mesh.js';
+
+const side = is.integer({ min: 1 });
+const share = is.number({ min: 0, max: 1 });
+const typedArray = is.where('a typed array', ArrayBuffer.isView);
+
+/** Linear r, g, b. */
+export const isColor = { ...is.vector(3, { min: 0 }), expects: '[r, g, b], each at least 0' };
+/** Linear r, g, b, and perhaps alpha. */
+export const isColorWithAlpha = {
+  ...is.anyOf(isColor, is.vector(4, { min: 0 })),
+  expects: '[r, g, b] or [r, g, b, a], each at least 0',
+};
+
+/** `Pixels` or `RadiancePixels`. Whoever reads the data checks its length. */
+export const isImage = is.object<Pixels>(
+  { width: side, height: side, data: typedArray },
+  { required: ['width', 'height', 'data'], open: true },
+);
+
+/** A `MeshData`. Whoever reads the arrays checks their lengths and values. */
+export const isMesh = is.object<Pick<MeshData, 'positions' | 'indices'>>(
+  { positions: typedArray, indices: typedArray },
+  { required: ['positions', 'indices'], open: true },
+);
+
+const level = is.object<ShapeLevel>(
+  { mesh: isMesh, error: is.number({ min: 0, max: Infinity }) },
+  { required: ['mesh', 'error'], open: true },
+);
+
+/** An `InstanceShape`. */
+export const isInstanceShape = is.object<InstanceShape>(
+  { levels: is.list(level, { min: 1 }) },
+  { required: ['levels'], open: true },
+);
+
+/** Instances laid out as `INSTANCE` says. Whoever reads them checks their values. */
+export const isInstances = is.where(
+  `a Float32Array of ${INSTANCE.stride} numbers for each instance`,
+  (value) => value instanceof Float32Array && value.length % INSTANCE.stride === 0,
+);
+
+const texture = is.object<Texture & Record<'scale' | 'strength' | 'intensity', number>>(
+  {
+    image: isImage,
+    uvSet: is.choice([0, 1]),
+    wrap: is.list(is.choice(['repeat', 'mirror-repeat', 'clamp-to-edge']), { min: 2, max: 2 }),
+    filter: is.choice(['linear', 'nearest']),
+    transform: is.object({ offset: is.vector(2), rotation: is.number(), scale: is.vector(2) }),
+    // Each belongs to one slot, but one texture may be given to several.
+    scale: is.number(),
+    strength: is.number(),
+    intensity: is.number({ min: 0 }),
+  },
+  { required: ['image'] },
+);
+
+const surface = is.object<SurfaceFunction>(
+  {
+    wgsl: is.string,
+    parameters: is.list(is.number()),
+    textures: is.list(is.object({ image: isImage, srgb: is.boolean }, { required: ['image'] })),
+  },
+  { required: ['wgsl'] },
+);
+
+/** A `Material`. */
+export const isMaterial = is.object<Material>({
+  name: is.string,
+  baseColor: isColorWithAlpha,
+  metallic: share,
+  roughness: share,
+  emissive: isColor,
+  alphaMode: is.choice(['opaque', 'mask', 'blend']),
+  alphaCutoff: is.number({ min: 0 }),
+  doubleSided: is.boolean,
+  unlit: is.boolean,
+  baseColorTexture: texture,
+  metallicRoughnessTexture: texture,
+  normalTexture: texture,
+  occlusionTexture: texture,
+  emissiveTexture: texture,
+  lightmap: texture,
+  surface,
+});
