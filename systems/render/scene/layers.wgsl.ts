@@ -66,8 +66,8 @@ export const RECORDING_WGSL = /* wgsl */ `${RECORDING_BINDINGS.wgsl(2)}${LAYERS_
 
 /** Its outputs are added up. */
 export const BLENDING_WGSL = /* wgsl */ `${BLENDING_BINDINGS.wgsl(2)}${SHADING_WGSL}${LAYERS_WGSL}
-// Rasterizers snap vertices, so layers in one plane differ by up to what depth gains over this share of a pixel.
-const COPLANAR_PIXELS = 1.0 / 64.0;
+// Rasterizers snap vertices to as little as 4 bits, so layers in one plane differ by the depth of this share of a pixel.
+const COPLANAR_PIXELS = 1.0 / 16.0;
 
 // The mean share of light that gets out of an even medium, over the places in it.
 fn meanTransmittance(opticalDepth: f32) -> f32 {

@@ -41,7 +41,9 @@ const DIM: GPUBlendState = {
   color: { srcFactor: 'zero', dstFactor: 'one-minus-src-alpha' },
   alpha: { srcFactor: 'zero', dstFactor: 'one' },
 };
-const ADD: GPUBlendState = { color: { dstFactor: 'one' }, alpha: { dstFactor: 'one' } };
+// Chromium warns on the console if only one of the factors is given.
+const SUM: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
+const ADD: GPUBlendState = { color: SUM, alpha: SUM };
 
 interface PhaseSetup {
   readonly wgsl: string;
