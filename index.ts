@@ -4,11 +4,38 @@ export type { MeshData } from './assets/geometry/mesh.js';
 export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
+export { type LoadedChunk, type LoadedLayer, type SolidPart, solidPartsOf } from './assets/world/chunk.js';
+export type {
+  Art,
+  ArtLibrary,
+  ChunkBuild,
+  ChunkInputs,
+  ChunkPart,
+  LayerBuilder,
+  LayerContent,
+  LayerModule,
+  ObstructionBuild,
+} from './assets/world/layers/layer.js';
 export { ClipFinished } from './components/animation.js';
 export * from './components/built-in.js';
 export { CameraCut, Viewport } from './components/camera.js';
+export {
+  type ChunkLayer,
+  type ChunkLayerSet,
+  ChunkLayers,
+  type ChunkSpawn,
+  defineChunkLayer,
+} from './components/chunk-layers.js';
 export { DebugLines, type DebugPen, type LineStyle } from './components/debug-lines.js';
-export { Ground, GroundChanged, SceneryChanged } from './components/ground.js';
+export {
+  Ground,
+  GroundChanged,
+  type GroundGrid,
+  type GroundPatch,
+  type GroundQueries,
+  type GroundSource,
+  SceneryChanged,
+} from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
 export { NavArrived, NavFailed, type NavFailure, Navigation, type NavigationQueries } from './components/navigation.js';
 export {

@@ -104,7 +104,11 @@ function stackOptions({ depth, seed, relief }: CliffStyle, stacking: Stacking): 
   return { style: stacking.style, rocks: rockSetOf(stacking), depth, seed, overMesh: relief !== undefined };
 }
 
-async function meshesOn(field: HeightField, { style, ruleAt }: ActiveArea, options: Required<DressOptions>) {
+export async function meshesOn(
+  field: HeightField,
+  { style, ruleAt }: ActiveArea,
+  options: Required<DressOptions>,
+): Promise<CliffMesh[]> {
   const { region, origin, tolerance, step, skirts, solid, byPatch } = options;
   const method = methodFor(style, tolerance);
   if (!method) return [];
@@ -121,7 +125,7 @@ async function meshesOn(field: HeightField, { style, ruleAt }: ActiveArea, optio
   });
 }
 
-function rocksOn(field: HeightField, area: ActiveArea, settled: Required<DressOptions>) {
+export function rocksOn(field: HeightField, area: ActiveArea, settled: Required<DressOptions>): Float32Array {
   const { layout, region, origin, tolerance, step } = settled;
   const { style } = area;
   if (!style.stacking) return new Float32Array(0);

@@ -17,7 +17,7 @@ export interface HeightField {
 }
 
 /** The ground that a field covers, in metres. */
-export function extentOf({ width, height, cellSize }: HeightField): Region {
+export function extentOf({ width, height, cellSize }: Omit<HeightField, 'heights'>): Region {
   return { minX: 0, minZ: 0, maxX: (width - 1) * cellSize[0], maxZ: (height - 1) * cellSize[1] };
 }
 

@@ -1,3 +1,4 @@
+import { ScarpError } from '../../engine/errors.js';
 import type { Region } from '../../engine/math/types.js';
 
 export const EVERYWHERE: Region = { minX: -Infinity, minZ: -Infinity, maxX: Infinity, maxZ: Infinity };
@@ -31,4 +32,10 @@ export function intersectionOf(a: Region, b: Region): Region {
     maxX: Math.min(a.maxX, b.maxX),
     maxZ: Math.min(a.maxZ, b.maxZ),
   };
+}
+
+export function checkRegion(region: Region): void {
+  if (region?.minX <= region?.maxX && region.minZ <= region.maxZ) return;
+  const form = '{ minX, minZ, maxX, maxZ }, with each minimum no larger than its maximum';
+  throw new ScarpError('bad-usage', `A region is ${form}, not ${JSON.stringify(region)}.`);
 }

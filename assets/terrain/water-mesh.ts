@@ -1,6 +1,11 @@
-import type { Region } from '../../engine/math/types.js';
+import type { Region, Vec2 } from '../../engine/math/types.js';
 import type { MeshData } from '../geometry/mesh.js';
-import { type HeightField, heightAt } from './height-field.js';
+
+/** The ground under water. */
+export interface WaterBed {
+  readonly grid: { readonly cellSize: Vec2 };
+  heightAt(x: number, z: number): number;
+}
 
 /** The grid is refined while it would stay under this many wet cells, and this many lines a side. */
 const MAX_WET_CELLS = 32_768;
@@ -9,7 +14,7 @@ const FIRST_LINES = 128;
 /** The mesh runs on under land up to this high, so that it still meets a shore that is drawn coarsely. */
 const BANK_METRES = 1.5;
 
-interface Survey {
+interface DepthGrid {
   readonly xs: readonly number[];
   readonly zs: readonly number[];
   readonly depths: Float32Array;
@@ -24,14 +29,14 @@ function linesAcross(from: number, to: number, spacing: number): number[] {
   return [...lines, to];
 }
 
-function survey(field: HeightField, region: Region, level: number, stride: number): Survey {
-  const xs = linesAcross(region.minX, region.maxX, stride * field.cellSize[0]);
-  const zs = linesAcross(region.minZ, region.maxZ, stride * field.cellSize[1]);
+function sampleDepths(bed: WaterBed, region: Region, level: number, stride: number): DepthGrid {
+  const xs = linesAcross(region.minX, region.maxX, stride * bed.grid.cellSize[0]);
+  const zs = linesAcross(region.minZ, region.maxZ, stride * bed.grid.cellSize[1]);
   const depths = new Float32Array(xs.length * zs.length);
   const wet: number[] = [];
   for (let down = 0, at = 0; down < zs.length; down++) {
     for (let across = 0; across < xs.length; across++, at++) {
-      depths[at] = level - heightAt(field, xs[across], zs[down]);
+      depths[at] = level - bed.heightAt(xs[across], zs[down]);
       if (down === 0 || across === 0) continue;
       const corner = at - xs.length - 1;
       if (Math.max(depths[corner], depths[corner + 1], depths[at - 1], depths[at]) > -BANK_METRES) wet.push(corner);
@@ -44,17 +49,17 @@ function survey(field: HeightField, region: Region, level: number, stride: numbe
  * Level water over the ground in a region of the map, relative to (minX, level, minZ). The first of each vertex's
  * `uvs` is the depth in metres, which is negative on land.
  */
-export function meshWater(field: HeightField, region: Region, level: number): MeshData {
+export function meshWater(bed: WaterBed, region: Region, level: number): MeshData {
   const cells = Math.max(
-    (region.maxX - region.minX) / field.cellSize[0],
-    (region.maxZ - region.minZ) / field.cellSize[1],
+    (region.maxX - region.minX) / bed.grid.cellSize[0],
+    (region.maxZ - region.minZ) / bed.grid.cellSize[1],
   );
   let stride = 1;
   while (cells / stride > FIRST_LINES) stride *= 2;
-  let found = survey(field, region, level, stride);
+  let found = sampleDepths(bed, region, level, stride);
   while (stride > 1 && 4 * found.wet.length <= MAX_WET_CELLS && (2 * cells) / stride < MAX_LINES) {
     stride /= 2;
-    found = survey(field, region, level, stride);
+    found = sampleDepths(bed, region, level, stride);
   }
 
   const { xs, zs, depths, wet } = found;

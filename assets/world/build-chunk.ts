@@ -1,47 +1,73 @@
+import { messageOf, ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
-import { type CliffLayout, cliffMask, dressTerrain } from '../cliffs/index.js';
-import { SCREE_REACH } from '../cliffs/stack/scree.js';
 import { type Box, boxOfBoxes, boxOfInstances, boxOfTriangles, movedBy } from '../geometry/bounds.js';
-import type { HeightField } from '../terrain/height-field.js';
-import { latticeError, latticeOf } from '../terrain/lattice.js';
-import { EVERYWHERE, grownBy, intersectionOf, overlaps } from '../terrain/regions.js';
-import { heightRangeIn, pagesOf, readWindow, regionAround, type SampleWindow, windowIn } from '../terrain/window.js';
-import { artOf, nameArt } from './art.js';
-import { bytesOf, type Chunk, type ChunkContent } from './chunk.js';
-import { type ChunkAddress, childOf, quadrantsOf, regionOf, strideOf, windowOf } from './grid.js';
-import { cliffInputsOf, recipeNear, toleranceAt, type WorldRecipe } from './recipe.js';
-import { meshTerrain } from './terrain-mesh.js';
+import { INSTANCE } from '../geometry/instances.js';
+import { type HeightField, heightAt } from '../terrain/height-field.js';
+import { coarseHeightAt } from '../terrain/lattice.js';
+import { heightRangeIn, type SampleWindow } from '../terrain/window.js';
+import { type BuiltLayer, bytesOf, type Chunk, chunkOf, faultOfArt } from './chunk.js';
+import { type ChunkAddress, childOf, quadrantsOf, regionOf, windowOf } from './grid.js';
+import { inputsAt } from './layers/inputs.js';
+import type { ArtLibrary, ChunkPart, LayerBuilder, LayerContent } from './layers/layer.js';
+import { checkPlain } from './plain.js';
+import { allFinite, checkedMesh } from './tileset/sound-mesh.js';
 
-/** Up to this stride, looking for cliffs costs less than dressing ground that has none. It stops at the first found. */
-const MAX_SEARCHED_STRIDE = 2;
-const SEARCH_PAGE_SAMPLES = 96;
+/** Layers of a chunk that have been built elsewhere. */
+export type EarlierLayers = Pick<Chunk, 'origin' | 'layers'>;
 
-/** The one chunk builder, for live workers and the baker. A chunk depends on its address and the recipe alone. */
-export async function buildChunk(whole: WorldRecipe, address: ChunkAddress): Promise<Chunk> {
-  const { field } = whole;
-  const window = windowOf(field, address);
-  const region = regionOf(field, address);
-  const step = strideOf(field, address.level);
-  const recipe = recipeNear(whole, region, step);
-  const { layout } = recipe;
-  const ground = boxOfGround(field, window);
+const libraries = new WeakMap<LayerBuilder, Promise<ArtLibrary>>();
+
+export function artOfLayer(layer: LayerBuilder): Promise<ArtLibrary> {
+  const art = libraries.get(layer) ?? naming(layer, async () => layer.art?.(layer.settings) ?? {});
+  libraries.set(layer, art);
+  return art;
+}
+
+/**
+ * The one chunk builder, for live workers and the baker. A chunk depends on its address, the field and the layers
+ * alone. The result leaves the earlier layers out.
+ */
+export async function buildChunk(
+  field: HeightField,
+  layers: readonly LayerBuilder[],
+  address: ChunkAddress,
+  earlier?: EarlierLayers,
+): Promise<Chunk> {
+  const { minX, minZ } = regionOf(field, address);
+  const ground = boxOfGround(field, windowOf(field, address));
   // Whole metres, so that neighbours round their vertices to the same grid when they are compressed.
-  const origin: Vec3 = [Math.round(region.minX), Math.round(ground.min[1]), Math.round(region.minZ)];
-
-  const lattice = latticeOf(field, window, step);
-  const dressed = mayHaveCliffs(recipe, address);
-  const tolerance = dressed ? toleranceAt(field, address.level) : 0;
-  const dressings = dressed ? await dressTerrain(field, { layout, region, origin, step, tolerance, skirts: true }) : [];
-  const content = { origin, terrain: meshTerrain(field, lattice, origin), ...nameArt(layout, dressings) };
-
-  const complete = step === 1 && !dressed;
-  const info = {
-    box: boxOfBoxes([ground, movedBy(boxOfContent(content, layout), origin)]),
-    error: Math.max(latticeError(field, lattice), tolerance),
-    quadrants: complete ? [] : quadrantsWithGround(field, address),
-    bytes: bytesOf(content),
-  };
-  return { info, content };
+  const origin: Vec3 = earlier?.origin ?? [Math.round(minX), Math.round(ground.min[1]), Math.round(minZ)];
+  const built: BuiltLayer[] = [];
+  let finer: number[] | undefined;
+  for (const layer of layers) {
+    const inputs = inputsAt(layer, field, address);
+    const read = [...(earlier?.layers ?? []), ...built].filter(({ name, info }) => info && layer.after?.includes(name));
+    const content = await naming(layer, async () =>
+      layer.build({
+        ...inputs,
+        origin,
+        layers: Object.fromEntries(read.map(({ name, parts, data }) => [name, { parts, data }])),
+        heightAt: (x, z) => drawnHeightAt(field, inputs.step, x, z),
+      }),
+    );
+    if (content === null) {
+      built.push({ name: layer.name, parts: [] });
+      continue;
+    }
+    const art = await artOfLayer(layer);
+    const parts = await naming(layer, async () => checkedParts(content, art));
+    const { data, error = inputs.tolerance } = content;
+    const whole = inputs.step === 1 && error === 0;
+    if (!whole) finer ??= quadrantsWithGround(field, address);
+    const info = {
+      box: boxOfBoxes([ground, ...parts.map((part) => movedBy(boxOfPart(part, art), origin))]),
+      error,
+      quadrants: whole ? [] : (finer as number[]),
+      bytes: bytesOf({ parts, data }),
+    };
+    built.push({ name: layer.name, parts, data, info });
+  }
+  return chunkOf(origin, built);
 }
 
 export function quadrantsWithGround(field: HeightField, address: ChunkAddress): number[] {
@@ -50,12 +76,39 @@ export function quadrantsWithGround(field: HeightField, address: ChunkAddress): 
   );
 }
 
-/** One byte for each sample of a window: 1 where a cliff or its rocks stand. */
-export function cliffsIn({ field, layout }: WorldRecipe, window: SampleWindow): Uint8Array {
-  if (!layout.some(({ style }) => style)) return new Uint8Array(window.columns * window.rows);
-  const mask = cliffMask(field, { layout, region: regionAround(field, window) });
-  const within = { ...window, column: window.column - mask.firstColumn, row: window.row - mask.firstRow };
-  return readWindow(mask.values, mask.width, within);
+/** Says which layer a failure was in, unless it is a refusal that speaks for itself. */
+export async function naming<Result>({ name }: LayerBuilder, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (cause) {
+    if (cause instanceof ScarpError) throw cause;
+    const error = new ScarpError('bad-usage', `The chunk layer "${name}" failed: ${messageOf(cause)}`, { cause });
+    throw Object.assign(error, { stack: (cause as Error)?.stack ?? error.stack });
+  }
+}
+
+/** Leaves out those that are empty. */
+function checkedParts(content: LayerContent, art: ArtLibrary): ChunkPart[] {
+  if (typeof content !== 'object' || Array.isArray(content)) throw new Error('build must return { parts }, or null');
+  const { parts = [], data, error = 0 } = content;
+  if (!(Number.isFinite(error) && error >= 0)) throw new Error(`its error must be at least 0 metres, not ${error}`);
+  checkPlain(data, "A chunk layer's data");
+  for (const part of parts) {
+    if ('mesh' in part) checkedMesh(part.mesh);
+    else if (!(part.instances instanceof Float32Array && part.instances.length % INSTANCE.stride === 0)) {
+      throw new Error(`a part needs a mesh, or instances as a Float32Array of ${INSTANCE.stride} numbers for each`);
+    } else if (!allFinite(part.instances)) throw new Error('an instance has a number that is not finite');
+    const fault = faultOfArt(part, art);
+    if (fault) throw new Error(fault);
+  }
+  return parts.filter((part) => ('mesh' in part ? part.mesh.indices : part.instances).length > 0);
+}
+
+function drawnHeightAt(field: HeightField, step: number, x: number, z: number): number {
+  const fine = heightAt(field, x, z);
+  if (step === 1 || Number.isNaN(fine)) return fine;
+  const coarse = coarseHeightAt(field, step, x, z);
+  return Number.isNaN(coarse) ? fine : coarse;
 }
 
 function hasGround({ width, heights }: HeightField, { column, row, columns, rows }: SampleWindow): boolean {
@@ -63,18 +116,6 @@ function hasGround({ width, heights }: HeightField, { column, row, columns, rows
     if (heights.subarray(start, start + columns).some((height) => !Number.isNaN(height))) return true;
   }
   return false;
-}
-
-/** A very coarse chunk is too wide to search, so any style that reaches it counts. */
-function mayHaveCliffs(recipe: WorldRecipe, address: ChunkAddress): boolean {
-  const { field, layout } = recipe;
-  const deepest = layout.reduce((most, { style }) => Math.max(most, style?.depth ?? 0), 0);
-  // Scree lies farthest from the face that sheds it.
-  const spread = SCREE_REACH * deepest + 2 * Math.max(...field.cellSize);
-  const near = intersectionOf(cliffInputsOf(recipe, address), grownBy(regionOf(field, address), spread));
-  if (!layout.some((area) => area.style && overlaps(area.region ?? EVERYWHERE, near))) return false;
-  if (strideOf(field, address.level) > MAX_SEARCHED_STRIDE) return true;
-  return pagesOf(windowIn(field, near), SEARCH_PAGE_SAMPLES).some((page) => cliffsIn(recipe, page).includes(1));
 }
 
 function boxOfGround(field: HeightField, window: SampleWindow): Box {
@@ -87,10 +128,8 @@ function boxOfGround(field: HeightField, window: SampleWindow): Box {
   };
 }
 
-function boxOfContent({ terrain, cliffs, rocks }: ChunkContent, layout: CliffLayout): Box {
-  const art = artOf(layout);
-  return boxOfBoxes([
-    ...[terrain, ...cliffs.map(({ mesh }) => mesh)].map(({ positions, indices }) => boxOfTriangles(positions, indices)),
-    ...rocks.map((batch) => boxOfInstances(batch.instances, art[batch.art].shapes)),
-  ]);
+function boxOfPart(part: ChunkPart, art: ArtLibrary): Box {
+  if ('mesh' in part) return boxOfTriangles(part.mesh.positions, part.mesh.indices);
+  const names = new Set([part.art, art[part.art].collider ?? part.art]);
+  return boxOfBoxes([...names].map((name) => boxOfInstances(part.instances, art[name].shapes ?? [])));
 }

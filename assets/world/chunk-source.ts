@@ -1,13 +1,13 @@
 import type { Vec2 } from '../../engine/math/types.js';
 import type { RockKind } from '../materials/kinds.js';
 import type { HeightField } from '../terrain/height-field.js';
-import type { Chunk, ChunkInfo, LoadedContent } from './chunk.js';
+import type { ChunkInfo, LoadedChunk } from './chunk.js';
 import type { ChunkAddress, ChunkGrid } from './grid.js';
 
-/** The heights of a whole world, and a byte for each that is 1 where a cliff stands. */
+/** The heights of a whole world, and a byte for each that is 1 where a layer stands in an agent's way. */
 export interface WorldGround {
   readonly field: HeightField;
-  readonly cliffs: Uint8Array;
+  readonly obstructed: Uint8Array;
 }
 
 /** Where streaming gets its chunks: from workers that build them, or from a baked tileset. */
@@ -20,7 +20,8 @@ export interface ChunkSource {
   readonly capacity: number;
   /** What is known of a chunk without loading it. */
   describe(address: ChunkAddress): ChunkInfo | undefined;
-  load(address: ChunkAddress, signal: AbortSignal): Promise<Chunk<LoadedContent>>;
+  /** `known` is the chunk as it was before a game's own layers changed. Its others are kept. */
+  load(address: ChunkAddress, signal: AbortSignal, known?: LoadedChunk): Promise<LoadedChunk>;
   loadGround(): Promise<WorldGround>;
   dispose(): Promise<void>;
 }

@@ -1,9 +1,9 @@
 import type { Vec3 } from '../../engine/math/types.js';
-import type { Box } from '../geometry/bounds.js';
-import type { InstanceShape } from '../geometry/instances.js';
-import type { Material } from '../geometry/material.js';
+import { buffersOf } from '../../engine/workers/transfer.js';
+import { type Box, boxOfBoxes } from '../geometry/bounds.js';
+import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
 import type { MeshData } from '../geometry/mesh.js';
-import type { RockKind } from '../materials/kinds.js';
+import type { ArtLibrary, ChunkPart, LayerModule } from './layers/layer.js';
 
 /** What streaming must know of a chunk to decide whether it is wanted. */
 export interface ChunkInfo {
@@ -17,41 +17,84 @@ export interface ChunkInfo {
   readonly bytes: number;
 }
 
-/** A chunk's geometry, relative to its origin. Cliffs and rocks name their art, which the whole world shares. */
-export interface ChunkContent {
-  readonly origin: Vec3;
-  readonly terrain: MeshData;
-  readonly cliffs: readonly { readonly art: string; readonly mesh: MeshData }[];
-  readonly rocks: readonly { readonly art: string; readonly instances: Float32Array }[];
+/** One layer of a chunk. */
+export interface BuiltLayer {
+  readonly name: string;
+  readonly parts: readonly ChunkPart[];
+  readonly data?: unknown;
+  /** Its share of the chunk's. A layer that has nothing here at any level has none. */
+  readonly info?: ChunkInfo;
 }
 
-export interface LoadedContent extends ChunkContent {
-  /** It holds at least the art that the chunk names. */
+/** What is known of a layer on the main thread, whatever the chunk. */
+export interface LayerAssets {
+  readonly name: string;
+  readonly surface: string;
   readonly art: ArtLibrary;
+  /** For a game's own layer: its code, and the digest of its version and settings. */
+  readonly own?: { readonly layer: LayerModule; readonly key: string };
 }
 
-export interface Chunk<Content = ChunkContent> {
+/** A layer of a chunk, with its art. */
+export interface LoadedLayer extends BuiltLayer, LayerAssets {}
+
+/** A square of the world at one level of detail. */
+export interface Chunk<Layer extends BuiltLayer = BuiltLayer> {
   readonly info: ChunkInfo;
-  readonly content: Content;
+  /** The point of the world that its positions are given from. */
+  readonly origin: Vec3;
+  readonly layers: readonly Layer[];
 }
 
-/** What a cliff mesh or a batch of rocks is drawn with. */
-export interface Art {
-  /** The procedural rock to use where the artist gave no material. */
-  readonly kind: RockKind;
-  readonly material: Material | null;
-  /** Empty for a cliff mesh. */
-  readonly shapes: readonly InstanceShape[];
+/** A chunk with its art. */
+export type LoadedChunk = Chunk<LoadedLayer>;
+
+/** A part of a chunk as bodies and rays meet it. */
+export type SolidPart = { readonly surface: string } & (
+  | { readonly mesh: MeshData }
+  | { readonly instances: Float32Array; readonly shapes: readonly InstanceShape[] }
+);
+
+/** Joins layers, of which the first has the ground. */
+export function chunkOf<Layer extends BuiltLayer>(origin: Vec3, layers: readonly Layer[]): Chunk<Layer> {
+  const infos = layers.flatMap(({ info }) => info ?? []);
+  const info = {
+    box: boxOfBoxes(infos.map(({ box }) => box)),
+    error: Math.max(...infos.map(({ error }) => error)),
+    quadrants: [...new Set(infos.flatMap(({ quadrants }) => quadrants))].sort(),
+    bytes: infos.reduce((sum, { bytes }) => sum + bytes, 0),
+  };
+  return { info, origin, layers };
 }
 
-/** By a digest of its content, so a name means the same art in every version of a world. */
-export type ArtLibrary = Readonly<Record<string, Art>>;
-
-function bytesOfMesh(mesh: MeshData): number {
-  return Object.values(mesh).reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
+export function bytesOf({ parts, data }: Pick<BuiltLayer, 'parts' | 'data'>): number {
+  const arrays = parts.flatMap((part) => ('mesh' in part ? Object.values(part.mesh) : part.instances));
+  return [...arrays, ...buffersOf(data)].reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
 }
 
-export function bytesOf({ terrain, cliffs, rocks }: ChunkContent): number {
-  const cliffBytes = cliffs.reduce((sum, { mesh }) => sum + bytesOfMesh(mesh), 0);
-  return rocks.reduce((sum, { instances }) => sum + instances.byteLength, bytesOfMesh(terrain) + cliffBytes);
+/** Why a part cannot be drawn with a layer's art, if it cannot. */
+export function faultOfArt(part: ChunkPart, library: ArtLibrary): string | undefined {
+  if (!Object.hasOwn(library, part.art)) return `there is no art named "${part.art}"`;
+  const { collider = part.art } = library[part.art];
+  if (collider !== null && !Object.hasOwn(library, collider)) return `there is no art named "${collider}"`;
+  if ('mesh' in part) return undefined;
+  for (const name of new Set([part.art, collider ?? part.art])) {
+    const { shapes = [] } = library[name];
+    for (let at = INSTANCE.shape; at < part.instances.length; at += INSTANCE.stride) {
+      if (!shapes[part.instances[at]]) return `the art "${name}" has no shape ${part.instances[at]}`;
+    }
+  }
+  return undefined;
+}
+
+/** The parts of a chunk that bodies and rays meet. */
+export function solidPartsOf({ layers }: LoadedChunk): SolidPart[] {
+  return layers.flatMap(({ parts, art, surface }) =>
+    parts.flatMap((part): SolidPart | [] => {
+      const { collider = part.art } = art[part.art];
+      if (collider === null) return [];
+      if ('mesh' in part) return { surface, mesh: part.mesh };
+      return { surface, instances: part.instances, shapes: art[collider].shapes ?? [] };
+    }),
+  );
 }

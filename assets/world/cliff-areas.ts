@@ -1,6 +1,8 @@
 import { toUrl } from '#platform/engine/io/read';
 import type { Region } from '../../engine/math/types.js';
+import type { CliffLayout } from '../cliffs/layout.js';
 import { type CliffStyleSpec, isBareWord } from '../cliffs/style/schema.js';
+import { EVERYWHERE } from '../terrain/regions.js';
 
 /** A region's cliffs, before their art is loaded. In a list, later areas win. */
 export interface CliffAreaSpec {
@@ -27,4 +29,27 @@ export function located(spec: CliffStyleSpec): CliffStyleSpec {
     exclude: locate(exclude),
     rocks: rocks?.map((rock) => toUrl(rock).href),
   };
+}
+
+/** Drops the areas that a later one, which lies everywhere, hides. */
+export function withoutHidden(layout: CliffLayout): CliffLayout {
+  const lastEverywhere = layout.findLastIndex(({ region }) => !region);
+  return layout.slice(Math.max(0, lastEverywhere));
+}
+
+/** The regions of the areas that only one of two layouts has, or that have changed their order. */
+export function differences(before: CliffLayout, after: CliffLayout): Region[] {
+  const keysOf = (layout: CliffLayout): string[] =>
+    layout.map(({ region, style }) => JSON.stringify([region, style?.fingerprint]));
+  const changedIn = (layout: CliffLayout, other: CliffLayout): Region[] => {
+    const keys = keysOf(layout);
+    const shared = keysOf(other).filter((key) => keys.includes(key));
+    let matched = 0;
+    return layout.flatMap(({ region = EVERYWHERE }, index) => {
+      if (keys[index] !== shared[matched]) return [region];
+      matched++;
+      return [];
+    });
+  };
+  return [...changedIn(before, after), ...changedIn(after, before)];
 }

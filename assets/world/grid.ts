@@ -21,6 +21,7 @@ export interface ChunkGrid {
 export const MESH_CELLS = 64;
 /** The finest chunks carry the full cliffs, so they are halved where they would be wider than this. */
 const LEAF_METRES = 160;
+const TOLERANCE_SHARE = 1 / 140;
 
 function leafCellsOf({ cellSize, leafCells }: ChunkGrid): number {
   return leafCells ?? (MESH_CELLS * Math.max(cellSize[0], cellSize[1]) > LEAF_METRES ? MESH_CELLS / 2 : MESH_CELLS);
@@ -34,6 +35,11 @@ export function spanOf(grid: ChunkGrid, level: number): number {
 /** The field's cells between two vertices of a chunk's terrain. */
 export function strideOf(grid: ChunkGrid, level: number): number {
   return Math.max(1, spanOf(grid, level) / MESH_CELLS);
+}
+
+/** The metres that content may stray at a level: none at the finest, and a share of the chunk's side above it. */
+export function toleranceAt(grid: ChunkGrid, level: number): number {
+  return level === 0 ? 0 : TOLERANCE_SHARE * spanOf(grid, level) * Math.max(...grid.cellSize);
 }
 
 export function rootOf(grid: ChunkGrid): ChunkAddress {

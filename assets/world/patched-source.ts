@@ -1,13 +1,13 @@
 import type { Vec2 } from '../../engine/math/types.js';
 import type { RockKind } from '../materials/kinds.js';
 import type { HeightField } from '../terrain/height-field.js';
-import type { Chunk, ChunkInfo, LoadedContent } from './chunk.js';
+import type { ChunkInfo, LoadedChunk } from './chunk.js';
 import type { ChunkSource, WorldGround } from './chunk-source.js';
 import type { ChunkAddress, ChunkGrid } from './grid.js';
 import type { LiveSource } from './live/live-source.js';
 import type { BakedSource } from './tileset/baked-source.js';
 
-/** A baked world in which the chunks that the game has edited are built live. Until then, no builder is started. */
+/** A baked world in which edited chunks, and layers that it was not baked with, are built live. Until then, no builder is started. */
 export class PatchedSource implements ChunkSource {
   readonly #baked: BakedSource;
   readonly #live: LiveSource;
@@ -20,7 +20,7 @@ export class PatchedSource implements ChunkSource {
 
   /** Gives the live source what the world was baked from. `field` is the one that `loadGround` returned. */
   async allowEdits(field: HeightField): Promise<void> {
-    this.#live.adopt({ field, layout: await this.#baked.loadLayout() }, this.#baked.art);
+    this.#live.adopt(field, await this.#baked.loadLayout(), this.#baked.art);
     this.#editable = true;
   }
 
@@ -44,9 +44,10 @@ export class PatchedSource implements ChunkSource {
     return this.#baked.describe(address);
   }
 
-  load(address: ChunkAddress, signal: AbortSignal): Promise<Chunk<LoadedContent>> {
-    const asBaked = !this.#live.hasEdited(address) && this.#baked.describe(address);
-    return (asBaked ? this.#baked : this.#live).load(address, signal);
+  async load(address: ChunkAddress, signal: AbortSignal, known?: LoadedChunk): Promise<LoadedChunk> {
+    const live = this.#live;
+    if (live.hasEdited(address) || !this.#baked.describe(address)) return live.load(address, signal, known);
+    return live.load(address, signal, await this.#baked.load(address, signal, live.gameLayers.list));
   }
 
   loadGround(): Promise<WorldGround> {

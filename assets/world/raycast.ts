@@ -5,11 +5,11 @@ import type { Vec3 } from '../../engine/math/types.js';
 import { type Box, boxOfInstances, boxOfTriangles, radiusOf } from '../geometry/bounds.js';
 import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
 import type { MeshData } from '../geometry/mesh.js';
-import type { Chunk, LoadedContent } from './chunk.js';
+import { type LoadedChunk, solidPartsOf } from './chunk.js';
 
-/** Where a ray met terrain, a cliff or a rock. */
+/** Where a ray met the terrain, a cliff, a rock or a game's own chunk layer. */
 export interface GroundHit extends RayHit {
-  readonly surface: 'terrain' | 'cliff' | 'rock';
+  readonly surface: 'terrain' | 'cliff' | 'rock' | (string & {});
 }
 
 export type SurfaceHit = Omit<RayHit, 'point'>;
@@ -142,39 +142,33 @@ export function raycastInstances(
   return nearest;
 }
 
-interface Surfaces {
-  readonly terrain: boolean;
-  /** Cliffs and rocks. */
-  readonly dressing: boolean;
-}
-
 /** Where a ray of unit direction first meets some of the surfaces of some chunks. */
 export function raycastChunks(
-  chunks: readonly Chunk<LoadedContent>[],
-  ray: Required<Ray>,
-  surfaces: Surfaces,
+  chunks: Iterable<LoadedChunk>,
+  whole: Required<Ray>,
+  meets: (surface: string) => boolean,
 ): GroundHit | null {
-  return chunks.reduce<GroundHit | null>((nearest, { info, content }) => {
-    const shortened = { ...ray, maxDistance: nearest?.distance ?? ray.maxDistance };
-    const [enter, leave] = raySpanInBox(shortened, info.box.min, info.box.max);
-    return (enter <= leave ? raycastChunk(content, shortened, surfaces) : null) ?? nearest;
-  }, null);
-}
-
-function raycastChunk(content: LoadedContent, ray: Required<Ray>, surfaces: Surfaces): GroundHit | null {
-  const { origin, terrain, cliffs, rocks, art } = content;
-  const start: Vec3 = [ray.origin[0] - origin[0], ray.origin[1] - origin[1], ray.origin[2] - origin[2]];
-  const local = { ...ray, origin: start };
-  let hit: GroundHit | null = null;
-  const take = (found: SurfaceHit | null, surface: GroundHit['surface']): void => {
-    if (!found) return;
-    const [x, y, z] = vec3.normalize([0, 0, 0], found.normal);
-    hit = { point: pointAlong(ray, found.distance), normal: [x, y, z], distance: found.distance, surface };
-    local.maxDistance = found.distance;
-  };
-  if (surfaces.terrain) take(raycastMesh(terrain, local), 'terrain');
-  if (!surfaces.dressing) return hit;
-  for (const { mesh } of cliffs) take(raycastMesh(mesh, local), 'cliff');
-  for (const { instances, art: name } of rocks) take(raycastInstances(instances, art[name].shapes, local), 'rock');
-  return hit;
+  const ray = { ...whole };
+  let nearest: GroundHit | null = null;
+  for (const chunk of chunks) {
+    const [enter, leave] = raySpanInBox(ray, chunk.info.box.min, chunk.info.box.max);
+    if (enter > leave) continue;
+    const [east, up, south] = chunk.origin;
+    const origin: Vec3 = [ray.origin[0] - east, ray.origin[1] - up, ray.origin[2] - south];
+    for (const part of solidPartsOf(chunk)) {
+      if (!meets(part.surface)) continue;
+      const local = { ...ray, origin };
+      const hit = 'mesh' in part ? raycastMesh(part.mesh, local) : raycastInstances(part.instances, part.shapes, local);
+      if (!hit) continue;
+      const [x, y, z] = vec3.normalize([0, 0, 0], hit.normal);
+      nearest = {
+        point: pointAlong(ray, hit.distance),
+        normal: [x, y, z],
+        distance: hit.distance,
+        surface: part.surface,
+      };
+      ray.maxDistance = hit.distance;
+    }
+  }
+  return nearest;
 }

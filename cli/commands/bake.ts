@@ -1,4 +1,6 @@
+import { pathToFileURL } from 'node:url';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type ChunkLayer, ScarpError } from 'scarp';
 import { type BakeOptions, bakeWorld } from 'scarp/bake';
 import { fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { loadHeightmap } from 'scarp/formats';
@@ -8,6 +10,7 @@ import { printJson, showProgress, warn } from '../output.js';
 import { decimal, whole } from '../parse.js';
 
 interface Flags extends HeightmapFlags, CliffFlags, Pick<BakeOptions, 'out' | 'workers' | 'shard' | 'keepDays'> {
+  readonly layer?: readonly string[];
   readonly prune?: boolean;
   readonly json?: boolean;
 }
@@ -31,6 +34,7 @@ export function define(command: Command): void {
       decimal({ min: 0 }),
     )
     .addOption(new Option('--prune', "delete earlier bakes' files now").conflicts('keepDays'))
+    .option('--layer <module...>', "a game's own chunk layers: each that these modules export")
     .option('--json', 'print the counts of chunks as JSON');
   addCliffFlags(addHeightmapFlags(command)).action(bake);
 }
@@ -41,8 +45,18 @@ function parseShard(text: string): BakeOptions['shard'] {
   throw new InvalidArgumentError('Give I/N with I from 1 to N, as in 2/8.');
 }
 
+async function layersIn(file: string): Promise<ChunkLayer[]> {
+  const exported = await import(pathToFileURL(file).href).catch((cause) => {
+    throw new ScarpError('bad-input', `${file}: the module could not be loaded (${cause?.message ?? cause}).`);
+  });
+  const layers = [...new Set(Object.values<ChunkLayer>(exported))].filter((value) => value?.module && value.build);
+  if (layers.length === 0) throw new ScarpError('bad-input', `${file}: it exports nothing from defineChunkLayer.`);
+  return layers;
+}
+
 async function bake(heightmap: string, flags: Flags): Promise<void> {
   const { out, workers, shard } = flags;
+  const layers = (await Promise.all((flags.layer ?? []).map(layersIn))).flat();
   const field = await loadHeightmap(heightmap, heightmapOptions(flags));
   const spec = cliffSpec(flags);
   const sizes = fitCliffSizes(field, spec);
@@ -51,7 +65,7 @@ async function bake(heightmap: string, flags: Flags): Promise<void> {
   const onProgress = (done: number, total: number): void => showProgress('Baking', done, total);
   const onWait = (): void => warn(`${out}: another bake is using this folder. Waiting for it to end.`);
   const keepDays = flags.prune ? 0 : flags.keepDays;
-  const result = await bakeWorld(field, { out, layout, workers, shard, keepDays, onWait, onProgress });
+  const result = await bakeWorld(field, { out, layout, layers, workers, shard, keepDays, onWait, onProgress });
   const what = shard ? `Shard ${shard.index} of ${shard.count} is in ${out}` : `The world is in ${out}`;
   if (flags.json) printJson(result);
   else console.log(`${what}. Chunks built: ${result.built}. Chunks reused: ${result.reused}.`);

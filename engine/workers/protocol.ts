@@ -9,9 +9,16 @@ export interface WorkerSource {
   readonly name: string;
   /** For Node: the `import.meta.url` of a module that lies beside the entry, which is named `NAME.worker.js`. */
   readonly beside: string;
+  /** In place of the name, in the entry's. */
+  readonly entry?: string;
+  /** Whether its entry in a browser calls `offerService`, not `serve`. */
+  readonly offers?: boolean;
   /** For browsers: `() => new Worker(new URL('./NAME.worker.js', import.meta.url), { type: 'module' })`. */
   readonly inBrowser: () => Worker;
 }
+
+/** What a worker posts once it can serve, and is answered with, together with a port. */
+export const OFFER = 'scarp: a worker offers its service';
 
 export interface Thread {
   readonly endpoint: Endpoint;

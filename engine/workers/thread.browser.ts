@@ -1,7 +1,16 @@
-import type { Thread, WorkerSource } from './protocol.js';
+import { OFFER, type Thread, type WorkerSource } from './protocol.js';
 
 export function coreCount(): number {
   return navigator.hardwareConcurrency;
+}
+
+/** Messages wait in the port until the worker has its other end. */
+function portOnOffer(worker: Worker): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  worker.addEventListener('message', ({ data }) => {
+    if (data === OFFER) worker.postMessage(OFFER, [port2]);
+  });
+  return port1;
 }
 
 export function startThread(source: WorkerSource, onDeath: (cause: string) => void): Thread {
@@ -12,7 +21,7 @@ export function startThread(source: WorkerSource, onDeath: (cause: string) => vo
   });
   worker.addEventListener('messageerror', () => onDeath('its answer could not be read'));
   return {
-    endpoint: worker,
+    endpoint: source.offers ? portOnOffer(worker) : worker,
     setBusy() {},
     async terminate() {
       worker.terminate();

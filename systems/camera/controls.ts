@@ -1,5 +1,4 @@
 import { vec3 } from 'gl-matrix';
-import { heightAt } from '../../assets/terrain/height-field.js';
 import { Ground } from '../../components/ground.js';
 import type { Binding, InputState } from '../../components/input.js';
 import type { World } from '../../engine/ecs/world.js';
@@ -48,7 +47,6 @@ export function along(from: Vec3, direction: Vec3, distance: number): Vec3 {
 
 /** The point, lifted if it is less than `clearance` over the terrain. */
 export function aboveGround(world: World, [x, y, z]: Vec3, clearance: number): Vec3 {
-  const { field } = world.resource(Ground);
-  const lowest = field ? heightAt(field, x, z) + clearance : Number.NaN;
+  const lowest = world.resource(Ground).heightAt(x, z) + clearance;
   return [x, lowest > y ? lowest : y, z];
 }

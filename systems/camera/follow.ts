@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { FollowCamera } from '../../components/camera-rigs.js';
-import { raycastGround } from '../../components/ground-ray.js';
+import { Ground } from '../../components/ground.js';
 import { Input } from '../../components/input.js';
 import { Transform } from '../../components/transform.js';
 import type { Entity } from '../../engine/ecs/handle.js';
@@ -52,7 +52,7 @@ function freeLength(world: World, pivot: Vec3, { right, up, back }: Aim, length:
     for (const side of sides) {
       const direction = along(side, back, tried);
       const maxDistance = vec3.length(direction);
-      const hit = raycastGround(world, { origin: pivot, direction, maxDistance });
+      const hit = world.resource(Ground).raycast({ origin: pivot, direction, maxDistance });
       if (hit) free = clamp((tried * hit.distance) / maxDistance - clearance, 0, free);
     }
     if (free === length) break;

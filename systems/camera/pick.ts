@@ -1,7 +1,6 @@
 import { mat3, mat4, vec3 } from 'gl-matrix';
 import { type GroundHit, raycastInstances, raycastMesh, type SurfaceHit } from '../../assets/world/raycast.js';
-import { GroundPart } from '../../components/ground.js';
-import { raycastGround } from '../../components/ground-ray.js';
+import { Ground, GroundPart } from '../../components/ground.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
@@ -32,7 +31,7 @@ const linear = new Float64Array(9);
 /** The nearest visible `Mesh` or `InstancedMesh`, or the ground, at a place in the picture, such as `Input.pointer`. */
 export function pick(world: World, camera: EntityRef, at: ScreenPoint, { filter }: PickOptions = {}): Picked | null {
   const ray = { ...screenRay(world, camera, at), maxDistance: Infinity };
-  const ground = raycastGround(world, ray);
+  const ground = world.resource(Ground).raycast(ray);
   let nearest: Picked | null = ground && { ...ground, entity: null };
   const matrix = new Float64Array(16);
 

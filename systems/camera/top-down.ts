@@ -1,4 +1,3 @@
-import { extentOf, heightAt } from '../../assets/terrain/height-field.js';
 import { Camera, Viewport } from '../../components/camera.js';
 import { TopDownCamera } from '../../components/camera-rigs.js';
 import { Ground } from '../../components/ground.js';
@@ -58,9 +57,9 @@ function panned(world: World, entity: Entity, rig: Values<typeof TopDownCamera.s
 
 /** A pan stops at the terrain's edge. A focus that the game has put beyond it may stay there. */
 function keptOnMap(world: World, from: Vec3, to: Vec3): Vec3 {
-  const { field } = world.resource(Ground);
-  if (!field) return to;
-  const { minX, minZ, maxX, maxZ } = extentOf(field);
+  const { extent } = world.resource(Ground);
+  if (!extent) return to;
+  const { minX, minZ, maxX, maxZ } = extent;
   return [
     clamp(to[0], Math.min(minX, from[0]), Math.max(maxX, from[0])),
     to[1],
@@ -69,8 +68,7 @@ function keptOnMap(world: World, from: Vec3, to: Vec3): Vec3 {
 }
 
 function settled(world: World, [x, y, z]: Vec3, seconds: number): Vec3 {
-  const { field } = world.resource(Ground);
-  const height = field ? heightAt(field, x, z) : Number.NaN;
+  const height = world.resource(Ground).heightAt(x, z);
   if (Number.isNaN(height)) return [x, y, z];
   const arrived = seconds === 0 || Math.abs(height - y) < SETTLED_METRES;
   return [x, arrived ? height : mix(height, y, Math.exp(-seconds / SETTLING_SECONDS)), z];

@@ -1,5 +1,5 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
-import { GroundDetail } from '../../components/ground.js';
+import { Ground } from '../../components/ground.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { scaled } from './slopes.js';
@@ -10,6 +10,8 @@ const PAST_METRES = 0.001;
 const HIGHEST_LIFT_METRES = 256;
 /** In radii, the nudges that are tried before a lift. */
 const NUDGES = [0.25, 0.5, 1];
+/** Other layers, such as trees, may be open from below. */
+const CLOSED_SURFACES = ['cliff', 'rock'];
 const UP: Rapier.Vector = { x: 0, y: 1, z: 0 };
 const SIDEWAYS = [-1, 0, 1]
   .flatMap((x) => [-1, 0, 1].map((z) => scaled({ x, y: 0, z }, 1 / Math.hypot(x, z))))
@@ -20,15 +22,15 @@ const SIDEWAYS = [-1, 0, 1]
  * that a ray from it leaves and enters on its way up.
  */
 export function isInsideRock(world: World, [x, y, z]: Vec3): boolean {
-  const { source } = world.resource(GroundDetail);
+  const ground = world.resource(Ground);
   let depth = 0;
   let height = y;
   for (;;) {
-    const hit = source?.raycast({ origin: [x, height, z], direction: [0, 1, 0] });
+    const hit = ground.raycast({ origin: [x, height, z], direction: [0, 1, 0] });
     if (!hit) return depth > 0;
     // Under the terrain is a cave.
     if (hit.surface === 'terrain') return false;
-    depth += Math.sign(hit.normal[1]);
+    if (CLOSED_SURFACES.includes(hit.surface)) depth += Math.sign(hit.normal[1]);
     height = hit.point[1] + PAST_METRES;
   }
 }

@@ -1,6 +1,4 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
-import { heightAt } from '../../assets/terrain/height-field.js';
-import { normalAt } from '../../assets/terrain/raycast.js';
 import { Ground } from '../../components/ground.js';
 import { parentOf } from '../../components/pose.js';
 import { Transform } from '../../components/transform.js';
@@ -70,15 +68,15 @@ export abstract class Mover extends Body {
    * sphere of `radius` about its origin, raised by `rise`, is clear. It returns whether it did.
    */
   protected unbury(x: number, y: number, z: number, sphere: { radius: number; rise: number }): boolean {
-    const { field } = this.world.resource(Ground);
-    if (!field) return false;
+    const ground = this.world.resource(Ground);
+    if (!ground.grid) return false;
     const { entity } = this;
     const { velocity, offTerrain } = this.columns;
-    const height = heightAt(field, x, z);
+    const height = ground.heightAt(x, z);
     const buried = y < height - SINKING_METRES;
     if (!buried) offTerrain[entity] = Number(Number.isNaN(height));
     if (!buried || offTerrain[entity]) return false;
-    const level = Math.max(normalAt(field, x, z)?.[1] ?? 1, STEEPEST_NORMAL_Y);
+    const level = Math.max(ground.normalAt(x, z)?.[1] ?? 1, STEEPEST_NORMAL_Y);
     this.world.store(Transform).position[3 * entity + 1] = height + sphere.radius / level - sphere.rise;
     velocity[3 * entity + 1] = Math.max(0, velocity[3 * entity + 1]);
     return true;

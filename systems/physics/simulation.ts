@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import { raycastGround } from '../../components/ground-ray.js';
+import { Ground } from '../../components/ground.js';
 import {
   CharacterController,
   type PhysicsHit,
@@ -85,7 +85,8 @@ export class Simulation implements PhysicsWorld {
     const ignoredBody = ignoredEntity && this.#bodies.all.get(ignoredEntity.entity)?.rigid;
     const hit = raycastColliders(this.#space, ray, { layers, triggers, ignoredEntity, ignoredBody });
     const ground =
-      layers & GROUND_LAYER && raycastGround(world, { ...ray, maxDistance: hit?.distance ?? ray.maxDistance });
+      layers & GROUND_LAYER &&
+      world.resource(Ground).raycast({ ...ray, maxDistance: hit?.distance ?? ray.maxDistance });
     return ground ? { point: ground.point, normal: ground.normal, distance: ground.distance, entity: null } : hit;
   }
 

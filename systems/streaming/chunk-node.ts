@@ -1,10 +1,10 @@
 import type { Box } from '../../assets/geometry/bounds.js';
-import type { ChunkInfo, LoadedContent } from '../../assets/world/chunk.js';
+import type { ChunkInfo, LoadedChunk } from '../../assets/world/chunk.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { type ChunkAddress, childOf, regionOf } from '../../assets/world/grid.js';
 import type { Retry } from '../../engine/io/retry.js';
 import type { Region } from '../../engine/math/types.js';
-import type { SpawnedChunk } from './scenery.js';
+import type { SpawnedChunk } from './chunk-entities.js';
 
 export interface Failure extends Retry {
   readonly error: Error;
@@ -31,7 +31,7 @@ export class ChunkNode {
   // Set by the loader.
   request: AbortController | null = null;
   /** Loaded, and waiting for its turn to be uploaded. */
-  arrived: LoadedContent | null = null;
+  arrived: LoadedChunk | null = null;
   spawned: SpawnedChunk | null = null;
   failure: Failure | null = null;
   /** The bytes of the budget that it holds. */
@@ -39,6 +39,8 @@ export class ChunkNode {
   /** How many edits have touched it, and how many of those its newest content reflects. */
   edits = 0;
   loadedEdits = -1;
+  /** The count of edits at the last one that changed more than a game's own layers. */
+  groundEdits = 0;
   /** Grows with each edit for which it is kept waiting, the faster the more that shows. The largest is built first. */
   backlog = 0;
 
@@ -74,6 +76,11 @@ export class ChunkNode {
   /** Whether it has content, spawned or about to be, that reflects every edit. */
   get current(): boolean {
     return this.loadedEdits === this.edits;
+  }
+
+  /** Its newest content, if the built-in layers of that are current. */
+  get reusable(): LoadedChunk | undefined {
+    return this.loadedEdits >= this.groundEdits ? (this.arrived ?? this.spawned ?? undefined) : undefined;
   }
 
   get ready(): boolean {

@@ -6,13 +6,13 @@ import { SceneryChanged } from '../../components/ground.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Region } from '../../engine/math/types.js';
+import { ChunkEntities, type SpawnedChunk } from './chunk-entities.js';
+import type { ChunkMaterials } from './chunk-materials.js';
 import { ChunkNode, type Failure } from './chunk-node.js';
 import { Display } from './display.js';
 import { ChunkFailed } from './events.js';
 import { Loader } from './loader.js';
-import type { Palette } from './palette.js';
 import { Plan } from './plan.js';
-import { Scenery, type SpawnedChunk } from './scenery.js';
 import type { StreamingSettings } from './settings.js';
 import type { Viewpoint } from './viewpoint.js';
 
@@ -22,7 +22,7 @@ const BACKLOG = { edited: 32, hidden: 0.25, other: 1 } as const;
 export interface TreeParts {
   readonly world: World;
   readonly source: ChunkSource;
-  readonly palette: Palette;
+  readonly materials: ChunkMaterials;
   readonly settings: StreamingSettings;
   readonly viewpoint: Viewpoint;
   /** The regions to hold in full detail. The array is refilled every frame. */
@@ -32,7 +32,7 @@ export interface TreeParts {
 /** The chunks of one world: each frame it plans, uploads, draws and asks for more. */
 export class ChunkTree {
   readonly plan: Plan;
-  readonly scenery: Scenery;
+  readonly entities: ChunkEntities;
   readonly loader: Loader;
   /** As of the last frame: the chunks that the plan wants, those that are ready, and those that may still come. */
   wanted = 0;
@@ -44,18 +44,18 @@ export class ChunkTree {
   readonly #settings: StreamingSettings;
   readonly #failures: [ChunkNode, Failure][] = [];
 
-  constructor({ world, source, palette, settings, viewpoint, held }: TreeParts) {
+  constructor({ world, source, materials, settings, viewpoint, held }: TreeParts) {
     this.#world = world;
     this.#settings = settings;
     this.#root = new ChunkNode(source, rootOf(source.grid));
     this.plan = new Plan(viewpoint, held, settings);
-    this.scenery = new Scenery(world, palette);
-    this.#display = new Display(this.plan, this.scenery, this.#announce);
+    this.entities = new ChunkEntities(world, materials);
+    this.#display = new Display(this.plan, this.entities, this.#announce);
     this.loader = new Loader({
       source,
       settings,
       plan: this.plan,
-      scenery: this.scenery,
+      entities: this.entities,
       onAnswer: () => {
         this.plan.make(this.#root);
         this.loader.request();
@@ -91,10 +91,11 @@ export class ChunkTree {
   }
 
   /** Marks chunks to be built again. They stay on screen meanwhile. */
-  invalidate({ made, touches }: Edit): void {
+  invalidate({ made, touches, keepsGround }: Edit): void {
     this.#root.walk((node) => {
       if (!touches(node.address)) return false;
       node.edits++;
+      if (!keepsGround) node.groundEdits = node.edits;
       node.failure = null;
       // Nothing keeps a cached chunk up with edits, so it must be built again before it is drawn.
       if (!this.plan.wants(node)) node.loadedEdits = -1;

@@ -1,7 +1,7 @@
 import { clamp } from '../../engine/math/scalar.js';
+import type { ChunkEntities } from './chunk-entities.js';
 import type { ChunkNode } from './chunk-node.js';
 import type { Plan } from './plan.js';
-import type { Scenery } from './scenery.js';
 
 const isDrawable = (node: ChunkNode): boolean => node.drawable;
 
@@ -13,13 +13,13 @@ export class Display {
   /** Whether the last update left a dissolve unfinished, or a chunk drawn that the plan does not end at. */
   moving = false;
   readonly #plan: Plan;
-  readonly #scenery: Scenery;
+  readonly #entities: ChunkEntities;
   readonly #onChange: (node: ChunkNode) => void;
   #step = 0;
 
-  constructor(plan: Plan, scenery: Scenery, onChange: (node: ChunkNode) => void) {
+  constructor(plan: Plan, entities: ChunkEntities, onChange: (node: ChunkNode) => void) {
     this.#plan = plan;
-    this.#scenery = scenery;
+    this.#entities = entities;
     this.#onChange = onChange;
   }
 
@@ -118,6 +118,6 @@ export class Display {
   }
 
   #setFade(node: ChunkNode, fade: number): void {
-    if (node.spawned) this.#scenery.setFade(node.spawned, fade);
+    if (node.spawned) this.#entities.setFade(node.spawned, fade);
   }
 }

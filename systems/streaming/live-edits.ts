@@ -9,13 +9,14 @@ import type { CliffAreaSpec } from '../../assets/world/cliff-areas.js';
 import type { Edit, LiveSource } from '../../assets/world/live/live-source.js';
 import type { Region } from '../../engine/math/types.js';
 import type { ChunkTree } from './chunk-tree.js';
-import type { GroundKeeper } from './ground-keeper.js';
+import type { GroundSync } from './ground-sync.js';
+import { editOf, type LayerChange } from './layer-sync.js';
 import type { Tasks } from './tasks.js';
 
 export interface EditParts {
   readonly source: LiveSource;
   readonly tree: ChunkTree;
-  readonly keeper: GroundKeeper;
+  readonly groundSync: GroundSync;
   readonly tasks: Tasks;
   /** The areas that the source has already. */
   readonly areas: readonly CliffAreaSpec[];
@@ -37,7 +38,7 @@ interface Paint {
 
 const UNCHANGED: GridDiff<Uint8Array> = { steps: new Int32Array(0), values: new Uint8Array(0) };
 
-/** Carries changes of cliff patches, heights and paint to a world's workers, chunks and ground. */
+/** Carries changes of cliff patches, layers, heights and paint to a world's workers, chunks and ground. */
 export class LiveEdits {
   /** Of the terrain before any edit. */
   readonly signature: TerrainSignature;
@@ -45,16 +46,16 @@ export class LiveEdits {
   readonly #heights: EditedGrid<Float32Array>;
   /** Each tells the source of heights or paint that it has not heard of. */
   readonly #untold: (() => Edit)[] = [];
-  /** Where the cliff mask is out of date. */
-  readonly #unsurveyed: Region[] = [];
+  /** Where the mask of obstructions is out of date. */
+  readonly #staleObstructions: Region[] = [];
   /** At most one of each kind runs at a time, so a slider that is being dragged skips the values in between. */
-  readonly #running = new Set<'layout' | 'survey'>();
+  readonly #running = new Set<'layout' | 'obstructions'>();
   #paint: Paint | undefined;
   #areasKey: string;
   #state: 'unprepared' | 'preparing' | 'ready';
 
   constructor(parts: EditParts) {
-    const { field } = parts.keeper.ground;
+    const { field } = parts.groundSync.ground;
     this.signature = signatureOf(field);
     this.#parts = parts;
     this.#heights = new EditedGrid(field.heights, field.width);
@@ -66,25 +67,32 @@ export class LiveEdits {
     const key = JSON.stringify(areas);
     if (this.#state === 'unprepared' && (key !== this.#areasKey || this.#untold.length > 0)) this.#prepare();
     if (this.#state !== 'ready') return;
-    const { source, keeper } = this.#parts;
-    const { field, cliffs } = keeper.ground;
+    const { source, groundSync } = this.#parts;
+    const { field, obstructed } = groundSync.ground;
     for (const tell of this.#untold.splice(0)) this.#apply(tell());
     if (key !== this.#areasKey && !this.#running.has('layout')) {
       this.#areasKey = key;
       this.#run('layout', source.loadLayout(areas), (layout) => this.#apply(source.setLayout(layout)));
     }
-    const region = this.#running.has('survey') ? undefined : this.#unsurveyed.shift();
-    if (region) this.#run('survey', source.findCliffs(windowIn(field, region), cliffs), () => keeper.refresh(region));
+    const region = this.#running.has('obstructions') ? undefined : this.#staleObstructions.shift();
+    if (region)
+      this.#run('obstructions', source.findObstructions(windowIn(field, region), obstructed), () =>
+        groundSync.refresh(region),
+      );
+  }
+
+  layersChanged(change: LayerChange): void {
+    this.#untold.push(() => editOf(this.#parts.source, change));
   }
 
   sculpt(region: Region, brush: Brush): void {
-    const { field } = this.#parts.keeper.ground;
+    const { field } = this.#parts.groundSync.ground;
     this.#heights.willEdit(windowIn(field, region));
     this.#heightsChanged(sculptField(field, region, brush));
   }
 
   paintCliffs(region: Region, brush: CliffBrush): void {
-    const { field } = this.#parts.keeper.ground;
+    const { field } = this.#parts.groundSync.ground;
     const { mask, grid } = this.#paintLayer();
     grid.willEdit(windowIn(field, region));
     this.#paintChanged(paintRules(mask, field, region, brush));
@@ -116,17 +124,17 @@ export class LiveEdits {
 
   #paintLayer(): Paint {
     if (this.#paint) return this.#paint;
-    const { width, height } = this.#parts.keeper.ground.field;
+    const { width, height } = this.#parts.groundSync.ground.field;
     const values = new Uint8Array(width * height);
     this.#paint = { mask: { width, height, values }, grid: new EditedGrid(values, width) };
     return this.#paint;
   }
 
   #heightsChanged(window: SampleWindow): void {
-    const { source, keeper } = this.#parts;
+    const { source, groundSync } = this.#parts;
     if (window.columns === 0) return;
     this.#untold.push(() => source.heightsChanged(window));
-    keeper.heightsChanged(regionAround(keeper.ground.field, window));
+    groundSync.heightsChanged(regionAround(groundSync.ground.field, window));
   }
 
   #paintChanged(window: SampleWindow): void {
@@ -140,7 +148,7 @@ export class LiveEdits {
     });
   }
 
-  #run<Result>(kind: 'layout' | 'survey', work: Promise<Result>, apply: (result: Result) => void): void {
+  #run<Result>(kind: 'layout' | 'obstructions', work: Promise<Result>, apply: (result: Result) => void): void {
     this.#running.add(kind);
     this.#parts.tasks.start(work, apply, () => this.#running.delete(kind));
   }
@@ -148,9 +156,9 @@ export class LiveEdits {
   #apply(edit: Edit): void {
     this.#parts.tree.invalidate(edit);
     for (const region of edit.regions) {
-      const near = this.#unsurveyed.findIndex((other) => overlaps(region, other));
-      if (near < 0) this.#unsurveyed.push(region);
-      else this.#unsurveyed[near] = unionOf(region, this.#unsurveyed[near]);
+      const near = this.#staleObstructions.findIndex((other) => overlaps(region, other));
+      if (near < 0) this.#staleObstructions.push(region);
+      else this.#staleObstructions[near] = unionOf(region, this.#staleObstructions[near]);
     }
   }
 }

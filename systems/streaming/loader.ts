@@ -1,15 +1,15 @@
-import type { Chunk, LoadedContent } from '../../assets/world/chunk.js';
+import type { LoadedChunk } from '../../assets/world/chunk.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { retryAfter } from '../../engine/io/retry.js';
+import type { ChunkEntities } from './chunk-entities.js';
 import type { ChunkNode } from './chunk-node.js';
 import type { Plan } from './plan.js';
-import type { Scenery } from './scenery.js';
 import type { StreamingSettings } from './settings.js';
 
 interface LoaderParts {
   readonly source: ChunkSource;
   readonly plan: Plan;
-  readonly scenery: Scenery;
+  readonly entities: ChunkEntities;
   readonly settings: StreamingSettings;
   /** A request has ended, between frames. Waiting for the next frame to ask for more would leave the source idle. */
   onAnswer(): void;
@@ -54,16 +54,16 @@ export class Loader {
 
   /** Spawns the most urgent of the chunks that have arrived, and calls `onReplace` where one takes a drawn one's place. */
   upload(onReplace: (node: ChunkNode) => void): void {
-    const { plan, scenery, settings } = this.#parts;
+    const { plan, entities, settings } = this.#parts;
     let bytes = 0;
     for (const node of plan.wanted) {
       if (!node.arrived) continue;
       if (bytes > 0 && bytes + node.info.bytes > settings.uploadBytesPerFrame) return;
       bytes += node.info.bytes;
       const fade = node.spawned?.fade ?? 0;
-      if (node.spawned) scenery.despawn(node.spawned);
+      if (node.spawned) entities.despawn(node.spawned);
       const square = { level: node.address.level, region: node.region };
-      node.spawned = scenery.spawn({ info: node.info, content: node.arrived }, square, fade);
+      node.spawned = entities.spawn(node.arrived, square, fade);
       node.arrived = null;
       this.#recharge(node);
       if (fade !== 0) onReplace(node);
@@ -94,7 +94,7 @@ export class Loader {
       take();
       this.#parts.onAnswer();
     };
-    source.load(node.address, request.signal).then(
+    source.load(node.address, request.signal, node.reusable).then(
       (chunk) => answer(() => this.#admit(node, chunk, edits)),
       (error) => answer(() => this.#fail(node, error)),
     );
@@ -102,7 +102,8 @@ export class Loader {
   }
 
   /** A live chunk may turn out larger than its guess. If it does not fit, it is dropped, and plans now know its size. */
-  #admit(node: ChunkNode, { info, content }: Chunk<LoadedContent>, edits: number): void {
+  #admit(node: ChunkNode, chunk: LoadedChunk, edits: number): void {
+    const { info } = chunk;
     node.failure = null;
     node.learn(info);
     if (!this.#makeRoom(info.bytes - node.charge)) {
@@ -110,7 +111,7 @@ export class Loader {
       node.arrived = null;
       node.loadedEdits = -1;
     } else {
-      node.arrived = content;
+      node.arrived = chunk;
       node.loadedEdits = edits;
     }
     this.#recharge(node);
@@ -150,7 +151,7 @@ export class Loader {
   }
 
   #evict(node: ChunkNode): void {
-    if (node.spawned) this.#parts.scenery.despawn(node.spawned);
+    if (node.spawned) this.#parts.entities.despawn(node.spawned);
     node.spawned = null;
     node.arrived = null;
     node.loadedEdits = -1;

@@ -1,7 +1,7 @@
-import { GroundDetail } from '../../components/ground.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { type StreamingSettings, settingsFrom } from './settings.js';
-import { Streamer, Streaming } from './streamer.js';
+import { Streaming } from './streamed-world.js';
+import { Streamer } from './streamer.js';
 
 /** What the `streaming` plugin takes. */
 export interface StreamingOptions extends Partial<StreamingSettings> {
@@ -16,7 +16,6 @@ export function streaming({ workers, ...settings }: StreamingOptions = {}): Plug
     setup(app) {
       const streamer = new Streamer(app, settingsFrom(settings), workers);
       app.world.setResource(Streaming, streamer);
-      app.world.resource(GroundDetail).source = streamer;
       app.addSystem('late', 'streaming', ({ realDt }) => streamer.update(realDt));
       app.addBackgroundWork('streaming', () => streamer.busy);
       app.onDispose(() => streamer.dispose());

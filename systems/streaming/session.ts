@@ -1,7 +1,9 @@
 import { TextureGenerator } from '../../assets/materials/images/texture-generator.js';
 import type { HeightField } from '../../assets/terrain/height-field.js';
-import type { Art } from '../../assets/world/chunk.js';
+import { EVERYWHERE } from '../../assets/terrain/regions.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
+import type { Art } from '../../assets/world/layers/layer.js';
+import type { GameLayer } from '../../assets/world/live/live-layers.js';
 import { LiveSource } from '../../assets/world/live/live-source.js';
 import { PatchedSource } from '../../assets/world/patched-source.js';
 import { BakedSource } from '../../assets/world/tileset/baked-source.js';
@@ -13,15 +15,16 @@ import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Profiler } from '../../engine/profile/profiler.js';
 import { cliffAreasOf, type WaterBody, waterBodiesOf } from './areas.js';
+import { ChunkMaterials, DEFAULT_ROCK, type Look } from './chunk-materials.js';
 import { ChunkTree, type TreeParts } from './chunk-tree.js';
 import { StreamingWarning } from './events.js';
-import { GroundKeeper } from './ground-keeper.js';
+import { GroundSync } from './ground-sync.js';
+import { EVERY_CHUNK, type LayerChange, LayerSync } from './layer-sync.js';
 import { type EditParts, LiveEdits } from './live-edits.js';
-import { type Look, Palette } from './palette.js';
 import { Tasks } from './tasks.js';
 import { fieldOrderOf, kindOfSource, type TerrainValues, tilesetUrlOf } from './terrain-source.js';
 
-export interface SessionParts extends Omit<TreeParts, 'source' | 'palette'> {
+export interface SessionParts extends Omit<TreeParts, 'source' | 'materials'> {
   readonly profiler: Profiler;
   readonly workers: number | undefined;
   /** The ground can be edited. Listeners have not heard of it yet. */
@@ -29,14 +32,14 @@ export interface SessionParts extends Omit<TreeParts, 'source' | 'palette'> {
 }
 
 interface Opened {
-  readonly palette: Palette;
+  readonly materials: ChunkMaterials;
   readonly tree: ChunkTree;
 }
 
 /** One terrain, from the moment that it is asked for until it is replaced or removed. */
 export class TerrainSession {
   terrain: TerrainValues;
-  keeper: GroundKeeper | undefined;
+  groundSync: GroundSync | undefined;
   /** Why the terrain, or its ground, will never load. */
   failure: unknown;
   readonly #parts: SessionParts;
@@ -46,6 +49,9 @@ export class TerrainSession {
   #source: ChunkSource;
   #opened: Opened | undefined;
   #edits: LiveEdits | undefined;
+  #layers!: LayerSync;
+  /** For a baked world: the game's layers that it was not baked with, as they are now. */
+  #unbaked = (): readonly GameLayer[] => [];
 
   constructor(parts: SessionParts, terrain: TerrainValues) {
     this.terrain = terrain;
@@ -77,12 +83,14 @@ export class TerrainSession {
   update(seconds: number): void {
     this.#tasks.finish();
     if (!this.#opened) return;
-    const { palette, tree } = this.#opened;
+    const { materials, tree } = this.#opened;
     const bodies = waterBodiesOf(this.#world);
+    if (this.#edits || !this.terrain.loadGround)
+      this.#layers.update(this.#tasks, (change) => this.#layersChanged(change));
     this.#edits?.update(cliffAreasOf(this.#world));
     if (!this.terrain.loadGround) this.#refuseWhatNeedsGround();
-    this.keeper?.setWater(bodies);
-    if (palette.update(this.#lookOf(bodies))) tree.scenery.repaint();
+    this.groundSync?.setWater(bodies);
+    if (materials.update(this.#lookOf(bodies))) tree.entities.repaint();
     tree.update(seconds, !this.#textures.busy);
   }
 
@@ -96,13 +104,31 @@ export class TerrainSession {
 
   async close(): Promise<void> {
     this.tree?.loader.clear();
-    this.keeper?.withdraw();
+    this.groundSync?.withdraw();
     await Promise.all([this.#source.dispose(), this.#textures.dispose()]);
   }
 
   #refuseWhatNeedsGround(): void {
     const needy = [Water, CliffPatch].find((component: ComponentType) => this.#world.query(component).length > 0);
     if (needy) throw new ScarpError('bad-usage', `${needy.name} needs the ground: leave Terrain.loadGround on.`);
+    const [layer] = this.#unbaked();
+    if (!layer) return;
+    const cause = `The world was not baked with the chunk layer "${layer.name}" as it is now`;
+    throw new ScarpError('bad-usage', `${cause}. Bake it again, or leave Terrain.loadGround on.`);
+  }
+
+  #layersChanged(change: LayerChange): void {
+    if (this.#edits) this.#edits.layersChanged(change);
+    else this.tree?.invalidate(EVERY_CHUNK);
+  }
+
+  /** A layer that the game has no code for is drawn from the files, and cannot be built again. */
+  #warnOfLostLayers(baked: BakedSource, live: LiveSource): void {
+    for (const name of baked.bakedLayers.keys()) {
+      if (live.gameLayers.list.some((layer) => layer.name === name)) continue;
+      const message = `The world's chunk layer "${name}" will be missing where the ground is edited: add it to ChunkLayers.`;
+      this.#world.emit(StreamingWarning, { message });
+    }
   }
 
   /** Starts a task that the terrain cannot do without. */
@@ -117,7 +143,9 @@ export class TerrainSession {
   #orderImages(art?: readonly Art[]): void {
     const { material, rockMaterial } = this.terrain;
     const wet = this.#world.query(Water).length > 0;
-    const rocks = rockMaterial ? [] : (art ?? []).filter((one) => !one.material).map(({ kind }) => kind);
+    const rocks = rockMaterial
+      ? []
+      : (art ?? []).flatMap(({ material, kind = DEFAULT_ROCK }) => (material || kind === 'terrain' ? [] : [kind]));
     if (art && !material) rocks.push(this.#lookOf([]).mainRock);
     if (wet) this.#textures.order(['ripples', 'soil']);
     if (!material || rocks.length > 0) this.#textures.order(['soil', 'broad', ...rocks]);
@@ -130,15 +158,21 @@ export class TerrainSession {
     const baked = new BakedSource(tilesetUrlOf(this.terrain), settings, { profiler, size: workers });
     const live = new LiveSource({ profiler, size: workers });
     const source = new PatchedSource(baked, live);
+    this.#layers = new LayerSync(this.#world, live);
     const opening = baked.open().catch((cause) => {
       if (!asFile || !(cause instanceof ScarpError)) throw cause;
       throw new ScarpError(cause.code, `${asFile.message} Nor does it open as a baked world: ${cause.message}`, {
         cause,
       });
     });
-    this.#load(opening, () => {
+    const prepare = (field: HeightField): Promise<void> => {
+      this.#warnOfLostLayers(baked, live);
+      return source.allowEdits(field);
+    };
+    this.#load(Promise.all([opening, this.#layers.open()]), () => {
+      this.#unbaked = () => live.gameLayers.list.filter(({ name, own }) => baked.bakedLayers.get(name) !== own.key);
       this.#orderImages(Object.values(baked.art));
-      this.#begin((field) => ({ source: live, areas: [], prepare: () => source.allowEdits(field) }));
+      this.#begin((field) => ({ source: live, areas: [], prepare: () => prepare(field) }));
     });
     return source;
   }
@@ -147,8 +181,13 @@ export class TerrainSession {
     const { profiler, workers } = this.#parts;
     const source = new LiveSource({ profiler, size: workers });
     const areas = cliffAreasOf(this.#world);
+    const layers = new LayerSync(this.#world, source);
+    this.#layers = layers;
     const opening = source.open(fieldOrderOf(this.terrain)).then(
-      async (warnings) => ({ warnings, layout: await source.loadLayout(areas) }),
+      async (warnings) => {
+        const [layout] = await Promise.all([source.loadLayout(areas), layers.open()]);
+        return { warnings, layout };
+      },
       async (error: Error) => {
         if (kindOfSource(this.terrain) === 'live') throw error;
         await source.dispose();
@@ -170,14 +209,16 @@ export class TerrainSession {
   }
 
   #begin(editing: (field: HeightField) => Pick<EditParts, 'source' | 'areas' | 'prepare'>): void {
-    const palette = new Palette(this.#lookOf([]));
-    const tree = new ChunkTree({ ...this.#parts, source: this.#source, palette });
-    this.#opened = { palette, tree };
+    const materials = new ChunkMaterials(this.#lookOf([]));
+    const tree = new ChunkTree({ ...this.#parts, source: this.#source, materials });
+    this.#opened = { materials, tree };
     if (!this.terrain.loadGround) return;
     this.#load(this.#source.loadGround(), (ground) => {
-      const keeper = new GroundKeeper(this.#world, ground, waterBodiesOf(this.#world));
-      this.keeper = keeper;
-      this.#edits = new LiveEdits({ ...editing(ground.field), tree, keeper, tasks: this.#tasks });
+      const groundSync = new GroundSync(this.#world, ground, waterBodiesOf(this.#world));
+      this.groundSync = groundSync;
+      this.#edits = new LiveEdits({ ...editing(ground.field), tree, groundSync, tasks: this.#tasks });
+      const layers = this.#unbaked();
+      if (layers.length > 0) this.#edits.layersChanged({ layers, regions: [EVERYWHERE] });
       this.#parts.onGround();
       this.#world.emit(GroundChanged, {});
     });

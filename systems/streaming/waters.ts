@@ -1,9 +1,7 @@
 import { waterMaterial } from '../../assets/materials/index.js';
-import { extentOf, type HeightField } from '../../assets/terrain/height-field.js';
-import { intersectionOf } from '../../assets/terrain/regions.js';
-import { meshWater } from '../../assets/terrain/water-mesh.js';
-import { heightRangeIn, windowIn } from '../../assets/terrain/window.js';
-import { GroundPart } from '../../components/ground.js';
+import { intersectionOf, overlaps } from '../../assets/terrain/regions.js';
+import { meshWater, type WaterBed } from '../../assets/terrain/water-mesh.js';
+import { Ground, type GroundGrid, GroundPart, type GroundPatch, type GroundQueries } from '../../components/ground.js';
 import { Mesh } from '../../components/mesh.js';
 import { Transform } from '../../components/transform.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
@@ -31,15 +29,15 @@ const lookOf = ({ color, ripples }: WaterBody): string => JSON.stringify([color,
 /** Keeps a mesh over the ground for each `Water`. */
 export class Waters {
   readonly #world: World;
-  readonly #field: HeightField;
+  readonly #ground: GroundQueries;
   #surfaces = new Map<string, Surface>();
   #edited = false;
   /** How many updates in a row have followed an edit. */
   #editedUpdates = 0;
 
-  constructor(world: World, field: HeightField) {
+  constructor(world: World) {
     this.#world = world;
-    this.#field = field;
+    this.#ground = world.resource(Ground);
   }
 
   /** Returns the regions in which water has come, gone or moved. */
@@ -68,23 +66,27 @@ export class Waters {
   groundEdited(region: Region): void {
     this.#edited = true;
     for (const surface of this.#surfaces.values()) {
-      const window = windowIn(this.#field, intersectionOf(region, surface.body.region));
-      surface.stale ||= heightRangeIn(this.#field, window)[0] < surface.body.level;
+      const { level } = surface.body;
+      surface.stale ||= this.#bedOf(surface.body, region)?.heights.some((height) => height < level) ?? false;
     }
   }
 
   /** Sets to 1 the samples of a region that lie under deep water. */
   markDeep(region: Region, obstructed: Uint8Array): void {
-    const { width, heights } = this.#field;
+    const { width } = this.#ground.grid as GroundGrid;
     for (const { body } of this.#surfaces.values()) {
-      const { column, row, columns, rows } = windowIn(this.#field, intersectionOf(region, body.region));
-      const bed = body.level - WADING_METRES;
-      for (let start = row * width + column; start < (row + rows) * width; start += width) {
-        for (let at = start; at < start + columns; at++) {
-          if (heights[at] < bed) obstructed[at] = 1;
-        }
+      const bed = this.#bedOf(body, region);
+      if (!bed) continue;
+      const deep = body.level - WADING_METRES;
+      for (let row = 0, at = 0; row < bed.height; row++) {
+        const start = (bed.row + row) * width + bed.column;
+        for (let column = 0; column < bed.width; column++) if (bed.heights[at++] < deep) obstructed[start + column] = 1;
       }
     }
+  }
+
+  #bedOf(body: WaterBody, region: Region): GroundPatch | null {
+    return overlaps(region, body.region) ? this.#ground.read(intersectionOf(region, body.region)) : null;
   }
 
   #restyle(surface: Surface, body: WaterBody): Surface {
@@ -97,8 +99,9 @@ export class Waters {
 
   #spawn(body: WaterBody): Surface {
     const { level, color, ripples } = body;
-    const region = intersectionOf(body.region, extentOf(this.#field));
-    const geometry = region.minX < region.maxX && region.minZ < region.maxZ && meshWater(this.#field, region, level);
+    const region = intersectionOf(body.region, this.#ground.extent as Region);
+    const geometry =
+      region.minX < region.maxX && region.minZ < region.maxZ && meshWater(this.#ground as WaterBed, region, level);
     if (!geometry || geometry.indices.length === 0) return { body, entity: null, stale: false };
     const entity = this.#world.spawn(
       Transform({ position: [region.minX, level, region.minZ] }),

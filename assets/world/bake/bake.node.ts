@@ -13,21 +13,27 @@ import { MAX_SIDE } from '../../formats/refusals.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
 import { pagesOf, wholeWindow } from '../../terrain/window.js';
-import { artOf, mainRockOf } from '../art.js';
 import { quadrantsWithGround } from '../build-chunk.js';
 import { type ChunkAddress, childOf, nameOf, rootOf, spanOf, strideOf } from '../grid.js';
+import { artOf, builtInAssets, mainRockOf } from '../layers/cliff-art.js';
+import { checkLayer, refuseWhileImporting } from '../layers/game-layers.js';
+import type { LayerModule } from '../layers/layer.js';
+import { orderOf } from '../live/game-layer-service.js';
+import { loadGameLayers } from '../live/live-layers.js';
 import { FILE_NAME } from '../tileset/files.js';
 import {
   FORMAT_VERSION,
+  LAYOUT_VERSION,
   PAGE_SAMPLES,
   parseOwnTileset,
   TILESET_FILE,
   type WorldManifest,
 } from '../tileset/manifest.js';
-import { LAYOUT_VERSION } from '../tileset/stored-layout.js';
-import { listFiles, unlessMissing, WorldFolder } from './folder.node.js';
+import type { EncodedArt } from './encode.js';
+import { keyOf, listFiles, unlessMissing, WorldFolder } from './folder.node.js';
 import { lockFolder } from './folder-lock.node.js';
 import { digestBlocks } from './height-digests.js';
+import { digestOfModule } from './module-digest.node.js';
 import type { BakedChunk, BakeOrder, BakeService } from './service.node.js';
 import { ArtStore, standInsFor } from './store-art.node.js';
 import { writeTileset } from './write-tileset.js';
@@ -38,6 +44,8 @@ export interface BakeOptions {
   readonly out: string;
   /** Default: no cliffs. */
   readonly layout?: CliffLayout;
+  /** A game's own chunk layers, from `defineChunkLayer`. */
+  readonly layers?: readonly LayerModule[];
   /** Default: one for each core. */
   readonly workers?: number;
   /** Bakes only share `index`, from 1 to `count`, and writes no tileset. A bake without it finishes the world. */
@@ -80,7 +88,9 @@ const DEFAULT_KEEP_DAYS = 7;
  */
 export async function bakeWorld(field: HeightField, options: BakeOptions): Promise<BakeResult> {
   const { shard, keepDays = DEFAULT_KEEP_DAYS, signal, onWait } = options;
+  refuseWhileImporting();
   checkShard(shard);
+  checkLayers(options.layers ?? []);
   if (!(typeof keepDays === 'number' && keepDays >= 0)) {
     throw new ScarpError('bad-usage', `keepDays must be a number of at least 0, not ${keepDays}.`);
   }
@@ -108,15 +118,28 @@ async function bakeLocked(
   const artStore = new ArtStore(folder);
   const library = artOf(layout);
   const art = await artStore.store(library);
+  const own = await loadGameLayers(options.layers ?? []);
+  const encoded = new Map<string, EncodedArt>();
+  for (const { name, art: used } of [...builtInAssets(library), ...own]) {
+    encoded.set(name, { art: used, stored: used === library ? art : await artStore.store(used) });
+  }
+  const storedOf = (name: string): EncodedArt['stored'] => (encoded.get(name) as EncodedArt).stored;
+  const codeOf = async (layer: LayerModule): Promise<string> =>
+    keyOf(await digestOfModule(layer.module), JSON.stringify([layer.version, storedOf(layer.name)]));
+  const format = own.length > 0 ? FORMAT_VERSION : 1;
   const mainRock = mainRockOf(layout);
   const exponent = exponentFor(field, heightRange);
   const { width, height, cellSize, heightStep } = field;
   const { version } = createRequire(import.meta.url)('scarp/package.json');
   const order: BakeOrder = {
-    recipe: { field: sharedCopyOf(field), layout },
-    encoding: { exponent, art: library, storedArt: art, standIns: standInsFor(mainRock ?? 'granite') },
+    field: sharedCopyOf(field),
+    layout,
+    layers: await Promise.all(
+      own.map(async ({ own: { layer } }) => ({ ...orderOf(layer), code: await codeOf(layer) })),
+    ),
+    encoding: { exponent, layers: encoded, standIns: standInsFor(mainRock ?? 'granite') },
     digests: digestBlocks(field),
-    common: JSON.stringify([version, FORMAT_VERSION, width, height, cellSize, heightStep, exponent]),
+    common: JSON.stringify([version, format, width, height, cellSize, heightStep, exponent]),
     folder: out,
     existing,
   };
@@ -126,7 +149,8 @@ async function bakeLocked(
     const grid = { width, height, cellSize: [...cellSize] as [number, number], leafCells: spanOf(field, 0) };
     const heights = { heightRange: [...heightRange] as [number, number], stepMetres: 2 ** exponent, heightStep };
     const styles = { mainRock, layout: { version: LAYOUT_VERSION, uri: await artStore.storeLayout(layout) }, art };
-    const world: WorldManifest = { format: FORMAT_VERSION, ...grid, ...heights, ...styles, ground };
+    const layers = own.map(({ name, surface, own: { key } }) => ({ name, surface, key, art: storedOf(name) }));
+    const world: WorldManifest = { format, ...grid, ...heights, ...styles, ...(own.length > 0 && { layers }), ground };
     const byAddress = new Map(chunks.map((chunk) => [nameOf(chunk.address), chunk]));
     const used = new Set([...artStore.names, ...ground.map(({ uri }) => uri), ...chunks.map(({ name }) => name)]);
     await folder.retire(usedBefore.filter((name) => !used.has(name)));
@@ -142,6 +166,14 @@ function checkShard(shard: BakeOptions['shard']): void {
   const { index, count } = shard;
   if (Number.isInteger(index) && Number.isInteger(count) && index >= 1 && index <= count) return;
   throw new ScarpError('bad-usage', `A shard's index runs from 1 to the number of shards: ${index}/${count} is none.`);
+}
+
+function checkLayers(layers: readonly LayerModule[]): void {
+  for (const layer of layers) {
+    checkLayer(layer);
+    if (layers.find(({ name }) => name === layer.name) === layer) continue;
+    throw new ScarpError('bad-usage', `Two chunk layers are named "${layer.name}".`);
+  }
 }
 
 function checkSize({ width, height }: HeightField): void {
@@ -194,7 +226,7 @@ function chunksToOrder(field: HeightField): ChunkAddress[] {
 
 async function bakeFiles(order: BakeOrder, options: BakeOptions) {
   const { workers = availableParallelism(), shard = { index: 1, count: 1 }, signal, onProgress } = options;
-  const { field } = order.recipe;
+  const { field } = order;
   const chunks: BakedChunk[] = [];
   const ground = pagesOf(wholeWindow(field), PAGE_SAMPLES).map((window) => ({ ...window, uri: '' }));
   const pageJobs = ground.map(

@@ -2,10 +2,11 @@ import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { boxOfPositions } from '../../geometry/bounds.js';
 import { gather } from '../../geometry/gather.js';
-import { INSTANCE, INSTANCE_ATTRIBUTES, instanceCount } from '../../geometry/instances.js';
+import { INSTANCE, INSTANCE_ATTRIBUTES, type InstanceShape, instanceCount } from '../../geometry/instances.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import type { RockKind } from '../../materials/kinds.js';
-import type { ArtLibrary, Chunk } from '../chunk.js';
+import type { Chunk } from '../chunk.js';
+import type { ArtLibrary, LayerBuilder } from '../layers/layer.js';
 import {
   FLOAT,
   type GltfNode,
@@ -17,15 +18,22 @@ import {
 } from '../tileset/gltf.js';
 import { type GroundPage, VOID_STEPS, WORD_BYTES } from '../tileset/ground-page.js';
 import type { StoredArt } from '../tileset/manifest.js';
+import { packData } from '../tileset/packed-data.js';
 import { GlbBuilder, INDEX_TARGET, typeOf, VERTEX_TARGET } from './glb-builder.js';
 import { GltfMaterials, type StoredMaterial } from './gltf-materials.js';
+
+/** A layer's art, and where it lies in the world's files. */
+export interface EncodedArt {
+  readonly art: ArtLibrary;
+  readonly stored: Readonly<Record<string, StoredArt>>;
+}
 
 /** What all the files of one world share. */
 export interface Encoding {
   /** Positions and heights are rounded to multiples of 2 to this power, in metres. */
   readonly exponent: number;
-  readonly art: ArtLibrary;
-  readonly storedArt: Readonly<Record<string, StoredArt>>;
+  /** By the layer's name. */
+  readonly layers: ReadonlyMap<string, EncodedArt>;
   /** Flat colours in place of the procedural materials, for other viewers. */
   readonly standIns: Readonly<Record<RockKind | 'terrain', StoredMaterial>>;
 }
@@ -50,6 +58,7 @@ class ChunkWriter {
   readonly #origin: Vec3;
   readonly #builder = new GlbBuilder();
   readonly #materials = new GltfMaterials();
+  readonly #data: [layer: string, bufferView: number][] = [];
   readonly #nodes: GltfNode[] = [];
   readonly #meshes: { primitives: Primitive[] }[] = [];
 
@@ -58,12 +67,11 @@ class ChunkWriter {
     this.#origin = origin;
   }
 
-  /** With no art, it is the terrain. */
-  addMesh(mesh: MeshData, art?: string): void {
+  addMesh(layer: string, art: string, mesh: MeshData): void {
     const exponents = {
       ...EXPONENTS,
       POSITION: this.#encoding.exponent,
-      ...(!art && { TEXCOORD_0: SHADING_EXPONENT }),
+      ...(this.#storedArt(layer, art).kind === 'terrain' && { TEXCOORD_0: SHADING_EXPONENT }),
     };
     const attributes: Record<string, number> = {};
     for (const { array, attribute, width } of VERTEX_ATTRIBUTES) {
@@ -71,12 +79,16 @@ class ChunkWriter {
       const options = { width, exponent: exponents[attribute], bounded: array === 'positions' };
       if (values) attributes[attribute] = this.#builder.vertices(values, options);
     }
-    const primitive = { attributes, indices: this.#builder.indices(mesh.indices), material: this.#materialOf(art) };
-    this.#addNode(primitive, art ? { name: 'cliff', extras: { art } } : { name: 'terrain' });
+    const primitive = {
+      attributes,
+      indices: this.#builder.indices(mesh.indices),
+      material: this.#materialOf(layer, art),
+    };
+    this.#addNode(primitive, { name: layer, ...(art !== layer && { extras: { art } }) });
   }
 
   /** One node for each shape. Their instances lie in common views, which compress better than many small ones. */
-  addRocks(instances: Float32Array, art: string, level: number): void {
+  addInstances(layer: string, art: string, instances: Float32Array, level: number): void {
     const shapeOf = (instance: number): number => instances[instance * INSTANCE.stride + INSTANCE.shape];
     const order = Array.from({ length: instanceCount(instances) }, (_, instance) => instance);
     order.sort((a, b) => shapeOf(a) - shapeOf(b));
@@ -95,8 +107,12 @@ class ChunkWriter {
         return [attribute, this.#builder.accessor({ ...place, componentType: FLOAT, count, type: typeOf(width) })];
       });
       const extensions = { [INSTANCING]: { attributes: Object.fromEntries(attributes) } };
-      this.#addNode(this.#sharedShape(art, shape, level), { name: 'rocks', extensions, extras: { art, shape } });
+      this.#addNode(this.#sharedShape(layer, art, shape, level), { name: layer, extensions, extras: { art, shape } });
     }
+  }
+
+  addData(layer: string, bytes: Uint8Array): void {
+    this.#data.push([layer, this.#builder.plainView(bytes)]);
   }
 
   pack(extras: object): Uint8Array<ArrayBuffer> {
@@ -109,7 +125,7 @@ class ChunkWriter {
       asset: { version: '2.0', generator: 'Scarp' },
       extensionsUsed: extensions,
       extensionsRequired: extensions,
-      extras,
+      extras: { ...extras, ...(this.#data.length > 0 && { data: this.#data }) },
       scene: 0,
       scenes: [nodes.length > 0 ? { nodes: [...nodes.keys()] } : {}],
       nodes,
@@ -118,11 +134,12 @@ class ChunkWriter {
     });
   }
 
-  /** A rock's mesh in the world's shared buffer, coarser for each level that the chunk is. */
-  #sharedShape(art: string, shape: number, chunkLevel: number): Primitive {
-    const { buffer, shapes } = this.#encoding.storedArt[art];
+  /** A shape's mesh in the world's shared buffer, coarser for each level that the chunk is. */
+  #sharedShape(layer: string, art: string, shape: number, chunkLevel: number): Primitive {
+    const { buffer, shapes } = this.#storedArt(layer, art);
     const level = Math.min(chunkLevel, shapes[shape].length - 1);
-    const { mesh } = this.#encoding.art[art].shapes[shape].levels[level];
+    const { mesh } = ((this.#encoding.layers.get(layer) as EncodedArt).art[art].shapes as InstanceShape[])[shape]
+      .levels[level];
     const file = { uri: `../${buffer?.uri}`, byteLength: buffer?.byteLength ?? 0 };
     const accessorOf = (array: string, width: number): number => {
       const [byteOffset, length] = shapes[shape][level].arrays[array];
@@ -144,13 +161,17 @@ class ChunkWriter {
     return {
       attributes: Object.fromEntries(attributes),
       indices: accessorOf('indices', 1),
-      material: this.#materialOf(art),
+      material: this.#materialOf(layer, art),
     };
   }
 
-  #materialOf(art: string | undefined): number {
-    const { storedArt, standIns } = this.#encoding;
-    return this.#materials.indexOf(art ? (storedArt[art].material ?? standIns[storedArt[art].kind]) : standIns.terrain);
+  #materialOf(layer: string, art: string): number {
+    const { material, kind = 'granite' } = this.#storedArt(layer, art);
+    return this.#materials.indexOf(material ?? this.#encoding.standIns[kind]);
+  }
+
+  #storedArt(layer: string, art: string): StoredArt {
+    return (this.#encoding.layers.get(layer) as EncodedArt).stored[art];
   }
 
   #addNode(primitive: Primitive, node: Omit<GltfNode, 'mesh' | 'translation'>): void {
@@ -158,22 +179,29 @@ class ChunkWriter {
   }
 }
 
-export async function encodeChunk({ info, content }: Chunk, level: number, encoding: Encoding): Promise<Uint8Array> {
+/** `builders` are those of the chunk's layers, in their order. */
+export async function encodeChunk(
+  { info, origin, layers }: Chunk,
+  { builders, level, encoding }: { builders: readonly LayerBuilder[]; level: number; encoding: Encoding },
+): Promise<Uint8Array> {
   await MeshoptEncoder.ready;
-  const { origin, terrain, cliffs, rocks } = content;
   const writer = new ChunkWriter(encoding, origin);
-  if (terrain.indices.length > 0) writer.addMesh(terrain);
-  for (const { mesh, art } of cliffs) writer.addMesh(mesh, art);
-  for (const { instances, art } of rocks) writer.addRocks(instances, art, level);
+  for (const [index, { name, parts, data }] of layers.entries()) {
+    for (const part of parts) {
+      if ('mesh' in part) writer.addMesh(name, part.art, part.mesh);
+      else writer.addInstances(name, part.art, part.instances, level);
+    }
+    if (data !== undefined) writer.addData(name, builders[index].encode?.(data) ?? packData([data]));
+  }
   return writer.pack({ origin, info });
 }
 
-export async function encodeGroundPage({ heights, cliffs }: GroundPage, exponent: number): Promise<Uint8Array> {
+export async function encodeGroundPage({ heights, obstructed }: GroundPage, exponent: number): Promise<Uint8Array> {
   await MeshoptEncoder.ready;
   const step = 2 ** exponent;
   const words = new Int32Array(heights.length);
   for (let at = 0; at < words.length; at++) {
-    words[at] = 2 * (Number.isNaN(heights[at]) ? VOID_STEPS : Math.round(heights[at] / step)) + cliffs[at];
+    words[at] = 2 * (Number.isNaN(heights[at]) ? VOID_STEPS : Math.round(heights[at] / step)) + obstructed[at];
   }
   return MeshoptEncoder.encodeVertexBuffer(new Uint8Array(words.buffer), words.length, WORD_BYTES);
 }

@@ -84,6 +84,14 @@ export class GlbBuilder {
     return this.accessor({ bufferView, componentType: UNSIGNED_INT, count: indices.length, type: typeOf(1) });
   }
 
+  /** A view of bytes as they are. */
+  plainView(bytes: Uint8Array): number {
+    const byteOffset = this.#compressedBytes;
+    this.#streams.push([byteOffset, bytes]);
+    this.#compressedBytes += padded(bytes.length);
+    return this.#views.push({ buffer: BUFFERS.compressed, byteOffset, byteLength: bytes.length }) - 1;
+  }
+
   /** A view of uncompressed bytes in a file that other chunks refer to as well. */
   sharedView(file: { uri: string; byteLength: number }, view: Omit<BufferView, 'buffer'>): number {
     if (!this.#shared.some(({ uri }) => uri === file.uri)) this.#shared.push(file);

@@ -1,11 +1,15 @@
-import type { Region } from '../../../engine/math/types.js';
-import { cliffFingerprint, cliffReach } from '../../cliffs/layout.js';
-import { grownBy } from '../../terrain/regions.js';
+import { importLayer } from '#platform/assets/world/layers/import-layer';
+import type { CliffLayout } from '../../cliffs/layout.js';
+import type { HeightField } from '../../terrain/height-field.js';
 import { readWindow, regionAround, type SampleWindow } from '../../terrain/window.js';
-import { buildChunk, cliffsIn } from '../build-chunk.js';
+import { buildChunk } from '../build-chunk.js';
 import type { ChunkInfo } from '../chunk.js';
-import { type ChunkAddress, childOf, nameOf, regionOf, strideOf } from '../grid.js';
-import { heightInputsOf, recipeNear, type WorldRecipe } from '../recipe.js';
+import { type ChunkAddress, childOf, nameOf, strideOf } from '../grid.js';
+import { builtInLayers } from '../layers/cliff-layers.js';
+import { digestAt, type Place, regionReadBy } from '../layers/inputs.js';
+import type { LayerBuilder } from '../layers/layer.js';
+import type { LayerOrder } from '../live/game-layer-service.js';
+import { findObstructions } from '../obstruction.js';
 import { unpackGlb } from '../tileset/gltf.js';
 import { type Encoding, encodeChunk, encodeGroundPage } from './encode.js';
 import { keyOf, WorldFolder } from './folder.node.js';
@@ -13,7 +17,10 @@ import { digestsIn } from './height-digests.js';
 
 /** What every worker of a bake is told first. */
 export interface BakeOrder {
-  readonly recipe: WorldRecipe;
+  readonly field: HeightField;
+  readonly layout: CliffLayout;
+  /** A game's own, in the order that they are built in, each with a digest of its code. */
+  readonly layers: readonly (LayerOrder & { readonly code: string })[];
   readonly encoding: Encoding;
   readonly digests: Uint32Array;
   /** Whatever changes every file when it changes, such as the version of Scarp. */
@@ -33,26 +40,23 @@ export interface BakedChunk {
 export function createBakeService() {
   let order: BakeOrder;
   let folder: WorldFolder;
+  let builders: (LayerBuilder & { readonly code?: string })[];
 
-  /** The key of a file that covers `region` at a stride, from its styles and the heights of `inputs`. */
-  function keyFor({ field, layout }: WorldRecipe, region: Region, stride: number, inputs: Region): string {
-    return keyOf(
-      order.common,
-      cliffFingerprint(field, layout, region, stride),
-      digestsIn(field, order.digests, inputs),
-    );
+  /** The key of a file, from all that some layers read to make it. */
+  function keyFor(layers: typeof builders, place: Place): string {
+    const { field, common, digests } = order;
+    const settings = layers.map((layer) => [layer.name, layer.code, digestAt(layer, field, place)]);
+    return keyOf(common, JSON.stringify(settings), digestsIn(field, digests, regionReadBy(layers, field, place)));
   }
 
   /** A chunk whose terrain is in full detail brings its descendants, since only building it tells whether it has any. */
   async function bakeChunk(address: ChunkAddress): Promise<BakedChunk[]> {
-    const { recipe, encoding } = order;
-    const stride = strideOf(recipe.field, address.level);
-    const region = regionOf(recipe.field, address);
-    const near = recipeNear(recipe, region, stride);
-    const sources = keyFor(near, region, stride, heightInputsOf(near, address));
-    const key = keyOf(sources, JSON.stringify(encoding.standIns));
+    const { field, encoding } = order;
+    const { level } = address;
+    const stride = strideOf(field, level);
+    const key = keyOf(keyFor(builders, address), JSON.stringify(encoding.standIns));
     const { name, bytes, reused } = await folder.keep(`chunks/${nameOf(address)}.${key}`, 'glb', async () =>
-      encodeChunk(await buildChunk(recipe, address), address.level, encoding),
+      encodeChunk(await buildChunk(field, builders, address), { builders, level, encoding }),
     );
     const { info } = unpackGlb(bytes).json.extras;
     const baked = [{ address, info, name, reused }];
@@ -62,20 +66,24 @@ export function createBakeService() {
   }
 
   async function bakeGroundPage(window: SampleWindow): Promise<string> {
-    const { field } = order.recipe;
-    const region = regionAround(field, window);
-    const near = recipeNear(order.recipe, region, 1);
-    const key = keyFor(near, region, 1, grownBy(region, cliffReach(field, near.layout)));
-    const { name } = await folder.keep(`ground/${window.column}-${window.row}.${key}`, 'bin', () => {
-      const page = { heights: readWindow(field.heights, field.width, window), cliffs: cliffsIn(order.recipe, window) };
-      return encodeGroundPage(page, order.encoding.exponent);
+    const { field, encoding } = order;
+    const obstructing = builders.filter(({ obstruct }) => obstruct);
+    const key = keyFor(obstructing, regionAround(field, window));
+    const { name } = await folder.keep(`ground/${window.column}-${window.row}.${key}`, 'bin', async () => {
+      const obstructed = await findObstructions(field, obstructing, window);
+      return encodeGroundPage(
+        { heights: readWindow(field.heights, field.width, window), obstructed },
+        encoding.exponent,
+      );
     });
     return name;
   }
 
   return {
-    begin(given: BakeOrder): void {
+    async begin(given: BakeOrder): Promise<void> {
       order = given;
+      builders = builtInLayers(given.layout);
+      for (const layer of given.layers) builders.push({ ...(await importLayer(layer)), ...layer });
       folder = new WorldFolder(given.folder, given.existing);
     },
     bakeChunk,

@@ -5,9 +5,10 @@ import type { InstanceShape } from '../../geometry/instances.js';
 import type { Material, Pixels } from '../../geometry/material.js';
 import { paletteOf, ROCK_KINDS, type RockKind } from '../../materials/kinds.js';
 import { PALETTES, ROCKS } from '../../materials/looks.js';
-import type { ArtLibrary } from '../chunk.js';
+import type { ArtLibrary } from '../layers/layer.js';
+import { withoutShaders } from '../tileset/load-art.js';
 import type { StoredArt } from '../tileset/manifest.js';
-import { type ArtPlace, encodeLayout } from '../tileset/stored-layout.js';
+import { type ArtPlace, packData } from '../tileset/packed-data.js';
 import type { Encoding } from './encode.js';
 import { keyOf, type WorldFolder } from './folder.node.js';
 import type { StoredMaterial } from './gltf-materials.js';
@@ -27,9 +28,11 @@ export class ArtStore {
 
   async store(library: ArtLibrary): Promise<Record<string, StoredArt>> {
     const stored: Record<string, StoredArt> = {};
-    for (const [name, { kind, material, shapes }] of Object.entries(library)) {
+    for (const [name, { kind, castShadow, collider, material = null, shapes = [] }] of Object.entries(library)) {
       stored[name] = {
         kind,
+        castShadow,
+        collider,
         material: material && (await this.#storeMaterial(material)),
         ...(await this.#storeShapes(shapes)),
       };
@@ -39,7 +42,7 @@ export class ArtStore {
 
   /** Call it after `store`, so that it can refer to the art. Returns the file's name. */
   storeLayout(layout: CliffLayout): Promise<string> {
-    const bytes = encodeLayout(layout, this.#places);
+    const bytes = packData(layout, this.#places);
     return this.#keep(`art/styles.${keyOf(bytes)}`, 'bin', () => bytes);
   }
 
@@ -68,7 +71,7 @@ export class ArtStore {
   }
 
   async #storeMaterial(material: Material): Promise<Record<string, unknown>> {
-    const stored: Record<string, unknown> = { ...material };
+    const stored = withoutShaders(material);
     for (const [slot, value] of Object.entries(material)) {
       const image: Pixels | undefined = value?.image;
       if (!image) continue;

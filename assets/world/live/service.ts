@@ -1,4 +1,3 @@
-import { ScarpError } from '../../../engine/errors.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import { transferred } from '../../../engine/workers/transfer.js';
 import {
@@ -14,11 +13,10 @@ import { type CanyonOptions, generateTerrain } from '../../terrain/generate/inde
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
 import { type SampleWindow, writeWindow } from '../../terrain/window.js';
-import { artOf } from '../art.js';
-import { buildChunk, cliffsIn } from '../build-chunk.js';
-import type { ArtLibrary } from '../chunk.js';
-import type { ChunkAddress } from '../grid.js';
-import type { WorldRecipe } from '../recipe.js';
+import { artOf } from '../layers/cliff-art.js';
+import { builtInLayers } from '../layers/cliff-layers.js';
+import type { ArtLibrary } from '../layers/layer.js';
+import { createLayerService, fieldIn, type WorkerInputs } from './layer-service.js';
 
 /** Where a live world's heights come from. */
 export type FieldOrder =
@@ -43,14 +41,12 @@ async function fieldOf(order: FieldOrder, onWarning: (message: string) => void):
   return loadHeightmap(order.url, { ...order.options, name: order.name, onWarning });
 }
 
-/** A worker that builds chunks from its own copy of a world's recipe. */
+/** A worker that opens a terrain, and builds the built-in layers. */
 export function createLiveService() {
-  let held: WorldRecipe | undefined;
-  const recipe = (): WorldRecipe => {
-    if (!held) throw new ScarpError('bad-usage', 'This worker has not been given a terrain.');
-    return held;
-  };
+  const held: WorkerInputs<CliffLayout> = {};
+  const layers = createLayerService(builtInLayers, held);
   return {
+    ...layers,
     async openField(order: FieldOrder) {
       const warnings: string[] = [];
       const field = await fieldOf(order, (message) => warnings.push(message));
@@ -59,27 +55,15 @@ export function createLiveService() {
     },
     /** It brings the style's art too, since generating the built-in rocks would stall the main thread. */
     async loadStyle(spec: CliffStyleSpec): Promise<LoadedStyle> {
-      const style = await loadCliffStyle({ ...spec, ...fitCliffSizes(recipe().field, spec) });
+      const style = await loadCliffStyle({ ...spec, ...fitCliffSizes(fieldIn(held), spec) });
       return { style, art: artOf([{ style }]) };
     },
-    setRecipe(given: WorldRecipe): void {
-      held = given;
-    },
-    setLayout(layout: CliffLayout): void {
-      held = { ...recipe(), layout };
-    },
-    setHeights({ window, heights }: { window: SampleWindow; heights: Float32Array }): void {
-      const { field, layout } = recipe();
-      writeWindow(field.heights, field.width, window, heights);
-      // A new object, for whatever caches by a field's identity.
-      held = { field: { ...field }, layout };
-    },
     setPaint({ window, codes }: { window: SampleWindow; codes: Uint8Array }): void {
-      const paint = recipe().layout.find(({ style }) => style)?.style?.masks.paint;
+      const paint = held.settings?.find(({ style }) => style)?.style?.masks.paint;
       if (paint) writeWindow(paint.values, paint.width, window, codes);
     },
-    build: async (address: ChunkAddress) => transferred(await buildChunk(recipe(), address)),
-    findCliffs: (window: SampleWindow) => transferred(cliffsIn(recipe(), window)),
+    /** These layers make new arrays for each chunk, which can be moved. */
+    build: async (order: Parameters<typeof layers.build>[0]) => transferred(await layers.build(order)),
   };
 }
 

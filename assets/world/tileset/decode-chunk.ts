@@ -1,7 +1,8 @@
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
+import type { Vec3 } from '../../../engine/math/types.js';
 import { INSTANCE, INSTANCE_ATTRIBUTES } from '../../geometry/instances.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import type { ChunkContent } from '../chunk.js';
+import type { ChunkPart } from '../layers/layer.js';
 import {
   type ChunkJson,
   type Compression,
@@ -16,11 +17,11 @@ import { allFinite, checkedMesh } from './sound-mesh.js';
 /** No meshopt stream of the kinds that chunks hold unpacks to more than this multiple of its size. */
 const MAX_PACKING_RATIO = 64;
 
-const noMesh = (): MeshData => ({
-  positions: new Float32Array(0),
-  normals: new Float32Array(0),
-  indices: new Uint32Array(0),
-});
+/** A chunk as its file has it. A layer's data is still encoded. */
+export interface StoredChunk {
+  readonly origin: Vec3;
+  readonly layers: readonly { readonly name: string; readonly parts: ChunkPart[]; readonly data?: Uint8Array }[];
+}
 
 /** Decodes each of a file's buffer views once, when it is first asked for. */
 class ChunkReader {
@@ -58,8 +59,13 @@ class ChunkReader {
         instances[first * INSTANCE.stride + INSTANCE.shape] = node.extras?.shape ?? 0;
       }
     });
-    if (!allFinite(instances)) throw new Error('a rock has a number that is not finite');
+    if (!allFinite(instances)) throw new Error('an instance has a number that is not finite');
     return instances;
+  }
+
+  bytes(bufferView: number): Uint8Array {
+    const { byteOffset, byteLength } = this.#json.bufferViews[bufferView];
+    return this.#binary.slice(byteOffset, byteOffset + byteLength);
   }
 
   #floats(accessor: number, width: number): Float32Array {
@@ -83,24 +89,34 @@ class ChunkReader {
   }
 }
 
-/** Reads a chunk's own geometry. The shapes of its rocks come from the world's art, which is loaded once. */
-export async function decodeChunk(glb: Uint8Array): Promise<ChunkContent> {
+/** Reads a chunk's own geometry. The shapes of its instances come from the world's art, which is loaded once. */
+export async function decodeChunk(glb: Uint8Array): Promise<StoredChunk> {
   await MeshoptDecoder.ready;
   const { json, binary } = unpackGlb(glb);
   const reader = new ChunkReader(json, binary);
-  const named = (name: GltfNode['name']): GltfNode[] => json.nodes?.filter((node) => node.name === name) ?? [];
-  const artOf = (node: GltfNode): string => node.extras?.art ?? '';
-  const [terrain] = named('terrain');
-  const rockNodes = named('rocks');
-  const { origin } = json.extras;
+  const { nodes = [], extras } = json;
+  const { origin } = extras;
   if (!(origin.length === 3 && origin.every(Number.isFinite))) throw new Error('its origin is not a point');
-  return {
-    origin,
-    terrain: terrain ? reader.mesh(terrain) : noMesh(),
-    cliffs: named('cliff').map((node) => ({ art: artOf(node), mesh: reader.mesh(node) })),
-    rocks: [...new Set(rockNodes.map(artOf))].map((art) => ({
+  const views = new Map(extras.data);
+  const layers = [...new Set([...nodes.map(({ name }) => name), ...views.keys()])].map((name) => {
+    const view = views.get(name);
+    const parts = partsOf(
+      reader,
+      nodes.filter((node) => node.name === name),
+    );
+    return { name, parts, data: view === undefined ? undefined : reader.bytes(view) };
+  });
+  return { origin, layers };
+}
+
+function partsOf(reader: ChunkReader, nodes: readonly GltfNode[]): ChunkPart[] {
+  const artOf = (node: GltfNode): string => node.extras?.art ?? node.name;
+  const instanced = nodes.filter((node) => node.extensions);
+  return [
+    ...nodes.filter((node) => !node.extensions).map((node) => ({ art: artOf(node), mesh: reader.mesh(node) })),
+    ...[...new Set(instanced.map(artOf))].map((art) => ({
       art,
-      instances: reader.instances(rockNodes.filter((node) => artOf(node) === art)),
+      instances: reader.instances(instanced.filter((node) => artOf(node) === art)),
     })),
-  };
+  ];
 }

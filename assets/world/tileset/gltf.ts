@@ -54,15 +54,22 @@ export interface Primitive {
 }
 
 export interface GltfNode {
-  readonly name: 'terrain' | 'cliff' | 'rocks';
+  /** That of its layer. */
+  readonly name: string;
   readonly mesh: number;
   readonly translation: Vec3;
   readonly extensions?: { readonly [INSTANCING]: { readonly attributes: Readonly<Record<string, number>> } };
-  readonly extras?: { readonly art: string; readonly shape?: number };
+  /** Without `art`, that has the layer's name. */
+  readonly extras?: { readonly art?: string; readonly shape?: number };
 }
 
 export interface ChunkJson {
-  readonly extras: { readonly origin: Vec3; readonly info: ChunkInfo };
+  readonly extras: {
+    readonly origin: Vec3;
+    readonly info: ChunkInfo;
+    /** The buffer view that holds each layer's data. */
+    readonly data?: readonly (readonly [layer: string, bufferView: number])[];
+  };
   readonly nodes?: readonly GltfNode[];
   readonly meshes?: readonly { readonly primitives: readonly Primitive[] }[];
   readonly accessors?: readonly Accessor[];

@@ -1,7 +1,7 @@
 import type { InstanceShape } from '../../geometry/instances.js';
 import type { Material, Pixels } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
-import type { Art, ArtLibrary } from '../chunk.js';
+import type { Art, ArtLibrary } from '../layers/layer.js';
 import type { StoredArt } from './manifest.js';
 import { checkedMesh } from './sound-mesh.js';
 
@@ -32,9 +32,13 @@ function shapesIn({ buffer, byteOffset }: Uint8Array, stored: StoredArt['shapes'
 }
 
 /** A world is data, so it brings no shader code. */
-async function materialOf({ surface: _, ...stored }: Record<string, unknown>, files: ArtFiles): Promise<Material> {
-  const material = { ...stored };
-  for (const [slot, value] of Object.entries(stored)) {
+export function withoutShaders(material: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(material).filter(([, value]) => value?.wgsl === undefined));
+}
+
+async function materialOf(stored: Record<string, unknown>, files: ArtFiles): Promise<Material> {
+  const material = withoutShaders(stored);
+  for (const [slot, value] of Object.entries(material)) {
     const name = (value as { image?: unknown } | null)?.image;
     if (typeof name === 'string') material[slot] = { ...(value as object), image: await files.image(name) };
   }
@@ -44,9 +48,9 @@ async function materialOf({ surface: _, ...stored }: Record<string, unknown>, fi
 /** Loads a world's shared shapes and materials, one file at a time. */
 export async function loadArt(stored: Readonly<Record<string, StoredArt>>, files: ArtFiles): Promise<ArtLibrary> {
   const library: [string, Art][] = [];
-  for (const [name, { kind, material, buffer, shapes }] of Object.entries(stored)) {
+  for (const [name, { material, buffer, shapes, ...rest }] of Object.entries(stored)) {
     const art = {
-      kind,
+      ...rest,
       material: material && (await materialOf(material, files)),
       shapes: buffer ? shapesIn(await files.buffer(buffer.uri), shapes) : [],
     };

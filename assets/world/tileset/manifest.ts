@@ -7,8 +7,10 @@ import { pagesOf, type SampleWindow, wholeWindow } from '../../terrain/window.js
 import { type ChunkAddress, childOf, MESH_CELLS, quadrantsOf, rootOf } from '../grid.js';
 import { FILE_NAME } from './files.js';
 
-/** Raised whenever an older Scarp could not read what a newer one writes. */
-export const FORMAT_VERSION = 1;
+/** Raised whenever an older Scarp could not read what a newer one writes. Only a world with `layers` needs 2. */
+export const FORMAT_VERSION = 2;
+/** A change to the form of `CliffStyle` raises this and brings a migration, since stored worlds must stay editable. */
+export const LAYOUT_VERSION = 1;
 export const TILESET_FILE = 'tileset.json';
 /** Along a side of a page of the ground, so that the usual maps, of a power of two plus one, leave no sliver. */
 export const PAGE_SAMPLES = 257;
@@ -22,11 +24,20 @@ const fileName = v.pipe(v.string(), v.regex(FILE_NAME));
 /** Where an array lies in its art's buffer: its offset in bytes, and its length in numbers. */
 const span = v.tuple([count, count]);
 const storedArt = v.object({
-  kind: v.picklist(ROCK_KINDS),
+  kind: v.optional(v.picklist([...ROCK_KINDS, 'terrain'])),
+  castShadow: v.optional(v.boolean()),
+  collider: v.nullish(v.string()),
   /** A `Material` in which each image is the name of a PNG file. */
   material: v.nullable(v.record(v.string(), v.unknown())),
   buffer: v.nullable(v.object({ uri: fileName, byteLength: count })),
   shapes: v.array(v.pipe(v.array(v.object({ error: finite, arrays: v.record(v.string(), span) })), v.nonEmpty())),
+});
+
+const storedLayer = v.object({
+  name: v.string(),
+  surface: v.string(),
+  key: v.string(),
+  art: v.record(v.string(), storedArt),
 });
 
 const worldSchema = v.object({
@@ -43,6 +54,8 @@ const worldSchema = v.object({
   heightStep: v.optional(positive),
   layout: v.object({ version: count, uri: fileName }),
   art: v.record(v.string(), storedArt),
+  /** A game's own. */
+  layers: v.optional(v.array(storedLayer)),
   ground: v.array(v.object({ column: count, row: count, columns: count, rows: count, uri: fileName })),
 });
 

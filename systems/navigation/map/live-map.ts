@@ -1,5 +1,4 @@
-import type { HeightField } from '../../../assets/terrain/height-field.js';
-import { Ground, GroundChanged } from '../../../components/ground.js';
+import { Ground, GroundChanged, type GroundGrid } from '../../../components/ground.js';
 import type { EventReader } from '../../../engine/ecs/keys.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Region } from '../../../engine/math/types.js';
@@ -17,6 +16,7 @@ export class LiveMap {
   readonly #groundChanges: EventReader<{ readonly region?: Region }>;
   readonly #stale: CellBox[] = [];
   #current: { readonly map: NavMap; readonly obstacles: Obstacles } | undefined;
+  #samples: GroundGrid | null = null;
   #ownGridVersion = -1;
 
   constructor(world: World, settings: NavigationSettings) {
@@ -28,12 +28,12 @@ export class LiveMap {
   /** The map with the ground as it is now, and the obstacles as of the last `update`. */
   get map(): NavMap | undefined {
     const { grid } = this.#settings;
-    const { field } = this.#world.resource(Ground);
+    const ground = this.#world.resource(Ground);
     const changes = this.#groundChanges.read();
     if (grid) this.#followGrid(grid);
-    else this.#followTerrain(field, changes);
+    else this.#followTerrain(ground.grid, changes);
     if (!this.#current) return undefined;
-    this.#current.map.field = field;
+    this.#current.map.ground = ground.grid && ground;
     if (this.#stale.length > 0) this.#redraw(this.#current.map, this.#current.obstacles);
     return this.#current.map;
   }
@@ -49,15 +49,17 @@ export class LiveMap {
     this.#ownGridVersion = grid.edits.version;
   }
 
-  #followTerrain(field: HeightField | null, changes: readonly { readonly region?: Region }[]): void {
+  #followTerrain(samples: GroundGrid | null, changes: readonly { readonly region?: Region }[]): void {
     const map = this.#current?.map;
-    if (!field) this.#current = undefined;
-    else if (field !== map?.field) {
-      const cellSize = this.#settings.cellSize ?? defaultCellSize(field);
-      this.#replace(gridSizeFor(field, cellSize), cellSize);
+    const replaced = samples !== this.#samples;
+    this.#samples = samples;
+    if (!samples) this.#current = undefined;
+    else if (replaced || !map) {
+      const cellSize = this.#settings.cellSize ?? defaultCellSize(samples);
+      this.#replace(gridSizeFor(samples, cellSize), cellSize);
     } else {
       // A sample on the region's edge tilts the squares of terrain outside it too.
-      const margin = Math.ceil(Math.max(...field.cellSize) / map.cellSize) + 1;
+      const margin = Math.ceil(Math.max(...samples.cellSize) / map.cellSize) + 1;
       for (const { region } of changes) {
         this.#stale.push(region ? grown(map.cellsUnder(region), margin, map.grid) : wholeOf(map.grid));
       }
@@ -73,11 +75,10 @@ export class LiveMap {
 
   #redraw(map: NavMap, obstacles: Obstacles): void {
     const { grid, maxSlope } = this.#settings;
-    const { obstructed } = this.#world.resource(Ground);
-    const { field, cellSize } = map;
+    const { ground, cellSize } = map;
     for (const box of this.#stale.splice(0)) {
       if (areaOf(box) === 0) continue;
-      const cells = grid?.read(box) ?? (field && terrainCells({ field, obstructed, cellSize, maxSlope }, box));
+      const cells = grid?.read(box) ?? (ground && terrainCells({ ground, cellSize, maxSlope }, box));
       if (cells) map.grid.write(box, obstacles.cover(cells, box));
     }
   }

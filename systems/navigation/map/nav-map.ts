@@ -1,4 +1,4 @@
-import { type HeightField, heightAt } from '../../../assets/terrain/height-field.js';
+import type { GroundQueries } from '../../../components/ground.js';
 import type { Region, Vec2 } from '../../../engine/math/types.js';
 import type { BitPlane } from '../grid/bit-plane.js';
 import { cellX, cellY, NO_CELL } from '../grid/cell.js';
@@ -22,7 +22,8 @@ export class NavMap {
   readonly originX: number;
   readonly originZ: number;
   readonly nearest = new NearestCell();
-  field: HeightField | null = null;
+  /** Null while there are no heights. */
+  ground: GroundQueries | null = null;
 
   constructor(grid: NavGrid, cellSize: number, [originX, originZ]: Vec2) {
     this.grid = grid;
@@ -64,7 +65,7 @@ export class NavMap {
 
   /** The ground's height, or `fallback` where there is none. */
   heightAt(x: number, z: number, fallback: number): number {
-    const height = this.field ? heightAt(this.field, x, z) : Number.NaN;
+    const height = this.ground ? this.ground.heightAt(x, z) : Number.NaN;
     return Number.isNaN(height) ? fallback : height;
   }
 

@@ -1,5 +1,7 @@
 import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
 import { extentOf, type HeightField } from '../../../assets/terrain/height-field.js';
+import { pagesOf, regionAround } from '../../../assets/terrain/window.js';
+import type { GroundGrid, GroundQueries } from '../../../components/ground.js';
 import { tanDegrees } from '../../../engine/math/trig.js';
 import { areaOf, type CellBox, type GridSize } from '../grid/cell-box.js';
 import { BLOCKED } from '../grid/nav-grid.js';
@@ -8,22 +10,23 @@ import { EDGE_CELLS } from './nav-map.js';
 /** A terrain's cells are halved while they stay this wide, so that small obstacles block little more than they cover. */
 const SMALLEST_CELL_METRES = 1;
 const MOST_SUBDIVIDED_CELLS = 2048 * 2048;
+/** The ground is read in squares of this many samples. */
+const PAGE_SAMPLES = 256;
 
 export interface TerrainRule {
-  readonly field: HeightField;
-  readonly obstructed: Uint8Array | null;
+  readonly ground: GroundQueries;
   /** Of the navigation grid, in metres. */
   readonly cellSize: number;
   readonly maxSlope: number;
 }
 
-export function gridSizeFor(field: HeightField, cellSize: number): GridSize {
+export function gridSizeFor(field: GroundGrid, cellSize: number): GridSize {
   const { maxX, maxZ } = extentOf(field);
   const cellsIn = (metres: number): number => Math.max(1, Math.floor(metres / cellSize + EDGE_CELLS));
   return { width: cellsIn(maxX), height: cellsIn(maxZ) };
 }
 
-export function defaultCellSize(field: HeightField): number {
+export function defaultCellSize(field: GroundGrid): number {
   const { maxX, maxZ } = extentOf(field);
   let size = Math.min(...field.cellSize);
   while (size / 2 >= SMALLEST_CELL_METRES && (4 * maxX * maxZ) / (size * size) <= MOST_SUBDIVIDED_CELLS) size /= 2;
@@ -35,7 +38,8 @@ export function defaultCellSize(field: HeightField): number {
  * The cells of a box, row by row. One is blocked if it overlaps a square of terrain that is too steep or has a void, or
  * the ground that is nearest to an obstructed sample.
  */
-export function terrainCells({ field, obstructed, cellSize, maxSlope }: TerrainRule, box: CellBox): Uint8Array {
+export function terrainCells({ ground, cellSize, maxSlope }: TerrainRule, box: CellBox): Uint8Array {
+  const field = ground.grid as GroundGrid;
   const cells = new Uint8Array(areaOf(box)).fill(1);
   const perColumn = field.cellSize[0] / cellSize;
   const perRow = field.cellSize[1] / cellSize;
@@ -51,13 +55,21 @@ export function terrainCells({ field, obstructed, cellSize, maxSlope }: TerrainR
     }
   }
 
-  const lastRow = Math.min(field.height - 1, Math.ceil(box.bottom / perRow));
-  const lastColumn = Math.min(field.width - 1, Math.ceil(box.right / perColumn));
-  for (let row = Math.floor(box.top / perRow); row <= lastRow; row++) {
-    for (let column = Math.floor(box.left / perColumn); column <= lastColumn; column++) {
-      if (obstructed?.[row * field.width + column]) blockSquare(column - 0.5, row - 0.5);
-      const isSquare = row < field.height - 1 && column < field.width - 1;
-      if (isSquare && !(squaredGradient(field, column, row) <= steepest)) blockSquare(column, row);
+  const [firstColumn, firstRow] = [Math.floor(box.left / perColumn), Math.floor(box.top / perRow)];
+  const columns = Math.ceil(box.right / perColumn) + 1 - firstColumn;
+  const rows = Math.ceil(box.bottom / perRow) + 1 - firstRow;
+  for (const page of pagesOf({ column: firstColumn, row: firstRow, columns, rows }, PAGE_SAMPLES)) {
+    // A square's far corners are in the next page.
+    const patch = ground.read(regionAround(field, { ...page, columns: page.columns + 1, rows: page.rows + 1 }));
+    if (!patch) continue;
+    for (let down = 0; down < Math.min(page.rows, patch.height); down++) {
+      for (let across = 0; across < Math.min(page.columns, patch.width); across++) {
+        const column = patch.column + across;
+        const row = patch.row + down;
+        if (patch.obstructed[down * patch.width + across]) blockSquare(column - 0.5, row - 0.5);
+        const isSquare = down < patch.height - 1 && across < patch.width - 1;
+        if (isSquare && !(squaredGradient(patch, across, down) <= steepest)) blockSquare(column, row);
+      }
     }
   }
   return cells;

@@ -1,6 +1,5 @@
-import type { HeightField } from '../../../assets/terrain/height-field.js';
 import { EVERYWHERE, grownBy, overlaps, unionOf } from '../../../assets/terrain/regions.js';
-import { Ground, GroundChanged, GroundDetail } from '../../../components/ground.js';
+import { Ground, GroundChanged, type GroundGrid, type GroundQueries } from '../../../components/ground.js';
 import { Terrain } from '../../../components/terrain.js';
 import { Transform } from '../../../components/transform.js';
 import type { World } from '../../../engine/ecs/world.js';
@@ -30,21 +29,29 @@ function keyOf(column: number, row: number): number {
   return row * 2 ** 26 + column;
 }
 
-/** Keeps the terrain, cliffs and rocks solid round the bodies that move, nearest first and a few triangles a frame. */
+function isSameRegion(a: Region, b: Region | undefined): boolean {
+  return a.minX === b?.minX && a.minZ === b.minZ && a.maxX === b.maxX && a.maxZ === b.maxZ;
+}
+
+/** Keeps the terrain and the other chunk layers solid round the bodies that move, nearest first and a few triangles a frame. */
 export class SolidGround {
   readonly #world: World;
   readonly #space: Space;
   readonly #tiles = new Map<number, Tile>();
-  #field: HeightField | null = null;
+  readonly #ground: GroundQueries;
+  /** By block: the region that is held, and its release. */
+  readonly #holds = new Map<number, { readonly region: Region; readonly release: () => void }>();
+  #grid: GroundGrid | null = null;
   #tileSize: Vec2 = [TILE_METRES, TILE_METRES];
   #frame = 0;
 
   constructor(world: World, space: Space) {
     this.#world = world;
     this.#space = space;
+    this.#ground = world.resource(Ground);
     world.on(GroundChanged, ({ region }) => {
       // A tile's terrain reaches one cell into its neighbours.
-      const reached = region ? grownBy(region, Math.max(...(this.#field?.cellSize ?? [0]))) : EVERYWHERE;
+      const reached = region ? grownBy(region, Math.max(...(this.#grid?.cellSize ?? [0]))) : EVERYWHERE;
       for (const tile of this.#tiles.values()) tile.sculpted ||= overlaps(reached, tile.region);
     });
   }
@@ -55,12 +62,12 @@ export class SolidGround {
 
   /** Whether there is anything to build now. Chunks that are yet to come are streaming's work. */
   get busy(): boolean {
-    return this.#field !== this.#world.resource(Ground).field || this.#unfinished().length > 0;
+    return this.#grid !== this.#ground.grid || this.#unfinished().length > 0;
   }
 
   update(movers: ReadonlySet<Mover>, triangles: number): void {
     this.#frame++;
-    this.#followField();
+    this.#followGrid();
     for (const tile of this.#tiles.values()) tile.distance = Infinity;
     if (this.#state !== 'none') for (const mover of movers) this.#want(mover);
     for (const [key, tile] of this.#tiles) {
@@ -95,24 +102,24 @@ export class SolidGround {
   /** Whether the world has ground, and if so whether tiles can be made of it yet. */
   get #state(): 'none' | 'loading' | 'known' {
     const world = this.#world;
-    if (this.#field !== world.resource(Ground).field) return 'loading';
-    if (this.#field) return 'known';
+    if (this.#grid !== this.#ground.grid) return 'loading';
+    if (this.#grid) return 'known';
     const [terrain] = world.query(Terrain);
     if (terrain === undefined) return 'none';
-    if (!world.resource(GroundDetail).source) {
+    if (!this.#ground.source) {
       throw new ScarpError('bad-usage', 'Nothing will load the Terrain for physics: add the streaming() plugin.');
     }
     return world.store(Terrain).loadGround[terrain] ? 'loading' : 'known';
   }
 
-  #followField(): void {
-    const { field } = this.#world.resource(Ground);
-    if (field === this.#field && this.#state !== 'none') return;
+  #followGrid(): void {
+    const { grid } = this.#ground;
+    if (grid === this.#grid && this.#state !== 'none') return;
     for (const tile of this.#tiles.values()) tile.free();
     this.#tiles.clear();
-    this.#field = field;
+    this.#grid = grid;
     const sideOf = (cell = 1): number => cell * clamp(Math.round(TILE_METRES / cell), 1, MAX_TILE_CELLS);
-    this.#tileSize = [sideOf(field?.cellSize[0]), sideOf(field?.cellSize[1])];
+    this.#tileSize = [sideOf(grid?.cellSize[0]), sideOf(grid?.cellSize[1])];
   }
 
   /** The first and last column and row of the tiles within reach of a body. */
@@ -171,15 +178,21 @@ export class SolidGround {
       const key = keyOf(Math.floor(inputs.minX / BLOCK_METRES), Math.floor(inputs.minZ / BLOCK_METRES));
       blocks.set(key, unionOf(inputs, blocks.get(key) ?? inputs));
     }
-    this.#world.resource(GroundDetail).held = [...blocks.values()];
+    for (const [key, { region, release }] of this.#holds) {
+      if (isSameRegion(region, blocks.get(key))) continue;
+      release();
+      this.#holds.delete(key);
+    }
+    for (const [key, region] of blocks) {
+      if (!this.#holds.has(key)) this.#holds.set(key, { region, release: this.#ground.hold(region) });
+    }
   }
 
   /** Starts the builds that are due, and lists the wanted tiles that have one. */
   #unfinished(): Tile[] {
     if (this.#state !== 'known') return [];
-    const { source } = this.#world.resource(GroundDetail);
     const wanted = [...this.#tiles.values()].filter(({ distance }) => distance < Infinity);
-    for (const tile of wanted) tile.refresh(this.#field, source);
+    for (const tile of wanted) tile.refresh(this.#ground);
     return wanted.filter(({ building }) => building);
   }
 }

@@ -1,11 +1,10 @@
-import type { HeightField } from '../../../assets/terrain/height-field.js';
 import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
-import type { LoadedContent } from '../../../assets/world/chunk.js';
-import type { GroundSource } from '../../../components/ground.js';
+import type { LoadedChunk } from '../../../assets/world/chunk.js';
+import type { GroundQueries } from '../../../components/ground.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { Space } from '../space.js';
 import { Layer } from './layer.js';
-import { chunkTerrainTriangles, dressingTriangles, terrainTriangles } from './triangles.js';
+import { chunkTerrainTriangles, layerTriangles, terrainTriangles } from './triangles.js';
 
 /** How far a chunk's cliffs and rocks may stand out over its neighbours, and still be solid there. */
 const OVERHANG_METRES = 24;
@@ -23,7 +22,7 @@ export class Tile {
   sculpted = true;
   readonly #terrain: Layer;
   readonly #dressing: Layer;
-  #chunks: readonly LoadedContent[] | undefined;
+  #chunks: readonly LoadedChunk[] | undefined;
 
   constructor(space: Space, region: Region) {
     this.region = region;
@@ -50,18 +49,18 @@ export class Tile {
   }
 
   /** Starts to build whatever is out of date and can be. A build is never cut short, or constant edits would starve it. */
-  refresh(field: HeightField | null, source: GroundSource | null): void {
+  refresh(ground: GroundQueries): void {
     if (this.building) return;
-    if (field && this.sculpted) this.#terrain.start(terrainTriangles(field, this.region));
+    if (ground.grid && this.sculpted) this.#terrain.start(terrainTriangles(ground, this.region));
     this.sculpted = false;
-    const chunks = source ? this.#chunksFrom(source) : [];
+    const chunks = this.#chunksFrom(ground);
     const known = this.#chunks;
     if (!chunks || (known?.length === chunks.length && chunks.every((chunk, at) => chunk === known[at]))) return;
     this.#chunks = chunks;
-    this.#dressing.start(dressingTriangles(chunks, this.region));
+    this.#dressing.start(layerTriangles(chunks, this.region));
     // With no chunks there is nothing to build, and so no call to wait for the budget.
     if (chunks.length === 0) this.#dressing.work(Infinity);
-    if (!field) this.#terrain.start(chunkTerrainTriangles(chunks, this.region));
+    if (!ground.grid) this.#terrain.start(chunkTerrainTriangles(chunks, this.region));
   }
 
   /** Builds until a budget of triangles is spent, and returns what is left of it. */
@@ -79,12 +78,11 @@ export class Tile {
     this.#dressing.free();
   }
 
-  #chunksFrom(source: GroundSource): LoadedContent[] | undefined {
-    const reaching = source
-      .finestChunksIn(this.inputs)
+  #chunksFrom(ground: GroundQueries): LoadedChunk[] | undefined {
+    return ground
+      .chunksIn(this.inputs)
       ?.filter(({ info: { box } }) =>
         overlaps(this.region, { minX: box.min[0], minZ: box.min[2], maxX: box.max[0], maxZ: box.max[2] }),
       );
-    return reaching?.map(({ content }) => content);
   }
 }

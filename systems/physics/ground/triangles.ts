@@ -1,13 +1,14 @@
-// Cuts the triangles of one tile out of the terrain, the cliffs and the rocks.
+// Cuts the triangles of one tile out of the terrain and the other chunk layers.
 import { mat4, vec3 } from 'gl-matrix';
 import { radiusOf } from '../../../assets/geometry/bounds.js';
 import { INSTANCE, type InstanceShape } from '../../../assets/geometry/instances.js';
 import type { MeshData } from '../../../assets/geometry/mesh.js';
-import type { HeightField } from '../../../assets/terrain/height-field.js';
 import { latticeOf, triangulate } from '../../../assets/terrain/lattice.js';
 import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
-import { windowIn } from '../../../assets/terrain/window.js';
-import type { LoadedContent } from '../../../assets/world/chunk.js';
+import { wholeWindow } from '../../../assets/terrain/window.js';
+import { type LoadedChunk, solidPartsOf } from '../../../assets/world/chunk.js';
+import { TERRAIN } from '../../../assets/world/layers/terrain-layer.js';
+import type { GroundQueries } from '../../../components/ground.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 
 /** A few loose triangles, as nine numbers each in the world's space, and how many were looked at to find them. */
@@ -20,38 +21,36 @@ export interface Batch {
 const BATCH_TRIANGLES = 512;
 /** One cell, and a half so that rounding loses no sample. */
 const APRON_CELLS = 1.5;
-/** A rock is solid at its coarsest level of detail that strays no further than this. */
-const ROCK_ERROR_METRES = 0.05;
+/** An instance is solid at its coarsest level of detail that strays no further than this. */
+const SHAPE_ERROR_METRES = 0.05;
 
 /**
  * The triangles of `heightAt` in a region of whole cells, and one cell round it: Rapier smooths contacts over the edges
  * within a mesh, but can lose them on its rim. Voids are left open.
  */
-export function* terrainTriangles(field: HeightField, region: Region): Generator<Batch> {
-  const [cellX, cellZ] = field.cellSize;
-  const window = windowIn(field, {
+export function* terrainTriangles(ground: GroundQueries, region: Region): Generator<Batch> {
+  const [cellX, cellZ] = ground.grid?.cellSize ?? [0, 0];
+  const patch = ground.read({
     minX: region.minX - APRON_CELLS * cellX,
     minZ: region.minZ - APRON_CELLS * cellZ,
     maxX: region.maxX + APRON_CELLS * cellX,
     maxZ: region.maxZ + APRON_CELLS * cellZ,
   });
-  if (window.columns === 0) return;
-  const lattice = latticeOf(field, window, 1);
+  if (!patch) return;
+  const lattice = latticeOf(patch, wholeWindow(patch), 1);
   const indices = triangulate(lattice);
   const corners = indices.flatMap((vertex) => [
-    lattice.columns[vertex % window.columns] * cellX,
+    (patch.column + (vertex % patch.width)) * cellX,
     lattice.heights[vertex],
-    lattice.rows[Math.floor(vertex / window.columns)] * cellZ,
+    (patch.row + Math.floor(vertex / patch.width)) * cellZ,
   ]);
   yield { corners, searched: indices.length / 3 };
 }
 
 /** The same from chunks, for a world that keeps no heights. */
-export function* chunkTerrainTriangles(chunks: readonly LoadedContent[], region: Region): Generator<Batch> {
-  for (const { terrain, origin } of chunks) {
-    for (const { corners, searched } of meshTriangles(terrain, origin, region)) {
-      yield { corners: corners.filter((_, at) => !isUpright(corners, at - (at % 9))), searched };
-    }
+export function* chunkTerrainTriangles(chunks: readonly LoadedChunk[], region: Region): Generator<Batch> {
+  for (const { corners, searched } of layerTriangles(chunks, region, true)) {
+    yield { corners: corners.filter((_, at) => !isUpright(corners, at - (at % 9))), searched };
   }
 }
 
@@ -61,29 +60,37 @@ function isUpright(corners: readonly number[], at: number): boolean {
   return (bx - ax) * (cz - az) === (bz - az) * (cx - ax);
 }
 
-/** The triangles of cliffs and rocks that reach over a region. */
-export function* dressingTriangles(chunks: readonly LoadedContent[], region: Region): Generator<Batch> {
-  for (const { origin, cliffs, rocks, art } of chunks) {
-    for (const { mesh } of cliffs) yield* meshTriangles(mesh, origin, region);
-    for (const { instances, art: name } of rocks) {
-      for (let at = 0; at < instances.length; at += INSTANCE.stride) {
-        const shape = art[name].shapes[instances[at + INSTANCE.shape]];
-        const rock = placedRock(instances.subarray(at), shape, origin, region);
-        if (rock) yield* meshTriangles(rock, origin, region);
-      }
+/** The triangles that reach over a region: those of the terrain's layer, or of all the others. */
+export function* layerTriangles(chunks: readonly LoadedChunk[], region: Region, terrain = false): Generator<Batch> {
+  for (const chunk of chunks) {
+    for (const part of solidPartsOf(chunk)) {
+      if ((part.surface === TERRAIN) !== terrain) continue;
+      if ('mesh' in part) yield* meshTriangles(part.mesh, chunk.origin, region);
+      else yield* instanceTriangles(part, chunk.origin, region);
     }
+  }
+}
+
+function* instanceTriangles(
+  { instances, shapes }: { instances: Float32Array; shapes: readonly InstanceShape[] },
+  origin: Vec3,
+  region: Region,
+): Generator<Batch> {
+  for (let at = 0; at < instances.length; at += INSTANCE.stride) {
+    const placed = placedShape(instances.subarray(at), shapes[instances[at + INSTANCE.shape]], origin, region);
+    if (placed) yield* meshTriangles(placed, origin, region);
   }
 }
 
 type Triangles = Pick<MeshData, 'positions' | 'indices'>;
 
-/** A rock's triangles about its chunk's origin, unless it is clear of the region. */
-function placedRock(instance: Float32Array, shape: InstanceShape, origin: Vec3, region: Region): Triangles | null {
+/** An instance's triangles about its chunk's origin, unless it is clear of the region. */
+function placedShape(instance: Float32Array, shape: InstanceShape, origin: Vec3, region: Region): Triangles | null {
   const x = origin[0] + instance[INSTANCE.position];
   const z = origin[2] + instance[INSTANCE.position + 2];
   const largest = Math.max(instance[INSTANCE.scale], instance[INSTANCE.scale + 1], instance[INSTANCE.scale + 2]);
   if (!overlaps(grownBy({ minX: x, minZ: z, maxX: x, maxZ: z }, largest * radiusOf(shape)), region)) return null;
-  const { mesh } = shape.levels.findLast(({ error }) => error * largest <= ROCK_ERROR_METRES) ?? shape.levels[0];
+  const { mesh } = shape.levels.findLast(({ error }) => error * largest <= SHAPE_ERROR_METRES) ?? shape.levels[0];
   const matrix = mat4.fromRotationTranslationScale(
     new Float64Array(16),
     instance.subarray(INSTANCE.rotation),

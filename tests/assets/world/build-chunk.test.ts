@@ -3,10 +3,16 @@ import fc from 'fast-check';
 import { INSTANCE, seededRandom } from 'scarp';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { expect, test } from 'vitest';
-import { buildChunk } from '../../../assets/world/build-chunk.js';
-import { heightInputsOf } from '../../../assets/world/recipe.js';
+import { buildChunk as buildLayers } from '../../../assets/world/build-chunk.js';
+import { builtInLayers } from '../../../assets/world/layers/cliff-layers.js';
+import { regionReadBy } from '../../../assets/world/layers/inputs.js';
 import { butte, fieldOf, heightsThrough, hills } from '../../support/worlds.js';
 
+async function buildChunk({ field, layout }, address) {
+  const { info, origin, layers } = await buildLayers(field, builtInLayers(layout), address);
+  const [terrain, cliffs, rocks] = layers.map(({ parts }) => parts);
+  return { info, content: { origin, terrain: terrain[0]?.mesh, cliffs, rocks } };
+}
 const bare = (field, level, x, z) => buildChunk({ field, layout: [] }, { level, x, z });
 
 /** The top and bottom of a chunk's own surface and skirt along the line x = `x`, at `z`. */
@@ -100,7 +106,7 @@ test('no height outside what a chunk names as its inputs changes it', async () =
   const addresses = fc.constantFrom({ level: 0, x: 0, z: 0 }, { level: 0, x: 1, z: 0 }, { level: 1, x: 0, z: 0 });
   await fc.assert(
     fc.asyncProperty(addresses, fc.integer(), async (address, seed) => {
-      const { minX, minZ, maxX, maxZ } = heightInputsOf({ field, layout }, address);
+      const { minX, minZ, maxX, maxZ } = regionReadBy(builtInLayers(layout), field, address);
       const random = seededRandom(seed);
       const inside = (x, z) => x >= minX && x <= maxX && z >= minZ && z <= maxZ;
       const other = fieldOf(200, 150, 4, (x, z) => (inside(x, z) ? butte(x, z) : 500 * random()));

@@ -34,13 +34,13 @@ function rig({ described = true, ...options } = {}) {
     describe: (address) => (described ? infoOf(address) : undefined),
     load: (address, signal) =>
       new Promise((resolve) => {
-        const terrain = { address, indices: new Uint32Array(3) };
-        const content = { origin: [0, 0, 0], terrain, cliffs: [], rocks: [], art: {} };
+        const parts = [{ art: 'terrain', mesh: { address, indices: new Uint32Array(3) } }];
+        const layers = [{ name: 'terrain', surface: 'terrain', parts, art: { terrain: {} } }];
         asked.push(address);
-        pending.push({ signal, answer: () => resolve({ info: infoOf(address), content }) });
+        pending.push({ signal, answer: () => resolve({ info: infoOf(address), origin: [0, 0, 0], layers }) });
       }),
   };
-  const tree = new ChunkTree({ world, source, settings, viewpoint, held: [], palette: { terrain: () => ({}) } });
+  const tree = new ChunkTree({ world, source, settings, viewpoint, held: [], materials: { of: () => ({}) } });
   const camera = world.spawn(Transform(), Camera());
   const place = (x, z, heading = [1, 0]) => {
     const position = [x, 5, z];
@@ -114,11 +114,11 @@ test('whatever the flight, the delays and the budget, ground is drawn exactly on
       for (const [x, z, frames, answers] of flight) {
         place(x, z);
         for (let count = 0; count < frames; count++) {
-          const before = new Set(tree.scenery.chunks);
+          const before = new Set(tree.entities.chunks);
           await frame(FRAME, answers);
           const bytesOf = (chunks) => chunks.reduce((sum, { info }) => sum + info.bytes, 0);
-          expect(bytesOf([...tree.scenery.chunks])).toBeLessThanOrEqual(maxResidentBytes);
-          expect(bytesOf([...tree.scenery.chunks].filter((chunk) => !before.has(chunk)))).toBeLessThanOrEqual(5000);
+          expect(bytesOf([...tree.entities.chunks])).toBeLessThanOrEqual(maxResidentBytes);
+          expect(bytesOf([...tree.entities.chunks].filter((chunk) => !before.has(chunk)))).toBeLessThanOrEqual(5000);
           expect(pending.filter(({ signal }) => !signal.aborted).length).toBeLessThanOrEqual(5);
           for (const [atX, atZ] of tree.visible ? flight : []) {
             const fades = over(atX, atZ).map(({ fade }) => fade);
@@ -149,10 +149,10 @@ test('a smaller budget takes effect while the game runs', async () => {
   const { tree, place, settle, settings } = rig();
   place(1000, 1000);
   await settle();
-  expect(tree.scenery.totals.residentBytes).toBeGreaterThan(40_000);
+  expect(tree.entities.totals.get('residentBytes') ?? 0).toBeGreaterThan(40_000);
   settings.maxResidentBytes = 20_000;
   await settle();
-  expect(tree.scenery.totals.residentBytes).toBeLessThanOrEqual(20_000);
+  expect(tree.entities.totals.get('residentBytes') ?? 0).toBeLessThanOrEqual(20_000);
 });
 
 test('a change of level is spread over the fade time', async () => {

@@ -1,8 +1,8 @@
-import type { Vec3 } from '../../engine/math/types.js';
-import type { MeshData } from '../geometry/mesh.js';
-import type { HeightField } from '../terrain/height-field.js';
-import { type Lattice, triangulate } from '../terrain/lattice.js';
-import { type GroundPoint, hollowness, measureSlopes, skyOcclusion } from '../terrain/shading.js';
+import type { Vec3 } from '../../../engine/math/types.js';
+import type { MeshData } from '../../geometry/mesh.js';
+import type { HeightField } from '../../terrain/height-field.js';
+import { type Lattice, triangulate } from '../../terrain/lattice.js';
+import { type GroundPoint, hollowness, measureSlopes, skyOcclusion } from '../../terrain/shading.js';
 import { skirtsOf } from './skirts.js';
 
 interface Vertices {

@@ -1,11 +1,7 @@
-// A world keeps the styles that it was baked with, so that a game can rebuild the chunks that it edits. They are JSON
-// and a block of arrays, in the container of a glb. Shapes and images that the world's art holds are only referred to.
-import type { CliffLayout } from '../../cliffs/index.js';
+// Plain values and typed arrays, as JSON and a block of bytes in the container of a glb. A world keeps its styles so, for
+// a game that edits it, and a layer's data. Shapes and images that the world's art holds are only referred to.
 import { packGlb, padded, unpackGlb } from './gltf.js';
 import type { ArtFiles } from './load-art.js';
-
-/** A change to the form of `CliffStyle` raises this and brings a migration, since stored worlds must stay editable. */
-export const LAYOUT_VERSION = 1;
 
 const ARRAY_TYPES = {
   Float32Array,
@@ -14,6 +10,9 @@ const ARRAY_TYPES = {
   Int16Array,
   Int32Array,
   Uint8Array,
+  Uint8ClampedArray,
+  BigInt64Array,
+  BigUint64Array,
   Uint16Array,
   Uint32Array,
 };
@@ -27,6 +26,7 @@ export interface ArtPlace {
 /** What stands in the JSON for a value that JSON cannot hold. */
 type Marker =
   | { readonly $: 'number'; readonly text: string }
+  | { readonly $: 'entries'; readonly entries: unknown }
   | { readonly $: 'image'; readonly file: string }
   | {
       readonly $: keyof typeof ARRAY_TYPES;
@@ -35,13 +35,16 @@ type Marker =
       readonly length: number;
     };
 
-export function encodeLayout(layout: CliffLayout, places: ReadonlyMap<unknown, ArtPlace>): Uint8Array {
+export function packData(data: unknown, places: ReadonlyMap<unknown, ArtPlace> = new Map()): Uint8Array {
   const offsets = new Map<ArrayBufferView, number>();
   let byteLength = 0;
-  const text = JSON.stringify(layout, (_, value) => {
+  const text = JSON.stringify(data, (_, value) => {
     if (typeof value === 'number' && !Number.isFinite(value)) return { $: 'number', text: String(value) };
     const place = places.get(value);
-    if (!ArrayBuffer.isView(value)) return place ? { $: 'image', ...place } : value;
+    if (!ArrayBuffer.isView(value)) {
+      if (value?.$ !== undefined) return { $: 'entries', entries: Object.entries(value) };
+      return place ? { $: 'image', ...place } : value;
+    }
     if (!place && !offsets.has(value)) {
       offsets.set(value, byteLength);
       byteLength += padded(value.byteLength);
@@ -55,11 +58,12 @@ export function encodeLayout(layout: CliffLayout, places: ReadonlyMap<unknown, A
   return packGlb(JSON.parse(text), binary);
 }
 
-export async function decodeLayout(bytes: Uint8Array, files: ArtFiles): Promise<CliffLayout> {
+export async function unpackData<Data>(bytes: Uint8Array, files: ArtFiles): Promise<Data> {
   const { json, binary } = unpackGlb<unknown>(bytes);
 
   async function resolve(marker: Marker): Promise<unknown> {
     if (marker.$ === 'number') return Number(marker.text);
+    if (marker.$ === 'entries') return Object.fromEntries((await revive(marker.entries)) as []);
     if (marker.$ === 'image') return files.image(marker.file);
     const Type = ARRAY_TYPES[marker.$];
     const source = marker.file ? await files.buffer(marker.file) : binary;
@@ -74,5 +78,5 @@ export async function decodeLayout(bytes: Uint8Array, files: ArtFiles): Promise<
     return Object.fromEntries(await Promise.all(entries));
   }
 
-  return revive(json) as Promise<CliffLayout>;
+  return revive(json) as Promise<Data>;
 }

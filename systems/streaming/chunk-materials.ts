@@ -1,8 +1,10 @@
 import type { Material } from '../../assets/geometry/material.js';
 import { rockMaterial, terrainMaterial } from '../../assets/materials/index.js';
 import { paletteOf, type RockKind } from '../../assets/materials/kinds.js';
-import type { Art } from '../../assets/world/chunk.js';
+import type { Art } from '../../assets/world/layers/layer.js';
 import type { Vec2 } from '../../engine/math/types.js';
+
+export const DEFAULT_ROCK = 'granite';
 
 /** Everything that decides a world's materials. */
 export interface Look {
@@ -15,7 +17,7 @@ export interface Look {
 }
 
 /** Makes each material once, since the renderer batches and caches by a material's identity. */
-export class Palette {
+export class ChunkMaterials {
   #look: Look;
   #terrain: Material | undefined;
   readonly #rocks = new Map<RockKind, Material>();
@@ -33,14 +35,15 @@ export class Palette {
     return true;
   }
 
-  terrain(): Material {
+  #ground(): Material {
     const { material, wetness, waterLevel, heightRange, mainRock } = this.#look;
     const palette = paletteOf(mainRock);
     this.#terrain ??= material ?? terrainMaterial({ palette, rock: mainRock, wetness, waterLevel, heightRange });
     return this.#terrain;
   }
 
-  of({ material, kind }: Art): Material {
+  of({ material, kind = DEFAULT_ROCK }: Art): Material {
+    if (kind === 'terrain') return material ?? this.#ground();
     const { rockMaterial: chosen, wetness, waterLevel } = this.#look;
     const own = material ?? chosen;
     if (own) return own;

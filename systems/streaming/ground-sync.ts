@@ -8,8 +8,8 @@ import type { Region } from '../../engine/math/types.js';
 import type { WaterBody } from './areas.js';
 import { Waters } from './waters.js';
 
-/** Publishes a world's `Ground`, and keeps what is obstructed in step with its cliffs and its water. */
-export class GroundKeeper {
+/** Publishes a world's `Ground`, and keeps what is obstructed in step with its layers and its water. */
+export class GroundSync {
   readonly ground: WorldGround;
   readonly #world: World;
   readonly #waters: Waters;
@@ -18,11 +18,11 @@ export class GroundKeeper {
   constructor(world: World, ground: WorldGround, bodies: readonly WaterBody[]) {
     this.ground = ground;
     this.#world = world;
-    this.#waters = new Waters(world, ground.field);
-    this.#waters.update(bodies);
-    this.#obstructed = ground.cliffs.slice();
-    this.#waters.markDeep(extentOf(ground.field), this.#obstructed);
+    this.#waters = new Waters(world);
+    this.#obstructed = ground.obstructed.slice();
     Object.assign(world.resource(Ground), { field: ground.field, obstructed: this.#obstructed });
+    this.#waters.update(bodies);
+    this.#waters.markDeep(extentOf(ground.field), this.#obstructed);
   }
 
   setWater(bodies: readonly WaterBody[]): void {
@@ -39,11 +39,11 @@ export class GroundKeeper {
 
   /** Works out again what is obstructed in a region, and announces it. */
   refresh(changed: Region): void {
-    const { field, cliffs } = this.ground;
+    const { field, obstructed } = this.ground;
     const window = windowIn(field, changed);
     if (window.columns === 0) return;
     const region = regionAround(field, window);
-    writeWindow(this.#obstructed, field.width, window, readWindow(cliffs, field.width, window));
+    writeWindow(this.#obstructed, field.width, window, readWindow(obstructed, field.width, window));
     this.#waters.markDeep(region, this.#obstructed);
     this.#world.emit(GroundChanged, { region });
   }

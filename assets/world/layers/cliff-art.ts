@@ -1,8 +1,11 @@
 // Names what a style's meshes and rocks are drawn with, so that chunks carry names and the art exists once.
-import { type CliffDressing, type CliffLayout, type CliffStyle, cliffRocks } from '../cliffs/index.js';
-import { INSTANCE } from '../geometry/instances.js';
-import type { RockKind } from '../materials/kinds.js';
-import type { Art, ArtLibrary, ChunkContent } from './chunk.js';
+import { type CliffLayout, type CliffMesh, type CliffStyle, cliffRocks } from '../../cliffs/index.js';
+import { INSTANCE } from '../../geometry/instances.js';
+import type { RockKind } from '../../materials/kinds.js';
+import type { LayerAssets } from '../chunk.js';
+import { CLIFF_LAYER, ROCK_LAYER } from './cliff-inputs.js';
+import type { Art, ArtLibrary, ChunkPart } from './layer.js';
+import { TERRAIN, TERRAIN_ART } from './terrain-layer.js';
 
 const cliffName = (style: CliffStyle, material: number): string => `${style.artFingerprint}-cliff-${material}`;
 const rocksName = (style: CliffStyle, batch: number): string => `${style.artFingerprint}-rocks-${batch}`;
@@ -48,21 +51,20 @@ function splitByShape(rocks: Float32Array, shapeCount: number): Float32Array[] {
   return batches.map((batch) => new Float32Array(batch));
 }
 
-export function nameArt(
-  layout: CliffLayout,
-  dressings: readonly CliffDressing[],
-): Pick<ChunkContent, 'cliffs' | 'rocks'> {
-  const cliffs: ChunkContent['cliffs'][number][] = [];
-  const rocks: ChunkContent['rocks'][number][] = [];
-  for (const dressing of dressings) {
-    const style = layout[dressing.area].style as CliffStyle;
-    for (const { material, mesh } of dressing.meshes) {
-      if (mesh.indices.length > 0) cliffs.push({ art: cliffName(style, material), mesh });
-    }
-    const batches = batchedByShape(style) ? splitByShape(dressing.rocks, cliffRocks(style).length) : [dressing.rocks];
-    batches.forEach((instances, batch) => {
-      if (instances.length > 0) rocks.push({ art: rocksName(style, batch), instances });
-    });
-  }
-  return { cliffs, rocks };
+export function cliffParts(style: CliffStyle, meshes: readonly CliffMesh[]): ChunkPart[] {
+  return meshes.map(({ material, mesh }) => ({ art: cliffName(style, material), mesh }));
+}
+
+export function rockParts(style: CliffStyle, rocks: Float32Array): ChunkPart[] {
+  const batches = batchedByShape(style) ? splitByShape(rocks, cliffRocks(style).length) : [rocks];
+  return rocks.length > 0 ? batches.map((instances, batch) => ({ art: rocksName(style, batch), instances })) : [];
+}
+
+/** Those of `builtInLayers`, in their order. Cliffs and rocks share one library, whose names are digests. */
+export function builtInAssets(art: ArtLibrary): LayerAssets[] {
+  return [
+    { name: TERRAIN, surface: TERRAIN, art: TERRAIN_ART },
+    { ...CLIFF_LAYER, art },
+    { ...ROCK_LAYER, art },
+  ];
 }

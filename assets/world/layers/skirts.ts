@@ -1,8 +1,8 @@
 // A skirt hangs from a chunk's edge to below the same edge at every other level, so any two levels meet.
-import type { HeightField } from '../terrain/height-field.js';
-import { coarseSampleAt, type Lattice } from '../terrain/lattice.js';
-import type { SampleWindow } from '../terrain/window.js';
-import { type ChunkGrid, MESH_CELLS } from './grid.js';
+import type { HeightField } from '../../terrain/height-field.js';
+import { coarseSampleAt, type Lattice } from '../../terrain/lattice.js';
+import type { SampleWindow } from '../../terrain/window.js';
+import { type ChunkGrid, MESH_CELLS } from '../grid.js';
 
 /** How much lower a skirt goes than it must, in lattice spacings. It covers rounding, and an edit half applied. */
 const MARGIN_SPACINGS = 0.25;

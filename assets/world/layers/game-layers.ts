@@ -1,0 +1,78 @@
+// A game's own layers: how workers find them, the order that they are built in, and what tells versions of one apart.
+import { ScarpError } from '../../../engine/errors.js';
+import { fingerprintOf } from '../../cliffs/style/fingerprint.js';
+import { checkPlain } from '../plain.js';
+import { CLIFF_LAYER, ROCK_LAYER } from './cliff-inputs.js';
+import { digestOfSettings } from './inputs.js';
+import type { LayerModule } from './layer.js';
+import { TERRAIN } from './terrain-layer.js';
+
+export const LAYER_NAME = /^[a-z][\w-]*$/i;
+const BUILT_IN: readonly string[] = [TERRAIN, CLIFF_LAYER.name, ROCK_LAYER.name];
+
+interface Definitions {
+  readonly layers: Map<string, LayerModule>;
+  /** The `build` of each layer that has been defined. Workers can run no other. */
+  readonly builds: WeakSet<object>;
+  /** The module that this thread, a worker, is importing for its layer. */
+  importing?: string;
+}
+
+/** It is global, since the `scarp` command and a game's module may have different copies of this file. */
+export function definitions(): Definitions {
+  const scope = globalThis as unknown as Record<symbol, Definitions>;
+  const key = Symbol.for('scarp.layers');
+  scope[key] ??= { layers: new Map(), builds: new WeakSet() };
+  return scope[key];
+}
+
+/** Makes a layer known on this thread. */
+export function registerLayer(layer: LayerModule): void {
+  const { layers, builds } = definitions();
+  if (typeof layer.build === 'function') builds.add(layer.build);
+  checkLayer(layer);
+  layers.set(layer.name, layer);
+}
+
+export function checkLayer(layer: LayerModule): void {
+  const { name, module, build, encode, decode, settings } = layer;
+  const refuse = (cause: string): never => {
+    throw new ScarpError('bad-usage', `The chunk layer ${JSON.stringify(name)} ${cause}.`);
+  };
+  if (typeof name !== 'string' || !LAYER_NAME.test(name)) refuse('needs a name of letters, digits, - and _');
+  if (BUILT_IN.includes(name)) refuse('has the name of a built-in one');
+  if (typeof build !== 'function') refuse('needs a build function');
+  if (!definitions().builds.has(build)) refuse('must come from defineChunkLayer, with only its settings changed');
+  if (typeof module !== 'string') refuse('needs "module: import.meta.url", by which workers find it');
+  if (!encode !== !decode) refuse('needs both encode and decode, or neither');
+  checkPlain(settings, `The settings of the chunk layer "${name}"`);
+}
+
+/** A module that also used its layer would start workers without end. */
+export function refuseWhileImporting(): void {
+  const { importing } = definitions();
+  if (!importing) return;
+  const fix = 'Move defineChunkLayer to a module of its own.';
+  throw new ScarpError('bad-usage', `${importing} is loaded by workers, so it must not start a game or a bake. ${fix}`);
+}
+
+/** Puts each layer after those that it reads, and otherwise keeps their order. */
+export function inBuildOrder<Layer extends LayerModule>(layers: readonly Layer[]): Layer[] {
+  const ordered = new Set<Layer>();
+  const visit = (layer: Layer, path: readonly string[]): void => {
+    const names = [...path, layer.name];
+    if (path.includes(layer.name)) {
+      throw new ScarpError('bad-usage', `Chunk layers cannot come after one another: ${names.join(', after ')}.`);
+    }
+    for (const other of layers) if (layer.after?.includes(other.name)) visit(other, names);
+    ordered.add(layer);
+  };
+  for (const layer of layers) visit(layer, []);
+  return [...ordered];
+}
+
+/** Two layers with the same key build the same content on the same ground. */
+export function keyOfLayer(layer: LayerModule, all: readonly LayerModule[]): string {
+  const read = all.filter(({ name }) => layer.after?.includes(name)).map((other) => keyOfLayer(other, all));
+  return fingerprintOf([layer.name, layer.version, digestOfSettings(layer), read.sort()]);
+}

@@ -1,0 +1,127 @@
+import { instanceCount } from '../../assets/geometry/instances.js';
+import { triangleCount } from '../../assets/geometry/mesh.js';
+import type { LoadedChunk, LoadedLayer } from '../../assets/world/chunk.js';
+import type { Art } from '../../assets/world/layers/layer.js';
+import type { ChunkLayer } from '../../components/chunk-layers.js';
+import { GroundPart } from '../../components/ground.js';
+import { InstancedMesh, Mesh } from '../../components/mesh.js';
+import { Transform } from '../../components/transform.js';
+import type { FieldInputs } from '../../engine/ecs/component.js';
+import type { EntityHandle } from '../../engine/ecs/handle.js';
+import type { World } from '../../engine/ecs/world.js';
+import type { Region } from '../../engine/math/types.js';
+import type { ChunkMaterials } from './chunk-materials.js';
+
+interface Part {
+  readonly entity: EntityHandle;
+  readonly component: typeof Mesh | typeof InstancedMesh;
+  readonly art: Art;
+}
+
+/** A chunk's place in the quadtree. */
+export interface ChunkSquare {
+  /** 0 is the finest, and each level up is twice as wide. */
+  readonly level: number;
+  /** It may reach past the map's far edges. */
+  readonly region: Region;
+}
+
+/** A chunk's entities. */
+export interface SpawnedChunk extends LoadedChunk {
+  readonly square: ChunkSquare;
+  readonly parts: readonly Part[];
+  /** What its layers have spawned themselves. */
+  readonly others: readonly EntityHandle[];
+  /** As in `Mesh.fade`. At 0 it is hidden. */
+  fade: number;
+}
+
+/** Turns chunks into entities, and counts them. */
+export class ChunkEntities {
+  /** `chunksLoaded`, `residentBytes`, and for each surface those like `cliffTriangles` and `rockInstances`. */
+  readonly totals = new Map<string, number>();
+  readonly chunks = new Set<SpawnedChunk>();
+  readonly #world: World;
+  readonly #materials: ChunkMaterials;
+
+  constructor(world: World, materials: ChunkMaterials) {
+    this.#world = world;
+    this.#materials = materials;
+  }
+
+  spawn(loaded: LoadedChunk, square: ChunkSquare, fade: number): SpawnedChunk {
+    const others = loaded.layers.flatMap((layer) => this.#spawnOwn(loaded, layer, square));
+    const parts = loaded.layers.flatMap((layer) => this.#spawnParts(loaded, layer, fade));
+    const chunk = { ...loaded, square, parts, others, fade };
+    this.chunks.add(chunk);
+    this.#count(chunk, 1);
+    return chunk;
+  }
+
+  despawn(chunk: SpawnedChunk): void {
+    for (const { entity } of chunk.parts) this.#world.despawn(entity);
+    for (const entity of chunk.others) this.#world.despawn(entity);
+    this.chunks.delete(chunk);
+    this.#count(chunk, -1);
+  }
+
+  setFade(chunk: SpawnedChunk, fade: number): void {
+    if (chunk.fade === fade) return;
+    chunk.fade = fade;
+    for (const part of chunk.parts) {
+      // This runs for every dissolving chunk in every frame. Only an entity spawned in this frame needs the slow way.
+      if (this.#world.has(part.entity, part.component)) {
+        const store = this.#world.store(part.component as typeof Mesh);
+        store.fade[part.entity.entity] = fade;
+        store.visible[part.entity.entity] = Number(fade !== 0);
+      } else this.#set(part, { fade, visible: fade !== 0 });
+    }
+  }
+
+  /** Gives every entity the materials's current material. */
+  repaint(): void {
+    for (const { parts } of this.chunks) {
+      for (const part of parts) this.#set(part, { material: this.#materials.of(part.art) });
+    }
+  }
+
+  /** A game that clears its world may have despawned the entity already. */
+  #set({ entity, component }: Part, values: FieldInputs<typeof Mesh.schema>): void {
+    if (entity.alive) this.#world.set(entity, component as typeof Mesh, values);
+  }
+
+  #spawnParts({ origin }: LoadedChunk, layer: LoadedLayer, fade: number): Part[] {
+    const world = this.#world;
+    return layer.parts.map((part) => {
+      const art = layer.art[part.art];
+      const look = { material: this.#materials.of(art), castShadow: art.castShadow ?? true, visible: fade !== 0, fade };
+      const drawn =
+        'mesh' in part
+          ? Mesh({ ...look, geometry: part.mesh })
+          : InstancedMesh({ ...look, instances: part.instances, shapes: art.shapes });
+      const entity = world.handle(world.spawn(Transform({ position: origin }), drawn, GroundPart()));
+      return { entity, component: 'mesh' in part ? Mesh : InstancedMesh, art };
+    });
+  }
+
+  #spawnOwn({ origin, info }: LoadedChunk, { own, data }: LoadedLayer, { region }: ChunkSquare): EntityHandle[] {
+    const world = this.#world;
+    const layer: ChunkLayer | undefined = own?.layer;
+    if (!layer?.spawn || data === undefined) return [];
+    const spawned = layer.spawn({ world, data, origin, region, finest: info.quadrants.length === 0 });
+    return Array.from(spawned, (entity) => world.handle(entity));
+  }
+
+  #count({ layers, info }: SpawnedChunk, sign: number): void {
+    const add = (name: string, count: number): unknown =>
+      this.totals.set(name, (this.totals.get(name) ?? 0) + sign * count);
+    add('chunksLoaded', 1);
+    add('residentBytes', info.bytes);
+    for (const { surface, parts } of layers) {
+      for (const part of parts) {
+        if ('mesh' in part) add(`${surface}Triangles`, triangleCount(part.mesh));
+        else add(`${surface}Instances`, instanceCount(part.instances));
+      }
+    }
+  }
+}
