@@ -69,6 +69,14 @@ export class GroundQueries {
     return this.field ? normalAt(this.field, x, z) : (this.source?.terrainAt(x, z)?.normal ?? null);
   }
 
+  /** Whether the sample nearest to a point is in an agent's way, as `GroundPatch.obstructed` has it. */
+  isObstructed(x: number, z: number): boolean {
+    if (!this.field) return false;
+    const { width, cellSize } = this.field;
+    const column = Math.round(x / cellSize[0]);
+    return column >= 0 && column < width && this.obstructed?.[Math.round(z / cellSize[1]) * width + column] === 1;
+  }
+
   /** The first hit on the terrain in full detail, or on the cliffs, rocks and other layers that are drawn. */
   raycast(anyRay: Ray): GroundHit | null {
     const ray = unitRay(anyRay);

@@ -3,6 +3,7 @@ import {
   CliffPatch,
   DirectionalLight,
   Ground,
+  type GroundGrid,
   lookAt,
   Sky,
   Terrain,
@@ -10,7 +11,6 @@ import {
   type Vec3,
   Water,
 } from 'scarp';
-import { extentOf, heightAt, normalAt } from 'scarp/terrain';
 
 /** Where the hero stands at first, and its heading in degrees: 0 is -Z, and 90 is +X. */
 export interface Start {
@@ -49,21 +49,21 @@ export async function addLand(app: App): Promise<Start> {
 
 /** Clear, level ground near a tall cliff, looking along it. */
 function findStart({ world }: App): Start {
-  const { field, obstructed } = world.resource(Ground);
-  if (!field) throw new Error('The terrain has no heights: leave its loadGround on.');
-  const { maxX, maxZ } = extentOf(field);
-  let start: Start = { position: [maxX / 2, heightAt(field, maxX / 2, maxZ / 2) || 0, maxZ / 2], heading: 0 };
+  const ground = world.resource(Ground);
+  if (!ground.extent) throw new Error('The terrain has no heights: leave its loadGround on.');
+  const { maxX, maxZ } = ground.extent;
+  const { width, height, cellSize } = ground.grid as GroundGrid;
+  let start: Start = { position: [maxX / 2, ground.heightAt(maxX / 2, maxZ / 2) || 0, maxZ / 2], heading: 0 };
   let best = 0;
   for (let place = 0; place < PLACES_A_SIDE ** 2; place++) {
     // The rim of the map is left out, since the world ends there.
-    const column = Math.round(field.width * (0.2 + (0.6 * (place % PLACES_A_SIDE)) / PLACES_A_SIDE));
-    const row = Math.round(field.height * (0.2 + (0.6 * place) / PLACES_A_SIDE ** 2));
-    const [x, z] = [column * field.cellSize[0], row * field.cellSize[1]];
-    if (obstructed?.[row * field.width + column] || (normalAt(field, x, z)?.[1] ?? 0) < LEVEL) continue;
-    const y = heightAt(field, x, z);
+    const x = cellSize[0] * Math.round(width * (0.2 + (0.6 * (place % PLACES_A_SIDE)) / PLACES_A_SIDE));
+    const z = cellSize[1] * Math.round(height * (0.2 + (0.6 * place) / PLACES_A_SIDE ** 2));
+    if (ground.isObstructed(x, z) || (ground.normalAt(x, z)?.[1] ?? 0) < LEVEL) continue;
+    const y = ground.heightAt(x, z);
     for (let bearing = 0; bearing < 360; bearing += 45) {
       const [east, north] = [Math.sin((bearing * Math.PI) / 180), Math.cos((bearing * Math.PI) / 180)];
-      const riseAt = (metres: number): number => heightAt(field, x + metres * east, z - metres * north) - y;
+      const riseAt = (metres: number): number => ground.heightAt(x + metres * east, z - metres * north) - y;
       const score = riseAt(CLIFF_METRES) / (2 + Math.abs(riseAt(OPEN_METRES)));
       if (score > best) [start, best] = [{ position: [x, y, z], heading: bearing - 80 }, score];
     }

@@ -63,7 +63,8 @@ function nearestSeat({ fine, coarse }: ReseatOptions, centre: Vec3, radius: numb
   const reach = Math.abs(rise) + 2 * radius;
   const shift = burialUnder(coarse, centre, normal, reach) - burialUnder(fine, centre, normal, reach);
   const moved = along(centre, normal, shift);
-  return Number.isFinite(coarse(moved[0], moved[2])) ? moved : [centre[0], centre[1] + rise, centre[2]];
+  // The shift is infinite if one of the grounds is out of reach.
+  return Number.isFinite(shift + coarse(moved[0], moved[2])) ? moved : [centre[0], centre[1] + rise, centre[2]];
 }
 
 function reseated(options: ReseatOptions, centre: Vec3, offsets: readonly Vec3[]): Vec3 {
