@@ -1,24 +1,45 @@
+import { check, refusal } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { type Box, boxOfBoxes, boxOfInstances, boxOfTriangles, movedBy } from '../geometry/bounds.js';
-import { INSTANCE } from '../geometry/instances.js';
+import { isInstanceShape, isInstances, isMaterial } from '../geometry/checks.js';
+import { ROCK_KINDS } from '../materials/kinds.js';
 import { type HeightField, heightAt } from '../terrain/height-field.js';
 import { coarseHeightAt } from '../terrain/lattice.js';
 import { heightRangeIn, type SampleWindow } from '../terrain/window.js';
 import { type BuiltLayer, bytesOf, type Chunk, chunkOf, faultOfArt } from './chunk.js';
 import { type ChunkAddress, childOf, quadrantsOf, regionOf, windowOf } from './grid.js';
 import { inputsAt } from './layers/inputs.js';
-import type { ArtLibrary, ChunkPart, LayerBuilder, LayerContent } from './layers/layer.js';
+import type { Art, ArtLibrary, ChunkPart, LayerBuilder, LayerContent } from './layers/layer.js';
 import { checkPlain } from './plain.js';
 import { allFinite, checkedMesh } from './tileset/sound-mesh.js';
 
 /** Layers of a chunk that have been built elsewhere. */
 export type EarlierLayers = Pick<Chunk, 'origin' | 'layers'>;
 
+const isArt = is.object<Art>({
+  material: is.anyOf(isMaterial, is.null),
+  kind: is.choice([...ROCK_KINDS, 'terrain']),
+  shapes: is.list(isInstanceShape),
+  castShadow: is.boolean,
+  collider: is.anyOf(is.string, is.null),
+});
+const isContent = is.object<LayerContent>({
+  parts: is.list(is.object({ art: is.string, mesh: is.anything, instances: isInstances }, { required: ['art'] })),
+  data: is.anything,
+  error: is.number({ min: 0 }),
+});
+
 const libraries = new WeakMap<LayerBuilder, Promise<ArtLibrary>>();
 
 export function artOfLayer(layer: LayerBuilder): Promise<ArtLibrary> {
-  const art = libraries.get(layer) ?? naming(layer, async () => layer.art?.(layer.settings) ?? {});
+  const make = async (): Promise<ArtLibrary> => {
+    const made = (await layer.art?.(layer.settings)) ?? {};
+    check(`The chunk layer "${layer.name}": art`, made, is.record(isArt));
+    return made;
+  };
+  const art = libraries.get(layer) ?? naming(layer, make);
   libraries.set(layer, art);
   return art;
 }
@@ -89,15 +110,13 @@ export async function naming<Result>({ name }: LayerBuilder, work: () => Promise
 
 /** Leaves out those that are empty. */
 function checkedParts(content: LayerContent, art: ArtLibrary): ChunkPart[] {
-  if (typeof content !== 'object' || Array.isArray(content)) throw new Error('build must return { parts }, or null');
-  const { parts = [], data, error = 0 } = content;
-  if (!(Number.isFinite(error) && error >= 0)) throw new Error(`its error must be at least 0 metres, not ${error}`);
+  if (!isContent.accepts(content)) throw new Error(refusal('content', content, isContent));
+  const { parts = [], data } = content;
   checkPlain(data, "A chunk layer's data");
   for (const part of parts) {
     if ('mesh' in part) checkedMesh(part.mesh);
-    else if (!(part.instances instanceof Float32Array && part.instances.length % INSTANCE.stride === 0)) {
-      throw new Error(`a part needs a mesh, or instances as a Float32Array of ${INSTANCE.stride} numbers for each`);
-    } else if (!allFinite(part.instances)) throw new Error('an instance has a number that is not finite');
+    else if (!part.instances) throw new Error('a part needs a mesh or instances');
+    else if (!allFinite(part.instances)) throw new Error('an instance has a number that is not finite');
     const fault = faultOfArt(part, art);
     if (fault) throw new Error(fault);
   }

@@ -1,4 +1,3 @@
-import { importLayer } from '#platform/assets/world/layers/import-layer';
 import type { CliffLayout } from '../../cliffs/layout.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { readWindow, regionAround, type SampleWindow } from '../../terrain/window.js';
@@ -6,6 +5,7 @@ import { buildChunk } from '../build-chunk.js';
 import type { ChunkInfo } from '../chunk.js';
 import { type ChunkAddress, childOf, nameOf, strideOf } from '../grid.js';
 import { builtInLayers } from '../layers/cliff-layers.js';
+import { importLayer } from '../layers/import-layer.node.js';
 import { digestAt, type Place, regionReadBy } from '../layers/inputs.js';
 import type { LayerBuilder } from '../layers/layer.js';
 import type { LayerOrder } from '../live/game-layer-service.js';

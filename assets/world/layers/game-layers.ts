@@ -1,4 +1,6 @@
 // A game's own layers: how workers find them, the order that they are built in, and what tells versions of one apart.
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { fingerprintOf } from '../../cliffs/style/fingerprint.js';
 import { checkPlain } from '../plain.js';
@@ -7,7 +9,6 @@ import { digestOfSettings } from './inputs.js';
 import type { LayerModule } from './layer.js';
 import { TERRAIN } from './terrain-layer.js';
 
-export const LAYER_NAME = /^[a-z][\w-]*$/i;
 const BUILT_IN: readonly string[] = [TERRAIN, CLIFF_LAYER.name, ROCK_LAYER.name];
 
 interface Definitions {
@@ -29,23 +30,42 @@ export function definitions(): Definitions {
 /** Makes a layer known on this thread. */
 export function registerLayer(layer: LayerModule): void {
   const { layers, builds } = definitions();
-  if (typeof layer.build === 'function') builds.add(layer.build);
+  if (typeof layer?.build === 'function') builds.add(layer.build);
   checkLayer(layer);
   layers.set(layer.name, layer);
 }
 
+const isLayer = is.object<LayerModule & { spawn: unknown }>(
+  {
+    name: is.where(`letters, digits, - and _, other than ${BUILT_IN.join(', ')}`, isFreeName),
+    module: is.where('import.meta.url, by which workers find it', (module) => typeof module === 'string'),
+    build: is.where('as it was given to defineChunkLayer', (build) => definitions().builds.has(build as object)),
+    settings: is.anything,
+    surface: is.string,
+    after: is.where('a list of names', (names) => Array.isArray(names) && names.every(is.string.accepts)),
+    version: is.number(),
+    worker: is.function,
+    reach: is.function,
+    digest: is.function,
+    art: is.function,
+    obstruct: is.function,
+    spawn: is.function,
+    encode: is.function,
+    decode: is.function,
+  },
+  { required: ['name', 'module', 'build'] },
+);
+
+function isFreeName(name: unknown): boolean {
+  return typeof name === 'string' && /^[a-z][\w-]*$/i.test(name) && !BUILT_IN.includes(name);
+}
+
 export function checkLayer(layer: LayerModule): void {
-  const { name, module, build, encode, decode, settings } = layer;
-  const refuse = (cause: string): never => {
-    throw new ScarpError('bad-usage', `The chunk layer ${JSON.stringify(name)} ${cause}.`);
-  };
-  if (typeof name !== 'string' || !LAYER_NAME.test(name)) refuse('needs a name of letters, digits, - and _');
-  if (BUILT_IN.includes(name)) refuse('has the name of a built-in one');
-  if (typeof build !== 'function') refuse('needs a build function');
-  if (!definitions().builds.has(build)) refuse('must come from defineChunkLayer, with only its settings changed');
-  if (typeof module !== 'string') refuse('needs "module: import.meta.url", by which workers find it');
-  if (!encode !== !decode) refuse('needs both encode and decode, or neither');
-  checkPlain(settings, `The settings of the chunk layer "${name}"`);
+  const title = `The chunk layer "${layer?.name}"`;
+  check(title, layer, isLayer);
+  if (!layer.encode !== !layer.decode)
+    throw new ScarpError('bad-usage', `${title} needs both encode and decode, or neither.`);
+  checkPlain(layer.settings, `${title}.settings`);
 }
 
 /** A module that also used its layer would start workers without end. */

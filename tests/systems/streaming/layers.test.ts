@@ -121,7 +121,9 @@ test('a baked layer streams with no builder, with its code or without', async ()
   const source = await baked([signs, posts]);
   const { root } = JSON.parse(readFileSync(join(source, 'tileset.json'), 'utf8'));
   const externalResourceFunction = async (uri) => new Uint8Array(readFileSync(join(source, 'chunks', uri)));
-  const report = await validateBytes(new Uint8Array(readFileSync(join(source, root.content.uri))), { externalResourceFunction });
+  const report = await validateBytes(new Uint8Array(readFileSync(join(source, root.content.uri))), {
+    externalResourceFunction,
+  });
   expect(report.issues.messages.filter(({ severity }) => severity === 0)).toEqual([]);
 
   const { world } = await withLayers({ source, loadGround: false }, [posts, signs]);
@@ -186,7 +188,10 @@ test("scarp bake reuses a layer's chunks until a file of its code changes", asyn
 test.each([
   ['throws', /layer "posts" failed: .*undefined/],
   [{ parts: [{ art: 'pots', instances: new Float32Array(14) }] }, /"posts" failed: there is no art named "pots"/],
-  [{ parts: [{ art: 'post', instances: new Float32Array(13) }] }, /"posts" failed: .* 14 numbers for each/],
+  [
+    { parts: [{ art: 'post', instances: new Float32Array(13) }] },
+    /"posts" failed: content.parts\[0\].instances must be .*14/,
+  ],
   [{ parts: [{ art: 'post', instances: new Float32Array(14).fill(3) }] }, /"post" has no shape 3/],
 ])('a fault in a build is named (%#)', async (broken, message) => {
   const layer = { ...posts, settings: { ...posts.settings, broken } };
@@ -204,9 +209,10 @@ test('a layer that breaks while the game runs leaves the old chunks on screen, a
 });
 
 test.each([
-  [{ name: 'rocks' }, /name of a built-in/],
+  [{ name: 'rocks' }, /other than terrain, cliff, rocks/],
   [{ module: undefined }, /import\.meta\.url/],
-  [{ build: () => null }, /must come from defineChunkLayer/],
+  [{ build: () => null }, /as it was given to defineChunkLayer/],
+  [{ obstuct() {} }, /Did you mean "obstruct"/],
   [{ settings: { kinds: new Map() } }, /only plain objects.*kinds is a Map/],
   [{ after: ['signs'] }, /signs, after posts, after signs/],
 ])('a mistake in a layer is refused at once (%#)', async (change, message) => {
