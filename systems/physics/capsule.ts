@@ -145,10 +145,16 @@ export class Capsule {
     return this.#space.world.intersectionWithShape(centre, UPRIGHT, head, ...this.#filter) === null;
   }
 
-  /** Whether something fixed would reach well into it, after a move. */
-  isBlocked(after: Rapier.Vector): boolean {
+  /** The body that something to stand on belongs to. Another character is no platform: a rider would pin it. */
+  platformAt(footing: Footing | undefined): Rapier.RigidBody | null {
+    return footing && this.#space.partOf(footing.collider).role !== 'character' ? footing.collider.parent() : null;
+  }
+
+  /** The fixed things that would reach well into it, after a move. */
+  blockers(after: Rapier.Vector): Part[] {
     const { ONLY_FIXED, EXCLUDE_SENSORS } = this.#space.rapier.QueryFilterFlags;
-    return this.#within(-2 * SKIN_METRES, this.#axisAt(0, after), ONLY_FIXED | EXCLUDE_SENSORS).length > 0;
+    const colliders = this.#within(-2 * SKIN_METRES, this.#axisAt(0, after), ONLY_FIXED | EXCLUDE_SENSORS);
+    return colliders.map((collider) => this.#space.partOf(collider));
   }
 
   /** The solid kinematic colliders that are in its skin. */

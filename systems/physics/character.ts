@@ -9,6 +9,7 @@ import { clamp, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 import { Capsule } from './capsule.js';
 import { moveToFreeSpot } from './free-spot.js';
 import { Mover, type MoverColumns } from './mover.js';
+import { Ride } from './ride.js';
 import { type Part, type Space, UPRIGHT, writeVector, ZERO } from './space.js';
 import { walk } from './walker.js';
 import { Watch } from './watch.js';
@@ -17,6 +18,7 @@ import { Watch } from './watch.js';
 export class Character extends Mover {
   readonly part: Part;
   readonly #settings = new Watch();
+  readonly #ride = new Ride();
   #capsule: Capsule;
 
   constructor(world: World, space: Space, entity: Entity) {
@@ -74,7 +76,8 @@ export class Character extends Mover {
     if (this.displaced) this.#getClear();
     const { entity } = this;
     const columns = this.world.store(CharacterController);
-    const { move, turn } = walk(this.#capsule, { columns, entity, seconds, gravity: this.space.world.gravity.y });
+    const gravity = this.space.world.gravity.y;
+    const { move, turn } = walk(this.#capsule, { columns, entity, seconds, gravity, ride: this.#ride });
     this.translate(move);
     this.#turn(turn, seconds);
     this.readPose();
@@ -97,9 +100,12 @@ export class Character extends Mover {
     const capsule = this.#capsule;
     const { radius } = capsule.settings;
     const [east, up, south] = this.pose.position;
-    const isFree = (move: Rapier.Vector): boolean =>
-      !capsule.isBlocked(move) && !this.isInsideRock([east + move.x, up + radius + move.y, south + move.z]);
-    const move = isFree(ZERO) ? undefined : moveToFreeSpot(radius, isFree);
+    const inRock = (move: Rapier.Vector): boolean =>
+      this.isInsideRock([east + move.x, up + radius + move.y, south + move.z]);
+    const isFree = (move: Rapier.Vector): boolean => capsule.blockers(move).length === 0 && !inRock(move);
+    if (isFree(ZERO)) return;
+    const inGround = inRock(ZERO) || capsule.blockers(ZERO).some(({ entity }) => !entity);
+    const move = moveToFreeSpot(radius, isFree, { aside: !inGround });
     if (!move) return;
     capsule.shift(move);
     this.translate(move);

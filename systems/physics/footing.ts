@@ -1,6 +1,6 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
 import { type Capsule, type Footing, SKIN_METRES } from './capsule.js';
-import { dot, scaled, steepestDescent } from './slopes.js';
+import { dot, lengthOf, scaled, steepestDescent } from './slopes.js';
 
 /** A move that gets less than this share of the way has been stopped. */
 export const STOPPED_SHARE = 0.1;
@@ -51,8 +51,4 @@ export function isTooHigh(capsule: Capsule, from: Footing, to: Footing): boolean
 /** How far a point is above the plane through another. */
 function heightOver(point: Rapier.Vector, through: Rapier.Vector, normal: Rapier.Vector): number {
   return (dot(point, normal) - dot(through, normal)) / normal.y;
-}
-
-function lengthOf(vector: Rapier.Vector): number {
-  return Math.sqrt(dot(vector, vector));
 }

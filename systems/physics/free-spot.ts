@@ -12,6 +12,8 @@ const HIGHEST_LIFT_METRES = 256;
 const NUDGES = [0.25, 0.5, 1];
 /** Other layers, such as trees, may be open from below. */
 const CLOSED_SURFACES = ['cliff', 'rock'];
+/** A way to one side is taken if it is this share of the lift or less. */
+const SIDESTEP_SHARE = 0.5;
 const UP: Rapier.Vector = { x: 0, y: 1, z: 0 };
 const SIDEWAYS = [-1, 0, 1]
   .flatMap((x) => [-1, 0, 1].map((z) => scaled({ x, y: 0, z }, 1 / Math.hypot(x, z))))
@@ -35,14 +37,23 @@ export function isInsideRock(world: World, [x, y, z]: Vec3): boolean {
   }
 }
 
-/** The move to a free spot for something of a radius: a nudge up, a nudge aside, or else a lift on to the top. */
-export function moveToFreeSpot(radius: number, isFree: (move: Rapier.Vector) => boolean): Rapier.Vector | undefined {
+/**
+ * The move to a free spot for something of a radius: a nudge up, a nudge aside, or else a lift on to the top. With
+ * `aside`, a much shorter way to one side comes before a lift, which indoors would end on the roof.
+ */
+export function moveToFreeSpot(
+  radius: number,
+  isFree: (move: Rapier.Vector) => boolean,
+  { aside = false } = {},
+): Rapier.Vector | undefined {
   for (const ways of [[UP], SIDEWAYS]) {
     const nudge = NUDGES.flatMap((radii) => ways.map((way) => scaled(way, radii * radius))).find(isFree);
     if (nudge) return nudge;
   }
   for (let lift = 1.5 * radius; lift < HIGHEST_LIFT_METRES; lift += Math.max(radius / 2, lift / 16, PAST_METRES)) {
-    if (isFree(scaled(UP, lift))) return scaled(UP, lift);
+    const sidesteps = aside ? SIDEWAYS.map((way) => scaled(way, SIDESTEP_SHARE * lift)) : [];
+    const move = [scaled(UP, lift), ...sidesteps].find(isFree);
+    if (move) return move;
   }
   return undefined;
 }

@@ -14,11 +14,16 @@ export const NO_CARRY: Carry = { move: ZERO, turn: 0 };
 /** A dynamic body that has not gone to sleep yet trembles more slowly than this, in metres a second. */
 const TREMBLE_SPEED = 0.01;
 
-/** Whether a body moves a rider of some mass. A lighter dynamic body is pushed instead. */
+/** Whether a body is too light to bear a character of some mass. */
+export function isPushed(body: Rapier.RigidBody | null, kilograms: number): boolean {
+  return body?.isDynamic() === true && body.mass() < kilograms;
+}
+
+/** Whether a body moves a rider of some mass. */
 export function carries(body: Rapier.RigidBody | null, point: Rapier.Vector, kilograms: number): boolean {
   if (!body) return false;
   if (body.isKinematic()) return true;
-  if (!body.isDynamic() || body.mass() < kilograms) return false;
+  if (!body.isDynamic() || isPushed(body, kilograms)) return false;
   const { x, y, z } = body.velocityAtPoint(point);
   return Math.hypot(x, y, z) > TREMBLE_SPEED;
 }

@@ -7,6 +7,10 @@ export function dot(a: Rapier.Vector, b: Rapier.Vector): number {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+export function lengthOf(vector: Rapier.Vector): number {
+  return Math.sqrt(dot(vector, vector));
+}
+
 export function scaled({ x, y, z }: Rapier.Vector, factor: number): Rapier.Vector {
   return { x: x * factor, y: y * factor, z: z * factor };
 }

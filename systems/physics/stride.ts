@@ -1,6 +1,7 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
 import { type Capsule, type Footing, HOVER_METRES, SKIN_METRES, type Slide, type SlideOptions } from './capsule.js';
 import { isSteep, isTooHigh } from './footing.js';
+import { isPushed } from './platform.js';
 import { cancelClimb, dot, scaled, sum } from './slopes.js';
 import { ZERO } from './space.js';
 
@@ -54,7 +55,7 @@ function stepUp(
   from: Footing | undefined,
   walked: Rapier.Vector,
 ): Slide | undefined {
-  const { stepHeight, radius } = capsule.settings;
+  const { stepHeight, radius, mass } = capsule.settings;
   const up = capsule.slide({ x: 0, y: stepHeight, z: 0 }).moved;
   // A run could otherwise reach two stairs in one move.
   const shortened = scaled(wanted, Math.min(1, radius / Math.hypot(wanted.x, wanted.z)));
@@ -62,7 +63,7 @@ function stepUp(
   if (dot(forward, wanted) - dot(walked, wanted) < GAIN_SHARE * dot(shortened, wanted)) return undefined;
   const over = sum(up, forward);
   const to = capsule.drop(over, over.y + 2 * HOVER_METRES);
-  if (!to || to.collider.parent()?.isDynamic() || isSteep(capsule, to, true)) return undefined;
+  if (!to || isPushed(to.collider.parent(), mass) || isSteep(capsule, to, true)) return undefined;
   if (isTooHigh(capsule, from ?? { ...to, point: capsule.feet, normal: { x: 0, y: 1, z: 0 } }, to)) return undefined;
   if (to.normal.y < capsule.leastNormalY && !hasTread(capsule, to, up)) return undefined;
   return { moved: { ...over, y: over.y - to.gap }, supported: true, collisions: [] };

@@ -13,6 +13,7 @@ import {
 } from './capsule.js';
 import { isSteep, STOPPED_SHARE, slipOf } from './footing.js';
 import { type Carry, carries, carryOf, NO_CARRY } from './platform.js';
+import type { Ride } from './ride.js';
 import { cancelClimb, scaled } from './slopes.js';
 import { vectorAt, writeVector, ZERO } from './space.js';
 import { stride } from './stride.js';
@@ -29,13 +30,14 @@ export interface WalkStep {
   readonly entity: Entity;
   readonly seconds: number;
   readonly gravity: number;
+  readonly ride: Ride;
 }
 
 /**
  * Gravity, jumps, platforms and steep ground, over Rapier's move-and-slide, which alone counts any slope as something
  * to stand on. It returns how the character moves, and updates its `velocity`, `momentum`, `grounded` and `jump`.
  */
-export function walk(capsule: Capsule, { columns, entity, seconds, gravity }: WalkStep): Carry {
+export function walk(capsule: Capsule, { columns, entity, seconds, gravity, ride }: WalkStep): Carry {
   const { move, jump, velocity, momentum, grounded, gravityScale } = columns;
   const at = 3 * entity;
   const met = capsule.floor();
@@ -47,6 +49,7 @@ export function walk(capsule: Capsule, { columns, entity, seconds, gravity }: Wa
   const footed = (grounded[entity] === 1 || caught !== undefined) && !slip;
   const carry = footed ? carriedBy(capsule, under, seconds) : NO_CARRY;
   const drift = footed && under ? scaled(carry.move, 1 / seconds) : { ...vectorAt(momentum, entity), y: 0 };
+  const kept = ride.follow(footed ? capsule.platformAt(under) : null, drift);
 
   const gain = gravity * gravityScale[entity] * seconds;
   const fallSpeed = caught === undefined ? velocity[at + 1] : 0;
@@ -65,14 +68,14 @@ export function walk(capsule: Capsule, { columns, entity, seconds, gravity }: Wa
   if (lift !== 0) capsule.shift({ x: 0, y: lift, z: 0 });
   const drifting = drift.x !== 0 || drift.y !== 0 || drift.z !== 0;
   const slide = { seconds: drifting ? 0 : seconds, through: walls.map(({ collider }) => collider) };
-  const { moved, supported } = standing ? stride(capsule, wanted, under, slide) : fly(capsule, wanted, drift, slide);
+  const { moved, supported } = standing ? stride(capsule, wanted, under, slide) : fly(capsule, wanted, kept, slide);
   const landed = y <= 0 && !slip && supported && (standing || canLand(capsule, moved));
   const bumped = y > 0 && moved.y < STOPPED_SHARE * y;
 
   const total = { x: moved.x + shove.x, y: moved.y + lift, z: moved.z + shove.z };
   writeVector(velocity, entity, scaled(total, 1 / seconds));
-  velocity[at + 1] = landed || bumped ? 0 : rise + gain + drift.y;
-  writeVector(momentum, entity, landed && !footed ? ZERO : { ...drift, y: 0 });
+  velocity[at + 1] = landed || bumped ? 0 : rise + gain + kept.y;
+  writeVector(momentum, entity, landed && !footed ? ZERO : { ...kept, y: 0 });
   grounded[entity] = Number(landed);
   jump[entity] = 0;
   return { move: total, turn: carry.turn };
@@ -112,7 +115,7 @@ function slipDown(wanted: Rapier.Vector, face: Rapier.Vector, way: Rapier.Vector
 }
 
 function carriedBy(capsule: Capsule, under: Footing | undefined, seconds: number): Carry {
-  const platform = under?.collider.parent();
+  const platform = capsule.platformAt(under);
   if (!platform) return NO_CARRY;
   const { feet, settings } = capsule;
   return carries(platform, feet, settings.mass) ? carryOf(platform, feet, seconds) : NO_CARRY;
@@ -120,7 +123,7 @@ function carriedBy(capsule: Capsule, under: Footing | undefined, seconds: number
 
 /** How far a platform has risen into a character in the air, which it has caught up with. */
 function riseInto(capsule: Capsule, under: Footing | undefined, ownSpeed: number): number | undefined {
-  const platform = under?.collider.parent();
+  const platform = capsule.platformAt(under);
   if (!under || !platform || !carries(platform, under.point, capsule.settings.mass)) return undefined;
   if (platform.velocityAtPoint(under.point).y <= Math.max(0, ownSpeed)) return undefined;
   const contact = under.collider.contactCollider(capsule.collider, SKIN_METRES);

@@ -134,3 +134,67 @@ test('a character that is put into a boulder comes out on top, and into the edge
   expect(place(buried)).toEqual(near([0.3, 3, 0], 1));
   expect(place(grazing)).toEqual([expect.closeTo(2.4, 0.5), expect.closeTo(0, 1), expect.closeTo(0, 0)]);
 });
+
+test.each([20, 30, 50, 144])(
+  'a jump from a deck that the game moves %d times a second lands on its spot',
+  async (rate) => {
+    for (const jumpStep of [60, 61, 62]) {
+      const { world, run, character, place } = await stage();
+      const platform = deck(world, { type: 'kinematic' });
+      const rider = character([0, 0, 0]);
+      run(0.2);
+      let step = 0;
+      run(2.5, () => {
+        world.set(platform, Transform, { position: [(2 * Math.floor((++step * rate) / 60)) / rate, -0.25, 0] });
+        if (step === jumpStep) world.set(rider, CharacterController, { jump: 5 });
+      });
+      expect(Math.abs(place(rider)[0] - place(platform)[0])).toBeLessThan(0.3);
+    }
+  },
+);
+
+test.each([0, 2])(
+  'a deck at %d m/s that is put elsewhere does not fling a rider who jumps just then',
+  async (speed) => {
+    const { world, run, character, place } = await stage();
+    const platform = deck(world, { type: 'kinematic', velocity: [speed, 0, 0] });
+    const rider = character([0, 0, 0]);
+    run(1);
+    world.set(platform, Transform, { position: [place(platform)[0] - 3, -0.25, 0] });
+    world.set(rider, CharacterController, { jump: 5 });
+    run(0.5);
+    expect(world.get(rider, CharacterController).momentum).toEqual(near([speed, 0, 0]));
+  },
+);
+
+test('a character steps on to a heavy dynamic body', async () => {
+  const { world, run, floor, character, place } = await stage();
+  floor();
+  world.spawn(Transform({ position: [3, 0.175, 0] }), RigidBody(), Collider({ size: [3, 0.35, 3], mass: 5000 }));
+  const walker = character([0, 0, 0], { move: [1, 0, 0] });
+  run(3);
+  expect(place(walker)[1]).toBeCloseTo(0.35, 1);
+});
+
+test('a character walks out from under another that has landed on it', async () => {
+  const { run, floor, character, place } = await stage();
+  floor();
+  const [lower, upper] = [character([0, 0, 0], { move: [1, 0, 0] }), character([0.2, 2, 0])];
+  run(3);
+  expect(place(lower)[0]).toBeGreaterThan(2.5);
+  expect(place(upper)[1]).toBeCloseTo(0, 1);
+});
+
+test.each([
+  ['wall', [0.2, 2.4, 20]],
+  ['table', [1, 0.8, 2]],
+])('a character that is put into a %s indoors comes out beside it, and not on the roof', async (_, size) => {
+  const { world, run, floor, character, place } = await stage();
+  floor();
+  world.spawn(Transform({ position: [0, 2.5, 0] }), Collider({ size: [20, 0.2, 20] }));
+  world.spawn(Transform({ position: [0, size[1] / 2, 0] }), Collider({ size }));
+  const one = character([0.02, 0, 0]);
+  run(0.5);
+  expect(place(one)[1]).toBeCloseTo(0, 1);
+  expect(Math.abs(place(one)[0]) - size[0] / 2).toBeCloseTo(0.4, 0.5);
+});
