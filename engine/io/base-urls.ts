@@ -9,7 +9,8 @@ export function resolveUrl(reference: string, base: URL): URL {
 
 /**
  * Where to look for the files that another refers to: beside the place that it was redirected to, and with its query.
- * Some hosts redirect or sign each file by itself, so the place that was asked for comes next, and then that with no query.
+ * A redirect may have dropped a key that the files need, so that is tried there next. Some hosts redirect or sign each
+ * file by itself, so the place that was asked for follows, and then that with no query.
  */
 export class BaseUrls {
   #bases: readonly URL[];
@@ -17,7 +18,8 @@ export class BaseUrls {
   constructor(asked: URL, found = asked) {
     const bare = Object.assign(new URL(asked), { search: '' });
     const onWeb = /^https?:$/.test(asked.protocol);
-    this.#bases = onWeb ? [...new Map([found, asked, bare].map((url) => [url.href, url])).values()] : [asked];
+    const bases = [found, resolveUrl(found.href, asked), asked, bare];
+    this.#bases = onWeb ? [...new Map(bases.map((url) => [url.href, url])).values()] : [asked];
   }
 
   /** Calls `read` with each base until the file is there. That base is tried first from then on. */

@@ -56,7 +56,13 @@ const scattered = (request, response) => {
 const signedOnce = (file) => (request, response) =>
   request.url.includes('?') && !request.url.includes(file) && response.writeHead(403).end();
 
+const movedWithoutKey = (file) => (request, response) =>
+  request.url === `/latest/${file}?key=a`
+    ? redirect(response, `/world/${file}`)
+    : !request.url.endsWith(file) && keyed(request, response);
+
 const HOSTS = [
+  ['drops the key in a redirect, and wants it after', movedWithoutKey, (file) => `latest/${file}?key=a`],
   ['redirects only the first file', moved, (file) => `latest/${file}`],
   ['wants a key with every file', () => keyed, (file) => `world/${file}?key=a`],
   ['redirects each file to a place of its own', () => scattered, (file) => `world/${file}`],
