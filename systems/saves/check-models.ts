@@ -3,6 +3,9 @@ import { ModelRoot } from '../../components/model.js';
 import type { Values } from '../../engine/ecs/component.js';
 import type { ComponentValues } from './snapshot.js';
 
+/** The models that saves have brought. One that is there by value cannot be named, so it is saved again at any size. */
+export const modelsFromSaves = new WeakSet<object>();
+
 /** Why an entity does not fit its model, as after an edit to that. It would be drawn with the wrong joints, or throw. */
 export function modelMisfit(components: ComponentValues): string | undefined {
   const { model, nodes = [] } = (components.get(ModelRoot) ?? {}) as Partial<Values<typeof ModelRoot.schema>>;

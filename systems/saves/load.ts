@@ -4,7 +4,7 @@ import type { ComponentInit, ComponentType } from '../../engine/ecs/component.js
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import { MAX_ENTITIES, World } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
-import { modelMisfit } from './check-models.js';
+import { modelMisfit, modelsFromSaves } from './check-models.js';
 import { badSave, type OpenedSave, unseal } from './envelope.js';
 import {
   checkOptions,
@@ -33,13 +33,16 @@ type WasStored = (place: number, component: ComponentType, name: string, value: 
  * Version 1 does not say which values those are, so it is believed for any numbers of the right shape. So is any save
  * for Scarp's own vectors and objects, since it may have been written while their fields took more.
  */
-function storedIn({ version, unchecked }: OpenedSave): WasStored {
+function storedIn({ version, unchecked }: OpenedSave, { entities }: SaveContents): WasStored {
+  // `migrate` may move such a value to another field, component or entity.
+  const values = new Set(unchecked.map(([place, component, name]) => entities[place]?.[component]?.[name]));
   const listed = new Set(unchecked.map((entry) => JSON.stringify(entry)));
   const shapeOf = (value: unknown): string => (Array.isArray(value) ? value.map(shapeOf).join() : typeof value);
   return (place, component, name, value) => {
     const { kind, nullable, size, initial } = component.schema[name];
     const isRightShape = shapeOf(value).startsWith('number') && shapeOf(value) === shapeOf(initial);
     if (listed.has(JSON.stringify([place, component.name, name])) || (version === 1 && isRightShape)) return true;
+    if (values.has(value) && isRightShape) return true;
     if (!isBuiltIn(component) || kind === 'entity') return false;
     return kind === 'asset' || kind === 'object' || (size && isRightShape) || nullable === true;
   };
@@ -61,7 +64,6 @@ function toInit(place: number, component: ComponentType, saved: object, wasStore
 function restore(world: World, save: OpenedSave, options: SaveOptions, known: KnownComponents): Restored {
   const { assets = {}, version = 1, migrate } = options;
   const skipped = new Set(options.skip?.map(({ name }) => name));
-  const wasStored = storedIn(save);
   const handles = save.entities.map(() => world.handle(world.spawn()));
   const decode = decoder(save.shared, resolver(handles, assets, save.models));
   const decodeAll = (record: object): Record<string, unknown> =>
@@ -72,6 +74,8 @@ function restore(world: World, save: OpenedSave, options: SaveOptions, known: Kn
     ),
     resources: decodeAll(save.resources),
   };
+  const wasStored = storedIn(save, contents);
+  for (const { ModelRoot: root } of contents.entities) if (root?.model) modelsFromSaves.add(root.model as object);
   if (save.gameVersion < version) migrate?.(contents, save.gameVersion);
 
   const dropped = new Set(handles);

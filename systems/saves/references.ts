@@ -20,7 +20,7 @@ export function pathsIn(root: object): Map<object, string[]> {
 }
 
 function isHandle(value: object): value is EntityHandle {
-  return 'alive' in value && Object.keys(value).join() === 'entity,alive';
+  return 'entity' in value && typeof value.entity === 'number' && Object.keys(value).join() === 'entity,alive';
 }
 
 export class ReferenceWriter {

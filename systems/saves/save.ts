@@ -3,7 +3,7 @@ import { SavedStates } from '../../components/saved.js';
 import type { ComponentType } from '../../engine/ecs/component.js';
 import type { World } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
-import { modelMisfit } from './check-models.js';
+import { modelMisfit, modelsFromSaves } from './check-models.js';
 import { type SaveBody, seal } from './envelope.js';
 import { checkOptions, knownComponents, omittedStates, type SaveOptions } from './options.js';
 import { pathsIn, ReferenceWriter } from './references.js';
@@ -50,7 +50,7 @@ export function saveWorld(world: World, options: SaveOptions = {}): string {
     const misfit = modelMisfit(components);
     if (misfit) throw unsavable('An entity', misfit);
     const model = components.get(ModelRoot)?.model as object | null | undefined;
-    if (!model || references.isNamed(model) || weighed.has(model)) return;
+    if (!model || references.isNamed(model) || modelsFromSaves.has(model) || weighed.has(model)) return;
     weighed.add(model);
     const arrays = [...pathsIn(model).keys()].filter((part) => !references.isNamed(part)).filter(ArrayBuffer.isView);
     const bytes = arrays.reduce((sum, { byteLength }) => sum + byteLength, 0);

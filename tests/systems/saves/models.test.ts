@@ -1,9 +1,11 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Mesh, Saved, sphereMesh, Transform, World } from 'scarp';
+import { Mesh, ModelRoot, Saved, sphereMesh, Transform, World } from 'scarp';
 import { createModel, loadModel, spawnModel } from 'scarp/models';
 import { loadWorld, modelsInSave, saveWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
+import { seal } from '../../../systems/saves/envelope.js';
+import { Encoder } from '../../../systems/saves/values.js';
 import { ROOT, run, scratchFolder } from '../../support/cli.js';
 
 function objFile(name) {
@@ -66,4 +68,19 @@ test('a large model that was made in code must be listed, and a small one need n
   const [small, world] = [ball(8), new World()];
   loadWorld(world, saveWith(small));
   expect(world.get(world.query(Mesh)[0], Mesh).geometry).toEqual(small.nodes[0].parts[0].mesh);
+});
+
+test('a game can go on saving after it has loaded a large model by value', () => {
+  const large = createModel([{ name: 'ball', geometry: sphereMesh({ segments: 128 }) }]);
+  expect(() => saveWith(large)).toThrow('from no file');
+  // A version 1 save holds any model that was not listed in this way.
+  const encoder = new Encoder((value) => ('alive' in value ? null : undefined));
+  const root = { model: encoder.encode(large), nodes: encoder.encode([null]) };
+  const body = { gameVersion: 1, entities: [{ Saved: {}, Transform: {}, ModelRoot: root }], resources: {} };
+  const old = JSON.stringify({ ...JSON.parse(seal({ ...body, shared: encoder.shared })), version: 1 });
+  const world = new World();
+  loadWorld(world, old);
+  for (let run = 0; run < 2; run++) loadWorld(world, saveWorld(world));
+  const { model } = world.get(world.query(ModelRoot)[0], ModelRoot);
+  expect(model.nodes[0].parts[0].mesh.positions.join()).toBe(large.nodes[0].parts[0].mesh.positions.join());
 });

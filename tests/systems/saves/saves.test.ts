@@ -230,3 +230,24 @@ test('a field may be called prototype', () => {
   loadWorld(world, saveWorld(world, { components: [Car] }), { components: [Car] });
   expect(Object.values(world.get(world.query(Car)[0], Car))).toEqual([true]);
 });
+
+test('a value that was written out of range still loads once `migrate` has moved it', () => {
+  const [Old, New] = ['Old', 'New'].map((name) => defineComponent(name, { health: field.number(1, { min: 0 }) }));
+  const world = new World();
+  const hero = world.spawn(Saved(), Old());
+  world.store(Old).health[hero] = -1;
+  function migrate({ entities: [entity] }) {
+    entity.New = entity.Old;
+    delete entity.Old;
+  }
+  loadWorld(world, saveWorld(world, { components: [Old] }), { components: [New], version: 2, migrate });
+  expect(world.get(world.query(New)[0], New).health).toBe(-1);
+});
+
+test("a game's record with the keys of a handle is saved as data", () => {
+  const world = new World();
+  const kills = [true, false].map((alive) => ({ entity: 'orc', alive }));
+  world.setResource(Score, { points: 2, kills });
+  loadWorld(world, saveWorld(world, OPTIONS), OPTIONS);
+  expect(world.resource(Score).kills).toEqual(kills);
+});
