@@ -11,7 +11,8 @@ const builtModules = {
   resolveId(source, importer) {
     if (!source.startsWith('../')) return;
     const path = relative(ROOT, join(dirname(importer), source));
-    if (/^(assets|components|engine|sandbox|systems)\b/.test(path)) return this.resolve(join(ROOT, 'dist', path));
+    if (/^(assets|components|engine|sandbox|scenes|systems)\b/.test(path))
+      return this.resolve(join(ROOT, 'dist', path));
   },
 };
 

@@ -1,9 +1,9 @@
 import { type App, Camera, CharacterController, type Entity, FollowCamera, Input, Transform } from 'scarp';
 import { playClip } from 'scarp/animation';
 import { cameraRelative } from 'scarp/camera';
+import { MANNEQUIN } from 'scarp/mannequin';
 import { loadModel, type Model, spawnModel } from 'scarp/models';
 import type { Start } from './land.js';
-import { RUNNER } from './runner.js';
 
 /** Your own character: the name of a file in public/, such as 'hero.glb'. */
 const HERO_FILE = '';
@@ -30,7 +30,7 @@ function clipsOf({ clips }: Model): Record<'idle' | 'run' | 'jump', string | nul
 /** Spawns the player's character and the camera behind it, and returns the character. */
 export async function addHero(app: App, { position, heading }: Start): Promise<Entity> {
   const { world } = app;
-  const model = HERO_FILE ? await loadModel(HERO_FILE) : RUNNER;
+  const model = HERO_FILE ? await loadModel(HERO_FILE) : MANNEQUIN;
   const clips = clipsOf(model);
   const { min, max } = model.bounds;
   const scale = HEIGHT_METRES / (max[1] - min[1]);

@@ -30,12 +30,24 @@ const RULES = {
   'systems/weather/rain/drops/a.ts': [['../../input/a.js'], ['../../../input/a.js']],
   'systems/weather/rain/drops/small/a.node.ts': [['node:fs', '../../../input/a.js'], ['../../../../input/a.js']],
   'sandbox/a.ts': [
-    ['scarp', 'scarp/render', './scenes/a.js'],
+    ['scarp', 'scarp/scenes', './page/a.js'],
     ['../engine/a.js', '../assets/a.js', '../components/a.js', '../systems/a.js', '../cli/a.js', 'node:fs'],
+  ],
+  'sandbox/page/a.ts': [[], ['../../scenes/a.js', '../../template/src/a.js']],
+  'scenes/a.ts': [
+    ['scarp', 'scarp/render', './props/a.js'],
+    ['../engine/a.js', '../systems/a.js', '../sandbox/a.js', '../cli/a.js', '../template/src/a.js', 'node:fs'],
   ],
   'cli/a.ts': [
     ['scarp', 'node:fs', '../engine/io/b.node.js'],
-    ['../engine/ecs/a.js', '../assets/a.js', '../components/a.js', '../systems/a.js', '../sandbox/a.js'],
+    [
+      '../engine/ecs/a.js',
+      '../assets/a.js',
+      '../components/a.js',
+      '../systems/a.js',
+      '../sandbox/a.js',
+      '../scenes/a.js',
+    ],
   ],
 };
 const FORMS = ["import '%';", "export * from '%';", "await import('%');", "export type {} from '%';"];

@@ -1,8 +1,8 @@
 // What a click on the picture can do.
 import { cylinderMesh, type EntityHandle, Input, Mesh, Terrain, Transform } from 'scarp';
 import { pick, screenRay } from 'scarp/camera';
+import { sendCrowd } from 'scarp/scenes';
 import { Streaming } from 'scarp/streaming';
-import { sendCrowd } from '../../scenes/wanderers.js';
 import type { Sandbox } from '../sandbox.js';
 
 const BEACON_HEIGHT_METRES = 8;

@@ -12,8 +12,8 @@ import {
 import { NavGrid, navigation, Pathfinder } from 'scarp/navigation';
 import { openScene } from 'scarp/scenes';
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { continueRun } from '../../sandbox/scenes/game/checkpoints.js';
-import { Beacon, Checkpoint, Drone, Notice, Run, Runner } from '../../sandbox/scenes/game/state.js';
+import { continueRun } from '../../scenes/game/checkpoints.js';
+import { Beacon, Checkpoint, Drone, Notice, Run, Runner } from '../../scenes/game/state.js';
 
 const STEPS_A_SECOND = 30;
 const SIDE_METRES = 320;

@@ -20,7 +20,7 @@ import { addCard } from './labels.js';
 import { fieldFrom, ramp } from './props/field.js';
 import { pawnMesh } from './props/lathe.js';
 import type { Scene, SceneOptions } from './scene.js';
-import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './stagecraft.js';
+import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './setup.js';
 import { addCrowd } from './wanderers.js';
 
 const MIDDLE_METRES = 256;

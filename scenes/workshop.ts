@@ -30,7 +30,7 @@ import { setAtmosphere } from './atmosphere.js';
 import { pinLabels } from './labels.js';
 import { deepWaterMesh } from './props/pool.js';
 import type { Scene, SceneOptions } from './scene.js';
-import { directionOf, spawnSun } from './stagecraft.js';
+import { directionOf, spawnSun } from './setup.js';
 import { fieldMesh, HILL_HALF_METRES, hillField, ringMesh } from './workshop/blanks.js';
 import { clay, faceted } from './workshop/clay.js';
 

@@ -1,6 +1,6 @@
 import type { HeightField, Vec2, Vec3 } from 'scarp';
 import { extentOf, heightAt } from 'scarp/terrain';
-import { directionOf } from './stagecraft.js';
+import { directionOf } from './setup.js';
 
 /** A place to stand, and what to look at from there. */
 export interface Viewpoint {

@@ -1,7 +1,6 @@
-// A stand-in for your own character: a jointed figure, 1.8 m tall, that faces -Z and has the clips Idle, Run and Jump.
 import { boxMesh, capsuleMesh, type Material, sphereMesh, type Vec4 } from 'scarp';
 import { type Clip, createClip } from 'scarp/animation';
-import { createModel, type NodeOptions } from 'scarp/models';
+import { createModel, type Model, type NodeOptions } from 'scarp/models';
 
 const COAT: Material = { baseColor: [0.85, 0.42, 0.03], roughness: 0.32 };
 const CLOTH: Material = { baseColor: [0.035, 0.045, 0.06], roughness: 0.6 };
@@ -90,7 +89,8 @@ function cycle(name: string, seconds: number, stanceAt: (phase: number) => Stanc
   ]);
 }
 
-export const RUNNER = createModel(
+/** A stand-in for a game's own character: a jointed figure, 1.8 m tall, that faces -Z and has the clips Idle, Run and Jump. */
+export const MANNEQUIN: Model = createModel(
   [...BODY, ...limbsOf('left', -1), ...limbsOf('right', 1)],
   [
     cycle('Idle', 3, (phase) => ({

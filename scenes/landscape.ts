@@ -1,7 +1,7 @@
 import { Camera, CliffPatch, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3 } from 'scarp';
 import { setAtmosphere } from './atmosphere.js';
 import type { Scene, SceneOptions } from './scene.js';
-import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './stagecraft.js';
+import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './setup.js';
 import { findViewpoint } from './viewpoint.js';
 import { addCrowd } from './wanderers.js';
 

@@ -1,7 +1,7 @@
 import { cylinderMesh, type Material, meshFromArrays, sphereMesh, type Vec3, type Vec4 } from 'scarp';
 import { createClip } from 'scarp/animation';
 import { createModel, type NodeOptions } from 'scarp/models';
-import { RUNNER } from '../../../template/src/runner.js';
+import { MANNEQUIN } from '../props/mannequin.js';
 
 export const HOVER_METRES = 0.9;
 export const BEACON_COLOR: Vec3 = [0.1, 0.75, 1];
@@ -63,7 +63,7 @@ const drone = createModel([
 
 /** Saves name these, instead of holding them. */
 export const ART = {
-  runner: RUNNER,
+  runner: MANNEQUIN,
   beacon,
   drone,
   eye: BALL,

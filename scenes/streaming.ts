@@ -18,7 +18,7 @@ import { describeCanyon } from 'scarp/terrain';
 import { setAtmosphere } from './atmosphere.js';
 import { addCard } from './labels.js';
 import type { Scene, SceneOptions } from './scene.js';
-import { directionOf, groundOf, spawnSun } from './stagecraft.js';
+import { directionOf, groundOf, spawnSun } from './setup.js';
 
 /** 8 km across. */
 const WORLD = { seed: 3, size: 1025, cellSize: 8 };

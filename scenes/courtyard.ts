@@ -20,7 +20,7 @@ import { buildCourt, COURT } from './courtyard/building.js';
 import { addCard, pinLabels } from './labels.js';
 import { torusMesh } from './props/lathe.js';
 import type { Scene } from './scene.js';
-import { directionOf, spawnFlyingCamera, spawnSun } from './stagecraft.js';
+import { directionOf, spawnFlyingCamera, spawnSun } from './setup.js';
 
 const ROUGHNESS_RAMP = [0, 0.1, 0.2, 0.35, 0.5, 0.8];
 const HOVERING_AT: Vec3 = [0, 3.3, -6];

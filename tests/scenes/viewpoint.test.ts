@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findViewpoint } from '../../sandbox/scenes/viewpoint.js';
+import { findViewpoint } from '../../scenes/viewpoint.js';
 
 function fieldOf(heightOf, size = 129) {
   const heights = new Float32Array(size * size).map((_, at) => heightOf(5 * (at % size), 5 * Math.floor(at / size)));

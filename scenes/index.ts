@@ -60,3 +60,5 @@ async function sceneOf(source: string, options: SceneOptions): Promise<Scene> {
 }
 
 export { profileScene, type SceneProfile, type SceneProfileOptions } from './profile-scene.js';
+export { directionOf } from './setup.js';
+export { sendCrowd } from './wanderers.js';

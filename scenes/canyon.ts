@@ -13,7 +13,7 @@ import { describeCanyon } from 'scarp/terrain';
 import { setAtmosphere } from './atmosphere.js';
 import { dressRiverside } from './riverside.js';
 import type { Scene, SceneOptions } from './scene.js';
-import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './stagecraft.js';
+import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './setup.js';
 import { addCrowd } from './wanderers.js';
 
 // The shot is composed for this seed: from the east bank, up the river to a butte.
