@@ -13,6 +13,7 @@ export interface SaveScope {
   survives(handle: EntityHandle): boolean;
 }
 
+/** What a `SavedState` is told of a load. */
 export interface LoadScope {
   /** The save's entities. Inside a system, their components arrive when it returns. */
   readonly restored: ReadonlySet<EntityHandle>;

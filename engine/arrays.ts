@@ -1,4 +1,5 @@
-type Growable = Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Uint8Array;
+/** A typed array that `withRoom` takes. */
+export type Growable = Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Uint8Array;
 
 /** The array itself if it is long enough, or else a copy with room to spare. */
 export function withRoom<Items extends Growable>(items: Items, length: number): Items {

@@ -25,6 +25,7 @@ export class ScarpError extends Error {
   }
 }
 
+/** The text of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -13,11 +13,11 @@ import {
   type Vec3,
   type World,
 } from 'scarp';
+import { RADIANS_PER_DEGREE } from 'scarp/math';
 import { navigation } from 'scarp/navigation';
 import { streaming } from 'scarp/streaming';
 
 const POLL_MS = 10;
-const RADIANS_PER_DEGREE = Math.PI / 180;
 
 export function terrainPlugins(): Plugin[] {
   return [streaming(), navigation()];

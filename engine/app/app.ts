@@ -36,7 +36,7 @@ export class App {
   readonly profiler = new Profiler();
   /** While paused, `run` keeps drawing, but game time stands still. `step` and `advance` still move it. */
   paused = false;
-  /** @internal The frames that ran to their end, with no system throwing. */
+  /** The frames that ran to their end, with no system throwing. @experimental */
   completedFrames = 0;
   readonly #clock: Clock;
   readonly #plugins = new Set<string>();

@@ -29,7 +29,7 @@ export interface ComponentType<S extends Schema = Schema> {
 export interface ComponentInit {
   readonly component: ComponentType;
   readonly values: Readonly<Record<string, unknown>>;
-  /** @internal Fields whose values go into their columns as they are, as a write through the store would put them. */
+  /** Fields whose values go into their columns as they are, as a write through the store would put them. @experimental */
   readonly unchecked?: readonly string[];
 }
 

@@ -51,7 +51,7 @@ export class World extends SharedState {
     return this.#entityCount;
   }
 
-  /** @internal The changes that will be made when the running system or observer returns, in order. */
+  /** The changes that will be made when the running system or observer returns, in order. @experimental */
   get waitingChanges(): readonly Change[] {
     return this.#deferral.waiting;
   }

@@ -14,6 +14,7 @@ export async function readLocation(location: string | URL, options?: ReadOptions
   return fetchFile(toUrl(location), options);
 }
 
+/** The whole of a file, by its path or URL. A failure is a `ScarpError` that names it. */
 export async function readBytes(location: string | URL, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
   return (await readLocation(location, { signal })).bytes;
 }

@@ -1,6 +1,7 @@
 import { ScarpError } from '../errors.js';
 import { ReadError } from './read-error.js';
 
+/** The usual wait before the first retry. */
 export const FIRST_RETRY_SECONDS = 0.25;
 /** After this many failures in a row, nothing waits any longer, unless the host says that it is busy. */
 export const PATIENT_ATTEMPTS = 4;

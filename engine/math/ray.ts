@@ -30,6 +30,7 @@ export function unitRay({ origin, direction, maxDistance = Infinity }: Ray): Req
   return { origin, direction: [direction[0] / length, direction[1] / length, direction[2] / length], maxDistance };
 }
 
+/** The point that is `distance` times the direction from the origin. */
 export function pointAlong({ origin, direction }: Ray, distance: number): Vec3 {
   return [
     origin[0] + distance * direction[0],

@@ -4,6 +4,7 @@ import { RADIANS_PER_DEGREE } from './scalar.js';
 
 const SERIES_TERMS = 10;
 
+/** The sine, with the same bits in every JavaScript engine. */
 export function sinDegrees(degrees: number): number {
   const turned = degrees - 360 * Math.round(degrees / 360);
   const folded = Math.abs(turned) > 90 ? Math.sign(turned) * 180 - turned : turned;
@@ -13,10 +14,12 @@ export function sinDegrees(degrees: number): number {
   return x * series;
 }
 
+/** The cosine, with the same bits in every JavaScript engine. */
 export function cosDegrees(degrees: number): number {
   return sinDegrees(90 - degrees);
 }
 
+/** The tangent, with the same bits in every JavaScript engine. */
 export function tanDegrees(degrees: number): number {
   return sinDegrees(degrees) / cosDegrees(degrees);
 }

@@ -5,11 +5,11 @@ import type { Profiler } from '../profile/profiler.js';
 import type { BatchRunner, Job, Outcome, Service, Thread, WorkerSource } from './protocol.js';
 import type { Transferred } from './transfer.js';
 
-type Unwrapped<Result> = Result extends Transferred<infer Value> ? Value : Result;
-type ResultOf<Method extends (argument: never, signal: AbortSignal) => unknown> = Unwrapped<
-  Awaited<ReturnType<Method>>
->;
+/** What a call to a worker's method resolves to. */
+export type ResultOf<Method extends (argument: never, signal: AbortSignal) => unknown> =
+  Awaited<ReturnType<Method>> extends infer Result ? (Result extends Transferred<infer Value> ? Value : Result) : never;
 
+/** How one call to a worker is made. */
 export interface CallOptions {
   /** Buffers in the argument to move instead of copying. */
   readonly transfer?: readonly ArrayBuffer[];
@@ -19,6 +19,7 @@ export interface CallOptions {
   readonly concurrent?: boolean;
 }
 
+/** What a `WorkerClient` takes. */
 export interface WorkerOptions<S extends Service<S>> {
   /** Called whenever a thread starts, the first time and after a death. The calls that it makes run first. */
   readonly onStart?: (worker: WorkerClient<S>) => void;

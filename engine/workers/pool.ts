@@ -3,6 +3,7 @@ import { ScarpError } from '../errors.js';
 import { WorkerClient, type WorkerOptions } from './client.js';
 import type { Service, WorkerSource } from './protocol.js';
 
+/** What a `WorkerPool` takes. */
 export interface PoolOptions<S extends Service<S>> extends WorkerOptions<S> {
   /** Default: one for each core but the main thread's, up to four. */
   readonly size?: number;

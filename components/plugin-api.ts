@@ -1,0 +1,16 @@
+// The entry scarp/plugin: where systems meet, and the parts of the engine that the built-in ones are made of.
+export { readBytes, toUrl } from '#platform/engine/io/read';
+export { type Growable, withRoom } from '../engine/arrays.js';
+export { isComponent } from '../engine/ecs/component.js';
+export { Table } from '../engine/ecs/table.js';
+export { MAX_ENTITIES } from '../engine/ecs/world.js';
+export { messageOf } from '../engine/errors.js';
+export { FIRST_RETRY_SECONDS, type Retry, retryAfter } from '../engine/io/retry.js';
+export { type CallOptions, type ResultOf, WorkerClient, type WorkerOptions } from '../engine/workers/client.js';
+export { type PoolOptions, WorkerPool } from '../engine/workers/pool.js';
+export type { Service, WorkerSource } from '../engine/workers/protocol.js';
+export { serve } from '../engine/workers/serve.js';
+export { buffersOf, Transferred, transferred } from '../engine/workers/transfer.js';
+export { activeCamera } from './camera.js';
+export { LineList, RecordedLines, SEGMENT } from './debug-lines.js';
+export { type LoadScope, type SavedState, type SavedStateRegistry, SavedStates, type SaveScope } from './saved.js';
