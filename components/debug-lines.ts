@@ -1,4 +1,7 @@
 import { vec3 } from 'gl-matrix';
+import { isColorWithAlpha } from '../assets/geometry/checks.js';
+import { check } from '../engine/check/check.js';
+import { is } from '../engine/check/is.js';
 import { defineResource, type Resource } from '../engine/ecs/keys.js';
 import { ScarpError } from '../engine/errors.js';
 import type { Vec3, Vec4 } from '../engine/math/types.js';
@@ -32,6 +35,13 @@ const CIRCLE_SEGMENTS = 64;
 const WHITE: Vec3 = [1, 1, 1];
 const UP: Vec3 = [0, 1, 0];
 
+const STYLE = is.object({
+  color: isColorWithAlpha,
+  width: is.number({ min: 0 }),
+  onTop: is.boolean,
+  normal: is.vector(3),
+});
+
 /** The segments that wait for the next frame. */
 export class LineList implements DebugPen {
   /** A renderer sets it. With none, nothing would ever empty the list, so nothing is kept. */
@@ -39,8 +49,10 @@ export class LineList implements DebugPen {
   count = 0;
   segments = new Float64Array(SEGMENT.stride);
 
-  line(from: Vec3, to: Vec3, { color = WHITE, width = 2, onTop = false }: LineStyle = {}): void {
+  line(from: Vec3, to: Vec3, style: LineStyle = {}): void {
     if (!(this.recording && Number.isFinite(from[0] + from[1] + from[2] + to[0] + to[1] + to[2]))) return;
+    check("A debug line's style", style, STYLE);
+    const { color = WHITE, width = 2, onTop = false } = style;
     const at = this.count * SEGMENT.stride;
     if (at === this.segments.length) this.#grow();
     const { segments } = this;

@@ -3,7 +3,6 @@ import {
   HEIGHT_ENCODINGS,
   HEIGHT_UNITS,
   HEIGHTMAP_OPTIONS,
-  isLowToHigh,
 } from '../assets/formats/heightmaps/options.js';
 import { isMaterial } from '../assets/geometry/checks.js';
 import type { Material } from '../assets/geometry/material.js';
@@ -29,7 +28,7 @@ export const Terrain = defineComponent(
     /** Metres between samples, for a generated terrain or a file that does not say. */
     cellSize: field.nullable<number | Vec2>({ ...field.object(1, HEIGHTMAP_OPTIONS.cellSize), unit: 'm' }),
     /** The heights of the heightmap format's lowest and highest code. */
-    heightRange: field.nullable(field.vec2([0, 1], { unit: 'm', check: isLowToHigh })),
+    heightRange: field.nullable<Vec2>({ ...field.vec2([0, 1], { unit: 'm' }), ...HEIGHTMAP_OPTIONS.heightRange }),
     /** The unit of a heightmap's heights. Null: the file's, or else metres. */
     heightUnit: field.nullable(field.choice(HEIGHT_UNITS)),
     /** How a colour PNG holds its heights. */

@@ -1,4 +1,4 @@
-import { type App, createApp, ScarpError, seededRandom } from 'scarp';
+import { type App, check, createApp, is, ScarpError, seededRandom } from 'scarp';
 import {
   analyse,
   type Baseline,
@@ -39,13 +39,26 @@ export interface SceneProfile {
   readonly failures: readonly string[];
 }
 
+const OPTIONS = is.object<SceneProfileOptions>({
+  frames: is.integer({ min: 1 }),
+  warmUp: is.integer({ min: 0 }),
+  onProgress: is.function,
+  size: is.vector(2),
+  gpu: is.choice(['auto', 'none']),
+  seed: is.integer(),
+  still: is.boolean,
+  budgets: is.record(is.number({ min: 0, max: Infinity })),
+  baseline: is.object({}, { open: true }),
+  onWarning: is.function,
+});
+
 /** Loads a scene without a window, runs it with a fixed step, seed and camera path, and judges the result. */
 export async function profileScene(
   scene: Scene | (() => Scene | Promise<Scene>),
   options: SceneProfileOptions = {},
 ): Promise<SceneProfile> {
+  check('profileScene()', options, OPTIONS);
   const { seed = 1, budgets = {}, baseline, onWarning } = options;
-  if (!Number.isInteger(seed)) throw new ScarpError('bad-usage', `A seed must be a whole number, not ${seed}.`);
   const recording = await withSeed(seed, async () => run(typeof scene === 'function' ? await scene() : scene, options));
   const report = analyse(recording);
   if (baseline && baseline.adapter?.name !== report.adapter?.name) {
@@ -85,7 +98,7 @@ async function run(scene: Scene, options: SceneProfileOptions): Promise<Recordin
     app.world.resource(RenderSettings).draw = 'all';
   }
   try {
-    return await record(app, { ...options, load });
+    return await record(app, { frames: options.frames, warmUp: options.warmUp, onProgress: options.onProgress, load });
   } finally {
     await app.dispose();
   }

@@ -1,7 +1,10 @@
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { clamp, mix } from '../../engine/math/scalar.js';
 import type { Region } from '../../engine/math/types.js';
+import { isRegion } from '../terrain/checks.js';
 import { extentOf, type HeightField } from '../terrain/height-field.js';
-import { type ActiveArea, activeAreas, type CliffLayout } from './layout.js';
+import { type ActiveArea, activeAreas, type CliffLayout, isCliffLayout } from './layout.js';
 import { FieldSlope } from './patches/field-slope.js';
 import { CLIFF_EDGE, cliffnessFor } from './patches/pick.js';
 import type { CliffAt } from './stack/index.js';
@@ -21,6 +24,8 @@ export interface CliffMaskOptions {
   /** The samples on its edges are included. Default: the whole field. */
   readonly region?: Region;
 }
+
+const OPTIONS = is.object<CliffMaskOptions>({ layout: isCliffLayout, region: isRegion }, { required: ['layout'] });
 
 /** How much of a cliff each place of an area is, with slopes blended between samples. */
 export function cliffAtOf(field: HeightField, { style, ruleAt }: ActiveArea): CliffAt {
@@ -63,7 +68,9 @@ function markArea(field: HeightField, { style, ruleAt }: ActiveArea, mask: Cliff
 }
 
 /** Finds the samples that cliffs and their rocks stand on, as for walkability, without building either. */
-export function cliffMask(field: HeightField, { layout, region = extentOf(field) }: CliffMaskOptions): CliffMask {
+export function cliffMask(field: HeightField, options: CliffMaskOptions): CliffMask {
+  check('cliffMask()', options, OPTIONS);
+  const { layout, region = extentOf(field) } = options;
   const [cellX, cellZ] = field.cellSize;
   const [firstColumn, width] = samplesBetween(region.minX, region.maxX, cellX, field.width);
   const [firstRow, height] = samplesBetween(region.minZ, region.maxZ, cellZ, field.height);

@@ -1,15 +1,17 @@
-import { ScarpError } from '../../engine/errors.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { boxOfPositions } from '../geometry/bounds.js';
 import type { MeshData } from '../geometry/mesh.js';
 import { meshFromArrays } from '../geometry/mesh-from-arrays.js';
 import { faceNormals } from '../geometry/normals.js';
+import { isRegion } from '../terrain/checks.js';
 import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js';
 import { coarseHeightAt } from '../terrain/lattice.js';
 import { intersectionOf } from '../terrain/regions.js';
 import { checkBudget, cliffAreaOf } from './budget.js';
 import { cliffAtOf } from './cliff-mask.js';
-import { type ActiveArea, activeAreas, type CliffLayout } from './layout.js';
+import { type ActiveArea, activeAreas, type CliffLayout, isCliffLayout } from './layout.js';
 import { type Method, methodFor, type Placement } from './methods.js';
 import { fieldGround } from './patches/field-ground.js';
 import { facesByChart, footingOf } from './patches/footing.js';
@@ -66,6 +68,20 @@ const ROCK_TOLERANCES = 3;
 const EDGE_DEPTHS = 6;
 const EDGES_IN_TILE = 8;
 const WORLD_ORIGIN: Vec3 = [0, 0, 0];
+
+const OPTIONS = is.object<DressOptions>(
+  {
+    layout: isCliffLayout,
+    region: isRegion,
+    origin: is.vector(3),
+    tolerance: is.number({ min: 0, max: Infinity }),
+    step: is.integer({ min: 1 }),
+    skirts: is.boolean,
+    solid: is.boolean,
+    byPatch: is.boolean,
+  },
+  { required: ['layout'] },
+);
 
 function pickedArea(ground: Ground, cliffness: Float32Array, inside?: Uint8Array): number {
   const normals = faceNormals(ground);
@@ -149,11 +165,9 @@ export function rocksOn(field: HeightField, area: ActiveArea, settled: Required<
  * exactly, in whatever order and on whatever thread they are built. Areas that put nothing there are left out.
  */
 export async function dressTerrain(field: HeightField, options: DressOptions): Promise<CliffDressing[]> {
+  check('dressTerrain()', options, OPTIONS);
   const { layout, region = extentOf(field), origin = WORLD_ORIGIN } = options;
   const { tolerance = 0, step = 1, skirts = false, solid = false, byPatch = false } = options;
-  if (!(Number.isInteger(step) && step >= 1 && tolerance >= 0)) {
-    throw new ScarpError('bad-usage', 'dressTerrain needs a whole step of at least 1, and a tolerance of at least 0.');
-  }
   const settled = { layout, region, origin, tolerance, step, skirts, solid, byPatch };
   const dressings: CliffDressing[] = [];
   for (const area of activeAreas(field, layout, region, step)) {
@@ -173,8 +187,10 @@ function footprintOf(positions: Float32Array): Region {
 export async function dressMesh(
   mesh: Pick<MeshData, 'positions' | 'indices'>,
   style: CliffStyle,
-  { byPatch = false }: Pick<DressOptions, 'byPatch'> = {},
+  options: Pick<DressOptions, 'byPatch'> = {},
 ): Promise<Dressing> {
+  check('dressMesh()', options, is.object({ byPatch: is.boolean }));
+  const { byPatch = false } = options;
   const longest = Math.max(EDGE_DEPTHS * style.depth, style.relief ? style.tileSize / EDGES_IN_TILE : 0);
   const checked = meshFromArrays({ positions: mesh.positions, indices: mesh.indices });
   checkBudget(areaOf(faceNormals(checked)), style);

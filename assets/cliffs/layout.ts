@@ -1,4 +1,6 @@
+import { is } from '../../engine/check/is.js';
 import type { Region } from '../../engine/math/types.js';
+import { isRegion } from '../terrain/checks.js';
 import { extentOf, type HeightField } from '../terrain/height-field.js';
 import { EVERYWHERE, grownBy, holds, overlaps } from '../terrain/regions.js';
 import { groundReach, slopeReach } from './patches/field-ground.js';
@@ -17,6 +19,15 @@ export interface CliffArea {
 
 /** Which style goes where. Where areas overlap, the later one wins. */
 export type CliffLayout = readonly CliffArea[];
+
+export const isCliffStyle = is.where(
+  'a style, as from loadCliffStyle()',
+  (style) => (style as CliffStyle | null)?.masks !== undefined,
+);
+
+export const isCliffLayout = is.list(
+  is.object<CliffArea>({ region: isRegion, style: is.anyOf(isCliffStyle, is.null) }, { required: ['style'] }),
+);
 
 function styleReach(field: HeightField, style: CliffStyle | null, step: number): number {
   if (!style) return 0;

@@ -1,3 +1,5 @@
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import { gather } from './gather.js';
 import type { MeshData } from './mesh.js';
@@ -16,8 +18,18 @@ export interface MeshArrayOptions {
 const NUMBERS_PER_VERTEX = { positions: 3, normals: 3, uvs: 2, uvs2: 2, colors: 4, tangents: 4 } as const;
 type Attribute = keyof typeof NUMBERS_PER_VERTEX;
 
+const array = is.where('an array of numbers', (value) => Array.isArray(value) || ArrayBuffer.isView(value));
+const ARRAYS = is.object<MeshArrays>(
+  { positions: array, normals: array, indices: array, uvs: array, uvs2: array, colors: array, tangents: array },
+  { required: ['positions'] },
+);
+const OPTIONS = is.object<MeshArrayOptions>({ flat: is.boolean });
+
 /** Checks and copies arrays into a mesh. Without indices, every three vertices are a triangle. */
-export function meshFromArrays(arrays: MeshArrays, { flat = false }: MeshArrayOptions = {}): MeshData {
+export function meshFromArrays(arrays: MeshArrays, options: MeshArrayOptions = {}): MeshData {
+  check('meshFromArrays()', options, OPTIONS);
+  check('meshFromArrays()', arrays, ARRAYS);
+  const { flat = false } = options;
   const vertexCount = arrays.positions.length / 3;
   if (!Number.isInteger(vertexCount))
     refuse(`positions hold ${arrays.positions.length} numbers, which is not 3 a vertex`);

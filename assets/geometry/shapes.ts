@@ -1,4 +1,7 @@
 // Each shape is centred on the origin, with normals and UVs. Make one once and share it, so that it is drawn instanced.
+
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import { cosDegrees, sinDegrees } from '../../engine/math/trig.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
@@ -18,6 +21,9 @@ export interface CylinderOptions extends SphereOptions {
 }
 
 const MAX_SEGMENTS = 1024;
+const isLength = is.number({ above: 0 });
+const SPHERE_OPTIONS = { radius: isLength, segments: is.integer({ min: 3, max: MAX_SEGMENTS }) };
+const CYLINDER_OPTIONS = { ...SPHERE_OPTIONS, height: isLength };
 
 /** Each face's outward normal, and the directions of its texture's right and top edges. */
 const FACES = {
@@ -44,27 +50,30 @@ interface Ring {
 }
 
 /** A box centred on the origin, with hard edges. */
-export function boxMesh({ size = [1, 1, 1] }: { readonly size?: Vec3 } = {}): MeshData {
-  checkSize("A box's size", size, 3);
+export function boxMesh(options: { readonly size?: Vec3 } = {}): MeshData {
+  check('boxMesh()', options, is.object({ size: is.vector(3, { above: 0 }) }));
+  const { size = [1, 1, 1] } = options;
   return facesOfBox(Object.values(FACES), size);
 }
 
 /** A rectangle along X and Z that faces up. */
-export function planeMesh({ size = [1, 1] }: { readonly size?: Vec2 } = {}): MeshData {
-  checkSize("A plane's size", size, 2);
+export function planeMesh(options: { readonly size?: Vec2 } = {}): MeshData {
+  check('planeMesh()', options, is.object({ size: is.vector(2, { above: 0 }) }));
+  const { size = [1, 1] } = options;
   return facesOfBox([FACES.top], [size[0], 0, size[1]]);
 }
 
 /** A sphere centred on the origin, with its poles on the Y axis. */
-export function sphereMesh({ radius = 0.5, segments = 32 }: SphereOptions = {}): MeshData {
-  checkLengths("A sphere's radius", [radius]);
+export function sphereMesh(options: SphereOptions = {}): MeshData {
+  check('sphereMesh()', options, is.object<SphereOptions>(SPHERE_OPTIONS));
+  const { radius = 0.5, segments = 32 } = options;
   return capsuleMesh({ radius, segments, height: 2 * radius });
 }
 
 /** An upright capsule centred on the origin. Its height includes the caps. */
-export function capsuleMesh({ radius = 0.5, height = 2, segments = 32 }: CylinderOptions = {}): MeshData {
-  checkLengths("A capsule's radius and height", [radius, height]);
-  checkSegments(segments);
+export function capsuleMesh(options: CylinderOptions = {}): MeshData {
+  check('capsuleMesh()', options, is.object<CylinderOptions>(CYLINDER_OPTIONS));
+  const { radius = 0.5, height = 2, segments = 32 } = options;
   if (height < 2 * radius) throw new ScarpError('bad-usage', "A capsule's height must be at least twice its radius.");
   const steps = Math.ceil(segments / 4);
   const dome = (firstLatitude: number, centre: number): Ring[] =>
@@ -77,9 +86,9 @@ export function capsuleMesh({ radius = 0.5, height = 2, segments = 32 }: Cylinde
 }
 
 /** An upright, closed cylinder centred on the origin. */
-export function cylinderMesh({ radius = 0.5, height = 1, segments = 32 }: CylinderOptions = {}): MeshData {
-  checkLengths("A cylinder's radius and height", [radius, height]);
-  checkSegments(segments);
+export function cylinderMesh(options: CylinderOptions = {}): MeshData {
+  check('cylinderMesh()', options, is.object<CylinderOptions>(CYLINDER_OPTIONS));
+  const { radius = 0.5, height = 1, segments = 32 } = options;
   const y = height / 2;
   const rings = [
     { radius: 0, y, latitude: 90 },
@@ -134,19 +143,4 @@ function distance(from: Ring, to: Ring): number {
   const across = to.radius - from.radius;
   const down = to.y - from.y;
   return Math.sqrt(across * across + down * down);
-}
-
-function checkSize(what: string, size: readonly number[], axes: number): void {
-  if (size?.length !== axes) throw new ScarpError('bad-usage', `${what} must be ${axes} numbers, not ${size}.`);
-  checkLengths(what, size);
-}
-
-function checkLengths(what: string, lengths: readonly number[]): void {
-  if (lengths.every((length) => length > 0 && length < Infinity)) return;
-  throw new ScarpError('bad-usage', `${what} must be above 0, not ${lengths.join(', ')}.`);
-}
-
-function checkSegments(segments: number): void {
-  if (Number.isInteger(segments) && segments >= 3 && segments <= MAX_SEGMENTS) return;
-  throw new ScarpError('bad-usage', `A round shape takes 3 to ${MAX_SEGMENTS} whole segments, not ${segments}.`);
 }

@@ -1,4 +1,3 @@
-import { ScarpError } from '../../engine/errors.js';
 import { type Pixels, SURFACE_TILE_METRES } from '../geometry/material.js';
 import { signedByte } from './images/layers.js';
 
@@ -19,12 +18,6 @@ export const MAX_SLOPE = 2;
 
 /** Repeats in each metre, rounded so that the pattern carries on unbroken when `SurfaceInput.tiled` wraps. */
 export function frequencyOf({ size = 4 }: SurfaceTexture): number {
-  if (!(size > 0 && size <= SURFACE_TILE_METRES)) {
-    throw new ScarpError(
-      'bad-usage',
-      `A texture's size must be above 0 and at most ${SURFACE_TILE_METRES} m, not ${size}.`,
-    );
-  }
   return Math.round(SURFACE_TILE_METRES / size) / SURFACE_TILE_METRES;
 }
 

@@ -1,26 +1,40 @@
-import { ScarpError } from '../../engine/errors.js';
-import type { TerrainPalette } from './looks.js';
+import { is } from '../../engine/check/is.js';
+import { isColor, isImage } from '../geometry/checks.js';
+import { SURFACE_TILE_METRES } from '../geometry/material.js';
+import { isLowToHigh } from '../terrain/checks.js';
+import type { SurfaceTexture } from './artist-textures.js';
+import { ROCK_KINDS } from './kinds.js';
+import { PALETTES, type TerrainPalette } from './looks.js';
 
-/** The value of an option that runs from 0 to 1. */
-export function checkedShare(name: string, value: number): number {
-  if (value >= 0 && value <= 1) return value;
-  throw new ScarpError('bad-usage', `A material's ${name} must be from 0 to 1, not ${value}.`);
-}
+const share = is.number({ min: 0, max: 1 });
+const rock = is.choice(ROCK_KINDS);
+
+const texture = is.object<SurfaceTexture>(
+  { color: isImage, normal: isImage, size: is.number({ above: 0, max: SURFACE_TILE_METRES }) },
+  { required: ['color'] },
+);
 
 /** A palette's numbers are written into its shader, where a bad one would be reported as a syntax error. */
-export function checkedPalette(palette: TerrainPalette): TerrainPalette {
-  const { soil, scree, grass, shrubs } = palette;
-  for (const [name, color] of Object.entries({
-    soil,
-    scree,
-    'lush grass': grass?.[0],
-    'dry grass': grass?.[1],
-    shrubs,
-  })) {
-    if (color?.length === 3 && color.every(Number.isFinite)) continue;
-    throw new ScarpError('bad-usage', `A palette's ${name} must be a linear colour of three numbers, not ${color}.`);
-  }
-  checkedShare('grassCover', palette.grassCover);
-  checkedShare('grassLine', palette.grassLine);
-  return palette;
-}
+const palette = is.object<TerrainPalette>(
+  {
+    rock,
+    soil: isColor,
+    scree: isColor,
+    grass: is.list(isColor, { min: 2, max: 2 }),
+    grassCover: share,
+    grassLine: share,
+    shrubs: isColor,
+    heightRange: isLowToHigh,
+  },
+  { required: ['rock', 'soil', 'scree', 'grass', 'grassCover', 'grassLine', 'shrubs', 'heightRange'] },
+);
+
+const shared = { wetness: share, waterLevel: is.number(), textures: is.object({ rock: texture, ground: texture }) };
+
+export const ROCK_MATERIAL_OPTIONS = { ...shared, kind: rock };
+export const TERRAIN_MATERIAL_OPTIONS = {
+  ...shared,
+  rock,
+  palette: is.anyOf(is.choice(Object.keys(PALETTES)), palette),
+  heightRange: isLowToHigh,
+};

@@ -1,12 +1,13 @@
-import { ScarpError } from '../../engine/errors.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { mix } from '../../engine/math/scalar.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { Material, SurfaceFunction } from '../geometry/material.js';
 import { frequencyOf, type SurfaceTexture, slopeImage } from './artist-textures.js';
-import { checkedPalette, checkedShare } from './checks.js';
+import { ROCK_MATERIAL_OPTIONS, TERRAIN_MATERIAL_OPTIONS } from './checks.js';
 import { imageOf } from './images/image-cache.js';
 import type { PaletteName, RockKind } from './kinds.js';
-import { lookUp, PALETTES, ROCKS, type RockLook, type TerrainPalette } from './looks.js';
+import { PALETTES, ROCKS, type TerrainPalette } from './looks.js';
 import { rockSurfaceWgsl } from './shaders/rock-surface.wgsl.js';
 import { terrainSurfaceWgsl } from './shaders/terrain-surface.wgsl.js';
 
@@ -58,16 +59,8 @@ function bindings(
 ): Required<Omit<SurfaceFunction, 'wgsl'>> {
   const { wetness = 0, waterLevel = NO_WATER } = options;
   const { rock, ground } = textures;
-  if (!Number.isFinite(waterLevel)) {
-    throw new ScarpError('bad-usage', `A material's waterLevel must be a height in metres, not ${waterLevel}.`);
-  }
   return {
-    parameters: [
-      checkedShare('wetness', wetness),
-      waterLevel,
-      rock ? frequencyOf(rock) : 0,
-      ground ? frequencyOf(ground) : 0,
-    ],
+    parameters: [wetness, waterLevel, rock ? frequencyOf(rock) : 0, ground ? frequencyOf(ground) : 0],
     textures: [
       { image: rock?.color ?? imageOf(kind), srgb: rock !== undefined },
       { image: ground?.color ?? imageOf('soil'), srgb: ground !== undefined },
@@ -88,16 +81,13 @@ function plainGroundColor({ soil, grass, grassCover, grassLine }: TerrainPalette
  * mesh's first UV set, both zero by default: the share of the sky that is hidden, and hollowness from -1 to 1.
  */
 export function terrainMaterial(options: TerrainMaterialOptions = {}): Material {
+  check('terrainMaterial()', options, is.object<TerrainMaterialOptions>(TERRAIN_MATERIAL_OPTIONS));
   const { palette: chosen = 'canyon', textures = {} } = options;
-  const given =
-    typeof chosen === 'string' ? lookUp<TerrainPalette>(PALETTES, chosen, 'palette') : checkedPalette(chosen);
+  const given = typeof chosen === 'string' ? PALETTES[chosen] : chosen;
   const { rock = given.rock } = options;
-  const look = lookUp<RockLook>(ROCKS, rock, 'kind of rock');
+  const look = ROCKS[rock];
   const palette = rock === given.rock ? given : { ...given, rock, scree: look.beds[2] };
   const [low, high] = options.heightRange ?? palette.heightRange;
-  if (!(Number.isFinite(high - low) && high >= low)) {
-    throw new ScarpError('bad-usage', `A material's heightRange must run from low to high, not ${low} to ${high}.`);
-  }
   // The slabs by the water take the image that an artist's normal maps would, and would not match an artist's colours.
   const paved = options.waterLevel !== undefined && !textures.rock && !textures.ground;
   const bound = bindings(rock, options, textures, paved);
@@ -121,8 +111,9 @@ export function terrainMaterial(options: TerrainMaterialOptions = {}): Material 
  * instance tints multiply it, so keep them near white.
  */
 export function rockMaterial(options: RockMaterialOptions = {}): Material {
+  check('rockMaterial()', options, is.object<RockMaterialOptions>(ROCK_MATERIAL_OPTIONS));
   const { kind = 'sandstone', textures = {} } = options;
-  const look = lookUp<RockLook>(ROCKS, kind, 'kind of rock');
+  const look = ROCKS[kind];
   return {
     name: kind,
     baseColor: look.beds[1],

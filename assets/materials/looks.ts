@@ -1,4 +1,3 @@
-import { ScarpError } from '../../engine/errors.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { PaletteName, RockKind } from './kinds.js';
 
@@ -84,8 +83,3 @@ export const PALETTES: Readonly<Record<PaletteName, TerrainPalette>> = {
     heightRange: [1000, 2800],
   },
 };
-
-export function lookUp<Value>(table: Readonly<Record<string, Value>>, name: string, what: string): Value {
-  if (Object.hasOwn(table, name)) return table[name];
-  throw new ScarpError('bad-usage', `There is no ${what} "${name}". Choose from: ${Object.keys(table).join(', ')}.`);
-}

@@ -1,7 +1,8 @@
-import { ScarpError } from '../../engine/errors.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { isColor } from '../geometry/checks.js';
 import type { Material } from '../geometry/material.js';
-import { checkedShare } from './checks.js';
 import { imageOf } from './images/image-cache.js';
 import { WATER_SURFACE_WGSL } from './shaders/water-surface.wgsl.js';
 import { DEEP_WATER_COLOR, GENTLE_RIPPLES } from './water-defaults.js';
@@ -21,20 +22,27 @@ export interface WaterMaterialOptions {
 const SILTY_BED: Vec3 = [0.27, 0.18, 0.12];
 const PLAIN_ROUGHNESS = 0.05;
 
+const OPTIONS = is.object<WaterMaterialOptions>({
+  color: isColor,
+  ripples: is.number({ min: 0, max: 1 }),
+  bedColor: isColor,
+  clarity: is.number({ above: 0 }),
+});
+
 /**
  * Opaque, glossy water, so that it takes every reflection tier. It reads the depth in metres from a mesh's first UV, and
  * paints the bed showing through the shallows.
  */
 export function waterMaterial(options: WaterMaterialOptions = {}): Material {
+  check('waterMaterial()', options, OPTIONS);
   const { color = DEEP_WATER_COLOR, ripples = GENTLE_RIPPLES, bedColor = SILTY_BED, clarity = 0.45 } = options;
-  if (!(clarity > 0)) throw new ScarpError('bad-usage', `Water's clarity must be more than 0 metres, not ${clarity}.`);
   return {
     name: 'water',
     baseColor: color,
     roughness: PLAIN_ROUGHNESS,
     surface: {
       wgsl: WATER_SURFACE_WGSL,
-      parameters: [...color, checkedShare('ripples', ripples), ...bedColor, clarity],
+      parameters: [...color, ripples, ...bedColor, clarity],
       textures: [
         { image: imageOf('ripples'), srgb: false },
         { image: imageOf('soil'), srgb: false },

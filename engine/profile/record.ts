@@ -1,6 +1,7 @@
 import { watchThread } from '#platform/engine/profile/thread';
 import type { App } from '../app/app.js';
-import { ScarpError } from '../errors.js';
+import { check } from '../check/check.js';
+import { is } from '../check/is.js';
 import { CallLog, type SystemCall } from './calls.js';
 import type { AdapterDescription, Span } from './profiler.js';
 import type { Collection, ThreadWatch } from './thread.js';
@@ -40,15 +41,17 @@ export interface Recording {
   readonly adapter: AdapterDescription | null;
 }
 
+const OPTIONS = is.object<ProfileOptions>({
+  frames: is.integer({ min: 1 }),
+  warmUp: is.integer({ min: 0 }),
+  load: is.function,
+  onProgress: is.function,
+});
+
 /** Steps an app by its fixed step and keeps every span. */
 export async function record(app: App, options: ProfileOptions = {}): Promise<Recording> {
+  check('record()', options, OPTIONS);
   const { frames = 120, warmUp = 10, load, onProgress } = options;
-  if (!(Number.isInteger(frames) && frames >= 1 && Number.isInteger(warmUp) && warmUp >= 0)) {
-    throw new ScarpError(
-      'bad-usage',
-      `A profile needs whole numbers of frames, not ${frames} after ${warmUp} of warm-up.`,
-    );
-  }
   const { profiler } = app;
   const spans: Span[] = [];
   const stopListening = profiler.listen((span) => spans.push(span));

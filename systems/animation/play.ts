@@ -1,5 +1,7 @@
 import { Animator, type Playback } from '../../components/animation.js';
 import { ModelRoot } from '../../components/model.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import type { Values } from '../../engine/ecs/component.js';
 import type { EntityRef } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
@@ -22,11 +24,20 @@ const FADE_SECONDS = 0.2;
 /** What counts for less in a blend is dropped, so that however often a cross-fade is interrupted, it stays small. */
 const LEAST_SHARE = 0.01;
 
+const { schema } = Animator;
+const OPTIONS = is.object<PlayOptions>({
+  fade: schema.fade,
+  loop: schema.loop,
+  speed: schema.speed,
+  time: schema.time,
+});
+
 /**
  * Cross-fades a model to one of its clips, or with null to its rest pose. A clip that is playing already goes on, and
  * takes the options, so this may be called in every frame. It adds the `Animator` if there is none.
  */
 export function playClip(world: World, root: EntityRef, clip: string | null, options: PlayOptions = {}): void {
+  check('playClip()', options, OPTIONS);
   const { fade = FADE_SECONDS, loop = true, speed = 1, time } = options;
   // It throws without the plugin.
   world.resource(CurrentAnimators);

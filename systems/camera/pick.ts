@@ -3,6 +3,8 @@ import { type GroundHit, raycastInstances, raycastMesh, type SurfaceHit } from '
 import { Ground, GroundPart } from '../../components/ground.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
 import { worldMatrixOf } from '../../components/pose.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
 import { without } from '../../engine/ecs/query.js';
 import type { World } from '../../engine/ecs/world.js';
@@ -28,8 +30,12 @@ export interface PickOptions {
 const inverse = new Float64Array(16);
 const linear = new Float64Array(9);
 
+const OPTIONS = is.object<PickOptions>({ filter: is.function });
+
 /** The nearest visible `Mesh` or `InstancedMesh`, or the ground, at a place in the picture, such as `Input.pointer`. */
-export function pick(world: World, camera: EntityRef, at: ScreenPoint, { filter }: PickOptions = {}): Picked | null {
+export function pick(world: World, camera: EntityRef, at: ScreenPoint, options: PickOptions = {}): Picked | null {
+  check('pick()', options, OPTIONS);
+  const { filter } = options;
   const ray = { ...screenRay(world, camera, at), maxDistance: Infinity };
   const ground = world.resource(Ground).raycast(ray);
   let nearest: Picked | null = ground && { ...ground, entity: null };

@@ -1,4 +1,6 @@
 import type { Binding, InputState } from '../../components/input.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import { clamp } from '../../engine/math/scalar.js';
 
@@ -8,6 +10,15 @@ const DOWN_THRESHOLD = 0.5;
 /** The pointer's buttons, by their bit in `PointerEvent.buttons`. A finger is the primary one. */
 export const BUTTONS = ['Primary', 'Secondary', 'Middle'];
 const BUTTON_CONTROLS = BUTTONS.map((button) => `Pointer${button}`);
+
+const scaledControl = is.where(
+  '[control, scale]',
+  (pair) => Array.isArray(pair) && typeof pair[0] === 'string' && Number.isFinite(pair[1]),
+);
+export const isBindings = is.record({
+  ...is.list(is.anyOf(is.string, scaledControl)),
+  expects: "a list of controls, as in ['Space']",
+});
 
 /** What happened to the controls between two moments. */
 class Changes {
@@ -37,10 +48,8 @@ export class Actions implements InputState {
   #window = this.#frames;
 
   bind(actions: Readonly<Record<string, readonly Binding[]>>): void {
+    check('actions', actions, isBindings);
     for (const [action, bindings] of Object.entries(actions)) {
-      if (!Array.isArray(bindings)) {
-        throw new ScarpError('bad-usage', `The action "${action}" needs a list of controls, as in ['Space'].`);
-      }
       const scaled = bindings.map((binding) => (typeof binding === 'string' ? ([binding, 1] as const) : binding));
       const character = scaled.find(([control]) => control.length === 1)?.[0];
       if (character) {

@@ -1,6 +1,8 @@
 import { type Binding, Input } from '../../components/input.js';
 import type { Plugin } from '../../engine/app/app.js';
-import { Actions } from './actions.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
+import { Actions, isBindings } from './actions.js';
 import { gamepadPoller } from './gamepad.js';
 import { listenToKeyboard } from './keyboard.js';
 import { listenToPointer } from './pointer.js';
@@ -12,8 +14,15 @@ export interface InputOptions {
   readonly actions?: Readonly<Record<string, readonly Binding[]>>;
 }
 
+const OPTIONS = is.object<InputOptions>({
+  element: is.where('an element', (element) => (element as HTMLElement | null)?.addEventListener !== undefined),
+  actions: isBindings,
+});
+
 /** Named actions over keyboard, pointer, touch and gamepad, in the `Input` resource. Add it before what reads them. */
-export function input({ element, actions: bindings = {} }: InputOptions = {}): Plugin {
+export function input(options: InputOptions = {}): Plugin {
+  check('input()', options, OPTIONS);
+  const { element, actions: bindings = {} } = options;
   return {
     name: 'input',
     setup(app) {

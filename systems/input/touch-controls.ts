@@ -1,5 +1,7 @@
 import { Input, type InputState } from '../../components/input.js';
 import type { App } from '../../engine/app/app.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import type { Vec2 } from '../../engine/math/types.js';
 
 /** What `showTouchControls` shows, and where. */
@@ -14,6 +16,11 @@ const STICK_PIXELS = 132;
 const BUTTON_PIXELS = 68;
 /** The stick is at full tilt this far from its middle. */
 const TRAVEL_PIXELS = 44;
+
+const OPTIONS = is.object<TouchControlOptions>({
+  buttons: is.record(is.string),
+  parent: is.where('an element', (element) => (element as HTMLElement | null)?.appendChild !== undefined),
+});
 
 function disc(pixels: number): HTMLElement {
   const element = document.createElement('div');
@@ -75,10 +82,9 @@ function button(input: InputState, label: string, control: string): HTMLElement 
 }
 
 /** Puts a left stick and some buttons on the page, once it is known to have a touch screen. It returns their holder. */
-export function showTouchControls(
-  app: App,
-  { buttons = {}, parent = document.body }: TouchControlOptions = {},
-): HTMLElement {
+export function showTouchControls(app: App, options: TouchControlOptions = {}): HTMLElement {
+  check('showTouchControls()', options, OPTIONS);
+  const { buttons = {}, parent = document.body } = options;
   const input = app.world.resource(Input);
   const holder = parent.appendChild(document.createElement('div'));
   holder.className = 'scarp-touch-controls';

@@ -1,8 +1,13 @@
 import type { Clip } from '../../assets/formats/models/clip.js';
 import { type Model, type ModelNode, NO_POSE, type Pose } from '../../assets/formats/models/model.js';
 import { boundsOfNodes } from '../../assets/formats/models/placements.js';
+import { isMaterial, isMesh } from '../../assets/geometry/checks.js';
 import type { Material } from '../../assets/geometry/material.js';
 import type { MeshData } from '../../assets/geometry/mesh.js';
+import { Animator } from '../../components/animation.js';
+import { Transform } from '../../components/transform.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 
 /** A node as `createModel` takes it. Its pose is relative to its parent. */
@@ -17,13 +22,22 @@ export interface NodeOptions extends Partial<Pose> {
 
 const PLAIN: Material = {};
 
+const NODES = is.list(
+  is.object<NodeOptions>(
+    { ...Transform.schema, name: is.string, parent: is.string, geometry: isMesh, material: isMaterial },
+    { required: ['name'] },
+  ),
+);
+
 /** Makes a model in code, to spawn, animate and save like one from a file. */
 export function createModel(nodes: readonly NodeOptions[], clips: readonly Clip[] = []): Model {
+  check('createModel(): nodes', nodes, NODES);
+  check('createModel(): clips', clips, Animator.schema.clips);
   const indices = new Map<string | undefined, number>();
   const built = nodes.map((node, index): ModelNode => {
     const { name, parent, geometry, material = PLAIN } = node;
     const { position = NO_POSE.position, rotation = NO_POSE.rotation, scale = NO_POSE.scale } = node;
-    if (typeof name !== 'string' || indices.has(name)) {
+    if (indices.has(name)) {
       throw new ScarpError('bad-usage', `Node ${index} of a model needs a name of its own, not "${name}".`);
     }
     if (parent !== undefined && !indices.has(parent)) {

@@ -2,7 +2,9 @@ import { toUrl } from '#platform/engine/io/read';
 import { decodeTexture } from '#platform/systems/models/decode-texture';
 import { rememberLocation } from '../../assets/formats/models/locations.js';
 import type { Model } from '../../assets/formats/models/model.js';
-import { type ModelOptions, readModel } from '../../assets/formats/models/read-model.js';
+import { MODEL_OPTIONS, type ModelOptions, readModel } from '../../assets/formats/models/read-model.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 
 /** What `loadModel` takes. */
 export interface LoadModelOptions extends ModelOptions {
@@ -26,6 +28,7 @@ const collected = new FinalizationRegistry<string>((key) => {
  * entity holds it; after that it is freed. A load that fails is not remembered.
  */
 export async function loadModel(location: string | URL, options: LoadModelOptions = {}): Promise<Model> {
+  check('loadModel()', options, is.object<LoadModelOptions>({ ...MODEL_OPTIONS, reload: is.boolean }));
   const { reload, onProgress, onWarning } = options;
   const key = toUrl(location).href;
   let model = reload || loading.has(key) ? undefined : loaded.get(key)?.deref();

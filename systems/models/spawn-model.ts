@@ -15,6 +15,8 @@ import { InstancedMesh, Mesh } from '../../components/mesh.js';
 import { Deformable, ModelRoot } from '../../components/model.js';
 import { ReflectionProbeVolume } from '../../components/probe.js';
 import { Parent, Transform } from '../../components/transform.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import type { ComponentInit } from '../../engine/ecs/component.js';
 import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
@@ -30,12 +32,15 @@ export interface SpawnModelOptions extends Partial<Pose> {
 /** The renderer draws batches together when they hold the same array of shapes. */
 const shapesOfMesh = new WeakMap<MeshData, readonly InstanceShape[]>();
 
+const OPTIONS = is.object<SpawnModelOptions>({ ...Transform.schema, parent: Parent.schema.entity, camera: is.boolean });
+
 /**
  * Spawns a model under one new entity, and returns that: move it to move the model, and despawn it to remove it all.
  * Copies share the model's meshes and materials, so they are uploaded once and drawn instanced.
  */
 export function spawnModel(world: World, model: Model, options: SpawnModelOptions = {}): Entity {
   if (!model?.nodes) throw new ScarpError('bad-usage', 'spawnModel needs a model: await loadModel(...) first.');
+  check('spawnModel()', options, OPTIONS);
   const { position, rotation, scale, parent, camera = true } = options;
   const root = world.spawn(
     Transform({ position, rotation, scale }),

@@ -1,11 +1,9 @@
+import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec2 } from '../../engine/math/types.js';
 import type { GridSize } from './grid/cell-box.js';
 
-export function checkAmount(name: string, amount: number): number {
-  if (typeof amount === 'number' && amount >= 0) return amount;
-  throw new ScarpError('bad-usage', `${name} must be a number of at least 0, not ${amount}.`);
-}
+export const isAmount = is.number({ min: 0, max: Infinity });
 
 export function checkCell({ width, height }: GridSize, x: number, y: number, name: string): void {
   if (Number.isInteger(x) && Number.isInteger(y) && x >= 0 && y >= 0 && x < width && y < height) return;

@@ -1,5 +1,8 @@
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec2 } from '../../engine/math/types.js';
+import { isAmount } from './checks.js';
 import { NavGrid } from './grid/nav-grid.js';
 import type { PathfinderOptions } from './search/pathfinder.js';
 
@@ -24,19 +27,21 @@ export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableByte
 type Defaulted = 'origin' | 'maxSlope' | 'workers' | 'maxSearches' | 'lockstep';
 export type NavigationSettings = NavigationOptions & Required<Pick<NavigationOptions, Defaulted>>;
 
+const OPTIONS = is.object<NavigationOptions>({
+  grid: is.where('made by new NavGrid({ width, height, cells })', (grid) => grid instanceof NavGrid),
+  origin: is.vector(2),
+  cellSize: is.number({ above: 0 }),
+  maxSlope: is.number({ min: 0, max: 90 }),
+  workers: is.integer({ min: 0 }),
+  maxSearches: is.integer({ min: 1 }),
+  lockstep: is.boolean,
+  maxTableBytes: isAmount,
+});
+
 export function settingsFrom(options: NavigationOptions): NavigationSettings {
+  check('navigation()', options, OPTIONS);
   const { grid, origin = [0, 0], maxSlope = 40, workers = 1, maxSearches = 512, lockstep = false } = options;
-  const { cellSize = 1, maxTableBytes = 0 } = options;
-  const demand = (name: keyof NavigationOptions, holds: boolean, expected: string): void => {
-    if (!holds) throw new ScarpError('bad-usage', `navigation: ${name} must be ${expected}, not ${options[name]}.`);
-  };
-  demand('grid', grid === undefined || grid instanceof NavGrid, 'made by new NavGrid({ width, height, cells })');
-  demand('origin', origin.length === 2 && origin.every(Number.isFinite), 'two finite numbers, x and z');
-  demand('origin', grid !== undefined || options.origin === undefined, 'left out unless there is a grid');
-  demand('cellSize', cellSize > 0 && Number.isFinite(cellSize), 'a positive number of metres');
-  demand('maxSlope', maxSlope >= 0 && maxSlope <= 90, 'from 0 to 90 degrees');
-  demand('workers', Number.isInteger(workers) && workers >= 0, 'a whole number of at least 0');
-  demand('maxSearches', Number.isInteger(maxSearches) && maxSearches >= 1, 'a whole number of at least 1');
-  demand('maxTableBytes', maxTableBytes >= 0, 'at least 0');
+  if (options.origin && !grid)
+    throw new ScarpError('bad-usage', 'navigation(): origin must be left out unless there is a grid.');
   return { ...options, origin, maxSlope, workers, maxSearches, lockstep };
 }

@@ -1,6 +1,7 @@
 import { Physics } from '../../components/physics.js';
 import type { Plugin } from '../../engine/app/app.js';
-import { ScarpError } from '../../engine/errors.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { Simulation } from './simulation.js';
 import { loadRapier, Space } from './space.js';
@@ -13,11 +14,15 @@ export interface PhysicsOptions {
   readonly trianglesPerFrame?: number;
 }
 
+const OPTIONS = is.object<PhysicsOptions>({
+  gravity: is.vector(3),
+  trianglesPerFrame: is.number({ above: 0, max: Infinity }),
+});
+
 /** Simulates bodies, colliders and characters in the `fixed` stage. Rapier is fetched when the plugin is set up. */
-export function physics({ gravity = [0, -9.81, 0], trianglesPerFrame = 2048 }: PhysicsOptions = {}): Plugin {
-  if (!(trianglesPerFrame > 0)) {
-    throw new ScarpError('bad-usage', `trianglesPerFrame must be a number above 0, not ${trianglesPerFrame}.`);
-  }
+export function physics(options: PhysicsOptions = {}): Plugin {
+  check('physics()', options, OPTIONS);
+  const { gravity = [0, -9.81, 0], trianglesPerFrame = 2048 } = options;
   return {
     name: 'physics',
     async setup(app) {

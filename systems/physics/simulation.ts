@@ -8,6 +8,9 @@ import {
   RigidBody,
 } from '../../components/physics.js';
 import { SavedStates } from '../../components/saved.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
+import { field } from '../../engine/ecs/field.js';
 import type { EntityRef } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
@@ -27,6 +30,12 @@ import { Touches } from './touches.js';
 const STRAY_METRES = 256;
 /** How many bodies are asked where the action is. */
 const SAMPLE_BODIES = 9;
+
+const RAY_OPTIONS = is.object<PhysicsRayOptions>({
+  ignore: field.entity(),
+  layers: is.integer(),
+  triggers: is.boolean,
+});
 
 export class Simulation implements PhysicsWorld {
   readonly ground: SolidGround;
@@ -77,11 +86,13 @@ export class Simulation implements PhysicsWorld {
     this.#touches.announce();
   }
 
-  raycast(anyRay: Ray, { ignore, layers = -1, triggers = false }: PhysicsRayOptions = {}): PhysicsHit | null {
+  raycast(anyRay: Ray, options: PhysicsRayOptions = {}): PhysicsHit | null {
+    check('raycast()', options, RAY_OPTIONS);
+    const { ignore, layers = -1, triggers = false } = options;
     const world = this.#world;
     const ray = unitRay(anyRay);
     this.#catchUp();
-    const ignoredEntity = ignore !== undefined && world.isAlive(ignore) ? world.handle(ignore) : undefined;
+    const ignoredEntity = ignore != null && world.isAlive(ignore) ? world.handle(ignore) : undefined;
     const ignoredBody = ignoredEntity && this.#bodies.all.get(ignoredEntity.entity)?.rigid;
     const hit = raycastColliders(this.#space, ray, { layers, triggers, ignoredEntity, ignoredBody });
     const ground =

@@ -1,3 +1,5 @@
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Region } from '../../../engine/math/types.js';
 import { instanceCount } from '../../geometry/instances.js';
@@ -6,6 +8,7 @@ import { type MeshData, triangleCount } from '../../geometry/mesh.js';
 import { vertexNormals } from '../../geometry/normals.js';
 import { terrainMaterial } from '../../materials/index.js';
 import { paletteOf } from '../../materials/kinds.js';
+import { isRegion } from '../../terrain/checks.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { latticeOf, triangulate } from '../../terrain/lattice.js';
 import { EVERYWHERE } from '../../terrain/regions.js';
@@ -99,6 +102,7 @@ export async function exportCliffs(
   style: CliffStyle,
   options: CliffExportOptions = {},
 ): Promise<CliffExport> {
+  check('exportCliffs()', options, is.object<CliffExportOptions>({ region: isRegion, onProgress: is.function }));
   if ('heights' in input) checkedRange(input, 'The heightmap');
   else if (input.length === 0) throw new ScarpError('bad-input', 'There is no mesh to dress. Give at least one.');
   const surface = 'heights' in input ? [terrainOf(input, style, options)] : input;

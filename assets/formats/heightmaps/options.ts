@@ -2,6 +2,7 @@ import type { Check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
 import { isLocation } from '../../../engine/io/checks.js';
 import type { Vec2 } from '../../../engine/math/types.js';
+import { FLOAT32_MAX, isLowToHigh } from '../../terrain/checks.js';
 import type { HeightUnit } from './units.js';
 
 export const HEIGHT_ENCODINGS = ['terrarium', 'terrain-rgb'] as const;
@@ -46,19 +47,11 @@ export interface ReadHeightmapOptions extends HeightmapOptions {
   readonly name: string;
 }
 
-/** Heights and distances are kept in Float32. */
-const FLOAT32_MAX = 3.4e38;
 const spacing = is.anyOf(is.number({ above: 0, max: FLOAT32_MAX }), is.vector(2, { above: 0, max: FLOAT32_MAX }));
-const heights = is.vector(2, { min: -FLOAT32_MAX, max: FLOAT32_MAX });
-
-export const isLowToHigh = is.where(
-  'from low to high',
-  (value) => heights.accepts(value) && (value as Vec2)[0] <= (value as Vec2)[1],
-);
 
 export const HEIGHTMAP_OPTIONS: Readonly<Record<keyof HeightmapOptions, Check>> = {
   cellSize: { ...spacing, expects: 'one or two numbers above 0' },
-  heightRange: { ...isLowToHigh, expects: 'two heights with the lower first' },
+  heightRange: isLowToHigh,
   heightUnit: is.choice(HEIGHT_UNITS),
   encoding: is.choice(HEIGHT_ENCODINGS),
   rawSize: is.list(is.integer({ above: 0 }), { min: 2, max: 2 }),

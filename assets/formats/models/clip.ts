@@ -1,3 +1,5 @@
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { quoted } from '../refusals.js';
 
@@ -35,11 +37,25 @@ export interface TrackOptions extends Pick<ClipTrack, 'node' | 'property'> {
   readonly values: ArrayLike<number> | readonly (readonly number[])[];
 }
 
+// The numbers themselves are checked once they are in Float32.
+const keys = is.where('a list of numbers', (value) => Array.isArray(value) || ArrayBuffer.isView(value));
+const TRACKS = is.list(
+  is.object<TrackOptions>(
+    {
+      node: is.anyOf(is.string, is.integer({ min: 0 })),
+      property: is.choice(PROPERTIES),
+      interpolation: is.choice(INTERPOLATIONS),
+      times: keys,
+      values: keys,
+    },
+    { required: ['node', 'property', 'times', 'values'] },
+  ),
+);
+
 /** Checks plain data, and makes a clip of it. Float32Arrays are kept as they are, and anything else is copied. */
 export function createClip(name: string, tracks: readonly TrackOptions[]): Clip {
-  if (typeof name !== 'string' || !Array.isArray(tracks)) {
-    throw new ScarpError('bad-usage', 'createClip takes a name and a list of tracks.');
-  }
+  check('createClip(): name', name, is.string);
+  check('createClip(): tracks', tracks, TRACKS, 'bad-input');
   const checked = tracks.map((track) => checkedTrack(name, track));
   const duration = checked.reduce((latest, { times }) => Math.max(latest, times[times.length - 1]), 0);
   return { name, duration, tracks: checked };
@@ -56,8 +72,6 @@ function checkedTrack(clip: string, options: TrackOptions): ClipTrack {
     const owner = `the ${property} track of node ${quoted(String(node))} in clip ${quoted(clip)}`;
     throw new ScarpError('bad-input', `In ${owner}, ${cause}.`);
   };
-  if (!PROPERTIES.includes(property)) refuse(`the property must be one of ${PROPERTIES.join(', ')}`);
-  if (!INTERPOLATIONS.includes(interpolation)) refuse(`the interpolation must be one of ${INTERPOLATIONS.join(', ')}`);
   const times = toFloats(options.times);
   const values = toFloats(options.values);
   if (times.length === 0) refuse('there are no keys');

@@ -1,3 +1,5 @@
+import type { Check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
 import { badFile } from '../refusals.js';
@@ -12,6 +14,11 @@ export interface ModelOptions {
   /** Hears of each thing in the file that was left out. */
   readonly onWarning?: (message: string) => void;
 }
+
+export const MODEL_OPTIONS: Readonly<Record<keyof ModelOptions, Check>> = {
+  onProgress: is.function,
+  onWarning: is.function,
+};
 
 /** Reads a glTF, glb or OBJ file and the files that it refers to, with no cache. Each reader loads when first needed. */
 export async function readModel(location: string | URL, options: ModelOptions & SourceOptions = {}): Promise<Model> {

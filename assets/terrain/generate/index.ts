@@ -13,7 +13,7 @@ const BANK_METRES = 1.5;
 
 /** A stratified canyon with a river on its floor. The same options give the same bytes on every JavaScript engine. */
 export function generateTerrain(options: CanyonOptions = {}): HeightField {
-  const site = siteOf(options);
+  const site = siteOf('generateTerrain()', options);
   const { size, cellSize } = site;
   const heightOf = shapeCanyon(site);
   const heights = new Float32Array(size * size);

@@ -34,7 +34,7 @@ function nearestOf(reaches: readonly Reach[], x: number, z: number): number {
 
 /** The layout of the canyon that `generateTerrain` makes from the same options, without the work of making it. */
 export function describeCanyon(options: CanyonOptions = {}): CanyonLayout {
-  const { seed, extent, cellSize } = siteOf(options);
+  const { seed, extent, cellSize } = siteOf('describeCanyon()', options);
   const seeds = seedsOf(seed);
   const course = traceRiver(seeds.river, extent);
   const reaches = reachesAlong(course);

@@ -1,3 +1,5 @@
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 
 /** Which canyon to generate, and at what size. */
@@ -19,16 +21,15 @@ export interface Site extends Required<CanyonOptions> {
 const MAX_SIZE = 16_385;
 const MAX_EXTENT_METRES = 65_536;
 
-export function siteOf({ seed = 1, size = 513, cellSize = 4 }: CanyonOptions): Site {
-  if (seed !== (seed | 0) && seed !== seed >>> 0) {
-    throw new ScarpError('bad-usage', `A terrain's seed must be a 32-bit whole number, not ${seed}.`);
-  }
-  if (!Number.isInteger(size) || size < 2) {
-    throw new ScarpError('bad-usage', `A terrain's size must be a whole number of samples, at least 2, not ${size}.`);
-  }
-  if (!(cellSize > 0)) {
-    throw new ScarpError('bad-usage', `A terrain's cellSize must be more than 0 metres, not ${cellSize}.`);
-  }
+const OPTIONS = is.object<CanyonOptions>({
+  seed: is.integer({ min: -(2 ** 31), max: 2 ** 32 - 1 }),
+  size: is.integer({ min: 2 }),
+  cellSize: is.number({ above: 0 }),
+});
+
+export function siteOf(call: string, options: CanyonOptions): Site {
+  check(call, options, OPTIONS);
+  const { seed = 1, size = 513, cellSize = 4 } = options;
   const extent = (size - 1) * cellSize;
   if (size > MAX_SIZE || extent > MAX_EXTENT_METRES) {
     throw new ScarpError(

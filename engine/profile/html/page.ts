@@ -1,3 +1,5 @@
+import { check } from '../../check/check.js';
+import { is } from '../../check/is.js';
 import type { Recording } from '../record.js';
 import { analyse, type ProfileReport } from '../report.js';
 import { headline, mebibytes, type Section, sectionsOf } from '../sections.js';
@@ -30,7 +32,9 @@ function table({ header, rows }: Section): Markup {
 }
 
 /** One page of charts and tables. It has no script, and loads nothing. */
-export function formatHtml(recording: Recording, { title = 'Profile' }: { readonly title?: string } = {}): string {
+export function formatHtml(recording: Recording, options: { readonly title?: string } = {}): string {
+  check('formatHtml()', options, is.object({ title: is.string }));
+  const { title = 'Profile' } = options;
   const report = analyse(recording);
   const sections = sectionsOf(report);
   const wide = sections.filter(({ header }) => header.length > NARROW_COLUMNS);

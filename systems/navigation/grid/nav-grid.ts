@@ -1,4 +1,6 @@
 import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { checkCell } from '../checks.js';
 import { areaOf, type CellBox, type GridSize, wholeOf } from './cell-box.js';
@@ -13,6 +15,12 @@ export interface GridCells extends GridSize {
   readonly cells?: ArrayLike<number>;
 }
 
+const side = is.integer({ min: 1 });
+const OPTIONS = is.object<GridCells>(
+  { width: side, height: side, cells: is.where('a list of costs', (cells) => 'length' in Object(cells)) },
+  { required: ['width', 'height'], open: true },
+);
+
 /** Cells that are blocked or have a cost. Whatever searches it follows its edits by itself. */
 export class NavGrid implements GridSize {
   readonly width: number;
@@ -24,7 +32,9 @@ export class NavGrid implements GridSize {
   #lowestCost = 1;
   #weighted = false;
 
-  constructor({ width, height, cells }: GridCells) {
+  constructor(options: GridCells) {
+    check('new NavGrid()', options, OPTIONS);
+    const { width, height, cells } = options;
     checkGridSize(width, height);
     this.width = width;
     this.height = height;
@@ -119,9 +129,6 @@ export class NavGrid implements GridSize {
 }
 
 function checkGridSize(width: number, height: number): void {
-  if (!(Number.isInteger(width) && Number.isInteger(height) && width >= 1 && height >= 1)) {
-    throw new ScarpError('bad-usage', `A grid's sides must be whole numbers of at least 1, not ${width}×${height}.`);
-  }
   if (width > MAX_GRID_SIDE || height > MAX_GRID_SIDE) {
     const limit = `${MAX_GRID_SIDE}×${MAX_GRID_SIDE}`;
     throw new ScarpError('limit', `A grid holds at most ${limit} cells, not ${width}×${height}. Use larger cells.`);

@@ -1,9 +1,16 @@
-import { NavAgent, type NavigationQueries, type NavQueryOptions } from '../../../components/navigation.js';
+import {
+  NavAgent,
+  type NavigationQueries,
+  type NavQueryOptions,
+  type RandomPointOptions,
+} from '../../../components/navigation.js';
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { seededRandom } from '../../../engine/math/hash.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { checkAmount } from '../checks.js';
+import { isAmount } from '../checks.js';
 import { cellX, cellY, NO_CELL } from '../grid/cell.js';
 import { ANY_REGION } from '../grid/nearest.js';
 import { NO_REGION } from '../grid/regions.js';
@@ -13,6 +20,11 @@ import type { NavMap } from './nav-map.js';
 /** After this many misses a random point is looked for within half the distance, so that a small island gets one too. */
 const TRIES_AT_EACH_REACH = 64;
 
+// A game may give one object to every query.
+const QUERY = { radius: isAmount, within: isAmount, seed: is.integer() };
+const OPTIONS = is.object(QUERY);
+const RANDOM_OPTIONS = is.object<RandomPointOptions>(QUERY, { required: ['seed'] });
+
 export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']): NavigationQueries {
   return {
     pathOf,
@@ -21,32 +33,33 @@ export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']
       return live.map !== undefined;
     },
 
-    isWalkable(point, options) {
+    isWalkable(point, options = {}) {
+      check('isWalkable()', options, OPTIONS);
       const [x, , z] = checkPoint(point);
       const { map } = live;
       return map !== undefined && fits(map, x, z, radiusOf(options));
     },
 
-    nearestWalkable(point, options) {
+    nearestWalkable(point, options = {}) {
+      check('nearestWalkable()', options, OPTIONS);
       const [x, y, z] = checkPoint(point);
       const radius = radiusOf(options);
-      const within = checkAmount('within', options?.within ?? Infinity);
+      const within = options.within ?? Infinity;
       const { map } = live;
       if (!map) return null;
       return fits(map, x, z, radius) ? onGround(map, x, y, z) : nearestCentre(map, [x, y, z], radius, within);
     },
 
-    isConnected(from, to, options) {
+    isConnected(from, to, options = {}) {
+      check('isConnected()', options, OPTIONS);
       const [[fromX, , fromZ], [toX, , toZ]] = [checkPoint(from), checkPoint(to)];
       return live.map?.isConnected(fromX, fromZ, toX, toZ, radiusOf(options)) ?? false;
     },
 
     randomPoint(from, options) {
+      check('randomPoint()', options, RANDOM_OPTIONS);
       const centre = checkPoint(from);
-      const within = checkAmount('within', options?.within ?? Infinity);
-      if (!Number.isInteger(options?.seed)) {
-        throw new ScarpError('bad-usage', `randomPoint needs a whole number as its seed, not ${options?.seed}.`);
-      }
+      const within = options.within ?? Infinity;
       const { map } = live;
       return map ? randomPoint(map, centre, radiusOf(options), within, seededRandom(options.seed)) : null;
     },
@@ -84,8 +97,8 @@ function onGround(map: NavMap, x: number, y: number, z: number): Vec3 {
   return [x, map.heightAt(x, z, y), z];
 }
 
-function radiusOf(options: NavQueryOptions | undefined): number {
-  return checkAmount('radius', options?.radius ?? NavAgent.schema.radius.initial);
+function radiusOf(options: NavQueryOptions): number {
+  return options.radius ?? NavAgent.schema.radius.initial;
 }
 
 function checkPoint(point: ArrayLike<number>): Vec3 {

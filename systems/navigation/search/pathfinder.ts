@@ -1,6 +1,8 @@
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Vec2 } from '../../../engine/math/types.js';
-import { checkAmount, checkEnds } from '../checks.js';
+import { checkEnds, isAmount } from '../checks.js';
 import { cellX, cellY, NO_CELL } from '../grid/cell.js';
 import { type Layer, type Layers, layersOf } from '../grid/layers.js';
 import { NavGrid } from '../grid/nav-grid.js';
@@ -62,6 +64,18 @@ export interface Path {
   readonly visited: Vec2[];
 }
 
+const OPTIONS = is.object<PathfinderOptions>({ maxTableBytes: isAmount, autoPrepare: is.boolean });
+/** The calls that read only the radius take these too, so that a game may give one object to all. */
+const FIND_OPTIONS = is.object<FindOptions>({
+  radius: isAmount,
+  algorithm: is.choice(['jps', 'astar']),
+  range: isAmount,
+  partial: is.boolean,
+  smooth: is.boolean,
+  record: is.boolean,
+  signal: is.where('an AbortSignal', (signal) => 'aborted' in Object(signal)),
+});
+
 /** Finds optimal paths on a grid, between eight neighbours and without cutting corners. */
 export class Pathfinder {
   readonly grid: NavGrid;
@@ -73,12 +87,13 @@ export class Pathfinder {
   readonly #nearest = new NearestCell();
   readonly #buffer = new PathBuffer();
 
-  constructor(grid: NavGrid, { maxTableBytes = DEFAULT_TABLE_BYTES, autoPrepare = false }: PathfinderOptions = {}) {
+  constructor(grid: NavGrid, options: PathfinderOptions = {}) {
+    check('new Pathfinder()', options, OPTIONS);
+    const { maxTableBytes = DEFAULT_TABLE_BYTES, autoPrepare = false } = options;
     if (!(grid instanceof NavGrid)) {
       throw new ScarpError('bad-usage', 'A Pathfinder needs a grid, as in new NavGrid({ width, height, cells }).');
     }
     this.grid = grid;
-    checkAmount('maxTableBytes', maxTableBytes);
     this.#tablePolicy = { automatic: autoPrepare, spareBytes: () => maxTableBytes - this.tableBytes };
     this.#layers = layersOf(grid);
     this.#nodes = new CellNodes(grid);
@@ -95,7 +110,9 @@ export class Pathfinder {
    * Builds speed-up tables for a radius, which are then repaired as the grid changes. Returns false if they would pass
    * the memory cap, or if costs differ. Paths are optimal with them or without.
    */
-  prepare({ radius = 0 }: RadiusOption = NO_OPTIONS): boolean {
+  prepare(options: RadiusOption = NO_OPTIONS): boolean {
+    check('prepare()', options, FIND_OPTIONS);
+    const { radius = 0 } = options;
     const layer = this.#layerFor(radius);
     layer.labelRegions();
     return !this.grid.weighted && this.#searchOf(layer).prepare();
@@ -108,6 +125,7 @@ export class Pathfinder {
 
   /** Like `find`, but it reuses the buffer's memory, and so allocates nothing. */
   findInto(path: PathBuffer, start: Vec2, goal: Vec2, options: FindOptions = NO_OPTIONS): PathBuffer {
+    check('find()', options, FIND_OPTIONS);
     const { radius = 0, range = 0, partial = false } = options;
     checkEnds(this.grid, start, goal);
     const useAStar = this.#needsAStar(options.algorithm);
@@ -117,7 +135,7 @@ export class Pathfinder {
     query.startY = start[1] | 0;
     query.goalX = goal[0] | 0;
     query.goalY = goal[1] | 0;
-    query.range = Math.min(checkAmount('range', range), this.grid.width + this.grid.height);
+    query.range = Math.min(range, this.grid.width + this.grid.height);
     query.record = options.record === true;
     query.signal = options.signal;
     query.visitLimit = NO_VISIT_LIMIT;
@@ -136,7 +154,9 @@ export class Pathfinder {
   }
 
   /** Whether there is a path, from region labels alone. */
-  isConnected(start: Vec2, goal: Vec2, { radius = 0 }: RadiusOption = NO_OPTIONS): boolean {
+  isConnected(start: Vec2, goal: Vec2, options: RadiusOption = NO_OPTIONS): boolean {
+    check('isConnected()', options, FIND_OPTIONS);
+    const { radius = 0 } = options;
     checkEnds(this.grid, start, goal);
     const { regions } = this.#layerFor(radius);
     const region = regions.at(start[0], start[1]);
@@ -144,17 +164,16 @@ export class Pathfinder {
   }
 
   /** Whether a disc can slide straight from one cell's centre to another's. */
-  hasLineOfSight(start: Vec2, goal: Vec2, { radius = 0 }: RadiusOption = NO_OPTIONS): boolean {
+  hasLineOfSight(start: Vec2, goal: Vec2, options: RadiusOption = NO_OPTIONS): boolean {
+    check('hasLineOfSight()', options, FIND_OPTIONS);
+    const { radius = 0 } = options;
     checkEnds(this.grid, start, goal);
     const { open } = this.#layerFor(0);
-    return canSweep(open, start[0] + 0.5, start[1] + 0.5, goal[0] + 0.5, goal[1] + 0.5, checkAmount('radius', radius));
+    return canSweep(open, start[0] + 0.5, start[1] + 0.5, goal[0] + 0.5, goal[1] + 0.5, radius);
   }
 
   #needsAStar(algorithm: FindOptions['algorithm']): boolean {
     if (algorithm === undefined) return this.grid.weighted;
-    if (algorithm !== 'jps' && algorithm !== 'astar') {
-      throw new ScarpError('bad-usage', `The algorithm must be jps or astar, not ${algorithm}.`);
-    }
     if (algorithm === 'jps' && this.grid.weighted) {
       throw new ScarpError('bad-usage', 'Jump Point Search cannot honour costs that differ. Use astar on this grid.');
     }
@@ -162,7 +181,7 @@ export class Pathfinder {
   }
 
   #layerFor(radius: number): Layer {
-    return this.#layers.forRadius(checkAmount('radius', radius));
+    return this.#layers.forRadius(radius);
   }
 
   #searchOf(layer: Layer): LayerSearch {

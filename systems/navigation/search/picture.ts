@@ -1,5 +1,7 @@
 import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
 import type { Pixels } from '../../../assets/geometry/material.js';
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Vec2, Vec3 } from '../../../engine/math/types.js';
@@ -29,16 +31,20 @@ export interface SearchPicture {
   readonly scale?: number;
 }
 
+const OPTIONS = is.object<SearchPicture>(
+  { start: is.vector(2), goal: is.vector(2), path: is.object({}, { open: true }), scale: is.integer({ min: 1 }) },
+  { required: ['start', 'goal', 'path'] },
+);
+
 /** Draws a search: walls black, dear ground brown, visited nodes grey, the path blue, the start green, the goal red. */
-export function drawSearch(grid: NavGrid, { start, goal, path, scale = 1 }: SearchPicture): Pixels {
+export function drawSearch(grid: NavGrid, options: SearchPicture): Pixels {
+  check('drawSearch()', options, OPTIONS);
+  const { start, goal, path, scale = 1 } = options;
   checkEnds(grid, start, goal);
   const width = grid.width * scale;
   const height = grid.height * scale;
-  if (!(Number.isInteger(scale) && scale >= 1 && Math.max(width, height) <= MAX_GRID_SIDE)) {
-    throw new ScarpError(
-      'bad-usage',
-      `scale must be whole and keep the picture within ${MAX_GRID_SIDE}, not ${scale}.`,
-    );
+  if (Math.max(width, height) > MAX_GRID_SIDE) {
+    throw new ScarpError('bad-usage', `scale must keep the picture within ${MAX_GRID_SIDE}, not ${scale}.`);
   }
   const data = new Uint8Array(4 * width * height).fill(255);
 
