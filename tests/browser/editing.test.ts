@@ -29,6 +29,7 @@ const GAME = `
 import { boxMesh, Camera, defineComponent, field, Mesh, Sky, Transform } from 'scarp';
 const Mood = defineComponent('<b>Mood</b>', {
   anger: field.number(1, { min: 0, max: 9 }), temper: field.choice(['calm', 'wild']), motto: field.object('hello'),
+  aura: field.color(), goal: field.nullable(field.vec2([0, 0], { unit: 'm' })), pet: field.nullable(field.choice(['cat'])),
 });
 const Filler = defineComponent('Filler', {});
 export default (app) => {
@@ -36,7 +37,7 @@ export default (app) => {
   for (let count = 0; count < 10000; count++) world.spawn(Filler());
   const hero = world.spawn(Transform(), Mood(), Mesh({ geometry: boxMesh() }));
   world.spawn(Transform({ position: [0, 0, 4] }), Camera(), Sky({ color: [0, 1, 0] }));
-  Object.assign(window, { mood: () => world.get(hero, Mood), setMood: (values) => world.set(hero, Mood, values) });
+  Object.assign(window, { pose: () => world.get(hero, Transform), mood: () => world.get(hero, Mood), setMood: (values) => world.set(hero, Mood, values) });
   app.addSystem('update', '<i>slow</i>', () => {
     if (mood().motto === 'boom') throw new Error('No such motto.');
     for (const until = performance.now() + (mood().temper === 'wild' ? 30 : 0); performance.now() < until; );
@@ -61,9 +62,34 @@ async function checkInspector(page) {
   await type(field(page, 'motto'), 'boom');
   await expectMessage(page, 'No such motto. The change was taken back.');
   await field(page, 'temper').selectOption('wild');
-  expect(await page.evaluate('mood()')).toEqual({ anger: 7, temper: 'wild', motto: 'hello' });
+  expect(await page.evaluate('mood()')).toMatchObject({ anger: 7, temper: 'wild', motto: 'hello' });
   await page.evaluate('setMood({ anger: 2.5 })');
   await expect.poll(() => field(page, 'anger').inputValue(), { timeout: TIMEOUT_MS }).toBe('2.5');
+}
+
+async function checkFieldKinds(page) {
+  const boxes = (name) => field(page, name).evaluateAll((inputs) => inputs.map(({ value }) => value));
+  await type(field(page, 'rotation').nth(1), '90');
+  const half = expect.closeTo(Math.SQRT1_2);
+  expect((await page.evaluate('pose()')).rotation).toEqual([0, half, 0, half]);
+  // Past the vertical, other angles give the same rotation.
+  await type(field(page, 'rotation').nth(0), '120');
+  await field(page, 'aura').last().fill('#ff8000');
+  await expect.poll(() => boxes('aura'), { timeout: TIMEOUT_MS }).toEqual(['1', '0.2159', '0', '#ff8000']);
+  expect(await boxes('rotation')).toEqual(['120', '90', '0']);
+
+  await type(field(page, 'goal').nth(0), '3');
+  await field(page, 'pet').selectOption('cat');
+  await type(field(page, 'anger'), '2.5');
+  await page.evaluate('setMood({ anger: 3 })');
+  await field(page, 'goal').nth(1).focus();
+  await expect.poll(() => boxes('anger'), { timeout: TIMEOUT_MS }).toEqual(['3']);
+  await type(field(page, 'goal').nth(1), '4');
+  expect(await page.evaluate('mood()')).toMatchObject({ goal: [3, 4], pet: 'cat' });
+  await type(field(page, 'goal'), '');
+  await field(page, 'pet').selectOption('none');
+  expect(await page.evaluate('mood()')).toMatchObject({ goal: null, pet: null });
+  for (const axis of [0, 1]) await type(field(page, 'rotation').nth(axis), '0');
 }
 
 async function checkGraph(page) {
@@ -136,6 +162,7 @@ test('the static site inspects, graphs, opens files, sculpts and exports', { tim
   const { page, problems } = await openWhenReady(`${await serveSite({ game: GAME })}index.html`, VIEWPORT);
   await inPage(page, "world.resource(RenderSettings).draw = 'none';");
   await checkInspector(page);
+  await checkFieldKinds(page);
   await checkGraph(page);
   await checkBadFiles(page);
   await checkSkyAndModel(page);
@@ -177,7 +204,7 @@ test('the static site inspects, graphs, opens files, sculpts and exports', { tim
   expect(cliffsIn(await obstructed(page))).toEqual([0, 1]);
 
   await drop(page, { 'style.json': '{ "depth": -1 }' });
-  await expectMessage(page, /^style\.json: "depth" must/);
+  await expectMessage(page, /^style\.json: style\.depth must/);
   const style = { style: 'basalt', method: 'strata', depth: 1.5, exclude: 'masks/north.png' };
   await drop(page, { 'style.json': JSON.stringify(style) });
   await expectMessage(page, 'style.json: it needs north.png');

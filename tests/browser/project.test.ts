@@ -208,7 +208,7 @@ test('a refused value costs only itself, whatever is set just after it', OPTIONS
     );
   }
   await setBoth('CliffPatch', { depth: '-1', seed: '5' });
-  await expectMessage(page, '"depth" must');
+  await expectMessage(page, 'depth must');
   await setBoth('CliffPatch', { tile: 'data:text/plain,#/empty.obj', minSlope: '50' });
   await expectMessage(page, /empty\.obj: /);
   await settled(page);

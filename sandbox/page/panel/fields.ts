@@ -1,30 +1,11 @@
-// An editor for each kind of field. The kind is told from the field and its value, so a game's components need nothing.
-import type { EntityHandle, Field } from 'scarp';
+// An editor for each kind of field. It goes by the field's description alone, so a game's components need nothing.
+import type { EntityHandle, FieldDescription, FieldKind } from 'scarp';
 import { button, make, select } from '../elements.js';
+import { display, type FieldActions, type FieldEditor } from './field-editor.js';
+import { colorEditor, numbersEditor, rotationEditor } from './number-fields.js';
 
-const SHOWN_DECIMALS = 4;
 /** Data with more parts than this is described instead of edited. */
 const MOST_JSON_PARTS = 64;
-
-export interface FieldEditor {
-  readonly controls: readonly HTMLElement[];
-  show(value: unknown): void;
-}
-
-export interface FieldActions {
-  /** Writes what `make` returns, given the value held now. Either may throw. */
-  write(make: (held: unknown) => unknown): void;
-  follow(entity: EntityHandle): void;
-}
-
-/** Small values keep their digits, and large ones their decimals. */
-const rounded = (value: number): string =>
-  String(Number(Math.abs(value) < 1 ? value.toPrecision(SHOWN_DECIMALS) : value.toFixed(SHOWN_DECIMALS)));
-
-/** What is being typed is not overwritten. */
-function display(control: HTMLInputElement | HTMLSelectElement, text: string): void {
-  if (control !== document.activeElement && control.value !== text) control.value = text;
-}
 
 /** The value as JSON, if that is short and loses nothing. */
 function asJson(value: unknown): string | undefined {
@@ -50,42 +31,35 @@ function parse(text: string): unknown {
   return /^\s*([[{"\d-]|(null|true|false)\s*$)/.test(text) ? JSON.parse(text) : text || null;
 }
 
-function numbersEditor(count: number, { write }: FieldActions): FieldEditor {
-  const controls = Array.from({ length: count }, (_, index) => {
-    const input = make('input', { type: 'number', step: 'any' });
-    input.onchange = () =>
-      write((held) => (Array.isArray(held) ? held.with(index, input.valueAsNumber) : input.valueAsNumber));
-    return input;
-  });
+function booleanEditor(_: FieldDescription, { write }: FieldActions): FieldEditor {
+  const input = make('input', { type: 'checkbox', onchange: () => write(() => input.checked) });
   return {
-    controls,
-    show(value) {
-      for (const [index, part] of ([value].flat() as number[]).entries()) {
-        controls[index].placeholder = Number.isFinite(part) ? '' : String(part);
-        display(controls[index], Number.isFinite(part) ? rounded(part) : '');
-      }
-    },
+    controls: [input],
+    show: (value) => Object.assign(input, { checked: value, indeterminate: value === null }),
   };
 }
 
-function booleanEditor({ write }: FieldActions): FieldEditor {
-  const input = make('input', { type: 'checkbox', onchange: () => write(() => input.checked) });
-  return { controls: [input], show: (value) => Object.assign(input, { checked: value }) };
-}
-
-function choiceEditor(choices: readonly string[], { write }: FieldActions): FieldEditor {
+function enumEditor({ choices = [], nullable }: FieldDescription, { write }: FieldActions): FieldEditor {
+  const values = nullable ? [null, ...choices] : choices;
   const list = select(
-    choices.map((name) => [name, name]),
-    choices[0],
+    values.map((name) => [name ?? '', name ?? 'none']),
+    '',
   );
-  list.onchange = () => write(() => list.value);
-  return { controls: [list], show: (value) => display(list, String(value)) };
+  list.onchange = () => write(() => values[list.selectedIndex]);
+  return { controls: [list], show: (value) => display(list, String(value ?? '')) };
 }
 
-/** A reference to an entity is a link, plain data is JSON, and anything else is described. */
-function objectEditor({ write, follow }: FieldActions): FieldEditor {
+function textEditor({ nullable }: FieldDescription, { write }: FieldActions): FieldEditor {
+  const input = make('input', { spellcheck: false, placeholder: nullable ? 'none' : '' });
+  input.onchange = () => write(() => (nullable && input.value === '' ? null : input.value));
+  return { controls: [input], show: (value) => display(input, String(value ?? '')) };
+}
+
+/** Plain data is JSON, a reference to an entity is a link, and anything else is described. */
+function objectEditor({ asset, kind }: FieldDescription, { write, follow }: FieldActions): FieldEditor {
   const input = make('input', { spellcheck: false, onchange: () => write(() => parse(input.value)) });
   const link = button('', () => {});
+  input.placeholder = asset || kind === 'entity' ? `no ${asset ?? kind}` : 'none';
   return {
     controls: [input, link],
     show(value) {
@@ -102,17 +76,27 @@ function objectEditor({ write, follow }: FieldActions): FieldEditor {
       }
       const json = asJson(value);
       input.disabled = json === undefined;
-      display(input, json ?? summarize(value));
+      display(input, value === null ? '' : (json ?? summarize(value)));
       input.title = input.value;
     },
   };
 }
 
-export function editorFor(field: Field, actions: FieldActions): FieldEditor {
-  const { choices, initial } = field;
-  if (choices) return choiceEditor(choices, actions);
-  // Only the fields that hold objects take null.
-  if (field.accepts(null)) return objectEditor(actions);
-  if (typeof initial === 'boolean') return booleanEditor(actions);
-  return numbersEditor(Array.isArray(initial) ? initial.length : 1, actions);
+const EDITORS: Readonly<Record<FieldKind, (field: FieldDescription, actions: FieldActions) => FieldEditor>> = {
+  number: numbersEditor,
+  integer: (field, actions) => numbersEditor({ ...field, step: '1' }, actions),
+  angle: numbersEditor,
+  vector: numbersEditor,
+  color: colorEditor,
+  rotation: rotationEditor,
+  boolean: booleanEditor,
+  enum: enumEditor,
+  text: textEditor,
+  entity: objectEditor,
+  asset: objectEditor,
+  object: objectEditor,
+};
+
+export function editorFor(field: FieldDescription, actions: FieldActions): FieldEditor {
+  return (EDITORS[field.kind] ?? objectEditor)(field, actions);
 }

@@ -4,7 +4,8 @@ import { mayLeave } from '../files/heightmap.js';
 import { showError } from '../messages.js';
 import { type Sandbox, TERRAIN_LOOKS } from '../sandbox.js';
 import { EntityList } from './entity-list.js';
-import { editorFor, type FieldActions } from './fields.js';
+import type { FieldActions } from './field-editor.js';
+import { editorFor } from './fields.js';
 
 const REFRESH_MS = 200;
 /** The fields of a `Terrain` that load the same samples again. */
