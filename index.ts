@@ -52,12 +52,20 @@ export {
 } from './components/physics.js';
 export { lookAt, worldMatrixOf } from './components/pose.js';
 export { CaptureProbe } from './components/probe.js';
+export {
+  type LoadScope,
+  type SavedState,
+  type SavedStateRegistry,
+  SavedStates,
+  type SaveScope,
+} from './components/saved.js';
 export type { SkyImage } from './components/sky.js';
 export { WorldMatrices } from './components/transform.js';
 export type { App, Plugin } from './engine/app/app.js';
 export type { Stage, System, SystemContext, SystemOrder } from './engine/app/schedule.js';
 export { type Check, check } from './engine/check/check.js';
 export { is, type NumberRange, type ObjectRules } from './engine/check/is.js';
+export { type Changes, type ChangeTracker, type TrackChangesOptions, trackChanges } from './engine/ecs/changes.js';
 export {
   type Component,
   type ComponentInit,
