@@ -22,8 +22,12 @@ export interface CylinderOptions extends SphereOptions {
 
 const MAX_SEGMENTS = 1024;
 const isLength = is.number({ above: 0 });
-const SPHERE_OPTIONS = { radius: isLength, segments: is.integer({ min: 3, max: MAX_SEGMENTS }) };
-const CYLINDER_OPTIONS = { ...SPHERE_OPTIONS, height: isLength };
+/** A sphere takes a height too, so that a game may give one object to all the round shapes. */
+const ROUND_OPTIONS = is.object<CylinderOptions>({
+  radius: isLength,
+  height: isLength,
+  segments: is.integer({ min: 3, max: MAX_SEGMENTS }),
+});
 
 /** Each face's outward normal, and the directions of its texture's right and top edges. */
 const FACES = {
@@ -65,14 +69,14 @@ export function planeMesh(options: { readonly size?: Vec2 } = {}): MeshData {
 
 /** A sphere centred on the origin, with its poles on the Y axis. */
 export function sphereMesh(options: SphereOptions = {}): MeshData {
-  check('sphereMesh()', options, is.object<SphereOptions>(SPHERE_OPTIONS));
+  check('sphereMesh()', options, ROUND_OPTIONS);
   const { radius = 0.5, segments = 32 } = options;
   return capsuleMesh({ radius, segments, height: 2 * radius });
 }
 
 /** An upright capsule centred on the origin. Its height includes the caps. */
 export function capsuleMesh(options: CylinderOptions = {}): MeshData {
-  check('capsuleMesh()', options, is.object<CylinderOptions>(CYLINDER_OPTIONS));
+  check('capsuleMesh()', options, ROUND_OPTIONS);
   const { radius = 0.5, height = 2, segments = 32 } = options;
   if (height < 2 * radius) throw new ScarpError('bad-usage', "A capsule's height must be at least twice its radius.");
   const steps = Math.ceil(segments / 4);
@@ -87,7 +91,7 @@ export function capsuleMesh(options: CylinderOptions = {}): MeshData {
 
 /** An upright, closed cylinder centred on the origin. */
 export function cylinderMesh(options: CylinderOptions = {}): MeshData {
-  check('cylinderMesh()', options, is.object<CylinderOptions>(CYLINDER_OPTIONS));
+  check('cylinderMesh()', options, ROUND_OPTIONS);
   const { radius = 0.5, height = 1, segments = 32 } = options;
   const y = height / 2;
   const rings = [

@@ -63,8 +63,14 @@ async function loadBaseline(path: string): Promise<Baseline> {
 
 async function profile(source: string | undefined, flags: Flags): Promise<void> {
   for (const out of [flags.trace, flags.html]) await refuseToReplace(out, [source, flags.baseline, flags.style]);
+  const { frames, warmUp, size, gpu, seed, still } = flags;
   const options: SceneProfileOptions = {
-    ...flags,
+    frames,
+    warmUp,
+    size,
+    gpu,
+    seed,
+    still,
     budgets: flags.budget,
     baseline: flags.baseline ? await loadBaseline(flags.baseline) : undefined,
     onProgress: (done, total) => showProgress('Profiling', done, total),

@@ -81,7 +81,11 @@ export const is = {
   where,
 
   /** A number, which is never NaN. */
-  number: (range: NumberRange = {}): Check => where(`a number${describeRange(range)}`, inRange(range)),
+  number: (range: NumberRange = {}): Check => ({
+    ...where(`a number${describeRange(range)}`, inRange(range)),
+    explain: (name, value) =>
+      value === Infinity || value === -Infinity ? `${name} must be finite, not ${value}.` : undefined,
+  }),
 
   /** A whole number. */
   integer(range: NumberRange = {}): Check {
@@ -109,7 +113,8 @@ export const is = {
     const count = length.min && length.min === length.max ? ` of ${length.min}` : describeRange(length);
     return {
       expects: `a list${count}, each ${item.expects}`,
-      accepts: (value) => isList(value) && fits(value.length) && firstRefused(value, accepts) < 0,
+      accepts: (value) =>
+        isList(value) && Symbol.iterator in value && fits(value.length) && firstRefused(value, accepts) < 0,
       explain(name, value) {
         const at = isList(value) ? firstRefused(value, accepts) : -1;
         return at < 0 ? undefined : refusal(`${name}[${at}]`, (value as unknown[])[at], item);

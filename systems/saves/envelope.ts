@@ -1,21 +1,32 @@
-import * as v from 'valibot';
+import { is } from '../../engine/check/is.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
 import { hash } from '../../engine/math/hash.js';
 
 const FORMAT = 'scarp-save';
 const FORMAT_VERSION = 2;
 
-const bodySchema = v.object({
-  gameVersion: v.number(),
-  entities: v.array(v.record(v.string(), v.record(v.string(), v.unknown()))),
-  resources: v.record(v.string(), v.unknown()),
-  states: v.record(v.string(), v.unknown()),
-  shared: v.array(v.unknown()),
-  models: v.array(v.string()),
-  unchecked: v.array(v.tuple([v.number(), v.string(), v.string()])),
-});
+export interface SaveBody {
+  gameVersion: number;
+  /** Each entity's values, by component and field. */
+  entities: Record<string, Record<string, unknown>>[];
+  resources: Record<string, unknown>;
+  states: Record<string, unknown>;
+  shared: unknown[];
+  models: string[];
+  unchecked: [place: number, component: string, field: string][];
+}
 
-export type SaveBody = v.InferOutput<typeof bodySchema>;
+const byName = is.record(is.anything);
+const PARTS = {
+  gameVersion: is.number(),
+  entities: is.list(is.record(byName)),
+  resources: byName,
+  states: byName,
+  shared: is.list(is.anything),
+  models: is.list(is.string),
+  unchecked: is.list(is.list(is.anyOf(is.number(), is.string), { min: 3 })),
+};
+const BODY = is.object<SaveBody>(PARTS, { required: Object.keys(PARTS) as (keyof SaveBody)[], open: true });
 
 /** A body of any version, in the newest form. */
 export type OpenedSave = SaveBody & { readonly version: number };
@@ -60,8 +71,6 @@ export function unseal(text: string): OpenedSave {
     throw badSave(`it has format version ${version}, and ${known}. Update the game.`);
   }
   const body = version === 1 ? { ...(save.body as object), states: {}, models: [], unchecked: [] } : save.body;
-  // The body itself is kept, since a parsed copy would lack keys such as "prototype".
-  if (save.checksum !== checksum || !v.is(bodySchema, body))
-    throw badSave('it is damaged: its checksum does not match.');
-  return { ...body, version };
+  if (save.checksum !== checksum || !BODY.accepts(body)) throw badSave('it is damaged: its checksum does not match.');
+  return { ...(body as SaveBody), version };
 }

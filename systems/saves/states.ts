@@ -1,11 +1,29 @@
 // The form that each system's state has in a save. A load checks it first, so that no system can fail halfway.
-import * as v from 'valibot';
+import type { Check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { badSave } from './envelope.js';
 
-const number = v.union([v.number(), v.nan()]);
-const handle = v.nullable(v.object({ entity: v.number(), alive: v.boolean() }));
-const party = v.union([handle, v.strictTuple([number, number, number]), v.picklist(['ground', 'any'])]);
-const side = v.pipe(v.number(), v.integer(), v.minValue(2));
+/** An object with all of these keys. */
+const whole = (shape: Record<string, Check>): Check => is.object(shape, { required: Object.keys(shape), open: true });
+const instanceOf = (Type: new () => unknown): Check => is.where(Type.name, (value) => value instanceof Type);
+/** An array that starts with these items, and goes on with any number of `rest`. */
+const tuple = (items: readonly Check[], rest?: Check): Check =>
+  is.where(
+    'a tuple',
+    (value) =>
+      Array.isArray(value) &&
+      value.length >= items.length &&
+      value.every((item, at) => (items[at] ?? rest)?.accepts(item)),
+  );
+
+const number = is.where('a number or NaN', (value) => typeof value === 'number');
+const handle = is.anyOf(is.null, whole({ entity: is.number(), alive: is.boolean }));
+const party = is.anyOf(handle, tuple([number, number, number]), is.choice(['ground', 'any']));
+const side = is.integer({ min: 2 });
+
+interface GroundEdits extends Record<'heights' | 'paint', { steps: Int32Array; values: ArrayLike<number> }> {
+  terrain: { width: number; height: number };
+}
 
 function liesWithin(steps: Int32Array, samples: number): boolean {
   let index = 0;
@@ -15,32 +33,31 @@ function liesWithin(steps: Int32Array, samples: number): boolean {
   });
 }
 
-const groundEdits = v.pipe(
-  v.object({
-    terrain: v.object({
-      width: side,
-      height: side,
-      cellSize: v.tuple([number, number]),
-      probes: v.instance(Float32Array),
-    }),
-    heights: v.object({ steps: v.instance(Int32Array), values: v.instance(Float32Array) }),
-    paint: v.object({ steps: v.instance(Int32Array), values: v.instance(Uint8Array) }),
-  }),
-  v.check(({ terrain, heights, paint }) =>
-    [heights, paint].every(
-      ({ steps, values }) => steps.length === values.length && liesWithin(steps, terrain.width * terrain.height),
-    ),
-  ),
-);
+const groundParts = whole({
+  terrain: whole({ width: side, height: side, cellSize: tuple([number, number]), probes: instanceOf(Float32Array) }),
+  heights: whole({ steps: instanceOf(Int32Array), values: instanceOf(Float32Array) }),
+  paint: whole({ steps: instanceOf(Int32Array), values: instanceOf(Uint8Array) }),
+});
 
-const SCHEMAS = new Map<string, v.GenericSchema>([
-  ['ground', v.array(groundEdits)],
-  ['touches', v.array(v.tuple([party, party, v.boolean()]))],
-  ['trips', v.array(v.tupleWithRest([handle], number))],
+const fitsTerrain = ({ terrain, heights, paint }: GroundEdits): boolean =>
+  [heights, paint].every(
+    ({ steps, values }) => steps.length === values.length && liesWithin(steps, terrain.width * terrain.height),
+  );
+
+const FORMS = new Map<string, Check>([
+  [
+    'ground',
+    tuple(
+      [],
+      is.where('edits', (edits) => groundParts.accepts(edits) && fitsTerrain(edits as GroundEdits)),
+    ),
+  ],
+  ['touches', tuple([], tuple([party, party, is.boolean]))],
+  ['trips', tuple([], tuple([handle], number))],
 ]);
 
 export function checkStates(states: ReadonlyMap<string, unknown>): void {
-  for (const [name, schema] of SCHEMAS) {
-    if (states.has(name) && !v.is(schema, states.get(name))) throw badSave(`it is damaged in states.${name}.`);
+  for (const [name, form] of FORMS) {
+    if (states.has(name) && !form.accepts(states.get(name))) throw badSave(`it is damaged in states.${name}.`);
   }
 }

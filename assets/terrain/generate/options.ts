@@ -22,7 +22,7 @@ const MAX_SIZE = 16_385;
 const MAX_EXTENT_METRES = 65_536;
 
 const OPTIONS = is.object<CanyonOptions>({
-  seed: is.integer({ min: -(2 ** 31), max: 2 ** 32 - 1 }),
+  seed: is.where('a 32-bit whole number', (seed) => seed === (Number(seed) | 0) || seed === Number(seed) >>> 0),
   size: is.integer({ min: 2 }),
   cellSize: is.number({ above: 0 }),
 });

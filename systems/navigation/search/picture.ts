@@ -33,7 +33,8 @@ export interface SearchPicture {
 
 const OPTIONS = is.object<SearchPicture>(
   { start: is.vector(2), goal: is.vector(2), path: is.object({}, { open: true }), scale: is.integer({ min: 1 }) },
-  { required: ['start', 'goal', 'path'] },
+  // A scenario's query may be spread into it.
+  { required: ['start', 'goal', 'path'], open: true },
 );
 
 /** Draws a search: walls black, dear ground brown, visited nodes grey, the path blue, the start green, the goal red. */

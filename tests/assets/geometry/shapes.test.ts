@@ -22,7 +22,7 @@ test.each([
 
 test('a shape that cannot exist is refused', () => {
   expect(() => boxMesh({ size: [1, 0, 1] })).toThrow('above 0');
-  expect(() => boxMesh({ size: 2 })).toThrow('must be 3 numbers, not 2');
+  expect(() => boxMesh({ size: 2 })).toThrow('must be 3 finite numbers above 0, not 2');
   expect(() => sphereMesh({ segments: 2 })).toThrow('segments');
   expect(() => capsuleMesh({ radius: 2, height: 1 })).toThrow('twice its radius');
 });

@@ -62,15 +62,15 @@ test("a texture's size is rounded to a whole number of repeats in 1,024 m", () =
 });
 
 test.each([
-  [() => terrainMaterial({ palette: 'moon' }), /no palette "moon". Choose from: canyon, alpine/],
+  [() => terrainMaterial({ palette: 'moon' }), /palette must be one of canyon, alpine, or .*not "moon"/],
   [() => terrainMaterial({ palette: { ...PALETTES.canyon, soil: [1, Number.NaN] } }), /palette.*soil/s],
-  [() => terrainMaterial({ heightRange: [10, 0] }), /heightRange must run from low to high/],
-  [() => rockMaterial({ kind: 'toString' }), /no kind of rock "toString"/],
-  [() => rockMaterial({ wetness: 2 }), /wetness must be from 0 to 1, not 2/],
-  [() => rockMaterial({ waterLevel: Number.NaN }), /waterLevel must be a height/],
-  [() => rockMaterial({ textures: { rock: { color: texel(0, 0, 0, 0), size: 0 } } }), /size must be above 0/],
-  [() => waterMaterial({ ripples: -1 }), /ripples must be from 0 to 1/],
-  [() => waterMaterial({ clarity: 0 }), /clarity must be more than 0/],
+  [() => terrainMaterial({ heightRange: [10, 0] }), /heightRange must be two heights with the lower first/],
+  [() => rockMaterial({ kind: 'toString' }), /kind must be one of .*not "toString"/],
+  [() => rockMaterial({ wetness: 2 }), /wetness must be a number from 0 to 1, not 2/],
+  [() => rockMaterial({ waterLevel: Number.NaN }), /waterLevel must be a number/],
+  [() => rockMaterial({ textures: { rock: { color: texel(0, 0, 0, 0), size: 0 } } }), /size must be a number above 0/],
+  [() => waterMaterial({ ripples: -1 }), /ripples must be a number from 0 to 1/],
+  [() => waterMaterial({ clarity: 0 }), /clarity must be a number above 0/],
 ])('a bad option is refused by name (%#)', (make, message) => {
   expect(make).toThrow(message);
 });

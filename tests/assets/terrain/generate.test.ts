@@ -128,10 +128,10 @@ test('any seed, size and cell size give finite heights', () => {
 
 test.each([
   [{ seed: 0.5 }, /seed must be a 32-bit whole number/],
-  [{ size: 1 }, /size must be a whole number of samples, at least 2/],
-  [{ cellSize: Number.NaN }, /cellSize must be more than 0/],
+  [{ size: 1 }, /size must be a whole number of at least 2/],
+  [{ cellSize: Number.NaN }, /cellSize must be a number above 0/],
   [{ size: 100_000 }, /at most 16385 samples.*Lower size or cellSize/],
-  [{ cellSize: Infinity }, /65536 m to a side/],
+  [{ cellSize: 1000 }, /65536 m to a side/],
 ])('%o is refused by name', (options, message) => {
   expect(() => generateTerrain(options)).toThrow(message);
 });

@@ -152,3 +152,20 @@ test('what a plugin takes after the app was disposed is freed too', async () => 
   await Promise.all([app.use({ name: 'slow', setup }), app.dispose()]);
   await vi.waitFor(() => expect(free).toHaveBeenCalledOnce());
 });
+
+test('a system may be ordered against a plugin that is absent, and keeps that order once it is there', async () => {
+  const app = await createApp();
+  const ran = [];
+  app.addSystem('update', 'sails', () => ran.push('sails'), { after: ['wind.gusts?'] });
+  app.step();
+  await app.use({ name: 'wind', setup: () => void app.addSystem('update', 'wind.gusts', () => ran.push('wind')) });
+  app.step();
+  expect(ran).toEqual(['sails', 'wind', 'sails']);
+});
+
+test.each(['wind.gust?', 'wnid.gusts?'])('the misspelt %s is noticed where its plugin is present', async (name) => {
+  const app = await createApp();
+  app.addSystem('update', 'sails', () => {}, { after: [name] });
+  await app.use({ name: 'wind', setup: () => void app.addSystem('update', 'wind.gusts', () => {}) });
+  expect(() => app.step()).toThrow('Did you mean "wind.gusts"?');
+});

@@ -69,6 +69,6 @@ test('a tap during a pause is seen by its frame, and not by the step after the p
 
 test('a key that is named by its character is refused', async () => {
   const { controls } = await game();
-  expect(() => controls.bind({ jump: 'Space' })).toThrow('"jump" needs a list');
+  expect(() => controls.bind({ jump: 'Space' })).toThrow('actions.jump must be a list');
   expect(() => controls.bind({ walk: [['w', 1]] })).toThrow(/"walk" is bound to "w".*KeyW/);
 });

@@ -176,8 +176,10 @@ test('a bundle of the search holds no ECS, crowd or worker', async () => {
     build: { write: false, lib: { entry, formats: ['es'] } },
   });
   const kept = Object.entries(output[0].modules).filter(([, { renderedLength }]) => renderedLength > 0);
-  expect(kept.map(([id]) => id).filter((id) => /node_modules|ecs|workers|crowd|planning|components/.test(id))).toEqual(
-    [],
-  );
+  expect(
+    kept
+      .map(([id]) => id.slice(ROOT.length))
+      .filter((id) => /node_modules|ecs|workers|crowd|planning|components/.test(id)),
+  ).toEqual([]);
   expect(output[0].code).toContain('blocked-start');
 });

@@ -251,3 +251,32 @@ test("a game's record with the keys of a handle is saved as data", () => {
   loadWorld(world, saveWorld(world, OPTIONS), OPTIONS);
   expect(world.resource(Score).kills).toEqual(kills);
 });
+
+test("a plugin's components need no listing, and one that says so is left out", () => {
+  const Cache = scarp.defineComponent('Cache', { run: scarp.field.object(() => {}) }, { saved: false });
+  const Wind = scarp.defineComponent('Wind', { speed: scarp.field.number() });
+  const [world, loaded] = [new World(), new World()];
+  for (const one of [world, loaded]) one.resource(scarp.SavedStates).components.add(Wind);
+  world.spawn(Saved(), Cache(), Wind({ speed: 4 }));
+  loadWorld(loaded, saveWorld(world));
+  expect(loaded.componentsOf(loaded.query(Wind)[0])).toEqual([Saved, Wind]);
+});
+
+test('a rotation that has drifted comes back exactly', () => {
+  const world = new World();
+  const entity = world.spawn(Saved(), scarp.Transform());
+  world.store(scarp.Transform).rotation[4 * entity + 3] = 1.01;
+  loadWorld(world, saveWorld(world));
+  expect(world.get(world.query(Saved)[0], scarp.Transform).rotation).toEqual([0, 0, 0, 1.01]);
+});
+
+test('a save that holds what fields once took, and now refuse, still loads', () => {
+  const world = new World();
+  loadWorld(world, readFileSync(new URL('../../fixtures/saves/version-2-loose.json', import.meta.url), 'utf8'));
+  const [entity] = world.query(Saved);
+  expect(world.get(entity, scarp.Transform).rotation).toEqual([0, 1, 0, 1]);
+  expect(world.get(entity, scarp.Mesh).material).toEqual({ transparent: true, roughness: 2 });
+  expect(world.get(entity, scarp.PointLight).color).toEqual([-1, 0, 0]);
+  expect(world.get(entity, scarp.CliffPatch).depth).toBe('3');
+  expect(() => loadWorld(world, saveWorld(world))).not.toThrow();
+});
