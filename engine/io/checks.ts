@@ -4,7 +4,4 @@ import { is } from '../check/is.js';
 export const isLocation = is.where('a path or a URL', (value) => typeof value === 'string' || value instanceof URL);
 
 /** What cancels a call. */
-export const isSignal = is.where(
-  'an AbortSignal',
-  (value) => typeof (value as AbortSignal | null)?.aborted === 'boolean',
-);
+export const isSignal = is.where('an AbortSignal', (value) => 'aborted' in Object(value));

@@ -1,5 +1,7 @@
 import type { Plugin } from '../../engine/app/app.js';
-import { type StreamingSettings, settingsFrom } from './settings.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
+import { SETTING_CHECKS, type StreamingSettings, settingsFrom } from './settings.js';
 import { Streaming } from './streamed-world.js';
 import { Streamer } from './streamer.js';
 
@@ -9,11 +11,15 @@ export interface StreamingOptions extends Partial<StreamingSettings> {
   readonly workers?: number;
 }
 
+const OPTIONS = is.object<StreamingOptions>({ ...SETTING_CHECKS, workers: is.integer({ min: 1 }) });
+
 /** Loads the `Terrain`, and keeps its chunks spawned at the detail that the active camera needs. It needs no GPU. */
-export function streaming({ workers, ...settings }: StreamingOptions = {}): Plugin {
+export function streaming(options: StreamingOptions = {}): Plugin {
   return {
     name: 'streaming',
     setup(app) {
+      check('streaming()', options, OPTIONS);
+      const { workers, ...settings } = options;
       const streamer = new Streamer(app, settingsFrom(settings), workers);
       app.world.setResource(Streaming, streamer);
       app.addSystem('late', 'streaming', ({ realDt }) => streamer.update(realDt));

@@ -1,4 +1,5 @@
-import { ScarpError } from '../../engine/errors.js';
+import { type Check, check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { FIRST_RETRY_SECONDS } from '../../engine/io/retry.js';
 
 const MEBIBYTE = 2 ** 20;
@@ -34,27 +35,27 @@ export const DEFAULT_SETTINGS: Readonly<StreamingSettings> = {
   retrySeconds: FIRST_RETRY_SECONDS,
 };
 
-const NAMES = Object.keys(DEFAULT_SETTINGS) as (keyof StreamingSettings)[];
-const MAY_BE_ZERO: readonly string[] = ['fadeSeconds', 'lookAheadSeconds'];
+const positive = is.number({ above: 0, max: Infinity });
+const seconds = is.number({ min: 0, max: Infinity });
+
+export const SETTING_CHECKS: Readonly<Record<keyof StreamingSettings, Check>> = {
+  maxErrorPixels: positive,
+  maxResidentBytes: positive,
+  maxRequestsInFlight: positive,
+  uploadBytesPerFrame: positive,
+  fadeSeconds: seconds,
+  lookAheadSeconds: seconds,
+  timeoutSeconds: positive,
+  retrySeconds: positive,
+};
+
+const SETTINGS = is.object(SETTING_CHECKS, { required: Object.keys(SETTING_CHECKS) as (keyof StreamingSettings)[] });
 
 export function checkSettings(settings: StreamingSettings): void {
-  for (const name of NAMES) {
-    const value = settings[name];
-    const mayBeZero = MAY_BE_ZERO.includes(name);
-    if (typeof value === 'number' && (value > 0 || (mayBeZero && value === 0))) continue;
-    const expected = mayBeZero ? 'of at least 0' : 'above 0';
-    throw new ScarpError('bad-usage', `The streaming setting ${name} must be a number ${expected}, not ${value}.`);
-  }
+  check('Streaming.settings', settings, SETTINGS);
 }
 
 export function settingsFrom(options: Partial<StreamingSettings>): StreamingSettings {
-  const settings = { ...DEFAULT_SETTINGS };
-  for (const name of Object.keys(options) as (keyof StreamingSettings)[]) {
-    if (!NAMES.includes(name)) {
-      throw new ScarpError('bad-usage', `streaming() has no option "${name}". Its settings are: ${NAMES.join(', ')}.`);
-    }
-    settings[name] = options[name] ?? settings[name];
-  }
-  checkSettings(settings);
-  return settings;
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return { ...DEFAULT_SETTINGS, ...Object.fromEntries(given) };
 }

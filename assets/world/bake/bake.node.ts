@@ -2,13 +2,17 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
 import { messageOf, ScarpError } from '../../../engine/errors.js';
+import { isSignal } from '../../../engine/io/checks.js';
 import { writeWhole } from '../../../engine/io/write.node.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import type { WorkerClient } from '../../../engine/workers/client.js';
 import { WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import type { CliffLayout } from '../../cliffs/index.js';
+import { isCliffLayout } from '../../cliffs/layout.js';
 import { MAX_SIDE } from '../../formats/refusals.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
@@ -81,19 +85,32 @@ const CELL_SHARE = 1 / 128;
 const MAX_HEIGHT_STEPS = 2 ** 29;
 const DEFAULT_KEEP_DAYS = 7;
 
+const OPTIONS = is.object<BakeOptions>(
+  {
+    out: is.where("a folder's path", (out) => typeof out === 'string' && out !== ''),
+    layout: isCliffLayout,
+    layers: is.list(is.anything),
+    workers: is.integer({ min: 1 }),
+    shard: is.object({ index: is.number(), count: is.number() }, { required: ['index', 'count'] }),
+    keepDays: is.number({ min: 0, max: Infinity }),
+    onWait: is.function,
+    onProgress: is.function,
+    signal: isSignal,
+  },
+  { required: ['out'] },
+);
+
 /**
  * Bakes a height field and its cliffs into a 3D Tiles tileset. Files that an earlier bake or a shard made from the same
  * inputs are reused. The world that was there stays loadable until the new tileset.json takes its place, in one step,
  * and games that have it open can go on streaming it for `keepDays`.
  */
 export async function bakeWorld(field: HeightField, options: BakeOptions): Promise<BakeResult> {
+  check('bakeWorld()', options, OPTIONS);
   const { shard, keepDays = DEFAULT_KEEP_DAYS, signal, onWait } = options;
   refuseWhileImporting();
   checkShard(shard);
   checkLayers(options.layers ?? []);
-  if (!(typeof keepDays === 'number' && keepDays >= 0)) {
-    throw new ScarpError('bad-usage', `keepDays must be a number of at least 0, not ${keepDays}.`);
-  }
   const heightRange = checkedRange(field, 'The terrain');
   checkSize(field);
   const out = resolve(options.out);

@@ -1,6 +1,7 @@
 import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
+import { isSignal } from '../../../engine/io/checks.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import { checkEnds, isAmount } from '../checks.js';
 import { cellX, cellY, NO_CELL } from '../grid/cell.js';
@@ -73,7 +74,7 @@ const FIND_OPTIONS = is.object<FindOptions>({
   partial: is.boolean,
   smooth: is.boolean,
   record: is.boolean,
-  signal: is.where('an AbortSignal', (signal) => 'aborted' in Object(signal)),
+  signal: isSignal,
 });
 
 /** Finds optimal paths on a grid, between eight neighbours and without cutting corners. */
