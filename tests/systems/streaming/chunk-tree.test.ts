@@ -34,7 +34,9 @@ function rig({ described = true, ...options } = {}) {
     describe: (address) => (described ? infoOf(address) : undefined),
     load: (address, signal) =>
       new Promise((resolve) => {
-        const parts = [{ art: 'terrain', mesh: { address, indices: new Uint32Array(3) } }];
+        const parts = [
+          { art: 'terrain', mesh: { address, positions: new Float32Array(3), indices: new Uint32Array(3) } },
+        ];
         const layers = [{ name: 'terrain', surface: 'terrain', parts, art: { terrain: {} } }];
         asked.push(address);
         pending.push({ signal, answer: () => resolve({ info: infoOf(address), origin: [0, 0, 0], layers }) });
