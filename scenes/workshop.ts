@@ -134,6 +134,8 @@ export function workshop({ cliffs }: SceneOptions): Scene {
       );
 
       // With no terrain, this patch dresses nothing. It holds the style, where the panel can change it.
+      // There is no terrain to stream: the scene itself dresses its specimens by the patch's values.
+      app.allowMissingPlugin('streaming');
       const patch = world.spawn(CliffPatch({ style: 'sandstone', ...cliffs }));
       const dressed: Dressed[] = [];
       let dressedFor = '';
