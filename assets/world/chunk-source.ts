@@ -18,6 +18,8 @@ export interface ChunkSource {
   readonly mainRock: RockKind | null;
   /** More requests than this at once would only wait, where they could no longer be put in order. */
   readonly capacity: number;
+  /** False if this chunk would only wait, although others would not. */
+  hasRoomFor?(address: ChunkAddress): boolean;
   /** What is known of a chunk without loading it. */
   describe(address: ChunkAddress): ChunkInfo | undefined;
   /** `known` is the chunk as it was before a game's own layers changed. Its others are kept. */

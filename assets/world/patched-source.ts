@@ -12,6 +12,7 @@ export class PatchedSource implements ChunkSource {
   readonly #baked: BakedSource;
   readonly #live: LiveSource;
   #editable = false;
+  #builds = 0;
 
   constructor(baked: BakedSource, live: LiveSource) {
     this.#baked = baked;
@@ -44,10 +45,18 @@ export class PatchedSource implements ChunkSource {
     return this.#baked.describe(address);
   }
 
+  /** Builders take far fewer requests at once than a host does. */
+  hasRoomFor(address: ChunkAddress): boolean {
+    return this.#builds < this.#live.capacity || !this.#needsBuilding(address);
+  }
+
   async load(address: ChunkAddress, signal: AbortSignal, known?: LoadedChunk): Promise<LoadedChunk> {
     const live = this.#live;
-    if (live.hasEdited(address) || !this.#baked.describe(address)) return live.load(address, signal, known);
-    return live.load(address, signal, await this.#baked.load(address, signal, live.gameLayers.list));
+    if (!this.#needsBuilding(address)) {
+      return live.load(address, signal, await this.#baked.load(address, signal, live.gameLayers.list));
+    }
+    this.#builds++;
+    return live.load(address, signal, known).finally(() => this.#builds--);
   }
 
   loadGround(): Promise<WorldGround> {
@@ -56,5 +65,9 @@ export class PatchedSource implements ChunkSource {
 
   async dispose(): Promise<void> {
     await Promise.all([this.#baked.dispose(), this.#live.dispose()]);
+  }
+
+  #needsBuilding(address: ChunkAddress): boolean {
+    return this.#live.hasEdited(address) || !this.#baked.describe(address);
   }
 }

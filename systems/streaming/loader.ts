@@ -81,6 +81,7 @@ export class Loader {
     const { source, settings } = this.#parts;
     if (node.request || (node.failure && node.failure.retryAtMs > performance.now())) return true;
     if (this.#inFlight.size >= Math.min(settings.maxRequestsInFlight, source.capacity)) return false;
+    if (source.hasRoomFor?.(node.address) === false) return true;
     if (!this.#makeRoom(node.info.bytes - node.charge)) return false;
     const request = new AbortController();
     const { edits } = node;

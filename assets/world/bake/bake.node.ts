@@ -24,13 +24,12 @@ import { checkLayer, refuseWhileImporting } from '../layers/game-layers.js';
 import type { LayerModule } from '../layers/layer.js';
 import { orderOf } from '../live/game-layer-service.js';
 import { loadGameLayers } from '../live/live-layers.js';
-import { FILE_NAME } from '../tileset/files.js';
+import { FILE_NAME, TILESET_FILE } from '../tileset/files.js';
 import {
   FORMAT_VERSION,
   LAYOUT_VERSION,
   PAGE_SAMPLES,
   parseOwnTileset,
-  TILESET_FILE,
   type WorldManifest,
 } from '../tileset/manifest.js';
 import type { EncodedArt } from './encode.js';

@@ -6,7 +6,7 @@ import type { CallOptions, WorkerClient } from '../../../engine/workers/client.j
 import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import { badFile, quoted } from '../../formats/refusals.js';
-import { FILE_NAME } from './files.js';
+import { FILE_NAME, TILESET_FILE } from './files.js';
 import type { Fetched, FileOrder, TilesetService } from './service.js';
 
 /** They are read at each use, so they may change. */
@@ -53,7 +53,13 @@ export class Downloads {
   /** Must come first. The tileset is the one file that a bake replaces, so a cached copy is checked with the host. */
   async tileset(): Promise<Tileset> {
     const call: Fetch<Tileset> = (worker, ...rest) => worker.call('tileset', ...rest);
-    const tileset = await this.#retrying(() => this.#request({ url: this.#url.href, cache: 'no-cache' }, call));
+    const at = ({ href }: URL): Promise<Tileset> =>
+      this.#retrying(() => this.#request({ url: href, cache: 'no-cache' }, call));
+    const tileset = await at(this.#url).catch(async (error) => {
+      const moved = error instanceof ReadError && !error.retryable && (await this.#inMovedFolder());
+      if (!moved) throw error;
+      return at(moved);
+    });
     this.#bases = new BaseUrls(this.#url, new URL(tileset.foundAt));
     return tileset;
   }
@@ -84,6 +90,26 @@ export class Downloads {
   dispose(): Promise<void> {
     this.#disposal.abort();
     return this.#pool.dispose();
+  }
+
+  /** A short link redirects the folder's own address, and nothing under it. */
+  async #inMovedFolder(): Promise<URL | undefined> {
+    const folder = resolveUrl('.', this.#url);
+    if (!/^https?:$/.test(folder.protocol)) return undefined;
+    const signal = AbortSignal.any([
+      this.#disposal.signal,
+      AbortSignal.timeout(Math.ceil(1000 * Math.min(60, this.#settings.timeoutSeconds))),
+    ]);
+    for (const pathname of [folder.pathname.slice(0, -1), folder.pathname]) {
+      const response = await fetch(Object.assign(new URL(folder), { pathname }), { method: 'HEAD', signal }).catch(
+        () => null,
+      );
+      if (!response?.redirected) continue;
+      const found = resolveUrl(response.url, folder);
+      if (!found.pathname.endsWith('.json')) found.pathname = found.pathname.replace(/\/?$/, `/${TILESET_FILE}`);
+      if (found.href !== this.#url.href) return found;
+    }
+    return undefined;
   }
 
   async #request<Value>(

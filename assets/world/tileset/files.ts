@@ -2,6 +2,7 @@
 // The key is a digest of what the file was made from, so a bake can tell what it already has. The checksum is of its
 // bytes, so a reader can tell that it is whole, and a bake that the file is its own.
 
+export const TILESET_FILE = 'tileset.json';
 export const FOLDERS = ['chunks', 'ground', 'art'] as const;
 export const FILE_NAME = /^((?:chunks|ground|art)\/[\w-]+\.[0-9a-f]{16})\.([0-9a-f]{8})\.(?:glb|bin|png)$/;
 

@@ -11,7 +11,6 @@ import { FILE_NAME } from './files.js';
 export const FORMAT_VERSION = 2;
 /** A change to the form of `CliffStyle` raises this and brings a migration, since stored worlds must stay editable. */
 export const LAYOUT_VERSION = 1;
-export const TILESET_FILE = 'tileset.json';
 /** Along a side of a page of the ground, so that the usual maps, of a power of two plus one, leave no sliver. */
 export const PAGE_SAMPLES = 257;
 

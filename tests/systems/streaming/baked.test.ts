@@ -234,3 +234,17 @@ test('the world that format version 1 baked can still be sculpted, and keeps its
   expect(app.profiler.counters.get('cliffTriangles')).toBeGreaterThan(0);
   expect(rockCount(world)).toBeGreaterThan(0);
 });
+
+test('under a held brush, a baked world asks its builder for few chunks at once, so that those are soon drawn', async () => {
+  const { app, world, streamed } = await streamedApp({ source: folder }, FINEST);
+  spawnCamera(world, [0, 300, 64], [100, 100, 64]);
+  await app.settle();
+  const dig = () => streamed.sculpt(square(300, 128, 250), (height) => height - 1);
+  dig();
+  await app.settle();
+  dig();
+  app.step();
+  const { wanted, loaded, requestsInFlight } = streamed.progress;
+  expect(wanted - loaded).toBeGreaterThan(4);
+  expect(requestsInFlight).toBe(2);
+});

@@ -82,6 +82,15 @@ test("a style's art lies beside where it was redirected to, and keeps its query"
   expect((await resolveCliffSettings(`${url}latest/style.json`)).mask).toBe(`${url}world/mask.png?key=a`);
 });
 
+test.each([
+  ['/latest', '/world/'],
+  ['/latest/', '/world'],
+  ['/latest', '/world/tileset.json'],
+])('a short link at %s to %s opens the world', async (link, target) => {
+  const { url } = await host((request, response) => request.url === link && redirect(response, target));
+  await expectWorldAt(url + link.slice(1));
+});
+
 test.each(['v1.2', 'valley.final', 'world?key=a'])('%s is taken for a folder', async (name) => {
   await expectWorldAt((await host()).url + name);
   if (!name.includes('?')) await expectWorldAt(join(site, name));
