@@ -1,10 +1,16 @@
+export type { Box } from './assets/geometry/bounds.js';
 export { INSTANCE, type InstanceShape, type ShapeLevel } from './assets/geometry/instances.js';
-export type { Material, Pixels, RadiancePixels, SurfaceFunction, Texture } from './assets/geometry/material.js';
+export type { Material, Pixels, RadiancePixels, SurfaceFunction, Texture, Wrap } from './assets/geometry/material.js';
 export type { MeshData } from './assets/geometry/mesh.js';
+export type { MeshArrayOptions, MeshArrays } from './assets/geometry/mesh-from-arrays.js';
 export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
+export type { CylinderOptions, SphereOptions } from './assets/geometry/shapes.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
+export type { SampleWindow } from './assets/terrain/window.js';
+export type { BuiltLayer, Chunk, ChunkInfo, LayerAssets } from './assets/world/chunk.js';
 export { type LoadedChunk, type LoadedLayer, type SolidPart, solidPartsOf } from './assets/world/chunk.js';
+export type { ChunkAddress } from './assets/world/grid.js';
 export type {
   Art,
   ArtLibrary,
@@ -16,6 +22,7 @@ export type {
   LayerModule,
   ObstructionBuild,
 } from './assets/world/layers/layer.js';
+export type { Playback } from './components/animation.js';
 export { ClipFinished } from './components/animation.js';
 export * from './components/built-in.js';
 export { CameraCut, Viewport } from './components/camera.js';
@@ -37,6 +44,7 @@ export {
   SceneryChanged,
 } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
+export type { NavQueryOptions, NearestPointOptions, RandomPointOptions } from './components/navigation.js';
 export { NavArrived, NavFailed, type NavFailure, Navigation, type NavigationQueries } from './components/navigation.js';
 export {
   type Collision,
@@ -50,7 +58,7 @@ export {
   TriggerEntered,
   TriggerExited,
 } from './components/physics.js';
-export { lookAt, worldMatrixOf } from './components/pose.js';
+export { lookAt, parentOf, worldMatrixOf } from './components/pose.js';
 export { CaptureProbe } from './components/probe.js';
 export {
   type LoadScope,
@@ -60,12 +68,16 @@ export {
   type SaveScope,
 } from './components/saved.js';
 export type { SkyImage } from './components/sky.js';
+export type { WorldMatrixState } from './components/transform.js';
 export { WorldMatrices } from './components/transform.js';
-export type { App, Plugin } from './engine/app/app.js';
+export type { App, Plugin, SettleOptions } from './engine/app/app.js';
+export type { ClockOptions } from './engine/app/clock.js';
 export type { Stage, System, SystemContext, SystemOrder } from './engine/app/schedule.js';
+export { STAGES } from './engine/app/schedule.js';
 export { type Check, check } from './engine/check/check.js';
 export { is, type NumberRange, type ObjectRules } from './engine/check/is.js';
 export { type Changes, type ChangeTracker, type TrackChangesOptions, trackChanges } from './engine/ecs/changes.js';
+export type { ComponentOptions } from './engine/ecs/component.js';
 export {
   type Component,
   type ComponentInit,
@@ -76,9 +88,18 @@ export {
   type Store,
   type Values,
 } from './engine/ecs/component.js';
+export type {
+  BooleanField,
+  EntityField,
+  IntegerField,
+  NumberField,
+  ObjectField,
+  VectorField,
+} from './engine/ecs/field.js';
 export { type Field, type FieldDescription, type FieldKind, type FieldOptions, field } from './engine/ecs/field.js';
 export type { Entity, EntityHandle, EntityRef } from './engine/ecs/handle.js';
 export { defineEvent, defineResource, type EventReader, type EventType, type Resource } from './engine/ecs/keys.js';
+export type { QueryTerm, Without } from './engine/ecs/query.js';
 export { without } from './engine/ecs/query.js';
 export { World } from './engine/ecs/world.js';
 export { ScarpError, type ScarpErrorCode } from './engine/errors.js';

@@ -70,16 +70,19 @@ export type NavFailure = 'unreachable' | 'blocked-start' | 'blocked-goal';
 /** An agent has no path to its target, and stands still. */
 export const NavFailed = defineEvent<{ readonly agent: EntityHandle; readonly reason: NavFailure }>('NavFailed');
 
+/** Whom a question about the map is asked for. */
 export interface NavQueryOptions {
   /** The radius of the agent that the answer is for, in metres. Default: 0.5, as for a `NavAgent`. */
   readonly radius?: number;
 }
 
+/** How far `nearestWalkable` looks. */
 export interface NearestPointOptions extends NavQueryOptions {
   /** The furthest to look, in metres. Default: the whole map. */
   readonly within?: number;
 }
 
+/** Which point `randomPoint` gives. */
 export interface RandomPointOptions extends NearestPointOptions {
   /** The same seed on the same grid gives the same point. */
   readonly seed: number;

@@ -1,10 +1,15 @@
 // The entry scarp/plugin: where systems meet, and the parts of the engine that the built-in ones are made of.
 export { readBytes, toUrl } from '#platform/engine/io/read';
+export { isMaterial, isMesh } from '../assets/geometry/checks.js';
 export { type Growable, withRoom } from '../engine/arrays.js';
 export { isComponent } from '../engine/ecs/component.js';
+export type { Change } from '../engine/ecs/deferral.js';
+export type { Listeners } from '../engine/ecs/listeners.js';
+export type { SharedState } from '../engine/ecs/shared-state.js';
 export { Table } from '../engine/ecs/table.js';
 export { MAX_ENTITIES } from '../engine/ecs/world.js';
 export { messageOf } from '../engine/errors.js';
+export { isLocation, isSignal } from '../engine/io/checks.js';
 export { FIRST_RETRY_SECONDS, type Retry, retryAfter } from '../engine/io/retry.js';
 export { type CallOptions, type ResultOf, WorkerClient, type WorkerOptions } from '../engine/workers/client.js';
 export { type PoolOptions, WorkerPool } from '../engine/workers/pool.js';

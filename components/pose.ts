@@ -30,6 +30,7 @@ export function worldMatrixOf(world: World, target: EntityRef, out: Float64Array
   return out;
 }
 
+/** An entity's parent, if it has one that is alive. */
 export function parentOf(world: World, entity: Entity): Entity | undefined {
   const parent = world.store(Parent).entity[entity];
   return parent?.alive ? parent.entity : undefined;

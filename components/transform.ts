@@ -23,6 +23,7 @@ export const Interpolated = defineComponent(
   { requires: [Transform] },
 );
 
+/** What `WorldMatrices` holds. */
 export interface WorldMatrixState {
   /** Column-major local-to-world matrices, at `16 * entity`. */
   matrices: Float64Array;

@@ -4,10 +4,10 @@ import type { Region } from '../../engine/math/types.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { editWindow, type SampleWindow, windowIn } from '../terrain/window.js';
 import type { CliffLayout } from './layout.js';
-import { PAINTED_RULES, type PaintedMask, type Rule } from './patches/masks.js';
+import { type CliffRule, PAINTED_RULES, type PaintedMask } from './patches/masks.js';
 
 /** Gives a sample's new rule from its old one and its place. Null is no paint, which leaves it to the style's masks. */
-export type CliffBrush = (rule: Rule | null, x: number, z: number) => Rule | null;
+export type CliffBrush = (rule: CliffRule | null, x: number, z: number) => CliffRule | null;
 
 /** Changes the samples of a region in place. A brush that throws, or gives something other than a rule, changes none. */
 export function paintRules(paint: PaintedMask, field: HeightField, region: Region, brush: CliffBrush): SampleWindow {

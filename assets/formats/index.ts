@@ -1,6 +1,7 @@
 export { extensionsOf, type FileKind, fileExtension, fileKind } from './file-kind.js';
 export { type HeightmapAdvice, heightmapAdviceIn } from './heightmaps/advice.js';
 export type { HeightEncoding, HeightmapOptions, ReadHeightmapOptions } from './heightmaps/options.js';
+export { BYTE_ORDERS, HEIGHT_ENCODINGS } from './heightmaps/options.js';
 export { loadHeightmap, readHeightmap } from './heightmaps/read-heightmap.js';
 export { heightmapSidecarsAmong } from './heightmaps/sidecars.js';
 export type { HeightUnit } from './heightmaps/units.js';
@@ -9,6 +10,7 @@ export { decodeImage } from './images/decode-image.js';
 export { encodePfm } from './images/encode-pfm.js';
 export { encodePng } from './images/encode-png.js';
 export { decodeGreyImage, type GreyImage } from './images/grey-image.js';
+export type { HeightmapReport, ModelReport, SkyReport } from './inspect.js';
 export { type FileReport, inspectFile } from './inspect.js';
 export { loadMeshes, type PlacedMesh } from './models/load-meshes.js';
 export type { ModelOptions } from './models/read-model.js';

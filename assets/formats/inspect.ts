@@ -14,6 +14,7 @@ import { placementsOf } from './models/placements.js';
 import { readModel } from './models/read-model.js';
 import { badFile } from './refusals.js';
 
+/** What a heightmap holds. */
 export interface HeightmapReport {
   readonly kind: 'heightmap';
   /** In samples. */
@@ -27,6 +28,7 @@ export interface HeightmapReport {
   readonly heightStep?: number;
 }
 
+/** What a model holds. */
 export interface ModelReport {
   readonly kind: 'model';
   readonly nodes: number;
@@ -44,6 +46,7 @@ export interface ModelReport {
   readonly bounds: Bounds;
 }
 
+/** What a sky image holds. */
 export interface SkyReport {
   readonly kind: 'sky';
   /** In pixels. */

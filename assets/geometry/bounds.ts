@@ -1,6 +1,7 @@
 import type { Vec3 } from '../../engine/math/types.js';
 import { INSTANCE, type InstanceShape } from './instances.js';
 
+/** A box along the axes, by its lowest and highest corner. */
 export interface Box {
   readonly min: Vec3;
   readonly max: Vec3;

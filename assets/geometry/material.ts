@@ -14,6 +14,7 @@ export interface RadiancePixels {
   readonly data: Float32Array;
 }
 
+/** What a texture does beyond its edges. */
 export type Wrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
 
 /** An image as a material uses it. Whether it is sRGB follows from the slot, as in glTF. */

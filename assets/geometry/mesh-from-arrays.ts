@@ -10,6 +10,7 @@ export interface MeshArrays extends Partial<Record<keyof MeshData, ArrayLike<num
   readonly positions: ArrayLike<number>;
 }
 
+/** How `meshFromArrays` fills in what is missing. */
 export interface MeshArrayOptions {
   /** Whether normals that have to be made give each triangle its own. Default: they are smooth over shared vertices. */
   readonly flat?: boolean;

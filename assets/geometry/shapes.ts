@@ -8,6 +8,7 @@ import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { MeshData } from './mesh.js';
 import { meshFromArrays } from './mesh-from-arrays.js';
 
+/** The size of a sphere. */
 export interface SphereOptions {
   /** Default: 0.5. */
   readonly radius?: number;
@@ -15,6 +16,7 @@ export interface SphereOptions {
   readonly segments?: number;
 }
 
+/** The size of a cylinder or a capsule. */
 export interface CylinderOptions extends SphereOptions {
   /** From end to end along Y, a capsule's caps included. Default: 1 for a cylinder, and 2 for a capsule. */
   readonly height?: number;

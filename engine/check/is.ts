@@ -78,7 +78,7 @@ export const is = {
   /** Only null, for `anyOf`. */
   null: where('null', (value) => value === null),
   /** A rule of your own. `expects` ends the sentence "It must be ...". */
-  where,
+  where: where as (expects: string, accepts: (value: unknown) => boolean) => Check,
 
   /** A number, which is never NaN. */
   number: (range: NumberRange = {}): Check => ({

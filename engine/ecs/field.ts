@@ -121,7 +121,7 @@ function object<Value>(initial: Value, rule: Check = is.anything): ObjectField<V
 /** The kinds of field that a component's schema is made of. Each takes its default first. */
 export const field = {
   /** Stored in a Float64Array. It may be infinite where its range allows. */
-  number,
+  number: number as (initial?: number, options?: FieldOptions) => NumberField,
 
   /** Stored in an Int32Array. */
   integer(initial = 0, options: FieldOptions = {}): IntegerField {
@@ -183,7 +183,7 @@ export const field = {
   text: (initial = ''): ObjectField<string> => ({ ...object(initial, is.string), kind: 'text' }),
 
   /** Any value that `rule` takes, kept by reference. Every entity shares the default, so never change it in place. */
-  object,
+  object: object as <Value>(initial: Value, rule?: Check) => ObjectField<Value>,
 
   /** As `object`, for something that is loaded and shared, or for its path. `asset` says what, as in `'mesh'`. */
   asset: <Value>(initial: Value, asset: string, rule?: Check): ObjectField<Value> => ({

@@ -3,10 +3,12 @@ import { ScarpError } from '../errors.js';
 import type { ComponentType } from './component.js';
 import type { Table } from './table.js';
 
+/** A query's term for entities that lack a component. */
 export interface Without {
   readonly without: ComponentType;
 }
 
+/** A component that entities must have, or must lack. */
 export type QueryTerm = ComponentType | Without;
 
 const negations = new WeakMap<ComponentType, Without>();

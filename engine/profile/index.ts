@@ -1,7 +1,15 @@
+export type { SystemCall } from './calls.js';
 export { formatHtml } from './html/page.js';
-export type { Profiler, Span } from './profiler.js';
+export type { ByteLevels, MemoryReport, Pauses } from './memory.js';
+export type { AdapterDescription, Profiler, Span, SpanKind } from './profiler.js';
+export type { RecordedFrame } from './record.js';
 export { type ProfileOptions, type Recording, record } from './record.js';
+export type { Measured } from './regressions.js';
 export { type Baseline, findBrokenBudgets, findRegressions, parseBaseline } from './regressions.js';
+export type { SystemTiming, WorkerTiming } from './report.js';
 export { analyse, type ProfileReport } from './report.js';
+export type { Timing } from './statistics.js';
 export { formatTable } from './table.js';
+export type { Collection } from './thread.js';
 export { formatTrace } from './trace.js';
+export type { SlowFrame } from './worst-frames.js';

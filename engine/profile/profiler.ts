@@ -11,6 +11,7 @@ export interface Span {
   readonly durationMs: number;
 }
 
+/** The GPU adapter that a profile was made on. */
 export interface AdapterDescription {
   readonly name: string;
   readonly software: boolean;

@@ -18,6 +18,7 @@ export interface ProfileOptions {
   readonly onProgress?: (done: number, total: number) => void;
 }
 
+/** One frame of a recording. */
 export interface RecordedFrame {
   readonly startMs: number;
   /** Until the next could begin, waits for the GPU included. */

@@ -28,7 +28,8 @@ export interface Baseline extends Readonly<Record<'systems' | 'spans' | 'passes'
   readonly yardstick: Measured;
 }
 
-interface Measured extends Omit<Timing, 'p99Ms' | 'worstMs' | 'unstarved'> {
+/** A time as a baseline keeps it. */
+export interface Measured extends Omit<Timing, 'p99Ms' | 'worstMs' | 'unstarved'> {
   readonly unstarved?: Measured;
 }
 

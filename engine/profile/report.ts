@@ -7,6 +7,7 @@ import { type SlowFrame, worstFrames } from './worst-frames.js';
 
 export const PROFILE_FORMAT_VERSION = 1;
 
+/** The time that one system took. */
 export interface SystemTiming extends Timing {
   /** Of the main thread's time in a frame, from 0 to 1. */
   readonly share: number;

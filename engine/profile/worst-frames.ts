@@ -5,6 +5,7 @@ import { summarise } from './statistics.js';
 export const GARBAGE_COLLECTION = 'garbage collection';
 const WORST_FRAMES = 5;
 
+/** One of the longest frames, and its likely cause. */
 export interface SlowFrame {
   /** Counted from the first measured frame. */
   readonly frame: number;

@@ -8,7 +8,7 @@ import { Transferred } from './transfer.js';
 const SLICE_MS = 4;
 
 /** The whole of a worker's entry module: `serve(createService())`. Batched jobs run one at a time, in order. */
-export function serve<S extends Service<S>>(service: S, endpoint = ownEndpoint()): void {
+export function serve<S extends Service<S>>(service: S, port?: MessagePort): void {
   const waiting = new Set<number>();
   const concurrent = new Map<number, AbortController>();
   const neverAborted = new AbortController().signal;
@@ -68,5 +68,5 @@ export function serve<S extends Service<S>>(service: S, endpoint = ownEndpoint()
       }
     },
   };
-  expose(runner, endpoint);
+  expose(runner, port ?? ownEndpoint());
 }

@@ -1,3 +1,10 @@
-export { type Clip, type ClipTrack, createClip, type TrackOptions } from '../../assets/formats/models/clip.js';
+export {
+  type Clip,
+  type ClipTrack,
+  createClip,
+  TRACK_INTERPOLATIONS,
+  TRACK_PROPERTIES,
+  type TrackOptions,
+} from '../../assets/formats/models/clip.js';
 export { type PlayOptions, playClip } from './play.js';
 export { animation } from './plugin.js';

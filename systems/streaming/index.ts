@@ -1,4 +1,5 @@
 export type { CliffBrush } from '../../assets/cliffs/paint.js';
+export type { CliffRule } from '../../assets/cliffs/patches/masks.js';
 export type { Brush } from '../../assets/terrain/sculpt.js';
 export type { GroundHit } from '../../assets/world/raycast.js';
 export type { ChunkSquare } from './chunk-entities.js';

@@ -9,6 +9,7 @@ import type { Dressing } from '../dress.js';
 import { cliffMaterials } from '../style/materials.js';
 import { type CliffStyle, cliffRocks } from '../style/style.js';
 
+/** A mesh of the surface that is exported under the cliffs. */
 export interface SurfacePart {
   readonly mesh: MeshData;
   readonly material?: Material;

@@ -20,10 +20,10 @@ export interface CliffMasks {
 }
 
 /** What decides whether a place is a cliff. */
-export type Rule = 'never' | 'by-slope' | 'always';
-export type RuleAt = (x: number, z: number) => Rule;
+export type CliffRule = 'never' | 'by-slope' | 'always';
+export type RuleAt = (x: number, z: number) => CliffRule;
 
-export const PAINTED_RULES: readonly (Rule | null)[] = [null, 'never', 'by-slope', 'always'];
+export const PAINTED_RULES: readonly (CliffRule | null)[] = [null, 'never', 'by-slope', 'always'];
 
 function pixelAlong(at: number, low: number, high: number, pixels: number): number {
   return clamp(Math.floor(((at - low) / (high - low)) * pixels) || 0, 0, pixels - 1);

@@ -2,7 +2,7 @@ import { clamp } from '../../../engine/math/scalar.js';
 import { cosDegrees } from '../../../engine/math/trig.js';
 import { faceNormals } from '../../geometry/normals.js';
 import { type Ground, normalizeAll, sumAtFaces } from './ground.js';
-import type { Rule, RuleAt } from './masks.js';
+import type { CliffRule, RuleAt } from './masks.js';
 
 /** A cliff fades in across this much of the cosine of the slope: about ten degrees, at 45. */
 const EDGE_WIDTH = 0.12;
@@ -10,7 +10,7 @@ const EDGE_WIDTH = 0.12;
 export const CLIFF_EDGE = 0.5;
 
 /** From a rule and the cosine of a slope: 1 on a face, 0.5 at its edge, 0 on other ground, and -1 where it is ruled out. */
-type Cliffness = (rule: Rule, levelness: number) => number;
+type Cliffness = (rule: CliffRule, levelness: number) => number;
 
 export function cliffnessFor(minSlope: number): Cliffness {
   const edge = cosDegrees(minSlope);

@@ -81,7 +81,8 @@ const SETTINGS = is.object<CliffSettings>({
   stack: isStackStyle,
 });
 
-type Overrides = Omit<CliffSettings, 'rocks' | 'strata' | 'stack'> & {
+/** The settings that can be given over a style's own. */
+export type CliffOverrides = Omit<CliffSettings, 'rocks' | 'strata' | 'stack'> & {
   rocks: readonly string[];
   strata: Partial<StrataStyle>;
   stack: Partial<StackStyle>;
@@ -89,7 +90,7 @@ type Overrides = Omit<CliffSettings, 'rocks' | 'strata' | 'stack'> & {
 
 /** A style as people write it. `style` names the built-in style or the file that gives whatever is absent or null. */
 export type CliffStyleSpec = { readonly style?: string | URL | null } & {
-  readonly [Name in keyof Overrides]?: Overrides[Name] | null;
+  readonly [Name in keyof CliffOverrides]?: CliffOverrides[Name] | null;
 };
 
 function builtIn(name: CliffStyleName, tileSize: number, strata: Omit<StrataStyle, 'dip' | 'strike'>): CliffSettings {

@@ -5,10 +5,12 @@ import type { Vec2 } from '../../../engine/math/types.js';
 import { FLOAT32_MAX, isLowToHigh } from '../../terrain/checks.js';
 import type { HeightUnit } from './units.js';
 
+/** The ways in which colours can pack heights. */
 export const HEIGHT_ENCODINGS = ['terrarium', 'terrain-rgb'] as const;
 /** A way of packing heights into the colours of an image. */
 export type HeightEncoding = (typeof HEIGHT_ENCODINGS)[number];
 
+/** The byte orders of a RAW file. */
 export const BYTE_ORDERS = ['little', 'big'] as const;
 export const HEIGHT_UNITS = ['m', 'dm', 'cm', 'mm', 'km', 'ft', 'us-ft'] as const satisfies readonly HeightUnit[];
 

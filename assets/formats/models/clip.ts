@@ -3,8 +3,10 @@ import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { quoted } from '../refusals.js';
 
-const PROPERTIES = ['position', 'rotation', 'scale', 'weights'] as const;
-const INTERPOLATIONS = ['step', 'linear', 'cubic'] as const;
+/** What a clip's track can move. */
+export const TRACK_PROPERTIES = ['position', 'rotation', 'scale', 'weights'] as const;
+/** How a track goes from one key to the next. */
+export const TRACK_INTERPOLATIONS = ['step', 'linear', 'cubic'] as const;
 /** A value of `weights` has one number for each morph target. */
 const NUMBERS_PER_VALUE = { position: 3, rotation: 4, scale: 3, weights: undefined } as const;
 
@@ -12,8 +14,8 @@ const NUMBERS_PER_VALUE = { position: 3, rotation: 4, scale: 3, weights: undefin
 export interface ClipTrack {
   /** The node's name, or its index in the model. */
   readonly node: string | number;
-  readonly property: (typeof PROPERTIES)[number];
-  readonly interpolation: (typeof INTERPOLATIONS)[number];
+  readonly property: (typeof TRACK_PROPERTIES)[number];
+  readonly interpolation: (typeof TRACK_INTERPOLATIONS)[number];
   /** Of the keys, in seconds. They never fall. */
   readonly times: Float32Array;
   /** The numbers of each key's value in turn. A cubic key has three values: its slope in, itself and its slope out. */
@@ -43,8 +45,8 @@ const TRACKS = is.list(
   is.object<TrackOptions>(
     {
       node: is.anyOf(is.string, is.integer({ min: 0 })),
-      property: is.choice(PROPERTIES),
-      interpolation: is.choice(INTERPOLATIONS),
+      property: is.choice(TRACK_PROPERTIES),
+      interpolation: is.choice(TRACK_INTERPOLATIONS),
       times: keys,
       values: keys,
     },

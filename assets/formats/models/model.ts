@@ -13,6 +13,7 @@ export interface ModelPart {
   readonly deformation?: Deformation;
 }
 
+/** A camera in a model. */
 export type ModelCamera =
   | { readonly projection: 'perspective'; readonly fieldOfView: number; readonly near: number }
   | { readonly projection: 'orthographic'; readonly viewHeight: number; readonly near: number; readonly far: number };
@@ -27,12 +28,14 @@ export interface ModelLight {
   readonly outerAngle: number;
 }
 
+/** A reflection probe in a model. */
 export interface ModelProbe {
   readonly size: Vec3;
   readonly blend?: number;
   readonly priority?: number;
 }
 
+/** A node's place, relative to its parent. */
 export interface Pose {
   readonly position: Vec3;
   readonly rotation: Vec4;

@@ -1,7 +1,7 @@
 // The editors that are made of number boxes: scalars, vectors, colours and rotations.
 import type { FieldDescription, Vec3, Vec4 } from 'scarp';
+import { quat } from 'scarp/math';
 import { make } from '../elements.js';
-import { degreesOf, rotationOf } from './euler.js';
 import { display, type FieldActions, type FieldEditor } from './field-editor.js';
 
 const SHOWN_DECIMALS = 4;
@@ -50,15 +50,15 @@ export function rotationEditor({ nullable }: FieldDescription, actions: FieldAct
   let typed: Vec3 = [0, 0, 0];
   const anglesOf = (held: unknown): Vec3 | null => {
     if (held === null) return null;
-    const isTyped = rotationOf(typed).every((part, at) => Math.abs(part - (held as Vec4)[at]) < SAME_ROTATION);
-    const [x, y, z] = degreesOf(held as Vec4).map((angle) => Number(angle.toFixed(SHOWN_DECIMALS)));
+    const isTyped = quat.fromEuler(typed).every((part, at) => Math.abs(part - (held as Vec4)[at]) < SAME_ROTATION);
+    const [x, y, z] = quat.toEuler(held as Vec4).map((angle) => Number(angle.toFixed(SHOWN_DECIMALS)));
     return isTyped ? typed : [x, y, z];
   };
   const write: FieldActions['write'] = (change) =>
     actions.write((held) => {
       const angles = change(anglesOf(held)) as Vec3 | null;
       typed = angles ?? typed;
-      return angles && rotationOf(angles);
+      return angles && quat.fromEuler(angles);
     });
   const editor = numbersEditor({ size: 3, nullable, unit: '°' }, { ...actions, write });
   return { controls: editor.controls, show: (value) => editor.show(anglesOf(value)) };

@@ -6,6 +6,7 @@ export interface CellBox {
   readonly bottom: number;
 }
 
+/** A grid's columns and rows. */
 export interface GridSize {
   readonly width: number;
   readonly height: number;

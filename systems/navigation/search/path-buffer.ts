@@ -1,6 +1,7 @@
 import { withRoom } from '../../../engine/arrays.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 
+/** How a search can end. */
 export const PATH_STATUSES = ['found', 'partial', 'unreachable', 'blocked-start', 'blocked-goal', 'cancelled'] as const;
 /** How a search ended. A path that stops short is `partial`, never `found`. */
 export type PathStatus = (typeof PATH_STATUSES)[number];

@@ -29,6 +29,7 @@ export interface PathfinderOptions {
   readonly autoPrepare?: boolean;
 }
 
+/** The size of the agent that a search is for. */
 export interface RadiusOption {
   /** In cells. A cell is open to the agent if a disc this large on its centre overlaps no wall. Default: 0. */
   readonly radius?: number;
