@@ -1,6 +1,7 @@
 import { editDistance, suggest } from '../check/spelling.js';
 import type { World } from '../ecs/world.js';
 import { ScarpError } from '../errors.js';
+import { sortByOrder, withoutMark } from './order.js';
 
 /**
  * The stages of a frame, in order. `fixed` runs once for each fixed step that is due, so none or several times.
@@ -91,20 +92,7 @@ export class Schedule {
 
   #sort(systems: readonly ScheduledSystem[]): ScheduledSystem[] {
     for (const system of systems) this.#checkNeighbours(system);
-    const ordered = new Set<ScheduledSystem>();
-    const place = (system: ScheduledSystem, waiting: readonly ScheduledSystem[]): void => {
-      if (ordered.has(system)) return;
-      if (waiting.includes(system)) {
-        const loop = [...waiting.slice(waiting.indexOf(system)), system].map(({ name }) => `"${name}"`);
-        throw new ScarpError('bad-usage', `Systems wait for each other in a loop: ${loop.join(' after ')}.`);
-      }
-      for (const other of systems) {
-        if (mentions(system.after, other) || mentions(other.before, system)) place(other, [...waiting, system]);
-      }
-      ordered.add(system);
-    };
-    for (const system of systems) place(system, []);
-    return [...ordered];
+    return sortByOrder(systems, 'Systems');
   }
 
   #checkNeighbours({ name, stage, before = [], after = [] }: ScheduledSystem): void {
@@ -124,12 +112,4 @@ export class Schedule {
     const [owner] = systemName.split('.');
     return [...this.#plugins].every((plugin) => editDistance(owner, plugin) > 1);
   }
-}
-
-function withoutMark(name: string): string {
-  return name.replace(/\?$/, '');
-}
-
-function mentions(names: readonly string[] | undefined, system: ScheduledSystem): boolean {
-  return names?.some((name) => withoutMark(name) === system.name) ?? false;
 }
