@@ -2,9 +2,9 @@ import { awaitGpu, findAdapter } from '#platform/engine/gpu/api';
 import { ScarpError } from '../errors.js';
 import type { AdapterDescription } from '../profile/profiler.js';
 import { BUFFER } from './flags.js';
-import { Texture, type TextureOptions } from './texture.js';
+import { GpuTexture, type TextureOptions } from './texture.js';
 
-type Allocation = GPUBuffer | Texture;
+type Allocation = GPUBuffer | GpuTexture;
 
 export interface GpuOptions {
   /** In Node, `none` needs no GPU: commands are checked and cost their real time on the main thread, but draw nothing. */
@@ -61,13 +61,13 @@ export class Gpu {
     return this.#track(this.device.createBuffer({ label, size, usage: usage | BUFFER.copyTarget }));
   }
 
-  texture(label: string, options: TextureOptions): Texture {
+  texture(label: string, options: TextureOptions): GpuTexture {
     const { width, height } = options;
     const most = this.device.limits.maxTextureDimension2D;
     if (Math.max(width, height) > most) {
       throw new ScarpError('limit', `The ${label} is ${width}x${height}, and a texture's sides are at most ${most}.`);
     }
-    return this.#track(new Texture(this.device, label, options));
+    return this.#track(new GpuTexture(this.device, label, options));
   }
 
   /** Destroys it once the commands collected so far have been submitted. */

@@ -46,7 +46,7 @@ export class ScreenPass<S extends Slots> {
     const label = this.#name;
     const targets = [into].flat();
     const formats = targets.map(({ format }) => format);
-    const pipeline = variant(gpu, this, formats + JSON.stringify(constants), () => {
+    const pipeline = pipelineVariant(gpu, this, formats + JSON.stringify(constants), () => {
       const module = gpu.shader(label, this.#code);
       return gpu.device.createRenderPipeline({
         label,
@@ -97,7 +97,7 @@ export class ComputePass<S extends Slots> {
           layout: pipelineLayout(gpu, label, [this.#bindings]),
           compute: { module: gpu.shader(label, this.#code), constants },
         });
-      pass.setPipeline(variant(gpu, this, JSON.stringify(constants), create));
+      pass.setPipeline(pipelineVariant(gpu, this, JSON.stringify(constants), create));
       pass.setBindGroup(0, this.#bindings.group(gpu, resources));
       pass.dispatchWorkgroups(workgroups[0], workgroups[1] ?? 1, workgroups[2] ?? 1);
     }
@@ -106,7 +106,12 @@ export class ComputePass<S extends Slots> {
 }
 
 /** Makes one of an owner's pipelines once for a device. */
-export function variant<Pipeline>(gpu: Gpu, owner: unknown, key: string | number, create: () => Pipeline): Pipeline {
+export function pipelineVariant<Pipeline>(
+  gpu: Gpu,
+  owner: unknown,
+  key: string | number,
+  create: () => Pipeline,
+): Pipeline {
   const variants = gpu.cached(owner, () => new Map<string | number, Pipeline>());
   const pipeline = variants.get(key) ?? create();
   variants.set(key, pipeline);

@@ -1,6 +1,6 @@
 import { BUFFER, MAP_READ } from './flags.js';
 import type { Gpu } from './gpu.js';
-import type { Texture } from './texture.js';
+import type { GpuTexture } from './texture.js';
 
 const ROW_ALIGNMENT_BYTES = 256;
 
@@ -15,7 +15,7 @@ export async function takeBytes(gpu: Gpu, buffer: GPUBuffer): Promise<ArrayBuffe
 }
 
 /** A texture's texels as they are after the commands so far, with the top row first and no padding. */
-export async function readTexture(gpu: Gpu, texture: Texture): Promise<Uint8Array<ArrayBuffer>> {
+export async function readTexture(gpu: Gpu, texture: GpuTexture): Promise<Uint8Array<ArrayBuffer>> {
   const { width, height } = texture;
   const rowBytes = width * texture.texelBytes;
   const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT_BYTES) * ROW_ALIGNMENT_BYTES;

@@ -32,7 +32,7 @@ interface TexturePart {
 }
 
 /** A GPU texture that keeps its views, so that bind groups can be cached by their identity. */
-export class Texture {
+export class GpuTexture {
   readonly handle: GPUTexture;
   readonly width: number;
   readonly height: number;

@@ -4,14 +4,14 @@ import { WorldMatrices } from '../../components/transform.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
-import type { Lens } from './view.js';
+import type { Frustum } from './view.js';
 
 const NEAREST_METRES = 1e-4;
 /** A camera that turns or travels this much in one frame has cut. */
 const CUT = { cosine: Math.cos(30 * RADIANS_PER_DEGREE), metres: 50 };
 
 /** The entity's scale is ignored. */
-export function cameraLens(world: World, entity: Entity, width: number, height: number): Lens {
+export function cameraFrustum(world: World, entity: Entity, width: number, height: number): Frustum {
   const { projection, fieldOfView, viewHeight, near, far } = world.get(entity, Camera);
   const { matrices } = world.resource(WorldMatrices);
   const column = (index: number): vec3 => matrices.slice(16 * entity + 4 * index, 16 * entity + 4 * index + 3);
@@ -32,13 +32,13 @@ export function cameraLens(world: World, entity: Entity, width: number, height: 
   };
 }
 
-/** Whether a frame through one lens is of any use to a frame through the other. */
-export function follows(lens: Lens, before: Lens): boolean {
+/** Whether a frame through one frustum is of any use to a frame through the other. */
+export function follows(frustum: Frustum, before: Frustum): boolean {
   return (
-    lens.width === before.width &&
-    lens.height === before.height &&
-    lens.perspective === before.perspective &&
-    vec3.dot(lens.forward, before.forward) > CUT.cosine &&
-    vec3.distance(lens.origin, before.origin) < CUT.metres
+    frustum.width === before.width &&
+    frustum.height === before.height &&
+    frustum.perspective === before.perspective &&
+    vec3.dot(frustum.forward, before.forward) > CUT.cosine &&
+    vec3.distance(frustum.origin, before.origin) < CUT.metres
   );
 }

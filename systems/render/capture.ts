@@ -1,13 +1,13 @@
 import type { Pixels, RadiancePixels } from '../../assets/geometry/material.js';
+import { RenderSettings } from '../../components/render-settings.js';
 import type { App, SettleOptions } from '../../engine/app/app.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import { TEXTURE } from '../../engine/gpu/flags.js';
 import { readTexture } from '../../engine/gpu/readback.js';
-import { present } from './passes/present.js';
+import { present } from './passes/tone-map.js';
 import { CurrentSession } from './session.js';
-import { RenderSettings } from './settings.js';
 
 /** Resolves when the GPU has finished every frame so far, and rejects with any error in them. */
 export function finishFrames(app: App): Promise<void> {

@@ -1,4 +1,11 @@
+export {
+  QUALITIES,
+  type Quality,
+  RenderSettings,
+  type RenderSettingsState,
+  VIEWS,
+  type ViewName,
+} from '../../components/render-settings.js';
 export { captureFrame, finishFrames, settleScene } from './capture.js';
 export { type RenderingOptions, rendering } from './plugin.js';
 export { DeviceLost } from './session.js';
-export { QUALITIES, type Quality, RenderSettings, type RenderSettingsState, VIEWS, type ViewName } from './settings.js';

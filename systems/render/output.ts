@@ -1,8 +1,8 @@
 import { ScarpError } from '../../engine/errors.js';
 import { TEXTURE } from '../../engine/gpu/flags.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
-import type { Texture } from '../../engine/gpu/texture.js';
-import type { Screen } from './passes/present.js';
+import type { GpuTexture } from '../../engine/gpu/texture.js';
+import type { Screen } from './passes/tone-map.js';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
@@ -25,7 +25,7 @@ export interface Output {
 
 /** Its size is whatever the `Viewport` says. */
 export function offscreenOutput(): Output {
-  let held: { gpu: Gpu; texture: Texture } | undefined;
+  let held: { gpu: Gpu; texture: GpuTexture } | undefined;
   return {
     fit({ width, height }) {
       if ([width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE)) return;

@@ -1,12 +1,13 @@
 import { Viewport } from '../../components/camera.js';
 import { RecordedLines } from '../../components/debug-lines.js';
+import { RenderSettings, type RenderSettingsState } from '../../components/render-settings.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
 import { type Canvas, canvasOutput, type Output, offscreenOutput } from './output.js';
 import { CurrentSession, RenderSession } from './session.js';
-import { RenderSettings, type RenderSettingsState, SETTING_CHECKS, settingsFrom } from './settings.js';
+import { SETTING_CHECKS, settingsFrom } from './settings.js';
 
 /** Besides these, any of the `RenderSettings` may be given its first value. */
 export interface RenderingOptions extends Partial<RenderSettingsState>, GpuOptions {

@@ -1,20 +1,21 @@
 import { activeCamera, CameraCut } from '../../components/camera.js';
 import { RecordedLines } from '../../components/debug-lines.js';
+import type { RenderSettingsState, ViewName } from '../../components/render-settings.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { EventReader } from '../../engine/ecs/keys.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
-import type { Texture } from '../../engine/gpu/texture.js';
-import { cameraLens, follows } from './camera.js';
+import type { GpuTexture } from '../../engine/gpu/texture.js';
+import { cameraFrustum, follows } from './camera.js';
+import type { SceneLights } from './lighting/light-uniforms.js';
 import { Lighting } from './lighting/lighting.js';
-import type { Illumination } from './lighting/picture-light.js';
 import { MAX_SIDE, type Output, type Size } from './output.js';
 import { LinePass } from './passes/lines.js';
-import { type Frame, present, type Screen } from './passes/present.js';
-import { Picture } from './picture.js';
+import { type Frame, present, type Screen } from './passes/tone-map.js';
+import { PRESETS } from './quality.js';
 import { Scene } from './scene/scene.js';
-import { PRESETS, type RenderSettingsState, type ViewName } from './settings.js';
-import type { Lens } from './view.js';
+import type { Frustum } from './view.js';
+import { ViewRenderer } from './view-renderer.js';
 
 /** Draws a world on one device. All that it holds comes from the world, so a lost device needs only a new one. */
 export class Renderer {
@@ -24,12 +25,12 @@ export class Renderer {
   latest: { readonly frame: Frame; readonly size: Size } | undefined;
   readonly #world: World;
   readonly #lighting: Lighting;
-  readonly #camera: Picture;
-  readonly #probes: Picture;
+  readonly #camera: ViewRenderer;
+  readonly #probes: ViewRenderer;
   readonly #lines: LinePass;
   readonly #cuts: EventReader<void>;
   /** What the previous frame showed, if it was drawn. */
-  #shown: { camera: Entity; lens: Lens; view: ViewName } | undefined;
+  #shown: { camera: Entity; frustum: Frustum; view: ViewName } | undefined;
   #lit = false;
 
   constructor(gpu: Gpu, world: World) {
@@ -37,8 +38,8 @@ export class Renderer {
     this.#world = world;
     this.scene = new Scene(gpu, world);
     this.#lighting = new Lighting(gpu, world, this.scene);
-    this.#camera = new Picture(gpu, this.scene, 'camera');
-    this.#probes = new Picture(gpu, this.scene, 'probe face');
+    this.#camera = new ViewRenderer(gpu, this.scene, 'camera');
+    this.#probes = new ViewRenderer(gpu, this.scene, 'probe face');
     this.#lines = new LinePass(gpu);
     this.#cuts = world.reader(CameraCut);
   }
@@ -75,17 +76,17 @@ export class Renderer {
 
     const scale = Math.min(settings.renderScale, MAX_SIDE / Math.max(size.width, size.height));
     const [width, height] = [size.width, size.height].map((side) => Math.max(1, Math.round(side * scale)));
-    const lens = cameraLens(this.#world, camera, width, height);
-    const continues = shown?.camera === camera && shown.view === settings.view && follows(lens, shown.lens);
-    const drawFace = (face: Lens, light: Illumination): Texture => this.#probes.drawPlain(face, light, time);
-    const illumination = this.#lighting.prepare({ settings, camera: lens, time, continues, drawFace });
+    const frustum = cameraFrustum(this.#world, camera, width, height);
+    const continues = shown?.camera === camera && shown.view === settings.view && follows(frustum, shown.frustum);
+    const drawFace = (face: Frustum, light: SceneLights): GpuTexture => this.#probes.drawPlain(face, light, time);
+    const sceneLights = this.#lighting.prepare({ settings, camera: frustum, time, continues, drawFace });
     if (settings.draw === 'probes') return;
 
-    const frame = this.#camera.draw(lens, illumination, time, continues);
-    this.#lines.upload(this.#world.resource(RecordedLines), lens);
+    const frame = this.#camera.draw(frustum, sceneLights, time, continues);
+    this.#lines.upload(this.#world.resource(RecordedLines), frustum);
     this.show(frame, output.screen(this.gpu, size));
     this.latest = { frame, size: { ...size } };
-    this.#shown = { camera, lens, view: settings.view };
+    this.#shown = { camera, frustum, view: settings.view };
   }
 
   dispose(): void {

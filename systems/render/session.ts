@@ -1,12 +1,13 @@
 import { prodUntil } from '#platform/engine/gpu/api';
 import { Viewport } from '../../components/camera.js';
+import { RenderSettings } from '../../components/render-settings.js';
 import type { App } from '../../engine/app/app.js';
 import { defineEvent, defineResource } from '../../engine/ecs/keys.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
 import { runTimed } from '../../engine/gpu/pass-timer.js';
 import type { Output } from './output.js';
 import { Renderer } from './renderer.js';
-import { checkSettings, RenderSettings } from './settings.js';
+import { checkSettings } from './settings.js';
 
 /** The GPU was lost, as when its driver restarts. Drawing resumes by itself on a new device. */
 export const DeviceLost = defineEvent<{ readonly message: string }>('DeviceLost');

@@ -1,6 +1,6 @@
 import { BUFFER, TEXTURE } from '../../engine/gpu/flags.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
-import type { Texture, TextureFormat, TextureOptions } from '../../engine/gpu/texture.js';
+import type { GpuTexture, TextureFormat, TextureOptions } from '../../engine/gpu/texture.js';
 import type { View } from './view.js';
 
 export interface Target {
@@ -13,8 +13,8 @@ export interface Target {
 }
 
 export interface History {
-  readonly current: Texture;
-  readonly previous: Texture;
+  readonly current: GpuTexture;
+  readonly previous: GpuTexture;
   /** Whether `previous` holds the frame just before this one. */
   readonly continues: boolean;
 }
@@ -35,7 +35,7 @@ export class Targets {
   /** Pixels from one screen-space ray to the next. */
   readonly rayStride: number;
   readonly #gpu: Gpu;
-  readonly #textures = new Map<string, Texture>();
+  readonly #textures = new Map<string, GpuTexture>();
   readonly #buffers = new Map<string, GPUBuffer>();
   readonly #writtenIn = new Map<Target, number>();
   #frame = 0;
@@ -52,7 +52,7 @@ export class Targets {
     if (!continues) this.#writtenIn.clear();
   }
 
-  get({ name, format, coarse, shape }: Target, copy = ''): Texture {
+  get({ name, format, coarse, shape }: Target, copy = ''): GpuTexture {
     const label = name + copy;
     let texture = this.#textures.get(label);
     if (!texture) {

@@ -11,7 +11,7 @@ import type { Vec2 } from '../../engine/math/types.js';
 export const CELL_METRES = SURFACE_TILE_METRES;
 
 /** Where a view is and what it sees. Shaders work in "relative" space: the world's axes, from `origin`. */
-export interface Lens {
+export interface Frustum {
   readonly origin: Readonly<vec3>;
   readonly right: Readonly<vec3>;
   readonly up: Readonly<vec3>;
@@ -26,7 +26,7 @@ export interface Lens {
   readonly height: number;
 }
 
-export interface Moment {
+export interface ViewTiming {
   readonly time: number;
   /** Varies the noise. */
   readonly frame?: number;
@@ -63,9 +63,9 @@ export const VIEW = new Struct('View', {
 });
 
 /** Depth is reversed: 1 at the near plane, and 0 at the far one, which with perspective is at infinity. */
-export function clipMatrix(lens: Lens, from: Readonly<vec3>): Float64Array {
-  const { right, up, forward, halfHeight, near, far } = lens;
-  const shift = vec3.subtract([0, 0, 0], from, lens.origin);
+export function clipMatrix(frustum: Frustum, from: Readonly<vec3>): Float64Array {
+  const { right, up, forward, halfHeight, near, far } = frustum;
+  const shift = vec3.subtract([0, 0, 0], from, frustum.origin);
   const row = (axis: Readonly<vec3>, scale: number, constant = 0): number[] => [
     axis[0] * scale,
     axis[1] * scale,
@@ -73,10 +73,10 @@ export function clipMatrix(lens: Lens, from: Readonly<vec3>): Float64Array {
     vec3.dot(axis, shift) * scale + constant,
   ];
   const rows = Float64Array.of(
-    ...row(right, lens.height / (lens.width * halfHeight)),
+    ...row(right, frustum.height / (frustum.width * halfHeight)),
     ...row(up, 1 / halfHeight),
-    ...(lens.perspective ? row(forward, 0, near) : row(forward, -1 / (far - near), far / (far - near))),
-    ...(lens.perspective ? row(forward, 1) : row(forward, 0, 1)),
+    ...(frustum.perspective ? row(forward, 0, near) : row(forward, -1 / (far - near), far / (far - near))),
+    ...(frustum.perspective ? row(forward, 1) : row(forward, 0, 1)),
   );
   mat4.transpose(rows, rows);
   return rows;
@@ -97,25 +97,28 @@ function frustumPlanes(clip: Float64Array, planes: Float64Array): void {
   }
 }
 
-/** A lens and its uniforms: the camera, a shadow cascade or a probe's face. It is aimed once for each submission. */
+/** A frustum and its uniforms: the camera, a shadow cascade or a probe's face. It is aimed once for each submission. */
 export class View {
   readonly uniforms: UniformsOf<typeof VIEW>;
   readonly planes = new Float64Array(24);
-  #lens: Lens | undefined;
+  #frustum: Frustum | undefined;
   #jitter: Vec2 = [0, 0];
 
   constructor(gpu: Gpu, label: string) {
     this.uniforms = new Uniforms(gpu, VIEW, label);
   }
 
-  get lens(): Lens {
-    return this.#lens as Lens;
+  get frustum(): Frustum {
+    return this.#frustum as Frustum;
   }
 
-  aim(lens: Lens, { time, frame = 0, jitter: [jitterX, jitterY] = [0, 0], continues = false }: Moment): void {
-    const { origin, width, height, halfHeight, perspective } = lens;
+  update(
+    frustum: Frustum,
+    { time, frame = 0, jitter: [jitterX, jitterY] = [0, 0], continues = false }: ViewTiming,
+  ): void {
+    const { origin, width, height, halfHeight, perspective } = frustum;
     const jitter: Vec2 = [jitterX / width, jitterY / height];
-    const clip = clipMatrix(lens, origin);
+    const clip = clipMatrix(frustum, origin);
     frustumPlanes(clip, this.planes);
     for (let column = 0; column < 16; column += 4) {
       clip[column] += 2 * jitter[0] * clip[column + 3];
@@ -125,12 +128,12 @@ export class View {
     const pixel = (2 * halfHeight) / height;
     this.uniforms.set({
       clipFromRelative: clip,
-      previousClip: clipMatrix(continues ? this.lens : lens, origin),
-      spanX: vec3.scale([0, 0, 0], lens.right, (halfHeight * width) / height),
-      spanY: vec3.scale([0, 0, 0], lens.up, halfHeight),
-      forward: lens.forward,
-      near: lens.near,
-      far: lens.far,
+      previousClip: clipMatrix(continues ? this.frustum : frustum, origin),
+      spanX: vec3.scale([0, 0, 0], frustum.right, (halfHeight * width) / height),
+      spanY: vec3.scale([0, 0, 0], frustum.up, halfHeight),
+      forward: frustum.forward,
+      near: frustum.near,
+      far: frustum.far,
       perspective,
       cell,
       offset: cell.map((whole, axis) => origin[axis] - whole * CELL_METRES),
@@ -143,14 +146,14 @@ export class View {
       planes: this.planes,
     });
     this.uniforms.upload();
-    this.#lens = lens;
+    this.#frustum = frustum;
     this.#jitter = jitter;
   }
 
   /** Whether any of a box may be in sight. `boxes` holds its centre in the world, then its half size, from `at` on. */
   sees(boxes: Float64Array, at: number): boolean {
     const { planes } = this;
-    const { origin } = this.lens;
+    const { origin } = this.frustum;
     const x = boxes[at] - origin[0];
     const y = boxes[at + 1] - origin[1];
     const z = boxes[at + 2] - origin[2];
@@ -166,7 +169,7 @@ export class View {
 
   /** How far along the line of sight a box's centre lies. */
   distanceTo(boxes: Float64Array, at: number): number {
-    const { origin, forward } = this.lens;
+    const { origin, forward } = this.frustum;
     const x = boxes[at] - origin[0];
     const y = boxes[at + 1] - origin[1];
     const z = boxes[at + 2] - origin[2];

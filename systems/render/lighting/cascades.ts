@@ -1,9 +1,9 @@
 import { vec3 } from 'gl-matrix';
 import type { Box } from '../../../assets/geometry/bounds.js';
-import type { Lens } from '../view.js';
+import type { Frustum } from '../view.js';
 import type { Directional } from './lights.js';
 
-export interface Ball {
+export interface Sphere {
   readonly centre: Readonly<vec3>;
   readonly radius: number;
 }
@@ -21,29 +21,34 @@ function stepUp(size: number): number {
 }
 
 /** What each cascade must cover, finest first. A small scene gets fewer, and none is larger than the scene. */
-export function cascadeBalls(camera: Lens, { min, max }: Box, sun: Directional, count: number): Ball[] {
+export function cascadeSpheres(camera: Frustum, { min, max }: Box, sun: Directional, count: number): Sphere[] {
   const whole = { centre: vec3.lerp([0, 0, 0], min, max, 0.5), radius: stepUp(0.6 * vec3.distance(min, max)) };
   const ahead = (distance: number): vec3 => vec3.scaleAndAdd([0, 0, 0], camera.origin, camera.forward, distance);
   const toCentre = vec3.subtract([0, 0, 0], whole.centre, camera.origin);
-  let balls: Ball[];
+  let spheres: Sphere[];
   if (camera.perspective) {
     const largest = stepUp(0.7 * Math.min(sun.shadowDistance, vec3.length(toCentre) + whole.radius));
     const ratio = Math.max(2.5, (largest / FINEST_RADIUS) ** (1 / (count - 1)));
     const radii = Array.from({ length: count }, (_, index) => largest / ratio ** (count - 1 - index));
-    balls = radii.map((radius) => ({ centre: ahead(LEAD * radius), radius }));
+    spheres = radii.map((radius) => ({ centre: ahead(LEAD * radius), radius }));
   } else {
     // Everything is seen at one scale, round where the line of sight meets the scene's middle height.
     const looksDown = Math.abs(camera.forward[1]) > 0.2;
     const centre = ahead(looksDown ? toCentre[1] / camera.forward[1] : vec3.dot(toCentre, camera.forward));
     const radius = stepUp(1.2 * camera.halfHeight * Math.hypot(1, camera.width / camera.height));
-    balls = Array.from({ length: count }, (_, index) => ({ centre, radius: radius * 3 ** index }));
+    spheres = Array.from({ length: count }, (_, index) => ({ centre, radius: radius * 3 ** index }));
   }
-  const finer = balls.filter(({ radius }) => radius < 0.7 * whole.radius);
+  const finer = spheres.filter(({ radius }) => radius < 0.7 * whole.radius);
   return finer.length < count ? [...finer, whole] : finer;
 }
 
-/** A view from the sun that holds a ball, and everything in the scene that may shade it. */
-export function shadowLens({ centre, radius }: Ball, toSun: Readonly<vec3>, { min, max }: Box, size: number): Lens {
+/** A view from the sun that holds a sphere, and everything in the scene that may shade it. */
+export function shadowFrustum(
+  { centre, radius }: Sphere,
+  toSun: Readonly<vec3>,
+  { min, max }: Box,
+  size: number,
+): Frustum {
   const forward = vec3.negate([0, 0, 0], toSun);
   const right = vec3.normalize(
     [0, 0, 0],

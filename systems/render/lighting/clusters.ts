@@ -3,7 +3,7 @@ import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
 import { clamp } from '../../../engine/math/scalar.js';
-import type { Lens, View } from '../view.js';
+import type { Frustum, View } from '../view.js';
 import { CLUSTER_CUTS, SLICES } from './layout.js';
 import { LIGHT, type LocalLights } from './lights.js';
 
@@ -38,12 +38,12 @@ export class Clusters {
     const maskLength = 3 * CLUSTER_CUTS * this.words;
     this.#masks = withRoom(this.#masks, maskLength).fill(0);
     this.#records = withRoom(this.#records, LIGHT.words * seen.length);
-    const { origin } = view.lens;
+    const { origin } = view.frustum;
     for (let light = 0; light < seen.length; light++) {
       for (let word = 0; word < LIGHT.words; word++) {
         this.#records[LIGHT.words * light + word] = all.records[seen[light] + word] - (word < 3 ? origin[word] : 0);
       }
-      this.#mark(light, view.lens);
+      this.#mark(light, view.frustum);
     }
     this.lights.upload(this.#records, LIGHT.words * seen.length);
     this.masks.upload(this.#masks, maskLength);
@@ -61,11 +61,11 @@ export class Clusters {
     return seen.sort((a, b) => view.distanceTo(records, a) - view.distanceTo(records, b)).slice(0, MAX_LIGHTS_IN_VIEW);
   }
 
-  #mark(light: number, { right, up, forward, perspective, halfHeight, near, width, height }: Lens): void {
+  #mark(light: number, { right, up, forward, perspective, halfHeight, near, width, height }: Frustum): void {
     const records = this.#records;
     const at = LIGHT.words * light;
     const range = records[at + LIGHT.range];
-    const along = (axis: Lens['up']): number =>
+    const along = (axis: Frustum['up']): number =>
       axis[0] * records[at] + axis[1] * records[at + 1] + axis[2] * records[at + 2];
     const nearest = Math.max(along(forward) - range, near);
     const farthest = Math.max(along(forward) + range, near);

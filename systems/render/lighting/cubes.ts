@@ -3,7 +3,7 @@ import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ComputePass, ScreenPass } from '../../../engine/gpu/passes.js';
 import { linearSampler } from '../../../engine/gpu/stock.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { MATH_WGSL } from '../shaders/common.wgsl.js';
 import { GGX_WGSL } from '../shaders/ggx.wgsl.js';
@@ -89,24 +89,24 @@ const JOIN_EDGES = new ScreenPass({
 `,
 });
 
-function createCubes(gpu: Gpu, label: string, size: number, cubes: number, levels: number): Texture {
+function createCubes(gpu: Gpu, label: string, size: number, cubes: number, levels: number): GpuTexture {
   const usage = TEXTURE.sampled | TEXTURE.storage;
   return gpu.texture(label, { width: size, height: size, format: 'rgba16float', layers: 6 * cubes, levels, usage });
 }
 
 /** One cube, with room for all its mip levels. */
-export function createSourceCube(gpu: Gpu, label: string, size: number): Texture {
+export function createSourceCube(gpu: Gpu, label: string, size: number): GpuTexture {
   return createCubes(gpu, label, size, 1, Math.log2(size) + 1);
 }
 
 /** Prefiltered cubes: one level for each roughness. */
-export function createEnvironment(gpu: Gpu, size: number, cubes: number): Texture {
+export function createEnvironment(gpu: Gpu, size: number, cubes: number): GpuTexture {
   return createCubes(gpu, 'prefiltered sky and probes', size, cubes, Math.log2(size / ROUGHEST_SIZE) + 1);
 }
 
 /** The six faces of one level of one cube, and the workgroups that cover them. */
 export function facesOf(
-  texture: Texture,
+  texture: GpuTexture,
   level = 0,
   cube = 0,
 ): { faces: GPUTextureView; workgroups: [number, number, number] } {
@@ -116,7 +116,7 @@ export function facesOf(
 }
 
 /** Fills one cube of an environment from the finest level of a source cube. */
-export function prefilter(gpu: Gpu, source: Texture, environment: Texture, cube: number): void {
+export function prefilter(gpu: Gpu, source: GpuTexture, environment: GpuTexture, cube: number): void {
   const sampler = linearSampler(gpu);
   const halvings = Array.from({ length: source.levels - 1 }, (_, level) => {
     const { faces, workgroups } = facesOf(source, level + 1);

@@ -1,13 +1,14 @@
 import { vec3 } from 'gl-matrix';
+import type { RenderSettingsState } from '../../../components/render-settings.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
+import { PRESETS } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
-import { PRESETS, type RenderSettingsState } from '../settings.js';
-import type { Lens } from '../view.js';
+import type { Frustum } from '../view.js';
 import { createEnvironment, FACES } from './cubes.js';
+import type { SceneLights } from './light-uniforms.js';
 import { type Directional, directionalLights, LocalLights } from './lights.js';
-import type { Illumination } from './picture-light.js';
 import { ProbeCapture } from './probe-capture.js';
 import { integrateReflectance } from './reflectance.js';
 import { type ShadowFrame, Shadows } from './shadows.js';
@@ -16,11 +17,11 @@ import { type Volume, Volumes } from './volumes.js';
 
 interface LightingFrame {
   readonly settings: RenderSettingsState;
-  readonly camera: Lens;
+  readonly camera: Frustum;
   readonly time: number;
   readonly continues: boolean;
   /** Draws one face of a probe. */
-  readonly drawFace: (lens: Lens, illumination: Illumination) => Texture;
+  readonly drawFace: (frustum: Frustum, sceneLights: SceneLights) => GpuTexture;
 }
 
 /** Probes are captured again when the sun's light has changed by this share. */
@@ -36,7 +37,7 @@ export class Lighting {
   readonly #capture: ProbeCapture;
   readonly #localLights = new LocalLights();
   #reflectance: GPUTextureView | undefined;
-  #environment: Texture | undefined;
+  #environment: GpuTexture | undefined;
   #cubeCount = 0;
   #capturedSun: Readonly<vec3> = [0, 0, 0];
 
@@ -65,7 +66,7 @@ export class Lighting {
   }
 
   /** Brings the sky, the shadows and the probes up to date, and gives the light for the camera. */
-  prepare({ settings, camera, time, continues, drawFace }: LightingFrame): Illumination {
+  prepare({ settings, camera, time, continues, drawFace }: LightingFrame): SceneLights {
     const preset = PRESETS[settings.quality];
     const [given, ...others] = directionalLights(this.#world) as (Directional | undefined)[];
     const sun = given && { ...given, color: this.#sky.tinted(given) };
@@ -81,14 +82,14 @@ export class Lighting {
       localLights: this.#localLights,
       shadowMaps: this.#shadows.maps,
       environment,
-      background: (this.#sky.background as Texture).part({ dimension: 'cube' }),
+      background: (this.#sky.background as GpuTexture).part({ dimension: 'cube' }),
       reflectance: this.#reflectance,
     };
 
-    const draw = (lens: Lens, volume: Volume): Texture => {
-      const ball = { centre: lens.origin, radius: vec3.length(volume.values.size) + 1 };
-      const cascades = this.#shadows.drawAround(ball, shadowFrame);
-      return drawFace(lens, { ...common, cascades, probeRanks: this.#volumes.ranks(true), showsSunDisc: false });
+    const draw = (frustum: Frustum, volume: Volume): GpuTexture => {
+      const sphere = { centre: frustum.origin, radius: vec3.length(volume.values.size) + 1 };
+      const cascades = this.#shadows.drawAround(sphere, shadowFrame);
+      return drawFace(frustum, { ...common, cascades, probeRanks: this.#volumes.ranks(true), showsSunDisc: false });
     };
     const faces = settings.draw === 'probes' ? FACES.length : 1;
     for (let face = 0; face < faces && !this.loadingSky; face++) {
@@ -102,7 +103,7 @@ export class Lighting {
     this.#volumes.detach();
   }
 
-  #prepareEnvironment(settings: RenderSettingsState, camera: Lens, sun: Directional | undefined): Texture {
+  #prepareEnvironment(settings: RenderSettingsState, camera: Frustum, sun: Directional | undefined): GpuTexture {
     const { probeSize, residentProbes, skySize } = PRESETS[settings.quality];
     const volumes = this.#volumes;
     // Room for probes is taken when the first appears.

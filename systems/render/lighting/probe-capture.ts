@@ -2,8 +2,8 @@ import { vec3 } from 'gl-matrix';
 import { slot } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ComputePass } from '../../../engine/gpu/passes.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
-import type { Lens } from '../view.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
+import type { Frustum } from '../view.js';
 import { createSourceCube, FACES, FACES_SLOT, FILL_CUBE_WGSL, facesOf, prefilter } from './cubes.js';
 import type { Volume } from './volumes.js';
 
@@ -20,13 +20,13 @@ fn radianceAt(direction: vec3f, uv: vec2f, face: u32) -> vec3f {
 `,
 });
 
-/** Draws the scene through a lens, with the light as it is for the volume that is being captured. */
-type DrawFace = (lens: Lens, volume: Volume) => Texture;
+/** Draws the scene through a frustum, with the light as it is for the volume that is being captured. */
+type DrawFace = (frustum: Frustum, volume: Volume) => GpuTexture;
 
 /** Captures one volume at a time, a face at a time. A volume keeps its old cube until the new one is whole. */
 export class ProbeCapture {
   readonly #gpu: Gpu;
-  #cube: Texture | undefined;
+  #cube: GpuTexture | undefined;
   #job: { volume: Volume; eye: Readonly<vec3>; face: number; owed: boolean } | undefined;
   #turn = 0;
 
@@ -40,7 +40,7 @@ export class ProbeCapture {
   }
 
   /** Draws the next face, if there is one to draw. Returns whether there was. */
-  step(resident: readonly Volume[], environment: Texture, draw: DrawFace): boolean {
+  step(resident: readonly Volume[], environment: GpuTexture, draw: DrawFace): boolean {
     const gpu = this.#gpu;
     const size = environment.width;
     if (!(this.#job && resident.includes(this.#job.volume) && this.#cube?.width === size)) this.#start(resident);
@@ -53,8 +53,8 @@ export class ProbeCapture {
 
     const { forward, up } = FACES[job.face];
     const axes = { origin: job.eye, forward, up, right: vec3.cross([0, 0, 0], forward, up) };
-    const frustum = { perspective: true, halfHeight: 1, near: NEAR_METRES, far: 0, width: size, height: size };
-    const picture = draw({ ...axes, ...frustum }, job.volume).view;
+    const projection = { perspective: true, halfHeight: 1, near: NEAR_METRES, far: 0, width: size, height: size };
+    const picture = draw({ ...axes, ...projection }, job.volume).view;
     const faces = this.#cube.part({ dimension: '2d-array', level: 0, layer: job.face, layerCount: 1 });
     const [side] = facesOf(this.#cube).workgroups;
     STORE_FACE.run(gpu, [{ workgroups: [side, side], resources: { picture, faces } }]);

@@ -2,19 +2,19 @@ import { vec3 } from 'gl-matrix';
 import type { Box } from '../../../assets/geometry/bounds.js';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
+import type { Preset } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
-import type { Preset } from '../settings.js';
 import { DEPTH } from '../targets.js';
-import type { Lens } from '../view.js';
-import { type Ball, cascadeBalls, shadowLens } from './cascades.js';
+import type { Frustum } from '../view.js';
+import { cascadeSpheres, type Sphere, shadowFrustum } from './cascades.js';
 import { MAX_CASCADES } from './layout.js';
 import type { Directional } from './lights.js';
-import { ShadowLayer } from './shadow-layer.js';
+import { ShadowMap } from './shadow-map.js';
 
 export interface ShadowFrame {
   readonly sun: Directional | undefined;
-  readonly camera: Lens;
+  readonly camera: Frustum;
   readonly preset: Preset;
   readonly time: number;
   /** Whether the previous frame was drawn, and looked much the same. */
@@ -27,19 +27,19 @@ const FIRST_SLOW_CASCADE = 2;
 /** The sun's shadow maps. */
 export class Shadows {
   /** Those of the camera, finest first. */
-  cascades: readonly ShadowLayer[] = [];
+  cascades: readonly ShadowMap[] = [];
   readonly #gpu: Gpu;
   readonly #scene: Scene;
   /** The last is for whichever probe is being captured. */
-  readonly #layers: readonly ShadowLayer[];
-  #maps: Texture;
+  readonly #layers: readonly ShadowMap[];
+  #maps: GpuTexture;
   #bounds: Box = { min: [0, 0, 0], max: [0, 0, 0] };
   #turn = 0;
 
   constructor(gpu: Gpu, scene: Scene) {
     this.#gpu = gpu;
     this.#scene = scene;
-    this.#layers = Array.from({ length: MAX_CASCADES + 1 }, (_, index) => new ShadowLayer(gpu, scene, index));
+    this.#layers = Array.from({ length: MAX_CASCADES + 1 }, (_, index) => new ShadowMap(gpu, scene, index));
     this.#maps = this.#allocate(1);
   }
 
@@ -62,28 +62,28 @@ export class Shadows {
       this.#gpu.free(this.#maps);
       this.#maps = this.#allocate(preset.shadowSize);
     }
-    const balls = cascadeBalls(camera, this.#bounds, sun, preset.cascades);
-    this.cascades = this.#layers.slice(0, balls.length);
+    const spheres = cascadeSpheres(camera, this.#bounds, sun, preset.cascades);
+    this.cascades = this.#layers.slice(0, spheres.length);
     this.#turn++;
     for (const [index, layer] of this.cascades.entries()) {
-      const mayWait = continues && layer.lens && index >= FIRST_SLOW_CASCADE && index < before;
-      if (!(mayWait && (this.#turn + index) % 2 === 0)) this.#cover(layer, balls[index], sun, time);
+      const mayWait = continues && layer.frustum && index >= FIRST_SLOW_CASCADE && index < before;
+      if (!(mayWait && (this.#turn + index) % 2 === 0)) this.#cover(layer, spheres[index], sun, time);
     }
   }
 
   /** The cascades for a probe, which may lie anywhere: its own, then the camera's widest. Call it after `draw`. */
-  drawAround(ball: Ball, { sun, time }: ShadowFrame): ShadowLayer[] {
+  drawAround(sphere: Sphere, { sun, time }: ShadowFrame): ShadowMap[] {
     if (!sun || this.cascades.length === 0) return [];
     const own = this.#layers[MAX_CASCADES];
-    this.#cover(own, ball, sun, time);
+    this.#cover(own, sphere, sun, time);
     return [own, ...this.cascades.slice(-1)];
   }
 
-  #cover(layer: ShadowLayer, ball: Ball, sun: Directional, time: number): void {
-    layer.draw(this.#maps, shadowLens(ball, sun.direction, this.#bounds, this.#maps.width), time);
+  #cover(layer: ShadowMap, sphere: Sphere, sun: Directional, time: number): void {
+    layer.draw(this.#maps, shadowFrustum(sphere, sun.direction, this.#bounds, this.#maps.width), time);
   }
 
-  #allocate(size: number): Texture {
+  #allocate(size: number): GpuTexture {
     for (const layer of this.#layers) layer.forget();
     const usage = TEXTURE.sampled | TEXTURE.attachment | TEXTURE.copyTarget;
     const layers = this.#layers.length;

@@ -6,7 +6,7 @@ import type { World } from '../../../engine/ecs/world.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { BUFFER, TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
 import { RADIANS_PER_DEGREE, smoothstep } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
@@ -38,7 +38,7 @@ interface Request {
 /** Keeps the background, and the first cube of the environment, in step with the world's `Sky` and sun. */
 export class SkyLight {
   /** The unfiltered sky. */
-  background: Texture | undefined;
+  background: GpuTexture | undefined;
   readonly #gpu: Gpu;
   readonly #uniforms: UniformsOf<typeof SKY>;
   #values = STAND_IN;
@@ -85,7 +85,7 @@ export class SkyLight {
   }
 
   /** Returns whether it changed. While an image loads, the sky stays as it was. */
-  draw(environment: Texture, size: number, worldSun: Directional | undefined): boolean {
+  draw(environment: GpuTexture, size: number, worldSun: Directional | undefined): boolean {
     if (this.loading && this.background) return false;
     const images = this.#request?.images;
     const { haze, clouds, groundColor, intensity, rotation } = this.#values;
@@ -104,18 +104,18 @@ export class SkyLight {
     if (color) this.#paint(this.#cubeOf(UNIFORM_SIZE), [], color);
     else if (images) this.#paint(this.#cubeOf(size), images);
     else this.#scatter(this.#cubeOf(size), sun.direction, illuminance);
-    prefilter(this.#gpu, this.background as Texture, environment, 0);
+    prefilter(this.#gpu, this.background as GpuTexture, environment, 0);
     return true;
   }
 
-  #cubeOf(size: number): Texture {
+  #cubeOf(size: number): GpuTexture {
     if (this.background?.width === size) return this.background;
     this.#gpu.free(this.background);
     this.background = createSourceCube(this.#gpu, 'sky', size);
     return this.background;
   }
 
-  #paint(cube: Texture, images: readonly RadiancePixels[], color: ArrayLike<number> = []): void {
+  #paint(cube: GpuTexture, images: readonly RadiancePixels[], color: ArrayLike<number> = []): void {
     const gpu = this.#gpu;
     const { width = 1, height = 1 } = images.at(0) ?? {};
     const imageBytes = 3 * Float32Array.BYTES_PER_ELEMENT * width * height;
@@ -128,7 +128,7 @@ export class SkyLight {
     gpu.free(image);
   }
 
-  #scatter(cube: Texture, direction: Vec3, illuminance: number): void {
+  #scatter(cube: GpuTexture, direction: Vec3, illuminance: number): void {
     const gpu = this.#gpu;
     const aboveAir = sunTransmittance(1, this.#values.haze).map((kept) => illuminance / kept);
     const sky = this.#uniforms.set({ toSun: direction, color: aboveAir }).upload();

@@ -1,7 +1,7 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { linearSampler } from '../../../engine/gpu/stock.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { MATH_WGSL } from '../shaders/common.wgsl.js';
 import type { PassContext, Target } from '../targets.js';
 
@@ -45,7 +45,7 @@ const SHRINK = new ScreenPass({ name: 'bloom', slots: SLOTS, wgsl: BLUR_WGSL });
 const GROW = new ScreenPass({ name: 'bloom', slots: SLOTS, wgsl: BLUR_WGSL, blend: { color: MIX, alpha: MIX } });
 
 /** The picture, blurred at many scales at once. It has the picture's own mean brightness. */
-export function bloom({ gpu, targets }: PassContext, radiance: Texture): GPUTextureView {
+export function bloom({ gpu, targets }: PassContext, radiance: GpuTexture): GPUTextureView {
   const chain = targets.get(BLOOM);
   const { format, levels } = chain;
   const bilinear = linearSampler(gpu);

@@ -3,11 +3,11 @@ import { Bindings, pipelineLayout, slot } from '../../../engine/gpu/bindings.js'
 import { BUFFER, STAGE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { variant } from '../../../engine/gpu/passes.js';
+import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import { Struct, Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
 import { SRGB_WGSL } from '../shaders/common.wgsl.js';
-import { clipMatrix, type Lens } from '../view.js';
-import type { Frame, Screen } from './present.js';
+import { clipMatrix, type Frustum } from '../view.js';
+import type { Frame, Screen } from './tone-map.js';
 
 const NAME = 'debug lines';
 
@@ -119,10 +119,10 @@ export class LinePass {
   }
 
   /** Takes a frame's lines. They stay until the next, so that a capture can draw them again. */
-  upload({ segments, count }: LineList, lens: Lens): void {
+  upload({ segments, count }: LineList, frustum: Frustum): void {
     this.#count = count;
     if (count === 0) return;
-    const { origin, perspective } = lens;
+    const { origin, perspective } = frustum;
     if (this.#relative.length < segments.length) this.#relative = new Float32Array(segments.length);
     const relative = this.#relative;
     const length = count * SEGMENT.stride;
@@ -134,13 +134,13 @@ export class LinePass {
       }
     }
     this.#segments.upload(relative, length);
-    this.#sight.set({ clipFromRelative: clipMatrix(lens, origin), perspective });
+    this.#sight.set({ clipFromRelative: clipMatrix(frustum, origin), perspective });
   }
 
   draw({ depth }: Frame, { view, format, width, height }: Screen): void {
     if (this.#count === 0) return;
     const gpu = this.#gpu;
-    const pipeline = variant(gpu, LinePass, format, () => {
+    const pipeline = pipelineVariant(gpu, LinePass, format, () => {
       const module = gpu.shader(NAME, WGSL);
       return gpu.device.createRenderPipeline({
         label: NAME,

@@ -1,5 +1,5 @@
 import { slot } from '../../../engine/gpu/bindings.js';
-import { TRACED_ROUGHNESS } from '../settings.js';
+import { TRACED_ROUGHNESS } from '../quality.js';
 import { MATH_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
 import { DEPTH, type PassContext, SURFACE } from '../targets.js';

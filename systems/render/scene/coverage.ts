@@ -3,7 +3,7 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
 import { JITTER_FRAMES } from '../view.js';
 import { createMipmapped, fillMipmaps } from './images.js';
@@ -11,9 +11,9 @@ import { createMipmapped, fillMipmaps } from './images.js';
 /** The mipmaps of a masked material's base colour. They start at half its size. */
 export interface CoverageMaps {
   /** The colour of the texels that pass the cutoff, times their share, which is the alpha. */
-  readonly coveredColor: Texture;
+  readonly coveredColor: GpuTexture;
   /** The shares of texels whose alpha reaches each of four even steps, from the cutoff to 1. */
-  readonly coverage: Texture;
+  readonly coverage: GpuTexture;
 }
 
 export const COVERAGE_SLOTS = { coveredColor: slot.texture(), coverage: slot.texture() };
@@ -43,7 +43,7 @@ struct Outputs { @location(0) coveredColor: vec4f, @location(1) coverage: vec4f 
 });
 
 /** `cutoff` is the least alpha that a texel of the image needs. */
-export function createCoverageMaps(gpu: Gpu, image: Texture, cutoff: number): CoverageMaps {
+export function createCoverageMaps(gpu: Gpu, image: GpuTexture, cutoff: number): CoverageMaps {
   const [width, height] = [image.width, image.height].map((side) => Math.ceil(side / 2));
   const coveredColor = createMipmapped(gpu, width, height, true);
   const coverage = createMipmapped(gpu, width, height, false);

@@ -19,7 +19,7 @@ export function cullGrid(workgroups: number): [columns: number, rows: number] {
   return [Math.ceil(workgroups / rows), rows];
 }
 
-/** Tests each instance against the frustum and the depth hierarchy, picks its level, and lists it for that level's draw. */
+/** Tests each instance against the frustum and the Hi-Z pyramid, picks its level, and lists it for that level's draw. */
 export const CULL_INSTANCES = new ComputePass({
   name: 'instance culling',
   slots: {
@@ -28,14 +28,14 @@ export const CULL_INSTANCES = new ComputePass({
     instances: slot.read('array<f32>'),
     shapes: slot.read('array<Shape>'),
     work: slot.read('Work'),
-    pyramid: slot.texture('unfilterable-float'),
+    hiZ: slot.texture('unfilterable-float'),
     buckets: slot.write('array<Bucket>'),
     list: slot.write('array<vec2u>'),
   },
   wgsl: /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}
-override DETAIL_PIXELS: f32;
+override LOD_PIXELS: f32;
 // Pixels along a texel of the pyramid's first level, or 0 with no pyramid.
-override PYRAMID_STRIDE: f32;
+override HI_Z_STRIDE: f32;
 const SMALLEST_RADIUS_PIXELS = 0.5;
 
 struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32 }
@@ -59,16 +59,16 @@ fn isOccluded(centre: vec3f, radius: f32, nearest: f32) -> bool {
   // Off the axis, a sphere's outline is stretched.
   let slant = select(1.0, length(centre) / (nearest + radius), view.perspective != 0u);
   let reach = radius * slant / pixelMetres(nearest);
-  let low = vec2i(clamp(uv * view.size - reach, vec2f(0.0), view.size - 1.0) / max(PYRAMID_STRIDE, 1.0));
-  let high = vec2i(clamp(uv * view.size + reach, vec2f(0.0), view.size - 1.0) / max(PYRAMID_STRIDE, 1.0));
+  let low = vec2i(clamp(uv * view.size - reach, vec2f(0.0), view.size - 1.0) / max(HI_Z_STRIDE, 1.0));
+  let high = vec2i(clamp(uv * view.size + reach, vec2f(0.0), view.size - 1.0) / max(HI_Z_STRIDE, 1.0));
   let level = u32(firstLeadingBit(max(max(high.x - low.x, high.y - low.y) - 1, 0)) + 1);
-  if (level >= textureNumLevels(pyramid)) { return false; }
+  if (level >= textureNumLevels(hiZ)) { return false; }
   var farthest = 1.0;
   for (var corner = 0u; corner < 4u; corner++) {
     let texel = select(low, high, vec2(corner % 2u == 1u, corner >= 2u)) >> vec2u(level);
-    farthest = min(farthest, textureLoad(pyramid, texel, level).y);
+    farthest = min(farthest, textureLoad(hiZ, texel, level).y);
   }
-  return nearest > distanceAt(farthest);
+  return nearest > linearDepth(farthest);
 }
 
 @compute @workgroup_size(${CULL_WORKGROUP})
@@ -94,11 +94,11 @@ fn main(
   let nearest = dot(centre, view.forward) - radius;
   let pixel = pixelMetres(max(nearest, 0.0));
   if (radius < SMALLEST_RADIUS_PIXELS * pixel) { return; }
-  if (PYRAMID_STRIDE > 0.0 && isOccluded(centre, radius, nearest)) { return; }
+  if (HI_Z_STRIDE > 0.0 && isOccluded(centre, radius, nearest)) { return; }
 
   var bucket = u32(shape.firstBucket);
   let coarsest = bucket + u32(shape.levelCount) - 1u;
-  while (bucket < coarsest && buckets[bucket + 1u].error * scale <= DETAIL_PIXELS * pixel) { bucket++; }
+  while (bucket < coarsest && buckets[bucket + 1u].error * scale <= LOD_PIXELS * pixel) { bucket++; }
   let place = buckets[bucket].listStart + atomicAdd(&buckets[bucket].instanceCount, 1u);
   list[place] = vec2u(job.object, job.firstInstance + within);
 }

@@ -3,7 +3,7 @@ import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { View } from '../view.js';
 import { ObjectTable } from './objects.js';
-import { STYLE } from './pipelines.js';
+import { VARIANT } from './pipelines.js';
 
 /** The columns that `Mesh` and `InstancedMesh` have in common. */
 interface Columns {
@@ -19,13 +19,13 @@ export interface Movement {
 }
 
 /** What an entity holds on the GPU. */
-export interface Holding {
+export interface Drawable {
   /** In the entity's own space: the centre, then half the size. */
   readonly box: Float64Array;
   readonly blended: boolean;
 }
 
-// An entity's flags. The lowest two are those of STYLE.
+// An entity's flags. The lowest two are those of VARIANT.
 const SHOWN = 8;
 const CASTS_STILL = 16;
 const CASTS_MOVING = 32;
@@ -39,11 +39,11 @@ export type Selection = Casters | 'shown';
 const SELECTED = { shown: SHOWN, still: CASTS_STILL, moving: CASTS_MOVING } as const;
 
 /** What is common to keeping meshes and instanced meshes on the GPU: changes are found by comparison. */
-export abstract class Drawables<Held extends Holding> {
+export abstract class Drawables<Item extends Drawable> {
   readonly objects: ObjectTable;
   /** The first entity of this frame that could not be uploaded. It is left out, and the rest go on. */
   failure: unknown;
-  protected readonly held: (Held | undefined)[] = [];
+  protected readonly held: (Item | undefined)[] = [];
   /** The entities that `findVisible` found. */
   protected visible = new Uint32Array(0);
   /** Of still casters, then of moving ones. In an object's fields, each caster's size would be allocated. */
@@ -57,10 +57,10 @@ export abstract class Drawables<Held extends Holding> {
   }
 
   /** Whether what an entity holds is what its component now asks for. */
-  protected abstract isCurrent(entity: Entity, held: Held): boolean;
+  protected abstract isCurrent(entity: Entity, held: Item): boolean;
   /** Undefined when it has nothing to draw. */
-  protected abstract acquire(entity: Entity): Held | undefined;
-  protected abstract release(held: Held): void;
+  protected abstract acquire(entity: Entity): Item | undefined;
+  protected abstract release(held: Item): void;
 
   /** Half the longest side of the largest shadow caster that changed in this frame, in metres. */
   largestChange(casters: Casters): number {
@@ -100,12 +100,12 @@ export abstract class Drawables<Held extends Holding> {
     }
   }
 
-  protected boxOf(_entity: Entity, held: Held): Float64Array {
+  protected boxOf(_entity: Entity, held: Item): Float64Array {
     return held.box;
   }
 
-  protected styleOf(entity: Entity): number {
-    return this.#flags[entity] & (STYLE.mirrored | STYLE.fading);
+  protected variantOf(entity: Entity): number {
+    return this.#flags[entity] & (VARIANT.mirrored | VARIANT.fading);
   }
 
   protected track(entities: Readonly<Uint32Array>, columns: Columns, { matrices, moved }: Movement): void {
@@ -125,10 +125,10 @@ export abstract class Drawables<Held extends Holding> {
       const placed = swapped || moved[entity] === 1;
       const share = fade[entity];
       const before = flags[entity];
-      let now = before & STYLE.mirrored;
-      if (placed) now = objects.place(entity, matrices, this.boxOf(entity, held)) ? STYLE.mirrored : 0;
+      let now = before & VARIANT.mirrored;
+      if (placed) now = objects.place(entity, matrices, this.boxOf(entity, held)) ? VARIANT.mirrored : 0;
       now |= placed && !swapped ? HAS_MOVED : before & HAS_MOVED;
-      if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? SHOWN | STYLE.fading : SHOWN;
+      if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? SHOWN | VARIANT.fading : SHOWN;
       // Of two levels that cross-fade, only the more solid casts: dithered, each would speckle the other.
       if (now & SHOWN && castShadow[entity] && !held.blended && (share >= 0.5 || share < -0.5)) {
         now |= now & HAS_MOVED ? CASTS_MOVING : CASTS_STILL;
@@ -149,7 +149,7 @@ export abstract class Drawables<Held extends Holding> {
     const entities = this.#entities;
     const flags = this.#flags;
     const wanted = SELECTED[selection];
-    const smallest = selection === 'shown' ? 0 : smallestCaster(view.lens);
+    const smallest = selection === 'shown' ? 0 : smallestCaster(view.frustum);
     let count = 0;
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
@@ -160,7 +160,7 @@ export abstract class Drawables<Held extends Holding> {
     return count;
   }
 
-  #swap(entity: Entity): Held | undefined {
+  #swap(entity: Entity): Item | undefined {
     this.remove(entity);
     try {
       this.held[entity] = this.acquire(entity);
@@ -193,6 +193,6 @@ function halfSize(boxes: Float64Array, entity: Entity): number {
 }
 
 /** A shadow map leaves out what is under a texel across. This is that size, halved. */
-export function smallestCaster({ halfHeight, height }: View['lens']): number {
+export function smallestCaster({ halfHeight, height }: View['frustum']): number {
   return halfHeight / height;
 }

@@ -5,7 +5,7 @@ import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { linearSampler } from '../../../engine/gpu/stock.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 
 const HALVE = new ScreenPass({
   name: 'mipmaps',
@@ -34,7 +34,7 @@ function halved({ width, height, data }: Pixels): Pixels {
 }
 
 /** Uploads an image with all its mip levels, less any that are larger than a texture may be. */
-export function uploadImage(gpu: Gpu, image: Pixels, srgb: boolean): Texture {
+export function uploadImage(gpu: Gpu, image: Pixels, srgb: boolean): GpuTexture {
   const { width, height, data } = image;
   if (!(width >= 1 && height >= 1 && data.byteLength === 4 * width * height)) {
     throw new ScarpError('bad-input', `An image of ${width}x${height} cannot hold ${data.byteLength} bytes of RGBA.`);
@@ -47,7 +47,7 @@ export function uploadImage(gpu: Gpu, image: Pixels, srgb: boolean): Texture {
   return texture;
 }
 
-export function createMipmapped(gpu: Gpu, width: number, height: number, srgb: boolean): Texture {
+export function createMipmapped(gpu: Gpu, width: number, height: number, srgb: boolean): GpuTexture {
   const format = srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
   const levels = 1 + Math.floor(Math.log2(Math.max(width, height)));
   const usage = TEXTURE.sampled | TEXTURE.copyTarget | TEXTURE.attachment;
@@ -55,7 +55,7 @@ export function createMipmapped(gpu: Gpu, width: number, height: number, srgb: b
 }
 
 /** Works out every level from the first. */
-export function fillMipmaps(gpu: Gpu, texture: Texture): void {
+export function fillMipmaps(gpu: Gpu, texture: GpuTexture): void {
   const { levels, format } = texture;
   for (let level = 1; level < levels; level++) {
     const finer = texture.part({ level: level - 1 });

@@ -10,12 +10,12 @@ import { BUCKET, CULL_WORKGROUP, JOB_WORDS, SHAPE_WORDS } from './cull-instances
 import { Geometry } from './geometry.js';
 import { InstancePool, type Run } from './instance-pool.js';
 import type { GpuMaterial } from './materials.js';
-import { type Painter, STYLE } from './pipelines.js';
+import { type DrawEncoder, VARIANT } from './pipelines.js';
 
 const LIST_ENTRY_BYTES = 8;
 
 /** One array of instances on the GPU. */
-export interface Placed {
+export interface UploadedInstances {
   readonly run: Run;
   /** The centre, then half the size. */
   readonly box: Float64Array;
@@ -35,7 +35,7 @@ interface ViewBuffers {
  */
 export class InstanceGroup {
   readonly material: GpuMaterial;
-  readonly arrays: Shared<Float32Array, Placed>;
+  readonly arrays: Shared<Float32Array, UploadedInstances>;
   readonly pool: InstancePool;
   readonly shapeBuffer: GPUBuffer;
   /** The instances that passed, bucket by bucket. Each view draws before the next is culled, so they share it. */
@@ -53,7 +53,7 @@ export class InstanceGroup {
   readonly #views = new Map<View, ViewBuffers>();
   /** The number of jobs, then the jobs. */
   #work = new Uint32Array(JOB_WORDS);
-  #style = 0;
+  #variant = 0;
 
   constructor(gpu: Gpu, shapes: readonly InstanceShape[], material: GpuMaterial) {
     if (shapes.some(({ levels }) => levels.length === 0)) {
@@ -81,11 +81,11 @@ export class InstanceGroup {
   clearQueue(): void {
     this.workgroups = 0;
     this.#work[0] = 0;
-    this.#style = STYLE.instanced;
+    this.#variant = VARIANT.instanced;
     this.#queued.fill(0);
   }
 
-  queue(entity: number, { run, counts }: Placed, style: number): void {
+  queue(entity: number, { run, counts }: UploadedInstances, variant: number): void {
     const at = JOB_WORDS * ++this.#work[0];
     this.#work = withRoom(this.#work, at + JOB_WORDS);
     this.#work[at] = this.workgroups;
@@ -93,7 +93,7 @@ export class InstanceGroup {
     this.#work[at + 2] = run.count;
     this.#work[at + 3] = entity;
     this.workgroups += Math.ceil(run.count / CULL_WORKGROUP);
-    this.#style |= style;
+    this.#variant |= variant;
     for (let shape = 0; shape < counts.length; shape++) this.#queued[shape] += counts[shape];
   }
 
@@ -112,15 +112,15 @@ export class InstanceGroup {
     };
   }
 
-  draw(painter: Painter, view: View): void {
+  draw(encoder: DrawEncoder, view: View): void {
     const buckets = this.#buffersOf(view).buckets.buffer;
-    painter.prepare(this.#geometry, this.material, this.#style);
+    encoder.prepare(this.#geometry, this.material, this.#variant);
     for (const [bucket, shape] of this.#bucketShapes.entries()) {
       if (this.#queued[shape] === 0) continue;
       const at = BUCKET.words * bucket;
       const offset = this.#buckets[at + BUCKET.listStart] * LIST_ENTRY_BYTES;
-      painter.pass.setVertexBuffer(0, this.list.buffer, offset, this.#queued[shape] * LIST_ENTRY_BYTES);
-      painter.pass.drawIndexedIndirect(buckets, 4 * at);
+      encoder.pass.setVertexBuffer(0, this.list.buffer, offset, this.#queued[shape] * LIST_ENTRY_BYTES);
+      encoder.pass.drawIndexedIndirect(buckets, 4 * at);
       this.#gpu.drawCalls++;
     }
   }
@@ -153,7 +153,7 @@ export class InstanceGroup {
     return records;
   }
 
-  #measure(instances: Float32Array): Omit<Placed, 'run'> {
+  #measure(instances: Float32Array): Omit<UploadedInstances, 'run'> {
     const counts = new Uint32Array(this.#shapes.length);
     const low = Float64Array.of(Infinity, Infinity, Infinity);
     const high = Float64Array.of(-Infinity, -Infinity, -Infinity);

@@ -3,9 +3,9 @@ import { ScarpError } from '../../../engine/errors.js';
 import type { Resources, Slots } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms } from '../../../engine/gpu/uniforms.js';
-import { TRACED_ROUGHNESS } from '../settings.js';
+import { TRACED_ROUGHNESS } from '../quality.js';
 import { type CoverageMaps, createCoverageMaps } from './coverage.js';
 import { uploadImage } from './images.js';
 import {
@@ -33,7 +33,7 @@ export interface GpuMaterial {
 }
 
 interface GpuImage {
-  readonly texture: Texture;
+  readonly texture: GpuTexture;
   /** By cutoff, for the materials that it masks. */
   readonly masks: Shared<number, CoverageMaps>;
 }
@@ -64,7 +64,7 @@ export class Materials extends Shared<Material, GpuMaterial> {
   }
 }
 
-function withMasks(gpu: Gpu, texture: Texture): GpuImage {
+function withMasks(gpu: Gpu, texture: GpuTexture): GpuImage {
   const masks = new Shared(
     (cutoff: number) => createCoverageMaps(gpu, texture, cutoff),
     (maps) => {

@@ -10,18 +10,18 @@ import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
 import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
-import { Drawables, type Holding, type Movement, type Selection } from './drawables.js';
+import { type Drawable, Drawables, type Movement, type Selection } from './drawables.js';
 import { Geometry } from './geometry.js';
 import type { GpuMaterial, Materials } from './materials.js';
-import { type Painter, SCENE_BINDINGS } from './pipelines.js';
+import { type DrawEncoder, SCENE_BINDINGS } from './pipelines.js';
 
 /** The entities that share a mesh and a material. */
-interface Batch extends Holding {
+interface Batch extends Drawable {
   readonly mesh: DeformedMesh;
   readonly source: Material;
   readonly geometry: Geometry;
   readonly material: GpuMaterial;
-  /** One for each style. */
+  /** One for each variant. */
   readonly draws: Draw[];
   readonly release: () => void;
 }
@@ -29,13 +29,13 @@ interface Batch extends Holding {
 /** One instanced draw call, over a run of a view's list of entities. */
 interface Draw {
   readonly batch: Batch;
-  readonly style: number;
+  readonly variant: number;
   first: number;
   count: number;
   distance: number;
 }
 
-const STYLES = [0, 1, 2, 3];
+const VARIANTS = [0, 1, 2, 3];
 
 /** Draws `Mesh` entities. Those that share a mesh and a material are one draw call. */
 export class Meshes extends Drawables<Batch> {
@@ -86,7 +86,7 @@ export class Meshes extends Drawables<Batch> {
 
     for (let i = 0; i < count; i++) {
       const entity = visible[i];
-      const draw = (held[entity] as Batch).draws[this.styleOf(entity)];
+      const draw = (held[entity] as Batch).draws[this.variantOf(entity)];
       if (draw.count++ > 0) continue;
       draw.distance = view.distanceTo(boxes, 6 * entity);
       draws.push(draw);
@@ -102,21 +102,21 @@ export class Meshes extends Drawables<Batch> {
     }
     for (let i = count - 1; i >= 0; i--) {
       const entity = visible[i];
-      list[--(held[entity] as Batch).draws[this.styleOf(entity)].first] = entity;
+      list[--(held[entity] as Batch).draws[this.variantOf(entity)].first] = entity;
     }
     this.#listOf(view).upload(list, count);
   }
 
-  draw(painter: Painter, view: View): void {
-    const draws = this.#draws.filter(({ batch }) => batch.blended === painter.blends);
+  draw(encoder: DrawEncoder, view: View): void {
+    const draws = this.#draws.filter(({ batch }) => batch.blended === encoder.blends);
     if (draws.length === 0) return;
-    const { pass } = painter;
+    const { pass } = encoder;
     const { current, previous } = this.objects;
     const resources = { view: view.uniforms.buffer, objects: current, previousObjects: previous, instances: current };
     pass.setBindGroup(0, SCENE_BINDINGS.group(this.#gpu, resources));
     pass.setVertexBuffer(0, this.#listOf(view).buffer);
-    for (const { batch, style, first, count } of draws) {
-      painter.prepare(batch.geometry, batch.material, style, batch.mesh.vertexProgram);
+    for (const { batch, variant, first, count } of draws) {
+      encoder.prepare(batch.geometry, batch.material, variant, batch.mesh.vertexProgram);
       pass.drawIndexed(batch.geometry.parts[0].indexCount, count, 0, 0, first);
     }
     this.#gpu.drawCalls += draws.length;
@@ -168,7 +168,7 @@ export class Meshes extends Drawables<Batch> {
         draws: [],
         release,
       };
-      batch.draws.push(...STYLES.map((style) => ({ batch, style, first: 0, count: 0, distance: 0 })));
+      batch.draws.push(...VARIANTS.map((variant) => ({ batch, variant, first: 0, count: 0, distance: 0 })));
       return batch;
     };
     const batches = new Shared(createBatch, ({ source }) => this.#materials.release(source));

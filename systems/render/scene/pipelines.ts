@@ -2,11 +2,10 @@ import type { VertexProgram } from '../../../components/deformer.js';
 import { Bindings, pipelineLayout, slot } from '../../../engine/gpu/bindings.js';
 import { STAGE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { variant } from '../../../engine/gpu/passes.js';
+import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import { BAKED, BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from '../targets.js';
 import { VIEW } from '../view.js';
 import { ATTRIBUTES, type Geometry, hasAttribute, POSITIONS_ONLY } from './geometry.js';
-import { BLENDING_BINDINGS, BLENDING_WGSL, RECORDING_BINDINGS, RECORDING_WGSL } from './layers.wgsl.js';
 import type { GpuMaterial } from './materials.js';
 import {
   CUT_OUT_SHADOW_WGSL,
@@ -16,6 +15,7 @@ import {
   OPAQUE_WGSL,
   vertexInputWgsl,
 } from './mesh.wgsl.js';
+import { BLENDING_BINDINGS, BLENDING_WGSL, RECORDING_BINDINGS, RECORDING_WGSL } from './oit.wgsl.js';
 import type { Program } from './program.js';
 
 /** What is blended is drawn twice: `layers` records it, and `blended` shades it. */
@@ -23,7 +23,7 @@ const PHASE_NAMES = ['shadow', 'opaque', 'layers', 'blended'] as const;
 type Phase = (typeof PHASE_NAMES)[number];
 
 /** How a draw differs from the plainest, as bits. */
-export const STYLE = { mirrored: 1, fading: 2, instanced: 4 } as const;
+export const VARIANT = { mirrored: 1, fading: 2, instanced: 4 } as const;
 
 export const SCENE_BINDINGS = new Bindings(
   'scene',
@@ -71,7 +71,7 @@ const PHASES: Readonly<Record<Phase, PhaseSetup>> = {
 };
 
 /** Sets the pipeline, material and vertices for draws in one render pass, and skips what is set already. */
-export class Painter {
+export class DrawEncoder {
   readonly pass: GPURenderPassEncoder;
   readonly phase: Phase;
   readonly #gpu: Gpu;
@@ -89,16 +89,16 @@ export class Painter {
     return this.phase === 'layers' || this.phase === 'blended';
   }
 
-  prepare(geometry: Geometry, material: GpuMaterial, style: number, vertexProgram?: VertexProgram): void {
+  prepare(geometry: Geometry, material: GpuMaterial, variant: number, vertexProgram?: VertexProgram): void {
     const { pass, phase } = this;
     const gpu = this.#gpu;
     const depthOnly = phase === 'shadow' && material.program.alphaMode !== 'mask';
     const program = depthOnly ? undefined : material.program;
     const attributes = depthOnly ? POSITIONS_ONLY : geometry.attributes;
-    const used = phase === 'shadow' ? style & STYLE.instanced : style;
+    const used = phase === 'shadow' ? variant & VARIANT.instanced : variant;
     const key = (attributes << 6) | (vertexProgram ? 32 : 0) | (used << 2) | PHASE_NAMES.indexOf(phase);
-    const pipeline = variant(gpu, program ?? Painter, key, () =>
-      createPipeline(gpu, { phase, program, vertexProgram, attributes, style: used }),
+    const pipeline = pipelineVariant(gpu, program ?? DrawEncoder, key, () =>
+      createPipeline(gpu, { phase, program, vertexProgram, attributes, variant: used }),
     );
     if (pipeline !== this.#pipeline) pass.setPipeline(pipeline);
     this.#pipeline = pipeline;
@@ -120,7 +120,7 @@ interface PipelineChoice {
   readonly program: Program | undefined;
   readonly vertexProgram: VertexProgram | undefined;
   readonly attributes: number;
-  readonly style: number;
+  readonly variant: number;
 }
 
 /** A vertex program's group follows these. */
@@ -130,17 +130,20 @@ function groupsOf(phase: Phase, program: Program | undefined): Bindings[] {
 
 function createPipeline(
   gpu: Gpu,
-  { phase, program, vertexProgram, attributes, style }: PipelineChoice,
+  { phase, program, vertexProgram, attributes, variant }: PipelineChoice,
 ): GPURenderPipeline {
   const { wgsl, targets, depth } = PHASES[phase];
   const label = `${program?.label ?? 'solid'} (${phase})`;
-  const instanced = (style & STYLE.instanced) !== 0;
+  const instanced = (variant & VARIANT.instanced) !== 0;
   const own = program ? program.wgsl + program.bindings.wgsl(1) + FRAGMENT_WGSL + wgsl : DEPTH_ONLY_WGSL;
   const groups = groupsOf(phase, program);
   const deforming = vertexProgram ? vertexProgram.bindings.wgsl(groups.length) + vertexProgram.wgsl : '';
   if (vertexProgram) groups.push(vertexProgram.bindings);
   const module = gpu.shader(label, own + SCENE_BINDINGS.wgsl(0) + vertexInputWgsl(attributes, instanced, deforming));
-  const constants = { CUT_OUT: Number(program?.alphaMode === 'mask'), FADING: Number((style & STYLE.fading) !== 0) };
+  const constants = {
+    CUT_OUT: Number(program?.alphaMode === 'mask'),
+    FADING: Number((variant & VARIANT.fading) !== 0),
+  };
   return gpu.device.createRenderPipeline({
     label,
     layout: pipelineLayout(gpu, label, groups),
@@ -149,7 +152,7 @@ function createPipeline(
     primitive: {
       // Both sides cast shadows, since terrain has only one.
       cullMode: phase === 'shadow' || program?.doubleSided ? 'none' : 'back',
-      frontFace: style & STYLE.mirrored ? 'cw' : 'ccw',
+      frontFace: variant & VARIANT.mirrored ? 'cw' : 'ccw',
     },
     depthStencil: { format: DEPTH.format, depthWriteEnabled: true, depthCompare: 'greater-equal', ...depth },
   });

@@ -1,7 +1,7 @@
 import type { Material } from '../../../assets/geometry/material.js';
 import { Bindings, type Slots, slot } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { variant } from '../../../engine/gpu/passes.js';
+import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import { Struct } from '../../../engine/gpu/uniforms.js';
 import { COVERAGE_SLOTS, COVERAGE_WGSL } from './coverage.js';
 
@@ -58,7 +58,7 @@ export function programOf(gpu: Gpu, material: Material): Program {
   if (hasMaskedTexture(material)) Object.assign(slots, COVERAGE_SLOTS);
   const wgsl = lookWgsl(material);
   const key = [alphaMode, doubleSided, Object.keys(slots), wgsl].join();
-  return variant(gpu, programOf, key, () => {
+  return pipelineVariant(gpu, programOf, key, () => {
     return { label: name, alphaMode, doubleSided, bindings: new Bindings(name, slots), wgsl };
   });
 }

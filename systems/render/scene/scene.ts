@@ -10,7 +10,7 @@ import type { Casters } from './drawables.js';
 import { InstancedMeshes } from './instanced-meshes.js';
 import { type Filtering, Materials } from './materials.js';
 import { Meshes } from './meshes.js';
-import type { Painter } from './pipelines.js';
+import type { DrawEncoder } from './pipelines.js';
 
 /** The GPU's copy of what a world draws. It is made from the world alone, so a new device can start afresh. */
 export class Scene {
@@ -64,10 +64,10 @@ export class Scene {
   }
 
   /** Draws what was last culled, and ends the pass. */
-  draw(painter: Painter, view: View): void {
-    this.meshes.draw(painter, view);
-    this.instanced.draw(painter, view);
-    painter.pass.end();
+  draw(encoder: DrawEncoder, view: View): void {
+    this.meshes.draw(encoder, view);
+    this.instanced.draw(encoder, view);
+    encoder.pass.end();
   }
 
   /** Throws if something could not be uploaded. */

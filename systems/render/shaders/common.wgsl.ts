@@ -58,7 +58,7 @@ fn toSrgb(linear: vec3f) -> vec3f {
 
 /** Needs the uniform `view`. A distance is measured along the line of sight. */
 export const VIEW_WGSL = /* wgsl */ `
-fn distanceAt(depth: f32) -> f32 {
+fn linearDepth(depth: f32) -> f32 {
   return select(mix(view.far, view.near, depth), view.near / max(depth, 1e-12), view.perspective != 0u);
 }
 

@@ -1,16 +1,16 @@
-import { Painter } from '../scene/pipelines.js';
+import { DrawEncoder } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
 import { BAKED, DEPTH, type PassContext, SURFACE } from '../targets.js';
-import { buildPyramid } from './pyramid.js';
+import { buildHiZ } from './hi-z.js';
 
 /**
  * Fills the depth and the G-buffer. Meshes go first, so that instances can be culled against their depth in this same
  * frame: nothing appears a frame late.
  */
-export function drawOpaque(context: PassContext, scene: Scene, detailPixels: number): void {
+export function drawOpaque(context: PassContext, scene: Scene, lodPixels: number): void {
   const { gpu, view, targets } = context;
   const { meshes, instanced } = scene;
-  const begin = (name: string, loadOp: GPULoadOp): Painter => {
+  const begin = (name: string, loadOp: GPULoadOp): DrawEncoder => {
     const pass = gpu.renderPass(name, {
       colorAttachments: [SURFACE, BAKED].map((target) => ({
         view: targets.get(target).view,
@@ -24,7 +24,7 @@ export function drawOpaque(context: PassContext, scene: Scene, detailPixels: num
         depthStoreOp: 'store',
       },
     });
-    return new Painter(gpu, pass, 'opaque');
+    return new DrawEncoder(gpu, pass, 'opaque');
   };
   meshes.cull(view, 'shown');
   const first = begin('meshes', 'clear');
@@ -32,7 +32,7 @@ export function drawOpaque(context: PassContext, scene: Scene, detailPixels: num
   first.pass.end();
 
   if (!instanced.select(view, 'shown')) return;
-  instanced.cull(view, { detailPixels, occluders: { pyramid: buildPyramid(context), stride: targets.rayStride } });
+  instanced.cull(view, { lodPixels, occluders: { hiZ: buildHiZ(context), stride: targets.rayStride } });
   const second = begin('instances', 'load');
   instanced.draw(second, view);
   second.pass.end();

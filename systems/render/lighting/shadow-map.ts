@@ -1,32 +1,32 @@
 import { vec3 } from 'gl-matrix';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { type Casters, smallestCaster } from '../scene/drawables.js';
-import { Painter } from '../scene/pipelines.js';
+import { DrawEncoder } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
 import { DEPTH } from '../targets.js';
-import { type Lens, View } from '../view.js';
+import { type Frustum, View } from '../view.js';
 
 /** How far an instance's level of detail may stray in a shadow map. */
-const DETAIL_TEXELS = 1;
+const LOD_TEXELS = 1;
 
 /**
- * One layer of the shadow maps. It is drawn again only when its lens changes, or something large enough to show in it
- * does. What has never moved is kept as a backdrop, so that a walking figure does not cost the landscape's triangles.
+ * One layer of the shadow maps. It is drawn again only when its frustum changes, or something large enough to show in it
+ * does. What has never moved is cached, so that a walking figure does not cost the landscape's triangles.
  */
-export class ShadowLayer {
+export class ShadowMap {
   readonly index: number;
   /** What it was last drawn through. */
-  lens: Lens | undefined;
+  frustum: Frustum | undefined;
   readonly #gpu: Gpu;
   readonly #scene: Scene;
   readonly #views: Record<Casters, View>;
   /** The largest change since it was drawn, as half a side in metres. */
   readonly #changes: Record<Casters, number> = { still: 0, moving: 0 };
   #largestMover = 0;
-  #backdrop: Texture | undefined;
-  #backdropIsCurrent = false;
+  #cache: GpuTexture | undefined;
+  #cacheIsCurrent = false;
 
   constructor(gpu: Gpu, scene: Scene, index: number) {
     this.#gpu = gpu;
@@ -42,19 +42,19 @@ export class ShadowLayer {
   }
 
   forget(): void {
-    this.lens = undefined;
-    this.#gpu.free(this.#backdrop);
-    this.#backdrop = undefined;
+    this.frustum = undefined;
+    this.#gpu.free(this.#cache);
+    this.#cache = undefined;
   }
 
-  draw(maps: Texture, lens: Lens, time: number): void {
-    const smallest = smallestCaster(lens);
-    if (this.lens && isSame(lens, this.lens) && this.#changes.still < smallest) {
+  draw(maps: GpuTexture, frustum: Frustum, time: number): void {
+    const smallest = smallestCaster(frustum);
+    if (this.frustum && isSame(frustum, this.frustum) && this.#changes.still < smallest) {
       if (this.#changes.moving < smallest) return;
     } else {
-      this.#backdropIsCurrent = false;
+      this.#cacheIsCurrent = false;
     }
-    this.lens = lens;
+    this.frustum = frustum;
     Object.assign(this.#changes, { still: 0, moving: 0 });
     const layer = maps.part({ dimension: '2d', layer: this.index, layerCount: 1 });
     if (this.#largestMover < smallest) {
@@ -64,11 +64,11 @@ export class ShadowLayer {
 
     const { width, height } = maps;
     const usage = TEXTURE.attachment | TEXTURE.copySource;
-    this.#backdrop ??= this.#gpu.texture('still shadows', { width, height, format: DEPTH.format, usage });
-    if (!this.#backdropIsCurrent) this.#drawCasters('still', this.#backdrop.view, time);
-    this.#backdropIsCurrent = true;
+    this.#cache ??= this.#gpu.texture('still shadows', { width, height, format: DEPTH.format, usage });
+    if (!this.#cacheIsCurrent) this.#drawCasters('still', this.#cache.view, time);
+    this.#cacheIsCurrent = true;
     const target = { texture: maps.handle, origin: [0, 0, this.index] };
-    this.#gpu.encoder.copyTextureToTexture({ texture: this.#backdrop.handle }, target, [width, height]);
+    this.#gpu.encoder.copyTextureToTexture({ texture: this.#cache.handle }, target, [width, height]);
     this.#drawCasters('moving', layer, time);
   }
 
@@ -76,20 +76,20 @@ export class ShadowLayer {
     const gpu = this.#gpu;
     const scene = this.#scene;
     const view = this.#views[casters];
-    view.aim(this.lens as Lens, { time });
+    view.update(this.frustum as Frustum, { time });
     scene.meshes.cull(view, casters);
     scene.instanced.select(view, casters);
-    scene.instanced.cull(view, { detailPixels: DETAIL_TEXELS });
+    scene.instanced.cull(view, { lodPixels: LOD_TEXELS });
     const depthLoadOp = casters === 'still' ? 'clear' : 'load';
     const pass = gpu.renderPass('shadows', {
       colorAttachments: [],
       depthStencilAttachment: { view: target, depthClearValue: 0, depthLoadOp, depthStoreOp: 'store' },
     });
-    scene.draw(new Painter(gpu, pass, 'shadow'), view);
+    scene.draw(new DrawEncoder(gpu, pass, 'shadow'), view);
   }
 }
 
-function isSame(a: Lens, b: Lens): boolean {
+function isSame(a: Frustum, b: Frustum): boolean {
   const sameSize = a.halfHeight === b.halfHeight && a.near === b.near;
   return sameSize && vec3.exactEquals(a.origin, b.origin) && vec3.exactEquals(a.forward, b.forward);
 }

@@ -1,13 +1,13 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { blank, linearSampler, nearestSampler } from '../../../engine/gpu/stock.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import type { Vec2 } from '../../../engine/math/types.js';
 import { MATH_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
 import { BLENDED_MOTION, type PassContext, SURFACE, type Target } from '../targets.js';
 import { JITTER_FRAMES, VIEW } from '../view.js';
-import { HISTORY_WGSL } from './history.wgsl.js';
+import { HISTORY_WGSL } from './taa-history.wgsl.js';
 
 /** Radiance, with the number of frames in it as alpha. */
 const SMOOTHED: Target = { name: 'anti-aliased', format: 'rgba16float' };
@@ -116,7 +116,7 @@ struct Motion {
   own: vec2f,
 }
 
-fn motionAt(pixel: vec2i, around: Neighbourhood) -> Motion {
+fn motionAround(pixel: vec2i, around: Neighbourhood) -> Motion {
   var motion = Motion(skyMotion(uvOf(pixel)), vec2f(0.0));
   if (around.distance < SKY_DISTANCE) {
     motion.followed = motionOf(textureLoad(surfaces, around.front, 0));
@@ -151,7 +151,7 @@ struct Outputs { @location(0) smoothed: vec4f, @location(1) surface: vec4f }
 @fragment fn main(fragment: Pixel) -> Outputs {
   let pixel = vec2i(fragment.position.xy);
   var around = neighbourhoodOf(pixel);
-  let motion = motionAt(pixel, around);
+  let motion = motionAround(pixel, around);
   let speed = length(motion.followed * view.size);
   var past: vec4f;
   if (speed < STILL_PIXELS) {
@@ -179,7 +179,11 @@ struct Outputs { @location(0) smoothed: vec4f, @location(1) surface: vec4f }
 });
 
 /** Temporal anti-aliasing, of a picture that was drawn with `jitterOf`. */
-export function antialias({ gpu, view, targets }: PassContext, radiance: Texture, blendedMotion?: Texture): Texture {
+export function antialias(
+  { gpu, view, targets }: PassContext,
+  radiance: GpuTexture,
+  blendedMotion?: GpuTexture,
+): GpuTexture {
   const { current, previous, continues } = targets.history(SMOOTHED);
   const followed = targets.history(FOLLOWED);
   const resources = {

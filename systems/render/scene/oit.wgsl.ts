@@ -106,7 +106,7 @@ struct Outputs { @location(0) radiance: vec4f, @location(1) motion: vec4f }
   if (share == 0.0) { return Outputs(); }
   let layers = shade(fragment.texel, varyings.relative, varyings.clip.xy, bakedLight, Gathered(vec4f(0.0), 1.0));
   let radiance = sanitized(fogged(fragment.emissive + sumOf(layers), varyings.relative));
-  let distance = clamp(distanceAt(varyings.clip.z), -BRIGHTEST, BRIGHTEST);
+  let distance = clamp(linearDepth(varyings.clip.z), -BRIGHTEST, BRIGHTEST);
   return Outputs(vec4f(radiance * share, 0.0), vec4f(motionOfFragment(varyings), distance, 1.0) * share);
 }
 `;

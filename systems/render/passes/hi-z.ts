@@ -4,16 +4,16 @@ import { nearestSampler } from '../../../engine/gpu/stock.js';
 import { DEPTH, type PassContext, type Target } from '../targets.js';
 import { VIEW } from '../view.js';
 
-export const PYRAMID_LEVELS = 7;
+export const HI_Z_LEVELS = 7;
 
 /** Padded, so that each texel has exactly four below it. */
-const padded = (side: number): number => Math.ceil(side / 2 ** (PYRAMID_LEVELS - 1)) * 2 ** (PYRAMID_LEVELS - 1);
+const padded = (side: number): number => Math.ceil(side / 2 ** (HI_Z_LEVELS - 1)) * 2 ** (HI_Z_LEVELS - 1);
 
-const PYRAMID: Target = {
+const HI_Z: Target = {
   name: 'depth pyramid',
   format: 'rg32float',
   coarse: true,
-  shape: (width, height) => ({ width: padded(width), height: padded(height), levels: PYRAMID_LEVELS }),
+  shape: (width, height) => ({ width: padded(width), height: padded(height), levels: HI_Z_LEVELS }),
 };
 
 /** Which pixel of a cell gives the first level its depth. They take turns, which anti-aliases outlines in a mirror. */
@@ -54,26 +54,22 @@ const NEXT_LEVEL = new ScreenPass({
 });
 
 /**
- * The depth hierarchy: each texel holds the nearest and the farthest depth under it. On the first level, "nearest" is
+ * The Hi-Z pyramid: each texel holds the nearest and the farthest depth under it. On the first level, "nearest" is
  * the depth of one picked pixel.
  */
-export function buildPyramid({ gpu, view, targets }: PassContext): GPUTextureView {
-  const pyramid = targets.get(PYRAMID);
-  const { format } = pyramid;
+export function buildHiZ({ gpu, view, targets }: PassContext): GPUTextureView {
+  const hiZ = targets.get(HI_Z);
+  const { format } = hiZ;
   const nearest = nearestSampler(gpu);
   const depths = targets.get(DEPTH).view;
   FIRST_LEVEL.draw(
     gpu,
-    { view: pyramid.part({ level: 0 }), format },
+    { view: hiZ.part({ level: 0 }), format },
     { view: view.uniforms.buffer, depths, nearest },
     { STRIDE: targets.rayStride },
   );
-  for (let level = 1; level < PYRAMID_LEVELS; level++) {
-    NEXT_LEVEL.draw(
-      gpu,
-      { view: pyramid.part({ level }), format },
-      { finer: pyramid.part({ level: level - 1 }), nearest },
-    );
+  for (let level = 1; level < HI_Z_LEVELS; level++) {
+    NEXT_LEVEL.draw(gpu, { view: hiZ.part({ level }), format }, { finer: hiZ.part({ level: level - 1 }), nearest });
   }
-  return pyramid.view;
+  return hiZ.view;
 }

@@ -105,7 +105,7 @@ fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
   let words = textureLoad(surfaces, pixel, 0);
   if (depth == 0.0 || !reflectsLight(words)) { return vec4u(0u); }
   let texel = unpackTexel(words);
-  var own = Cell(vec4f(0.0), distanceAt(depth), vec2f(0.0), vec4f(texel.normal, texel.roughness));
+  var own = Cell(vec4f(0.0), linearDepth(depth), vec2f(0.0), vec4f(texel.normal, texel.roughness));
   let position = positionAt(uvOf(pixel), own.distance);
   let toCamera = towardsCamera(position);
   let tolerance = distanceTolerance(own.distance, dot(texel.smoothNormal, toCamera));
@@ -126,7 +126,7 @@ fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
   var hidden = vec2f(0.0);
   if (HAS_OCCLUSION) { hidden = poolOcclusion(cell, own.distance, tolerance); }
 
-  let past = recall(before, own, distanceAt(clip.z / clip.w), slack);
+  let past = recall(before, own, linearDepth(clip.z / clip.w), slack);
   let glossiness = saturate(blurCells * found.spread);
   let remembered = min(round(past.extra.y * 255.0), select(GLOSSY_FRAMES, MOVING_FRAMES - 1.0, found.sawMotion));
   // Nine rays may all miss something that is a real part of a wide lobe, so its history may stray a little from them.

@@ -1,9 +1,9 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ComputePass } from '../../../engine/gpu/passes.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
-import type { LightResources } from '../lighting/picture-light.js';
-import { BLENDING_BINDINGS, LAYER_WORDS, RECORDING_BINDINGS } from '../scene/layers.wgsl.js';
-import { Painter } from '../scene/pipelines.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
+import type { LightResources } from '../lighting/light-uniforms.js';
+import { BLENDING_BINDINGS, LAYER_WORDS, RECORDING_BINDINGS } from '../scene/oit.wgsl.js';
+import { DrawEncoder } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
 import { BLENDED_MOTION, DEPTH, type PassContext } from '../targets.js';
 
@@ -29,8 +29,8 @@ export function drawBlended(
   { gpu, view, targets }: PassContext,
   scene: Scene,
   light: LightResources,
-  radiance: Texture,
-): Texture | undefined {
+  radiance: GpuTexture,
+): GpuTexture | undefined {
   if (!(scene.meshes.hasBlended || scene.instanced.hasBlended)) return undefined;
   const { width, height } = targets;
   const mostRows = Math.floor(gpu.device.limits.maxStorageBufferBindingSize / (PIXEL_BYTES * width));
@@ -46,13 +46,13 @@ export function drawBlended(
     const recording = gpu.renderPass('blended layers', { colorAttachments: [onRadiance], depthStencilAttachment });
     recording.setScissorRect(...band);
     recording.setBindGroup(2, RECORDING_BINDINGS.group(gpu, { depths, layerWords }));
-    scene.draw(new Painter(gpu, recording, 'layers'), view);
+    scene.draw(new DrawEncoder(gpu, recording, 'layers'), view);
 
     const onMotion = { view: motion.view, loadOp: top === 0 ? 'clear' : 'load', storeOp: 'store' } as const;
     const blending = gpu.renderPass('blended', { colorAttachments: [onRadiance, onMotion], depthStencilAttachment });
     blending.setScissorRect(...band);
     blending.setBindGroup(2, BLENDING_BINDINGS.group(gpu, { ...light, layerWords }));
-    scene.draw(new Painter(gpu, blending, 'blended'), view);
+    scene.draw(new DrawEncoder(gpu, blending, 'blended'), view);
 
     ERASE.run(gpu, [{ workgroups: [Math.ceil((width * rows) / WORKGROUP)], resources: { layerWords } }]);
   }

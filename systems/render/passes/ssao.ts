@@ -22,7 +22,7 @@ const STRENGTH = 2.2;
   let depth = textureLoad(depths, pixel, 0);
   let words = textureLoad(surfaces, pixel, 0);
   if (depth == 0.0 || !reflectsLight(words)) { return vec2f(0.0); }
-  let distance = distanceAt(depth);
+  let distance = linearDepth(depth);
   let position = positionAt(uvOf(pixel), distance);
   let normal = unpackTexel(words).smoothNormal;
   let limits = RADIUS_ON_SCREEN * view.size.y;
@@ -36,7 +36,7 @@ const STRENGTH = 2.2;
   for (var index = 0u; index < SAMPLES; index++) {
     let reach = 1.5 + radiusPixels * (f32(index) + start) / f32(SAMPLES);
     let other = clamp(pixel + vec2i(round(heading * reach)), vec2i(0), vec2i(view.size) - 1);
-    let offset = positionAt(uvOf(other), distanceAt(textureLoad(depths, other, 0))) - position;
+    let offset = positionAt(uvOf(other), linearDepth(textureLoad(depths, other, 0))) - position;
     let apart = length(offset) + 1e-3 * radius;
     hidden += saturate(dot(offset, normal) / apart - SINE_BIAS) * saturate(2.0 - apart / radius);
     // The golden angle.

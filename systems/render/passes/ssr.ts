@@ -2,10 +2,10 @@ import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { ENVIRONMENT_WGSL } from '../lighting/environment.wgsl.js';
 import { ENVIRONMENT_SLOTS } from '../lighting/layout.js';
-import type { LightResources } from '../lighting/picture-light.js';
+import type { LightResources } from '../lighting/light-uniforms.js';
 import { GGX_WGSL } from '../shaders/ggx.wgsl.js';
 import type { PassContext, Target } from '../targets.js';
-import { buildPyramid, PICK_WGSL, PYRAMID_LEVELS } from './pyramid.js';
+import { buildHiZ, HI_Z_LEVELS, PICK_WGSL } from './hi-z.js';
 import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
 
 /**
@@ -50,7 +50,7 @@ fn march(origin: vec3f, direction: vec3f) -> Hit {
   for (var taken = 0; taken < STEPS && travelled < end && clip.w > 0.0; taken++) {
     let here = start + heading * travelled;
     let texel = vec2u(here.xy) >> vec2u(level);
-    let range = textureLoad(pyramid, texel, level).xy;
+    let range = textureLoad(hiZ, texel, level).xy;
     let walls = ((vec2f(texel) + ahead.xy) * f32(1u << level) - start.xy) * inverse.xy;
     let leaving = min(min(walls.x, walls.y), end);
     let depthLeaving = start.z + heading.z * leaving;
@@ -62,7 +62,7 @@ fn march(origin: vec3f, direction: vec3f) -> Hit {
     } else {
       travelled = max(leaving, travelled) + 0.01;
       let next = vec2u(start.xy + heading.xy * travelled) >> vec2u(level + 1u);
-      if (any(next != texel >> vec2u(1u))) { level = min(level + 1u, ${PYRAMID_LEVELS - 1}u); }
+      if (any(next != texel >> vec2u(1u))) { level = min(level + 1u, ${HI_Z_LEVELS - 1}u); }
     }
   }
   return Hit(false, start);
@@ -74,7 +74,7 @@ const TRACE = new ScreenPass({
   slots: {
     ...SCREEN_SLOTS,
     ...ENVIRONMENT_SLOTS,
-    pyramid: slot.texture('unfilterable-float'),
+    hiZ: slot.texture('unfilterable-float'),
     previous: slot.texture(),
   },
   wgsl: /* wgsl */ `${SCREEN_WGSL}${GGX_WGSL}${ENVIRONMENT_WGSL}${MARCH_WGSL}
@@ -102,7 +102,7 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
   let before = uv - view.jitter + motionOf(textureLoad(surfaces, pixel, 0)) + view.previousJitter;
   let clip = view.previousClip * vec4f(position, 1.0);
   let moving = length((before - view.previousJitter - uvOfClip(clip)) * view.size) > MOVING_PIXELS;
-  let expected = distanceAt(clip.z / clip.w);
+  let expected = linearDepth(clip.z / clip.w);
   let place = before * view.size;
   var seen = textureLoad(previous, vec2i(place), 0);
   // On an outline, the jitter may have given the nearest texel to the other side.
@@ -120,7 +120,7 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
   let words = textureLoad(surfaces, pixel, 0);
   if (depth == 0.0 || !reflectsLight(words) || tracedShare(roughnessOf(words)) == 0.0) { return vec4u(0u); }
   let texel = unpackTexel(words);
-  let distance = distanceAt(depth);
+  let distance = linearDepth(depth);
   let position = positionAt(uvOf(pixel), distance);
   let toCamera = towardsCamera(position);
   let frame = frameAround(facingNormal(texel.normal, toCamera));
@@ -141,7 +141,7 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
   var spread = 1.0;
   if (hit.found) {
     let hitPixel = min(vec2i(hit.place.xy) * STRIDE + pickedPixel(), vec2i(view.size) - 1);
-    let hitPosition = positionAt(uvOf(hitPixel), distanceAt(hit.place.z));
+    let hitPosition = positionAt(uvOf(hitPixel), linearDepth(hit.place.z));
     seen = seenAt(hitPixel, hitPosition, uvOf(pixel));
     let travelled = length(hitPosition - position);
     spread = travelled / (travelled + abs(distance));
@@ -178,7 +178,7 @@ export function traceRays(
   { light, previous, steps, missesLookUp }: TraceOptions,
 ): GPUTextureView {
   const rays = context.targets.get(RAYS);
-  const resources = { ...screenResources(context), ...light, pyramid: buildPyramid(context), previous };
+  const resources = { ...screenResources(context), ...light, hiZ: buildHiZ(context), previous };
   const constants = { STRIDE: context.targets.rayStride, STEPS: steps, MISSES_LOOK_UP: Number(missesLookUp) };
   TRACE.draw(context.gpu, rays, resources, constants);
   return rays.view;

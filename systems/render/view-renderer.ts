@@ -1,29 +1,30 @@
+import { type RenderSettingsState, VIEWS } from '../../components/render-settings.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
-import type { Texture } from '../../engine/gpu/texture.js';
-import { type Illumination, type LightResources, PictureLight } from './lighting/picture-light.js';
-import { antialias, jitterOf } from './passes/antialias.js';
-import { drawBlended } from './passes/blend.js';
+import type { GpuTexture } from '../../engine/gpu/texture.js';
+import { type LightResources, LightUniforms, type SceneLights } from './lighting/light-uniforms.js';
 import { bloom } from './passes/bloom.js';
-import { gather } from './passes/gather.js';
-import { drawOpaque } from './passes/geometry.js';
-import { lightSurfaces } from './passes/light.js';
-import { findOcclusion } from './passes/occlusion.js';
-import type { Frame } from './passes/present.js';
-import { traceRays } from './passes/trace.js';
+import { lightSurfaces } from './passes/deferred.js';
+import { gather } from './passes/denoise.js';
+import { drawOpaque } from './passes/gbuffer.js';
+import { drawBlended } from './passes/oit.js';
+import { findOcclusion } from './passes/ssao.js';
+import { traceRays } from './passes/ssr.js';
+import { antialias, jitterOf } from './passes/taa.js';
+import type { Frame } from './passes/tone-map.js';
+import { PRESETS } from './quality.js';
 import { NEEDS } from './scene/materials.js';
 import type { Scene } from './scene/scene.js';
-import { PRESETS, type RenderSettingsState, showsData } from './settings.js';
 import { DEPTH, type History, type PassContext, RADIANCE, type Target, Targets } from './targets.js';
-import { type Lens, type Moment, View } from './view.js';
+import { type Frustum, View, type ViewTiming } from './view.js';
 
 const LAYER: Target = { ...RADIANCE, name: 'layer' };
 
-/** Draws a scene through a lens. The camera has one of these, and the probes share another. */
-export class Picture {
+/** Draws a scene through a frustum. The camera has one of these, and the probes share another. */
+export class ViewRenderer {
   readonly #gpu: Gpu;
   readonly #scene: Scene;
   readonly #view: View;
-  readonly #light: PictureLight;
+  readonly #light: LightUniforms;
   #targets: Targets | undefined;
   #frames = 0;
 
@@ -31,12 +32,12 @@ export class Picture {
     this.#gpu = gpu;
     this.#scene = scene;
     this.#view = new View(gpu, label);
-    this.#light = new PictureLight(gpu);
+    this.#light = new LightUniforms(gpu);
   }
 
   /** Only the passes that need no earlier frame, as for a probe's face. */
-  drawPlain(lens: Lens, illumination: Illumination, time: number): Texture {
-    const { context, light } = this.#begin(lens, illumination, { time });
+  drawPlain(frustum: Frustum, sceneLights: SceneLights, time: number): GpuTexture {
+    const { context, light } = this.#begin(frustum, sceneLights, { time });
     const radiance = context.targets.get(RADIANCE);
     lightSurfaces(context, radiance, { light });
     drawBlended(context, this.#scene, light, radiance);
@@ -44,12 +45,12 @@ export class Picture {
   }
 
   /** A whole frame. Unless it `continues` the last, nothing of that one is used. */
-  draw(lens: Lens, illumination: Illumination, time: number, continues: boolean): Frame {
-    const { settings } = illumination;
+  draw(frustum: Frustum, sceneLights: SceneLights, time: number, continues: boolean): Frame {
+    const { settings } = sceneLights;
     this.#frames = continues ? this.#frames + 1 : 0;
     const jitter = settings.antialias ? jitterOf(this.#frames) : undefined;
-    const moment = { time, frame: this.#frames, jitter, continues };
-    const { context, light } = this.#begin(lens, illumination, moment, settings.tierSplit);
+    const timing = { time, frame: this.#frames, jitter, continues };
+    const { context, light } = this.#begin(frustum, sceneLights, timing, settings.tierSplit);
     const radiance = context.targets.history(RADIANCE);
     const gathered = this.#gather(context, settings, light, radiance);
     lightSurfaces(context, radiance.current, { light, gathered });
@@ -69,28 +70,34 @@ export class Picture {
       contrast: settings.contrast,
       saturation: settings.saturation,
     };
-    return { radiance: shown, depth: context.targets.get(DEPTH), glow, grade, isData: showsData(settings.view) };
+    return {
+      radiance: shown,
+      depth: context.targets.get(DEPTH),
+      glow,
+      grade,
+      isData: VIEWS.indexOf(settings.view) >= VIEWS.indexOf('coverage'),
+    };
   }
 
   #begin(
-    lens: Lens,
-    illumination: Illumination,
-    moment: Moment,
+    frustum: Frustum,
+    sceneLights: SceneLights,
+    timing: ViewTiming,
     tierSplit = 0,
   ): { context: PassContext; light: LightResources } {
-    const { quality, fullResolutionRays } = illumination.settings;
+    const { quality, fullResolutionRays } = sceneLights.settings;
     const rayStride = fullResolutionRays ? 1 : 2;
     let targets = this.#targets;
-    if (!(targets?.width === lens.width && targets.height === lens.height && targets.rayStride === rayStride)) {
+    if (!(targets?.width === frustum.width && targets.height === frustum.height && targets.rayStride === rayStride)) {
       targets?.free();
-      targets = new Targets(this.#gpu, lens.width, lens.height, rayStride);
+      targets = new Targets(this.#gpu, frustum.width, frustum.height, rayStride);
       this.#targets = targets;
     }
-    targets.nextFrame(moment.continues ?? false);
-    this.#view.aim(lens, moment);
+    targets.nextFrame(timing.continues ?? false);
+    this.#view.update(frustum, timing);
     const context = { gpu: this.#gpu, view: this.#view, targets };
-    drawOpaque(context, this.#scene, PRESETS[quality].detailPixels);
-    return { context, light: this.#light.upload(this.#view, illumination, tierSplit) };
+    drawOpaque(context, this.#scene, PRESETS[quality].lodPixels);
+    return { context, light: this.#light.upload(this.#view, sceneLights, tierSplit) };
   }
 
   /** Screen-space reflections and occlusion, where a material in view has a use for them. */

@@ -1,12 +1,12 @@
+import { VIEWS, type ViewName } from '../../../components/render-settings.js';
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { blank } from '../../../engine/gpu/stock.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { SUN_RADIUS } from '../lighting/direct.wgsl.js';
 import { LIGHT_SLOTS } from '../lighting/layout.js';
-import type { LightResources } from '../lighting/picture-light.js';
+import type { LightResources } from '../lighting/light-uniforms.js';
 import { SHADING_WGSL } from '../lighting/shading.wgsl.js';
-import { VIEWS, type ViewName } from '../settings.js';
 import { BAKED, type PassContext } from '../targets.js';
 import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
 
@@ -77,7 +77,7 @@ fn skyRadiance(direction: vec3f) -> vec3f {
     let direction = -towardsCamera(positionAt(fragment.uv, 1.0));
     return vec4f(select(vec3f(0.0), sanitized(skyRadiance(direction)), LAYER == 0), BRIGHTEST);
   }
-  let distance = distanceAt(depth);
+  let distance = linearDepth(depth);
   let position = positionAt(fragment.uv, distance);
   let words = textureLoad(surfaces, pixel, 0);
   let light = textureLoad(baked, pixel, 0);
@@ -110,7 +110,7 @@ interface LightOptions {
 /** Shades the G-buffer, and fills the rest with the sky. */
 export function lightSurfaces(
   context: PassContext,
-  into: Texture,
+  into: GpuTexture,
   { light, gathered, layer = 'final' }: LightOptions,
 ): void {
   const { gpu, targets } = context;

@@ -1,16 +1,16 @@
+import type { RenderSettingsState } from '../../../components/render-settings.js';
 import { slot } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { ScreenPass, type ScreenTarget } from '../../../engine/gpu/passes.js';
 import { blank, linearSampler } from '../../../engine/gpu/stock.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
-import type { RenderSettingsState } from '../settings.js';
 import { MATH_WGSL, SRGB_WGSL } from '../shaders/common.wgsl.js';
 
 /** A finished frame, before it is fitted to a display. */
 export interface Frame {
-  readonly radiance: Texture;
-  readonly depth: Texture;
+  readonly radiance: GpuTexture;
+  readonly depth: GpuTexture;
   readonly glow: GPUTextureView | undefined;
   readonly grade: Pick<RenderSettingsState, keyof typeof GRADE.places>;
   /** Whether it holds numbers to be shown as they are. */

@@ -1,26 +1,26 @@
 import { mat4, vec3 } from 'gl-matrix';
+import type { RenderSettingsState } from '../../../components/render-settings.js';
 import type { Resources } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { linearSampler } from '../../../engine/gpu/stock.js';
-import type { Texture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
-import type { RenderSettingsState } from '../settings.js';
-import { clipMatrix, type Lens, type View } from '../view.js';
+import { clipMatrix, type Frustum, type View } from '../view.js';
 import { Clusters } from './clusters.js';
 import { type LIGHT_SLOTS, LIGHTING } from './layout.js';
 import type { Directional, LocalLights } from './lights.js';
-import type { ShadowLayer } from './shadow-layer.js';
+import type { ShadowMap } from './shadow-map.js';
 import type { Volume } from './volumes.js';
 
 /** All the light that a picture is drawn in. */
-export interface Illumination {
+export interface SceneLights {
   readonly settings: RenderSettingsState;
   readonly directionals: readonly Directional[];
   readonly localLights: LocalLights;
-  readonly cascades: readonly ShadowLayer[];
+  readonly cascades: readonly ShadowMap[];
   readonly shadowMaps: GPUTextureView;
   readonly probeRanks: readonly (readonly Volume[])[];
-  readonly environment: Texture;
+  readonly environment: GpuTexture;
   readonly background: GPUTextureView;
   readonly reflectance: GPUTextureView;
   readonly showsSunDisc: boolean;
@@ -35,8 +35,8 @@ const SMALLEST_BLEND_METRES = 0.02;
 
 const frame = new Float64Array(16);
 
-/** Puts an `Illumination` on the GPU, relative to one view. */
-export class PictureLight {
+/** Puts an `SceneLights` on the GPU, relative to one view. */
+export class LightUniforms {
   readonly #gpu: Gpu;
   readonly #uniforms: UniformsOf<typeof LIGHTING>;
   readonly #clusters: Clusters;
@@ -47,21 +47,21 @@ export class PictureLight {
     this.#clusters = new Clusters(gpu);
   }
 
-  upload(view: View, illumination: Illumination, tierSplit: number): LightResources {
-    const { settings, directionals, cascades, environment, shadowMaps, reflectance, background } = illumination;
-    const { origin } = view.lens;
+  upload(view: View, sceneLights: SceneLights, tierSplit: number): LightResources {
+    const { settings, directionals, cascades, environment, shadowMaps, reflectance, background } = sceneLights;
+    const { origin } = view.frustum;
     const uniforms = this.#uniforms;
     for (const [index, { direction, color }] of directionals.entries()) {
       uniforms.set({ directions: direction, colors: color }, index);
     }
     for (const [index, cascade] of cascades.entries()) {
-      const lens = cascade.lens as Lens;
-      const texelMetres = (2 * lens.halfHeight) / lens.height;
-      uniforms.set({ shadowClips: clipMatrix(lens, origin), cascades: [texelMetres, cascade.index] }, index);
+      const frustum = cascade.frustum as Frustum;
+      const texelMetres = (2 * frustum.halfHeight) / frustum.height;
+      uniforms.set({ shadowClips: clipMatrix(frustum, origin), cascades: [texelMetres, cascade.index] }, index);
     }
-    this.#setProbes(illumination.probeRanks, origin);
-    this.#clusters.fill(view, illumination.localLights);
-    const sun = illumination.showsSunDisc ? directionals.at(0) : undefined;
+    this.#setProbes(sceneLights.probeRanks, origin);
+    this.#clusters.fill(view, sceneLights.localLights);
+    const sun = sceneLights.showsSunDisc ? directionals.at(0) : undefined;
     const fogDepth = Math.min((settings.fogBase - origin[1]) / settings.fogHeight, 20);
     uniforms.set({
       directionalCount: directionals.length,
@@ -72,7 +72,7 @@ export class PictureLight {
       fogHeight: Math.min(settings.fogHeight, 1e30),
       fogTint: settings.fogTint,
       skyReflects: settings.sky,
-      splitPixels: tierSplit * view.lens.width,
+      splitPixels: tierSplit * view.frustum.width,
       roughestLevel: environment.levels - 1,
       exposure: settings.exposure,
     });
@@ -90,7 +90,7 @@ export class PictureLight {
     };
   }
 
-  #setProbes(ranks: Illumination['probeRanks'], origin: Readonly<vec3>): void {
+  #setProbes(ranks: SceneLights['probeRanks'], origin: Readonly<vec3>): void {
     let probeCount = 0;
     let rankEnds = 0;
     for (const rank of ranks) {

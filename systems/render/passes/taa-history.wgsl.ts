@@ -24,7 +24,7 @@ const RECEDED = 2u * UNSETTLED;
 fn hasJumped(uv: vec2f, distance: f32, before: f32) -> bool {
   let clip = view.previousClip * vec4f(positionAt(uv, distance), 1.0);
   // It may stand still, or travel with the camera.
-  let travelled = abs(min(distanceAt(clip.z / clip.w), BRIGHTEST) - distance);
+  let travelled = abs(min(linearDepth(clip.z / clip.w), BRIGHTEST) - distance);
   return abs(before - distance) > travelled + DISTANCE_CHANGE * min(before, distance);
 }
 
