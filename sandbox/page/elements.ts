@@ -40,7 +40,11 @@ export function listControls(controls: Readonly<Record<string, string>>): void {
 }
 
 export function listScenes(current?: string): void {
-  const links = [...SCENE_NAMES.map((name) => [name, `./?scene=${name}`]), ['paths', './paths.html']];
+  const links = [
+    ...SCENE_NAMES.map((name) => [name, `./?scene=${name}`]),
+    ['paths', './paths.html'],
+    ['reference', './reference/index.html'],
+  ];
   element('scenes').replaceChildren(
     make('b', {}, 'Scarp'),
     ...links.map(([name, href]) => make('a', { href, ariaCurrent: name === current ? 'page' : null }, name)),
