@@ -1,4 +1,8 @@
-// The entry scarp/plugin: where systems meet, and the parts of the engine that the built-in ones are made of.
+/**
+ * Where systems meet, and the parts of the engine that the built-in ones are made of.
+ * @experimental
+ * @module
+ */
 export { readBytes, toUrl } from '#platform/engine/io/read';
 export { isMaterial, isMesh } from '../assets/geometry/checks.js';
 export { type Growable, withRoom } from '../engine/arrays.js';
