@@ -7,9 +7,11 @@ interface SceneModule {
 
 /** A game's own module, whose default export is given the app to set up. `url` must be absolute. */
 export async function gameModule(url: string, options: SceneOptions): Promise<Scene> {
-  const { default: setup }: SceneModule = await import(/* @vite-ignore */ url).catch((cause: Error) => {
-    throw new ScarpError('bad-input', `${decodeURI(url)}: the module could not be loaded (${cause}).`, { cause });
-  });
+  const { default: setup }: SceneModule = await import(/* @vite-ignore */ /* webpackIgnore: true */ url).catch(
+    (cause: Error) => {
+      throw new ScarpError('bad-input', `${decodeURI(url)}: the module could not be loaded (${cause}).`, { cause });
+    },
+  );
   if (typeof setup !== 'function') {
     throw new ScarpError('bad-input', `${decodeURI(url)}: its default export must be a function that sets up an app.`);
   }

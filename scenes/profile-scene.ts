@@ -1,4 +1,4 @@
-import { type App, check, createApp, is, ScarpError, seededRandom } from 'scarp';
+import { type App, check, createApp, is, ScarpError, seededRandom, Viewport } from 'scarp';
 import {
   analyse,
   type Baseline,
@@ -78,24 +78,34 @@ async function withSeed<Result>(seed: number, work: () => Promise<Result>): Prom
   }
 }
 
+/** Draws on a GPU, or else on a device that draws nothing, or else, without the webgpu package, has no renderer. */
 async function start(scene: Scene, options: SceneProfileOptions): Promise<App> {
   const { gpu = 'auto', size = [640, 360], onWarning } = options;
-  try {
-    return await createApp({ plugins: [rendering({ size, driver: gpu, draw: 'none' }), ...scene.plugins()] });
-  } catch (error) {
-    if (!(gpu === 'auto' && error instanceof ScarpError && error.code === 'no-gpu')) throw error;
-    onWarning?.(`Measuring the CPU side alone. ${error.message}`);
-    return start(scene, { ...options, gpu: 'none' });
+  let warning: string | undefined;
+  for (const driver of new Set([gpu, 'none'] as const)) {
+    try {
+      const app = await createApp({ plugins: [rendering({ size, driver, draw: 'none' }), ...scene.plugins()] });
+      if (warning) onWarning?.(`Measuring the CPU side alone. ${warning}`);
+      return app;
+    } catch (error) {
+      if (!(error instanceof ScarpError && error.code === 'no-gpu')) throw error;
+      warning = error.message;
+    }
   }
+  onWarning?.(`Measuring without the renderer. ${warning}`);
+  const app = await createApp({ plugins: scene.plugins() });
+  Object.assign(app.world.resource(Viewport), { width: size[0], height: size[1] });
+  return app;
 }
 
 async function run(scene: Scene, options: SceneProfileOptions): Promise<Recording> {
   const app = await start(scene, options);
+  const draws = app.world.hasResource(RenderSettings);
   async function load(): Promise<void> {
     await scene.setup(app);
-    await settleScene(app);
+    await (draws ? settleScene(app) : app.settle());
     if (!options.still) await addTour(app);
-    app.world.resource(RenderSettings).draw = 'all';
+    if (draws) app.world.resource(RenderSettings).draw = 'all';
   }
   try {
     return await record(app, { frames: options.frames, warmUp: options.warmUp, onProgress: options.onProgress, load });

@@ -26,7 +26,7 @@ export function npm(...args) {
 export function installAndBuild() {
   const receipt = join(ROOT, 'node_modules/.package-lock.json');
   const current = existsSync(receipt) && statSync(receipt).mtimeMs >= statSync(join(ROOT, 'package-lock.json')).mtimeMs;
-  // `npm ci` builds too, through the prepare script.
+  // `npm ci` builds too, through the prepare script. TypeScript's and Vite's binaries are optional dependencies.
   if (current) npm('run', '--silent', 'build');
-  else npm('ci', '--include=dev');
+  else npm('ci', '--include=dev', '--include=optional');
 }

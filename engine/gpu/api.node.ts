@@ -19,7 +19,11 @@ const instances = new Map<string, GPU>();
 
 async function ask(flags: string[]): Promise<{ api: GPU; adapter: GPUAdapter } | undefined> {
   const { create } = await import('webgpu').catch((cause) => {
-    throw new ScarpError('no-gpu', `The webgpu package could not be loaded: ${messageOf(cause)}`, { cause });
+    const message =
+      cause?.code === 'ERR_MODULE_NOT_FOUND'
+        ? 'Drawing in Node needs the optional package webgpu, which is not installed. Run: npm install webgpu'
+        : `The webgpu package could not be loaded: ${messageOf(cause)}`;
+    throw new ScarpError('no-gpu', message, { cause });
   });
   const key = `${flags} ${process.env.VK_ICD_FILENAMES}`;
   const api = instances.get(key) ?? create(flags);

@@ -9,7 +9,7 @@ export interface WorkerSource {
   readonly name: string;
   /** For Node: the `import.meta.url` of a module that lies beside the entry, which is named `NAME.worker.js`. */
   readonly beside: string;
-  /** In place of the name, in the entry's. */
+  /** The entry's file, if it is named otherwise. Bundlers take every `*.worker.js`, so one for Node alone must be. */
   readonly entry?: string;
   /** Whether its entry in a browser calls `offerService`, not `serve`. */
   readonly offers?: boolean;

@@ -10,7 +10,7 @@ export function coreCount(): number {
 
 export function startThread(source: WorkerSource, onDeath: (cause: string) => void): Thread {
   const { port1, port2 } = new MessageChannel();
-  const worker = new Worker(new URL(`./${source.entry ?? source.name}.worker.js`, source.beside), {
+  const worker = new Worker(new URL(source.entry ?? `${source.name}.worker.js`, source.beside), {
     name: source.name,
     workerData: { port: port2 },
     transferList: [port2],

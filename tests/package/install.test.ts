@@ -4,31 +4,11 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openWhenReady, screenshot, startServer } from '../support/browser.js';
-import { ROOT, run, scratchFolder } from '../support/cli.js';
+import { ROOT, scratchFolder } from '../support/cli.js';
+import { env, npm, succeed } from './shell.js';
 
 const TIMEOUT_MS = 900_000;
 const VITE = 'node_modules/vite/bin/vite.js';
-/** A user's shell has none of the variables that npm and Vitest set for this process. */
-const env = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(npm_|VITEST|NODE_ENV$|NODE_PATH$)/.test(name)),
-  ),
-  NO_COLOR: '1',
-  // These reach the install that npm runs inside a git dependency, too.
-  npm_config_prefer_offline: 'true',
-  npm_config_audit: 'false',
-};
-
-async function succeed(cwd, program, ...args) {
-  const { status, stdout, stderr } = await run(program, args, { cwd, env });
-  expect(status, `${program} ${args.join(' ')}\n${stdout}\n${stderr}`).toBe(0);
-  return stdout;
-}
-
-const npm = (cwd, ...args) =>
-  process.env.npm_execpath
-    ? succeed(cwd, process.execPath, process.env.npm_execpath, ...args)
-    : succeed(cwd, 'npm', ...args);
 
 /** A repository that holds the working tree as it is now, without anything built or installed. */
 async function freshRepository(folder) {

@@ -1,5 +1,13 @@
-import { Document, type Node, VertexLayout, WebIO } from '@gltf-transform/core';
-import { ALL_EXTENSIONS, EXTMeshGPUInstancing } from '@gltf-transform/extensions';
+import type { Node } from '@gltf-transform/core';
+import {
+  Document,
+  EXTMeshGPUInstancing,
+  KHRMaterialsEmissiveStrength,
+  KHRMaterialsUnlit,
+  KHRTextureTransform,
+  VertexLayout,
+  WebIO,
+} from '../../formats/models/gltf-transform.js';
 import { GltfWriter } from '../../formats/models/gltf-writer.js';
 import { gather } from '../../geometry/gather.js';
 import { INSTANCE, INSTANCE_ATTRIBUTES, instanceCount } from '../../geometry/instances.js';
@@ -8,6 +16,9 @@ import type { MeshData } from '../../geometry/mesh.js';
 import type { Dressing } from '../dress.js';
 import { cliffMaterials } from '../style/materials.js';
 import { type CliffStyle, cliffRocks } from '../style/style.js';
+
+/** Those that this file and `GltfWriter` create. */
+const EXTENSIONS = [EXTMeshGPUInstancing, KHRMaterialsEmissiveStrength, KHRMaterialsUnlit, KHRTextureTransform];
 
 /** A mesh of the surface that is exported under the cliffs. */
 export interface SurfacePart {
@@ -63,5 +74,5 @@ export function writeGlb(
   }
   document.getRoot().setDefaultScene(scene);
   // Interleaving would copy every number by itself, for a file that is imported and not drawn.
-  return new WebIO().registerExtensions(ALL_EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
+  return new WebIO().registerExtensions(EXTENSIONS).setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
 }

@@ -1,10 +1,10 @@
 import type * as gltf from '@gltf-transform/core';
-import { KHRMaterialsEmissiveStrength, KHRMaterialsUnlit, KHRTextureTransform } from '@gltf-transform/extensions';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Material, Pixels, Texture } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import { encodePng } from '../images/encode-png.js';
 import { NEAREST_FILTER, WRAP_CODES } from './gltf/codes.js';
+import { KHRMaterialsEmissiveStrength, KHRMaterialsUnlit, KHRTextureTransform } from './gltf-transform.js';
 
 /** 65,535 itself is kept for restarting strips, so it may not be an index. */
 const MAX_16_BIT_VERTICES = 65_535;

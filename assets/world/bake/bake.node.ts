@@ -72,6 +72,7 @@ type Job = (worker: WorkerClient<BakeService>) => Promise<void>;
 
 const WORKER: WorkerSource = {
   name: 'bake',
+  entry: 'bake.worker.node.js',
   beside: import.meta.url,
   inBrowser() {
     throw new ScarpError('bad-usage', 'Baking needs Node.');

@@ -34,7 +34,7 @@ function workerOf({ name, worker }: LayerModule): WorkerSource {
     const line = `worker: () => new Worker(new URL('./${name}.js', import.meta.url), { type: 'module' })`;
     throw new ScarpError('bad-usage', `In a browser, the chunk layer "${name}" needs its module as a worker: ${line}`);
   };
-  return { name: `layer ${name}`, entry: 'layer', beside: import.meta.url, inBrowser, offers: true };
+  return { name: `layer ${name}`, entry: 'layer.worker.node.js', beside: import.meta.url, inBrowser, offers: true };
 }
 
 /** Builds a game's own layers, each in workers of its own. None starts until there is something to build. */

@@ -1,4 +1,4 @@
-import { type Accessor, MathUtils } from '@gltf-transform/core';
+import { type Accessor, MathUtils } from '../gltf-transform.js';
 
 /** Many tracks and morph targets may use one accessor. */
 const converted = new WeakMap<Accessor, Float32Array>();

@@ -1,7 +1,8 @@
 // glTF Transform trusts its input. This checks the values that Scarp uses, and every size before it is allocated.
-import { Accessor, type GLTF } from '@gltf-transform/core';
+import type { GLTF } from '@gltf-transform/core';
 import * as v from 'valibot';
 import { badFile, pastLimit } from '../../refusals.js';
+import { Accessor } from '../gltf-transform.js';
 import { MAX_GLTF_BYTES } from '../limits.js';
 import { amount, faultOf, finite, numbers, positive, some, whole } from './schemas.js';
 

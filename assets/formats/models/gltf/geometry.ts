@@ -1,6 +1,7 @@
-import { type Accessor, Primitive, type PrimitiveTarget } from '@gltf-transform/core';
+import type { Accessor, PrimitiveTarget } from '@gltf-transform/core';
 import type { MeshData } from '../../../geometry/mesh.js';
 import { meshFromArrays } from '../../../geometry/mesh-from-arrays.js';
+import { Primitive } from '../gltf-transform.js';
 import { floatsOf } from './accessors.js';
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;

@@ -1,15 +1,18 @@
-import { type Document, GLB_BUFFER, type GLTF, type JSONDocument, Logger, WebIO } from '@gltf-transform/core';
+import type { Document, GLTF, JSONDocument } from '@gltf-transform/core';
+import { startsWith, viewOf } from '../../bytes.js';
+import { badFile, quoted } from '../../refusals.js';
 import {
   EXTMeshGPUInstancing,
   EXTMeshoptCompression,
+  GLB_BUFFER,
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsUnlit,
   KHRMeshQuantization,
   KHRTextureTransform,
-} from '@gltf-transform/extensions';
-import { startsWith, viewOf } from '../../bytes.js';
-import { badFile, quoted } from '../../refusals.js';
+  Logger,
+  WebIO,
+} from '../gltf-transform.js';
 import type { ModelSource } from '../model-source.js';
 import { checkJson } from './check-json.js';
 import { BLANK_URI, blankUnused } from './unused.js';
