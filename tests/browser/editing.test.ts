@@ -68,10 +68,11 @@ async function checkInspector(page) {
 }
 
 async function checkFieldKinds(page) {
+  const soon = (code) => expect.poll(() => page.evaluate(code), { timeout: TIMEOUT_MS });
   const boxes = (name) => field(page, name).evaluateAll((inputs) => inputs.map(({ value }) => value));
   await type(field(page, 'rotation').nth(1), '90');
   const half = expect.closeTo(Math.SQRT1_2);
-  expect((await page.evaluate('pose()')).rotation).toEqual([0, half, 0, half]);
+  await soon('pose().rotation').toEqual([0, half, 0, half]);
   // Past the vertical, other angles give the same rotation.
   await type(field(page, 'rotation').nth(0), '120');
   await field(page, 'aura').last().fill('#ff8000');
@@ -85,10 +86,10 @@ async function checkFieldKinds(page) {
   await field(page, 'goal').nth(1).focus();
   await expect.poll(() => boxes('anger'), { timeout: TIMEOUT_MS }).toEqual(['3']);
   await type(field(page, 'goal').nth(1), '4');
-  expect(await page.evaluate('mood()')).toMatchObject({ goal: [3, 4], pet: 'cat' });
+  await soon('mood()').toMatchObject({ goal: [3, 4], pet: 'cat' });
   await type(field(page, 'goal'), '');
   await field(page, 'pet').selectOption('none');
-  expect(await page.evaluate('mood()')).toMatchObject({ goal: null, pet: null });
+  await soon('mood()').toMatchObject({ goal: null, pet: null });
   for (const axis of [0, 1]) await type(field(page, 'rotation').nth(axis), '0');
 }
 

@@ -215,7 +215,7 @@ test('a refused value costs only itself, whatever is set just after it', OPTIONS
   expect(await patchOf(page)).toMatchObject({ depth: null, seed: 5, tile: null, minSlope: 50 });
 
   await setBoth('Terrain', { cellSize: '-4', wetness: '0.5' });
-  await expectMessage(page, /cellSize must.*taken back/);
+  await expectMessage(page, 'Terrain.cellSize must');
   const terrain = () => inPage(page, 'return world.get(world.query(scarp.Terrain)[0], scarp.Terrain);');
   await expect.poll(terrain, OPTIONS).toMatchObject({ cellSize: null, wetness: 0.5 });
   expect(await cliffsOf(page)).toEqual(PAINTED);

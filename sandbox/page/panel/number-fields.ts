@@ -33,7 +33,7 @@ export function numbersEditor(shape: Shape, { write }: FieldActions): FieldEdito
     controls: unit ? [...inputs, make('small', {}, unit)] : inputs,
     show(value) {
       // A vector that is null is set once all of its numbers have been typed, so those typed so far must stay.
-      const isBeingTyped = size && value === null && shown === null && inputs.some((input) => input.value === '');
+      const isBeingTyped = size && value === null && shown === null;
       shown = value;
       if (isBeingTyped) return;
       for (const [index, input] of inputs.entries()) {
