@@ -12,6 +12,8 @@ export interface Resource<Value> {
 const RESOURCE_OPTIONS = is.object({ create: is.function, providedBy: is.string });
 
 /** With `create`, each world makes its own value on first use. Without, something must call `world.setResource`. */
+// The mark lets a bundler drop a resource that nothing uses, and with it whatever its `create` imports.
+/* @__NO_SIDE_EFFECTS__ */
 export function defineResource<Value>(name: string, options: Omit<Resource<Value>, 'name'> = {}): Resource<Value> {
   check('defineResource()', options, RESOURCE_OPTIONS);
   return { name, ...options };
@@ -25,6 +27,7 @@ export interface EventType<Payload> {
 }
 
 /** Makes a kind of event, for `world.emit`, `world.on` and `world.reader`. */
+/* @__NO_SIDE_EFFECTS__ */
 export function defineEvent<Payload = void>(name: string): EventType<Payload> {
   return { name };
 }
