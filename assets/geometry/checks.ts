@@ -1,3 +1,4 @@
+import type { Check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { INSTANCE, type InstanceShape, type ShapeLevel } from './instances.js';
 import type { Material, Pixels, SurfaceFunction, Texture } from './material.js';
@@ -6,6 +7,16 @@ import type { MeshData } from './mesh.js';
 const side = is.integer({ min: 1 });
 const share = is.number({ min: 0, max: 1 });
 const typedArray = is.where('a typed array', ArrayBuffer.isView);
+
+/** For objects that many entities share, and that are never changed in place. */
+function checkedOnce(rule: Check): Check {
+  const accepted = new WeakSet<object>();
+  return {
+    ...rule,
+    accepts: (value) =>
+      accepted.has(value as object) || (rule.accepts(value) && Boolean(accepted.add(value as object))),
+  };
+}
 
 /** Linear r, g, b. */
 export const isColor = { ...is.vector(3, { min: 0 }), expects: '[r, g, b], each at least 0' };
@@ -22,9 +33,11 @@ export const isImage = is.object<Pixels>(
 );
 
 /** A `MeshData`. Whoever reads the arrays checks their lengths and values. */
-export const isMesh = is.object<Pick<MeshData, 'positions' | 'indices'>>(
-  { positions: typedArray, indices: typedArray },
-  { required: ['positions', 'indices'], open: true },
+export const isMesh = checkedOnce(
+  is.object<Pick<MeshData, 'positions' | 'indices'>>(
+    { positions: typedArray, indices: typedArray },
+    { required: ['positions', 'indices'], open: true },
+  ),
 );
 
 const level = is.object<ShapeLevel>(
@@ -68,8 +81,7 @@ const surface = is.object<SurfaceFunction>(
   { required: ['wgsl'] },
 );
 
-/** A `Material`. */
-export const isMaterial = is.object<Material>({
+const material = is.object<Material>({
   name: is.string,
   baseColor: isColorWithAlpha,
   metallic: share,
@@ -87,3 +99,6 @@ export const isMaterial = is.object<Material>({
   lightmap: texture,
   surface,
 });
+
+/** A `Material`. */
+export const isMaterial = checkedOnce(material);
