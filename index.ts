@@ -1,9 +1,18 @@
 export type { Box } from './assets/geometry/bounds.js';
 export { INSTANCE, type InstanceShape, type ShapeLevel } from './assets/geometry/instances.js';
-export type { Material, Pixels, RadiancePixels, SurfaceFunction, Texture, Wrap } from './assets/geometry/material.js';
+export type {
+  Material,
+  Pixels,
+  RadiancePixels,
+  SurfaceFunction,
+  Texture,
+  VertexFunction,
+  Wrap,
+} from './assets/geometry/material.js';
 export type { MeshData } from './assets/geometry/mesh.js';
 export type { MeshArrayOptions, MeshArrays } from './assets/geometry/mesh-from-arrays.js';
 export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
+export { type RenderTexture, renderTexture } from './assets/geometry/render-texture.js';
 export type { CylinderOptions, SphereOptions } from './assets/geometry/shapes.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
@@ -61,12 +70,28 @@ export {
 export { lookAt, parentOf, worldMatrixOf } from './components/pose.js';
 export { CaptureProbe } from './components/probe.js';
 export {
+  type ComputeOptions,
+  type DrawOptions,
+  type FrameInput,
+  RENDER_PHASES,
+  type RenderFeature,
+  type RenderFeatureList,
+  RenderFeatures,
+  type RenderFrame,
+  type RenderPass,
+  type RenderPhase,
+  type RenderTarget,
+  type Shader,
+  type TargetHistory,
+} from './components/render-features.js';
+export {
   type LoadScope,
   type SavedState,
   type SavedStateRegistry,
   SavedStates,
   type SaveScope,
 } from './components/saved.js';
+export { type ScreenEffectOptions, screenEffect } from './components/screen-effect.js';
 export type { SkyImage } from './components/sky.js';
 export type { WorldMatrixState } from './components/transform.js';
 export { WorldMatrices } from './components/transform.js';
@@ -103,6 +128,12 @@ export type { QueryTerm, Without } from './engine/ecs/query.js';
 export { without } from './engine/ecs/query.js';
 export { World } from './engine/ecs/world.js';
 export { ScarpError, type ScarpErrorCode } from './engine/errors.js';
+export { type Resources, type Slot, type Slots, slot } from './engine/gpu/bindings.js';
+export { BUFFER, TEXTURE } from './engine/gpu/flags.js';
+export type { Gpu } from './engine/gpu/gpu.js';
+export type { Attachment, Constants, DrawCounts, Workgroups } from './engine/gpu/passes.js';
+export type { GpuTexture, TextureFormat, TextureOptions, TexturePart } from './engine/gpu/texture.js';
+export { Struct, type StructMember, type StructMembers, Uniforms } from './engine/gpu/uniforms.js';
 export { seededRandom } from './engine/math/hash.js';
 export type { Ray, RayHit } from './engine/math/ray.js';
 export type { Region, Vec2, Vec3, Vec4 } from './engine/math/types.js';

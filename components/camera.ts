@@ -1,11 +1,25 @@
+import { isRenderTexture, type RenderTexture } from '../assets/geometry/render-texture.js';
+import { is } from '../engine/check/is.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
-import type { Entity } from '../engine/ecs/handle.js';
+import type { Entity, EntityRef } from '../engine/ecs/handle.js';
 import { defineEvent, defineResource } from '../engine/ecs/keys.js';
 import type { World } from '../engine/ecs/world.js';
+import type { Vec4 } from '../engine/math/types.js';
 import { Transform } from './transform.js';
 
-/** Looks along its -Z. The first active camera is the one that is drawn, and that the world streams in for. */
+/** Rounding may take a viewport's far edge this far past 1. */
+const EDGE_ERROR = 1e-9;
+
+const fitsInPicture = is.where('[x, y, width, height] within the picture, with a size above 0', (value) => {
+  const [x, y, width, height] = value as Vec4;
+  return width > 0 && height > 0 && Math.max(x + width, y + height) <= 1 + EDGE_ERROR;
+});
+
+/**
+ * Looks along its -Z. Of the active cameras with no `viewport` and no `target`, the first fills the picture, and the rest are
+ * not drawn. Every active camera that has one of those is drawn too.
+ */
 export const Camera = defineComponent(
   'Camera',
   {
@@ -18,14 +32,55 @@ export const Camera = defineComponent(
     near: field.number(0.1, { min: 0, unit: 'm' }),
     /** Only an orthographic camera has a far plane. */
     far: field.number(10_000, { min: 0, unit: 'm' }),
+    /** The part of the picture that it fills, as shares from the top left: x, y, width, height. */
+    viewport: field.nullable(field.vec4([0, 0, 1, 1], { min: 0, max: 1, check: fitsInPicture })),
+    /** An image from `renderTexture` that it fills instead, whatever its `viewport`. */
+    target: field.asset<RenderTexture | null>(
+      null,
+      'image',
+      is.where('an image from renderTexture()', isRenderTexture),
+    ),
+    /** Cameras with viewports are drawn lowest first, and so are those with targets. */
+    order: field.integer(0),
   },
   { requires: [Transform] },
 );
 
-/** The camera that is drawn, and that the world streams in for. */
+/** In the order that they are drawn: those with targets, the one that fills the picture, and those with viewports. */
+export function drawnCameras(world: World): Entity[] {
+  const { active, viewport, target, order } = world.store(Camera);
+  const cameras = Array.from(world.query(Camera)).filter((camera) => active[camera] === 1);
+  const whole = cameras.filter((camera) => !(viewport[camera] || target[camera])).slice(0, 1);
+  cameras.sort((a, b) => order[a] - order[b]);
+  const inset = cameras.filter((camera) => viewport[camera] && !target[camera]);
+  return [...cameras.filter((camera) => target[camera]), ...whole, ...inset];
+}
+
+/** The camera that the world streams in for: the first that is drawn on the picture, or else the first of all. */
 export function activeCamera(world: World): Entity | undefined {
-  const { active } = world.store(Camera);
-  return world.query(Camera).find((entity) => active[entity] === 1);
+  const { target } = world.store(Camera);
+  const cameras = drawnCameras(world);
+  return cameras.find((camera) => !target[camera]) ?? cameras.at(0);
+}
+
+/** Whole pixels, from the top left. */
+export interface CameraArea {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** The pixels that a camera fills: of its target, or of the picture. Viewports that meet leave no gap. */
+export function cameraArea(world: World, camera: EntityRef): CameraArea {
+  const { viewport, target } = world.get(camera, Camera);
+  const size = target ?? world.resource(Viewport);
+  if (target || !viewport) return { x: 0, y: 0, width: size.width, height: size.height };
+  const [[x, width], [y, height]] = [size.width, size.height].map((side, axis) => {
+    const start = Math.min(Math.round(viewport[axis] * side), side - 1);
+    return [start, Math.max(1, Math.round((viewport[axis] + viewport[axis + 2]) * side) - start)];
+  });
+  return { x, y, width, height };
 }
 
 /** The size of the picture in pixels. The renderer keeps it current; without one, a game may set it. */

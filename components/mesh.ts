@@ -13,6 +13,8 @@ import { Transform } from './transform.js';
  */
 const fade = field.number(1, { min: -1, max: 1 });
 
+const isFloats = is.where('a Float32Array', (value) => value instanceof Float32Array);
+
 /** Draws a mesh. Entities that hold the same mesh and material objects share their GPU data. */
 export const Mesh = defineComponent(
   'Mesh',
@@ -23,6 +25,8 @@ export const Mesh = defineComponent(
     visible: field.boolean(true),
     castShadow: field.boolean(true),
     fade,
+    /** Four numbers of its own, which its material's functions read as `input.values`. */
+    values: field.vec4(),
   },
   { requires: [Transform] },
 );
@@ -35,6 +39,8 @@ export const InstancedMesh = defineComponent(
     shapes: field.asset<readonly InstanceShape[]>([], 'shapes', is.list(isInstanceShape)),
     /** Laid out as `INSTANCE` says. Give a new array to change them. */
     instances: field.object<Float32Array>(new Float32Array(0), isInstances),
+    /** None, or four numbers for each instance, which the material's functions read as `input.values`. */
+    values: field.object<Float32Array>(new Float32Array(0), isFloats),
     material: field.asset<Material>({}, 'material', isMaterial),
     visible: field.boolean(true),
     castShadow: field.boolean(true),

@@ -1,7 +1,7 @@
 import type { Check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { INSTANCE, type InstanceShape, type ShapeLevel } from './instances.js';
-import type { Material, Pixels, SurfaceFunction, Texture } from './material.js';
+import type { Material, Pixels, SurfaceFunction, Texture, VertexFunction } from './material.js';
 import type { MeshData } from './mesh.js';
 
 const side = is.integer({ min: 1 });
@@ -72,14 +72,11 @@ const texture = is.object<Texture & Record<'scale' | 'strength' | 'intensity', n
   { required: ['image'] },
 );
 
-const surface = is.object<SurfaceFunction>(
-  {
-    wgsl: is.string,
-    parameters: is.list(is.number()),
-    textures: is.list(is.object({ image: isImage, srgb: is.boolean }, { required: ['image'] })),
-  },
-  { required: ['wgsl'] },
-);
+const shader = {
+  wgsl: is.string,
+  parameters: is.list(is.number()),
+  textures: is.list(is.object({ image: isImage, srgb: is.boolean }, { required: ['image'] })),
+};
 
 const material = is.object<Material>({
   name: is.string,
@@ -87,7 +84,7 @@ const material = is.object<Material>({
   metallic: share,
   roughness: share,
   emissive: isColor,
-  alphaMode: is.choice(['opaque', 'mask', 'blend']),
+  alphaMode: is.choice(['opaque', 'mask', 'blend', 'additive', 'premultiplied']),
   alphaCutoff: is.number({ min: 0 }),
   doubleSided: is.boolean,
   unlit: is.boolean,
@@ -97,7 +94,8 @@ const material = is.object<Material>({
   occlusionTexture: texture,
   emissiveTexture: texture,
   lightmap: texture,
-  surface,
+  surface: is.object<SurfaceFunction>(shader, { required: ['wgsl'] }),
+  vertex: is.object<VertexFunction>({ ...shader, reach: is.number({ min: 0 }) }, { required: ['wgsl', 'reach'] }),
 });
 
 /** A `Material`. */

@@ -15,6 +15,9 @@ export const INSTANCE = {
   stride: 14,
 } as const;
 
+/** The numbers that a mesh or an instance may give to its material's functions, as `input.values`. */
+export const INSTANCE_VALUES = 4;
+
 /** The parts as attributes of EXT_mesh_gpu_instancing. three.js and Scarp read `_COLOR_0` as the tint. */
 export const INSTANCE_ATTRIBUTES = [
   { offset: INSTANCE.position, attribute: 'TRANSLATION', width: 3 },

@@ -43,6 +43,21 @@ export interface SurfaceFunction {
   readonly textures?: readonly { readonly image: Pixels; readonly srgb: boolean }[];
 }
 
+/**
+ * WGSL that moves each vertex, after any skin, morph and instance. Shadows, probes and motion vectors follow it.
+ * @experimental
+ */
+export interface VertexFunction {
+  /** Defines `fn vertex(input: VertexInput, base: VertexOutput) -> VertexOutput`. Give its helpers a prefix. */
+  readonly wgsl: string;
+  /** The farthest that it moves a vertex, in metres of the world. Culling allows for it, and a longer offset is cut to it. */
+  readonly reach: number;
+  /** Up to 32 numbers, which the function reads as `parameters[0]` to `parameters[7]`, four in each. */
+  readonly parameters?: readonly number[];
+  /** Up to four images, which the function reads as `vertexTexture0` to `vertexTexture3` with `repeatSampler`. */
+  readonly textures?: SurfaceFunction['textures'];
+}
+
 /** A metal-rough material, as in glTF. Colours are linear. Systems cache by identity, so never change one in place. */
 export interface Material {
   readonly name?: string;
@@ -54,8 +69,11 @@ export interface Material {
   readonly roughness?: number;
   /** Radiance given off. Default: black. */
   readonly emissive?: Vec3;
-  /** Default: opaque. */
-  readonly alphaMode?: 'opaque' | 'mask' | 'blend';
+  /**
+   * `blend` covers a share `alpha` of what is behind it. `additive` adds its light times `alpha`, and covers nothing.
+   * `premultiplied` adds all of its light, and covers a share `alpha`. Default: opaque.
+   */
+  readonly alphaMode?: 'opaque' | 'mask' | 'blend' | 'additive' | 'premultiplied';
   /** Default: 0.5. */
   readonly alphaCutoff?: number;
   readonly doubleSided?: boolean;
@@ -72,6 +90,13 @@ export interface Material {
    */
   readonly lightmap?: Texture & { readonly intensity?: number };
   readonly surface?: SurfaceFunction;
+  readonly vertex?: VertexFunction;
+}
+
+/** glTF has one kind of blending, which stands in for the others. */
+export function gltfAlphaMode({ alphaMode = 'opaque' }: Pick<Material, 'alphaMode'>): 'OPAQUE' | 'MASK' | 'BLEND' {
+  if (alphaMode === 'opaque') return 'OPAQUE';
+  return alphaMode === 'mask' ? 'MASK' : 'BLEND';
 }
 
 /** `SurfaceInput.tiled` is the world position less a multiple of this many metres. */
@@ -97,6 +122,8 @@ struct SurfaceInput {
   color: vec4f,
   // Game seconds.
   time: f32,
+  // Those of the mesh or the instance.
+  values: vec4f,
 }
 
 struct Surface {

@@ -1,22 +1,39 @@
+import { ScarpError } from '../errors.js';
 import { STAGE } from './flags.js';
 import type { Gpu } from './gpu.js';
 import type { Struct } from './uniforms.js';
 
+/**
+ * One binding of a shader, as `slot` makes it.
+ * @experimental
+ */
 export interface Slot {
   /** What follows `var` in WGSL, such as `<uniform>`. */
   readonly space?: string;
   readonly type: string;
   /** WGSL that defines the type. */
   readonly definition?: string;
-  readonly layout: Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>;
+  /** With no `visibility`, it has that of its group. */
+  readonly layout: Partial<Omit<GPUBindGroupLayoutEntry, 'binding'>>;
 }
 
+/**
+ * A shader's bindings, by their names in WGSL.
+ * @experimental
+ */
 export type Slots = Readonly<Record<string, Slot>>;
+/**
+ * What is bound to each of some slots.
+ * @experimental
+ */
 export type Resources<S extends Slots> = { readonly [Name in keyof S]: GPUBuffer | GPUTextureView | GPUSampler };
 
 const wgslDimension = (dimension: GPUTextureViewDimension): string => dimension.replace('-', '_');
 
-/** The kinds of thing that a shader can be given. */
+/**
+ * The kinds of thing that a shader can be given. `read` and `write` are storage buffers, and `image` a storage texture.
+ * @experimental
+ */
 export const slot = {
   uniform: (struct: Struct): Slot => ({
     space: '<uniform>',
@@ -77,14 +94,21 @@ export class Bindings<S extends Slots = Slots> {
     return gpu.cached(this, () =>
       gpu.device.createBindGroupLayout({
         label: this.#label,
-        entries: this.#slots.map(([, { layout }], binding) => ({ binding, visibility: this.#visibility, ...layout })),
+        entries: this.#slots.map(([, { layout }], binding) => {
+          // A vertex stage may not write.
+          const writes = layout.storageTexture || layout.buffer?.type === 'storage';
+          return { binding, visibility: this.#visibility & ~(writes ? STAGE.vertex : 0), ...layout };
+        }),
       }),
     );
   }
 
   group(gpu: Gpu, resources: Resources<S>): GPUBindGroup {
     let node = below(this.#cache, gpu);
-    for (const [name] of this.#slots) node = below(node, resources[name]);
+    for (const [name] of this.#slots) {
+      if (!resources[name]) throw new ScarpError('bad-usage', `Nothing was given for the slot "${name}".`);
+      node = below(node, resources[name]);
+    }
     node.group ??= gpu.device.createBindGroup({
       label: this.#label,
       layout: this.layout(gpu),

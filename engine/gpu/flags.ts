@@ -1,5 +1,9 @@
 // WebGPU's flags, as its specification numbers them. Node has no globals for them.
 
+/**
+ * The uses of a buffer, for `gpu.buffer`. Join them with `|`.
+ * @experimental
+ */
 export const BUFFER = {
   mapRead: 0x1,
   copySource: 0x4,
@@ -12,8 +16,15 @@ export const BUFFER = {
   queryResolve: 0x200,
 } as const;
 
+/**
+ * The uses of a texture, for `gpu.texture`. Join them with `|`.
+ * @experimental
+ */
 export const TEXTURE = { copySource: 0x1, copyTarget: 0x2, sampled: 0x4, storage: 0x8, attachment: 0x10 } as const;
 
 export const STAGE = { vertex: 0x1, fragment: 0x2, compute: 0x4 } as const;
 
 export const MAP_READ = 0x1;
+
+/** As a write mask: red, green and blue. */
+export const COLOR_CHANNELS = 0x7;

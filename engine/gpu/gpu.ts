@@ -11,10 +11,10 @@ export interface GpuOptions {
   readonly driver?: 'auto' | 'none';
 }
 
-/** Gives a pass the queries that will time it. */
-type PassTiming = (name: string) => GPURenderPassTimestampWrites | undefined;
-
-/** A device within WebGPU's default limits, which labels and counts what is made on it. */
+/**
+ * A device within WebGPU's default limits, which labels and counts what is made on it.
+ * @experimental
+ */
 export class Gpu {
   readonly api: GPU;
   readonly device: GPUDevice;
@@ -24,10 +24,13 @@ export class Gpu {
   bytes = 0;
   /** Whoever draws adds to it. */
   drawCalls = 0;
-  timing: PassTiming | undefined;
+  /** Gives a pass the queries that will time it. */
+  timing: ((name: string) => GPURenderPassTimestampWrites | undefined) | undefined;
   readonly #live = new Set<Allocation>();
   readonly #retired: Allocation[] = [];
   readonly #cache = new Map<unknown, unknown>();
+  /** For each shader made since the last `run`: what is wrong with it. */
+  readonly #shaderErrors: Promise<string | null>[] = [];
   #encoder: GPUCommandEncoder | undefined;
 
   static async open({ driver = 'auto' }: GpuOptions = {}): Promise<Gpu> {
@@ -71,7 +74,7 @@ export class Gpu {
   }
 
   /** Destroys it once the commands collected so far have been submitted. */
-  free(allocation: Allocation | undefined): void {
+  free(allocation: GPUBuffer | GpuTexture | undefined): void {
     if (!(allocation && this.#live.delete(allocation))) return;
     this.bytes -= allocation.size;
     this.#retired.push(allocation);
@@ -89,7 +92,14 @@ export class Gpu {
   }
 
   shader(label: string, code: string): GPUShaderModule {
-    return this.cached(code, () => this.device.createShaderModule({ label, code }));
+    return this.cached(code, () => {
+      // Not every browser puts the label in its message.
+      this.device.pushErrorScope('validation');
+      const module = this.device.createShaderModule({ label, code });
+      const error = this.device.popErrorScope();
+      this.#shaderErrors.push(error.then((found) => found && `The WGSL of "${label}" has a mistake: ${found.message}`));
+      return module;
+    });
   }
 
   sampler(descriptor: GPUSamplerDescriptor): GPUSampler {
@@ -125,9 +135,12 @@ export class Gpu {
       this.submit();
       errors.push(device.popErrorScope(), device.popErrorScope());
     }
-    return Promise.all([...errors, awaitGpu(device.queue.onSubmittedWorkDone())]).then(([invalid, outOfMemory]) => {
+    const mistakes = Promise.all(this.#shaderErrors.splice(0));
+    const done = awaitGpu(device.queue.onSubmittedWorkDone());
+    return Promise.all([Promise.all(errors), mistakes, done]).then(([[invalid, outOfMemory], inShaders]) => {
       const error = outOfMemory ?? invalid;
-      if (error) throw new ScarpError('gpu', `WebGPU refused a command: ${error.message}`);
+      const message = inShaders.find(Boolean) ?? (error && `WebGPU refused a command: ${error.message}`);
+      if (message) throw new ScarpError('gpu', message);
     });
   }
 

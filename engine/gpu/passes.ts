@@ -1,23 +1,77 @@
 import { Bindings, pipelineLayout, type Resources, type Slots } from './bindings.js';
 import { STAGE } from './flags.js';
 import type { Gpu } from './gpu.js';
+import type { GpuTexture } from './texture.js';
 
-/** Values for a shader's `override` constants. Each combination is compiled once, when first used. */
-type Constants = Readonly<Record<string, number>>;
+/**
+ * Values for a shader's `override` constants. Each combination is compiled once, when first used.
+ * @experimental
+ */
+export type Constants = Readonly<Record<string, number>>;
 
 interface PassDefinition<S extends Slots> {
   /** It labels the GPU objects, and the time in a profile. */
   readonly name: string;
   /** What the pass reads, and what a compute pass writes. */
   readonly slots: S;
-  /** Defines the entry point `main`. */
+  /** It comes first in its module, so the line numbers in an error are its own. */
   readonly wgsl: string;
 }
 
-export interface ScreenTarget {
+/**
+ * What a draw writes to: a `GpuTexture`, or one part of it.
+ * @experimental
+ */
+export interface Attachment {
   readonly view: GPUTextureView;
   readonly format: GPUTextureFormat;
 }
+
+/**
+ * How much a shader with a `@vertex` function draws.
+ * @experimental
+ */
+export interface DrawCounts {
+  /** Default: 3. */
+  readonly vertices?: number;
+  /** Default: 1. */
+  readonly instances?: number;
+  /** Holds the counts instead, as for WebGPU's `drawIndirect`. */
+  readonly indirect?: GPUBuffer;
+}
+
+/**
+ * How many workgroups a compute shader runs along each axis.
+ * @experimental
+ */
+export type Workgroups = readonly [x: number, y?: number, z?: number];
+
+interface DrawDefinition<S extends Slots> extends PassDefinition<S> {
+  readonly blend?: GPUBlendState;
+  readonly primitive?: GPUPrimitiveState;
+}
+
+interface Draw extends DrawCounts {
+  readonly label?: string;
+  readonly constants?: Constants;
+  /** Reversed: greater is nearer. */
+  readonly depth?: { readonly texture: GpuTexture; readonly write: boolean };
+  readonly clear?: boolean;
+  readonly writeMask?: number;
+  /** The pixels that it draws within. Default: all. */
+  readonly area?: Readonly<Record<'x' | 'y' | 'width' | 'height', number>>;
+}
+
+const blendOf = (srcFactor: GPUBlendFactor, dstFactor: GPUBlendFactor): GPUBlendState => ({
+  color: { srcFactor, dstFactor },
+  alpha: { srcFactor: 'one', dstFactor },
+});
+
+export const BLENDS = {
+  blend: blendOf('src-alpha', 'one-minus-src-alpha'),
+  additive: blendOf('src-alpha', 'one'),
+  premultiplied: blendOf('one', 'one-minus-src-alpha'),
+};
 
 const COVER_WGSL = /* wgsl */ `
 struct Pixel { @builtin(position) position: vec4f, @location(0) uv: vec2f }
@@ -28,47 +82,69 @@ struct Pixel { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 }
 `;
 
-/** Runs a fragment shader, `main(pixel: Pixel)`, over the whole of its targets. It holds no state of any device. */
-export class ScreenPass<S extends Slots> {
-  readonly #name: string;
+/**
+ * Runs a fragment shader: over the whole of its targets, where it takes a `Pixel`, unless the WGSL has a vertex stage too.
+ * It holds no state of any device.
+ */
+export class DrawPass<S extends Slots> {
+  /** Whether a draw replaces every pixel. */
+  readonly fills: boolean;
+  readonly #definition: DrawDefinition<S>;
   readonly #bindings: Bindings<S>;
-  readonly #code: string;
-  readonly #blend: GPUBlendState | undefined;
+  readonly #hasVertices: boolean;
 
-  constructor({ name, slots, wgsl, blend }: PassDefinition<S> & { readonly blend?: GPUBlendState }) {
-    this.#name = name;
-    this.#bindings = new Bindings(name, slots);
-    this.#code = this.#bindings.wgsl(0) + COVER_WGSL + wgsl;
-    this.#blend = blend;
+  constructor(definition: DrawDefinition<S>) {
+    const { name, slots, wgsl, blend } = definition;
+    this.#definition = definition;
+    this.#hasVertices = wgsl.replace(/\/\/.*/g, '').includes('@vertex');
+    this.#bindings = new Bindings(name, slots, STAGE.fragment | (this.#hasVertices ? STAGE.vertex : 0));
+    this.fills = !(blend || this.#hasVertices);
   }
 
-  draw(gpu: Gpu, into: ScreenTarget | ScreenTarget[], resources: Resources<S>, constants: Constants = {}): void {
-    const label = this.#name;
+  draw(gpu: Gpu, into: Attachment | readonly Attachment[], resources: Resources<S>, options: Draw = {}): void {
+    const { label = this.#definition.name, depth, clear = this.fills && !depth, area, indirect } = options;
     const targets = [into].flat();
+    const pipeline = this.#pipeline(gpu, targets, options);
+    const group = this.#bindings.group(gpu, resources);
+    const pass = gpu.renderPass(label, {
+      colorAttachments: targets.map(({ view }) => ({ view, loadOp: clear ? 'clear' : 'load', storeOp: 'store' })),
+      depthStencilAttachment: depth && {
+        view: depth.texture.view,
+        ...(depth.write ? { depthLoadOp: 'load', depthStoreOp: 'store' } : { depthReadOnly: true }),
+      },
+    });
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, group);
+    if (area) pass.setViewport(area.x, area.y, area.width, area.height, 0, 1);
+    if (indirect) pass.drawIndirect(indirect, 0);
+    else pass.draw(options.vertices ?? 3, options.instances);
+    pass.end();
+    gpu.drawCalls++;
+  }
+
+  #pipeline(gpu: Gpu, targets: readonly Attachment[], { constants = {}, depth, writeMask }: Draw): GPURenderPipeline {
     const formats = targets.map(({ format }) => format);
-    const pipeline = pipelineVariant(gpu, this, formats + JSON.stringify(constants), () => {
-      const module = gpu.shader(label, this.#code);
+    return pipelineVariant(gpu, this, JSON.stringify([formats, constants, depth?.write, writeMask]), () => {
+      const { name: label, wgsl, blend, primitive } = this.#definition;
+      const module = gpu.shader(label, `${wgsl}\n${this.#bindings.wgsl(0)}${this.#hasVertices ? '' : COVER_WGSL}`);
       return gpu.device.createRenderPipeline({
         label,
         layout: pipelineLayout(gpu, label, [this.#bindings]),
-        vertex: { module },
-        fragment: { module, constants, targets: formats.map((format) => ({ format, blend: this.#blend })) },
+        vertex: { module, constants: this.#hasVertices ? constants : {} },
+        fragment: { module, constants, targets: formats.map((format) => ({ format, blend, writeMask })) },
+        primitive,
+        depthStencil: depth && {
+          format: depth.texture.format,
+          depthWriteEnabled: depth.write,
+          depthCompare: 'greater-equal',
+        },
       });
     });
-    const loadOp = this.#blend ? 'load' : 'clear';
-    const pass = gpu.renderPass(label, {
-      colorAttachments: targets.map(({ view }) => ({ view, loadOp, storeOp: 'store' })),
-    });
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, this.#bindings.group(gpu, resources));
-    pass.draw(3);
-    pass.end();
-    gpu.drawCalls++;
   }
 }
 
 interface Dispatch<S extends Slots> {
-  readonly workgroups: readonly [x: number, y?: number, z?: number];
+  readonly workgroups: Workgroups;
   readonly resources: Resources<S>;
   readonly constants?: Constants;
 }
@@ -82,15 +158,16 @@ export class ComputePass<S extends Slots> {
   constructor({ name, slots, wgsl }: PassDefinition<S>) {
     this.#name = name;
     this.#bindings = new Bindings(name, slots, STAGE.compute);
-    this.#code = this.#bindings.wgsl(0) + wgsl;
+    this.#code = `${wgsl}\n${this.#bindings.wgsl(0)}`;
   }
 
   /** Each dispatch sees what the ones before it wrote. */
-  run(gpu: Gpu, dispatches: readonly Dispatch<S>[]): void {
+  run(gpu: Gpu, dispatches: readonly Dispatch<S>[], label = this.#name): void {
     if (dispatches.length === 0) return;
-    const label = this.#name;
+    // A missing resource throws, which must not leave a pass open.
+    const groups = dispatches.map(({ resources }) => this.#bindings.group(gpu, resources));
     const pass = gpu.computePass(label);
-    for (const { workgroups, resources, constants = {} } of dispatches) {
+    for (const [index, { workgroups, constants = {} }] of dispatches.entries()) {
       const create = (): GPUComputePipeline =>
         gpu.device.createComputePipeline({
           label,
@@ -98,7 +175,7 @@ export class ComputePass<S extends Slots> {
           compute: { module: gpu.shader(label, this.#code), constants },
         });
       pass.setPipeline(pipelineVariant(gpu, this, JSON.stringify(constants), create));
-      pass.setBindGroup(0, this.#bindings.group(gpu, resources));
+      pass.setBindGroup(0, groups[index]);
       pass.dispatchWorkgroups(workgroups[0], workgroups[1] ?? 1, workgroups[2] ?? 1);
     }
     pass.end();

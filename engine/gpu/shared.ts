@@ -14,6 +14,11 @@ export class Shared<Key, Value> {
     return this.#entries.size;
   }
 
+  /** Its value if it has one, without becoming a user of it. */
+  peek(key: Key): Value | undefined {
+    return this.#entries.get(key)?.value;
+  }
+
   acquire(key: Key): Value {
     const entry = this.#entries.get(key) ?? { value: this.#create(key), users: 0 };
     this.#entries.set(key, entry);

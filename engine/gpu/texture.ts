@@ -1,5 +1,8 @@
 const TEXEL_BYTES = {
   r8unorm: 1,
+  r16float: 2,
+  r32float: 4,
+  r32uint: 4,
   rg16float: 4,
   rgba8unorm: 4,
   'rgba8unorm-srgb': 4,
@@ -11,8 +14,18 @@ const TEXEL_BYTES = {
   rgba32float: 16,
 } as const;
 
+/**
+ * The formats that a `GpuTexture` may have.
+ * @experimental
+ */
 export type TextureFormat = keyof typeof TEXEL_BYTES;
 
+export const TEXTURE_FORMATS: readonly string[] = Object.keys(TEXEL_BYTES);
+
+/**
+ * The shape of a `GpuTexture`. Its `usage` is made of `TEXTURE` flags, and it has one layer and one mip level by default.
+ * @experimental
+ */
 export interface TextureOptions {
   readonly width: number;
   readonly height: number;
@@ -22,7 +35,11 @@ export interface TextureOptions {
   readonly levels?: number;
 }
 
-interface TexturePart {
+/**
+ * What a view of a `GpuTexture` covers.
+ * @experimental
+ */
+export interface TexturePart {
   readonly dimension?: GPUTextureViewDimension;
   /** One mip level. Default: all. */
   readonly level?: number;
@@ -31,7 +48,10 @@ interface TexturePart {
   readonly layerCount?: number;
 }
 
-/** A GPU texture that keeps its views, so that bind groups can be cached by their identity. */
+/**
+ * A GPU texture that keeps its views, so that bind groups can be cached by their identity.
+ * @experimental
+ */
 export class GpuTexture {
   readonly handle: GPUTexture;
   readonly width: number;

@@ -12,12 +12,22 @@ const WORDS = {
   mat4x4f: [16, 4],
 } as const;
 
-type FieldType = keyof typeof WORDS | readonly ['vec4f' | 'mat4x4f', length: number];
-type Fields = Readonly<Record<string, FieldType>>;
-type FieldValue = number | boolean | ArrayLike<number>;
+/**
+ * The type of a member of a `Struct`, or of an array in it.
+ * @experimental
+ */
+export type StructMember = keyof typeof WORDS | readonly ['vec4f' | 'mat4x4f', length: number];
+/**
+ * The members of a `Struct`, by name.
+ * @experimental
+ */
+export type StructMembers = Readonly<Record<string, StructMember>>;
 
-/** A uniform struct, declared once for both WGSL and TypeScript. */
-export class Struct<F extends Fields = Fields> {
+/**
+ * A uniform struct, declared once for both WGSL and TypeScript.
+ * @experimental
+ */
+export class Struct<F extends StructMembers = StructMembers> {
   readonly name: string;
   readonly wgsl: string;
   readonly words: number;
@@ -39,8 +49,11 @@ export class Struct<F extends Fields = Fields> {
   }
 }
 
-/** A buffer that holds one `Struct`. It has one value for each submission. */
-export class Uniforms<F extends Fields> {
+/**
+ * A buffer that holds one `Struct`. It has one value for each submission, and each camera is a submission.
+ * @experimental
+ */
+export class Uniforms<F extends StructMembers> {
   readonly buffer: GPUBuffer;
   readonly #gpu: Gpu;
   readonly #struct: Struct<F>;
@@ -56,10 +69,10 @@ export class Uniforms<F extends Fields> {
   }
 
   /** With an `index`, the values are elements of arrays. */
-  set(values: { readonly [Name in keyof F]?: FieldValue }, index = 0): this {
+  set(values: { readonly [Name in keyof F]?: number | boolean | ArrayLike<number> }, index = 0): this {
     for (const name in values) {
       const { offset, stride, integer } = this.#struct.places[name];
-      const value = values[name] as FieldValue;
+      const value = values[name];
       const words = integer ? this.#integers : this.#floats;
       if (typeof value === 'object') words.set(value, offset + index * stride);
       else words[offset] = Number(value);

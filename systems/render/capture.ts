@@ -6,7 +6,6 @@ import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import { TEXTURE } from '../../engine/gpu/flags.js';
 import { readTexture } from '../../engine/gpu/readback.js';
-import { present } from './passes/tone-map.js';
 import { CurrentSession } from './session.js';
 
 /** Resolves when the GPU has finished every frame so far, and rejects with any error in them. */
@@ -40,11 +39,11 @@ export async function captureFrame(app: App, options: { linear?: boolean } = {})
     throw new ScarpError('bad-usage', 'No frame has been drawn. Spawn a Camera, and step the app before capturing.');
   }
   const { gpu } = renderer;
-  const { frame, size } = renderer.latest;
+  const { show, size } = renderer.latest;
   const format = linear ? 'rgba32float' : 'rgba8unorm';
   const texture = gpu.texture('captured frame', { ...size, format, usage: TEXTURE.attachment | TEXTURE.copySource });
   try {
-    await gpu.run(() => (linear ? present(gpu, frame, texture, true) : renderer.show(frame, texture)));
+    await gpu.run(() => show(texture, linear));
     const bytes = await readTexture(gpu, texture);
     return linear ? { ...size, data: withoutAlpha(new Float32Array(bytes.buffer)) } : { ...size, data: bytes };
   } finally {

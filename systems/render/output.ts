@@ -1,8 +1,9 @@
+import { MAX_TEXTURE_SIDE } from '../../assets/geometry/render-texture.js';
 import { ScarpError } from '../../engine/errors.js';
 import { TEXTURE } from '../../engine/gpu/flags.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
+import type { Attachment } from '../../engine/gpu/passes.js';
 import type { GpuTexture } from '../../engine/gpu/texture.js';
-import type { Screen } from './passes/tone-map.js';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
@@ -11,8 +12,7 @@ export interface Size {
   height: number;
 }
 
-/** The largest texture that WebGPU's default limits allow. */
-export const MAX_SIDE = 8192;
+export interface Screen extends Attachment, Readonly<Size> {}
 
 /** Where frames go: a canvas, or a texture. */
 export interface Output {
@@ -28,10 +28,10 @@ export function offscreenOutput(): Output {
   let held: { gpu: Gpu; texture: GpuTexture } | undefined;
   return {
     fit({ width, height }) {
-      if ([width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE)) return;
+      if ([width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_TEXTURE_SIDE)) return;
       throw new ScarpError(
         'bad-usage',
-        `A picture's sides are whole numbers from 1 to ${MAX_SIDE}, not ${width}x${height}.`,
+        `A picture's sides are whole numbers from 1 to ${MAX_TEXTURE_SIDE}, not ${width}x${height}.`,
       );
     },
     screen(gpu, { width, height }) {
@@ -74,7 +74,7 @@ function followLayout(canvas: HTMLCanvasElement, ratio: number): void {
   const { clientWidth, clientHeight } = canvas;
   // A canvas that is not laid out keeps the size that it had.
   if (clientWidth === 0 || clientHeight === 0) return;
-  const scale = Math.min(ratio, MAX_SIDE / Math.max(clientWidth, clientHeight));
+  const scale = Math.min(ratio, MAX_TEXTURE_SIDE / Math.max(clientWidth, clientHeight));
   const width = Math.max(1, Math.round(clientWidth * scale));
   const height = Math.max(1, Math.round(clientHeight * scale));
   if (canvas.width === width && canvas.height === height) return;

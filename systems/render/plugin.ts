@@ -27,7 +27,7 @@ const OPTIONS = is.object<RenderingOptions>({
   driver: is.choice(['auto', 'none']),
 });
 
-/** Draws the first active camera's view in the `render` stage. It throws `no-gpu` where there is no WebGPU. */
+/** Draws what the cameras see, in the `render` stage. It throws `no-gpu` where there is no WebGPU. */
 export function rendering(options: RenderingOptions = {}): Plugin {
   return {
     name: 'rendering',

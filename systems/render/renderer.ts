@@ -1,36 +1,45 @@
-import { activeCamera, CameraCut } from '../../components/camera.js';
+import { activeCamera, Camera, CameraCut, drawnCameras } from '../../components/camera.js';
 import { RecordedLines } from '../../components/debug-lines.js';
-import type { RenderSettingsState, ViewName } from '../../components/render-settings.js';
+import { RenderFeatures } from '../../components/render-features.js';
+import type { RenderSettingsState } from '../../components/render-settings.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { EventReader } from '../../engine/ecs/keys.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { GpuTexture } from '../../engine/gpu/texture.js';
-import { cameraFrustum, follows } from './camera.js';
-import type { SceneLights } from './lighting/light-uniforms.js';
+import { createPassList } from './built-in-passes.js';
+import { CameraFrame } from './camera-frame.js';
 import { Lighting } from './lighting/lighting.js';
-import { MAX_SIDE, type Output, type Size } from './output.js';
-import { LinePass } from './passes/lines.js';
-import { type Frame, present, type Screen } from './passes/tone-map.js';
+import type { Output, Screen, Size } from './output.js';
+import type { Pass, PassList } from './pass-list.js';
+import { compose } from './passes/compose.js';
 import { PRESETS } from './quality.js';
+import { fillMipmaps } from './scene/images.js';
 import { Scene } from './scene/scene.js';
-import type { Frustum } from './view.js';
-import { ViewRenderer } from './view-renderer.js';
+
+/** A finished frame, which can be put on any screen of its size. */
+interface Finished {
+  readonly size: Size;
+  /** With `linear`, as radiance before bloom, exposure and the tone map. */
+  show(screen: Screen, linear?: boolean): void;
+}
+
+/** Whichever camera fills the picture uses one frame, so that a change of camera allocates nothing. */
+const WHOLE_PICTURE = -1;
 
 /** Draws a world on one device. All that it holds comes from the world, so a lost device needs only a new one. */
 export class Renderer {
   readonly gpu: Gpu;
   readonly scene: Scene;
-  /** The latest that was drawn, and the size that it was shown at. */
-  latest: { readonly frame: Frame; readonly size: Size } | undefined;
+  latest: Finished | undefined;
   readonly #world: World;
   readonly #lighting: Lighting;
-  readonly #camera: ViewRenderer;
-  readonly #probes: ViewRenderer;
-  readonly #lines: LinePass;
+  readonly #passes: PassList;
+  /** By camera. */
+  readonly #frames = new Map<Entity, CameraFrame>();
   readonly #cuts: EventReader<void>;
-  /** What the previous frame showed, if it was drawn. */
-  #shown: { camera: Entity; frustum: Frustum; view: ViewName } | undefined;
+  /** Whether the previous frame was drawn to its end. */
+  #wasDrawn = false;
   #lit = false;
 
   constructor(gpu: Gpu, world: World) {
@@ -38,9 +47,7 @@ export class Renderer {
     this.#world = world;
     this.scene = new Scene(gpu, world);
     this.#lighting = new Lighting(gpu, world, this.scene);
-    this.#camera = new ViewRenderer(gpu, this.scene, 'camera');
-    this.#probes = new ViewRenderer(gpu, this.scene, 'probe face');
-    this.#lines = new LinePass(gpu);
+    this.#passes = createPassList(gpu, this.#lighting, world.resource(RecordedLines));
     this.#cuts = world.reader(CameraCut);
   }
 
@@ -52,7 +59,7 @@ export class Renderer {
   render(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
     const { anisotropy } = PRESETS[settings.quality];
     this.scene.filtering.anisotropy = this.gpu.adapter?.software ? anisotropy.software : anisotropy.hardware;
-    this.scene.update();
+    this.scene.update(time);
     try {
       this.#draw(settings, output, size, time);
     } finally {
@@ -60,39 +67,97 @@ export class Renderer {
     }
   }
 
-  /** Puts the latest frame on a screen, with its debug lines. */
-  show(frame: Frame, screen: Screen): void {
-    present(this.gpu, frame, screen);
-    this.#lines.draw(frame, screen);
-  }
-
-  #draw(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
-    const shown = this.#cuts.read().length > 0 ? undefined : this.#shown;
-    this.#shown = undefined;
-    this.#lighting.read(settings);
-    const camera = settings.draw === 'none' ? undefined : activeCamera(this.#world);
-    this.#lit = camera !== undefined;
-    if (camera === undefined) return;
-
-    const scale = Math.min(settings.renderScale, MAX_SIDE / Math.max(size.width, size.height));
-    const [width, height] = [size.width, size.height].map((side) => Math.max(1, Math.round(side * scale)));
-    const frustum = cameraFrustum(this.#world, camera, width, height);
-    const continues = shown?.camera === camera && shown.view === settings.view && follows(frustum, shown.frustum);
-    const drawFace = (face: Frustum, light: SceneLights): GpuTexture => this.#probes.drawPlain(face, light, time);
-    const sceneLights = this.#lighting.prepare({ settings, camera: frustum, time, continues, drawFace });
-    if (settings.draw === 'probes') return;
-
-    const frame = this.#camera.draw(frustum, sceneLights, time, continues);
-    this.#lines.upload(this.#world.resource(RecordedLines), frustum);
-    this.show(frame, output.screen(this.gpu, size));
-    this.latest = { frame, size: { ...size } };
-    this.#shown = { camera, frustum, view: settings.view };
-  }
-
   dispose(): void {
     this.scene.detach();
     this.#lighting.detach();
     this.#cuts.close();
     this.gpu.dispose();
+  }
+
+  #draw(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
+    const isCut = this.#cuts.read().length > 0 || !this.#wasDrawn;
+    this.#wasDrawn = false;
+    for (const { shadows } of this.#frames.values()) shadows.noteChanges();
+    this.#lighting.read(settings);
+    const frames = settings.draw === 'none' ? [] : this.#beginFrames(settings, time, isCut);
+    this.#lit = frames.length > 0;
+    if (!this.#lit) return;
+
+    const lostFeature = this.#passes.update(this.#world.resource(RenderFeatures).all);
+    const passes = this.#passesFor(settings);
+    const primary = frames.find(({ camera }) => camera === activeCamera(this.#world)) ?? frames[0];
+    primary.isPrimary = true;
+    primary.run(passes, 'prepare');
+    if (settings.draw === 'probes') {
+      primary.run(passes, 'shadows');
+      return;
+    }
+
+    this.latest = undefined;
+    for (const [key, frame] of this.#frames) {
+      if (frames.includes(frame)) continue;
+      frame.free();
+      this.#frames.delete(key);
+    }
+    this.latest = this.#drawCameras(frames, passes, { ...size });
+    this.latest.show(output.screen(this.gpu, size));
+    if (lostFeature) for (const frame of frames) frame.trim();
+    this.#wasDrawn = true;
+  }
+
+  #beginFrames(settings: RenderSettingsState, time: number, isCut: boolean): CameraFrame[] {
+    const world = this.#world;
+    const { viewport, target } = world.store(Camera);
+    // A camera whose texture no material shows has nothing to draw for.
+    const cameras = drawnCameras(world).filter((camera) => !target[camera] || this.#textureOf(camera));
+    return cameras.map((camera) => {
+      const key = viewport[camera] || target[camera] ? camera : WHOLE_PICTURE;
+      const frame = this.#frames.get(key) ?? new CameraFrame(this.gpu, this.scene, this.#lighting);
+      this.#frames.set(key, frame);
+      frame.beginCamera(world, camera, settings, time, isCut);
+      return frame;
+    });
+  }
+
+  /** A debug view shows what the renderer found, so effects leave it alone. */
+  #passesFor({ view }: RenderSettingsState): readonly Pass[] {
+    const isEffect = (pass: Pass): boolean =>
+      (pass.phase === 'hdr' || pass.phase === 'display') && !this.#passes.isBuiltIn(pass);
+    return view === 'final' ? this.#passes.ordered : this.#passes.ordered.filter((pass) => !isEffect(pass));
+  }
+
+  #drawCameras(frames: readonly CameraFrame[], passes: readonly Pass[], size: Size): Finished {
+    const { gpu } = this;
+    const onScreen = frames.filter(({ camera }) => !this.#textureOf(camera as Entity));
+    const isDirect =
+      onScreen.length === 1 &&
+      onScreen[0] === this.#frames.get(WHOLE_PICTURE) &&
+      passes.every((pass) => pass.phase !== 'display' || this.#passes.isBuiltIn(pass));
+    const screenDraws: NonNullable<CameraFrame['screenDraws']> = [];
+    for (const [index, frame] of frames.entries()) {
+      // A uniform buffer has one value for each submission, and passes use theirs for every camera.
+      if (index > 0) gpu.submit();
+      const texture = this.#textureOf(frame.camera as Entity);
+      if (isDirect && !texture) frame.screenDraws = screenDraws;
+      frame.run(passes, 'shadows', texture ? 'hdr' : 'display');
+      if (!texture) continue;
+      const finest = { view: texture.part({ level: 0 }), format: texture.format };
+      compose(gpu, [{ image: frame.color, area: frame.area }], finest);
+      fillMipmaps(gpu, texture);
+    }
+    const radiances = onScreen.map(({ finalRadiance, area }) => ({ image: finalRadiance, area }));
+    const colors = onScreen.map(({ color, area }) => ({ image: color, area }));
+    return {
+      size,
+      show(screen, linear) {
+        if (linear || !isDirect) compose(gpu, linear ? radiances : colors, screen);
+        else for (const draw of screenDraws) draw(screen);
+      },
+    };
+  }
+
+  #textureOf(camera: Entity): GpuTexture | undefined {
+    const image = this.#world.store(Camera).target[camera];
+    return image ? this.scene.materials.textureOf(image) : undefined;
   }
 }

@@ -1,97 +1,125 @@
+import type { RenderTarget, TargetHistory } from '../../components/render-features.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { BUFFER, TEXTURE } from '../../engine/gpu/flags.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
-import type { GpuTexture, TextureFormat, TextureOptions } from '../../engine/gpu/texture.js';
-import type { View } from './view.js';
+import { type GpuTexture, TEXTURE_FORMATS } from '../../engine/gpu/texture.js';
 
-export interface Target {
-  readonly name: string;
-  readonly format: TextureFormat;
-  /** Whether it has one texel for each screen-space ray, rather than for each pixel. */
-  readonly coarse?: boolean;
-  /** Overrides, given the size that it would have. */
-  readonly shape?: (width: number, height: number) => Partial<TextureOptions>;
-}
-
-export interface History {
-  readonly current: GpuTexture;
-  readonly previous: GpuTexture;
-  /** Whether `previous` holds the frame just before this one. */
-  readonly continues: boolean;
-}
-
-export const DEPTH: Target = { name: 'depth', format: 'depth32float' };
+export const DEPTH: RenderTarget = { name: 'depth', format: 'depth32float' };
 /** See `GBUFFER_WGSL` for what these two hold. */
-export const SURFACE: Target = { name: 'surface', format: 'rgba32uint' };
-export const BAKED: Target = { name: 'baked light', format: 'rg32uint' };
+export const SURFACE: RenderTarget = { name: 'surface', format: 'rgba32uint' };
+export const BAKED: RenderTarget = { name: 'baked light', format: 'rg32uint' };
 /** Radiance, with the distance along the line of sight in alpha. */
-export const RADIANCE: Target = { name: 'radiance', format: 'rgba16float' };
+export const RADIANCE: RenderTarget = { name: 'radiance', format: 'rgba16float' };
 /** The motion and the distance of what is blended, each times its share of the pixel, and then that share. */
-export const BLENDED_MOTION: Target = { name: 'blended motion', format: 'rgba16float' };
+export const BLENDED_MOTION: RenderTarget = { name: 'blended motion', format: 'rgba16float' };
 
-/** The textures and buffers of one picture. Each is made when a pass first asks for it. */
-export class Targets {
+const USAGE = TEXTURE.sampled | TEXTURE.attachment | TEXTURE.copySource | TEXTURE.copyTarget;
+const SPARE = 'spare ';
+
+const TARGET = is.object<RenderTarget>(
+  { name: is.string, format: is.choice(TEXTURE_FORMATS), coarse: is.boolean, storage: is.boolean, shape: is.function },
+  { required: ['name', 'format'] },
+);
+
+interface TargetSize {
   readonly width: number;
   readonly height: number;
-  /** Pixels from one screen-space ray to the next. */
   readonly rayStride: number;
+}
+
+/** The textures and buffers of one view. Each is made when a pass first asks for it. */
+export class Targets {
   readonly #gpu: Gpu;
-  readonly #textures = new Map<string, GpuTexture>();
-  readonly #buffers = new Map<string, GPUBuffer>();
-  readonly #writtenIn = new Map<Target, number>();
+  /** By label, with the last frame that asked for each. */
+  readonly #held = new Map<string, { readonly allocation: GpuTexture | GPUBuffer; frame: number }>();
+  /** What this frame has asked for, by name. */
+  readonly #found = new Map<string, GpuTexture>();
+  readonly #histories = new Map<string, { readonly history: TargetHistory; readonly frame: number }>();
+  #size: TargetSize = { width: 0, height: 0, rayStride: 0 };
+  /** What is held is freed only once it is to be replaced, since a capture may yet read it. */
+  #isOutgrown = false;
   #frame = 0;
 
-  constructor(gpu: Gpu, width: number, height: number, rayStride: number) {
+  constructor(gpu: Gpu) {
     this.#gpu = gpu;
-    this.width = width;
-    this.height = height;
-    this.rayStride = rayStride;
   }
 
-  nextFrame(continues: boolean): void {
+  nextFrame({ width, height, rayStride }: TargetSize, continues: boolean): void {
     this.#frame++;
-    if (!continues) this.#writtenIn.clear();
+    this.#found.clear();
+    this.#isOutgrown ||=
+      width !== this.#size.width || height !== this.#size.height || rayStride !== this.#size.rayStride;
+    this.#size = { width, height, rayStride };
+    if (!continues || this.#isOutgrown) this.#histories.clear();
   }
 
-  get({ name, format, coarse, shape }: Target, copy = ''): GpuTexture {
-    const label = name + copy;
-    let texture = this.#textures.get(label);
-    if (!texture) {
-      const stride = coarse ? this.rayStride : 1;
-      const width = Math.ceil(this.width / stride);
-      const height = Math.ceil(this.height / stride);
-      const usage = TEXTURE.sampled | TEXTURE.attachment;
-      texture = this.#gpu.texture(label, { width, height, format, usage, ...shape?.(width, height) });
-      this.#textures.set(label, texture);
-    }
+  get(target: RenderTarget, copy = ''): GpuTexture {
+    const { name, format, coarse, storage, shape } = target;
+    const texture = this.#hold(`${name}${copy}, ${format}`, (label) => {
+      check('target', target, TARGET);
+      const stride = coarse ? this.#size.rayStride : 1;
+      const width = Math.ceil(this.#size.width / stride);
+      const height = Math.ceil(this.#size.height / stride);
+      const usage = USAGE | (storage ? TEXTURE.storage : 0);
+      return this.#gpu.texture(label, { width, height, format, usage, ...shape?.(width, height) });
+    });
+    this.#found.set(name, texture);
     return texture;
   }
 
-  /** A storage buffer, which starts as zeros. Its size is that of the first call. */
-  storage(label: string, bytes: number): GPUBuffer {
-    const buffer = this.#buffers.get(label) ?? this.#gpu.buffer(label, bytes, BUFFER.storage);
-    this.#buffers.set(label, buffer);
-    return buffer;
+  find(name: string): GpuTexture | undefined {
+    return this.#found.get(name);
   }
 
-  /** Two textures that swap each frame. Ask once in a frame, and fill `current`. */
-  history(target: Target): History {
-    const continues = this.#writtenIn.get(target) === this.#frame - 1;
-    this.#writtenIn.set(target, this.#frame);
-    const [current, previous] = this.#frame % 2 === 0 ? [' (even)', ' (odd)'] : [' (odd)', ' (even)'];
-    return { current: this.get(target, current), previous: this.get(target, previous), continues };
+  storage(name: string, bytes: number): GPUBuffer {
+    return this.#hold(`${name}, ${bytes} bytes`, (label) => this.#gpu.buffer(label, bytes, BUFFER.storage));
+  }
+
+  history(target: RenderTarget): TargetHistory {
+    const last = this.#histories.get(target.name);
+    if (last?.frame === this.#frame) return last.history;
+    const continues = last?.frame === this.#frame - 1;
+    const [now, before] = this.#frame % 2 === 0 ? [' (even)', ' (odd)'] : [' (odd)', ' (even)'];
+    const history = { previous: this.get(target, before), current: this.get(target, now), continues };
+    this.#histories.set(target.name, { history, frame: this.#frame });
+    return history;
+  }
+
+  /** One of two textures that effects take turns to draw on: whichever is not `inUse`. */
+  spare({ width, height, format }: Pick<GpuTexture, 'width' | 'height' | 'format'>, inUse?: GpuTexture): GpuTexture {
+    const target = { name: `${SPARE}${width}x${height}`, format, shape: () => ({ width, height }) };
+    const first = this.get(target);
+    return first === inUse ? this.get(target, ' (second)') : first;
+  }
+
+  isSpare({ handle }: GpuTexture): boolean {
+    return handle.label.startsWith(SPARE);
+  }
+
+  /** Frees what this frame has not asked for. */
+  trim(): void {
+    this.#freeBefore(this.#frame);
   }
 
   free(): void {
-    for (const held of [this.#textures, this.#buffers]) {
-      for (const allocation of held.values()) this.#gpu.free(allocation);
-      held.clear();
+    this.#freeBefore(Infinity);
+  }
+
+  #freeBefore(firstKept: number): void {
+    for (const [label, { allocation, frame }] of this.#held) {
+      if (frame >= firstKept) continue;
+      this.#gpu.free(allocation);
+      this.#held.delete(label);
     }
   }
-}
 
-/** What the passes of one picture draw with. */
-export interface PassContext {
-  readonly gpu: Gpu;
-  readonly view: View;
-  readonly targets: Targets;
+  #hold<Kind extends GpuTexture | GPUBuffer>(label: string, create: (label: string) => Kind): Kind {
+    if (this.#isOutgrown) this.free();
+    this.#isOutgrown = false;
+    const held = this.#held.get(label) ?? { allocation: create(label), frame: 0 };
+    held.frame = this.#frame;
+    this.#held.set(label, held);
+    return held.allocation as Kind;
+  }
 }

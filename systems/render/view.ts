@@ -60,6 +60,7 @@ export const VIEW = new Struct('View', {
   /** The metres that a pixel covers: a constant, and a share of the distance. */
   pixelMetres: 'vec2f',
   planes: ['vec4f', 6],
+  previousTime: 'f32',
 });
 
 /** Depth is reversed: 1 at the near plane, and 0 at the far one, which with perspective is at infinity. */
@@ -97,12 +98,13 @@ function frustumPlanes(clip: Float64Array, planes: Float64Array): void {
   }
 }
 
-/** A frustum and its uniforms: the camera, a shadow cascade or a probe's face. It is aimed once for each submission. */
+/** A frustum and its uniforms: the camera, a shadow cascade or a probe's face. It is updated once for each submission. */
 export class View {
   readonly uniforms: UniformsOf<typeof VIEW>;
   readonly planes = new Float64Array(24);
   #frustum: Frustum | undefined;
   #jitter: Vec2 = [0, 0];
+  #time = 0;
 
   constructor(gpu: Gpu, label: string) {
     this.uniforms = new Uniforms(gpu, VIEW, label);
@@ -139,6 +141,7 @@ export class View {
       offset: cell.map((whole, axis) => origin[axis] - whole * CELL_METRES),
       frame,
       time,
+      previousTime: continues ? this.#time : time,
       size: [width, height],
       jitter,
       previousJitter: continues ? this.#jitter : jitter,
@@ -148,6 +151,7 @@ export class View {
     this.uniforms.upload();
     this.#frustum = frustum;
     this.#jitter = jitter;
+    this.#time = time;
   }
 
   /** Whether any of a box may be in sight. `boxes` holds its centre in the world, then its half size, from `at` on. */

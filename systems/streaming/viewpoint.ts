@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Box } from '../../assets/geometry/bounds.js';
-import { activeCamera, Camera, Viewport } from '../../components/camera.js';
+import { activeCamera, Camera, cameraArea } from '../../components/camera.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import type { World } from '../../engine/ecs/world.js';
 import { RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
@@ -45,7 +45,7 @@ export class Viewpoint {
     worldMatrixOf(world, camera, this.#matrix);
     this.#follow(moved ? seconds : Infinity, lookAheadSeconds);
 
-    const { width, height } = world.resource(Viewport);
+    const { width, height } = cameraArea(world, camera);
     this.#perspective = cameras.projection[camera] === 'perspective';
     const halfHeight = this.#perspective
       ? Math.tan((cameras.fieldOfView[camera] * RADIANS_PER_DEGREE) / 2)

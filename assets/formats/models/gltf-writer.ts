@@ -1,6 +1,7 @@
 import type * as gltf from '@gltf-transform/core';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Material, Pixels, Texture } from '../../geometry/material.js';
+import { gltfAlphaMode } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import { encodePng } from '../images/encode-png.js';
 import { NEAREST_FILTER, WRAP_CODES } from './gltf/codes.js';
@@ -74,13 +75,7 @@ export class GltfWriter {
   }
 
   #createMaterial(material: Material): gltf.Material {
-    const {
-      baseColor = [1, 1, 1],
-      metallic = 0,
-      roughness = 0.5,
-      emissive = [0, 0, 0],
-      alphaMode = 'opaque',
-    } = material;
+    const { baseColor = [1, 1, 1], metallic = 0, roughness = 0.5, emissive = [0, 0, 0] } = material;
     const [red, green, blue, alpha = 1] = baseColor.map(toShare);
     const strength = Math.max(1, ...emissive);
     const written = this.#document
@@ -89,7 +84,7 @@ export class GltfWriter {
       .setMetallicFactor(toShare(metallic))
       .setRoughnessFactor(toShare(roughness))
       .setEmissiveFactor([emissive[0] / strength, emissive[1] / strength, emissive[2] / strength])
-      .setAlphaMode(alphaMode.toUpperCase() as gltf.GLTF.MaterialAlphaMode)
+      .setAlphaMode(gltfAlphaMode(material))
       .setAlphaCutoff(material.alphaCutoff ?? DEFAULT_ALPHA_CUTOFF)
       .setDoubleSided(material.doubleSided ?? false)
       .setNormalScale(material.normalTexture?.scale ?? 1)

@@ -1,5 +1,6 @@
 import { WRAP_CODES } from '../../formats/models/gltf/codes.js';
 import type { Material, Texture } from '../../geometry/material.js';
+import { gltfAlphaMode } from '../../geometry/material.js';
 
 /** A texture whose image is the name of a file of the world. */
 type StoredTexture = Omit<Texture, 'image'> & { readonly image: string };
@@ -36,7 +37,7 @@ export class GltfMaterials {
       },
       normalTexture: this.#texture(material.normalTexture),
       occlusionTexture: this.#texture(material.occlusionTexture),
-      alphaMode: material.alphaMode?.toUpperCase(),
+      alphaMode: material.alphaMode && gltfAlphaMode(material),
       doubleSided: material.doubleSided,
     };
   }

@@ -1,5 +1,5 @@
 import { slot } from '../../../engine/gpu/bindings.js';
-import { ComputePass, ScreenPass } from '../../../engine/gpu/passes.js';
+import { ComputePass, DrawPass } from '../../../engine/gpu/passes.js';
 import { Struct } from '../../../engine/gpu/uniforms.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { MATH_WGSL } from '../shaders/common.wgsl.js';
@@ -65,7 +65,7 @@ fn forwardScatter(cosine: f32, bias: f32) -> f32 {
 `;
 
 /** The clear sky above the horizon: u is the bearing, and v the root of the elevation's sine. */
-export const SCATTER = new ScreenPass({
+export const SCATTER = new DrawPass({
   name: 'sky scattering',
   slots: { sky: slot.uniform(SKY) },
   wgsl: /* wgsl */ `${MATH_WGSL}${SUNLIGHT_WGSL}

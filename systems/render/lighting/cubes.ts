@@ -1,7 +1,7 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { ComputePass, ScreenPass } from '../../../engine/gpu/passes.js';
+import { ComputePass, DrawPass } from '../../../engine/gpu/passes.js';
 import { linearSampler } from '../../../engine/gpu/stock.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import type { Vec3 } from '../../../engine/math/types.js';
@@ -81,7 +81,7 @@ override FINEST_SIZE: f32;
 });
 
 /** SwiftShader joins a cube's faces at their edges only when a draw samples it, and not when a dispatch does. */
-const JOIN_EDGES = new ScreenPass({
+const JOIN_EDGES = new DrawPass({
   name: 'cube prefilter',
   slots: { source: slot.texture('float', 'cube'), trilinear: slot.sampler() },
   wgsl: /* wgsl */ `

@@ -35,7 +35,7 @@ const SMALLEST_BLEND_METRES = 0.02;
 
 const frame = new Float64Array(16);
 
-/** Puts an `SceneLights` on the GPU, relative to one view. */
+/** Puts `SceneLights` on the GPU, relative to one view. */
 export class LightUniforms {
   readonly #gpu: Gpu;
   readonly #uniforms: UniformsOf<typeof LIGHTING>;
@@ -88,6 +88,12 @@ export class LightUniforms {
       reflectance,
       background,
     };
+  }
+
+  free(): void {
+    this.#gpu.free(this.#uniforms.buffer);
+    this.#clusters.lights.free();
+    this.#clusters.masks.free();
   }
 
   #setProbes(ranks: SceneLights['probeRanks'], origin: Readonly<vec3>): void {

@@ -3,6 +3,10 @@ import type { RenderSettingsState } from '../../../components/render-settings.js
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
+import { clamp } from '../../../engine/math/scalar.js';
+import type { CameraFrame } from '../camera-frame.js';
+import { Frame } from '../frame.js';
+import type { Pass } from '../pass-list.js';
 import { PRESETS } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
 import type { Frustum } from '../view.js';
@@ -11,33 +15,29 @@ import type { SceneLights } from './light-uniforms.js';
 import { type Directional, directionalLights, LocalLights } from './lights.js';
 import { ProbeCapture } from './probe-capture.js';
 import { integrateReflectance } from './reflectance.js';
-import { type ShadowFrame, Shadows } from './shadows.js';
+import type { Shadows } from './shadows.js';
 import { SkyLight } from './sky.js';
 import { type Volume, Volumes } from './volumes.js';
 
-interface LightingFrame {
-  readonly settings: RenderSettingsState;
-  readonly camera: Frustum;
-  readonly time: number;
-  readonly continues: boolean;
-  /** Draws one face of a probe. */
-  readonly drawFace: (frustum: Frustum, sceneLights: SceneLights) => GpuTexture;
-}
-
 /** Probes are captured again when the sun's light has changed by this share. */
 const SUN_CHANGE = 0.01;
+/** The shadow maps of any camera but the primary one have at most this many texels along a side for each of its pixels. */
+const SHADOW_TEXELS_PER_PIXEL = 2;
+const SMALLEST_SHADOW_SIZE = 512;
 
 /** Everything that lights a world: the sky, lights, shadows and probes. */
 export class Lighting {
   readonly #gpu: Gpu;
   readonly #world: World;
   readonly #sky: SkyLight;
-  readonly #shadows: Shadows;
+  readonly #probeFrame: Frame;
   readonly #volumes: Volumes;
   readonly #capture: ProbeCapture;
   readonly #localLights = new LocalLights();
   #reflectance: GPUTextureView | undefined;
   #environment: GpuTexture | undefined;
+  /** What all the views of this frame share. */
+  #common!: Omit<SceneLights, 'cascades' | 'shadowMaps' | 'probeRanks' | 'showsSunDisc'>;
   #cubeCount = 0;
   #capturedSun: Readonly<vec3> = [0, 0, 0];
 
@@ -45,7 +45,7 @@ export class Lighting {
     this.#gpu = gpu;
     this.#world = world;
     this.#sky = new SkyLight(gpu);
-    this.#shadows = new Shadows(gpu, scene);
+    this.#probeFrame = new Frame(gpu, scene, 'probe face');
     this.#volumes = new Volumes(world);
     this.#capture = new ProbeCapture(gpu);
   }
@@ -60,47 +60,64 @@ export class Lighting {
 
   /** Call it in every frame, drawn or not. */
   read(settings: RenderSettingsState): void {
-    this.#shadows.noteChanges();
     this.#volumes.read();
     this.#sky.read(this.#world, PRESETS[settings.quality].skySize);
   }
 
-  /** Brings the sky, the shadows and the probes up to date, and gives the light for the camera. */
-  prepare({ settings, camera, time, continues, drawFace }: LightingFrame): SceneLights {
-    const preset = PRESETS[settings.quality];
-    const [given, ...others] = directionalLights(this.#world) as (Directional | undefined)[];
-    const sun = given && { ...given, color: this.#sky.tinted(given) };
-    const environment = this.#prepareEnvironment(settings, camera, given);
-    const shining = settings.shadows && sun?.color.some((part) => part > 0);
-    const shadowFrame: ShadowFrame = { sun: shining ? sun : undefined, camera, preset, time, continues };
-    this.#shadows.draw(shadowFrame);
+  /** Reads the lights, brings the sky up to date, and chooses the probes that are near the camera. */
+  prepare({ settings, view }: Frame): void {
+    const [given, ...others] = directionalLights(this.#world);
+    const environment = this.#prepareEnvironment(settings, view.frustum, given);
     this.#localLights.read(this.#world, settings.exposure);
     this.#reflectance ??= integrateReflectance(this.#gpu);
-    const common = {
+    this.#common = {
       settings,
-      directionals: sun ? [sun, ...(others as Directional[])] : [],
+      directionals: given ? [{ ...given, color: this.#sky.tinted(given) }, ...others] : [],
       localLights: this.#localLights,
-      shadowMaps: this.#shadows.maps,
       environment,
       background: (this.#sky.background as GpuTexture).part({ dimension: 'cube' }),
       reflectance: this.#reflectance,
     };
+  }
 
-    const draw = (frustum: Frustum, volume: Volume): GpuTexture => {
+  drawShadows({ shadows, settings, view, time, continues, area, isPrimary }: CameraFrame): void {
+    const { shadowSize, cascades } = PRESETS[settings.quality];
+    const needed = 2 ** Math.ceil(Math.log2(SHADOW_TEXELS_PER_PIXEL * Math.max(area.width, area.height)));
+    const size = isPrimary ? shadowSize : clamp(needed, SMALLEST_SHADOW_SIZE, shadowSize);
+    const preset = { shadowSize: size, cascades };
+    shadows.draw({ sun: this.#shiningSun(), camera: view.frustum, preset, time, continues });
+  }
+
+  /** Draws the next face that a probe is owed, or while the scene settles, the next six. */
+  captureProbes({ shadows, settings, time, isPrimary }: CameraFrame, passes: readonly Pass[]): void {
+    const frame = this.#probeFrame;
+    const drawFace = (frustum: Frustum, volume: Volume): GpuTexture => {
       const sphere = { centre: frustum.origin, radius: vec3.length(volume.values.size) + 1 };
-      const cascades = this.#shadows.drawAround(sphere, shadowFrame);
-      return drawFace(frustum, { ...common, cascades, probeRanks: this.#volumes.ranks(true), showsSunDisc: false });
+      const cascades = shadows.drawAround(sphere, this.#shiningSun(), time);
+      const own = { cascades, shadowMaps: shadows.maps, probeRanks: this.#volumes.ranks(true), showsSunDisc: false };
+      frame.begin({ settings, frustum, time, lights: () => ({ ...this.#common, ...own }) });
+      const inProbes = passes.filter(({ probes }) => probes);
+      frame.run(inProbes, 'gbuffer', 'blended');
+      return frame.color;
     };
     const faces = settings.draw === 'probes' ? FACES.length : 1;
-    for (let face = 0; face < faces && !this.loadingSky; face++) {
-      if (!this.#capture.step(this.#volumes.resident, environment, draw)) break;
+    for (let face = 0; face < faces && isPrimary && !this.loadingSky; face++) {
+      if (!this.#capture.step(this.#volumes.resident, this.#common.environment, drawFace)) break;
     }
-    const { cascades } = this.#shadows;
-    return { ...common, cascades, probeRanks: this.#volumes.ranks(false), showsSunDisc: this.#sky.followsSun };
+  }
+
+  forCamera({ cascades, maps }: Shadows): SceneLights {
+    const probeRanks = this.#volumes.ranks(false);
+    return { ...this.#common, cascades, shadowMaps: maps, probeRanks, showsSunDisc: this.#sky.followsSun };
   }
 
   detach(): void {
     this.#volumes.detach();
+  }
+
+  #shiningSun(): Directional | undefined {
+    const sun = this.#common.directionals.at(0);
+    return this.#common.settings.shadows && sun?.color.some((part) => part > 0) ? sun : undefined;
   }
 
   #prepareEnvironment(settings: RenderSettingsState, camera: Frustum, sun: Directional | undefined): GpuTexture {

@@ -1,12 +1,12 @@
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
+import { DrawPass } from '../../../engine/gpu/passes.js';
 import { MATH_WGSL } from '../shaders/common.wgsl.js';
 import { GGX_WGSL } from '../shaders/ggx.wgsl.js';
 
 export const REFLECTANCE_SIZE = 32;
 
-const INTEGRATE = new ScreenPass({
+const INTEGRATE = new DrawPass({
   name: 'reflectance table',
   slots: {},
   wgsl: /* wgsl */ `${MATH_WGSL}${GGX_WGSL}

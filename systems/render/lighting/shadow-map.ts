@@ -2,13 +2,13 @@ import { vec3 } from 'gl-matrix';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
-import { type Casters, smallestCaster } from '../scene/drawables.js';
+import { type Casters, smallestCaster } from '../scene/culling.js';
 import { DrawEncoder } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
 import { DEPTH } from '../targets.js';
 import { type Frustum, View } from '../view.js';
 
-/** How far an instance's level of detail may stray in a shadow map. */
+/** How far an instance's LOD may stray in a shadow map. */
 const LOD_TEXELS = 1;
 
 /**
@@ -22,9 +22,8 @@ export class ShadowMap {
   readonly #gpu: Gpu;
   readonly #scene: Scene;
   readonly #views: Record<Casters, View>;
-  /** The largest change since it was drawn, as half a side in metres. */
-  readonly #changes: Record<Casters, number> = { still: 0, moving: 0 };
-  #largestMover = 0;
+  /** Whether a change shows in it since it was drawn. */
+  readonly #stale: Record<Casters, boolean> = { still: false, moving: false };
   #cache: GpuTexture | undefined;
   #cacheIsCurrent = false;
 
@@ -36,9 +35,10 @@ export class ShadowMap {
   }
 
   noteChanges(): void {
-    this.#changes.still = Math.max(this.#changes.still, this.#scene.largestChange('still'));
-    this.#changes.moving = Math.max(this.#changes.moving, this.#scene.largestChange('moving'));
-    this.#largestMover = Math.max(this.#largestMover, this.#changes.moving);
+    if (!this.frustum) return;
+    const { shadowChanges } = this.#scene;
+    this.#stale.still ||= shadowChanges.showIn(this.#views.still, 'still');
+    this.#stale.moving ||= shadowChanges.showIn(this.#views.still, 'moving');
   }
 
   forget(): void {
@@ -47,17 +47,21 @@ export class ShadowMap {
     this.#cache = undefined;
   }
 
+  free(): void {
+    this.forget();
+    for (const view of Object.values(this.#views)) this.#scene.free(view);
+  }
+
   draw(maps: GpuTexture, frustum: Frustum, time: number): void {
-    const smallest = smallestCaster(frustum);
-    if (this.frustum && isSame(frustum, this.frustum) && this.#changes.still < smallest) {
-      if (this.#changes.moving < smallest) return;
+    if (this.frustum && isSame(frustum, this.frustum) && !this.#stale.still) {
+      if (!this.#stale.moving) return;
     } else {
       this.#cacheIsCurrent = false;
     }
     this.frustum = frustum;
-    Object.assign(this.#changes, { still: 0, moving: 0 });
+    Object.assign(this.#stale, { still: false, moving: false });
     const layer = maps.part({ dimension: '2d', layer: this.index, layerCount: 1 });
-    if (this.#largestMover < smallest) {
+    if (this.#scene.shadowChanges.largestMover < smallestCaster(frustum)) {
       this.#drawCasters('still', layer, time);
       return;
     }
@@ -77,15 +81,14 @@ export class ShadowMap {
     const scene = this.#scene;
     const view = this.#views[casters];
     view.update(this.frustum as Frustum, { time });
-    scene.meshes.cull(view, casters);
-    scene.instanced.select(view, casters);
-    scene.instanced.cull(view, { lodPixels: LOD_TEXELS });
+    const visible = scene.cull(view, casters);
+    scene.instanced.cullInstances(view, visible.instances, { lodPixels: LOD_TEXELS });
     const depthLoadOp = casters === 'still' ? 'clear' : 'load';
     const pass = gpu.renderPass('shadows', {
       colorAttachments: [],
       depthStencilAttachment: { view: target, depthClearValue: 0, depthLoadOp, depthStoreOp: 'store' },
     });
-    scene.draw(new DrawEncoder(gpu, pass, 'shadow'), view);
+    scene.draw(new DrawEncoder(gpu, pass, 'shadow'), visible);
   }
 }
 

@@ -12,10 +12,10 @@ import { MAX_CASCADES } from './layout.js';
 import type { Directional } from './lights.js';
 import { ShadowMap } from './shadow-map.js';
 
-export interface ShadowFrame {
+interface ShadowFrame {
   readonly sun: Directional | undefined;
   readonly camera: Frustum;
-  readonly preset: Preset;
+  readonly preset: Pick<Preset, 'shadowSize' | 'cascades'>;
   readonly time: number;
   /** Whether the previous frame was drawn, and looked much the same. */
   readonly continues: boolean;
@@ -24,7 +24,7 @@ export interface ShadowFrame {
 /** Cascades from this one on take turns, so that only one of them is drawn in a frame. */
 const FIRST_SLOW_CASCADE = 2;
 
-/** The sun's shadow maps. */
+/** The sun's cascaded shadow maps (CSM), for one camera. */
 export class Shadows {
   /** Those of the camera, finest first. */
   cascades: readonly ShadowMap[] = [];
@@ -72,11 +72,16 @@ export class Shadows {
   }
 
   /** The cascades for a probe, which may lie anywhere: its own, then the camera's widest. Call it after `draw`. */
-  drawAround(sphere: Sphere, { sun, time }: ShadowFrame): ShadowMap[] {
+  drawAround(sphere: Sphere, sun: Directional | undefined, time: number): ShadowMap[] {
     if (!sun || this.cascades.length === 0) return [];
     const own = this.#layers[MAX_CASCADES];
     this.#cover(own, sphere, sun, time);
     return [own, ...this.cascades.slice(-1)];
+  }
+
+  free(): void {
+    for (const layer of this.#layers) layer.free();
+    this.#gpu.free(this.#maps);
   }
 
   #cover(layer: ShadowMap, sphere: Sphere, sun: Directional, time: number): void {

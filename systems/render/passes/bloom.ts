@@ -1,16 +1,15 @@
+import type { RenderFrame, RenderTarget } from '../../../components/render-features.js';
 import { slot } from '../../../engine/gpu/bindings.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
+import type { Attachment } from '../../../engine/gpu/passes.js';
 import { linearSampler } from '../../../engine/gpu/stock.js';
-import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { MATH_WGSL } from '../shaders/common.wgsl.js';
-import type { PassContext, Target } from '../targets.js';
 
 /** The smallest level has about this many rows, so the glow covers the same share of any picture. */
 const SMALLEST_ROWS = 8;
 /** The share of each level that comes from the coarser ones. */
 const SPREAD = 0.65;
 
-const BLOOM: Target = {
+export const BLOOM: RenderTarget = {
   name: 'bloom',
   format: 'rgba16float',
   shape(fullWidth, fullHeight) {
@@ -41,26 +40,22 @@ fn blurred(uv: vec2f) -> vec3f {
 `;
 
 const MIX: GPUBlendComponent = { srcFactor: 'src-alpha', dstFactor: 'one-minus-src-alpha' };
-const SHRINK = new ScreenPass({ name: 'bloom', slots: SLOTS, wgsl: BLUR_WGSL });
-const GROW = new ScreenPass({ name: 'bloom', slots: SLOTS, wgsl: BLUR_WGSL, blend: { color: MIX, alpha: MIX } });
+const SHRINK = { slots: SLOTS, wgsl: BLUR_WGSL };
+const GROW = { ...SHRINK, blend: { color: MIX, alpha: MIX } };
 
-/** The picture, blurred at many scales at once. It has the picture's own mean brightness. */
-export function bloom({ gpu, targets }: PassContext, radiance: GpuTexture): GPUTextureView {
-  const chain = targets.get(BLOOM);
-  const { format, levels } = chain;
-  const bilinear = linearSampler(gpu);
-  for (let level = 0; level < levels; level++) {
-    const source = level === 0 ? radiance.view : chain.part({ level: level - 1 });
-    SHRINK.draw(
-      gpu,
-      { view: chain.part({ level }), format },
-      { source, bilinear },
-      { REACH_TEXELS: 1, TAMED: Number(level === 0) },
-    );
+/** Fills the first level of `BLOOM` with the picture, blurred at many scales at once. It keeps the mean brightness. */
+export function bloom(frame: RenderFrame): void {
+  if (!(frame.settings.bloom > 0 && frame.settings.view === 'final')) return;
+  const chain = frame.target(BLOOM);
+  const levelOf = (level: number): Attachment => ({ view: chain.part({ level }), format: chain.format });
+  const bilinear = linearSampler(frame.gpu);
+  for (let level = 0; level < chain.levels; level++) {
+    const source = (level === 0 ? frame.color : levelOf(level - 1)).view;
+    const constants = { REACH_TEXELS: 1, TAMED: Number(level === 0) };
+    frame.draw(SHRINK, { source, bilinear }, { into: levelOf(level), constants });
   }
-  for (let level = levels - 2; level >= 0; level--) {
-    const source = chain.part({ level: level + 1 });
-    GROW.draw(gpu, { view: chain.part({ level }), format }, { source, bilinear }, { REACH_TEXELS: 0.7 });
+  for (let level = chain.levels - 2; level >= 0; level--) {
+    const source = levelOf(level + 1).view;
+    frame.draw(GROW, { source, bilinear }, { into: levelOf(level), constants: { REACH_TEXELS: 0.7 } });
   }
-  return chain.part({ level: 0 });
 }

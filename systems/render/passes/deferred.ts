@@ -1,14 +1,14 @@
+import type { RenderTarget, Shader } from '../../../components/render-features.js';
 import { VIEWS, type ViewName } from '../../../components/render-settings.js';
 import { slot } from '../../../engine/gpu/bindings.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { blank } from '../../../engine/gpu/stock.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
+import type { Frame } from '../frame.js';
 import { SUN_RADIUS } from '../lighting/direct.wgsl.js';
-import { LIGHT_SLOTS } from '../lighting/layout.js';
-import type { LightResources } from '../lighting/light-uniforms.js';
-import { SHADING_WGSL } from '../lighting/shading.wgsl.js';
-import { BAKED, type PassContext } from '../targets.js';
-import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
+import { RADIANCE } from '../targets.js';
+import { GATHERED, SCREEN_WGSL } from './screen.wgsl.js';
+
+const DEBUG_VIEW: RenderTarget = { ...RADIANCE, name: 'debug view' };
 
 const LAYER_WGSL: Readonly<Record<Exclude<ViewName, 'final'>, string>> = {
   diffuse: 'layers.diffuse',
@@ -29,16 +29,11 @@ const layerCases = Object.entries(LAYER_WGSL).map(
   ([name, value]) => `case ${VIEWS.indexOf(name as ViewName)}: { radiance = ${value}; }`,
 );
 
-const LIGHT = new ScreenPass({
+const LIGHT = {
   name: 'lighting',
-  slots: {
-    ...SCREEN_SLOTS,
-    ...LIGHT_SLOTS,
-    baked: slot.texture('uint'),
-    gathered: slot.texture('uint'),
-    background: slot.texture('float', 'cube'),
-  },
-  wgsl: /* wgsl */ `${SCREEN_WGSL}${SHADING_WGSL}
+  reads: ['depth', 'gbuffer', 'lights'],
+  slots: { gathered: slot.texture('uint') },
+  wgsl: /* wgsl */ `${SCREEN_WGSL}
 override LAYER = 0;
 
 // Bilinear, over the cells that lie on this pixel's own surface. With none, the lower tiers answer.
@@ -98,27 +93,23 @@ fn skyRadiance(direction: vec3f) -> vec3f {
   return vec4f(sanitized(radiance), clamp(distance, -BRIGHTEST, BRIGHTEST));
 }
 `,
-});
+} satisfies Shader;
 
-interface LightOptions {
-  readonly light: LightResources;
-  /** The result of the screen-space passes, if any ran. */
-  readonly gathered?: GPUTextureView;
-  readonly layer?: ViewName;
+/** Deferred shading of the G-buffer, with whatever SSR and SSAO have found so far. The sky fills the rest. */
+export function shadeGBuffer(frame: Frame, into: GpuTexture, layer: ViewName = 'final'): GpuTexture {
+  const gathered = frame.find(GATHERED.name)?.view ?? blank(frame.gpu, GATHERED.format);
+  frame.draw(LIGHT, { gathered }, { into, constants: { STRIDE: frame.rayStride, LAYER: VIEWS.indexOf(layer) } });
+  return into;
 }
 
-/** Shades the G-buffer, and fills the rest with the sky. */
-export function lightSurfaces(
-  context: PassContext,
-  into: GpuTexture,
-  { light, gathered, layer = 'final' }: LightOptions,
-): void {
-  const { gpu, targets } = context;
-  const resources = {
-    ...screenResources(context),
-    ...light,
-    baked: targets.get(BAKED).view,
-    gathered: gathered ?? blank(gpu, 'rgba32uint'),
-  };
-  LIGHT.draw(gpu, into, resources, { STRIDE: targets.rayStride, LAYER: VIEWS.indexOf(layer) });
+export function lightScene(frame: Frame): void {
+  // A probe's face has no next frame.
+  const into = frame.camera === undefined ? frame.target(RADIANCE) : frame.history(RADIANCE).current;
+  frame.color = shadeGBuffer(frame, into);
+}
+
+/** It has a target of its own, so that rays go on reading the whole picture while one layer of it is shown. */
+export function drawDebugView(frame: Frame): void {
+  const { view } = frame.settings;
+  if (view !== 'final') frame.color = shadeGBuffer(frame, frame.target(DEBUG_VIEW), view);
 }

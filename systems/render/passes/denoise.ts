@@ -1,15 +1,14 @@
+import type { Shader } from '../../../components/render-features.js';
 import { slot } from '../../../engine/gpu/bindings.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { blank } from '../../../engine/gpu/stock.js';
-import type { PassContext, Target } from '../targets.js';
-import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
+import type { Frame } from '../frame.js';
+import { GATHERED, SCREEN_WGSL } from './screen.wgsl.js';
+import { OCCLUSION } from './ssao.js';
+import { RAYS } from './ssr.js';
 
-/** One `Cell` for each ray. Its extras are the share of the sky that is hidden, and its age. */
-const GATHERED: Target = { name: 'gathered', format: 'rgba32uint', coarse: true };
-
-const GATHER = new ScreenPass({
-  name: 'reflection and occlusion filter',
-  slots: { ...SCREEN_SLOTS, rays: slot.texture('uint'), occlusion: slot.texture(), history: slot.texture('uint') },
+const GATHER = {
+  reads: ['depth', 'gbuffer'],
+  slots: { rays: slot.texture('uint'), occlusion: slot.texture(), history: slot.texture('uint') },
   wgsl: /* wgsl */ `${SCREEN_WGSL}
 override HAS_RAYS: bool;
 override HAS_OCCLUSION: bool;
@@ -143,23 +142,19 @@ fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
   return packCell(own);
 }
 `,
-});
+} satisfies Shader;
 
-/** Averages rays and occlusion over neighbouring cells and over frames. */
-export function gather(
-  context: PassContext,
-  rays: GPUTextureView | undefined,
-  occlusion: GPUTextureView | undefined,
-): GPUTextureView {
-  const { gpu, targets } = context;
-  const { current, previous, continues } = targets.history(GATHERED);
+/** Averages the results of SSR and SSAO over neighbouring cells and over frames. */
+export function denoise(frame: Frame): void {
+  const { gpu } = frame;
+  const [rays, occlusion] = [RAYS, OCCLUSION].map(({ name }) => frame.find(name)?.view);
+  if (!(rays || occlusion)) return;
+  const { current, previous, continues } = frame.history(GATHERED);
   const resources = {
-    ...screenResources(context),
-    rays: rays ?? blank(gpu, 'rgba32uint'),
-    occlusion: occlusion ?? blank(gpu, 'rg16float'),
-    history: continues ? previous.view : blank(gpu, 'rgba32uint'),
+    rays: rays ?? blank(gpu, RAYS.format),
+    occlusion: occlusion ?? blank(gpu, OCCLUSION.format),
+    history: continues ? previous.view : blank(gpu, GATHERED.format),
   };
-  const constants = { STRIDE: targets.rayStride, HAS_RAYS: Number(!!rays), HAS_OCCLUSION: Number(!!occlusion) };
-  GATHER.draw(gpu, current, resources, constants);
-  return current.view;
+  const constants = { STRIDE: frame.rayStride, HAS_RAYS: Number(!!rays), HAS_OCCLUSION: Number(!!occlusion) };
+  frame.draw(GATHER, resources, { into: current, constants });
 }

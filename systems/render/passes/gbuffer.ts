@@ -1,39 +1,36 @@
+// Meshes go first, so that instances can be culled against their depth in this same frame: nothing appears a frame late.
+import type { Frame } from '../frame.js';
+import { PRESETS } from '../quality.js';
 import { DrawEncoder } from '../scene/pipelines.js';
-import type { Scene } from '../scene/scene.js';
-import { BAKED, DEPTH, type PassContext, SURFACE } from '../targets.js';
+import { BAKED, DEPTH, SURFACE } from '../targets.js';
 import { buildHiZ } from './hi-z.js';
 
-/**
- * Fills the depth and the G-buffer. Meshes go first, so that instances can be culled against their depth in this same
- * frame: nothing appears a frame late.
- */
-export function drawOpaque(context: PassContext, scene: Scene, lodPixels: number): void {
-  const { gpu, view, targets } = context;
-  const { meshes, instanced } = scene;
-  const begin = (name: string, loadOp: GPULoadOp): DrawEncoder => {
-    const pass = gpu.renderPass(name, {
-      colorAttachments: [SURFACE, BAKED].map((target) => ({
-        view: targets.get(target).view,
-        loadOp,
-        storeOp: 'store',
-      })),
-      depthStencilAttachment: {
-        view: targets.get(DEPTH).view,
-        depthClearValue: 0,
-        depthLoadOp: loadOp,
-        depthStoreOp: 'store',
-      },
-    });
-    return new DrawEncoder(gpu, pass, 'opaque');
-  };
-  meshes.cull(view, 'shown');
-  const first = begin('meshes', 'clear');
-  meshes.draw(first, view);
-  first.pass.end();
+function beginGBuffer(frame: Frame, name: string, loadOp: GPULoadOp): DrawEncoder {
+  const pass = frame.gpu.renderPass(name, {
+    colorAttachments: [SURFACE, BAKED].map((target) => ({ view: frame.target(target).view, loadOp, storeOp: 'store' })),
+    depthStencilAttachment: {
+      view: frame.target(DEPTH).view,
+      depthClearValue: 0,
+      depthLoadOp: loadOp,
+      depthStoreOp: 'store',
+    },
+  });
+  return new DrawEncoder(frame.gpu, pass, 'opaque');
+}
 
-  if (!instanced.select(view, 'shown')) return;
-  instanced.cull(view, { lodPixels, occluders: { hiZ: buildHiZ(context), stride: targets.rayStride } });
-  const second = begin('instances', 'load');
-  instanced.draw(second, view);
-  second.pass.end();
+/** Culls the scene, clears the depth and the G-buffer, and draws the opaque meshes. */
+export function drawMeshes(frame: Frame): void {
+  const { scene, view } = frame;
+  frame.visible = scene.cull(view, 'shown');
+  frame.needs = frame.visible.needs;
+  scene.draw(beginGBuffer(frame, 'meshes', 'clear'), { ...frame.visible, instances: [] });
+}
+
+export function drawInstances(frame: Frame): void {
+  const { scene, view, visible } = frame;
+  if (visible.instances.length === 0) return;
+  const { lodPixels } = PRESETS[frame.settings.quality];
+  const occluders = { hiZ: buildHiZ(frame), stride: frame.rayStride };
+  scene.instanced.cullInstances(view, visible.instances, { lodPixels, occluders });
+  scene.draw(beginGBuffer(frame, 'instances', 'load'), { ...visible, meshes: [] });
 }

@@ -1,15 +1,15 @@
+import type { RenderTarget, Shader } from '../../../components/render-features.js';
 import { slot } from '../../../engine/gpu/bindings.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
+import type { Attachment } from '../../../engine/gpu/passes.js';
 import { nearestSampler } from '../../../engine/gpu/stock.js';
-import { DEPTH, type PassContext, type Target } from '../targets.js';
-import { VIEW } from '../view.js';
+import type { Frame } from '../frame.js';
 
 export const HI_Z_LEVELS = 7;
 
 /** Padded, so that each texel has exactly four below it. */
 const padded = (side: number): number => Math.ceil(side / 2 ** (HI_Z_LEVELS - 1)) * 2 ** (HI_Z_LEVELS - 1);
 
-const HI_Z: Target = {
+const HI_Z: RenderTarget = {
   name: 'depth pyramid',
   format: 'rg32float',
   coarse: true,
@@ -24,9 +24,10 @@ fn pickedPixel() -> vec2i {
 }
 `;
 
-const FIRST_LEVEL = new ScreenPass({
+const FIRST_LEVEL = {
   name: 'depth pyramid',
-  slots: { view: slot.uniform(VIEW), depths: slot.texture('depth'), nearest: slot.sampler('non-filtering') },
+  reads: ['depth'],
+  slots: { nearest: slot.sampler('non-filtering') },
   wgsl: /* wgsl */ `
 ${PICK_WGSL}
 override STRIDE: i32;
@@ -39,9 +40,9 @@ override STRIDE: i32;
   return select(vec2f(picked, farthest), vec2f(0.0, 1.0), any(first >= view.size));
 }
 `,
-});
+} satisfies Shader;
 
-const NEXT_LEVEL = new ScreenPass({
+const NEXT_LEVEL = {
   name: 'depth pyramid',
   slots: { finer: slot.texture('unfilterable-float'), nearest: slot.sampler('non-filtering') },
   wgsl: /* wgsl */ `
@@ -51,25 +52,19 @@ const NEXT_LEVEL = new ScreenPass({
   return vec2f(max(max(near.x, near.y), max(near.z, near.w)), min(min(far.x, far.y), min(far.z, far.w)));
 }
 `,
-});
+} satisfies Shader;
 
 /**
  * The Hi-Z pyramid: each texel holds the nearest and the farthest depth under it. On the first level, "nearest" is
  * the depth of one picked pixel.
  */
-export function buildHiZ({ gpu, view, targets }: PassContext): GPUTextureView {
-  const hiZ = targets.get(HI_Z);
-  const { format } = hiZ;
-  const nearest = nearestSampler(gpu);
-  const depths = targets.get(DEPTH).view;
-  FIRST_LEVEL.draw(
-    gpu,
-    { view: hiZ.part({ level: 0 }), format },
-    { view: view.uniforms.buffer, depths, nearest },
-    { STRIDE: targets.rayStride },
-  );
+export function buildHiZ(frame: Frame): GPUTextureView {
+  const hiZ = frame.target(HI_Z);
+  const levelOf = (level: number): Attachment => ({ view: hiZ.part({ level }), format: hiZ.format });
+  const nearest = nearestSampler(frame.gpu);
+  frame.draw(FIRST_LEVEL, { nearest }, { into: levelOf(0), constants: { STRIDE: frame.rayStride } });
   for (let level = 1; level < HI_Z_LEVELS; level++) {
-    NEXT_LEVEL.draw(gpu, { view: hiZ.part({ level }), format }, { finer: hiZ.part({ level: level - 1 }), nearest });
+    frame.draw(NEXT_LEVEL, { finer: levelOf(level - 1).view, nearest }, { into: levelOf(level) });
   }
   return hiZ.view;
 }

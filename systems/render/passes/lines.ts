@@ -1,26 +1,22 @@
 import { type LineList, SEGMENT } from '../../../components/debug-lines.js';
-import { Bindings, pipelineLayout, slot } from '../../../engine/gpu/bindings.js';
-import { BUFFER, STAGE } from '../../../engine/gpu/flags.js';
+import { slot } from '../../../engine/gpu/bindings.js';
+import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { pipelineVariant } from '../../../engine/gpu/passes.js';
+import { BLENDS, DrawPass } from '../../../engine/gpu/passes.js';
 import { Struct, Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
+import type { Vec3 } from '../../../engine/math/types.js';
+import type { CameraFrame } from '../camera-frame.js';
 import { SRGB_WGSL } from '../shaders/common.wgsl.js';
-import { clipMatrix, type Frustum } from '../view.js';
-import type { Frame, Screen } from './tone-map.js';
+import { DEPTH } from '../targets.js';
+import { clipMatrix } from '../view.js';
 
 const NAME = 'debug lines';
 
 /** The camera without its jitter, and the size of the screen rather than of the scene's picture. */
-const SIGHT = new Struct('Sight', { clipFromRelative: 'mat4x4f', size: 'vec2f', perspective: 'u32' });
+const LINE_VIEW = new Struct('LineView', { clipFromRelative: 'mat4x4f', size: 'vec2f', perspective: 'u32' });
 
-const BINDINGS = new Bindings(
-  NAME,
-  { sight: slot.uniform(SIGHT), segments: slot.read('array<Segment>'), depths: slot.texture('depth') },
-  STAGE.vertex | STAGE.fragment,
-);
-
-const WGSL = /* wgsl */ `${BINDINGS.wgsl(0)}${SRGB_WGSL}
+const WGSL = /* wgsl */ `${SRGB_WGSL}
 struct Segment { start: vec3f, width: f32, end: vec3f, onTop: f32, color: vec4f }
 
 struct Fragment {
@@ -39,7 +35,7 @@ const GUARD = 1.5;
 // A line that lies on a surface wins by this share of its distance, or without perspective, of the range of depths.
 const DEPTH_BIAS = vec2f(2e-3, 1e-5);
 
-// The shares of the way from a to b between which the line is in sight.
+// The shares of the way from a to b between which the line is in lineView.
 fn partInSight(a: vec4f, b: vec4f) -> vec2f {
   let planes = array(vec4f(0, 0, -1, 1), vec4f(1, 0, 0, GUARD), vec4f(-1, 0, 0, GUARD), vec4f(0, 1, 0, GUARD), vec4f(0, -1, 0, GUARD));
   var part = vec2f(0.0, 1.0);
@@ -53,14 +49,14 @@ fn partInSight(a: vec4f, b: vec4f) -> vec2f {
 }
 
 // Pixels from the middle of the screen, and depth.
-fn projected(clip: vec4f) -> vec3f { return clip.xyz / clip.w * vec3f(0.5 * sight.size, 1.0); }
+fn projected(clip: vec4f) -> vec3f { return clip.xyz / clip.w * vec3f(0.5 * lineView.size, 1.0); }
 
 // Two triangles make a strip that is a pixel larger than the line on every side.
 @vertex fn widen(@builtin(vertex_index) index: u32) -> Fragment {
   let segment = segments[index / 6u];
   let corner = array(0u, 1u, 2u, 2u, 1u, 3u)[index % 6u];
-  let a = sight.clipFromRelative * vec4f(segment.start, 1.0);
-  let b = sight.clipFromRelative * vec4f(segment.end, 1.0);
+  let a = lineView.clipFromRelative * vec4f(segment.start, 1.0);
+  let b = lineView.clipFromRelative * vec4f(segment.end, 1.0);
   let part = partInSight(a, b);
   if (part.x > part.y) { return Fragment(vec4f(0.0, 0.0, 0.0, 1.0), vec2f(), vec3f(), vec4f(), vec2f()); }
   let start = projected(mix(a, b, part.x));
@@ -73,10 +69,10 @@ fn projected(clip: vec4f) -> vec3f { return clip.xyz / clip.w * vec3f(0.5 * sigh
   let middle = start.xy + along * place.x;
   let pixel = middle + vec2f(-along.y, along.x) * place.y;
   let depth = select(start.z, end.z, atEnd);
-  let biased = depth + select(DEPTH_BIAS.y, depth * DEPTH_BIAS.x, sight.perspective != 0u) + 2.0 * segment.onTop;
-  let spine = vec3f(0.5 + middle / sight.size * vec2f(1.0, -1.0), biased);
+  let biased = depth + select(DEPTH_BIAS.y, depth * DEPTH_BIAS.x, lineView.perspective != 0u) + 2.0 * segment.onTop;
+  let spine = vec3f(0.5 + middle / lineView.size * vec2f(1.0, -1.0), biased);
   let color = vec4f(toSrgb(saturate(segment.color.rgb)), saturate(segment.color.a));
-  return Fragment(vec4f(2.0 * pixel / sight.size, 0.0, 1.0), place, spine, color, vec2f(span, 0.5 * segment.width));
+  return Fragment(vec4f(2.0 * pixel / lineView.size, 0.0, 1.0), place, spine, color, vec2f(span, 0.5 * segment.width));
 }
 
 // The scene's depth is jittered, and slopes within a pixel. Against the farthest of four, a line on a surface keeps still.
@@ -99,30 +95,43 @@ fn sceneDepth(uv: vec2f) -> f32 {
 }
 `;
 
-const OVER: GPUBlendState = {
-  color: { srcFactor: 'src-alpha', dstFactor: 'one-minus-src-alpha' },
-  alpha: { srcFactor: 'zero', dstFactor: 'one' },
-};
+const LINES = new DrawPass({
+  name: NAME,
+  slots: { lineView: slot.uniform(LINE_VIEW), segments: slot.read('array<Segment>'), depths: slot.texture('depth') },
+  wgsl: WGSL,
+  blend: BLENDS.blend,
+});
 
 /** Draws debug lines over the finished picture, so that they are sharp at any render scale and enter no history. */
 export class LinePass {
-  readonly #gpu: Gpu;
-  readonly #sight: UniformsOf<typeof SIGHT>;
+  readonly #lines: LineList;
+  readonly #lineView: UniformsOf<typeof LINE_VIEW>;
   readonly #segments: GrowingBuffer;
   #relative = new Float32Array(0);
-  #count = 0;
 
-  constructor(gpu: Gpu) {
-    this.#gpu = gpu;
-    this.#sight = new Uniforms(gpu, SIGHT);
+  constructor(gpu: Gpu, lines: LineList) {
+    this.#lines = lines;
+    this.#lineView = new Uniforms(gpu, LINE_VIEW);
     this.#segments = new GrowingBuffer(gpu, NAME, BUFFER.storage);
   }
 
-  /** Takes a frame's lines. They stay until the next, so that a capture can draw them again. */
-  upload({ segments, count }: LineList, frustum: Frustum): void {
-    this.#count = count;
+  run(frame: CameraFrame): void {
+    const { count } = this.#lines;
     if (count === 0) return;
-    const { origin, perspective } = frustum;
+    const { gpu, area, origin } = frame;
+    const { frustum } = frame.view;
+    const { perspective } = frustum;
+    this.#lineView.set({ clipFromRelative: clipMatrix(frustum, origin), size: [area.width, area.height], perspective });
+    const resources = {
+      lineView: this.#lineView.upload(),
+      segments: this.#upload(origin),
+      depths: frame.target(DEPTH).view,
+    };
+    frame.present((screen) => LINES.draw(gpu, screen, resources, { vertices: 6 * count }));
+  }
+
+  #upload(origin: Vec3): GPUBuffer {
+    const { segments, count } = this.#lines;
     if (this.#relative.length < segments.length) this.#relative = new Float32Array(segments.length);
     const relative = this.#relative;
     const length = count * SEGMENT.stride;
@@ -133,28 +142,6 @@ export class LinePass {
         relative[at + SEGMENT.to + axis] = segments[at + SEGMENT.to + axis] - origin[axis];
       }
     }
-    this.#segments.upload(relative, length);
-    this.#sight.set({ clipFromRelative: clipMatrix(frustum, origin), perspective });
-  }
-
-  draw({ depth }: Frame, { view, format, width, height }: Screen): void {
-    if (this.#count === 0) return;
-    const gpu = this.#gpu;
-    const pipeline = pipelineVariant(gpu, LinePass, format, () => {
-      const module = gpu.shader(NAME, WGSL);
-      return gpu.device.createRenderPipeline({
-        label: NAME,
-        layout: pipelineLayout(gpu, NAME, [BINDINGS]),
-        vertex: { module },
-        fragment: { module, targets: [{ format, blend: OVER }] },
-      });
-    });
-    const sight = this.#sight.set({ size: [width, height] }).upload();
-    const pass = gpu.renderPass(NAME, { colorAttachments: [{ view, loadOp: 'load', storeOp: 'store' }] });
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, BINDINGS.group(gpu, { sight, segments: this.#segments.buffer, depths: depth.view }));
-    pass.draw(6 * this.#count);
-    pass.end();
-    gpu.drawCalls++;
+    return this.#segments.upload(relative, length);
   }
 }

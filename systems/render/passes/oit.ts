@@ -1,11 +1,9 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ComputePass } from '../../../engine/gpu/passes.js';
-import type { GpuTexture } from '../../../engine/gpu/texture.js';
-import type { LightResources } from '../lighting/light-uniforms.js';
+import type { Frame } from '../frame.js';
 import { BLENDING_BINDINGS, LAYER_WORDS, RECORDING_BINDINGS } from '../scene/oit.wgsl.js';
 import { DrawEncoder } from '../scene/pipelines.js';
-import type { Scene } from '../scene/scene.js';
-import { BLENDED_MOTION, DEPTH, type PassContext } from '../targets.js';
+import { BLENDED_MOTION, DEPTH } from '../targets.js';
 
 const PIXEL_BYTES = 4 * LAYER_WORDS;
 const WORKGROUP = 64;
@@ -24,21 +22,17 @@ const ERASE = new ComputePass({
 `,
 });
 
-/** Lays the blended materials that `drawOpaque` found over the lit picture. Returns their `BLENDED_MOTION`, if any. */
-export function drawBlended(
-  { gpu, view, targets }: PassContext,
-  scene: Scene,
-  light: LightResources,
-  radiance: GpuTexture,
-): GpuTexture | undefined {
-  if (!(scene.meshes.hasBlended || scene.instanced.hasBlended)) return undefined;
-  const { width, height } = targets;
+/** Lays the blended materials over the lit picture, and fills `BLENDED_MOTION`. */
+export function drawBlended(frame: Frame): void {
+  const { gpu, scene, visible, width, height } = frame;
+  if (!visible.hasBlended) return;
   const mostRows = Math.floor(gpu.device.limits.maxStorageBufferBindingSize / (PIXEL_BYTES * width));
   const rows = Math.ceil(height / Math.ceil(height / mostRows));
-  const layerWords = targets.storage('blended layers', PIXEL_BYTES * width * rows);
-  const depths = targets.get(DEPTH).view;
-  const motion = targets.get(BLENDED_MOTION);
-  const onRadiance = { view: radiance.view, loadOp: 'load', storeOp: 'store' } as const;
+  const layerWords = frame.storage('blended layers', PIXEL_BYTES * width * rows);
+  const depths = frame.target(DEPTH).view;
+  const motion = frame.target(BLENDED_MOTION);
+  const { lights } = frame;
+  const onRadiance = { view: frame.color.view, loadOp: 'load', storeOp: 'store' } as const;
   const depthStencilAttachment = { view: depths, depthReadOnly: true };
 
   for (let top = 0; top < height; top += rows) {
@@ -46,15 +40,14 @@ export function drawBlended(
     const recording = gpu.renderPass('blended layers', { colorAttachments: [onRadiance], depthStencilAttachment });
     recording.setScissorRect(...band);
     recording.setBindGroup(2, RECORDING_BINDINGS.group(gpu, { depths, layerWords }));
-    scene.draw(new DrawEncoder(gpu, recording, 'layers'), view);
+    scene.draw(new DrawEncoder(gpu, recording, 'layers'), visible);
 
     const onMotion = { view: motion.view, loadOp: top === 0 ? 'clear' : 'load', storeOp: 'store' } as const;
     const blending = gpu.renderPass('blended', { colorAttachments: [onRadiance, onMotion], depthStencilAttachment });
     blending.setScissorRect(...band);
-    blending.setBindGroup(2, BLENDING_BINDINGS.group(gpu, { ...light, layerWords }));
-    scene.draw(new DrawEncoder(gpu, blending, 'blended'), view);
+    blending.setBindGroup(2, BLENDING_BINDINGS.group(gpu, { ...lights, layerWords }));
+    scene.draw(new DrawEncoder(gpu, blending, 'blended'), visible);
 
     ERASE.run(gpu, [{ workgroups: [Math.ceil((width * rows) / WORKGROUP)], resources: { layerWords } }]);
   }
-  return motion;
 }

@@ -1,23 +1,11 @@
-import { slot } from '../../../engine/gpu/bindings.js';
+import type { RenderTarget } from '../../../components/render-features.js';
 import { TRACED_ROUGHNESS } from '../quality.js';
-import { MATH_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
-import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
-import { DEPTH, type PassContext, SURFACE } from '../targets.js';
-import { VIEW } from '../view.js';
 
-/** What every screen-space pass reads. */
-export const SCREEN_SLOTS = { view: slot.uniform(VIEW), depths: slot.texture('depth'), surfaces: slot.texture('uint') };
+/** One filtered `Cell` for each ray. Its extras are the share of the sky that is hidden, and its age. */
+export const GATHERED: RenderTarget = { name: 'gathered', format: 'rgba32uint', coarse: true };
 
-export function screenResources({ view, targets }: PassContext): {
-  view: GPUBuffer;
-  depths: GPUTextureView;
-  surfaces: GPUTextureView;
-} {
-  return { view: view.uniforms.buffer, depths: targets.get(DEPTH).view, surfaces: targets.get(SURFACE).view };
-}
-
-/** Rays and occlusion are worked out on a coarse grid of cells. A cell stands for the first pixel in it. */
-export const SCREEN_WGSL = /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${GBUFFER_WGSL}
+/** SSR and SSAO work on a coarse grid of cells. A cell stands for the first pixel in it. Needs the `view` input. */
+export const SCREEN_WGSL = /* wgsl */ `
 override STRIDE = 2;
 
 // A cell holds all that a neighbour needs to judge it by, so that a filter reads one texel for each tap.

@@ -1,13 +1,14 @@
-import { ScreenPass } from '../../../engine/gpu/passes.js';
-import type { PassContext, Target } from '../targets.js';
-import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
+import type { RenderTarget, Shader } from '../../../components/render-features.js';
+import type { Frame } from '../frame.js';
+import { PRESETS } from '../quality.js';
+import { NEEDS } from '../scene/materials.js';
+import { SCREEN_WGSL } from './screen.wgsl.js';
 
 /** The share of the sky that is hidden, and the distance. */
-const OCCLUSION: Target = { name: 'occlusion', format: 'rg16float', coarse: true };
+export const OCCLUSION: RenderTarget = { name: 'occlusion', format: 'rg16float', coarse: true };
 
-const OCCLUDE = new ScreenPass({
-  name: 'ambient occlusion',
-  slots: SCREEN_SLOTS,
+const OCCLUDE = {
+  reads: ['depth', 'gbuffer'],
   wgsl: /* wgsl */ `${SCREEN_WGSL}
 override SAMPLES: u32;
 const RADIUS_METRES = 1.0;
@@ -45,13 +46,12 @@ const STRENGTH = 2.2;
   return vec2f(STRENGTH * hidden / f32(SAMPLES), min(distance, BRIGHTEST));
 }
 `,
-});
+} satisfies Shader;
 
-export function findOcclusion(context: PassContext, samples: number): GPUTextureView {
-  const occlusion = context.targets.get(OCCLUSION);
-  OCCLUDE.draw(context.gpu, occlusion, screenResources(context), {
-    STRIDE: context.targets.rayStride,
-    SAMPLES: samples,
-  });
-  return occlusion.view;
+/** Screen-space ambient occlusion, where a material in view has a use for it. */
+export function ssao(frame: Frame): void {
+  const { ambientOcclusion, quality } = frame.settings;
+  if (!(ambientOcclusion && frame.needs & NEEDS.ssao)) return;
+  const constants = { STRIDE: frame.rayStride, SAMPLES: PRESETS[quality].occlusionSamples };
+  frame.draw(OCCLUDE, {}, { into: frame.target(OCCLUSION), constants });
 }

@@ -1,18 +1,18 @@
+import type { RenderTarget, Shader } from '../../../components/render-features.js';
 import { slot } from '../../../engine/gpu/bindings.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
-import { ENVIRONMENT_WGSL } from '../lighting/environment.wgsl.js';
-import { ENVIRONMENT_SLOTS } from '../lighting/layout.js';
-import type { LightResources } from '../lighting/light-uniforms.js';
-import { GGX_WGSL } from '../shaders/ggx.wgsl.js';
-import type { PassContext, Target } from '../targets.js';
+import type { Frame } from '../frame.js';
+import { PRESETS } from '../quality.js';
+import { NEEDS } from '../scene/materials.js';
+import { RADIANCE } from '../targets.js';
+import { shadeGBuffer } from './deferred.js';
 import { buildHiZ, HI_Z_LEVELS, PICK_WGSL } from './hi-z.js';
-import { SCREEN_SLOTS, SCREEN_WGSL, screenResources } from './screen.wgsl.js';
+import { SCREEN_WGSL } from './screen.wgsl.js';
 
 /**
  * One `Cell` for each ray. Its extras are the ray's weight, and how far it went as a share of the whole light path. Its
  * answered share is negative when it hit something that moves.
  */
-const RAYS: Target = { name: 'rays', format: 'rgba32uint', coarse: true };
+export const RAYS: RenderTarget = { name: 'rays', format: 'rgba32uint', coarse: true };
 
 const MARCH_WGSL = /* wgsl */ `${PICK_WGSL}
 override STEPS: i32;
@@ -69,15 +69,10 @@ fn march(origin: vec3f, direction: vec3f) -> Hit {
 }
 `;
 
-const TRACE = new ScreenPass({
-  name: 'reflection rays',
-  slots: {
-    ...SCREEN_SLOTS,
-    ...ENVIRONMENT_SLOTS,
-    hiZ: slot.texture('unfilterable-float'),
-    previous: slot.texture(),
-  },
-  wgsl: /* wgsl */ `${SCREEN_WGSL}${GGX_WGSL}${ENVIRONMENT_WGSL}${MARCH_WGSL}
+const TRACE = {
+  reads: ['depth', 'gbuffer', 'lights'],
+  slots: { hiZ: slot.texture('unfilterable-float'), previous: slot.texture() },
+  wgsl: /* wgsl */ `${SCREEN_WGSL}${MARCH_WGSL}
 // Off, a ray that misses answers nothing, so that the share which is answered is the coverage.
 override MISSES_LOOK_UP = true;
 // A hit fades out over this share of the picture at its edges.
@@ -162,24 +157,19 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
   return packCell(Cell(vec4f(limited, share), distance, vec2f(weight, spread), vec4f(texel.normal, texel.roughness)));
 }
 `,
-});
+} satisfies Shader;
 
-interface TraceOptions {
-  readonly light: LightResources;
-  /** The previous frame's radiance. */
-  readonly previous: GPUTextureView;
-  readonly steps: number;
-  readonly missesLookUp: boolean;
-}
-
-/** The first tier: one ray from each glossy cell, drawn from its GGX lobe. */
-export function traceRays(
-  context: PassContext,
-  { light, previous, steps, missesLookUp }: TraceOptions,
-): GPUTextureView {
-  const rays = context.targets.get(RAYS);
-  const resources = { ...screenResources(context), ...light, hiZ: buildHiZ(context), previous };
-  const constants = { STRIDE: context.targets.rayStride, STEPS: steps, MISSES_LOOK_UP: Number(missesLookUp) };
-  TRACE.draw(context.gpu, rays, resources, constants);
-  return rays.view;
+/** Screen-space reflections, the first tier: one ray from each glossy cell, drawn from its GGX lobe. */
+export function ssr(frame: Frame): void {
+  const { screenSpace, quality, view } = frame.settings;
+  if (!(screenSpace && frame.needs & NEEDS.ssr)) return;
+  const { previous, continues } = frame.history(RADIANCE);
+  // With no previous frame, this one stands in for it, so that reflections are there from the first.
+  if (!continues) shadeGBuffer(frame, previous);
+  const constants = {
+    STRIDE: frame.rayStride,
+    STEPS: PRESETS[quality].raySteps,
+    MISSES_LOOK_UP: Number(view === 'final'),
+  };
+  frame.draw(TRACE, { hiZ: buildHiZ(frame), previous: previous.view }, { into: frame.target(RAYS), constants });
 }

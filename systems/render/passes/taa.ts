@@ -1,18 +1,16 @@
+import type { RenderTarget, Shader } from '../../../components/render-features.js';
 import { slot } from '../../../engine/gpu/bindings.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
 import { blank, linearSampler, nearestSampler } from '../../../engine/gpu/stock.js';
-import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import type { Vec2 } from '../../../engine/math/types.js';
-import { MATH_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
-import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
-import { BLENDED_MOTION, type PassContext, SURFACE, type Target } from '../targets.js';
-import { JITTER_FRAMES, VIEW } from '../view.js';
+import type { Frame } from '../frame.js';
+import { BLENDED_MOTION } from '../targets.js';
+import { JITTER_FRAMES } from '../view.js';
 import { HISTORY_WGSL } from './taa-history.wgsl.js';
 
 /** Radiance, with the number of frames in it as alpha. */
-const SMOOTHED: Target = { name: 'anti-aliased', format: 'rgba16float' };
+const SMOOTHED: RenderTarget = { name: 'anti-aliased', format: 'rgba16float' };
 /** The surface that each pixel followed: its own motion in pixels, its distance, and its `Verdict`'s alarms. */
-const FOLLOWED: Target = { name: 'followed surface', format: 'rgba16float' };
+const FOLLOWED: RenderTarget = { name: 'followed surface', format: 'rgba16float' };
 
 /** An eight-point Fibonacci lattice over the pixel, whose mean is its centre. */
 export function jitterOf(frame: number): Vec2 {
@@ -21,11 +19,9 @@ export function jitterOf(frame: number): Vec2 {
   return [(column + 0.5) / JITTER_FRAMES - 0.5, (row + 0.5) / JITTER_FRAMES - 0.5];
 }
 
-const ACCUMULATE = new ScreenPass({
-  name: 'anti-aliasing',
+const ACCUMULATE = {
+  reads: ['gbuffer'],
   slots: {
-    view: slot.uniform(VIEW),
-    surfaces: slot.texture('uint'),
     radiance: slot.texture(),
     blendedMotion: slot.texture(),
     history: slot.texture(),
@@ -33,7 +29,7 @@ const ACCUMULATE = new ScreenPass({
     bilinear: slot.sampler(),
     nearest: slot.sampler(),
   },
-  wgsl: /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${GBUFFER_WGSL}
+  wgsl: /* wgsl */ `
 override HAS_BLENDED: bool;
 const STILL_FRAMES = 12.0;
 const MOVING_FRAMES = 6.0;
@@ -130,7 +126,7 @@ fn motionAround(pixel: vec2i, around: Neighbourhood) -> Motion {
   }
   if (blended.w > FAINTEST_SHARE) {
     let mean = blended.xyz / blended.w;
-    motion.own = mix(motion.own, (mean.xy - cameraMotion(uvOf(pixel), mean.z)) * view.size, blended.w);
+    motion.own = mix(motion.own, (mean.xy - cameraMotion(uvOf(pixel), mean.z)) * view.size, min(blended.w, 1.0));
     motion.followed = select(motion.followed, mean.xy, blended.w > 0.5);
   }
   return motion;
@@ -176,26 +172,25 @@ struct Outputs { @location(0) smoothed: vec4f, @location(1) surface: vec4f }
   return Outputs(vec4f(smoothed, counted), vec4f(motion.own, around.distance, f32(verdict.alarms + RECEDED * u32(verdict.hasReceded))));
 }
 `,
-});
+} satisfies Shader;
 
 /** Temporal anti-aliasing, of a picture that was drawn with `jitterOf`. */
-export function antialias(
-  { gpu, view, targets }: PassContext,
-  radiance: GpuTexture,
-  blendedMotion?: GpuTexture,
-): GpuTexture {
-  const { current, previous, continues } = targets.history(SMOOTHED);
-  const followed = targets.history(FOLLOWED);
+export function taa(frame: Frame): void {
+  const { gpu, settings } = frame;
+  frame.holdsDistance = false;
+  if (!settings.antialias) return;
+  const { current, previous, continues } = frame.history(SMOOTHED);
+  const followed = frame.history(FOLLOWED);
+  const blendedMotion = settings.view === 'final' ? frame.find(BLENDED_MOTION.name) : undefined;
   const resources = {
-    view: view.uniforms.buffer,
-    surfaces: targets.get(SURFACE).view,
-    radiance: radiance.view,
+    radiance: frame.color.view,
     blendedMotion: blendedMotion?.view ?? blank(gpu, BLENDED_MOTION.format),
     history: continues ? previous.view : blank(gpu, SMOOTHED.format),
     previousSurfaces: followed.previous.view,
     bilinear: linearSampler(gpu),
     nearest: nearestSampler(gpu),
   };
-  ACCUMULATE.draw(gpu, [current, followed.current], resources, { HAS_BLENDED: Number(blendedMotion !== undefined) });
-  return current;
+  const constants = { HAS_BLENDED: Number(blendedMotion !== undefined) };
+  frame.draw(ACCUMULATE, resources, { into: [current, followed.current], constants });
+  frame.color = current;
 }

@@ -1,25 +1,15 @@
-import type { RenderSettingsState } from '../../../components/render-settings.js';
+import { VIEWS } from '../../../components/render-settings.js';
 import { slot } from '../../../engine/gpu/bindings.js';
-import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { ScreenPass, type ScreenTarget } from '../../../engine/gpu/passes.js';
+import { DrawPass } from '../../../engine/gpu/passes.js';
 import { blank, linearSampler } from '../../../engine/gpu/stock.js';
-import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
+import type { CameraFrame } from '../camera-frame.js';
 import { MATH_WGSL, SRGB_WGSL } from '../shaders/common.wgsl.js';
-
-/** A finished frame, before it is fitted to a display. */
-export interface Frame {
-  readonly radiance: GpuTexture;
-  readonly depth: GpuTexture;
-  readonly glow: GPUTextureView | undefined;
-  readonly grade: Pick<RenderSettingsState, keyof typeof GRADE.places>;
-  /** Whether it holds numbers to be shown as they are. */
-  readonly isData: boolean;
-}
+import { BLOOM } from './bloom.js';
 
 const GRADE = new Struct('Grade', { exposure: 'f32', bloom: 'f32', contrast: 'f32', saturation: 'f32' });
 
-const PRESENT = new ScreenPass({
+const TONE_MAP = new DrawPass({
   name: 'tone map',
   slots: { grade: slot.uniform(GRADE), radiance: slot.texture(), glow: slot.texture(), bilinear: slot.sampler() },
   wgsl: /* wgsl */ `${MATH_WGSL}${SRGB_WGSL}
@@ -52,24 +42,27 @@ fn filmic(exposed: vec3f) -> vec3f {
 `,
 });
 
-export interface Screen extends ScreenTarget {
-  readonly width: number;
-  readonly height: number;
-}
-
-/** Scales a frame to a target. Unless `linear`, it applies bloom, exposure and the tone map, and encodes as sRGB. */
-export function present(gpu: Gpu, frame: Frame, screen: Screen, linear = false): void {
-  const { radiance, glow, isData } = frame;
-  const grade = gpu.cached(GRADE, () => new Uniforms(gpu, GRADE));
+/** Scales the radiance to the camera's area, applies bloom, exposure and the tone map, and encodes it as sRGB. */
+export function toneMap(frame: CameraFrame): void {
+  const { gpu, color: radiance, area } = frame;
+  const { exposure, bloom, contrast, saturation, view } = frame.settings;
+  const glow = frame.find(BLOOM.name)?.part({ level: 0 });
   const resources = {
-    grade: grade.set(frame.grade).upload(),
+    grade: gpu
+      .cached(GRADE, () => new Uniforms(gpu, GRADE))
+      .set({ exposure, bloom, contrast, saturation })
+      .upload(),
     radiance: radiance.view,
     glow: glow ?? blank(gpu, radiance.format),
     bilinear: linearSampler(gpu),
   };
-  PRESENT.draw(gpu, screen, resources, {
-    GRADED: Number(!(linear || isData)),
+  const constants = {
+    // The later views show numbers rather than light.
+    GRADED: Number(VIEWS.indexOf(view) < VIEWS.indexOf('coverage')),
     GLOWS: Number(glow !== undefined),
-    SCALED: Number(radiance.width !== screen.width || radiance.height !== screen.height),
-  });
+    SCALED: Number(radiance.width !== area.width || radiance.height !== area.height),
+  };
+  frame.finalRadiance = radiance;
+  if (!frame.screenDraws) frame.color = frame.spare({ ...area, format: 'rgba8unorm' });
+  frame.present((screen) => TONE_MAP.draw(gpu, screen, resources, { constants }));
 }

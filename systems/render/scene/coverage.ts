@@ -2,7 +2,7 @@
 // was cut away. These average the result of the test instead, and a dither turns that share back into pixels.
 import { slot } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
+import { DrawPass } from '../../../engine/gpu/passes.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
 import { JITTER_FRAMES } from '../view.js';
@@ -20,7 +20,7 @@ export const COVERAGE_SLOTS = { coveredColor: slot.texture(), coverage: slot.tex
 
 const MASK = new Struct('Mask', { cutoff: 'f32' });
 
-const TEST_TEXELS = new ScreenPass({
+const TEST_TEXELS = new DrawPass({
   name: 'mipmaps',
   slots: { mask: slot.uniform(MASK), image: slot.texture() },
   wgsl: /* wgsl */ `
@@ -45,8 +45,8 @@ struct Outputs { @location(0) coveredColor: vec4f, @location(1) coverage: vec4f 
 /** `cutoff` is the least alpha that a texel of the image needs. */
 export function createCoverageMaps(gpu: Gpu, image: GpuTexture, cutoff: number): CoverageMaps {
   const [width, height] = [image.width, image.height].map((side) => Math.ceil(side / 2));
-  const coveredColor = createMipmapped(gpu, width, height, true);
-  const coverage = createMipmapped(gpu, width, height, false);
+  const coveredColor = createMipmapped(gpu, width, height, 'rgba8unorm-srgb');
+  const coverage = createMipmapped(gpu, width, height, 'rgba8unorm');
   const mask = new Uniforms(gpu, MASK).set({ cutoff }).upload();
   const finest = [coveredColor, coverage].map((map) => ({ view: map.part({ level: 0 }), format: map.format }));
   TEST_TEXELS.draw(gpu, finest, { mask, image: image.view });
@@ -56,7 +56,7 @@ export function createCoverageMaps(gpu: Gpu, image: GpuTexture, cutoff: number):
   return { coveredColor, coverage };
 }
 
-/** Defines `maskedTexel`, which stands in for a lookup of the base colour. Needs `COVERAGE_SLOTS` and `FRAGMENT_WGSL`. */
+/** Defines `maskedTexel`, which stands in for a lookup of the base colour. Needs `COVERAGE_SLOTS` and `meshWgsl`. */
 export const COVERAGE_WGSL = /* wgsl */ `
 // Up to this many texels in a pixel, the image itself is tested.
 const RESOLVED_TEXELS = 2.0;

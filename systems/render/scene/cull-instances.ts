@@ -19,7 +19,7 @@ export function cullGrid(workgroups: number): [columns: number, rows: number] {
   return [Math.ceil(workgroups / rows), rows];
 }
 
-/** Tests each instance against the frustum and the Hi-Z pyramid, picks its level, and lists it for that level's draw. */
+/** Tests each instance against the frustum and the Hi-Z pyramid, picks its LOD, and lists it for that level's draw. */
 export const CULL_INSTANCES = new ComputePass({
   name: 'instance culling',
   slots: {
@@ -33,12 +33,13 @@ export const CULL_INSTANCES = new ComputePass({
     list: slot.write('array<vec2u>'),
   },
   wgsl: /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}
+override INSTANCE_STRIDE: u32;
 override LOD_PIXELS: f32;
 // Pixels along a texel of the pyramid's first level, or 0 with no pyramid.
 override HI_Z_STRIDE: f32;
 const SMALLEST_RADIUS_PIXELS = 0.5;
 
-struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32 }
+struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32 }
 struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, object: u32 }
 struct Work { @size(${4 * JOB_WORDS}) jobCount: u32, jobs: array<Job> }
 struct Bucket { indexCount: u32, @size(16) instanceCount: atomic<u32>, listStart: u32, error: f32 }
@@ -87,7 +88,7 @@ fn main(
   let axes = transpose(object.rows);
   let scale = largest(abs(instance.scale)) * largest(vec3f(length(axes[0]), length(axes[1]), length(axes[2])));
   let centre = relativeTo(object, instance.position + turnedBy(instance.rotation, shape.centre * instance.scale));
-  let radius = shape.radius * scale;
+  let radius = shape.radius * scale + shape.reach;
   for (var plane = 0; plane < 6; plane++) {
     if (dot(view.planes[plane], vec4f(centre, 1.0)) < -radius) { return; }
   }

@@ -1,13 +1,14 @@
 import type { Pixels } from '../../../assets/geometry/material.js';
+import { isRenderTexture } from '../../../assets/geometry/render-texture.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { slot } from '../../../engine/gpu/bindings.js';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
+import { DrawPass } from '../../../engine/gpu/passes.js';
 import { linearSampler } from '../../../engine/gpu/stock.js';
-import type { GpuTexture } from '../../../engine/gpu/texture.js';
+import type { GpuTexture, TextureFormat } from '../../../engine/gpu/texture.js';
 
-const HALVE = new ScreenPass({
+const HALVE = new DrawPass({
   name: 'mipmaps',
   slots: { finer: slot.texture(), bilinear: slot.sampler() },
   wgsl: /* wgsl */ `
@@ -36,19 +37,19 @@ function halved({ width, height, data }: Pixels): Pixels {
 /** Uploads an image with all its mip levels, less any that are larger than a texture may be. */
 export function uploadImage(gpu: Gpu, image: Pixels, srgb: boolean): GpuTexture {
   const { width, height, data } = image;
+  if (isRenderTexture(image)) return createMipmapped(gpu, width, height, 'rgba16float');
   if (!(width >= 1 && height >= 1 && data.byteLength === 4 * width * height)) {
     throw new ScarpError('bad-input', `An image of ${width}x${height} cannot hold ${data.byteLength} bytes of RGBA.`);
   }
   if (Math.max(width, height) > gpu.device.limits.maxTextureDimension2D) return uploadImage(gpu, halved(image), srgb);
-  const texture = createMipmapped(gpu, width, height, srgb);
+  const texture = createMipmapped(gpu, width, height, srgb ? 'rgba8unorm-srgb' : 'rgba8unorm');
   const bytes = data as GPUAllowSharedBufferSource;
   gpu.device.queue.writeTexture({ texture: texture.handle }, bytes, { bytesPerRow: 4 * width }, [width, height]);
   fillMipmaps(gpu, texture);
   return texture;
 }
 
-export function createMipmapped(gpu: Gpu, width: number, height: number, srgb: boolean): GpuTexture {
-  const format = srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
+export function createMipmapped(gpu: Gpu, width: number, height: number, format: TextureFormat): GpuTexture {
   const levels = 1 + Math.floor(Math.log2(Math.max(width, height)));
   const usage = TEXTURE.sampled | TEXTURE.copyTarget | TEXTURE.attachment;
   return gpu.texture('material image', { width, height, format, levels, usage });

@@ -10,6 +10,7 @@ import { BUCKET, CULL_WORKGROUP, JOB_WORDS, SHAPE_WORDS } from './cull-instances
 import { Geometry } from './geometry.js';
 import { InstancePool, type Run } from './instance-pool.js';
 import type { GpuMaterial } from './materials.js';
+import { instanceStride } from './mesh.wgsl.js';
 import { type DrawEncoder, VARIANT } from './pipelines.js';
 
 const LIST_ENTRY_BYTES = 8;
@@ -27,6 +28,17 @@ export interface UploadedInstances {
 interface ViewBuffers {
   readonly work: GrowingBuffer;
   readonly buckets: GrowingBuffer;
+  readonly list: GrowingBuffer;
+}
+
+/** What a view draws of one group. The GPU's culling fills in its `buckets` and `list`. */
+export interface InstanceDraws {
+  readonly group: InstanceGroup;
+  readonly variant: number;
+  readonly workgroups: number;
+  /** How many of each shape there are to cull. */
+  readonly counts: Uint32Array;
+  readonly buffers: Readonly<Record<keyof ViewBuffers, GPUBuffer>>;
 }
 
 /**
@@ -38,10 +50,10 @@ export class InstanceGroup {
   readonly arrays: Shared<Float32Array, UploadedInstances>;
   readonly pool: InstancePool;
   readonly shapeBuffer: GPUBuffer;
-  /** The instances that passed, bucket by bucket. Each view draws before the next is culled, so they share it. */
-  readonly list: GrowingBuffer;
-  /** For the entities queued so far. */
-  workgroups = 0;
+  /** The floats in each instance of the arrays that it is given. */
+  readonly stride: number;
+  /** The instances that passed, bucket by bucket. What is opaque is drawn as soon as it is culled, so views share this. */
+  readonly #list: GrowingBuffer;
   readonly #gpu: Gpu;
   readonly #shapes: readonly InstanceShape[];
   readonly #geometry: Geometry;
@@ -53,6 +65,7 @@ export class InstanceGroup {
   readonly #views = new Map<View, ViewBuffers>();
   /** The number of jobs, then the jobs. */
   #work = new Uint32Array(JOB_WORDS);
+  #workgroups = 0;
   #variant = 0;
 
   constructor(gpu: Gpu, shapes: readonly InstanceShape[], material: GpuMaterial) {
@@ -70,64 +83,74 @@ export class InstanceGroup {
     this.#queued = new Uint32Array(shapes.length);
     this.shapeBuffer = gpu.buffer('instance shapes', 4 * SHAPE_WORDS * shapes.length, BUFFER.storage);
     gpu.write(this.shapeBuffer, 0, this.#describeShapes());
-    this.list = new GrowingBuffer(gpu, 'visible instances', BUFFER.storage | BUFFER.vertex);
-    this.pool = new InstancePool(gpu);
+    this.#list = createList(gpu);
+    this.stride = instanceStride(material.program);
+    this.pool = new InstancePool(gpu, this.stride);
     this.arrays = new Shared(
       (instances) => ({ ...this.#measure(instances), run: this.pool.add(instances) }),
       ({ run }) => this.pool.remove(run),
     );
   }
 
-  clearQueue(): void {
-    this.workgroups = 0;
-    this.#work[0] = 0;
-    this.#variant = VARIANT.instanced;
-    this.#queued.fill(0);
-  }
-
   queue(entity: number, { run, counts }: UploadedInstances, variant: number): void {
     const at = JOB_WORDS * ++this.#work[0];
     this.#work = withRoom(this.#work, at + JOB_WORDS);
-    this.#work[at] = this.workgroups;
+    this.#work[at] = this.#workgroups;
     this.#work[at + 1] = run.first;
     this.#work[at + 2] = run.count;
     this.#work[at + 3] = entity;
-    this.workgroups += Math.ceil(run.count / CULL_WORKGROUP);
+    this.#workgroups += Math.ceil(run.count / CULL_WORKGROUP);
     this.#variant |= variant;
     for (let shape = 0; shape < counts.length; shape++) this.#queued[shape] += counts[shape];
   }
 
-  /** Uploads the queue, with empty buckets that have room for every instance of their shape. */
-  uploadQueue(view: View): { work: GPUBuffer; buckets: GPUBuffer; list: GPUBuffer } {
+  /** Empties the queue, and uploads it, with empty buckets that have room for every instance of their shape. */
+  takeQueue(view: View): InstanceDraws | undefined {
+    if (this.#workgroups === 0) return undefined;
+    const counts = this.#queued.slice();
+    const jobWords = JOB_WORDS * (this.#work[0] + 1);
+    const queued = { group: this, variant: this.#variant | VARIANT.instanced, workgroups: this.#workgroups, counts };
+    this.#workgroups = 0;
+    this.#variant = 0;
+    this.#queued.fill(0);
     let entries = 0;
     for (const [bucket, shape] of this.#bucketShapes.entries()) {
       this.#buckets[BUCKET.words * bucket + BUCKET.listStart] = entries;
-      entries += this.#queued[shape];
+      entries += counts[shape];
     }
-    const { work, buckets } = this.#buffersOf(view);
-    return {
-      work: work.upload(this.#work, JOB_WORDS * (this.#work[0] + 1)),
+    const { work, buckets, list } = this.#buffersOf(view);
+    const jobs = work.upload(this.#work, jobWords);
+    this.#work[0] = 0;
+    const buffers = {
+      work: jobs,
       buckets: buckets.upload(this.#buckets),
-      list: this.list.reserve(entries * LIST_ENTRY_BYTES),
+      list: list.reserve(entries * LIST_ENTRY_BYTES),
     };
+    return { ...queued, buffers };
   }
 
-  draw(encoder: DrawEncoder, view: View): void {
-    const buckets = this.#buffersOf(view).buckets.buffer;
-    encoder.prepare(this.#geometry, this.material, this.#variant);
+  draw(encoder: DrawEncoder, { variant, counts, buffers }: InstanceDraws): void {
+    encoder.prepare(this.#geometry, this.material, variant);
+    let offset = 0;
     for (const [bucket, shape] of this.#bucketShapes.entries()) {
-      if (this.#queued[shape] === 0) continue;
-      const at = BUCKET.words * bucket;
-      const offset = this.#buckets[at + BUCKET.listStart] * LIST_ENTRY_BYTES;
-      encoder.pass.setVertexBuffer(0, this.list.buffer, offset, this.#queued[shape] * LIST_ENTRY_BYTES);
-      encoder.pass.drawIndexedIndirect(buckets, 4 * at);
+      const bytes = counts[shape] * LIST_ENTRY_BYTES;
+      if (bytes === 0) continue;
+      encoder.pass.setVertexBuffer(0, buffers.list, offset, bytes);
+      encoder.pass.drawIndexedIndirect(buffers.buckets, 4 * BUCKET.words * bucket);
+      offset += bytes;
       this.#gpu.drawCalls++;
     }
   }
 
+  forget(view: View): void {
+    for (const buffer of Object.values(this.#views.get(view) ?? {}) as GrowingBuffer[]) buffer.free();
+    this.#views.delete(view);
+  }
+
   free(): void {
     for (const buffer of [this.#geometry.buffer, this.shapeBuffer, this.pool.buffer]) this.#gpu.free(buffer);
-    for (const buffer of [this.list, ...[...this.#views.values()].flatMap(Object.values)]) buffer.free();
+    for (const view of this.#views.keys()) this.forget(view);
+    this.#list.free();
   }
 
   #describeShapes(): Float32Array {
@@ -147,7 +170,7 @@ export class InstanceGroup {
           radius = Math.max(radius, Math.hypot(positions[at] - x, positions[at + 1] - y, positions[at + 2] - z));
         }
       }
-      records.set([x, y, z, radius, firstBucket, levels.length], SHAPE_WORDS * shape);
+      records.set([x, y, z, radius, firstBucket, levels.length, this.material.reach], SHAPE_WORDS * shape);
       this.#reaches.push(Math.hypot(x, y, z) + radius);
     }
     return records;
@@ -157,11 +180,11 @@ export class InstanceGroup {
     const counts = new Uint32Array(this.#shapes.length);
     const low = Float64Array.of(Infinity, Infinity, Infinity);
     const high = Float64Array.of(-Infinity, -Infinity, -Infinity);
-    for (let at = 0; at < instances.length; at += INSTANCE.stride) {
+    for (let at = 0; at < instances.length; at += this.stride) {
       const shape = instances[at + INSTANCE.shape];
       if (this.#reaches[shape] === undefined) {
         const layout = `${INSTANCE.stride} numbers, whose last is a shape from 0 to ${counts.length - 1}`;
-        throw new ScarpError('bad-input', `Instance ${at / INSTANCE.stride} of an InstancedMesh must be ${layout}.`);
+        throw new ScarpError('bad-input', `Instance ${at / this.stride} of an InstancedMesh must be ${layout}.`);
       }
       counts[shape]++;
       const scale = at + INSTANCE.scale;
@@ -180,8 +203,13 @@ export class InstanceGroup {
     const buffers = this.#views.get(view) ?? {
       work: new GrowingBuffer(this.#gpu, 'instance jobs', BUFFER.storage),
       buckets: new GrowingBuffer(this.#gpu, 'instance draws', BUFFER.storage | BUFFER.indirect),
+      list: this.material.program.blended ? createList(this.#gpu) : this.#list,
     };
     this.#views.set(view, buffers);
     return buffers;
   }
+}
+
+function createList(gpu: Gpu): GrowingBuffer {
+  return new GrowingBuffer(gpu, 'visible instances', BUFFER.storage | BUFFER.vertex);
 }

@@ -1,9 +1,7 @@
-import { INSTANCE } from '../../../assets/geometry/instances.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 
-const INSTANCE_BYTES = 4 * INSTANCE.stride;
 const FIRST_CAPACITY = 1024;
 /** A pool that is repacked gets this multiple of what it holds. */
 const HEADROOM = 1.5;
@@ -18,19 +16,22 @@ export interface Run {
 export class InstancePool {
   buffer: GPUBuffer;
   readonly #gpu: Gpu;
+  readonly #instanceBytes: number;
   /** In the order that they lie in the buffer. */
   readonly #runs: Run[] = [];
   #capacity = FIRST_CAPACITY;
   #used = 0;
 
-  constructor(gpu: Gpu) {
+  /** `stride` is the floats in each instance. */
+  constructor(gpu: Gpu, stride: number) {
     this.#gpu = gpu;
+    this.#instanceBytes = Float32Array.BYTES_PER_ELEMENT * stride;
     this.buffer = this.#allocate();
   }
 
   add(instances: Float32Array): Run {
     const runs = this.#runs;
-    const count = instances.length / INSTANCE.stride;
+    const count = instances.byteLength / this.#instanceBytes;
     let first = 0;
     let index = 0;
     for (; index < runs.length && runs[index].first - first < count; index++)
@@ -42,7 +43,7 @@ export class InstancePool {
     const run = { first, count };
     runs.splice(index, 0, run);
     this.#used += count;
-    this.#gpu.write(this.buffer, first * INSTANCE_BYTES, instances);
+    this.#gpu.write(this.buffer, first * this.#instanceBytes, instances);
     return run;
   }
 
@@ -58,15 +59,21 @@ export class InstancePool {
 
   #repack(needed: number): void {
     const gpu = this.#gpu;
-    const most = Math.floor(gpu.device.limits.maxStorageBufferBindingSize / INSTANCE_BYTES);
+    const most = Math.floor(gpu.device.limits.maxStorageBufferBindingSize / this.#instanceBytes);
     if (needed > most) throw new ScarpError('limit', `At most ${most} instances can share their shapes and material.`);
     const old = this.buffer;
     this.#capacity = Math.min(most, Math.max(FIRST_CAPACITY, Math.ceil(HEADROOM * needed)));
     this.buffer = this.#allocate();
     let next = 0;
     for (const run of this.#runs) {
-      const bytes = run.count * INSTANCE_BYTES;
-      gpu.encoder.copyBufferToBuffer(old, run.first * INSTANCE_BYTES, this.buffer, next * INSTANCE_BYTES, bytes);
+      const bytes = run.count * this.#instanceBytes;
+      gpu.encoder.copyBufferToBuffer(
+        old,
+        run.first * this.#instanceBytes,
+        this.buffer,
+        next * this.#instanceBytes,
+        bytes,
+      );
       run.first = next;
       next += run.count;
     }
@@ -76,6 +83,6 @@ export class InstancePool {
   }
 
   #allocate(): GPUBuffer {
-    return this.#gpu.buffer('instances', this.#capacity * INSTANCE_BYTES, BUFFER.storage | BUFFER.copySource);
+    return this.#gpu.buffer('instances', this.#capacity * this.#instanceBytes, BUFFER.storage | BUFFER.copySource);
   }
 }

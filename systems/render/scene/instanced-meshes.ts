@@ -1,18 +1,21 @@
-import type { InstanceShape } from '../../../assets/geometry/instances.js';
+import { INSTANCE, INSTANCE_VALUES, type InstanceShape, instanceCount } from '../../../assets/geometry/instances.js';
 import type { Material } from '../../../assets/geometry/material.js';
 import { InstancedMesh } from '../../../components/mesh.js';
 import type { Store } from '../../../engine/ecs/component.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
+import { ScarpError } from '../../../engine/errors.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { undoOnThrow } from '../../../engine/gpu/shared.js';
 import { blank } from '../../../engine/gpu/stock.js';
 import type { View } from '../view.js';
 import { CULL_INSTANCES, cullGrid } from './cull-instances.js';
-import { type Drawable, Drawables, type Movement, type Selection } from './drawables.js';
-import { InstanceGroup, type UploadedInstances } from './instance-group.js';
+import type { Selection } from './culling.js';
+import { type Drawable, Drawables, type Movement } from './drawables.js';
+import { type InstanceDraws, InstanceGroup, type UploadedInstances } from './instance-group.js';
 import type { Materials } from './materials.js';
 import { type DrawEncoder, SCENE_BINDINGS, VARIANT } from './pipelines.js';
+import type { ShadowChanges } from './shadow-changes.js';
 
 interface InstanceBatch {
   readonly shapes: readonly InstanceShape[];
@@ -25,7 +28,10 @@ interface InstanceBatch {
 interface BatchMember extends Drawable {
   readonly batch: InstanceBatch;
   readonly instances: Float32Array;
-  readonly placed: UploadedInstances;
+  readonly values: Float32Array;
+  /** What was uploaded: the instances, each with its values if the material reads them. */
+  readonly array: Float32Array;
+  readonly uploaded: UploadedInstances;
 }
 
 interface InstanceCulling {
@@ -37,34 +43,27 @@ interface InstanceCulling {
 
 /** Draws `InstancedMesh` entities. The main thread culls whole entities, and never visits an instance after its upload. */
 export class InstancedMeshes extends Drawables<BatchMember> {
-  /** What the materials of the last `select` need, as bits of `NEEDS`. */
-  needs = 0;
   readonly #gpu: Gpu;
   readonly #world: World;
   readonly #store: Store<typeof InstancedMesh.schema>;
   readonly #materials: Materials;
   #batches: InstanceBatch[] = [];
-  #selected: InstanceGroup[] = [];
 
-  constructor(gpu: Gpu, world: World, materials: Materials) {
-    super(gpu);
+  constructor(gpu: Gpu, world: World, materials: Materials, shadowChanges: ShadowChanges) {
+    super(gpu, shadowChanges);
     this.#gpu = gpu;
     this.#world = world;
     this.#store = world.store(InstancedMesh);
     this.#materials = materials;
   }
 
-  get hasBlended(): boolean {
-    return this.#selected.some(isBlended);
-  }
-
   update(movement: Movement): void {
     const entities = this.#world.query(InstancedMesh);
     this.track(entities, this.#store, movement);
     for (const entity of entities) {
-      const member = this.held[entity];
+      const member = this.items[entity];
       if (!member || member.batch.mirrored === this.#isMirrored(entity)) continue;
-      this.held[entity] = this.acquire(entity, !member.batch.mirrored);
+      this.items[entity] = this.acquire(entity, !member.batch.mirrored);
       this.release(member);
     }
     this.#batches = this.#batches.filter(({ group, source }) => {
@@ -79,28 +78,24 @@ export class InstancedMeshes extends Drawables<BatchMember> {
     });
   }
 
-  /** Finds the entities in a view, and returns whether there are any. They hold until the next call. */
-  select(view: View, selection: Selection): boolean {
-    for (const { group } of this.#batches) group.clearQueue();
-    const count = this.findVisible(view, selection);
-    for (let i = 0; i < count; i++) {
-      const entity = this.visible[i];
-      const { batch, placed } = this.held[entity] as BatchMember;
-      batch.group.queue(entity, placed, this.variantOf(entity));
+  /** Culls whole entities. Give the result to `cullInstances` before it is drawn. */
+  cull(view: View, selection: Selection): InstanceDraws[] {
+    const visible = this.findVisible(view, selection);
+    for (let i = 0; i < visible.length; i++) {
+      const { batch, uploaded } = this.items[visible[i]] as BatchMember;
+      batch.group.queue(visible[i], uploaded, this.variantOf(visible[i]));
     }
-    this.#selected = this.#batches.map(({ group }) => group).filter(({ workgroups }) => workgroups > 0);
-    this.needs = this.#selected.reduce((needs, { material }) => needs | material.needs, 0);
-    return count > 0;
+    return this.#batches.flatMap(({ group }) => group.takeQueue(view) ?? []);
   }
 
-  /** Culls the instances of the selected entities on the GPU. */
-  cull(view: View, { lodPixels, occluders }: InstanceCulling): void {
+  /** Culls each instance, on the GPU. */
+  cullInstances(view: View, found: readonly InstanceDraws[], { lodPixels, occluders }: InstanceCulling): void {
     const gpu = this.#gpu;
-    const dispatches = this.#selected.map((group) => ({
-      workgroups: cullGrid(group.workgroups),
-      constants: { LOD_PIXELS: lodPixels, HI_Z_STRIDE: occluders?.stride ?? 0 },
+    const dispatches = found.map(({ group, workgroups, buffers }) => ({
+      workgroups: cullGrid(workgroups),
+      constants: { INSTANCE_STRIDE: group.stride, LOD_PIXELS: lodPixels, HI_Z_STRIDE: occluders?.stride ?? 0 },
       resources: {
-        ...group.uploadQueue(view),
+        ...buffers,
         view: view.uniforms.buffer,
         objects: this.objects.current,
         instances: group.pool.buffer,
@@ -111,20 +106,26 @@ export class InstancedMeshes extends Drawables<BatchMember> {
     CULL_INSTANCES.run(gpu, dispatches);
   }
 
-  draw(encoder: DrawEncoder, view: View): void {
+  draw(encoder: DrawEncoder, view: View, found: readonly InstanceDraws[]): void {
     const { current: objects, previous: previousObjects } = this.objects;
-    for (const group of this.#selected) {
-      if (isBlended(group) !== encoder.blends) continue;
+    for (const draws of found) {
+      const { group } = draws;
+      if (!encoder.draws(group.material)) continue;
       const resources = { view: view.uniforms.buffer, objects, previousObjects, instances: group.pool.buffer };
       encoder.pass.setBindGroup(0, SCENE_BINDINGS.group(this.#gpu, resources));
-      group.draw(encoder, view);
+      group.draw(encoder, draws);
     }
   }
 
-  protected isCurrent(entity: Entity, { batch, instances }: BatchMember): boolean {
+  forget(view: View): void {
+    for (const { group } of this.#batches) group.forget(view);
+  }
+
+  protected isCurrent(entity: Entity, { batch, instances, values }: BatchMember): boolean {
     const store = this.#store;
     return (
       instances === store.instances[entity] &&
+      values === store.values[entity] &&
       batch.shapes === store.shapes[entity] &&
       batch.source === store.material[entity]
     );
@@ -134,7 +135,9 @@ export class InstancedMeshes extends Drawables<BatchMember> {
     const shapes = this.#store.shapes[entity];
     const source = this.#store.material[entity];
     const instances = this.#store.instances[entity];
+    const values = this.#store.values[entity];
     if (instances.length === 0 || shapes.length === 0) return undefined;
+    checkValues(instances, values);
     let batch = this.#batches.find(
       (one) => one.shapes === shapes && one.source === source && one.mirrored === mirrored,
     );
@@ -147,12 +150,14 @@ export class InstancedMeshes extends Drawables<BatchMember> {
       batch = { shapes, source, mirrored, group };
       this.#batches.push(batch);
     }
-    const placed = batch.group.arrays.acquire(instances);
-    return { batch, instances, placed, box: placed.box, blended: isBlended(batch.group) };
+    const { material, arrays } = batch.group;
+    const array = material.program.readsValues ? interleave(instances, values) : instances;
+    const uploaded = arrays.acquire(array);
+    return { batch, instances, values, array, uploaded, box: uploaded.box, material };
   }
 
-  protected release({ batch, instances }: BatchMember): void {
-    batch.group.arrays.release(instances);
+  protected release({ batch, array }: BatchMember): void {
+    batch.group.arrays.release(array);
   }
 
   #isMirrored(entity: Entity): boolean {
@@ -160,6 +165,20 @@ export class InstancedMeshes extends Drawables<BatchMember> {
   }
 }
 
-function isBlended({ material }: InstanceGroup): boolean {
-  return material.program.alphaMode === 'blend';
+function checkValues(instances: Float32Array, { length }: Float32Array): void {
+  const wanted = INSTANCE_VALUES * instanceCount(instances);
+  if (length === 0 || length === wanted) return;
+  const rule = `${INSTANCE_VALUES} numbers for each instance`;
+  throw new ScarpError('bad-input', `InstancedMesh.values must hold ${rule}: ${wanted}, not ${length}.`);
+}
+
+/** Each instance, followed by its values, or by zeros. */
+function interleave(instances: Float32Array, values: Float32Array): Float32Array {
+  const count = instanceCount(instances);
+  const both = new Float32Array(count * (INSTANCE.stride + INSTANCE_VALUES));
+  for (let index = 0, to = 0; index < count; index++) {
+    for (let part = 0; part < INSTANCE.stride; part++) both[to++] = instances[index * INSTANCE.stride + part];
+    for (let part = 0; part < INSTANCE_VALUES; part++) both[to++] = values[index * INSTANCE_VALUES + part] ?? 0;
+  }
+  return both;
 }

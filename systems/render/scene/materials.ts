@@ -1,4 +1,5 @@
 import type { Material, Texture as MaterialTexture, Pixels } from '../../../assets/geometry/material.js';
+import { isRenderTexture, type RenderTexture } from '../../../assets/geometry/render-texture.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Resources, Slots } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
@@ -9,17 +10,19 @@ import { TRACED_ROUGHNESS } from '../quality.js';
 import { type CoverageMaps, createCoverageMaps } from './coverage.js';
 import { uploadImage } from './images.js';
 import {
+  functionTextures,
   hasMaskedTexture,
+  isBlended,
   MAPS,
   MATERIAL,
+  MAX_FUNCTION_TEXTURES,
   MAX_PARAMETERS,
-  MAX_SURFACE_TEXTURES,
   type Program,
   programOf,
 } from './program.js';
 
 /** What a material may need of the screen-space passes, as bits. */
-export const NEEDS = { rays: 1, occlusion: 2 } as const;
+export const NEEDS = { ssr: 1, ssao: 2 } as const;
 
 export interface Filtering {
   anisotropy: number;
@@ -28,6 +31,8 @@ export interface Filtering {
 export interface GpuMaterial {
   readonly program: Program;
   readonly needs: number;
+  /** How far its vertex function may move a vertex, in metres. */
+  readonly reach: number;
   group(): GPUBindGroup;
   free(): void;
 }
@@ -58,6 +63,11 @@ export class Materials extends Shared<Material, GpuMaterial> {
     this.#images = images;
   }
 
+  /** Undefined unless a material shows it. */
+  textureOf(image: RenderTexture): GpuTexture | undefined {
+    return this.#images[0].peek(image)?.texture;
+  }
+
   override sweep(): void {
     super.sweep();
     for (const images of this.#images) images.sweep();
@@ -80,11 +90,13 @@ function uploadMaterial(
   images: readonly Shared<Pixels, GpuImage>[],
   filtering: Filtering,
 ): GpuMaterial {
-  const { parameters = [], textures = [] } = source.surface ?? {};
-  if (parameters.length > MAX_PARAMETERS || textures.length > MAX_SURFACE_TEXTURES) {
-    const most = `${MAX_PARAMETERS} parameters and ${MAX_SURFACE_TEXTURES} textures`;
-    throw new ScarpError('limit', `The surface function of ${source.name ?? 'a material'} may take at most ${most}.`);
+  for (const kind of ['surface', 'vertex'] as const) {
+    const { parameters = [], textures = [] } = source[kind] ?? {};
+    if (parameters.length <= MAX_PARAMETERS && textures.length <= MAX_FUNCTION_TEXTURES) continue;
+    const most = `${MAX_PARAMETERS} parameters and ${MAX_FUNCTION_TEXTURES} textures`;
+    throw new ScarpError('limit', `The ${kind} function of ${source.name ?? 'a material'} may take at most ${most}.`);
   }
+  const reach = source.vertex?.reach ?? 0;
   const { alphaCutoff = 0.5 } = source;
   const texelCutoff = alphaCutoff / Math.max(source.baseColor?.[3] ?? 1, 1e-6);
   const uniforms = new Uniforms(gpu, MATERIAL, source.name).set({
@@ -97,12 +109,15 @@ function uploadMaterial(
     normalScale: source.normalTexture?.scale ?? 1,
     occlusionStrength: source.occlusionTexture?.strength ?? 1,
     lightmapIntensity: source.lightmap?.intensity ?? 1,
-    parameters,
+    reach,
+    parameters: source.surface?.parameters ?? [],
+    vertexParameters: source.vertex?.parameters ?? [],
   });
   const releases: (() => void)[] = [];
   const acquire = (image: Pixels, srgb: boolean): GpuImage => {
-    const uploaded = images[Number(srgb)].acquire(image);
-    releases.push(() => images[Number(srgb)].release(image));
+    const shared = images[Number(srgb && !isRenderTexture(image))];
+    const uploaded = shared.acquire(image);
+    releases.push(() => shared.release(image));
     return uploaded;
   };
   const acquireCoverage = ({ masks }: GpuImage): Resources<Slots> => {
@@ -127,8 +142,7 @@ function uploadMaterial(
       resources[name] = image.texture.view;
       if (name === 'baseColorTexture' && hasMaskedTexture(source)) Object.assign(resources, acquireCoverage(image));
     }
-    for (const [index, { image, srgb }] of textures.entries())
-      resources[`texture${index}`] = acquire(image, srgb).texture.view;
+    for (const { name, image, srgb } of functionTextures(source)) resources[name] = acquire(image, srgb).texture.view;
   });
   resources.material = uniforms.upload();
 
@@ -143,16 +157,16 @@ function uploadMaterial(
     }
     return bound.group;
   };
-  return { program, group, needs: needsOf(source), free };
+  return { program, group, needs: needsOf(source), reach, free };
 }
 
 function needsOf(material: Material): number {
   const { baseColor = [1, 1, 1], metallic = 0, roughness = 0.5 } = material;
-  if (material.unlit || material.alphaMode === 'blend') return 0;
-  if (material.surface || material.metallicRoughnessTexture) return NEEDS.rays | NEEDS.occlusion;
+  if (material.unlit || isBlended(material)) return 0;
+  if (material.surface || material.metallicRoughnessTexture) return NEEDS.ssr | NEEDS.ssao;
   if (metallic === 1 && baseColor[0] + baseColor[1] + baseColor[2] === 0) return 0;
   const occluded = metallic < 1 || roughness > TRACED_ROUGHNESS.full;
-  return (roughness < TRACED_ROUGHNESS.none ? NEEDS.rays : 0) | (occluded ? NEEDS.occlusion : 0);
+  return (roughness < TRACED_ROUGHNESS.none ? NEEDS.ssr : 0) | (occluded ? NEEDS.ssao : 0);
 }
 
 /** KHR_texture_transform's matrix, as two rows. */

@@ -1,19 +1,26 @@
-import { INSTANCE } from '../../../assets/geometry/instances.js';
+import { INSTANCE, INSTANCE_VALUES } from '../../../assets/geometry/instances.js';
 import { SURFACE_WGSL } from '../../../assets/geometry/material.js';
 import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
 import { CELL_METRES } from '../view.js';
 import { ATTRIBUTES, hasAttribute } from './geometry.js';
 import { FADE_STEPS, HAS_MOVED } from './objects.js';
+import type { Program } from './program.js';
+import { MOVE_VERTEX_WGSL, VERTEX_FUNCTION_WGSL } from './vertex-function.wgsl.js';
 
-/** Needs the storage buffer `instances`. */
+/** The floats of an instance on the GPU, where its values follow it if its material reads them. */
+export function instanceStride({ readsValues }: Program): number {
+  return INSTANCE.stride + (readsValues ? INSTANCE_VALUES : 0);
+}
+
+/** Needs the storage buffer `instances`, and `INSTANCE_STRIDE`. */
 export const INSTANCE_WGSL = /* wgsl */ `
 struct Instance { position: vec3f, rotation: vec4f, scale: vec3f, tint: vec3f, shape: u32 }
 
 fn instanceVector(at: u32) -> vec3f { return vec3f(instances[at], instances[at + 1u], instances[at + 2u]); }
 
 fn instanceAt(index: u32) -> Instance {
-  let at = index * ${INSTANCE.stride}u;
+  let at = index * INSTANCE_STRIDE;
   return Instance(
     instanceVector(at + ${INSTANCE.position}u),
     vec4f(instanceVector(at + ${INSTANCE.rotation}u), instances[at + ${INSTANCE.rotation + 3}u]),
@@ -28,10 +35,10 @@ fn instanceAt(index: u32) -> Instance {
 export const ITEM_LOCATION = ATTRIBUTES.length;
 
 /**
- * Defines `Vertex`, `readVertex`, which gives it in the space of its entity, and `positionBefore`, for a frame ago.
- * `deforming` is the code of a `VertexProgram`, or empty.
+ * Defines `Vertex`, `readVertex`, which gives it in the space of its entity, `positionBefore`, for a frame ago, `originOf`
+ * and `valuesOf`. `deforming` is the code of a `VertexProgram`, or empty. For a `Mesh`, `instances` holds the values.
  */
-export function vertexInputWgsl(attributes: number, instanced: boolean, deforming: string): string {
+export function vertexInputWgsl(attributes: number, instanced: boolean, deforming: string, stride: number): string {
   const members = ATTRIBUTES.map(({ name, width }, location) =>
     hasAttribute(attributes, location) ? `@location(${location}) ${name}: vec${width}f,` : '',
   );
@@ -45,6 +52,7 @@ export function vertexInputWgsl(attributes: number, instanced: boolean, deformin
   vertex.tangent = vec4f(turnedBy(instance.rotation, vertex.tangent.xyz * instance.scale), vertex.tangent.w);
   vertex.color *= vec4f(instance.tint, 1.0);`;
   return /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}${deforming}
+const INSTANCE_STRIDE = ${stride}u;
 struct GivenVertex { @builtin(vertex_index) index: u32, ${members.join(' ')} @location(${ITEM_LOCATION}) item: vec2u }
 struct Vertex { position: vec3f, normal: vec3f, uv: vec2f, uv2: vec2f, color: vec4f, tangent: vec4f }
 
@@ -57,6 +65,13 @@ fn readVertex(given: GivenVertex) -> Vertex {
 fn positionBefore(given: GivenVertex, vertex: Vertex) -> vec3f {
   return ${deforming ? 'deformedBefore(given.positions, given.index, given.item.x)' : 'vertex.position'};
 }
+
+fn originOf(given: GivenVertex) -> vec3f { return ${instanced ? 'instanceAt(given.item.y).position' : 'vec3f(0.0)'}; }
+
+fn valuesOf(given: GivenVertex) -> vec4f {
+  let at = ${instanced ? `given.item.y * INSTANCE_STRIDE + ${INSTANCE.stride}u` : `given.item.x * ${INSTANCE_VALUES}u`};
+  return ${stride > INSTANCE.stride ? 'vec4f(instanceVector(at), instances[at + 3u])' : 'vec4f(0.0)'};
+}
 `;
 }
 
@@ -67,7 +82,11 @@ export const DEPTH_ONLY_WGSL = /* wgsl */ `
 `;
 
 /** Defines the vertex stage, and `fragmentOf`. Needs a program's `lookOf`. */
-export const FRAGMENT_WGSL = /* wgsl */ `${SURFACE_WGSL}${GBUFFER_WGSL}
+export const meshWgsl = ({
+  hasVertexFunction,
+  readsValues,
+}: Program): string => /* wgsl */ `${SURFACE_WGSL}${GBUFFER_WGSL}
+${hasVertexFunction ? VERTEX_FUNCTION_WGSL : ''}
 override CUT_OUT = false;
 override FADING = false;
 
@@ -82,6 +101,7 @@ struct Varyings {
   @location(5) tangent: vec4f,
   @location(6) @interpolate(flat, either) fade: f32,
   @location(7) @interpolate(flat, either) seed: u32,
+  ${readsValues ? '@location(8) @interpolate(flat, either) values: vec4f,' : ''}
 }
 
 // Random bits, which differ between the triangles of a mesh, between its instances and between entities.
@@ -94,28 +114,30 @@ fn scrambled(bits: u32) -> u32 {
 }
 
 @vertex fn vertexMain(given: GivenVertex) -> Varyings {
-  let vertex = readVertex(given);
+  var vertex = readVertex(given);
   let object = objects[given.item.x];
-  let relative = relativeTo(object, vertex.position);
+  let hasMoved = (object.state & ${HAS_MOVED}u) != 0u;
+  var relative = relativeTo(object, vertex.position);
   var before = relative;
-  if ((object.state & ${HAS_MOVED}u) != 0u) {
-    before = relativeTo(previousObjects[given.item.x], positionBefore(given, vertex));
-  }
+  if (hasMoved) { before = relativeTo(previousObjects[given.item.x], positionBefore(given, vertex)); }
 
   // Normals go through the cofactors, which is right under any scale.
   let rows = mat3x3f(object.rows[0].xyz, object.rows[1].xyz, object.rows[2].xyz);
   let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
   let handedness = select(1.0, -1.0, dot(rows[0], cofactors[0]) < 0.0);
+  var normal = normalize(vertex.normal * cofactors) * handedness;
+  ${hasVertexFunction ? MOVE_VERTEX_WGSL : ''}
   return Varyings(
     view.clipFromRelative * vec4f(relative, 1.0),
     relative,
     view.previousClip * vec4f(before, 1.0),
-    normalize(vertex.normal * cofactors) * handedness,
+    normal,
     vec4f(vertex.uv, vertex.uv2),
     vertex.color,
     vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * handedness),
     f32(object.state & 0xffffu) / ${FADE_STEPS} - 1.0,
     scrambled(scrambled(scrambled(given.item.x) + given.item.y) + given.index),
+    ${readsValues ? 'valuesOf(given),' : ''}
   );
 }
 
@@ -150,7 +172,8 @@ fn fragmentOf(varyings: Varyings, front: bool) -> Fragment {
   let tiled = varyings.relative + view.offset;
   let position = tiled + vec3f(view.cell) * ${CELL_METRES};
   let uvs = varyings.uvs;
-  let input = SurfaceInput(position, tiled, varyings.relative, toCamera, normal, uvs.xy, uvs.zw, varyings.color, view.time);
+  let values = ${readsValues ? 'varyings.values' : 'vec4f(0.0)'};
+  let input = SurfaceInput(position, tiled, varyings.relative, toCamera, normal, uvs.xy, uvs.zw, varyings.color, view.time, values);
   triangleSeed = varyings.seed;
   fragmentPixel = vec2u(varyings.clip.xy);
   let look = lookOf(input, varyings.tangent, side);
@@ -172,11 +195,9 @@ export const CUT_OUT_SHADOW_WGSL = /* wgsl */ `
 `;
 
 export const OPAQUE_WGSL = /* wgsl */ `
-struct Outputs { @location(0) packed: vec4u, @location(1) baked: vec2u }
-
-@fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) -> Outputs {
+@fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) -> GBufferOutput {
   let fragment = fragmentOf(varyings, front);
   let baked = select(0u, max(packRadiance(sanitized(bakedLight.rgb)), 1u), bakedLight.a > 0.0);
-  return Outputs(packTexel(fragment.texel, motionOfFragment(varyings)), vec2u(packRadiance(fragment.emissive), baked));
+  return GBufferOutput(packTexel(fragment.texel, motionOfFragment(varyings)), vec2u(packRadiance(fragment.emissive), baked));
 }
 `;

@@ -10,49 +10,48 @@ import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
 import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
-import { type Drawable, Drawables, type Movement, type Selection } from './drawables.js';
+import type { Selection } from './culling.js';
+import { type Drawable, Drawables, type Movement } from './drawables.js';
 import { Geometry } from './geometry.js';
-import type { GpuMaterial, Materials } from './materials.js';
+import type { Materials } from './materials.js';
 import { type DrawEncoder, SCENE_BINDINGS } from './pipelines.js';
+import type { ShadowChanges } from './shadow-changes.js';
+import { ValueTable } from './value-table.js';
 
 /** The entities that share a mesh and a material. */
 interface Batch extends Drawable {
   readonly mesh: DeformedMesh;
   readonly source: Material;
   readonly geometry: Geometry;
-  readonly material: GpuMaterial;
-  /** One for each variant. */
-  readonly draws: Draw[];
+  /** By variant, while a view is being culled. */
+  readonly draws: (MeshDraw | undefined)[];
   readonly release: () => void;
 }
 
 /** One instanced draw call, over a run of a view's list of entities. */
-interface Draw {
+export interface MeshDraw {
   readonly batch: Batch;
   readonly variant: number;
   first: number;
   count: number;
-  distance: number;
+  readonly distance: number;
 }
-
-const VARIANTS = [0, 1, 2, 3];
 
 /** Draws `Mesh` entities. Those that share a mesh and a material are one draw call. */
 export class Meshes extends Drawables<Batch> {
-  /** What the materials of the last `cull` need, as bits of `NEEDS`. */
-  needs = 0;
   readonly #gpu: Gpu;
   readonly #world: World;
   readonly #store: Store<typeof Mesh.schema>;
   readonly #meshes: Shared<DeformedMesh, { geometry: Geometry; batches: Shared<Material, Batch> }>;
   readonly #materials: Materials;
   readonly #lists = new Map<View, GrowingBuffer>();
-  readonly #draws: Draw[] = [];
+  readonly #values: ValueTable;
   #deformed: readonly (Deformed | undefined)[] | undefined;
   #list = new Uint32Array(0);
 
-  constructor(gpu: Gpu, world: World, materials: Materials) {
-    super(gpu);
+  constructor(gpu: Gpu, world: World, materials: Materials, shadowChanges: ShadowChanges) {
+    super(gpu, shadowChanges);
+    this.#values = new ValueTable(gpu);
     this.#gpu = gpu;
     this.#world = world;
     this.#store = world.store(Mesh);
@@ -63,56 +62,59 @@ export class Meshes extends Drawables<Batch> {
     );
   }
 
-  get hasBlended(): boolean {
-    return this.#draws.some(({ batch }) => batch.blended);
-  }
-
   update(movement: Movement, deformed?: readonly (Deformed | undefined)[]): void {
     this.#deformed = deformed;
     this.track(this.#world.query(Mesh), this.#store, movement);
+    this.#values.upload();
     this.#meshes.sweep();
   }
 
-  /** Works out a view's draws, nearest first, which hold until the next call. */
-  cull(view: View, selection: Selection): void {
-    const draws = this.#draws;
-    const { visible, held } = this;
-    const { boxes } = this.objects;
-    for (const draw of draws) draw.count = 0;
-    draws.length = 0;
-    const count = this.findVisible(view, selection);
-    this.#list = withRoom(this.#list, count);
-    const list = this.#list;
-
-    for (let i = 0; i < count; i++) {
+  /** A view's draws, nearest first. */
+  cull(view: View, selection: Selection): MeshDraw[] {
+    const { items, boxes } = this;
+    const visible = this.findVisible(view, selection);
+    const draws: MeshDraw[] = [];
+    for (let i = 0; i < visible.length; i++) {
       const entity = visible[i];
-      const draw = (held[entity] as Batch).draws[this.variantOf(entity)];
-      if (draw.count++ > 0) continue;
-      draw.distance = view.distanceTo(boxes, 6 * entity);
-      draws.push(draw);
+      const batch = items[entity] as Batch;
+      const variant = this.variantOf(entity);
+      let draw = batch.draws[variant];
+      if (!draw) {
+        draw = { batch, variant, first: 0, count: 0, distance: view.distanceTo(boxes, 6 * entity) };
+        batch.draws[variant] = draw;
+        draws.push(draw);
+      }
+      draw.count++;
     }
     draws.sort((a, b) => a.distance - b.distance);
 
     let end = 0;
-    this.needs = 0;
     for (const draw of draws) {
       end += draw.count;
       draw.first = end;
-      this.needs |= draw.batch.material.needs;
     }
-    for (let i = count - 1; i >= 0; i--) {
+    this.#list = withRoom(this.#list, visible.length);
+    const list = this.#list;
+    for (let i = visible.length - 1; i >= 0; i--) {
       const entity = visible[i];
-      list[--(held[entity] as Batch).draws[this.variantOf(entity)].first] = entity;
+      list[--((items[entity] as Batch).draws[this.variantOf(entity)] as MeshDraw).first] = entity;
     }
-    this.#listOf(view).upload(list, count);
+    for (const { batch, variant } of draws) batch.draws[variant] = undefined;
+    this.#listOf(view).upload(list, visible.length);
+    return draws;
   }
 
-  draw(encoder: DrawEncoder, view: View): void {
-    const draws = this.#draws.filter(({ batch }) => batch.blended === encoder.blends);
+  draw(encoder: DrawEncoder, view: View, found: readonly MeshDraw[]): void {
+    const draws = found.filter(({ batch }) => encoder.draws(batch.material));
     if (draws.length === 0) return;
     const { pass } = encoder;
     const { current, previous } = this.objects;
-    const resources = { view: view.uniforms.buffer, objects: current, previousObjects: previous, instances: current };
+    const resources = {
+      view: view.uniforms.buffer,
+      objects: current,
+      previousObjects: previous,
+      instances: this.#values.buffer,
+    };
     pass.setBindGroup(0, SCENE_BINDINGS.group(this.#gpu, resources));
     pass.setVertexBuffer(0, this.#listOf(view).buffer);
     for (const { batch, variant, first, count } of draws) {
@@ -120,6 +122,15 @@ export class Meshes extends Drawables<Batch> {
       pass.drawIndexed(batch.geometry.parts[0].indexCount, count, 0, 0, first);
     }
     this.#gpu.drawCalls += draws.length;
+  }
+
+  forget(view: View): void {
+    this.#lists.get(view)?.free();
+    this.#lists.delete(view);
+  }
+
+  protected override readValues(entity: Entity): boolean {
+    return this.#values.read(entity, this.#store.values);
   }
 
   protected isCurrent(entity: Entity, batch: Batch): boolean {
@@ -157,19 +168,8 @@ export class Meshes extends Drawables<Batch> {
         this.#meshes.release(mesh);
       };
       const material = this.#materials.acquire(source);
-      const blended = source.alphaMode === 'blend';
-      const batch: Batch = {
-        mesh,
-        source,
-        geometry,
-        material,
-        blended,
-        box: geometry.parts[0].box,
-        draws: [],
-        release,
-      };
-      batch.draws.push(...VARIANTS.map((variant) => ({ batch, variant, first: 0, count: 0, distance: 0 })));
-      return batch;
+      const draws = [undefined, undefined, undefined, undefined];
+      return { mesh, source, geometry, material, box: geometry.parts[0].box, draws, release };
     };
     const batches = new Shared(createBatch, ({ source }) => this.#materials.release(source));
     return { geometry, batches };

@@ -48,8 +48,11 @@ export class ObjectTable {
     }
   }
 
-  /** Takes an entity's matrix, and the box that holds it in its own space. Returns whether the matrix mirrors. */
-  place(entity: number, matrices: Float64Array, localBox: Float64Array): boolean {
+  /**
+   * Takes an entity's matrix, the box that holds it in its own space, and how far its vertices may stray from that box in
+   * the world. Returns whether the matrix mirrors.
+   */
+  place(entity: number, matrices: Float64Array, localBox: Float64Array, { reach }: { reach: number }): boolean {
     const floats = this.#floats;
     const { boxes } = this;
     const from = 16 * entity;
@@ -66,7 +69,8 @@ export class ObjectTable {
       floats[to + 4 * row + 3] = position - cell * CELL_METRES;
       this.#words[to + CELL_WORD + row] = cell;
       boxes[6 * entity + row] = x * localBox[0] + y * localBox[1] + z * localBox[2] + position;
-      boxes[6 * entity + row + 3] = Math.abs(x) * localBox[3] + Math.abs(y) * localBox[4] + Math.abs(z) * localBox[5];
+      boxes[6 * entity + row + 3] =
+        Math.abs(x) * localBox[3] + Math.abs(y) * localBox[4] + Math.abs(z) * localBox[5] + reach;
     }
     const acrossX = floats[to + 5] * floats[to + 10] - floats[to + 6] * floats[to + 9];
     const acrossY = floats[to + 6] * floats[to + 8] - floats[to + 4] * floats[to + 10];

@@ -1,4 +1,4 @@
-// Order-independent transparency, with a k-buffer that atomics keep sorted (after Liu et al. 2010). One pass records the
+// Order-independent transparency (OIT), with a k-buffer that atomics keep sorted (after Liu et al. 2010). One pass records the
 // depth and opacity of each pixel's nearest layers. A second shades every fragment, and adds the share of it that the
 // layers in front let through. Neither result depends on the order in which fragments arrive.
 import { Bindings, slot } from '../../../engine/gpu/bindings.js';
@@ -66,6 +66,8 @@ export const RECORDING_WGSL = /* wgsl */ `${RECORDING_BINDINGS.wgsl(2)}${LAYERS_
 
 /** Its outputs are added up. */
 export const BLENDING_WGSL = /* wgsl */ `${BLENDING_BINDINGS.wgsl(2)}${SHADING_WGSL}${LAYERS_WGSL}
+override ADDITIVE: bool;
+override PREMULTIPLIED: bool;
 // Rasterizers snap vertices to as little as 4 bits, so layers in one plane differ by the depth of this share of a pixel.
 const COPLANAR_PIXELS = 1.0 / 16.0;
 
@@ -102,11 +104,21 @@ struct Outputs { @location(0) radiance: vec4f, @location(1) motion: vec4f }
 
 @fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) -> Outputs {
   let fragment = fragmentOf(varyings, front);
-  let share = fragment.alpha * layerVisibility(varyings.clip.xy, layerKey(varyings.clip.z, fragment.alpha));
+  let opacity = select(fragment.alpha, 0.0, ADDITIVE);
+  let visibility = layerVisibility(varyings.clip.xy, layerKey(varyings.clip.z, opacity));
+  let share = select(fragment.alpha, 1.0, PREMULTIPLIED) * visibility;
   if (share == 0.0) { return Outputs(); }
   let layers = shade(fragment.texel, varyings.relative, varyings.clip.xy, bakedLight, Gathered(vec4f(0.0), 1.0));
-  let radiance = sanitized(fogged(fragment.emissive + sumOf(layers), varyings.relative));
+  var radiance = sanitized(fogged(fragment.emissive + sumOf(layers), varyings.relative)) * share;
+  var followed = share;
+  if (ADDITIVE || PREMULTIPLIED) {
+    // What lies behind has the fog's own light already, so a layer adds only as much of that as it covers.
+    radiance = sanitized(radiance - fogged(vec3f(0.0), varyings.relative) * (share - opacity * visibility));
+    // Anti-aliasing follows it as far as it covers the pixel, or outshines white.
+    let brightness = largest(radiance) * lighting.exposure;
+    followed = max(opacity * visibility, brightness / (1.0 + brightness));
+  }
   let distance = clamp(linearDepth(varyings.clip.z), -BRIGHTEST, BRIGHTEST);
-  return Outputs(vec4f(radiance * share, 0.0), vec4f(motionOfFragment(varyings), distance, 1.0) * share);
+  return Outputs(vec4f(radiance, 0.0), vec4f(motionOfFragment(varyings), distance, 1.0) * followed);
 }
 `;

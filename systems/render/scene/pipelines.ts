@@ -10,8 +10,9 @@ import type { GpuMaterial } from './materials.js';
 import {
   CUT_OUT_SHADOW_WGSL,
   DEPTH_ONLY_WGSL,
-  FRAGMENT_WGSL,
   ITEM_LOCATION,
+  instanceStride,
+  meshWgsl,
   OPAQUE_WGSL,
   vertexInputWgsl,
 } from './mesh.wgsl.js';
@@ -84,21 +85,25 @@ export class DrawEncoder {
     this.phase = phase;
   }
 
-  /** Whether it draws the blended materials, or all the others. */
-  get blends(): boolean {
-    return this.phase === 'layers' || this.phase === 'blended';
+  /** Whether this phase draws a material. An additive one hides nothing, so it is not recorded as a layer. */
+  draws({ program }: GpuMaterial): boolean {
+    if (this.phase === 'layers') return program.blended && program.alphaMode !== 'additive';
+    return program.blended === (this.phase === 'blended');
   }
 
   prepare(geometry: Geometry, material: GpuMaterial, variant: number, vertexProgram?: VertexProgram): void {
     const { pass, phase } = this;
     const gpu = this.#gpu;
-    const depthOnly = phase === 'shadow' && material.program.alphaMode !== 'mask';
+    const depthOnly =
+      phase === 'shadow' && material.program.alphaMode !== 'mask' && !material.program.hasVertexFunction;
     const program = depthOnly ? undefined : material.program;
     const attributes = depthOnly ? POSITIONS_ONLY : geometry.attributes;
     const used = phase === 'shadow' ? variant & VARIANT.instanced : variant;
-    const key = (attributes << 6) | (vertexProgram ? 32 : 0) | (used << 2) | PHASE_NAMES.indexOf(phase);
+    const stride = instanceStride(material.program);
+    const key =
+      (stride << 12) | (attributes << 6) | (vertexProgram ? 32 : 0) | (used << 2) | PHASE_NAMES.indexOf(phase);
     const pipeline = pipelineVariant(gpu, program ?? DrawEncoder, key, () =>
-      createPipeline(gpu, { phase, program, vertexProgram, attributes, variant: used }),
+      createPipeline(gpu, { phase, program, vertexProgram, attributes, variant: used, stride }),
     );
     if (pipeline !== this.#pipeline) pass.setPipeline(pipeline);
     this.#pipeline = pipeline;
@@ -121,6 +126,7 @@ interface PipelineChoice {
   readonly vertexProgram: VertexProgram | undefined;
   readonly attributes: number;
   readonly variant: number;
+  readonly stride: number;
 }
 
 /** A vertex program's group follows these. */
@@ -130,25 +136,33 @@ function groupsOf(phase: Phase, program: Program | undefined): Bindings[] {
 
 function createPipeline(
   gpu: Gpu,
-  { phase, program, vertexProgram, attributes, variant }: PipelineChoice,
+  { phase, program, vertexProgram, attributes, variant, stride }: PipelineChoice,
 ): GPURenderPipeline {
   const { wgsl, targets, depth } = PHASES[phase];
   const label = `${program?.label ?? 'solid'} (${phase})`;
   const instanced = (variant & VARIANT.instanced) !== 0;
-  const own = program ? program.wgsl + program.bindings.wgsl(1) + FRAGMENT_WGSL + wgsl : DEPTH_ONLY_WGSL;
+  const own = program ? program.wgsl + program.bindings.wgsl(1) + meshWgsl(program) + wgsl : DEPTH_ONLY_WGSL;
   const groups = groupsOf(phase, program);
   const deforming = vertexProgram ? vertexProgram.bindings.wgsl(groups.length) + vertexProgram.wgsl : '';
   if (vertexProgram) groups.push(vertexProgram.bindings);
-  const module = gpu.shader(label, own + SCENE_BINDINGS.wgsl(0) + vertexInputWgsl(attributes, instanced, deforming));
+  const module = gpu.shader(
+    label,
+    own + SCENE_BINDINGS.wgsl(0) + vertexInputWgsl(attributes, instanced, deforming, stride),
+  );
+  const mode = program?.alphaMode;
   const constants = {
-    CUT_OUT: Number(program?.alphaMode === 'mask'),
+    CUT_OUT: Number(mode === 'mask'),
     FADING: Number((variant & VARIANT.fading) !== 0),
+    ...(phase === 'blended' && {
+      ADDITIVE: Number(mode === 'additive'),
+      PREMULTIPLIED: Number(mode === 'premultiplied'),
+    }),
   };
   return gpu.device.createRenderPipeline({
     label,
     layout: pipelineLayout(gpu, label, groups),
     vertex: { module, buffers: vertexLayouts(attributes, instanced) },
-    fragment: program && { module, targets, constants },
+    fragment: phase !== 'shadow' || mode === 'mask' ? { module, targets, constants } : undefined,
     primitive: {
       // Both sides cast shadows, since terrain has only one.
       cullMode: phase === 'shadow' || program?.doubleSided ? 'none' : 'back',

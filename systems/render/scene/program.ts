@@ -1,12 +1,15 @@
-import type { Material } from '../../../assets/geometry/material.js';
-import { Bindings, type Slots, slot } from '../../../engine/gpu/bindings.js';
+import type { Material, Pixels, SurfaceFunction } from '../../../assets/geometry/material.js';
+import { isRenderTexture } from '../../../assets/geometry/render-texture.js';
+import { Bindings, type Slot, type Slots, slot } from '../../../engine/gpu/bindings.js';
+import { STAGE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import { Struct } from '../../../engine/gpu/uniforms.js';
 import { COVERAGE_SLOTS, COVERAGE_WGSL } from './coverage.js';
 
 export const MAX_PARAMETERS = 32;
-export const MAX_SURFACE_TEXTURES = 4;
+export const MAX_FUNCTION_TEXTURES = 4;
+const VERTEX_TEXTURE = 'vertexTexture';
 
 /** A material's own textures, each with the WGSL that applies its `texel`, which was read at `uv`, to `look`. */
 export const MAPS = [
@@ -29,38 +32,81 @@ export const MATERIAL = new Struct('Material', {
   normalScale: 'f32',
   occlusionStrength: 'f32',
   lightmapIntensity: 'f32',
+  reach: 'f32',
   uvRows: ['vec4f', 2 * MAPS.length],
   parameters: ['vec4f', MAX_PARAMETERS / 4],
+  vertexParameters: ['vec4f', MAX_PARAMETERS / 4],
 });
 
 /** What materials have in common when they differ only in their numbers and images. They share pipelines. */
 export interface Program {
   readonly label: string;
   readonly alphaMode: NonNullable<Material['alphaMode']>;
+  /** Whether it is laid over the lit picture, in any of the three ways. */
+  readonly blended: boolean;
   readonly doubleSided: boolean;
+  readonly hasVertexFunction: boolean;
+  readonly readsValues: boolean;
+  /** Whether its shadow changes with time alone. */
+  readonly animated: boolean;
   readonly bindings: Bindings;
   /** Defines `lookOf`, which gives the `Surface` of a fragment. */
   readonly wgsl: string;
 }
 
 export function hasMaskedTexture({ alphaMode, baseColorTexture }: Material): boolean {
-  return alphaMode === 'mask' && Boolean(baseColorTexture);
+  return alphaMode === 'mask' && baseColorTexture !== undefined && !isRenderTexture(baseColorTexture.image);
+}
+
+/** The images of a material's functions, by the names that WGSL knows them by. */
+export function functionTextures({ surface, vertex }: Material): { name: string; image: Pixels; srgb: boolean }[] {
+  return [
+    ...(surface?.textures ?? []).map((texture, index) => ({ ...texture, name: `texture${index}` })),
+    ...(vertex?.textures ?? []).map((texture, index) => ({ ...texture, name: `${VERTEX_TEXTURE}${index}` })),
+  ];
+}
+
+function slotsOf(material: Material): Slots {
+  const inStages = (given: Slot, visibility: number): Slot => ({ ...given, layout: { ...given.layout, visibility } });
+  const shared = STAGE.fragment | (material.vertex ? STAGE.vertex : 0);
+  const slots: Record<string, Slot> = {
+    material: inStages(slot.uniform(MATERIAL), shared),
+    repeatSampler: inStages(slot.sampler(), shared),
+  };
+  for (const { name } of MAPS) {
+    if (material[name]) Object.assign(slots, { [name]: slot.texture(), [`${name}Sampler`]: slot.sampler() });
+  }
+  for (const { name } of functionTextures(material)) {
+    slots[name] = inStages(slot.texture(), name.startsWith(VERTEX_TEXTURE) ? STAGE.vertex : STAGE.fragment);
+  }
+  return hasMaskedTexture(material) ? { ...slots, ...COVERAGE_SLOTS } : slots;
+}
+
+/** WGSL can read a member only by naming it, so this may say yes in vain, but never no. */
+function reads(member: string, ...functions: (SurfaceFunction | undefined)[]): boolean {
+  return functions.some((given) => given && new RegExp(`\\.\\s*${member}\\b`).test(given.wgsl));
 }
 
 export function programOf(gpu: Gpu, material: Material): Program {
-  const { name = 'material', alphaMode = 'opaque', doubleSided = false, surface } = material;
-  const slots: Record<string, Slots[string]> = { material: slot.uniform(MATERIAL), repeatSampler: slot.sampler() };
-  for (const map of MAPS) {
-    if (material[map.name])
-      Object.assign(slots, { [map.name]: slot.texture(), [`${map.name}Sampler`]: slot.sampler() });
-  }
-  for (let index = 0; index < (surface?.textures?.length ?? 0); index++) slots[`texture${index}`] = slot.texture();
-  if (hasMaskedTexture(material)) Object.assign(slots, COVERAGE_SLOTS);
+  const { name = 'material', alphaMode = 'opaque', doubleSided = false, surface, vertex } = material;
+  const slots = slotsOf(material);
   const wgsl = lookWgsl(material);
-  const key = [alphaMode, doubleSided, Object.keys(slots), wgsl].join();
-  return pipelineVariant(gpu, programOf, key, () => {
-    return { label: name, alphaMode, doubleSided, bindings: new Bindings(name, slots), wgsl };
-  });
+  const key = [alphaMode, doubleSided, !vertex, Object.keys(slots), wgsl].join();
+  return pipelineVariant(gpu, programOf, key, () => ({
+    label: name,
+    alphaMode,
+    blended: isBlended(material),
+    doubleSided,
+    hasVertexFunction: vertex !== undefined,
+    readsValues: reads('values', surface, vertex),
+    animated: reads('time', vertex, alphaMode === 'mask' ? surface : undefined),
+    bindings: new Bindings(name, slots),
+    wgsl,
+  }));
+}
+
+export function isBlended({ alphaMode = 'opaque' }: Material): boolean {
+  return alphaMode !== 'opaque' && alphaMode !== 'mask';
 }
 
 function lookWgsl(material: Material): string {
@@ -75,8 +121,9 @@ function lookWgsl(material: Material): string {
       ${apply}
     }`;
   });
-  // The game's own code comes first, so that the line numbers in an error are its own.
-  return /* wgsl */ `${material.surface?.wgsl ?? ''}
+  // The game's own code comes first, so that the line numbers in an error are its own. One text may hold both functions.
+  const own = new Set([material.surface?.wgsl, material.vertex?.wgsl].filter(Boolean));
+  return /* wgsl */ `${[...own].join('\n')}
 
 var<private> parameters: array<vec4f, ${MAX_PARAMETERS / 4}>;
 // Alpha is 1 where there is a lightmap.

@@ -15,6 +15,8 @@ struct Texel {
   occlusion: f32,
 }
 
+struct GBufferOutput { @location(0) packed: vec4u, @location(1) baked: vec2u }
+
 // The octahedral mapping (Cigolle et al. 2014), about Y, so that level ground is exact.
 fn foldNormal(normal: vec3f) -> vec2f {
   let flat = normal.xz / (abs(normal.x) + abs(normal.y) + abs(normal.z));

@@ -6,7 +6,7 @@ import { loadWorld, saveWorld } from 'scarp/saves';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { slot } from '../../../engine/gpu/bindings.js';
 import { TEXTURE } from '../../../engine/gpu/flags.js';
-import { ScreenPass } from '../../../engine/gpu/passes.js';
+import { DrawPass } from '../../../engine/gpu/passes.js';
 import { readTexture } from '../../../engine/gpu/readback.js';
 import { CurrentSession } from '../../../systems/render/session.js';
 import { MATH_WGSL } from '../../../systems/render/shaders/common.wgsl.js';
@@ -148,7 +148,7 @@ test('a cached shadow follows the pose, while the entity and the camera keep sti
   expect(lit(await studio.next(2))).toEqual([false, true]);
 });
 
-const READ_MOTION = new ScreenPass({
+const READ_MOTION = new DrawPass({
   name: 'motion',
   slots: { surfaces: slot.texture('uint') },
   wgsl: `${MATH_WGSL}${GBUFFER_WGSL}

@@ -1,0 +1,239 @@
+import {
+  type ComputeOptions,
+  type DrawOptions,
+  RENDER_PHASES,
+  type RenderFrame,
+  type RenderPhase,
+  type RenderTarget,
+  type Shader,
+  type TargetHistory,
+} from '../../components/render-features.js';
+import type { RenderSettingsState } from '../../components/render-settings.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
+import type { Entity } from '../../engine/ecs/handle.js';
+import { messageOf, ScarpError } from '../../engine/errors.js';
+import type { Resources, Slots } from '../../engine/gpu/bindings.js';
+import { COLOR_CHANNELS } from '../../engine/gpu/flags.js';
+import type { Gpu } from '../../engine/gpu/gpu.js';
+import { ComputePass, DrawPass } from '../../engine/gpu/passes.js';
+import { linearSampler } from '../../engine/gpu/stock.js';
+import type { GpuTexture } from '../../engine/gpu/texture.js';
+import type { Vec3 } from '../../engine/math/types.js';
+import { type LightResources, LightUniforms, type SceneLights } from './lighting/light-uniforms.js';
+import type { Pass } from './pass-list.js';
+import { NEEDS } from './scene/materials.js';
+import type { Scene, VisibleSet } from './scene/scene.js';
+import { link } from './shader-inputs.js';
+import { BAKED, DEPTH, SURFACE, Targets } from './targets.js';
+import { type Frustum, View, type ViewTiming } from './view.js';
+
+export interface FrameStart extends ViewTiming {
+  readonly settings: RenderSettingsState;
+  readonly frustum: Frustum;
+  readonly camera?: Entity;
+  /** It is called once the shadows are drawn. */
+  readonly lights: () => SceneLights;
+}
+
+const count = is.integer({ min: 0 });
+const constants = is.record(is.number());
+const DRAW_OPTIONS = is.object<DrawOptions>({
+  into: is.anyOf(
+    is.choice(['gbuffer']),
+    is.where('textures', (into) => typeof into === 'object'),
+  ),
+  vertices: count,
+  instances: count,
+  indirect: is.anything,
+  clear: is.boolean,
+  constants,
+});
+const COMPUTE_OPTIONS = is.object<ComputeOptions>(
+  { workgroups: is.list(count, { min: 1, max: 3 }), constants },
+  { required: ['workgroups'] },
+);
+
+const reaches = (phase: RenderPhase, other: RenderPhase): boolean =>
+  RENDER_PHASES.indexOf(phase) >= RENDER_PHASES.indexOf(other);
+
+/** Runs passes for one view, and holds what they share. Each camera has one, and the probes share another. */
+export class Frame implements RenderFrame {
+  readonly gpu: Gpu;
+  readonly scene: Scene;
+  readonly view: View;
+  settings!: RenderSettingsState;
+  time = 0;
+  camera: Entity | undefined;
+  /** What the `meshes` pass found. */
+  visible!: VisibleSet;
+  /** What has been drawn needs, as bits of `NEEDS`. */
+  needs = 0;
+  /** Whether the colour's alpha holds a distance that TAA has yet to read. */
+  holdsDistance = false;
+  readonly #targets: Targets;
+  readonly #lightUniforms: LightUniforms;
+  #sceneLights!: () => SceneLights;
+  #lights: LightResources | undefined;
+  #color: GpuTexture | undefined;
+  #pass!: Pass;
+
+  constructor(gpu: Gpu, scene: Scene, label: string) {
+    this.gpu = gpu;
+    this.scene = scene;
+    this.view = new View(gpu, label);
+    this.#targets = new Targets(gpu);
+    this.#lightUniforms = new LightUniforms(gpu);
+  }
+
+  get origin(): Vec3 {
+    const [x, y, z] = this.view.frustum.origin;
+    return [x, y, z];
+  }
+
+  get width(): number {
+    return this.view.frustum.width;
+  }
+
+  get height(): number {
+    return this.view.frustum.height;
+  }
+
+  /** Pixels from one SSR ray to the next. */
+  get rayStride(): number {
+    return this.settings.fullResolutionRays ? 1 : 2;
+  }
+
+  get color(): GpuTexture {
+    if (!this.#color) throw new ScarpError('bad-usage', 'There is no colour before the pass "lighting".');
+    return this.#color;
+  }
+
+  set color(texture: GpuTexture) {
+    this.#color = texture;
+  }
+
+  get lights(): LightResources {
+    if (!reaches(this.#pass.phase, 'gbuffer')) {
+      throw new ScarpError('bad-usage', 'There are no lights before the phase "gbuffer".');
+    }
+    const tierSplit = this.camera === undefined ? 0 : this.settings.tierSplit;
+    this.#lights ??= this.#lightUniforms.upload(this.view, this.#sceneLights(), tierSplit);
+    return this.#lights;
+  }
+
+  begin(start: FrameStart): void {
+    this.settings = start.settings;
+    this.time = start.time;
+    this.camera = start.camera;
+    this.needs = 0;
+    this.holdsDistance = true;
+    this.#sceneLights = start.lights;
+    this.#lights = undefined;
+    this.#color = undefined;
+    this.view.update(start.frustum, start);
+    this.#targets.nextFrame(this, start.continues ?? false);
+  }
+
+  /** Runs those of `passes` that lie in the phases from `first` to `last`. */
+  run(passes: readonly Pass[], first: RenderPhase, last = first): void {
+    for (const pass of passes) {
+      if (!(reaches(pass.phase, first) && reaches(last, pass.phase))) continue;
+      this.#pass = pass;
+      try {
+        pass.run(this);
+      } catch (cause) {
+        const code = cause instanceof ScarpError ? cause.code : 'system-failed';
+        throw new ScarpError(code, `The render pass "${pass.name}" failed: ${messageOf(cause)}`, { cause });
+      }
+    }
+  }
+
+  target(target: RenderTarget): GpuTexture {
+    return this.#targets.get(target);
+  }
+
+  history(target: RenderTarget): TargetHistory {
+    return this.#targets.history(target);
+  }
+
+  find(name: string): GpuTexture | undefined {
+    return this.#targets.find(name);
+  }
+
+  storage(name: string, bytes: number): GPUBuffer {
+    return this.#targets.storage(name, bytes);
+  }
+
+  /** A texture of this size and format, which is not the colour, and which any later pass may draw on. */
+  spare(like: Pick<GpuTexture, 'width' | 'height' | 'format'>): GpuTexture {
+    return this.#targets.spare(like, this.#color);
+  }
+
+  draw<S extends Slots>(shader: Shader<S>, resources?: Resources<S>, options: DrawOptions = {}): void {
+    check('draw()', options, DRAW_OPTIONS);
+    const label = shader.name ?? this.#pass.name;
+    const pass = link(this.gpu, shader, label, DrawPass);
+    const { into } = options;
+    const inputs = { ...this.#inputsOf(shader), ...resources };
+    const depth = into === 'gbuffer' ? 'write' : shader.depth;
+    const given = { ...options, label, depth: depth && { texture: this.target(DEPTH), write: depth === 'write' } };
+    if (into === 'gbuffer') {
+      this.needs = NEEDS.ssr | NEEDS.ssao;
+      pass.draw(this.gpu, [this.target(SURFACE), this.target(BAKED)], inputs, { clear: false, ...given });
+    } else if (into) {
+      pass.draw(this.gpu, into, inputs, given);
+    } else {
+      const { source, isBlank } = this.#prepareColor(shader, pass.fills && !depth);
+      const onColor = { clear: isBlank, ...given, writeMask: COLOR_CHANNELS };
+      pass.draw(this.gpu, this.color, { ...inputs, colors: source.view }, onColor);
+    }
+  }
+
+  compute<S extends Slots>(shader: Shader<S>, resources: Resources<S>, options: ComputeOptions): void {
+    check('compute()', options, COMPUTE_OPTIONS);
+    const label = shader.name ?? this.#pass.name;
+    const dispatch = { ...options, resources: { ...this.#inputsOf(shader), ...resources } };
+    link(this.gpu, shader, label, ComputePass).run(this.gpu, [dispatch], label);
+  }
+
+  /** Frees the targets that this frame did not use. */
+  trim(): void {
+    this.#targets.trim();
+  }
+
+  free(): void {
+    this.#targets.free();
+    this.#lightUniforms.free();
+    this.scene.free(this.view);
+  }
+
+  #inputsOf({ reads = [] }: Shader): Resources<Slots> {
+    return {
+      view: this.view.uniforms.buffer,
+      ...(reads.includes('depth') && { depths: this.target(DEPTH).view }),
+      ...(reads.includes('gbuffer') && { surfaces: this.target(SURFACE).view, baked: this.target(BAKED).view }),
+      ...(reads.includes('lights') && this.lights),
+      ...(reads.includes('color') && { colors: this.color.view, colorSampler: linearSampler(this.gpu) }),
+    };
+  }
+
+  /**
+   * Makes the colour safe to draw on, and gives a texture to read it from meanwhile. Until `hdr` it is drawn on in place,
+   * so that reflections show the result. From then on it is swapped out first, so that no history feeds on an effect.
+   */
+  #prepareColor({ reads }: Shader, fills: boolean): { source: GpuTexture; isBlank: boolean } {
+    const { color } = this;
+    const swaps = reaches(this.#pass.phase, 'hdr');
+    const mayDrawOn = !swaps || this.#targets.isSpare(color);
+    if (mayDrawOn && !reads?.includes('color')) return { source: color, isBlank: false };
+    const spare = this.spare(color);
+    const isBlank = swaps && fills && !this.holdsDistance;
+    if (!isBlank) {
+      const size = [color.width, color.height];
+      this.gpu.encoder.copyTextureToTexture({ texture: color.handle }, { texture: spare.handle }, size);
+    }
+    if (swaps) this.#color = spare;
+    return { source: swaps ? color : spare, isBlank };
+  }
+}

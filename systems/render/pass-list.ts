@@ -1,0 +1,87 @@
+import { RENDER_PHASES, type RenderFeature, type RenderPass } from '../../components/render-features.js';
+import { sortByOrder, withoutMark } from '../../engine/app/order.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
+import { suggest } from '../../engine/check/spelling.js';
+import { ScarpError } from '../../engine/errors.js';
+import type { Gpu } from '../../engine/gpu/gpu.js';
+import type { Frame } from './frame.js';
+
+export type Pass = RenderPass<Frame>;
+
+const PASS = is.object<RenderPass>(
+  {
+    name: is.string,
+    phase: is.choice(RENDER_PHASES),
+    before: is.list(is.string),
+    after: is.list(is.string),
+    probes: is.boolean,
+    run: is.function,
+    dispose: is.function,
+  },
+  { required: ['name', 'phase', 'run'] },
+);
+
+/** The passes of a frame on one device: the built-in ones, and those of the world's features. */
+export class PassList {
+  /** In the order that they run. */
+  ordered: readonly Pass[] = [];
+  readonly #gpu: Gpu;
+  readonly #first: readonly Pass[];
+  readonly #last: readonly Pass[];
+  readonly #made = new Map<RenderFeature, readonly RenderPass[]>();
+  #features: readonly RenderFeature[] | undefined;
+
+  /** In each phase, features come between the built-in passes of `first` and those of `last`, unless they ask. */
+  constructor(gpu: Gpu, first: readonly Pass[], last: readonly Pass[]) {
+    this.#gpu = gpu;
+    this.#first = first;
+    this.#last = last;
+  }
+
+  isBuiltIn(pass: Pass): boolean {
+    return this.#first.includes(pass) || this.#last.includes(pass);
+  }
+
+  /** Returns whether a feature has gone. A mistake is thrown in every frame, until its feature is removed. */
+  update(features: readonly RenderFeature[]): boolean {
+    if (features === this.#features) return false;
+    const gone = [...this.#made].filter(([feature]) => !features.includes(feature));
+    for (const [feature, passes] of gone) {
+      this.#made.delete(feature);
+      for (const pass of passes) pass?.dispose?.();
+    }
+    const all = [...this.#first, ...features.flatMap((feature) => this.#passesOf(feature)), ...this.#last];
+    for (const [index, pass] of all.entries()) checkPlace(pass, index, all);
+    this.ordered = RENDER_PHASES.flatMap((phase) =>
+      sortByOrder(
+        all.filter((pass) => pass.phase === phase),
+        'Render passes',
+      ),
+    );
+    this.#features = features;
+    return gone.length > 0;
+  }
+
+  #passesOf(feature: RenderFeature): readonly RenderPass[] {
+    const passes = this.#made.get(feature) ?? feature(this.#gpu);
+    check("A render feature's result", passes, is.where('a list of passes', Array.isArray));
+    this.#made.set(feature, passes);
+    for (const pass of passes) check(`The render pass "${pass?.name}"`, pass, PASS);
+    return passes;
+  }
+}
+
+function checkPlace({ name, phase, before = [], after = [] }: Pass, index: number, all: readonly Pass[]): void {
+  const names = all.map((pass) => pass.name);
+  if (names.indexOf(name) < index) throw new ScarpError('bad-usage', `There is already a render pass named "${name}".`);
+  for (const given of [...before, ...after]) {
+    const otherName = withoutMark(given);
+    const other = all[names.indexOf(otherName)] as Pass | undefined;
+    if (other ? other.phase === phase : given !== otherName) continue;
+    const cause = other
+      ? `is in the phase "${other.phase}", not "${phase}".`
+      : `does not exist. ${suggest(otherName, names)}`;
+    throw new ScarpError('bad-usage', `The render pass "${name}" is ordered against "${otherName}", which ${cause}`);
+  }
+}
