@@ -14,11 +14,15 @@ function* wgslTextsIn(node, source) {
   if (typeof node === 'object') for (const key in node) yield* wgslTextsIn(node[key], source);
 }
 
-/** A module without the comments and the indents of its WGSL. A comment that holds an expression stays. */
+const COMMENTS_AND_INDENTS = /(?: *\/\/.*)?\n(?:\s|\/\/.*\n)*/g;
+/** Beside a bracket or a separator, or between a word and an operator. Two operators, as in `a - -b`, stay apart. */
+const IDLE_SPACES = /(?<=[,;:(){}]) +| +(?=[,;:(){}])|(?<=\w) +(?=[-+*/%=<>!&|^])|(?<=[-+*/%=<>&|^]) +(?=\w)/g;
+
+/** A module without the comments and the idle spaces of its WGSL. A comment that holds an expression stays. */
 export function stripWgsl(source) {
   const lastFirst = [...wgslTextsIn(parseAst(source), source)].sort((a, b) => b.start - a.start);
   return lastFirst.reduce((code, { start, end }) => {
-    const text = code.slice(start, end).replace(/(?: *\/\/.*)?\n(?:\s|\/\/.*\n)*/g, '\n');
+    const text = code.slice(start, end).replace(COMMENTS_AND_INDENTS, '\n').replace(IDLE_SPACES, '');
     return code.slice(0, start) + text + code.slice(end);
   }, source);
 }
