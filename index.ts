@@ -50,7 +50,6 @@ export {
   type GroundPatch,
   type GroundQueries,
   type GroundSource,
-  SceneryChanged,
 } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
 export type { NavQueryOptions, NearestPointOptions, RandomPointOptions } from './components/navigation.js';
@@ -68,7 +67,7 @@ export {
   TriggerExited,
 } from './components/physics.js';
 export { lookAt, parentOf, worldMatrixOf } from './components/pose.js';
-export { CaptureProbe } from './components/probe.js';
+export { CaptureProbe, SceneryChanged } from './components/probe.js';
 export {
   type ComputeOptions,
   type DrawOptions,
@@ -128,12 +127,6 @@ export type { QueryTerm, Without } from './engine/ecs/query.js';
 export { without } from './engine/ecs/query.js';
 export { World } from './engine/ecs/world.js';
 export { ScarpError, type ScarpErrorCode } from './engine/errors.js';
-export { type Resources, type Slot, type Slots, slot } from './engine/gpu/bindings.js';
-export { BUFFER, TEXTURE } from './engine/gpu/flags.js';
-export type { Gpu } from './engine/gpu/gpu.js';
-export type { Attachment, Constants, DrawCounts, Workgroups } from './engine/gpu/passes.js';
-export type { GpuTexture, TextureFormat, TextureOptions, TexturePart } from './engine/gpu/texture.js';
-export { Struct, type StructMember, type StructMembers, Uniforms } from './engine/gpu/uniforms.js';
 export { seededRandom } from './engine/math/hash.js';
 export type { Ray, RayHit } from './engine/math/ray.js';
 export type { Region, Vec2, Vec3, Vec4 } from './engine/math/types.js';

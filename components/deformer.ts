@@ -15,10 +15,12 @@ export interface VertexProgram {
   group(): GPUBindGroup;
 }
 
+/** A mesh at rest, and what poses it. */
 export interface DeformedMesh extends MeshData {
   readonly vertexProgram?: VertexProgram;
 }
 
+/** An entity in its present pose. */
 export interface Deformed {
   /** What to draw in place of the entity's own geometry. Copies of a model share it. */
   readonly mesh: DeformedMesh;
@@ -38,4 +40,5 @@ export interface Deformer {
   detach(): void;
 }
 
+/** Set by the plugin that poses meshes. The renderer calls it for each device. */
 export const CreateDeformer = defineResource<(gpu: Gpu) => Deformer>('deformer');

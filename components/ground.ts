@@ -129,8 +129,5 @@ export const Ground = defineResource<GroundQueries>('Ground', { create: () => ne
 /** `Ground` changed within a region. With no region, it was loaded, replaced or removed. */
 export const GroundChanged = defineEvent<{ readonly region?: Region }>('GroundChanged');
 
-/** What is drawn within a box has changed, as when a chunk arrives. Probes there capture again. */
-export const SceneryChanged = defineEvent<{ readonly region: Region }>('SceneryChanged');
-
 /** Marks the entities that streaming spawns and despawns: chunks, and the surfaces of water. */
 export const GroundPart = defineComponent('GroundPart', {});

@@ -5,6 +5,7 @@
  */
 export { readBytes, toUrl } from '#platform/engine/io/read';
 export { isMaterial, isMesh } from '../assets/geometry/checks.js';
+export { checkOrder, type Ordered, sortByOrder } from '../engine/app/order.js';
 export { type Growable, withRoom } from '../engine/arrays.js';
 export { isComponent } from '../engine/ecs/component.js';
 export type { Change } from '../engine/ecs/deferral.js';
@@ -20,6 +21,6 @@ export { type PoolOptions, WorkerPool } from '../engine/workers/pool.js';
 export type { Service, WorkerSource } from '../engine/workers/protocol.js';
 export { serve } from '../engine/workers/serve.js';
 export { buffersOf, Transferred, transferred } from '../engine/workers/transfer.js';
-export { activeCamera } from './camera.js';
+export { activeCamera, type CameraArea, cameraArea, drawnCameras } from './camera.js';
 export { LineList, RecordedLines, SEGMENT } from './debug-lines.js';
 export { type LoadScope, type SavedState, type SavedStateRegistry, SavedStates, type SaveScope } from './saved.js';

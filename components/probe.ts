@@ -2,6 +2,7 @@ import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import type { EntityRef } from '../engine/ecs/handle.js';
 import { defineEvent } from '../engine/ecs/keys.js';
+import type { Region } from '../engine/math/types.js';
 import { Transform } from './transform.js';
 
 /**
@@ -30,3 +31,6 @@ export const ReflectionProbeVolume = defineComponent(
 
 /** Asks for a volume to be captured again. With no entity, all are. */
 export const CaptureProbe = defineEvent<{ readonly entity?: EntityRef }>('CaptureProbe');
+
+/** What is drawn within a box has changed, as when a chunk arrives. Probes there capture again. */
+export const SceneryChanged = defineEvent<{ readonly region: Region }>('SceneryChanged');

@@ -1,14 +1,16 @@
 // The order of systems in a stage, and of render passes in a phase.
+import { suggest } from '../check/spelling.js';
 import { ScarpError } from '../errors.js';
 
-interface Ordered {
+/** A system or a render pass, as it is sorted. */
+export interface Ordered {
   readonly name: string;
   readonly before?: readonly string[];
   readonly after?: readonly string[];
 }
 
 /** A name less the `?` that says that its bearer may be absent. */
-export function withoutMark(name: string): string {
+function withoutMark(name: string): string {
   return name.replace(/\?$/, '');
 }
 
@@ -32,4 +34,25 @@ export function sortByOrder<Item extends Ordered>(items: readonly Item[], kind: 
   };
   for (const item of items) place(item, []);
   return [...ordered];
+}
+
+/**
+ * Throws if an item is ordered against one that is in another group, such as a stage, or against one that does not exist
+ * and may not be absent. `mayBeAbsent` is asked about names that end in `?`.
+ */
+export function checkOrder<Group extends string>(
+  item: Ordered & Record<Group, string>,
+  all: readonly (Ordered & Record<Group, string>)[],
+  { kind, group, mayBeAbsent }: { kind: string; group: Group; mayBeAbsent?: (name: string) => boolean },
+): void {
+  for (const given of [...(item.before ?? []), ...(item.after ?? [])]) {
+    const name = withoutMark(given);
+    const other = all.find((one) => one.name === name);
+    if (other ? other[group] === item[group] : given !== name && (mayBeAbsent?.(name) ?? true)) continue;
+    const names = all.map((one) => one.name);
+    const cause = other
+      ? `is in the ${group} "${other[group]}", not "${item[group]}".`
+      : `does not exist. ${suggest(name, names)}`;
+    throw new ScarpError('bad-usage', `The ${kind} "${item.name}" is ordered against "${name}", which ${cause}`);
+  }
 }

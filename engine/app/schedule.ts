@@ -1,7 +1,7 @@
-import { editDistance, suggest } from '../check/spelling.js';
+import { editDistance } from '../check/spelling.js';
 import type { World } from '../ecs/world.js';
 import { ScarpError } from '../errors.js';
-import { sortByOrder, withoutMark } from './order.js';
+import { checkOrder, sortByOrder } from './order.js';
 
 /**
  * The stages of a frame, in order. `fixed` runs once for each fixed step that is due, so none or several times.
@@ -91,20 +91,13 @@ export class Schedule {
   }
 
   #sort(systems: readonly ScheduledSystem[]): ScheduledSystem[] {
-    for (const system of systems) this.#checkNeighbours(system);
+    const rules = {
+      kind: 'system',
+      group: 'stage',
+      mayBeAbsent: (name: string) => this.#isOfAbsentPlugin(name),
+    } as const;
+    for (const system of systems) checkOrder(system, [...this.#systems.values()], rules);
     return sortByOrder(systems, 'Systems');
-  }
-
-  #checkNeighbours({ name, stage, before = [], after = [] }: ScheduledSystem): void {
-    for (const given of [...before, ...after]) {
-      const otherName = withoutMark(given);
-      const other = this.#systems.get(otherName);
-      if (other ? other.stage === stage : given !== otherName && this.#isOfAbsentPlugin(otherName)) continue;
-      const cause = other
-        ? `is in the stage "${other.stage}", not "${stage}".`
-        : `does not exist. ${suggest(otherName, [...this.#systems.keys()])}`;
-      throw new ScarpError('bad-usage', `The system "${name}" is ordered against "${otherName}", which ${cause}`);
-    }
   }
 
   /** A system's name starts with its plugin's. If a plugin of that name is here, or one slip from it, it is misspelt. */

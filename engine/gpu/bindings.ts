@@ -121,6 +121,7 @@ export class Bindings<S extends Slots = Slots> {
   }
 }
 
+/** The layout of a pipeline with these groups, in order. */
 export function pipelineLayout(gpu: Gpu, label: string, groups: readonly Bindings[]): GPUPipelineLayout {
   return gpu.device.createPipelineLayout({ label, bindGroupLayouts: groups.map((group) => group.layout(gpu)) });
 }

@@ -22,6 +22,7 @@ export const BUFFER = {
  */
 export const TEXTURE = { copySource: 0x1, copyTarget: 0x2, sampled: 0x4, storage: 0x8, attachment: 0x10 } as const;
 
+/** The stages of a shader that can see a binding. */
 export const STAGE = { vertex: 0x1, fragment: 0x2, compute: 0x4 } as const;
 
 export const MAP_READ = 0x1;

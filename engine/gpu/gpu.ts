@@ -6,6 +6,7 @@ import { GpuTexture, type TextureOptions } from './texture.js';
 
 type Allocation = GPUBuffer | GpuTexture;
 
+/** What `Gpu.open` takes. */
 export interface GpuOptions {
   /** In Node, `none` needs no GPU: commands are checked and cost their real time on the main thread, but draw nothing. */
   readonly driver?: 'auto' | 'none';

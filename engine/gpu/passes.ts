@@ -9,7 +9,8 @@ import type { GpuTexture } from './texture.js';
  */
 export type Constants = Readonly<Record<string, number>>;
 
-interface PassDefinition<S extends Slots> {
+/** The shader of a `ComputePass` or a `DrawPass`. */
+export interface PassDefinition<S extends Slots> {
   /** It labels the GPU objects, and the time in a profile. */
   readonly name: string;
   /** What the pass reads, and what a compute pass writes. */
@@ -46,12 +47,14 @@ export interface DrawCounts {
  */
 export type Workgroups = readonly [x: number, y?: number, z?: number];
 
-interface DrawDefinition<S extends Slots> extends PassDefinition<S> {
+/** The shader of a `DrawPass`, and its fixed state. */
+export interface DrawDefinition<S extends Slots> extends PassDefinition<S> {
   readonly blend?: GPUBlendState;
   readonly primitive?: GPUPrimitiveState;
 }
 
-interface Draw extends DrawCounts {
+/** One draw of a `DrawPass`. */
+export interface Draw extends DrawCounts {
   readonly label?: string;
   readonly constants?: Constants;
   /** Reversed: greater is nearer. */
@@ -67,6 +70,7 @@ const blendOf = (srcFactor: GPUBlendFactor, dstFactor: GPUBlendFactor): GPUBlend
   alpha: { srcFactor: 'one', dstFactor },
 });
 
+/** WebGPU's blend state for each `alphaMode` that blends. */
 export const BLENDS = {
   blend: blendOf('src-alpha', 'one-minus-src-alpha'),
   additive: blendOf('src-alpha', 'one'),
@@ -143,7 +147,8 @@ export class DrawPass<S extends Slots> {
   }
 }
 
-interface Dispatch<S extends Slots> {
+/** One run of a `ComputePass`. */
+export interface Dispatch<S extends Slots> {
   readonly workgroups: Workgroups;
   readonly resources: Resources<S>;
   readonly constants?: Constants;

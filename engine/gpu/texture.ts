@@ -20,6 +20,7 @@ const TEXEL_BYTES = {
  */
 export type TextureFormat = keyof typeof TEXEL_BYTES;
 
+/** Every `TextureFormat`. */
 export const TEXTURE_FORMATS: readonly string[] = Object.keys(TEXEL_BYTES);
 
 /**

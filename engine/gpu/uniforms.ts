@@ -86,4 +86,5 @@ export class Uniforms<F extends StructMembers> {
   }
 }
 
+/** The type of the `Uniforms` that hold a `Struct`. */
 export type UniformsOf<S> = S extends Struct<infer F> ? Uniforms<F> : never;

@@ -1,8 +1,7 @@
 import { RENDER_PHASES, type RenderFeature, type RenderPass } from '../../components/render-features.js';
-import { sortByOrder, withoutMark } from '../../engine/app/order.js';
+import { checkOrder, sortByOrder } from '../../engine/app/order.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
-import { suggest } from '../../engine/check/spelling.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { Frame } from './frame.js';
@@ -52,7 +51,12 @@ export class PassList {
       for (const pass of passes) pass?.dispose?.();
     }
     const all = [...this.#first, ...features.flatMap((feature) => this.#passesOf(feature)), ...this.#last];
-    for (const [index, pass] of all.entries()) checkPlace(pass, index, all);
+    for (const [index, pass] of all.entries()) {
+      if (all.findIndex(({ name }) => name === pass.name) < index) {
+        throw new ScarpError('bad-usage', `There is already a render pass named "${pass.name}".`);
+      }
+      checkOrder(pass, all, { kind: 'render pass', group: 'phase' });
+    }
     this.ordered = RENDER_PHASES.flatMap((phase) =>
       sortByOrder(
         all.filter((pass) => pass.phase === phase),
@@ -69,19 +73,5 @@ export class PassList {
     this.#made.set(feature, passes);
     for (const pass of passes) check(`The render pass "${pass?.name}"`, pass, PASS);
     return passes;
-  }
-}
-
-function checkPlace({ name, phase, before = [], after = [] }: Pass, index: number, all: readonly Pass[]): void {
-  const names = all.map((pass) => pass.name);
-  if (names.indexOf(name) < index) throw new ScarpError('bad-usage', `There is already a render pass named "${name}".`);
-  for (const given of [...before, ...after]) {
-    const otherName = withoutMark(given);
-    const other = all[names.indexOf(otherName)] as Pass | undefined;
-    if (other ? other.phase === phase : given !== otherName) continue;
-    const cause = other
-      ? `is in the phase "${other.phase}", not "${phase}".`
-      : `does not exist. ${suggest(otherName, names)}`;
-    throw new ScarpError('bad-usage', `The render pass "${name}" is ordered against "${otherName}", which ${cause}`);
   }
 }

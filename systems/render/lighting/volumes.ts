@@ -1,6 +1,5 @@
 import { mat4, vec3 } from 'gl-matrix';
-import { SceneryChanged } from '../../../components/ground.js';
-import { CaptureProbe, ReflectionProbeVolume } from '../../../components/probe.js';
+import { CaptureProbe, ReflectionProbeVolume, SceneryChanged } from '../../../components/probe.js';
 import { WorldMatrices } from '../../../components/transform.js';
 import type { Values } from '../../../engine/ecs/component.js';
 import type { Entity } from '../../../engine/ecs/handle.js';

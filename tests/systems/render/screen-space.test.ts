@@ -154,14 +154,20 @@ test.each([
 });
 
 test.each([
-  ['NaN', Number.NaN],
-  ['infinite', Infinity],
-  ['very bright', 1e30],
-])('a surface that is %s does not spread, and is forgotten once it has gone', async (_, value) => {
+  ['NaN', [0, 0]],
+  ['infinite', [1, 0]],
+  ['very bright', [1e30, 1]],
+])('a surface that is %s does not spread, and is forgotten once it has gone', async (_, parameters) => {
   studio.floor(silver(0.3));
   standBox(glowing(BLUE));
   const clean = await studio.shoot(8);
-  const bad = studio.box([0, 1, 1.1], [0.15, 0.15, 0.15], { ...glowing([value, value, value]), roughness: value });
+  const wgsl = `fn surface(input: SurfaceInput, base: Surface) -> Surface {
+    var look = base;
+    look.roughness = parameters[0].x / parameters[0].y;
+    look.emissive = vec3f(look.roughness);
+    return look;
+  }`;
+  const bad = studio.box([0, 1, 1.1], [0.15, 0.15, 0.15], { ...glowing(BLUE), surface: { wgsl, parameters } });
   const during = await studio.next(4);
   expect(during.data.every(Number.isFinite)).toBe(true);
   expectColor(during.at([3, -1, 1]), clean.at([3, -1, 1]));
