@@ -11,7 +11,7 @@ import type { FrameInput, RenderFeature, RenderFrame, RenderPass } from './rende
 export interface ScreenEffectOptions extends Pick<RenderPass, 'name' | 'before' | 'after'> {
   /** Defines `fn effect(uv: vec2f) -> vec3f`. It may call `colorAt(uv)` and `distanceAt(uv)`. */
   readonly wgsl: string;
-  /** `hdr`, the default, works on radiance after TAA, and `display` on sRGB after the tone map. */
+  /** `hdr`, the default, works on radiance, and `display` on sRGB after the tone map. */
   readonly phase?: 'lighting' | 'blended' | 'hdr' | 'display';
   /** What it reads besides the colour and the depth. */
   readonly reads?: readonly FrameInput[];
@@ -23,6 +23,9 @@ export interface ScreenEffectOptions extends Pick<RenderPass, 'name' | 'before' 
 
 const MAX_PARAMETERS = 32;
 
+/** The depth and the G-buffer are jittered, so an effect that reads them would shimmer at outlines if TAA did not follow. */
+const READS_JITTERED = /\b(distanceAt|depthAt|texelAt|depths|surfaces)\b/;
+
 const MAIN_WGSL = /* wgsl */ `
 var<private> parameters: array<vec4f, ${MAX_PARAMETERS / 4}>;
 
@@ -33,7 +36,8 @@ var<private> parameters: array<vec4f, ${MAX_PARAMETERS / 4}>;
 `;
 
 /**
- * A feature that works out each pixel of the picture anew, for `RenderFeatures`.
+ * A feature that works out each pixel of the picture anew, for `RenderFeatures`. In `hdr`, unless it is given an order, it
+ * runs before TAA if it reads the depth or the G-buffer, and after TAA if not.
  * @experimental
  */
 export function screenEffect(options: ScreenEffectOptions): RenderFeature {
@@ -51,6 +55,8 @@ export function screenEffect(options: ScreenEffectOptions): RenderFeature {
   const call = `screenEffect(${JSON.stringify(options?.name) ?? ''})`;
   check(call, options, is.object<ScreenEffectOptions>(rules, { required: ['name', 'wgsl'] }));
   const { wgsl, phase = 'hdr', reads = [], parameters = [], enabled, ...placing } = options;
+  if (phase === 'hdr' && !(placing.before || placing.after) && READS_JITTERED.test(wgsl))
+    placing.before = ['anti-aliasing'];
   const values = new Struct('EffectValues', { parameters: ['vec4f', MAX_PARAMETERS / 4] });
   const shader = {
     wgsl: wgsl + MAIN_WGSL,

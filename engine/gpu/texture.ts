@@ -1,4 +1,4 @@
-const TEXEL_BYTES = {
+const TEXEL_BYTES: Readonly<Record<TextureFormat, number>> = {
   r8unorm: 1,
   r16float: 2,
   r32float: 4,
@@ -12,13 +12,26 @@ const TEXEL_BYTES = {
   rg32uint: 8,
   rgba32uint: 16,
   rgba32float: 16,
-} as const;
+};
 
 /**
  * The formats that a `GpuTexture` may have.
  * @experimental
  */
-export type TextureFormat = keyof typeof TEXEL_BYTES;
+export type TextureFormat =
+  | 'r8unorm'
+  | 'r16float'
+  | 'r32float'
+  | 'r32uint'
+  | 'rg16float'
+  | 'rgba8unorm'
+  | 'rgba8unorm-srgb'
+  | 'depth32float'
+  | 'rgba16float'
+  | 'rg32float'
+  | 'rg32uint'
+  | 'rgba32uint'
+  | 'rgba32float';
 
 /** Every `TextureFormat`. */
 export const TEXTURE_FORMATS: readonly string[] = Object.keys(TEXEL_BYTES);

@@ -16,7 +16,8 @@ const WORDS = {
  * The type of a member of a `Struct`, or of an array in it.
  * @experimental
  */
-export type StructMember = keyof typeof WORDS | readonly ['vec4f' | 'mat4x4f', length: number];
+export type StructMember =
+  'f32' | 'u32' | 'vec2f' | 'vec3f' | 'vec3i' | 'vec4f' | 'mat4x4f' | readonly ['vec4f' | 'mat4x4f', length: number];
 /**
  * The members of a `Struct`, by name.
  * @experimental

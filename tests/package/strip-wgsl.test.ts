@@ -12,9 +12,9 @@ test('the build strips comments and indents from WGSL, nested or not, and from n
   expect(stripped(source)).toBe(code(lean));
 });
 
-test('a comment that holds an expression stays whole', () => {
+test('a comment that holds an expression stays a comment, on a line of its own', () => {
   expect(stripped('f(/* wgsl */ `\n  // Up to #{most} m.\n  a();`)')).toBe(
-    code('f(/* wgsl */ `\n// Up to #{most} m.\na();`)'),
+    code('f(/* wgsl */ `\n//Up to #{most} m.\na();`)'),
   );
 });
 
