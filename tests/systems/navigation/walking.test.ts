@@ -180,8 +180,8 @@ test('a grid can be placed and scaled, and agents walk straight across large cel
 });
 
 test.each([
-  [{ cellSize: 0 }, /cellSize must be a positive number/],
-  [{ maxSlope: Number.NaN }, /maxSlope must be from 0 to 90/],
+  [{ cellSize: 0 }, /cellSize must be a number above 0/],
+  [{ maxSlope: Number.NaN }, /maxSlope must be a number from 0 to 90/],
   [{ workers: 1.5 }, /workers must be a whole number/],
   [{ grid: { width: 1, height: 1 } }, /new NavGrid/],
 ])('the options %j are refused', (options, message) => {
