@@ -38,6 +38,7 @@ export default defineConfig({
       ...quiet,
       input: {
         page: fromRoot('sandbox/index.html'),
+        examples: fromRoot('sandbox/examples.html'),
         paths: fromRoot('sandbox/paths.html'),
         ...Object.fromEntries(entries.map(({ name, source }) => [name, fromRoot(source)])),
       },

@@ -3,6 +3,8 @@ import type { App } from 'scarp';
 import { RenderSettings } from 'scarp/render';
 import { Streaming } from 'scarp/streaming';
 
+/** Up to half a second of catch-up, so that agents keep their pace on a slow adapter. */
+export const CLOCK = { fixedStep: 1 / 30, maxFixedSteps: 15 };
 const SCALES = [1, 0.85, 0.7, 0.6, 0.5];
 /** Slower than a display capped at 30 Hz, so that a cap alone does not lower the scale. */
 const SLOW_FRAME_SECONDS = 1 / 27;

@@ -43,6 +43,7 @@ export function listScenes(current?: string): void {
   const links = [
     ...SCENE_NAMES.map((name) => [name, `./?scene=${name}`]),
     ['paths', './paths.html'],
+    ['examples', './examples.html'],
     ['reference', './reference/index.html'],
   ];
   element('scenes').replaceChildren(

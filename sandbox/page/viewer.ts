@@ -4,7 +4,7 @@ import { input } from 'scarp/input';
 import { RenderSettings, rendering } from 'scarp/render';
 import { openScene } from 'scarp/scenes';
 import { ChunkFailed } from 'scarp/streaming';
-import { adaptRenderScale, spareSoftwareAdapter } from './adapt.js';
+import { adaptRenderScale, CLOCK, spareSoftwareAdapter } from './adapt.js';
 import { element, listControls, listScenes } from './elements.js';
 import { heightmapOf, reportDefaultScale, takeUpPaint } from './files/heightmap.js';
 import { showSky } from './files/uses.js';
@@ -16,8 +16,6 @@ import { type Request, Sandbox } from './sandbox.js';
 import { showStatus } from './status.js';
 import { showTools } from './tools/toolbar.js';
 
-/** Up to half a second of catch-up, so that agents keep their pace on a slow adapter. */
-const CLOCK = { fixedStep: 1 / 30, maxFixedSteps: 15 };
 /** The elements that each scene fills anew. */
 const FILLED = ['overlay', 'status', 'controls', 'tools', 'panel'];
 

@@ -1,7 +1,7 @@
 // Writes the API reference into the built sandbox, from the built declarations. It runs last in `npm run build`.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Application, CommentTag, Converter, ReflectionKind, TSConfigReader, TypeScript as ts } from 'typedoc';
+import { Application, Comment, CommentTag, Converter, ReflectionKind, TSConfigReader, TypeScript as ts } from 'typedoc';
 import { ROOT } from '../programs.mjs';
 import { fieldTable } from './field-table.mjs';
 
@@ -18,7 +18,8 @@ const app = await Application.bootstrap(
     name: 'Scarp',
     tsconfig: join(import.meta.dirname, 'tsconfig.json'),
     entryPoints: entries.map(({ file }) => join(ROOT, file).replaceAll('\\', '/')),
-    readme: join(import.meta.dirname, 'front-page.md'),
+    readme: 'none',
+    favicon: join(ROOT, 'sandbox/public/icon.svg'),
     useFirstParagraphOfCommentAsSummary: true,
     navigation: { includeGroups: true },
     groupOrder: [...Object.values(GROUPS), 'Functions', 'Classes', '*'],
@@ -55,6 +56,9 @@ app.converter.on(Converter.EVENT_RESOLVE_BEGIN, (context) => {
 });
 
 const project = await app.convert();
+project.comment = new Comment([
+  { kind: 'text', text: readFileSync(new URL('front-page.md', import.meta.url), 'utf8') },
+]);
 for (const [index, module] of project.children.entries()) module.name = entries[index].name;
 await app.generateDocs(project, join(ROOT, 'dist/site/reference'));
 process.exitCode = Number(app.logger.hasErrors());
