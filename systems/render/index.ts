@@ -7,5 +7,6 @@ export {
   type ViewName,
 } from '../../components/render-settings.js';
 export { captureFrame, finishFrames, settleScene } from './capture.js';
+export type { Canvas } from './output.js';
 export { type RenderingOptions, rendering } from './plugin.js';
 export { DeviceLost } from './session.js';

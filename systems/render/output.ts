@@ -5,6 +5,7 @@ import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { Attachment } from '../../engine/gpu/passes.js';
 import type { GpuTexture } from '../../engine/gpu/texture.js';
 
+/** What a browser can draw to. */
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 export interface Size {

@@ -3,13 +3,21 @@ import { expect, test } from 'vitest';
 import { scarp } from '../support/cli.js';
 import { readDeclarations } from './declarations.js';
 
-const { entries, reached } = readDeclarations();
+const { entries, packages, reached } = readDeclarations();
 const listing = (declarations) => `${declarations.map(({ text }) => text).join('\n')}\n`;
 
 test('no export has gone or changed', async () => {
-  const sections = Object.entries({ ...entries, 'types that the exports mention': reached });
+  const sections = Object.entries(entries);
   const text = sections.map(([name, declarations]) => `// ${name}\n${listing(declarations)}`).join('\n');
   await expect(text).toMatchFileSnapshot('exports.txt');
+});
+
+test('every type that an export mentions can be imported', () => {
+  expect(reached.map(({ name }) => name)).toEqual([]);
+});
+
+test("no dependency's type is in a public signature, but WebGPU's", () => {
+  expect(packages.filter((name) => name !== '@webgpu/types')).toEqual([]);
 });
 
 test('every export has a doc comment', () => {

@@ -26,8 +26,8 @@ const plain = (node) =>
     .replaceAll('    ', '  ');
 
 /**
- * What the built package declares: each entry's exports, and under `reached` the unexported types that those mention,
- * since a change to one of them is a change to an export.
+ * What the built package declares: each entry's exports, and under `reached` the unexported types that those mention.
+ * `packages` are the dependencies whose types they mention.
  */
 export function readDeclarations() {
   const api = new API({ cwd: ROOT });
@@ -52,16 +52,20 @@ export function readDeclarations() {
   });
   const seen = new Set(exported.flatMap(([, symbols]) => symbols));
   const exportCount = seen.size;
+  const packages = new Set();
   function visit(node) {
     const symbol = isIdentifier(node) && checker.getSymbolAtLocation(node);
     const target = symbol && original(symbol);
     if (target && target.flags & NAMED_AT_TOP_LEVEL && ownNodes(target).length > 0) seen.add(target);
+    const from = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(target?.declarations?.[0]?.path)?.[1];
+    if (from && !/typescript|^@types\//.test(from)) packages.add(from);
     node.forEachChild(visit);
   }
   for (const symbol of seen) ownNodes(symbol).forEach(visit);
 
   const result = {
     entries: Object.fromEntries(exported.map(([name, symbols]) => [name, described(symbols)])),
+    packages: [...packages],
     reached: described([...seen].slice(exportCount)),
   };
   api.close();

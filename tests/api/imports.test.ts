@@ -69,3 +69,24 @@ test('the linter refuses exactly the imports that the architecture forbids, wher
   );
   expect(refused.sort()).toEqual(expected.sort());
 });
+
+test('the linter refuses what a system takes from the engine or the components, unless an entry exports it', () => {
+  const root = scratchFolder();
+  const files = {
+    'package.json': '{ "type": "module", "exports": { ".": { "scarp-source": "./index.ts" } } }',
+    'tsconfig.json': '{ "compilerOptions": { "module": "NodeNext" } }',
+    'index.ts': "export { open as renamed } from './engine/a.js';",
+    'engine/a.ts': 'export const open = 1; export const hidden = 2;',
+    'components/b.ts': 'export interface Secret {}',
+    'assets/c.ts': 'export const free = 3;',
+    'systems/wind/a.ts':
+      "import { open, hidden as h } from '../../engine/a.js'; import { free } from '../../assets/c.js';",
+    'systems/wind/b.ts': "import type * as all from '../../components/b.js';",
+  };
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, file)), { recursive: true });
+    writeFileSync(join(root, file), text);
+  }
+  const { status, stderr } = spawnSync(process.execPath, ['scripts/check-public.mjs', root], { encoding: 'utf8' });
+  expect([status, stderr.match(/(?<=no entry exports )\w+/g).sort()]).toEqual([1, ['Secret', 'hidden']]);
+});
