@@ -32,6 +32,8 @@ export class Gpu {
   readonly #cache = new Map<unknown, unknown>();
   /** For each shader made since the last `run`: what is wrong with it. */
   readonly #shaderErrors: Promise<string | null>[] = [];
+  /** New shaders and failed runs so far, and how many of them a run has since ended well after. */
+  readonly #doubts = { raised: 0, cleared: 0 };
   #encoder: GPUCommandEncoder | undefined;
 
   static async open({ driver = 'auto' }: GpuOptions = {}): Promise<Gpu> {
@@ -94,6 +96,7 @@ export class Gpu {
 
   shader(label: string, code: string): GPUShaderModule {
     return this.cached(code, () => {
+      this.#doubts.raised++;
       // Not every browser puts the label in its message.
       this.device.pushErrorScope('validation');
       const module = this.device.createShaderModule({ label, code });
@@ -123,6 +126,14 @@ export class Gpu {
     for (const allocation of this.#retired.splice(0)) allocation.destroy();
   }
 
+  /**
+   * One invalid command voids its whole submission, with whatever was to be drawn once and kept. So while a shader is
+   * untried or commands are failing, this submits. Call it between passes.
+   */
+  submitIfInDoubt(): void {
+    if (this.#doubts.raised > this.#doubts.cleared) this.submit();
+  }
+
   /** Runs `work` now and submits it. The promise settles when the GPU has done it, and rejects with its first error. */
   run(work: () => void): Promise<void> {
     const { device } = this;
@@ -137,11 +148,16 @@ export class Gpu {
       errors.push(device.popErrorScope(), device.popErrorScope());
     }
     const mistakes = Promise.all(this.#shaderErrors.splice(0));
+    const { raised } = this.#doubts;
     const done = awaitGpu(device.queue.onSubmittedWorkDone());
     return Promise.all([Promise.all(errors), mistakes, done]).then(([[invalid, outOfMemory], inShaders]) => {
       const error = outOfMemory ?? invalid;
       const message = inShaders.find(Boolean) ?? (error && `WebGPU refused a command: ${error.message}`);
-      if (message) throw new ScarpError('gpu', message);
+      if (message) {
+        this.#doubts.raised++;
+        throw new ScarpError('gpu', message);
+      }
+      this.#doubts.cleared = raised;
     });
   }
 

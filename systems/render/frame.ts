@@ -140,6 +140,7 @@ export class Frame implements RenderFrame {
     for (const pass of passes) {
       if (!(reaches(pass.phase, first) && reaches(last, pass.phase))) continue;
       this.#pass = pass;
+      this.gpu.submitIfInDoubt();
       try {
         pass.run(this);
       } catch (cause) {
@@ -147,6 +148,7 @@ export class Frame implements RenderFrame {
         throw new ScarpError(code, `The render pass "${pass.name}" failed: ${messageOf(cause)}`, { cause });
       }
     }
+    this.gpu.submitIfInDoubt();
   }
 
   target(target: RenderTarget): GpuTexture {

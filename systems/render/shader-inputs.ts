@@ -91,7 +91,11 @@ export function link<Kind extends Linked>(
     slots: Object.assign({}, ...inputs.map(({ slots }) => slots), shader.slots),
     wgsl: [shader, ...inputs].map(({ wgsl }) => wgsl).join('\n'),
   };
-  const linked = pipelineVariant(gpu, Pass, JSON.stringify(shader), () => new Pass(definition));
+  const linked = pipelineVariant(gpu, Pass, JSON.stringify(shader), () => {
+    // If it has a mistake, what came before it must not be voided too.
+    gpu.submit();
+    return new Pass(definition);
+  });
   known.set(shader, linked);
   return linked;
 }

@@ -43,8 +43,12 @@ export class InstancePool {
     const run = { first, count };
     runs.splice(index, 0, run);
     this.#used += count;
-    this.#gpu.write(this.buffer, first * this.#instanceBytes, instances);
+    this.write(run, instances);
     return run;
+  }
+
+  write({ first }: Run, instances: Float32Array): void {
+    this.#gpu.write(this.buffer, first * this.#instanceBytes, instances);
   }
 
   remove(run: Run): void {

@@ -28,7 +28,7 @@ interface InstanceBatch {
 interface BatchMember extends Drawable {
   readonly batch: InstanceBatch;
   readonly instances: Float32Array;
-  readonly values: Float32Array;
+  values: Float32Array;
   /** What was uploaded: the instances, each with its values if the material reads them. */
   readonly array: Float32Array;
   readonly uploaded: UploadedInstances;
@@ -121,11 +121,19 @@ export class InstancedMeshes extends Drawables<BatchMember> {
     for (const { group } of this.#batches) group.forget(view);
   }
 
+  protected override readValues(entity: Entity): boolean {
+    const member = this.items[entity] as BatchMember;
+    if (member.values === this.#store.values[entity]) return false;
+    member.values = this.#store.values[entity];
+    member.batch.group.pool.write(member.uploaded.run, interleave(member.instances, member.values, member.array));
+    return true;
+  }
+
   protected isCurrent(entity: Entity, { batch, instances, values }: BatchMember): boolean {
     const store = this.#store;
     return (
       instances === store.instances[entity] &&
-      values === store.values[entity] &&
+      values.length === store.values[entity].length &&
       batch.shapes === store.shapes[entity] &&
       batch.source === store.material[entity]
     );
@@ -173,9 +181,9 @@ function checkValues(instances: Float32Array, { length }: Float32Array): void {
 }
 
 /** Each instance, followed by its values, or by zeros. */
-function interleave(instances: Float32Array, values: Float32Array): Float32Array {
+function interleave(instances: Float32Array, values: Float32Array, into?: Float32Array): Float32Array {
   const count = instanceCount(instances);
-  const both = new Float32Array(count * (INSTANCE.stride + INSTANCE_VALUES));
+  const both = into ?? new Float32Array(count * (INSTANCE.stride + INSTANCE_VALUES));
   for (let index = 0, to = 0; index < count; index++) {
     for (let part = 0; part < INSTANCE.stride; part++) both[to++] = instances[index * INSTANCE.stride + part];
     for (let part = 0; part < INSTANCE_VALUES; part++) both[to++] = values[index * INSTANCE_VALUES + part] ?? 0;

@@ -1,4 +1,4 @@
-import { Animator, DirectionalLight, lookAt, Mesh, MorphWeights, ReflectionProbeVolume, Saved, Transform } from 'scarp';
+import { Animator, Deformable, DirectionalLight, lookAt, Mesh, MorphWeights, ReflectionProbeVolume, Saved, Transform } from 'scarp';
 import { animation, playClip } from 'scarp/animation';
 import { findModelNode, loadModel, spawnModel } from 'scarp/models';
 import { finishFrames } from 'scarp/render';
@@ -146,6 +146,28 @@ test('a cached shadow follows the pose, while the entity and the camera keep sti
   expect(lit(await studio.next(2))).toEqual([true, false]);
   hold(root, 0);
   expect(lit(await studio.next(2))).toEqual([false, true]);
+});
+
+test('a vertex function moves a posed mesh and its shadow as it does the plain twin', async () => {
+  const { world } = studio;
+  addSun();
+  studio.floor(chalk());
+  const wgsl = `fn vertex(input: VertexInput, base: VertexOutput) -> VertexOutput {
+    var moved = base;
+    moved.offset.x = input.position.y * input.values.x;
+    return moved;
+  }`;
+  const look = { material: { ...chalk(RED), vertex: { wgsl, reach: 3 } }, values: [1, 0, 0, 0] };
+  const position = [0, 1, 0];
+  const root = spawnModel(world, await loadPuppet({ material: MATTE_RED }), { position });
+  hold(root, 0.8);
+  const unmoved = (await studio.shoot(3)).pixels();
+  for (const part of world.query(Mesh)) if (world.has(part, Deformable)) world.set(part, Mesh, look);
+  const posed = (await studio.shoot(3)).pixels();
+  world.despawn(root);
+  world.spawn(Transform({ position }), Mesh({ geometry: leaningMesh(0.8), ...look }));
+  expect(differing(unmoved, posed)).toBeGreaterThan(300);
+  expect(differing((await studio.shoot(3)).pixels(), posed)).toBeLessThan(20);
 });
 
 const READ_MOTION = new DrawPass({

@@ -120,3 +120,30 @@ test('a picture whose layers outgrow one buffer is right from top to bottom', as
   const picture = await studio.shoot(1);
   for (const y of [1, 849, 850, 1698]) expectColor(picture.pixel(850, y), painted(layers), 0.01);
 });
+
+const sheet = (z, material) => studio.world.spawn(Transform({ position: [0, 0, z] }), Mesh({ geometry: SQUARE, material }));
+
+test('additive layers hide nothing, and are dimmed by a layer in front but not by one behind', async () => {
+  studio.setSky({ color: [0, 0, 1] });
+  sheet(1, { ...veil([2, 0, 0], 0.5), alphaMode: 'additive' });
+  sheet(0, veil([0, 0, 0], 0.75));
+  for (const z of [-0.5, -1]) sheet(z, { ...veil(GREEN, 1), alphaMode: 'additive' });
+  expectColor((await studio.shoot()).at([0, 0, 0]), [1, 0.5, 0.25], 0.01);
+});
+
+test('a premultiplied layer gives all of its light, and covers its alpha of what is behind', async () => {
+  studio.setSky({ color: [0, 0, 1] });
+  sheet(1, { ...veil([0.8, 0, 0], 0.25), alphaMode: 'premultiplied' });
+  sheet(0, { ...veil([0, 0.4, 0], 0), alphaMode: 'premultiplied' });
+  expectColor((await studio.shoot()).at([0, 0, 0]), [0.8, 0.3, 0.75], 0.01);
+});
+
+test('in fog, an additive layer is dimmed and adds no fog of its own, and a premultiplied one is as its blended twin', async () => {
+  Object.assign(studio.settings, { fog: 0.1, fogHeight: Infinity });
+  const through = async (material) => {
+    const layer = sheet(0, material);
+    return (await studio.shoot().finally(() => studio.world.despawn(layer))).at([0, 0, 0]);
+  };
+  expectColor(await through({ ...veil(GREEN, 1), alphaMode: 'additive' }), [SKY[0], SKY[1] + Math.exp(-0.5), SKY[2]], 0.01);
+  expectColor(await through({ ...veil([0.5, 0, 0], 0.5), alphaMode: 'premultiplied' }), await through(veil(RED, 0.5)), 0.01);
+});
