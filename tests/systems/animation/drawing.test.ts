@@ -1,4 +1,14 @@
-import { Animator, Deformable, DirectionalLight, lookAt, Mesh, MorphWeights, ReflectionProbeVolume, Saved, Transform } from 'scarp';
+import {
+  Animator,
+  Deformable,
+  DirectionalLight,
+  lookAt,
+  Mesh,
+  MorphWeights,
+  ReflectionProbeVolume,
+  Saved,
+  Transform,
+} from 'scarp';
 import { animation, playClip } from 'scarp/animation';
 import { findModelNode, loadModel, spawnModel } from 'scarp/models';
 import { finishFrames } from 'scarp/render';

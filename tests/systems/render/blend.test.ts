@@ -121,7 +121,8 @@ test('a picture whose layers outgrow one buffer is right from top to bottom', as
   for (const y of [1, 849, 850, 1698]) expectColor(picture.pixel(850, y), painted(layers), 0.01);
 });
 
-const sheet = (z, material) => studio.world.spawn(Transform({ position: [0, 0, z] }), Mesh({ geometry: SQUARE, material }));
+const sheet = (z, material) =>
+  studio.world.spawn(Transform({ position: [0, 0, z] }), Mesh({ geometry: SQUARE, material }));
 
 test('additive layers hide nothing, and are dimmed by a layer in front but not by one behind', async () => {
   studio.setSky({ color: [0, 0, 1] });
@@ -144,6 +145,14 @@ test('in fog, an additive layer is dimmed and adds no fog of its own, and a prem
     const layer = sheet(0, material);
     return (await studio.shoot().finally(() => studio.world.despawn(layer))).at([0, 0, 0]);
   };
-  expectColor(await through({ ...veil(GREEN, 1), alphaMode: 'additive' }), [SKY[0], SKY[1] + Math.exp(-0.5), SKY[2]], 0.01);
-  expectColor(await through({ ...veil([0.5, 0, 0], 0.5), alphaMode: 'premultiplied' }), await through(veil(RED, 0.5)), 0.01);
+  expectColor(
+    await through({ ...veil(GREEN, 1), alphaMode: 'additive' }),
+    [SKY[0], SKY[1] + Math.exp(-0.5), SKY[2]],
+    0.01,
+  );
+  expectColor(
+    await through({ ...veil([0.5, 0, 0], 0.5), alphaMode: 'premultiplied' }),
+    await through(veil(RED, 0.5)),
+    0.01,
+  );
 });

@@ -11,7 +11,10 @@ const RIGHT = [0.5, 0, 0.5, 1];
 
 /** A camera like the studio's, 1 km or more along x. */
 const cameraAt = (x, values) =>
-  studio.world.spawn(Transform({ position: [x, 2, 6], rotation: lookAt([0, 2, 6], [0, 0, 0]) }), Camera({ fieldOfView: 50, ...values }));
+  studio.world.spawn(
+    Transform({ position: [x, 2, 6], rotation: lookAt([0, 2, 6], [0, 0, 0]) }),
+    Camera({ fieldOfView: 50, ...values }),
+  );
 const cubeAt = (x, color) => studio.box([x, 0, 0], [1, 1, 1], glowing(color));
 
 test('of several plain cameras only the first is drawn', async () => {
@@ -31,9 +34,15 @@ test('of several plain cameras only the first is drawn', async () => {
 test('each half of a split screen is what its camera would draw alone, with its own instances, layers and shadows', async () => {
   const shapes = [{ levels: [{ mesh: BOX, error: 0 }] }];
   const veil = { baseColor: [0, 0, 1, 0.5], alphaMode: 'blend' };
-  for (const [x, color] of [[0, RED], [1000, GREEN]]) {
+  for (const [x, color] of [
+    [0, RED],
+    [1000, GREEN],
+  ]) {
     studio.floor(chalk(color), { position: [x, 0, 0] });
-    for (const [y, material] of [[1.5, chalk()], [0.5, veil]]) {
+    for (const [y, material] of [
+      [1.5, chalk()],
+      [0.5, veil],
+    ]) {
       const instances = Float32Array.of(x / 1000, y, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0);
       studio.world.spawn(Transform({ position: [x, 0, 0] }), InstancedMesh({ shapes, instances, material }));
     }
@@ -53,10 +62,16 @@ test('each half of a split screen is what its camera would draw alone, with its 
 });
 
 test('viewports lie over the picture in their order, on screen too, and what none covers is black', async () => {
-  for (const [index, color] of [RED, GREEN, BLUE].entries()) studio.box([1000 * index, 0, -9], [200, 200, 1], glowing(color));
+  for (const [index, color] of [RED, GREEN, BLUE].entries())
+    studio.box([1000 * index, 0, -9], [200, 200, 1], glowing(color));
   cameraAt(1000, { viewport: [0.25, 0, 0.5, 0.5], order: 1 });
   cameraAt(2000, { viewport: [0.5, 0, 0.5, 0.5] });
-  const places = [[10, 10], [100, 10], [150, 10], [150, 80]];
+  const places = [
+    [10, 10],
+    [100, 10],
+    [150, 10],
+    [150, 80],
+  ];
   const picture = await studio.shoot();
   expect(places.map(([x, y]) => picture.pixel(x, y))).toEqual([RED, GREEN, BLUE, RED]);
   studio.world.set(studio.camera, Camera, { active: false });
@@ -72,7 +87,10 @@ test('a material shows a camera’s radiance in the same frame, the right way up
   studio.look([0, 0, 6], [0, 0, 0]);
   const screen = { unlit: true, baseColorTexture: { image } };
   studio.box([0, 0, 0], [4, 4, 0.01], screen);
-  studio.world.spawn(Transform({ position: [1000, 0, 6] }), Camera({ target: image, projection: 'orthographic', viewHeight: 4 }));
+  studio.world.spawn(
+    Transform({ position: [1000, 0, 6] }),
+    Camera({ target: image, projection: 'orthographic', viewHeight: 4 }),
+  );
   studio.box([999, 1, 0], [2, 2, 1], glowing([4, 0, 0]));
   studio.box([1001, -1, 0], [2, 2, 0.01], screen);
   const first = await studio.next();
@@ -109,7 +127,11 @@ test('places in the picture take a camera’s viewport into account', async () =
   const place = worldToScreen(studio.world, camera, point);
   expectColor((await studio.shoot()).pixel(Math.floor(160 * place.x), Math.floor(90 * place.y)), RED);
   const { origin, direction } = screenRay(studio.world, camera, place);
-  expectColor(origin.map((part, axis) => part - (direction[axis] * origin[2]) / direction[2]), point, 1e-3);
+  expectColor(
+    origin.map((part, axis) => part - (direction[axis] * origin[2]) / direction[2]),
+    point,
+    1e-3,
+  );
 });
 
 test('a bad viewport or target is refused by name', () => {

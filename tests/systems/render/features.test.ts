@@ -13,7 +13,19 @@ import { BUFFER, slot, takeBytes } from 'scarp/gpu';
 import { captureFrame, finishFrames } from 'scarp/render';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CurrentSession } from '../../../systems/render/session.js';
-import { BLACK, BLUE, chalk, expectColor, GREEN, glowing, mirrored, RED, SKY, silver, useStudio } from '../../support/gpu.js';
+import {
+  BLACK,
+  BLUE,
+  chalk,
+  expectColor,
+  GREEN,
+  glowing,
+  mirrored,
+  RED,
+  SKY,
+  silver,
+  useStudio,
+} from '../../support/gpu.js';
 
 const studio = useStudio();
 const gpu = () => studio.world.resource(CurrentSession).renderer.gpu;
@@ -46,20 +58,25 @@ const squareShader = (centre, color, more) => ({
 });
 
 describe('a screen effect', () => {
-  test.each([true, false])('changes the colour once, and feeds no history, with anti-aliasing %s', async (antialias) => {
-    studio.settings.antialias = antialias;
-    studio.floor(silver());
-    studio.box([0, 1, 0], [2, 2, 2], glowing(RED));
-    effect('0.5 * colorAt(uv)');
-    const picture = await studio.shoot(6);
-    expectColor(picture.at([0, 1, 1]), [0.5, 0, 0], 0.01);
-    expectColor(picture.at(mirrored([0, 0.5, 1])), [0.5, 0, 0]);
-  });
+  test.each([true, false])(
+    'changes the colour once, and feeds no history, with anti-aliasing %s',
+    async (antialias) => {
+      studio.settings.antialias = antialias;
+      studio.floor(silver());
+      studio.box([0, 1, 0], [2, 2, 2], glowing(RED));
+      effect('0.5 * colorAt(uv)');
+      const picture = await studio.shoot(6);
+      expectColor(picture.at([0, 1, 1]), [0.5, 0, 0], 0.01);
+      expectColor(picture.at(mirrored([0, 0.5, 1])), [0.5, 0, 0]);
+    },
+  );
 
   test('reads the distance, the place and the G-buffer of a pixel', async () => {
     studio.look([100, 0, 6], [100, 0, 0]);
     studio.box([100, 0, 0], [2, 2, 2], { roughness: 0.6 });
-    effect('vec3f(distanceAt(uv), worldOf(positionAt(uv, distanceAt(uv))).z, texelAt(uv).roughness)', { reads: ['gbuffer'] });
+    effect('vec3f(distanceAt(uv), worldOf(positionAt(uv, distanceAt(uv))).z, texelAt(uv).roughness)', {
+      reads: ['gbuffer'],
+    });
     expectColor((await studio.shoot()).at([100, 0, 1]), [5, 1, 0.6], 0.01);
   });
 
@@ -87,7 +104,11 @@ describe('a screen effect', () => {
     effect('1.0 - colorAt(uv)', { phase: 'display' });
     studio.world.resource(DebugLines).line([-9, 0, 0], [9, 0, 0], { color: RED, width: 4 });
     expectColor((await studio.next()).pixel(5, 5), SKY, 0.01);
-    expectColor(await onScreen(5, 5), plain.map((code) => 255 - code), 1);
+    expectColor(
+      await onScreen(5, 5),
+      plain.map((code) => 255 - code),
+      1,
+    );
     expect(await onScreen(80, 45)).toEqual([255, 0, 0]);
   });
 
@@ -136,14 +157,21 @@ describe('a pass', () => {
     const phases = ['prepare', 'shadows', 'gbuffer', 'lighting', 'blended', 'hdr', 'display'];
     const ran = [];
     const note = (phase) => (frame) => ran.push(frame.camera === undefined ? `${phase} of a probe` : phase);
-    add(() => phases.toReversed().map((phase) => ({ name: `my ${phase}`, phase, probes: phase === 'blended', run: note(phase) })));
+    add(() =>
+      phases
+        .toReversed()
+        .map((phase) => ({ name: `my ${phase}`, phase, probes: phase === 'blended', run: note(phase) })),
+    );
     studio.world.spawn(Transform(), ReflectionProbeVolume());
     await studio.next();
     expect(ran).toEqual(['prepare', 'blended of a probe', ...phases.slice(1)]);
   });
 
   test('computes once in a frame however many cameras there are, and a capture does not run it again', async () => {
-    const step = { slots: { count: slot.write('u32') }, wgsl: '@compute @workgroup_size(1) fn main() { count += 1u; }' };
+    const step = {
+      slots: { count: slot.write('u32') },
+      wgsl: '@compute @workgroup_size(1) fn main() { count += 1u; }',
+    };
     const count = gpu().buffer('count', 4, BUFFER.storage | BUFFER.copySource);
     addPass({ phase: 'prepare', run: (frame) => frame.compute(step, { count }, { workgroups: [1] }) });
     const shown = vi.fn();
@@ -214,7 +242,11 @@ describe('a pass', () => {
 
   const MATTE = 'Texel(vec3f(0, 0, 1), vec3f(0, 0, 1), vec3f(1, 0, 0), 1.0, 0.0, 1.0)';
   test.each([
-    ['into the G-buffer', 'gbuffer', { wgsl: square([2, 0, 0], 'GBufferOutput', `gbufferOutput(${MATTE}, vec3f(), vec2f())`) }],
+    [
+      'into the G-buffer',
+      'gbuffer',
+      { wgsl: square([2, 0, 0], 'GBufferOutput', `gbufferOutput(${MATTE}, vec3f(), vec2f())`) },
+    ],
     ['with the lights', undefined, { reads: ['lights'] }],
   ])('that draws %s is lit as a mesh is', async (_, into, more) => {
     studio.look([0, 0, 6], [0, 0, 0], 6);
@@ -282,7 +314,9 @@ describe('a mistake is a ScarpError that names the pass', () => {
   });
 
   test('in WGSL, with the line in its own text', async () => {
-    const remove = add(screenEffect({ name: 'sepia', wgsl: 'fn effect(uv: vec2f) -> vec3f {\n  return colourAt(uv);\n}' }));
+    const remove = add(
+      screenEffect({ name: 'sepia', wgsl: 'fn effect(uv: vec2f) -> vec3f {\n  return colourAt(uv);\n}' }),
+    );
     expect(await failure()).toMatch(/"sepia"[\s\S]*:2:\d+.*colourAt/);
     remove();
     expectColor((await studio.next()).pixel(5, 5), SKY, 0.01);

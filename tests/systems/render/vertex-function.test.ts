@@ -10,11 +10,24 @@ import {
 } from 'scarp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CurrentSession } from '../../../systems/render/session.js';
-import { BLACK, BLUE, BOX, chalk, expectColor, GREEN, glowing, RED, SKY, silver, useStudio } from '../../support/gpu.js';
+import {
+  BLACK,
+  BLUE,
+  BOX,
+  chalk,
+  expectColor,
+  GREEN,
+  glowing,
+  RED,
+  SKY,
+  silver,
+  useStudio,
+} from '../../support/gpu.js';
 
 const studio = useStudio();
 const SHAPES = [{ levels: [{ mesh: BOX, error: 0 }] }];
-const instancesAt = (...positions) => Float32Array.from(positions.flatMap((at) => [...at, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0]));
+const instancesAt = (...positions) =>
+  Float32Array.from(positions.flatMap((at) => [...at, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0]));
 
 const changing = (statement, more = {}) => ({
   reach: 50,
@@ -27,7 +40,9 @@ const shifted = (parameters) => moving('parameters[0].xyz', { parameters });
 /** Moves along x by `step` metres in each frame, from the next frame on. */
 async function sliding(step) {
   const times = [];
-  const remove = studio.world.resource(RenderFeatures).add(() => [{ name: 'clock', phase: 'prepare', run: ({ time }) => times.push(time) }]);
+  const remove = studio.world
+    .resource(RenderFeatures)
+    .add(() => [{ name: 'clock', phase: 'prepare', run: ({ time }) => times.push(time) }]);
   await studio.next(2).finally(remove);
   const parameters = [times[1], step / (times[1] - times[0])];
   return moving('vec3f((input.time - parameters[0].x) * parameters[0].y, 0.0, 0.0)', { parameters });
@@ -43,12 +58,19 @@ function shadowPassesIn(work) {
 function sunlitFloor(size = 60) {
   studio.setSky({ color: BLACK });
   studio.floor(chalk(), { size });
-  studio.world.spawn(Transform({ rotation: lookAt([0, 1, 1e-3], [0, 0, 0]) }), DirectionalLight({ intensity: Math.PI }));
+  studio.world.spawn(
+    Transform({ rotation: lookAt([0, 1, 1e-3], [0, 0, 0]) }),
+    DirectionalLight({ intensity: Math.PI }),
+  );
 }
 
 describe.each([
   ['a Mesh', (position, material) => studio.box(position, [1, 1, 1], material)],
-  ['an InstancedMesh', (position, material) => studio.world.spawn(Transform(), InstancedMesh({ shapes: SHAPES, instances: instancesAt(position), material }))],
+  [
+    'an InstancedMesh',
+    (position, material) =>
+      studio.world.spawn(Transform(), InstancedMesh({ shapes: SHAPES, instances: instancesAt(position), material })),
+  ],
 ])('the vertex function of %s', (_, spawnCube) => {
   test('brings it into view from outside the frustum, and from behind a wall', async () => {
     studio.look([0, 0, 6], [0, 0, 0]);
@@ -88,7 +110,9 @@ describe.each([
     studio.look([0, 0, 6], [0, 0, 0], 9);
     spawnCube([0, 0, 0], { vertex: await sliding(0.25) });
     const wgsl = 'fn effect(uv: vec2f) -> vec3f { return vec3f(-16.0 * motionAt(uv).x); }';
-    onTestFinished(studio.world.resource(RenderFeatures).add(screenEffect({ name: 'metres moved', reads: ['gbuffer'], wgsl })));
+    onTestFinished(
+      studio.world.resource(RenderFeatures).add(screenEffect({ name: 'metres moved', reads: ['gbuffer'], wgsl })),
+    );
     expect((await studio.next(4)).at([1, 0, 0.5])[0]).toBeCloseTo(0.25, 2);
   });
 
@@ -154,7 +178,10 @@ describe('values', () => {
 
   test('differ between instances, and between entities that share the instances', async () => {
     const spawn = (y, more) =>
-      studio.world.spawn(Transform({ position: [0, y, 0] }), InstancedMesh({ shapes: SHAPES, instances, material: raised, ...more }));
+      studio.world.spawn(
+        Transform({ position: [0, y, 0] }),
+        InstancedMesh({ shapes: SHAPES, instances, material: raised, ...more }),
+      );
     const first = spawn(0, { values: Float32Array.of(...RED, 0, ...GREEN, 1.5) });
     spawn(-1.5, {});
     const picture = await studio.shoot();
@@ -169,7 +196,10 @@ describe('values', () => {
   test('that only the surface reads leave the shadows of instances in place', async () => {
     sunlitFloor();
     const values = new Float32Array(8).fill(1);
-    studio.world.spawn(Transform({ position: [0, 2, 0] }), InstancedMesh({ shapes: SHAPES, instances, values, material: colored }));
+    studio.world.spawn(
+      Transform({ position: [0, 2, 0] }),
+      InstancedMesh({ shapes: SHAPES, instances, values, material: colored }),
+    );
     const picture = await studio.shoot();
     for (const x of [-2, 2]) expect(picture.at([x, 0, 0])[0]).toBeLessThan(0.1);
   });
@@ -189,7 +219,9 @@ describe('values', () => {
 
   test('of the wrong length are refused', async () => {
     studio.world.spawn(Transform(), InstancedMesh({ shapes: SHAPES, instances, values: new Float32Array(2) }));
-    await expect(studio.shoot()).rejects.toThrow('InstancedMesh.values must hold 4 numbers for each instance: 8, not 2');
+    await expect(studio.shoot()).rejects.toThrow(
+      'InstancedMesh.values must hold 4 numbers for each instance: 8, not 2',
+    );
   });
 });
 
