@@ -15,8 +15,8 @@ export const posts = defineChunkLayer({
   name: 'posts',
   module: import.meta.url,
   settings: { spacing: 32, color: [1, 0, 0] },
-  art: ({ color }) => ({
-    post: { shapes: shapeOf([2, 8, 2]), material: { baseColor: color }, collider: 'core', castShadow: false },
+  art: ({ color, look }) => ({
+    post: { shapes: shapeOf([2, 8, 2]), material: { baseColor: color, ...look }, collider: 'core', castShadow: false },
     core: { shapes: shapeOf([1, 8, 1]) },
   }),
   build({ region, origin, settings, heightAt }) {

@@ -141,6 +141,19 @@ test('a baked layer streams with no builder, with its code or without', async ()
   expect(warnings.read()).toContainEqual({ message: expect.stringMatching(/"posts" will be missing/) });
 });
 
+test("a layer's vertex function comes from its code, and a baked world alone brings none", async () => {
+  const wgsl = 'fn vertex(input: VertexInput, base: VertexOutput) -> VertexOutput { return base; }';
+  const look = { vertex: { wgsl, reach: 1 }, alphaMode: 'additive' };
+  const swaying = { ...posts, settings: { ...posts.settings, look } };
+  const source = await baked([swaying]);
+  const materialWith = async (layers) => {
+    const { world } = await withLayers({ source }, layers);
+    return world.get(world.query(InstancedMesh)[0], InstancedMesh).material;
+  };
+  expect(await materialWith([swaying])).toMatchObject(look);
+  expect(await materialWith([])).toEqual({ baseColor: [1, 0, 0], alphaMode: 'additive' });
+});
+
 test.each([
   ['no layer', []],
   ['other settings', [spaced(64)]],
