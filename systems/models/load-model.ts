@@ -5,6 +5,7 @@ import type { Model } from '../../assets/formats/models/model.js';
 import { MODEL_OPTIONS, type ModelOptions, readModel } from '../../assets/formats/models/read-model.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
+import { orIndex } from '../../engine/io/checks.js';
 
 /** What `loadModel` takes. */
 export interface LoadModelOptions extends ModelOptions {
@@ -28,7 +29,7 @@ const collected = new FinalizationRegistry<string>((key) => {
  * entity holds it; after that it is freed. A load that fails is not remembered.
  */
 export async function loadModel(location: string | URL, options: LoadModelOptions = {}): Promise<Model> {
-  check('loadModel()', options, is.object<LoadModelOptions>({ ...MODEL_OPTIONS, reload: is.boolean }));
+  check('loadModel()', options, orIndex(is.object<LoadModelOptions>({ ...MODEL_OPTIONS, reload: is.boolean })));
   const { reload, onProgress, onWarning } = options;
   const key = toUrl(location).href;
   let model = reload || loading.has(key) ? undefined : loaded.get(key)?.deref();

@@ -1,5 +1,6 @@
 import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
+import { orIndex } from '../../../engine/io/checks.js';
 import { prepareMap } from '../displace/relief-map.js';
 import { BUILT_IN_SLABS } from '../slabs/built-in.js';
 import { slabImage } from '../slabs/image.js';
@@ -87,7 +88,11 @@ export async function loadCliffStyle(
   input: string | URL | CliffStyleSpec = {},
   options: CliffStyleOptions = {},
 ): Promise<CliffStyle> {
-  check('loadCliffStyle()', options, is.object<CliffStyleOptions>({ onWarning: is.function, onFile: is.function }));
+  check(
+    'loadCliffStyle()',
+    options,
+    orIndex(is.object<CliffStyleOptions>({ onWarning: is.function, onFile: is.function })),
+  );
   const settings = await resolveCliffSettings(input);
   if (typeof input !== 'string' && !(input instanceof URL)) warnOfUnusedArt(input, settings, options);
   for (const location of filesOf(settings)) options.onFile?.(location);

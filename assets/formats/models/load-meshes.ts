@@ -1,5 +1,6 @@
 import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
+import { orIndex } from '../../../engine/io/checks.js';
 import { badFile, pastLimit } from '../refusals.js';
 import { MAX_MODEL_VERTICES } from './limits.js';
 import type { ModelPart } from './model.js';
@@ -17,7 +18,7 @@ export interface PlacedMesh extends ModelPart {
 
 /** Every mesh of a glTF or OBJ file, moved to where it stands in the file's scene. There is at least one. */
 export async function loadMeshes(location: string | URL, options: ModelOptions = {}): Promise<PlacedMesh[]> {
-  check('loadMeshes()', options, is.object(MODEL_OPTIONS));
+  check('loadMeshes()', options, orIndex(is.object(MODEL_OPTIONS)));
   const { nodes } = await readModel(location, options);
   const placements: Placement[] = [];
   let vertices = 0;
