@@ -24,9 +24,9 @@ export const NavAgent = defineComponent(
   {
     /** Where to go; y is ignored. Any change to it starts a new trip, and null stops the agent. */
     target: optionalPoint(),
-    /** Metres a second. */
+    /** Measured on the level. */
     speed: field.number(3.5, { min: 0, max: 1000, unit: 'm/s' }),
-    /** Metres a second, each second. It also limits braking. */
+    /** Metres a second, each second. It also limits braking, for the goal and for sharp corners. */
     acceleration: field.number(12, { min: 1e-3, unit: 'm/s²' }),
     /** Degrees a second. An agent slows down while it faces away from its path. */
     turnRate: field.number(540, { min: 1e-3, unit: '°/s' }),

@@ -25,42 +25,45 @@ export type ViewName = (typeof VIEWS)[number];
 
 /** What the `RenderSettings` resource holds. */
 export interface RenderSettingsState {
+  /** Default: medium. */
   quality: Quality;
-  /** The scene is shaded at this multiple of the picture's size, from 0.1 to 2. Time goes with its square. */
+  /** The scene is shaded at this multiple of the picture's size, from 0.1 to 2. Time goes with its square. Default: 1. */
   renderScale: number;
+  /** Default: final. */
   view: ViewName;
-  /** Screen-space reflections (SSR), the first tier. */
+  /** Screen-space reflections (SSR), the first tier. Default: on. */
   screenSpace: boolean;
-  /** One ray for each pixel instead of one for four: sharper mirrors, for up to four times the tier's cost. */
+  /** One ray for each pixel instead of one for four: sharper mirrors, for up to four times the tier's cost. Default: off. */
   fullResolutionRays: boolean;
-  /** The second tier. Off, volumes give no diffuse light either, and are not captured. */
+  /** The second tier. Off, volumes give no diffuse light either, and are not captured. Default: on. */
   probes: boolean;
-  /** The third tier. Off, the sky still gives diffuse light and the background. */
+  /** The third tier. Off, the sky still gives diffuse light and the background. Default: on. */
   sky: boolean;
-  /** In this share of the picture, from its left, only the sky reflects: a comparison with the tiers on the right. */
+  /** In this share of the picture, from its left, only the sky reflects: a comparison with the tiers on the right. Default: 0. */
   tierSplit: number;
+  /** The sun's cascaded shadow maps (CSM). Default: on. */
   shadows: boolean;
-  /** Screen-space ambient occlusion (SSAO). */
+  /** Screen-space ambient occlusion (SSAO). Default: on. */
   ambientOcclusion: boolean;
-  /** Temporal anti-aliasing (TAA). */
+  /** Temporal anti-aliasing (TAA). Default: on. */
   antialias: boolean;
-  /** Multiplies radiance before the tone map. */
+  /** Multiplies radiance before the tone map. Default: 1. */
   exposure: number;
-  /** The tone map's slope through the shadows and middle tones, from 0.5 to 3. With 1, they are as they were lit. */
+  /** The tone map's slope through the shadows and middle tones, from 0.5 to 3. With 1, they are as they were lit. Default: 1.3. */
   contrast: number;
-  /** From 0 for grey to 2. */
+  /** From 0 for grey to 2. Default: 1. */
   saturation: number;
-  /** The share of light that is spread into a glow, from 0 to 1. */
+  /** The share of light that is spread into a glow, from 0 to 1. Default: 0.04. */
   bloom: number;
-  /** The share of light that fog takes in each metre, at `fogBase`. */
+  /** The share of light that fog takes in each metre, at `fogBase`. Default: 0.00015. */
   fog: number;
-  /** The height at which `fog` holds, in metres. */
+  /** The height at which `fog` holds, in metres. Default: 0. */
   fogBase: number;
-  /** The metres of climb that thin the fog by a factor of e. */
+  /** The metres of climb that thin the fog by a factor of e. Default: 2500. */
   fogHeight: number;
-  /** Multiplies the fog's colour, which is that of the sky behind it. */
+  /** Multiplies the fog's colour, which is that of the sky behind it. Default: white. */
   fogTint: Vec3;
-  /** With `none`, meshes are uploaded but nothing is drawn. With `probes`, volumes are captured too, a whole cube a frame. */
+  /** With `none`, meshes are uploaded but nothing is drawn. With `probes`, volumes are captured too, a whole cube a frame. Default: all. */
   draw: 'all' | 'probes' | 'none';
 }
 

@@ -12,9 +12,9 @@ import { rigOf } from './rig.js';
 export interface PlayOptions {
   /** The seconds in which it takes over from what was playing. Default: 0.2. */
   readonly fade?: number;
-  /** Default: true. */
+  /** Otherwise it stays at its end, and `ClipFinished` is emitted once. Default: true. */
   readonly loop?: boolean;
-  /** Default: 1. */
+  /** With 0 it holds its pose, and below 0 it runs backwards. Default: 1. */
   readonly speed?: number;
   /** Where it starts, in seconds, even if it is playing already. Default: the start, or backwards, the end. */
   readonly time?: number;

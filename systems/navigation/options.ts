@@ -18,7 +18,7 @@ export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableByte
   readonly maxSlope?: number;
   /** Search threads, each with its own grid and tables. With 0, searches run within the tick. Default: 1. */
   readonly workers?: number;
-  /** The most searches under way at once. Other agents wait their turn, by priority. Default: 512. */
+  /** The most searches under way at once, of which a tick sends half. Other agents wait, by priority. Default: 512. */
   readonly maxSearches?: number;
   /** The same positions on every run: answers take a fixed number of ticks, and frames wait for late ones. */
   readonly lockstep?: boolean;

@@ -20,7 +20,10 @@ export interface StreamingSettings {
   lookAheadSeconds: number;
   /** A download has failed once nothing has arrived for this long. Default: 20. */
   timeoutSeconds: number;
-  /** The wait before the first retry. It doubles each time, and a busy host is given 480 times as long. Default: 0.25. */
+  /**
+   * The wait before the first retry. It doubles five times, to at most 30 s, and a busy host is given 480 times as
+   * long. Default: 0.25.
+   */
   retrySeconds: number;
 }
 

@@ -19,7 +19,7 @@ export interface CanyonLayout {
   readonly river: readonly Vec2[];
   /** From bank to bank, on average. */
   readonly riverWidth: number;
-  /** The height of the main canyon's floor, river bed included, or NaN where talus or a wall may cover it. */
+  /** The height of the main canyon's floor, river bed included, or NaN under talus and walls. Fans of sediment can add 1 m. */
   floorAt(x: number, z: number): number;
 }
 

@@ -39,7 +39,7 @@ export interface RadiusOption {
 export interface FindOptions extends RadiusOption {
   /** Default: `jps`, or `astar` where costs differ. Asking for `jps` there is an error. */
   readonly algorithm?: 'jps' | 'astar';
-  /** Any cell this near to the goal will do, in a straight line, walls or not. Default: 0. */
+  /** Any cell this near to the goal will do, in a straight line, walls or not. It uses no tables. Default: 0. */
   readonly range?: number;
   /** When the goal is blocked or out of reach, go to the reachable cell nearest to it. */
   readonly partial?: boolean;
@@ -47,7 +47,7 @@ export interface FindOptions extends RadiusOption {
   readonly smooth?: boolean;
   /** List the nodes that the search expands. */
   readonly record?: boolean;
-  /** Read before the search, and now and then during it. */
+  /** Read before the search, and every 256 nodes during it. */
   readonly signal?: CancelSignal;
 }
 
