@@ -1,5 +1,6 @@
 import type { Pixels } from '../../geometry/material.js';
-import { decodeSamples, hasAlpha, hasColor } from './samples.js';
+import { decodeSamples } from './decode-samples.js';
+import { hasAlpha, hasColor } from './samples.js';
 
 /** Decodes a PNG or a JPEG to the same eight-bit r, g, b, a in Node and in browsers. `name` is for messages. */
 export async function decodeImage(bytes: Uint8Array, name = 'The image'): Promise<Pixels> {

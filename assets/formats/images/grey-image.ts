@@ -1,4 +1,5 @@
-import { decodeSamples, hasAlpha, hasColor } from './samples.js';
+import { decodeSamples } from './decode-samples.js';
+import { hasAlpha, hasColor } from './samples.js';
 
 /** One value for each pixel, from 0 for black to 1 for white, with the top row first. */
 export interface GreyImage {
