@@ -5,7 +5,7 @@ import { prepareMap } from '../displace/relief-map.js';
 import { BUILT_IN_SLABS } from '../slabs/built-in.js';
 import { slabImage } from '../slabs/image.js';
 import { beddingNormal, strataSlabs } from '../strata/strata.js';
-import { fingerprintOf } from './fingerprint.js';
+import { fingerprintsOf } from './fingerprint.js';
 import { MESH_METHODS } from './names.js';
 import { resolveCliffSettings } from './resolve.js';
 import { type CliffSettings, type CliffStyleSpec, isStyleName } from './schema.js';
@@ -104,8 +104,6 @@ export async function loadCliffStyle(
     loadMask(settings.exclude),
   ]);
   const { minSlope, depth, tileSize, seed, material } = settings;
-  const art = { minSlope, depth, tileSize, seed, material, relief, stacking };
-  const masks = { allow, include, exclude };
-  const artFingerprint = fingerprintOf(art);
-  return { ...art, masks, artFingerprint, fingerprint: fingerprintOf([artFingerprint, masks]) };
+  const style = { minSlope, depth, tileSize, seed, material, relief, stacking, masks: { allow, include, exclude } };
+  return { ...style, ...fingerprintsOf(style) };
 }

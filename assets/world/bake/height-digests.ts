@@ -1,14 +1,16 @@
+import { xxHash32 } from 'js-xxhash';
 import type { Region } from '../../../engine/math/types.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { pagesOf, readWindow, wholeWindow, windowIn } from '../../terrain/window.js';
-import { checksumOf } from '../tileset/files.js';
 
 const BLOCK_SAMPLES = 32;
 
 /** A checksum for each small square of a field, so that a chunk's inputs are known without reading them all again. */
 export function digestBlocks(field: HeightField): Uint32Array {
   const blocks = pagesOf(wholeWindow(field), BLOCK_SAMPLES);
-  return Uint32Array.from(blocks, (block) => checksumOf(readWindow(field.heights, field.width, block)));
+  return Uint32Array.from(blocks, (block) =>
+    xxHash32(new Uint8Array(readWindow(field.heights, field.width, block).buffer)),
+  );
 }
 
 /** The checksums of the blocks that hold a region's samples. */

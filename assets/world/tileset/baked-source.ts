@@ -1,6 +1,7 @@
 import type { Vec2 } from '../../../engine/math/types.js';
 import type { PoolOptions } from '../../../engine/workers/pool.js';
 import type { CliffLayout } from '../../cliffs/index.js';
+import { fingerprintsOf } from '../../cliffs/style/fingerprint.js';
 import { badFile, damaged } from '../../formats/refusals.js';
 import type { RockKind } from '../../materials/kinds.js';
 import { writeWindow } from '../../terrain/window.js';
@@ -150,12 +151,22 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     if (version !== LAYOUT_VERSION) {
       throw badFile(this.#url.href, 'another version of Scarp baked this world. Bake it again to edit it in a game.');
     }
-    return unpackData<CliffLayout>(await this.#artFiles.buffer(uri), this.#artFiles).catch((cause) => {
-      throw damaged(uri, 'file of styles', cause);
-    });
+    return unpackData<CliffLayout>(await this.#artFiles.buffer(uri), this.#artFiles)
+      .then(withFreshFingerprints)
+      .catch((cause) => {
+        throw damaged(uri, 'file of styles', cause);
+      });
   }
 
   dispose(): Promise<void> {
     return this.#downloads.dispose();
   }
+}
+
+/** A game's own styles are compared with a world's, so both need the same hash, whichever version baked it. */
+function withFreshFingerprints(layout: CliffLayout): CliffLayout {
+  return layout.map((area) => ({
+    ...area,
+    style: area.style && { ...area.style, fingerprint: fingerprintsOf(area.style).fingerprint },
+  }));
 }

@@ -9,7 +9,10 @@ export const FILE_NAME = /^((?:chunks|ground|art)\/[\w-]+\.[0-9a-f]{16})\.([0-9a
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 
-/** FNV-1a over little-endian words and then the bytes left over, rotated at each step so that high bits count too. */
+/**
+ * FNV-1a over little-endian words and then the bytes left over, rotated at each step so that high bits count too. It is
+ * part of the format, so no library's hash can stand in for it.
+ */
 export function checksumOf(data: ArrayBufferView): number {
   const view = new DataView(data.buffer, data.byteOffset, data.byteLength);
   const wordBytes = data.byteLength & ~3;

@@ -235,6 +235,19 @@ test('the world that format version 1 baked can still be sculpted, and keeps its
   expect(rockCount(world)).toBeGreaterThan(0);
 });
 
+test('a patch with the style that format version 1 baked builds nothing again, and one with another does', async () => {
+  const { app, world } = await viewed({ source: join(ROOT, 'tests/fixtures/world-v1') });
+  await app.settle();
+  const baked = Array.from(world.query(Transform), (entity) => world.handle(entity));
+  const kept = () => baked.filter(({ alive }) => alive).length;
+  const patch = world.spawn(CliffPatch({ style: 'sandstone', tileSize: 120 }));
+  await app.settle();
+  expect(kept()).toBe(baked.length);
+  world.set(patch, CliffPatch, { seed: 2 });
+  await app.settle();
+  expect(kept()).toBeLessThan(baked.length);
+});
+
 test('under a held brush, a baked world asks its builder for few chunks at once, so that those are soon drawn', async () => {
   const { app, world, streamed } = await streamedApp({ source: folder }, FINEST);
   spawnCamera(world, [0, 300, 64], [100, 100, 64]);

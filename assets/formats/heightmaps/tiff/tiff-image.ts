@@ -46,6 +46,7 @@ async function imagesIn(bytes: Uint8Array): Promise<GeoTIFFImage[]> {
   const source = { fetch: async (slices: Slice[]) => slices.map(copy) };
   const tiff = await GeoTIFF.fromSource(source as Parameters<typeof GeoTIFF.fromSource>[0]);
   // Tags that geotiff reads on demand are always taken as little-endian, and are allocated at whatever size they claim.
+  // This, and the source above, rely on its internals, so package.json pins its version: check both before raising that.
   tiff.parser.eager = true;
   const images: GeoTIFFImage[] = [];
   do images.push(await tiff.getImage(images.length));
