@@ -1,3 +1,4 @@
+export type { FileResolver } from '../../engine/io/resolver.js';
 export { extensionsOf, type FileKind, fileExtension, fileKind } from './file-kind.js';
 export { type HeightmapAdvice, heightmapAdviceIn } from './heightmaps/advice.js';
 export type { HeightEncoding, HeightmapOptions, ReadHeightmapOptions } from './heightmaps/options.js';
@@ -13,4 +14,5 @@ export { decodeGreyImage, type GreyImage } from './images/grey-image.js';
 export type { HeightmapReport, ModelReport, SkyReport } from './inspect.js';
 export { type FileReport, inspectFile } from './inspect.js';
 export { loadMeshes, type PlacedMesh } from './models/load-meshes.js';
+export { packModel } from './models/pack-model.js';
 export type { ModelOptions } from './models/read-model.js';

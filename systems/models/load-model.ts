@@ -26,11 +26,13 @@ const collected = new FinalizationRegistry<string>((key) => {
 
 /**
  * Loads a glTF, glb or OBJ file. Every call for one file gives the same model, for as long as the game or a spawned
- * entity holds it; after that it is freed. A load that fails is not remembered.
+ * entity holds it; after that it is freed. A load that fails is not remembered, nor is one with `resolve`, since its
+ * location alone does not say what it holds.
  */
 export async function loadModel(location: string | URL, options: LoadModelOptions = {}): Promise<Model> {
   check('loadModel()', options, orIndex(is.object<LoadModelOptions>({ ...MODEL_OPTIONS, reload: is.boolean })));
-  const { reload, onProgress, onWarning } = options;
+  const { reload, resolve, onProgress, onWarning } = options;
+  if (resolve) return readModel(location, { resolve, onProgress, onWarning, decodeTexture });
   const key = toUrl(location).href;
   let model = reload || loading.has(key) ? undefined : loaded.get(key)?.deref();
   if (model) onProgress?.(1);

@@ -212,7 +212,10 @@ test('the static site inspects, graphs, opens files, sculpts and exports', { tim
   const north = encodePng({ width: 33, height: 32, data: new Uint8Array(4 * 33 * 32).fill(255, 0, 4 * 33 * 4) });
   await drop(page, { 'north.png': north, 'style.json': JSON.stringify(style) });
   await expectMessage(page, 'The cliffs now use style.json');
-  await drop(page, { 'ledge.obj': ledgeObj(LEDGE) });
+  await drop(page, {
+    'ledge.obj': `mtllib looks/ledge.mtl\nusemtl paint\n${ledgeObj(LEDGE)}`,
+    'ledge.mtl': 'newmtl paint\nPr 0.25',
+  });
   await press(page.getByRole('dialog'), 'Tile');
   await expectMessage(page, 'The cliffs now use ledge.obj');
   await press(page, 'Settings');
@@ -232,6 +235,7 @@ test('the static site inspects, graphs, opens files, sculpts and exports', { tim
   expect({ ...exported, heights: [...exported.heights] }).toMatchObject({ cellSize: [4, 4], heights: raised });
   const loaded = await loadCliffStyle(styleFile);
   expect(loaded).toMatchObject({ material: 'basalt', depth: 1.5, seed: 5, relief: { method: 'tile' } });
+  expect(loaded.relief.materials).toMatchObject([{ roughness: 0.25 }]);
   expect([...cliffMask(exported, { layout: [{ style: loaded }] }).values]).toEqual(await obstructed(page));
   const dressed = await scarp('cliff', heightmap, '--style', styleFile, '--out', join(folder, 'same.glb'));
   expect(dressed.status).toBe(0);

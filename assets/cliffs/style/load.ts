@@ -1,6 +1,7 @@
 import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
 import { orIndex } from '../../../engine/io/checks.js';
+import type { FileResolver } from '../../../engine/io/resolver.js';
 import { prepareMap } from '../displace/relief-map.js';
 import { BUILT_IN_SLABS } from '../slabs/built-in.js';
 import { slabImage } from '../slabs/image.js';
@@ -15,8 +16,10 @@ import type { CliffStyle, Relief, Stacking } from './style.js';
 const PIXELS_IN_EDGE = 2;
 const MAP_PIXELS = 256;
 
-/** What `loadCliffStyle` reports to. */
+/** What `loadCliffStyle` asks, and reports to. */
 export interface CliffStyleOptions {
+  /** Finds the files that a style's file names, and those that its models do, where they do not lie beside them. */
+  readonly resolve?: FileResolver;
   /** Hears of each thing that was left out of the art, and of art that was given but that the method does not use. */
   readonly onWarning?: (message: string) => void;
   /** Hears the path or URL of each model and image that the style names. */
@@ -32,11 +35,14 @@ const METHOD_OF_ART = [
 /** The decoders are large, and a built-in style needs none of them. */
 const artFiles = () => import('./art-files.js');
 
-async function loadRelief(settings: CliffSettings, { onWarning }: CliffStyleOptions): Promise<Relief | undefined> {
+async function loadRelief(
+  settings: CliffSettings,
+  { resolve, onWarning }: CliffStyleOptions,
+): Promise<Relief | undefined> {
   const { method, tile, map, subdivisions, strata, depth, tileSize, seed } = settings;
   switch (MESH_METHODS.find((name) => method.startsWith(name))) {
     case 'tile': {
-      if (!isStyleName(tile)) return (await artFiles()).loadTile(tile, tileSize / depth, { onWarning });
+      if (!isStyleName(tile)) return (await artFiles()).loadTile(tile, tileSize / depth, { resolve, onWarning });
       return { method: 'slabs', pattern: BUILT_IN_SLABS[tile](), size: tileSize };
     }
     case 'strata': {
@@ -60,10 +66,10 @@ async function loadRelief(settings: CliffSettings, { onWarning }: CliffStyleOpti
 
 async function loadStacking(
   { method, rocks, stack }: CliffSettings,
-  { onWarning }: CliffStyleOptions,
+  { resolve, onWarning }: CliffStyleOptions,
 ): Promise<Stacking | undefined> {
   if (!method.endsWith('stack')) return undefined;
-  return { style: stack, ...(rocks.length > 0 && (await (await artFiles()).loadRocks(rocks, { onWarning }))) };
+  return { style: stack, ...(rocks.length > 0 && (await (await artFiles()).loadRocks(rocks, { resolve, onWarning }))) };
 }
 
 async function loadMask(location: string | undefined) {
@@ -91,9 +97,9 @@ export async function loadCliffStyle(
   check(
     'loadCliffStyle()',
     options,
-    orIndex(is.object<CliffStyleOptions>({ onWarning: is.function, onFile: is.function })),
+    orIndex(is.object<CliffStyleOptions>({ resolve: is.function, onWarning: is.function, onFile: is.function })),
   );
-  const settings = await resolveCliffSettings(input);
+  const settings = await resolveCliffSettings(input, { resolve: options.resolve });
   if (typeof input !== 'string' && !(input instanceof URL)) warnOfUnusedArt(input, settings, options);
   for (const location of filesOf(settings)) options.onFile?.(location);
   const [relief, stacking, allow, include, exclude] = await Promise.all([

@@ -1,6 +1,10 @@
 import { readLocation, toUrl } from '#platform/engine/io/read';
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
+import { orIndex } from '../../../engine/io/checks.js';
 import { messageOf } from '../../../engine/errors.js';
 import { resolveUrl } from '../../../engine/io/base-urls.js';
+import type { FileResolver } from '../../../engine/io/resolver.js';
 import { fileName } from '../../formats/file-kind.js';
 import { badFile, quoted } from '../../formats/refusals.js';
 import { CLIFF_STYLE_NAMES } from './names.js';
@@ -30,15 +34,21 @@ function parseStyleFile(bytes: Uint8Array, location: string | URL): Record<strin
 }
 
 /** A location written in a style file is relative to that file. */
-function beside(file: URL, location: string): string {
+async function beside(file: URL, location: string, resolve?: FileResolver): Promise<string> {
   if (isBareWord(location)) return location;
   const isUrl = /^(https?|file|data|blob):/i.test(location);
+  const moved = isUrl ? undefined : await resolve?.(location.replaceAll('\\', '/'), file);
+  if (moved) return toUrl(moved).href;
   const reference = isUrl ? location : location.replaceAll('\\', '/').replace(/[#?%]/g, encodeURIComponent);
   if (!URL.canParse(reference, file)) throw badFile(file.href, `${quoted(location)} is neither a path nor a URL.`);
   return resolveUrl(reference, file).href;
 }
 
-async function resolveNamed(style: string | URL, visited: readonly string[]): Promise<CliffSettings> {
+async function resolveNamed(
+  style: string | URL,
+  visited: readonly string[],
+  resolve?: FileResolver,
+): Promise<CliffSettings> {
   if (isStyleName(style)) return BUILT_IN_SETTINGS[style];
   const name = String(style);
   if (isBareWord(name)) {
@@ -52,18 +62,26 @@ async function resolveNamed(style: string | URL, visited: readonly string[]): Pr
   const { style: parent, $schema: _, ...overrides } = parseStyleFile(bytes, style);
   if (parent != null && typeof parent !== 'string') throw badFile(name, '"style" must be a name, a path or a URL.');
   const parentName = parent ?? DEFAULT_STYLE;
-  const base = await resolveNamed(beside(url, parentName), [...visited, asked.href]);
+  const base = await resolveNamed(await beside(url, parentName, resolve), [...visited, asked.href], resolve);
   const settings = overrideSettings(base, overrides, name);
   for (const field of LOCATION_FIELDS) {
     const location = settings[field];
-    if (overrides[field] && location) settings[field] = beside(url, location);
+    if (overrides[field] && location) settings[field] = await beside(url, location, resolve);
   }
-  if (overrides.rocks) settings.rocks = settings.rocks.map((location) => beside(url, location));
+  if (overrides.rocks) settings.rocks = await Promise.all(settings.rocks.map((rock) => beside(url, rock, resolve)));
   return settings;
 }
 
 /** Follows a style to its built-in base, and gives every setting, with no art loaded. As JSON, it is a style file. */
-export async function resolveCliffSettings(input: string | URL | CliffStyleSpec): Promise<CliffSettings> {
+export async function resolveCliffSettings(
+  input: string | URL | CliffStyleSpec,
+  options: { readonly resolve?: FileResolver } = {},
+): Promise<CliffSettings> {
+  check('resolveCliffSettings()', options, orIndex(is.object({ resolve: is.function })));
   const { style, ...overrides } = typeof input === 'string' || input instanceof URL ? { style: input } : input;
-  return overrideSettings(await resolveNamed(style ?? DEFAULT_STYLE, []), overrides, 'The cliff style');
+  return overrideSettings(
+    await resolveNamed(style ?? DEFAULT_STYLE, [], options.resolve),
+    overrides,
+    'The cliff style',
+  );
 }

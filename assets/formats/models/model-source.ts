@@ -1,16 +1,42 @@
 import { readBytes, readLocation, toUrl } from '#platform/engine/io/read';
 import { BaseUrls, resolveUrl } from '../../../engine/io/base-urls.js';
+import { ReadError } from '../../../engine/io/read-error.js';
+import { type FileResolver, isAbsoluteUrl, pathOfReference } from '../../../engine/io/resolver.js';
 import type { Pixels } from '../../geometry/material.js';
+import { startsWith } from '../bytes.js';
+import { fileKind, fileName } from '../file-kind.js';
 import { decodeImage } from '../images/decode-image.js';
 import { badFile, quoted } from '../refusals.js';
 
 /** The share of a load that is done at the end of each of its stages. */
 const STAGE_ENDS = { model: [0, 0.6], files: [0.6, 0.8], images: [0.8, 1] } as const;
 
+/** By their paths. */
+export type ModelFiles = Map<string, Uint8Array<ArrayBuffer>>;
+
+/** One of a model's files. */
+export interface SourceFile {
+  readonly bytes: Uint8Array<ArrayBuffer>;
+  readonly url: URL;
+  /** From the model's folder, or in its zip. There is none for a file that is named by an absolute URL. */
+  readonly path?: string;
+}
+
 export interface SourceOptions {
+  readonly resolve?: FileResolver;
   readonly onProgress?: (share: number) => void;
   /** Default: `decodeImage`, which gives the same pixels everywhere. */
   readonly decodeTexture?: (bytes: Uint8Array, name: string) => Promise<Pixels>;
+}
+
+/** Where a relative path leads from a file, with any `..` that is left at its start. */
+function pathBeside(file: string, path: string): string {
+  const parts: string[] = [];
+  for (const part of [...file.split('/').slice(0, -1), ...path.split('/')]) {
+    if (part === '..' && (parts.at(-1) ?? '..') !== '..') parts.pop();
+    else if (part !== '' && part !== '.') parts.push(part);
+  }
+  return parts.join('/');
 }
 
 /** Where a model is being read from. Readers get the files that it refers to through it, and report through it. */
@@ -18,15 +44,23 @@ export class ModelSource {
   readonly name: string;
   readonly warnings = new Set<string>();
   readonly decodeTexture: NonNullable<SourceOptions['decodeTexture']>;
+  /** All that have been read by a relative path, and the model's own. */
+  readonly files: ModelFiles = new Map();
+  /** Of the model's own file. */
+  path: string;
   readonly #url: URL;
+  readonly #resolver: FileResolver | undefined;
+  #archive: ModelFiles | undefined;
   readonly #onProgress: SourceOptions['onProgress'];
   #bases: BaseUrls;
 
-  constructor(location: string | URL, { onProgress, decodeTexture = decodeImage }: SourceOptions) {
+  constructor(location: string | URL, { resolve, onProgress, decodeTexture = decodeImage }: SourceOptions) {
     this.#url = toUrl(location);
     this.#bases = new BaseUrls(this.#url);
     // A page can name a blob in its fragment, as in blob:…#/rock.obj.
     this.name = /^(data|blob):$/.test(this.#url.protocol) && !this.#url.hash ? 'The model' : String(location);
+    this.path = fileName(this.name);
+    this.#resolver = resolve;
     this.decodeTexture = decodeTexture;
     this.#onProgress = onProgress;
   }
@@ -37,7 +71,13 @@ export class ModelSource {
     const { bytes, url } = await readLocation(this.#url, { onProgress });
     this.#bases = new BaseUrls(this.#url, url);
     this.progress('model', 1, 1);
-    return bytes;
+    if (startsWith(bytes, 'PK\x03\x04')) {
+      ({ model: this.path, files: this.#archive } = (await import('./archive.js')).openArchive(bytes, this.name));
+    }
+    const own = this.#archive?.get(this.path) ?? bytes;
+    // In a zip the model is known by its extension, which an address may lack.
+    this.files.set(fileKind(this.path) === 'model' ? this.path : `${this.path}.gltf`, own);
+    return own;
   }
 
   warn(message: string): void {
@@ -62,7 +102,7 @@ export class ModelSource {
   }
 
   /** A model from the web never reads the disk, and one from the disk never reaches the network. */
-  #resolve(reference: string, base: URL): URL {
+  #beside(reference: string, base: URL): URL {
     const url = URL.canParse(reference, base) ? resolveUrl(reference, base) : undefined;
     const onDisk = url?.protocol === 'file:' && url.host === base.host && !url.pathname.includes('%00');
     const onWeb = url?.protocol === 'http:' || url?.protocol === 'https:';
@@ -73,16 +113,32 @@ export class ModelSource {
     );
   }
 
-  /** Reads a file that the model refers to, and gives the base for the references in that. */
-  find(reference: string): Promise<{ bytes: Uint8Array<ArrayBuffer>; url: URL }> {
-    return this.#bases.find(async (base) => {
-      const url = this.#resolve(reference, base);
-      return { bytes: await readBytes(url), url };
-    });
+  /** Reads a file that the model refers to, or that `from`, another of its files, does. */
+  async read(reference: string, from?: SourceFile): Promise<SourceFile> {
+    if (isAbsoluteUrl(reference) || (from && !from.path)) return this.#readBeside(reference, from);
+    const relative = pathOfReference(reference);
+    const path = pathBeside(from?.path ?? this.path, relative);
+    // A host may tell files apart by their queries alone.
+    const key = path + encodeURIComponent(/\?[^#]*/.exec(reference)?.[0] ?? '');
+    const moved = await this.#resolver?.(relative, from?.url ?? this.#url);
+    const { bytes, url } = moved
+      ? { bytes: await readBytes(moved), url: toUrl(moved) }
+      : (this.#unzipped(this.#archive?.has(key) ? key : path) ?? (await this.#readBeside(reference, from)));
+    this.files.set(key, bytes);
+    return { bytes, url, path };
   }
 
-  /** `base` is the file that holds the reference, if that is not the model itself. */
-  async read(reference: string, base?: URL): Promise<Uint8Array<ArrayBuffer>> {
-    return base ? readBytes(this.#resolve(reference, base)) : (await this.find(reference)).bytes;
+  #unzipped(path: string): SourceFile | undefined {
+    const bytes = this.#archive?.get(path);
+    if (this.#archive && !bytes) throw new ReadError(this.name, `it needs ${quoted(path)}, which is not in it.`);
+    return bytes && { bytes, url: this.#url };
+  }
+
+  #readBeside(reference: string, from?: SourceFile): Promise<SourceFile> {
+    const readFrom = async (base: URL): Promise<SourceFile> => {
+      const url = this.#beside(reference, base);
+      return { bytes: await readBytes(url), url };
+    };
+    return from ? readFrom(from.url) : this.#bases.find(readFrom);
   }
 }

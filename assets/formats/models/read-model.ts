@@ -1,5 +1,6 @@
 import type { Check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
+import type { FileResolver } from '../../../engine/io/resolver.js';
 import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
 import { badFile } from '../refusals.js';
@@ -7,8 +8,10 @@ import type { Model, ModelScene } from './model.js';
 import { ModelSource, type SourceOptions } from './model-source.js';
 import { boundsOfNodes } from './placements.js';
 
-/** What a model's reader reports to. */
+/** What a model's reader asks, and reports to. */
 export interface ModelOptions {
+  /** Finds the buffers, materials and textures that the model refers to, where they do not lie beside it. */
+  readonly resolve?: FileResolver;
   /** Hears the share of the load that is done. It never falls, and ends at 1. */
   readonly onProgress?: (share: number) => void;
   /** Hears of each thing in the file that was left out. */
@@ -16,6 +19,7 @@ export interface ModelOptions {
 }
 
 export const MODEL_OPTIONS: Readonly<Record<keyof ModelOptions, Check>> = {
+  resolve: is.function,
   onProgress: is.function,
   onWarning: is.function,
 };
@@ -33,9 +37,9 @@ export async function readModel(location: string | URL, options: ModelOptions & 
   return model;
 }
 
-async function readScene(bytes: Uint8Array<ArrayBuffer>, source: ModelSource): Promise<ModelScene> {
+export async function readScene(bytes: Uint8Array<ArrayBuffer>, source: ModelSource): Promise<ModelScene> {
   if (bytes.length === 0) throw badFile(source.name, 'the file is empty.');
-  const extension = fileExtension(source.name);
+  const extension = fileExtension(source.path);
   if (extension === 'obj') return (await import('./obj/read-obj.js')).readObj(bytes, source);
   // A bundler may turn a model's address into a data or blob URL, which has no extension.
   if (extension === 'glb' || extension === 'gltf' || startsWith(bytes, 'glTF') || startsWith(bytes, '{')) {

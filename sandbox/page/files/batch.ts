@@ -1,6 +1,5 @@
 import { fileExtension, fileKind } from 'scarp/formats';
 import { inWorker } from './in-worker.js';
-import { nameOf } from './locations.js';
 
 /** The kinds of file that name others. */
 const REFERRING = ['json', 'gltf', 'obj', 'mtl'];
@@ -15,8 +14,10 @@ function mentions(text: string, name: string): boolean {
 async function unpacked(given: readonly File[]): Promise<File[]> {
   let world: File[] | undefined;
   const others: File[] = [];
+  const styles = await Promise.all(given.map((file) => (fileExtension(file.name) === 'json' ? file.text() : '')));
   for (const file of given) {
-    const isZip = fileExtension(file.name) === 'zip';
+    // A style's art may be a zipped model.
+    const isZip = fileExtension(file.name) === 'zip' && !styles.some((text) => mentions(text, file.name));
     const inside = isZip ? await inWorker(`Unzipping ${file.name}`, (jobs) => jobs.unzip(file)) : [];
     const isWorld =
       inside.some(({ name }) => fileKind(name) === 'heightmap') && inside.some(({ name }) => name === 'style.json');
@@ -60,9 +61,10 @@ export class Batch {
   }
 
   /** Takes the file that another refers to. They are matched by name, whatever their folders. */
-  companion(of: File, reference: string): File {
-    const found = this.#files.find((file) => file !== of && file.name === nameOf(reference));
+  companion(of: { readonly name: string }, path: string): File {
+    const name = path.slice(path.lastIndexOf('/') + 1);
+    const found = this.#files.find((file) => file !== of && file.name === name);
     if (found) return this.take(found);
-    throw new Error(`${of.name}: it needs ${nameOf(reference)}. Drop or choose them together.`);
+    throw new Error(`${of.name}: it needs ${name}. Drop or choose them together.`);
   }
 }

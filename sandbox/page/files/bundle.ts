@@ -3,7 +3,7 @@ import { encode } from 'fast-png';
 import { strToU8, zipSync } from 'fflate';
 import type { HeightField } from 'scarp';
 import { type CliffSettings, loadCliffStyle } from 'scarp/cliffs';
-import { embedCompanions } from './embed.js';
+import { fileKind, packModel } from 'scarp/formats';
 import { nameOf } from './locations.js';
 import { type Mask, paintedMasks } from './painted-masks.js';
 import { relocate } from './style-files.js';
@@ -47,21 +47,20 @@ function encodeMask({ width, height, values }: Mask): Uint8Array {
   return encode({ width, height, data: values.map((value) => 255 * value), channels: 1 });
 }
 
-async function download(location: string | URL): Promise<Blob> {
+async function download(location: string | URL): Promise<Uint8Array> {
   const response = await fetch(location);
   if (!response.ok) throw new Error(`${location}: the server answered ${response.status}.`);
-  return response.blob();
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 export async function packForBake({ field, settings, paint }: Work): Promise<Blob> {
   const files = new Map([['heights.asc', await encodeHeights(field)]]);
   const { mask, include, exclude, ...unmasked } = settings;
   const style = await relocate<CliffSettings>(paint ? unmasked : settings, async (location, setting) => {
-    const file = new File([await download(location)], nameOf(location));
-    const whole = await embedCompanions(file, async (reference) => download(new URL(reference, location)));
-    const bytes = new Uint8Array(await whole.arrayBuffer());
+    const { bytes, zipped } =
+      fileKind(location) === 'model' ? await packModel(location) : { bytes: await download(location), zipped: false };
     // A count keeps apart two files of one name.
-    const name = `${setting}-${files.size}-${file.name.replace(/^\w+-\d+-/, '')}`;
+    const name = `${setting}-${files.size}-${nameOf(location).replace(/^\w+-\d+-/, '')}${zipped ? '.zip' : ''}`;
     files.set(name, bytes);
     return name;
   });

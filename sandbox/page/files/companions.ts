@@ -1,23 +1,41 @@
-// A blob has no folder, so a file that names others is rewritten to find them among those that came with it.
-import type { Batch } from './batch.js';
-import { embedCompanions, HAS_SCHEME, objectIn } from './embed.js';
-import { locationOf } from './locations.js';
-import { relocate } from './style-files.js';
+// A blob has no folder, and the workers that load a style take no resolver. So a file that names others is made whole.
 
-/** Takes a model, and gives its location, with the files that it names inside it. */
+import { proxy } from 'comlink';
+import { resolveCliffSettings } from 'scarp/cliffs';
+import { fileKind } from 'scarp/formats';
+import type { Batch } from './batch.js';
+import { inWorker } from './in-worker.js';
+import { locationOf, nameOf } from './locations.js';
+
+/** Takes a model with the files that it names, or any other file alone, and gives its location. */
 export async function locateModel(file: File, batch: Batch): Promise<string> {
-  return locationOf(await embedCompanions(batch.take(file), async (reference) => batch.companion(file, reference)));
+  const location = locationOf(batch.take(file));
+  if (fileKind(file.name) !== 'model') return location;
+  // An OBJ does without a missing file, and its reader warns. A glTF does not.
+  let missing: unknown;
+  const find = (path: string): string | undefined => {
+    try {
+      return locationOf(batch.companion(file, path));
+    } catch (error) {
+      missing ??= error;
+      return undefined;
+    }
+  };
+  const zip = await inWorker(`Reading ${file.name}`, (jobs) =>
+    jobs.zipModel(location, proxy(find)).catch((error) => Promise.reject(missing ?? error)),
+  );
+  return zip ? locationOf(new File([zip], file.name)) : location;
 }
 
-/** Takes a style with its art, masks and base styles, and gives its location. `derived` are those based on it. */
-export async function locateStyle(file: File, batch: Batch, derived: readonly File[] = []): Promise<string> {
-  if (derived.includes(file)) throw new Error(`${file.name}: this style is based on itself.`);
-  const style = await objectIn(batch.take(file));
-  if (!style) return locationOf(file);
-  const located = await relocate(style, async (reference, setting) => {
-    if (HAS_SCHEME.test(reference)) return reference;
-    const other = batch.companion(file, reference);
-    return setting === 'style' ? locateStyle(other, batch, [...derived, file]) : locateModel(other, batch);
-  });
-  return locationOf(new File([JSON.stringify(located)], file.name));
+/** Takes a style with its art, masks and base styles, and gives the location of one that has all their settings. */
+export async function locateStyle(file: File, batch: Batch): Promise<string> {
+  // A file has one location, by which the reader knows a style that is based on itself.
+  const located = new Map([[file, Promise.resolve(locationOf(batch.take(file)))]]);
+  const resolve = (path: string, from: URL): Promise<string> => {
+    const other = batch.companion({ name: nameOf(from.href) }, path);
+    located.set(other, located.get(other) ?? locateModel(other, batch));
+    return located.get(other) as Promise<string>;
+  };
+  const settings = await resolveCliffSettings(await (located.get(file) as Promise<string>), { resolve });
+  return locationOf(new File([JSON.stringify(settings)], file.name));
 }

@@ -3,7 +3,7 @@ import { expose, transfer } from 'comlink';
 import { unzipSync } from 'fflate';
 import type { Region, SkyImage } from 'scarp';
 import { type CliffSettings, exportCliffs, loadCliffStyle } from 'scarp/cliffs';
-import { decodeHdr, decodeImage, fileKind, loadHeightmap } from 'scarp/formats';
+import { decodeHdr, decodeImage, fileKind, loadHeightmap, packModel } from 'scarp/formats';
 import type { SceneOptions } from 'scarp/scenes';
 import { packForBake, type Work } from './bundle.js';
 import { nameOf } from './locations.js';
@@ -23,6 +23,12 @@ const jobs = {
     // Settings name art for every method, so the unused is not worth a word.
     await loadCliffStyle(settings, { onWarning: (text) => text.startsWith('"') || warnings.push(text) });
     return warnings;
+  },
+
+  /** Undefined if the model needs no other file. `find` gives the location of one by its path. */
+  async zipModel(location: string, find: (path: string) => string | undefined): Promise<Blob | undefined> {
+    const { bytes, zipped } = await packModel(location, { resolve: (path) => find(path) });
+    return zipped ? new Blob([bytes]) : undefined;
   },
 
   async readPaint({ mask, include, exclude }: CliffSettings, field: Size): Promise<Uint8Array> {

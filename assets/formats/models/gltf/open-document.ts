@@ -44,7 +44,7 @@ export async function openDocument(
   const external = [...new Set(references)].filter((uri) => uri !== BLANK_URI && !uri.startsWith('data:'));
   const files = await source.track(
     'files',
-    external.map(async (uri) => [uri, await source.read(uri)] as const),
+    external.map(async (uri) => [uri, (await source.read(uri)).bytes] as const),
   );
   const allResources = { ...resources, [BLANK_URI]: new Uint8Array(0), ...Object.fromEntries(files) };
   checkBufferLengths(json, allResources, source.name);

@@ -5,7 +5,7 @@ import type { Vec3 } from '../../../../engine/math/types.js';
 import type { Material, Pixels } from '../../../geometry/material.js';
 import { fileName } from '../../file-kind.js';
 import { quoted } from '../../refusals.js';
-import type { ModelSource } from '../model-source.js';
+import type { ModelSource, SourceFile } from '../model-source.js';
 import { numbersOf, type Statement, statementsOf } from './statements.js';
 
 /** Blender writes Ns as this many times the square of one less the roughness. */
@@ -15,7 +15,7 @@ const MAP_OPTIONS =
   /^(-(blend[uv]|cc|clamp|imfchan|type) \S+ |-(bm|boost|mm|[ost]|texres)( [-+]?[\d.]+(e[-+]?\d+)?)+ )*/i;
 
 interface Definition {
-  readonly library: URL;
+  readonly library: SourceFile;
   readonly statements: Map<string, Statement>;
 }
 
@@ -39,7 +39,7 @@ export async function readMtlMaterials(
     if (!definition) return [name, { name }];
     const path = definition.statements.get('map_kd')?.words.join(' ').replace(MAP_OPTIONS, '');
     if (!path) return [name, toMaterial(name, definition)];
-    const key = `${definition.library} ${path}`;
+    const key = `${definition.library.path ?? definition.library.url} ${path}`;
     const image =
       images.get(key) ?? orWarn(readImage(path, definition.library, source), `the texture ${labelOf(path)}`, source);
     images.set(key, image);
@@ -75,15 +75,15 @@ function toReference(path: string): string {
     .join('/');
 }
 
-async function readImage(path: string, library: URL, source: ModelSource): Promise<Pixels> {
-  return source.decodeTexture(await source.read(toReference(path), library), labelOf(path));
+async function readImage(path: string, library: SourceFile, source: ModelSource): Promise<Pixels> {
+  return source.decodeTexture((await source.read(toReference(path), library)).bytes, labelOf(path));
 }
 
 async function readLibrary(path: string, source: ModelSource): Promise<Map<string, Definition>> {
-  const { bytes, url: library } = await source.find(toReference(path));
+  const library = await source.read(toReference(path));
   const definitions = new Map<string, Definition>();
   let statements = new Map<string, Statement>();
-  for (const statement of statementsOf(bytes, labelOf(path))) {
+  for (const statement of statementsOf(library.bytes, labelOf(path))) {
     if (statement.keyword === 'newmtl') {
       statements = new Map();
       definitions.set(statement.words.join(' '), { library, statements });
@@ -95,7 +95,7 @@ async function readLibrary(path: string, source: ModelSource): Promise<Map<strin
 function toMaterial(name: string, { library, statements }: Definition, image?: Pixels): Material {
   const numbers = (keyword: string): number[] | undefined => {
     const statement = statements.get(keyword);
-    return statement && numbersOf(statement, 1, fileName(library));
+    return statement && numbersOf(statement, 1, fileName(library.path ?? library.url));
   };
   const color = (keyword: string, fallback: number): Vec3 => {
     const [red, green = red, blue = red] = numbers(keyword)?.map((part) => Math.max(0, part)) ?? [fallback];
