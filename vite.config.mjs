@@ -32,6 +32,8 @@ export default defineConfig({
     outDir: fromRoot('dist/site'),
     emptyOutDir: true,
     target: 'es2023',
+    // Preloading needs a document, and a game's chunk layer imports the entries in a worker.
+    modulePreload: false,
     // Rapier holds its WebAssembly as text, and is fetched only by a scene that has physics.
     chunkSizeWarningLimit: 5000,
     rolldownOptions: {

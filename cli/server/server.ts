@@ -5,8 +5,10 @@ import type { AddressInfo } from 'node:net';
 import { extname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ScarpError } from 'scarp';
+import { isModule } from '../source.js';
 import { withCompanions } from './companions.js';
 import { addressOf, fileAt } from './file-addresses.js';
+import { withEntryAddresses } from './modules.js';
 
 const HOST = '127.0.0.1';
 const SITE = fileURLToPath(new URL('../../site', import.meta.url));
@@ -71,7 +73,10 @@ export class SandboxServer {
     const { pathname } = new URL(url, `http://${HOST}`);
     if (pathname === '/source.json') return { extension: '.json', body: this.#request };
     const path = await this.#fileFor(pathname);
-    return path ? { extension: extname(path).toLowerCase(), body: await readFile(path) } : undefined;
+    if (!path) return undefined;
+    const bytes = await readFile(path);
+    const body = this.#files.has(path) && isModule(path) ? await withEntryAddresses(String(bytes)) : bytes;
+    return { extension: extname(path).toLowerCase(), body };
   }
 
   async #fileFor(pathname: string): Promise<string | undefined> {

@@ -80,7 +80,7 @@ test("the server gives out a module's model with every library and texture that 
   const folder = scratchFolder();
   const files = {
     'game.mjs': "export const hut = new URL('hut.obj', import.meta.url);",
-    'hut.obj': 'mtllib walls.mtl the roof.mtl\n',
+    'hut.obj': 'mtllib walls.mtl the roof.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl walls\nf 1 2 3\nusemtl roof\nf 3 2 1',
     'walls.mtl': 'newmtl walls\nmap_Kd C:\\art\\brick.png\n',
     'the roof.mtl': 'newmtl roof\nmap_Kd -imfchan r -s 2 2 1 "red tile.png"\n',
     'brick.png': 'bricks',
@@ -92,6 +92,19 @@ test("the server gives out a module's model with every library and texture that 
     const response = await fetch(new URL(name, new URL(path, url)));
     expect([await response.text(), response.headers.get('content-length')]).toEqual([text, String(text.length)]);
   }
+});
+
+test("only a module's imports of Scarp are rewritten, and an import in a comment shares nothing", async () => {
+  const folder = scratchFolder();
+  const game = (main, terrain) => `import { Sky } from '${main}'; // import './diary.mjs';
+    export const späť = ["from 'scarp'", import("${terrain}"), import('scarper')];`;
+  writeFileSync(join(folder, 'game.mjs'), game('scarp', 'scarp/terrain'));
+  writeFileSync(join(folder, 'diary.mjs'), '');
+  const { url, path } = await served(join(folder, 'game.mjs'));
+  const entries = ['/entries/scarp.js', '/entries/scarp/terrain.js'];
+  expect(await (await fetch(new URL(path, url))).text()).toBe(game(...entries));
+  const paths = [...entries, path.replace('game', 'diary')];
+  expect(await Promise.all(paths.map((one) => statusOf(url, one)))).toEqual([200, 200, 404]);
 });
 
 test("the page is given a heightmap's sidecars and its height unit, and no other file beside it", async () => {
