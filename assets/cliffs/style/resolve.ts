@@ -1,9 +1,9 @@
 import { readLocation, toUrl } from '#platform/engine/io/read';
 import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
-import { orIndex } from '../../../engine/io/checks.js';
 import { messageOf } from '../../../engine/errors.js';
 import { resolveUrl } from '../../../engine/io/base-urls.js';
+import { orIndex } from '../../../engine/io/checks.js';
 import type { FileResolver } from '../../../engine/io/resolver.js';
 import { fileName } from '../../formats/file-kind.js';
 import { badFile, quoted } from '../../formats/refusals.js';
