@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Document, NodeIO } from '@gltf-transform/core';
 import { decode } from 'fast-png';
-import { strFromU8, unzipSync } from 'fflate';
+import { strFromU8, unzipSync, zipSync } from 'fflate';
+import { boxMesh } from 'scarp';
 import { encodePng } from 'scarp/formats';
 import { expect, test } from 'vitest';
+import { GltfWriter } from '../../assets/formats/models/gltf-writer.js';
 import { LEDGE, ledgeObj } from '../assets/cliffs/support.js';
 import { inPage, newPage, pictureWith } from '../support/browser.js';
 import { ROOT } from '../support/cli.js';
@@ -221,5 +224,30 @@ test('a refused value costs only itself, whatever is set just after it', OPTIONS
   expect(await cliffsOf(page)).toEqual(PAINTED);
   await type(field(page, 'wetness'), '0.25');
   await expect.poll(terrain, OPTIONS).toMatchObject({ wetness: 0.25 });
+  expect(problems).toEqual([]);
+});
+
+test('rocks of several files are asked for whole, and come back from an export, zipped or loose', OPTIONS, async () => {
+  const { page, problems } = await openLoading();
+  await reopen(page, () => drop(page, { 'block.asc': blockAsc() }));
+  const document = new Document();
+  const rock = document.createMesh().addPrimitive(new GltfWriter(document).primitive(boxMesh()));
+  document.createScene().addChild(document.createNode().setMesh(rock));
+  const { json, resources } = await new NodeIO().writeJSON(document, { basename: 'my rock' });
+  for (const [files, message] of [
+    [{}, 'rock.gltf: it needs my rock.bin'],
+    [resources, 'The cliffs now use rock.gltf'],
+  ]) {
+    await drop(page, { 'rock.gltf': JSON.stringify(json), ...files });
+    await press(page.getByRole('dialog'), 'Rocks');
+    await expectMessage(page, message);
+  }
+  const { 'README.txt': _, ...loose } = await exported(page);
+  const name = 'rocks-1-rock.gltf.zip';
+  expect(Object.keys(unzipSync(loose[name]))).toEqual(['rock.gltf', 'my rock.bin']);
+  for (const files of [loose, { 'world.zip': zipSync(loose) }]) {
+    await reopen(page, () => drop(page, files));
+    expect((await exported(page))[name]).toEqual(loose[name]);
+  }
   expect(problems).toEqual([]);
 });
