@@ -103,19 +103,21 @@ export class Bindings<S extends Slots = Slots> {
     );
   }
 
-  group(gpu: Gpu, resources: Resources<S>): GPUBindGroup {
+  /** `common` fills the slots that `resources` lacks. */
+  group(gpu: Gpu, resources: Resources<S>, common: Resources<Slots> = resources): GPUBindGroup {
     let node = below(this.#cache, gpu);
     for (const [name] of this.#slots) {
-      if (!resources[name]) throw new ScarpError('bad-usage', `Nothing was given for the slot "${name}".`);
-      node = below(node, resources[name]);
+      const resource = resources[name] ?? common[name];
+      if (!resource) throw new ScarpError('bad-usage', `Nothing was given for the slot "${name}".`);
+      node = below(node, resource);
     }
     node.group ??= gpu.device.createBindGroup({
       label: this.#label,
       layout: this.layout(gpu),
-      entries: this.#slots.map(([name, { layout }], binding) => ({
-        binding,
-        resource: layout.buffer ? { buffer: resources[name] as GPUBuffer } : resources[name],
-      })),
+      entries: this.#slots.map(([name, { layout }], binding) => {
+        const resource = resources[name] ?? common[name];
+        return { binding, resource: layout.buffer ? { buffer: resource as GPUBuffer } : resource };
+      }),
     });
     return node.group;
   }

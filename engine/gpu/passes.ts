@@ -56,6 +56,8 @@ export interface DrawDefinition<S extends Slots> extends PassDefinition<S> {
 /** One draw of a `DrawPass`. */
 export interface Draw extends DrawCounts {
   readonly label?: string;
+  /** For the slots that its own resources lack. */
+  readonly common?: Resources<Slots>;
   readonly constants?: Constants;
   /** Reversed: greater is nearer. */
   readonly depth?: { readonly texture: GpuTexture; readonly write: boolean };
@@ -107,9 +109,9 @@ export class DrawPass<S extends Slots> {
 
   draw(gpu: Gpu, into: Attachment | readonly Attachment[], resources: Resources<S>, options: Draw = {}): void {
     const { label = this.#definition.name, depth, clear = this.fills && !depth, area, indirect } = options;
-    const targets = [into].flat();
+    const targets = 'view' in into ? [into] : into;
     const pipeline = this.#pipeline(gpu, targets, options);
-    const group = this.#bindings.group(gpu, resources);
+    const group = this.#bindings.group(gpu, resources, options.common);
     const pass = gpu.renderPass(label, {
       colorAttachments: targets.map(({ view }) => ({ view, loadOp: clear ? 'clear' : 'load', storeOp: 'store' })),
       depthStencilAttachment: depth && {
@@ -127,15 +129,17 @@ export class DrawPass<S extends Slots> {
   }
 
   #pipeline(gpu: Gpu, targets: readonly Attachment[], { constants = {}, depth, writeMask }: Draw): GPURenderPipeline {
-    const formats = targets.map(({ format }) => format);
-    return pipelineVariant(gpu, this, JSON.stringify([formats, constants, depth?.write, writeMask]), () => {
+    let key = `${depth?.write} ${writeMask}`;
+    for (const { format } of targets) key += format;
+    for (const name in constants) key += ` ${name} ${constants[name]}`;
+    return pipelineVariant(gpu, this, key, () => {
       const { name: label, wgsl, blend, primitive } = this.#definition;
       const module = gpu.shader(label, `${wgsl}\n${this.#bindings.wgsl(0)}${this.#hasVertices ? '' : COVER_WGSL}`);
       return gpu.device.createRenderPipeline({
         label,
         layout: pipelineLayout(gpu, label, [this.#bindings]),
         vertex: { module, constants: this.#hasVertices ? constants : {} },
-        fragment: { module, constants, targets: formats.map((format) => ({ format, blend, writeMask })) },
+        fragment: { module, constants, targets: targets.map(({ format }) => ({ format, blend, writeMask })) },
         primitive,
         depthStencil: depth && {
           format: depth.texture.format,

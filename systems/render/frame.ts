@@ -73,6 +73,8 @@ export class Frame implements RenderFrame {
   holdsDistance = false;
   readonly #targets: Targets;
   readonly #lightUniforms: LightUniforms;
+  /** By their names in WGSL. */
+  readonly #inputs: Record<string, Resources<Slots>[string]>;
   #sceneLights!: () => SceneLights;
   #lights: LightResources | undefined;
   #color: GpuTexture | undefined;
@@ -82,6 +84,7 @@ export class Frame implements RenderFrame {
     this.gpu = gpu;
     this.scene = scene;
     this.view = new View(gpu, label);
+    this.#inputs = { view: this.view.uniforms.buffer, colorSampler: linearSampler(gpu) };
     this.#targets = new Targets(gpu);
     this.#lightUniforms = new LightUniforms(gpu);
   }
@@ -137,8 +140,9 @@ export class Frame implements RenderFrame {
 
   /** Runs those of `passes` that lie in the phases from `first` to `last`. */
   run(passes: readonly Pass[], first: RenderPhase, last = first): void {
+    const phases = RENDER_PHASES.slice(RENDER_PHASES.indexOf(first), RENDER_PHASES.indexOf(last) + 1);
     for (const pass of passes) {
-      if (!(reaches(pass.phase, first) && reaches(last, pass.phase))) continue;
+      if (!phases.includes(pass.phase)) continue;
       this.#pass = pass;
       this.gpu.submitIfInDoubt();
       try {
@@ -176,26 +180,31 @@ export class Frame implements RenderFrame {
     check('draw()', options, DRAW_OPTIONS);
     const label = shader.name ?? this.#pass.name;
     const pass = link(this.gpu, shader, label, DrawPass);
-    const { into } = options;
-    const inputs = { ...this.#inputsOf(shader), ...resources };
-    const depth = into === 'gbuffer' ? 'write' : shader.depth;
-    const given = { ...options, label, depth: depth && { texture: this.target(DEPTH), write: depth === 'write' } };
+    const common = this.#inputsFor(shader);
+    const { constants, vertices, instances, indirect } = options;
+    let { into, clear } = options;
+    let writeMask: number | undefined;
+    const use = into === 'gbuffer' ? 'write' : shader.depth;
+    const depth = use && { texture: this.target(DEPTH), write: use === 'write' };
     if (into === 'gbuffer') {
       this.needs = NEEDS.ssr | NEEDS.ssao;
-      pass.draw(this.gpu, [this.target(SURFACE), this.target(BAKED)], inputs, { clear: false, ...given });
-    } else if (into) {
-      pass.draw(this.gpu, into, inputs, given);
-    } else {
+      into = [this.target(SURFACE), this.target(BAKED)];
+    } else if (!into) {
       const { source, isBlank } = this.#prepareColor(shader, pass.fills && !depth);
-      const onColor = { clear: isBlank, ...given, writeMask: COLOR_CHANNELS };
-      pass.draw(this.gpu, this.color, { ...inputs, colors: source.view }, onColor);
+      common.colors = source.view;
+      into = this.color;
+      clear ??= isBlank;
+      writeMask = COLOR_CHANNELS;
     }
+    // Written out, since spreading the options costs more than the rest of a draw.
+    const draw = { label, common, constants, vertices, instances, indirect, depth, clear, writeMask };
+    pass.draw(this.gpu, into, resources ?? {}, draw);
   }
 
   compute<S extends Slots>(shader: Shader<S>, resources: Resources<S>, options: ComputeOptions): void {
     check('compute()', options, COMPUTE_OPTIONS);
     const label = shader.name ?? this.#pass.name;
-    const dispatch = { ...options, resources: { ...this.#inputsOf(shader), ...resources } };
+    const dispatch = { ...options, resources: { ...this.#inputsFor(shader), ...resources } };
     link(this.gpu, shader, label, ComputePass).run(this.gpu, [dispatch], label);
   }
 
@@ -210,14 +219,19 @@ export class Frame implements RenderFrame {
     this.scene.free(this.view);
   }
 
-  #inputsOf({ reads = [] }: Shader): Resources<Slots> {
-    return {
-      view: this.view.uniforms.buffer,
-      ...(reads.includes('depth') && { depths: this.target(DEPTH).view }),
-      ...(reads.includes('gbuffer') && { surfaces: this.target(SURFACE).view, baked: this.target(BAKED).view }),
-      ...(reads.includes('lights') && this.lights),
-      ...(reads.includes('color') && { colors: this.color.view, colorSampler: linearSampler(this.gpu) }),
-    };
+  /** Brings what a shader reads up to date. */
+  #inputsFor({ reads = [] }: Shader): Record<string, Resources<Slots>[string]> {
+    const inputs = this.#inputs;
+    for (const input of reads) {
+      if (input === 'depth') inputs.depths = this.target(DEPTH).view;
+      if (input === 'color') inputs.colors = this.color.view;
+      if (input === 'lights') Object.assign(inputs, this.lights);
+      if (input === 'gbuffer') {
+        inputs.surfaces = this.target(SURFACE).view;
+        inputs.baked = this.target(BAKED).view;
+      }
+    }
+    return inputs;
   }
 
   /**

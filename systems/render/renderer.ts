@@ -1,4 +1,4 @@
-import { activeCamera, Camera, CameraCut, drawnCameras } from '../../components/camera.js';
+import { Camera, CameraCut, drawnCameras } from '../../components/camera.js';
 import { RecordedLines } from '../../components/debug-lines.js';
 import { RenderFeatures } from '../../components/render-features.js';
 import type { RenderSettingsState } from '../../components/render-settings.js';
@@ -85,7 +85,7 @@ export class Renderer {
 
     const lostFeature = this.#passes.update(this.#world.resource(RenderFeatures).all);
     const passes = this.#passesFor(settings);
-    const primary = frames.find(({ camera }) => camera === activeCamera(this.#world)) ?? frames[0];
+    const primary = frames.find(({ camera }) => !this.#textureOf(camera as Entity)) ?? frames[0];
     primary.isPrimary = true;
     primary.run(passes, 'prepare');
     if (settings.draw === 'probes') {

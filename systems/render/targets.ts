@@ -56,6 +56,8 @@ export class Targets {
 
   get(target: RenderTarget, copy = ''): GpuTexture {
     const { name, format, coarse, storage, shape } = target;
+    const found = copy ? undefined : this.#found.get(name);
+    if (found?.format === format) return found;
     const texture = this.#hold(`${name}${copy}, ${format}`, (label) => {
       check('target', target, TARGET);
       const stride = coarse ? this.#size.rayStride : 1;
@@ -89,7 +91,7 @@ export class Targets {
   /** One of two textures that effects take turns to draw on: whichever is not `inUse`. */
   spare({ width, height, format }: Pick<GpuTexture, 'width' | 'height' | 'format'>, inUse?: GpuTexture): GpuTexture {
     const target = { name: `${SPARE}${width}x${height}`, format, shape: () => ({ width, height }) };
-    const first = this.get(target);
+    const first = this.get(target, ' (first)');
     return first === inUse ? this.get(target, ' (second)') : first;
   }
 

@@ -48,16 +48,11 @@ export function findVisible(
 
 /** Widens `min` and `max` to hold everything that is shown. */
 export function widenBounds({ entities, flags, boxes }: Cullable, min: number[], max: number[]): void {
-  for (let axis = 0; axis < 3; axis++) {
-    let least = min[axis];
-    let most = max[axis];
-    for (let i = 0; i < entities.length; i++) {
-      if (!(flags[entities[i]] & SHOWN)) continue;
-      const at = 6 * entities[i] + axis;
-      if (boxes[at] - boxes[at + 3] < least) least = boxes[at] - boxes[at + 3];
-      if (boxes[at] + boxes[at + 3] > most) most = boxes[at] + boxes[at + 3];
+  for (let i = 0; i < entities.length; i++) {
+    if (!(flags[entities[i]] & SHOWN)) continue;
+    for (let axis = 0, at = 6 * entities[i]; axis < 3; axis++, at++) {
+      if (boxes[at] - boxes[at + 3] < min[axis]) min[axis] = boxes[at] - boxes[at + 3];
+      if (boxes[at] + boxes[at + 3] > max[axis]) max[axis] = boxes[at] + boxes[at + 3];
     }
-    min[axis] = least;
-    max[axis] = most;
   }
 }

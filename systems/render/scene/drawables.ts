@@ -113,7 +113,7 @@ export abstract class Drawables<Item extends Drawable> implements Cullable {
       const before = flags[entity];
       let now = before & VARIANT.mirrored;
       if (placed) {
-        if (before & CASTS_ANY) changes.note(boxes, entity, before);
+        if (before & CASTS_ANY) changes.noteLeaving(boxes, entity, before);
         now = objects.place(entity, matrices, this.boxOf(entity, item), material) ? VARIANT.mirrored : 0;
       }
       now |= (placed && !swapped) || program.animated ? HAS_MOVED : before & HAS_MOVED;
@@ -123,7 +123,7 @@ export abstract class Drawables<Item extends Drawable> implements Cullable {
         now |= now & HAS_MOVED ? CASTS.moving : CASTS.still;
       }
       flags[entity] = now;
-      const changed = (placed ? now : before ^ now) & CASTS_ANY;
+      const changed = (placed ? now | (before & CASTS.moving) : before ^ now) & CASTS_ANY;
       if (changed) changes.note(boxes, entity, changed);
       else if (program.animated && timePassed && now & CASTS_ANY) changes.note(boxes, entity, now, swayOf(material));
       if (placed || share !== fades[entity]) objects.commit(entity, share, isNew);

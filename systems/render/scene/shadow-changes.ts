@@ -15,17 +15,18 @@ export class ShadowChanges {
   readonly #records = new Float64Array(RECORD.stride * (MOST_RECORDS + 1));
   #count = 0;
 
-  /** Notes an entity's box as it is now. `metres` is how far its outline changed, if by less than its size. */
-  note(boxes: Float64Array, entity: Entity, flags: number, metres = Infinity): void {
+  /** Notes where an entity is about to move from. Among many movers, where it moves to says as much. */
+  noteLeaving(boxes: Float64Array, entity: Entity, flags: number): void {
+    if (flags & CASTS.still || this.#count <= MOST_RECORDS) this.note(boxes, entity, flags);
+  }
+
+  /** Notes an entity's box as it is now. With `sway`, its outline changed only by that many metres. */
+  note(boxes: Float64Array, entity: Entity, flags: number, sway?: number): void {
     const records = this.#records;
-    const at = RECORD.stride * Math.min(this.#count, MOST_RECORDS);
-    if (this.#count <= MOST_RECORDS) {
-      records.fill(0, at, at + RECORD.stride);
-      if (this.#count++ === MOST_RECORDS) records.fill(EVERYWHERE_METRES, at + 3, at + 6);
-      else for (let part = 0; part < 6; part++) records[at + part] = boxes[6 * entity + part];
-    }
+    if (this.#count <= MOST_RECORDS) this.#addRecord(boxes, entity);
+    const at = RECORD.stride * (this.#count - 1);
     const size = halfSize(boxes, entity);
-    const change = Math.min(size, metres);
+    const change = sway !== undefined && sway < size ? sway : size;
     if (flags & CASTS.still && change > records[at + RECORD.still]) records[at + RECORD.still] = change;
     if (!(flags & CASTS.moving)) return;
     if (change > records[at + RECORD.moving]) records[at + RECORD.moving] = change;
@@ -43,5 +44,12 @@ export class ShadowChanges {
 
   endFrame(): void {
     this.#count = 0;
+  }
+
+  #addRecord(boxes: Float64Array, entity: Entity): void {
+    const at = RECORD.stride * this.#count;
+    this.#records.fill(0, at, at + RECORD.stride);
+    if (this.#count++ === MOST_RECORDS) this.#records.fill(EVERYWHERE_METRES, at + 3, at + 6);
+    else for (let part = 0; part < 6; part++) this.#records[at + part] = boxes[6 * entity + part];
   }
 }

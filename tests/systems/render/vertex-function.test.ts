@@ -166,6 +166,22 @@ test('something that sways redraws only the cascades in which that shows', async
   expect(await passesWith([0, 2, 0], 0.05)).toBe(2);
 });
 
+test.each([0, 100])(
+  'a caster that leaves every cascade takes its shadow along, among %i others that move',
+  async (count) => {
+    sunlitFloor(2000);
+    studio.settings.antialias = false;
+    const others = Array.from({ length: count }, () => studio.box([0, 2, -900], [1, 1, 1], {}));
+    const cube = studio.box([0, 2, 0], [1, 1, 1], {});
+    for (const x of [0, 2]) {
+      studio.world.set(cube, Transform, { position: [x, 2, 0] });
+      expect((await studio.shoot(3)).at([x, 0, 0])[0]).toBeLessThan(0.1);
+    }
+    for (const entity of [...others, cube]) studio.world.set(entity, Transform, { position: [900, 2, -900] });
+    expect((await studio.next()).at([2, 0, 0])[0]).toBeGreaterThan(0.8);
+  },
+);
+
 describe('values', () => {
   const wgsl = `fn surface(input: SurfaceInput, base: Surface) -> Surface {
     var look = base;
