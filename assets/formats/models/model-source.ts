@@ -59,7 +59,8 @@ export class ModelSource {
     this.#bases = new BaseUrls(this.#url);
     // A page can name a blob in its fragment, as in blob:…#/rock.obj.
     this.name = /^(data|blob):$/.test(this.#url.protocol) && !this.#url.hash ? 'The model' : String(location);
-    this.path = fileName(this.name);
+    // Vite makes a small file a data URL, and an OBJ cannot be told by its first bytes.
+    this.path = /^data:model\/obj[;,]/.test(this.#url.href) ? 'model.obj' : fileName(this.name);
     this.#resolver = resolve;
     this.decodeTexture = decodeTexture;
     this.#onProgress = onProgress;
