@@ -44,9 +44,10 @@ const stalk = meshFromArrays({
 
 export default function setup({ world }: App): void {
   const random = seededRandom(1);
-  const stalks = Array.from({ length: 12_000 }, () => {
+  const stalks = Array.from({ length: 5000 }, () => {
     const [turn, size, ripeness] = [Math.PI * random(), 0.9 + 0.3 * random(), random()];
-    const position = [16 * random() - 8, 0, -10 * random() ** 1.5];
+    const depth = 7 * random() ** 1.3;
+    const position = [(random() - 0.5) * (7 + 1.7 * depth), 0, -depth];
     const tint = [0.6 + 0.25 * ripeness, 0.42 + 0.15 * ripeness, 0.12];
     return [...position, 0, Math.sin(turn), 0, Math.cos(turn), size, size, size, ...tint, 0];
   });
@@ -57,7 +58,7 @@ export default function setup({ world }: App): void {
   world.spawn(Transform(), InstancedMesh({ shapes, instances, values, material: wheat }));
 
   const soil = { baseColor: [0.2, 0.14, 0.07], roughness: 1 } as const;
-  world.spawn(Transform(), Mesh({ geometry: planeMesh({ size: [60, 22] }), material: soil }));
+  world.spawn(Transform(), Mesh({ geometry: planeMesh({ size: [60, 15] }), material: soil }));
   world.spawn(Sky());
   world.spawn(Transform({ rotation: lookAt([-3, 2, 1], [0, 0, 0]) }), DirectionalLight({ shadowDistance: 30 }));
   world.spawn(

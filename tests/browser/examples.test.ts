@@ -22,3 +22,16 @@ test('the sandbox lists every example, runs one beside its source, and leads to 
   expect(await page.textContent('body')).toMatch(/Every export of Scarp.*scarp\/physics/s);
   expect(problems).toEqual([]);
 });
+
+test('on a canvas, a second camera fills its viewport, and a third the texture of a screen', async () => {
+  const url = `${await startSandbox()}examples.html?name=two-cameras`;
+  const { page, problems } = await openWhenReady(url, { width: 960, height: 400 });
+  const [{ x, y, width, height }, picture] = [await page.locator('canvas').boundingBox(), await screenshot(page)];
+  const colorAt = (u, v) => {
+    const [left, top] = [(x + u * width) / 960, (y + v * height) / 400];
+    return picture.mean([left, top, left + 0.005, top + 0.01]);
+  };
+  // The map and the screen both show the red court there.
+  for (const [red, , blue] of [colorAt(0.85, 0.3), colorAt(0.5, 0.47)]) expect(red).toBeGreaterThan(1.2 * blue);
+  expect(problems).toEqual([]);
+});
