@@ -14,7 +14,7 @@ export type { SharedState } from '../engine/ecs/shared-state.js';
 export { Table } from '../engine/ecs/table.js';
 export { MAX_ENTITIES } from '../engine/ecs/world.js';
 export { messageOf } from '../engine/errors.js';
-export { isLocation, isSignal } from '../engine/io/checks.js';
+export { isLocation, isSignal, orIndex } from '../engine/io/checks.js';
 export { FIRST_RETRY_SECONDS, type Retry, retryAfter } from '../engine/io/retry.js';
 export { type CallOptions, type ResultOf, WorkerClient, type WorkerOptions } from '../engine/workers/client.js';
 export { type PoolOptions, WorkerPool } from '../engine/workers/pool.js';
