@@ -1,12 +1,12 @@
-import { xxHash32 } from 'js-xxhash';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
 import type { CliffStyle } from './style.js';
 
-/** Two hashes of 32 bits make one of 64. This xxHash is plain JavaScript, so it needs no setting up and no await. */
-const SEEDS = [0, 1];
+const FINGERPRINT_BYTES = 8;
 
+/** Web Crypto and WebAssembly are faster, but must be awaited, and a layer's `digest` cannot wait. */
 function hashBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
-  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-  return SEEDS.map((seed) => xxHash32(bytes, seed).toString(16).padStart(8, '0')).join('');
+  return bytesToHex(sha256(new Uint8Array(buffer, byteOffset, byteLength)).subarray(0, FINGERPRINT_BYTES));
 }
 
 /** A 64-bit hash of plain data and typed arrays, in hexadecimal. It tells edits apart, and is not cryptographic. */

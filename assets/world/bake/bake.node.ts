@@ -35,7 +35,7 @@ import {
 import type { EncodedArt } from './encode.js';
 import { keyOf, listFiles, unlessMissing, WorldFolder } from './folder.node.js';
 import { lockFolder } from './folder-lock.node.js';
-import { digestBlocks } from './height-digests.js';
+import { digestBlocks } from './height-digests.node.js';
 import { digestOfModule } from './module-digest.node.js';
 import type { BakedChunk, BakeOrder, BakeService } from './service.node.js';
 import { ArtStore, standInsFor } from './store-art.node.js';

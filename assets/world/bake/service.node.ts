@@ -13,7 +13,7 @@ import { findObstructions } from '../obstruction.js';
 import { unpackGlb } from '../tileset/gltf.js';
 import { type Encoding, encodeChunk, encodeGroundPage } from './encode.js';
 import { keyOf, WorldFolder } from './folder.node.js';
-import { digestsIn } from './height-digests.js';
+import { digestsIn } from './height-digests.node.js';
 
 /** What every worker of a bake is told first. */
 export interface BakeOrder {

@@ -1,4 +1,4 @@
-import { xxHash32 } from 'js-xxhash';
+import { crc32 } from 'node:zlib';
 import type { Region } from '../../../engine/math/types.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { pagesOf, readWindow, wholeWindow, windowIn } from '../../terrain/window.js';
@@ -8,9 +8,7 @@ const BLOCK_SAMPLES = 32;
 /** A checksum for each small square of a field, so that a chunk's inputs are known without reading them all again. */
 export function digestBlocks(field: HeightField): Uint32Array {
   const blocks = pagesOf(wholeWindow(field), BLOCK_SAMPLES);
-  return Uint32Array.from(blocks, (block) =>
-    xxHash32(new Uint8Array(readWindow(field.heights, field.width, block).buffer)),
-  );
+  return Uint32Array.from(blocks, (block) => crc32(readWindow(field.heights, field.width, block)));
 }
 
 /** The checksums of the blocks that hold a region's samples. */
