@@ -56,7 +56,7 @@ export function drawnCameras(world: World): Entity[] {
   return [...cameras.filter((camera) => target[camera]), ...whole, ...inset];
 }
 
-/** The camera that the world streams in for: the first that is drawn on the picture, or else the first of all. */
+/** The main camera: the first that is drawn on the picture, or else the first of all. */
 export function activeCamera(world: World): Entity | undefined {
   const { target } = world.store(Camera);
   const cameras = drawnCameras(world);

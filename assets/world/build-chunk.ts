@@ -4,6 +4,7 @@ import { messageOf, ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { type Box, boxOfBoxes, boxOfInstances, boxOfTriangles, movedBy } from '../geometry/bounds.js';
 import { isInstanceShape, isInstances, isMaterial } from '../geometry/checks.js';
+import { INSTANCE_VALUES, instanceCount } from '../geometry/instances.js';
 import { ROCK_KINDS } from '../materials/kinds.js';
 import { type HeightField, heightAt } from '../terrain/height-field.js';
 import { coarseHeightAt } from '../terrain/lattice.js';
@@ -26,7 +27,12 @@ const isArt = is.object<Art>({
   collider: is.anyOf(is.string, is.null),
 });
 const isContent = is.object<LayerContent>({
-  parts: is.list(is.object({ art: is.string, mesh: is.anything, instances: isInstances }, { required: ['art'] })),
+  parts: is.list(
+    is.object(
+      { art: is.string, mesh: is.anything, instances: isInstances, values: is.anything },
+      { required: ['art'] },
+    ),
+  ),
   data: is.anything,
   error: is.number({ min: 0 }),
 });
@@ -117,10 +123,18 @@ function checkedParts(content: LayerContent, art: ArtLibrary): ChunkPart[] {
     if ('mesh' in part) checkedMesh(part.mesh);
     else if (!part.instances) throw new Error('a part needs a mesh or instances');
     else if (!allFinite(part.instances)) throw new Error('an instance has a number that is not finite');
+    if ('values' in part && part.values && !hasValuesForEach(part.values, part.instances)) {
+      throw new Error(`values must be a Float32Array of ${INSTANCE_VALUES} finite numbers for each instance`);
+    }
     const fault = faultOfArt(part, art);
     if (fault) throw new Error(fault);
   }
   return parts.filter((part) => ('mesh' in part ? part.mesh.indices : part.instances).length > 0);
+}
+
+function hasValuesForEach(values: Float32Array, instances: Float32Array): boolean {
+  const length = INSTANCE_VALUES * instanceCount(instances);
+  return values instanceof Float32Array && values.length === length && allFinite(values);
 }
 
 function drawnHeightAt(field: HeightField, step: number, x: number, z: number): number {

@@ -68,7 +68,7 @@ export function chunkOf<Layer extends BuiltLayer>(origin: Vec3, layers: readonly
 }
 
 export function bytesOf({ parts, data }: Pick<BuiltLayer, 'parts' | 'data'>): number {
-  const arrays = parts.flatMap((part) => ('mesh' in part ? Object.values(part.mesh) : part.instances));
+  const arrays = parts.flatMap((part) => ('mesh' in part ? Object.values(part.mesh) : [part.instances, part.values]));
   return [...arrays, ...buffersOf(data)].reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
 }
 

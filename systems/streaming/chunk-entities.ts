@@ -98,7 +98,7 @@ export class ChunkEntities {
       const drawn =
         'mesh' in part
           ? Mesh({ ...look, geometry: part.mesh })
-          : InstancedMesh({ ...look, instances: part.instances, shapes: art.shapes });
+          : InstancedMesh({ ...look, instances: part.instances, values: part.values, shapes: art.shapes });
       const entity = world.handle(world.spawn(Transform({ position: origin }), drawn, GroundPart()));
       return { entity, component: 'mesh' in part ? Mesh : InstancedMesh, art };
     });

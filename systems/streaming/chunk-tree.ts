@@ -14,7 +14,7 @@ import { ChunkFailed } from './events.js';
 import { Loader } from './loader.js';
 import { Plan } from './plan.js';
 import type { StreamingSettings } from './settings.js';
-import type { Viewpoint } from './viewpoint.js';
+import type { Viewpoints } from './viewpoint.js';
 
 /** What an edit adds to a waiting chunk's backlog: one under the brush, one that finer chunks hide, and any other. */
 const BACKLOG = { edited: 32, hidden: 0.25, other: 1 } as const;
@@ -24,7 +24,7 @@ export interface TreeParts {
   readonly source: ChunkSource;
   readonly materials: ChunkMaterials;
   readonly settings: StreamingSettings;
-  readonly viewpoint: Viewpoint;
+  readonly viewpoints: Viewpoints;
   /** The regions to hold in full detail. The array is refilled every frame. */
   readonly held: readonly Region[];
 }
@@ -44,11 +44,11 @@ export class ChunkTree {
   readonly #settings: StreamingSettings;
   readonly #failures: [ChunkNode, Failure][] = [];
 
-  constructor({ world, source, materials, settings, viewpoint, held }: TreeParts) {
+  constructor({ world, source, materials, settings, viewpoints, held }: TreeParts) {
     this.#world = world;
     this.#settings = settings;
     this.#root = new ChunkNode(source, rootOf(source.grid));
-    this.plan = new Plan(viewpoint, held, settings);
+    this.plan = new Plan(viewpoints, held, settings);
     this.entities = new ChunkEntities(world, materials);
     this.#display = new Display(this.plan, this.entities, this.#announce);
     this.loader = new Loader({

@@ -2,7 +2,7 @@ import { overlaps } from '../../assets/terrain/regions.js';
 import type { Region } from '../../engine/math/types.js';
 import type { ChunkNode } from './chunk-node.js';
 import type { StreamingSettings } from './settings.js';
-import type { Viewpoint } from './viewpoint.js';
+import type { Viewpoints } from './viewpoint.js';
 
 /** What is refined already counts for this much more, so that a camera near a threshold does not flip it. */
 const HYSTERESIS = 1.2;
@@ -24,12 +24,12 @@ export class Plan {
   holdsExceedBudget = false;
   /** A binary heap by priority. */
   readonly #candidates: ChunkNode[] = [];
-  readonly #viewpoint: Viewpoint;
+  readonly #viewpoints: Viewpoints;
   readonly #held: readonly Region[];
   readonly #settings: StreamingSettings;
 
-  constructor(viewpoint: Viewpoint, held: readonly Region[], settings: StreamingSettings) {
-    this.#viewpoint = viewpoint;
+  constructor(viewpoints: Viewpoints, held: readonly Region[], settings: StreamingSettings) {
+    this.#viewpoints = viewpoints;
     this.#held = held;
     this.#settings = settings;
   }
@@ -48,7 +48,7 @@ export class Plan {
     this.#candidates.length = 0;
     this.errorPixels = this.#settings.maxErrorPixels;
     this.holdsExceedBudget = false;
-    if (!this.#viewpoint.active && this.#held.length === 0) return;
+    if (!this.#viewpoints.active && this.#held.length === 0) return;
 
     let bytes = root.info.bytes;
     this.#want(root);
@@ -94,7 +94,7 @@ export class Plan {
     for (const region of this.#held) {
       if (overlaps(region, node.region)) return HELD + node.address.level;
     }
-    const pixels = node.info.error * this.#viewpoint.weigh(node.info.box);
+    const pixels = node.info.error * this.#viewpoints.weigh(node.info.box);
     return node.refinedIn === this.serial - 1 ? pixels * HYSTERESIS : pixels;
   }
 

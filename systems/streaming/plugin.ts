@@ -13,7 +13,7 @@ export interface StreamingOptions extends Partial<StreamingSettings> {
 
 const OPTIONS = is.object<StreamingOptions>({ ...SETTING_CHECKS, workers: is.integer({ min: 1 }) });
 
-/** Loads the `Terrain`, and keeps its chunks spawned at the detail that the active camera needs. It needs no GPU. */
+/** Loads the `Terrain`, and keeps its chunks spawned at the detail that the cameras need. It needs no GPU. */
 export function streaming(options: StreamingOptions = {}): Plugin {
   return {
     name: 'streaming',

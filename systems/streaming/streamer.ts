@@ -18,7 +18,7 @@ import { type SessionParts, TerrainSession } from './session.js';
 import { checkSettings, type StreamingSettings } from './settings.js';
 import type { StreamedWorld, StreamingProgress } from './streamed-world.js';
 import { sameHeights } from './terrain-source.js';
-import { Viewpoint } from './viewpoint.js';
+import { Viewpoints } from './viewpoint.js';
 import { Waits } from './waits.js';
 
 /** A profile has these even when they are 0. */
@@ -44,7 +44,7 @@ export class Streamer implements StreamedWorld {
     this.#ground.source = this.#drawn;
     this.#saved = new SavedGround(world, () => this.#session?.edits);
     const onGround = (): void => this.#saved.update();
-    this.#parts = { world, profiler, settings, workers, viewpoint: new Viewpoint(), held: this.#held, onGround };
+    this.#parts = { world, profiler, settings, workers, viewpoints: new Viewpoints(), held: this.#held, onGround };
     world.resource(SavedStates).add('ground', this.#saved);
   }
 
@@ -65,12 +65,12 @@ export class Streamer implements StreamedWorld {
   }
 
   update(seconds: number): void {
-    const { world, profiler, viewpoint } = this.#parts;
+    const { world, profiler, viewpoints } = this.#parts;
     try {
       checkSettings(this.settings);
       this.#followTerrain();
       this.#saved.update();
-      viewpoint.update(world, seconds, this.settings.lookAheadSeconds);
+      viewpoints.update(world, seconds, this.settings.lookAheadSeconds);
       this.#held.length = 0;
       this.#waits.addHeldRegions(this.#held);
       addAnchoredRegions(world, this.#held);

@@ -1,7 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import type { Box } from '../../assets/geometry/bounds.js';
-import { activeCamera, Camera, cameraArea } from '../../components/camera.js';
+import { Camera, cameraArea, drawnCameras } from '../../components/camera.js';
 import { worldMatrixOf } from '../../components/pose.js';
+import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 
@@ -23,9 +24,33 @@ function distanceToBox(point: Float64Array, { min, max }: Box): number {
   return Math.max(MIN_DISTANCE_METRES, Math.sqrt(x * x + y * y + z * z));
 }
 
-/** Follows the active camera, and says how large a chunk's error looks from it. */
-export class Viewpoint {
-  active = false;
+/** Follows the cameras that are drawn, and says how large a chunk's error looks from the one that sees it best. */
+export class Viewpoints {
+  #cameras = new Map<Entity, Viewpoint>();
+
+  get active(): boolean {
+    return this.#cameras.size > 0;
+  }
+
+  update(world: World, seconds: number, lookAheadSeconds: number): void {
+    const before = this.#cameras;
+    this.#cameras = new Map();
+    for (const camera of drawnCameras(world)) {
+      const viewpoint = before.get(camera) ?? new Viewpoint();
+      viewpoint.update(world, camera, before.has(camera) && seconds > 0 ? seconds : Infinity, lookAheadSeconds);
+      this.#cameras.set(camera, viewpoint);
+    }
+  }
+
+  /** The pixels that an error of one metre within a box counts for. */
+  weigh(box: Box): number {
+    let most = 0;
+    for (const viewpoint of this.#cameras.values()) most = Math.max(most, viewpoint.weigh(box));
+    return most;
+  }
+}
+
+class Viewpoint {
   readonly #matrix = new Float64Array(16);
   readonly #position = new Float64Array(3);
   readonly #ahead = new Float64Array(3);
@@ -36,14 +61,10 @@ export class Viewpoint {
   /** Pixels for each metre: at a distance of one metre in perspective, and anywhere otherwise. */
   #pixelsPerMetre = 1;
 
-  update(world: World, seconds: number, lookAheadSeconds: number): void {
+  update(world: World, camera: Entity, seconds: number, lookAheadSeconds: number): void {
     const cameras = world.store(Camera);
-    const camera = activeCamera(world);
-    const moved = this.active && seconds > 0;
-    this.active = camera !== undefined;
-    if (camera === undefined) return;
     worldMatrixOf(world, camera, this.#matrix);
-    this.#follow(moved ? seconds : Infinity, lookAheadSeconds);
+    this.#follow(seconds, lookAheadSeconds);
 
     const { width, height } = cameraArea(world, camera);
     this.#perspective = cameras.projection[camera] === 'perspective';
@@ -55,9 +76,7 @@ export class Viewpoint {
     this.#setSides(1, VIEW_MARGIN * halfHeight);
   }
 
-  /** The pixels that an error of one metre within a box counts for. */
   weigh(box: Box): number {
-    if (!this.active) return 0;
     const pixels = this.#pixelsPerMetre * (this.#sees(box) ? 1 : UNSEEN_WEIGHT);
     if (!this.#perspective) return pixels;
     return pixels * Math.max(1 / distanceToBox(this.#position, box), AHEAD_WEIGHT / distanceToBox(this.#ahead, box));

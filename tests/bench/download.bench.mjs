@@ -33,7 +33,7 @@ async function filesLoadedBy(outDir) {
   }
 }
 
-report('A page with a lit scene and all three tiers', (await buildPage()) / 1000, 'kB', { atMost: 100 });
+report('A page with a lit scene and all three tiers', (await buildPage()) / 1000, 'kB', { atMost: 80 });
 
 const outDir = mkdtempSync(join(tmpdir(), 'scarp-download-'));
 try {

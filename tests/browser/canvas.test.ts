@@ -6,9 +6,9 @@ import { scratchFolder } from '../support/cli.js';
 
 const SLOWLY = { timeout: 200_000, interval: 500 };
 
-test('a lit page is under 100 kB, mirrors its box, outlives a freeze and a lost device, and follows its size and pixel ratio', async () => {
+test('a lit page is under 80 kB, mirrors its box, outlives a freeze and a lost device, and follows its size and pixel ratio', async () => {
   const outDir = scratchFolder();
-  expect(await buildPage(outDir)).toBeLessThan(100_000);
+  expect(await buildPage(outDir)).toBeLessThan(80_000);
   const server = await preview({ configFile: false, build: { outDir }, preview: { host: '127.0.0.1', port: 0 } });
   onTestFinished(() => server.close());
   const { page, problems } = await openWhenReady(server.resolvedUrls.local[0], { width: 160, height: 90 });

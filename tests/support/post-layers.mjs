@@ -40,7 +40,10 @@ export const posts = defineChunkLayer({
         0,
       ]),
     );
-    return { parts: [{ art: 'post', instances }], data: { $: 'money', places: Float64Array.from(places.flat()) } };
+    return {
+      parts: [{ art: 'post', instances, values: Float32Array.from(places.flatMap(([x, z]) => [x, z, 1e6, 0.1])) }],
+      data: { $: 'money', places: Float64Array.from(places.flat()) },
+    };
   },
   obstruct({ region, settings, block }) {
     for (const [x, z] of placesIn(region, settings.spacing)) block(x, z, 2);

@@ -2,11 +2,17 @@ import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { boxOfPositions } from '../../geometry/bounds.js';
 import { gather } from '../../geometry/gather.js';
-import { INSTANCE, INSTANCE_ATTRIBUTES, type InstanceShape, instanceCount } from '../../geometry/instances.js';
+import {
+  INSTANCE,
+  INSTANCE_ATTRIBUTES,
+  INSTANCE_VALUES,
+  type InstanceShape,
+  instanceCount,
+} from '../../geometry/instances.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import type { RockKind } from '../../materials/kinds.js';
 import type { Chunk } from '../chunk.js';
-import type { ArtLibrary, LayerBuilder } from '../layers/layer.js';
+import type { ArtLibrary, ChunkPart, LayerBuilder } from '../layers/layer.js';
 import {
   FLOAT,
   type GltfNode,
@@ -14,6 +20,7 @@ import {
   MESHOPT,
   type Primitive,
   UNSIGNED_INT,
+  VALUES,
   VERTEX_ATTRIBUTES,
 } from '../tileset/gltf.js';
 import { type GroundPage, VOID_STEPS, WORD_BYTES } from '../tileset/ground-page.js';
@@ -53,6 +60,8 @@ const SHADING_EXPONENT = -7;
 /** Scales are in the shapes' units, whatever those are, so they keep this many bits of the largest. */
 const SCALE_BITS = 15;
 
+type InstancedPart = Extract<ChunkPart, { instances: unknown }>;
+
 class ChunkWriter {
   readonly #encoding: Encoding;
   readonly #origin: Vec3;
@@ -88,7 +97,7 @@ class ChunkWriter {
   }
 
   /** One node for each shape. Their instances lie in common views, which compress better than many small ones. */
-  addInstances(layer: string, art: string, instances: Float32Array, level: number): void {
+  addInstances(layer: string, { art, instances, values: own }: InstancedPart, level: number): void {
     const shapeOf = (instance: number): number => instances[instance * INSTANCE.stride + INSTANCE.shape];
     const order = Array.from({ length: instanceCount(instances) }, (_, instance) => instance);
     order.sort((a, b) => shapeOf(a) - shapeOf(b));
@@ -97,13 +106,22 @@ class ChunkWriter {
       const exponents = { ...EXPONENTS, TRANSLATION: this.#encoding.exponent, SCALE: 0 };
       if (attribute === 'SCALE')
         exponents.SCALE = Math.ceil(Math.log2(values.reduce((a, b) => Math.max(a, b)))) - SCALE_BITS;
-      return this.#builder.floatView(values, { width, exponent: exponents[attribute] }).bufferView;
+      const { bufferView } = this.#builder.floatView(values, { width, exponent: exponents[attribute] });
+      return { attribute: attribute as string, width: width as number, bufferView };
     });
+    if (own) {
+      const width = INSTANCE_VALUES;
+      views.push({
+        attribute: VALUES,
+        width,
+        bufferView: this.#builder.exactView(gather(own, order, { width }), width),
+      });
+    }
     for (let first = 0, count = 0; first < order.length; first += count) {
       const shape = shapeOf(order[first]);
       count = order.findLastIndex((instance) => shapeOf(instance) === shape) + 1 - first;
-      const attributes = INSTANCE_ATTRIBUTES.map(({ attribute, width }, index) => {
-        const place = { bufferView: views[index], byteOffset: first * width * Float32Array.BYTES_PER_ELEMENT };
+      const attributes = views.map(({ attribute, width, bufferView }) => {
+        const place = { bufferView, byteOffset: first * width * Float32Array.BYTES_PER_ELEMENT };
         return [attribute, this.#builder.accessor({ ...place, componentType: FLOAT, count, type: typeOf(width) })];
       });
       const extensions = { [INSTANCING]: { attributes: Object.fromEntries(attributes) } };
@@ -189,7 +207,7 @@ export async function encodeChunk(
   for (const [index, { name, parts, data }] of layers.entries()) {
     for (const part of parts) {
       if ('mesh' in part) writer.addMesh(name, part.art, part.mesh);
-      else writer.addInstances(name, part.art, part.instances, level);
+      else writer.addInstances(name, part, level);
     }
     if (data !== undefined) writer.addData(name, builders[index].encode?.(data) ?? packData([data]));
   }

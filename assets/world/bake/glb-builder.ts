@@ -71,6 +71,11 @@ export class GlbBuilder {
     return { bufferView, rounded };
   }
 
+  /** A view of numbers that are not rounded. */
+  exactView(values: Float32Array, width: number): number {
+    return this.#compress(new Int32Array(values.buffer), width * NUMBER_BYTES, { mode: 'ATTRIBUTES' }, undefined);
+  }
+
   vertices(values: Float32Array, options: { width: number; exponent: number; bounded: boolean }): number {
     const { width, bounded } = options;
     const { bufferView, rounded } = this.floatView(values, { ...options, target: VERTEX_TARGET });

@@ -24,9 +24,13 @@ export interface Art {
 /** A layer's art, by name. */
 export type ArtLibrary = Readonly<Record<string, Art>>;
 
-/** A mesh, or instances laid out as `INSTANCE` says. Positions are from the chunk's origin. */
+/**
+ * A mesh, or instances laid out as `INSTANCE` says, which may have four `values` each for their material's functions.
+ * Positions are from the chunk's origin.
+ */
 export type ChunkPart =
-  { readonly art: string; readonly mesh: MeshData } | { readonly art: string; readonly instances: Float32Array };
+  | { readonly art: string; readonly mesh: MeshData }
+  | { readonly art: string; readonly instances: Float32Array; readonly values?: Float32Array };
 
 /** What a layer puts in one chunk. */
 export interface LayerContent<Data = unknown> {

@@ -1,6 +1,6 @@
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { INSTANCE, INSTANCE_ATTRIBUTES } from '../../geometry/instances.js';
+import { INSTANCE, INSTANCE_ATTRIBUTES, INSTANCE_VALUES } from '../../geometry/instances.js';
 import type { MeshData } from '../../geometry/mesh.js';
 import type { ChunkPart } from '../layers/layer.js';
 import {
@@ -10,6 +10,7 @@ import {
   INSTANCING,
   MESHOPT,
   unpackGlb,
+  VALUES,
   VERTEX_ATTRIBUTES,
 } from './gltf.js';
 import { allFinite, checkedMesh } from './sound-mesh.js';
@@ -22,6 +23,8 @@ export interface StoredChunk {
   readonly origin: Vec3;
   readonly layers: readonly { readonly name: string; readonly parts: ChunkPart[]; readonly data?: Uint8Array }[];
 }
+
+const attributesOf = (node: GltfNode): Record<string, number> => node.extensions?.[INSTANCING].attributes ?? {};
 
 /** Decodes each of a file's buffer views once, when it is first asked for. */
 class ChunkReader {
@@ -44,7 +47,6 @@ class ChunkReader {
 
   /** Joins the nodes of one batch, which hold a shape each. */
   instances(nodes: readonly GltfNode[]): Float32Array {
-    const attributesOf = (node: GltfNode): Record<string, number> => node.extensions?.[INSTANCING].attributes ?? {};
     const counts = nodes.map((node) => this.#floats(attributesOf(node).TRANSLATION, 3).length / 3);
     const instances = new Float32Array(INSTANCE.stride * counts.reduce((sum, count) => sum + count));
     let first = 0;
@@ -61,6 +63,19 @@ class ChunkReader {
     });
     if (!allFinite(instances)) throw new Error('an instance has a number that is not finite');
     return instances;
+  }
+
+  /** The same for their own values, if any of them has those. */
+  values(nodes: readonly GltfNode[]): Float32Array | undefined {
+    if (!nodes.some((node) => VALUES in attributesOf(node))) return undefined;
+    const lists = nodes.map((node) => {
+      const { TRANSLATION: positions, [VALUES]: values } = attributesOf(node);
+      const { length } = this.#floats(positions, 3);
+      return values === undefined
+        ? new Float32Array((INSTANCE_VALUES * length) / 3)
+        : this.#floats(values, INSTANCE_VALUES);
+    });
+    return Float32Array.from(lists.flatMap((list) => [...list]));
   }
 
   bytes(bufferView: number): Uint8Array {
@@ -114,9 +129,9 @@ function partsOf(reader: ChunkReader, nodes: readonly GltfNode[]): ChunkPart[] {
   const instanced = nodes.filter((node) => node.extensions);
   return [
     ...nodes.filter((node) => !node.extensions).map((node) => ({ art: artOf(node), mesh: reader.mesh(node) })),
-    ...[...new Set(instanced.map(artOf))].map((art) => ({
-      art,
-      instances: reader.instances(instanced.filter((node) => artOf(node) === art)),
-    })),
+    ...[...new Set(instanced.map(artOf))].map((art) => {
+      const batch = instanced.filter((node) => artOf(node) === art);
+      return { art, instances: reader.instances(batch), values: reader.values(batch) };
+    }),
   ];
 }

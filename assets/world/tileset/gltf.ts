@@ -5,6 +5,8 @@ import type { ChunkInfo } from '../chunk.js';
 
 export const MESHOPT = 'EXT_meshopt_compression';
 export const INSTANCING = 'EXT_mesh_gpu_instancing';
+/** The instancing attribute that holds an instance's own values. */
+export const VALUES = '_VALUES';
 export const FLOAT = 5126;
 export const UNSIGNED_INT = 5125;
 

@@ -6,7 +6,7 @@ import { overlaps } from '../../../assets/terrain/regions.js';
 import { nameOf, regionOf } from '../../../assets/world/grid.js';
 import { ChunkTree } from '../../../systems/streaming/chunk-tree.js';
 import { settingsFrom } from '../../../systems/streaming/settings.js';
-import { Viewpoint } from '../../../systems/streaming/viewpoint.js';
+import { Viewpoints } from '../../../systems/streaming/viewpoint.js';
 import { drawn, square } from '../../support/worlds.js';
 
 const SIDE = 2048;
@@ -24,7 +24,7 @@ function infoOf(address) {
 function rig({ described = true, ...options } = {}) {
   const world = new World();
   const settings = settingsFrom(options);
-  const viewpoint = new Viewpoint();
+  const viewpoints = new Viewpoints();
   const asked = [];
   const pending = [];
   const source = {
@@ -42,7 +42,7 @@ function rig({ described = true, ...options } = {}) {
         pending.push({ signal, answer: () => resolve({ info: infoOf(address), origin: [0, 0, 0], layers }) });
       }),
   };
-  const tree = new ChunkTree({ world, source, settings, viewpoint, held: [], materials: { of: () => ({}) } });
+  const tree = new ChunkTree({ world, source, settings, viewpoints, held: [], materials: { of: () => ({}) } });
   const camera = world.spawn(Transform(), Camera());
   const place = (x, z, heading = [1, 0]) => {
     const position = [x, 5, z];
@@ -51,7 +51,7 @@ function rig({ described = true, ...options } = {}) {
   const frame = async (seconds = FRAME, answers = Infinity) => {
     for (const { answer } of pending.splice(0, answers)) answer();
     await new Promise((resolve) => setImmediate(resolve));
-    viewpoint.update(world, seconds, settings.lookAheadSeconds);
+    viewpoints.update(world, seconds, settings.lookAheadSeconds);
     world.defer(() => tree.update(seconds));
   };
   const settle = async () => {
@@ -235,4 +235,15 @@ test('under a held brush, the chunk that is dug is rebuilt most, none is starved
   place(1000, 1000);
   await dig(300);
   expect(levelAt(1060, 1060)).toBe(0);
+});
+
+test('a second camera with a viewport has its own ground in detail, and one that is not drawn has not', async () => {
+  const { world, place, settle, levelAt } = rig({ maxErrorPixels: 2 });
+  place(100, 100, [-1, 0]);
+  const second = world.spawn(Transform({ position: [1900, 5, 1900] }), Camera());
+  await settle();
+  expect(levelAt(1900, 1890)).toBeGreaterThan(1);
+  world.set(second, Camera, { viewport: [0.5, 0, 0.5, 1] });
+  await settle();
+  expect([levelAt(90, 100), levelAt(1900, 1890)]).toEqual([0, 0]);
 });

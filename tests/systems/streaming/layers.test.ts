@@ -131,6 +131,11 @@ test('a baked layer streams with no builder, with its code or without', async ()
   expect(dataOf(world, 'signs')).toEqual(Array(16).fill(4));
   expect(spawnedByPosts(world)).toHaveLength(64);
 
+  for (const { instances, values, position } of drawn(world, InstancedMesh)) {
+    const place = [0, 2].map((axis) => position[axis] + instances[INSTANCE.stride + axis]);
+    expect(values.slice(4, 8)).toEqual(Float32Array.of(...place, 1e6, 0.1));
+  }
+
   const bare = await withLayers({ source }, []);
   expect(postsDrawn(bare.world)).toEqual(gridOf(32));
   expect(isObstructed(bare.world, 16, 16)).toBe(true);
@@ -205,6 +210,7 @@ test.each([
     { parts: [{ art: 'post', instances: new Float32Array(13) }] },
     /"posts" failed: content.parts\[0\].instances must be .*14/,
   ],
+  [{ parts: [{ art: 'post', instances: new Float32Array(14), values: [1] }] }, /4 finite numbers for each/],
   [{ parts: [{ art: 'post', instances: new Float32Array(14).fill(3) }] }, /"post" has no shape 3/],
 ])('a fault in a build is named (%#)', async (broken, message) => {
   const layer = { ...posts, settings: { ...posts.settings, broken } };
