@@ -25,6 +25,8 @@ export class Gpu {
   bytes = 0;
   /** Whoever draws adds to it. */
   drawCalls = 0;
+  /** How many times `submit` has sent commands. */
+  submissions = 0;
   /** Gives a pass the queries that will time it. */
   timing: ((name: string) => GPURenderPassTimestampWrites | undefined) | undefined;
   readonly #live = new Set<Allocation>();
@@ -122,7 +124,10 @@ export class Gpu {
   submit(): void {
     const encoder = this.#encoder;
     this.#encoder = undefined;
-    if (encoder) this.device.queue.submit([encoder.finish()]);
+    if (encoder) {
+      this.submissions++;
+      this.device.queue.submit([encoder.finish()]);
+    }
     for (const allocation of this.#retired.splice(0)) allocation.destroy();
   }
 

@@ -51,7 +51,7 @@ export class Struct<F extends StructMembers = StructMembers> {
 }
 
 /**
- * A buffer that holds one `Struct`. It has one value for each submission, and each camera is a submission.
+ * A buffer that holds one `Struct`. Each draw or dispatch reads what was last uploaded before it.
  * @experimental
  */
 export class Uniforms<F extends StructMembers> {
@@ -60,6 +60,8 @@ export class Uniforms<F extends StructMembers> {
   readonly #struct: Struct<F>;
   readonly #floats: Float32Array;
   readonly #integers: Int32Array;
+  /** The submission that the last upload was for. */
+  #submission = -1;
 
   constructor(gpu: Gpu, struct: Struct<F>, label = struct.name) {
     this.#gpu = gpu;
@@ -81,7 +83,11 @@ export class Uniforms<F extends StructMembers> {
     return this;
   }
 
+  /** Call it outside any open pass. A second upload for one camera costs a submission. */
   upload(): GPUBuffer {
+    // A write takes effect before all the commands that are waiting, which were meant to read the old values.
+    if (this.#submission === this.#gpu.submissions) this.#gpu.submit();
+    this.#submission = this.#gpu.submissions;
     this.#gpu.write(this.buffer, 0, this.#floats);
     return this.buffer;
   }

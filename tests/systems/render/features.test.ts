@@ -9,7 +9,7 @@ import {
   screenEffect,
   Transform,
 } from 'scarp';
-import { BUFFER, slot, takeBytes } from 'scarp/gpu';
+import { BUFFER, Struct, slot, takeBytes, Uniforms } from 'scarp/gpu';
 import { captureFrame, finishFrames } from 'scarp/render';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CurrentSession } from '../../../systems/render/session.js';
@@ -229,6 +229,22 @@ describe('a pass', () => {
     expectColor(picture.at([0.5, 0, 0]), [SKY[0] + 1, SKY[1], SKY[2]], 0.01);
     expectColor(picture.at([-0.5, 0, 0]), BLUE, 0.01);
     expectColor(picture.at([3, 0, 0]), SKY, 0.01);
+  });
+
+  test('gives each draw the uniforms that were uploaded for it', async () => {
+    const struct = new Struct('Tint', { color: 'vec4f' });
+    const uniforms = new Uniforms(gpu(), struct);
+    const shader = {
+      slots: { tint: slot.uniform(struct) },
+      blend: 'additive',
+      wgsl: '@fragment fn main() -> @location(0) vec4f { return tint.color; }',
+    };
+    const run = (frame) => {
+      for (const color of [RED, GREEN]) frame.draw(shader, { tint: uniforms.set({ color: [...color, 1] }).upload() });
+    };
+    addPass({ phase: 'hdr', run });
+    const sum = SKY.map((sky, channel) => sky + RED[channel] + GREEN[channel]);
+    expectColor((await studio.shoot(3)).pixel(5, 5), sum, 0.01);
   });
 
   test('reads the colour that it draws on, as water would', async () => {
