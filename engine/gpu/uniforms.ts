@@ -1,3 +1,7 @@
+import { check } from '../check/check.js';
+import { is } from '../check/is.js';
+import { unknownKey } from '../check/spelling.js';
+import { ScarpError } from '../errors.js';
 import { BUFFER } from './flags.js';
 import type { Gpu } from './gpu.js';
 
@@ -11,6 +15,16 @@ const WORDS = {
   vec4f: [4, 4],
   mat4x4f: [16, 4],
 } as const;
+
+const MEMBERS = is.record(
+  is.anyOf(
+    is.choice(Object.keys(WORDS)),
+    is.where(
+      "['vec4f' or 'mat4x4f', length]",
+      (given) => Array.isArray(given) && WORDS[given[0] as 'f32']?.[0] % 4 === 0 && given[1] >= 1,
+    ),
+  ),
+);
 
 /**
  * The type of a member of a `Struct`, or of an array in it.
@@ -32,16 +46,18 @@ export class Struct<F extends StructMembers = StructMembers> {
   readonly name: string;
   readonly wgsl: string;
   readonly words: number;
-  readonly places = {} as Record<keyof F, { offset: number; stride: number; integer: boolean }>;
+  readonly places = {} as Record<keyof F, { offset: number; stride: number; words: number; integer: boolean }>;
 
   constructor(name: string, fields: F) {
+    check(`The struct ${name}`, fields, MEMBERS);
     let offset = 0;
     const members = Object.entries(fields).map(([fieldName, field]) => {
       const [type, length] = typeof field === 'string' ? [field, undefined] : field;
       const [stride, alignment] = WORDS[type];
       offset = Math.ceil(offset / alignment) * alignment;
-      this.places[fieldName as keyof F] = { offset, stride, integer: type === 'u32' || type === 'vec3i' };
-      offset += stride * (length ?? 1);
+      const words = stride * (length ?? 1);
+      this.places[fieldName as keyof F] = { offset, stride, words, integer: type === 'u32' || type === 'vec3i' };
+      offset += words;
       return `${fieldName}: ${length ? `array<${type}, ${length}>` : type}`;
     });
     this.name = name;
@@ -74,11 +90,16 @@ export class Uniforms<F extends StructMembers> {
   /** With an `index`, the values are elements of arrays. */
   set(values: { readonly [Name in keyof F]?: number | boolean | ArrayLike<number> }, index = 0): this {
     for (const name in values) {
-      const { offset, stride, integer } = this.#struct.places[name];
+      const { name: owner, places } = this.#struct;
+      if (!places[name]) throw new ScarpError('bad-usage', unknownKey(owner, name, Object.keys(places)));
+      const { offset, stride, words: room, integer } = places[name];
       const value = values[name];
       const words = integer ? this.#integers : this.#floats;
-      if (typeof value === 'object') words.set(value, offset + index * stride);
-      else words[offset] = Number(value);
+      if (typeof value === 'object') {
+        const end = index * stride + value.length;
+        if (end > room) throw new ScarpError('bad-usage', `${owner}.${name} holds ${room} numbers, not ${end}.`);
+        words.set(value, offset + index * stride);
+      } else words[offset] = Number(value);
     }
     return this;
   }

@@ -11,6 +11,7 @@ import {
 import type { RenderSettingsState } from '../../components/render-settings.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
+import { unknownKey } from '../../engine/check/spelling.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
 import type { Resources, Slots } from '../../engine/gpu/bindings.js';
@@ -53,6 +54,14 @@ const COMPUTE_OPTIONS = is.object<ComputeOptions>(
   { workgroups: is.list(count, { min: 1, max: 3 }), constants },
   { required: ['workgroups'] },
 );
+
+const TEXTURE = is.where('a texture, as from frame.target', (given) => (given as GpuTexture)?.view !== undefined);
+
+function checkResources({ slots = {} }: Shader, resources: object = {}): void {
+  for (const name in resources) {
+    if (!(name in slots)) throw new ScarpError('bad-usage', unknownKey('shader.slots', name, Object.keys(slots)));
+  }
+}
 
 const reaches = (phase: RenderPhase, other: RenderPhase): boolean =>
   RENDER_PHASES.indexOf(phase) >= RENDER_PHASES.indexOf(other);
@@ -113,6 +122,7 @@ export class Frame implements RenderFrame {
   }
 
   set color(texture: GpuTexture) {
+    check('frame.color', texture, TEXTURE);
     this.#color = texture;
   }
 
@@ -180,6 +190,7 @@ export class Frame implements RenderFrame {
     check('draw()', options, DRAW_OPTIONS);
     const label = shader.name ?? this.#pass.name;
     const pass = link(this.gpu, shader, label, DrawPass);
+    checkResources(shader, resources);
     const common = this.#inputsFor(shader);
     const { constants, vertices, instances, indirect } = options;
     let { into, clear } = options;
@@ -190,6 +201,10 @@ export class Frame implements RenderFrame {
       this.needs = NEEDS.ssr | NEEDS.ssao;
       into = [this.target(SURFACE), this.target(BAKED)];
     } else if (!into) {
+      if (depth && this.#pass.phase === 'display') {
+        const fix = 'Draw in "hdr", or compare with distanceAt(uv).';
+        throw new ScarpError('bad-usage', `The depth is not of the screen's size at every renderScale. ${fix}`);
+      }
       const { source, isBlank } = this.#prepareColor(shader, pass.fills && !depth);
       common.colors = source.view;
       into = this.color;
@@ -204,6 +219,7 @@ export class Frame implements RenderFrame {
   compute<S extends Slots>(shader: Shader<S>, resources: Resources<S>, options: ComputeOptions): void {
     check('compute()', options, COMPUTE_OPTIONS);
     const label = shader.name ?? this.#pass.name;
+    checkResources(shader, resources);
     const dispatch = { ...options, resources: { ...this.#inputsFor(shader), ...resources } };
     link(this.gpu, shader, label, ComputePass).run(this.gpu, [dispatch], label);
   }

@@ -301,6 +301,8 @@ describe('a pass', () => {
 describe('a mistake is a ScarpError that names the pass', () => {
   const nothing = () => {};
   const draws = (shader, options) => (frame) => frame.draw({ wgsl: '', ...shader }, {}, options);
+  const sets = (values) => (frame) =>
+    new Uniforms(frame.gpu, new Struct('Wind', { heading: 'vec2f', speed: 'f32' })).set(values);
   async function failure() {
     const error = await studio.next().catch((thrown) => thrown);
     expect(error.name).toBe('ScarpError');
@@ -315,6 +317,18 @@ describe('a mistake is a ScarpError that names the pass', () => {
     [{ phase: 'hdr', name: 'bloom', run: nothing }, /already a render pass named "bloom"/],
     [{ phase: 'hdr', run: (frame) => frame.nothing() }, /"mine" failed.*not a function/],
     [{ phase: 'hdr', run: draws({ reads: ['colour'] }) }, /"mine".*reads\[0\] must be one of/],
+    [
+      { phase: 'hdr', run: (frame) => frame.draw({ wgsl: '' }, { vertices: 6 }) },
+      /"mine".*slots has no field "vertices"/,
+    ],
+    [{ phase: 'display', run: draws({ depth: 'test' }) }, /"mine".*Draw in "hdr"/],
+    [
+      { phase: 'hdr', run: (frame) => Object.assign(frame, { color: frame.find('none') }) },
+      /"mine".*frame.color must be a texture/,
+    ],
+    [{ phase: 'hdr', run: () => new Struct('Wind', { speed: 'float' }) }, /"mine".*Wind.speed must be one of f32/],
+    [{ phase: 'hdr', run: sets({ sped: 1 }) }, /"mine".*Wind has no field "sped". Did you mean "speed"/],
+    [{ phase: 'hdr', run: sets({ heading: [1, 0, 0] }) }, /"mine".*Wind.heading holds 2 numbers, not 3/],
     [{ phase: 'hdr', run: draws({}, { count: 3 }) }, /"mine".*no option "count"/],
     [{ phase: 'gbuffer', run: draws({ reads: ['color'] }) }, /"mine".*no colour before the pass "lighting"/],
     [{ phase: 'prepare', run: draws({ reads: ['lights'] }) }, /"mine".*no lights before the phase "gbuffer"/],
