@@ -118,7 +118,7 @@ export interface RenderFrame {
   history(target: RenderTarget): TargetHistory;
   /** The target of that name, if an earlier pass of this frame asked for it. */
   find(name: string): GpuTexture | undefined;
-  /** A storage buffer for this view, which starts as zeros, and is made again after a resize. */
+  /** A storage buffer for this view, which starts as zeros, and is made again after a resize, or for another size. */
   storage(name: string, bytes: number): GPUBuffer;
   /** With no `@vertex` function, it covers the target. A shader may read the colour that it draws on. */
   draw<S extends Slots>(shader: Shader<S>, resources?: Resources<S>, options?: DrawOptions): void;

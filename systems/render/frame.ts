@@ -81,6 +81,8 @@ export class Frame implements RenderFrame {
   /** Whether the colour's alpha holds a distance that TAA has yet to read. */
   holdsDistance = false;
   readonly #targets: Targets;
+  /** Apart from the renderer's, so that a plugin may call its own `bloom` or `rays` too. */
+  readonly #pluginTargets: Targets;
   readonly #lightUniforms: LightUniforms;
   /** By their names in WGSL. */
   readonly #inputs: Record<string, Resources<Slots>[string]>;
@@ -95,6 +97,7 @@ export class Frame implements RenderFrame {
     this.view = new View(gpu, label);
     this.#inputs = { view: this.view.uniforms.buffer, colorSampler: linearSampler(gpu) };
     this.#targets = new Targets(gpu);
+    this.#pluginTargets = new Targets(gpu);
     this.#lightUniforms = new LightUniforms(gpu);
   }
 
@@ -146,6 +149,7 @@ export class Frame implements RenderFrame {
     this.#color = undefined;
     this.view.update(start.frustum, start);
     this.#targets.nextFrame(this, start.continues ?? false);
+    this.#pluginTargets.nextFrame(this, start.continues ?? false);
   }
 
   /** Runs those of `passes` that lie in the phases from `first` to `last`. */
@@ -166,19 +170,19 @@ export class Frame implements RenderFrame {
   }
 
   target(target: RenderTarget): GpuTexture {
-    return this.#targets.get(target);
+    return this.#targetsOfPass.get(target);
   }
 
   history(target: RenderTarget): TargetHistory {
-    return this.#targets.history(target);
+    return this.#targetsOfPass.history(target);
   }
 
   find(name: string): GpuTexture | undefined {
-    return this.#targets.find(name);
+    return this.#targetsOfPass.find(name) ?? this.#targets.find(name);
   }
 
   storage(name: string, bytes: number): GPUBuffer {
-    return this.#targets.storage(name, bytes);
+    return this.#targetsOfPass.storage(name, bytes);
   }
 
   /** A texture of this size and format, which is not the colour, and which any later pass may draw on. */
@@ -196,10 +200,10 @@ export class Frame implements RenderFrame {
     let { into, clear } = options;
     let writeMask: number | undefined;
     const use = into === 'gbuffer' ? 'write' : shader.depth;
-    const depth = use && { texture: this.target(DEPTH), write: use === 'write' };
+    const depth = use && { texture: this.#targets.get(DEPTH), write: use === 'write' };
     if (into === 'gbuffer') {
       this.needs = NEEDS.ssr | NEEDS.ssao;
-      into = [this.target(SURFACE), this.target(BAKED)];
+      into = [this.#targets.get(SURFACE), this.#targets.get(BAKED)];
     } else if (!into) {
       if (depth && this.#pass.phase === 'display') {
         const fix = 'Draw in "hdr", or compare with distanceAt(uv).';
@@ -227,24 +231,30 @@ export class Frame implements RenderFrame {
   /** Frees the targets that this frame did not use. */
   trim(): void {
     this.#targets.trim();
+    this.#pluginTargets.trim();
   }
 
   free(): void {
     this.#targets.free();
+    this.#pluginTargets.free();
     this.#lightUniforms.free();
     this.scene.free(this.view);
+  }
+
+  get #targetsOfPass(): Targets {
+    return this.#pass.isBuiltIn ? this.#targets : this.#pluginTargets;
   }
 
   /** Brings what a shader reads up to date. */
   #inputsFor({ reads = [] }: Shader): Record<string, Resources<Slots>[string]> {
     const inputs = this.#inputs;
     for (const input of reads) {
-      if (input === 'depth') inputs.depths = this.target(DEPTH).view;
+      if (input === 'depth') inputs.depths = this.#targets.get(DEPTH).view;
       if (input === 'color') inputs.colors = this.color.view;
       if (input === 'lights') Object.assign(inputs, this.lights);
       if (input === 'gbuffer') {
-        inputs.surfaces = this.target(SURFACE).view;
-        inputs.baked = this.target(BAKED).view;
+        inputs.surfaces = this.#targets.get(SURFACE).view;
+        inputs.baked = this.#targets.get(BAKED).view;
       }
     }
     return inputs;

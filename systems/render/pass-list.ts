@@ -6,7 +6,7 @@ import { ScarpError } from '../../engine/errors.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { Frame } from './frame.js';
 
-export type Pass = RenderPass<Frame>;
+export type Pass = RenderPass<Frame> & { readonly isBuiltIn?: true };
 
 const PASS = is.object<RenderPass>(
   {
@@ -34,12 +34,9 @@ export class PassList {
   /** In each phase, features come between the built-in passes of `first` and those of `last`, unless they ask. */
   constructor(gpu: Gpu, first: readonly Pass[], last: readonly Pass[]) {
     this.#gpu = gpu;
-    this.#first = first;
-    this.#last = last;
-  }
-
-  isBuiltIn(pass: Pass): boolean {
-    return this.#first.includes(pass) || this.#last.includes(pass);
+    const marked = (pass: Pass): Pass => ({ ...pass, isBuiltIn: true });
+    this.#first = first.map(marked);
+    this.#last = last.map(marked);
   }
 
   /** Returns whether a feature has gone. A mistake is thrown in every frame, until its feature is removed. */
@@ -50,7 +47,7 @@ export class PassList {
       this.#made.delete(feature);
       for (const pass of passes) pass?.dispose?.();
     }
-    const all = [...this.#first, ...features.flatMap((feature) => this.#passesOf(feature)), ...this.#last];
+    const all: Pass[] = [...this.#first, ...features.flatMap((feature) => this.#passesOf(feature)), ...this.#last];
     for (const [index, pass] of all.entries()) {
       if (all.findIndex(({ name }) => name === pass.name) < index) {
         throw new ScarpError('bad-usage', `There is already a render pass named "${pass.name}".`);

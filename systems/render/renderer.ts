@@ -121,8 +121,7 @@ export class Renderer {
 
   /** A debug view shows what the renderer found, so effects leave it alone. */
   #passesFor({ view }: RenderSettingsState): readonly Pass[] {
-    const isEffect = (pass: Pass): boolean =>
-      (pass.phase === 'hdr' || pass.phase === 'display') && !this.#passes.isBuiltIn(pass);
+    const isEffect = (pass: Pass): boolean => (pass.phase === 'hdr' || pass.phase === 'display') && !pass.isBuiltIn;
     return view === 'final' ? this.#passes.ordered : this.#passes.ordered.filter((pass) => !isEffect(pass));
   }
 
@@ -132,7 +131,7 @@ export class Renderer {
     const isDirect =
       onScreen.length === 1 &&
       onScreen[0] === this.#frames.get(WHOLE_PICTURE) &&
-      passes.every((pass) => pass.phase !== 'display' || this.#passes.isBuiltIn(pass));
+      passes.every((pass) => pass.phase !== 'display' || pass.isBuiltIn);
     const screenDraws: NonNullable<CameraFrame['screenDraws']> = [];
     for (const [index, frame] of frames.entries()) {
       // A uniform buffer has one value for each submission, and passes use theirs for every camera.

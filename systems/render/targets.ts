@@ -75,7 +75,13 @@ export class Targets {
   }
 
   storage(name: string, bytes: number): GPUBuffer {
-    return this.#hold(`${name}, ${bytes} bytes`, (label) => this.#gpu.buffer(label, bytes, BUFFER.storage));
+    const label = `${name}, storage`;
+    const held = this.#held.get(label)?.allocation;
+    if (held && held.size !== bytes) {
+      this.#gpu.free(held);
+      this.#held.delete(label);
+    }
+    return this.#hold(label, () => this.#gpu.buffer(label, bytes, BUFFER.storage));
   }
 
   history(target: RenderTarget): TargetHistory {

@@ -247,6 +247,30 @@ describe('a pass', () => {
     expectColor((await studio.shoot(3)).pixel(5, 5), sum, 0.01);
   });
 
+  test('has a target of its own under a name that the renderer uses', async () => {
+    const widths = [];
+    const run = (frame) => {
+      widths.push(frame.find('bloom').width, frame.target({ name: 'bloom', format: 'rgba16float' }).width);
+    };
+    addPass({ phase: 'display', run });
+    studio.settings.bloom = 0.1;
+    await studio.next();
+    expect(widths).toEqual([40, 160]);
+  });
+
+  test('holds one storage buffer of a name, however its size changes', async () => {
+    let bytes = 0;
+    const run = (frame) => {
+      bytes += 1024;
+      expect(frame.storage('sparks', bytes).size).toBe(bytes);
+    };
+    addPass({ phase: 'prepare', run });
+    await studio.next(3);
+    const { allocations } = gpu();
+    await studio.next(5);
+    expect(gpu().allocations).toBe(allocations);
+  });
+
   test('reads the colour that it draws on, as water would', async () => {
     studio.look([0, 0, 6], [0, 0, 0]);
     const shader = squareShader([0, 0, 0], 'vec4f(colorAt(vec2f(0.5)).bgr, 1.0)', { reads: ['color'] });
