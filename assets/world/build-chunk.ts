@@ -4,7 +4,7 @@ import { messageOf, ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { type Box, boxOfBoxes, boxOfInstances, boxOfTriangles, movedBy } from '../geometry/bounds.js';
 import { isInstanceShape, isInstances, isMaterial } from '../geometry/checks.js';
-import { INSTANCE_VALUES, instanceCount } from '../geometry/instances.js';
+import { INSTANCE, INSTANCE_VALUES, instanceCount } from '../geometry/instances.js';
 import { ROCK_KINDS } from '../materials/kinds.js';
 import { type HeightField, heightAt } from '../terrain/height-field.js';
 import { coarseHeightAt } from '../terrain/lattice.js';
@@ -36,6 +36,9 @@ const isContent = is.object<LayerContent>({
   data: is.anything,
   error: is.number({ min: 0 }),
 });
+
+/** How far from 1 the length of a quaternion may be, as in a component's field. */
+const ROUNDED_LENGTH_ERROR = 0.05;
 
 const libraries = new WeakMap<LayerBuilder, Promise<ArtLibrary>>();
 
@@ -126,7 +129,7 @@ function checkedParts(content: LayerContent, art: ArtLibrary): ChunkPart[] {
     if ('values' in part && part.values && !hasValuesForEach(part.values, part.instances)) {
       throw new Error(`values must be a Float32Array of ${INSTANCE_VALUES} finite numbers for each instance`);
     }
-    const fault = faultOfArt(part, art);
+    const fault = faultOfArt(part, art) ?? ('mesh' in part ? undefined : faultOfRotations(part.instances));
     if (fault) throw new Error(fault);
   }
   return parts.filter((part) => ('mesh' in part ? part.mesh.indices : part.instances).length > 0);
@@ -135,6 +138,16 @@ function checkedParts(content: LayerContent, art: ArtLibrary): ChunkPart[] {
 function hasValuesForEach(values: Float32Array, instances: Float32Array): boolean {
   const length = INSTANCE_VALUES * instanceCount(instances);
   return values instanceof Float32Array && values.length === length && allFinite(values);
+}
+
+function faultOfRotations(instances: Float32Array): string | undefined {
+  for (let at = INSTANCE.rotation; at < instances.length; at += INSTANCE.stride) {
+    const length = Math.hypot(instances[at], instances[at + 1], instances[at + 2], instances[at + 3]);
+    if (Math.abs(length - 1) > ROUNDED_LENGTH_ERROR) {
+      return `an instance's rotation must be a unit quaternion, not [${instances.subarray(at, at + 4).join(', ')}]`;
+    }
+  }
+  return undefined;
 }
 
 function drawnHeightAt(field: HeightField, step: number, x: number, z: number): number {

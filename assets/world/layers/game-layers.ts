@@ -1,6 +1,7 @@
 // A game's own layers: how workers find them, the order that they are built in, and what tells versions of one apart.
 import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
+import { editDistance } from '../../../engine/check/spelling.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { fingerprintOf } from '../../cliffs/style/fingerprint.js';
 import { checkPlain } from '../plain.js';
@@ -89,6 +90,19 @@ export function inBuildOrder<Layer extends LayerModule>(layers: readonly Layer[]
   };
   for (const layer of layers) visit(layer, []);
   return [...ordered];
+}
+
+/** A game's own layer may be absent, but a name that is a letter away from a built-in one is a slip. */
+export function checkLayersRead(layers: readonly LayerModule[]): void {
+  const known = [...BUILT_IN, ...layers.map(({ name }) => name)];
+  for (const { name, after = [] } of layers) {
+    for (const read of after.filter((other) => !known.includes(other))) {
+      const meant = BUILT_IN.find((other) => editDistance(read, other) <= 1);
+      if (!meant) continue;
+      const cause = `The chunk layer "${name}" comes after "${read}", which does not exist.`;
+      throw new ScarpError('bad-usage', `${cause} Did you mean "${meant}"?`);
+    }
+  }
 }
 
 /** Two layers with the same key build the same content on the same ground. */

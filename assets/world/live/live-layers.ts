@@ -5,7 +5,7 @@ import type { SampleWindow } from '../../terrain/window.js';
 import { artOfLayer } from '../build-chunk.js';
 import { chunkOf, type LayerAssets, type LoadedChunk } from '../chunk.js';
 import type { ChunkAddress } from '../grid.js';
-import { inBuildOrder, keyOfLayer } from '../layers/game-layers.js';
+import { checkLayersRead, inBuildOrder, keyOfLayer } from '../layers/game-layers.js';
 import type { LayerModule } from '../layers/layer.js';
 import { despiteDeaths } from '../retry.js';
 import { type LayerOrder, orderOf } from './game-layer-service.js';
@@ -19,7 +19,8 @@ export function isSameLayer(a: LayerAssets, b: LayerAssets): boolean {
 }
 
 /** Loads the art of a game's layers, and puts them in the order that they are built in. */
-export function loadGameLayers(layers: readonly LayerModule[]): Promise<GameLayer[]> {
+export async function loadGameLayers(layers: readonly LayerModule[]): Promise<GameLayer[]> {
+  checkLayersRead(layers);
   return Promise.all(
     inBuildOrder(layers).map(async (layer) => {
       const { name, surface = name } = layer;

@@ -212,9 +212,19 @@ test.each([
   ],
   [{ parts: [{ art: 'post', instances: new Float32Array(14), values: [1] }] }, /4 finite numbers for each/],
   [{ parts: [{ art: 'post', instances: new Float32Array(14).fill(3) }] }, /"post" has no shape 3/],
+  [
+    { parts: [{ art: 'post', instances: Float32Array.of(0, 0, 0, 0, 90, 0, 0, 1, 1, 1, 1, 1, 1, 0) }] },
+    /unit quaternion, not \[0, 90, 0, 0\]/,
+  ],
 ])('a fault in a build is named (%#)', async (broken, message) => {
   const layer = { ...posts, settings: { ...posts.settings, broken } };
   await expect(withLayers({ source: flat() }, [layer])).rejects.toThrow(message);
+});
+
+test('a layer that misspells a built-in one in `after` is refused', async () => {
+  const layers = [{ ...posts, after: ['cliffs'] }];
+  await expect(withLayers({ source: flat() }, layers)).rejects.toThrow(/"posts" comes after "cliffs".*mean "cliff"/);
+  await expect(baked(layers)).rejects.toThrow(/mean "cliff"/);
 });
 
 test('a layer that breaks while the game runs leaves the old chunks on screen, and says why', async () => {
