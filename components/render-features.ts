@@ -42,7 +42,7 @@ export interface Shader<S extends Slots = Slots> {
   readonly slots?: S;
   /** As a material's `alphaMode`, or as WebGPU has it. Default: it replaces what is there. */
   readonly blend?: 'blend' | 'additive' | 'premultiplied' | GPUBlendState;
-  /** Whether the scene's depth hides it, and whether it writes that depth too. Default: neither. */
+  /** Whether the scene's depth hides it, and whether it writes that depth too. Not in `display`. Default: neither. */
   readonly depth?: 'test' | 'write';
   /** Default: a list of triangles, seen from both sides. */
   readonly primitive?: GPUPrimitiveState;

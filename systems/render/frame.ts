@@ -11,7 +11,6 @@ import {
 import type { RenderSettingsState } from '../../components/render-settings.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
-import { unknownKey } from '../../engine/check/spelling.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
 import type { Resources, Slots } from '../../engine/gpu/bindings.js';
@@ -59,7 +58,7 @@ const TEXTURE = is.where('a texture, as from frame.target', (given) => (given as
 
 function checkResources({ slots = {} }: Shader, resources: object = {}): void {
   for (const name in resources) {
-    if (!(name in slots)) throw new ScarpError('bad-usage', unknownKey('shader.slots', name, Object.keys(slots)));
+    if (!(name in slots)) throw new ScarpError('bad-usage', `The shader has no slot "${name}".`);
   }
 }
 

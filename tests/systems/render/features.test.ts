@@ -341,10 +341,7 @@ describe('a mistake is a ScarpError that names the pass', () => {
     [{ phase: 'hdr', name: 'bloom', run: nothing }, /already a render pass named "bloom"/],
     [{ phase: 'hdr', run: (frame) => frame.nothing() }, /"mine" failed.*not a function/],
     [{ phase: 'hdr', run: draws({ reads: ['colour'] }) }, /"mine".*reads\[0\] must be one of/],
-    [
-      { phase: 'hdr', run: (frame) => frame.draw({ wgsl: '' }, { vertices: 6 }) },
-      /"mine".*slots has no field "vertices"/,
-    ],
+    [{ phase: 'hdr', run: (frame) => frame.draw({ wgsl: '' }, { vertices: 6 }) }, /"mine".*has no slot "vertices"/],
     [{ phase: 'display', run: draws({ depth: 'test' }) }, /"mine".*Draw in "hdr"/],
     [
       { phase: 'hdr', run: (frame) => Object.assign(frame, { color: frame.find('none') }) },
