@@ -159,7 +159,9 @@ export class Frame implements RenderFrame {
       this.#pass = pass;
       this.gpu.submitIfInDoubt();
       try {
-        pass.run(this);
+        const result: unknown = pass.run(this);
+        if (result instanceof Promise)
+          throw new ScarpError('bad-usage', 'its run is async, and no frame waits for that.');
       } catch (cause) {
         const code = cause instanceof ScarpError ? cause.code : 'system-failed';
         throw new ScarpError(code, `The render pass "${pass.name}" failed: ${messageOf(cause)}`, { cause });

@@ -339,6 +339,7 @@ describe('a mistake is a ScarpError that names the pass', () => {
     [{ phase: 'hdr', after: ['meshes'], run: nothing }, /"mine".*is in the phase "gbuffer", not "hdr"/],
     [{ phase: 'hdr', before: ['debug view'], after: ['debug view'], run: nothing }, /loop.*"mine"/],
     [{ phase: 'hdr', name: 'bloom', run: nothing }, /already a render pass named "bloom"/],
+    [{ phase: 'hdr', run: async () => {} }, /"mine".*run is async/],
     [{ phase: 'hdr', run: (frame) => frame.nothing() }, /"mine" failed.*not a function/],
     [{ phase: 'hdr', run: draws({ reads: ['colour'] }) }, /"mine".*reads\[0\] must be one of/],
     [{ phase: 'hdr', run: (frame) => frame.draw({ wgsl: '' }, { vertices: 6 }) }, /"mine".*has no slot "vertices"/],
