@@ -161,11 +161,14 @@ export class View {
     const x = boxes[at] - origin[0];
     const y = boxes[at + 1] - origin[1];
     const z = boxes[at + 2] - origin[2];
+    const halfX = boxes[at + 3];
+    const halfY = boxes[at + 4];
+    const halfZ = boxes[at + 5];
     for (let plane = 0; plane < planes.length; plane += 4) {
       const a = planes[plane];
       const b = planes[plane + 1];
       const c = planes[plane + 2];
-      const reach = Math.abs(a) * boxes[at + 3] + Math.abs(b) * boxes[at + 4] + Math.abs(c) * boxes[at + 5];
+      const reach = Math.abs(a) * halfX + Math.abs(b) * halfY + Math.abs(c) * halfZ;
       if (!(a * x + b * y + c * z + planes[plane + 3] >= -reach)) return false;
     }
     return true;

@@ -94,13 +94,17 @@ export abstract class Drawables<Item extends Drawable> implements Cullable {
 
   protected track(entities: Readonly<Uint32Array>, columns: Columns, { matrices, moved, timePassed }: Movement): void {
     this.#reserve(entities);
-    const { objects, flags, boxes } = this;
+    const { objects, flags, boxes, items } = this;
     const { visible, castShadow, fade } = columns;
     const fades = this.#fades;
     const changes = this.#shadowChanges;
+    // Imported constants are looked up at each use.
+    const { moving: castsMoving, still: castsStill } = CASTS;
+    const { mirrored, fading } = VARIANT;
+    const shown = SHOWN;
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
-      let item = this.items[entity];
+      let item = items[entity];
       const isNew = item === undefined;
       const swapped = item === undefined || !this.isCurrent(entity, item);
       if (swapped) item = this.#swap(entity);
@@ -111,19 +115,19 @@ export abstract class Drawables<Item extends Drawable> implements Cullable {
       const placed = (program.readsValues && this.readValues(entity)) || swapped || moved[entity] === 1;
       const share = fade[entity];
       const before = flags[entity];
-      let now = before & VARIANT.mirrored;
+      let now = before & mirrored;
       if (placed) {
         if (before & CASTS_ANY) changes.noteLeaving(boxes, entity, before);
-        now = objects.place(entity, matrices, this.boxOf(entity, item), material) ? VARIANT.mirrored : 0;
+        now = objects.place(entity, matrices, this.boxOf(entity, item), material) ? mirrored : 0;
       }
       now |= (placed && !swapped) || program.animated ? HAS_MOVED : before & HAS_MOVED;
-      if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? SHOWN | VARIANT.fading : SHOWN;
+      if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? shown | fading : shown;
       // Of two levels that cross-fade, only the more solid casts: dithered, each would speckle the other.
-      if (now & SHOWN && castShadow[entity] && !program.blended && (share >= 0.5 || share < -0.5)) {
-        now |= now & HAS_MOVED ? CASTS.moving : CASTS.still;
+      if (now & shown && castShadow[entity] && !program.blended && (share >= 0.5 || share < -0.5)) {
+        now |= now & HAS_MOVED ? castsMoving : castsStill;
       }
       flags[entity] = now;
-      const changed = (placed ? now | (before & CASTS.moving) : before ^ now) & CASTS_ANY;
+      const changed = (placed ? now | (before & castsMoving) : before ^ now) & CASTS_ANY;
       if (changed) changes.note(boxes, entity, changed);
       else if (program.animated && timePassed && now & CASTS_ANY) changes.note(boxes, entity, now, swayOf(material));
       if (placed || share !== fades[entity]) objects.commit(entity, share, isNew);

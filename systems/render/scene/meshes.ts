@@ -14,7 +14,7 @@ import type { Selection } from './culling.js';
 import { type Drawable, Drawables, type Movement } from './drawables.js';
 import { Geometry } from './geometry.js';
 import type { Materials } from './materials.js';
-import { type DrawEncoder, SCENE_BINDINGS } from './pipelines.js';
+import { type DrawEncoder, SCENE_BINDINGS, VARIANT } from './pipelines.js';
 import type { ShadowChanges } from './shadow-changes.js';
 import { ValueTable } from './value-table.js';
 
@@ -71,13 +71,14 @@ export class Meshes extends Drawables<Batch> {
 
   /** A view's draws, nearest first. */
   cull(view: View, selection: Selection): MeshDraw[] {
-    const { items, boxes } = this;
+    const { items, boxes, flags } = this;
+    const variants = VARIANT.mirrored | VARIANT.fading;
     const visible = this.findVisible(view, selection);
     const draws: MeshDraw[] = [];
     for (let i = 0; i < visible.length; i++) {
       const entity = visible[i];
       const batch = items[entity] as Batch;
-      const variant = this.variantOf(entity);
+      const variant = flags[entity] & variants;
       let draw = batch.draws[variant];
       if (!draw) {
         draw = { batch, variant, first: 0, count: 0, distance: view.distanceTo(boxes, 6 * entity) };
@@ -97,7 +98,7 @@ export class Meshes extends Drawables<Batch> {
     const list = this.#list;
     for (let i = visible.length - 1; i >= 0; i--) {
       const entity = visible[i];
-      list[--((items[entity] as Batch).draws[this.variantOf(entity)] as MeshDraw).first] = entity;
+      list[--((items[entity] as Batch).draws[flags[entity] & variants] as MeshDraw).first] = entity;
     }
     for (const { batch, variant } of draws) batch.draws[variant] = undefined;
     this.#listOf(view).upload(list, visible.length);

@@ -7,6 +7,9 @@ import { CELL_METRES } from '../view.js';
 export const FADE_STEPS = 16384;
 export const HAS_MOVED = 0x10000;
 
+// An imported constant is looked up at each use, which shows in the loop over all that moves.
+const CELL = CELL_METRES;
+const PER_CELL = 1 / CELL_METRES;
 const RECORD_WORDS = 16;
 const RECORD_BYTES = 4 * RECORD_WORDS;
 const CELL_WORD = 12;
@@ -54,7 +57,14 @@ export class ObjectTable {
    */
   place(entity: number, matrices: Float64Array, localBox: Float64Array, { reach }: { reach: number }): boolean {
     const floats = this.#floats;
+    const words = this.#words;
     const { boxes } = this;
+    const centreX = localBox[0];
+    const centreY = localBox[1];
+    const centreZ = localBox[2];
+    const halfX = localBox[3];
+    const halfY = localBox[4];
+    const halfZ = localBox[5];
     const from = 16 * entity;
     const to = RECORD_WORDS * entity;
     for (let row = 0; row < 3; row++) {
@@ -62,15 +72,14 @@ export class ObjectTable {
       const y = matrices[from + row + 4];
       const z = matrices[from + row + 8];
       const position = matrices[from + row + 12];
-      const cell = Math.floor(position / CELL_METRES + 0.5);
+      const cell = Math.floor(position * PER_CELL + 0.5);
       floats[to + 4 * row] = x;
       floats[to + 4 * row + 1] = y;
       floats[to + 4 * row + 2] = z;
-      floats[to + 4 * row + 3] = position - cell * CELL_METRES;
-      this.#words[to + CELL_WORD + row] = cell;
-      boxes[6 * entity + row] = x * localBox[0] + y * localBox[1] + z * localBox[2] + position;
-      boxes[6 * entity + row + 3] =
-        Math.abs(x) * localBox[3] + Math.abs(y) * localBox[4] + Math.abs(z) * localBox[5] + reach;
+      floats[to + 4 * row + 3] = position - cell * CELL;
+      words[to + CELL_WORD + row] = cell;
+      boxes[6 * entity + row] = x * centreX + y * centreY + z * centreZ + position;
+      boxes[6 * entity + row + 3] = Math.abs(x) * halfX + Math.abs(y) * halfY + Math.abs(z) * halfZ + reach;
     }
     const acrossX = floats[to + 5] * floats[to + 10] - floats[to + 6] * floats[to + 9];
     const acrossY = floats[to + 6] * floats[to + 8] - floats[to + 4] * floats[to + 10];
