@@ -9,7 +9,7 @@ import { bakeWorld } from 'scarp/bake';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { navigation } from 'scarp/navigation';
 import { physics } from 'scarp/physics';
-import { DeviceLost, rendering, settleScene } from 'scarp/render';
+import { DeviceLost, RenderSettings, rendering, settleScene } from 'scarp/render';
 import { ChunkFailed, streaming } from 'scarp/streaming';
 import { median } from '../bench/measure.mjs';
 import { MEBIBYTE, temporaryFolder } from '../bench/worlds.mjs';
@@ -85,14 +85,27 @@ async function playLap(withFaults) {
   await settleScene(app);
 }
 
+/**
+ * A cascade's cache of still shadows is made when it is first of use, which depends on when chunks arrive. A change of
+ * quality frees those that the renderer still knows of, so any that had leaked would be counted.
+ */
+async function gpuBytesWithoutCaches() {
+  for (const quality of ['medium', 'low']) {
+    world.resource(RenderSettings).quality = quality;
+    await app.advance(0);
+  }
+  return app.profiler.counters.get('gpuBytes');
+}
+
 async function memoryNow() {
+  const gpu = await gpuBytesWithoutCaches();
   // The second pass frees what the finalizers of the first let go.
   for (let pass = 0; pass < 2; pass++) {
     globalThis.gc();
     await pause(10);
   }
   const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
-  return { heap: heapUsed, arrayBuffers, gpu: app.profiler.counters.get('gpuBytes'), resident: rss };
+  return { heap: heapUsed, arrayBuffers, gpu, resident: rss };
 }
 
 await settleScene(app);
