@@ -56,13 +56,6 @@ export function drawnCameras(world: World): Entity[] {
   return [...cameras.filter((camera) => target[camera]), ...whole, ...inset];
 }
 
-/** The main camera: the first that is drawn on the picture, or else the first of all. */
-export function activeCamera(world: World): Entity | undefined {
-  const { target } = world.store(Camera);
-  const cameras = drawnCameras(world);
-  return cameras.find((camera) => !target[camera]) ?? cameras.at(0);
-}
-
 /** Whole pixels, from the top left. */
 export interface CameraArea {
   readonly x: number;

@@ -21,6 +21,6 @@ export { type PoolOptions, WorkerPool } from '../engine/workers/pool.js';
 export type { Service, WorkerSource } from '../engine/workers/protocol.js';
 export { serve } from '../engine/workers/serve.js';
 export { buffersOf, Transferred, transferred } from '../engine/workers/transfer.js';
-export { activeCamera, type CameraArea, cameraArea, drawnCameras } from './camera.js';
+export { type CameraArea, cameraArea, drawnCameras } from './camera.js';
 export { LineList, RecordedLines, SEGMENT } from './debug-lines.js';
 export { type LoadScope, type SavedState, type SavedStateRegistry, SavedStates, type SaveScope } from './saved.js';

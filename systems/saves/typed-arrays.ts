@@ -1,19 +1,7 @@
 // Large typed arrays as text: their bytes, grouped by significance, deflated, and in base 64.
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
+import { TYPED_ARRAYS, type TypedArrayName } from '../../assets/typed-arrays.js';
 
-export const TYPED_ARRAYS = {
-  Float32Array,
-  Float64Array,
-  Int8Array,
-  Int16Array,
-  Int32Array,
-  Uint8Array,
-  Uint8ClampedArray,
-  Uint16Array,
-  Uint32Array,
-};
-
-export type TypedArrayName = keyof typeof TYPED_ARRAYS;
 type TypedArray = InstanceType<(typeof TYPED_ARRAYS)[TypedArrayName]>;
 
 /** Neighbouring numbers mostly share their high bytes, which deflate only finds once they lie together. */

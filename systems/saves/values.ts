@@ -1,7 +1,9 @@
 // Values as JSON. What JSON cannot hold becomes a pair in an object with the one key "$": { "$": [kind, ...data] }.
+
+import { TYPED_ARRAYS, type TypedArrayName } from '../../assets/typed-arrays.js';
 import { ScarpError } from '../../engine/errors.js';
 import { badSave } from './envelope.js';
-import { pack, TYPED_ARRAYS, type TypedArrayName, unpack } from './typed-arrays.js';
+import { pack, unpack } from './typed-arrays.js';
 
 /** A shorter typed array is left readable. */
 const PACKED_FROM_LENGTH = 17;

@@ -1,21 +1,10 @@
 // Plain values and typed arrays, as JSON and a block of bytes in the container of a glb. A world keeps its styles so, for
 // a game that edits it, and a layer's data. Shapes and images that the world's art holds are only referred to.
+import { TYPED_ARRAYS } from '../../typed-arrays.js';
 import { packGlb, padded, unpackGlb } from './gltf.js';
 import type { ArtFiles } from './load-art.js';
 
-const ARRAY_TYPES = {
-  Float32Array,
-  Float64Array,
-  Int8Array,
-  Int16Array,
-  Int32Array,
-  Uint8Array,
-  Uint8ClampedArray,
-  BigInt64Array,
-  BigUint64Array,
-  Uint16Array,
-  Uint32Array,
-};
+const ARRAY_TYPES = { ...TYPED_ARRAYS, BigInt64Array, BigUint64Array };
 
 /** Where something lies in the world's art: an image's file, or an array's file and offset. */
 export interface ArtPlace {
