@@ -103,6 +103,7 @@ export { is, type NumberRange, type ObjectRules } from './engine/check/is.js';
 export { type Changes, type ChangeTracker, type TrackChangesOptions, trackChanges } from './engine/ecs/changes.js';
 export type { ComponentOptions } from './engine/ecs/component.js';
 export {
+  type Columns,
   type Component,
   type ComponentInit,
   type ComponentType,

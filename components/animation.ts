@@ -40,7 +40,7 @@ export const Animator = defineComponent(
     fade: field.number(0, { min: 0, unit: 's' }),
     fadingOut: field.object<readonly Playback[]>([], is.list(is.record(is.anything))),
   },
-  { requires: [ModelRoot], plugin: 'animation' },
+  { requires: [ModelRoot], plugin: 'animation', moves: true },
 );
 
 /** On each node of a model that has morph targets. Changes show with the `animation()` plugin. */

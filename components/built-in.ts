@@ -1,4 +1,5 @@
 // Scarp's components. The main entry exports these, and so a save knows each by its name without being told.
+export { Still } from '../engine/ecs/still.js';
 export { Animator, MorphWeights } from './animation.js';
 export { Camera } from './camera.js';
 export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './camera-rigs.js';

@@ -48,7 +48,7 @@ export const Camera = defineComponent(
 
 /** In the order that they are drawn: those with targets, the one that fills the picture, and those with viewports. */
 export function drawnCameras(world: World): Entity[] {
-  const { active, viewport, target, order } = world.store(Camera);
+  const { active, viewport, target, order } = world.columns(Camera);
   const cameras = Array.from(world.query(Camera)).filter((camera) => active[camera] === 1);
   const whole = cameras.filter((camera) => !(viewport[camera] || target[camera])).slice(0, 1);
   cameras.sort((a, b) => order[a] - order[b]);

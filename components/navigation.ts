@@ -46,7 +46,7 @@ export const NavAgent = defineComponent(
     /** Metres a second, kept by the engine. */
     velocity: field.vec3([0, 0, 0], { unit: 'm/s' }),
   },
-  { requires: [Transform], plugin: 'navigation' },
+  { requires: [Transform], plugin: 'navigation', moves: true },
 );
 
 /** Blocks the ground under it, and may move. It takes its entity's scale and its turn about the vertical. */

@@ -51,7 +51,7 @@ export const RigidBody = defineComponent(
     continuous: field.boolean(true),
     ...footing,
   },
-  { requires: [Transform], plugin: 'physics' },
+  { requires: [Transform], plugin: 'physics', moves: true },
 );
 
 /** A solid shape, or a trigger. It belongs to the nearest body at or above its entity; with none, it is fixed. */
@@ -109,7 +109,7 @@ export const CharacterController = defineComponent(
     ...layering,
     ...footing,
   },
-  { requires: [Transform], plugin: 'physics' },
+  { requires: [Transform], plugin: 'physics', moves: true },
 );
 
 /** Two things that touch. */

@@ -13,7 +13,7 @@ const local = new Float64Array(16);
  */
 export function worldMatrixOf(world: World, target: EntityRef, out: Float64Array = new Float64Array(16)): Float64Array {
   const { entity } = world.handle(target);
-  const { position, rotation, scale } = world.store(Transform);
+  const { position, rotation, scale } = world.columns(Transform);
   mat4.identity(out);
   let link: Entity | undefined = entity;
   for (let depth = 0; link !== undefined && world.has(link, Transform); depth++) {
@@ -32,7 +32,7 @@ export function worldMatrixOf(world: World, target: EntityRef, out: Float64Array
 
 /** An entity's parent, if it has one that is alive. */
 export function parentOf(world: World, entity: Entity): Entity | undefined {
-  const parent = world.store(Parent).entity[entity];
+  const parent = world.columns(Parent).entity[entity];
   return parent?.alive ? parent.entity : undefined;
 }
 

@@ -20,7 +20,7 @@ export const Parent = defineComponent('Parent', { entity: field.entity() }, { re
 export const Interpolated = defineComponent(
   'Interpolated',
   { position: field.vec3([0, 0, 0], { unit: 'm' }), rotation: field.rotation() },
-  { requires: [Transform] },
+  { requires: [Transform], moves: true },
 );
 
 /** What `WorldMatrices` holds. */

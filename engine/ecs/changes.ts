@@ -103,7 +103,7 @@ export function trackChanges<S extends Schema>(
   const names = Object.keys(component.schema);
   check('trackChanges()', options, is.object({ fields: is.list(is.choice(names)) }));
   const copies = (options.fields ?? names).map(
-    (name) => new ColumnCopy(component.schema[name], () => world.store(component)[name] as Column),
+    (name) => new ColumnCopy(component.schema[name], () => world.columns<Schema>(component)[name] as Column),
   );
   const added = new Set<Entity>(world.query(component));
   const removed = new Set<Entity>();

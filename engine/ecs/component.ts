@@ -14,6 +14,9 @@ export type Values<S extends Schema> = { [Name in keyof S]: S[Name]['initial'] }
 /** A component's columns in one world, indexed by entity. */
 export type Store<S extends Schema> = { readonly [Name in keyof S]: ReturnType<S[Name]['grow']> };
 
+/** The same columns, for reading. */
+export type Columns<S extends Schema> = { readonly [Name in keyof S]: Readonly<ReturnType<S[Name]['grow']>> };
+
 /** What identifies a component, whatever its schema. */
 export interface ComponentType<S extends Schema = Schema> {
   readonly name: string;
@@ -23,6 +26,8 @@ export interface ComponentType<S extends Schema = Schema> {
   readonly plugin?: string;
   /** False if saves leave it out. */
   readonly saved?: boolean;
+  /** True if an entity that has it cannot be `Still`. */
+  readonly moves?: boolean;
 }
 
 /** A component with its starting values, for `world.spawn` and `world.add`. */
@@ -46,13 +51,20 @@ export interface ComponentOptions {
   readonly plugin?: string;
   /** False for one that saves leave out, such as a cache. Default: true. */
   readonly saved?: boolean;
+  /** True for one whose system moves the entity through `world.store`. Adding it to a `Still` entity throws. */
+  readonly moves?: boolean;
 }
 
 /** A component itself, not the result of calling it. */
 export const isComponent = is.where('a component', (value) => (value as ComponentType | null)?.schema !== undefined);
 
 const SCHEMA = is.record(is.where('a field, such as field.number()', (value) => (value as Field)?.grow !== undefined));
-const OPTIONS = is.object<ComponentOptions>({ requires: is.list(isComponent), plugin: is.string, saved: is.boolean });
+const OPTIONS = is.object<ComponentOptions>({
+  requires: is.list(isComponent),
+  plugin: is.string,
+  saved: is.boolean,
+  moves: is.boolean,
+});
 
 /** Makes a kind of component from its fields. It holds no data: each world has its own columns. */
 export function defineComponent<S extends Schema>(

@@ -11,6 +11,7 @@ import {
 } from 'bitecs';
 import { ScarpError } from '../errors.js';
 import {
+  type Columns,
   type ComponentInit,
   type ComponentType,
   checkedField,
@@ -23,6 +24,7 @@ import { type Change, Deferral } from './deferral.js';
 import type { Entity, EntityHandle, EntityRef } from './handle.js';
 import { Queries, type QueryTerm } from './query.js';
 import { SharedState } from './shared-state.js';
+import { Still } from './still.js';
 import { Table } from './table.js';
 
 /** Stops a runaway spawner before the renderer's 64 bytes for each entity outgrow a WebGPU binding. */
@@ -66,6 +68,7 @@ export class World extends SharedState {
       throw new ScarpError('limit', `A world holds at most ${MAX_ENTITIES} entities.`);
     const captured = components.map((init) => this.#capture(init));
     checkPrerequisites(captured, () => false);
+    checkStillness(captured.map((init) => init.component));
     const entity = addEntity(this.#membership);
     this.#entityCount++;
     this.#deferral.submit({ kind: 'spawn', entity, inits: captured });
@@ -140,6 +143,11 @@ export class World extends SharedState {
   /** The component's columns. Growth replaces them, so take them from the store anew each time that a system runs. */
   store<S extends Schema>(component: ComponentType<S>): Store<S> {
     return this.#table(component).columns as Store<S>;
+  }
+
+  /** The same columns as `store` gives, for reading. Unlike `store`, it sets no tracker looking for writes. */
+  columns<S extends Schema>(component: ComponentType<S>): Columns<S> {
+    return this.#table(component).columns as Columns<S>;
   }
 
   /** The matching entities in rising order. The array never changes; a new one is made when the matches do. */
@@ -221,6 +229,7 @@ export class World extends SharedState {
     for (const init of inits) waiting?.delete(init);
     if (waiting?.size === 0) this.#waitingAdds.delete(handle);
     checkPrerequisites(inits, (component) => this.has(handle.entity, component));
+    checkStillness([...this.componentsOf(handle), ...inits.map((init) => init.component)]);
     this.#attach(handle.entity, inits);
   }
 
@@ -277,6 +286,11 @@ export class World extends SharedState {
     removeEntity(this.#membership, entity);
     this.#entityCount--;
   }
+}
+
+function checkStillness(components: readonly ComponentType[]): void {
+  const mover = components.includes(Still) && components.find(({ moves }) => moves);
+  if (mover) throw new ScarpError('bad-usage', `${mover.name} may move its entity, so that cannot be Still as well.`);
 }
 
 function checkPrerequisites(adding: readonly ComponentInit[], has: (component: ComponentType) => boolean): void {

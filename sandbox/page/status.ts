@@ -30,7 +30,7 @@ function worldLine({ profiler }: App): string {
 
 function crowdLine({ world }: App): string {
   const agents = world.query(NavAgent);
-  const { status } = world.store(NavAgent);
+  const { status } = world.columns(NavAgent);
   const count = (wanted: string): number => agents.filter((agent) => status[agent] === wanted).length;
   return agents.length === 0 ? '' : `${agents.length} agents: ${count('moving')} walking, ${count('arrived')} arrived`;
 }

@@ -77,8 +77,8 @@ export class GpuDeformer implements Deformer {
   update(matrices: Float64Array, moved: Uint8Array): void {
     const world = this.#world;
     const entities = world.query(Deformable);
-    const { part: parts } = world.store(Deformable);
-    const { geometry } = world.store(Mesh);
+    const { part: parts } = world.columns(Deformable);
+    const { geometry } = world.columns(Mesh);
     // The renderer looks every mesh up, and reading past an array's end is slow.
     while (this.deformed.length < geometry.length) this.deformed.push(undefined);
     this.failure = undefined;
@@ -121,7 +121,7 @@ export class GpuDeformer implements Deformer {
   /** Returns whether they changed. */
   #readWeights({ node, weights: start, targetCount }: Copy): boolean {
     const { floats } = this.#table;
-    const weights = (node?.alive && this.#world.store(MorphWeights).weights[node.entity]) || NO_WEIGHTS;
+    const weights = (node?.alive && this.#world.columns(MorphWeights).weights[node.entity]) || NO_WEIGHTS;
     let changed = false;
     for (let target = 0; target < targetCount; target++) {
       const before = floats[start + target];
@@ -136,7 +136,7 @@ export class GpuDeformer implements Deformer {
 
   #swap(entity: Entity, part: ModelPart | null | undefined): void {
     this.#release(entity);
-    const root = this.#world.store(Deformable).root[entity];
+    const root = this.#world.columns(Deformable).root[entity];
     if (!(part?.deformation && root?.alive)) return;
     try {
       this.#acquire(entity, part, root);

@@ -40,7 +40,7 @@ export function drawnPositionOf(world: World, target: EntityHandle | null, alpha
 }
 
 function rootOf(world: World, entity: Entity): Entity {
-  const parent = world.store(Parent).entity[entity];
+  const parent = world.columns(Parent).entity[entity];
   return parent?.alive ? rootOf(world, parent.entity) : entity;
 }
 

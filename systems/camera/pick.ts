@@ -45,7 +45,7 @@ export function pick(world: World, camera: EntityRef, at: ScreenPoint, options: 
     component: typeof Mesh | typeof InstancedMesh,
     meet: (entity: Entity, ray: Required<Ray>) => SurfaceHit | null,
   ): void {
-    const { visible, fade } = component === Mesh ? world.store(Mesh) : world.store(InstancedMesh);
+    const { visible, fade } = component === Mesh ? world.columns(Mesh) : world.columns(InstancedMesh);
     for (const entity of world.query(component, without(GroundPart))) {
       if (!visible[entity] || fade[entity] === 0 || filter?.(entity) === false) continue;
       ray.maxDistance = nearest?.distance ?? Infinity;
@@ -54,8 +54,8 @@ export function pick(world: World, camera: EntityRef, at: ScreenPoint, options: 
     }
   }
 
-  const { geometry } = world.store(Mesh);
-  const { instances, shapes } = world.store(InstancedMesh);
+  const { geometry } = world.columns(Mesh);
+  const { instances, shapes } = world.columns(InstancedMesh);
   search(Mesh, (entity, local) => geometry[entity] && raycastMesh(geometry[entity], local));
   search(InstancedMesh, (entity, local) => raycastInstances(instances[entity], shapes[entity], local));
   return nearest;

@@ -31,7 +31,7 @@ export function topDown(world: World, entity: Entity, seconds: number, alpha: nu
     drawnPositionOf(world, rig.target, alpha) ?? settled(world, panned(world, entity, rig, seconds), seconds);
   world.set(entity, TopDownCamera, { heading, distance, focus });
   if (distance !== rig.distance && world.has(entity, Camera)) {
-    world.store(Camera).viewHeight[entity] *= distance / rig.distance;
+    world.set(entity, Camera, { viewHeight: world.columns(Camera).viewHeight[entity] * (distance / rig.distance) });
   }
 
   const { back, rotation } = aimOf(heading, rig.pitch);

@@ -19,6 +19,7 @@ import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import type { ComponentInit } from '../../engine/ecs/component.js';
 import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
+import { Still } from '../../engine/ecs/still.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 
@@ -27,12 +28,19 @@ export interface SpawnModelOptions extends Partial<Pose> {
   readonly parent?: EntityRef;
   /** Whether the file's first camera is active. Its others never are. Default: true. */
   readonly camera?: boolean;
+  /** Whether all its entities are `Still`, as for a prop that plays no clip. Default: false. */
+  readonly still?: boolean;
 }
 
 /** The renderer draws batches together when they hold the same array of shapes. */
 const shapesOfMesh = new WeakMap<MeshData, readonly InstanceShape[]>();
 
-const OPTIONS = is.object<SpawnModelOptions>({ ...Transform.schema, parent: Parent.schema.entity, camera: is.boolean });
+const OPTIONS = is.object<SpawnModelOptions>({
+  ...Transform.schema,
+  parent: Parent.schema.entity,
+  camera: is.boolean,
+  still: is.boolean,
+});
 
 /**
  * Spawns a model under one new entity, and returns that: move it to move the model, and despawn it to remove it all.
@@ -41,10 +49,14 @@ const OPTIONS = is.object<SpawnModelOptions>({ ...Transform.schema, parent: Pare
 export function spawnModel(world: World, model: Model, options: SpawnModelOptions = {}): Entity {
   if (!model?.nodes) throw new ScarpError('bad-usage', 'spawnModel needs a model: await loadModel(...) first.');
   check('spawnModel()', options, OPTIONS);
-  const { position, rotation, scale, parent, camera = true } = options;
+  const { position, rotation, scale, parent, camera = true, still } = options;
+  const tags = still ? [Still()] : [];
+  const spawnChild = (under: EntityRef, { position, rotation, scale }: Pose): Entity =>
+    world.spawn(Transform({ position, rotation, scale }), Parent({ entity: under }), ...tags);
   const root = world.spawn(
     Transform({ position, rotation, scale }),
     ...(parent === undefined ? [] : [Parent({ entity: parent })]),
+    ...tags,
   );
   const nodes: EntityHandle[] = [];
   for (const [index, node] of model.nodes.entries()) {
@@ -52,9 +64,9 @@ export function spawnModel(world: World, model: Model, options: SpawnModelOption
     const components = attachments(node, camera && index === model.cameraNode).concat(firstPart ?? []);
     // A prop of one plain node costs one entity, and no work in the hierarchy.
     const isRoot = model.nodes.length === 1 && !isPosed(node) && model.clips.length === 0;
-    const entity = isRoot ? root : spawnChild(world, node.parent === undefined ? root : nodes[node.parent], node);
+    const entity = isRoot ? root : spawnChild(node.parent === undefined ? root : nodes[node.parent], node);
     world.add(entity, ...components);
-    for (const part of otherParts) world.add(spawnChild(world, entity, NO_POSE), ...part);
+    for (const part of otherParts) world.add(spawnChild(entity, NO_POSE), ...part);
     nodes.push(world.handle(entity));
   }
   world.add(root, ModelRoot({ model, nodes }));
@@ -65,10 +77,6 @@ export function spawnModel(world: World, model: Model, options: SpawnModelOption
 export function findModelNode(world: World, root: EntityRef, name: string): EntityHandle | undefined {
   const { model, nodes } = world.get(root, ModelRoot);
   return nodes[model?.nodes.findIndex((node) => node.name === name) ?? -1];
-}
-
-function spawnChild(world: World, parent: EntityRef, { position, rotation, scale }: Pose): Entity {
-  return world.spawn(Transform({ position, rotation, scale }), Parent({ entity: parent }));
 }
 
 function isPosed(pose: Pose): boolean {

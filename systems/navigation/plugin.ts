@@ -54,7 +54,7 @@ function setUp(app: App, settings: NavigationSettings): void {
 
 /** Agents are moved in world space, so one with a parent would walk through the walls of another place. */
 function refuseParents(world: World): void {
-  const parents = world.store(Parent).entity;
+  const parents = world.columns(Parent).entity;
   for (const entity of world.query(NavAgent, Parent)) {
     if (!parents[entity]) continue;
     throw new ScarpError('bad-usage', `Entity ${entity} has a NavAgent and a Parent: remove one of them.`);

@@ -56,7 +56,7 @@ export class Attachment {
     const { entity } = this.handle;
     const { shape, geometry } = this.#world.store(Collider);
     if (shape[entity] !== 'convex' && shape[entity] !== 'mesh') return null;
-    return geometry[entity] ?? this.#world.store(Mesh).geometry[entity] ?? null;
+    return geometry[entity] ?? this.#world.columns(Mesh).geometry[entity] ?? null;
   }
 
   #settingsChanged(): boolean {

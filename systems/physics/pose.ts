@@ -64,7 +64,7 @@ const turn = new Float64Array(4);
  * Below a despawned entity there is none: what is left there until the frame's end has lost its place in the world.
  */
 export function ownerOf(world: World, entity: Entity): Entity | undefined {
-  const parents = world.store(Parent).entity;
+  const parents = world.columns(Parent).entity;
   let owner: Entity | undefined;
   let link: Entity | undefined = entity;
   for (let depth = 0; link !== undefined; depth++) {

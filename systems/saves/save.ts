@@ -64,7 +64,7 @@ export function saveWorld(world: World, options: SaveOptions = {}): string {
     // A write through `world.store` is not checked, so a load must not check what came of it.
     if (given === undefined || !field.accepts(given)) unchecked.push([place, component.name, name]);
     // A vector in a typed column is a copy of its numbers, so nothing shares it.
-    if (field.size && ArrayBuffer.isView(world.store(component)[name]) && Array.isArray(given)) {
+    if (field.size && ArrayBuffer.isView(world.columns(component)[name]) && Array.isArray(given)) {
       return given.map((part) => encoder.encode(part));
     }
     const value = field.kind === 'entity' && typeof given === 'number' ? world.handle(given) : given;

@@ -25,7 +25,7 @@ export class Snapshot implements SaveScope {
     for (const change of world.waitingChanges) this.#preview(change);
     const children = new Map<Entity, Entity[]>();
     const stranded: Entity[] = [];
-    const parents = world.store(Parent).entity;
+    const parents = world.columns(Parent).entity;
     for (const child of this.#having(Parent)) {
       const changed = this.#changed.get(child)?.get(Parent);
       const parent = changed ? (changed.entity as EntityHandle | null) : parents[child];

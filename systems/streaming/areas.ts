@@ -57,7 +57,7 @@ export function waterBodiesOf(world: World): WaterBody[] {
 }
 
 export function addAnchoredRegions(world: World, regions: Region[]): void {
-  const { radius } = world.store(StreamingAnchor);
+  const { radius } = world.columns(StreamingAnchor);
   for (const entity of world.query(StreamingAnchor)) {
     worldMatrixOf(world, entity, matrix);
     regions.push(grownBy({ minX: matrix[12], minZ: matrix[14], maxX: matrix[12], maxZ: matrix[14] }, radius[entity]));

@@ -62,7 +62,7 @@ class Viewpoint {
   #pixelsPerMetre = 1;
 
   update(world: World, camera: Entity, seconds: number, lookAheadSeconds: number): void {
-    const cameras = world.store(Camera);
+    const cameras = world.columns(Camera);
     worldMatrixOf(world, camera, this.#matrix);
     this.#follow(seconds, lookAheadSeconds);
 

@@ -26,7 +26,7 @@ export class Hierarchy {
     for (let i = 0; i < state.changedCount; i++) dirty[changed[i]] = 1;
     this.#followReparenting();
 
-    const parents = this.#world.store(Parent).entity;
+    const parents = this.#world.columns(Parent).entity;
     const order = this.#order;
     let count = changedRoots;
     for (let i = 0; i < order.length; i++) {
@@ -44,7 +44,7 @@ export class Hierarchy {
 
   #followReparenting(): void {
     const children = this.#world.query(Parent);
-    const parents = this.#world.store(Parent).entity;
+    const parents = this.#world.columns(Parent).entity;
     let reparented = children !== this.#children;
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
@@ -62,7 +62,7 @@ export class Hierarchy {
 /** Despawns every entity that has a despawned ancestor. */
 export function despawnOrphans(world: World): void {
   const children = world.query(Parent);
-  const parents = world.store(Parent).entity;
+  const parents = world.columns(Parent).entity;
   let found = false;
   for (let i = 0; i < children.length && !found; i++) found = parents[children[i]]?.alive === false;
   if (!found) return;
@@ -75,7 +75,7 @@ export function despawnOrphans(world: World): void {
 }
 
 function sortParentsFirst(world: World, children: Readonly<Uint32Array>): Entity[] {
-  const parents = world.store(Parent).entity;
+  const parents = world.columns(Parent).entity;
   const sorted = new Set<Entity>();
   const chain: Entity[] = [];
   for (const child of children) {

@@ -58,7 +58,7 @@ export class Obstacles {
 
   #measure(entity: Entity): Footprint {
     const world = this.#world;
-    const { shape, size } = world.store(NavObstacle);
+    const { shape, size } = world.columns(NavObstacle);
     const matrix = world.has(entity, Parent) ? worldMatrixOf(world, entity, this.#matrix) : this.#planOf(entity);
     const footprint = this.#current;
     footprint.round = shape[entity] === 'cylinder';
@@ -73,7 +73,7 @@ export class Obstacles {
 
   /** The x and z parts of a root entity's matrix, without the allocations of `worldMatrixOf`. */
   #planOf(entity: Entity): Float64Array {
-    const { position, rotation, scale } = this.#world.store(Transform);
+    const { position, rotation, scale } = this.#world.columns(Transform);
     const x = rotation[4 * entity];
     const y = rotation[4 * entity + 1];
     const z = rotation[4 * entity + 2];

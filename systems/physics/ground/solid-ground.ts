@@ -109,7 +109,7 @@ export class SolidGround {
     if (!this.#ground.source) {
       throw new ScarpError('bad-usage', 'Nothing will load the Terrain for physics: add the streaming() plugin.');
     }
-    return world.store(Terrain).loadGround[terrain] ? 'loading' : 'known';
+    return world.columns(Terrain).loadGround[terrain] ? 'loading' : 'known';
   }
 
   #followGrid(): void {
