@@ -1,7 +1,11 @@
+import { withRoom } from '../arrays.js';
 import { check } from '../check/check.js';
 import { is } from '../check/is.js';
+import { ColumnCopy } from './column-copy.js';
 import { type ComponentType, isComponent, type Schema } from './component.js';
 import type { Entity } from './handle.js';
+import { without } from './query.js';
+import { Still } from './still.js';
 import type { World } from './world.js';
 
 /** What happened to a component between two reads. Each list is in rising order. */
@@ -23,76 +27,18 @@ export interface ChangeTracker {
 
 /** What `trackChanges` compares. */
 export interface TrackChangesOptions<S extends Schema = Schema> {
-  /** Default: all. With none, `changed` stays empty, and a read takes time only for what was added and removed. */
+  /** Default: all. With none, `changed` stays empty. */
   readonly fields?: readonly (keyof S & string)[];
 }
 
-type Column = Record<number, unknown> & { readonly length: number };
-
-/** One field's values as they were at the last read. */
-class ColumnCopy {
-  readonly #field: Schema[string];
-  readonly #live: () => Column;
-  readonly #width: number;
-  #copy: Column;
-
-  constructor(field: Schema[string], live: () => Column) {
-    this.#field = field;
-    this.#live = live;
-    this.#copy = field.grow(undefined, 1) as Column;
-    this.#width = this.#copy.length;
-  }
-
-  /** Brings the copy up to date for these entities, and sets the mark of each one that differed. */
-  update(entities: ArrayLike<Entity>, marks: Uint8Array): void {
-    const live = this.#live();
-    const width = this.#width;
-    if (this.#copy.length < live.length) this.#copy = this.#field.grow(this.#copy, live.length / width) as Column;
-    const update = live instanceof Float64Array ? updateFloats : updateAny;
-    update(live as Float64Array, this.#copy as Float64Array, width, entities, marks);
-  }
-
-  /** Lets go of whatever object the entity held. */
-  forget(entity: Entity): void {
-    if (entity * this.#width < this.#copy.length) this.#field.write(this.#copy, entity, this.#field.initial);
-  }
-}
-
-/** As `updateAny`, for the commonest column alone, so that the engine compiles it for that one type. */
-function updateFloats(
-  live: Float64Array,
-  copy: Float64Array,
-  width: number,
-  entities: ArrayLike<Entity>,
-  marks: Uint8Array,
-): void {
-  for (let i = 0; i < entities.length; i++) {
-    const entity = entities[i];
-    for (let at = entity * width, end = at + width; at < end; at++) {
-      if (live[at] === copy[at] || Object.is(live[at], copy[at])) continue;
-      copy[at] = live[at];
-      marks[entity] = 1;
-    }
-  }
-}
-
-function updateAny(live: Column, copy: Column, width: number, entities: ArrayLike<Entity>, marks: Uint8Array): void {
-  for (let i = 0; i < entities.length; i++) {
-    const entity = entities[i];
-    for (let at = entity * width, end = at + width; at < end; at++) {
-      if (Object.is(live[at], copy[at])) continue;
-      copy[at] = live[at];
-      marks[entity] = 1;
-    }
-  }
-}
-
-const rising = (entities: Iterable<Entity>): Entity[] => [...entities].sort((a, b) => a - b);
+const NONE: readonly Entity[] = Object.freeze([]);
+const NO_CHANGES: Changes = Object.freeze({ added: NONE, changed: NONE, removed: NONE });
 
 /**
  * Follows a component, for a system that asks what was added, changed or removed since it last ran. A change is found by
  * comparing values with those of the last read, so writes through `world.store` count, and writing the same value does
- * not. Objects are compared by identity. Only a tracker pays for this: a world without one does no extra work.
+ * not. Objects are compared by identity. A read takes time for what was added, removed or set, and once anything has taken
+ * the component's store, for each entity that is not `Still`.
  */
 export function trackChanges<S extends Schema>(
   world: World,
@@ -102,48 +48,38 @@ export function trackChanges<S extends Schema>(
   check('trackChanges(): component', component, isComponent);
   const names = Object.keys(component.schema);
   check('trackChanges()', options, is.object({ fields: is.list(is.choice(names)) }));
-  const copies = (options.fields ?? names).map(
-    (name) => new ColumnCopy(component.schema[name], () => world.columns<Schema>(component)[name] as Column),
-  );
-  const added = new Set<Entity>(world.query(component));
-  const removed = new Set<Entity>();
-  let marks = new Uint8Array(0);
+  const columns = world.columns<Schema>(component);
+  const copies = (options.fields ?? names).map((name) => new ColumnCopy(component.schema[name], () => columns[name]));
+  const watch = world.watch(component);
+  let differs = new Uint8Array(0);
 
-  const stopAdding = world.onAdd(component, (entity) => added.add(entity));
-  const stopRemoving = world.onRemove(component, (entity) => {
-    if (!added.delete(entity)) removed.add(entity);
-    for (const copy of copies) copy.forget(entity);
-  });
-
-  function findChanged(): Entity[] {
-    const entities = world.query(component);
-    const needed = (entities.at(-1) ?? 0) + 1;
-    if (marks.length < needed) marks = new Uint8Array(2 * needed);
-    for (const copy of copies) copy.update(entities, marks);
-    const changed: Entity[] = [];
+  function takeChanges(): Changes {
+    const entities = watch.entities.subarray(0, watch.count).sort();
+    differs = withRoom(differs, entities.length);
+    for (const copy of copies) copy.update(entities, differs);
+    const [added, changed, removed]: Entity[][] = [[], [], []];
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
-      if (marks[entity] === 0) continue;
-      marks[entity] = 0;
-      if (!added.has(entity) && !removed.has(entity)) changed.push(entity);
+      if (watch.lost(entity)) removed.push(entity);
+      if (watch.gained(entity)) added.push(entity);
+      else if (differs[i] && !watch.lost(entity) && world.has(entity, component)) changed.push(entity);
+      differs[i] = 0;
     }
-    return changed;
+    watch.clear();
+    return { added, changed, removed };
   }
 
   return {
     read() {
-      const changes = {
-        changed: copies.length > 0 ? findChanged() : [],
-        added: rising(added),
-        removed: rising(removed),
-      };
-      added.clear();
-      removed.clear();
-      return changes;
+      if (copies.length > 0 && world.isHandedOut(component)) {
+        const runs = world.runs(component, without(Still));
+        for (const copy of copies) copy.scan(runs, watch);
+      }
+      return watch.count > 0 ? takeChanges() : NO_CHANGES;
     },
     close() {
-      stopAdding();
-      stopRemoving();
+      watch.close();
+      watch.clear();
       copies.length = 0;
     },
   };

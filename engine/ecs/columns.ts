@@ -39,12 +39,16 @@ export function vectorColumn<Tuple extends readonly number[]>(
   initial: Tuple,
 ): Storage<Tuple, Float64Array, ArrayLike<number>> {
   const width = initial.length;
-  const toTuple = (values: ArrayLike<number>): Tuple => Array.from(values) as readonly number[] as Tuple;
+  const toTuple = (values: ArrayLike<number>, at: number): Tuple => {
+    const tuple = initial.slice();
+    for (let i = 0; i < width; i++) tuple[i] = values[at + i];
+    return tuple as readonly number[] as Tuple;
+  };
   return {
     initial,
-    capture: toTuple,
+    capture: (value) => toTuple(value, 0),
     grow: growTyped(Float64Array, width),
-    read: (column, entity) => toTuple(column.subarray(entity * width, (entity + 1) * width)),
+    read: (column, entity) => toTuple(column, entity * width),
     write: (column, entity, value) => {
       for (let i = 0; i < width; i++) column[entity * width + i] = value[i];
     },
@@ -56,8 +60,9 @@ export function objectColumn<Value>(initial: Value): Storage<Value, Value[]> {
     initial,
     capture: (value) => value,
     grow: (column = [], capacity) => {
-      while (column.length < capacity) column.push(initial);
-      return column;
+      const first = column.length;
+      if (first < capacity) column.length = capacity;
+      return column.fill(initial, first);
     },
     read: (column, entity) => column[entity],
     write: (column, entity, value) => {

@@ -1,7 +1,5 @@
-import { check, refusal } from '../check/check.js';
+import { check } from '../check/check.js';
 import { is } from '../check/is.js';
-import { unknownKey } from '../check/spelling.js';
-import { ScarpError } from '../errors.js';
 import type { Field } from './field.js';
 
 /** A component's fields, by name. */
@@ -28,6 +26,8 @@ export interface ComponentType<S extends Schema = Schema> {
   readonly saved?: boolean;
   /** True if an entity that has it cannot be `Still`. */
   readonly moves?: boolean;
+  /** @internal How many were defined before it. */
+  readonly order?: number;
 }
 
 /** A component with its starting values, for `world.spawn` and `world.add`. */
@@ -66,6 +66,8 @@ const OPTIONS = is.object<ComponentOptions>({
   moves: is.boolean,
 });
 
+let defined = 0;
+
 /** Makes a kind of component from its fields. It holds no data: each world has its own columns. */
 export function defineComponent<S extends Schema>(
   name: string,
@@ -76,16 +78,7 @@ export function defineComponent<S extends Schema>(
   check('defineComponent()', options, OPTIONS);
   const create = (values: FieldInputs<S> = {}): ComponentInit => ({ component, values });
   Object.defineProperty(create, 'name', { value: name });
-  const component: Component<S> = Object.assign(create, { ...options, schema, requires: options.requires ?? [] });
+  const { requires = [], plugin, saved, moves } = options;
+  const component: Component<S> = Object.assign(create, { schema, requires, plugin, saved, moves, order: defined++ });
   return component;
-}
-
-/** The field that `value` is meant for, once both are known to be right. */
-export function checkedField({ name, schema }: ComponentType, fieldName: string, value: unknown): Field {
-  if (!Object.hasOwn(schema, fieldName)) {
-    throw new ScarpError('bad-usage', unknownKey(name, fieldName, Object.keys(schema)));
-  }
-  const field = schema[fieldName];
-  if (!field.accepts(value)) throw new ScarpError('bad-usage', refusal(`${name}.${fieldName}`, value, field));
-  return field;
 }

@@ -1,49 +1,56 @@
 import type { ComponentType } from './component.js';
 import type { Field } from './field.js';
 import type { Entity } from './handle.js';
-import { Listeners } from './listeners.js';
 
-const FIRST_CAPACITY = 16;
+/** Columns hold a multiple of this many entities, so that one of bytes can be compared by the word. */
+const CAPACITY_STEP = 16;
 
-/** One world's storage for one component. */
+/** One field of a table, with its column. */
+export interface TableSlot {
+  readonly name: string;
+  readonly field: Field;
+  column: unknown;
+}
+
+/** The columns of one component. */
 export class Table {
-  /** What bitecs knows the component by. It inspects its components, so it is never given the columns. */
-  readonly token = {};
   readonly component: ComponentType;
   readonly columns: Record<string, unknown>;
-  readonly added = new Listeners<Entity>();
-  readonly removed = new Listeners<Entity>();
-  /** Rises whenever an entity gains or loses the component. */
-  version = 0;
-  readonly #fields: [name: string, field: Field][];
+  readonly slots: readonly TableSlot[];
   #capacity = 0;
 
   constructor(component: ComponentType) {
     this.component = component;
-    this.#fields = Object.entries(component.schema);
+    this.slots = Object.entries(component.schema).map(([name, field]) => ({ name, field, column: undefined }));
     // Each column is an own property from the start, or a field named `constructor` would find that of Object.
-    this.columns = Object.fromEntries(this.#fields.map(([name]) => [name, undefined]));
-    this.#grow(FIRST_CAPACITY);
+    this.columns = Object.fromEntries(this.slots.map(({ name }) => [name, undefined]));
+    this.#grow(CAPACITY_STEP);
   }
 
-  /** Gives the entity the defaults. This also lets go of whatever objects it held. */
+  /** Gives the entity the defaults. */
   reset(entity: Entity): void {
-    if (entity >= this.#capacity) this.#grow(Math.max(2 * this.#capacity, entity + 1));
-    for (const [name, field] of this.#fields) field.write(this.columns[name], entity, field.initial);
+    if (entity >= this.#capacity) this.#grow(Math.max(2 * this.#capacity, (entity | (CAPACITY_STEP - 1)) + 1));
+    for (const { field, column } of this.slots) field.write(column, entity, field.initial);
   }
 
-  write(entity: Entity, values: Readonly<Record<string, unknown>>): void {
-    for (const name in values) this.component.schema[name].write(this.columns[name], entity, values[name]);
+  /** Lets go of whatever objects the entity held. */
+  release(entity: Entity): void {
+    for (const { field, column } of this.slots) {
+      if (!ArrayBuffer.isView(column)) field.write(column, entity, field.initial);
+    }
   }
 
   read(entity: Entity): Record<string, unknown> {
     const values: Record<string, unknown> = {};
-    for (const [name, field] of this.#fields) values[name] = field.read(this.columns[name], entity);
+    for (const { name, field, column } of this.slots) values[name] = field.read(column, entity);
     return values;
   }
 
   #grow(capacity: number): void {
-    for (const [name, field] of this.#fields) this.columns[name] = field.grow(this.columns[name], capacity);
+    for (const slot of this.slots) {
+      slot.column = slot.field.grow(slot.column, capacity);
+      this.columns[slot.name] = slot.column;
+    }
     this.#capacity = capacity;
   }
 }

@@ -1,34 +1,18 @@
-import {
-  addComponent,
-  addEntity,
-  createWorld,
-  entityExists,
-  getAllEntities,
-  getEntityComponents,
-  hasComponent,
-  removeComponent,
-  removeEntity,
-} from 'bitecs';
 import { ScarpError } from '../errors.js';
-import {
-  type Columns,
-  type ComponentInit,
-  type ComponentType,
-  checkedField,
-  type FieldInputs,
-  type Schema,
-  type Store,
-  type Values,
-} from './component.js';
+import type { Columns, ComponentInit, ComponentType, FieldInputs, Schema, Store, Values } from './component.js';
 import { type Change, Deferral } from './deferral.js';
 import type { Entity, EntityHandle, EntityRef } from './handle.js';
+import { EntityIds } from './ids.js';
 import { Queries, type QueryTerm } from './query.js';
 import { SharedState } from './shared-state.js';
 import { Still } from './still.js';
-import { Table } from './table.js';
+import { Captured, Storage } from './storage.js';
+import { Watch } from './watch.js';
 
 /** Stops a runaway spawner before the renderer's 64 bytes for each entity outgrow a WebGPU binding. */
 export const MAX_ENTITIES = 2_000_000;
+/** Ids start at 1. */
+const NO_ENTITY = 0;
 
 /**
  * Entities, their components, resources and events.
@@ -39,18 +23,21 @@ export const MAX_ENTITIES = 2_000_000;
 export class World extends SharedState {
   /** @internal The components that name a plugin, among those that this world has met. */
   readonly pluginComponents: ComponentType[] = [];
-  readonly #membership = createWorld();
-  readonly #tables = new Map<ComponentType, Table>();
-  readonly #tablesByToken = new Map<object, Table>();
-  readonly #handles = new Map<Entity, { entity: Entity; alive: boolean }>();
-  readonly #queries = new Queries(this.#membership, (component) => this.#table(component));
-  readonly #deferral = new Deferral((change) => this.#apply(change));
-  /** What `add` has yet to write. A later `set` amends it, or the older values would win. */
-  readonly #waitingAdds = new WeakMap<EntityHandle, Set<ComponentInit>>();
-  #entityCount = 0;
+  readonly #ids = new EntityIds();
+  readonly #storages = new Map<ComponentType, Storage>();
+  /** In the order that the components were defined, so that it is the same in every world. */
+  readonly #ordered: Storage[] = [];
+  readonly #still = this.#create(Still);
+  /** Loops ask for one component over and over. */
+  #latest = this.#still;
+  readonly #handles: ({ entity: Entity; alive: boolean } | undefined)[] = [undefined];
+  readonly #handleOf = (target: EntityRef): EntityHandle => this.handle(target);
+  readonly #queries = new Queries((component) => this.#storage(component).members);
+  readonly #runs = new Queries((component) => this.#storage(component).members);
+  readonly #deferral = new Deferral<Captured>((change) => this.#apply(change));
 
   get entityCount(): number {
-    return this.#entityCount;
+    return this.#ids.count;
   }
 
   /** The changes that will be made when the running system or observer returns, in order. @experimental */
@@ -60,18 +47,17 @@ export class World extends SharedState {
 
   /** Every entity, in rising order, as for a tool that lists them. Each call makes a new array. */
   allEntities(): Uint32Array {
-    return Uint32Array.from(getAllEntities(this.#membership)).sort();
+    return this.#ids.all();
   }
 
   spawn(...components: ComponentInit[]): Entity {
-    if (this.#entityCount >= MAX_ENTITIES)
+    if (this.#ids.count >= MAX_ENTITIES)
       throw new ScarpError('limit', `A world holds at most ${MAX_ENTITIES} entities.`);
-    const captured = components.map((init) => this.#capture(init));
-    checkPrerequisites(captured, () => false);
-    checkStillness(captured.map((init) => init.component));
-    const entity = addEntity(this.#membership);
-    this.#entityCount++;
-    this.#deferral.submit({ kind: 'spawn', entity, inits: captured });
+    const inits = components.map((init) => this.#capture(init));
+    this.#checkCompany(NO_ENTITY, inits);
+    const entity = this.#ids.issue();
+    this.#handles[entity] = undefined;
+    this.#deferral.submit({ kind: 'spawn', entity, inits });
     return entity;
   }
 
@@ -82,12 +68,8 @@ export class World extends SharedState {
 
   /** Adds components. For one that the entity already has, it sets the values given. */
   add(target: EntityRef, ...components: ComponentInit[]): void {
-    const captured = components.map((init) => this.#capture(init));
-    const handle = this.handle(target);
-    const waiting = this.#waitingAdds.get(handle) ?? new Set();
-    this.#waitingAdds.set(handle, waiting);
-    for (const init of captured) waiting.add(init);
-    this.#deferral.submit({ kind: 'add', handle, inits: captured });
+    const inits = components.map((init) => this.#capture(init));
+    this.#deferral.submit({ kind: 'add', handle: this.handle(target), inits });
   }
 
   remove(target: EntityRef, ...components: ComponentType[]): void {
@@ -95,33 +77,35 @@ export class World extends SharedState {
   }
 
   isAlive(target: EntityRef): boolean {
-    if (typeof target === 'number') return entityExists(this.#membership, target);
+    if (typeof target === 'number') return this.#ids.has(target);
     if (!target) throw new ScarpError('bad-usage', `Expected an entity or a handle, not ${target}.`);
-    return this.#handles.get(target.entity) === target;
+    return this.#handles[target.entity] === target;
   }
 
   has(target: EntityRef, component: ComponentType): boolean {
-    const { token } = this.#table(component);
-    if (typeof target === 'number') return hasComponent(this.#membership, target, token);
-    return this.isAlive(target) && hasComponent(this.#membership, target.entity, token);
+    const { members } = this.#storage(component);
+    if (typeof target === 'number') return target === (target | 0) && members.has(target);
+    return this.isAlive(target) && members.has(target.entity);
   }
 
   /** The same object each time, for as long as the entity lives. */
   handle(target: EntityRef): EntityHandle {
     const entity = this.#resolve(target);
-    const handle = this.#handles.get(entity) ?? { entity, alive: true };
-    this.#handles.set(entity, handle);
-    return handle;
+    this.#handles[entity] ??= { entity, alive: true };
+    return this.#handles[entity];
   }
 
+  /** In the order that they were defined. */
   componentsOf(target: EntityRef): ComponentType[] {
-    return this.#tablesOf(this.#resolve(target)).map((table) => table.component);
+    return this.#storagesOf(this.#resolve(target)).map((storage) => storage.component);
   }
 
-  /** A copy of the entity's values. Loops over many entities use `store`, which allocates nothing. */
+  /** A copy of the entity's values. Loops over many entities use `columns` or `store`, which allocate nothing. */
   get<S extends Schema>(target: EntityRef, component: ComponentType<S>): Values<S> {
     const entity = this.#resolve(target);
-    return this.#tableHolding(entity, component).read(entity) as Values<S>;
+    const storage = this.#storage(component);
+    this.#checkHolds(storage, entity);
+    return storage.read(entity) as Values<S>;
   }
 
   /** Checks and writes the values given. If the component is still waiting to be added, they follow it. */
@@ -129,40 +113,64 @@ export class World extends SharedState {
     if (!inputs)
       throw new ScarpError('bad-usage', 'Give the values apart, as in set(entity, Transform, { position }).');
     const captured = this.#capture({ component, values: inputs });
-    const { values } = captured;
-    if (this.has(target, component)) {
-      const entity = this.#resolve(target);
-      this.#table(component).write(entity, values);
-      const handle = this.#handles.get(entity);
-      for (const init of (handle && this.#waitingAdds.get(handle)) ?? []) {
-        if (init.component === component) Object.assign(init.values, values);
-      }
-    } else this.#deferral.submit({ kind: 'set', handle: this.handle(target), inits: [captured] });
+    const entity = this.#resolve(target);
+    if (captured.storage.members.has(entity)) {
+      captured.write(entity);
+      if (this.#deferral.isEmpty) return;
+      // Otherwise the older values of an `add` that waits would win.
+      for (const init of this.#deferral.addsTo(entity) ?? []) if (init.component === component) init.amend(captured);
+    } else this.#deferral.submit({ kind: 'set', handle: this.handle(entity), inits: [captured] });
   }
 
-  /** The component's columns. Growth replaces them, so take them from the store anew each time that a system runs. */
+  /**
+   * The component's columns, for writing. Growth replaces them, so take them from the store anew each time that a system
+   * runs. From the first call on, the component's trackers compare every entity that is not `Still`.
+   */
   store<S extends Schema>(component: ComponentType<S>): Store<S> {
-    return this.#table(component).columns as Store<S>;
+    const storage = this.#storage(component);
+    storage.handedOut = true;
+    return storage.columns as Store<S>;
   }
 
   /** The same columns as `store` gives, for reading. Unlike `store`, it sets no tracker looking for writes. */
   columns<S extends Schema>(component: ComponentType<S>): Columns<S> {
-    return this.#table(component).columns as Columns<S>;
+    return this.#storage(component).columns as Columns<S>;
   }
 
   /** The matching entities in rising order. The array never changes; a new one is made when the matches do. */
   query(...terms: QueryTerm[]): Readonly<Uint32Array> {
-    return this.#queries.run(terms);
+    return this.#queries.find(terms).entities();
+  }
+
+  /** The same matches as runs of consecutive entities: the first of each run, and then one past its last. @experimental */
+  runs(...terms: QueryTerm[]): Readonly<Uint32Array> {
+    return this.#runs.find(terms).runs();
+  }
+
+  /** Starts a list of the entities that the component is added to, removed from or set on. All that have it are in it. @experimental */
+  watch(component: ComponentType): Watch {
+    const { watches } = this.#storage(component);
+    const watch: Watch = new Watch(() => {
+      if (watches.includes(watch)) watches.splice(watches.indexOf(watch), 1);
+    });
+    watches.push(watch);
+    for (const entity of this.query(component)) watch.toggle(entity, true);
+    return watch;
+  }
+
+  /** @internal */
+  isHandedOut(component: ComponentType): boolean {
+    return this.#storage(component).handedOut;
   }
 
   /** Calls `observer` once all the components added with this one hold their values. Returns the unsubscriber. */
   onAdd(component: ComponentType, observer: (entity: Entity) => void): () => void {
-    return this.#table(component).added.add(observer);
+    return this.#storage(component).added.add(observer);
   }
 
   /** Calls `observer` on removal or despawn, while the values can still be read. Returns the unsubscriber. */
   onRemove(component: ComponentType, observer: (entity: Entity) => void): () => void {
-    return this.#table(component).removed.add(observer);
+    return this.#storage(component).removed.add(observer);
   }
 
   /** Runs `work` as a system is run: its structural changes wait until it returns. */
@@ -170,26 +178,30 @@ export class World extends SharedState {
     this.#deferral.during(work);
   }
 
-  #table(component: ComponentType): Table {
-    let table = this.#tables.get(component);
-    if (!table) {
-      if (!component?.schema) throw new ScarpError('bad-usage', 'Expected a component itself, such as Transform.');
-      table = new Table(component);
-      this.#tables.set(component, table);
-      this.#tablesByToken.set(table.token, table);
-      if (component.plugin) this.pluginComponents.push(component);
-    }
-    return table;
+  #storage(component: ComponentType): Storage {
+    if (this.#latest.component !== component) this.#latest = this.#storages.get(component) ?? this.#create(component);
+    return this.#latest;
   }
 
-  #tableHolding(entity: Entity, component: ComponentType): Table {
-    if (this.has(entity, component)) return this.#table(component);
+  #create(component: ComponentType): Storage {
+    if (!component?.schema) throw new ScarpError('bad-usage', 'Expected a component itself, such as Transform.');
+    const storage = new Storage(component);
+    this.#storages.set(component, storage);
+    for (const needed of component.requires) this.#storage(needed).dependents.push(storage);
+    this.#ordered.push(storage);
+    this.#ordered.sort((a, b) => (a.component.order ?? 0) - (b.component.order ?? 0));
+    if (component.plugin) this.pluginComponents.push(component);
+    return storage;
+  }
+
+  #storagesOf(entity: Entity): Storage[] {
+    return this.#ordered.filter(({ members }) => members.has(entity));
+  }
+
+  #checkHolds({ members, component }: Storage, entity: Entity): void {
+    if (members.has(entity)) return;
     const hint = this.#deferral.isEmpty ? '' : ' Components that a system adds arrive when it returns.';
     throw new ScarpError('bad-usage', `Entity ${entity} has no ${component.name}.${hint}`);
-  }
-
-  #tablesOf(entity: Entity): Table[] {
-    return getEntityComponents(this.#membership, entity).map((token) => this.#tablesByToken.get(token) as Table);
   }
 
   #resolve(target: EntityRef): Entity {
@@ -199,108 +211,91 @@ export class World extends SharedState {
     throw new ScarpError('bad-usage', `Entity ${entity} has been despawned, or belongs to another world.`);
   }
 
-  #capture({ component, values, unchecked }: ComponentInit): ComponentInit {
-    if (!component) throw new ScarpError('bad-usage', 'Call a component to add it, as in Transform().');
-    const captured: Record<string, unknown> = {};
-    for (const [name, value] of Object.entries(values)) {
-      if (unchecked?.includes(name)) captured[name] = value;
-      else if (value !== undefined) {
-        captured[name] = checkedField(component, name, value).capture(value, (other) => this.handle(other));
+  #capture(init: ComponentInit): Captured {
+    if (!init.component) throw new ScarpError('bad-usage', 'Call a component to add it, as in Transform().');
+    return new Captured(this.#storage(init.component), init, this.#handleOf);
+  }
+
+  /** Throws if a component that is being added would lack one that it requires, or would move a `Still` entity. */
+  #checkCompany(entity: Entity, adding: readonly Captured[]): void {
+    for (const { component } of adding) {
+      for (const needed of component.requires) {
+        if (includes(adding, needed) || this.has(entity, needed)) continue;
+        const fix = `add ${needed.name}() to the entity`;
+        throw new ScarpError('bad-usage', `${component.name} needs ${needed.name}: ${fix}.`);
       }
+      if (component.moves && (this.#still.members.has(entity) || includes(adding, Still))) refuseStill(component);
+      if (component !== Still || entity === NO_ENTITY) continue;
+      for (const held of this.#storagesOf(entity)) if (held.component.moves) refuseStill(held.component);
     }
-    return { component, values: captured };
   }
 
   /** A change that waits is dropped if its entity is despawned first. */
-  #apply(change: Change): void {
+  #apply(change: Change<Captured>): void {
     if (change.kind === 'spawn') this.#attach(change.entity, change.inits);
     else if (!change.handle.alive) return;
     else if (change.kind === 'despawn') this.#despawnNow(change.handle.entity);
     else if (change.kind === 'remove') this.#removeNow(change.handle.entity, change.components);
-    else if (change.kind === 'add') this.#addNow(change.handle, change.inits);
+    else if (change.kind === 'add') this.#addNow(change.handle.entity, change.inits);
     else {
-      const { entity } = change.handle;
-      for (const { component, values } of change.inits) this.#tableHolding(entity, component).write(entity, values);
+      this.#checkHolds(change.inits[0].storage, change.handle.entity);
+      change.inits[0].write(change.handle.entity);
     }
   }
 
-  #addNow(handle: EntityHandle, inits: readonly ComponentInit[]): void {
-    const waiting = this.#waitingAdds.get(handle);
-    for (const init of inits) waiting?.delete(init);
-    if (waiting?.size === 0) this.#waitingAdds.delete(handle);
-    checkPrerequisites(inits, (component) => this.has(handle.entity, component));
-    checkStillness([...this.componentsOf(handle), ...inits.map((init) => init.component)]);
-    this.#attach(handle.entity, inits);
+  #addNow(entity: Entity, inits: readonly Captured[]): void {
+    this.#checkCompany(entity, inits);
+    // What was written through a store until now must not be missed.
+    if (includes(inits, Still)) for (const storage of this.#storagesOf(entity)) storage.touch(entity);
+    this.#attach(entity, inits);
+  }
+
+  #attach(entity: Entity, inits: readonly Captured[]): void {
+    for (const init of inits) {
+      init.gained = !init.storage.members.has(entity);
+      if (init.gained) init.storage.attach(entity);
+      init.write(entity);
+    }
+    for (const { gained, storage } of inits) if (gained) storage.added.notify(entity);
   }
 
   #removeNow(entity: Entity, components: readonly ComponentType[]): void {
-    for (const { component: kept } of this.#tablesOf(entity)) {
-      const needed = components.includes(kept) ? undefined : kept.requires.find((one) => components.includes(one));
-      if (needed) throw new ScarpError('bad-usage', `${kept.name} needs ${needed.name}: remove both, or neither.`);
+    for (const component of components) {
+      for (const { members, component: kept } of this.#storage(component).dependents) {
+        if (!members.has(entity) || components.includes(kept)) continue;
+        throw new ScarpError('bad-usage', `${kept.name} needs ${component.name}: remove both, or neither.`);
+      }
     }
-    for (const component of components) this.#detach(entity, this.#table(component));
+    for (const component of components) {
+      const storage = this.#storage(component);
+      if (!storage.members.has(entity)) continue;
+      try {
+        storage.removed.notify(entity);
+      } finally {
+        storage.detach(entity);
+      }
+    }
   }
 
   #despawnNow(entity: Entity): void {
-    const tables = this.#tablesOf(entity);
+    const storages = this.#storagesOf(entity);
     try {
-      for (const table of tables) table.removed.notify(entity);
+      for (const storage of storages) storage.removed.notify(entity);
     } finally {
-      this.#destroy(entity, tables);
+      for (const storage of storages) storage.detach(entity);
+      const handle = this.#handles[entity];
+      if (handle) handle.alive = false;
+      this.#handles[entity] = undefined;
+      this.#ids.recycle(entity);
     }
-  }
-
-  #attach(entity: Entity, components: readonly ComponentInit[]): void {
-    const gained: Table[] = [];
-    for (const { component, values } of components) {
-      const table = this.#table(component);
-      if (addComponent(this.#membership, entity, table.token)) {
-        table.reset(entity);
-        table.version++;
-        gained.push(table);
-      }
-      table.write(entity, values);
-    }
-    for (const table of gained) table.added.notify(entity);
-  }
-
-  #detach(entity: Entity, table: Table): void {
-    if (!hasComponent(this.#membership, entity, table.token)) return;
-    try {
-      table.removed.notify(entity);
-    } finally {
-      removeComponent(this.#membership, entity, table.token);
-      table.reset(entity);
-      table.version++;
-    }
-  }
-
-  #destroy(entity: Entity, tables: readonly Table[]): void {
-    for (const table of tables) {
-      table.reset(entity);
-      table.version++;
-    }
-    const handle = this.#handles.get(entity);
-    if (handle) handle.alive = false;
-    this.#handles.delete(entity);
-    removeEntity(this.#membership, entity);
-    this.#entityCount--;
   }
 }
 
-function checkStillness(components: readonly ComponentType[]): void {
-  const mover = components.includes(Still) && components.find(({ moves }) => moves);
-  if (mover) throw new ScarpError('bad-usage', `${mover.name} may move its entity, so that cannot be Still as well.`);
+function includes(inits: readonly Captured[], component: ComponentType): boolean {
+  for (const init of inits) if (init.component === component) return true;
+  return false;
 }
 
-function checkPrerequisites(adding: readonly ComponentInit[], has: (component: ComponentType) => boolean): void {
-  for (const { component } of adding) {
-    const missing = component.requires.find((one) => !has(one) && !adding.some((init) => init.component === one));
-    if (missing) {
-      throw new ScarpError(
-        'bad-usage',
-        `${component.name} needs ${missing.name}: add ${missing.name}() to the entity.`,
-      );
-    }
-  }
+function refuseStill({ name }: ComponentType): never {
+  throw new ScarpError('bad-usage', `${name} may move its entity, so that cannot be Still as well.`);
 }

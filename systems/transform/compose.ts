@@ -9,78 +9,109 @@ interface ChangeList {
   changedCount: number;
 }
 
-/** Makes an entity count as changed, whatever its pose: a matrix that has been composed ends in 1. */
-export function invalidate(matrices: Float64Array, entity: number): void {
-  matrices[16 * entity + 15] = 0;
+/** The pose that an entity's matrix was made from: its position, rotation and scale, side by side. */
+export const POSE_FLOATS = 10;
+
+/** Makes an entity count as changed, whatever its pose. */
+export function invalidate(drawn: Float64Array, entity: number): void {
+  drawn[POSE_FLOATS * entity] = Number.NaN;
 }
 
-/**
- * Brings matrices up to date with poses, and lists the entities that differed. Memory sets this loop's speed, so
- * working each matrix out and comparing it is quicker than keeping a copy of each pose to compare with. The arithmetic
- * is inline, because a subarray for each entity, as gl-matrix needs, triples the time.
- */
-export function composeChanged(
-  entities: Readonly<Uint32Array>,
-  { position, rotation, scale }: Poses,
-  matrices: Float64Array,
-  list: ChangeList,
-): void {
+/** Brings `drawn` up to date with the poses of some runs of entities, and lists those that differed. */
+export function findChanged(runs: ArrayLike<number>, poses: Poses, drawn: Float64Array, list: ChangeList): void {
+  const { position, rotation, scale } = poses;
   const { changed } = list;
   let count = list.changedCount;
-  for (let i = 0; i < entities.length; i++) {
-    // As a signed integer, so that the index arithmetic stays out of floating point.
-    const entity = entities[i] | 0;
-    const at = 16 * entity;
-    const x = rotation[4 * entity];
-    const y = rotation[4 * entity + 1];
-    const z = rotation[4 * entity + 2];
-    const w = rotation[4 * entity + 3];
-    const scaleX = scale[3 * entity];
-    const scaleY = scale[3 * entity + 1];
-    const scaleZ = scale[3 * entity + 2];
-    const rightX = (1 - 2 * (y * y + z * z)) * scaleX;
-    const rightY = 2 * (x * y + w * z) * scaleX;
-    const rightZ = 2 * (x * z - w * y) * scaleX;
-    const upX = 2 * (x * y - w * z) * scaleY;
-    const upY = (1 - 2 * (x * x + z * z)) * scaleY;
-    const upZ = 2 * (y * z + w * x) * scaleY;
-    const backX = 2 * (x * z + w * y) * scaleZ;
-    const backY = 2 * (y * z - w * x) * scaleZ;
-    const backZ = (1 - 2 * (x * x + y * y)) * scaleZ;
-
-    const reshaped =
-      matrices[at] !== rightX ||
-      matrices[at + 1] !== rightY ||
-      matrices[at + 2] !== rightZ ||
-      matrices[at + 4] !== upX ||
-      matrices[at + 5] !== upY ||
-      matrices[at + 6] !== upZ ||
-      matrices[at + 8] !== backX ||
-      matrices[at + 9] !== backY ||
-      matrices[at + 10] !== backZ ||
-      matrices[at + 15] !== 1;
-    if (reshaped) {
-      matrices[at] = rightX;
-      matrices[at + 1] = rightY;
-      matrices[at + 2] = rightZ;
-      matrices[at + 4] = upX;
-      matrices[at + 5] = upY;
-      matrices[at + 6] = upZ;
-      matrices[at + 8] = backX;
-      matrices[at + 9] = backY;
-      matrices[at + 10] = backZ;
-      matrices[at + 15] = 1;
-    }
-
-    const originX = position[3 * entity];
-    const originY = position[3 * entity + 1];
-    const originZ = position[3 * entity + 2];
-    if (reshaped || matrices[at + 12] !== originX || matrices[at + 13] !== originY || matrices[at + 14] !== originZ) {
-      matrices[at + 12] = originX;
-      matrices[at + 13] = originY;
-      matrices[at + 14] = originZ;
+  for (let run = 0; run < runs.length; run += 2) {
+    // As signed integers, so that the index arithmetic stays out of floating point.
+    for (let entity = runs[run] | 0, end = runs[run + 1] | 0; entity < end; entity++) {
+      const at = POSE_FLOATS * entity;
+      const vector = 3 * entity;
+      const quaternion = 4 * entity;
+      if (
+        drawn[at] === position[vector] &&
+        drawn[at + 1] === position[vector + 1] &&
+        drawn[at + 2] === position[vector + 2] &&
+        drawn[at + 3] === rotation[quaternion] &&
+        drawn[at + 4] === rotation[quaternion + 1] &&
+        drawn[at + 5] === rotation[quaternion + 2] &&
+        drawn[at + 6] === rotation[quaternion + 3] &&
+        drawn[at + 7] === scale[vector] &&
+        drawn[at + 8] === scale[vector + 1] &&
+        drawn[at + 9] === scale[vector + 2]
+      ) {
+        continue;
+      }
+      drawn[at] = position[vector];
+      drawn[at + 1] = position[vector + 1];
+      drawn[at + 2] = position[vector + 2];
+      drawn[at + 3] = rotation[quaternion];
+      drawn[at + 4] = rotation[quaternion + 1];
+      drawn[at + 5] = rotation[quaternion + 2];
+      drawn[at + 6] = rotation[quaternion + 3];
+      drawn[at + 7] = scale[vector];
+      drawn[at + 8] = scale[vector + 1];
+      drawn[at + 9] = scale[vector + 2];
       changed[count++] = entity;
     }
   }
   list.changedCount = count;
+}
+
+/**
+ * Makes the matrices of the listed entities, in which a parent comes before its children. The arithmetic is inline,
+ * because a subarray for each entity, as gl-matrix needs, triples the time.
+ */
+export function compose(list: ChangeList, drawn: Float64Array, parents: Int32Array, matrices: Float64Array): void {
+  const { changed, changedCount } = list;
+  for (let i = 0; i < changedCount; i++) {
+    const entity = changed[i] | 0;
+    const from = POSE_FLOATS * entity;
+    const at = 16 * entity;
+    const x = drawn[from + 3];
+    const y = drawn[from + 4];
+    const z = drawn[from + 5];
+    const w = drawn[from + 6];
+    const scaleX = drawn[from + 7];
+    const scaleY = drawn[from + 8];
+    const scaleZ = drawn[from + 9];
+    matrices[at] = (1 - 2 * (y * y + z * z)) * scaleX;
+    matrices[at + 1] = 2 * (x * y + w * z) * scaleX;
+    matrices[at + 2] = 2 * (x * z - w * y) * scaleX;
+    matrices[at + 4] = 2 * (x * y - w * z) * scaleY;
+    matrices[at + 5] = (1 - 2 * (x * x + z * z)) * scaleY;
+    matrices[at + 6] = 2 * (y * z + w * x) * scaleY;
+    matrices[at + 8] = 2 * (x * z + w * y) * scaleZ;
+    matrices[at + 9] = 2 * (y * z - w * x) * scaleZ;
+    matrices[at + 10] = (1 - 2 * (x * x + y * y)) * scaleZ;
+    matrices[at + 12] = drawn[from];
+    matrices[at + 13] = drawn[from + 1];
+    matrices[at + 14] = drawn[from + 2];
+    matrices[at + 15] = 1;
+    if (parents[entity] !== 0) multiplyAffine(matrices, 16 * Math.abs(parents[entity]), at);
+  }
+}
+
+/** Writes parent × child over the child's matrix. Both have 0, 0, 0, 1 as their last row. */
+function multiplyAffine(matrices: Float64Array, parent: number, child: number): void {
+  const rightX = matrices[parent];
+  const rightY = matrices[parent + 1];
+  const rightZ = matrices[parent + 2];
+  const upX = matrices[parent + 4];
+  const upY = matrices[parent + 5];
+  const upZ = matrices[parent + 6];
+  const backX = matrices[parent + 8];
+  const backY = matrices[parent + 9];
+  const backZ = matrices[parent + 10];
+  for (let column = child; column < child + 16; column += 4) {
+    const x = matrices[column];
+    const y = matrices[column + 1];
+    const z = matrices[column + 2];
+    matrices[column] = rightX * x + upX * y + backX * z;
+    matrices[column + 1] = rightY * x + upY * y + backY * z;
+    matrices[column + 2] = rightZ * x + upZ * y + backZ * z;
+  }
+  matrices[child + 12] += matrices[parent + 12];
+  matrices[child + 13] += matrices[parent + 13];
+  matrices[child + 14] += matrices[parent + 14];
 }

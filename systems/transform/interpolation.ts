@@ -11,12 +11,12 @@ function copyPose(entity: Entity, from: Motion, to: Motion): void {
 }
 
 export function rememberPose(world: World, entity: Entity): void {
-  copyPose(entity, world.store(Transform), world.store(Interpolated));
+  copyPose(entity, world.columns(Transform), world.store(Interpolated));
 }
 
 export function rememberPoses(world: World): void {
   const entities = world.query(Interpolated);
-  const current = world.store(Transform);
+  const current = world.columns(Transform);
   const previous = world.store(Interpolated);
   for (let i = 0; i < entities.length; i++) copyPose(entities[i], current, previous);
 }

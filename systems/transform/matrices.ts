@@ -1,18 +1,27 @@
-import { Interpolated, Parent, Transform, WorldMatrices, type WorldMatrixState } from '../../components/transform.js';
+import { Interpolated, Transform, WorldMatrices, type WorldMatrixState } from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
+import type { Entity } from '../../engine/ecs/handle.js';
 import { without } from '../../engine/ecs/query.js';
+import { Still } from '../../engine/ecs/still.js';
+import type { Watch } from '../../engine/ecs/watch.js';
 import type { World } from '../../engine/ecs/world.js';
-import { composeChanged, invalidate, type Poses } from './compose.js';
-import { Hierarchy } from './hierarchy.js';
+import { compose, findChanged, invalidate, POSE_FLOATS, type Poses } from './compose.js';
+import type { Hierarchy } from './hierarchy.js';
 import { blendPoses } from './interpolation.js';
 
-/** Keeps `WorldMatrices` current. Changes are found by comparison, so nothing has to be marked as changed. */
+/**
+ * Keeps `WorldMatrices` current. Changes are found by comparison, so nothing has to be marked as changed: in every frame
+ * for most entities, and for a `Still` one only when it has been set.
+ */
 export class MatrixUpdater {
   readonly #world: World;
   readonly #state: WorldMatrixState;
   readonly #hierarchy: Hierarchy;
-  /** The local matrices of entities that have a parent. */
-  #locals: Float64Array = new Float64Array(0);
+  readonly #watch: Watch;
+  /** The local pose that each matrix was made from. */
+  #drawn = new Float64Array(0);
+  /** A run of one for each `Still` entity that is to be compared. */
+  #stillRuns = new Uint32Array(0);
   readonly #blended: { -readonly [Column in keyof Poses]: Float64Array } = {
     position: new Float64Array(0),
     rotation: new Float64Array(0),
@@ -21,57 +30,71 @@ export class MatrixUpdater {
   /** How many frames were complete at the latest update. */
   #completedFrames = 0;
 
-  constructor(world: World) {
+  constructor(world: World, hierarchy: Hierarchy) {
     this.#world = world;
     this.#state = world.resource(WorldMatrices);
-    this.#hierarchy = new Hierarchy(world);
-    world.onAdd(Transform, (entity) => invalidate(this.#state.matrices, entity));
-    world.onAdd(Parent, (entity) => invalidate(this.#locals, entity));
+    this.#hierarchy = hierarchy;
+    this.#watch = world.watch(Transform);
   }
 
   update(alpha: number, completedFrames: number): void {
-    if (completedFrames === this.#completedFrames) this.#repeatChanges();
-    this.#completedFrames = completedFrames;
-    const world = this.#world;
     const state = this.#state;
-    const poses = world.store(Transform);
-    this.#reserve(poses.position.length / 3);
-    const interpolated = world.query(Interpolated);
-    if (interpolated.length > 0) this.#blend(interpolated, alpha);
-
+    const { forest, reparented } = this.#hierarchy;
+    // A frame that a throw cut short may not have reached those who read its list of changes, so they are listed again.
+    if (completedFrames === this.#completedFrames) this.#remake(state.changed.subarray(0, state.changedCount));
+    this.#completedFrames = completedFrames;
     state.changedCount = 0;
-    composeChanged(world.query(Transform, without(Parent), without(Interpolated)), poses, state.matrices, state);
-    composeChanged(world.query(Interpolated, without(Parent)), this.#blended, state.matrices, state);
-    if (world.query(Parent).length === 0) return;
+    const poses = this.#world.columns(Transform);
+    this.#reserve(poses.position.length / 3);
+    this.#hierarchy.update();
+    this.#remake(reparented);
+    reparented.length = 0;
 
-    const changedRoots = state.changedCount;
-    this.#locals = withRoom(this.#locals, state.matrices.length);
-    composeChanged(world.query(Parent, without(Interpolated)), poses, this.#locals, state);
-    composeChanged(world.query(Parent, Interpolated), this.#blended, this.#locals, state);
-    this.#hierarchy.propagate(this.#locals, state, changedRoots);
+    if (this.#watch.count > 0) findChanged(this.#takeStillRuns(), poses, this.#drawn, state);
+    findChanged(this.#world.runs(Transform, without(Still), without(Interpolated)), poses, this.#drawn, state);
+    const interpolated = this.#world.runs(Interpolated);
+    if (interpolated.length > 0) findChanged(interpolated, this.#blend(poses, alpha), this.#drawn, state);
+    forest.spread(state);
+    compose(state, this.#drawn, forest.parents, state.matrices);
   }
 
-  /** A frame that a throw cut short may not have reached those who read its list of changes, so they are listed again. */
-  #repeatChanges(): void {
-    const { matrices, changed, changedCount } = this.#state;
-    for (const entity of changed.subarray(0, changedCount)) {
-      invalidate(this.#world.has(entity, Parent) ? this.#locals : matrices, entity);
+  #remake(entities: ArrayLike<Entity>): void {
+    for (let i = 0; i < entities.length; i++) {
+      invalidate(this.#drawn, entities[i]);
+      this.#watch.touch(entities[i]);
     }
   }
 
-  #blend(entities: Readonly<Uint32Array>, alpha: number): void {
-    const poses = this.#world.store(Transform);
+  #takeStillRuns(): Uint32Array {
+    const watch = this.#watch;
+    const runs = withRoom(this.#stillRuns, 2 * watch.count);
+    let length = 0;
+    for (let i = 0; i < watch.count; i++) {
+      const entity = watch.entities[i];
+      if (watch.gained(entity)) invalidate(this.#drawn, entity);
+      if (!(this.#world.has(entity, Still) && this.#world.has(entity, Transform))) continue;
+      runs[length++] = entity;
+      runs[length++] = entity + 1;
+    }
+    watch.clear();
+    this.#stillRuns = runs;
+    return runs.subarray(0, length);
+  }
+
+  #blend(poses: Poses, alpha: number): Poses {
     if (this.#blended.position.length < poses.position.length) {
       this.#blended.position = new Float64Array(poses.position.length);
       this.#blended.rotation = new Float64Array(poses.rotation.length);
     }
     this.#blended.scale = poses.scale;
-    blendPoses(entities, this.#world.store(Interpolated), poses, alpha, this.#blended);
+    blendPoses(this.#world.query(Interpolated), this.#world.columns(Interpolated), poses, alpha, this.#blended);
+    return this.#blended;
   }
 
   #reserve(capacity: number): void {
     const state = this.#state;
     if (capacity <= state.changed.length) return;
+    this.#drawn = withRoom(this.#drawn, POSE_FLOATS * capacity);
     state.matrices = withRoom(state.matrices, 16 * capacity);
     state.changed = new Uint32Array(capacity);
   }

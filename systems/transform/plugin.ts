@@ -1,6 +1,6 @@
 import { Interpolated } from '../../components/transform.js';
 import type { Plugin } from '../../engine/app/app.js';
-import { despawnOrphans } from './hierarchy.js';
+import { Hierarchy } from './hierarchy.js';
 import { rememberPose, rememberPoses } from './interpolation.js';
 import { MatrixUpdater } from './matrices.js';
 
@@ -10,10 +10,11 @@ export function transforms(): Plugin {
     name: 'transforms',
     setup(app) {
       const { world } = app;
-      const updater = new MatrixUpdater(world);
+      const hierarchy = new Hierarchy(world);
+      const updater = new MatrixUpdater(world, hierarchy);
       world.onAdd(Interpolated, (entity) => rememberPose(world, entity));
       app.addSystem('fixed', 'transforms.interpolation', () => rememberPoses(world));
-      app.addSystem('transform', 'transforms.orphans', () => despawnOrphans(world));
+      app.addSystem('transform', 'transforms.orphans', () => hierarchy.despawnOrphans());
       app.addSystem('transform', 'transforms', ({ alpha }) => updater.update(alpha, app.completedFrames));
     },
   };

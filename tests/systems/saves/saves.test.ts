@@ -139,10 +139,12 @@ test("every one of Scarp's components is saved and loaded without being listed",
   const modules = Object.values(import.meta.glob('../../../components/*.ts', { eager: true }));
   const names = new Set(modules.flatMap(Object.values).flatMap((value) => (value?.schema ? value.name : [])));
   const world = new World();
-  world.spawn(...[...names].map((name) => Reflect.get(scarp, name)()));
+  world.spawn(...[...names].filter((name) => name !== 'Still').map((name) => Reflect.get(scarp, name)()));
+  world.spawn(scarp.Still(), Saved());
   const loaded = new World();
   loadWorld(loaded, saveWorld(world));
-  expect(new Set(loaded.componentsOf(loaded.allEntities()[0]).map(({ name }) => name))).toEqual(names);
+  const held = [...loaded.allEntities()].flatMap((entity) => loaded.componentsOf(entity));
+  expect(new Set(held.map(({ name }) => name))).toEqual(names);
 });
 
 test.each([
