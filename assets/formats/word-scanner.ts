@@ -5,7 +5,7 @@ import { badFile, quoted } from './refusals.js';
 const [LINE_FEED, RETURN, SPACE, MINUS, POINT, ZERO] = [...'\n\r -.0'].map((character) => character.charCodeAt(0));
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 /** Up to this many digits, a whole number and a power of ten are both exact, so their quotient is rounded correctly. */
-const MAX_EXACT_DIGITS = 15;
+export const MAX_EXACT_DIGITS = 15;
 const MAX_WORD_BYTES = 400;
 const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 

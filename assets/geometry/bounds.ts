@@ -36,12 +36,25 @@ export function boxOfBoxes(boxes: readonly Box[]): Box {
 }
 
 export function boxOfPositions(positions: ArrayLike<number>): Box {
-  const { min, max } = emptyBox();
-  for (let at = 0; at < positions.length; at++) {
-    min[at % 3] = Math.min(min[at % 3], positions[at]);
-    max[at % 3] = Math.max(max[at % 3], positions[at]);
+  let minX = Infinity;
+  let minY = Infinity;
+  let minZ = Infinity;
+  let maxX = -Infinity;
+  let maxY = -Infinity;
+  let maxZ = -Infinity;
+  for (let at = 0; at < positions.length; at += 3) {
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = positions[at + 2];
+    // Few points move a bound, and comparing costs less than Math.min, which deals with NaN and -0.
+    if (!(x > minX)) minX = Math.min(minX, x);
+    if (!(y > minY)) minY = Math.min(minY, y);
+    if (!(z > minZ)) minZ = Math.min(minZ, z);
+    if (!(x < maxX)) maxX = Math.max(maxX, x);
+    if (!(y < maxY)) maxY = Math.max(maxY, y);
+    if (!(z < maxZ)) maxZ = Math.max(maxZ, z);
   }
-  return { min, max };
+  return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
 }
 
 export function movedBy({ min, max }: Box, [x, y, z]: Vec3): Box {

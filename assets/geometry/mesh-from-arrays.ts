@@ -19,6 +19,9 @@ export interface MeshArrayOptions {
 const NUMBERS_PER_VERTEX = { positions: 3, normals: 3, uvs: 2, uvs2: 2, colors: 4, tangents: 4 } as const;
 type Attribute = keyof typeof NUMBERS_PER_VERTEX;
 
+/** What rounding to Float32 can do to the squared length of a unit vector. */
+const UNIT_TOLERANCE = 2 ** -22;
+
 const array = is.where('an array of numbers', (value) => Array.isArray(value) || ArrayBuffer.isView(value));
 const ARRAYS = is.object<MeshArrays>(
   { positions: array, normals: array, indices: array, uvs: array, uvs2: array, colors: array, tangents: array },
@@ -30,7 +33,15 @@ const OPTIONS = is.object<MeshArrayOptions>({ flat: is.boolean });
 export function meshFromArrays(arrays: MeshArrays, options: MeshArrayOptions = {}): MeshData {
   check('meshFromArrays()', options, OPTIONS);
   check('meshFromArrays()', arrays, ARRAYS);
-  const { flat = false } = options;
+  const copies = Object.entries(arrays).map(([name, given]) => {
+    const isKept = given instanceof (name === 'indices' ? Uint32Array : Float32Array);
+    return [name, isKept ? given.slice() : given];
+  });
+  return checkedMesh(Object.fromEntries(copies), options);
+}
+
+/** As `meshFromArrays`, but it keeps the arrays that are already of the right type. */
+export function checkedMesh(arrays: MeshArrays, { flat = false }: MeshArrayOptions): MeshData {
   const vertexCount = arrays.positions.length / 3;
   if (!Number.isInteger(vertexCount))
     refuse(`positions hold ${arrays.positions.length} numbers, which is not 3 a vertex`);
@@ -45,8 +56,8 @@ export function meshFromArrays(arrays: MeshArrays, options: MeshArrayOptions = {
   }
   if (unshare) indices = countUpTo(indices.length);
   const positions = attributes.positions as Float32Array;
-  const normals = attributes.normals ? unitVectors(attributes.normals) : vertexNormals(positions, indices);
-  return { ...attributes, positions, normals, indices };
+  const normals = attributes.normals ?? vertexNormals(positions, indices);
+  return { ...attributes, positions, normals: allUnit(normals) ? normals : unitVectors(normals), indices };
 }
 
 function checkedIndices(given: ArrayLike<number> | undefined, vertexCount: number): Uint32Array {
@@ -54,6 +65,7 @@ function checkedIndices(given: ArrayLike<number> | undefined, vertexCount: numbe
   if (corners % 3 !== 0)
     refuse(`${given ? 'indices' : 'positions'} hold ${corners} corners, which is not 3 a triangle`);
   if (!given) return countUpTo(vertexCount);
+  if (given instanceof Uint32Array && allBelow(given, vertexCount)) return given;
   for (let at = 0; at < corners; at++) {
     if (!(Number.isInteger(given[at]) && given[at] >= 0 && given[at] < vertexCount)) {
       refuse(`indices name vertex ${given[at]}, but its vertices are 0 to ${vertexCount - 1}`);
@@ -67,11 +79,42 @@ function checkedAttribute(name: Attribute, given: ArrayLike<number>, vertexCount
   if (given.length !== width * vertexCount) {
     refuse(`${name} hold ${given.length} numbers, but its ${vertexCount} vertices need ${width} each`);
   }
-  const values = new Float32Array(given);
-  for (let at = 0; at < values.length; at++) {
-    if (!Number.isFinite(values[at])) refuse(`${name} hold ${given[at]} at vertex ${Math.floor(at / width)}`);
+  const values = given instanceof Float32Array ? given : new Float32Array(given);
+  if (allFinite(values)) return values;
+  const at = values.findIndex((value) => !Number.isFinite(value));
+  return refuse(`${name} hold ${given[at]} at vertex ${Math.floor(at / width)}`);
+}
+
+function allBelow(indices: Uint32Array, limit: number): boolean {
+  for (let at = 0; at < indices.length; at += 3) {
+    if (indices[at] >= limit || indices[at + 1] >= limit || indices[at + 2] >= limit) return false;
   }
-  return values;
+  return true;
+}
+
+/** No sum of finite Float32s overflows a Float64, and any other value spoils it. Four sums run side by side. */
+function allFinite(values: Float32Array): boolean {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  let at = 0;
+  for (; at + 3 < values.length; at += 4) {
+    a += values[at];
+    b += values[at + 1];
+    c += values[at + 2];
+    d += values[at + 3];
+  }
+  for (; at < values.length; at++) a += values[at];
+  return Number.isFinite(a + b + c + d);
+}
+
+function allUnit(vectors: Float32Array): boolean {
+  for (let at = 0; at < vectors.length; at += 3) {
+    const squared = vectors[at] * vectors[at] + vectors[at + 1] * vectors[at + 1] + vectors[at + 2] * vectors[at + 2];
+    if (Math.abs(squared - 1) > UNIT_TOLERANCE) return false;
+  }
+  return true;
 }
 
 function countUpTo(count: number): Uint32Array {

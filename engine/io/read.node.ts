@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf } from '../errors.js';
 import { fetchFile, type LoadedFile, type ReadOptions } from './fetch-file.js';
@@ -15,6 +15,9 @@ const LASTING_FAILURES: Readonly<Record<string, string>> = {
   ERR_FS_FILE_TOO_LARGE: 'a file must be under 2 GiB.',
 };
 
+/** A larger file is read in pieces, between which it can be cancelled. */
+const ONE_READ_BYTES = 2 ** 26;
+
 /** A path or URL as an absolute URL, which means the same in a worker, and which relative references resolve against. */
 export function toUrl(location: string | URL): URL {
   if (!/^(https?|file|data):/i.test(String(location))) return pathToFileURL(String(location));
@@ -30,17 +33,30 @@ function pathOf(url: URL): string {
   }
 }
 
+/** Node's `readFile` waits for the event loop twice a megabyte. The bytes fill their buffer, which callers may transfer. */
+async function readWhole(path: string, signal: AbortSignal | undefined): Promise<Uint8Array<ArrayBuffer>> {
+  signal?.throwIfAborted();
+  const file = await open(path);
+  try {
+    const { size } = await file.stat();
+    if (size > 0 && size <= ONE_READ_BYTES) {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(size), 0, size, 0);
+      signal?.throwIfAborted();
+      if (bytesRead === size) return new Uint8Array(buffer.buffer);
+    }
+    const bytes = await file.readFile({ signal });
+    return bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
+  } finally {
+    await file.close();
+  }
+}
+
 export async function readLocation(location: string | URL, options: ReadOptions = {}): Promise<LoadedFile> {
   const url = toUrl(location);
   if (url.protocol !== 'file:') return fetchFile(url, options);
   const path = pathOf(url);
   try {
-    const bytes = await readFile(path, { signal: options.signal });
-    // A small file may lie in Node's shared pool, and callers view and transfer the whole buffer.
-    return {
-      url,
-      bytes: bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes),
-    };
+    return { url, bytes: await readWhole(path, options.signal) };
   } catch (error) {
     throwIfCancelled(location, options.signal);
     const lasting = LASTING_FAILURES[(error as NodeJS.ErrnoException).code ?? ''];

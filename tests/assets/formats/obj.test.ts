@@ -107,3 +107,22 @@ test.each([
 ])('a bad file is refused with its line and cause (%#)', async (text, cause) => {
   await expect(meshOf(text)).rejects.toThrow(cause);
 });
+
+test('lines in their usual form give the same mesh, or the same refusal, as with tabs between their words', async () => {
+  const number = fc.oneof(
+    fc
+      .tuple(fc.double({ min: -999, max: 999, noNaN: true }), fc.nat(18))
+      .map(([value, digits]) => value.toFixed(digits)),
+    fc.constantFrom('.5', '-.5', '5.', '+2', '1e-3', '-', '1.2.3'),
+  );
+  const corner = fc.stringMatching(/^-?[1-3](\/(-?1)?(\/1)?)?$|^[-+/0-4]{1,4}$/);
+  const lists = [fc.array(number, { minLength: 3, maxLength: 3 }), fc.array(corner, { minLength: 3, maxLength: 3 })];
+  const outcomeOf = (text) => meshOf(text).catch(({ message }) => message.replace(/.*a\.obj/, ''));
+  await fc.assert(
+    fc.asyncProperty(...lists, async (numbers, corners) => {
+      const text = `${TRIANGLE}v ${numbers.join(' ')}\nvt 0.5\nvn 0 1 1\nf 1 2 4\nf ${corners.join(' ')}`;
+      expect(await outcomeOf(text)).toEqual(await outcomeOf(text.replaceAll(' ', '\t')));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});

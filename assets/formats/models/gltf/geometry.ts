@@ -1,6 +1,6 @@
 import type { Accessor, PrimitiveTarget } from '@gltf-transform/core';
 import type { MeshData } from '../../../geometry/mesh.js';
-import { meshFromArrays } from '../../../geometry/mesh-from-arrays.js';
+import { checkedMesh } from '../../../geometry/mesh-from-arrays.js';
 import { Primitive } from '../gltf-transform.js';
 import { floatsOf } from './accessors.js';
 
@@ -30,14 +30,15 @@ export function geometryOf(primitive: Primitive, weights: readonly number[]): Me
     colors: colors ? withAlpha(colors) : undefined,
     tangents: normals && read('TANGENT'),
   };
-  return meshFromArrays(arrays, { flat: true });
+  return checkedMesh(arrays, { flat: true });
 }
 
 /** Three of the file's vertex numbers for each triangle. */
 export function trianglesOf(primitive: Primitive): Uint32Array {
   const given = primitive.getIndices()?.getArray();
   const vertexCount = primitive.getAttribute('POSITION')?.getCount() ?? 0;
-  const corners = given ? new Uint32Array(given) : new Uint32Array(vertexCount).map((_, index) => index);
+  const listed = given instanceof Uint32Array ? given : given && new Uint32Array(given);
+  const corners = listed ?? new Uint32Array(vertexCount).map((_, index) => index);
   const mode = primitive.getMode();
   if (mode === TRIANGLES) return corners;
   const indices = new Uint32Array(3 * (corners.length - 2));

@@ -15,6 +15,7 @@ import {
 } from '../gltf-transform.js';
 import type { ModelSource } from '../model-source.js';
 import { checkJson } from './check-json.js';
+import { takeInterleaved } from './interleaved.js';
 import { BLANK_URI, blankUnused } from './unused.js';
 
 const EXTENSIONS = [
@@ -56,7 +57,10 @@ export async function openDocument(
   }
   // glTF Transform takes no other version.
   json.asset.version = '2.0';
-  return { document: await io.readJSON({ json, resources: allResources }), json };
+  const putInterleaved = takeInterleaved({ json, resources: allResources });
+  const document = await io.readJSON({ json, resources: allResources });
+  putInterleaved(document);
+  return { document, json };
 }
 
 /** glTF Transform can unpack a glb too, but not one that refers to other files, and it overlooks a missing end. */

@@ -13,24 +13,60 @@ export interface Statement {
 /** Statements whose text is a name, in which a # starts no comment. */
 const NAMING_KEYWORD = /^(o|g|usemtl|newmtl|mtllib|map_\w+)$/;
 
-/** Blank lines and comments are dropped, and a line that ends in a backslash is joined to the next. */
-export function* statementsOf(bytes: Uint8Array, name: string): Generator<Statement> {
-  if (bytes.subarray(0, 4).includes(0)) throw badFile(name, 'this is UTF-16 or binary. Save it as UTF-8 text.');
-  checkAmount('bytes', bytes.length, name);
-  const lines = new TextDecoder().decode(bytes).split(/\r\n?|\n/, MAX_OBJ.lines + 1);
-  checkAmount('lines', lines.length, name);
-  for (let at = 0; at < lines.length; at++) {
-    const line = at + 1;
-    const pieces = [lines[at].trim()];
-    if (pieces[0] === '' || pieces[0].startsWith('#')) continue;
-    while (pieces[pieces.length - 1].endsWith('\\') && at + 1 < lines.length) {
+/** Walks the lines of an OBJ or MTL file. */
+export class Lines {
+  /** The whole file, with a line feed at the end of each line but the last. */
+  readonly text: string;
+  /** Where the current line starts and ends in `text`. */
+  start = 0;
+  end = -1;
+  /** Counted from 1. */
+  line = 0;
+  readonly #name: string;
+
+  constructor(bytes: Uint8Array, name: string) {
+    if (bytes.subarray(0, 4).includes(0)) throw badFile(name, 'this is UTF-16 or binary. Save it as UTF-8 text.');
+    checkAmount('bytes', bytes.length, name);
+    this.text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+    this.#name = name;
+  }
+
+  /** Moves to the next line, and returns whether there was one. */
+  advance(): boolean {
+    const { text } = this;
+    if (this.end >= text.length) return false;
+    if (++this.line > MAX_OBJ.lines) checkAmount('lines', this.line, this.#name);
+    this.start = this.end + 1;
+    const feed = text.indexOf('\n', this.start);
+    this.end = feed < 0 ? text.length : feed;
+    return true;
+  }
+
+  /** The current line, unless it is blank or a comment. One that ends in a backslash is joined to the next. */
+  statement(): Statement | undefined {
+    const { line } = this;
+    const pieces = [this.#trimmed()];
+    if (pieces[0] === '' || pieces[0].startsWith('#')) return undefined;
+    while (pieces[pieces.length - 1].endsWith('\\') && this.advance()) {
       pieces[pieces.length - 1] = pieces[pieces.length - 1].slice(0, -1);
-      pieces.push(lines[++at].trim());
+      pieces.push(this.#trimmed());
     }
     const [first, ...words] = pieces.join(' ').trim().split(/\s+/);
     const keyword = first.toLowerCase();
     const comment = NAMING_KEYWORD.test(keyword) ? -1 : words.findIndex((word) => word.startsWith('#'));
-    yield { line, keyword, words: comment < 0 ? words : words.slice(0, comment) };
+    return { line, keyword, words: comment < 0 ? words : words.slice(0, comment) };
+  }
+
+  #trimmed(): string {
+    return this.text.slice(this.start, this.end).trim();
+  }
+}
+
+export function* statementsOf(bytes: Uint8Array, name: string): Generator<Statement> {
+  const lines = new Lines(bytes, name);
+  while (lines.advance()) {
+    const statement = lines.statement();
+    if (statement) yield statement;
   }
 }
 

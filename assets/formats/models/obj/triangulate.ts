@@ -2,35 +2,52 @@ import earcut from 'earcut';
 import { pastLimit } from '../../refusals.js';
 import { MAX_CONCAVE_CORNERS } from '../limits.js';
 import { areaVector } from './face-normals.js';
-import type { Face } from './parse-obj.js';
+import type { Face, ObjFile } from './parse-obj.js';
+
+const TRIANGLE = [0, 1, 2];
+const area = new Float64Array(3);
 
 /** Three of the face's corner numbers for each of its triangles. */
-export function triangulate(face: Face, positions: readonly number[], name: string): number[] {
-  const count = face.corners.length / 3;
-  if (count === 3) return [0, 1, 2];
-  const outline = outlineOf(face, positions);
+export function triangulate(file: ObjFile, face: Face, name: string): readonly number[] {
+  const count = (file.starts[face + 1] - file.starts[face]) / 3;
+  if (count === 3) return TRIANGLE;
+  const outline = outlineOf(file, face);
   // Other tools split a convex face as a fan, and which diagonal a bent quad gets is part of its shape.
-  if (isConvex(outline)) return outline.slice(2).flatMap((_, at) => [0, at + 1, at + 2]);
-  if (count > MAX_CONCAVE_CORNERS) {
-    throw pastLimit(name, `line ${face.line}: a concave face may have ${MAX_CONCAVE_CORNERS} corners. Triangulate it.`);
+  if (isConvex(outline)) return fanOf(count);
+  if (count <= MAX_CONCAVE_CORNERS) return earcut(outline);
+  const line = file.lines[face];
+  throw pastLimit(name, `line ${line}: a concave face may have ${MAX_CONCAVE_CORNERS} corners. Triangulate it.`);
+}
+
+function fanOf(count: number): number[] {
+  const fan: number[] = [];
+  for (let corner = 2; corner < count; corner++) fan.push(0, corner - 1, corner);
+  return fan;
+}
+
+/** The x and y of each corner, as seen along the axis that shows the face largest, from where they turn anticlockwise. */
+function outlineOf(file: ObjFile, face: Face): number[] {
+  const { corners, starts, positions } = file;
+  areaVector(file, face, area);
+  let axis = Math.abs(area[1]) > Math.abs(area[0]) ? 1 : 0;
+  if (Math.abs(area[2]) > Math.abs(area[axis])) axis = 2;
+  const across = (axis + (area[axis] > 0 ? 1 : 2)) % 3;
+  const up = 3 - axis - across;
+  const outline: number[] = [];
+  for (let at = starts[face]; at < starts[face + 1]; at += 3) {
+    outline.push(positions[3 * corners[at] + across], positions[3 * corners[at] + up]);
   }
-  return earcut(outline.flat());
+  return outline;
 }
 
-/** The face's corners as seen along the axis that shows it largest, from the side on which they turn anticlockwise. */
-function outlineOf(face: Face, positions: readonly number[]): number[][] {
-  const area = areaVector(face, positions);
-  const sizes = area.map(Math.abs);
-  const axis = sizes.indexOf(Math.max(...sizes));
-  const axes = area[axis] > 0 ? [axis + 1, axis + 2] : [axis + 2, axis + 1];
-  return Array.from({ length: face.corners.length / 3 }, (_, corner) =>
-    axes.map((along) => positions[3 * face.corners[3 * corner] + (along % 3)]),
-  );
-}
-
-function isConvex(outline: readonly number[][]): boolean {
-  return outline.every(([x, y], at) => {
-    const [next, after] = [outline[(at + 1) % outline.length], outline[(at + 2) % outline.length]];
-    return (next[0] - x) * (after[1] - y) > (next[1] - y) * (after[0] - x);
-  });
+function isConvex(outline: readonly number[]): boolean {
+  for (let at = 0; at < outline.length; at += 2) {
+    const next = (at + 2) % outline.length;
+    const after = (at + 4) % outline.length;
+    const x = outline[at];
+    const y = outline[at + 1];
+    if (!((outline[next] - x) * (outline[after + 1] - y) > (outline[next + 1] - y) * (outline[after] - x)))
+      return false;
+  }
+  return true;
 }
