@@ -47,6 +47,8 @@ export {
   Ground,
   GroundChanged,
   type GroundGrid,
+  type GroundPage,
+  type GroundPages,
   type GroundPatch,
   type GroundQueries,
   type GroundSource,

@@ -1,7 +1,7 @@
-import { extentOf, type HeightField, heightAt } from '../assets/terrain/height-field.js';
+import { extentOf, type HeightField, heightAt, indexOf } from '../assets/terrain/height-field.js';
 import { normalAt, raycastField } from '../assets/terrain/raycast.js';
 import { checkRegion } from '../assets/terrain/regions.js';
-import { readWindow, windowIn } from '../assets/terrain/window.js';
+import { copyOverlap, heldWindow, type SampleWindow, samplesUnder, windowIn } from '../assets/terrain/window.js';
 import type { LoadedChunk } from '../assets/world/chunk.js';
 import type { GroundHit } from '../assets/world/raycast.js';
 import { defineComponent } from '../engine/ecs/component.js';
@@ -10,7 +10,7 @@ import { type Ray, unitRay } from '../engine/math/ray.js';
 import type { Region, Vec2, Vec3 } from '../engine/math/types.js';
 
 /** The size and spacing of the ground's samples. */
-export type GroundGrid = Omit<HeightField, 'heights'>;
+export type GroundGrid = Omit<HeightField, 'heights' | 'window'>;
 
 /** A copy of a part of the ground. As a `HeightField`, it takes positions from its `origin`. */
 export interface GroundPatch extends HeightField {
@@ -35,23 +35,55 @@ export interface GroundSource {
   terrainAt(x: number, z: number): GroundHit | null;
 }
 
+/**
+ * Some of the ground's samples, or all of them.
+ * @experimental
+ */
+export interface GroundPage {
+  readonly field: HeightField;
+  /** As `GroundPatch.obstructed`, for the same samples. */
+  readonly obstructed: Uint8Array | null;
+}
+
+/**
+ * The ground of a paged world. A page that is asked for and is not in memory is loaded in the next frames.
+ * @experimental
+ */
+export interface GroundPages {
+  readonly grid: GroundGrid;
+  readonly overview: HeightField;
+  /** The page that a point of the map is on. */
+  pageAt(x: number, z: number): GroundPage | undefined;
+  /** The pages that a window can be read from, if all are in memory. */
+  pagesIn(window: SampleWindow): GroundPage[] | undefined;
+  /** Where a ray of unit direction first meets the terrain. */
+  raycast(ray: Required<Ray>): GroundHit | null;
+}
+
 /** Answers questions about the ground. Streaming fills it from the `Terrain`; without that, a game may set `field`. */
 export class GroundQueries {
-  /** All the heights, or null until a terrain has loaded. Only a tool that needs the whole map should read it. */
+  /** All the heights. Null until a terrain has loaded, and in a paged world. */
   field: HeightField | null = null;
   /** As `GroundPatch.obstructed`, for the whole field. */
   obstructed: Uint8Array | null = null;
   source: GroundSource | null = null;
+  /** Takes the place of `field` in a paged world. */
+  pages: GroundPages | null = null;
   readonly #holds = new Set<{ readonly region: Region }>();
 
   /** Null while there are no heights. It is another object once they have been replaced. */
   get grid(): GroundGrid | null {
-    return this.field;
+    return this.field ?? this.pages?.grid ?? null;
+  }
+
+  /** The whole map's heights, as for a minimap: `field`, or in a paged world a coarse copy without edits. */
+  get overview(): HeightField | null {
+    return this.field ?? this.pages?.overview ?? null;
   }
 
   /** The ground that the heights cover. */
   get extent(): Region | null {
-    return this.field && extentOf(this.field);
+    return this.grid && extentOf(this.grid);
   }
 
   /** The regions that are held in full detail. */
@@ -59,51 +91,68 @@ export class GroundQueries {
     return Array.from(this.#holds, ({ region }) => region);
   }
 
+  /**
+   * Whether the heights of a region are known. In a paged world, this and every other query also has the pages that
+   * it lacks loaded, and keeps those that it uses from being evicted.
+   */
+  isLoaded(region: Region): boolean {
+    checkRegion(region);
+    return this.pages ? this.pages.pagesIn(samplesUnder(this.pages.grid, region)) !== undefined : this.field !== null;
+  }
+
   /** The terrain's height in full detail, whatever is drawn. NaN over a hole, off the map or before it has loaded. */
   heightAt(x: number, z: number): number {
-    return this.field ? heightAt(this.field, x, z) : (this.source?.terrainAt(x, z)?.point[1] ?? Number.NaN);
+    const field = this.field ?? this.pages?.pageAt(x, z)?.field;
+    return field ? heightAt(field, x, z) : (this.source?.terrainAt(x, z)?.point[1] ?? Number.NaN);
   }
 
   /** The terrain's upward normal, or null where `heightAt` gives NaN. */
   normalAt(x: number, z: number): Vec3 | null {
-    return this.field ? normalAt(this.field, x, z) : (this.source?.terrainAt(x, z)?.normal ?? null);
+    const field = this.field ?? this.pages?.pageAt(x, z)?.field;
+    return field ? normalAt(field, x, z) : (this.source?.terrainAt(x, z)?.normal ?? null);
   }
 
-  /** Whether the sample nearest to a point is in an agent's way, as `GroundPatch.obstructed` has it. */
+  /** Whether the sample nearest to a point is in an agent's way, as `GroundPatch.obstructed` has it, or on a page that has not loaded. */
   isObstructed(x: number, z: number): boolean {
-    if (!this.field) return false;
-    const { width, cellSize } = this.field;
-    const column = Math.round(x / cellSize[0]);
-    return column >= 0 && column < width && this.obstructed?.[Math.round(z / cellSize[1]) * width + column] === 1;
+    const { grid } = this;
+    if (!grid) return false;
+    const column = Math.round(x / grid.cellSize[0]);
+    const row = Math.round(z / grid.cellSize[1]);
+    if (!(column >= 0 && row >= 0 && column < grid.width && row < grid.height)) return false;
+    if (this.field) return this.obstructed?.[indexOf(this.field, column, row)] === 1;
+    const [page] = this.pages?.pagesIn({ column, row, columns: 1, rows: 1 }) ?? [];
+    return page?.obstructed?.[indexOf(page.field, column, row)] !== 0;
   }
 
-  /** The first hit on the terrain in full detail, or on the cliffs, rocks and other layers that are drawn. */
+  /**
+   * The first hit on the terrain in full detail, or on the cliffs, rocks and other layers that are drawn. On a page
+   * that has not loaded it hits the terrain as drawn, and says that it is `approximate`.
+   */
   raycast(anyRay: Ray): GroundHit | null {
     const ray = unitRay(anyRay);
-    const hit = this.field && raycastField(this.field, ray);
-    const drawn = this.source?.raycast({ ...ray, maxDistance: hit?.distance ?? ray.maxDistance }, !this.field);
+    const hit = this.field ? raycastField(this.field, ray) : (this.pages?.raycast(ray) ?? null);
+    const drawn = this.source?.raycast({ ...ray, maxDistance: hit?.distance ?? ray.maxDistance }, !this.grid);
     return drawn ?? (hit && { ...hit, surface: 'terrain' });
   }
 
-  /** The samples in a region, its edges included. Null if there are none, or none yet. */
+  /** The samples in a region, its edges included. Null if there are none, or while any has not loaded. */
   read(region: Region): GroundPatch | null {
     checkRegion(region);
-    const { field } = this;
-    const window = field && windowIn(field, region);
-    if (!field || !window?.columns) return null;
+    const { grid, field } = this;
+    const window = grid && windowIn(grid, region);
+    if (!grid || !window?.columns) return null;
+    const pages = field ? [{ field, obstructed: this.obstructed }] : this.pages?.pagesIn(window);
+    if (!pages) return null;
     const { column, row, columns, rows } = window;
-    const { width, cellSize, heightStep } = field;
-    return {
-      width: columns,
-      height: rows,
-      cellSize,
-      heightStep,
-      column,
-      row,
-      origin: [column * cellSize[0], row * cellSize[1]],
-      heights: readWindow(field.heights, width, window),
-      obstructed: this.obstructed ? readWindow(this.obstructed, width, window) : new Uint8Array(columns * rows),
-    };
+    const { cellSize, heightStep } = grid;
+    const heights = new Float32Array(columns * rows);
+    const obstructed = new Uint8Array(columns * rows);
+    for (const page of pages) {
+      copyOverlap(page.field.heights, heldWindow(page.field), heights, window);
+      if (page.obstructed) copyOverlap(page.obstructed, heldWindow(page.field), obstructed, window);
+    }
+    const origin: Vec2 = [column * cellSize[0], row * cellSize[1]];
+    return { width: columns, height: rows, cellSize, heightStep, column, row, origin, heights, obstructed };
   }
 
   /**
@@ -114,7 +163,7 @@ export class GroundQueries {
     return this.source ? this.source.chunksIn(region) : [];
   }
 
-  /** Keeps a region's chunks loaded in full detail, wherever the camera is, until the returned function is called. */
+  /** Keeps a region's heights and chunks loaded in full detail, wherever the camera is, until the returned function is called. */
   hold(region: Region): () => void {
     checkRegion(region);
     const hold = { region: { ...region } };

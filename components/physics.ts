@@ -139,6 +139,8 @@ export const TriggerExited = defineEvent<TriggerCrossing>('TriggerExited');
 export interface PhysicsHit extends RayHit {
   /** Null for the ground. */
   readonly entity: EntityHandle | null;
+  /** As in `GroundHit`. */
+  readonly approximate?: boolean;
 }
 
 /** What a physics ray may hit. */

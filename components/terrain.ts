@@ -43,8 +43,8 @@ export const Terrain = defineComponent(
     /** Samples along each side of a generated terrain. */
     size: field.integer(513, { min: 2 }),
     /**
-     * Whether to hold the whole world's heights in `Ground`, at six bytes a sample. Navigation, water and edits need
-     * them. Turn it off to only fly over a vast baked world: queries then use the chunks that are drawn.
+     * Whether to hold the world's heights in `Ground`, whole or in pages, at six bytes a sample. Navigation, water and
+     * edits need them. Turn it off to only fly over a baked world: queries then use the chunks that are drawn.
      */
     loadGround: field.boolean(true),
     /** Null: `terrainMaterial`, in the palette that suits the cliffs. */

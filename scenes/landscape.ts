@@ -1,14 +1,30 @@
-import { Camera, CliffPatch, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3 } from 'scarp';
+import { type App, Camera, CliffPatch, Ground, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3 } from 'scarp';
 import { setAtmosphere } from './atmosphere.js';
 import type { Scene, SceneOptions } from './scene.js';
-import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './setup.js';
-import { findViewpoint } from './viewpoint.js';
+import { directionOf, groundOf, patchOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './setup.js';
+import { findViewpoint, type Viewpoint } from './viewpoint.js';
 import { addCrowd } from './wanderers.js';
 
 const EYE_HEIGHT_METRES = 3;
 const CROWD_METRES_AHEAD = 36;
 /** Light from the side and a little behind shows relief best. */
 const SUN_TURN_DEGREES = -100;
+
+/** A paged world is scouted coarsely, and then within this many cells of the place that was found. */
+const SCOUTED_CELLS = 256;
+
+async function scout(app: App): Promise<Viewpoint & { cellMetres: number }> {
+  const overview = await groundOf(app);
+  const rough = findViewpoint(overview);
+  const { pages } = app.world.resource(Ground);
+  if (!pages) return { ...rough, cellMetres: overview.cellSize[0] };
+  const [x, , z] = rough.stand;
+  const reach = SCOUTED_CELLS * Math.min(...pages.grid.cellSize);
+  const patch = await patchOf(app, { minX: x - reach, minZ: z - reach, maxX: x + reach, maxZ: z + reach });
+  const { stand, bearing } = findViewpoint(patch);
+  const [left, top] = patch.origin;
+  return { stand: [left + stand[0], stand[1], top + stand[2]], bearing, cellMetres: patch.cellSize[0] };
+}
 
 /** A heightmap or a baked world after rain, seen from level ground below its best cliffs. */
 export function landscape(source: string, { heightmap, cliffs, agents = 60 }: SceneOptions, baked: boolean): Scene {
@@ -20,8 +36,7 @@ export function landscape(source: string, { heightmap, cliffs, agents = 60 }: Sc
       if (!baked) world.spawn(CliffPatch({ style: 'granite', ...cliffs }));
       world.spawn(Sky({ haze: 1, clouds: 0.45 }));
 
-      const field = await groundOf(app);
-      const { stand, bearing } = findViewpoint(field);
+      const { stand, bearing, cellMetres } = await scout(app);
       const [x, y, z] = stand;
       const [east, rise, south] = directionOf(bearing, 6);
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];
@@ -29,7 +44,7 @@ export function landscape(source: string, { heightmap, cliffs, agents = 60 }: Sc
       spawnSun(world, directionOf(bearing + SUN_TURN_DEGREES, 22));
       setAtmosphere(world, { exposure: 1.35, fog: 6e-5, fogBase: y });
 
-      const reach = 60 * field.cellSize[0];
+      const reach = 60 * cellMetres;
       const probe = ReflectionProbeVolume({ size: [reach, reach, reach], blend: reach / 4 });
       world.spawn(Transform({ position: eye }), probe);
       const around: Vec3 = [x + east * CROWD_METRES_AHEAD, y, z + south * CROWD_METRES_AHEAD];

@@ -6,16 +6,18 @@ import {
   type Entity,
   FlyCamera,
   Ground,
+  type GroundPatch,
   type HeightField,
   lookAt,
   type Plugin,
+  type Region,
   Transform,
   type Vec3,
   type World,
 } from 'scarp';
 import { RADIANS_PER_DEGREE } from 'scarp/math';
 import { navigation } from 'scarp/navigation';
-import { streaming } from 'scarp/streaming';
+import { ChunkFailed, streaming } from 'scarp/streaming';
 
 const POLL_MS = 10;
 
@@ -23,14 +25,28 @@ export function terrainPlugins(): Plugin[] {
   return [streaming(), navigation()];
 }
 
-/** Steps the app, with game time stopped, until its `Terrain` has loaded. */
-export async function groundOf(app: App): Promise<HeightField> {
+/** Steps the app, with game time stopped, until `find` finds something. */
+async function stepUntil<Found>(app: App, find: () => Found | null): Promise<Found> {
   for (;;) {
     await app.advance(0);
-    const { field } = app.world.resource(Ground);
-    if (field) return field;
+    const found = find();
+    if (found) return found;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
+}
+
+/** Steps the app until its `Terrain` has loaded. It gives `Ground.overview`, which is coarse only in a paged world. */
+export function groundOf(app: App): Promise<HeightField> {
+  return stepUntil(app, () => app.world.resource(Ground).overview);
+}
+
+/** Steps the app until the ground of a region has loaded. It throws if that cannot come about. */
+export function patchOf(app: App, region: Region): Promise<GroundPatch> {
+  const failures = app.world.reader(ChunkFailed);
+  return stepUntil(app, () => {
+    for (const { error, willRetry } of failures.read()) if (!willRetry) throw error;
+    return app.world.resource(Ground).read(region);
+  });
 }
 
 /** The direction of a compass bearing (0 is -Z, and 90 is +X) raised by `elevation`, both in degrees. */

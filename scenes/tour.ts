@@ -4,14 +4,14 @@ import {
   Camera,
   type Entity,
   Ground,
-  type HeightField,
+  type GroundQueries,
   Mesh,
+  type Region,
   Transform,
   type Vec3,
   type World,
   worldMatrixOf,
 } from 'scarp';
-import { extentOf, heightAt } from 'scarp/terrain';
 
 const METRES_PER_SECOND = 60;
 const CLEARANCE_METRES = 5;
@@ -38,16 +38,16 @@ function poseOf(matrix: mat4): Pose {
 }
 
 /** Out along the line of sight and back, so that streaming has work. */
-function flight(start: Pose, field: HeightField): Path {
+function flight(start: Pose, ground: GroundQueries): Path {
   const [east, , south] = forwardOf(start);
   const heading = Math.atan2(east, south);
-  const reach = REACH * extentOf(field).maxX;
+  const reach = REACH * (ground.extent as Region).maxX;
   const pace = Math.min(METRES_PER_SECOND / reach, RADIANS_PER_SECOND);
   const [fromX, y, fromZ] = start.position;
   return (seconds) => {
     const distance = reach * Math.sin(seconds * pace);
     const [x, z] = [fromX + Math.sin(heading) * distance, fromZ + Math.cos(heading) * distance];
-    return { ...start, position: [x, Math.max(y, heightAt(field, x, z) + CLEARANCE_METRES || -Infinity), z] };
+    return { ...start, position: [x, Math.max(y, ground.heightAt(x, z) + CLEARANCE_METRES || -Infinity), z] };
   };
 }
 
@@ -81,8 +81,8 @@ export async function addTour(app: App): Promise<void> {
   const cameras = activeCameras(world);
   if (!(before && cameras.length > 0 && mat4.exactEquals(before, worldMatrixOf(world, cameras[0])))) return;
   const start = poseOf(before);
-  const { field } = world.resource(Ground);
-  const path = field ? flight(start, field) : swing(start, world);
+  const ground = world.resource(Ground);
+  const path = ground.grid ? flight(start, ground) : swing(start, world);
   // A new entity, because the scene's own may have a parent or a controller.
   const camera = world.spawn(Transform(start), Camera(world.get(cameras[0], Camera)));
   for (const entity of cameras) world.set(entity, Camera, { active: false });

@@ -87,6 +87,8 @@ export function addCrowd(app: App, options: CrowdOptions): void {
 
   app.addBackgroundWork(name, () => !spawned);
   app.addSystem('update', name, () => {
+    // In a paged world, asking about the way is what has its map made.
+    if (!spawned) navigation.isConnected(around, toward);
     if (!spawned && navigation.ready) {
       spawned = true;
       home = navigation.nearestWalkable(around);

@@ -9,6 +9,55 @@ export interface GridDiff<Values extends Samples> {
   readonly values: Values;
 }
 
+/** A `GridDiff` as it is being written. */
+export class DiffList {
+  readonly steps: number[] = [];
+  readonly values: number[] = [];
+  #last = 0;
+
+  add(index: number, value: number): void {
+    this.steps.push(index - this.#last);
+    this.values.push(value);
+    this.#last = index;
+  }
+}
+
+export function forEachSample(
+  { steps, values }: GridDiff<Samples>,
+  visit: (index: number, value: number) => void,
+): void {
+  for (let at = 0, index = 0; at < steps.length; at++) {
+    index += steps[at];
+    visit(index, values[at]);
+  }
+}
+
+/** The smallest window round some samples of a grid that is `width` wide. */
+export class SampleBounds {
+  readonly #width: number;
+  #left = Infinity;
+  #top = Infinity;
+  #right = -1;
+  #bottom = -1;
+
+  constructor(width: number) {
+    this.#width = width;
+  }
+
+  get window(): SampleWindow | undefined {
+    if (this.#right < 0) return undefined;
+    const [column, row] = [this.#left, this.#top];
+    return { column, row, columns: this.#right - column + 1, rows: this.#bottom - row + 1 };
+  }
+
+  add(index: number): void {
+    this.#left = Math.min(this.#left, index % this.#width);
+    this.#right = Math.max(this.#right, index % this.#width);
+    this.#top = Math.min(this.#top, Math.floor(index / this.#width));
+    this.#bottom = Math.max(this.#bottom, Math.floor(index / this.#width));
+  }
+}
+
 const PAGE_SAMPLES = 64;
 
 /** A grid that is edited in place. It keeps the source of each page that is written to, to tell and undo the edits. */
@@ -37,32 +86,25 @@ export class EditedGrid<Values extends Samples> {
   }
 
   diff(): GridDiff<Values> {
-    const steps: number[] = [];
-    const values: number[] = [];
-    let last = 0;
+    const list = new DiffList();
     for (const [page, source] of [...this.#sources].sort(([a], [b]) => a - b)) {
-      this.#forEachDifference(page, source, (index) => {
-        steps.push(index - last);
-        values.push(this.#grid[index]);
-        last = index;
-      });
+      this.#forEachDifference(page, source, (index) => list.add(index, this.#grid[index]));
     }
     const Type = this.#grid.constructor as new (values: number[]) => Values;
-    return { steps: new Int32Array(steps), values: new Type(values) };
+    return { steps: new Int32Array(list.steps), values: new Type(list.values) };
   }
 
   /** Makes the grid its source with these differences and no others, and returns the windows that changed. */
-  restore({ steps, values }: GridDiff<Samples>): SampleWindow[] {
+  restore(diff: GridDiff<Samples>): SampleWindow[] {
     const targets = new Map([...this.#sources].map(([page, source]) => [page, source.slice() as Values]));
-    for (let at = 0, index = 0; at < steps.length; at++) {
-      index += steps[at];
+    forEachSample(diff, (index, value) => {
       const column = index % this.#width;
       const row = Math.floor(index / this.#width);
       const page = Math.floor(row / PAGE_SAMPLES) * this.#across + Math.floor(column / PAGE_SAMPLES);
       const target = targets.get(page) ?? (this.#sourceOf(page).slice() as Values);
       targets.set(page, target);
-      target[(row % PAGE_SAMPLES) * this.#pages[page].columns + (column % PAGE_SAMPLES)] = values[at];
-    }
+      target[(row % PAGE_SAMPLES) * this.#pages[page].columns + (column % PAGE_SAMPLES)] = value;
+    });
     return [...targets].flatMap(([page, target]) => {
       const changed = this.#windowRoundDifferences(page, target);
       writeWindow(this.#grid, this.#width, this.#pages[page], target);
@@ -87,13 +129,8 @@ export class EditedGrid<Values extends Samples> {
   }
 
   #windowRoundDifferences(page: number, other: Values): SampleWindow | undefined {
-    let [left, top, right, bottom] = [Infinity, Infinity, -1, -1];
-    this.#forEachDifference(page, other, (index) => {
-      left = Math.min(left, index % this.#width);
-      right = Math.max(right, index % this.#width);
-      bottom = Math.floor(index / this.#width);
-      top = Math.min(top, bottom);
-    });
-    return right < 0 ? undefined : { column: left, row: top, columns: right - left + 1, rows: bottom - top + 1 };
+    const bounds = new SampleBounds(this.#width);
+    this.#forEachDifference(page, other, (index) => bounds.add(index));
+    return bounds.window;
   }
 }

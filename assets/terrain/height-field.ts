@@ -1,4 +1,5 @@
 import type { Region, Vec2 } from '../../engine/math/types.js';
+import type { SampleWindow } from './window.js';
 
 /**
  * Heights in metres on a grid. Sample (column, row) lies at x = column × cellSize[0], z = row × cellSize[1].
@@ -14,6 +15,24 @@ export interface HeightField {
   readonly heights: Float32Array;
   /** The metres between neighbouring heights that the source can express. Absent where heights are not rounded. */
   readonly heightStep?: number;
+  /** The samples that `heights` holds, in the part of a field that a chunk layer is given. Default: all. */
+  readonly window?: SampleWindow;
+}
+
+/** How far apart in `heights` two rows are. */
+export function rowLengthOf({ width, window }: HeightField): number {
+  return window ? window.columns : width;
+}
+
+/** Where in `heights` a sample of the map is. A part of a field must hold it, and `cells` more along each axis. */
+export function indexOf({ width, window }: HeightField, column: number, row: number, cells = 0): number {
+  if (!window) return row * width + column;
+  const across = column - window.column;
+  const down = row - window.row;
+  if (across < 0 || down < 0 || across + cells >= window.columns || down + cells >= window.rows) {
+    throw new RangeError(`it read the height of sample ${column}, ${row}, which is beyond its reach.`);
+  }
+  return down * window.columns + across;
 }
 
 /** The ground that a field covers, in metres. */
@@ -22,20 +41,23 @@ export function extentOf({ width, height, cellSize }: Omit<HeightField, 'heights
 }
 
 /** NaN off the map, as in a void. */
-export function sampleAt({ width, height, heights }: HeightField, column: number, row: number): number {
-  return column >= 0 && row >= 0 && column < width && row < height ? heights[row * width + column] : Number.NaN;
+export function sampleAt(field: HeightField, column: number, row: number): number {
+  const onMap = column >= 0 && row >= 0 && column < field.width && row < field.height;
+  return onMap ? field.heights[indexOf(field, column, row)] : Number.NaN;
 }
 
 /** The height of the field's triangles at a point: NaN over a hole or off the map. */
-export function heightAt({ width, height, cellSize, heights }: HeightField, x: number, z: number): number {
+export function heightAt(field: HeightField, x: number, z: number): number {
+  const { width, height, cellSize, heights } = field;
   if (!(x >= 0 && z >= 0 && x <= (width - 1) * cellSize[0] && z <= (height - 1) * cellSize[1])) return Number.NaN;
   const column = Math.min(Math.floor(x / cellSize[0]), width - 2);
   const row = Math.min(Math.floor(z / cellSize[1]), height - 2);
   const u = x / cellSize[0] - column;
   const v = z / cellSize[1] - row;
-  const corner = row * width + column;
+  const corner = indexOf(field, column, row, 1);
+  const below = corner + rowLengthOf(field);
   const east = heights[corner + 1];
-  const south = heights[corner + width];
+  const south = heights[below];
   if (u + v <= 1) return heights[corner] * (1 - u - v) + east * u + south * v;
-  return heights[corner + width + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
+  return heights[below + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
 }

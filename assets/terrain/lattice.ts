@@ -1,6 +1,6 @@
 import { clamp } from '../../engine/math/scalar.js';
 import type { HeightField } from './height-field.js';
-import { heightAt, sampleAt } from './height-field.js';
+import { heightAt, indexOf, rowLengthOf, sampleAt } from './height-field.js';
 import type { SampleWindow } from './window.js';
 
 /** Every `stride`th sample of a window, with its last column and row. Its cells are split as the field's are. */
@@ -21,7 +21,7 @@ export const COMPASS_Z: readonly number[] = [0, 0, 1, -1, 1, -1, -1, 1];
 
 /** A sample for a coarse lattice. A void borrows a height from nearby, or one bad sample would open a vast hole. */
 export function coarseSampleAt(field: HeightField, column: number, row: number, stride: number): number {
-  let height = field.heights[row * field.width + column];
+  let height = field.heights[indexOf(field, column, row)];
   for (let distance = 1; Number.isNaN(height) && distance <= stride / 2; distance++) {
     for (let way = 0; way < COMPASS_X.length && Number.isNaN(height); way++) {
       height = sampleAt(field, column + COMPASS_X[way] * distance, row + COMPASS_Z[way] * distance);
@@ -74,12 +74,13 @@ function triangleError(field: HeightField, lattice: Lattice, across: number, dow
   const corner = (down + half) * columns.length + across + half;
   const riseX = (heights[corner + way] - heights[corner]) / cellsX;
   const riseZ = (heights[corner + way * columns.length] - heights[corner]) / cellsZ;
-  const first = rows[down + half] * field.width + columns[across + half];
+  const first = indexOf(field, columns[across + half], rows[down + half]);
+  const rowLength = rowLengthOf(field);
   let miss = 0;
   let voidMisplaced = false;
   for (let z = 0; z <= cellsZ; z++) {
     for (let x = 0; x * cellsZ + z * cellsX <= cellsX * cellsZ; x++) {
-      const fine = field.heights[first + way * (z * field.width + x)];
+      const fine = field.heights[first + way * (z * rowLength + x)];
       const coarse = heights[corner] + x * riseX + z * riseZ;
       if (Math.abs(fine - coarse) > miss) miss = Math.abs(fine - coarse);
       voidMisplaced ||= Number.isNaN(fine) !== Number.isNaN(coarse);
@@ -110,21 +111,17 @@ export function triangulate({ columns, rows, heights }: Lattice): number[] {
 const coarseCell: HeightField = { width: 2, height: 2, cellSize: [1, 1], heights: new Float32Array(4) };
 
 /** The height of the triangles that join every `step`th sample, and the last of each row and column. */
-export function coarseHeightAt(
-  { width, height, cellSize, heights }: HeightField,
-  step: number,
-  x: number,
-  z: number,
-): number {
+export function coarseHeightAt(field: HeightField, step: number, x: number, z: number): number {
+  const { width, height, cellSize, heights } = field;
   const column = x / cellSize[0];
   const row = z / cellSize[1];
   const left = step * Math.floor(clamp(column, 0, width - 2) / step);
   const top = step * Math.floor(clamp(row, 0, height - 2) / step);
   const right = Math.min(left + step, width - 1);
   const bottom = Math.min(top + step, height - 1);
-  coarseCell.heights[0] = heights[top * width + left];
-  coarseCell.heights[1] = heights[top * width + right];
-  coarseCell.heights[2] = heights[bottom * width + left];
-  coarseCell.heights[3] = heights[bottom * width + right];
+  coarseCell.heights[0] = heights[indexOf(field, left, top)];
+  coarseCell.heights[1] = heights[indexOf(field, right, top)];
+  coarseCell.heights[2] = heights[indexOf(field, left, bottom)];
+  coarseCell.heights[3] = heights[indexOf(field, right, bottom)];
   return heightAt(coarseCell, clamp((column - left) / (right - left), 0, 1), clamp((row - top) / (bottom - top), 0, 1));
 }

@@ -1,7 +1,8 @@
 import { pointAlong, type Ray, type RayHit, raySpanInBox, rayToTriangle, unitRay } from '../../engine/math/ray.js';
 import { clamp } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
-import { extentOf, type HeightField, heightAt } from './height-field.js';
+import { type HeightField, heightAt, indexOf, rowLengthOf } from './height-field.js';
+import { heldWindow } from './window.js';
 
 /** The upward unit normal of the field's triangle at a point: null over a hole or off the map. */
 export function normalAt(field: HeightField, x: number, z: number): Vec3 | null {
@@ -10,10 +11,12 @@ export function normalAt(field: HeightField, x: number, z: number): Vec3 | null 
   const column = Math.min(Math.floor(x / cellSize[0]), width - 2);
   const row = Math.min(Math.floor(z / cellSize[1]), height - 2);
   const second = x / cellSize[0] - column + (z / cellSize[1] - row) > 1;
-  return triangleNormal(field, row * width + column, second);
+  return triangleNormal(field, indexOf(field, column, row), second);
 }
 
-function triangleNormal({ width, cellSize, heights }: HeightField, corner: number, second: boolean): Vec3 {
+function triangleNormal(field: HeightField, corner: number, second: boolean): Vec3 {
+  const { cellSize, heights } = field;
+  const width = rowLengthOf(field);
   const alongX = second ? corner + width : corner;
   const alongZ = second ? corner + 1 : corner;
   const x = (heights[alongX] - heights[alongX + 1]) / cellSize[0];
@@ -28,7 +31,7 @@ const corners = new Float64Array(12);
 function hitInCell(field: HeightField, ray: Required<Ray>, column: number, row: number): RayHit | null {
   for (let corner = 0; corner < 4; corner++) {
     corners[3 * corner] = (column + (corner & 1)) * field.cellSize[0];
-    corners[3 * corner + 1] = field.heights[(row + (corner >> 1)) * field.width + column + (corner & 1)];
+    corners[3 * corner + 1] = field.heights[indexOf(field, column + (corner & 1), row + (corner >> 1))];
     corners[3 * corner + 2] = (row + (corner >> 1)) * field.cellSize[1];
   }
   const first = rayToTriangle(ray, corners, 0, 2, 1);
@@ -38,22 +41,27 @@ function hitInCell(field: HeightField, ray: Required<Ray>, column: number, row: 
   return {
     distance,
     point: pointAlong(ray, distance),
-    normal: triangleNormal(field, row * field.width + column, second < first),
+    normal: triangleNormal(field, indexOf(field, column, row), second < first),
   };
 }
 
 /** Where a ray first meets the field, from either side. It walks the cells that it crosses (Amanatides and Woo, 1987). */
 export function raycastField(field: HeightField, ray: Ray): RayHit | null {
   const unit = unitRay(ray);
-  const { maxX, maxZ } = extentOf(field);
-  const [enter, leave] = raySpanInBox(unit, [0, -Infinity, 0], [maxX, Infinity, maxZ]);
+  const [cellX, cellZ] = field.cellSize;
+  const { column: left, row: top, columns, rows } = heldWindow(field);
+  const [right, bottom] = [left + columns - 1, top + rows - 1];
+  const [enter, leave] = raySpanInBox(
+    unit,
+    [left * cellX, -Infinity, top * cellZ],
+    [right * cellX, Infinity, bottom * cellZ],
+  );
   if (enter > leave) return null;
   const { origin, direction } = unit;
-  const [cellX, cellZ] = field.cellSize;
   const start = pointAlong(unit, enter);
-  let column = clamp(Math.floor(start[0] / cellX), 0, field.width - 2);
-  let row = clamp(Math.floor(start[2] / cellZ), 0, field.height - 2);
-  while (column >= 0 && row >= 0 && column < field.width - 1 && row < field.height - 1) {
+  let column = clamp(Math.floor(start[0] / cellX), left, right - 1);
+  let row = clamp(Math.floor(start[2] / cellZ), top, bottom - 1);
+  while (column >= left && row >= top && column < right && row < bottom) {
     const hit = hitInCell(field, unit, column, row);
     if (hit) return hit;
     const nextX = distanceToExit(origin[0], direction[0], column, cellX);
@@ -65,6 +73,6 @@ export function raycastField(field: HeightField, ray: Ray): RayHit | null {
   return null;
 }
 
-function distanceToExit(origin: number, direction: number, cell: number, cellSize: number): number {
+export function distanceToExit(origin: number, direction: number, cell: number, cellSize: number): number {
   return direction === 0 ? Infinity : ((direction > 0 ? cell + 1 : cell) * cellSize - origin) / direction;
 }

@@ -8,6 +8,10 @@ export function overlaps(a: Region, b: Region): boolean {
   return a.minX <= b.maxX && b.minX <= a.maxX && a.minZ <= b.maxZ && b.minZ <= a.maxZ;
 }
 
+export function contains(outer: Region, inner: Region): boolean {
+  return outer.minX <= inner.minX && outer.minZ <= inner.minZ && outer.maxX >= inner.maxX && outer.maxZ >= inner.maxZ;
+}
+
 export function holds({ minX, minZ, maxX, maxZ }: Region, x: number, z: number): boolean {
   return x >= minX && x < maxX && z >= minZ && z < maxZ;
 }

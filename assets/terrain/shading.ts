@@ -1,7 +1,7 @@
 // What a terrain vertex knows of its surroundings. Only square roots are used, so every engine gives the same bytes.
 import { clamp } from '../../engine/math/scalar.js';
 import type { HeightField } from './height-field.js';
-import { sampleAt } from './height-field.js';
+import { indexOf, rowLengthOf, sampleAt } from './height-field.js';
 import { COMPASS_X, COMPASS_Z } from './lattice.js';
 
 /** The cells from a vertex at which its horizon is sampled. They are the same at every level, so that levels match. */
@@ -49,6 +49,8 @@ function cellsToEdge(place: number, way: number, count: number): number {
  */
 export function skyOcclusion(field: HeightField, { column, row, height, slopeX, slopeZ }: GroundPoint): number {
   const { width, heights } = field;
+  const centre = indexOf(field, column, row);
+  const rowLength = rowLengthOf(field);
   let hidden = 0;
   for (let way = 0; way < COMPASS_X.length; way++) {
     const east = COMPASS_X[way];
@@ -61,7 +63,7 @@ export function skyOcclusion(field: HeightField, { column, row, height, slopeX, 
     let horizon = tangent;
     for (let index = 0; index < HORIZON_CELLS.length && HORIZON_CELLS[index] <= room; index++) {
       const cells = HORIZON_CELLS[index];
-      const rise = heights[(row + south * cells) * width + column + east * cells] - height;
+      const rise = heights[centre + (south * rowLength + east) * cells] - height;
       if (rise > horizon * cells * stepMetres) horizon = rise / (cells * stepMetres);
     }
     // The squared sine of the angle between the two slopes: the cosine-weighted part of this slice that is hidden.

@@ -11,13 +11,14 @@ export interface TerrainSignature {
 }
 
 const PROBES_A_SIDE = 12;
+export const PROBE_COUNT = PROBES_A_SIDE ** 2;
 /** Baking rounds heights by less than this. */
 const TOLERANCE_METRES = 0.01;
 /** The share of the probes that must agree. */
 const AGREEMENT = 0.75;
 
 export function signatureOf({ width, height, cellSize, heights }: HeightField): TerrainSignature {
-  const probes = Float32Array.from({ length: PROBES_A_SIDE ** 2 }, (_, at) => {
+  const probes = Float32Array.from({ length: PROBE_COUNT }, (_, at) => {
     const column = Math.floor((((at % PROBES_A_SIDE) + 0.5) * width) / PROBES_A_SIDE);
     const row = Math.floor(((Math.floor(at / PROBES_A_SIDE) + 0.5) * height) / PROBES_A_SIDE);
     return heights[row * width + column];

@@ -6,7 +6,7 @@ import { type Box, boxOfBoxes, boxOfInstances, boxOfTriangles, movedBy } from '.
 import { isInstanceShape, isInstances, isMaterial } from '../geometry/checks.js';
 import { INSTANCE, INSTANCE_VALUES, instanceCount } from '../geometry/instances.js';
 import { ROCK_KINDS } from '../materials/kinds.js';
-import { type HeightField, heightAt } from '../terrain/height-field.js';
+import { type HeightField, heightAt, indexOf } from '../terrain/height-field.js';
 import { coarseHeightAt } from '../terrain/lattice.js';
 import { heightRangeIn, type SampleWindow } from '../terrain/window.js';
 import { type BuiltLayer, bytesOf, type Chunk, chunkOf, faultOfArt } from './chunk.js';
@@ -157,9 +157,10 @@ function drawnHeightAt(field: HeightField, step: number, x: number, z: number): 
   return Number.isNaN(coarse) ? fine : coarse;
 }
 
-function hasGround({ width, heights }: HeightField, { column, row, columns, rows }: SampleWindow): boolean {
-  for (let start = row * width + column; start < (row + rows) * width; start += width) {
-    if (heights.subarray(start, start + columns).some((height) => !Number.isNaN(height))) return true;
+export function hasGround(field: HeightField, { column, row, columns, rows }: SampleWindow): boolean {
+  for (let line = row; line < row + rows; line++) {
+    const start = indexOf(field, column, line);
+    if (field.heights.subarray(start, start + columns).some((height) => !Number.isNaN(height))) return true;
   }
   return false;
 }

@@ -1,14 +1,28 @@
 import type { Vec2 } from '../../engine/math/types.js';
 import type { RockKind } from '../materials/kinds.js';
 import type { HeightField } from '../terrain/height-field.js';
+import type { PageLayout } from '../terrain/page-layout.js';
+import type { TerrainSignature } from '../terrain/signature.js';
 import type { ChunkInfo, LoadedChunk } from './chunk.js';
 import type { ChunkAddress, ChunkGrid } from './grid.js';
 
-/** The heights of a whole world, and a byte for each that is 1 where a layer stands in an agent's way. */
-export interface WorldGround {
+/** Heights, and a byte for each that is 1 where a layer stands in an agent's way. */
+export interface GroundSamples {
   readonly field: HeightField;
   readonly obstructed: Uint8Array;
 }
+
+/** The ground of a world that is too large to hold whole. */
+export interface PagedSource {
+  /** It holds no heights. */
+  readonly field: HeightField;
+  readonly overview: HeightField;
+  readonly signature: TerrainSignature;
+  readonly layout: PageLayout;
+  loadPage(page: number, signal?: AbortSignal): Promise<GroundSamples>;
+}
+
+export type WorldGround = GroundSamples | PagedSource;
 
 /** Where streaming gets its chunks: from workers that build them, or from a baked tileset. */
 export interface ChunkSource {

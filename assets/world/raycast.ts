@@ -10,6 +10,8 @@ import { type LoadedChunk, solidPartsOf } from './chunk.js';
 /** Where a ray met the terrain, a cliff, a rock or a game's own chunk layer. */
 export interface GroundHit extends RayHit {
   readonly surface: 'terrain' | 'cliff' | 'rock' | (string & {});
+  /** True on terrain whose page has not loaded, which is hit as it is drawn. */
+  readonly approximate?: boolean;
 }
 
 export type SurfaceHit = Omit<RayHit, 'point'>;

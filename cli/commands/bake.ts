@@ -9,7 +9,10 @@ import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../hei
 import { printJson, showProgress, warn } from '../output.js';
 import { decimal, whole } from '../parse.js';
 
-interface Flags extends HeightmapFlags, CliffFlags, Pick<BakeOptions, 'out' | 'workers' | 'shard' | 'keepDays'> {
+interface Flags
+  extends HeightmapFlags,
+    CliffFlags,
+    Pick<BakeOptions, 'out' | 'paged' | 'workers' | 'shard' | 'keepDays'> {
   readonly layer?: readonly string[];
   readonly prune?: boolean;
   readonly json?: boolean;
@@ -35,6 +38,7 @@ export function define(command: Command): void {
     )
     .addOption(new Option('--prune', "delete earlier bakes' files now").conflicts('keepDays'))
     .option('--layer <module...>', "a game's own chunk layers: each that these modules export")
+    .option('--paged', 'have games load the ground page by page (default: with over 4097² samples)')
     .option('--json', 'print the counts of chunks as JSON');
   addCliffFlags(addHeightmapFlags(command)).action(bake);
 }
@@ -55,7 +59,7 @@ async function layersIn(file: string): Promise<ChunkLayer[]> {
 }
 
 async function bake(heightmap: string, flags: Flags): Promise<void> {
-  const { out, workers, shard } = flags;
+  const { out, paged, workers, shard } = flags;
   const layers = (await Promise.all((flags.layer ?? []).map(layersIn))).flat();
   const field = await loadHeightmap(heightmap, heightmapOptions(flags));
   const spec = cliffSpec(flags);
@@ -65,7 +69,7 @@ async function bake(heightmap: string, flags: Flags): Promise<void> {
   const onProgress = (done: number, total: number): void => showProgress('Baking', done, total);
   const onWait = (): void => warn(`${out}: another bake is using this folder. Waiting for it to end.`);
   const keepDays = flags.prune ? 0 : flags.keepDays;
-  const result = await bakeWorld(field, { out, layout, layers, workers, shard, keepDays, onWait, onProgress });
+  const result = await bakeWorld(field, { out, layout, layers, paged, workers, shard, keepDays, onWait, onProgress });
   const what = shard ? `Shard ${shard.index} of ${shard.count} is in ${out}` : `The world is in ${out}`;
   if (flags.json) printJson(result);
   else console.log(`${what}. Chunks built: ${result.built}. Chunks reused: ${result.reused}.`);

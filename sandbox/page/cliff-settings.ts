@@ -24,8 +24,8 @@ export function settingsFrom({ size: _, ...spec }: CliffValues): Promise<CliffSe
 export function cliffSettingsOf({ world, patches }: Sandbox): Promise<CliffSettings> {
   if (patches.length === 0) return settingsFrom({ style: 'none' });
   const spec = world.get(patches[0], CliffPatch);
-  const { field } = world.resource(Ground);
-  return settingsFrom({ ...spec, ...(field && fitCliffSizes(field, spec)) });
+  const { grid } = world.resource(Ground);
+  return settingsFrom({ ...spec, ...(grid && fitCliffSizes({ ...grid, heights: new Float32Array(0) }, spec)) });
 }
 
 /** Rejects values that streaming would refuse. It reads the files that `changed` may bring into use, for warnings. */

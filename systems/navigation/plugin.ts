@@ -44,6 +44,7 @@ function setUp(app: App, settings: NavigationSettings): void {
   const { queue } = planner;
   if (settings.lockstep) app.addBarrier(() => queue.whenAnswered());
   else app.addBackgroundWork('navigation', () => map !== undefined && queue.length > 0);
+  app.addBackgroundWork('navigation.map', () => live.busy);
   app.onDispose(() => queue.dispose());
   app.profiler.count('pathsSolved', 0);
   world.setResource(

@@ -98,7 +98,9 @@ export class Simulation implements PhysicsWorld {
     const ground =
       layers & GROUND_LAYER &&
       world.resource(Ground).raycast({ ...ray, maxDistance: hit?.distance ?? ray.maxDistance });
-    return ground ? { point: ground.point, normal: ground.normal, distance: ground.distance, entity: null } : hit;
+    if (!ground) return hit;
+    const { surface: _, ...place } = ground;
+    return { ...place, entity: null };
   }
 
   applyImpulse(target: EntityRef, impulse: Vec3, point?: Vec3): void {

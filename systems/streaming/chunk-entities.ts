@@ -8,6 +8,7 @@ import { InstancedMesh, Mesh } from '../../components/mesh.js';
 import { Transform } from '../../components/transform.js';
 import type { FieldInputs } from '../../engine/ecs/component.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
+import { Still } from '../../engine/ecs/still.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Region } from '../../engine/math/types.js';
 import type { ChunkMaterials } from './chunk-materials.js';
@@ -68,14 +69,7 @@ export class ChunkEntities {
   setFade(chunk: SpawnedChunk, fade: number): void {
     if (chunk.fade === fade) return;
     chunk.fade = fade;
-    for (const part of chunk.parts) {
-      // This runs for every dissolving chunk in every frame. Only an entity spawned in this frame needs the slow way.
-      if (this.#world.has(part.entity, part.component)) {
-        const store = this.#world.store(part.component as typeof Mesh);
-        store.fade[part.entity.entity] = fade;
-        store.visible[part.entity.entity] = Number(fade !== 0);
-      } else this.#set(part, { fade, visible: fade !== 0 });
-    }
+    for (const part of chunk.parts) this.#set(part, { fade, visible: fade !== 0 });
   }
 
   /** Gives every entity the materials's current material. */
@@ -99,7 +93,7 @@ export class ChunkEntities {
         'mesh' in part
           ? Mesh({ ...look, geometry: part.mesh })
           : InstancedMesh({ ...look, instances: part.instances, values: part.values, shapes: art.shapes });
-      const entity = world.handle(world.spawn(Transform({ position: origin }), drawn, GroundPart()));
+      const entity = world.handle(world.spawn(Transform({ position: origin }), drawn, GroundPart(), Still()));
       return { entity, component: 'mesh' in part ? Mesh : InstancedMesh, art };
     });
   }

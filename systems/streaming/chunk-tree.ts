@@ -1,7 +1,7 @@
 import { overlaps } from '../../assets/terrain/regions.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { rootOf } from '../../assets/world/grid.js';
-import type { Edit } from '../../assets/world/live/live-source.js';
+import type { Edit } from '../../assets/world/live/edited-chunks.js';
 import { SceneryChanged } from '../../components/probe.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';

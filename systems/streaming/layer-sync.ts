@@ -1,6 +1,7 @@
 import { EVERYWHERE } from '../../assets/terrain/regions.js';
+import type { Edit } from '../../assets/world/live/edited-chunks.js';
 import { type GameLayer, isSameLayer, loadGameLayers } from '../../assets/world/live/live-layers.js';
-import type { Edit, LiveSource } from '../../assets/world/live/live-source.js';
+import type { LiveSource } from '../../assets/world/live/live-source.js';
 import { type ChunkLayer, type ChunkLayerSet, ChunkLayers } from '../../components/chunk-layers.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Region } from '../../engine/math/types.js';

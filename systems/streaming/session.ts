@@ -1,8 +1,8 @@
 import { TextureGenerator } from '../../assets/materials/images/texture-generator.js';
-import type { HeightField } from '../../assets/terrain/height-field.js';
 import { EVERYWHERE } from '../../assets/terrain/regions.js';
-import type { ChunkSource } from '../../assets/world/chunk-source.js';
+import type { ChunkSource, GroundSamples, PagedSource } from '../../assets/world/chunk-source.js';
 import type { Art } from '../../assets/world/layers/layer.js';
+import { type HeightReader, readerOf } from '../../assets/world/live/height-reader.js';
 import type { GameLayer } from '../../assets/world/live/live-layers.js';
 import { LiveSource } from '../../assets/world/live/live-source.js';
 import { PatchedSource } from '../../assets/world/patched-source.js';
@@ -18,15 +18,21 @@ import { cliffAreasOf, type WaterBody, waterBodiesOf } from './areas.js';
 import { ChunkMaterials, DEFAULT_ROCK, type Look } from './chunk-materials.js';
 import { ChunkTree, type TreeParts } from './chunk-tree.js';
 import { StreamingWarning } from './events.js';
-import { GroundSync } from './ground-sync.js';
+import type { DrawnGround } from './ground/drawn-ground.js';
+import { GroundStore, type Page } from './ground/ground-store.js';
+import { GroundSync } from './ground/ground-sync.js';
+import { type EditParts, LiveEdits } from './ground/live-edits.js';
+import { PageReader } from './ground/page-reader.js';
+import { PagedGround } from './ground/paged-ground.js';
+import { Pager } from './ground/pager.js';
 import { EVERY_CHUNK, type LayerChange, LayerSync } from './layer-sync.js';
-import { type EditParts, LiveEdits } from './live-edits.js';
 import { Tasks } from './tasks.js';
 import { fieldOrderOf, kindOfSource, type TerrainValues, tilesetUrlOf } from './terrain-source.js';
 
 export interface SessionParts extends Omit<TreeParts, 'source' | 'materials'> {
   readonly profiler: Profiler;
   readonly workers: number | undefined;
+  readonly drawn: DrawnGround;
   /** The ground can be edited. Listeners have not heard of it yet. */
   onGround(): void;
 }
@@ -40,6 +46,8 @@ interface Opened {
 export class TerrainSession {
   terrain: TerrainValues;
   groundSync: GroundSync | undefined;
+  /** For a paged world. */
+  pager: Pager | undefined;
   /** Why the terrain, or its ground, will never load. */
   failure: unknown;
   readonly #parts: SessionParts;
@@ -77,7 +85,7 @@ export class TerrainSession {
   }
 
   get busy(): boolean {
-    return this.changing || this.tree?.busy === true;
+    return this.changing || this.tree?.busy === true || this.pager?.busy === true;
   }
 
   update(seconds: number): void {
@@ -85,6 +93,7 @@ export class TerrainSession {
     if (!this.#opened) return;
     const { materials, tree } = this.#opened;
     const bodies = waterBodiesOf(this.#world);
+    this.pager?.update(this.#parts.held, this.#parts.viewpoints.positions);
     if (this.#edits || !this.terrain.loadGround)
       this.#layers.update(this.#tasks, (change) => this.#layersChanged(change));
     this.#edits?.update(cliffAreasOf(this.#world));
@@ -165,14 +174,14 @@ export class TerrainSession {
         cause,
       });
     });
-    const prepare = (field: HeightField): Promise<void> => {
+    const prepare = (heights: HeightReader): Promise<void> => {
       this.#warnOfLostLayers(baked, live);
-      return source.allowEdits(field);
+      return source.allowEdits(heights);
     };
     this.#load(Promise.all([opening, this.#layers.open()]), () => {
       this.#unbaked = () => live.gameLayers.list.filter(({ name, own }) => baked.bakedLayers.get(name) !== own.key);
       this.#orderImages(Object.values(baked.art));
-      this.#begin((field) => ({ source: live, areas: [], prepare: () => prepare(field) }));
+      this.#begin((heights) => ({ source: live, areas: [], prepare: () => prepare(heights) }));
     });
     return source;
   }
@@ -208,20 +217,36 @@ export class TerrainSession {
     return source;
   }
 
-  #begin(editing: (field: HeightField) => Pick<EditParts, 'source' | 'areas' | 'prepare'>): void {
+  #begin(editing: (heights: HeightReader) => Pick<EditParts, 'source' | 'areas' | 'prepare'>): void {
     const materials = new ChunkMaterials(this.#lookOf([]));
     const tree = new ChunkTree({ ...this.#parts, source: this.#source, materials });
     this.#opened = { materials, tree };
     if (!this.terrain.loadGround) return;
     this.#load(this.#source.loadGround(), (ground) => {
-      const groundSync = new GroundSync(this.#world, ground, waterBodiesOf(this.#world));
+      const store = new GroundStore(ground);
+      const pages = 'layout' in ground ? this.#page(ground, store) : undefined;
+      const heights = 'layout' in ground ? new PageReader(ground, store) : readerOf(ground.field);
+      const groundSync = new GroundSync(this.#world, store, pages, waterBodiesOf(this.#world));
       this.groundSync = groundSync;
-      this.#edits = new LiveEdits({ ...editing(ground.field), tree, groundSync, tasks: this.#tasks });
+      this.#edits = new LiveEdits({ ...editing(heights), tree, groundSync, tasks: this.#tasks });
       const layers = this.#unbaked();
       if (layers.length > 0) this.#edits.layersChanged({ layers, regions: [EVERYWHERE] });
       this.#parts.onGround();
       this.#world.emit(GroundChanged, {});
     });
+  }
+
+  #page(source: PagedSource, store: GroundStore): PagedGround {
+    const { world, settings, drawn } = this.#parts;
+    const prepare = async (page: number, samples: GroundSamples): Promise<() => void> => {
+      const onStored = await this.editor().obstructions.correct(page, samples);
+      return () => {
+        onStored();
+        this.groundSync?.pageArrived(store.pages.get(page) as Page);
+      };
+    };
+    this.pager = new Pager({ world, source, store, settings, prepare });
+    return new PagedGround(store, this.pager, (ray) => drawn.raycastTerrain(ray));
   }
 
   #lookOf(bodies: readonly WaterBody[]): Look {

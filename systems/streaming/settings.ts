@@ -10,6 +10,8 @@ export interface StreamingSettings {
   maxErrorPixels: number;
   /** The most that the loaded chunks' geometry may take. Past it, the error is relaxed. Default: 256 MiB. */
   maxResidentBytes: number;
+  /** The most that a paged world's heights may take. At least 8 MiB. Default: 64 MiB. */
+  maxGroundBytes: number;
   /** Default: 16. */
   maxRequestsInFlight: number;
   /** The geometry handed to the renderer in a frame. One larger chunk goes alone. Default: 8 MiB. */
@@ -30,6 +32,7 @@ export interface StreamingSettings {
 export const DEFAULT_SETTINGS: Readonly<StreamingSettings> = {
   maxErrorPixels: 8,
   maxResidentBytes: 256 * MEBIBYTE,
+  maxGroundBytes: 64 * MEBIBYTE,
   maxRequestsInFlight: 16,
   uploadBytesPerFrame: 8 * MEBIBYTE,
   fadeSeconds: 0.3,
@@ -44,6 +47,7 @@ const seconds = is.number({ min: 0, max: Infinity });
 export const SETTING_CHECKS: Readonly<Record<keyof StreamingSettings, Check>> = {
   maxErrorPixels: positive,
   maxResidentBytes: positive,
+  maxGroundBytes: is.number({ min: 8 * MEBIBYTE, max: Infinity }),
   maxRequestsInFlight: positive,
   uploadBytesPerFrame: positive,
   fadeSeconds: seconds,

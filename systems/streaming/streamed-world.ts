@@ -15,6 +15,8 @@ export interface StreamingProgress {
   readonly loaded: number;
   readonly requestsInFlight: number;
   readonly residentBytes: number;
+  /** What the heights in `Ground` take. */
+  readonly groundBytes: number;
   /** The error being refined to: `maxErrorPixels`, or more when the byte budget does not allow that. */
   readonly errorPixels: number;
   /** Whether the world is on screen yet, however coarsely. */
@@ -33,11 +35,11 @@ export interface StreamedWorld {
   raycast(ray: Ray): GroundHit | null;
   /** The chunks that cover the ground now, in view or not. Of two levels that are dissolving, it gives the finer. */
   drawnChunks(): ChunkSquare[];
-  /** Changes the heights of the samples in a region, its edges included. `Ground` changes at once, and chunks follow. */
+  /** Changes the heights of the samples in a region, its edges included. `Ground` changes at once, and chunks follow. In a paged world, the region must have loaded. */
   sculpt(region: Region, brush: Brush): void;
   /** Paints where cliffs grow, over the masks of every `CliffPatch`, for the same samples. It lasts as long as the terrain. */
   paintCliffs(region: Region, brush: CliffBrush): void;
-  /** Resolves in the frame in which `Ground` is filled. The app must be running or settling. */
+  /** Resolves in the frame in which `Ground` is filled, or in a paged world starts to load pages. The app must be running or settling. */
   whenGroundReady(): Promise<void>;
   /** Holds a region in full detail until it is on screen. To keep it so, use a `StreamingAnchor`. */
   whenLoaded(region: Region): Promise<void>;

@@ -11,9 +11,9 @@ import type { Ray } from '../../engine/math/ray.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { addAnchoredRegions } from './areas.js';
 import type { ChunkSquare } from './chunk-entities.js';
-import { DrawnGround } from './drawn-ground.js';
-import type { LiveEdits } from './live-edits.js';
-import { SavedGround } from './saved-ground.js';
+import { DrawnGround } from './ground/drawn-ground.js';
+import type { LiveEdits } from './ground/live-edits.js';
+import { SavedGround } from './ground/saved-ground.js';
 import { type SessionParts, TerrainSession } from './session.js';
 import { checkSettings, type StreamingSettings } from './settings.js';
 import type { StreamedWorld, StreamingProgress } from './streamed-world.js';
@@ -44,7 +44,16 @@ export class Streamer implements StreamedWorld {
     this.#ground.source = this.#drawn;
     this.#saved = new SavedGround(world, () => this.#session?.edits);
     const onGround = (): void => this.#saved.update();
-    this.#parts = { world, profiler, settings, workers, viewpoints: new Viewpoints(), held: this.#held, onGround };
+    this.#parts = {
+      world,
+      profiler,
+      settings,
+      workers,
+      viewpoints: new Viewpoints(),
+      held: this.#held,
+      drawn: this.#drawn,
+      onGround,
+    };
     world.resource(SavedStates).add('ground', this.#saved);
   }
 
@@ -59,6 +68,7 @@ export class Streamer implements StreamedWorld {
       loaded: tree?.loaded ?? 0,
       requestsInFlight: tree?.loader.requestsInFlight ?? 0,
       residentBytes: tree?.entities.totals.get('residentBytes') ?? 0,
+      groundBytes: this.#session?.groundSync?.store.bytes ?? 0,
       errorPixels: tree?.plan.errorPixels ?? this.settings.maxErrorPixels,
       visible: tree?.visible ?? false,
     };
@@ -103,7 +113,12 @@ export class Streamer implements StreamedWorld {
   }
 
   sculpt(region: Region, brush: Brush): void {
-    this.#editorOf(region).sculpt(region, brush);
+    const editor = this.#editorOf(region);
+    if (!this.#ground.isLoaded(region)) {
+      const fix = 'Await whenLoaded(region), or wait until Ground.isLoaded(region).';
+      throw new ScarpError('bad-usage', `The ground to sculpt is on a page that has not loaded. ${fix}`);
+    }
+    editor.sculpt(region, brush);
   }
 
   paintCliffs(region: Region, brush: CliffBrush): void {
@@ -121,10 +136,13 @@ export class Streamer implements StreamedWorld {
   async whenLoaded(region: Region): Promise<void> {
     checkRegion(region);
     this.#session?.tree?.retryIn(region);
+    this.#session?.pager?.retryIn(region);
     await this.#waits.until(() => {
       const session = this.#session;
       if (session?.failure && !session.tree) throw session.failure;
-      return session?.tree?.showsInFull(region) === true && !session.changing;
+      session?.pager?.checkFor(region);
+      const known = !session?.pager || this.#ground.isLoaded(region);
+      return session?.tree?.showsInFull(region) === true && known && !session.changing;
     }, region);
   }
 

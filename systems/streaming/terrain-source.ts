@@ -1,5 +1,6 @@
 import { toUrl } from '#platform/engine/io/read';
 import { fileExtension, fileKind } from '../../assets/formats/file-kind.js';
+import type { HeightField } from '../../assets/terrain/height-field.js';
 import type { FieldOrder } from '../../assets/world/live/service.js';
 import type { Terrain } from '../../components/terrain.js';
 import type { Values } from '../../engine/ecs/component.js';
@@ -42,7 +43,7 @@ export function tilesetUrlOf({ source }: TerrainValues): URL {
   return url;
 }
 
-export function fieldOrderOf({ source, seed, size, ...terrain }: TerrainValues): FieldOrder {
+export function fieldOrderOf({ source, seed, size, ...terrain }: TerrainValues): FieldOrder | { field: HeightField } {
   const cellSize = terrain.cellSize ?? undefined;
   if (isLocation(source)) {
     const options = {

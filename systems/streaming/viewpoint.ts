@@ -32,6 +32,10 @@ export class Viewpoints {
     return this.#cameras.size > 0;
   }
 
+  get positions(): Float64Array[] {
+    return Array.from(this.#cameras.values(), ({ position }) => position);
+  }
+
   update(world: World, seconds: number, lookAheadSeconds: number): void {
     const before = this.#cameras;
     this.#cameras = new Map();
@@ -52,7 +56,7 @@ export class Viewpoints {
 
 class Viewpoint {
   readonly #matrix = new Float64Array(16);
-  readonly #position = new Float64Array(3);
+  readonly position = new Float64Array(3);
   readonly #ahead = new Float64Array(3);
   /** The four sides of the view, each as an inward normal and an offset. */
   readonly #planes = new Float64Array(4 * PLANES);
@@ -79,16 +83,16 @@ class Viewpoint {
   weigh(box: Box): number {
     const pixels = this.#pixelsPerMetre * (this.#sees(box) ? 1 : UNSEEN_WEIGHT);
     if (!this.#perspective) return pixels;
-    return pixels * Math.max(1 / distanceToBox(this.#position, box), AHEAD_WEIGHT / distanceToBox(this.#ahead, box));
+    return pixels * Math.max(1 / distanceToBox(this.position, box), AHEAD_WEIGHT / distanceToBox(this.#ahead, box));
   }
 
   #follow(seconds: number, lookAheadSeconds: number): void {
     const now = this.#matrix.subarray(12, 15);
-    const step = vec3.subtract(this.#ahead, now, this.#position);
+    const step = vec3.subtract(this.#ahead, now, this.position);
     const speed = vec3.length(step) / seconds;
     const steady = speed <= TELEPORT_RATIO * this.#lastSpeed;
     vec3.scaleAndAdd(this.#ahead, now, step, steady ? lookAheadSeconds / seconds : 0);
-    this.#position.set(now);
+    this.position.set(now);
     this.#lastSpeed = speed;
   }
 
@@ -102,7 +106,7 @@ class Viewpoint {
       for (let part = 0; part < 3; part++) {
         const normal = (1 - 2 * side) * matrix[4 * axis + part] - slope * matrix[8 + part];
         this.#planes[plane + part] = normal;
-        offset -= normal * this.#position[part];
+        offset -= normal * this.position[part];
       }
       this.#planes[plane + 3] = offset;
     }

@@ -8,8 +8,8 @@ export const MEBIBYTE = 2 ** 20;
 export const FRAME_SECONDS = 1 / 60;
 
 /** Rolling country with a butte in the middle of every square of `spacing` metres, so that any part is like any other. */
-export function butteCountry({ samples, cellSize, spacing }) {
-  const heights = new Float32Array(samples * samples);
+export function butteCountry({ samples, rows = samples, cellSize, spacing }) {
+  const heights = new Float32Array(samples * rows);
   for (let at = 0; at < heights.length; at++) {
     const x = (at % samples) * cellSize;
     const z = Math.floor(at / samples) * cellSize;
@@ -17,7 +17,7 @@ export function butteCountry({ samples, cellSize, spacing }) {
     const out = Math.hypot((x % spacing) - spacing / 2, (z % spacing) - spacing / 2);
     heights[at] = 200 + hills + 2.5 * Math.max(0, Math.min(20, 60 - out));
   }
-  return { width: samples, height: samples, cellSize: [cellSize, cellSize], heights };
+  return { width: samples, height: rows, cellSize: [cellSize, cellSize], heights };
 }
 
 /** A new folder that is removed when the process ends. */

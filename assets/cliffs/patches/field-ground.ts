@@ -1,6 +1,6 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
-import type { HeightField } from '../../terrain/height-field.js';
+import { type HeightField, indexOf } from '../../terrain/height-field.js';
 import { reliefSteps } from '../methods.js';
 import type { CliffStyle } from '../style/style.js';
 import { FieldSlope } from './field-slope.js';
@@ -128,7 +128,7 @@ export function fieldGround(field: HeightField, region: Region, style: CliffStyl
     const column = across.samples[east];
     const row = down.samples[south];
     positions[3 * vertex] = column * cellX;
-    positions[3 * vertex + 1] = field.heights[row * field.width + column];
+    positions[3 * vertex + 1] = field.heights[indexOf(field, column, row)];
     positions[3 * vertex + 2] = row * cellZ;
     facings[3 * vertex] = -slope.alongX(column, row);
     facings[3 * vertex + 1] = 1;

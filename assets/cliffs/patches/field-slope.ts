@@ -1,6 +1,6 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { HeightField } from '../../terrain/height-field.js';
-import { sampleAt } from '../../terrain/height-field.js';
+import { indexOf, rowLengthOf, sampleAt } from '../../terrain/height-field.js';
 
 /** Slopes are taken across at least this many height steps, or the terraces of an 8-bit map would pass for cliffs. */
 const STEPS_IN_BASELINE = 1.5;
@@ -69,11 +69,13 @@ export class FieldSlope {
     const { width, height, heights } = this.#field;
     const { radius } = this;
     if (column < radius || row < radius || column + radius >= width || row + radius >= height) return Number.NaN;
-    const stride = strideRows * width + strideColumns;
-    const aside = strideColumns * width + strideRows;
+    const rowLength = rowLengthOf(this.#field);
+    const centre = indexOf(this.#field, column - radius, row - radius, 2 * radius) + radius * (rowLength + 1);
+    const stride = strideRows * rowLength + strideColumns;
+    const aside = strideColumns * rowLength + strideRows;
     let sum = 0;
     for (let side = -1; side <= 1; side++) {
-      const middle = row * width + column + side * aside;
+      const middle = centre + side * aside;
       const weight = side === 0 ? 2 : 1;
       sum += weight * (heights[middle] - heights[middle - stride]);
       sum += weight * (heights[middle + stride] - heights[middle]);

@@ -1,11 +1,14 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
+import type { SampleWindow } from '../../terrain/window.js';
 
 /** A painted image, seen from above with its top row to the north. Each pixel is 1 for white or 0 for black. */
 export interface PaintedMask {
   readonly width: number;
   readonly height: number;
   readonly values: Uint8Array;
+  /** The pixels that `values` holds. The others are 0. Default: all. */
+  readonly window?: SampleWindow;
 }
 
 export interface CliffMasks {
@@ -29,9 +32,12 @@ function pixelAlong(at: number, low: number, high: number, pixels: number): numb
   return clamp(Math.floor(((at - low) / (high - low)) * pixels) || 0, 0, pixels - 1);
 }
 
-function pixelAt({ width, height, values }: PaintedMask, extent: Region, x: number, z: number): number {
+function pixelAt({ width, height, values, window }: PaintedMask, extent: Region, x: number, z: number): number {
   const row = pixelAlong(z, extent.minZ, extent.maxZ, height);
-  return values[row * width + pixelAlong(x, extent.minX, extent.maxX, width)];
+  const column = pixelAlong(x, extent.minX, extent.maxX, width);
+  if (!window) return values[row * width + column];
+  const across = column - window.column;
+  return across >= 0 && across < window.columns ? (values[(row - window.row) * window.columns + across] ?? 0) : 0;
 }
 
 /** The masks stretched over `extent`. */

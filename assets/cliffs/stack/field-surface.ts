@@ -1,5 +1,5 @@
 import type { Region, Vec3 } from '../../../engine/math/types.js';
-import { extentOf, type HeightField, heightAt } from '../../terrain/height-field.js';
+import { extentOf, type HeightField, heightAt, indexOf } from '../../terrain/height-field.js';
 import type { StackSurface } from './surface.js';
 import type { Triangle } from './triangles.js';
 
@@ -55,7 +55,7 @@ export function fieldSurface(field: HeightField, cliffAt: CliffAt): StackSurface
   const ground: GroundHeight = (x, z) => heightAt(field, x, z);
   const place = (corner: Corner, column: number, row: number): void => {
     corner[0] = column * cellX;
-    corner[1] = heights[row * width + column];
+    corner[1] = heights[indexOf(field, column, row)];
     corner[2] = row * cellZ;
   };
 

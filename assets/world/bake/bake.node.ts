@@ -16,7 +16,7 @@ import { isCliffLayout } from '../../cliffs/layout.js';
 import { MAX_SIDE } from '../../formats/refusals.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
-import { pagesOf, wholeWindow } from '../../terrain/window.js';
+import { pagesOf, type SampleWindow, wholeWindow } from '../../terrain/window.js';
 import { quadrantsWithGround } from '../build-chunk.js';
 import { type ChunkAddress, childOf, nameOf, rootOf, spanOf, strideOf } from '../grid.js';
 import { artOf, builtInAssets, mainRockOf } from '../layers/cliff-art.js';
@@ -24,9 +24,10 @@ import { checkLayer, refuseWhileImporting } from '../layers/game-layers.js';
 import type { LayerModule } from '../layers/layer.js';
 import { orderOf } from '../live/game-layer-service.js';
 import { loadGameLayers } from '../live/live-layers.js';
-import { FILE_NAME, TILESET_FILE } from '../tileset/files.js';
+import { MAX_WHOLE_SAMPLES } from '../paging.js';
+import { FILE_NAME, isWhole, TILESET_FILE } from '../tileset/files.js';
 import {
-  FORMAT_VERSION,
+  FORMAT_VERSIONS,
   LAYOUT_VERSION,
   PAGE_SAMPLES,
   parseOwnTileset,
@@ -37,6 +38,7 @@ import { keyOf, listFiles, unlessMissing, WorldFolder } from './folder.node.js';
 import { lockFolder } from './folder-lock.node.js';
 import { digestBlocks } from './height-digests.node.js';
 import { digestOfModule } from './module-digest.node.js';
+import { PageStore, pagesWithGround } from './paged-ground.node.js';
 import type { BakedChunk, BakeOrder, BakeService } from './service.node.js';
 import { ArtStore, standInsFor } from './store-art.node.js';
 import { writeTileset } from './write-tileset.js';
@@ -49,6 +51,8 @@ export interface BakeOptions {
   readonly layout?: CliffLayout;
   /** A game's own chunk layers, from `defineChunkLayer`. */
   readonly layers?: readonly LayerModule[];
+  /** Whether games load the ground page by page, and have no `Ground.field`. Default: with over 4097² samples. */
+  readonly paged?: boolean;
   /** Default: one for each core. */
   readonly workers?: number;
   /** Bakes only share `index`, from 1 to `count`, and writes no tileset. A bake without it finishes the world. */
@@ -90,6 +94,7 @@ const OPTIONS = is.object<BakeOptions>(
     out: is.where("a folder's path", (out) => typeof out === 'string' && out !== ''),
     layout: isCliffLayout,
     layers: is.list(is.anything),
+    paged: is.boolean,
     workers: is.integer({ min: 1 }),
     shard: is.object({ index: is.number(), count: is.number() }, { required: ['index', 'count'] }),
     keepDays: is.number({ min: 0, max: Infinity }),
@@ -127,9 +132,9 @@ async function bakeLocked(
   heightRange: Vec2,
   options: BakeOptions & { keepDays: number },
 ): Promise<BakeResult> {
-  const { out, layout = [], shard, keepDays } = options;
+  const { out, layout = [], shard, keepDays, paged = field.heights.length > MAX_WHOLE_SAMPLES } = options;
   const existing = await listFiles(out);
-  const usedBefore = await filesOfOwnTileset(join(out, TILESET_FILE));
+  const usedBefore = await filesOfOwnTileset(out);
 
   const folder = new WorldFolder(out, existing);
   const artStore = new ArtStore(folder);
@@ -143,7 +148,7 @@ async function bakeLocked(
   const storedOf = (name: string): EncodedArt['stored'] => (encoded.get(name) as EncodedArt).stored;
   const codeOf = async (layer: LayerModule): Promise<string> =>
     keyOf(await digestOfModule(layer.module), JSON.stringify([layer.version, storedOf(layer.name)]));
-  const format = own.length > 0 ? FORMAT_VERSION : 1;
+  const chunkFormat = own.length > 0 ? FORMAT_VERSIONS.layers : FORMAT_VERSIONS.plain;
   const mainRock = mainRockOf(layout);
   const exponent = exponentFor(field, heightRange);
   const { width, height, cellSize, heightStep } = field;
@@ -156,22 +161,28 @@ async function bakeLocked(
     ),
     encoding: { exponent, layers: encoded, standIns: standInsFor(mainRock ?? 'granite') },
     digests: digestBlocks(field),
-    common: JSON.stringify([version, format, width, height, cellSize, heightStep, exponent]),
+    common: JSON.stringify([version, chunkFormat, width, height, cellSize, heightStep, exponent]),
     folder: out,
     existing,
   };
-  const { chunks, ground } = await bakeFiles(order, options);
+  const windows = paged ? pagesWithGround(field) : pagesOf(wholeWindow(field), PAGE_SAMPLES);
+  const { chunks, pages } = await bakeFiles(order, windows, options);
 
   if (!shard) {
+    const paging = paged ? new PageStore(field, folder, pages) : undefined;
+    const format = paged ? FORMAT_VERSIONS.paged : chunkFormat;
+    const ground = (await paging?.describe(exponent)) ?? pages;
     const grid = { width, height, cellSize: [...cellSize] as [number, number], leafCells: spanOf(field, 0) };
     const heights = { heightRange: [...heightRange] as [number, number], stepMetres: 2 ** exponent, heightStep };
     const styles = { mainRock, layout: { version: LAYOUT_VERSION, uri: await artStore.storeLayout(layout) }, art };
     const layers = own.map(({ name, surface, own: { key } }) => ({ name, surface, key, art: storedOf(name) }));
     const world: WorldManifest = { format, ...grid, ...heights, ...styles, ...(own.length > 0 && { layers }), ground };
     const byAddress = new Map(chunks.map((chunk) => [nameOf(chunk.address), chunk]));
-    const used = new Set([...artStore.names, ...ground.map(({ uri }) => uri), ...chunks.map(({ name }) => name)]);
+    const tileset = await writeTileset(world, byAddress, paging);
+    const built = [...pages.map(({ uri }) => uri), ...chunks.map(({ name }) => name)];
+    const used = new Set([...artStore.names, ...(paging?.names ?? []), ...built]);
     await folder.retire(usedBefore.filter((name) => !used.has(name)));
-    await writeWhole(join(out, TILESET_FILE), writeTileset(world, byAddress));
+    await writeWhole(join(out, TILESET_FILE), tileset);
     await folder.prune(used, keepDays);
   }
   const reused = chunks.filter((chunk) => chunk.reused).length;
@@ -200,12 +211,22 @@ function checkSize({ width, height }: HeightField): void {
 }
 
 function fileNamesIn(value: unknown): string[] {
-  if (typeof value === 'string') return FILE_NAME.test(value) ? [value] : [];
+  if (typeof value === 'string') return [value.replace('../', '')].filter((name) => FILE_NAME.test(name));
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(fileNamesIn) : [];
 }
 
 /** The files of the world that is there. A bake replaces no tileset but one of its own. */
-async function filesOfOwnTileset(path: string): Promise<string[]> {
+async function filesOfOwnTileset(folder: string): Promise<string[]> {
+  const names = new Set(await filesInTileset(join(folder, TILESET_FILE)));
+  for (const name of names) {
+    const path = join(folder, name);
+    const bytes = name.endsWith('.json') ? await unlessMissing(path, readFile(path)) : undefined;
+    if (bytes && isWhole(name, bytes)) for (const listed of fileNamesIn(JSON.parse(String(bytes)))) names.add(listed);
+  }
+  return [...names];
+}
+
+async function filesInTileset(path: string): Promise<string[]> {
   const bytes = await unlessMissing(path, readFile(path));
   try {
     return bytes ? fileNamesIn(parseOwnTileset(bytes, path)) : [];
@@ -241,12 +262,12 @@ function chunksToOrder(field: HeightField): ChunkAddress[] {
   return addresses;
 }
 
-async function bakeFiles(order: BakeOrder, options: BakeOptions) {
+async function bakeFiles(order: BakeOrder, windows: readonly SampleWindow[], options: BakeOptions) {
   const { workers = availableParallelism(), shard = { index: 1, count: 1 }, signal, onProgress } = options;
   const { field } = order;
   const chunks: BakedChunk[] = [];
-  const ground = pagesOf(wholeWindow(field), PAGE_SAMPLES).map((window) => ({ ...window, uri: '' }));
-  const pageJobs = ground.map(
+  const pages = windows.map((window) => ({ ...window, uri: '' }));
+  const pageJobs = pages.map(
     (page): Job =>
       async (worker) => {
         page.uri = await worker.call('bakeGroundPage', page, { signal });
@@ -276,5 +297,5 @@ async function bakeFiles(order: BakeOrder, options: BakeOptions) {
   } finally {
     await pool.dispose();
   }
-  return { chunks, ground };
+  return { chunks, pages };
 }

@@ -43,7 +43,7 @@ export interface LayerContent<Data = unknown> {
 
 /** A chunk, and what a layer builds it from. */
 export interface ChunkInputs<Settings = unknown> {
-  /** Read no further than the layer's `reach` beyond `region`. */
+  /** Read it with `heightAt` and `normalAt`, no further than the layer's `reach` beyond `region`: it may hold no more. */
   readonly field: HeightField;
   readonly settings: Settings;
   readonly address: ChunkAddress;

@@ -1,14 +1,15 @@
 import { ScarpError } from '../../../engine/errors.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
-import type { HeightField } from '../../terrain/height-field.js';
-import type { SampleWindow } from '../../terrain/window.js';
+import { regionAround, type SampleWindow } from '../../terrain/window.js';
 import { artOfLayer } from '../build-chunk.js';
 import { chunkOf, type LayerAssets, type LoadedChunk } from '../chunk.js';
 import type { ChunkAddress } from '../grid.js';
 import { checkLayersRead, inBuildOrder, keyOfLayer } from '../layers/game-layers.js';
+import { regionReadBy } from '../layers/inputs.js';
 import type { LayerModule } from '../layers/layer.js';
 import { despiteDeaths } from '../retry.js';
 import { type LayerOrder, orderOf } from './game-layer-service.js';
+import { type HeightReader, partReadBy } from './height-reader.js';
 import { LayerWorkers, type WorkersOptions } from './layer-workers.js';
 
 export type GameLayer = Required<LayerAssets>;
@@ -40,11 +41,12 @@ function workerOf({ name, worker }: LayerModule): WorkerSource {
 
 /** Builds a game's own layers, each in workers of its own. None starts until there is something to build. */
 export class LiveLayers {
+  /** Nothing is built without it. */
+  heights: HeightReader | undefined;
   #list: readonly GameLayer[] = [];
   readonly #options: WorkersOptions;
   /** A layer's workers outlive it, since chunks that were asked for before may still need them. */
   readonly #workers = new Map<string, LayerWorkers<LayerOrder>>();
-  #field: HeightField | undefined;
 
   constructor(options: WorkersOptions) {
     this.#options = options;
@@ -63,15 +65,6 @@ export class LiveLayers {
     }
   }
 
-  set field(field: HeightField) {
-    this.#field = field;
-    for (const workers of this.#all) workers.field = field;
-  }
-
-  heightsChanged(change: { window: SampleWindow; heights: Float32Array }): void {
-    for (const workers of this.#all) workers.tell('setHeights', change);
-  }
-
   /** Gives a chunk the layers that it lacks, or has an older form of, and takes away those that have been removed. */
   async complete(base: LoadedChunk, address: ChunkAddress, signal: AbortSignal): Promise<LoadedChunk> {
     const list = this.#list;
@@ -81,10 +74,13 @@ export class LiveLayers {
     for (const layer of list) {
       const known = base.layers.find((other) => isSameLayer(other, layer));
       if (known) layers.push({ ...known, ...layer });
-      else if (this.#field) {
+      else if (this.heights) {
         const read = layers.filter(({ name }) => layer.own.layer.after?.includes(name));
         const earlier = { origin, layers: read.map(({ name, parts, data, info }) => ({ name, parts, data, info })) };
-        const built = await this.#workersOf(layer).idlest.call('build', { address, earlier }, { signal });
+        const field = await partReadBy(this.heights, [layer.own.layer], address);
+        if (this.#list !== list) return this.complete(base, address, signal);
+        const options = { signal, transfer: [field.heights.buffer] };
+        const built = await this.#workersOf(layer).idlest.call('build', { field, address, earlier }, options);
         // Its worker may have been given newer settings meanwhile, which this art would not fit.
         if (this.#list !== list) return this.complete(base, address, signal);
         layers.push({ ...built.layers[0], ...layer });
@@ -96,16 +92,20 @@ export class LiveLayers {
   findObstructions(window: SampleWindow): Promise<Uint8Array>[] {
     const obstructing = this.#list.filter(({ own }) => own.layer.obstruct);
     return obstructing.map((layer) =>
-      despiteDeaths(() => this.#workersOf(layer).idlest.call('findObstructions', window)),
+      despiteDeaths(async () => {
+        const heights = this.heights as HeightReader;
+        const readers = [layer.own.layer];
+        // It is asked for all that stands within its reach of the window, and reads as far again.
+        const asked = regionReadBy(readers, heights.field, regionAround(heights.field, window));
+        const field = await partReadBy(heights, readers, asked);
+        const options = { transfer: [field.heights.buffer] };
+        return this.#workersOf(layer).idlest.call('findObstructions', { field, window }, options);
+      }),
     );
   }
 
   async dispose(): Promise<void> {
-    await Promise.all(this.#all.map((workers) => workers.dispose()));
-  }
-
-  get #all(): LayerWorkers<LayerOrder>[] {
-    return [...this.#workers.values()];
+    await Promise.all([...this.#workers.values()].map((workers) => workers.dispose()));
   }
 
   #workersOf({ own: { layer } }: GameLayer): LayerWorkers<LayerOrder> {
@@ -113,7 +113,6 @@ export class LiveLayers {
     const known = this.#workers.get(key);
     if (known) return known;
     const workers = new LayerWorkers(workerOf(layer), orderOf(layer), this.#options);
-    if (this.#field) workers.field = this.#field;
     this.#workers.set(key, workers);
     return workers;
   }

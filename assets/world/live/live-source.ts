@@ -1,32 +1,34 @@
 import type { Region, Vec2 } from '../../../engine/math/types.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
+import { buffersOf } from '../../../engine/workers/transfer.js';
 import type { CliffLayout } from '../../cliffs/layout.js';
-import { withPaint } from '../../cliffs/paint.js';
-import type { PaintedMask } from '../../cliffs/patches/masks.js';
 import type { RockKind } from '../../materials/kinds.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { grownBy, overlaps } from '../../terrain/regions.js';
+import { checkedRange } from '../../terrain/validate.js';
 import {
+  NO_SAMPLES,
   pagesOf,
-  readWindow,
   regionAround,
   type SampleWindow,
   wholeWindow,
   writeWindow,
 } from '../../terrain/window.js';
 import type { LoadedChunk } from '../chunk.js';
-import type { ChunkSource, WorldGround } from '../chunk-source.js';
+import type { ChunkSource, GroundSamples } from '../chunk-source.js';
 import { type CliffAreaSpec, differences, located, withoutHidden } from '../cliff-areas.js';
-import { type ChunkAddress, childOf, nameOf, quadrantsOf, rootOf } from '../grid.js';
+import type { ChunkAddress } from '../grid.js';
 import { builtInAssets, mainRockOf } from '../layers/cliff-art.js';
 import { cliffInputs } from '../layers/cliff-inputs.js';
-import { type LayerInputs, regionReadBy } from '../layers/inputs.js';
+import { type LayerInputs, type Place, regionReadBy } from '../layers/inputs.js';
 import type { ArtLibrary } from '../layers/layer.js';
 import { terrainLayer } from '../layers/terrain-layer.js';
 import { despiteDeaths } from '../retry.js';
+import { type Edit, EditedChunks } from './edited-chunks.js';
+import { type HeightReader, partReadBy, readerOf } from './height-reader.js';
 import { LayerWorkers, type WorkersOptions } from './layer-workers.js';
 import { LiveLayers } from './live-layers.js';
-import type { FieldOrder, LiveService, LoadedStyle } from './service.js';
+import type { CliffJobInputs, FieldOrder, LiveService, LoadedStyle, OpenedField } from './service.js';
 
 const WORKER: WorkerSource = {
   name: 'chunks',
@@ -41,27 +43,19 @@ const PAGE_SAMPLES = 512;
 
 type LoadedArea = CliffLayout[number] & { readonly art: ArtLibrary };
 
-/** What an edit makes out of date. */
-export interface Edit {
-  /** Where it was made. Its effects reach further. */
-  readonly made: readonly Region[];
-  /** Where obstructions may have come or gone. */
-  readonly regions: readonly Region[];
-  /** Whether only a game's own layers have changed, so that a chunk's others can be kept. */
-  readonly keepsGround?: boolean;
-  touches(address: ChunkAddress): boolean;
-}
-
 /** Builds chunks in workers, and says which ones an edit makes out of date. */
 export class LiveSource implements ChunkSource {
   heightRange: Vec2 = [0, 0];
   readonly gameLayers: LiveLayers;
   readonly #workers: LayerWorkers<CliffLayout, LiveService>;
-  #field!: HeightField;
+  /** For a baked world: the chunks that no longer match their files. */
+  edited: EditedChunks | undefined;
+  #heights!: HeightReader;
   #art: ArtLibrary = {};
-  #paint: PaintedMask | undefined;
-  /** For a baked world: what it was baked with, and the chunks that no longer match their files. */
-  #baked: { readonly layout: CliffLayout; readonly art: ArtLibrary; readonly edited: Set<string> } | undefined;
+  /** Gives the codes of a window, with a pixel for each sample. */
+  #paint: ((window: SampleWindow) => Uint8Array) | undefined;
+  /** For a baked world: what it was baked with. */
+  #baked: { readonly layout: CliffLayout; readonly art: ArtLibrary } | undefined;
   /** The styles of the current layout, by their settings. */
   #styles = new Map<string, Promise<LoadedStyle>>();
 
@@ -71,27 +65,25 @@ export class LiveSource implements ChunkSource {
   }
 
   /** Must finish before anything else is used. Returns its warnings. */
-  async open(order: FieldOrder): Promise<readonly string[]> {
-    const { field, heightRange, warnings } = await despiteDeaths(() => this.#workers.idlest.call('openField', order));
+  async open(order: FieldOrder | { readonly field: HeightField }): Promise<readonly string[]> {
+    const { field, heightRange, warnings } =
+      'field' in order ? copied(order.field) : await despiteDeaths(() => this.#workers.idlest.call('openField', order));
     this.heightRange = heightRange;
-    this.#setField(field);
+    this.#setHeights(readerOf(field));
     return warnings;
   }
 
   /** Takes the place of `open` for a baked world. Later layouts lie over the one given here. */
-  adopt(field: HeightField, layout: CliffLayout, art: ArtLibrary): void {
-    this.#setField(field);
+  adopt(heights: HeightReader, layout: CliffLayout, art: ArtLibrary): void {
+    this.#setHeights(heights);
     this.#workers.settings = layout;
     this.#art = art;
-    this.#baked = { layout, art, edited: new Set() };
-  }
-
-  hasEdited(address: ChunkAddress): boolean {
-    return this.#baked?.edited.has(nameOf(address)) ?? false;
+    this.#baked = { layout, art };
+    this.edited = new EditedChunks(heights.field);
   }
 
   get grid(): HeightField {
-    return this.#field;
+    return this.#heights.field;
   }
 
   get mainRock(): RockKind | null {
@@ -110,20 +102,26 @@ export class LiveSource implements ChunkSource {
     return this.gameLayers.complete(known ?? (await this.#buildGround(address, signal)), address, signal);
   }
 
-  async loadGround(): Promise<WorldGround> {
-    const field = this.#field;
+  async loadGround(): Promise<GroundSamples> {
+    const field = this.grid;
     const obstructed = new Uint8Array(field.heights.length);
-    await this.findObstructions(wholeWindow(field), obstructed);
+    await this.findObstructions(wholeWindow(field), (page, mask) => writeWindow(obstructed, field.width, page, mask));
     return { field, obstructed };
   }
 
-  /** Brings a window of the whole field's mask up to date. */
-  async findObstructions(window: SampleWindow, obstructed: Uint8Array): Promise<void> {
+  /** Finds what is obstructed in a window, and hands it to `take` a part at a time. */
+  async findObstructions(window: SampleWindow, take: (part: SampleWindow, mask: Uint8Array) => void): Promise<void> {
     for (const page of pagesOf(window, PAGE_SAMPLES)) {
-      const builtIn = despiteDeaths(() => this.#workers.idlest.call('findObstructions', page));
+      const builtIn = despiteDeaths(() =>
+        this.#withInputs(regionAround(this.grid, page), (inputs, transfer) =>
+          this.#workers.idlest.call('findObstructions', { ...inputs, window: page }, { transfer }),
+        ),
+      );
       const masks = await Promise.all([builtIn, ...this.gameLayers.findObstructions(page)]);
-      const union = masks.reduce((all, mask) => all.map((value, at) => value | mask[at]));
-      writeWindow(obstructed, this.#field.width, page, union);
+      take(
+        page,
+        masks.reduce((all, mask) => all.map((value, at) => value | mask[at])),
+      );
     }
   }
 
@@ -132,11 +130,12 @@ export class LiveSource implements ChunkSource {
     const known = this.#styles;
     const styles = new Map<string, Promise<LoadedStyle>>();
     this.#styles = styles;
+    const field = { ...this.grid, heights: new Float32Array(0), window: NO_SAMPLES };
     return Promise.all(
       areas.map(async ({ region, style: spec }) => {
         if (!spec) return { region, style: null, art: {} };
         const key = JSON.stringify(spec);
-        const load = (): Promise<LoadedStyle> => this.#workers.idlest.call('loadStyle', located(spec));
+        const load = (): Promise<LoadedStyle> => this.#workers.idlest.call('loadStyle', { spec: located(spec), field });
         const style = styles.get(key) ?? known.get(key) ?? despiteDeaths(load);
         styles.set(key, style);
         style.catch(() => styles.delete(key));
@@ -148,7 +147,7 @@ export class LiveSource implements ChunkSource {
   setLayout(areas: readonly LoadedArea[]): Edit {
     const stacked = [...(this.#baked?.layout ?? []), ...areas.map(({ region, style }) => ({ region, style }))];
     const before = this.#cliffs;
-    const layout = withPaint(withoutHidden(stacked), this.#paint);
+    const layout = withoutHidden(stacked);
     const changed = differences(this.#workers.settings, layout);
     this.#workers.settings = layout;
     // Art that stays keeps its object, so that old and new chunks are still drawn together.
@@ -159,31 +158,23 @@ export class LiveSource implements ChunkSource {
     return this.#record(this.editOf(changed, [before, this.#cliffs]));
   }
 
-  /** Tells the workers that the heights of a window have been changed in place. */
-  heightsChanged(window: SampleWindow): Edit {
-    const field = this.#field;
-    const change = { window, heights: readWindow(field.heights, field.width, window) };
-    this.#workers.tell('setHeights', change);
-    this.gameLayers.heightsChanged(change);
+  /** The heights of a window have changed, and now lie up to `stray` metres from a coarse picture of the source. */
+  heightsChanged(window: SampleWindow, stray: number): Edit {
     const dressing = [this.#cliffs, ...this.gameLayers.list.map(({ own }) => own.layer)];
-    return this.#record(this.editOf([regionAround(field, window)], [terrainLayer, ...dressing], dressing));
+    return this.#record(this.editOf([regionAround(this.grid, window)], [terrainLayer, ...dressing], dressing), stray);
   }
 
-  /** The same for the paint, which has a pixel for each sample, and is the same object in every call. */
-  paintChanged(paint: PaintedMask, window: SampleWindow): Edit {
-    if (!this.#paint) {
-      this.#paint = paint;
-      this.#workers.settings = withPaint(this.#workers.settings, paint);
-    }
-    this.#workers.tell('setPaint', { window, codes: readWindow(paint.values, paint.width, window) });
+  /** The same for the paint, which `read` gives. */
+  paintChanged(window: SampleWindow, read: (window: SampleWindow) => Uint8Array): Edit {
+    this.#paint = read;
     // Masks are stretched over the field, so a pixel lies up to half a cell aside from its sample.
-    const region = grownBy(regionAround(this.#field, window), Math.max(...this.#field.cellSize) / 2);
+    const region = grownBy(regionAround(this.grid, window), Math.max(...this.grid.cellSize) / 2);
     return this.#record(this.editOf([region], [this.#cliffs]));
   }
 
   /** A change, in some regions, to what some layers read. */
   editOf(made: readonly Region[], readers: readonly LayerInputs[], obstructing = readers): Edit {
-    const field = this.#field;
+    const field = this.grid;
     return {
       made,
       regions: obstructing.length > 0 ? made.map((region) => regionReadBy(obstructing, field, region)) : [],
@@ -202,25 +193,40 @@ export class LiveSource implements ChunkSource {
     return { ...cliffInputs, settings: this.#workers.settings };
   }
 
-  #setField(field: HeightField): void {
-    this.#field = field;
-    this.#workers.field = field;
-    this.gameLayers.field = field;
+  #setHeights(heights: HeightReader): void {
+    this.#heights = heights;
+    this.gameLayers.heights = heights;
   }
 
-  async #buildGround(address: ChunkAddress, signal: AbortSignal): Promise<LoadedChunk> {
-    const assets = builtInAssets(this.#art);
-    const chunk = await this.#workers.idlest.call('build', { address }, { signal });
-    return { ...chunk, layers: chunk.layers.map((layer, index) => ({ ...layer, ...assets[index] })) };
+  /** Starts a job with the heights and the paint that it reads, while the layout is the one that they were read for. */
+  async #withInputs<Result>(
+    place: Place,
+    start: (inputs: CliffJobInputs, transfer: ArrayBuffer[]) => Promise<Result>,
+  ): Promise<Result> {
+    const layout = this.#workers.settings;
+    const field = await partReadBy(this.#heights, [this.#cliffs], place);
+    if (layout !== this.#workers.settings) return this.#withInputs(place, start);
+    const { width, height, window } = field;
+    const inputs = { field, paint: this.#paint && { width, height, window, values: this.#paint(window) } };
+    return start(inputs, buffersOf(inputs));
   }
 
-  #record(edit: Edit): Edit {
-    const mark = (address: ChunkAddress, edited: Set<string>): void => {
-      if (!edit.touches(address)) return;
-      edited.add(nameOf(address));
-      for (const quadrant of quadrantsOf(this.grid, address)) mark(childOf(address, quadrant), edited);
-    };
-    if (this.#baked) mark(rootOf(this.grid), this.#baked.edited);
+  #buildGround(address: ChunkAddress, signal: AbortSignal): Promise<LoadedChunk> {
+    return this.#withInputs(address, async (inputs, transfer) => {
+      const assets = builtInAssets(this.#art);
+      const chunk = await this.#workers.idlest.call('build', { ...inputs, address }, { signal, transfer });
+      return { ...chunk, layers: chunk.layers.map((layer, index) => ({ ...layer, ...assets[index] })) };
+    });
+  }
+
+  #record(edit: Edit, stray?: number): Edit {
+    this.edited?.add(edit, stray);
     return edit;
   }
+}
+
+function copied(field: HeightField): OpenedField {
+  const heightRange = checkedRange(field, 'The terrain');
+  const [cellX, cellZ] = field.cellSize;
+  return { field: { ...field, cellSize: [cellX, cellZ], heights: field.heights.slice() }, heightRange, warnings: [] };
 }

@@ -7,20 +7,21 @@ import {
   fitCliffSizes,
   loadCliffStyle,
 } from '../../cliffs/index.js';
+import { withPaint } from '../../cliffs/paint.js';
+import type { PaintedMask } from '../../cliffs/patches/masks.js';
 import type { HeightmapOptions } from '../../formats/heightmaps/options.js';
 import { loadHeightmap } from '../../formats/heightmaps/read-heightmap.js';
 import { type CanyonOptions, generateTerrain } from '../../terrain/generate/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { checkedRange } from '../../terrain/validate.js';
-import { type SampleWindow, writeWindow } from '../../terrain/window.js';
+import { artOfLayer } from '../build-chunk.js';
 import { artOf } from '../layers/cliff-art.js';
 import { builtInLayers } from '../layers/cliff-layers.js';
-import type { ArtLibrary } from '../layers/layer.js';
-import { createLayerService, fieldIn, type WorkerInputs } from './layer-service.js';
+import type { ArtLibrary, LayerBuilder } from '../layers/layer.js';
+import { createLayerService, type JobInputs } from './layer-service.js';
 
-/** Where a live world's heights come from. */
+/** Where a live world's heights come from, unless a game has them ready. */
 export type FieldOrder =
-  | { readonly field: HeightField }
   | { readonly generate: CanyonOptions }
   | { readonly url: string; readonly name: string; readonly options: Omit<HeightmapOptions, 'onWarning'> };
 
@@ -36,15 +37,26 @@ export interface LoadedStyle {
 }
 
 async function fieldOf(order: FieldOrder, onWarning: (message: string) => void): Promise<HeightField> {
-  if ('field' in order) return order.field;
   if ('generate' in order) return generateTerrain(order.generate);
   return loadHeightmap(order.url, { ...order.options, name: order.name, onWarning });
 }
 
+export interface CliffJobInputs extends JobInputs {
+  /** What a game has painted on the job's part of the field. */
+  readonly paint?: PaintedMask;
+}
+
+function painted(layers: readonly LayerBuilder[], { paint }: CliffJobInputs): readonly LayerBuilder[] {
+  return layers.map((layer) =>
+    paint && layer.settings
+      ? { ...layer, settings: withPaint(layer.settings as CliffLayout, paint), art: () => artOfLayer(layer) }
+      : layer,
+  );
+}
+
 /** A worker that opens a terrain, and builds the built-in layers. */
 export function createLiveService() {
-  const held: WorkerInputs<CliffLayout> = {};
-  const layers = createLayerService(builtInLayers, held);
+  const layers = createLayerService(builtInLayers, painted);
   return {
     ...layers,
     async openField(order: FieldOrder) {
@@ -54,13 +66,9 @@ export function createLiveService() {
       return transferred<OpenedField>({ field, heightRange, warnings });
     },
     /** It brings the style's art too, since generating the built-in rocks would stall the main thread. */
-    async loadStyle(spec: CliffStyleSpec): Promise<LoadedStyle> {
-      const style = await loadCliffStyle({ ...spec, ...fitCliffSizes(fieldIn(held), spec) });
+    async loadStyle({ spec, field }: JobInputs & { spec: CliffStyleSpec }): Promise<LoadedStyle> {
+      const style = await loadCliffStyle({ ...spec, ...fitCliffSizes(field, spec) });
       return { style, art: artOf([{ style }]) };
-    },
-    setPaint({ window, codes }: { window: SampleWindow; codes: Uint8Array }): void {
-      const paint = held.settings?.find(({ style }) => style)?.style?.masks.paint;
-      if (paint) writeWindow(paint.values, paint.width, window, codes);
     },
     /** These layers make new arrays for each chunk, which can be moved. */
     build: async (order: Parameters<typeof layers.build>[0]) => transferred(await layers.build(order)),

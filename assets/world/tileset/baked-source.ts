@@ -4,16 +4,19 @@ import type { CliffLayout } from '../../cliffs/index.js';
 import { fingerprintsOf } from '../../cliffs/style/fingerprint.js';
 import { badFile, damaged } from '../../formats/refusals.js';
 import type { RockKind } from '../../materials/kinds.js';
-import { writeWindow } from '../../terrain/window.js';
+import { PageLayout } from '../../terrain/page-layout.js';
+import { NO_SAMPLES, type SampleWindow, writeWindow } from '../../terrain/window.js';
 import { type ChunkInfo, faultOfArt, type LayerAssets, type LoadedChunk, type LoadedLayer } from '../chunk.js';
-import type { ChunkSource, WorldGround } from '../chunk-source.js';
-import type { ChunkAddress, ChunkGrid } from '../grid.js';
+import type { ChunkSource, GroundSamples, PagedSource, WorldGround } from '../chunk-source.js';
+import { type ChunkAddress, type ChunkGrid, rootOf } from '../grid.js';
 import { builtInAssets } from '../layers/cliff-art.js';
 import type { ArtLibrary } from '../layers/layer.js';
 import { TERRAIN } from '../layers/terrain-layer.js';
 import type { GameLayer } from '../live/live-layers.js';
-import { type ChunkIndex, infoAt, rowOf } from './chunk-index.js';
-import { type DownloadSettings, Downloads } from './downloads.js';
+import { chunkOfPage, overviewOf, PAGE_CELLS } from '../paging.js';
+import { ChunkIndex, type IndexEntry, type Subtree } from './chunk-index.js';
+import { type DownloadSettings, Downloads, type Fetch } from './downloads.js';
+import type { GroundPage } from './ground-page.js';
 import { type ArtFiles, loadArt, once } from './load-art.js';
 import { LAYOUT_VERSION, type WorldManifest } from './manifest.js';
 import { unpackData } from './packed-data.js';
@@ -35,6 +38,8 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     buffer: once((name) => this.#downloads.insist(name, (worker, ...call) => worker.call('buffer', ...call))),
     image: once((name) => this.#downloads.insist(name, (worker, ...call) => worker.call('image', ...call))),
   };
+  /** The files of the tree that are on their way. */
+  readonly #subtrees = new Map<string, Promise<void>>();
   #groundRequests = 0;
 
   constructor(url: URL, settings: DownloadSettings, options: PoolOptions<TilesetService>) {
@@ -45,7 +50,7 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
 
   /** Must finish before anything else is used. */
   async open(): Promise<void> {
-    const { world, index } = await this.#downloads.tileset();
+    const { world, table } = await this.#downloads.tileset();
     const artOf = (stored: WorldManifest['art']): Promise<ArtLibrary> =>
       loadArt(stored, this.#artFiles).catch((cause) => {
         throw damaged(this.#url.href, "world's art", cause);
@@ -55,7 +60,7 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     for (const { name, surface, art } of world.layers ?? [])
       this.#layers.push({ name, surface, art: await artOf(art) });
     this.#world = world;
-    this.#index = index;
+    this.#index = new ChunkIndex(rootOf(world).level, table);
   }
 
   get grid(): ChunkGrid {
@@ -75,8 +80,29 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
   }
 
   describe(address: ChunkAddress): ChunkInfo | undefined {
-    const row = rowOf(this.#index, address);
-    return row < 0 ? undefined : infoAt(this.#index, row);
+    const found = this.#index.find(address);
+    return found && 'info' in found ? found.info : undefined;
+  }
+
+  get paged(): boolean {
+    return !Array.isArray(this.#world.ground);
+  }
+
+  /** Whether the part of the tree that would list a chunk has been loaded. */
+  knows(address: ChunkAddress): boolean {
+    return !('subtree' in (this.#index.find(address) ?? {}));
+  }
+
+  /** Whether the world is known to have no such chunk. */
+  lacks(address: ChunkAddress): boolean {
+    return !this.#index.find(address);
+  }
+
+  /** Loads the part of the tree that would list a chunk. */
+  async prepare(address: ChunkAddress): Promise<void> {
+    for (let found = this.#index.find(address); found && 'subtree' in found; found = this.#index.find(address)) {
+      await (this.#subtrees.get(found.subtree) ?? this.#loadSubtree(found));
+    }
   }
 
   /** The names of the game's layers that the world was baked with, and the key of each. */
@@ -84,16 +110,14 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     return new Map(this.#world.layers?.map(({ name, key }) => [name, key]));
   }
 
-  /** Of a game's layers, it gives those that were baked as they are now, and leaves out those that were not. */
+  /** Needs `prepare`. Of a game's layers, it gives those that were baked as they are now, and leaves out those that were not. */
   async load(address: ChunkAddress, signal: AbortSignal, own: readonly GameLayer[]): Promise<LoadedChunk> {
-    const row = rowOf(this.#index, address);
-    const file = this.#index.names[row];
+    const { file, info } = this.#index.find(address) as IndexEntry;
     const { origin, layers: stored } = await this.#downloads.fetch(
       file,
       (worker, ...call) => worker.call('chunk', ...call),
       signal,
     );
-    const info = infoAt(this.#index, row);
     const { bakedLayers } = this;
     const layers: LoadedLayer[] = [];
     for (const baked of this.#layers) {
@@ -123,16 +147,16 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
   }
 
   async loadGround(): Promise<WorldGround> {
-    const { width, height, cellSize, heightStep, leafCells, stepMetres, ground } = this.#world;
+    const { width, height, cellSize, heightStep, leafCells, ground } = this.#world;
+    // With `leafCells`, chunks that are built from these heights fit among the baked ones.
+    const grid = { width, height, cellSize, heightStep, leafCells };
+    if (!Array.isArray(ground)) return this.#openPages(grid, ground);
     const heights = new Float32Array(width * height);
     const obstructed = new Uint8Array(width * height);
     const pages = ground.values();
     const loadPages = async (): Promise<void> => {
       for (const page of pages) {
-        const size = { samples: page.columns * page.rows, stepMetres };
-        const loaded = await this.#downloads.insist(page.uri, (worker, order, options) =>
-          worker.call('groundPage', { ...order, ...size }, options),
-        );
+        const loaded = await this.#downloads.insist(page.uri, this.#pageOf(page.columns * page.rows));
         writeWindow(heights, width, page, loaded.heights);
         writeWindow(obstructed, width, page, loaded.obstructed);
       }
@@ -140,9 +164,7 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     this.#groundRequests = Math.min(ground.length, Math.ceil(GROUND_SHARE * this.#settings.maxRequestsInFlight));
     const lanes = Array.from({ length: this.#groundRequests }, () => loadPages().finally(() => this.#groundRequests--));
     await Promise.all(lanes);
-    // With `leafCells`, chunks that are built from this field fit among the baked ones.
-    const field = { width, height, cellSize, heights, heightStep, leafCells };
-    return { field, obstructed };
+    return { field: { ...grid, heights }, obstructed };
   }
 
   /** The styles that the world was baked with. */
@@ -160,6 +182,49 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
 
   dispose(): Promise<void> {
     return this.#downloads.dispose();
+  }
+
+  #loadSubtree({ subtree, root }: Subtree): Promise<void> {
+    const { width, height, cellSize, leafCells } = this.#world;
+    const grid = { width, height, cellSize, leafCells };
+    const loading = this.#downloads
+      .fetch(subtree, (worker, order, options) => worker.call('subtree', { ...order, grid, root }, options))
+      .then((table) => this.#index.add(subtree, table))
+      .finally(() => this.#subtrees.delete(subtree));
+    this.#subtrees.set(subtree, loading);
+    return loading;
+  }
+
+  #pageOf(samples: number): Fetch<GroundPage> {
+    const { stepMetres } = this.#world;
+    return (worker, order, options) => worker.call('groundPage', { ...order, samples, stepMetres }, options);
+  }
+
+  async #openPages(grid: ChunkGrid, stored: { overview: string; probes: (number | null)[] }): Promise<PagedSource> {
+    const { width, height, cellSize } = grid;
+    const coarse = overviewOf(grid);
+    const { heights } = await this.#downloads.insist(stored.overview, this.#pageOf(coarse.width * coarse.height));
+    const layout = new PageLayout(grid, PAGE_CELLS);
+    return {
+      field: { ...grid, heights: new Float32Array(0), window: NO_SAMPLES },
+      overview: { ...coarse, heights },
+      signature: { width, height, cellSize, probes: Float32Array.from(stored.probes, (probe) => probe ?? Number.NaN) },
+      layout,
+      loadPage: (page, signal) => this.#loadPage(grid, layout.windowOf(page), signal),
+    };
+  }
+
+  /** Where there is no chunk, every sample is a void. */
+  async #loadPage(grid: ChunkGrid, window: SampleWindow, signal?: AbortSignal): Promise<GroundSamples> {
+    const address = chunkOfPage(grid, window);
+    const samples = window.columns * window.rows;
+    await this.prepare(address);
+    const entry = this.#index.find(address) as IndexEntry | undefined;
+    if (entry && !entry.page) throw badFile(entry.file, 'the tileset names no ground for this chunk. Bake it again.');
+    const { heights, obstructed } = entry?.page
+      ? await this.#downloads.fetch(entry.page, this.#pageOf(samples), signal)
+      : { heights: new Float32Array(samples).fill(Number.NaN), obstructed: new Uint8Array(samples) };
+    return { field: { ...grid, window, heights }, obstructed };
   }
 }
 

@@ -17,7 +17,7 @@ export interface DownloadSettings {
 }
 
 /** Makes the call that fetches a file of some kind. */
-type Fetch<Value> = (
+export type Fetch<Value> = (
   worker: WorkerClient<TilesetService>,
   order: FileOrder,
   options: CallOptions,

@@ -3,8 +3,8 @@
 // bytes, so a reader can tell that it is whole, and a bake that the file is its own.
 
 export const TILESET_FILE = 'tileset.json';
-export const FOLDERS = ['chunks', 'ground', 'art'] as const;
-export const FILE_NAME = /^((?:chunks|ground|art)\/[\w-]+\.[0-9a-f]{16})\.([0-9a-f]{8})\.(?:glb|bin|png)$/;
+export const FOLDERS = ['chunks', 'ground', 'art', 'tiles'] as const;
+export const FILE_NAME = /^((?:chunks|ground|art|tiles)\/[\w-]+\.[0-9a-f]{16})\.([0-9a-f]{8})\.(?:glb|bin|png|json)$/;
 
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;

@@ -3,12 +3,14 @@ import * as v from 'valibot';
 import { badFile, MAX_SIDE, pastLimit } from '../../formats/refusals.js';
 import type { Box } from '../../geometry/bounds.js';
 import { ROCK_KINDS } from '../../materials/kinds.js';
+import { PROBE_COUNT } from '../../terrain/signature.js';
 import { pagesOf, type SampleWindow, wholeWindow } from '../../terrain/window.js';
-import { type ChunkAddress, childOf, MESH_CELLS, quadrantsOf, rootOf } from '../grid.js';
+import { type ChunkAddress, type ChunkGrid, childOf, MESH_CELLS, quadrantsOf, rootOf } from '../grid.js';
 import { FILE_NAME } from './files.js';
 
-/** Raised whenever an older Scarp could not read what a newer one writes. Only a world with `layers` needs 2. */
-export const FORMAT_VERSION = 2;
+/** Raised whenever an older Scarp could not read what a newer one writes. A world has the lowest that it needs. */
+export const FORMAT_VERSIONS = { plain: 1, layers: 2, paged: 3 } as const;
+const FORMAT_VERSION = FORMAT_VERSIONS.paged;
 /** A change to the form of `CliffStyle` raises this and brings a migration, since stored worlds must stay editable. */
 export const LAYOUT_VERSION = 1;
 /** Along a side of a page of the ground, so that the usual maps, of a power of two plus one, leave no sliver. */
@@ -39,6 +41,14 @@ const storedLayer = v.object({
   art: v.record(v.string(), storedArt),
 });
 
+const wholeGround = v.array(v.object({ column: count, row: count, columns: count, rows: count, uri: fileName }));
+/** Its pages are named by the tiles that cover the same squares. */
+const pagedGround = v.object({
+  overview: fileName,
+  /** Those of its `TerrainSignature`. Null is a void. */
+  probes: v.pipe(v.array(v.nullable(finite)), v.length(PROBE_COUNT)),
+});
+
 const worldSchema = v.object({
   format: v.pipe(count, v.minValue(1)),
   width: side,
@@ -55,7 +65,7 @@ const worldSchema = v.object({
   art: v.record(v.string(), storedArt),
   /** A game's own. */
   layers: v.optional(v.array(storedLayer)),
-  ground: v.array(v.object({ column: count, row: count, columns: count, rows: count, uri: fileName })),
+  ground: v.union([wholeGround, pagedGround]),
 });
 
 export type StoredArt = v.InferOutput<typeof storedArt>;
@@ -64,20 +74,39 @@ export type WorldManifest = v.InferOutput<typeof worldSchema>;
 export interface Tile {
   readonly boundingVolume: { readonly box: readonly number[] };
   readonly geometricError: number;
-  readonly content: { readonly uri: string };
-  /** Which quarter of its parent it is, and its size in memory. */
-  readonly extras: { readonly quadrant: number; readonly bytes: number };
+  /** The root of a subtree's file has none. */
+  readonly content?: { readonly uri: string };
+  readonly extras: {
+    /** Which quarter of its parent it is. */
+    readonly quadrant: number;
+    /** Its size in memory. */
+    readonly bytes: number;
+    /** The file of its page of the ground. */
+    readonly ground?: string;
+    /** The quadrants of its children, if another file lists them. Its only child then names that file. */
+    readonly subtree?: readonly number[];
+  };
   readonly children?: readonly Tile[];
 }
 
-/** One tile without its children, which `checkTile` visits only as deep as the grid goes. */
+const quadrant = v.pipe(count, v.maxValue(3));
+/** A subtree's file lies in a folder, so it names others from the folder above. */
+const content = v.object({
+  uri: v.pipe(
+    v.string(),
+    v.check((uri) => FILE_NAME.test(uri.replace(/^\.\.\//, ''))),
+  ),
+});
+/** One tile without its children, which `checkChildren` visits only as deep as the grid goes. */
 const tileSchema = v.object({
   boundingVolume: v.object({ box: v.pipe(v.array(finite), v.length(12)) }),
   geometricError: finite,
-  content: v.object({ uri: fileName }),
-  extras: v.object({ quadrant: v.pipe(count, v.maxValue(3)), bytes: count }),
+  content,
+  extras: v.object({ quadrant, bytes: count, ground: v.optional(fileName), subtree: v.optional(v.array(quadrant)) }),
   children: v.optional(v.array(v.unknown())),
 });
+const subtreeRootSchema = v.omit(tileSchema, ['content']);
+const subtreeLinkSchema = v.tuple([v.object({ content })]);
 
 const versionSchema = v.object({ extras: v.object({ scarp: v.object({ format: v.number() }) }) });
 const tilesetSchema = v.object({ root: v.unknown(), extras: v.object({ scarp: worldSchema }) });
@@ -110,35 +139,60 @@ export function parseOwnTileset(bytes: Uint8Array, name: string): unknown {
   return json;
 }
 
+function damagedAt(name: string, path: string): Error {
+  return badFile(name, `the tileset is damaged at ${path}. Bake it again.`);
+}
+
+function parse<Schema extends v.GenericSchema>(schema: Schema, value: unknown, name: string, path: string) {
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return result.output;
+  throw damagedAt(name, [path, v.getDotPath(result.issues[0])].filter(Boolean).join('.'));
+}
+
 export function readTileset(bytes: Uint8Array, name: string): { world: WorldManifest; root: Tile } {
-  const damagedAt = (path: string): Error => badFile(name, `the tileset is damaged at ${path}. Bake it again.`);
-  const parse = <Schema extends v.GenericSchema>(schema: Schema, value: unknown, path: string[]) => {
-    const result = v.safeParse(schema, value, { abortEarly: true });
-    if (result.success) return result.output;
-    throw damagedAt([...path, v.getDotPath(result.issues[0])].filter(Boolean).join('.'));
-  };
-  const { root, extras } = parse(tilesetSchema, parseOwnTileset(bytes, name), []);
+  const { root, extras } = parse(tilesetSchema, parseOwnTileset(bytes, name), name, '');
   const world = extras.scarp;
   if (Math.max(world.width, world.height) > MAX_SIDE) {
     throw pastLimit(name, `it is ${world.width} × ${world.height}, and the limit is ${MAX_SIDE} a side.`);
   }
-  if (!coversGround(world)) throw damagedAt('extras.scarp.ground');
-
-  function checkTile(value: unknown, path: string[], addressAt: (quadrant: number) => ChunkAddress | undefined): void {
-    const { extras, children = [] } = parse(tileSchema, value, path);
-    const address = addressAt(extras.quadrant);
-    if (!address) throw damagedAt(`${path.join('.')}, for which the grid has no place`);
-    const vacant = new Set(quadrantsOf(world, address));
-    for (const [index, child] of children.entries()) {
-      checkTile(child, [...path, `children.${index}`], (at) => (vacant.delete(at) ? childOf(address, at) : undefined));
-    }
-  }
-  checkTile(root, ['root'], () => rootOf(world));
+  if (!coversGround(world)) throw damagedAt(name, 'extras.scarp.ground');
+  checkChildren(parse(tileSchema, root, name, 'root'), rootOf(world), { grid: world, name, path: 'root' });
   return { world, root: root as Tile };
 }
 
-function coversGround(world: WorldManifest): boolean {
+/** The file that lists the descendants of one chunk. */
+export function readSubtree(bytes: Uint8Array, name: string, grid: ChunkGrid, address: ChunkAddress): Tile {
+  const { root } = JSON.parse(new TextDecoder().decode(bytes));
+  const checked = parse(subtreeRootSchema, root, name, 'root');
+  if (checked.extras.subtree) throw damagedAt(name, 'root.extras.subtree');
+  checkChildren(checked, address, { grid, name, path: 'root' });
+  return root;
+}
+
+function checkChildren(
+  { extras, children = [] }: v.InferOutput<typeof subtreeRootSchema>,
+  address: ChunkAddress,
+  { grid, name, path }: { grid: ChunkGrid; name: string; path: string },
+): void {
+  const vacant = new Set(quadrantsOf(grid, address));
+  const place = (at: number, where: string): ChunkAddress => {
+    if (vacant.delete(at)) return childOf(address, at);
+    throw damagedAt(name, `${where}, for which the grid has no place`);
+  };
+  if (extras.subtree) {
+    parse(subtreeLinkSchema, children, name, `${path}.children`);
+    for (const at of extras.subtree) place(at, `${path}.extras.subtree`);
+    return;
+  }
+  for (const [index, child] of children.entries()) {
+    const below = `${path}.children.${index}`;
+    const tile = parse(tileSchema, child, name, below);
+    checkChildren(tile, place(tile.extras.quadrant, below), { grid, name, path: below });
+  }
+}
+
+function coversGround({ ground, ...grid }: WorldManifest): boolean {
   const textOf = (pages: readonly SampleWindow[]): string =>
     pages.map(({ column, row, columns, rows }) => [column, row, columns, rows]).join();
-  return textOf(world.ground) === textOf(pagesOf(wholeWindow(world), PAGE_SAMPLES));
+  return !Array.isArray(ground) || textOf(ground) === textOf(pagesOf(wholeWindow(grid), PAGE_SAMPLES));
 }

@@ -4,23 +4,30 @@ import { ReadError, type ReadFailure } from '../../../engine/io/read-error.js';
 import { type Transferred, transferred } from '../../../engine/workers/transfer.js';
 import { decodeImage } from '../../formats/images/decode-image.js';
 import { badFile } from '../../formats/refusals.js';
-import { rootOf } from '../grid.js';
-import { type ChunkIndex, ROW } from './chunk-index.js';
+import type { ChunkAddress, ChunkGrid } from '../grid.js';
+import { IN_SUBTREE, ROW, type TileTable } from './chunk-index.js';
 import { decodeChunk } from './decode-chunk.js';
 import { isWhole } from './files.js';
 import { decodeGroundPage } from './ground-page.js';
-import { fromTileBox, readTileset, type Tile } from './manifest.js';
+import { fromTileBox, readSubtree, readTileset, type Tile } from './manifest.js';
 
-function indexTiles(root: Tile, rootLevel: number): ChunkIndex {
+function tableOf(root: Tile): TileTable {
   const tiles = [root];
   const rows: number[] = [];
-  for (const tile of tiles) {
-    const { min, max } = fromTileBox(tile.boundingVolume.box);
-    const start = rows.length;
-    rows.push(...min, ...max, tile.geometricError, tile.extras.bytes, 0, 0, 0, 0);
-    for (const child of tile.children ?? []) rows[start + ROW.children + child.extras.quadrant] = tiles.push(child) - 1;
+  const subtrees: Record<number, string> = {};
+  const pages: Record<number, string> = {};
+  const nameIn = (tile: Tile): string => tile.content?.uri.replace('../', '') ?? '';
+  for (const [row, { boundingVolume, geometricError, extras, children = [] }] of tiles.entries()) {
+    const { min, max } = fromTileBox(boundingVolume.box);
+    const slots = rows.length + ROW.children;
+    rows.push(...min, ...max, geometricError, extras.bytes, 0, 0, 0, 0);
+    if (extras.ground) pages[row] = extras.ground;
+    if (extras.subtree) {
+      subtrees[row] = nameIn(children[0]);
+      for (const quadrant of extras.subtree) rows[slots + quadrant] = IN_SUBTREE;
+    } else for (const child of children) rows[slots + child.extras.quadrant] = tiles.push(child) - 1;
   }
-  return { rootLevel, rows: new Float64Array(rows), names: tiles.map(({ content }) => content.uri) };
+  return { rows: new Float64Array(rows), names: tiles.map(nameIn), subtrees, pages };
 }
 
 export interface FileOrder {
@@ -60,8 +67,11 @@ function fetching<Value, Order extends FileOrder = FileOrder>(
 export const tilesetService = {
   tileset: fetching((bytes, { url }, foundAt) => {
     const { world, root } = readTileset(bytes, url);
-    return { world, index: indexTiles(root, rootOf(world).level), foundAt: foundAt.href };
+    return { world, table: tableOf(root), foundAt: foundAt.href };
   }),
+  subtree: fetching((bytes, { url, grid, root }: FileOrder & { grid: ChunkGrid; root: ChunkAddress }) =>
+    tableOf(readSubtree(bytes, url, grid, root)),
+  ),
   chunk: fetching(decodeChunk),
   groundPage: fetching((bytes, order: FileOrder & { samples: number; stepMetres: number }) =>
     decodeGroundPage(bytes, order.samples, order.stepMetres),

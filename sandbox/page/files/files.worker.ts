@@ -59,7 +59,7 @@ const jobs = {
     }
   },
 
-  async exportGlb({ field, settings, paint }: Work, region: Region) {
+  async exportGlb({ field, settings, paint }: Work, region?: Region) {
     const style = await loadCliffStyle(settings);
     const masks = paint ? paintedMasks(style.masks, field, paint) : style.masks;
     const { glb, triangles, rocks } = await exportCliffs(field, { ...style, masks }, { region });

@@ -1,4 +1,4 @@
-import { Ground, type HeightField, type Vec2 } from 'scarp';
+import { Ground, type GroundGrid, type Vec2 } from 'scarp';
 import { fileKind, type HeightmapOptions, type HeightUnit, heightmapAdviceIn } from 'scarp/formats';
 import { StreamingWarning } from 'scarp/streaming';
 import { cliffSettingsOf, settingsFrom, withoutMasks } from '../cliff-settings.js';
@@ -74,7 +74,7 @@ export async function openHeightmap(viewer: Viewer, request: Request): Promise<b
 export async function takeUpPaint(sandbox: Sandbox): Promise<void> {
   const settings = await absolute(await cliffSettingsOf(sandbox));
   if (sandbox.project.paint || !(settings.include ?? settings.exclude)) return;
-  const { width, height } = sandbox.world.resource(Ground).field as HeightField;
+  const { width, height } = sandbox.world.resource(Ground).grid as GroundGrid;
   const codes = await inWorker('Reading the paint', (jobs) => jobs.readPaint(settings, { width, height }));
   sandbox.signal.throwIfAborted();
   sandbox.edits.restorePaint(codes);
@@ -116,7 +116,7 @@ function pairFrom(inputs: readonly HTMLInputElement[], fallback: (other: number)
 export async function askForScale(viewer: Viewer, { source, options }: Request): Promise<void> {
   const given = options?.heightmap ?? {};
   const { shown } = viewer;
-  const inUse = shown && source === shown.request.source ? shown.world.resource(Ground).field?.cellSize : undefined;
+  const inUse = shown && source === shown.request.source ? shown.world.resource(Ground).grid?.cellSize : undefined;
   const [cellX, cellZ] = [given.cellSize ?? inUse ?? []].flat();
   const cells = numberInputs(['along x', 'along z'], cellX === cellZ ? [cellX] : [cellX, cellZ]);
   const range = numberInputs(['of black', 'of white'], given.heightRange);

@@ -45,7 +45,7 @@ async function sceneFor(viewer: Viewer, files: readonly File[]): Promise<Sandbox
 
 async function restyle(sandbox: Sandbox, files: readonly File[], changes: CliffValues): Promise<void> {
   const names = namesOf(files);
-  if (sandbox.patches.length === 0 && !sandbox.world.resource(Ground).field) {
+  if (sandbox.patches.length === 0 && !sandbox.world.resource(Ground).grid) {
     throw new Error(`${names}: this scene has no terrain to grow cliffs on. Open the canyon or a heightmap first.`);
   }
   await sandbox.restyleCliffs(changes);

@@ -1,5 +1,4 @@
-import type { HeightField, Vec3 } from 'scarp';
-import { heightAt } from 'scarp/terrain';
+import type { GroundGrid, GroundQueries, Vec3 } from 'scarp';
 import type { Layer } from '../project.js';
 import { type Change, RULES } from './ground-edits.js';
 
@@ -18,7 +17,7 @@ const AROUND = [
 
 /** One touch of a brush. */
 export interface Dab {
-  readonly field: HeightField;
+  readonly ground: GroundQueries;
   readonly center: Vec3;
   readonly radius: number;
   /** Strength times seconds. */
@@ -60,13 +59,13 @@ function eased(height: number, goal: number, amount: number): number {
 }
 
 /** Voids, and what lies off the map, count as the height itself. */
-function meanAround({ field, radius }: Dab, height: number, x: number, z: number): number {
-  const [cellX, cellZ] = field.cellSize;
+function meanAround({ ground, radius }: Dab, height: number, x: number, z: number): number {
+  const [cellX, cellZ] = (ground.grid as GroundGrid).cellSize;
   const far = SMOOTHING_REACH * radius;
   let rise = 0;
   for (const [east, south] of AROUND) {
-    rise += heightAt(field, x + east * cellX, z + south * cellZ) - height || 0;
-    rise += heightAt(field, x + (east + south) * far, z + (south - east) * far) - height || 0;
+    rise += ground.heightAt(x + east * cellX, z + south * cellZ) - height || 0;
+    rise += ground.heightAt(x + (east + south) * far, z + (south - east) * far) - height || 0;
   }
   return height + rise / (2 * AROUND.length + 1);
 }

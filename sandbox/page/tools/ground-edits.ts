@@ -1,4 +1,4 @@
-import { Ground, GroundChanged, type HeightField, type Region, Terrain, type World } from 'scarp';
+import { Ground, GroundChanged, type GroundGrid, type Region, Terrain, type World } from 'scarp';
 import { Streaming } from 'scarp/streaming';
 import type { Layer, Project } from '../project.js';
 
@@ -23,7 +23,7 @@ function unionOf(a: Region, b: Region): Region {
 }
 
 /** The smallest region that holds every painted sample, with half a cell to spare. */
-function regionPainted({ width, height, cellSize }: HeightField, codes: Uint8Array): Region | undefined {
+function regionPainted({ width, height, cellSize }: GroundGrid, codes: Uint8Array): Region | undefined {
   let region: Region | undefined;
   for (let row = 0; row < height; row++) {
     const line = codes.subarray(row * width, (row + 1) * width);
@@ -37,7 +37,7 @@ function regionPainted({ width, height, cellSize }: HeightField, codes: Uint8Arr
 }
 
 /** As `Paint.terrain` holds it. */
-function terrainOf(world: World, { width, height }: HeightField): unknown[] {
+function terrainOf(world: World, { width, height }: GroundGrid): unknown[] {
   const { source, seed } = world.get(world.query(Terrain)[0], Terrain);
   return [source ?? seed, width, height];
 }
@@ -79,9 +79,9 @@ export class GroundEdits {
 
   /** Lays paint that was made earlier over the whole terrain. It is no stroke, and is not undone. */
   restorePaint(codes: Uint8Array): void {
-    const field = this.#world.resource(Ground).field as HeightField;
+    const grid = this.#world.resource(Ground).grid as GroundGrid;
     this.#project.paint = undefined;
-    const region = regionPainted(field, codes);
+    const region = regionPainted(grid, codes);
     if (region) this.#edit('paint', region, (sample) => codes[sample]);
   }
 
@@ -107,8 +107,14 @@ export class GroundEdits {
   }
 
   #swap(from: Stroke[], to: Stroke[]): void {
-    const stroke = from.pop();
+    const stroke = from.at(-1);
     if (!stroke) return;
+    if (stroke.layer === 'heights' && !this.#world.resource(Ground).isLoaded(stroke.region)) {
+      // Its pages have been evicted, and have now been asked for.
+      requestAnimationFrame(() => from.at(-1) === stroke && this.#swap(from, to));
+      return;
+    }
+    from.pop();
     this.#project.markEdited(stroke.layer);
     this.#edit(stroke.layer, stroke.region, (sample, value) => {
       const other = stroke.others.get(sample);
@@ -120,8 +126,8 @@ export class GroundEdits {
 
   #edit(layer: Layer, region: Region, change: (sample: number, ...place: Parameters<Change>) => number): void {
     const streamed = this.#world.resource(Streaming);
-    const field = this.#world.resource(Ground).field as HeightField;
-    const { width, height, cellSize } = field;
+    const grid = this.#world.resource(Ground).grid as GroundGrid;
+    const { width, height, cellSize } = grid;
     const sampleAt = (x: number, z: number): number =>
       Math.round(z / cellSize[1]) * width + Math.round(x / cellSize[0]);
     if (layer === 'heights') {
@@ -130,7 +136,7 @@ export class GroundEdits {
     }
     const { paint } = this.#project;
     const codes = paint?.codes ?? new Uint8Array(width * height);
-    const terrain = terrainOf(this.#world, field);
+    const terrain = terrainOf(this.#world, grid);
     this.#project.paint = { terrain, codes, region: unionOf(paint?.region ?? region, region) };
     streamed.paintCliffs(region, (rule, x, z) => {
       const sample = sampleAt(x, z);
@@ -146,9 +152,9 @@ export class GroundEdits {
     this.#stroke = undefined;
     const { paint, unsaved } = this.#project;
     unsaved.delete('heights');
-    const { field } = this.#world.resource(Ground);
-    if (!(field && paint)) return;
-    if (terrainOf(this.#world, field).every((part, at) => part === paint.terrain[at])) this.restorePaint(paint.codes);
+    const { grid } = this.#world.resource(Ground);
+    if (!(grid && paint)) return;
+    if (terrainOf(this.#world, grid).every((part, at) => part === paint.terrain[at])) this.restorePaint(paint.codes);
     else this.#project.leaveTerrain();
   }
 }

@@ -1,6 +1,6 @@
 // Lines that lie on the ground. They show through rocks, which would hide most of them on a cliff.
-import type { DebugPen, HeightField, Region, Vec2, Vec3 } from 'scarp';
-import { extentOf, heightAt } from 'scarp/terrain';
+import type { DebugPen, GroundGrid, GroundQueries, Region, Vec2, Vec3 } from 'scarp';
+import { extentOf } from 'scarp/terrain';
 import type { Paint } from '../project.js';
 import { BRUSHES } from './brushes.js';
 import { RULES } from './ground-edits.js';
@@ -18,46 +18,46 @@ export interface Border {
   readonly color: Vec3;
 }
 
-function drape(pen: DebugPen, field: HeightField, places: readonly Vec2[], color: Vec3): void {
+function drape(pen: DebugPen, ground: GroundQueries, places: readonly Vec2[], color: Vec3): void {
   pen.polyline(
-    places.map(([x, z]) => [x, heightAt(field, x, z), z]),
+    places.map(([x, z]) => [x, ground.heightAt(x, z), z]),
     { color, onTop: true },
   );
 }
 
-export function drawRing(pen: DebugPen, field: HeightField, [x, , z]: Vec3, radius: number, color: Vec3): void {
+export function drawRing(pen: DebugPen, ground: GroundQueries, [x, , z]: Vec3, radius: number, color: Vec3): void {
   for (const reach of [radius, radius / 20]) {
     const places = Array.from({ length: RING_POINTS + 1 }, (_, step): Vec2 => {
       const angle = (2 * Math.PI * step) / RING_POINTS;
       return [x + reach * Math.cos(angle), z + reach * Math.sin(angle)];
     });
-    drape(pen, field, places, color);
+    drape(pen, ground, places, color);
   }
 }
 
-export function outlineRegion(pen: DebugPen, field: HeightField, { minX, minZ, maxX, maxZ }: Region): void {
+export function outlineRegion(pen: DebugPen, ground: GroundQueries, { minX, minZ, maxX, maxZ }: Region): void {
   const between = (low: number, high: number): number[] =>
     Array.from({ length: POINTS_A_SIDE + 1 }, (_, step) => low + ((high - low) * step) / POINTS_A_SIDE);
   for (const z of [minZ, maxZ])
     drape(
       pen,
-      field,
+      ground,
       between(minX, maxX).map((x) => [x, z]),
       AREA_COLOR,
     );
   for (const x of [minX, maxX])
     drape(
       pen,
-      field,
+      ground,
       between(minZ, maxZ).map((z) => [x, z]),
       AREA_COLOR,
     );
 }
 
 /** The outlines of what has been included and excluded, by marching squares. */
-export function bordersOf(field: HeightField, { codes, region }: Paint): Border[] {
-  const { width, cellSize } = field;
-  const { maxX, maxZ } = extentOf(field);
+export function bordersOf(grid: GroundGrid, { codes, region }: Paint): Border[] {
+  const { width, cellSize } = grid;
+  const { maxX, maxZ } = extentOf(grid);
   const cellsBetween = (low: number, high: number, end: number, size: number): number[] => [
     Math.max(0, Math.floor(low / size) - 1),
     Math.min(Math.round(end / size), Math.ceil(high / size) + 1),
@@ -94,6 +94,6 @@ function bordersIn(corners: readonly number[], column: number, row: number, [cel
   }).filter(({ ends }) => ends.length > 0);
 }
 
-export function drawBorders(pen: DebugPen, field: HeightField, borders: readonly Border[]): void {
-  for (const { ends, color } of borders) drape(pen, field, ends, color);
+export function drawBorders(pen: DebugPen, ground: GroundQueries, borders: readonly Border[]): void {
+  for (const { ends, color } of borders) drape(pen, ground, ends, color);
 }

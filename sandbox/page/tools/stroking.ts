@@ -1,17 +1,29 @@
 import { vec3 } from 'gl-matrix';
-import { DebugLines, Ground, type HeightField, type Vec3 } from 'scarp';
+import {
+  DebugLines,
+  Ground,
+  type GroundGrid,
+  type GroundQueries,
+  type HeightField,
+  type Region,
+  type Vec3,
+} from 'scarp';
 import { screenRay } from 'scarp/camera';
 import { raycastField } from 'scarp/terrain';
 import { capturePointer, element } from '../elements.js';
 import type { Sandbox } from '../sandbox.js';
 import type { Brush } from './brushes.js';
 import { type Border, bordersOf, drawBorders, drawRing } from './marks.js';
+import { terrainHit } from './terrain-hit.js';
 
 /** The pointer's path is followed in steps of this many pixels, and dabbed at this share of the radius apart. */
 const STEP_PIXELS = 4;
 const DAB_SPACING = 0.35;
 /** A click does something however short it is, and a stall does not dig a well. */
 const DAB_SECONDS = { least: 1 / 120, first: 0.08, most: 0.25 };
+
+/** In a paged world, a stroke remembers the ground within this many cells of its start. */
+const REMEMBERED_CELLS = 128;
 
 export interface BrushSettings {
   /** In metres. */
@@ -23,6 +35,20 @@ export interface BrushSettings {
 interface Place {
   readonly x: number;
   readonly y: number;
+}
+
+function squareRound([x, , z]: Vec3, reach: number): Region {
+  return { minX: x - reach, minZ: z - reach, maxX: x + reach, maxZ: z + reach };
+}
+
+function copyRound(ground: GroundQueries, center: Vec3): HeightField | undefined {
+  const { field } = ground;
+  if (field) return { ...field, heights: field.heights.slice() };
+  const grid = ground.grid as GroundGrid;
+  const patch = ground.read(squareRound(center, REMEMBERED_CELLS * Math.min(...grid.cellSize)));
+  if (!patch) return undefined;
+  const { column, row, width: columns, height: rows, heights } = patch;
+  return { ...grid, heights, window: { column, row, columns, rows } };
 }
 
 /** Turns drags into strokes of one brush, until `stop`. It reads events, since a slow frame would cut a curve short. */
@@ -39,7 +65,7 @@ export class Stroking {
   #path: Place[] = [];
   #pressed = false;
   /** A stroke aims at the ground as it was at the start, or rising ground would carry the brush to the camera. */
-  #stroke: { readonly ground: HeightField; readonly level: number; center: Vec3 } | undefined;
+  #stroke: { readonly before: HeightField | undefined; readonly level: number; center: Vec3 } | undefined;
   #outlined: { readonly paint: unknown; readonly borders: Border[] } | undefined;
 
   constructor(sandbox: Sandbox, brush: Brush, settings: BrushSettings) {
@@ -81,22 +107,20 @@ export class Stroking {
 
   #update(seconds: number): void {
     const { world } = this.#sandbox;
-    const { field } = world.resource(Ground);
-    if (!field) return;
-    if (this.#pressed) this.#dabAlongPath(field, seconds);
-    const center = this.#stroke?.center ?? (this.#pointer && this.#groundUnder(field, this.#pointer));
-    if (center) drawRing(world.resource(DebugLines), field, center, this.#settings.radius, this.#brush.color);
-    if (this.#brush.layer === 'paint') this.#outlinePaint(field);
+    const ground = world.resource(Ground);
+    if (!ground.grid) return;
+    if (this.#pressed) this.#dabAlongPath(ground, seconds);
+    const center = this.#stroke?.center ?? (this.#pointer && this.#groundUnder(this.#pointer));
+    if (center) drawRing(world.resource(DebugLines), ground, center, this.#settings.radius, this.#brush.color);
+    if (this.#brush.layer === 'paint') this.#outlinePaint(ground);
   }
 
-  #dabAlongPath(field: HeightField, seconds: number): void {
+  #dabAlongPath(ground: GroundQueries, seconds: number): void {
     const { radius, strength } = this.#settings;
     const least = this.#stroke ? DAB_SECONDS.least : DAB_SECONDS.first;
-    const aimedAt = this.#stroke?.ground ?? field;
     const path = this.#path.splice(0);
-    const hits = path.map((place) => this.#groundUnder(aimedAt, place)).filter((hit) => hit !== undefined);
-    if (hits.length > 0)
-      this.#stroke ??= { ground: { ...field, heights: field.heights.slice() }, level: hits[0][1], center: hits[0] };
+    const hits = path.map((place) => this.#groundUnder(place)).filter((hit) => hit !== undefined);
+    if (hits.length > 0) this.#stroke ??= { before: copyRound(ground, hits[0]), level: hits[0][1], center: hits[0] };
     const stroke = this.#stroke;
     if (!stroke) return;
     const centers = hits.length > 0 ? [hits[0]] : [stroke.center];
@@ -105,32 +129,35 @@ export class Stroking {
     stroke.center = hits.at(-1) ?? stroke.center;
     const amount = strength * Math.max(least, Math.min(seconds, DAB_SECONDS.most) / centers.length);
     for (const center of centers) {
-      const [x, , z] = center;
-      const region = { minX: x - radius, minZ: z - radius, maxX: x + radius, maxZ: z + radius };
-      const change = this.#brush.changeFor({ field, center, radius, amount, level: stroke.level });
+      const region = squareRound(center, radius);
+      if (!ground.isLoaded(region)) continue;
+      const change = this.#brush.changeFor({ ground, center, radius, amount, level: stroke.level });
       this.#sandbox.edits.dab(this.#brush.layer, region, change);
     }
   }
 
   #endStroke(): void {
-    const { field } = this.#sandbox.world.resource(Ground);
-    if (field && this.#path.length > 0) this.#dabAlongPath(field, 0);
+    const ground = this.#sandbox.world.resource(Ground);
+    if (ground.grid && this.#path.length > 0) this.#dabAlongPath(ground, 0);
     this.#pressed = false;
     this.#stroke = undefined;
     this.#sandbox.edits.endStroke();
   }
 
-  #groundUnder(field: HeightField, { x, y }: Place): Vec3 | undefined {
+  #groundUnder({ x, y }: Place): Vec3 | undefined {
     const { world, camera } = this.#sandbox;
     const { clientWidth, clientHeight } = this.#canvas;
-    return raycastField(field, screenRay(world, camera, { x: x / clientWidth, y: y / clientHeight }))?.point;
+    const ray = screenRay(world, camera, { x: x / clientWidth, y: y / clientHeight });
+    const before = this.#stroke?.before;
+    return ((before && raycastField(before, ray)) ?? terrainHit(world.resource(Ground), ray))?.point;
   }
 
-  #outlinePaint(field: HeightField): void {
+  #outlinePaint(ground: GroundQueries): void {
     const { world, project } = this.#sandbox;
     const { paint } = project;
     if (!paint) return;
-    if (this.#outlined?.paint !== paint) this.#outlined = { paint, borders: bordersOf(field, paint) };
-    drawBorders(world.resource(DebugLines), field, this.#outlined.borders);
+    if (this.#outlined?.paint !== paint)
+      this.#outlined = { paint, borders: bordersOf(ground.grid as GroundGrid, paint) };
+    drawBorders(world.resource(DebugLines), ground, this.#outlined.borders);
   }
 }

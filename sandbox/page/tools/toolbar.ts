@@ -1,4 +1,4 @@
-import { Ground, type HeightField, Input, OrbitCamera } from 'scarp';
+import { Ground, type GroundGrid, Input, OrbitCamera } from 'scarp';
 import { element, labelled, listControls, make } from '../elements.js';
 import type { Sandbox } from '../sandbox.js';
 import { BRUSHES } from './brushes.js';
@@ -53,11 +53,11 @@ function slider(label: string, range: Partial<HTMLInputElement>, take: (value: n
   return labelled(label, input, output);
 }
 
-function brushTools(sandbox: Sandbox, field: HeightField, drag: string, others: Controls): Tool[] {
+function brushTools(sandbox: Sandbox, grid: GroundGrid, drag: string, others: Controls): Tool[] {
   const settings: BrushSettings = { radius: 0, strength: 0 };
   const [min, first, max] = Object.values(RADIUS_CELLS).map(String);
   const size = slider('size', { min, max, step: '0.5', value: first }, (cells) => {
-    settings.radius = cells * Math.max(...field.cellSize);
+    settings.radius = cells * Math.max(...grid.cellSize);
     return `${Number((2 * settings.radius).toPrecision(3))} m`;
   });
   const strength = slider('strength', { min: '0.05', max: '1', value: '0.4' }, (share) => {
@@ -77,7 +77,7 @@ function brushTools(sandbox: Sandbox, field: HeightField, drag: string, others: 
 }
 
 function toolsFor(sandbox: Sandbox, inspect: () => void): Tool[] {
-  const { field } = sandbox.world.resource(Ground);
+  const { grid } = sandbox.world.resource(Ground);
   const { drag, others } = steer(sandbox);
   const clicking = (name: IconName, effect: string, act: () => void): Tool => ({
     name,
@@ -88,11 +88,11 @@ function toolsFor(sandbox: Sandbox, inspect: () => void): Tool[] {
     selectUnderPointer(sandbox);
     if (sandbox.selected) inspect();
   });
-  if (!(field && sandbox.app.hasPlugin('streaming'))) return [selecting];
+  if (!(grid && sandbox.app.hasPlugin('streaming'))) return [selecting];
   const sending = sandbox.app.hasPlugin('navigation')
     ? [clicking('Send', 'send the agents', crowdSender(sandbox))]
     : [];
-  return [...sending, selecting, ...brushTools(sandbox, field, drag, others)];
+  return [...sending, selecting, ...brushTools(sandbox, grid, drag, others)];
 }
 
 function historyButtons({ app, edits }: Sandbox): HTMLElement[] {

@@ -1,85 +1,155 @@
-import { Ground, GroundChanged, type GroundGrid } from '../../../components/ground.js';
+import { extentOf } from '../../../assets/terrain/height-field.js';
+import { contains, grownBy } from '../../../assets/terrain/regions.js';
+import { Ground, GroundChanged, type GroundGrid, type GroundQueries } from '../../../components/ground.js';
 import type { EventReader } from '../../../engine/ecs/keys.js';
 import type { World } from '../../../engine/ecs/world.js';
-import type { Region } from '../../../engine/math/types.js';
-import { areaOf, type CellBox, type GridSize, grown, wholeOf } from '../grid/cell-box.js';
+import { clamp } from '../../../engine/math/scalar.js';
+import type { Region, Vec2, Vec3 } from '../../../engine/math/types.js';
+import { type GridSize, grown, wholeOf } from '../grid/cell-box.js';
 import { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
+import { MapDrawing } from './map-drawing.js';
+import { MapFocus } from './map-focus.js';
 import { NavMap } from './nav-map.js';
-import { Obstacles } from './obstacles.js';
-import { defaultCellSize, gridSizeFor, terrainCells } from './terrain-cells.js';
+import { defaultCellSize, fittedCellSize, gridSizeFor } from './terrain-cells.js';
 
-/** Keeps the map equal to the ground, or to the game's own grid, with the obstacles on top. */
+/** In the terrain's cells: how far beyond its focus a paged world's map reaches at least, and when it is made. */
+const LEAST_MARGIN_CELLS = 128;
+const FIRST_MARGIN_CELLS = 256;
+
+interface Drawing {
+  readonly drawing: MapDrawing;
+  /** The part of a paged world that it covers. */
+  readonly region?: Region;
+}
+
+/**
+ * Keeps the map equal to the ground, or to the game's own grid, with the obstacles on top. A paged world's map covers
+ * only what agents and queries need, and the next is drawn while it is still in use.
+ */
 export class LiveMap {
   readonly #world: World;
+  readonly #ground: GroundQueries;
   readonly #settings: NavigationSettings;
   readonly #groundChanges: EventReader<{ readonly region?: Region }>;
-  readonly #stale: CellBox[] = [];
-  #current: { readonly map: NavMap; readonly obstacles: Obstacles } | undefined;
+  readonly #focus: MapFocus;
+  #current: Drawing | undefined;
+  #next: Drawing | undefined;
   #samples: GroundGrid | null = null;
   #ownGridVersion = -1;
 
   constructor(world: World, settings: NavigationSettings) {
     this.#world = world;
+    this.#ground = world.resource(Ground);
     this.#settings = settings;
     this.#groundChanges = world.reader(GroundChanged);
+    this.#focus = new MapFocus(world);
   }
 
   /** The map with the ground as it is now, and the obstacles as of the last `update`. */
   get map(): NavMap | undefined {
     const { grid } = this.#settings;
-    const ground = this.#world.resource(Ground);
+    const ground = this.#ground;
     const changes = this.#groundChanges.read();
     if (grid) this.#followGrid(grid);
     else this.#followTerrain(ground.grid, changes);
-    if (!this.#current) return undefined;
-    this.#current.map.ground = ground.grid && ground;
-    if (this.#stale.length > 0) this.#redraw(this.#current.map, this.#current.obstacles);
-    return this.#current.map;
+    this.#draw(this.#current);
+    this.#draw(this.#next);
+    if (this.#next?.drawing.stale.length === 0) [this.#current, this.#next] = [this.#next, undefined];
+    return this.#current?.drawing.map;
   }
 
+  /** Whether there is a map, and no other is needed. */
+  get ready(): boolean {
+    return this.map !== undefined && !this.#next;
+  }
+
+  /** Whether pages have come that it was waiting for. */
+  get busy(): boolean {
+    return [this.#current, this.#next].some((one) => one?.drawing.canDraw);
+  }
+
+  /** The map for a query about some points. A paged world has none until it covers them. */
+  mapFor(...points: Vec3[]): NavMap | undefined {
+    if (!this.#ground.pages) return this.map;
+    for (const [x, , z] of points) this.#focus.addQuery(x, z);
+    const { map } = this;
+    return points.every(([x, , z]) => this.#covers({ minX: x, minZ: z, maxX: x, maxZ: z })) ? map : undefined;
+  }
+
+  /** The map for the agents. They wait while any of them, or any target, is beyond it. */
   update(): NavMap | undefined {
-    this.#current?.obstacles.update(this.#stale);
-    return this.map;
+    const { pages } = this.#ground;
+    if (pages) this.#focus.update(this.#ground, Math.max(...pages.grid.cellSize));
+    for (const one of [this.#current, this.#next]) one?.drawing.obstacles.update(one.drawing.stale);
+    const { map } = this;
+    return !this.#focus.agents || this.#covers(this.#focus.agents) ? map : undefined;
+  }
+
+  #covers(region: Region): boolean {
+    const covered = this.#current?.region;
+    return !covered || contains(covered, this.#withMargin(region, LEAST_MARGIN_CELLS / 2));
+  }
+
+  #draw(one: Drawing | undefined): void {
+    if (!one) return;
+    one.drawing.map.ground = this.#ground.grid && this.#ground;
+    if (one.drawing.stale.length > 0) one.drawing.draw();
   }
 
   #followGrid(grid: NavGrid): void {
-    if (!this.#current) this.#replace(grid, this.#settings.cellSize ?? 1);
-    else this.#stale.push(...grid.edits.since(this.#ownGridVersion));
+    const { cellSize = 1, origin } = this.#settings;
+    if (!this.#current) this.#current = { drawing: this.#drawingOf(grid, cellSize, origin) };
+    else this.#current.drawing.stale.push(...grid.edits.since(this.#ownGridVersion));
     this.#ownGridVersion = grid.edits.version;
   }
 
   #followTerrain(samples: GroundGrid | null, changes: readonly { readonly region?: Region }[]): void {
-    const map = this.#current?.map;
-    const replaced = samples !== this.#samples;
+    if (samples !== this.#samples) [this.#current, this.#next] = [undefined, undefined];
     this.#samples = samples;
-    if (!samples) this.#current = undefined;
-    else if (replaced || !map) {
-      const cellSize = this.#settings.cellSize ?? defaultCellSize(samples);
-      this.#replace(gridSizeFor(samples, cellSize), cellSize);
-    } else {
-      // A sample on the region's edge tilts the squares of terrain outside it too.
-      const margin = Math.ceil(Math.max(...samples.cellSize) / map.cellSize) + 1;
-      for (const { region } of changes) {
-        this.#stale.push(region ? grown(map.cellsUnder(region), margin, map.grid) : wholeOf(map.grid));
+    if (!samples) return;
+    for (const { region } of changes) {
+      for (const one of [this.#current, this.#next]) {
+        if (!one) continue;
+        const { map, stale } = one.drawing;
+        // A sample on the region's edge tilts the squares of terrain outside it too.
+        const margin = Math.ceil(Math.max(...samples.cellSize) / map.cellSize) + 1;
+        stale.push(region ? grown(map.cellsUnder(region), margin, map.grid) : wholeOf(map.grid));
       }
     }
-  }
-
-  #replace({ width, height }: GridSize, cellSize: number): void {
-    const map = new NavMap(new NavGrid({ width, height }), cellSize, this.#settings.origin);
-    this.#current = { map, obstacles: new Obstacles(this.#world, map) };
-    this.#current.obstacles.update([]);
-    this.#stale.splice(0, Infinity, wholeOf(map.grid));
-  }
-
-  #redraw(map: NavMap, obstacles: Obstacles): void {
-    const { grid, maxSlope } = this.#settings;
-    const { ground, cellSize } = map;
-    for (const box of this.#stale.splice(0)) {
-      if (areaOf(box) === 0) continue;
-      const cells = grid?.read(box) ?? (ground && terrainCells({ ground, cellSize, maxSlope }, box));
-      if (cells) map.grid.write(box, obstacles.cover(cells, box));
+    if (this.#ground.pages) this.#followFocus(samples);
+    else if (!this.#current) {
+      const cellSize = this.#settings.cellSize ?? defaultCellSize(samples);
+      this.#current = { drawing: this.#drawingOf(gridSizeFor(extentOf(samples), cellSize), cellSize, [0, 0]) };
     }
+  }
+
+  #followFocus(samples: GroundGrid): void {
+    const focus = this.#focus.region;
+    const covered = (this.#next ?? this.#current)?.region;
+    if (!focus || (covered && contains(covered, this.#withMargin(focus, LEAST_MARGIN_CELLS)))) return;
+    const region = this.#withMargin(focus, FIRST_MARGIN_CELLS);
+    const cellSize = this.#settings.cellSize ?? fittedCellSize(Math.min(...samples.cellSize), region);
+    // On the lines that a map of the whole world would have, so that every map finds the same cells.
+    const [minX, minZ] = [region.minX, region.minZ].map((metres) => cellSize * Math.floor(metres / cellSize));
+    const size = gridSizeFor({ ...region, minX, minZ }, cellSize);
+    this.#next = { drawing: this.#drawingOf(size, cellSize, [minX, minZ]), region };
+  }
+
+  /** The part of the terrain that is nearest to a region, with a margin. */
+  #withMargin(region: Region, cells: number): Region {
+    const samples = this.#samples as GroundGrid;
+    const { maxX, maxZ } = extentOf(samples);
+    const within = (part: Region): Region => ({
+      minX: clamp(part.minX, 0, maxX),
+      minZ: clamp(part.minZ, 0, maxZ),
+      maxX: clamp(part.maxX, 0, maxX),
+      maxZ: clamp(part.maxZ, 0, maxZ),
+    });
+    return within(grownBy(within(region), cells * Math.max(...samples.cellSize)));
+  }
+
+  #drawingOf({ width, height }: GridSize, cellSize: number, origin: Vec2): MapDrawing {
+    return new MapDrawing(this.#world, new NavMap(new NavGrid({ width, height }), cellSize, origin), this.#settings);
   }
 }

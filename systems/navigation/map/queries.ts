@@ -30,13 +30,13 @@ export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']
     pathOf,
 
     get ready() {
-      return live.map !== undefined;
+      return live.ready;
     },
 
     isWalkable(point, options = {}) {
       check('isWalkable()', options, OPTIONS);
-      const [x, , z] = checkPoint(point);
-      const { map } = live;
+      const [x, y, z] = checkPoint(point);
+      const map = live.mapFor([x, y, z]);
       return map !== undefined && fits(map, x, z, radiusOf(options));
     },
 
@@ -45,22 +45,22 @@ export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']
       const [x, y, z] = checkPoint(point);
       const radius = radiusOf(options);
       const within = options.within ?? Infinity;
-      const { map } = live;
+      const map = live.mapFor([x, y, z]);
       if (!map) return null;
       return fits(map, x, z, radius) ? onGround(map, x, y, z) : nearestCentre(map, [x, y, z], radius, within);
     },
 
     isConnected(from, to, options = {}) {
       check('isConnected()', options, OPTIONS);
-      const [[fromX, , fromZ], [toX, , toZ]] = [checkPoint(from), checkPoint(to)];
-      return live.map?.isConnected(fromX, fromZ, toX, toZ, radiusOf(options)) ?? false;
+      const [start, end] = [checkPoint(from), checkPoint(to)];
+      return live.mapFor(start, end)?.isConnected(start[0], start[2], end[0], end[2], radiusOf(options)) ?? false;
     },
 
     randomPoint(from, options) {
       check('randomPoint()', options, RANDOM_OPTIONS);
       const centre = checkPoint(from);
       const within = options.within ?? Infinity;
-      const { map } = live;
+      const map = live.mapFor(centre);
       return map ? randomPoint(map, centre, radiusOf(options), within, seededRandom(options.seed)) : null;
     },
   };

@@ -51,7 +51,11 @@ export class Tile {
   /** Starts to build whatever is out of date and can be. A build is never cut short, or constant edits would starve it. */
   refresh(ground: GroundQueries): void {
     if (this.building) return;
-    if (ground.grid && this.sculpted) this.#terrain.start(terrainTriangles(ground, this.region));
+    if (ground.grid && this.sculpted) {
+      // In a paged world, a tile is not solid until its heights have come.
+      if (!ground.isLoaded(this.region)) return;
+      this.#terrain.start(terrainTriangles(ground, this.region));
+    }
     this.sculpted = false;
     const chunks = this.#chunksFrom(ground);
     const known = this.#chunks;

@@ -8,7 +8,7 @@ import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
 import { wholeWindow } from '../../../assets/terrain/window.js';
 import { type LoadedChunk, solidPartsOf } from '../../../assets/world/chunk.js';
 import { TERRAIN } from '../../../assets/world/layers/terrain-layer.js';
-import type { GroundQueries } from '../../../components/ground.js';
+import type { GroundPatch, GroundQueries } from '../../../components/ground.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 
 /** A few loose triangles, as nine numbers each in the world's space, and how many were looked at to find them. */
@@ -28,7 +28,7 @@ const SHAPE_ERROR_METRES = 0.05;
  * The triangles of `heightAt` in a region of whole cells, and one cell round it: Rapier smooths contacts over the edges
  * within a mesh, but can lose them on its rim. Voids are left open.
  */
-export function* terrainTriangles(ground: GroundQueries, region: Region): Generator<Batch> {
+export function terrainTriangles(ground: GroundQueries, region: Region): Generator<Batch> {
   const [cellX, cellZ] = ground.grid?.cellSize ?? [0, 0];
   const patch = ground.read({
     minX: region.minX - APRON_CELLS * cellX,
@@ -36,7 +36,13 @@ export function* terrainTriangles(ground: GroundQueries, region: Region): Genera
     maxX: region.maxX + APRON_CELLS * cellX,
     maxZ: region.maxZ + APRON_CELLS * cellZ,
   });
+  return trianglesOf(patch);
+}
+
+/** The patch is read before the build starts, since its pages may have been evicted by the time that it runs. */
+function* trianglesOf(patch: GroundPatch | null): Generator<Batch> {
   if (!patch) return;
+  const [cellX, cellZ] = patch.cellSize;
   const lattice = latticeOf(patch, wholeWindow(patch), 1);
   const indices = triangulate(lattice);
   const corners = indices.flatMap((vertex) => [

@@ -1,12 +1,12 @@
-import { TERRAIN } from '../../assets/world/layers/terrain-layer.js';
-import { type GroundHit, raycastChunks } from '../../assets/world/raycast.js';
-import type { GroundSource } from '../../components/ground.js';
-import { Terrain } from '../../components/terrain.js';
-import type { World } from '../../engine/ecs/world.js';
-import { type Ray, unitRay } from '../../engine/math/ray.js';
-import type { Region } from '../../engine/math/types.js';
-import type { SpawnedChunk } from './chunk-entities.js';
-import type { TerrainSession } from './session.js';
+import { TERRAIN } from '../../../assets/world/layers/terrain-layer.js';
+import { type GroundHit, raycastChunks } from '../../../assets/world/raycast.js';
+import type { GroundSource } from '../../../components/ground.js';
+import { Terrain } from '../../../components/terrain.js';
+import type { World } from '../../../engine/ecs/world.js';
+import { type Ray, unitRay } from '../../../engine/math/ray.js';
+import type { Region } from '../../../engine/math/types.js';
+import type { SpawnedChunk } from '../chunk-entities.js';
+import type { TerrainSession } from '../session.js';
 
 /** Answers the queries of `Ground` that need chunks. */
 export class DrawnGround implements GroundSource {
@@ -31,6 +31,12 @@ export class DrawnGround implements GroundSource {
 
   raycast(ray: Required<Ray>, terrain: boolean): GroundHit | null {
     return raycastChunks(this.chunks, ray, (surface) => terrain || surface !== TERRAIN);
+  }
+
+  /** Undefined while nothing is drawn. */
+  raycastTerrain(ray: Required<Ray>): GroundHit | null | undefined {
+    const { chunks } = this;
+    return chunks.length > 0 ? raycastChunks(chunks, ray, (surface) => surface === TERRAIN) : undefined;
   }
 
   terrainAt(x: number, z: number): GroundHit | null {

@@ -1,7 +1,7 @@
-import { isSameTerrain } from '../../assets/terrain/signature.js';
-import type { LoadScope, SavedState } from '../../components/saved.js';
-import type { World } from '../../engine/ecs/world.js';
-import { StreamingWarning } from './events.js';
+import { isSameTerrain } from '../../../assets/terrain/signature.js';
+import type { LoadScope, SavedState } from '../../../components/saved.js';
+import type { World } from '../../../engine/ecs/world.js';
+import { StreamingWarning } from '../events.js';
 import type { GroundEdits, LiveEdits } from './live-edits.js';
 
 /**

@@ -1,0 +1,47 @@
+import { pause } from '../../../engine/io/retry.js';
+import type { HeightField } from '../../terrain/height-field.js';
+import { grownBy } from '../../terrain/regions.js';
+import { copyOverlap, type SampleWindow, wholeWindow, windowIn } from '../../terrain/window.js';
+import { inputsAt, type LayerInputs, type Place, regionReadBy } from '../layers/inputs.js';
+import { terrainLayer } from '../layers/terrain-layer.js';
+
+/** Where the heights that live workers are sent come from. */
+export interface HeightReader {
+  /** That of a paged world holds no heights. */
+  readonly field: HeightField;
+  /** A copy, as it was at some time after the call. */
+  read(window: SampleWindow): Promise<Float32Array<ArrayBuffer>>;
+}
+
+/** A coarse chunk reads much of the map. Frames run between the slices in which that is copied. */
+const SLICE_SAMPLES = 2 ** 20;
+/** A layer may look at the cell that its reach ends in. */
+const MARGIN_CELLS = 2;
+
+export function readerOf(field: HeightField): HeightReader {
+  return {
+    field,
+    async read(window) {
+      const heights = new Float32Array(window.columns * window.rows);
+      const rows = Math.ceil(SLICE_SAMPLES / window.columns);
+      for (let down = 0; down < window.rows; down += rows) {
+        if (down > 0) await pause(0);
+        const slice = { ...window, row: window.row + down, rows: Math.min(rows, window.rows - down) };
+        copyOverlap(field.heights, wholeWindow(field), heights.subarray(down * window.columns), slice);
+      }
+      return heights;
+    },
+  };
+}
+
+/** The part of a field that some layers read to build a place. It holds what the terrain reads too. */
+export async function partReadBy(
+  reader: HeightReader,
+  layers: readonly LayerInputs[],
+  place: Place,
+): Promise<HeightField & { readonly heights: Float32Array<ArrayBuffer>; readonly window: SampleWindow }> {
+  const { field } = reader;
+  const margin = (inputsAt({}, field, place).step + MARGIN_CELLS) * Math.max(...field.cellSize);
+  const window = windowIn(field, grownBy(regionReadBy([terrainLayer, ...layers], field, place), margin));
+  return { ...field, window, heights: await reader.read(window) };
+}
