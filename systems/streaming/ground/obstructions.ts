@@ -2,8 +2,7 @@ import { overlaps, unionOf } from '../../../assets/terrain/regions.js';
 import { copyOverlap, heldWindow, regionAround, windowIn } from '../../../assets/terrain/window.js';
 import type { GroundSamples } from '../../../assets/world/chunk-source.js';
 import type { LiveSource } from '../../../assets/world/live/live-source.js';
-import { ReadError } from '../../../engine/io/read-error.js';
-import { pause, retryAfter } from '../../../engine/io/retry.js';
+import { waitOutOutage } from '../../../assets/world/retry.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { Tasks } from '../tasks.js';
 import type { GroundStore } from './ground-store.js';
@@ -37,8 +36,7 @@ export class Obstructions {
     this.#running = true;
     // The pages round a region may have to be fetched, and a host that is down for a while must not end the game.
     const finding = this.#find(region).catch(async (error) => {
-      if (!(error instanceof ReadError && error.retryable)) throw error;
-      await pause(retryAfter(error, null).delayMs);
+      await waitOutOutage(error);
       this.#queue(region);
     });
     const always = (): void => {

@@ -1,11 +1,10 @@
 import { extentOf, type HeightField } from '../../../assets/terrain/height-field.js';
-import { distanceToExit, raycastField } from '../../../assets/terrain/raycast.js';
+import { raycastField } from '../../../assets/terrain/raycast.js';
 import type { SampleWindow } from '../../../assets/terrain/window.js';
-import { PAGE_CELLS } from '../../../assets/world/paging.js';
+import { pagesAlong } from '../../../assets/world/paging.js';
 import type { GroundHit } from '../../../assets/world/raycast.js';
 import type { GroundGrid, GroundPages } from '../../../components/ground.js';
-import { pointAlong, type Ray, type RayHit, raySpanInBox } from '../../../engine/math/ray.js';
-import { clamp } from '../../../engine/math/scalar.js';
+import { pointAlong, type Ray, type RayHit } from '../../../engine/math/ray.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { GroundStore, Page } from './ground-store.js';
 import type { Pager } from './pager.js';
@@ -70,28 +69,14 @@ export class PagedGround implements GroundPages {
   }
 
   #stretchesOf(ray: Required<Ray>): Stretch[] {
-    const { maxX, maxZ } = this.#extent;
     const { layout, pages } = this.#store;
-    const [enter, leave] = raySpanInBox(ray, [0, -Infinity, 0], [maxX, Infinity, maxZ]);
-    if (enter > leave) return [];
-    const { origin, direction } = ray;
-    const [sideX, sideZ] = this.grid.cellSize.map((metres) => PAGE_CELLS * metres);
-    const [startX, , startZ] = pointAlong(ray, enter);
-    let across = clamp(Math.floor(startX / sideX), 0, Math.ceil(maxX / sideX) - 1);
-    let down = clamp(Math.floor(startZ / sideZ), 0, Math.ceil(maxZ / sideZ) - 1);
     const stretches: Stretch[] = [];
-    for (let from = enter; ; ) {
-      const nextX = distanceToExit(origin[0], direction[0], across, sideX);
-      const nextZ = distanceToExit(origin[2], direction[2], down, sideZ);
-      const to = clamp(Math.min(nextX, nextZ), from, leave);
-      const page = layout.pageAt(across * PAGE_CELLS, down * PAGE_CELLS);
+    for (const { column, row, from, to } of pagesAlong(this.grid, ray)) {
+      const page = layout.pageAt(column, row);
       const last = stretches.at(-1);
       if (last && !pages.has(last.page) && !pages.has(page)) last.to = to;
       else stretches.push({ page, from, to });
-      if (to >= leave) return stretches;
-      if (nextX < nextZ) across += Math.sign(direction[0]);
-      else down += Math.sign(direction[2]);
-      from = to;
     }
+    return stretches;
   }
 }
