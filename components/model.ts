@@ -4,6 +4,7 @@ import { is } from '../engine/check/is.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import type { EntityHandle } from '../engine/ecs/handle.js';
+import { defineResource } from '../engine/ecs/keys.js';
 import { Transform } from './transform.js';
 
 const isModel = is.where('a model, as from loadModel()', (model) => Array.isArray((model as Model | null)?.nodes));
@@ -29,3 +30,6 @@ export const Deformable = defineComponent('Deformable', {
   /** The entity with the `ModelRoot`. */
   root: field.entity(),
 });
+
+/** The nodes that `findModelNode` has handed to the game, which may read or write them at any time. */
+export const HeldNodes = defineResource('HeldNodes', { create: () => new WeakSet<EntityHandle>() });

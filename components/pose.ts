@@ -13,17 +13,12 @@ const local = new Float64Array(16);
  */
 export function worldMatrixOf(world: World, target: EntityRef, out: Float64Array = new Float64Array(16)): Float64Array {
   const { entity } = world.handle(target);
-  const { position, rotation, scale } = world.columns(Transform);
   mat4.identity(out);
   let link: Entity | undefined = entity;
   for (let depth = 0; link !== undefined && world.has(link, Transform); depth++) {
     if (depth > world.entityCount) throw new ScarpError('bad-usage', `The parents of entity ${entity} form a loop.`);
-    mat4.fromRotationTranslationScale(
-      local,
-      rotation.subarray(4 * link, 4 * link + 4),
-      position.subarray(3 * link, 3 * link + 3),
-      scale.subarray(3 * link, 3 * link + 3),
-    );
+    const { position, rotation, scale } = world.get(link, Transform);
+    mat4.fromRotationTranslationScale(local, rotation, position, scale);
     mat4.multiply(out, local, out);
     link = parentOf(world, link);
   }

@@ -1,5 +1,6 @@
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
+import type { Entity } from '../engine/ecs/handle.js';
 import { defineResource } from '../engine/ecs/keys.js';
 
 /** Where an entity is, in metres, relative to its `Parent` if it has one. Y is up, and -Z is forward. */
@@ -36,3 +37,16 @@ export interface WorldMatrixState {
 export const WorldMatrices = defineResource<WorldMatrixState>('WorldMatrices', {
   create: () => ({ matrices: new Float64Array(0), changed: new Uint32Array(0), changedCount: 0 }),
 });
+
+/** What the `transforms` system knows besides the matrices, for the systems that run after it in a frame. */
+export interface SceneGraphView {
+  /** The first `posedCount` are those of the changed entities whose own `Transform` or `Parent` changed. */
+  readonly posed: Uint32Array;
+  readonly posedCount: number;
+  childrenOf(entity: Entity): Entity[];
+  /** Takes in this frame what has been written to these entities' transforms since. None may be `Interpolated`. */
+  refresh(entities: readonly Entity[]): void;
+}
+
+/** The hierarchy as the `transform` stage last saw it. */
+export const SceneGraph = defineResource<SceneGraphView>('SceneGraph');

@@ -13,6 +13,7 @@ export class Storage extends Table {
   readonly members = new Membership();
   readonly added = new Listeners<Entity>();
   readonly removed = new Listeners<Entity>();
+  readonly reading = new Listeners<Entity>();
   readonly watches: Watch[] = [];
   /** Those whose components require this one. */
   readonly dependents: Storage[] = [];

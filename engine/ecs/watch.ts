@@ -7,7 +7,7 @@ const LOST = 4;
 
 /**
  * Lists the entities that gained a component, lost it or had it set, each once, in no order. It compares no values and
- * sees no write through the store: `trackChanges` does both, on top of one of these.
+ * sees no write through the store: `trackChanges` does both, on top of one of these. `gained` and `lost` are for a watch of one component.
  */
 export class Watch {
   /** The first `count` are listed. */

@@ -27,6 +27,7 @@ export class World extends SharedState {
   readonly #storages = new Map<ComponentType, Storage>();
   /** In the order that the components were defined, so that it is the same in every world. */
   readonly #ordered: Storage[] = [];
+  readonly #watchesOfAll: Watch[] = [];
   readonly #still = this.#create(Still);
   /** Loops ask for one component over and over. */
   #latest = this.#still;
@@ -105,6 +106,7 @@ export class World extends SharedState {
     const entity = this.#resolve(target);
     const storage = this.#storage(component);
     this.#checkHolds(storage, entity);
+    storage.reading.notify(entity);
     return storage.read(entity) as Values<S>;
   }
 
@@ -147,14 +149,18 @@ export class World extends SharedState {
     return this.#runs.find(terms).runs();
   }
 
-  /** Starts a list of the entities that the component is added to, removed from or set on. All that have it are in it. @experimental */
-  watch(component: ComponentType): Watch {
-    const { watches } = this.#storage(component);
+  /**
+   * Starts a list of the entities that the component is added to, removed from or set on, with all that have it now.
+   * With no component, it starts empty and follows every one. @experimental
+   */
+  watch(component?: ComponentType): Watch {
+    const lists = (): Watch[][] =>
+      component ? [this.#storage(component).watches] : [this.#watchesOfAll, ...this.#ordered.map((one) => one.watches)];
     const watch: Watch = new Watch(() => {
-      if (watches.includes(watch)) watches.splice(watches.indexOf(watch), 1);
+      for (const list of lists()) if (list.includes(watch)) list.splice(list.indexOf(watch), 1);
     });
-    watches.push(watch);
-    for (const entity of this.query(component)) watch.toggle(entity, true);
+    for (const list of lists()) list.push(watch);
+    for (const entity of component ? this.query(component) : []) watch.toggle(entity, true);
     return watch;
   }
 
@@ -173,6 +179,11 @@ export class World extends SharedState {
     return this.#storage(component).removed.add(observer);
   }
 
+  /** Calls `observer` before `get` reads the values, for a system that puts off writing them. @experimental */
+  onGet(component: ComponentType, observer: (entity: Entity) => void): () => void {
+    return this.#storage(component).reading.add(observer);
+  }
+
   /** Runs `work` as a system is run: its structural changes wait until it returns. */
   defer(work: () => void): void {
     this.#deferral.during(work);
@@ -186,6 +197,7 @@ export class World extends SharedState {
   #create(component: ComponentType): Storage {
     if (!component?.schema) throw new ScarpError('bad-usage', 'Expected a component itself, such as Transform.');
     const storage = new Storage(component);
+    storage.watches.push(...this.#watchesOfAll);
     this.#storages.set(component, storage);
     for (const needed of component.requires) this.#storage(needed).dependents.push(storage);
     this.#ordered.push(storage);
@@ -195,7 +207,9 @@ export class World extends SharedState {
   }
 
   #storagesOf(entity: Entity): Storage[] {
-    return this.#ordered.filter(({ members }) => members.has(entity));
+    const storages: Storage[] = [];
+    for (const storage of this.#ordered) if (storage.members.has(entity)) storages.push(storage);
+    return storages;
   }
 
   #checkHolds({ members, component }: Storage, entity: Entity): void {

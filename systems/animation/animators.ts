@@ -1,77 +1,132 @@
-import { Animator, ClipFinished, MorphWeights, type Playback } from '../../components/animation.js';
+import { Animator, ClipFinished, type Playback } from '../../components/animation.js';
 import { ModelRoot } from '../../components/model.js';
 import { Transform } from '../../components/transform.js';
-import type { Store } from '../../engine/ecs/component.js';
+import { withRoom } from '../../engine/arrays.js';
+import type { Columns, Store } from '../../engine/ecs/component.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import { defineResource } from '../../engine/ecs/keys.js';
+import { Still } from '../../engine/ecs/still.js';
 import type { World } from '../../engine/ecs/world.js';
-import { type BoundClip, type Rig, rigOf } from './rig.js';
-import { mixPoses, samplePose } from './sample.js';
+import { ScarpError } from '../../engine/errors.js';
+import { Player } from './player.js';
+import { Poser } from './poser.js';
+import type { BoundClip } from './rig.js';
 
 export const CurrentAnimators = defineResource<Animators>('animators', { providedBy: 'the animation() plugin' });
 
-/** Moves each `Animator` on in time, and its model's nodes into the pose. All that matters is in the components. */
+/**
+ * Moves each `Animator` on in time, and its model's nodes into the pose if that is due. All that matters is in the
+ * components.
+ */
 export class Animators {
+  /** By root. An `Animator` has one from when it first plays. */
+  readonly players: (Player | undefined)[] = [];
+  readonly poser: Poser;
   readonly #world: World;
   readonly #store: Store<typeof Animator.schema>;
-  readonly #roots: Store<typeof ModelRoot.schema>;
-  readonly #transforms: Store<typeof Transform.schema>;
-  readonly #morphs: Store<typeof MorphWeights.schema>;
-  /** The clip of the entity in hand. */
-  readonly #playing: Playback = { clip: null, time: 0, speed: 1, loop: true, share: 1 };
-  readonly #mix = { share: 0 };
+  readonly #roots: Columns<typeof ModelRoot.schema>;
+  /** The root of the model that each entity is a part of, or 0. */
+  #owners = new Uint32Array(0);
   #seconds = 0;
-  #pose = new Float64Array(0);
-  #otherPose = new Float64Array(0);
+  #frame = 0;
 
   constructor(world: World) {
     this.#world = world;
     this.#store = world.store(Animator);
-    this.#roots = world.store(ModelRoot);
-    this.#transforms = world.store(Transform);
-    this.#morphs = world.store(MorphWeights);
+    this.#roots = world.columns(ModelRoot);
+    this.poser = new Poser(world);
+    world.onRemove(Animator, (root) => this.#release(root));
+    world.onRemove(Transform, (entity) => {
+      if (entity < this.#owners.length) this.#owners[entity] = 0;
+    });
+    world.onAdd(Still, (entity) => {
+      const player = this.ownerOf(entity);
+      if (player) player.isMovable = false;
+    });
+  }
+
+  ownerOf(entity: Entity): Player | undefined {
+    return entity < this.#owners.length ? this.players[this.#owners[entity]] : undefined;
+  }
+
+  setOwner(entity: Entity, root: Entity): void {
+    this.#owners = withRoom(this.#owners, entity + 1);
+    this.#owners[entity] = root;
   }
 
   update(seconds: number): void {
     const { clip, fadingOut } = this.#store;
     const entities = this.#world.query(Animator);
+    while (this.players.length < clip.length) this.players.push(undefined);
     this.#seconds = seconds;
+    this.#frame++;
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
       if (clip[entity] === null && fadingOut[entity].length === 0) continue;
-      const rig = this.#rigOf(entity);
-      const finishes = this.#play(entity, rig);
-      if (fadingOut[entity].length > 0) this.#crossFade(entity, rig);
-      this.#applyPose(entity, rig);
+      const player = this.#playerOf(entity);
+      const finishes = this.#play(player);
+      if (finishes || this.#isDue(player, i)) this.poser.pose(player);
       if (finishes)
         this.#world.emit(ClipFinished, { entity: this.#world.handle(entity), clip: clip[entity] as string });
     }
   }
 
-  #rigOf(entity: Entity): Rig {
-    const rig = rigOf(this.#roots.model[entity], this.#store.clips[entity]);
-    if (this.#pose.length < rig.restPose.length) {
-      this.#pose = new Float64Array(rig.restPose.length);
-      this.#otherPose = new Float64Array(rig.restPose.length);
+  #playerOf(root: Entity): Player {
+    const model = this.#roots.model[root];
+    const nodes = this.#roots.nodes[root];
+    const clips = this.#store.clips[root];
+    let player = this.players[root];
+    if (player?.model !== model || player.nodes !== nodes || player.clips !== clips) {
+      this.#release(root);
+      player = new Player(root, model, nodes, clips);
+      this.players[root] = player;
+      for (const node of nodes) if (node?.alive && node.entity !== root) this.setOwner(node.entity, root);
     }
-    return rig;
+    if (!player.isMovable) this.#checkMovable(player);
+    return player;
+  }
+
+  #checkMovable(player: Player): void {
+    for (const { node } of player.rig.channels) {
+      const handle = player.nodes[node];
+      if (!(handle && this.#world.has(handle, Still))) continue;
+      const { name } = player.model.nodes[node];
+      throw new ScarpError('bad-usage', `A clip moves the node "${name}", so that cannot be Still as well.`);
+    }
+    player.isMovable = true;
+  }
+
+  /** The model is left in the pose that it had reached. */
+  #release(root: Entity): void {
+    const player = this.players[root];
+    if (!player) return;
+    if (player.members) this.poser.catchUp(player);
+    this.players[root] = undefined;
+    const entities = player.members ?? player.nodes.flatMap((node) => (node?.alive ? node.entity : []));
+    for (const entity of entities) if (this.#owners[entity] === root) this.#owners[entity] = 0;
   }
 
   /** Returns whether the clip has just finished. */
-  #play(entity: Entity, rig: Rig): boolean {
+  #play(player: Player): boolean {
     const { clip: names, time, speed, loop, finished } = this.#store;
-    const clip = rig.clip(names[entity]);
-    const playing = this.#playing;
-    playing.time = time[entity];
-    playing.speed = speed[entity];
-    playing.loop = loop[entity] === 1;
-    this.#advance(playing, clip);
-    samplePose(rig, clip, playing, this.#pose);
-    time[entity] = playing.time;
-    if (playing.speed === 0 || names[entity] === null) return false;
-    const before = finished[entity];
-    finished[entity] = !playing.loop && playing.time === (playing.speed > 0 ? clip.duration : 0) ? 1 : 0;
-    return finished[entity] > before;
+    const { root, playing } = player;
+    const name = names[root];
+    const switched = name !== playing.clip;
+    if (switched) player.clip = player.rig.clip(name);
+    const jumped = switched || time[root] !== playing.time;
+    playing.clip = name;
+    playing.time = time[root];
+    playing.speed = speed[root];
+    playing.loop = loop[root] === 1;
+    this.#advance(playing, player.clip);
+    this.#crossFade(player);
+    time[root] = playing.time;
+    // When time stands still, as for a capture, a pose that is seen is exact.
+    player.lag += jumped || this.#seconds === 0 ? Infinity : this.#seconds * Math.max(1, Math.abs(playing.speed));
+    if (playing.speed === 0 || name === null) return false;
+    const before = finished[root];
+    finished[root] = !playing.loop && playing.time === (playing.speed > 0 ? player.clip.duration : 0) ? 1 : 0;
+    return finished[root] > before;
   }
 
   #advance(playback: Playback, { duration }: BoundClip): void {
@@ -81,42 +136,24 @@ export class Animators {
     playback.time = Math.min(Math.max(wrapped, 0), duration);
   }
 
-  /** Mixes in the clips that are on their way out. They go on playing meanwhile. */
-  #crossFade(entity: Entity, rig: Rig): void {
+  /** The clips that are on their way out go on playing meanwhile. */
+  #crossFade(player: Player): void {
     const { weight, fade, fadingOut } = this.#store;
-    weight[entity] = fade[entity] > 0 ? Math.min(1, weight[entity] + this.#seconds / fade[entity]) : 1;
-    if (weight[entity] === 1) fadingOut[entity] = Animator.schema.fadingOut.initial;
-    const playbacks = fadingOut[entity];
-    let mixed = weight[entity];
-    for (let index = 0; index < playbacks.length; index++) {
-      const playback = playbacks[index];
-      const clip = rig.clip(playback.clip);
-      const own = playback.share * (1 - weight[entity]);
-      mixed += own;
-      this.#mix.share = own / mixed;
-      this.#advance(playback, clip);
-      samplePose(rig, clip, playback, this.#otherPose);
-      mixPoses(rig, this.#pose, this.#otherPose, this.#mix);
+    const { root } = player;
+    if (fadingOut[root].length > 0) {
+      weight[root] = fade[root] > 0 ? Math.min(1, weight[root] + this.#seconds / fade[root]) : 1;
+      if (weight[root] === 1) fadingOut[root] = Animator.schema.fadingOut.initial;
+      for (const playback of fadingOut[root]) this.#advance(playback, player.rig.clip(playback.clip));
     }
+    player.fadingOut = fadingOut[root];
+    player.playing.share = weight[root];
   }
 
-  #applyPose(entity: Entity, { channels }: Rig): void {
-    const nodes = this.#roots.nodes[entity];
-    const pose = this.#pose;
-    const { position, rotation, scale } = this.#transforms;
-    for (let index = 0; index < channels.length; index++) {
-      const { node, property, start, width } = channels[index];
-      const handle = nodes[node];
-      // A save holds null for a node that was despawned.
-      if (!handle?.alive) continue;
-      if (property === 'weights') {
-        if (!this.#world.has(handle.entity, MorphWeights)) continue;
-        const weights = this.#morphs.weights[handle.entity];
-        for (let part = 0; part < width; part++) weights[part] = pose[start + part];
-      } else {
-        const column = property === 'rotation' ? rotation : property === 'position' ? position : scale;
-        for (let part = 0; part < width; part++) column[width * handle.entity + part] = pose[start + part];
-      }
-    }
+  /** Models with the same rate take turns, by their place in the list, so that every frame has a like share of them. */
+  #isDue({ root, lag, allowedLag, playing }: Player, place: number): boolean {
+    if (this.#store.alwaysPosed[root] === 1 || allowedLag === 0 || lag > allowedLag) return true;
+    if (allowedLag === Infinity) return false;
+    const frames = 1 + Math.floor(allowedLag / (this.#seconds * Math.max(1, Math.abs(playing.speed))));
+    return (this.#frame + place) % frames === 0;
   }
 }

@@ -13,8 +13,9 @@ import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
 import { Shared } from '../../engine/gpu/shared.js';
 import { DEFORM_BINDINGS, DEFORM_WGSL } from './deform.wgsl.js';
 import { PoseTable, VECTOR_FLOATS } from './pose-table.js';
-import { type PoseStarts, Reach } from './reach.js';
+import { type PoseStarts, type Reach, reachOf } from './reach.js';
 import { Skeleton } from './skeleton.js';
+import { StaleParts } from './stale-parts.js';
 import { packVertexRules } from './vertex-rules.js';
 
 /** What all copies of a part share. */
@@ -51,6 +52,7 @@ export class GpuDeformer implements Deformer {
   /** By the root of each copy of a model. Its parts share them. */
   readonly #skeletons: Shared<EntityHandle, Map<Skin, Skeleton>>;
   readonly #startsBuffer: GrowingBuffer;
+  readonly #stale: StaleParts;
   #starts = new Uint32Array(0);
   #startsChanged = false;
   #table: PoseTable;
@@ -60,6 +62,7 @@ export class GpuDeformer implements Deformer {
     this.#gpu = gpu;
     this.#world = world;
     this.#table = new PoseTable(gpu);
+    this.#stale = new StaleParts(world);
     this.#startsBuffer = new GrowingBuffer(gpu, 'pose starts', BUFFER.storage);
     this.#shapes = new Shared(
       (part) => this.#upload(part),
@@ -71,12 +74,16 @@ export class GpuDeformer implements Deformer {
         for (const skeleton of skeletons.values()) skeleton.dispose();
       },
     );
-    this.detach = world.onRemove(Deformable, (entity) => this.#release(entity));
+    const stopObserving = world.onRemove(Deformable, (entity) => this.#release(entity));
+    this.detach = () => {
+      stopObserving();
+      this.#stale.close();
+    };
   }
 
   update(matrices: Float64Array, moved: Uint8Array): void {
     const world = this.#world;
-    const entities = world.query(Deformable);
+    const entities = this.#stale.take();
     const { part: parts } = world.columns(Deformable);
     const { geometry } = world.columns(Mesh);
     // The renderer looks every mesh up, and reading past an array's end is slow.
@@ -92,6 +99,7 @@ export class GpuDeformer implements Deformer {
       const copy = this.deformed[entity];
       if (!copy) continue;
       copy.skeleton?.update(this.#frame, matrices, moved);
+      if (this.#changesUnannounced(copy)) this.#stale.poll(entity);
       const morphed = copy.targetCount > 0 && this.#readWeights(copy);
       if (!(swapped || morphed || copy.skeleton?.changed)) continue;
       copy.reach.measure(this.#table.floats, copy, copy.box);
@@ -118,6 +126,11 @@ export class GpuDeformer implements Deformer {
     }
   }
 
+  /** Weights are written in place. A joint that hangs from outside its model, or a root of no size, may move with anything. */
+  #changesUnannounced({ targetCount, skeleton, root }: Copy): boolean {
+    return targetCount > 0 || skeleton?.isSingular === true || !this.#stale.isWhole(root);
+  }
+
   /** Returns whether they changed. */
   #readWeights({ node, weights: start, targetCount }: Copy): boolean {
     const { floats } = this.#table;
@@ -142,6 +155,7 @@ export class GpuDeformer implements Deformer {
       this.#acquire(entity, part, root);
     } catch (error) {
       this.failure ??= error;
+      this.#stale.poll(entity);
     }
   }
 
@@ -156,6 +170,7 @@ export class GpuDeformer implements Deformer {
     const starts = { joints: skeleton?.start ?? 0, weights: this.#table.allocate(targetCount) };
     const box = new Float64Array(6);
     this.deformed[entity] = { mesh, box, part, root, reach, skeleton, targetCount, node: nodes[node], ...starts };
+    this.#stale.follow(entity, root, nodes);
     this.#starts = withRoom(this.#starts, 2 * entity + 2);
     this.#starts.set([starts.joints / VECTOR_FLOATS, starts.weights / VECTOR_FLOATS], 2 * entity);
     this.#startsChanged = true;
@@ -165,6 +180,7 @@ export class GpuDeformer implements Deformer {
     const copy = this.deformed[entity];
     if (!copy) return;
     this.deformed[entity] = undefined;
+    this.#stale.forget(entity, copy.root);
     this.#shapes.release(copy.part);
     this.#skeletons.release(copy.root);
     this.#table.free(copy.weights, copy.targetCount);
@@ -186,6 +202,6 @@ export class GpuDeformer implements Deformer {
     const vertexProgram = { wgsl: DEFORM_WGSL, bindings: DEFORM_BINDINGS, group };
     // A skeleton that mirrors its mesh has turned the rest pose's triangles round.
     const mesh = { ...deformation.base, indices: part.mesh.indices, vertexProgram };
-    return { mesh, rules, reach: new Reach(deformation) };
+    return { mesh, rules, reach: reachOf(deformation) };
   }
 }

@@ -1,5 +1,6 @@
 import { type Deformation, JOINTS_PER_VERTEX } from '../../assets/formats/models/deformation.js';
 import { boundsOfPoints } from '../../assets/formats/models/placements.js';
+import type { Vec3 } from '../../engine/math/types.js';
 import { JOINT_FLOATS, STILL_JOINT } from './pose-table.js';
 
 /** Stands for the vertices that follow no joint. */
@@ -40,6 +41,20 @@ export class Reach {
     );
   }
 
+  /** The corners of each joint's box, while no morph target's weight is greater than `weight`. */
+  *corners(weight: number): Generator<{ joint: number | undefined; corner: Vec3 }> {
+    const grown = [0, 0, 0];
+    for (const [at, offset] of this.#morphs.entries()) grown[at % 3] += weight * offset;
+    for (const [index, joint] of this.#joints.entries()) {
+      const box = this.#boxes.subarray(6 * index);
+      for (let signs = 0; signs < 8; signs++) {
+        const along = (axis: number): number =>
+          box[axis] + ((signs >> axis) & 1 ? 1 : -1) * (box[axis + 3] + grown[axis]);
+        yield { joint: joint === NO_JOINT ? undefined : joint, corner: [along(0), along(1), along(2)] };
+      }
+    }
+  }
+
   /** Fills `box` with a centre, and then half a size. */
   measure(poses: Float32Array, starts: PoseStarts, box: Float64Array): void {
     const joints = this.#joints;
@@ -68,6 +83,14 @@ export class Reach {
       box[axis + 3] = (high - low) / 2;
     }
   }
+}
+
+const reaches = new WeakMap<Deformation, Reach>();
+
+export function reachOf(deformation: Deformation): Reach {
+  const reach = reaches.get(deformation) ?? new Reach(deformation);
+  reaches.set(deformation, reach);
+  return reach;
 }
 
 /** The positions of the vertices that follow each joint. */

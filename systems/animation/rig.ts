@@ -26,6 +26,8 @@ const REST: BoundClip = { duration: 0, tracks: [] };
 export class Rig {
   readonly channels: readonly Channel[];
   readonly restPose: Float64Array;
+  /** For each node, the properties that have a channel. */
+  readonly moved: readonly Channel['property'][][];
   readonly #clips = new Map<string, BoundClip>();
 
   constructor(model: Model, extraClips: readonly Clip[]) {
@@ -54,7 +56,13 @@ export class Rig {
       this.#clips.set(clip.name, { duration: clip.duration, tracks: clip.tracks.map((track) => bind(clip, track)) });
     }
     this.channels = [...channels.values()];
+    this.moved = model.nodes.map(() => []);
+    for (const { node, property } of this.channels) this.moved[node].push(property);
     this.restPose = new Float64Array(rest);
+  }
+
+  get tracks(): BoundTrack[] {
+    return [...this.#clips.values()].flatMap((clip) => clip.tracks);
   }
 
   /** Null is the rest pose. */

@@ -11,6 +11,8 @@ export class Skeleton {
   readonly start: number;
   /** Whether the last `update` changed them. */
   changed = false;
+  /** Whether its root's matrix had no inverse when they were last made. */
+  isSingular = false;
   readonly #table: PoseTable;
   readonly #root: EntityHandle;
   readonly #inverseBinds: Float32Array;
@@ -37,7 +39,7 @@ export class Skeleton {
     if (!this.changed) return;
 
     for (let at = 0; at < 16; at++) rootFromWorld[at] = matrices[16 * this.#root.entity + at];
-    mat4.invert(rootFromWorld, rootFromWorld);
+    this.isSingular = !mat4.invert(rootFromWorld, rootFromWorld);
     for (let joint = 0; joint < joints.length; joint++) {
       const handle = joints[joint];
       if (handle?.alive) this.#place(joint, matrices, 16 * handle.entity);

@@ -4,92 +4,113 @@ export interface Poses {
   readonly scale: Float64Array;
 }
 
-interface ChangeList {
+/** World matrices, and a list of those that changed. */
+export interface Placement {
+  readonly matrices: Float64Array;
   readonly changed: Uint32Array;
   changedCount: number;
 }
 
-/** The pose that an entity's matrix was made from: its position, rotation and scale, side by side. */
+/** What the matrices were made from. */
+export interface Sources {
+  /** Each entity's local position, rotation and scale, side by side. */
+  readonly drawn: Float64Array;
+  readonly parents: Int32Array;
+}
+
 export const POSE_FLOATS = 10;
 
 /** Makes an entity count as changed, whatever its pose. */
 export function invalidate(drawn: Float64Array, entity: number): void {
-  drawn[POSE_FLOATS * entity] = Number.NaN;
+  drawn[POSE_FLOATS * entity + 3] = Number.NaN;
 }
 
-/** Brings `drawn` up to date with the poses of some runs of entities, and lists those that differed. */
-export function findChanged(runs: ArrayLike<number>, poses: Poses, drawn: Float64Array, list: ChangeList): void {
+/**
+ * Brings `drawn` up to date with the poses of some runs of entities, and lists those that differed. Memory sets this
+ * loop's speed, so an entity with no parent gets its matrix in the same pass.
+ */
+export function takePoses(runs: ArrayLike<number>, poses: Poses, { drawn, parents }: Sources, out: Placement): void {
   const { position, rotation, scale } = poses;
-  const { changed } = list;
-  let count = list.changedCount;
+  const { matrices, changed } = out;
+  let count = out.changedCount;
   for (let run = 0; run < runs.length; run += 2) {
     // As signed integers, so that the index arithmetic stays out of floating point.
     for (let entity = runs[run] | 0, end = runs[run + 1] | 0; entity < end; entity++) {
       const at = POSE_FLOATS * entity;
-      const vector = 3 * entity;
-      const quaternion = 4 * entity;
+      const x = position[3 * entity];
+      const y = position[3 * entity + 1];
+      const z = position[3 * entity + 2];
+      const turnX = rotation[4 * entity];
+      const turnY = rotation[4 * entity + 1];
+      const turnZ = rotation[4 * entity + 2];
+      const turnW = rotation[4 * entity + 3];
+      const scaleX = scale[3 * entity];
+      const scaleY = scale[3 * entity + 1];
+      const scaleZ = scale[3 * entity + 2];
       if (
-        drawn[at] === position[vector] &&
-        drawn[at + 1] === position[vector + 1] &&
-        drawn[at + 2] === position[vector + 2] &&
-        drawn[at + 3] === rotation[quaternion] &&
-        drawn[at + 4] === rotation[quaternion + 1] &&
-        drawn[at + 5] === rotation[quaternion + 2] &&
-        drawn[at + 6] === rotation[quaternion + 3] &&
-        drawn[at + 7] === scale[vector] &&
-        drawn[at + 8] === scale[vector + 1] &&
-        drawn[at + 9] === scale[vector + 2]
+        drawn[at + 3] !== turnX ||
+        drawn[at + 4] !== turnY ||
+        drawn[at + 5] !== turnZ ||
+        drawn[at + 6] !== turnW ||
+        drawn[at + 7] !== scaleX ||
+        drawn[at + 8] !== scaleY ||
+        drawn[at + 9] !== scaleZ
       ) {
-        continue;
-      }
-      drawn[at] = position[vector];
-      drawn[at + 1] = position[vector + 1];
-      drawn[at + 2] = position[vector + 2];
-      drawn[at + 3] = rotation[quaternion];
-      drawn[at + 4] = rotation[quaternion + 1];
-      drawn[at + 5] = rotation[quaternion + 2];
-      drawn[at + 6] = rotation[quaternion + 3];
-      drawn[at + 7] = scale[vector];
-      drawn[at + 8] = scale[vector + 1];
-      drawn[at + 9] = scale[vector + 2];
+        drawn[at + 3] = turnX;
+        drawn[at + 4] = turnY;
+        drawn[at + 5] = turnZ;
+        drawn[at + 6] = turnW;
+        drawn[at + 7] = scaleX;
+        drawn[at + 8] = scaleY;
+        drawn[at + 9] = scaleZ;
+        if (parents[entity] === 0) writeAxes(matrices, 16 * entity, drawn, at);
+      } else if (drawn[at] === x && drawn[at + 1] === y && drawn[at + 2] === z) continue;
+      drawn[at] = x;
+      drawn[at + 1] = y;
+      drawn[at + 2] = z;
+      matrices[16 * entity + 12] = x;
+      matrices[16 * entity + 13] = y;
+      matrices[16 * entity + 14] = z;
       changed[count++] = entity;
     }
   }
-  list.changedCount = count;
+  out.changedCount = count;
 }
 
-/**
- * Makes the matrices of the listed entities, in which a parent comes before its children. The arithmetic is inline,
- * because a subarray for each entity, as gl-matrix needs, triples the time.
- */
-export function compose(list: ChangeList, drawn: Float64Array, parents: Int32Array, matrices: Float64Array): void {
-  const { changed, changedCount } = list;
+/** Makes the matrices of the listed entities that have a parent. In the list, a parent comes before its children. */
+export function placeChildren({ drawn, parents }: Sources, { matrices, changed, changedCount }: Placement): void {
   for (let i = 0; i < changedCount; i++) {
     const entity = changed[i] | 0;
+    if (parents[entity] === 0) continue;
     const from = POSE_FLOATS * entity;
     const at = 16 * entity;
-    const x = drawn[from + 3];
-    const y = drawn[from + 4];
-    const z = drawn[from + 5];
-    const w = drawn[from + 6];
-    const scaleX = drawn[from + 7];
-    const scaleY = drawn[from + 8];
-    const scaleZ = drawn[from + 9];
-    matrices[at] = (1 - 2 * (y * y + z * z)) * scaleX;
-    matrices[at + 1] = 2 * (x * y + w * z) * scaleX;
-    matrices[at + 2] = 2 * (x * z - w * y) * scaleX;
-    matrices[at + 4] = 2 * (x * y - w * z) * scaleY;
-    matrices[at + 5] = (1 - 2 * (x * x + z * z)) * scaleY;
-    matrices[at + 6] = 2 * (y * z + w * x) * scaleY;
-    matrices[at + 8] = 2 * (x * z + w * y) * scaleZ;
-    matrices[at + 9] = 2 * (y * z - w * x) * scaleZ;
-    matrices[at + 10] = (1 - 2 * (x * x + y * y)) * scaleZ;
+    writeAxes(matrices, at, drawn, from);
     matrices[at + 12] = drawn[from];
     matrices[at + 13] = drawn[from + 1];
     matrices[at + 14] = drawn[from + 2];
-    matrices[at + 15] = 1;
-    if (parents[entity] !== 0) multiplyAffine(matrices, 16 * Math.abs(parents[entity]), at);
+    multiplyAffine(matrices, 16 * Math.abs(parents[entity]), at);
   }
+}
+
+/** All of a matrix but its translation. It is written out, since gl-matrix's subarray for each entity triples the time. */
+function writeAxes(matrices: Float64Array, at: number, drawn: Float64Array, from: number): void {
+  const x = drawn[from + 3];
+  const y = drawn[from + 4];
+  const z = drawn[from + 5];
+  const w = drawn[from + 6];
+  const scaleX = drawn[from + 7];
+  const scaleY = drawn[from + 8];
+  const scaleZ = drawn[from + 9];
+  matrices[at] = (1 - 2 * (y * y + z * z)) * scaleX;
+  matrices[at + 1] = 2 * (x * y + w * z) * scaleX;
+  matrices[at + 2] = 2 * (x * z - w * y) * scaleX;
+  matrices[at + 4] = 2 * (x * y - w * z) * scaleY;
+  matrices[at + 5] = (1 - 2 * (x * x + z * z)) * scaleY;
+  matrices[at + 6] = 2 * (y * z + w * x) * scaleY;
+  matrices[at + 8] = 2 * (x * z + w * y) * scaleZ;
+  matrices[at + 9] = 2 * (y * z - w * x) * scaleZ;
+  matrices[at + 10] = (1 - 2 * (x * x + y * y)) * scaleZ;
+  matrices[at + 15] = 1;
 }
 
 /** Writes parent × child over the child's matrix. Both have 0, 0, 0, 1 as their last row. */

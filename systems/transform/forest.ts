@@ -1,6 +1,6 @@
-import type { WorldMatrixState } from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
 import type { Entity } from '../../engine/ecs/handle.js';
+import type { Placement } from './compose.js';
 
 /** Ids start at 1. */
 export const NONE = 0;
@@ -12,7 +12,6 @@ export class Forest {
   #firstChildren = new Int32Array(0);
   #nextSiblings = new Int32Array(0);
   #previousSiblings = new Int32Array(0);
-  #links = 0;
   #pending = new Uint8Array(0);
   #unordered = new Uint32Array(0);
 
@@ -25,7 +24,7 @@ export class Forest {
     this.#unordered = withRoom(this.#unordered, capacity);
   }
 
-  firstChildOf(entity: Entity): Entity {
+  #firstChildOf(entity: Entity): Entity {
     return entity < this.#firstChildren.length ? this.#firstChildren[entity] : NONE;
   }
 
@@ -44,7 +43,6 @@ export class Forest {
     this.#nextSiblings[child] = next;
     this.#previousSiblings[child] = NONE;
     this.#previousSiblings[next] = child;
-    this.#links++;
   }
 
   unlink(child: Entity): void {
@@ -56,28 +54,32 @@ export class Forest {
     if (previous === NONE) this.#firstChildren[parent] = next;
     else this.#nextSiblings[previous] = next;
     this.#previousSiblings[next] = previous;
-    this.#links--;
   }
 
-  /** Appends all that hangs from the entities, of which none may hang from another. */
-  addDescendants(entities: Entity[]): void {
-    for (const entity of entities) {
-      for (let child = this.#firstChildren[entity]; child !== NONE; child = this.#nextSiblings[child]) {
-        entities.push(child);
-      }
-    }
+  childrenOf(entity: Entity): Entity[] {
+    const children: Entity[] = [];
+    for (let child = this.#firstChildOf(entity); child !== NONE; child = this.#nextSiblings[child])
+      children.push(child);
+    return children;
   }
 
   /** Adds to the list all that hangs from its entities, and puts each parent before its children. */
-  spread(list: WorldMatrixState): void {
-    if (this.#links === 0) return;
-    const { changed } = list;
-    const [pending, unordered] = [this.#pending, this.#unordered];
-    const [firstChildren, nextSiblings] = [this.#firstChildren, this.#nextSiblings];
-    let count = list.changedCount;
-    for (let i = 0; i < count; i++) {
-      unordered[i] = changed[i];
-      pending[changed[i]] = 1;
+  spread(list: Placement): void {
+    const { changed, changedCount } = list;
+    const { parents } = this;
+    const pending = this.#pending;
+    const unordered = this.#unordered;
+    const firstChildren = this.#firstChildren;
+    const nextSiblings = this.#nextSiblings;
+    let count = 0;
+    let end = 0;
+    for (let i = 0; i < changedCount; i++) {
+      const entity = changed[i];
+      if (parents[entity] === NONE && firstChildren[entity] === NONE) changed[end++] = entity;
+      else {
+        unordered[count++] = entity;
+        pending[entity] = 1;
+      }
     }
     for (let i = 0; i < count; i++) {
       for (let child = firstChildren[unordered[i]]; child !== NONE; child = nextSiblings[child]) {
@@ -85,22 +87,15 @@ export class Forest {
         pending[child] = 1;
       }
     }
-    list.changedCount = count;
-    this.#order(changed, count);
-  }
-
-  /** Each entity that is pending goes into `ordered`, after those of its ancestors that are. */
-  #order(ordered: Uint32Array, count: number): void {
-    const { parents } = this;
-    const pending = this.#pending;
-    const unordered = this.#unordered;
-    for (let i = 0, end = 0; end < count; i++) {
+    // Each goes in after those of its ancestors that are still pending.
+    for (let i = 0; i < count; i++) {
       const start = end;
       for (let link = unordered[i] | 0; link > NONE && pending[link] === 1; link = parents[link]) end++;
       for (let at = end - 1, link = unordered[i] | 0; at >= start; at--, link = parents[link]) {
-        ordered[at] = link;
+        changed[at] = link;
         pending[link] = 0;
       }
     }
+    list.changedCount = end;
   }
 }

@@ -10,6 +10,8 @@ export class Hierarchy {
   readonly forest = new Forest();
   /** The entities whose parent has changed, until whoever makes their matrices takes them. */
   readonly reparented: Entity[] = [];
+  /** Whether any entity has ever had a `Parent`. */
+  isInUse = false;
   readonly #world: World;
   readonly #changes: ChangeTracker;
   /** Children that are not yet linked, or cannot be: their parent is gone, lacks a Transform, or hangs from them. */
@@ -19,7 +21,7 @@ export class Hierarchy {
     this.#world = world;
     this.#changes = trackChanges(world, Parent);
     world.onRemove(Transform, (entity) => {
-      for (let child = this.forest.firstChildOf(entity); child !== NONE; child = this.forest.firstChildOf(entity)) {
+      for (const child of this.forest.childrenOf(entity)) {
         this.forest.unlink(child);
         this.#unlinked.push(child);
       }
@@ -38,8 +40,10 @@ export class Hierarchy {
     if (this.#unlinked.length === 0) return;
     const parents = this.#world.columns(Parent).entity;
     const orphans = this.#unlinked.filter((child) => parents[child]?.alive === false);
-    this.forest.addDescendants(orphans);
-    for (const orphan of orphans) this.#world.despawn(orphan);
+    for (const orphan of orphans) {
+      this.#world.despawn(orphan);
+      for (const child of this.forest.childrenOf(orphan)) orphans.push(child);
+    }
   }
 
   /** Returns the first fault. All that changed is cut loose first, so that only a true loop is taken for one. */
@@ -49,6 +53,7 @@ export class Hierarchy {
     if (added.length + changed.length + removed.length + this.#unlinked.length === 0) return undefined;
     const children = removed.concat(changed, added, this.#unlinked);
     this.#unlinked = [];
+    this.isInUse = true;
     for (const child of children) this.forest.unlink(child);
     let fault: string | undefined;
     for (const child of children) {

@@ -1,11 +1,25 @@
-import { Interpolated, Transform, WorldMatrices, type WorldMatrixState } from '../../components/transform.js';
+import {
+  Interpolated,
+  type SceneGraphView,
+  Transform,
+  WorldMatrices,
+  type WorldMatrixState,
+} from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import { without } from '../../engine/ecs/query.js';
 import { Still } from '../../engine/ecs/still.js';
 import type { Watch } from '../../engine/ecs/watch.js';
 import type { World } from '../../engine/ecs/world.js';
-import { compose, findChanged, invalidate, POSE_FLOATS, type Poses } from './compose.js';
+import {
+  invalidate,
+  type Placement,
+  POSE_FLOATS,
+  type Poses,
+  placeChildren,
+  type Sources,
+  takePoses,
+} from './compose.js';
 import type { Hierarchy } from './hierarchy.js';
 import { blendPoses } from './interpolation.js';
 
@@ -13,13 +27,16 @@ import { blendPoses } from './interpolation.js';
  * Keeps `WorldMatrices` current. Changes are found by comparison, so nothing has to be marked as changed: in every frame
  * for most entities, and for a `Still` one only when it has been set.
  */
-export class MatrixUpdater {
+export class MatrixUpdater implements SceneGraphView, Sources {
+  drawn = new Float64Array(0);
+  posed = new Uint32Array(0);
+  posedCount = 0;
   readonly #world: World;
   readonly #state: WorldMatrixState;
   readonly #hierarchy: Hierarchy;
   readonly #watch: Watch;
-  /** The local pose that each matrix was made from. */
-  #drawn = new Float64Array(0);
+  #refreshed = new Uint32Array(0);
+  #listed = new Uint8Array(0);
   /** A run of one for each `Still` entity that is to be compared. */
   #stillRuns = new Uint32Array(0);
   readonly #blended: { -readonly [Column in keyof Poses]: Float64Array } = {
@@ -37,30 +54,68 @@ export class MatrixUpdater {
     this.#watch = world.watch(Transform);
   }
 
+  get parents(): Int32Array {
+    return this.#hierarchy.forest.parents;
+  }
+
   update(alpha: number, completedFrames: number): void {
+    const world = this.#world;
     const state = this.#state;
-    const { forest, reparented } = this.#hierarchy;
     // A frame that a throw cut short may not have reached those who read its list of changes, so they are listed again.
     if (completedFrames === this.#completedFrames) this.#remake(state.changed.subarray(0, state.changedCount));
     this.#completedFrames = completedFrames;
     state.changedCount = 0;
-    const poses = this.#world.columns(Transform);
+    this.posedCount = 0;
+    const poses = world.columns(Transform);
     this.#reserve(poses.position.length / 3);
     this.#hierarchy.update();
-    this.#remake(reparented);
-    reparented.length = 0;
+    this.#remake(this.#hierarchy.reparented);
+    this.#hierarchy.reparented.length = 0;
 
-    if (this.#watch.count > 0) findChanged(this.#takeStillRuns(), poses, this.#drawn, state);
-    findChanged(this.#world.runs(Transform, without(Still), without(Interpolated)), poses, this.#drawn, state);
-    const interpolated = this.#world.runs(Interpolated);
-    if (interpolated.length > 0) findChanged(interpolated, this.#blend(poses, alpha), this.#drawn, state);
-    forest.spread(state);
-    compose(state, this.#drawn, forest.parents, state.matrices);
+    if (this.#watch.count > 0) takePoses(this.#takeStillRuns(), poses, this, state);
+    takePoses(world.runs(Transform, without(Still), without(Interpolated)), poses, this, state);
+    const interpolated = world.runs(Interpolated);
+    if (interpolated.length > 0) takePoses(interpolated, this.#blend(poses, alpha), this, state);
+    this.posed.set(state.changed.subarray(0, state.changedCount));
+    this.posedCount = state.changedCount;
+    this.#propagate(state);
+  }
+
+  childrenOf(entity: Entity): Entity[] {
+    return this.#hierarchy.forest.childrenOf(entity);
+  }
+
+  refresh(entities: readonly Entity[]): void {
+    const state = this.#state;
+    this.#refreshed = withRoom(this.#refreshed, state.changed.length);
+    const more = { matrices: state.matrices, changed: this.#refreshed, changedCount: 0 };
+    const runs = new Uint32Array(2 * entities.length).map((_, at) => entities[at >> 1] + (at & 1));
+    takePoses(runs, this.#world.columns(Transform), this, more);
+    this.posedCount = this.#merge(this.posed, this.posedCount, more);
+    this.#propagate(more);
+    state.changedCount = this.#merge(state.changed, state.changedCount, more);
+  }
+
+  /** Appends what the list lacks, and returns its new length. */
+  #merge(list: Uint32Array, length: number, { changed, changedCount }: Placement): number {
+    this.#listed = withRoom(this.#listed, list.length);
+    const listed = this.#listed;
+    let count = length;
+    for (let i = 0; i < length; i++) listed[list[i]] = 1;
+    for (let i = 0; i < changedCount; i++) if (listed[changed[i]] === 0) list[count++] = changed[i];
+    for (let i = 0; i < length; i++) listed[list[i]] = 0;
+    return count;
+  }
+
+  #propagate(list: Placement): void {
+    if (!this.#hierarchy.isInUse) return;
+    this.#hierarchy.forest.spread(list);
+    placeChildren(this, list);
   }
 
   #remake(entities: ArrayLike<Entity>): void {
     for (let i = 0; i < entities.length; i++) {
-      invalidate(this.#drawn, entities[i]);
+      invalidate(this.drawn, entities[i]);
       this.#watch.touch(entities[i]);
     }
   }
@@ -71,7 +126,7 @@ export class MatrixUpdater {
     let length = 0;
     for (let i = 0; i < watch.count; i++) {
       const entity = watch.entities[i];
-      if (watch.gained(entity)) invalidate(this.#drawn, entity);
+      if (watch.gained(entity)) invalidate(this.drawn, entity);
       if (!(this.#world.has(entity, Still) && this.#world.has(entity, Transform))) continue;
       runs[length++] = entity;
       runs[length++] = entity + 1;
@@ -94,8 +149,9 @@ export class MatrixUpdater {
   #reserve(capacity: number): void {
     const state = this.#state;
     if (capacity <= state.changed.length) return;
-    this.#drawn = withRoom(this.#drawn, POSE_FLOATS * capacity);
+    this.drawn = withRoom(this.drawn, POSE_FLOATS * capacity);
     state.matrices = withRoom(state.matrices, 16 * capacity);
     state.changed = new Uint32Array(capacity);
+    this.posed = new Uint32Array(capacity);
   }
 }

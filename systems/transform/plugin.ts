@@ -1,4 +1,4 @@
-import { Interpolated } from '../../components/transform.js';
+import { Interpolated, SceneGraph } from '../../components/transform.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { Hierarchy } from './hierarchy.js';
 import { rememberPose, rememberPoses } from './interpolation.js';
@@ -12,6 +12,7 @@ export function transforms(): Plugin {
       const { world } = app;
       const hierarchy = new Hierarchy(world);
       const updater = new MatrixUpdater(world, hierarchy);
+      world.setResource(SceneGraph, updater);
       world.onAdd(Interpolated, (entity) => rememberPose(world, entity));
       app.addSystem('fixed', 'transforms.interpolation', () => rememberPoses(world));
       app.addSystem('transform', 'transforms.orphans', () => hierarchy.despawnOrphans());

@@ -1,7 +1,7 @@
 // The main thread's time for a frame of many skinned characters, each at its own time in one clip. Dawn's null driver
 // checks every command and draws nothing, so no GPU's time is in these figures.
 import { Document, NodeIO } from '@gltf-transform/core';
-import { Camera, createApp, cylinderMesh, DirectionalLight, lookAt, seededRandom, Transform } from 'scarp';
+import { Animator, Camera, createApp, cylinderMesh, DirectionalLight, lookAt, seededRandom, Transform } from 'scarp';
 import { animation, playClip } from 'scarp/animation';
 import { loadModel, spawnModel } from 'scarp/models';
 import { finishFrames, rendering } from 'scarp/render';
@@ -13,6 +13,7 @@ import { openThree, THREE } from './render/three.mjs';
 const SIZE = [640, 360];
 const EYE = [0, 60, 60];
 const CHARACTERS = 1000;
+const FAR_BEHIND = 2000;
 const JOINTS = 24;
 const KEYS = 30;
 const FRAME_SECONDS = 1 / 60;
@@ -61,14 +62,22 @@ function characterFile() {
   return new NodeIO().writeBinary(document);
 }
 
-async function inScarp(file, count, castShadow) {
+async function inScarp(file, count, { castShadow = false, alwaysPosed = false, behind = 0 }) {
   const app = await createApp({ plugins: [rendering({ size: SIZE, driver: 'none' }), animation()] });
   const { world } = app;
   world.spawn(Transform({ position: EYE, rotation: lookAt(EYE, [0, 0, 0]) }), Camera());
   world.spawn(Transform({ rotation: lookAt([1, 2, 1], [0, 0, 0]) }), DirectionalLight({ castShadow }));
   const model = await loadModel(`data:model/gltf-binary;base64,${Buffer.from(file).toString('base64')}`);
   for (const { position, time } of starts.slice(0, count)) {
-    playClip(world, spawnModel(world, model, { position }), 'sway', { time });
+    const root = spawnModel(world, model, { position });
+    playClip(world, root, 'sway', { time });
+    world.set(root, Animator, { alwaysPosed });
+  }
+  for (let index = 0; index < behind; index++) {
+    const { position, time } = starts[index % CHARACTERS];
+    playClip(world, spawnModel(world, model, { position: [position[0], 0, position[2] + FAR_BEHIND] }), 'sway', {
+      time,
+    });
   }
   return app;
 }
@@ -106,9 +115,10 @@ function bytesAllocated(app) {
 
 const file = await characterFile();
 const apps = {
-  few: await inScarp(file, CHARACTERS / 10, false),
-  many: await inScarp(file, CHARACTERS, false),
-  shadowed: await inScarp(file, CHARACTERS, true),
+  few: await inScarp(file, CHARACTERS / 10, { alwaysPosed: true }),
+  many: await inScarp(file, CHARACTERS, { alwaysPosed: true }),
+  bySize: await inScarp(file, CHARACTERS, {}),
+  shadowed: await inScarp(file, CHARACTERS, { alwaysPosed: true, castShadow: true }),
 };
 const steps = Object.fromEntries(Object.entries(apps).map(([name, app]) => [name, () => app.step(FRAME_SECONDS)]));
 await race(steps, { rounds: 1, warmUp: 100 });
@@ -116,9 +126,10 @@ const bytes = { few: bytesAllocated(apps.few), many: bytesAllocated(apps.many) }
 const times = await race({ ...steps, three: await inThree(file) }, { rounds: 15 });
 
 report(`1,000 skinned characters of ${JOINTS} joints: three.js, no shadows`, times.three, 'ms');
-report('  Scarp, no shadows', times.many, 'ms');
+report('  Scarp, no shadows, each posed in every frame too', times.many, 'ms');
 report('  against three.js', times.many / times.three, 'x');
 report('  Scarp, with cascaded shadows', times.shadowed, 'ms');
+report('  Scarp, no shadows, each posed as often as its size asks', times.bySize, 'ms');
 for (const [name, count] of [
   ['few', CHARACTERS / 10],
   ['many', CHARACTERS],
@@ -127,5 +138,21 @@ for (const [name, count] of [
   report(`  draw calls with ${count}`, apps[name].profiler.counters.get('drawCalls'), '');
 }
 for (const app of Object.values(apps)) await finishFrames(app).then(() => app.dispose());
+
+const [alone, crowded] = [
+  await inScarp(file, 200, { castShadow: true }),
+  await inScarp(file, 200, { castShadow: true, behind: 4800 }),
+];
+const unseen = await race(
+  {
+    alone: () => alone.step(FRAME_SECONDS),
+    crowded: () => crowded.step(FRAME_SECONDS),
+    untimed: () => Promise.all([alone, crowded].map(finishFrames)),
+  },
+  { rounds: 60, warmUp: 60 },
+);
+report('200 characters in view, with shadows', unseen.alone, 'ms');
+report('  and 4,800 far behind, against the 200', unseen.crowded / unseen.alone, 'x', { atMost: 4 });
+for (const app of [alone, crowded]) await app.dispose();
 // three.js leaves its device open.
 process.exit();

@@ -1,6 +1,7 @@
 // Moves and turns 100,000 entities and updates their matrices: in Scarp, in a raw typed-array loop, and in three.js.
+// Then frames in which little or nothing moves. None has a renderer.
 import { getHeapStatistics } from 'node:v8';
-import { createApp, defineComponent, field, seededRandom, Transform, WorldMatrices } from 'scarp';
+import { createApp, defineComponent, field, Parent, Still, seededRandom, Transform, WorldMatrices } from 'scarp';
 import { Object3D, Scene } from 'three';
 import { median, race, report } from './measure.mjs';
 
@@ -182,3 +183,49 @@ const [manyBytes, fewBytes] = [bytesPerFrame(many), bytesPerFrame(few)];
 report('1,000 entities', fewBytes, 'bytes');
 report('100,000 entities', manyBytes, 'bytes');
 report('  for each further entity', Math.max(0, manyBytes - fewBytes) / (0.99 * COUNT), 'bytes', { atMost: 0.01 });
+
+/** A world of two-part props. With `churning`, one is replaced in each frame. */
+async function propsFrame(entities, { tags = [], churning }) {
+  const app = await createApp();
+  const { world } = app;
+  function spawnProp(x) {
+    const root = world.spawn(Transform({ position: [x, 0, 0] }), ...tags);
+    world.spawn(Transform({ position: [0, 1, 0] }), Parent({ entity: root }), ...tags);
+    return root;
+  }
+  let last;
+  for (let x = 0; x < entities / 2; x++) last = spawnProp(x);
+  if (churning) {
+    app.addSystem('update', 'churn', () => {
+      world.despawn(last);
+      last = spawnProp(0);
+    });
+  }
+  return () => app.step();
+}
+
+function comparePoses(poses, copies) {
+  for (let i = 0; i < poses.length; i++) if (poses[i] !== copies[i]) copies[i] = poses[i];
+}
+
+console.log('\nAt rest');
+const [poses, copies] = [0, 1].map(() => new Float64Array(10 * COUNT).fill(1));
+const resting = await race(
+  {
+    raw: () => comparePoses(poses, copies),
+    quiet: await propsFrame(COUNT, {}),
+    churning: await propsFrame(COUNT, { churning: true }),
+  },
+  { rounds: 100, warmUp: 50 },
+);
+report('100,000 entities, a whole frame', resting.quiet, 'ms');
+report('  over a raw loop that compares their poses', resting.quiet / resting.raw, 'x', { atMost: 1.2 });
+report('  with a prop replaced in each frame, over without', resting.churning / resting.quiet, 'x', { atMost: 1.3 });
+
+for (const churning of [false, true]) {
+  const options = { tags: [Still()], churning };
+  const frames = { small: await propsFrame(10_000, options), large: await propsFrame(1_000_000, options) };
+  const ms = await race(frames, { rounds: 1000, warmUp: 1000 });
+  report(`1,000,000 Still entities${churning ? ', with a prop replaced in each frame' : ''}`, 1000 * ms.large, 'µs');
+  report('  over 10,000', ms.large / ms.small, 'x', { atMost: 1.5 });
+}

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { mat4, quat, vec3 } from 'gl-matrix';
-import { createApp, Interpolated, lookAt, Parent, Transform, WorldMatrices, worldMatrixOf } from 'scarp';
+import { createApp, Interpolated, lookAt, Parent, Still, Transform, WorldMatrices, worldMatrixOf } from 'scarp';
 import { expect, test } from 'vitest';
 
 async function scene(options) {
@@ -167,4 +167,93 @@ test('worldMatrixOf takes a handle, and refuses a stale one', async () => {
   expect([...worldMatrixOf(world, handle).subarray(12)]).toEqual([1, 2, 3, 1]);
   world.despawn(handle);
   expect(() => worldMatrixOf(world, handle)).toThrow(/despawned/);
+});
+
+test('a Still entity moves when it is set, and with its parent', async () => {
+  const { world, changes, place } = await scene();
+  const cart = world.spawn(Transform());
+  const crate = world.spawn(Transform(), Parent({ entity: cart }), Still());
+  changes();
+  world.store(Transform).position[3 * crate] = 9;
+  expect(changes()).toEqual([]);
+  world.set(crate, Transform, { position: [0, 1, 0] });
+  expect(changes()).toEqual([crate]);
+  world.store(Transform).position[3 * cart] = 2;
+  expect(changes()).toEqual([cart, crate]);
+  expect(place(crate)).toEqual([2, 1, 0]);
+});
+
+test('a parent that loses its Transform is named', async () => {
+  const { app, world } = await scene();
+  const parent = world.spawn(Transform());
+  world.spawn(Transform(), Parent({ entity: parent }));
+  app.step();
+  world.remove(parent, Transform);
+  expect(() => app.step()).toThrow('needs a Transform');
+});
+
+test('the hierarchy agrees with a plain model through spawns, despawns, reparenting, loops and Still', async () => {
+  const kinds = ['spawn', 'spawn', 'despawn', 'move', 'write', 'adopt', 'adopt', 'rewrite', 'free', 'still'];
+  const act = fc.tuple(fc.constantFrom(...kinds), fc.nat(), fc.nat(), fc.nat(9));
+  const property = fc.asyncProperty(fc.array(fc.array(act, { maxLength: 8 }), { size: 'medium' }), async (frames) => {
+    const { app, world, place, changes } = await scene();
+    let nodes = [];
+    const chainOf = (node) => {
+      const chain = new Set();
+      for (let link = node; link && !chain.has(link); link = link.gone ? null : link.parent) chain.add(link);
+      return [...chain];
+    };
+    for (const acts of frames) {
+      for (const [kind, first, second, x] of acts) {
+        const [node, other] = [first, second].map((pick) => nodes[pick % nodes.length]);
+        if (kind === 'spawn' || !node) {
+          const inits = [
+            Transform({ position: [x, 0, 0] }),
+            x % 2 && Still(),
+            other && Parent({ entity: other.handle }),
+          ];
+          nodes.push({ handle: world.handle(world.spawn(...inits.filter(Boolean))), x, parent: other });
+          continue;
+        }
+        const { handle } = node;
+        const isStill = world.has(handle, Still);
+        if (kind === 'despawn') {
+          world.despawn(handle);
+          node.gone = true;
+          nodes = nodes.filter((one) => one !== node);
+        } else if (kind === 'still') {
+          if (isStill) world.remove(handle, Still);
+          else world.add(handle, Still());
+        } else if (kind === 'move' || kind === 'write') {
+          if (kind === 'move' || isStill) world.set(handle, Transform, { position: [x, 0, 0] });
+          else world.store(Transform).position[3 * handle.entity] = x;
+          node.x = x;
+        } else {
+          node.parent = kind === 'free' ? undefined : other;
+          if (kind === 'free') world.remove(handle, Parent);
+          else if (kind === 'adopt' || isStill || !world.has(handle, Parent))
+            world.add(handle, Parent({ entity: other.handle }));
+          else world.store(Parent).entity[handle.entity] = other.handle;
+        }
+      }
+      for (const node of nodes) {
+        if (!chainOf(node.parent).includes(node)) continue;
+        expect(() => app.step()).toThrow('form a loop');
+        world.remove(node.handle, Parent);
+        node.parent = undefined;
+      }
+      const listed = changes();
+      nodes = nodes.filter((node) => !chainOf(node).some(({ gone }) => gone));
+      expect([...world.query(Transform)]).toEqual(nodes.map(({ handle }) => handle.entity).sort((a, b) => a - b));
+      expect(listed).toEqual([...new Set(listed)].filter((entity) => world.isAlive(entity)));
+      for (const node of nodes) {
+        const x = chainOf(node).reduce((sum, link) => sum + link.x, 0);
+        expect(place(node.handle.entity)).toEqual([x, 0, 0]);
+        if (x !== node.drawnAt) expect(listed).toContain(node.handle.entity);
+        node.drawnAt = x;
+      }
+      expect(changes()).toEqual([]);
+    }
+  });
+  await fc.assert(property, { seed: 5, numRuns: 300 });
 });

@@ -1,0 +1,52 @@
+import type { Clip } from '../../assets/formats/models/clip.js';
+import type { Model } from '../../assets/formats/models/model.js';
+import type { Playback } from '../../components/animation.js';
+import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
+import { type BoundClip, type Rig, rigOf } from './rig.js';
+import type { Sighting } from './viewers.js';
+
+/** What is kept beside an `Animator`, so that its pose can be worked out later than its time is, or never. */
+export class Player {
+  readonly root: Entity;
+  readonly model: Model;
+  /** A save holds null for a node that was despawned. */
+  readonly nodes: readonly (EntityHandle | null)[];
+  readonly clips: readonly Clip[];
+  readonly rig: Rig;
+  /** What was last written to the nodes. */
+  readonly pose: Float64Array;
+
+  /** What the nodes should show: the `Animator` as it was last moved on. `share` is the clip's weight. */
+  readonly playing: Playback = { clip: null, time: 0, speed: 1, loop: true, share: 1 };
+  clip: BoundClip;
+  fadingOut: readonly Playback[] = [];
+
+  /** The seconds of play by which the nodes are behind that. After a jump, it is infinite. */
+  lag = Infinity;
+  /** How far behind they may be. It is infinite for a model that nothing shows. */
+  allowedLag = 0;
+  /** Whether the nodes have been written since the last review of what is seen. */
+  wasPosed = false;
+  /** Whether its nodes are known not to be `Still`. */
+  isMovable = false;
+
+  /** The entities that the model was found to consist of, while nothing else depends on them. */
+  members: Entity[] | undefined;
+  /** The metres by which vertex functions may move them. */
+  padding = 0;
+  /** Holds every pose. It is out of date unless `isPlaced`. */
+  readonly sphere: Sighting = { x: 0, y: 0, z: 0, radius: 0, pixels: 0 };
+  isPlaced = false;
+  /** The review before which it is not searched again for what depends on it. */
+  nextSearch = 0;
+
+  constructor(root: Entity, model: Model | null, nodes: readonly EntityHandle[], clips: readonly Clip[]) {
+    this.root = root;
+    this.rig = rigOf(model, clips);
+    this.model = model as Model;
+    this.nodes = nodes;
+    this.clips = clips;
+    this.clip = this.rig.clip(null);
+    this.pose = this.rig.restPose.slice();
+  }
+}
