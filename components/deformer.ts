@@ -18,6 +18,8 @@ export interface VertexProgram {
 /** A mesh at rest, and what poses it. */
 export interface DeformedMesh extends MeshData {
   readonly vertexProgram?: VertexProgram;
+  /** The part's own mesh, whose triangles and levels of detail it shares. */
+  readonly atRest?: MeshData;
 }
 
 /** An entity in its present pose. */
@@ -34,7 +36,9 @@ export interface Deformer {
   readonly deformed: readonly (Deformed | undefined)[];
   /** What could not be uploaded in this frame. It is drawn at rest. */
   readonly failure: unknown;
-  /** `moved` has 1 for each entity whose matrix changed. This marks those whose pose did, too. */
+  /** The entities whose pose, or entry in `deformed`, changed at the last update. */
+  readonly posed: readonly number[];
+  /** `moved` has 1 for each entity whose matrix changed. */
   update(matrices: Float64Array, moved: Uint8Array): void;
   endFrame(): void;
   detach(): void;

@@ -44,7 +44,10 @@ const NO_WEIGHTS: readonly number[] = [];
  */
 export class GpuDeformer implements Deformer {
   readonly deformed: (Copy | undefined)[] = [];
+  readonly posed: Entity[] = [];
   failure: unknown;
+  /** Those that have lost their `Deformable` since the last update. */
+  readonly #removed: Entity[] = [];
   readonly detach: () => void;
   readonly #gpu: Gpu;
   readonly #world: World;
@@ -74,7 +77,10 @@ export class GpuDeformer implements Deformer {
         for (const skeleton of skeletons.values()) skeleton.dispose();
       },
     );
-    const stopObserving = world.onRemove(Deformable, (entity) => this.#release(entity));
+    const stopObserving = world.onRemove(Deformable, (entity) => {
+      this.#release(entity);
+      this.#removed.push(entity);
+    });
     this.detach = () => {
       stopObserving();
       this.#stale.close();
@@ -90,6 +96,8 @@ export class GpuDeformer implements Deformer {
     while (this.deformed.length < geometry.length) this.deformed.push(undefined);
     this.failure = undefined;
     this.#frame++;
+    this.posed.length = 0;
+    for (const entity of this.#removed.splice(0)) this.posed.push(entity);
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
       // A part that the game gave another geometry is drawn as that is.
@@ -97,13 +105,16 @@ export class GpuDeformer implements Deformer {
       const swapped = this.deformed[entity]?.part !== part;
       if (swapped) this.#swap(entity, part);
       const copy = this.deformed[entity];
-      if (!copy) continue;
+      if (!copy) {
+        if (swapped) this.posed.push(entity);
+        continue;
+      }
       copy.skeleton?.update(this.#frame, matrices, moved);
       if (this.#changesUnannounced(copy)) this.#stale.poll(entity);
       const morphed = copy.targetCount > 0 && this.#readWeights(copy);
       if (!(swapped || morphed || copy.skeleton?.changed)) continue;
       copy.reach.measure(this.#table.floats, copy, copy.box);
-      moved[entity] = 1;
+      this.posed.push(entity);
     }
     this.#sweepAndUpload();
   }
@@ -201,7 +212,7 @@ export class GpuDeformer implements Deformer {
       });
     const vertexProgram = { wgsl: DEFORM_WGSL, bindings: DEFORM_BINDINGS, group };
     // A skeleton that mirrors its mesh has turned the rest pose's triangles round.
-    const mesh = { ...deformation.base, indices: part.mesh.indices, vertexProgram };
+    const mesh = { ...deformation.base, indices: part.mesh.indices, vertexProgram, atRest: part.mesh };
     return { mesh, rules, reach: reachOf(deformation) };
   }
 }

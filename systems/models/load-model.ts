@@ -6,6 +6,7 @@ import { MODEL_OPTIONS, type ModelOptions, readModel } from '../../assets/format
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { orIndex } from '../../engine/io/checks.js';
+import { offerLevels } from './offer-levels.js';
 
 /** What `loadModel` takes. */
 export interface LoadModelOptions extends ModelOptions {
@@ -32,7 +33,7 @@ const collected = new FinalizationRegistry<string>((key) => {
 export async function loadModel(location: string | URL, options: LoadModelOptions = {}): Promise<Model> {
   check('loadModel()', options, orIndex(is.object<LoadModelOptions>({ ...MODEL_OPTIONS, reload: is.boolean })));
   const { reload, resolve, onProgress, onWarning } = options;
-  if (resolve) return readModel(location, { resolve, onProgress, onWarning, decodeTexture });
+  if (resolve) return offerLevels(await readModel(location, { resolve, onProgress, onWarning, decodeTexture }));
   const key = toUrl(location).href;
   let model = reload || loading.has(key) ? undefined : loaded.get(key)?.deref();
   if (model) onProgress?.(1);
@@ -54,7 +55,7 @@ function startLoad(location: string | URL, key: string): Load {
   const isLatest = (): boolean => loading.get(key)?.listeners === listeners;
   const read = async (): Promise<Model> => {
     try {
-      const model = await readModel(location, { onProgress, decodeTexture });
+      const model = offerLevels(await readModel(location, { onProgress, decodeTexture }));
       if (isLatest()) loaded.set(key, new WeakRef(model));
       collected.register(model, key);
       rememberLocation(model, location);

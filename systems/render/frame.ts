@@ -146,7 +146,7 @@ export class Frame implements RenderFrame {
     this.#sceneLights = start.lights;
     this.#lights = undefined;
     this.#color = undefined;
-    this.view.update(start.frustum, start);
+    this.view.update(start.frustum, start, this.scene.updates);
     this.#targets.nextFrame(this, start.continues ?? false);
     this.#pluginTargets.nextFrame(this, start.continues ?? false);
   }

@@ -13,7 +13,7 @@ export interface Preset {
   /** The most cells of the Hi-Z pyramid that a ray visits. */
   readonly raySteps: number;
   readonly occlusionSamples: number;
-  /** How far an instance's LOD may stray from the full shape, in pixels. */
+  /** How far a LOD may stray from the full shape, in pixels. */
   readonly lodPixels: number;
   /** Of texture filtering. A software adapter pays for each tap in full. */
   readonly anisotropy: { readonly hardware: number; readonly software: number };

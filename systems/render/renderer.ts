@@ -53,7 +53,7 @@ export class Renderer {
 
   /** Whether later frames will look different though the world stays the same. */
   get busy(): boolean {
-    return this.#lighting.loadingSky || (this.#lit && this.#lighting.capturing);
+    return this.scene.busy || this.#lighting.loadingSky || (this.#lit && this.#lighting.capturing);
   }
 
   render(settings: RenderSettingsState, output: Output, size: Size, time: number): void {

@@ -55,7 +55,11 @@ export class RenderSession {
     const done = runTimed(gpu, profiler, () => renderer.render(settings, this.#output, viewport, time));
     // What fails along with its device is mended by replacing it.
     const watched = this.#watch(
-      done.catch((error) => (this.renderer === renderer ? Promise.reject(error) : undefined)),
+      done.catch((error) => {
+        if (this.renderer !== renderer) return;
+        renderer.scene.rewrite();
+        throw error;
+      }),
     );
     if (profiler.recording) profiler.expect(watched);
     profiler.gauge('drawCalls', gpu.drawCalls);

@@ -61,6 +61,8 @@ export const VIEW = new Struct('View', {
   pixelMetres: 'vec2f',
   planes: ['vec4f', 6],
   previousTime: 'f32',
+  /** The number of the scene's latest update. */
+  update: 'u32',
 });
 
 /** Depth is reversed: 1 at the near plane, and 0 at the far one, which with perspective is at infinity. */
@@ -117,6 +119,7 @@ export class View {
   update(
     frustum: Frustum,
     { time, frame = 0, jitter: [jitterX, jitterY] = [0, 0], continues = false }: ViewTiming,
+    update = 0,
   ): void {
     const { origin, width, height, halfHeight, perspective } = frustum;
     const jitter: Vec2 = [jitterX / width, jitterY / height];
@@ -147,6 +150,7 @@ export class View {
       previousJitter: continues ? this.#jitter : jitter,
       pixelMetres: perspective ? [0, pixel] : [pixel, 0],
       planes: this.planes,
+      update,
     });
     this.uniforms.upload();
     this.#frustum = frustum;
@@ -174,12 +178,19 @@ export class View {
     return true;
   }
 
-  /** How far along the line of sight a box's centre lies. */
+  /** How far along the line of sight a box's nearest point lies. */
   distanceTo(boxes: Float64Array, at: number): number {
     const { origin, forward } = this.frustum;
-    const x = boxes[at] - origin[0];
-    const y = boxes[at + 1] - origin[1];
-    const z = boxes[at + 2] - origin[2];
-    return x * forward[0] + y * forward[1] + z * forward[2];
+    let distance = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      distance += (boxes[at + axis] - origin[axis]) * forward[axis] - boxes[at + 3 + axis] * Math.abs(forward[axis]);
+    }
+    return distance;
+  }
+
+  /** The metres that a pixel covers at a distance. */
+  pixelMetres(distance: number): number {
+    const { halfHeight, height, perspective } = this.frustum;
+    return ((2 * halfHeight) / height) * (perspective ? Math.max(distance, 0) : 1);
   }
 }

@@ -3,12 +3,12 @@ import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { type Casters, smallestCaster } from '../scene/culling.js';
-import { DrawEncoder } from '../scene/pipelines.js';
+import { drawLists } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
 import { DEPTH } from '../targets.js';
 import { type Frustum, View } from '../view.js';
 
-/** How far an instance's LOD may stray in a shadow map. */
+/** How far a LOD may stray in a shadow map. */
 const LOD_TEXELS = 1;
 
 /**
@@ -78,17 +78,15 @@ export class ShadowMap {
 
   #drawCasters(casters: Casters, target: GPUTextureView, time: number): void {
     const gpu = this.#gpu;
-    const scene = this.#scene;
     const view = this.#views[casters];
     view.update(this.frustum as Frustum, { time });
-    const visible = scene.cull(view, casters);
-    scene.instanced.cullInstances(view, visible.instances, { lodPixels: LOD_TEXELS });
+    const { lists } = this.#scene.cull(view, casters, LOD_TEXELS);
     const depthLoadOp = casters === 'still' ? 'clear' : 'load';
     const pass = gpu.renderPass('shadows', {
       colorAttachments: [],
       depthStencilAttachment: { view: target, depthClearValue: 0, depthLoadOp, depthStoreOp: 'store' },
     });
-    scene.draw(new DrawEncoder(gpu, pass, 'shadow'), visible);
+    drawLists(gpu, pass, 'shadow', lists);
   }
 }
 

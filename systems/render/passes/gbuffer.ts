@@ -1,11 +1,11 @@
-// Meshes go first, so that instances can be culled against their depth in this same frame: nothing appears a frame late.
+// What is large or single goes first, and the rest is culled against its depth in this same frame: nothing appears late.
 import type { Frame } from '../frame.js';
 import { PRESETS } from '../quality.js';
-import { DrawEncoder } from '../scene/pipelines.js';
+import { type DrawList, drawLists } from '../scene/pipelines.js';
 import { BAKED, DEPTH, SURFACE } from '../targets.js';
 import { buildHiZ } from './hi-z.js';
 
-function beginGBuffer(frame: Frame, name: string, loadOp: GPULoadOp): DrawEncoder {
+function drawOpaque(frame: Frame, name: string, loadOp: GPULoadOp, lists: readonly DrawList[]): void {
   const pass = frame.gpu.renderPass(name, {
     colorAttachments: [SURFACE, BAKED].map((target) => ({ view: frame.target(target).view, loadOp, storeOp: 'store' })),
     depthStencilAttachment: {
@@ -15,22 +15,21 @@ function beginGBuffer(frame: Frame, name: string, loadOp: GPULoadOp): DrawEncode
       depthStoreOp: 'store',
     },
   });
-  return new DrawEncoder(frame.gpu, pass, 'opaque');
+  drawLists(frame.gpu, pass, 'opaque', lists);
 }
 
-/** Culls the scene, clears the depth and the G-buffer, and draws the opaque meshes. */
+/** Culls the scene, clears the depth and the G-buffer, and draws the meshes that may hide others. */
 export function drawMeshes(frame: Frame): void {
   const { scene, view } = frame;
-  frame.visible = scene.cull(view, 'shown');
+  frame.visible = scene.cull(view, 'shown', PRESETS[frame.settings.quality].lodPixels);
   frame.needs = frame.visible.needs;
-  scene.draw(beginGBuffer(frame, 'meshes', 'clear'), { ...frame.visible, instances: [] });
+  drawOpaque(frame, 'meshes', 'clear', frame.visible.lists);
 }
 
 export function drawInstances(frame: Frame): void {
   const { scene, view, visible } = frame;
-  if (visible.instances.length === 0) return;
+  if (visible.waiting.length === 0) return;
   const { lodPixels } = PRESETS[frame.settings.quality];
   const occluders = { hiZ: buildHiZ(frame), stride: frame.rayStride };
-  scene.instanced.cullInstances(view, visible.instances, { lodPixels, occluders });
-  scene.draw(beginGBuffer(frame, 'instances', 'load'), { ...visible, meshes: [] });
+  drawOpaque(frame, 'instances', 'load', scene.cullWaiting(view, visible, { lodPixels, occluders }));
 }

@@ -2,7 +2,7 @@ import { slot } from '../../../engine/gpu/bindings.js';
 import { ComputePass } from '../../../engine/gpu/passes.js';
 import type { Frame } from '../frame.js';
 import { BLENDING_BINDINGS, LAYER_WORDS, RECORDING_BINDINGS } from '../scene/oit.wgsl.js';
-import { DrawEncoder } from '../scene/pipelines.js';
+import { drawLists } from '../scene/pipelines.js';
 import { BLENDED_MOTION, DEPTH } from '../targets.js';
 
 const PIXEL_BYTES = 4 * LAYER_WORDS;
@@ -24,7 +24,7 @@ const ERASE = new ComputePass({
 
 /** Lays the blended materials over the lit picture, and fills `BLENDED_MOTION`. */
 export function drawBlended(frame: Frame): void {
-  const { gpu, scene, visible, width, height } = frame;
+  const { gpu, visible, width, height } = frame;
   if (!visible.hasBlended) return;
   const mostRows = Math.floor(gpu.device.limits.maxStorageBufferBindingSize / (PIXEL_BYTES * width));
   const rows = Math.ceil(height / Math.ceil(height / mostRows));
@@ -40,13 +40,13 @@ export function drawBlended(frame: Frame): void {
     const recording = gpu.renderPass('blended layers', { colorAttachments: [onRadiance], depthStencilAttachment });
     recording.setScissorRect(...band);
     recording.setBindGroup(2, RECORDING_BINDINGS.group(gpu, { depths, layerWords }));
-    scene.draw(new DrawEncoder(gpu, recording, 'layers'), visible);
+    drawLists(gpu, recording, 'layers', visible.lists);
 
     const onMotion = { view: motion.view, loadOp: top === 0 ? 'clear' : 'load', storeOp: 'store' } as const;
     const blending = gpu.renderPass('blended', { colorAttachments: [onRadiance, onMotion], depthStencilAttachment });
     blending.setScissorRect(...band);
     blending.setBindGroup(2, BLENDING_BINDINGS.group(gpu, { ...lights, layerWords }));
-    scene.draw(new DrawEncoder(gpu, blending, 'blended'), visible);
+    drawLists(gpu, blending, 'blended', visible.lists);
 
     ERASE.run(gpu, [{ workgroups: [Math.ceil((width * rows) / WORKGROUP)], resources: { layerWords } }]);
   }

@@ -5,21 +5,8 @@ import { VIEW } from '../view.js';
 import { INSTANCE_WGSL } from './mesh.wgsl.js';
 
 export const CULL_WORKGROUP = 64;
-export const JOB_WORDS = 4;
-export const SHAPE_WORDS = 8;
-/** A bucket is one level of one shape. Its first five words are the arguments of an indirect draw. */
-export const BUCKET = { words: 7, listStart: 5, error: 6 } as const;
 
-/** WebGPU's default limit on the workgroups along one axis of a dispatch. */
-const LONGEST_ROW = 65535;
-
-/** Lays workgroups out in rows. Those left over in the last row fall past the end of the last job. */
-export function cullGrid(workgroups: number): [columns: number, rows: number] {
-  const rows = Math.ceil(workgroups / LONGEST_ROW);
-  return [Math.ceil(workgroups / rows), rows];
-}
-
-/** Tests each instance against the frustum and the Hi-Z pyramid, picks its LOD, and lists it for that level's draw. */
+/** Tests each instance or mesh by frustum, size and the Hi-Z pyramid, picks its LOD, and lists it for that level's draw. */
 export const CULL_INSTANCES = new ComputePass({
   name: 'instance culling',
   slots: {
@@ -33,15 +20,15 @@ export const CULL_INSTANCES = new ComputePass({
     list: slot.write('array<vec2u>'),
   },
   wgsl: /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}
+// With a stride of 1, the instances are entities with a Mesh, and a job's owner is their shape and not an entity.
 override INSTANCE_STRIDE: u32;
 override LOD_PIXELS: f32;
 // Pixels along a texel of the pyramid's first level, or 0 with no pyramid.
 override HI_Z_STRIDE: f32;
-const SMALLEST_RADIUS_PIXELS = 0.5;
 
-struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32 }
-struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, object: u32 }
-struct Work { @size(${4 * JOB_WORDS}) jobCount: u32, jobs: array<Job> }
+struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32, smallestPixels: f32 }
+struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, owner: u32 }
+struct Work { @size(16) jobCount: u32, jobs: array<Job> }
 struct Bucket { indexCount: u32, @size(16) instanceCount: atomic<u32>, listStart: u32, error: f32 }
 
 fn jobOf(workgroup: u32) -> Job {
@@ -82,26 +69,29 @@ fn main(
   let job = jobOf(workgroup);
   let within = (workgroup - job.firstWorkgroup) * ${CULL_WORKGROUP}u + lane;
   if (within >= job.count) { return; }
-  let instance = instanceAt(job.firstInstance + within);
+  var item = vec2u(job.owner, job.firstInstance + within);
+  var instance = Instance(vec3f(0.0), vec4f(0.0, 0.0, 0.0, 1.0), vec3f(1.0), vec3f(1.0), job.owner);
+  if (INSTANCE_STRIDE == 1u) { item = vec2u(u32(instances[item.y]), 0u); } else { instance = instanceAt(item.y); }
   let shape = shapes[instance.shape];
-  let object = objects[job.object];
-  let axes = transpose(object.rows);
-  let scale = largest(abs(instance.scale)) * largest(vec3f(length(axes[0]), length(axes[1]), length(axes[2])));
+  let object = objects[item.x];
+  // The most that the matrix stretches anything. It is exact without shear, and too large with it (Gershgorin).
+  let gram = object.rows * transpose(object.rows);
+  let scale = largest(abs(instance.scale)) * sqrt(largest(abs(gram[0].xyz) + abs(gram[1].xyz) + abs(gram[2].xyz)));
   let centre = relativeTo(object, instance.position + turnedBy(instance.rotation, shape.centre * instance.scale));
   let radius = shape.radius * scale + shape.reach;
   for (var plane = 0; plane < 6; plane++) {
-    if (dot(view.planes[plane], vec4f(centre, 1.0)) < -radius) { return; }
+    if (!(dot(view.planes[plane], vec4f(centre, 1.0)) >= -radius)) { return; }
   }
   let nearest = dot(centre, view.forward) - radius;
   let pixel = pixelMetres(max(nearest, 0.0));
-  if (radius < SMALLEST_RADIUS_PIXELS * pixel) { return; }
+  if (radius < shape.smallestPixels * pixel) { return; }
   if (HI_Z_STRIDE > 0.0 && isOccluded(centre, radius, nearest)) { return; }
 
   var bucket = u32(shape.firstBucket);
   let coarsest = bucket + u32(shape.levelCount) - 1u;
   while (bucket < coarsest && buckets[bucket + 1u].error * scale <= LOD_PIXELS * pixel) { bucket++; }
   let place = buckets[bucket].listStart + atomicAdd(&buckets[bucket].instanceCount, 1u);
-  list[place] = vec2u(job.object, job.firstInstance + within);
+  list[place] = item;
 }
 `,
 });

@@ -1,6 +1,8 @@
-// Frustum culling on the main thread, over the flags and boxes that `Drawables` keeps.
+// Culling by frustum and size on the main thread, of a BVH's leaves and of single entities.
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Frustum, View } from '../view.js';
+import { BOUNDS, type BvhNode } from './bvh.js';
+import type { GpuMaterial } from './materials.js';
 
 // An entity's flags. The lowest two are those of VARIANT.
 export const SHOWN = 8;
@@ -10,12 +12,11 @@ export const CASTS = { still: 16, moving: 32 } as const;
 export type Casters = keyof typeof CASTS;
 export type Selection = Casters | 'shown';
 
-export interface Cullable {
-  readonly entities: Readonly<Uint32Array>;
-  /** By entity. */
-  readonly flags: Uint8Array;
-  /** At `6 * entity`: the centre in the world, then half the size. */
-  readonly boxes: Float64Array;
+/** A leaf that a view may see. */
+export interface VisibleLeaf<Owner> {
+  readonly leaf: BvhNode<Owner>;
+  /** Of its nearest point, along the line of sight. */
+  readonly distance: number;
 }
 
 export function halfSize(boxes: Float64Array, entity: Entity): number {
@@ -27,32 +28,42 @@ export function smallestCaster({ halfHeight, height }: Frustum): number {
   return halfHeight / height;
 }
 
-/** The entities that a view draws. They are written to `room`, so use them before it is used again. */
-export function findVisible(
-  { entities, flags, boxes }: Cullable,
-  view: View,
-  selection: Selection,
-  room: Uint32Array,
-): Uint32Array {
-  const wanted = selection === 'shown' ? SHOWN : CASTS[selection];
-  const smallest = selection === 'shown' ? 0 : smallestCaster(view.frustum);
-  let count = 0;
-  for (let i = 0; i < entities.length; i++) {
-    const entity = entities[i];
-    if (!(flags[entity] & wanted)) continue;
-    if (smallest > 0 && halfSize(boxes, entity) < smallest) continue;
-    if (view.sees(boxes, 6 * entity)) room[count++] = entity;
-  }
-  return room.subarray(0, count);
+/** The half size, in pixels, below which a mesh is left out. What glows shows however small it is. */
+export function smallestPixels(selection: Selection, { glows }: GpuMaterial): number {
+  if (selection !== 'shown') return 0.5;
+  return glows ? 0 : 0.25;
 }
 
-/** Widens `min` and `max` to hold everything that is shown. */
-export function widenBounds({ entities, flags, boxes }: Cullable, min: number[], max: number[]): void {
-  for (let i = 0; i < entities.length; i++) {
-    if (!(flags[entities[i]] & SHOWN)) continue;
-    for (let axis = 0, at = 6 * entities[i]; axis < 3; axis++, at++) {
-      if (boxes[at] - boxes[at + 3] < min[axis]) min[axis] = boxes[at] - boxes[at + 3];
-      if (boxes[at] + boxes[at + 3] > max[axis]) max[axis] = boxes[at] + boxes[at + 3];
-    }
+/** Adds the leaves under a node that are in view, and whose largest member has a half size of `pixels` or more. */
+export function findLeaves<Owner>(node: BvhNode<Owner>, view: View, pixels: number, found: VisibleLeaf<Owner>[]): void {
+  const { bounds, children } = node;
+  const { planes } = view;
+  const { origin, forward } = view.frustum;
+  const minX = bounds[BOUNDS.min] - origin[0];
+  const minY = bounds[BOUNDS.min + 1] - origin[1];
+  const minZ = bounds[BOUNDS.min + 2] - origin[2];
+  const maxX = bounds[BOUNDS.max] - origin[0];
+  const maxY = bounds[BOUNDS.max + 1] - origin[1];
+  const maxZ = bounds[BOUNDS.max + 2] - origin[2];
+  for (let plane = 0; plane < planes.length; plane += 4) {
+    const a = planes[plane];
+    const b = planes[plane + 1];
+    const c = planes[plane + 2];
+    const inmost = a * (a > 0 ? maxX : minX) + b * (b > 0 ? maxY : minY) + c * (c > 0 ? maxZ : minZ);
+    if (!(inmost + planes[plane + 3] >= 0)) return;
   }
+  const x = forward[0];
+  const y = forward[1];
+  const z = forward[2];
+  const distance = x * (x > 0 ? minX : maxX) + y * (y > 0 ? minY : maxY) + z * (z > 0 ? minZ : maxZ);
+  if (bounds[BOUNDS.largest] < pixels * view.pixelMetres(distance)) return;
+  if (!children) found.push({ leaf: node, distance });
+  else for (const child of children) findLeaves(child, view, pixels, found);
+}
+
+/** The metres that a pixel covers at an entity's nearest point, or -1 if it is out of view or too small. */
+export function pixelAt(boxes: Float64Array, entity: Entity, view: View, pixels: number): number {
+  if (!view.sees(boxes, 6 * entity)) return -1;
+  const pixel = view.pixelMetres(view.distanceTo(boxes, 6 * entity));
+  return halfSize(boxes, entity) < pixels * pixel ? -1 : pixel;
 }

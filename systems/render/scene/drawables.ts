@@ -1,53 +1,67 @@
 import { withRoom } from '../../../engine/arrays.js';
+import type { ChangeTracker } from '../../../engine/ecs/changes.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import type { View } from '../view.js';
-import { CASTS, type Cullable, findVisible, type Selection, SHOWN } from './culling.js';
-import type { GpuMaterial } from './materials.js';
+import { CASTS, halfSize, SHOWN } from './culling.js';
 import { ObjectTable } from './objects.js';
 import { VARIANT } from './pipelines.js';
 import type { ShadowChanges } from './shadow-changes.js';
+import { type Batch, SpatialIndex } from './spatial-index.js';
 
 /** The columns that `Mesh` and `InstancedMesh` have in common. */
 interface Columns {
-  readonly visible: Uint8Array;
-  readonly castShadow: Uint8Array;
-  readonly fade: Float64Array;
+  readonly visible: ArrayLike<number>;
+  readonly castShadow: ArrayLike<number>;
+  readonly fade: ArrayLike<number>;
 }
 
 export interface Movement {
   readonly matrices: Float64Array;
-  /** 1 for each entity whose matrix changed in this frame. */
-  readonly moved: Uint8Array;
+  /** The entities whose matrix changed in this frame. */
+  readonly moved: Uint32Array;
   /** Whether game time has passed since the last frame. */
   readonly timePassed: boolean;
+  /** The number of this update of the scene, from 1. */
+  readonly update: number;
 }
 
 /** What an entity holds on the GPU. */
 export interface Drawable {
   /** In the entity's own space: the centre, then half the size. */
   readonly box: Float64Array;
-  readonly material: GpuMaterial;
+  readonly batch: Batch;
 }
 
 const CASTS_ANY = CASTS.still | CASTS.moving;
 const HAS_MOVED = 64;
+const IS_HELD = 128;
 
-/** What is common to keeping meshes and instanced meshes on the GPU: changes are found by comparison. */
-export abstract class Drawables<Item extends Drawable> implements Cullable {
+/** Why an entity is due to be read again in this update. */
+const DUE = { changed: 1, moved: 2, swapped: 4, rewritten: 8 } as const;
+
+/** What is common to keeping meshes and instanced meshes on the GPU. An entity that does not change costs nothing. */
+export abstract class Drawables<Item extends Drawable> {
   readonly objects: ObjectTable;
-  entities: Readonly<Uint32Array> = new Uint32Array(0);
-  flags = new Uint8Array(0);
+  readonly index: SpatialIndex<Item['batch']>;
   /** The first entity of this frame that could not be uploaded. It is left out, and the rest go on. */
   failure: unknown;
   /** By entity. */
   protected readonly items: (Item | undefined)[] = [];
+  readonly #tracker: ChangeTracker;
   readonly #shadowChanges: ShadowChanges;
+  /** Those that could not be uploaded. They are tried in every frame. */
+  readonly #failed: Entity[] = [];
+  /** The entities that have a reason in `#due`. */
+  #dueList: Entity[] = [];
+  #due = new Uint8Array(0);
+  #flags = new Uint8Array(0);
   #fades = new Float64Array(0);
-  #visible = new Uint32Array(0);
+  #written = new Uint32Array(0);
 
-  constructor(gpu: Gpu, shadowChanges: ShadowChanges) {
+  constructor(gpu: Gpu, tracker: ChangeTracker, shadowChanges: ShadowChanges) {
     this.objects = new ObjectTable(gpu);
+    this.index = new SpatialIndex(this.objects);
+    this.#tracker = tracker;
     this.#shadowChanges = shadowChanges;
   }
 
@@ -56,108 +70,178 @@ export abstract class Drawables<Item extends Drawable> implements Cullable {
   /** Undefined when it has nothing to draw. */
   protected abstract acquire(entity: Entity): Item | undefined;
   protected abstract release(item: Item): void;
+  /** Takes the values of an entity whose material reads them, and returns whether they changed. */
+  protected abstract readValues(entity: Entity): boolean;
+  /** Whether the entity has the component. */
+  protected abstract has(entity: Entity): boolean;
 
-  get boxes(): Float64Array {
-    return this.objects.boxes;
+  /** Uploads every record again at the next update, as when the commands that carried some were refused. */
+  rewrite(): void {
+    for (let entity = 0; entity < this.items.length; entity++)
+      if (this.items[entity]) this.#mark(entity, DUE.rewritten);
   }
 
-  remove(entity: Entity): void {
-    const item = this.items[entity];
-    if (!item) return;
-    if (this.flags[entity] & CASTS_ANY) this.#shadowChanges.note(this.boxes, entity, this.flags[entity]);
-    this.items[entity] = undefined;
-    this.flags[entity] = 0;
-    this.release(item);
-  }
-
-  endFrame(): void {
-    this.objects.endFrame();
-    this.failure = undefined;
+  detach(): void {
+    this.#tracker.close();
   }
 
   protected boxOf(_entity: Entity, item: Item): Float64Array {
     return item.box;
   }
 
-  /** Takes the values of an entity whose material reads them, and returns whether they changed. */
-  protected readValues(_entity: Entity): boolean {
-    return false;
+  /** Called once an entity is known to be mirrored or not. It may give another item that has the same box. */
+  protected oriented(_entity: Entity, item: Item, _mirrored: boolean): Item {
+    return item;
   }
 
-  protected variantOf(entity: Entity): number {
-    return this.flags[entity] & (VARIANT.mirrored | VARIANT.fading);
+  /** `reshaped` lists the entities whose vertices moved. */
+  protected track(columns: Columns, movement: Movement, reshaped: readonly Entity[] = []): void {
+    this.failure = undefined;
+    const { added, changed, removed } = this.#tracker.read();
+    for (const entity of removed) this.#remove(entity);
+    this.#reserve((added.at(-1) ?? 0) + 1);
+    for (let i = 0; i < added.length; i++) this.#mark(added[i], DUE.changed);
+    for (let i = 0; i < changed.length; i++) this.#mark(changed[i], DUE.changed);
+    for (const entity of reshaped) if (entity < this.#due.length) this.#mark(entity, DUE.moved);
+
+    this.#written = withRoom(this.#written, movement.moved.length + this.#dueList.length);
+    const movers = this.#listMovers(movement.moved);
+    const due = this.#dueList;
+    let count = movers;
+    for (const entity of due) if (this.#read(entity, columns)) this.#written[count++] = entity;
+    this.objects.write(this.#written.subarray(0, count), movement.matrices, movement.update);
+    this.#followMovers(movers);
+    for (const entity of due) this.#file(entity, columns);
+    this.#dueList = [];
+    for (const entity of this.#failed.splice(0)) this.#mark(entity, DUE.changed);
+
+    this.index.refit();
+    if (movement.timePassed) this.index.noteSway(this.#shadowChanges);
   }
 
-  protected findVisible(view: View, selection: Selection): Uint32Array {
-    return findVisible(this, view, selection, this.#visible);
+  #mark(entity: Entity, reason: number): void {
+    if (this.#due[entity] === 0) this.#dueList.push(entity);
+    this.#due[entity] |= reason;
   }
 
-  protected track(entities: Readonly<Uint32Array>, columns: Columns, { matrices, moved, timePassed }: Movement): void {
-    this.#reserve(entities);
-    const { objects, flags, boxes, items } = this;
-    const { visible, castShadow, fade } = columns;
-    const fades = this.#fades;
+  /** Lists those that have moved before and changed in no other way, which need only a new record. The rest are due. */
+  #listMovers(moved: Uint32Array): number {
+    const flags = this.#flags;
+    const due = this.#due;
+    const written = this.#written;
     const changes = this.#shadowChanges;
+    const { boxes } = this.objects;
+    let count = 0;
+    for (let i = 0; i < moved.length; i++) {
+      const entity = moved[i];
+      if (entity >= flags.length || flags[entity] < IS_HELD) continue;
+      if (due[entity] !== 0 || !(flags[entity] & HAS_MOVED)) this.#mark(entity, DUE.moved);
+      else written[count++] = entity;
+    }
+    for (let i = 0; i < count && !changes.isFull; i++) changes.note(boxes, written[i], flags[written[i]]);
+    return count;
+  }
+
+  #followMovers(count: number): void {
+    const flags = this.#flags;
+    const written = this.#written;
+    const changes = this.#shadowChanges;
+    const { boxes, mirrored } = this.objects;
+    const { leaves } = this.index;
     // Imported constants are looked up at each use.
-    const { moving: castsMoving, still: castsStill } = CASTS;
-    const { mirrored, fading } = VARIANT;
-    const shown = SHOWN;
-    for (let i = 0; i < entities.length; i++) {
-      const entity = entities[i];
-      let item = items[entity];
-      const isNew = item === undefined;
-      const swapped = item === undefined || !this.isCurrent(entity, item);
-      if (swapped) item = this.#swap(entity);
-      if (!item) continue;
-
-      const { material } = item;
-      const { program } = material;
-      const placed = (program.readsValues && this.readValues(entity)) || swapped || moved[entity] === 1;
-      const share = fade[entity];
-      const before = flags[entity];
-      let now = before & mirrored;
-      if (placed) {
-        if (before & CASTS_ANY) changes.noteLeaving(boxes, entity, before);
-        now = objects.place(entity, matrices, this.boxOf(entity, item), material) ? mirrored : 0;
-      }
-      now |= (placed && !swapped) || program.animated ? HAS_MOVED : before & HAS_MOVED;
-      if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? shown | fading : shown;
-      // Of two levels that cross-fade, only the more solid casts: dithered, each would speckle the other.
-      if (now & shown && castShadow[entity] && !program.blended && (share >= 0.5 || share < -0.5)) {
-        now |= now & HAS_MOVED ? castsMoving : castsStill;
-      }
-      flags[entity] = now;
-      const changed = (placed ? now | (before & castsMoving) : before ^ now) & CASTS_ANY;
-      if (changed) changes.note(boxes, entity, changed);
-      else if (program.animated && timePassed && now & CASTS_ANY) changes.note(boxes, entity, now, swayOf(material));
-      if (placed || share !== fades[entity]) objects.commit(entity, share, isNew);
-      fades[entity] = share;
+    const { mirrored: mirroredFlag } = VARIANT;
+    const { moving } = CASTS;
+    let largest = 0;
+    for (let i = 0; i < count; i++) {
+      const entity = written[i];
+      const leaf = leaves[entity];
+      if (leaf && !leaf.stale) this.index.invalidate(leaf);
+      if ((flags[entity] & mirroredFlag) !== mirrored[entity]) this.#mark(entity, DUE.moved);
+      if (flags[entity] & moving) largest = Math.max(largest, halfSize(boxes, entity) || 0);
     }
-    objects.upload();
+    for (let i = 0; i < count && !changes.isFull; i++) changes.note(boxes, written[i], flags[written[i]]);
+    if (changes.isFull && largest > 0) changes.noteAnywhere(CASTS.moving, largest);
   }
 
-  #swap(entity: Entity): Item | undefined {
-    this.remove(entity);
+  /** Brings what an entity holds up to date, and returns whether its record must be written. */
+  #read(entity: Entity, { fade }: Columns): boolean {
+    const held = this.items[entity];
+    if (!(held && this.isCurrent(entity, held))) {
+      this.#remove(entity);
+      try {
+        this.items[entity] = this.has(entity) ? this.acquire(entity) : undefined;
+      } catch (error) {
+        this.#fail(entity, error);
+      }
+      this.#due[entity] |= DUE.swapped;
+    }
+    const item = this.items[entity];
+    if (!item) return false;
+    const { program, reach } = item.batch.material;
+    if (program.readsValues && this.readValues(entity)) this.#due[entity] |= DUE.moved;
+    const due = this.#due[entity];
+    if (due === DUE.changed && fade[entity] === this.#fades[entity]) return false;
+    if (due !== DUE.changed) this.#shadowChanges.note(this.objects.boxes, entity, this.#flags[entity]);
+    this.#fades[entity] = fade[entity];
+    this.objects.describe(entity, this.boxOf(entity, item), reach, fade[entity], !held || due >= DUE.rewritten);
+    return true;
+  }
+
+  /** Works out a due entity's flags, once its record is written, and puts it in the tree for them. */
+  #file(entity: Entity, { visible, castShadow, fade }: Columns): void {
+    const due = this.#due[entity];
+    this.#due[entity] = 0;
+    const held = this.items[entity];
+    if (!held) return;
+    const { boxes, mirrored } = this.objects;
+    let item: Item;
     try {
-      this.items[entity] = this.acquire(entity);
+      item = this.oriented(entity, held, mirrored[entity] === 1);
     } catch (error) {
-      this.failure ??= error;
+      this.#fail(entity, error);
+      return;
     }
-    return this.items[entity];
+    this.items[entity] = item;
+    const { program } = item.batch.material;
+    const share = fade[entity];
+    const before = this.#flags[entity];
+    let now = IS_HELD | (mirrored[entity] ? VARIANT.mirrored : 0) | (before & HAS_MOVED);
+    if ((due & (DUE.moved | DUE.swapped)) === DUE.moved || program.animated) now |= HAS_MOVED;
+    if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? SHOWN | VARIANT.fading : SHOWN;
+    // Of two levels that cross-fade, only the more solid casts: dithered, each would speckle the other.
+    if (now & SHOWN && castShadow[entity] && !program.blended && (share >= 0.5 || share < -0.5)) {
+      now |= now & HAS_MOVED ? CASTS.moving : CASTS.still;
+    }
+    this.#flags[entity] = now;
+    this.#shadowChanges.note(boxes, entity, (due === DUE.changed ? before ^ now : now) & CASTS_ANY);
+    if (now & SHOWN) this.index.file(entity, item.batch, now, due !== DUE.changed);
+    else this.index.remove(entity);
   }
 
-  #reserve(entities: Readonly<Uint32Array>): void {
-    this.entities = entities;
-    const capacity = (entities.at(-1) ?? 0) + 1;
+  #fail(entity: Entity, error: unknown): void {
+    this.failure ??= error;
+    this.#failed.push(entity);
+    this.#remove(entity);
+  }
+
+  #remove(entity: Entity): void {
+    const item = this.items[entity];
+    if (!item) return;
+    this.#shadowChanges.note(this.objects.boxes, entity, this.#flags[entity]);
+    this.items[entity] = undefined;
+    this.#flags[entity] = 0;
+    this.index.remove(entity);
+    this.release(item);
+  }
+
+  #reserve(capacity: number): void {
+    if (capacity <= this.items.length) return;
     this.objects.reserve(capacity);
-    this.flags = withRoom(this.flags, capacity);
-    this.#fades = withRoom(this.#fades, capacity);
-    this.#visible = withRoom(this.#visible, entities.length);
-    while (this.items.length < capacity) this.items.push(undefined);
+    const room = this.objects.mirrored.length;
+    this.index.reserve(room);
+    this.#flags = withRoom(this.#flags, room);
+    this.#due = withRoom(this.#due, room);
+    this.#fades = withRoom(this.#fades, room);
+    while (this.items.length < room) this.items.push(undefined);
   }
-}
-
-/** How far time alone can change a material's outline, in metres. A cut-out can change anywhere. */
-function swayOf({ program, reach }: GpuMaterial): number {
-  return program.alphaMode === 'mask' ? Infinity : reach;
 }

@@ -1,3 +1,4 @@
+import type { InstanceShape } from '../../../assets/geometry/instances.js';
 import type { MeshData } from '../../../assets/geometry/mesh.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
@@ -21,41 +22,67 @@ export function hasAttribute(attributes: number, location: number): boolean {
   return ((attributes >> location) & 1) === 1;
 }
 
-interface GeometryPart {
+/** One level of detail in a `Geometry`. */
+export interface GeometryLevel {
   readonly indexCount: number;
   readonly firstIndex: number;
   readonly baseVertex: number;
-  /** The centre, then half the size. */
-  readonly box: Float64Array;
+  readonly error: number;
 }
 
-/** One or more meshes in one buffer. Their arrays are uploaded as they are, one after another. */
+export interface GeometryShape {
+  readonly levels: readonly GeometryLevel[];
+  /** Round its finest level: the centre, then half the size. */
+  readonly box: Float64Array;
+  /** Round all its levels, from the box's centre. */
+  readonly radius: number;
+}
+
+/**
+ * Shapes and their levels in one buffer. Their arrays are uploaded as they are, one after another, except that a level
+ * which differs from the one before only in its indices shares its vertices.
+ */
 export class Geometry {
   readonly buffer: GPUBuffer;
-  readonly parts: GeometryPart[] = [];
+  readonly shapes: readonly GeometryShape[];
   /** Those that any of the meshes has. */
   readonly attributes: number = 0;
   readonly #offsets: number[] = [];
 
-  constructor(gpu: Gpu, meshes: readonly MeshData[]) {
+  constructor(gpu: Gpu, shapes: readonly InstanceShape[]) {
+    const indexed: [mesh: MeshData, firstIndex: number][] = [];
+    const vertices: [mesh: MeshData, baseVertex: number][] = [];
     let indexCount = 0;
     let vertexCount = 0;
-    for (const mesh of meshes) {
-      checkMesh(mesh);
-      const box = boundingBox(mesh.positions);
-      this.parts.push({ indexCount: mesh.indices.length, firstIndex: indexCount, baseVertex: vertexCount, box });
-      indexCount += mesh.indices.length;
-      vertexCount += mesh.positions.length / 3;
-    }
+    this.shapes = shapes.map((shape) => {
+      for (const { mesh } of shape.levels) checkMesh(mesh);
+      const box = boundingBox(shape.levels[0].mesh.positions);
+      let radius = 0;
+      let baseVertex = 0;
+      const levels = shape.levels.map(({ mesh, error }, level) => {
+        if (level === 0 || ATTRIBUTES.some(({ name }) => mesh[name] !== shape.levels[level - 1].mesh[name])) {
+          baseVertex = vertexCount;
+          vertices.push([mesh, baseVertex]);
+          vertexCount += mesh.positions.length / 3;
+          radius = Math.max(radius, radiusAround(box, mesh.positions));
+        }
+        const firstIndex = indexCount;
+        indexed.push([mesh, firstIndex]);
+        indexCount += mesh.indices.length;
+        return { indexCount: mesh.indices.length, firstIndex, baseVertex, error };
+      });
+      return { levels, box, radius };
+    });
     let bytes = indexCount * WORD_BYTES;
     for (const [location, { name, width }] of ATTRIBUTES.entries()) {
-      if (!meshes.some((mesh) => mesh[name])) continue;
+      if (!vertices.some(([mesh]) => mesh[name])) continue;
       this.attributes |= 1 << location;
       this.#offsets[location] = bytes;
       bytes += vertexCount * width * WORD_BYTES;
     }
     this.buffer = gpu.buffer('mesh', bytes, BUFFER.vertex | BUFFER.index);
-    for (const [index, mesh] of meshes.entries()) this.#upload(gpu, mesh, this.parts[index]);
+    for (const [{ indices }, firstIndex] of indexed) gpu.write(this.buffer, firstIndex * WORD_BYTES, indices);
+    for (const [mesh, baseVertex] of vertices) this.#upload(gpu, mesh, baseVertex);
   }
 
   /** Slot 0 is left for what is given for each instance. */
@@ -66,8 +93,7 @@ export class Geometry {
     }
   }
 
-  #upload(gpu: Gpu, mesh: MeshData, { firstIndex, baseVertex }: GeometryPart): void {
-    gpu.write(this.buffer, firstIndex * WORD_BYTES, mesh.indices);
+  #upload(gpu: Gpu, mesh: MeshData, baseVertex: number): void {
     for (const [location, { name, width }] of ATTRIBUTES.entries()) {
       if (!hasAttribute(this.attributes, location)) continue;
       const values =
@@ -102,4 +128,13 @@ function boundingBox(positions: Float32Array): Float64Array {
     box[axis + 3] = (high - low) / 2;
   }
   return box;
+}
+
+function radiusAround([x, y, z]: Float64Array, positions: Float32Array): number {
+  let squared = 0;
+  for (let at = 0; at < positions.length; at += 3) {
+    const distance = (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2;
+    if (distance > squared) squared = distance;
+  }
+  return Math.sqrt(squared);
 }

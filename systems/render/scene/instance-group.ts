@@ -1,19 +1,19 @@
 import { INSTANCE, type InstanceShape } from '../../../assets/geometry/instances.js';
-import { withRoom } from '../../../engine/arrays.js';
 import { ScarpError } from '../../../engine/errors.js';
-import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
+import type { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
 import { Shared } from '../../../engine/gpu/shared.js';
 import type { View } from '../view.js';
-import { BUCKET, CULL_WORKGROUP, JOB_WORDS, SHAPE_WORDS } from './cull-instances.js';
-import { Geometry } from './geometry.js';
+import type { Geometries, SharedGeometry } from './geometries.js';
+import { CullBuffers, type CullTask, createList } from './gpu-culling.js';
 import { InstancePool, type Run } from './instance-pool.js';
 import type { GpuMaterial } from './materials.js';
 import { instanceStride } from './mesh.wgsl.js';
-import { type DrawEncoder, VARIANT } from './pipelines.js';
+import type { ObjectTable } from './objects.js';
+import { VARIANT } from './pipelines.js';
 
-const LIST_ENTRY_BYTES = 8;
+/** An instance of a smaller radius is left out. */
+const SMALLEST_PIXELS = 0.5;
 
 /** One array of instances on the GPU. */
 export interface UploadedInstances {
@@ -24,23 +24,6 @@ export interface UploadedInstances {
   readonly counts: Uint32Array;
 }
 
-/** What a view's culling reads and writes. */
-interface ViewBuffers {
-  readonly work: GrowingBuffer;
-  readonly buckets: GrowingBuffer;
-  readonly list: GrowingBuffer;
-}
-
-/** What a view draws of one group. The GPU's culling fills in its `buckets` and `list`. */
-export interface InstanceDraws {
-  readonly group: InstanceGroup;
-  readonly variant: number;
-  readonly workgroups: number;
-  /** How many of each shape there are to cull. */
-  readonly counts: Uint32Array;
-  readonly buffers: Readonly<Record<keyof ViewBuffers, GPUBuffer>>;
-}
-
 /**
  * The instances that share shapes and a material. They are culled by one dispatch, and drawn by one call for each level
  * of each shape, however many there are.
@@ -49,43 +32,27 @@ export class InstanceGroup {
   readonly material: GpuMaterial;
   readonly arrays: Shared<Float32Array, UploadedInstances>;
   readonly pool: InstancePool;
-  readonly shapeBuffer: GPUBuffer;
-  /** The floats in each instance of the arrays that it is given. */
-  readonly stride: number;
-  /** The instances that passed, bucket by bucket. What is opaque is drawn as soon as it is culled, so views share this. */
   readonly #list: GrowingBuffer;
   readonly #gpu: Gpu;
-  readonly #shapes: readonly InstanceShape[];
-  readonly #geometry: Geometry;
-  readonly #buckets: Uint32Array;
-  readonly #bucketShapes: number[] = [];
+  readonly #shared: SharedGeometry;
   /** How far each shape reaches from its own origin. */
-  readonly #reaches: number[] = [];
+  readonly #reaches: number[];
   readonly #queued: Uint32Array;
-  readonly #views = new Map<View, ViewBuffers>();
-  /** The number of jobs, then the jobs. */
-  #work = new Uint32Array(JOB_WORDS);
-  #workgroups = 0;
+  readonly #views = new Map<View, CullBuffers>();
+  #runs: number[] = [];
   #variant = 0;
 
-  constructor(gpu: Gpu, shapes: readonly InstanceShape[], material: GpuMaterial) {
+  constructor(gpu: Gpu, geometries: Geometries, shapes: readonly InstanceShape[], material: GpuMaterial) {
     if (shapes.some(({ levels }) => levels.length === 0)) {
       throw new ScarpError('bad-input', 'Each shape of an InstancedMesh needs at least one level.');
     }
     this.#gpu = gpu;
-    this.#shapes = shapes;
     this.material = material;
-    this.#geometry = new Geometry(
-      gpu,
-      shapes.flatMap(({ levels }) => levels.map(({ mesh }) => mesh)),
-    );
-    this.#buckets = new Uint32Array(BUCKET.words * this.#geometry.parts.length);
+    this.#shared = geometries.upload(shapes);
+    this.#reaches = this.#shared.geometry.shapes.map(({ box: [x, y, z], radius }) => Math.hypot(x, y, z) + radius);
     this.#queued = new Uint32Array(shapes.length);
-    this.shapeBuffer = gpu.buffer('instance shapes', 4 * SHAPE_WORDS * shapes.length, BUFFER.storage);
-    gpu.write(this.shapeBuffer, 0, this.#describeShapes());
     this.#list = createList(gpu);
-    this.stride = instanceStride(material.program);
-    this.pool = new InstancePool(gpu, this.stride);
+    this.pool = new InstancePool(gpu, instanceStride(material.program));
     this.arrays = new Shared(
       (instances) => ({ ...this.#measure(instances), run: this.pool.add(instances) }),
       ({ run }) => this.pool.remove(run),
@@ -93,98 +60,51 @@ export class InstanceGroup {
   }
 
   queue(entity: number, { run, counts }: UploadedInstances, variant: number): void {
-    const at = JOB_WORDS * ++this.#work[0];
-    this.#work = withRoom(this.#work, at + JOB_WORDS);
-    this.#work[at] = this.#workgroups;
-    this.#work[at + 1] = run.first;
-    this.#work[at + 2] = run.count;
-    this.#work[at + 3] = entity;
-    this.#workgroups += Math.ceil(run.count / CULL_WORKGROUP);
+    this.#runs.push(run.first, run.count, entity);
     this.#variant |= variant;
     for (let shape = 0; shape < counts.length; shape++) this.#queued[shape] += counts[shape];
   }
 
-  /** Empties the queue, and uploads it, with empty buckets that have room for every instance of their shape. */
-  takeQueue(view: View): InstanceDraws | undefined {
-    if (this.#workgroups === 0) return undefined;
-    const counts = this.#queued.slice();
-    const jobWords = JOB_WORDS * (this.#work[0] + 1);
-    const queued = { group: this, variant: this.#variant | VARIANT.instanced, workgroups: this.#workgroups, counts };
-    this.#workgroups = 0;
+  /** Empties the queue. */
+  takeQueue(view: View, objects: ObjectTable): CullTask | undefined {
+    const runs = this.#runs;
+    if (runs.length === 0) return undefined;
+    const { material, pool } = this;
+    const { geometry } = this.#shared;
+    const variant = this.#variant | VARIANT.instanced;
+    const shapes = Array.from(this.#queued, (copies, shape) => {
+      return { geometry, shape, material, variant, smallestPixels: SMALLEST_PIXELS, copies };
+    });
+    this.#runs = [];
     this.#variant = 0;
     this.#queued.fill(0);
-    let entries = 0;
-    for (const [bucket, shape] of this.#bucketShapes.entries()) {
-      this.#buckets[BUCKET.words * bucket + BUCKET.listStart] = entries;
-      entries += counts[shape];
-    }
-    const { work, buckets, list } = this.#buffersOf(view);
-    const jobs = work.upload(this.#work, jobWords);
-    this.#work[0] = 0;
-    const buffers = {
-      work: jobs,
-      buckets: buckets.upload(this.#buckets),
-      list: list.reserve(entries * LIST_ENTRY_BYTES),
-    };
-    return { ...queued, buffers };
-  }
-
-  draw(encoder: DrawEncoder, { variant, counts, buffers }: InstanceDraws): void {
-    encoder.prepare(this.#geometry, this.material, variant);
-    let offset = 0;
-    for (const [bucket, shape] of this.#bucketShapes.entries()) {
-      const bytes = counts[shape] * LIST_ENTRY_BYTES;
-      if (bytes === 0) continue;
-      encoder.pass.setVertexBuffer(0, buffers.list, offset, bytes);
-      encoder.pass.drawIndexedIndirect(buffers.buckets, 4 * BUCKET.words * bucket);
-      offset += bytes;
-      this.#gpu.drawCalls++;
-    }
+    const buffers =
+      this.#views.get(view) ?? new CullBuffers(this.#gpu, material.program.blended ? undefined : this.#list);
+    this.#views.set(view, buffers);
+    return { buffers, pool, shapes, runs, resources: objects.resources(view, pool.buffer) };
   }
 
   forget(view: View): void {
-    for (const buffer of Object.values(this.#views.get(view) ?? {}) as GrowingBuffer[]) buffer.free();
+    this.#views.get(view)?.free();
     this.#views.delete(view);
   }
 
   free(): void {
-    for (const buffer of [this.#geometry.buffer, this.shapeBuffer, this.pool.buffer]) this.#gpu.free(buffer);
+    this.#shared.free();
+    this.#gpu.free(this.pool.buffer);
     for (const view of this.#views.keys()) this.forget(view);
     this.#list.free();
   }
 
-  #describeShapes(): Float32Array {
-    const records = new Float32Array(SHAPE_WORDS * this.#shapes.length);
-    const errors = new Float32Array(this.#buckets.buffer);
-    for (const [shape, { levels }] of this.#shapes.entries()) {
-      const firstBucket = this.#bucketShapes.length;
-      const [x, y, z] = this.#geometry.parts[firstBucket].box;
-      let radius = 0;
-      for (const { mesh, error } of levels) {
-        const bucket = this.#bucketShapes.push(shape) - 1;
-        const { indexCount, firstIndex, baseVertex } = this.#geometry.parts[bucket];
-        this.#buckets.set([indexCount, 0, firstIndex, baseVertex], BUCKET.words * bucket);
-        errors[BUCKET.words * bucket + BUCKET.error] = error;
-        const { positions } = mesh;
-        for (let at = 0; at < positions.length; at += 3) {
-          radius = Math.max(radius, Math.hypot(positions[at] - x, positions[at + 1] - y, positions[at + 2] - z));
-        }
-      }
-      records.set([x, y, z, radius, firstBucket, levels.length, this.material.reach], SHAPE_WORDS * shape);
-      this.#reaches.push(Math.hypot(x, y, z) + radius);
-    }
-    return records;
-  }
-
   #measure(instances: Float32Array): Omit<UploadedInstances, 'run'> {
-    const counts = new Uint32Array(this.#shapes.length);
+    const counts = new Uint32Array(this.#reaches.length);
     const low = Float64Array.of(Infinity, Infinity, Infinity);
     const high = Float64Array.of(-Infinity, -Infinity, -Infinity);
-    for (let at = 0; at < instances.length; at += this.stride) {
+    for (let at = 0; at < instances.length; at += this.pool.stride) {
       const shape = instances[at + INSTANCE.shape];
       if (this.#reaches[shape] === undefined) {
         const layout = `${INSTANCE.stride} numbers, whose last is a shape from 0 to ${counts.length - 1}`;
-        throw new ScarpError('bad-input', `Instance ${at / this.stride} of an InstancedMesh must be ${layout}.`);
+        throw new ScarpError('bad-input', `Instance ${at / this.pool.stride} of an InstancedMesh must be ${layout}.`);
       }
       counts[shape]++;
       const scale = at + INSTANCE.scale;
@@ -198,18 +118,4 @@ export class InstanceGroup {
     const centre = low.map((least, axis) => (least + high[axis]) / 2);
     return { counts, box: Float64Array.of(...centre, ...high.map((most, axis) => most - centre[axis])) };
   }
-
-  #buffersOf(view: View): ViewBuffers {
-    const buffers = this.#views.get(view) ?? {
-      work: new GrowingBuffer(this.#gpu, 'instance jobs', BUFFER.storage),
-      buckets: new GrowingBuffer(this.#gpu, 'instance draws', BUFFER.storage | BUFFER.indirect),
-      list: this.material.program.blended ? createList(this.#gpu) : this.#list,
-    };
-    this.#views.set(view, buffers);
-    return buffers;
-  }
-}
-
-function createList(gpu: Gpu): GrowingBuffer {
-  return new GrowingBuffer(gpu, 'visible instances', BUFFER.storage | BUFFER.vertex);
 }

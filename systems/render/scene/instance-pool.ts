@@ -15,6 +15,8 @@ export interface Run {
 /** One buffer that holds the instances of many entities, so that one draw call can reach them all. */
 export class InstancePool {
   buffer: GPUBuffer;
+  /** The floats in each instance. */
+  readonly stride: number;
   readonly #gpu: Gpu;
   readonly #instanceBytes: number;
   /** In the order that they lie in the buffer. */
@@ -22,9 +24,9 @@ export class InstancePool {
   #capacity = FIRST_CAPACITY;
   #used = 0;
 
-  /** `stride` is the floats in each instance. */
   constructor(gpu: Gpu, stride: number) {
     this.#gpu = gpu;
+    this.stride = stride;
     this.#instanceBytes = Float32Array.BYTES_PER_ELEMENT * stride;
     this.buffer = this.#allocate();
   }

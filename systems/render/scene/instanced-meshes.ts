@@ -1,23 +1,24 @@
 import { INSTANCE, INSTANCE_VALUES, type InstanceShape, instanceCount } from '../../../assets/geometry/instances.js';
 import type { Material } from '../../../assets/geometry/material.js';
 import { InstancedMesh } from '../../../components/mesh.js';
-import type { Store } from '../../../engine/ecs/component.js';
+import { trackChanges } from '../../../engine/ecs/changes.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { undoOnThrow } from '../../../engine/gpu/shared.js';
-import { blank } from '../../../engine/gpu/stock.js';
 import type { View } from '../view.js';
-import { CULL_INSTANCES, cullGrid } from './cull-instances.js';
-import type { Selection } from './culling.js';
+import { pixelAt, type Selection, smallestPixels } from './culling.js';
 import { type Drawable, Drawables, type Movement } from './drawables.js';
-import { type InstanceDraws, InstanceGroup, type UploadedInstances } from './instance-group.js';
+import type { Geometries } from './geometries.js';
+import type { CullTask } from './gpu-culling.js';
+import { InstanceGroup, type UploadedInstances } from './instance-group.js';
 import type { Materials } from './materials.js';
-import { type DrawEncoder, SCENE_BINDINGS, VARIANT } from './pipelines.js';
+import { VARIANT } from './pipelines.js';
 import type { ShadowChanges } from './shadow-changes.js';
+import type { Batch } from './spatial-index.js';
 
-interface InstanceBatch {
+interface InstanceBatch extends Batch {
   readonly shapes: readonly InstanceShape[];
   readonly source: Material;
   /** Mirrored entities wind the other way, so they cannot share a draw call with the rest. */
@@ -34,38 +35,26 @@ interface BatchMember extends Drawable {
   readonly uploaded: UploadedInstances;
 }
 
-interface InstanceCulling {
-  /** How far a level may stray from the full shape. */
-  readonly lodPixels: number;
-  /** The Hi-Z pyramid of what has been drawn so far, and the pixels along one of its finest texels. */
-  readonly occluders?: { readonly hiZ: GPUTextureView; readonly stride: number };
-}
-
 /** Draws `InstancedMesh` entities. The main thread culls whole entities, and never visits an instance after its upload. */
 export class InstancedMeshes extends Drawables<BatchMember> {
   readonly #gpu: Gpu;
   readonly #world: World;
-  readonly #store: Store<typeof InstancedMesh.schema>;
+  readonly #columns;
   readonly #materials: Materials;
+  readonly #geometries: Geometries;
   #batches: InstanceBatch[] = [];
 
-  constructor(gpu: Gpu, world: World, materials: Materials, shadowChanges: ShadowChanges) {
-    super(gpu, shadowChanges);
+  constructor(gpu: Gpu, world: World, materials: Materials, geometries: Geometries, shadowChanges: ShadowChanges) {
+    super(gpu, trackChanges(world, InstancedMesh), shadowChanges);
     this.#gpu = gpu;
     this.#world = world;
-    this.#store = world.store(InstancedMesh);
+    this.#columns = world.columns(InstancedMesh);
     this.#materials = materials;
+    this.#geometries = geometries;
   }
 
   update(movement: Movement): void {
-    const entities = this.#world.query(InstancedMesh);
-    this.track(entities, this.#store, movement);
-    for (const entity of entities) {
-      const member = this.items[entity];
-      if (!member || member.batch.mirrored === this.#isMirrored(entity)) continue;
-      this.items[entity] = this.acquire(entity, !member.batch.mirrored);
-      this.release(member);
-    }
+    this.track(this.#columns, movement);
     this.#batches = this.#batches.filter(({ group, source }) => {
       group.arrays.sweep();
       if (group.arrays.size > 0) {
@@ -78,59 +67,45 @@ export class InstancedMeshes extends Drawables<BatchMember> {
     });
   }
 
-  /** Culls whole entities. Give the result to `cullInstances` before it is drawn. */
-  cull(view: View, selection: Selection): InstanceDraws[] {
-    const visible = this.findVisible(view, selection);
-    for (let i = 0; i < visible.length; i++) {
-      const { batch, uploaded } = this.items[visible[i]] as BatchMember;
-      batch.group.queue(visible[i], uploaded, this.variantOf(visible[i]));
+  /** Culls whole entities, and leaves their instances to the GPU. */
+  cull(view: View, selection: Selection): CullTask[] {
+    for (const { leaf } of this.index.find(view, selection)) {
+      const { batch, flags } = leaf.owner;
+      const smallest = smallestPixels(selection, batch.material);
+      for (const entity of leaf.members) {
+        if (pixelAt(this.objects.boxes, entity, view, smallest) < 0) continue;
+        const { uploaded } = this.items[entity] as BatchMember;
+        batch.group.queue(entity, uploaded, flags & (VARIANT.mirrored | VARIANT.fading));
+      }
     }
-    return this.#batches.flatMap(({ group }) => group.takeQueue(view) ?? []);
-  }
-
-  /** Culls each instance, on the GPU. */
-  cullInstances(view: View, found: readonly InstanceDraws[], { lodPixels, occluders }: InstanceCulling): void {
-    const gpu = this.#gpu;
-    const dispatches = found.map(({ group, workgroups, buffers }) => ({
-      workgroups: cullGrid(workgroups),
-      constants: { INSTANCE_STRIDE: group.stride, LOD_PIXELS: lodPixels, HI_Z_STRIDE: occluders?.stride ?? 0 },
-      resources: {
-        ...buffers,
-        view: view.uniforms.buffer,
-        objects: this.objects.current,
-        instances: group.pool.buffer,
-        shapes: group.shapeBuffer,
-        hiZ: occluders?.hiZ ?? blank(gpu, 'rg32float'),
-      },
-    }));
-    CULL_INSTANCES.run(gpu, dispatches);
-  }
-
-  draw(encoder: DrawEncoder, view: View, found: readonly InstanceDraws[]): void {
-    const { current: objects, previous: previousObjects } = this.objects;
-    for (const draws of found) {
-      const { group } = draws;
-      if (!encoder.draws(group.material)) continue;
-      const resources = { view: view.uniforms.buffer, objects, previousObjects, instances: group.pool.buffer };
-      encoder.pass.setBindGroup(0, SCENE_BINDINGS.group(this.#gpu, resources));
-      group.draw(encoder, draws);
-    }
+    return this.#batches.flatMap(({ group }) => group.takeQueue(view, this.objects) ?? []);
   }
 
   forget(view: View): void {
     for (const { group } of this.#batches) group.forget(view);
   }
 
-  protected override readValues(entity: Entity): boolean {
+  protected has(entity: Entity): boolean {
+    return this.#world.has(entity, InstancedMesh);
+  }
+
+  protected override oriented(entity: Entity, member: BatchMember, mirrored: boolean): BatchMember {
+    if (member.batch.mirrored === mirrored) return member;
+    const turned = this.acquire(entity, mirrored) as BatchMember;
+    this.release(member);
+    return turned;
+  }
+
+  protected readValues(entity: Entity): boolean {
     const member = this.items[entity] as BatchMember;
-    if (member.values === this.#store.values[entity]) return false;
-    member.values = this.#store.values[entity];
+    if (member.values === this.#columns.values[entity]) return false;
+    member.values = this.#columns.values[entity];
     member.batch.group.pool.write(member.uploaded.run, interleave(member.instances, member.values, member.array));
     return true;
   }
 
   protected isCurrent(entity: Entity, { batch, instances, values }: BatchMember): boolean {
-    const store = this.#store;
+    const store = this.#columns;
     return (
       instances === store.instances[entity] &&
       values.length === store.values[entity].length &&
@@ -140,10 +115,10 @@ export class InstancedMeshes extends Drawables<BatchMember> {
   }
 
   protected acquire(entity: Entity, mirrored = false): BatchMember | undefined {
-    const shapes = this.#store.shapes[entity];
-    const source = this.#store.material[entity];
-    const instances = this.#store.instances[entity];
-    const values = this.#store.values[entity];
+    const shapes = this.#columns.shapes[entity];
+    const source = this.#columns.material[entity];
+    const instances = this.#columns.instances[entity];
+    const values = this.#columns.values[entity];
     if (instances.length === 0 || shapes.length === 0) return undefined;
     checkValues(instances, values);
     let batch = this.#batches.find(
@@ -153,23 +128,19 @@ export class InstancedMeshes extends Drawables<BatchMember> {
       const material = this.#materials.acquire(source);
       const group = undoOnThrow(
         () => this.#materials.release(source),
-        () => new InstanceGroup(this.#gpu, shapes, material),
+        () => new InstanceGroup(this.#gpu, this.#geometries, shapes, material),
       );
-      batch = { shapes, source, mirrored, group };
+      batch = { shapes, source, mirrored, group, material };
       this.#batches.push(batch);
     }
     const { material, arrays } = batch.group;
     const array = material.program.readsValues ? interleave(instances, values) : instances;
     const uploaded = arrays.acquire(array);
-    return { batch, instances, values, array, uploaded, box: uploaded.box, material };
+    return { batch, instances, values, array, uploaded, box: uploaded.box };
   }
 
   protected release({ batch, array }: BatchMember): void {
     batch.group.arrays.release(array);
-  }
-
-  #isMirrored(entity: Entity): boolean {
-    return (this.variantOf(entity) & VARIANT.mirrored) !== 0;
   }
 }
 

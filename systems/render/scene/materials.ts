@@ -11,6 +11,7 @@ import { type CoverageMaps, createCoverageMaps } from './coverage.js';
 import { uploadImage } from './images.js';
 import {
   functionTextures,
+  glows,
   hasMaskedTexture,
   isBlended,
   MAPS,
@@ -33,6 +34,8 @@ export interface GpuMaterial {
   readonly needs: number;
   /** How far its vertex function may move a vertex, in metres. */
   readonly reach: number;
+  /** Whether it may give light of its own. */
+  readonly glows: boolean;
   group(): GPUBindGroup;
   free(): void;
 }
@@ -157,7 +160,7 @@ function uploadMaterial(
     }
     return bound.group;
   };
-  return { program, group, needs: needsOf(source), reach, free };
+  return { program, group, needs: needsOf(source), reach, glows: glows(source), free };
 }
 
 function needsOf(material: Material): number {

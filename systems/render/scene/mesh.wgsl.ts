@@ -4,7 +4,7 @@ import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
 import { CELL_METRES } from '../view.js';
 import { ATTRIBUTES, hasAttribute } from './geometry.js';
-import { FADE_STEPS, HAS_MOVED } from './objects.js';
+import { FADE_STEPS } from './objects.js';
 import type { Program } from './program.js';
 import { MOVE_VERTEX_WGSL, VERTEX_FUNCTION_WGSL } from './vertex-function.wgsl.js';
 
@@ -116,7 +116,7 @@ fn scrambled(bits: u32) -> u32 {
 @vertex fn vertexMain(given: GivenVertex) -> Varyings {
   var vertex = readVertex(given);
   let object = objects[given.item.x];
-  let hasMoved = (object.state & ${HAS_MOVED}u) != 0u;
+  let hasMoved = previousObjects[given.item.x].state == view.update;
   var relative = relativeTo(object, vertex.position);
   var before = relative;
   if (hasMoved) { before = relativeTo(previousObjects[given.item.x], positionBefore(given, vertex)); }
@@ -135,7 +135,7 @@ fn scrambled(bits: u32) -> u32 {
     vec4f(vertex.uv, vertex.uv2),
     vertex.color,
     vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * handedness),
-    f32(object.state & 0xffffu) / ${FADE_STEPS} - 1.0,
+    f32(object.state % ${4 * FADE_STEPS}u) / ${FADE_STEPS} - 1.0,
     scrambled(scrambled(scrambled(given.item.x) + given.item.y) + given.index),
     ${readsValues ? 'valuesOf(given),' : ''}
   );

@@ -5,7 +5,7 @@ import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import { BAKED, BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from '../targets.js';
 import { VIEW } from '../view.js';
-import { ATTRIBUTES, type Geometry, hasAttribute, POSITIONS_ONLY } from './geometry.js';
+import { ATTRIBUTES, type Geometry, type GeometryLevel, hasAttribute, POSITIONS_ONLY } from './geometry.js';
 import type { GpuMaterial } from './materials.js';
 import {
   CUT_OUT_SHADOW_WGSL,
@@ -26,7 +26,7 @@ type Phase = (typeof PHASE_NAMES)[number];
 /** How a draw differs from the plainest, as bits. */
 export const VARIANT = { mirrored: 1, fading: 2, instanced: 4 } as const;
 
-export const SCENE_BINDINGS = new Bindings(
+const SCENE_BINDINGS = new Bindings(
   'scene',
   {
     view: slot.uniform(VIEW),
@@ -71,53 +71,82 @@ const PHASES: Readonly<Record<Phase, PhaseSetup>> = {
   },
 };
 
-/** Sets the pipeline, material and vertices for draws in one render pass, and skips what is set already. */
-export class DrawEncoder {
-  readonly pass: GPURenderPassEncoder;
-  readonly phase: Phase;
-  readonly #gpu: Gpu;
-  #pipeline: GPURenderPipeline | undefined;
-  #material: GpuMaterial | undefined;
+/** An entry of a list: an entity, and with `VARIANT.instanced`, an instance. */
+export const ITEM_BYTES = 8;
 
-  constructor(gpu: Gpu, pass: GPURenderPassEncoder, phase: Phase) {
-    this.#gpu = gpu;
-    this.pass = pass;
-    this.phase = phase;
-  }
+/** One draw call, over a run of a list. */
+export interface Draw {
+  readonly geometry: Geometry;
+  readonly material: GpuMaterial;
+  readonly variant: number;
+  readonly level: GeometryLevel;
+  readonly vertexProgram?: VertexProgram;
+  readonly first: number;
+  /** For an indirect draw, the most that it may have. */
+  readonly count: number;
+  /** For an indirect draw, where its arguments lie in the list's `buckets`. */
+  readonly bucket?: number;
+}
 
-  /** Whether this phase draws a material. An additive one hides nothing, so it is not recorded as a layer. */
-  draws({ program }: GpuMaterial): boolean {
-    if (this.phase === 'layers') return program.blended && program.alphaMode !== 'additive';
-    return program.blended === (this.phase === 'blended');
-  }
+/** Draws that share their buffers. Either all are indirect, or none is. */
+export interface DrawList {
+  readonly draws: readonly Draw[];
+  readonly list: GPUBuffer;
+  readonly buckets?: GPUBuffer;
+  readonly resources: Readonly<Record<'view' | 'objects' | 'previousObjects' | 'instances', GPUBuffer>>;
+}
 
-  prepare(geometry: Geometry, material: GpuMaterial, variant: number, vertexProgram?: VertexProgram): void {
-    const { pass, phase } = this;
-    const gpu = this.#gpu;
-    const depthOnly =
-      phase === 'shadow' && material.program.alphaMode !== 'mask' && !material.program.hasVertexFunction;
-    const program = depthOnly ? undefined : material.program;
-    const attributes = depthOnly ? POSITIONS_ONLY : geometry.attributes;
-    const used = phase === 'shadow' ? variant & VARIANT.instanced : variant;
-    const stride = instanceStride(material.program);
-    const key =
-      (stride << 12) | (attributes << 6) | (vertexProgram ? 32 : 0) | (used << 2) | PHASE_NAMES.indexOf(phase);
-    const pipeline = pipelineVariant(gpu, program ?? DrawEncoder, key, () =>
-      createPipeline(gpu, { phase, program, vertexProgram, attributes, variant: used, stride }),
-    );
-    if (pipeline !== this.#pipeline) pass.setPipeline(pipeline);
-    this.#pipeline = pipeline;
-    if (program && material !== this.#material) {
-      pass.setBindGroup(1, material.group());
-      this.#material = material;
+/** Draws what a phase takes of some lists, and ends the pass. It skips whatever is set already. */
+export function drawLists(gpu: Gpu, pass: GPURenderPassEncoder, phase: Phase, lists: readonly DrawList[]): void {
+  let boundPipeline: GPURenderPipeline | undefined;
+  let boundMaterial: GpuMaterial | undefined;
+  let boundGeometry: Geometry | undefined;
+  let boundAttributes = 0;
+  for (const { draws, list, buckets, resources } of lists) {
+    const taken = draws.filter(({ material }) => takes(phase, material.program));
+    if (taken.length === 0) continue;
+    pass.setBindGroup(0, SCENE_BINDINGS.group(gpu, resources));
+    if (!buckets) pass.setVertexBuffer(0, list);
+    for (const { geometry, material, variant, level, vertexProgram, first, count, bucket = 0 } of taken) {
+      const depthOnly =
+        phase === 'shadow' && material.program.alphaMode !== 'mask' && !material.program.hasVertexFunction;
+      const program = depthOnly ? undefined : material.program;
+      const attributes = depthOnly ? POSITIONS_ONLY : geometry.attributes;
+      const used = phase === 'shadow' ? variant & VARIANT.instanced : variant;
+      const stride = instanceStride(material.program);
+      const key =
+        (stride << 12) | (attributes << 6) | (vertexProgram ? 32 : 0) | (used << 2) | PHASE_NAMES.indexOf(phase);
+      const pipeline = pipelineVariant(gpu, program ?? drawLists, key, () =>
+        createPipeline(gpu, { phase, program, vertexProgram, attributes, variant: used, stride }),
+      );
+      if (pipeline !== boundPipeline) pass.setPipeline(pipeline);
+      boundPipeline = pipeline;
+      if (program && material !== boundMaterial) {
+        pass.setBindGroup(1, material.group());
+        boundMaterial = material;
+      }
+      if (vertexProgram) {
+        pass.setBindGroup(groupsOf(phase, program).length, vertexProgram.group());
+        // Without a material, that took the material's place.
+        if (!program) boundMaterial = undefined;
+      }
+      if (geometry !== boundGeometry || attributes !== boundAttributes) geometry.bind(pass, attributes);
+      boundGeometry = geometry;
+      boundAttributes = attributes;
+      if (buckets) {
+        // An indirect draw cannot have a first instance without an optional feature.
+        pass.setVertexBuffer(0, list, first * ITEM_BYTES, count * ITEM_BYTES);
+        pass.drawIndexedIndirect(buckets, bucket);
+      } else pass.drawIndexed(level.indexCount, count, level.firstIndex, level.baseVertex, first);
     }
-    if (vertexProgram) {
-      pass.setBindGroup(groupsOf(phase, program).length, vertexProgram.group());
-      // Without a material, that took the material's place.
-      if (!program) this.#material = undefined;
-    }
-    geometry.bind(pass, attributes);
+    gpu.drawCalls += taken.length;
   }
+  pass.end();
+}
+
+/** An additive material hides nothing, so it is not recorded as a layer. */
+function takes(phase: Phase, { blended, alphaMode }: Program): boolean {
+  return phase === 'layers' ? blended && alphaMode !== 'additive' : blended === (phase === 'blended');
 }
 
 interface PipelineChoice {
@@ -161,7 +190,7 @@ function createPipeline(
   return gpu.device.createRenderPipeline({
     label,
     layout: pipelineLayout(gpu, label, groups),
-    vertex: { module, buffers: vertexLayouts(attributes, instanced) },
+    vertex: { module, buffers: vertexLayouts(attributes) },
     fragment: phase !== 'shadow' || mode === 'mask' ? { module, targets, constants } : undefined,
     primitive: {
       // Both sides cast shadows, since terrain has only one.
@@ -172,14 +201,13 @@ function createPipeline(
   });
 }
 
-function vertexLayouts(attributes: number, instanced: boolean): GPUVertexBufferLayout[] {
+function vertexLayouts(attributes: number): GPUVertexBufferLayout[] {
   const layout = (shaderLocation: number, format: string, words: number): GPUVertexBufferLayout => ({
     arrayStride: 4 * words,
     attributes: [{ shaderLocation, offset: 0, format: format as GPUVertexFormat }],
   });
-  const item = instanced ? layout(ITEM_LOCATION, 'uint32x2', 2) : layout(ITEM_LOCATION, 'uint32', 1);
   return [
-    { ...item, stepMode: 'instance' },
+    { ...layout(ITEM_LOCATION, 'uint32x2', 2), stepMode: 'instance' },
     ...ATTRIBUTES.flatMap(({ width }, location) =>
       hasAttribute(attributes, location) ? layout(location, `float32x${width}`, width) : [],
     ),

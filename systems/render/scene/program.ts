@@ -87,6 +87,10 @@ function reads(member: string, ...functions: (SurfaceFunction | undefined)[]): b
   return functions.some((given) => given && new RegExp(`\\.\\s*${member}\\b`).test(given.wgsl));
 }
 
+export function glows({ unlit, emissive, alphaMode, surface }: Material): boolean {
+  return Boolean(unlit || emissive?.some((part) => part > 0) || alphaMode === 'additive' || reads('emissive', surface));
+}
+
 export function programOf(gpu: Gpu, material: Material): Program {
   const { name = 'material', alphaMode = 'opaque', doubleSided = false, surface, vertex } = material;
   const slots = slotsOf(material);

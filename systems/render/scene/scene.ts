@@ -1,24 +1,26 @@
 import type { Box } from '../../../assets/geometry/bounds.js';
 import { CreateDeformer, type Deformer } from '../../../components/deformer.js';
-import { InstancedMesh, Mesh } from '../../../components/mesh.js';
 import { WorldMatrices } from '../../../components/transform.js';
 import { withRoom } from '../../../engine/arrays.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { View } from '../view.js';
-import { type Selection, widenBounds } from './culling.js';
-import type { InstanceDraws } from './instance-group.js';
+import type { Selection } from './culling.js';
+import { Geometries } from './geometries.js';
+import { type CullOptions, type CullTask, cullOnGpu } from './gpu-culling.js';
 import { InstancedMeshes } from './instanced-meshes.js';
-import { type Filtering, Materials } from './materials.js';
-import { type MeshDraw, Meshes } from './meshes.js';
-import type { DrawEncoder } from './pipelines.js';
+import { type Filtering, type GpuMaterial, Materials } from './materials.js';
+import { MeshCulling } from './mesh-culling.js';
+import { Meshes } from './meshes.js';
+import type { DrawList } from './pipelines.js';
 import { ShadowChanges } from './shadow-changes.js';
 
 /** What culling found for a view. It holds until that view is culled again, or the frame ends. */
 export interface VisibleSet {
-  readonly view: View;
-  readonly meshes: readonly MeshDraw[];
-  readonly instances: readonly InstanceDraws[];
+  /** What is ready to draw. */
+  readonly lists: DrawList[];
+  /** What is yet to be culled against the depth of that. */
+  readonly waiting: readonly CullTask[];
   /** What their materials need, as bits of `NEEDS`. */
   readonly needs: number;
   readonly hasBlended: boolean;
@@ -27,13 +29,16 @@ export interface VisibleSet {
 /** The GPU's copy of what a world draws. It is made from the world alone, so a new device can start afresh. */
 export class Scene {
   readonly meshes: Meshes;
-  readonly instanced: InstancedMeshes;
   readonly filtering: Filtering = { anisotropy: 1 };
   readonly materials: Materials;
   readonly shadowChanges = new ShadowChanges();
+  /** How many times it has been brought up to date. */
+  updates = 0;
   readonly #gpu: Gpu;
   readonly #world: World;
-  readonly #unsubscribers: (() => void)[];
+  readonly #geometries: Geometries;
+  readonly #instanced: InstancedMeshes;
+  readonly #meshCulling: MeshCulling;
   #deformer: Deformer | undefined;
   #time = 0;
   #moved = new Uint8Array(0);
@@ -42,72 +47,99 @@ export class Scene {
     this.#gpu = gpu;
     this.#world = world;
     this.materials = new Materials(gpu, this.filtering);
-    this.meshes = new Meshes(gpu, world, this.materials, this.shadowChanges);
-    this.instanced = new InstancedMeshes(gpu, world, this.materials, this.shadowChanges);
-    this.#unsubscribers = [
-      world.onRemove(Mesh, (entity) => this.meshes.remove(entity)),
-      world.onRemove(InstancedMesh, (entity) => this.instanced.remove(entity)),
-    ];
+    this.#geometries = new Geometries(gpu);
+    this.meshes = new Meshes(gpu, world, this.materials, this.#geometries, this.shadowChanges);
+    this.#instanced = new InstancedMeshes(gpu, world, this.materials, this.#geometries, this.shadowChanges);
+    this.#meshCulling = new MeshCulling(gpu, this.meshes);
+  }
+
+  /** Whether levels of detail are being made. */
+  get busy(): boolean {
+    return this.#geometries.busy;
   }
 
   /** The box round everything that is shown. With nothing, `min` is above `max`. */
   bounds(): Box {
     const min: [number, number, number] = [Infinity, Infinity, Infinity];
     const max: typeof min = [-Infinity, -Infinity, -Infinity];
-    widenBounds(this.meshes, min, max);
-    widenBounds(this.instanced, min, max);
+    this.meshes.index.widenBounds(min, max);
+    this.#instanced.index.widenBounds(min, max);
     return { min, max };
   }
 
   update(time: number): void {
     const { matrices, changed, changedCount } = this.#world.resource(WorldMatrices);
-    this.#moved = withRoom(this.#moved, changed.length);
-    const moved = this.#moved.fill(0);
-    for (let i = 0; i < changedCount; i++) moved[changed[i]] = 1;
+    const moved = changed.subarray(0, changedCount);
     // The animation plugin may be added after the renderer.
     if (this.#world.hasResource(CreateDeformer)) this.#deformer ??= this.#world.resource(CreateDeformer)(this.#gpu);
-    this.#deformer?.update(matrices, moved);
-    const movement = { matrices, moved, timePassed: time !== this.#time };
+    if (this.#deformer) {
+      this.#moved = withRoom(this.#moved, changed.length);
+      const marks = this.#moved;
+      for (let i = 0; i < moved.length; i++) marks[moved[i]] = 1;
+      this.#deformer.update(matrices, marks);
+      for (let i = 0; i < moved.length; i++) marks[moved[i]] = 0;
+    }
+    const movement = { matrices, moved, timePassed: time !== this.#time, update: ++this.updates };
     this.#time = time;
-    this.meshes.update(movement, this.#deformer?.deformed);
-    this.instanced.update(movement);
+    this.meshes.update(movement, this.#deformer);
+    this.#instanced.update(movement);
+    this.#meshCulling.matrices = matrices;
+    this.#meshCulling.trim();
     this.materials.sweep();
+    this.#geometries.update();
   }
 
-  cull(view: View, selection: Selection): VisibleSet {
-    const meshes = this.meshes.cull(view, selection);
-    const instances = this.instanced.cull(view, selection);
-    const materials = [...meshes.map(({ batch }) => batch.material), ...instances.map(({ group }) => group.material)];
-    const needs = materials.reduce((all, material) => all | material.needs, 0);
-    return { view, meshes, instances, needs, hasBlended: materials.some(({ program }) => program.blended) };
+  /** Call it when the GPU has refused a frame, whose commands may have carried matrices. */
+  rewrite(): void {
+    this.meshes.rewrite();
+    this.#instanced.rewrite();
   }
 
-  /** Draws what the encoder's phase takes of a set, and ends the pass. */
-  draw(encoder: DrawEncoder, { view, meshes, instances }: VisibleSet): void {
-    this.meshes.draw(encoder, view, meshes);
-    this.instanced.draw(encoder, view, instances);
-    encoder.pass.end();
+  /** Call it outside any pass. A camera's view leaves what may be hidden waiting, for `cullWaiting`. */
+  cull(view: View, selection: Selection, lodPixels: number): VisibleSet {
+    const mayWait = selection === 'shown';
+    const { culled, near, far } = this.#meshCulling.cull(view, selection, lodPixels, mayWait);
+    const instances = this.#instanced.cull(view, selection);
+    const now = [...(near ? [near] : []), ...(mayWait ? [] : instances)];
+    const waiting = [...(far ? [far] : []), ...(mayWait ? instances : [])];
+    const lists = [culled, ...cullOnGpu(this.#gpu, view, now, { lodPixels })];
+    let needs = 0;
+    let hasBlended = false;
+    const note = ({ material }: { material: GpuMaterial }): void => {
+      needs |= material.needs;
+      hasBlended ||= material.program.blended;
+    };
+    for (const { draws } of lists) draws.forEach(note);
+    for (const { shapes } of waiting) shapes.forEach(note);
+    return { lists, waiting, needs, hasBlended };
+  }
+
+  /** Adds what was waiting to the set's lists, and returns that. */
+  cullWaiting(view: View, { lists, waiting }: VisibleSet, options: CullOptions): DrawList[] {
+    const more = cullOnGpu(this.#gpu, view, waiting, options);
+    lists.push(...more);
+    return more;
   }
 
   /** Frees a view, and what its culling used. */
   free(view: View): void {
-    this.meshes.forget(view);
-    this.instanced.forget(view);
+    this.#meshCulling.forget(view);
+    this.#instanced.forget(view);
     this.#gpu.free(view.uniforms.buffer);
   }
 
   /** Throws if something could not be uploaded. */
   endFrame(): void {
-    const failure = this.meshes.failure ?? this.instanced.failure ?? this.#deformer?.failure;
+    const failure = this.meshes.failure ?? this.#instanced.failure ?? this.#deformer?.failure;
     this.#deformer?.endFrame();
-    this.meshes.endFrame();
-    this.instanced.endFrame();
     this.shadowChanges.endFrame();
     if (failure) throw failure;
   }
 
   detach(): void {
-    for (const unsubscribe of this.#unsubscribers) unsubscribe();
+    this.meshes.detach();
+    this.#instanced.detach();
+    this.#geometries.detach();
     this.#deformer?.detach();
   }
 }

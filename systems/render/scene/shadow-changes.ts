@@ -15,29 +15,36 @@ export class ShadowChanges {
   readonly #records = new Float64Array(RECORD.stride * (MOST_RECORDS + 1));
   #count = 0;
 
-  /** Notes where an entity is about to move from. Among many movers, where it moves to says as much. */
-  noteLeaving(boxes: Float64Array, entity: Entity, flags: number): void {
-    if (flags & CASTS.still || this.#count <= MOST_RECORDS) this.note(boxes, entity, flags);
+  /** Whether further changes are taken to be everywhere. */
+  get isFull(): boolean {
+    return this.#count > MOST_RECORDS;
   }
 
-  /** Notes an entity's box as it is now. With `sway`, its outline changed only by that many metres. */
+  /** Notes an entity's box as it is now, if `flags` say that it casts. With `sway`, its outline changed by only that. */
   note(boxes: Float64Array, entity: Entity, flags: number, sway?: number): void {
-    const records = this.#records;
-    if (this.#count <= MOST_RECORDS) this.#addRecord(boxes, entity);
-    const at = RECORD.stride * (this.#count - 1);
-    const size = halfSize(boxes, entity);
-    const change = sway !== undefined && sway < size ? sway : size;
-    if (flags & CASTS.still && change > records[at + RECORD.still]) records[at + RECORD.still] = change;
-    if (!(flags & CASTS.moving)) return;
-    if (change > records[at + RECORD.moving]) records[at + RECORD.moving] = change;
-    if (size > this.largestMover) this.largestMover = size;
+    if (!(flags & (CASTS.still | CASTS.moving))) return;
+    if (this.#count >= MOST_RECORDS) this.#fill();
+    else {
+      const at = RECORD.stride * this.#count++;
+      for (let part = 0; part < RECORD.stride; part++) {
+        this.#records[at + part] = part < 6 ? boxes[6 * entity + part] : 0;
+      }
+    }
+    this.#enlarge(flags, halfSize(boxes, entity), sway);
+  }
+
+  /** Notes changes to casters of up to a half size, wherever they are. */
+  noteAnywhere(flags: number, size: number, sway?: number): void {
+    this.#fill();
+    this.#enlarge(flags, size, sway);
   }
 
   /** Whether any change is in a shadow map's view, and large enough to show there. */
   showIn(view: View, casters: Casters): boolean {
     const smallest = smallestCaster(view.frustum);
+    const size = RECORD[casters];
     for (let at = 0; at < RECORD.stride * this.#count; at += RECORD.stride) {
-      if (this.#records[at + RECORD[casters]] >= smallest && view.sees(this.#records, at)) return true;
+      if (this.#records[at + size] >= smallest && view.sees(this.#records, at)) return true;
     }
     return false;
   }
@@ -46,10 +53,20 @@ export class ShadowChanges {
     this.#count = 0;
   }
 
-  #addRecord(boxes: Float64Array, entity: Entity): void {
-    const at = RECORD.stride * this.#count;
-    this.#records.fill(0, at, at + RECORD.stride);
-    if (this.#count++ === MOST_RECORDS) this.#records.fill(EVERYWHERE_METRES, at + 3, at + 6);
-    else for (let part = 0; part < 6; part++) this.#records[at + part] = boxes[6 * entity + part];
+  #enlarge(flags: number, size: number, sway = Infinity): void {
+    const records = this.#records;
+    const at = RECORD.stride * (this.#count - 1);
+    const change = Math.min(size, sway);
+    if (flags & CASTS.still && change > records[at + RECORD.still]) records[at + RECORD.still] = change;
+    if (!(flags & CASTS.moving)) return;
+    if (change > records[at + RECORD.moving]) records[at + RECORD.moving] = change;
+    if (size > this.largestMover) this.largestMover = size;
+  }
+
+  #fill(): void {
+    if (this.isFull) return;
+    const last = RECORD.stride * MOST_RECORDS;
+    this.#records.fill(0, RECORD.stride * this.#count).fill(EVERYWHERE_METRES, last + 3, last + 6);
+    this.#count = MOST_RECORDS + 1;
   }
 }

@@ -9,9 +9,13 @@ import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
 export class ValueTable {
   readonly #buffer: GrowingBuffer;
   #values = new Float32Array(0);
-  #changed = false;
+  /** The part that has changed since the last upload. */
+  #from = Infinity;
+  #to = 0;
+  readonly #gpu: Gpu;
 
   constructor(gpu: Gpu) {
+    this.#gpu = gpu;
     this.#buffer = new GrowingBuffer(gpu, 'mesh values', BUFFER.storage);
   }
 
@@ -20,7 +24,7 @@ export class ValueTable {
   }
 
   /** Copies an entity's values from their column, and returns whether they had changed. */
-  read(entity: Entity, column: Float64Array): boolean {
+  read(entity: Entity, column: ArrayLike<number>): boolean {
     const end = INSTANCE_VALUES * (entity + 1);
     let changed = end > this.#values.length;
     this.#values = withRoom(this.#values, end);
@@ -28,12 +32,18 @@ export class ValueTable {
       changed ||= this.#values[at] !== Math.fround(column[at]);
       this.#values[at] = column[at];
     }
-    this.#changed ||= changed;
-    return changed;
+    if (!changed) return false;
+    this.#from = Math.min(this.#from, end - INSTANCE_VALUES);
+    this.#to = Math.max(this.#to, end);
+    return true;
   }
 
   upload(): void {
-    if (this.#changed) this.#buffer.upload(this.#values);
-    this.#changed = false;
+    const [from, to, values] = [this.#from, this.#to, this.#values];
+    if (to === 0) return;
+    if (values.byteLength > this.buffer.size) this.#buffer.upload(values);
+    else this.#gpu.write(this.buffer, from * values.BYTES_PER_ELEMENT, values, from, to - from);
+    this.#from = Infinity;
+    this.#to = 0;
   }
 }

@@ -84,10 +84,11 @@ fn towardsCamera(position: vec3f) -> vec3f {
 }
 `;
 
-/** The records of `ObjectTable`, and the instances of `INSTANCE`. Needs the uniform `view`. */
-export const OBJECT_WGSL = /* wgsl */ `
-struct Object { rows: mat3x4f, cell: vec3i, state: u32 }
+/** A record of `ObjectTable`. */
+export const OBJECT_STRUCT_WGSL = /* wgsl */ `struct Object { rows: mat3x4f, cell: vec3i, state: u32 }`;
 
+/** Places objects, and the instances of `INSTANCE`. Needs the uniform `view`. */
+export const OBJECT_WGSL = /* wgsl */ `${OBJECT_STRUCT_WGSL}
 fn relativeTo(object: Object, local: vec3f) -> vec3f {
   let offset = vec3f(object.rows[0].w, object.rows[1].w, object.rows[2].w) - view.offset;
   return vec4f(local, 0.0) * object.rows + (vec3f(object.cell - view.cell) * ${CELL_METRES} + offset);

@@ -1,0 +1,7 @@
+import { serve } from '../../engine/workers/serve.js';
+import { type SimplifyJob, simplify } from './simplify.js';
+
+const service = { simplify: (job: SimplifyJob) => simplify(job) };
+export type LevelService = typeof service;
+
+serve(service);
