@@ -79,6 +79,14 @@ export const BLENDS = {
   premultiplied: blendOf('one', 'one-minus-src-alpha'),
 };
 
+const NO_CONSTANTS: Constants = {};
+
+function keyOf(constants: Constants): string {
+  let key = '';
+  for (const name in constants) key += ` ${name} ${constants[name]}`;
+  return key;
+}
+
 const COVER_WGSL = /* wgsl */ `
 struct Pixel { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 
@@ -131,8 +139,7 @@ export class DrawPass<S extends Slots> {
   #pipeline(gpu: Gpu, targets: readonly Attachment[], { constants = {}, depth, writeMask }: Draw): GPURenderPipeline {
     let key = `${depth?.write} ${writeMask}`;
     for (const { format } of targets) key += format;
-    for (const name in constants) key += ` ${name} ${constants[name]}`;
-    return pipelineVariant(gpu, this, key, () => {
+    return pipelineVariant(gpu, this, key + keyOf(constants), () => {
       const { name: label, wgsl, blend, primitive } = this.#definition;
       const module = gpu.shader(label, `${wgsl}\n${this.#bindings.wgsl(0)}${this.#hasVertices ? '' : COVER_WGSL}`);
       return gpu.device.createRenderPipeline({
@@ -176,14 +183,16 @@ export class ComputePass<S extends Slots> {
     // A missing resource throws, which must not leave a pass open.
     const groups = dispatches.map(({ resources }) => this.#bindings.group(gpu, resources));
     const pass = gpu.computePass(label);
-    for (const [index, { workgroups, constants = {} }] of dispatches.entries()) {
+    let bound: Constants | undefined;
+    for (const [index, { workgroups, constants = NO_CONSTANTS }] of dispatches.entries()) {
       const create = (): GPUComputePipeline =>
         gpu.device.createComputePipeline({
           label,
           layout: pipelineLayout(gpu, label, [this.#bindings]),
           compute: { module: gpu.shader(label, this.#code), constants },
         });
-      pass.setPipeline(pipelineVariant(gpu, this, JSON.stringify(constants), create));
+      if (constants !== bound) pass.setPipeline(pipelineVariant(gpu, this, keyOf(constants), create));
+      bound = constants;
       pass.setBindGroup(0, groups[index]);
       pass.dispatchWorkgroups(workgroups[0], workgroups[1] ?? 1, workgroups[2] ?? 1);
     }
@@ -199,7 +208,10 @@ export function pipelineVariant<Pipeline>(
   create: () => Pipeline,
 ): Pipeline {
   const variants = gpu.cached(owner, () => new Map<string | number, Pipeline>());
-  const pipeline = variants.get(key) ?? create();
-  variants.set(key, pipeline);
+  let pipeline = variants.get(key);
+  if (pipeline === undefined) {
+    pipeline = create();
+    variants.set(key, pipeline);
+  }
   return pipeline;
 }

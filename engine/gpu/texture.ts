@@ -76,6 +76,7 @@ export class GpuTexture {
   /** Bytes, over every layer and level. */
   readonly size: number = 0;
   readonly #parts = new Map<string, GPUTextureView>();
+  readonly #levels: GPUTextureView[] = [];
   #whole: GPUTextureView | undefined;
 
   constructor(device: GPUDevice, label: string, options: TextureOptions) {
@@ -94,6 +95,17 @@ export class GpuTexture {
   get view(): GPUTextureView {
     this.#whole ??= this.part({});
     return this.#whole;
+  }
+
+  /** The view of one mip level. */
+  level(level: number): GPUTextureView {
+    this.#levels[level] ??= this.part({ level });
+    return this.#levels[level];
+  }
+
+  /** How many workgroups of 8 by 8 cover a mip level. */
+  tiles(level: number): [x: number, y: number] {
+    return [Math.ceil((this.width >> level || 1) / 8), Math.ceil((this.height >> level || 1) / 8)];
   }
 
   part({ dimension, level, layer, layerCount }: TexturePart): GPUTextureView {

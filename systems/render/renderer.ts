@@ -140,7 +140,7 @@ export class Renderer {
       if (isDirect && !texture) frame.screenDraws = screenDraws;
       frame.run(passes, 'shadows', texture ? 'hdr' : 'display');
       if (!texture) continue;
-      const finest = { view: texture.part({ level: 0 }), format: texture.format };
+      const finest = { view: texture.level(0), format: texture.format };
       compose(gpu, [{ image: frame.color, area: frame.area }], finest);
       fillMipmaps(gpu, texture);
     }

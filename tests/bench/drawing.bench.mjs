@@ -27,15 +27,18 @@ const SHAPES = 8;
 const random = seededRandom(1);
 const places = Array.from({ length: MOVERS }, () => [140 * (random() - 0.5), 0, 140 * (random() - 0.5)]);
 
-async function openScarp(castShadow) {
-  const app = await createApp({ plugins: [rendering({ size: SIZE, driver: 'none' })] });
+/** What three.js does not do here either. */
+const NO_EFFECTS = { screenSpace: false, ambientOcclusion: false, antialias: false, bloom: 0 };
+
+async function openScarp(castShadow, settings) {
+  const app = await createApp({ plugins: [rendering({ size: SIZE, driver: 'none', ...settings })] });
   app.world.spawn(Transform({ position: EYE, rotation: lookAt(EYE, [0, 0, 0]) }), Camera());
   app.world.spawn(Transform({ rotation: lookAt([1, 2, 1], [0, 0, 0]) }), DirectionalLight({ castShadow }));
   return app;
 }
 
-async function moversInScarp(castShadow) {
-  const app = await openScarp(castShadow);
+async function moversInScarp(castShadow, settings) {
+  const app = await openScarp(castShadow, settings);
   const { world } = app;
   const kinds = Array.from({ length: KINDS }, (_, kind) =>
     createModel([
@@ -45,7 +48,9 @@ async function moversInScarp(castShadow) {
   for (const [index, position] of places.entries()) spawnModel(world, kinds[index % KINDS], { position });
   app.addSystem('update', 'bob', ({ frame }) => {
     const { position } = world.store(Transform);
-    for (const entity of world.query(Mesh)) position[3 * entity + 1] = (frame % 100) / 100;
+    const entities = world.query(Mesh);
+    const height = (frame % 100) / 100;
+    for (let i = 0; i < entities.length; i++) position[3 * entities[i] + 1] = height;
   });
   return app;
 }
@@ -95,16 +100,17 @@ function asBatch() {
 }
 
 async function moversInThree({ meshes, lift }) {
-  const { renderer, frame } = await openThree(SIZE, ['backend=null']);
+  const { renderer, frame, finish } = await openThree(SIZE, ['backend=null']);
   const scene = new THREE.Scene().add(new THREE.DirectionalLight(), ...meshes);
   const camera = new THREE.PerspectiveCamera(55, SIZE[0] / SIZE[1]);
   camera.position.fromArray(EYE);
   camera.lookAt(0, 0, 0);
   let frames = 0;
-  return () => {
+  function step() {
     lift((++frames % 100) / 100);
     frame(() => renderer.render(scene, camera));
-  };
+  }
+  return { step, finish };
 }
 
 /** Rocks in chunks, under a camera that travels fast enough to redraw the shadows. */
@@ -131,24 +137,30 @@ async function rocksInScarp(count, chunks) {
 
 const apps = {
   movers: await moversInScarp(false),
+  plain: await moversInScarp(false, NO_EFFECTS),
   shadowed: await moversInScarp(true),
   few: await rocksInScarp(10_000, CHUNKS / 16),
   many: await rocksInScarp(1_000_000, CHUNKS),
 };
-const step = (name) => [name, () => apps[name].step()];
-const rocks = await race(Object.fromEntries(['few', 'many'].map(step)), { rounds: 200, warmUp: 100 });
-const three = { instanced: await moversInThree(asInstances()), batched: await moversInThree(asBatch()) };
-const meshes = await race(
-  { ...Object.fromEntries(['movers', 'shadowed'].map(step)), ...three },
-  { rounds: 200, warmUp: 100 },
-);
+const peers = { instanced: await moversInThree(asInstances()), batched: await moversInThree(asBatch()) };
+const time = (...names) =>
+  race(Object.fromEntries(names.map((name) => [name, () => (apps[name] ?? peers[name]).step()])), {
+    rounds: 200,
+    warmUp: 200,
+    between: (name) => (apps[name] ? finishFrames(apps[name]) : peers[name].finish()),
+  });
+const rocks = await time('few', 'many');
+const meshes = await time('plain', 'instanced', 'movers', 'batched', 'shadowed');
 
-report('10,000 moving models of ten kinds: Scarp, no shadows', meshes.movers, 'ms');
+report('10,000 moving models of ten kinds: Scarp, no effects', meshes.plain, 'ms');
 report('  three.js InstancedMesh, which culls none', meshes.instanced, 'ms');
-report('    Scarp against it', meshes.movers / meshes.instanced, 'x');
+report('    Scarp against it', meshes.plain / meshes.instanced, 'x', { atMost: 1 });
 report('  three.js BatchedMesh, which culls each', meshes.batched, 'ms');
-report('    Scarp against it', meshes.movers / meshes.batched, 'x', { atMost: 0.25 });
-report('  Scarp, with cascaded shadows', meshes.shadowed, 'ms');
+report('    Scarp against it', meshes.plain / meshes.batched, 'x', { atMost: 0.25 });
+report('  Scarp, with SSR, SSAO, TAA and bloom', meshes.movers, 'ms');
+report('    against InstancedMesh', meshes.movers / meshes.instanced, 'x', { atMost: 1 });
+report('    against BatchedMesh', meshes.movers / meshes.batched, 'x', { atMost: 0.25 });
+report('  Scarp, with those and cascaded shadows', meshes.shadowed, 'ms');
 report(`10,000 instances in ${CHUNKS / 16} entities`, rocks.few, 'ms');
 report(`1,000,000 instances in ${CHUNKS} entities`, rocks.many, 'ms');
 report('  against 10,000', rocks.many / rocks.few, 'x', { atMost: 1.5 });

@@ -4,14 +4,18 @@ export function quantile(values, share) {
 
 export const median = (values) => quantile(values, 0.5);
 
-/** The median milliseconds of each contender. They take turns, so that a busy spell slows all alike. */
-export async function race(contenders, { rounds = 30, warmUp = 10 } = {}) {
+/**
+ * The median milliseconds of each contender. They take turns, so that a busy spell slows all alike. `between` is awaited
+ * after each turn, untimed.
+ */
+export async function race(contenders, { rounds = 30, warmUp = 10, between } = {}) {
   const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
   for (let round = -warmUp; round < rounds; round++) {
     for (const [name, work] of Object.entries(contenders)) {
       const start = performance.now();
       await work();
       if (round >= 0) times[name].push(performance.now() - start);
+      await between?.(name);
     }
   }
   return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));

@@ -1,8 +1,10 @@
-import type { RenderTarget, Shader } from '../../../components/render-features.js';
+import type { RenderTarget } from '../../../components/render-features.js';
 import { slot } from '../../../engine/gpu/bindings.js';
-import type { Attachment } from '../../../engine/gpu/passes.js';
-import { nearestSampler } from '../../../engine/gpu/stock.js';
+import { ComputePass } from '../../../engine/gpu/passes.js';
+import { blank, nearestSampler } from '../../../engine/gpu/stock.js';
 import type { Frame } from '../frame.js';
+import { DEPTH } from '../targets.js';
+import { VIEW } from '../view.js';
 
 export const HI_Z_LEVELS = 7;
 
@@ -13,6 +15,7 @@ const HI_Z: RenderTarget = {
   name: 'depth pyramid',
   format: 'rg32float',
   coarse: true,
+  storage: true,
   shape: (width, height) => ({ width: padded(width), height: padded(height), levels: HI_Z_LEVELS }),
 };
 
@@ -24,47 +27,58 @@ fn pickedPixel() -> vec2i {
 }
 `;
 
-const FIRST_LEVEL = {
+// A dispatch for each level costs the main thread a sixth of what a render pass for each would.
+const REDUCE = new ComputePass({
   name: 'depth pyramid',
-  reads: ['depth'],
-  slots: { nearest: slot.sampler('non-filtering') },
-  wgsl: /* wgsl */ `
-${PICK_WGSL}
+  slots: {
+    view: slot.uniform(VIEW),
+    depths: slot.texture('depth'),
+    finer: slot.texture('unfilterable-float'),
+    nearest: slot.sampler('non-filtering'),
+    level: slot.image(HI_Z.format),
+  },
+  wgsl: /* wgsl */ `${PICK_WGSL}
+// Pixels along a texel of the first level, or 0 for the other levels.
 override STRIDE: i32;
 
-@fragment fn main(pixel: Pixel) -> @location(0) vec2f {
-  let first = floor(pixel.position.xy) * f32(STRIDE);
+fn fromDepths(texel: vec2f) -> vec2f {
+  let first = texel * f32(STRIDE);
   let four = textureGather(depths, nearest, (first + 1.0) / view.size).wzxy;
   let picked = four[dot(pickedPixel(), vec2i(1, 2))];
   let farthest = select(min(min(four.x, four.y), min(four.z, four.w)), picked, STRIDE == 1);
   return select(vec2f(picked, farthest), vec2f(0.0, 1.0), any(first >= view.size));
 }
-`,
-} satisfies Shader;
 
-const NEXT_LEVEL = {
-  name: 'depth pyramid',
-  slots: { finer: slot.texture('unfilterable-float'), nearest: slot.sampler('non-filtering') },
-  wgsl: /* wgsl */ `
-@fragment fn main(pixel: Pixel) -> @location(0) vec2f {
-  let near = textureGather(0, finer, nearest, pixel.uv);
-  let far = textureGather(1, finer, nearest, pixel.uv);
+fn fromFiner(texel: vec2f) -> vec2f {
+  let uv = (texel + 0.5) / vec2f(textureDimensions(level));
+  let near = textureGather(0, finer, nearest, uv);
+  let far = textureGather(1, finer, nearest, uv);
   return vec2f(max(max(near.x, near.y), max(near.z, near.w)), min(min(far.x, far.y), min(far.z, far.w)));
 }
+
+@compute @workgroup_size(8, 8) fn main(@builtin(global_invocation_id) id: vec3u) {
+  if (any(id.xy >= textureDimensions(level))) { return; }
+  var range: vec2f;
+  if (STRIDE > 0) { range = fromDepths(vec2f(id.xy)); } else { range = fromFiner(vec2f(id.xy)); }
+  textureStore(level, id.xy, vec4f(range, 0.0, 0.0));
+}
 `,
-} satisfies Shader;
+});
 
 /**
  * The Hi-Z pyramid: each texel holds the nearest and the farthest depth under it. On the first level, "nearest" is
  * the depth of one picked pixel.
  */
 export function buildHiZ(frame: Frame): GPUTextureView {
+  const { gpu } = frame;
   const hiZ = frame.target(HI_Z);
-  const levelOf = (level: number): Attachment => ({ view: hiZ.part({ level }), format: hiZ.format });
-  const nearest = nearestSampler(frame.gpu);
-  frame.draw(FIRST_LEVEL, { nearest }, { into: levelOf(0), constants: { STRIDE: frame.rayStride } });
-  for (let level = 1; level < HI_Z_LEVELS; level++) {
-    frame.draw(NEXT_LEVEL, { finer: levelOf(level - 1).view, nearest }, { into: levelOf(level) });
-  }
+  const [view, depths, nearest] = [frame.view.uniforms.buffer, frame.target(DEPTH).view, nearestSampler(gpu)];
+  const [first, next] = [{ STRIDE: frame.rayStride }, { STRIDE: 0 }];
+  const dispatches = Array.from({ length: HI_Z_LEVELS }, (_, index) => {
+    const finer = index === 0 ? blank(gpu, HI_Z.format) : hiZ.level(index - 1);
+    const resources = { view, depths, finer, nearest, level: hiZ.level(index) };
+    return { workgroups: hiZ.tiles(index), resources, constants: index === 0 ? first : next };
+  });
+  REDUCE.run(gpu, dispatches);
   return hiZ.view;
 }

@@ -46,7 +46,7 @@ fn filmic(exposed: vec3f) -> vec3f {
 export function toneMap(frame: CameraFrame): void {
   const { gpu, color: radiance, area } = frame;
   const { exposure, bloom, contrast, saturation, view } = frame.settings;
-  const glow = frame.find(BLOOM.name)?.part({ level: 0 });
+  const glow = frame.find(BLOOM.name)?.level(0);
   const resources = {
     grade: gpu
       .cached(GRADE, () => new Uniforms(gpu, GRADE))

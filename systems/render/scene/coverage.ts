@@ -48,7 +48,7 @@ export function createCoverageMaps(gpu: Gpu, image: GpuTexture, cutoff: number):
   const coveredColor = createMipmapped(gpu, width, height, 'rgba8unorm-srgb');
   const coverage = createMipmapped(gpu, width, height, 'rgba8unorm');
   const mask = new Uniforms(gpu, MASK).set({ cutoff }).upload();
-  const finest = [coveredColor, coverage].map((map) => ({ view: map.part({ level: 0 }), format: map.format }));
+  const finest = [coveredColor, coverage].map((map) => ({ view: map.level(0), format: map.format }));
   TEST_TEXELS.draw(gpu, finest, { mask, image: image.view });
   gpu.free(mask);
   fillMipmaps(gpu, coveredColor);

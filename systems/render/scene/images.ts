@@ -59,7 +59,7 @@ export function createMipmapped(gpu: Gpu, width: number, height: number, format:
 export function fillMipmaps(gpu: Gpu, texture: GpuTexture): void {
   const { levels, format } = texture;
   for (let level = 1; level < levels; level++) {
-    const finer = texture.part({ level: level - 1 });
-    HALVE.draw(gpu, { view: texture.part({ level }), format }, { finer, bilinear: linearSampler(gpu) });
+    const finer = texture.level(level - 1);
+    HALVE.draw(gpu, { view: texture.level(level), format }, { finer, bilinear: linearSampler(gpu) });
   }
 }
