@@ -2,7 +2,7 @@ import { withRoom } from '../../../engine/arrays.js';
 import type { ChangeTracker } from '../../../engine/ecs/changes.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { CASTS, halfSize, SHOWN } from './culling.js';
+import { CASTS, SHOWN } from './culling.js';
 import { ObjectTable } from './objects.js';
 import { VARIANT } from './pipelines.js';
 import type { ShadowChanges } from './shadow-changes.js';
@@ -115,7 +115,9 @@ export abstract class Drawables<Item extends Drawable> {
     this.#dueList = [];
     for (const entity of this.#failed.splice(0)) this.#mark(entity, DUE.changed);
 
-    this.index.refit();
+    const largestMover = this.index.refit();
+    // Past their limit, the movers were not noted one by one.
+    if (this.#shadowChanges.isFull) this.#shadowChanges.noteAnywhere(CASTS.moving, largestMover);
     if (movement.timePassed) this.index.noteSway(this.#shadowChanges);
   }
 
@@ -150,17 +152,13 @@ export abstract class Drawables<Item extends Drawable> {
     const { leaves } = this.index;
     // Imported constants are looked up at each use.
     const { mirrored: mirroredFlag } = VARIANT;
-    const { moving } = CASTS;
-    let largest = 0;
     for (let i = 0; i < count; i++) {
       const entity = written[i];
       const leaf = leaves[entity];
       if (leaf && !leaf.stale) this.index.invalidate(leaf);
       if ((flags[entity] & mirroredFlag) !== mirrored[entity]) this.#mark(entity, DUE.moved);
-      if (flags[entity] & moving) largest = Math.max(largest, halfSize(boxes, entity) || 0);
     }
     for (let i = 0; i < count && !changes.isFull; i++) changes.note(boxes, written[i], flags[written[i]]);
-    if (changes.isFull && largest > 0) changes.noteAnywhere(CASTS.moving, largest);
   }
 
   /** Brings what an entity holds up to date, and returns whether its record must be written. */

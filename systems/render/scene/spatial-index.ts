@@ -75,16 +75,19 @@ export class SpatialIndex<B extends Batch> implements BvhEntities<Tree<B>> {
     leaf.invalidate();
   }
 
-  /** Call it after changes, and before `find`. */
-  refit(): void {
+  /** Call it after changes, and before `find`. Returns the largest half size in a tree of moving casters that changed. */
+  refit(): number {
+    let largest = 0;
     for (const tree of this.#stale.splice(0)) {
       tree.root.refit(this);
+      if (tree.flags & CASTS.moving) largest = Math.max(largest, tree.root.bounds[BOUNDS.largest]);
       if (tree.root.count > 0) continue;
       this.#swaying.delete(tree);
       const others = (this.#byBatch.get(tree.batch) as Tree<B>[]).filter((other) => other !== tree);
       if (others.length > 0) this.#byBatch.set(tree.batch, others);
       else this.#byBatch.delete(tree.batch);
     }
+    return largest;
   }
 
   /** The leaves of each batch come together. */
