@@ -42,7 +42,6 @@ export {
   type ChunkSpawn,
   defineChunkLayer,
 } from './components/chunk-layers.js';
-export { DebugLines, type DebugPen, type LineStyle } from './components/debug-lines.js';
 export {
   Ground,
   GroundChanged,
@@ -134,3 +133,4 @@ export { seededRandom } from './engine/math/hash.js';
 export type { Ray, RayHit } from './engine/math/ray.js';
 export type { Region, Vec2, Vec3, Vec4 } from './engine/math/types.js';
 export { type AppOptions, createApp } from './systems/create-app.js';
+export { DebugLines, type DebugPen, type LineStyle } from './systems/render/lines/debug-lines.js';

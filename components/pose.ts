@@ -1,8 +1,8 @@
-import { mat3, mat4, quat, vec3 } from 'gl-matrix';
+import { mat4 } from 'gl-matrix';
 import type { Entity, EntityRef } from '../engine/ecs/handle.js';
 import type { World } from '../engine/ecs/world.js';
 import { ScarpError } from '../engine/errors.js';
-import type { Vec3, Vec4 } from '../engine/math/types.js';
+import type { Vec2, Vec3, Vec4 } from '../engine/math/types.js';
 import { Parent, Transform } from './transform.js';
 
 const local = new Float64Array(16);
@@ -33,10 +33,15 @@ export function parentOf(world: World, entity: Entity): Entity | undefined {
 
 /** The rotation that points an entity at `from` towards `target`, with its top kept up. */
 export function lookAt(from: Vec3, target: Vec3): Vec4 {
-  const back = vec3.subtract([0, 0, 0], from, target);
-  const vertical = Math.hypot(back[0], back[2]) <= 1e-9 * Math.abs(back[1]);
-  const up: Vec3 = vertical ? [0, 0, -Math.sign(back[1])] : [0, 1, 0];
-  const basis = mat3.fromMat4(new Float64Array(9), mat4.targetTo(new Float64Array(16), from, target, up));
-  const [x, y, z, w] = quat.normalize([0, 0, 0, 1], quat.fromMat3([0, 0, 0, 1], basis));
-  return [x, y, z, w];
+  const [x, y, z] = [0, 1, 2].map((axis) => from[axis] - target[axis]);
+  const level = Math.sqrt(x * x + z * z);
+  // A turn about Y, and then a tilt. The sine and cosine of half an angle lie along the sum of its two arms.
+  const [turnSine, turnCosine] = level <= 1e-9 * Math.abs(y) ? [0, 1] : unit(z < 0 ? [level - z, x] : [x, level + z]);
+  const [tiltSine, tiltCosine] = unit([-y, level + Math.sqrt(level * level + y * y)]);
+  return [turnCosine * tiltSine + 0, turnSine * tiltCosine + 0, 0 - turnSine * tiltSine, turnCosine * tiltCosine];
+}
+
+function unit([sine, cosine]: Vec2): Vec2 {
+  const length = Math.sqrt(sine * sine + cosine * cosine);
+  return length === 0 ? [0, 1] : [sine / length, cosine / length];
 }

@@ -6,7 +6,6 @@ import { ScarpError } from '../../engine/errors.js';
 import { cosDegrees, sinDegrees } from '../../engine/math/trig.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import type { MeshData } from './mesh.js';
-import { meshFromArrays } from './mesh-from-arrays.js';
 
 /** The size of a sphere. */
 export interface SphereOptions {
@@ -110,7 +109,7 @@ export function cylinderMesh(options: CylinderOptions = {}): MeshData {
 function facesOfBox(faces: readonly Face[], size: Vec3): MeshData {
   const corner = ({ normal, right, up }: Face, [u, v]: Vec2): number[] =>
     size.map((length, axis) => length * (normal[axis] / 2 + (u - 0.5) * right[axis] + (0.5 - v) * up[axis]));
-  return meshFromArrays({
+  return toMesh({
     positions: faces.flatMap((face) => FACE_UVS.flatMap((uv) => corner(face, uv))),
     normals: faces.flatMap((face) => FACE_UVS.flatMap(() => face.normal)),
     uvs: faces.flatMap(() => FACE_UVS.flat()),
@@ -142,7 +141,12 @@ function revolve(rings: readonly Ring[], segments: number): MeshData {
       if (radius > 0) indices.push(above + 1, below, below + 1);
     }
   }
-  return meshFromArrays({ positions, normals, uvs, indices });
+  return toMesh({ positions, normals, uvs, indices });
+}
+
+function toMesh(lists: Record<'positions' | 'normals' | 'uvs' | 'indices', readonly number[]>): MeshData {
+  const [positions, normals, uvs] = [lists.positions, lists.normals, lists.uvs].map((list) => new Float32Array(list));
+  return { positions, normals, uvs, indices: new Uint32Array(lists.indices) };
 }
 
 function distance(from: Ring, to: Ring): number {

@@ -5,6 +5,8 @@ import { is } from '../check/is.js';
 export interface Resource<Value> {
   readonly name: string;
   readonly create?: () => Value;
+  /** @internal As `create`, for a value that needs the world's other resources. */
+  readonly createFor?: (world: { resource<Other>(key: Resource<Other>): Other }) => Value;
   /** What to add when the resource is missing, such as "the streaming() plugin". */
   readonly providedBy?: string;
 }

@@ -11,11 +11,11 @@ export class SharedState {
 
   resource<Value>(key: Resource<Value>): Value {
     if (!this.#resources.has(key)) {
-      if (!key.create) {
+      if (!(key.create || key.createFor)) {
         const fix = key.providedBy ? `Add ${key.providedBy}.` : 'Set it with world.setResource first.';
         throw new ScarpError('bad-usage', `This world has no ${key.name} resource. ${fix}`);
       }
-      this.#resources.set(key, key.create());
+      this.#resources.set(key, key.create ? key.create() : key.createFor?.(this));
     }
     return this.#resources.get(key) as Value;
   }

@@ -1,15 +1,14 @@
 // The frame as it is with no plugins. Profiles and stored baselines know these passes by their names.
-import type { LineList } from '../../components/debug-lines.js';
 import type { RenderPass } from '../../components/render-features.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { CameraFrame } from './camera-frame.js';
 import type { Lighting } from './lighting/lighting.js';
+import type { Overlay } from './lines/overlay.js';
 import { type Pass, PassList } from './pass-list.js';
 import { bloom } from './passes/bloom.js';
 import { drawDebugView, lightScene } from './passes/deferred.js';
 import { denoise } from './passes/denoise.js';
 import { drawInstances, drawMeshes } from './passes/gbuffer.js';
-import { LinePass } from './passes/lines.js';
 import { drawBlended } from './passes/oit.js';
 import { ssao } from './passes/ssao.js';
 import { ssr } from './passes/ssr.js';
@@ -19,8 +18,7 @@ import { toneMap } from './passes/tone-map.js';
 /** Only a pass with `probes` is ever given a frame that is no camera's. */
 type BuiltInPass = (Pass & { readonly probes: true }) | (RenderPass<CameraFrame> & { readonly probes?: false });
 
-export function createPassList(gpu: Gpu, lighting: Lighting, lines: LineList): PassList {
-  const linePass = new LinePass(gpu, lines);
+export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): PassList {
   const first: BuiltInPass[] = [
     { name: 'sky', phase: 'prepare', run: (frame) => lighting.prepare(frame) },
     { name: 'shadows', phase: 'shadows', run: (frame) => lighting.drawShadows(frame) },
@@ -37,7 +35,7 @@ export function createPassList(gpu: Gpu, lighting: Lighting, lines: LineList): P
     { name: 'bloom', phase: 'display', run: bloom },
     { name: 'tone map', phase: 'display', run: toneMap },
   ];
-  const last: BuiltInPass[] = [{ name: 'debug lines', phase: 'display', run: (frame) => linePass.run(frame) }];
+  const last: BuiltInPass[] = [{ name: 'debug lines', phase: 'display', run: (frame) => overlay.lines?.draw(frame) }];
   const list: PassList = new PassList(gpu, first, last);
   return list;
 }

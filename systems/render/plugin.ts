@@ -1,10 +1,10 @@
 import { Viewport } from '../../components/camera.js';
-import { RecordedLines } from '../../components/debug-lines.js';
 import { RenderSettings, type RenderSettingsState } from '../../components/render-settings.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
+import { LineOverlay } from './lines/overlay.js';
 import { type Canvas, canvasOutput, type Output, offscreenOutput } from './output.js';
 import { CurrentSession, RenderSession } from './session.js';
 import { SETTING_CHECKS, settingsFrom } from './settings.js';
@@ -51,13 +51,13 @@ export function rendering(options: RenderingOptions = {}): Plugin {
       const session = new RenderSession(app, gpu, output, { driver });
       world.setResource(CurrentSession, session);
       app.onDispose(() => session.close());
-      const lines = world.resource(RecordedLines);
-      lines.recording = true;
+      const overlay = world.resource(LineOverlay);
+      overlay.recording = true;
       app.addSystem('render', 'render', ({ time }) => {
         try {
           session.draw(time);
         } finally {
-          lines.count = 0;
+          if (overlay.lines) overlay.lines.count = 0;
         }
       });
       app.addBarrier(() => session.throttle());

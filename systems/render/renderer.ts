@@ -1,5 +1,4 @@
 import { Camera, CameraCut, drawnCameras } from '../../components/camera.js';
-import { RecordedLines } from '../../components/debug-lines.js';
 import { RenderFeatures } from '../../components/render-features.js';
 import type { RenderSettingsState } from '../../components/render-settings.js';
 import type { Entity } from '../../engine/ecs/handle.js';
@@ -10,6 +9,7 @@ import type { GpuTexture } from '../../engine/gpu/texture.js';
 import { createPassList } from './built-in-passes.js';
 import { CameraFrame } from './camera-frame.js';
 import { Lighting } from './lighting/lighting.js';
+import { LineOverlay } from './lines/overlay.js';
 import type { Output, Screen, Size } from './output.js';
 import type { Pass, PassList } from './pass-list.js';
 import { compose } from './passes/compose.js';
@@ -47,7 +47,7 @@ export class Renderer {
     this.#world = world;
     this.scene = new Scene(gpu, world);
     this.#lighting = new Lighting(gpu, world, this.scene);
-    this.#passes = createPassList(gpu, this.#lighting, world.resource(RecordedLines));
+    this.#passes = createPassList(gpu, this.#lighting, world.resource(LineOverlay));
     this.#cuts = world.reader(CameraCut);
   }
 

@@ -1,6 +1,8 @@
 import { boxMesh, Camera, createApp, lookAt, Mesh, planeMesh, Sky, Transform, Viewport } from 'scarp';
 import { captureFrame, RenderSettings, rendering, settleScene } from 'scarp/render';
 import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
+import { BUFFER } from '../../engine/gpu/flags.js';
+import { CurrentSession } from '../../systems/render/session.js';
 
 export const BOX = boxMesh();
 export const PLANE = planeMesh();
@@ -68,6 +70,7 @@ export function useStudio() {
       studio.world.set(studio.camera, Transform, { position: eye, rotation: lookAt(eye, target) });
       if (viewHeight) studio.world.set(studio.camera, Camera, { projection: 'orthographic', viewHeight });
     },
+    renderer: () => studio.world.resource(CurrentSession).renderer,
     setSky: (values) => studio.world.set(studio.sky, Sky, { color: null, image: null, ...values }),
     resize: (width, height) => Object.assign(studio.world.resource(Viewport), { width, height }),
     box: (position, scale, material, more = {}) =>
@@ -91,6 +94,11 @@ export function useStudio() {
     studio.world = studio.app.world;
     studio.settings = studio.world.resource(RenderSettings);
     defaults = { ...studio.settings };
+    // What the GPU's culling finds stays there, so it is made readable for `countDrawn`.
+    const { gpu } = studio.renderer();
+    const { buffer } = gpu;
+    gpu.buffer = (label, size, usage) =>
+      buffer.call(gpu, label, size, usage | (usage & BUFFER.indirect ? BUFFER.copySource : 0));
   });
   beforeEach(() => {
     const { world } = studio;

@@ -22,7 +22,12 @@ export const BLOOM: RenderTarget = {
 /** The picture at each scale, before the coarser ones are mixed in. */
 const SHRUNK: RenderTarget = { ...BLOOM, name: 'shrunk picture' };
 
-const SLOTS = { source: slot.texture(), own: slot.texture(), bilinear: slot.sampler(), level: slot.image(BLOOM.format) };
+const SLOTS = {
+  source: slot.texture(),
+  own: slot.texture(),
+  bilinear: slot.sampler(),
+  level: slot.image(BLOOM.format),
+};
 
 const BLUR = new ComputePass({
   name: 'bloom',

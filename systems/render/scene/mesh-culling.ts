@@ -57,6 +57,8 @@ export class MeshCulling {
   readonly #members = new Float32Array(LEAF_SIZE);
   #list = new Uint32Array(0);
   #listed = 0;
+  /** Of one batch: each entity in view, and then its level. */
+  #passed = new Uint32Array(0);
 
   constructor(gpu: Gpu, meshes: Meshes) {
     this.#gpu = gpu;
@@ -148,19 +150,25 @@ export class MeshCulling {
     const [shape] = geometry.shapes;
     const { boxes } = this.#meshes.objects;
     const smallest = smallestPixels(selection, material);
-    const byLevel: Entity[][] = shape.levels.map(() => []);
+    const { levels } = shape;
+    this.#passed = withRoom(this.#passed, 2 * candidates.count);
+    this.#list = withRoom(this.#list, 2 * (this.#listed + candidates.count));
+    const passed = this.#passed;
+    let end = 0;
     for (const { leaf } of leaves) {
       for (const entity of leaf.members) {
         const pixel = pixelAt(boxes, entity, view, smallest);
-        if (pixel >= 0) byLevel[byLevel.length > 1 ? this.#levelOf(entity, shape, lodPixels * pixel) : 0].push(entity);
+        if (pixel < 0) continue;
+        passed[end++] = entity;
+        passed[end++] = levels.length > 1 ? this.#levelOf(entity, shape, lodPixels * pixel) : 0;
       }
     }
-    this.#list = withRoom(this.#list, 2 * (this.#listed + candidates.count));
-    for (const [index, entities] of byLevel.entries()) {
-      if (entities.length === 0) continue;
-      const [level, first, count] = [shape.levels[index], this.#listed, entities.length];
-      draws.push({ geometry, material, variant, level, first, count, vertexProgram: mesh.vertexProgram });
-      for (const entity of entities) this.#list[2 * this.#listed++] = entity;
+    for (let index = 0; index < levels.length; index++) {
+      const first = this.#listed;
+      for (let at = 0; at < end; at += 2) if (passed[at + 1] === index) this.#list[2 * this.#listed++] = passed[at];
+      const count = this.#listed - first;
+      const { vertexProgram } = mesh;
+      if (count > 0) draws.push({ geometry, material, variant, level: levels[index], first, count, vertexProgram });
     }
   }
 

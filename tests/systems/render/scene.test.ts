@@ -9,9 +9,7 @@ import {
   Transform,
 } from 'scarp';
 import { describe, expect, test } from 'vitest';
-import { BUFFER } from '../../../engine/gpu/flags.js';
-import { takeBytes } from '../../../engine/gpu/readback.js';
-import { CurrentSession } from '../../../systems/render/session.js';
+import { countDrawn } from '../../support/drawn.js';
 import {
   BLACK,
   BLUE,
@@ -96,7 +94,7 @@ describe('meshes', () => {
     const material = glowing(RED);
     const boxes = Array.from({ length: 300 }, (_, index) => studio.box([index, 0, 0], [1, 1, 1], material));
     await studio.shoot();
-    const { objects } = studio.world.resource(CurrentSession).renderer.scene.meshes;
+    const { objects } = studio.renderer().scene.meshes;
     studio.look([5000, 2, 6], [5000, 0, 0]);
     await studio.next();
     expect(objects.uploadedBytes).toBe(0);
@@ -285,26 +283,10 @@ describe('instances', () => {
     scatter([...hidden, { ...small, position: [3.8, 0, -3] }, { ...small, position: [0, 0, 1] }], {
       shapes: [...BOXES],
     });
-    const { device } = studio.world.resource(CurrentSession).renderer.gpu;
-    // The list of draws is on the GPU, so it is made readable as it is created.
-    const createBuffer = device.createBuffer;
-    let draws: GPUBuffer | undefined;
-    device.createBuffer = (descriptor) => {
-      const isDraws = descriptor.label === 'instance draws';
-      const buffer = createBuffer.call(device, {
-        ...descriptor,
-        usage: descriptor.usage | (isDraws ? BUFFER.copySource : 0),
-      });
-      if (isDraws) draws = buffer;
-      return buffer;
-    };
-    const picture = await studio.shoot().finally(() => delete device.createBuffer);
+    expect((await countDrawn(studio)).get(BOX.indices.length)).toEqual({ direct: 1, indirect: 2 });
+    const picture = await studio.next();
     expectColor(picture.at([4, 0, -2.7]), RED);
     expectColor(picture.at([0, 0, 1]), RED);
-    const { gpu } = studio.world.resource(CurrentSession).renderer;
-    const copy = gpu.buffer('copy', 8, BUFFER.mapRead);
-    await gpu.run(() => gpu.encoder.copyBufferToBuffer(draws, 0, copy, 0, 8));
-    expect([...new Uint32Array(await takeBytes(gpu, copy))]).toEqual([BOX.indices.length, 2]);
   });
 
   test('with a shape that does not exist are refused', async () => {

@@ -1,4 +1,3 @@
-import { type LineList, SEGMENT } from '../../../components/debug-lines.js';
 import { slot } from '../../../engine/gpu/bindings.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
@@ -12,6 +11,14 @@ import { DEPTH } from '../targets.js';
 import { clipMatrix } from '../view.js';
 
 const NAME = 'debug lines';
+
+/** Where each value lies among a segment's numbers. */
+export const SEGMENT = { from: 0, width: 3, to: 4, onTop: 7, color: 8, stride: 12 } as const;
+
+interface Lines {
+  readonly segments: Float64Array;
+  readonly count: number;
+}
 
 /** The camera without its jitter, and the size of the screen rather than of the scene's picture. */
 const LINE_VIEW = new Struct('LineView', { clipFromRelative: 'mat4x4f', size: 'vec2f', perspective: 'u32' });
@@ -104,34 +111,30 @@ const LINES = new DrawPass({
 
 /** Draws debug lines over the finished picture, so that they are sharp at any render scale and enter no history. */
 export class LinePass {
-  readonly #lines: LineList;
   readonly #lineView: UniformsOf<typeof LINE_VIEW>;
   readonly #segments: GrowingBuffer;
   #relative = new Float32Array(0);
 
-  constructor(gpu: Gpu, lines: LineList) {
-    this.#lines = lines;
+  constructor(gpu: Gpu) {
     this.#lineView = new Uniforms(gpu, LINE_VIEW);
     this.#segments = new GrowingBuffer(gpu, NAME, BUFFER.storage);
   }
 
-  run(frame: CameraFrame): void {
-    const { count } = this.#lines;
-    if (count === 0) return;
+  run(frame: CameraFrame, lines: Lines): void {
+    const { count } = lines;
     const { gpu, area, origin } = frame;
     const { frustum } = frame.view;
     const { perspective } = frustum;
     this.#lineView.set({ clipFromRelative: clipMatrix(frustum, origin), size: [area.width, area.height], perspective });
     const resources = {
       lineView: this.#lineView.upload(),
-      segments: this.#upload(origin),
+      segments: this.#upload(lines, origin),
       depths: frame.target(DEPTH).view,
     };
     frame.present((screen) => LINES.draw(gpu, screen, resources, { vertices: 6 * count }));
   }
 
-  #upload(origin: Vec3): GPUBuffer {
-    const { segments, count } = this.#lines;
+  #upload({ segments, count }: Lines, origin: Vec3): GPUBuffer {
     if (this.#relative.length < segments.length) this.#relative = new Float32Array(segments.length);
     const relative = this.#relative;
     const length = count * SEGMENT.stride;

@@ -1,10 +1,13 @@
 import { vec3 } from 'gl-matrix';
-import { isColorWithAlpha } from '../assets/geometry/checks.js';
-import { check } from '../engine/check/check.js';
-import { is } from '../engine/check/is.js';
-import { defineResource, type Resource } from '../engine/ecs/keys.js';
-import { ScarpError } from '../engine/errors.js';
-import type { Vec3, Vec4 } from '../engine/math/types.js';
+import { isColorWithAlpha } from '../../../assets/geometry/checks.js';
+import { check } from '../../../engine/check/check.js';
+import { is } from '../../../engine/check/is.js';
+import type { Resource } from '../../../engine/ecs/keys.js';
+import { ScarpError } from '../../../engine/errors.js';
+import type { Vec3, Vec4 } from '../../../engine/math/types.js';
+import type { CameraFrame } from '../camera-frame.js';
+import { LinePass, SEGMENT } from './line-pass.js';
+import { LineOverlay, type Overlay } from './overlay.js';
 
 /** How a debug line looks. */
 export interface LineStyle {
@@ -27,9 +30,6 @@ export interface DebugPen {
   circle(center: Vec3, radius: number, style?: LineStyle & { readonly normal?: Vec3 }): void;
 }
 
-/** Where each value lies among a segment's numbers. */
-export const SEGMENT = { from: 0, width: 3, to: 4, onTop: 7, color: 8, stride: 12 } as const;
-
 const MOST_SEGMENTS = 1_000_000;
 const CIRCLE_SEGMENTS = 64;
 const WHITE: Vec3 = [1, 1, 1];
@@ -43,14 +43,22 @@ const STYLE = is.object({
 });
 
 /** The segments that wait for the next frame. */
-export class LineList implements DebugPen {
-  /** A renderer sets it. With none, nothing would ever empty the list, so nothing is kept. */
-  recording = false;
+class LineList implements DebugPen {
   count = 0;
   segments = new Float64Array(SEGMENT.stride);
+  readonly #overlay: Overlay;
+
+  constructor(overlay: Overlay) {
+    this.#overlay = overlay;
+    overlay.lines = this;
+  }
+
+  draw(frame: CameraFrame): void {
+    if (this.count > 0) frame.gpu.cached(LinePass, () => new LinePass(frame.gpu)).run(frame, this);
+  }
 
   line(from: Vec3, to: Vec3, style: LineStyle = {}): void {
-    if (!(this.recording && Number.isFinite(from[0] + from[1] + from[2] + to[0] + to[1] + to[2]))) return;
+    if (!(this.#overlay.recording && Number.isFinite(from[0] + from[1] + from[2] + to[0] + to[1] + to[2]))) return;
     check("A debug line's style", style, STYLE);
     const { color = WHITE, width = 2, onTop = false } = style;
     const at = this.count * SEGMENT.stride;
@@ -114,8 +122,8 @@ export class LineList implements DebugPen {
   }
 }
 
-/** `DebugLines` as the renderer sees it. */
-export const RecordedLines = defineResource<LineList>('DebugLines', { create: () => new LineList() });
-
 /** Every world has it. With no renderer, its calls do nothing. */
-export const DebugLines: Resource<DebugPen> = RecordedLines;
+export const DebugLines: Resource<DebugPen> = {
+  name: 'DebugLines',
+  createFor: (world) => new LineList(world.resource(LineOverlay)),
+};
