@@ -21,7 +21,7 @@ const COMMENTS_AND_INDENTS = /(?: *\/\/.*)?\n(?:\s|\/\/.*\n)*/g;
 const IDLE_SPACES = /(?<=[,;:(){}]) +| +(?=[,;:(){}])|(?<=\w) +(?=[-+*/%=<>!&|^])|(?<=[-+*/%=<>&|^]) +(?=\w)/g;
 
 /** After a statement, a comma or a brace. The first of a text stays, since it may end a comment that holds an expression. */
-const IDLE_BREAKS = /(?<=\n[^]*[;{},])\n/g;
+const IDLE_BREAKS = /(?<=\n.*[;{},])\n/gs;
 /** As in `1.0` and `0.5`. */
 const IDLE_ZEROS = /(?<=(?<![\w.])\d+\.)0(?![\w.])|(?<![\w.])0(?=\.0*[1-9])/g;
 

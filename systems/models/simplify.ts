@@ -14,14 +14,16 @@ const COARSEST_TRIANGLES = 48;
 /** Each level aims at this share of the last one's triangles, and is kept only under `WORTHWHILE_SHARE`. */
 const LEVEL_SHARE = 0.3;
 const WORTHWHILE_SHARE = 0.7;
-/** A level must keep this share of the surface, or fences, wires and needles would thin out with distance. */
-const KEPT_AREA = 0.9;
+/** Surface that is lost beyond this share counts as a square hole, or fences and twigs would thin out with distance. */
+const SPARE_AREA = 0.1;
 /** The simplifier's error is a mean round each vertex, and the worst place is about this many times as far off. */
 const WORST_OVER_MEAN = 2;
 
 /** A change of 1 in an attribute counts as straying by this many times the width of the triangles that it crosses. */
 const WEIGHTS = { normals: 0.5, uvs: 4, uvs2: 4, colors: 1, motion: 1 } as const;
 const MOTION_WIDTH = 4;
+/** meshoptimizer's mark for a seam that it must keep. */
+const PROTECTED = 2;
 
 /** Ever coarser triangles over the same vertices. Open edges are kept, so that leaves stay whole and parts still meet. */
 export async function simplify({ mesh, deformation }: SimplifyJob): Promise<MeshLevel[]> {
@@ -30,9 +32,10 @@ export async function simplify({ mesh, deformation }: SimplifyJob): Promise<Mesh
   const { values, weights } = interleave({ ...mesh, motion: deformation && motionOf(mesh, deformation) });
   const scale = MeshoptSimplifier.getScale(positions, 3);
   const area = areaOf(positions, mesh.indices);
+  const seams = textureSeams(mesh);
   const levels: MeshLevel[] = [];
   let { indices } = mesh;
-  let error = 0;
+  let strayedInAll = 0;
   while (levels.length < MOST_LEVELS && indices.length * LEVEL_SHARE >= 3 * COARSEST_TRIANGLES) {
     const [coarser, strayed] = MeshoptSimplifier.simplifyWithAttributes(
       indices,
@@ -41,18 +44,31 @@ export async function simplify({ mesh, deformation }: SimplifyJob): Promise<Mesh
       values,
       weights.length,
       weights,
-      null,
+      seams,
       3 * Math.floor((indices.length * LEVEL_SHARE) / 3),
       1,
-      // Without Permissive, the seams of flat shading lock every vertex. With it, those of a texture would tear.
-      mesh.uvs || mesh.uvs2 ? ['LockBorder'] : ['LockBorder', 'Permissive'],
+      // Without Permissive, the seams of flat shading lock every vertex.
+      ['LockBorder', 'Permissive', 'ErrorClamped'],
     );
-    if (coarser.length > WORTHWHILE_SHARE * indices.length || !(areaOf(positions, coarser) >= KEPT_AREA * area)) break;
+    if (coarser.length === 0 || coarser.length > WORTHWHILE_SHARE * indices.length) break;
     indices = coarser;
-    error += WORST_OVER_MEAN * strayed * scale;
-    levels.push({ indices, error });
+    strayedInAll += WORST_OVER_MEAN * strayed * scale;
+    const hole = Math.sqrt(Math.max(0, (1 - SPARE_AREA) * area - areaOf(positions, indices)));
+    levels.push({ indices, error: Math.max(strayedInAll, hole, levels.at(-1)?.error ?? 0) });
   }
   return levels;
+}
+
+/** Marks the vertices at which a texture is cut, where it would tear. */
+function textureSeams({ positions, uvs, uvs2 }: MeshData): Uint8Array {
+  const first = MeshoptSimplifier.generatePositionRemap(positions, 3);
+  const seams = new Uint8Array(first.length);
+  for (const set of [uvs, uvs2].filter((given) => given !== undefined)) {
+    for (const [vertex, other] of first.entries()) {
+      if (set[2 * vertex] !== set[2 * other] || set[2 * vertex + 1] !== set[2 * other + 1]) seams[vertex] = PROTECTED;
+    }
+  }
+  return seams;
 }
 
 function interleave(mesh: MeshData & { readonly motion?: Float32Array }): { values: Float32Array; weights: number[] } {

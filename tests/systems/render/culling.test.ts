@@ -139,7 +139,9 @@ test.each([1, 2])('after any changes, each cell shows what its entity asks for (
     (entity) => world.set(entity, Mesh, { visible: random() < 0.8 }),
     (entity) => world.set(entity, Mesh, { fade: pick([0, 1, 1, 1, -1]) }),
     (entity) => world.set(entity, Transform, { scale: [pick([-0.9, 0.9]), 0.9, 0.9] }),
-    (entity) => world.has(entity, Still) || (world.store(Mesh).visible[entity] ^= 1),
+    (entity) => {
+      if (!world.has(entity, Still)) world.store(Mesh).visible[entity] ^= 1;
+    },
     (entity) => (world.has(entity, Still) ? world.remove(entity, Still) : world.add(entity, Still())),
     (entity, cell) => {
       const other = Math.floor(random() * cells.length);

@@ -2,7 +2,7 @@ import { INSTANCE, InstancedMesh, Mesh, meshFromArrays, sphereMesh, Transform } 
 import { loadModel, spawnModel } from 'scarp/models';
 import { describe, expect, test } from 'vitest';
 import { simplify } from '../../../systems/models/simplify.js';
-import { gltf } from '../../assets/formats/files.js';
+import { savedGltf } from '../../assets/formats/files.js';
 import { countDrawn } from '../../support/drawn.js';
 import { difference, useStudio } from '../../support/gpu.js';
 
@@ -16,8 +16,7 @@ function loadBall() {
     ['VEC3', BALL.normals],
     ['SCALAR', BALL.indices],
   ];
-  const bytes = Buffer.from(JSON.stringify(gltf({ meshes: [{ primitives }] }, accessors)));
-  return loadModel('ball.gltf', { resolve: async () => bytes });
+  return loadModel(savedGltf({ meshes: [{ primitives }] }, accessors));
 }
 
 /** The indices that a frame draws for each copy. */
