@@ -39,6 +39,7 @@ export function define(command: Command): void {
     .addOption(new Option('--prune', "delete earlier bakes' files now").conflicts('keepDays'))
     .option('--layer <module...>', "a game's own chunk layers: each that these modules export")
     .option('--paged', 'have games load the ground page by page (default: with over 4097² samples)')
+    .option('--no-paged', 'have games load the whole ground before play')
     .option('--json', 'print the counts of chunks as JSON');
   addCliffFlags(addHeightmapFlags(command)).action(bake);
 }

@@ -75,15 +75,20 @@ async function fetchOnce(url: URL, options: ReadOptions): Promise<LoadedFile> {
 
 async function readBody({ body, headers }: Response, onProgress: ReadProgress): Promise<Uint8Array<ArrayBuffer>> {
   const announced = Number(headers.get('content-length'));
+  const parts: Uint8Array[] = [];
   let loaded = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(part, controller) {
-      loaded += part.length;
-      onProgress(loaded, Math.max(loaded, announced));
-      controller.enqueue(part);
-    },
-  });
-  return new Uint8Array(await new Response(body?.pipeThrough(counter)).arrayBuffer());
+  const reader = body?.getReader();
+  for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
+    parts.push(part.value);
+    loaded += part.value.length;
+    onProgress(loaded, Math.max(loaded, announced));
+  }
+  const bytes = new Uint8Array(loaded);
+  parts.reduce((at, part) => {
+    bytes.set(part, at);
+    return at + part.length;
+  }, 0);
+  return bytes;
 }
 
 function refusalOf(url: URL, { ok, status, headers }: Response): ReadError {

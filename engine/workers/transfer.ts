@@ -28,3 +28,18 @@ export function buffersOf(value: unknown): ArrayBuffer[] {
   visit(value);
   return [...buffers];
 }
+
+let closedPort: MessagePort | undefined;
+
+/**
+ * Frees buffers now, and leaves their arrays empty. A collector that is left to find them counts them as growth
+ * meanwhile, and answers with a full collection.
+ */
+export function freeBuffers(buffers: readonly ArrayBuffer[]): void {
+  if (!closedPort) {
+    closedPort = new MessageChannel().port1;
+    closedPort.close();
+  }
+  // What is sent through a closed port is moved, and dropped. Node 20 has no `ArrayBuffer.transfer`.
+  closedPort.postMessage(null, buffers as ArrayBuffer[]);
+}

@@ -56,8 +56,8 @@ export class ChunkTree {
       settings,
       plan: this.plan,
       entities: this.entities,
-      onAnswer: () => {
-        this.plan.make(this.#root);
+      onAnswer: (learnt) => {
+        if (learnt) this.plan.make(this.#root);
         this.loader.request();
       },
       onFailure: (node) => this.#failures.push([node, node.failure as Failure]),
@@ -76,6 +76,8 @@ export class ChunkTree {
   /** A frame in which no time passes, as in `app.settle`, finishes every dissolve. Arrivals wait until `maySpawn`. */
   update(seconds: number, maySpawn = true): void {
     const { fadeSeconds } = this.#settings;
+    this.entities.free();
+    this.loader.allow(seconds);
     this.plan.make(this.#root);
     if (maySpawn) this.loader.upload(this.#announce);
     this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);

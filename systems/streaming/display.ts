@@ -51,10 +51,12 @@ export class Display {
   }
 
   #dissolve(node: ChunkNode, change: number): void {
-    this.moving = true;
     const children = node.replacedBy as readonly ChunkNode[];
     // A pixel's dither can choose between two levels only, so dissolves further down end first.
-    if (node.blend === 1 && this.#finishDissolves(children)) return;
+    const waits = node.blend === 1 && this.#finishDissolves(children);
+    // One that starts and ends in the same frame has gone as far as it could, and leaves nothing for the next.
+    this.moving ||= waits || node.blend > 0 || change < 1;
+    if (waits) return;
     node.blend = clamp(node.blend + change, 0, 1);
     this.#setFade(node, node.blend - 1 || 0);
     for (const child of children) this.#draw(child, node.blend);

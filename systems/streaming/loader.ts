@@ -1,4 +1,4 @@
-import type { LoadedChunk } from '../../assets/world/chunk.js';
+import type { ChunkInfo, LoadedChunk } from '../../assets/world/chunk.js';
 import type { ChunkSource } from '../../assets/world/chunk-source.js';
 import { retryAfter } from '../../engine/io/retry.js';
 import type { ChunkEntities } from './chunk-entities.js';
@@ -11,9 +11,14 @@ interface LoaderParts {
   readonly plan: Plan;
   readonly entities: ChunkEntities;
   readonly settings: StreamingSettings;
-  /** A request has ended, between frames. Waiting for the next frame to ask for more would leave the source idle. */
-  onAnswer(): void;
+  /** A request has ended, between frames. Waiting for the next frame to ask for more would leave the source idle. `learnt` says whether the plan may be out of date. */
+  onAnswer(learnt: boolean): void;
   onFailure(node: ChunkNode): void;
+}
+
+function isSameInfo(a: ChunkInfo, b: ChunkInfo): boolean {
+  const sameBox = a.box.min.every((low, axis) => low === b.box.min[axis] && a.box.max[axis] === b.box.max[axis]);
+  return sameBox && a.error === b.error && a.bytes === b.bytes && a.quadrants.length === b.quadrants.length;
 }
 
 /**
@@ -26,6 +31,9 @@ export class Loader {
   readonly #charged = new Set<ChunkNode>();
   readonly #inFlight = new Set<ChunkNode>();
   #chargedBytes = 0;
+  /** How many chunks may be spawned in this frame, and how many more asked for before the next. */
+  #allowance = Infinity;
+  #requestsLeft = Infinity;
 
   constructor(parts: LoaderParts) {
     this.#parts = parts;
@@ -35,6 +43,12 @@ export class Loader {
     return this.#inFlight.size;
   }
 
+  /** Starts a frame. One in which no time passes, as in `app.settle`, has no limit. */
+  allow(seconds: number): void {
+    this.#allowance = seconds > 0 ? Math.max(1, Math.round(seconds * this.#parts.settings.chunksPerSecond)) : Infinity;
+    this.#requestsLeft = this.#allowance;
+  }
+
   /** Cancels what the plan has dropped, and asks for what it lacks. */
   request(): void {
     const { plan } = this.#parts;
@@ -42,6 +56,7 @@ export class Loader {
       if (!plan.wants(node)) this.#cancel(node);
     }
     this.#makeRoom(0);
+    if (this.#requestsLeft === 0) return;
     // Under a held brush every chunk nearby is out of date again at once, so in a fixed order only the first would be built.
     const behind = plan.wanted.filter((node) => node.backlog > 0 && !node.current);
     for (const node of behind.sort((a, b) => b.backlog - a.backlog)) {
@@ -56,12 +71,17 @@ export class Loader {
   upload(onReplace: (node: ChunkNode) => void): void {
     const { plan, entities, settings } = this.#parts;
     let bytes = 0;
+    let count = 0;
     for (const node of plan.wanted) {
       if (!node.arrived) continue;
       if (bytes > 0 && bytes + node.info.bytes > settings.uploadBytesPerFrame) return;
+      if (count++ === this.#allowance) return;
       bytes += node.info.bytes;
       const fade = node.spawned?.fade ?? 0;
-      if (node.spawned) entities.despawn(node.spawned);
+      if (node.spawned) {
+        entities.despawn(node.spawned);
+        entities.drop(node.spawned, node.arrived);
+      }
       const square = { level: node.address.level, region: node.region };
       node.spawned = entities.spawn(node.arrived, square, fade);
       node.arrived = null;
@@ -80,11 +100,13 @@ export class Loader {
   #tryRequest(node: ChunkNode): boolean {
     const { source, settings } = this.#parts;
     if (node.request || (node.failure && node.failure.retryAtMs > performance.now())) return true;
+    if (this.#requestsLeft === 0) return false;
     if (this.#inFlight.size >= Math.min(settings.maxRequestsInFlight, source.capacity)) return false;
     if (source.hasRoomFor?.(node.address) === false) return true;
     if (!this.#makeRoom(node.info.bytes - node.charge)) return false;
     const request = new AbortController();
-    const { edits } = node;
+    const { edits, info, failure } = node;
+    this.#requestsLeft--;
     node.request = request;
     node.backlog = 0;
     this.#inFlight.add(node);
@@ -93,7 +115,7 @@ export class Loader {
       if (node.request !== request) return;
       this.#endRequest(node);
       take();
-      this.#parts.onAnswer();
+      this.#parts.onAnswer(node.failure !== failure || !isSameInfo(node.info, info));
     };
     source.load(node.address, request.signal, node.reusable).then(
       (chunk) => answer(() => this.#admit(node, chunk, edits)),
@@ -152,7 +174,12 @@ export class Loader {
   }
 
   #evict(node: ChunkNode): void {
-    if (node.spawned) this.#parts.entities.despawn(node.spawned);
+    const { entities } = this.#parts;
+    if (node.spawned) {
+      entities.despawn(node.spawned);
+      entities.drop(node.spawned, node.arrived);
+    }
+    if (node.arrived) entities.drop(node.arrived);
     node.spawned = null;
     node.arrived = null;
     node.loadedEdits = -1;

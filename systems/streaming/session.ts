@@ -7,6 +7,7 @@ import type { GameLayer } from '../../assets/world/live/live-layers.js';
 import { LiveSource } from '../../assets/world/live/live-source.js';
 import { PatchedSource } from '../../assets/world/patched-source.js';
 import { BakedSource } from '../../assets/world/tileset/baked-source.js';
+import { ChunkLayers } from '../../components/chunk-layers.js';
 import { CliffPatch } from '../../components/cliff-patch.js';
 import { GroundChanged } from '../../components/ground.js';
 import { Water } from '../../components/water.js';
@@ -58,6 +59,7 @@ export class TerrainSession {
   #opened: Opened | undefined;
   #edits: LiveEdits | undefined;
   #layers!: LayerSync;
+  #baked: BakedSource | undefined;
   /** For a baked world: the game's layers that it was not baked with, as they are now. */
   #unbaked = (): readonly GameLayer[] => [];
 
@@ -127,6 +129,8 @@ export class TerrainSession {
   }
 
   #layersChanged(change: LayerChange): void {
+    const current = this.#world.resource(ChunkLayers).list;
+    this.#warnIfStale(change.layers.filter(({ own }) => current.includes(own.layer)));
     if (this.#edits) this.#edits.layersChanged(change);
     else this.tree?.invalidate(EVERY_CHUNK);
   }
@@ -137,6 +141,16 @@ export class TerrainSession {
       if (live.gameLayers.list.some((layer) => layer.name === name)) continue;
       const message = `The world's chunk layer "${name}" will be missing where the ground is edited: add it to ChunkLayers.`;
       this.#world.emit(StreamingWarning, { message });
+    }
+  }
+
+  #warnIfStale(layers: readonly GameLayer[]): void {
+    const baked = this.#baked;
+    if (!baked) return;
+    for (const layer of layers) {
+      const cause = `The code of the chunk layer "${layer.name}" has changed since the world was baked`;
+      const message = `${cause}, and its old content is shown. Bake the world again, or raise the layer's version.`;
+      this.#tasks.start(baked.isStale(layer), (stale) => stale && this.#world.emit(StreamingWarning, { message }));
     }
   }
 
@@ -180,6 +194,8 @@ export class TerrainSession {
     };
     this.#load(Promise.all([opening, this.#layers.open()]), () => {
       this.#unbaked = () => live.gameLayers.list.filter(({ name, own }) => baked.bakedLayers.get(name) !== own.key);
+      this.#baked = baked;
+      this.#warnIfStale(live.gameLayers.list);
       this.#orderImages(Object.values(baked.art));
       this.#begin((heights) => ({ source: live, areas: [], prepare: () => prepare(heights) }));
     });

@@ -14,6 +14,8 @@ export interface StreamingSettings {
   maxGroundBytes: number;
   /** Default: 16. */
   maxRequestsInFlight: number;
+  /** The most chunks that are asked for, and spawned, in a second. It spreads a teleport over frames. Default: 300. */
+  chunksPerSecond: number;
   /** The geometry handed to the renderer in a frame. One larger chunk goes alone. Default: 8 MiB. */
   uploadBytesPerFrame: number;
   /** How long one level takes to dissolve into another. Default: 0.3. */
@@ -34,6 +36,7 @@ export const DEFAULT_SETTINGS: Readonly<StreamingSettings> = {
   maxResidentBytes: 256 * MEBIBYTE,
   maxGroundBytes: 64 * MEBIBYTE,
   maxRequestsInFlight: 16,
+  chunksPerSecond: 300,
   uploadBytesPerFrame: 8 * MEBIBYTE,
   fadeSeconds: 0.3,
   lookAheadSeconds: 1,
@@ -49,6 +52,7 @@ export const SETTING_CHECKS: Readonly<Record<keyof StreamingSettings, Check>> = 
   maxResidentBytes: positive,
   maxGroundBytes: is.number({ min: 8 * MEBIBYTE, max: Infinity }),
   maxRequestsInFlight: positive,
+  chunksPerSecond: positive,
   uploadBytesPerFrame: positive,
   fadeSeconds: seconds,
   lookAheadSeconds: seconds,

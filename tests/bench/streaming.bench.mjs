@@ -1,14 +1,14 @@
 // Ten laps of a flight with teleports over a baked 16 km world, under a budget that the view would exceed.
 // Usage: npm run bench -- streaming [BAKED_FOLDER]
-import { PerformanceObserver } from 'node:perf_hooks';
+import { constants, PerformanceObserver } from 'node:perf_hooks';
 import { Camera, createApp, Ground, lookAt, Terrain, Transform } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { Streaming, streaming } from 'scarp/streaming';
-import { extentOf } from 'scarp/terrain';
 import { quantile, report } from './measure.mjs';
 import { butteCountry, FRAME_SECONDS, MEBIBYTE, pacedFrame, temporaryFolder } from './worlds.mjs';
 
+const { NODE_PERFORMANCE_GC_MAJOR: MAJOR, NODE_PERFORMANCE_GC_FLAGS_FORCED: FORCED } = constants;
 const BUDGET = 24 * MEBIBYTE;
 const LAPS = 10;
 const FRAMES_A_LEG = 60;
@@ -35,7 +35,7 @@ const streamed = world.resource(Streaming);
 world.spawn(Terrain({ source }));
 const camera = world.spawn(Transform(), Camera());
 await app.settle();
-const { maxX, maxZ } = extentOf(world.resource(Ground).field);
+const { maxX, maxZ } = world.resource(Ground).extent;
 
 const systemMs = [];
 const threadMs = [];
@@ -96,11 +96,13 @@ report('the streaming system, median', quantile(systemMs, 0.5), 'ms');
 report('the streaming system, 99th percentile', quantile(systemMs, 0.99), 'ms', { atMost: 2 });
 report('the whole main thread with reads and replies, median', quantile(threadMs, 0.5), 'ms');
 report('the whole main thread with reads and replies, 99th percentile', quantile(threadMs, 0.99), 'ms');
+report('  against its median', quantile(threadMs, 0.99) / quantile(threadMs, 0.5), '×', { atMost: 4 });
 
-// The buffers that arrive after a teleport set off a full collection, however little garbage there is.
 const pausesMs = frameSpans.map(([from, to]) =>
   collections.reduce((sum, { startTime, duration }) => sum + (startTime >= from && startTime < to ? duration : 0), 0),
 );
+const full = collections.filter(({ detail: { kind, flags } }) => kind === MAJOR && !(flags & FORCED));
+report(`  full collections in ${LAPS * LEGS.length} teleports`, full.length, '');
 report('  frames with a garbage collection', (100 * pausesMs.filter(Boolean).length) / pausesMs.length, '%');
 report('  garbage collection alone, 99th percentile', quantile(pausesMs, 0.99), 'ms');
 report(

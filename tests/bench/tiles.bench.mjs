@@ -129,7 +129,7 @@ async function compare(path) {
     const [scarp, peer] = [ours, theirs].map((runs) => median(runs.map((run) => run[name])));
     report(`${label}: Scarp`, scarp, unit);
     report('  3d-tiles-renderer', peer, unit);
-    if (unit) report('  Scarp against it', scarp / peer, '×', { atMost: 1 });
+    if (unit) report('  Scarp against it', scarp / peer, '×', { atMost: name === 'waitedMs' ? 0.7 : 1 });
   }
 }
 

@@ -22,6 +22,7 @@ import { type ChunkAddress, childOf, nameOf, rootOf, spanOf, strideOf } from '..
 import { artOf, builtInAssets, mainRockOf } from '../layers/cliff-art.js';
 import { checkLayer, refuseWhileImporting } from '../layers/game-layers.js';
 import type { LayerModule } from '../layers/layer.js';
+import { probeLayer } from '../layers/probe.js';
 import { orderOf } from '../live/game-layer-service.js';
 import { loadGameLayers } from '../live/live-layers.js';
 import { MAX_WHOLE_SAMPLES } from '../paging.js';
@@ -175,7 +176,11 @@ async function bakeLocked(
     const grid = { width, height, cellSize: [...cellSize] as [number, number], leafCells: spanOf(field, 0) };
     const heights = { heightRange: [...heightRange] as [number, number], stepMetres: 2 ** exponent, heightStep };
     const styles = { mainRock, layout: { version: LAYOUT_VERSION, uri: await artStore.storeLayout(layout) }, art };
-    const layers = own.map(({ name, surface, own: { key } }) => ({ name, surface, key, art: storedOf(name) }));
+    const layers: WorldManifest['layers'] = [];
+    for (const { name, surface, own: game } of own) {
+      const probe = await probeLayer(game.layer, { ...grid, heightRange });
+      layers.push({ name, surface, key: game.key, probe, art: storedOf(name) });
+    }
     const world: WorldManifest = { format, ...grid, ...heights, ...styles, ...(own.length > 0 && { layers }), ground };
     const byAddress = new Map(chunks.map((chunk) => [nameOf(chunk.address), chunk]));
     const tileset = await writeTileset(world, byAddress, paging);

@@ -11,6 +11,7 @@ import type { ChunkSource, GroundSamples, PagedSource, WorldGround } from '../ch
 import { type ChunkAddress, type ChunkGrid, rootOf } from '../grid.js';
 import { builtInAssets } from '../layers/cliff-art.js';
 import type { ArtLibrary } from '../layers/layer.js';
+import { probeLayer } from '../layers/probe.js';
 import { TERRAIN } from '../layers/terrain-layer.js';
 import type { GameLayer } from '../live/live-layers.js';
 import { chunkOfPage, overviewOf, PAGE_CELLS } from '../paging.js';
@@ -108,6 +109,12 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
   /** The names of the game's layers that the world was baked with, and the key of each. */
   get bakedLayers(): ReadonlyMap<string, string> {
     return new Map(this.#world.layers?.map(({ name, key }) => [name, key]));
+  }
+
+  /** Whether a game's layer is streamed from the files, although its code now builds something else. */
+  async isStale({ name, own }: GameLayer): Promise<boolean> {
+    const baked = this.#world.layers?.find((layer) => layer.name === name && layer.key === own.key)?.probe;
+    return baked !== undefined && ((await probeLayer(own.layer, this.#world)) ?? baked) !== baked;
   }
 
   /** Needs `prepare`. Of a game's layers, it gives those that were baked as they are now, and leaves out those that were not. */

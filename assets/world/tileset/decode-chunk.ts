@@ -26,6 +26,12 @@ export interface StoredChunk {
 
 const attributesOf = (node: GltfNode): Record<string, number> => node.extensions?.[INSTANCING].attributes ?? {};
 
+function interleave(values: Float32Array, width: number, instances: Float32Array, start: number): void {
+  for (let from = 0, to = start; from < values.length; to += INSTANCE.stride) {
+    for (let part = 0; part < width; part++) instances[to + part] = values[from++];
+  }
+}
+
 /** Decodes each of a file's buffer views once, when it is first asked for. */
 class ChunkReader {
   readonly #json: Required<ChunkJson>;
@@ -53,9 +59,7 @@ class ChunkReader {
     nodes.forEach((node, index) => {
       for (const { attribute, offset, width } of INSTANCE_ATTRIBUTES) {
         const values = this.#floats(attributesOf(node)[attribute], width);
-        for (let at = 0; at < values.length; at++) {
-          instances[(first + Math.floor(at / width)) * INSTANCE.stride + offset + (at % width)] = values[at];
-        }
+        interleave(values, width, instances, first * INSTANCE.stride + offset);
       }
       for (const end = first + counts[index]; first < end; first++) {
         instances[first * INSTANCE.stride + INSTANCE.shape] = node.extras?.shape ?? 0;

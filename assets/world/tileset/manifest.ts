@@ -38,6 +38,8 @@ const storedLayer = v.object({
   name: v.string(),
   surface: v.string(),
   key: v.string(),
+  /** From `probeLayer`. */
+  probe: v.optional(finite),
   art: v.record(v.string(), storedArt),
 });
 

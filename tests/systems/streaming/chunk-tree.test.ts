@@ -172,7 +172,7 @@ test('a change of level is spread over the fade time', async () => {
 });
 
 test('a teleport cancels the requests for the place that was left', async () => {
-  const { place, frame, pending, asked } = rig({ maxRequestsInFlight: 100 });
+  const { place, frame, pending, asked } = rig({ maxRequestsInFlight: 100, chunksPerSecond: Infinity });
   place(10, 10);
   await frame(FRAME, 0);
   const finest = asked.flatMap(({ level }, at) => (level === 0 ? [pending[at]] : []));
@@ -246,4 +246,24 @@ test('a second camera with a viewport has its own ground in detail, and one that
   world.set(second, Camera, { viewport: [0.5, 0, 0.5, 1] });
   await settle();
   expect([levelAt(90, 100), levelAt(1900, 1890)]).toEqual([0, 0]);
+});
+
+test('a teleport is spread over frames, and the arrays of evicted chunks are freed unless they were lent', async () => {
+  const { world, tree, asked, place, frame, settle } = rig({ maxResidentBytes: 60_000, chunksPerSecond: 120 });
+  place(100, 100);
+  await settle();
+  const finest = [...tree.entities.chunks].filter(({ square }) => square.level === 0);
+  const [lent, ...others] = finest.map(({ layers }) => layers[0].parts[0].mesh);
+  tree.entities.lend(finest[0]);
+  place(1900, 1900);
+  const before = asked.length;
+  for (let frames = 0; frames < 120; frames++) {
+    const count = asked.length;
+    await frame();
+    expect(asked.length - count).toBeLessThanOrEqual(4);
+    for (const { geometry } of drawn(world)) expect(geometry.positions).toHaveLength(3);
+  }
+  expect([tree.busy, asked.length - before > 20]).toEqual([false, true]);
+  expect(lent.positions).toHaveLength(3);
+  expect(others.map(({ positions }) => positions.length)).toContain(0);
 });

@@ -2,7 +2,16 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { validateBytes } from 'gltf-validator';
-import { CharacterController, ChunkLayers, Ground, INSTANCE, InstancedMesh, Navigation, Transform } from 'scarp';
+import {
+  CharacterController,
+  ChunkLayers,
+  defineChunkLayer,
+  Ground,
+  INSTANCE,
+  InstancedMesh,
+  Navigation,
+  Transform,
+} from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { navigation } from 'scarp/navigation';
 import { physics } from 'scarp/physics';
@@ -261,4 +270,25 @@ test('a module that also uses its layer is refused, and starts no workers withou
   );
   const { layer } = await import(pathToFileURL(module).href);
   await expect(withLayers({ source: flat() }, [layer])).rejects.toThrow(/module of its own/);
+});
+
+test('a game is told when the code of a baked layer builds something else than its files hold', async () => {
+  const out = await baked([posts]);
+  const warningsWith = async (layer) => {
+    const { app, world } = await streamedApp({ source: out });
+    const warnings = [];
+    world.on(StreamingWarning, ({ message }) => warnings.push(message));
+    world.resource(ChunkLayers).set(layer);
+    await app.settle();
+    return warnings;
+  };
+  const lifted = (metres) =>
+    defineChunkLayer({
+      ...posts,
+      build: (chunk) => posts.build({ ...chunk, heightAt: (x, z) => chunk.heightAt(x, z) + metres }),
+    });
+  expect(await warningsWith(lifted(0))).toEqual([]);
+  expect(await warningsWith(lifted(0.1))).toEqual([
+    expect.stringMatching(/"posts" has changed since.*Bake the world again/),
+  ]);
 });
