@@ -134,6 +134,13 @@ export class World extends SharedState {
     return storage.columns as Store<S>;
   }
 
+  /** The same columns, for writing one entity's values now. Trackers then compare that one alone. @experimental */
+  storeFor<S extends Schema>(entity: Entity, component: ComponentType<S>): Store<S> {
+    const storage = this.#storage(component);
+    storage.touch(entity);
+    return storage.columns as Store<S>;
+  }
+
   /** The same columns as `store` gives, for reading. Unlike `store`, it sets no tracker looking for writes. */
   columns<S extends Schema>(component: ComponentType<S>): Columns<S> {
     return this.#storage(component).columns as Columns<S>;
@@ -164,7 +171,7 @@ export class World extends SharedState {
     return watch;
   }
 
-  /** @internal */
+  /** Whether anything has taken the component's `store`, and so may write to it unannounced. @experimental */
   isHandedOut(component: ComponentType): boolean {
     return this.#storage(component).handedOut;
   }

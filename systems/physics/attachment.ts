@@ -9,6 +9,7 @@ import { messageOf, ScarpError } from '../../engine/errors.js';
 import type { Body } from './body.js';
 import { Pose } from './pose.js';
 import { shapeOf } from './shapes.js';
+import { shareShape } from './shared-shape.js';
 import { groupsOf, rotationAt, type Space, vectorAt } from './space.js';
 import { Watch } from './watch.js';
 
@@ -19,42 +20,83 @@ export class Attachment {
   readonly handle: EntityHandle;
   readonly body: Body;
   readonly #world: World;
-  readonly #space: Space;
+  readonly #rapier: typeof Rapier;
   readonly #settings = new Watch();
   readonly #placement = new Watch();
-  #collider: Rapier.Collider | undefined;
+  /** One in each of its body's spaces. */
+  readonly #colliders = new Map<Space, Rapier.Collider>();
+  #description: Rapier.ColliderDesc | undefined;
+  #releaseShape: (() => void) | undefined;
   #radius = 0;
 
-  constructor(world: World, space: Space, entity: Entity, body: Body) {
+  constructor(world: World, rapier: typeof Rapier, entity: Entity, body: Body) {
     this.#world = world;
-    this.#space = space;
+    this.#rapier = rapier;
     this.handle = world.handle(entity);
     this.body = body;
+    body.attachments.add(this);
   }
 
-  update(): void {
+  /** Returns whether anything had changed. */
+  update(): boolean {
     const { entity } = this.handle;
     const { body } = this;
-    pose.onBody(this.#world, entity, body.entity, this.#world.store(Collider).offset);
+    pose.onBody(this.#world, entity, body.entity, this.#world.columns(Collider).offset);
     const moved = this.#placement.numbers(pose.position, 0, 3).numbers(pose.rotation, 0, 4).changed();
-    if (this.#settingsChanged() || !this.#collider) this.#rebuild();
-    else if (moved) {
-      this.#collider.setTranslationWrtParent(vectorAt(pose.position));
-      this.#collider.setRotationWrtParent(rotationAt(pose.rotation));
-    } else return;
-    if (!this.#collider?.isSensor()) body.radius = Math.max(body.radius, vec3.length(pose.position) + this.#radius);
+    if (this.#settingsChanged() || !this.#description) this.#rebuild();
+    else if (moved) this.#move(this.#description);
+    else return false;
+    const reach = vec3.length(pose.position) + this.#radius;
+    if (this.#description?.isSensor) body.triggerRadius = Math.max(body.triggerRadius, reach);
+    else body.radius = Math.max(body.radius, reach);
     body.reshaped();
+    return true;
   }
 
+  enter(space: Space, rigid: Rapier.RigidBody): void {
+    if (!this.#description) return;
+    const role = this.#description.isSensor ? 'trigger' : 'solid';
+    this.#colliders.set(space, space.add(this.#description, { entity: this.handle, role, body: this.body }, rigid));
+  }
+
+  leave(space: Space): void {
+    const collider = this.#colliders.get(space);
+    if (collider) space.remove(collider);
+    this.#colliders.delete(space);
+  }
+
+  /** Takes it off its body. */
   free(): void {
-    if (this.#collider) this.#space.remove(this.#collider);
-    this.#collider = undefined;
+    this.#clear();
+    this.body.attachments.delete(this);
+  }
+
+  /** Frees what is outside every space. */
+  releaseShape(): void {
+    this.#releaseShape?.();
+    this.#releaseShape = undefined;
+  }
+
+  #clear(): void {
+    for (const space of this.#colliders.keys()) this.leave(space);
+    this.releaseShape();
+    this.#description = undefined;
     this.body.reshaped();
+  }
+
+  #move(description: Rapier.ColliderDesc): void {
+    description.translation = vectorAt(pose.position);
+    description.rotation = rotationAt(pose.rotation);
+    for (const [space, collider] of this.#colliders) {
+      collider.setTranslationWrtParent(description.translation);
+      collider.setRotationWrtParent(description.rotation);
+      space.wake();
+    }
   }
 
   get #geometry(): MeshData | null {
     const { entity } = this.handle;
-    const { shape, geometry } = this.#world.store(Collider);
+    const { shape, geometry } = this.#world.columns(Collider);
     if (shape[entity] !== 'convex' && shape[entity] !== 'mesh') return null;
     return geometry[entity] ?? this.#world.columns(Mesh).geometry[entity] ?? null;
   }
@@ -62,7 +104,7 @@ export class Attachment {
   #settingsChanged(): boolean {
     const { entity } = this.handle;
     const { shape, size, radius, height, mass, friction, restitution, trigger, layers, meets } =
-      this.#world.store(Collider);
+      this.#world.columns(Collider);
     const watch = this.#settings.object(shape[entity]).object(height[entity]).object(this.#geometry);
     watch.numbers(pose.scale, 0, 3).numbers(size, entity, 3).numbers(radius, entity).numbers(mass, entity);
     watch.numbers(friction, entity).numbers(restitution, entity).numbers(trigger, entity);
@@ -70,19 +112,21 @@ export class Attachment {
   }
 
   #rebuild(): void {
-    this.free();
+    this.#clear();
     try {
-      this.#collider = this.#build();
+      this.#description = this.#describe();
     } catch (cause) {
       const known = cause instanceof ScarpError;
       const reason = known ? messageOf(cause) : 'Its geometry has no volume, so it has no hull.';
       const message = `The Collider of entity ${this.handle.entity} cannot be made. ${reason}`;
       throw new ScarpError(known ? cause.code : 'bad-input', message, { cause });
     }
+    for (const [space, rigid] of this.body.rigids) this.enter(space, rigid);
+    this.body.rebuilt = true;
   }
 
-  #build(): Rapier.Collider {
-    const { rapier } = this.#space;
+  #describe(): Rapier.ColliderDesc {
+    const rapier = this.#rapier;
     const settings = { ...this.#world.get(this.handle, Collider), geometry: this.#geometry };
     const { mass, friction, restitution, trigger, layers, meets } = settings;
     const { description, radius } = shapeOf(rapier, settings, pose.scale);
@@ -99,6 +143,7 @@ export class Attachment {
       .setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS);
     const { ALL, FIXED_FIXED } = rapier.ActiveCollisionTypes;
     if (trigger) description.setActiveCollisionTypes(ALL | FIXED_FIXED);
-    return this.#space.add(description, { entity: this.handle, role: trigger ? 'trigger' : 'solid' }, this.body.rigid);
+    if (settings.geometry) this.#releaseShape = shareShape(description.shape);
+    return description;
   }
 }

@@ -6,12 +6,13 @@ import { Attachment } from './attachment.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
 import { DynamicBody } from './dynamic-body.js';
+import { Edits } from './edits.js';
 import { KinematicBody } from './kinematic-body.js';
 import { Mover } from './mover.js';
+import { Partition } from './partition.js';
 import { ownerOf, Pose } from './pose.js';
 import type { Whereabouts } from './saved-touches.js';
-import type { Space } from './space.js';
-import { Watch } from './watch.js';
+import type { Spaces } from './spaces.js';
 
 const KINDS = { dynamic: DynamicBody, kinematic: KinematicBody, fixed: Body } as const;
 
@@ -19,50 +20,69 @@ const KINDS = { dynamic: DynamicBody, kinematic: KinematicBody, fixed: Body } as
 export class Bodies implements Whereabouts {
   readonly all = new Map<Entity, Body>();
   readonly movers = new Set<Mover>();
+  /** Those that need something done for them before the next step. */
+  readonly active = new Set<Body>();
+  readonly partition: Partition;
   readonly #world: World;
-  readonly #space: Space;
+  readonly #spaces: Spaces;
   readonly #attachments = new Map<Entity, Attachment>();
-  readonly #membership = new Watch();
+  readonly #edits: Edits;
+  /** New, or of a new shape. */
+  readonly #unplaced = new Set<Body>();
+  readonly #onRemove: (mover: Mover) => void;
 
-  constructor(world: World, space: Space) {
+  constructor(world: World, spaces: Spaces, onRemove: (mover: Mover) => void) {
     this.#world = world;
-    this.#space = space;
+    this.#spaces = spaces;
+    this.#onRemove = onRemove;
+    this.#edits = new Edits(world);
+    this.partition = new Partition(spaces);
   }
 
-  /** Costs nothing unless one of the components has been added or removed. Returns whether one had. */
-  updateIfJoined(): boolean {
-    const joined = this.#joined();
-    if (joined) this.update();
-    return joined;
+  /** Costs nothing unless one of the components has been added or removed. */
+  updateIfJoined(): void {
+    if (this.#edits.joined) this.update();
   }
 
+  /** Follows what the game has changed. An entity that is refused stays pending, and is refused again. */
   update(): void {
-    const world = this.#world;
-    this.#joined();
-    this.#dropStale();
-    for (const entity of world.query(CharacterController)) this.#bodyOf(entity);
-    for (const entity of world.query(RigidBody)) this.#bodyOf(entity);
-    for (const entity of world.query(Collider)) {
-      let attachment = this.#attachments.get(entity);
-      if (!attachment) {
-        const owner = ownerOf(world, entity);
-        if (owner === undefined) continue;
-        attachment = new Attachment(world, this.#space, entity, this.#bodyOf(owner));
-        this.#attachments.set(entity, attachment);
+    const { pending } = this.#edits;
+    for (const entity of this.#edits.read()) {
+      const body = this.all.get(entity);
+      if (body?.constructor === KINDS[this.#world.columns(RigidBody).type[entity]]) this.#noteEdit(body);
+      else pending.add(entity);
+    }
+    if (pending.size === 0) return;
+    try {
+      for (const entity of pending) this.#dropStale(entity);
+      for (const entity of pending) {
+        this.#refresh(entity);
+        pending.delete(entity);
       }
-      attachment.update();
+    } finally {
+      for (const mover of this.partition.update(this.#unplaced)) this.active.add(mover);
+      this.#unplaced.clear();
     }
   }
 
-  /** Puts every body in its place about a new origin. */
-  place(): void {
-    for (const body of this.all.values()) body.place(false);
-    // Rapier would reuse a resting body's contacts, at their old coordinates, and kick it. New colliders have none.
-    for (const attachment of this.#attachments.values()) {
-      if (!(attachment.body instanceof DynamicBody)) continue;
-      attachment.free();
-      attachment.update();
+  /** Makes the bodies that the game has moved active, for a frame that may have no step. */
+  findMoved(): void {
+    const { pending, poses } = this.#edits;
+    poses.read(pending);
+    for (const entity of pending) {
+      const body = this.all.get(entity);
+      if (body?.handle.alive) this.active.add(body);
     }
+  }
+
+  /** Call it when a step has written its outcome, before the game has had a chance to write. */
+  endStep(): void {
+    this.#edits.skipOwn();
+  }
+
+  /** Frees what is outside every space. */
+  free(): void {
+    for (const attachment of this.#attachments.values()) attachment.releaseShape();
   }
 
   positionOf({ entity }: EntityHandle): Vec3 {
@@ -84,45 +104,70 @@ export class Bodies implements Whereabouts {
     return this.#attachments.get(entity)?.body ?? this.all.get(entity);
   }
 
-  #joined(): boolean {
+  #dropStale(entity: Entity): void {
     const world = this.#world;
-    const watch = this.#membership.object(world.query(Collider)).object(world.query(RigidBody));
-    return watch.object(world.query(CharacterController)).changed();
+    const attachment = this.#attachments.get(entity);
+    const held = attachment?.handle.alive && world.has(entity, Collider);
+    if (attachment && !(held && ownerOf(world, entity) === attachment.body.entity)) {
+      this.#detach(attachment);
+      this.active.add(attachment.body);
+    }
+    const body = this.all.get(entity);
+    if (!body || (body.handle.alive && body.constructor === this.#kindOf(entity))) return;
+    for (const carried of body.attachments) this.#detach(carried);
+    this.partition.remove(body);
+    body.removed = true;
+    this.all.delete(entity);
+    this.active.delete(body);
+    if (body instanceof Mover && this.movers.delete(body)) this.#onRemove(body);
   }
 
-  #dropStale(): void {
-    const world = this.#world;
-    const stale = new Set<Body>();
-    for (const body of this.all.values()) {
-      if (!body.handle.alive || body.constructor !== this.#kindOf(body.entity)) stale.add(body);
-    }
-    for (const attachment of this.#attachments.values()) {
-      const { handle, body } = attachment;
-      const held = handle.alive && world.has(handle.entity, Collider) && !stale.has(body);
-      if (held && ownerOf(world, handle.entity) === body.entity) continue;
-      attachment.free();
-      this.#attachments.delete(handle.entity);
-    }
-    for (const body of stale) {
-      body.free();
-      this.all.delete(body.entity);
-      this.movers.delete(body as Mover);
-    }
+  #noteEdit(body: Body): void {
+    body.edited = true;
+    this.active.add(body);
   }
 
-  #kindOf(entity: Entity): (new (world: World, space: Space, entity: Entity) => Body) | undefined {
+  #detach(attachment: Attachment): void {
+    attachment.free();
+    this.#attachments.delete(attachment.handle.entity);
+    this.#edits.pending.add(attachment.handle.entity);
+  }
+
+  #refresh(entity: Entity): void {
+    const world = this.#world;
+    const collides = world.has(entity, Collider);
+    if (!(collides || world.has(entity, RigidBody) || world.has(entity, CharacterController))) {
+      this.#edits.poses.forget(entity);
+      return;
+    }
+    const owner = ownerOf(world, entity);
+    this.#edits.poses.follow(entity);
+    if (owner === undefined) return;
+    const body = this.#bodyOf(owner);
+    if (owner === entity) this.#noteEdit(body);
+    if (!collides) return;
+    const attachment = this.#attachments.get(entity) ?? new Attachment(world, this.#spaces.rapier, entity, body);
+    this.#attachments.set(entity, attachment);
+    if (!attachment.update()) return;
+    this.active.add(body);
+    this.#unplaced.add(body);
+  }
+
+  #kindOf(entity: Entity): (new (world: World, entity: Entity) => Body) | undefined {
     const world = this.#world;
     if (ownerOf(world, entity) !== entity) return undefined;
     if (world.has(entity, CharacterController)) return Character;
-    if (world.has(entity, RigidBody)) return KINDS[world.store(RigidBody).type[entity]];
+    if (world.has(entity, RigidBody)) return KINDS[world.columns(RigidBody).type[entity]];
     return world.has(entity, Collider) ? Body : undefined;
   }
 
   #bodyOf(entity: Entity): Body {
     const known = this.all.get(entity);
     if (known) return known;
-    const body = new (this.#kindOf(entity) ?? Body)(this.#world, this.#space, entity);
+    const body = new (this.#kindOf(entity) ?? Body)(this.#world, entity);
     this.all.set(entity, body);
+    this.active.add(body);
+    this.#unplaced.add(body);
     if (body instanceof Mover) this.movers.add(body);
     return body;
   }

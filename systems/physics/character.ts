@@ -10,6 +10,7 @@ import { Capsule } from './capsule.js';
 import { moveToFreeSpot } from './free-spot.js';
 import { Mover, type MoverColumns } from './mover.js';
 import { Ride } from './ride.js';
+import { lengthOf } from './slopes.js';
 import { type Part, type Space, UPRIGHT, writeVector, ZERO } from './space.js';
 import { walk } from './walker.js';
 import { Watch } from './watch.js';
@@ -19,24 +20,47 @@ export class Character extends Mover {
   readonly part: Part;
   readonly #settings = new Watch();
   readonly #ride = new Ride();
-  #capsule: Capsule;
+  #capsule!: Capsule;
 
-  constructor(world: World, space: Space, entity: Entity) {
-    super(world, space, entity);
+  constructor(world: World, entity: Entity) {
+    super(world, entity);
     this.part = { entity: this.handle, role: 'character' };
-    this.rigid.setBodyType(space.rapier.RigidBodyType.KinematicPositionBased, true);
     this.#settingsChanged();
-    this.#capsule = this.#newCapsule();
     // One that is already on its feet has come from a save.
-    this.displaced = world.store(CharacterController).grounded[entity] === 0;
+    this.displaced = world.columns(CharacterController).grounded[entity] === 0;
   }
 
-  get columns(): MoverColumns {
-    return this.world.store(CharacterController);
+  protected get columns(): MoverColumns {
+    return this.world.columns(CharacterController);
+  }
+
+  protected get store(): MoverColumns {
+    return this.world.storeFor(this.entity, CharacterController);
+  }
+
+  protected get topSpeed(): number {
+    const { velocity, jump } = this.world.columns(CharacterController);
+    return this.speed + Math.abs(velocity[3 * this.entity + 1]) + jump[this.entity];
+  }
+
+  override reachIn(seconds: number): number {
+    const { height, stepHeight } = this.world.columns(CharacterController);
+    return super.reachIn(seconds) + height[this.entity] + stepHeight[this.entity];
+  }
+
+  override enter(space: Space): Rapier.RigidBody {
+    const rigid = super.enter(space);
+    this.#capsule = this.#newCapsule();
+    return rigid;
+  }
+
+  override leave(space: Space): void {
+    this.#capsule.free();
+    super.leave(space);
   }
 
   override get speed(): number {
-    const { move, momentum } = this.world.store(CharacterController);
+    const { move, momentum } = this.world.columns(CharacterController);
     const at = 3 * this.entity;
     return Math.hypot(move[at] + momentum[at], move[at + 2] + momentum[at + 2]);
   }
@@ -51,7 +75,7 @@ export class Character extends Mover {
       this.#capsule.free();
       this.#capsule = this.#newCapsule();
     }
-    const { position } = world.store(Transform);
+    const { position } = world.columns(Transform);
     const { radius } = this.#capsule.settings;
     const at = 3 * entity;
     if (!this.waiting) this.unbury(position[at], position[at + 1], position[at + 2], { radius, rise: radius });
@@ -59,28 +83,26 @@ export class Character extends Mover {
     this.readPose();
     this.interpolate(leapt);
     if (leapt) {
-      this.place(true);
+      rigid.setTranslation(this.space.local(this.pose.position), true);
       this.displaced = true;
-      writeVector(world.store(CharacterController).momentum, entity, ZERO);
+      writeVector(world.storeFor(entity, CharacterController).momentum, entity, ZERO);
     }
     rigid.setNextKinematicTranslation(this.space.local(this.pose.position));
     rigid.setNextKinematicRotation(this.#heading());
+    this.space.wake();
   }
 
-  override place(wake: boolean): void {
-    this.rigid.setTranslation(this.space.local(this.pose.position), wake);
-  }
-
-  override pull(seconds: number): void {
-    if (this.waiting) return;
+  override pull(seconds: number): boolean {
+    if (this.waiting) return true;
     if (this.displaced) this.#getClear();
     const { entity } = this;
-    const columns = this.world.store(CharacterController);
+    const columns = this.world.storeFor(entity, CharacterController);
     const gravity = this.space.world.gravity.y;
     const { move, turn } = walk(this.#capsule, { columns, entity, seconds, gravity, ride: this.#ride });
     this.translate(move);
     this.#turn(turn, seconds);
     this.readPose();
+    return true;
   }
 
   /** Visits what the character touches, and the triggers that it is in. */
@@ -89,16 +111,16 @@ export class Character extends Mover {
     for (const collider of this.#capsule.touching(space.local(this.pose.position))) visit(space.partOf(collider));
   }
 
-  override free(): void {
-    this.#capsule.free();
-    super.free();
+  protected override describe(space: Space): Rapier.RigidBodyDesc {
+    const { x, y, z } = space.local(this.pose.position);
+    return space.rapier.RigidBodyDesc.kinematicPositionBased().setTranslation(x, y, z).setRotation(this.#heading());
   }
 
   /** Takes it out of whatever fixed thing it has been put into, in which it could not move. */
   #getClear(): void {
     this.displaced = false;
     const capsule = this.#capsule;
-    const { radius } = capsule.settings;
+    const { radius, height } = capsule.settings;
     const [east, up, south] = this.pose.position;
     const inRock = (move: Rapier.Vector): boolean =>
       this.isInsideRock([east + move.x, up + radius + move.y, south + move.z]);
@@ -110,15 +132,17 @@ export class Character extends Mover {
     capsule.shift(move);
     this.translate(move);
     this.interpolate(true);
+    // Its space may lack what is far from where it was.
+    this.displaced = lengthOf(move) > height;
   }
 
   /** Turns it with its platform, and then towards its move. */
   #turn(carried: number, seconds: number): void {
     const { entity } = this;
-    const { move, turnRate } = this.world.store(CharacterController);
+    const { move, turnRate } = this.world.columns(CharacterController);
     const steers = turnRate[entity] > 0 && (move[3 * entity] !== 0 || move[3 * entity + 2] !== 0);
     if (!steers && carried === 0) return;
-    const rotation = this.world.store(Transform).rotation.subarray(4 * entity, 4 * entity + 4);
+    const rotation = this.world.storeFor(entity, Transform).rotation.subarray(4 * entity, 4 * entity + 4);
     if (!steers) {
       quat.normalize(rotation, quat.multiply(rotation, [0, Math.sin(carried / 2), 0, Math.cos(carried / 2)], rotation));
       return;
@@ -140,7 +164,7 @@ export class Character extends Mover {
 
   #settingsChanged(): boolean {
     const { entity } = this;
-    const { radius, height, maxSlope, stepHeight, mass, layers, meets } = this.world.store(CharacterController);
+    const { radius, height, maxSlope, stepHeight, mass, layers, meets } = this.world.columns(CharacterController);
     if (height[entity] < 2 * radius[entity]) {
       throw new ScarpError('bad-usage', `The height of character ${entity} must be at least twice its radius.`);
     }

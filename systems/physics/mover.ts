@@ -7,6 +7,8 @@ import type { Vec3 } from '../../engine/math/types.js';
 import { Body } from './body.js';
 import { isInsideRock } from './free-spot.js';
 import { GROUND_LAYER } from './ground/layer.js';
+import type { Space } from './space.js';
+import { HEADROOM } from './speed-limit.js';
 
 export interface MoverColumns {
   readonly velocity: Float64Array;
@@ -14,6 +16,8 @@ export interface MoverColumns {
   readonly offTerrain: Uint8Array;
 }
 
+/** Things this near to a mover may be met, by its queries or by what it gains in a step. */
+const MARGIN_METRES = 0.5;
 /** Rapier lets a resting body sink a little, and a thin one's centre with it. */
 const SINKING_METRES = 0.05;
 /** On a steeper slope than this, a buried body is lifted no further than it would be here. */
@@ -24,12 +28,20 @@ export abstract class Mover extends Body {
   /** Whether it has been put where it is, or the rocks there have changed, since it was last known to be clear of them. */
   displaced = true;
 
-  abstract get columns(): MoverColumns;
+  /** Its one space, and Rapier's body there. It has them from the end of the update that made it. */
+  space!: Space;
+  rigid!: Rapier.RigidBody;
+
+  /** For reading. */
+  protected abstract get columns(): MoverColumns;
+  /** For writing its own values. */
+  protected abstract get store(): MoverColumns;
 
   /** How fast it may be going over the ground in the next step, in metres a second. */
   get speed(): number {
     const { velocity } = this.columns;
-    return Math.hypot(velocity[3 * this.entity], velocity[3 * this.entity + 2]);
+    const at = 3 * this.entity;
+    return Math.sqrt(velocity[at] * velocity[at] + velocity[at + 2] * velocity[at + 2]);
   }
 
   get waiting(): boolean {
@@ -37,11 +49,28 @@ export abstract class Mover extends Body {
   }
 
   set waiting(waiting: boolean) {
-    this.columns.waiting[this.entity] = Number(waiting);
+    if (waiting !== this.waiting) this.store.waiting[this.entity] = Number(waiting);
+  }
+
+  /** How fast it may be going in the next step, in any direction. */
+  protected abstract get topSpeed(): number;
+
+  protected get hasHeights(): boolean {
+    return this.world.resource(Ground).grid !== null;
+  }
+
+  override reachIn(seconds: number): number {
+    return super.reachIn(seconds) + MARGIN_METRES + HEADROOM * this.topSpeed * seconds;
+  }
+
+  override enter(space: Space): Rapier.RigidBody {
+    this.space = space;
+    this.rigid = super.enter(space);
+    return this.rigid;
   }
 
   protected translate({ x, y, z }: Rapier.Vector): void {
-    const { position } = this.world.store(Transform);
+    const { position } = this.world.storeFor(this.entity, Transform);
     position[3 * this.entity] += x;
     position[3 * this.entity + 1] += y;
     position[3 * this.entity + 2] += z;
@@ -71,13 +100,13 @@ export abstract class Mover extends Body {
     const ground = this.world.resource(Ground);
     if (!ground.grid) return false;
     const { entity } = this;
-    const { velocity, offTerrain } = this.columns;
+    const { velocity, offTerrain } = this.store;
     const height = ground.heightAt(x, z);
     const buried = y < height - SINKING_METRES;
     if (!buried) offTerrain[entity] = Number(Number.isNaN(height));
     if (!buried || offTerrain[entity]) return false;
     const level = Math.max(ground.normalAt(x, z)?.[1] ?? 1, STEEPEST_NORMAL_Y);
-    this.world.store(Transform).position[3 * entity + 1] = height + sphere.radius / level - sphere.rise;
+    this.world.storeFor(entity, Transform).position[3 * entity + 1] = height + sphere.radius / level - sphere.rise;
     velocity[3 * entity + 1] = Math.max(0, velocity[3 * entity + 1]);
     return true;
   }

@@ -4,7 +4,8 @@ import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { Simulation } from './simulation.js';
-import { loadRapier, Space } from './space.js';
+import { loadRapier } from './space.js';
+import { Spaces } from './spaces.js';
 
 /** What the `physics` plugin takes. */
 export interface PhysicsOptions {
@@ -26,14 +27,13 @@ export function physics(options: PhysicsOptions = {}): Plugin {
   return {
     name: 'physics',
     async setup(app) {
-      const space = new Space(await loadRapier(), app.fixedStep);
-      app.onDispose(() => space.free());
-      const simulation = new Simulation(app.world, space);
+      const simulation = new Simulation(app.world, new Spaces(await loadRapier(), app.fixedStep));
+      app.onDispose(() => simulation.free());
       simulation.gravity = gravity;
       app.world.setResource(Physics, simulation);
       // Ahead of the steps, so that they meet the ground as it is now. It also runs while the game is paused.
-      app.addSystem('input', 'physics.ground', () => {
-        simulation.streamGround(trianglesPerFrame);
+      app.addSystem('input', 'physics.ground', ({ dt }) => {
+        simulation.streamGround(trianglesPerFrame, dt > 0);
         app.profiler.gauge('groundColliderTriangles', simulation.ground.triangles);
       });
       app.addSystem('fixed', 'physics', ({ dt }) => simulation.step(dt));

@@ -14,7 +14,7 @@ export class Pose {
 
   /** Takes an entity's place in the world. */
   ofEntity(world: World, entity: Entity): this {
-    const { position, rotation, scale } = world.store(Transform);
+    const { position, rotation, scale } = world.columns(Transform);
     for (let axis = 0; axis < 3; axis++) {
       this.position[axis] = position[3 * entity + axis];
       this.scale[axis] = scale[3 * entity + axis];
@@ -28,7 +28,7 @@ export class Pose {
 
   /** Takes an entity's place on a body at or above it. Rapier's bodies have no scale, so that stays in the pose. */
   onBody(world: World, entity: Entity, body: Entity, offset: ArrayLike<number>): this {
-    const { position, rotation, scale } = world.store(Transform);
+    const { position, rotation, scale } = world.columns(Transform);
     for (let axis = 0; axis < 3; axis++) this.position[axis] = offset[3 * entity + axis];
     quat.identity(this.rotation);
     this.scale.fill(1);
@@ -41,14 +41,28 @@ export class Pose {
     return this;
   }
 
-  #stretch(link: Entity, scale: Float64Array): void {
+  /** Takes another's position and rotation, and returns whether they differed from its own. */
+  moveTo({ position, rotation }: Pose): boolean {
+    let differs = false;
+    for (let axis = 0; axis < 3; axis++) {
+      differs ||= this.position[axis] !== position[axis];
+      this.position[axis] = position[axis];
+    }
+    for (let part = 0; part < 4; part++) {
+      differs ||= this.rotation[part] !== rotation[part];
+      this.rotation[part] = rotation[part];
+    }
+    return differs;
+  }
+
+  #stretch(link: Entity, scale: ArrayLike<number>): void {
     for (let axis = 0; axis < 3; axis++) {
       this.position[axis] *= scale[3 * link + axis];
       this.scale[axis] *= scale[3 * link + axis];
     }
   }
 
-  #carry(link: Entity, position: Float64Array, rotation: Float64Array, scale: Float64Array): void {
+  #carry(link: Entity, position: ArrayLike<number>, rotation: ArrayLike<number>, scale: ArrayLike<number>): void {
     for (let part = 0; part < 4; part++) turn[part] = rotation[4 * link + part];
     this.#stretch(link, scale);
     vec3.transformQuat(this.position, this.position, turn);

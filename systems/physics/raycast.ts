@@ -1,24 +1,45 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
+import { vec3 } from 'gl-matrix';
 import type { PhysicsHit } from '../../components/physics.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import { pointAlong, type Ray } from '../../engine/math/ray.js';
+import type { Body } from './body.js';
 import { type Space, vectorAt } from './space.js';
 
 export interface RayFilter {
   readonly layers: number;
   readonly triggers: boolean;
   readonly ignoredEntity: EntityHandle | undefined;
-  readonly ignoredBody: Rapier.RigidBody | undefined;
+  readonly ignoredBody: Body | undefined;
 }
 
 /** Stands for "no limit" in Float32. */
 const FARTHEST_METRES = 1e30;
 
+const offset = new Float64Array(3);
+
 /** Where a ray of unit direction first meets an entity's collider. It passes through the ground. */
-export function raycastColliders(space: Space, ray: Required<Ray>, filter: RayFilter): PhysicsHit | null {
+export function raycastColliders(spaces: Iterable<Space>, ray: Required<Ray>, filter: RayFilter): PhysicsHit | null {
+  let nearest: PhysicsHit | null = null;
+  for (const space of spaces) {
+    const maxDistance: number = nearest?.distance ?? ray.maxDistance;
+    const along = vec3.dot(vec3.subtract(offset, space.origin, ray.origin), ray.direction);
+    const aside = vec3.length(vec3.scaleAndAdd(offset, offset, ray.direction, -along));
+    // It starts near the space, where Float32 is exact enough.
+    const start = Math.max(0, along - space.radius);
+    if (aside > space.radius || along < -space.radius || start > maxDistance) continue;
+    const rest = { origin: pointAlong(ray, start), direction: ray.direction, maxDistance: maxDistance - start };
+    const hit = raycastSpace(space, rest, filter);
+    if (hit) nearest = { ...hit, distance: start + hit.distance };
+  }
+  return nearest;
+}
+
+function raycastSpace(space: Space, ray: Required<Ray>, filter: RayFilter): PhysicsHit | null {
   const accepts = (collider: Rapier.Collider): boolean => {
     const { entity, role } = space.partOf(collider);
-    if (!entity?.alive || entity === filter.ignoredEntity || collider.parent() === filter.ignoredBody) return false;
+    if (!entity?.alive || entity === filter.ignoredEntity) return false;
+    if (collider.parent()?.userData === filter.ignoredBody) return false;
     return (filter.triggers || role !== 'trigger') && ((collider.collisionGroups() >>> 16) & filter.layers) !== 0;
   };
   const local = new space.rapier.Ray(space.local(ray.origin), vectorAt(ray.direction));

@@ -15,14 +15,15 @@ const LEAP_FACTOR = 4;
  * or leap to a new place, and the speed of one such step would fling its rider away.
  */
 export class Ride {
-  #platform: Rapier.RigidBody | null = null;
+  /** The `userData` of Rapier's body, which is the same in every space. */
+  #platform: unknown;
   readonly #velocities: Rapier.Vector[] = [];
 
   /** Takes the velocity at which a platform has carried its rider in this step, and returns the one to leave it with. */
   follow(platform: Rapier.RigidBody | null, velocity: Rapier.Vector): Rapier.Vector {
     const velocities = this.#velocities;
-    if (platform !== this.#platform) velocities.length = 0;
-    this.#platform = platform;
+    if (platform?.userData !== this.#platform) velocities.length = 0;
+    this.#platform = platform?.userData;
     if (!platform?.isKinematic()) return velocity;
     if (velocities.push({ ...velocity }) > REMEMBERED_STEPS) velocities.shift();
     const kept = withoutLeap(velocities);

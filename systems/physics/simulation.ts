@@ -1,12 +1,5 @@
-import { vec3 } from 'gl-matrix';
 import { Ground } from '../../components/ground.js';
-import {
-  CharacterController,
-  type PhysicsHit,
-  type PhysicsRayOptions,
-  type PhysicsWorld,
-  RigidBody,
-} from '../../components/physics.js';
+import { type PhysicsHit, type PhysicsRayOptions, type PhysicsWorld, RigidBody } from '../../components/physics.js';
 import { SavedStates } from '../../components/saved.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
@@ -16,20 +9,16 @@ import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 import { type Ray, unitRay } from '../../engine/math/ray.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { AwakeBodies } from './awake-bodies.js';
 import { Bodies } from './bodies.js';
-import type { Body } from './body.js';
 import { Character } from './character.js';
 import { DynamicBody } from './dynamic-body.js';
 import { GROUND_LAYER } from './ground/layer.js';
 import { SolidGround } from './ground/solid-ground.js';
 import { raycastColliders } from './raycast.js';
-import { checkVector, type Space, vectorAt } from './space.js';
+import { checkVector, type Part, vectorAt } from './space.js';
+import type { Spaces } from './spaces.js';
 import { Touches } from './touches.js';
-
-/** How far the action may stray from Rapier's origin. Float32 resolves 0.03 mm there, against 2 mm at 16 km. */
-const STRAY_METRES = 256;
-/** How many bodies are asked where the action is. */
-const SAMPLE_BODIES = 9;
 
 const RAY_OPTIONS = is.object<PhysicsRayOptions>({
   ignore: field.entity(),
@@ -40,50 +29,54 @@ const RAY_OPTIONS = is.object<PhysicsRayOptions>({
 export class Simulation implements PhysicsWorld {
   readonly ground: SolidGround;
   readonly #world: World;
-  readonly #space: Space;
+  readonly #spaces: Spaces;
   readonly #bodies: Bodies;
   readonly #touches: Touches;
+  readonly #awake: AwakeBodies;
 
-  constructor(world: World, space: Space) {
+  constructor(world: World, spaces: Spaces) {
     this.#world = world;
-    this.#space = space;
-    this.#bodies = new Bodies(world, space);
+    this.#spaces = spaces;
+    this.#bodies = new Bodies(world, spaces, (mover) => this.ground.release(mover));
+    this.#awake = new AwakeBodies(this.#bodies.active);
     this.#touches = new Touches(world, this.#bodies);
     world.resource(SavedStates).add('touches', this.#touches);
-    this.ground = new SolidGround(world, space);
+    this.ground = new SolidGround(world, spaces.rapier, this.#bodies);
   }
 
   get gravity(): Vec3 {
-    const { x, y, z } = this.#space.world.gravity;
+    const { x, y, z } = this.#spaces.gravity;
     return [x, y, z];
   }
 
   set gravity(gravity: Vec3) {
     checkVector('Gravity', gravity);
-    this.#space.world.gravity = vectorAt(gravity);
-    for (const mover of this.#bodies.movers) if (mover instanceof DynamicBody) mover.wake();
+    this.#spaces.gravity = vectorAt(gravity);
+    for (const mover of this.#bodies.movers) {
+      if (mover instanceof DynamicBody) mover.wake();
+      this.#bodies.active.add(mover);
+    }
   }
 
-  streamGround(triangles: number): void {
+  streamGround(triangles: number, playing: boolean): void {
     this.#catchUp();
-    this.ground.update(this.#bodies.movers, triangles);
+    if (this.ground.exists) this.#bodies.findMoved();
+    this.ground.update(triangles, playing);
   }
 
   step(seconds: number): void {
-    const { all, movers } = this.#bodies;
     this.#bodies.update();
-    this.#followAction();
-    for (const mover of movers) mover.waiting = !this.ground.isReadyFor(mover, seconds);
-    for (const body of all.values()) body.push(seconds);
-    this.#space.step(this.#touches.onContact);
-    // Characters come last, because they push the others.
-    for (const mover of movers) if (!(mover instanceof Character)) mover.pull(seconds);
-    for (const mover of movers) {
-      if (!(mover instanceof Character)) continue;
-      mover.pull(seconds);
-      mover.forEachTouched((part) => this.#touches.addBrief(mover.part, part));
-    }
+    this.#push(seconds);
+    this.#spaces.step(this.#noteContact, this.#awake.note);
+    this.#pull(seconds);
+    this.#bodies.endStep();
     this.#touches.announce();
+  }
+
+  free(): void {
+    this.#bodies.free();
+    this.ground.free();
+    this.#spaces.free();
   }
 
   raycast(anyRay: Ray, options: PhysicsRayOptions = {}): PhysicsHit | null {
@@ -93,8 +86,8 @@ export class Simulation implements PhysicsWorld {
     const ray = unitRay(anyRay);
     this.#catchUp();
     const ignoredEntity = ignore != null && world.isAlive(ignore) ? world.handle(ignore) : undefined;
-    const ignoredBody = ignoredEntity && this.#bodies.all.get(ignoredEntity.entity)?.rigid;
-    const hit = raycastColliders(this.#space, ray, { layers, triggers, ignoredEntity, ignoredBody });
+    const ignoredBody = ignoredEntity && this.#bodies.all.get(ignoredEntity.entity);
+    const hit = raycastColliders(this.#spaces.all, ray, { layers, triggers, ignoredEntity, ignoredBody });
     const ground =
       layers & GROUND_LAYER &&
       world.resource(Ground).raycast({ ...ray, maxDistance: hit?.distance ?? ray.maxDistance });
@@ -117,37 +110,51 @@ export class Simulation implements PhysicsWorld {
     }
     this.#catchUp();
     if (!(this.#bodies.all.get(entity) instanceof DynamicBody)) this.#bodies.update();
-    (this.#bodies.all.get(entity) as DynamicBody).applyImpulse(impulse, point);
+    const body = this.#bodies.all.get(entity) as DynamicBody;
+    body.applyImpulse(impulse, point);
+    this.#bodies.active.add(body);
   }
 
   /** Lets a call between steps see what has been spawned since the last. */
   #catchUp(): void {
-    this.#space.checkAlive();
-    if (this.#bodies.updateIfJoined()) this.#followAction();
+    this.#spaces.checkAlive();
+    this.#bodies.updateIfJoined();
   }
 
-  #followAction(): void {
-    const focus = this.#focus();
-    if (!focus || vec3.distance(focus, this.#space.origin) <= STRAY_METRES) return;
-    this.#space.origin = focus;
-    this.#bodies.place();
-    this.ground.place();
-    this.#space.originMoved();
+  #push(seconds: number): void {
+    const { active, partition } = this.#bodies;
+    this.ground.prepareStep(seconds);
+    for (const body of active) {
+      body.push(seconds);
+      body.edited = false;
+    }
+    // Only now is it known where each body is, and how fast.
+    for (const mover of partition.update(active)) {
+      active.add(mover);
+      this.ground.prepare(mover, seconds);
+      mover.push(seconds);
+    }
   }
 
-  /** Where the first character is. With none, it is the median of some bodies, which a runaway does not drag along. */
-  #focus(): Vec3 | undefined {
-    const { all, movers } = this.#bodies;
-    const [character] = this.#world.query(CharacterController);
-    const candidates: Body[] = [...(movers.size > 0 ? movers : all.values())];
-    if (candidates.length === 0) return undefined;
-    const stride = Math.ceil(candidates.length / SAMPLE_BODIES);
-    const sample =
-      character === undefined ? candidates.filter((_, at) => at % stride === 0) : [all.get(character) as Body];
-    const medianOf = (axis: number): number => {
-      const values = Float64Array.from(sample, ({ pose }) => pose.position[axis]).sort();
-      return Math.round(values[values.length >> 1]);
-    };
-    return [medianOf(0), medianOf(1), medianOf(2)];
+  readonly #noteContact = (a: Part, b: Part, started: boolean): void => {
+    const change = a.role === 'trigger' || b.role === 'trigger' ? 0 : started ? 1 : -1;
+    if (a.body) a.body.contacts += change;
+    if (b.body) b.body.contacts += change;
+    this.#touches.onContact(a, b, started);
+  };
+
+  #pull(seconds: number): void {
+    const { active } = this.#bodies;
+    // Characters come last, because they push the others.
+    const characters: Character[] = [];
+    for (const body of active) {
+      if (body instanceof Character) characters.push(body);
+      else if (!body.pull(seconds)) active.delete(body);
+    }
+    this.#awake.pull(seconds, this.ground.exists);
+    for (const character of characters) {
+      character.pull(seconds);
+      character.forEachTouched((part) => this.#touches.addBrief(character.part, part));
+    }
   }
 }

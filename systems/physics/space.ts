@@ -2,6 +2,7 @@ import type * as Rapier from '@dimforge/rapier3d-compat';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import type { Cube } from './cube-index.js';
 import { SpeedLimit } from './speed-limit.js';
 
 /** What one of Rapier's colliders stands for. */
@@ -9,10 +10,18 @@ export interface Part {
   /** Null for the ground. */
   readonly entity: EntityHandle | null;
   readonly role: 'solid' | 'trigger' | 'character';
+  /** Counts the solid contacts of the body that it is on. */
+  readonly body?: { contacts: number };
 }
 
 export const ZERO: Readonly<Rapier.Vector> = { x: 0, y: 0, z: 0 };
 export const UPRIGHT: Readonly<Rapier.Rotation> = { x: 0, y: 0, z: 0, w: 1 };
+
+/**
+ * Rapier's memory grows 64 kB at a time, and V8 counts the whole of it as newly allocated each time. Past 64 MB, that
+ * sets off one full collection after another. Keeping this much free makes it grow in a few large steps.
+ */
+const SPARE_BYTES = 2 ** 24;
 
 let loading: Promise<typeof Rapier> | undefined;
 
@@ -49,26 +58,46 @@ export function checkVector(name: string, vector: Vec3): void {
   throw new ScarpError('bad-usage', `${name} must be 3 finite numbers, not ${vector}.`);
 }
 
-/** Rapier's world. It works in Float32, so its origin is a point of Scarp's world that moves with the action. */
+export type ContactListener = (a: Part, b: Part, started: boolean) => void;
+
+/** One of Rapier's worlds. It works in Float32, so it holds only what is near its origin, a point of Scarp's world. */
 export class Space {
   readonly rapier: typeof Rapier;
   readonly world: Rapier.World;
   readonly speedLimit: SpeedLimit;
-  origin: Vec3 = [0, 0, 0];
-  /** Rapier's own queries miss a new collider, or one whose origin has moved, until the next step. */
+  readonly origin: Vec3;
+  /** Its origin, as a cube of no size. */
+  readonly bounds: Cube;
+  /** Every body whose home it is lies within this many metres of its origin. */
+  radius = 0;
+  /** Rapier's own queries miss a new collider until the next step. */
   readonly unstepped = new Set<Rapier.Collider>();
-  readonly #events: Rapier.EventQueue;
+  readonly #due: Set<Space>;
   readonly #parts = new Map<number, Part>();
   /** The next step still reports the contacts that these lose. */
   readonly #removed: number[] = [];
-  #freed = false;
 
-  constructor(rapier: typeof Rapier, stepSeconds: number) {
+  /** It puts itself in `due` whenever it needs a step. */
+  constructor(rapier: typeof Rapier, origin: Vec3, due: Set<Space>) {
     this.rapier = rapier;
+    this.origin = origin;
+    this.bounds = { x: origin[0], y: origin[1], z: origin[2], half: 0 };
+    this.#due = due;
     this.world = new rapier.World(ZERO);
-    this.world.timestep = stepSeconds;
+    // These visit every body and collider, after each step and each removal, for the sake of soft bodies alone.
+    this.world.mapNewSoftBodies = () => {};
+    this.world.colliders.unmapRemovedColliders = () => {};
     this.speedLimit = new SpeedLimit(this.world.integrationParameters);
-    this.#events = new rapier.EventQueue(true);
+    this.wake();
+  }
+
+  get empty(): boolean {
+    return this.#parts.size === 0 && this.world.bodies.len() === 0;
+  }
+
+  /** Has it stepped, since something in it has changed or is moving. */
+  wake(): void {
+    this.#due.add(this);
   }
 
   /** A point of Scarp's world, in Rapier's. */
@@ -82,9 +111,11 @@ export class Space {
   }
 
   add(description: Rapier.ColliderDesc, part: Part, body?: Rapier.RigidBody): Rapier.Collider {
+    this.rapier.reserveMemory(SPARE_BYTES);
     const collider = this.world.createCollider(description, body);
     this.#parts.set(collider.handle, part);
     this.unstepped.add(collider);
+    this.wake();
     return collider;
   }
 
@@ -92,35 +123,21 @@ export class Space {
     this.unstepped.delete(collider);
     this.#removed.push(collider.handle);
     this.world.removeCollider(collider, true);
-  }
-
-  /** Call it once every body has been put in its place about a new origin. */
-  originMoved(): void {
-    this.world.propagateModifiedBodyPositionsToColliders();
-    this.world.forEachCollider((collider) => this.unstepped.add(collider));
+    this.wake();
   }
 
   partOf({ handle }: Rapier.Collider): Part {
     return this.#parts.get(handle) as Part;
   }
 
-  step(onContact: (a: Part, b: Part, started: boolean) => void): void {
+  step(events: Rapier.EventQueue, onContact: ContactListener): void {
+    this.rapier.reserveMemory(SPARE_BYTES);
     this.speedLimit.apply();
-    this.world.step(this.#events);
-    this.#events.drainCollisionEvents((a, b, started) => {
+    this.world.step(events);
+    events.drainCollisionEvents((a, b, started) => {
       onContact(this.#parts.get(a) as Part, this.#parts.get(b) as Part, started);
     });
-    this.unstepped.clear();
+    if (this.unstepped.size > 0) this.unstepped.clear();
     for (const handle of this.#removed.splice(0)) this.#parts.delete(handle);
-  }
-
-  checkAlive(): void {
-    if (this.#freed) throw new ScarpError('bad-usage', 'This app has been disposed.');
-  }
-
-  free(): void {
-    this.#freed = true;
-    this.#events.free();
-    this.world.free();
   }
 }

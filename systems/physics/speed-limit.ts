@@ -1,9 +1,10 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
+import { lengthOf } from './slopes.js';
 
 /** Rapier holds bodies to this many of its length units a second, and has no setting for that but the unit. */
-const UNITS_PER_SECOND = 400;
+export const UNITS_PER_SECOND = 400;
 /** A body that is struck can leave at twice the speed of what struck it. */
-const HEADROOM = 2;
+export const HEADROOM = 2;
 /** Under this speed, in metres or radians a second, a body may fall asleep at a unit of one metre too. */
 const RESTING_SPEED = 0.05;
 
@@ -13,7 +14,7 @@ export class SpeedLimit {
   readonly #allowedErrorMetres: number;
   readonly #predictionMetres: number;
   #unit = 1;
-  #fastestSquared = 0;
+  #fastest = 0;
 
   constructor(parameters: Rapier.IntegrationParameters) {
     this.#parameters = parameters;
@@ -22,14 +23,14 @@ export class SpeedLimit {
   }
 
   /** Tells of a body's speed in the next step. */
-  allow(speedSquared: number): void {
-    if (speedSquared > this.#fastestSquared) this.#fastestSquared = speedSquared;
+  allow(speed: number): void {
+    if (speed > this.#fastest) this.#fastest = speed;
   }
 
   /** Call it before each step. */
   apply(): void {
-    const unit = Math.max(1, Math.ceil((HEADROOM * Math.sqrt(this.#fastestSquared)) / UNITS_PER_SECOND));
-    this.#fastestSquared = 0;
+    const unit = Math.max(1, Math.ceil((HEADROOM * this.#fastest) / UNITS_PER_SECOND));
+    this.#fastest = 0;
     if (unit === this.#unit) return;
     this.#unit = unit;
     this.#parameters.lengthUnit = unit;
@@ -37,10 +38,8 @@ export class SpeedLimit {
     this.#parameters.normalizedPredictionDistance = this.#predictionMetres / unit;
   }
 
-  /** The speed under which bodies fall asleep grows with the unit too. */
-  keepAwake(body: Rapier.RigidBody): void {
-    if (this.#unit === 1) return;
-    const moves = ({ x, y, z }: Rapier.Vector): boolean => Math.hypot(x, y, z) > RESTING_SPEED;
-    if (moves(body.linvel()) || moves(body.angvel())) body.wakeUp();
+  /** The speed under which bodies fall asleep grows with the unit too, so such a body has to be kept awake. */
+  isTooFastToSleep(body: Rapier.RigidBody): boolean {
+    return this.#unit > 1 && Math.max(lengthOf(body.linvel()), lengthOf(body.angvel())) > RESTING_SPEED;
   }
 }

@@ -1,4 +1,5 @@
-// Runs a character and its camera at the canyon's walls, and steps a heap of bodies in Scarp and in Rapier alone.
+// Steps a heap of bodies in Scarp and in Rapier alone, lets crates fall asleep on terrain, plays among still colliders,
+// and runs a character and its camera at the canyon's walls. Given names, it runs only those parts.
 import rapier from '@dimforge/rapier3d-compat';
 import {
   Camera,
@@ -8,6 +9,7 @@ import {
   createApp,
   FollowCamera,
   RigidBody,
+  Still,
   seededRandom,
   Terrain,
   Transform,
@@ -17,33 +19,114 @@ import { input } from 'scarp/input';
 import { physics } from 'scarp/physics';
 import { Streaming, streaming } from 'scarp/streaming';
 import { describeCanyon } from 'scarp/terrain';
-import { quantile, race, report } from './measure.mjs';
+import { median, quantile, race, report } from './measure.mjs';
 
 const BODIES = 1000;
 const RUN_FRAMES = 3600;
 const RUN_METRES_PER_SECOND = 8;
 
+/** Rapier as Scarp sets it up: swept bodies, and events for their contacts, which are drained. */
+function bareRapier() {
+  const world = new rapier.World({ x: 0, y: -9.81, z: 0 });
+  const events = new rapier.EventQueue(true);
+  // Scarp skips this pass over all bodies too. It serves soft bodies alone.
+  world.mapNewSoftBodies = () => {};
+  return {
+    add(body, position, size) {
+      const box = rapier.ColliderDesc.cuboid(...size.map((side) => side / 2)).setMass(1);
+      box.setRestitutionCombineRule(rapier.CoefficientCombineRule.Max);
+      box.setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS);
+      world.createCollider(box, world.createRigidBody(body.setTranslation(...position)));
+    },
+    step() {
+      world.step(events);
+      events.drainCollisionEvents(() => {});
+    },
+  };
+}
+
 async function heap() {
   const app = await createApp({ plugins: [physics()] });
-  const bare = new rapier.World({ x: 0, y: -9.81, z: 0 });
+  const bare = bareRapier();
   app.world.spawn(Transform(), Collider({ size: [200, 1, 200] }));
-  bare.createCollider(rapier.ColliderDesc.cuboid(100, 0.5, 100));
+  bare.add(rapier.RigidBodyDesc.fixed(), [0, 0, 0], [200, 1, 200]);
   const random = seededRandom(1);
   for (let count = 0; count < BODIES; count++) {
     const position = [count % 10, 1 + Math.floor(count / 100), Math.floor(count / 10) % 10].map(
       (cell) => 1.5 * cell + 0.4 * random(),
     );
     app.world.spawn(Transform({ position }), RigidBody(), Collider());
-    const body = rapier.RigidBodyDesc.dynamic().setCcdEnabled(true);
-    bare.createCollider(
-      rapier.ColliderDesc.cuboid(0.5, 0.5, 0.5),
-      bare.createRigidBody(body.setTranslation(...position)),
-    );
+    bare.add(rapier.RigidBodyDesc.dynamic().setCcdEnabled(true), position, [1, 1, 1]);
   }
   const times = await race({ scarp: () => app.step(), bare: () => bare.step() }, { rounds: 120, warmUp: 60 });
   report(`${BODIES} tumbling boxes: a frame`, times.scarp, 'ms');
-  report('  over a step of Rapier alone', times.scarp / times.bare, 'x');
+  report('  over a step of Rapier alone', times.scarp / times.bare, 'x', { atMost: 1.2 });
   await app.dispose();
+}
+
+/** Drops crates on to rolling hills, 6 m apart, and times each frame until all are asleep. */
+async function dropCrates(count) {
+  const app = await createApp({ plugins: [streaming(), physics()] });
+  const { world } = app;
+  const heightAt = (x, z) => 3 * Math.sin(x / 31) * Math.cos(z / 23);
+  const heights = Float32Array.from({ length: 257 ** 2 }, (_, at) =>
+    heightAt(2 * (at % 257), 2 * Math.floor(at / 257)),
+  );
+  world.spawn(Terrain({ source: { width: 257, height: 257, cellSize: [2, 2], heights } }));
+  await app.settle();
+  const random = seededRandom(3);
+  const side = Math.ceil(Math.sqrt(count));
+  for (let crate = 0; crate < count; crate++) {
+    const [x, z] = [crate % side, Math.floor(crate / side)].map((cell) => 30 + 6 * cell + 3 * random());
+    world.spawn(Transform({ position: [x, heightAt(x, z) + 1, z] }), RigidBody(), Collider());
+  }
+  const isBusy = (crate) => {
+    const { waiting, velocity } = world.columns(RigidBody);
+    return waiting[crate] === 1 || velocity[3 * crate + 1] !== 0;
+  };
+  const frames = [];
+  do {
+    const start = performance.now();
+    app.step();
+    frames.push(performance.now() - start);
+    await new Promise((resolve) => setTimeout(resolve));
+  } while (world.query(RigidBody).some(isBusy) && frames.length < RUN_FRAMES);
+  return { app, frames, awake: world.query(RigidBody).filter(isBusy).length };
+}
+
+async function crates() {
+  const [few, many] = [await dropCrates(500), await dropCrates(5000)];
+  const [first, ...later] = many.frames;
+  report('5,000 crates on terrain: the frame that makes their bodies', first, 'ms');
+  report(`  the ${later.length} frames until they sleep`, later.reduce((sum, ms) => sum + ms) / 1000, 's');
+  report('  their median', median(later), 'ms');
+  report('  the longest, over that', Math.max(...later) / median(later), 'x', { atMost: 3 });
+  report('  still awake', many.awake, 'crates', { atMost: 0 });
+  const times = await race({ few: () => few.app.step(), many: () => many.app.step() }, { rounds: 600, warmUp: 600 });
+  report('  a frame once they are asleep', times.many, 'ms');
+  report('  over that of 500', times.many / times.few, 'x', { atMost: 2 });
+  await Promise.all([few.app.dispose(), many.app.dispose()]);
+}
+
+/** A character walks on a floor among posts. */
+async function posts(count) {
+  const app = await createApp({ plugins: [physics()] });
+  app.world.spawn(Transform({ position: [0, -0.5, 0] }), Collider({ size: [200, 1, 200] }), Still());
+  app.world.spawn(Transform({ position: [2, 0, 2] }), CharacterController({ move: [1, 0, 0] }));
+  const side = Math.ceil(Math.sqrt(count));
+  for (let post = 0; post < count; post++) {
+    const position = [4 * (post % side), 0.5, 4 * Math.floor(post / side)];
+    app.world.spawn(Transform({ position }), Collider(), Still());
+  }
+  return app;
+}
+
+async function still() {
+  const [few, many] = [await posts(1000), await posts(100_000)];
+  const times = await race({ few: () => few.step(), many: () => many.step() }, { rounds: 600, warmUp: 300 });
+  report('A character among 100,000 still colliders: a frame', times.many, 'ms');
+  report('  over that among 1,000', times.many / times.few, 'x');
+  await Promise.all([few.dispose(), many.dispose()]);
 }
 
 async function canyonRun() {
@@ -81,5 +164,6 @@ async function canyonRun() {
   await app.dispose();
 }
 
-await heap();
-await canyonRun();
+const parts = { heap, crates, still, canyonRun };
+const asked = process.argv.slice(2);
+for (const name of asked.length > 0 ? asked : Object.keys(parts)) await parts[name]();

@@ -1,10 +1,13 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
 import type { Vec3 } from '../../../engine/math/types.js';
+import { shareShape } from '../shared-shape.js';
 import { groupsOf, type Part, type Space } from '../space.js';
 import type { Batch } from './triangles.js';
 
 interface Piece {
-  readonly collider: Rapier.Collider;
+  readonly description: Rapier.ColliderDesc;
+  readonly releaseShape: () => void;
+  readonly colliders: Map<Space, Rapier.Collider>;
   /** Its vertices are relative to this point of the world. */
   readonly origin: Vec3;
   readonly triangles: number;
@@ -23,22 +26,20 @@ const SEARCH_COST = 1 / 64;
 export class Layer {
   /** How often it has been finished. */
   builds = 0;
-  readonly #space: Space;
+  triangles = 0;
+  readonly #rapier: typeof Rapier;
   readonly #flags: Rapier.TriMeshFlags | undefined;
+  readonly #spaces = new Set<Space>();
   #pieces: Piece[] = [];
   #job: Iterator<number> | undefined;
 
-  constructor(space: Space, flags?: Rapier.TriMeshFlags) {
-    this.#space = space;
+  constructor(rapier: typeof Rapier, flags?: Rapier.TriMeshFlags) {
+    this.#rapier = rapier;
     this.#flags = flags;
   }
 
   get building(): boolean {
     return this.#job !== undefined;
-  }
-
-  get triangles(): number {
-    return this.#pieces.reduce((sum, { triangles }) => sum + triangles, 0);
   }
 
   start(batches: Iterable<Batch>): void {
@@ -56,8 +57,17 @@ export class Layer {
     return left;
   }
 
-  place(): void {
-    for (const { collider, origin } of this.#pieces) collider.setTranslation(this.#space.local(origin));
+  enter(space: Space): void {
+    this.#spaces.add(space);
+    for (const piece of this.#pieces) put(piece, space);
+  }
+
+  leave(space: Space): void {
+    this.#spaces.delete(space);
+    for (const { colliders } of this.#pieces) {
+      space.remove(colliders.get(space) as Rapier.Collider);
+      colliders.delete(space);
+    }
   }
 
   free(): void {
@@ -91,14 +101,25 @@ export class Layer {
     const indices = new Uint32Array(3 * triangles);
     for (let at = 0; at < vertices.length; at++) vertices[at] = corners[at] - origin[at % 3];
     for (let at = 0; at < indices.length; at++) indices[at] = at;
-    const { x, y, z } = this.#space.local(origin);
-    const description = this.#space.rapier.ColliderDesc.trimesh(vertices, indices, this.#flags);
-    description.setTranslation(x, y, z).setCollisionGroups(GROUND_GROUPS);
-    this.#pieces.push({ collider: this.#space.add(description, GROUND), origin, triangles });
+    const description = this.#rapier.ColliderDesc.trimesh(vertices, indices, this.#flags);
+    description.setCollisionGroups(GROUND_GROUPS);
+    const piece = { description, releaseShape: shareShape(description.shape), colliders: new Map(), origin, triangles };
+    this.#pieces.push(piece);
+    this.triangles += triangles;
+    for (const space of this.#spaces) put(piece, space);
     return triangles;
   }
 
   #drop(count: number): void {
-    for (const { collider } of this.#pieces.splice(0, count)) this.#space.remove(collider);
+    for (const { colliders, releaseShape, triangles } of this.#pieces.splice(0, count)) {
+      for (const [space, collider] of colliders) space.remove(collider);
+      releaseShape();
+      this.triangles -= triangles;
+    }
   }
+}
+
+function put({ description, colliders, origin }: Piece, space: Space): void {
+  description.translation = space.local(origin);
+  colliders.set(space, space.add(description, GROUND));
 }

@@ -1,14 +1,19 @@
-import { EVERYWHERE, grownBy, overlaps, unionOf } from '../../../assets/terrain/regions.js';
+import type * as Rapier from '@dimforge/rapier3d-compat';
+import { EVERYWHERE, grownBy, overlaps } from '../../../assets/terrain/regions.js';
 import { Ground, GroundChanged, type GroundGrid, type GroundQueries } from '../../../components/ground.js';
+import { CharacterController } from '../../../components/physics.js';
 import { Terrain } from '../../../components/terrain.js';
 import { Transform } from '../../../components/transform.js';
+import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { clamp } from '../../../engine/math/scalar.js';
-import type { Region, Vec2 } from '../../../engine/math/types.js';
-import type { Mover } from '../mover.js';
-import type { Space } from '../space.js';
-import { Tile } from './tile.js';
+import type { Region } from '../../../engine/math/types.js';
+import type { Bodies } from '../bodies.js';
+import { Character } from '../character.js';
+import { Mover } from '../mover.js';
+import type { Tile } from './tile.js';
+import { Tiles } from './tiles.js';
 
 /** A tile is the whole number of cells that comes nearest to this side. */
 const TILE_METRES = 16;
@@ -19,88 +24,99 @@ const LEAD_SECONDS = 1;
 const MAX_LEAD_METRES = 48;
 /** A body moves only while the ground is solid for its next step and this much more, in case it is struck. */
 const SAFETY_METRES = 1;
-/** A tile that no body is near is kept for this many frames, since bodies often come back. */
-const KEEP_FRAMES = 120;
-/** Streaming tests its chunks against every region that is held, so those of the tiles in such a square are joined. */
-const BLOCK_METRES = 128;
+/** A body that is slower than this, in metres a second, can wait for its ground. */
+const IDLE_SPEED = 1;
+/** A body that lands and comes to rest takes about as long as making this many triangles solid. */
+const LANDING_TRIANGLES = 256;
 
-/** One number for a pair of whole numbers, each within some thirty million of zero. */
-function keyOf(column: number, row: number): number {
-  return row * 2 ** 26 + column;
-}
-
-function isSameRegion(a: Region, b: Region | undefined): boolean {
-  return a.minX === b?.minX && a.minZ === b.minZ && a.maxX === b.maxX && a.maxZ === b.maxZ;
-}
+/** Whether the world has ground, and if so whether tiles can be made of it yet. */
+type State = 'none' | 'loading' | 'known';
 
 /** Keeps the terrain and the other chunk layers solid round the bodies that move, nearest first and a few triangles a frame. */
 export class SolidGround {
   readonly #world: World;
-  readonly #space: Space;
-  readonly #tiles = new Map<number, Tile>();
+  readonly #rapier: typeof Rapier;
+  readonly #bodies: Bodies;
   readonly #ground: GroundQueries;
-  /** By block: the region that is held, and its release. */
-  readonly #holds = new Map<number, { readonly region: Region; readonly release: () => void }>();
   #grid: GroundGrid | null = null;
-  #tileSize: Vec2 = [TILE_METRES, TILE_METRES];
-  #frame = 0;
+  #tiles: Tiles;
+  /** As the bodies last met it. */
+  #state: State = 'none';
 
-  constructor(world: World, space: Space) {
+  constructor(world: World, rapier: typeof Rapier, bodies: Bodies) {
     this.#world = world;
-    this.#space = space;
+    this.#rapier = rapier;
+    this.#bodies = bodies;
     this.#ground = world.resource(Ground);
+    this.#tiles = this.#newTiles();
     world.on(GroundChanged, ({ region }) => {
       // A tile's terrain reaches one cell into its neighbours.
-      const reached = region ? grownBy(region, Math.max(...(this.#grid?.cellSize ?? [0]))) : EVERYWHERE;
-      for (const tile of this.#tiles.values()) tile.sculpted ||= overlaps(reached, tile.region);
+      this.#tiles.sculpt(region ? grownBy(region, Math.max(...(this.#grid?.cellSize ?? [0]))) : EVERYWHERE);
     });
   }
 
+  get exists(): boolean {
+    return this.#currentState() !== 'none';
+  }
+
   get triangles(): number {
-    return [...this.#tiles.values()].reduce((sum, { triangles }) => sum + triangles, 0);
+    return this.#tiles.triangles;
   }
 
   /** Whether there is anything to build now. Chunks that are yet to come are streaming's work. */
   get busy(): boolean {
-    return this.#grid !== this.#ground.grid || this.#unfinished().length > 0;
+    if (this.#grid !== this.#ground.grid) return true;
+    if (this.#currentState() !== 'known') return false;
+    this.#tiles.watchAll();
+    return this.#tiles.unfinished().length > 0;
   }
 
-  update(movers: ReadonlySet<Mover>, triangles: number): void {
-    this.#frame++;
+  /** `playing` says whether game time is passing. */
+  update(triangles: number, playing: boolean): void {
     this.#followGrid();
-    for (const tile of this.#tiles.values()) tile.distance = Infinity;
-    if (this.#state !== 'none') for (const mover of movers) this.#want(mover);
-    for (const [key, tile] of this.#tiles) {
-      if (this.#frame - tile.keptIn <= KEEP_FRAMES) continue;
-      tile.free();
-      this.#tiles.delete(key);
+    if (this.#state === 'none') return;
+    const tiles = this.#tiles;
+    for (const body of this.#bodies.active) {
+      if (!(body instanceof Mover)) continue;
+      this.#claim(body);
+      tiles.watch(body);
     }
-    this.#hold();
+    tiles.nextFrame();
+    if (this.#state !== 'known') return;
     let left = triangles;
-    for (const tile of this.#unfinished().sort((a, b) => a.distance - b.distance)) {
-      const { dressings } = tile;
-      left = tile.work(left);
-      if (dressings > 0 && tile.dressings > dressings) this.#displaceOn(tile, movers);
+    for (const tile of this.#byUrgency(tiles.unfinished())) {
+      if (left <= 0) break;
+      const { dressings, solid } = tile;
+      left = tiles.count(tile, () => tile.work(left));
+      if (dressings > 0 && tile.dressings > dressings) this.#displaceOn(tile);
+      // So that a map full of waiting bodies is set going a few at a time.
+      if (playing && tile.solid && !solid) left -= LANDING_TRIANGLES * this.#bodiesOn(tile).length;
     }
   }
 
-  isReadyFor(mover: Mover, seconds: number): boolean {
-    const state = this.#state;
-    if (state !== 'known') return state === 'none';
-    const reach = mover.radius + SAFETY_METRES + Math.min(mover.speed * seconds, MAX_LEAD_METRES);
-    const { minX, minZ, maxX, maxZ } = this.#tilesRound(mover, reach);
-    for (let row = minZ; row <= maxZ; row++) {
-      for (let column = minX; column <= maxX; column++) if (!this.#tiles.get(keyOf(column, row))?.solid) return false;
-    }
-    return true;
+  /** Prepares every active mover. */
+  prepareStep(seconds: number): void {
+    this.#followState();
+    for (const { users } of this.#tiles.ready.splice(0)) for (const mover of users) this.#bodies.active.add(mover);
+    for (const body of this.#bodies.active) if (body instanceof Mover) this.prepare(body, seconds);
   }
 
-  place(): void {
-    for (const tile of this.#tiles.values()) tile.place();
+  /** Puts the ground round a body into its space, and has the body wait if its next step could reach any that is unbuilt. */
+  prepare(mover: Mover, seconds: number): void {
+    if (this.#state !== 'none') this.#claim(mover);
+    if (this.#state !== 'known') mover.waiting = this.#state === 'loading';
+    else mover.waiting = !this.#tiles.isSolid(this.#tilesRound(mover, SAFETY_METRES, seconds));
   }
 
-  /** Whether the world has ground, and if so whether tiles can be made of it yet. */
-  get #state(): 'none' | 'loading' | 'known' {
+  release(mover: Mover): void {
+    this.#tiles.release(mover);
+  }
+
+  free(): void {
+    this.#tiles.free();
+  }
+
+  #currentState(): State {
     const world = this.#world;
     if (this.#grid !== this.#ground.grid) return 'loading';
     if (this.#grid) return 'known';
@@ -113,86 +129,89 @@ export class SolidGround {
   }
 
   #followGrid(): void {
-    const { grid } = this.#ground;
-    if (grid === this.#grid && this.#state !== 'none') return;
-    for (const tile of this.#tiles.values()) tile.free();
-    this.#tiles.clear();
-    this.#grid = grid;
-    const sideOf = (cell = 1): number => cell * clamp(Math.round(TILE_METRES / cell), 1, MAX_TILE_CELLS);
-    this.#tileSize = [sideOf(grid?.cellSize[0]), sideOf(grid?.cellSize[1])];
+    if (this.#grid !== this.#ground.grid) {
+      this.#grid = this.#ground.grid;
+      this.#startOver();
+    }
+    this.#followState();
   }
 
-  /** The first and last column and row of the tiles within reach of a body. */
-  #tilesRound({ entity }: Mover, reach: number): Region {
-    const { position } = this.#world.store(Transform);
-    const [width, depth] = this.#tileSize;
+  #followState(): void {
+    const state = this.#currentState();
+    if (state === this.#state) return;
+    this.#state = state;
+    if (state === 'none') this.#startOver();
+    else this.#alertAll();
+  }
+
+  #startOver(): void {
+    this.#tiles.free();
+    this.#tiles = this.#newTiles();
+    this.#alertAll();
+  }
+
+  #alertAll(): void {
+    for (const mover of this.#bodies.movers) this.#bodies.active.add(mover);
+  }
+
+  #newTiles(): Tiles {
+    const sideOf = (cell = 1): number => cell * clamp(Math.round(TILE_METRES / cell), 1, MAX_TILE_CELLS);
+    return new Tiles(this.#rapier, this.#ground, [sideOf(this.#grid?.cellSize[0]), sideOf(this.#grid?.cellSize[1])]);
+  }
+
+  #claim(mover: Mover): void {
+    this.#tiles.claim(mover, this.#tilesRound(mover, MARGIN_METRES, LEAD_SECONDS));
+  }
+
+  /** The first and last column and row of the tiles within a margin of where a body could get to in some time. */
+  #tilesRound({ entity, radius, speed }: Mover, margin: number, seconds: number): Region {
+    const { position } = this.#world.columns(Transform);
+    const { size } = this.#tiles;
+    const reach = radius + margin + Math.min(speed * seconds, MAX_LEAD_METRES);
     return {
-      minX: Math.floor((position[3 * entity] - reach) / width),
-      minZ: Math.floor((position[3 * entity + 2] - reach) / depth),
-      maxX: Math.floor((position[3 * entity] + reach) / width),
-      maxZ: Math.floor((position[3 * entity + 2] + reach) / depth),
+      minX: Math.floor((position[3 * entity] - reach) / size[0]),
+      minZ: Math.floor((position[3 * entity + 2] - reach) / size[1]),
+      maxX: Math.floor((position[3 * entity] + reach) / size[0]),
+      maxZ: Math.floor((position[3 * entity + 2] + reach) / size[1]),
     };
   }
 
-  /** A new rock may stand where they are. */
-  #displaceOn({ region }: Tile, movers: Iterable<Mover>): void {
-    for (const mover of movers) {
-      const [x, , z] = mover.pose.position;
-      mover.displaced ||= overlaps(grownBy(region, mover.radius), { minX: x, minZ: z, maxX: x, maxZ: z });
-    }
-  }
-
-  #want(mover: Mover): void {
-    const { position } = this.#world.store(Transform);
-    const x = position[3 * mover.entity];
-    const z = position[3 * mover.entity + 2];
-    const reach = mover.radius + MARGIN_METRES + Math.min(mover.speed * LEAD_SECONDS, MAX_LEAD_METRES);
-    const { minX, minZ, maxX, maxZ } = this.#tilesRound(mover, reach);
-    for (let row = minZ; row <= maxZ; row++) {
-      for (let column = minX; column <= maxX; column++) {
-        const tile = this.#tileAt(column, row);
-        const { region } = tile;
-        const gapX = x - clamp(x, region.minX, region.maxX);
-        const gapZ = z - clamp(z, region.minZ, region.maxZ);
-        tile.distance = Math.min(tile.distance, Math.sqrt(gapX * gapX + gapZ * gapZ));
-        tile.keptIn = this.#frame;
+  /** Those that a character or a fast body wants come first. The rest come by their distance from a character. */
+  #byUrgency(tiles: readonly Tile[]): Tile[] {
+    const { position } = this.#world.columns(Transform);
+    const [player] = this.#world.query(CharacterController);
+    const squaredGap = (entity: Entity, { minX, minZ, maxX, maxZ }: Region): number => {
+      const gapX = position[3 * entity] - clamp(position[3 * entity], minX, maxX);
+      const gapZ = position[3 * entity + 2] - clamp(position[3 * entity + 2], minZ, maxZ);
+      return gapX * gapX + gapZ * gapZ;
+    };
+    const ranked = tiles.map((tile) => {
+      let urgent = Infinity;
+      let idle = Infinity;
+      for (const mover of tile.users) {
+        const gap = squaredGap(mover.entity, tile.region);
+        if (mover instanceof Character || mover.speed > IDLE_SPEED) urgent = Math.min(urgent, gap);
+        else idle = Math.min(idle, gap);
       }
-    }
+      return { tile, urgent, idle: player === undefined ? idle : squaredGap(player, tile.region) };
+    });
+    return ranked.sort((a, b) => a.urgent - b.urgent || a.idle - b.idle).map(({ tile }) => tile);
   }
 
-  #tileAt(column: number, row: number): Tile {
-    const known = this.#tiles.get(keyOf(column, row));
-    if (known) return known;
-    const [width, depth] = this.#tileSize;
-    const region = { minX: column * width, minZ: row * depth, maxX: (column + 1) * width, maxZ: (row + 1) * depth };
-    const tile = new Tile(this.#space, region);
-    this.#tiles.set(keyOf(column, row), tile);
-    return tile;
+  /** Those that reach over it. */
+  #bodiesOn({ region, users }: Tile): Mover[] {
+    const { position } = this.#world.columns(Transform);
+    return [...users].filter(({ entity, radius }) => {
+      const [x, z] = [position[3 * entity], position[3 * entity + 2]];
+      return overlaps(grownBy(region, radius), { minX: x, minZ: z, maxX: x, maxZ: z });
+    });
   }
 
-  /** Asks streaming for the chunks of the tiles that are wanted. */
-  #hold(): void {
-    const blocks = new Map<number, Region>();
-    for (const { distance, inputs } of this.#tiles.values()) {
-      if (distance === Infinity) continue;
-      const key = keyOf(Math.floor(inputs.minX / BLOCK_METRES), Math.floor(inputs.minZ / BLOCK_METRES));
-      blocks.set(key, unionOf(inputs, blocks.get(key) ?? inputs));
+  /** A new rock may stand where they are. */
+  #displaceOn(tile: Tile): void {
+    for (const mover of this.#bodiesOn(tile)) {
+      mover.displaced = true;
+      this.#bodies.active.add(mover);
     }
-    for (const [key, { region, release }] of this.#holds) {
-      if (isSameRegion(region, blocks.get(key))) continue;
-      release();
-      this.#holds.delete(key);
-    }
-    for (const [key, region] of blocks) {
-      if (!this.#holds.has(key)) this.#holds.set(key, { region, release: this.#ground.hold(region) });
-    }
-  }
-
-  /** Starts the builds that are due, and lists the wanted tiles that have one. */
-  #unfinished(): Tile[] {
-    if (this.#state !== 'known') return [];
-    const wanted = [...this.#tiles.values()].filter(({ distance }) => distance < Infinity);
-    for (const tile of wanted) tile.refresh(this.#ground);
-    return wanted.filter(({ building }) => building);
   }
 }

@@ -1,7 +1,9 @@
+import type * as Rapier from '@dimforge/rapier3d-compat';
 import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
 import type { LoadedChunk } from '../../../assets/world/chunk.js';
 import type { GroundQueries } from '../../../components/ground.js';
 import type { Region } from '../../../engine/math/types.js';
+import type { Mover } from '../mover.js';
 import type { Space } from '../space.js';
 import { Layer } from './layer.js';
 import { chunkTerrainTriangles, layerTriangles, terrainTriangles } from './triangles.js';
@@ -9,26 +11,33 @@ import { chunkTerrainTriangles, layerTriangles, terrainTriangles } from './trian
 /** How far a chunk's cliffs and rocks may stand out over its neighbours, and still be solid there. */
 const OVERHANG_METRES = 24;
 
+export function isSameChunks(
+  chunks: readonly LoadedChunk[],
+  known: readonly LoadedChunk[] | null | undefined,
+): boolean {
+  return known?.length === chunks.length && chunks.every((chunk, at) => chunk === known[at]);
+}
+
 /** One square of solid ground. While it is rebuilt after an edit, its old colliders stay. */
 export class Tile {
   readonly region: Region;
   /** The region whose chunks it is made from. */
   readonly inputs: Region;
-  /** The last frame in which a body was near enough to keep it. */
-  keptIn = -1;
-  /** Metres to the nearest body that wants it built. Infinity if there is none. */
-  distance = Infinity;
+  /** The bodies that want it solid. */
+  readonly users = new Set<Mover>();
   /** Whether the heights have changed since its terrain was started. */
   sculpted = true;
   readonly #terrain: Layer;
   readonly #dressing: Layer;
   #chunks: readonly LoadedChunk[] | undefined;
+  /** How many of its users are in each space. */
+  readonly #spaces = new Map<Space, number>();
 
-  constructor(space: Space, region: Region) {
+  constructor(rapier: typeof Rapier, region: Region) {
     this.region = region;
     this.inputs = grownBy(region, OVERHANG_METRES);
-    this.#terrain = new Layer(space, space.rapier.TriMeshFlags.FIX_INTERNAL_EDGES);
-    this.#dressing = new Layer(space);
+    this.#terrain = new Layer(rapier, rapier.TriMeshFlags.FIX_INTERNAL_EDGES);
+    this.#dressing = new Layer(rapier);
   }
 
   get solid(): boolean {
@@ -58,8 +67,7 @@ export class Tile {
     }
     this.sculpted = false;
     const chunks = this.#chunksFrom(ground);
-    const known = this.#chunks;
-    if (!chunks || (known?.length === chunks.length && chunks.every((chunk, at) => chunk === known[at]))) return;
+    if (!chunks || isSameChunks(chunks, this.#chunks)) return;
     this.#chunks = chunks;
     this.#dressing.start(layerTriangles(chunks, this.region));
     // With no chunks there is nothing to build, and so no call to wait for the budget.
@@ -72,9 +80,15 @@ export class Tile {
     return this.#dressing.work(this.#terrain.work(budget));
   }
 
-  place(): void {
-    this.#terrain.place();
-    this.#dressing.place();
+  /** Counts a user into a space, or out of it. The tile is in those that have any. */
+  countIn(space: Space, change: 1 | -1): void {
+    const before = this.#spaces.get(space) ?? 0;
+    if (before + change > 0) this.#spaces.set(space, before + change);
+    else this.#spaces.delete(space);
+    for (const layer of [this.#terrain, this.#dressing]) {
+      if (before === 0) layer.enter(space);
+      else if (before + change === 0) layer.leave(space);
+    }
   }
 
   free(): void {

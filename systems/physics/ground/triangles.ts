@@ -45,11 +45,11 @@ function* trianglesOf(patch: GroundPatch | null): Generator<Batch> {
   const [cellX, cellZ] = patch.cellSize;
   const lattice = latticeOf(patch, wholeWindow(patch), 1);
   const indices = triangulate(lattice);
-  const corners = indices.flatMap((vertex) => [
-    (patch.column + (vertex % patch.width)) * cellX,
-    lattice.heights[vertex],
-    (patch.row + Math.floor(vertex / patch.width)) * cellZ,
-  ]);
+  const corners: number[] = [];
+  for (const vertex of indices) {
+    const [column, row] = [vertex % patch.width, Math.floor(vertex / patch.width)];
+    corners.push((patch.column + column) * cellX, lattice.heights[vertex], (patch.row + row) * cellZ);
+  }
   yield { corners, searched: indices.length / 3 };
 }
 
