@@ -1,4 +1,3 @@
-import { withRoom } from '../arrays.js';
 import { check } from '../check/check.js';
 import { is } from '../check/is.js';
 import { ColumnCopy } from './column-copy.js';
@@ -51,30 +50,30 @@ export function trackChanges<S extends Schema>(
   const columns = world.columns<Schema>(component);
   const copies = (options.fields ?? names).map((name) => new ColumnCopy(component.schema[name], () => columns[name]));
   const watch = world.watch(component);
-  let differs = new Uint8Array(0);
+  const differed = (entity: Entity): void => watch.markChanged(entity);
 
   function takeChanges(): Changes {
-    const entities = watch.entities.subarray(0, watch.count).sort();
-    differs = withRoom(differs, entities.length);
-    for (const copy of copies) copy.update(entities, differs);
     const [added, changed, removed]: Entity[][] = [[], [], []];
+    const entities = watch.entities.subarray(0, watch.count);
+    if (entities.some((entity, at) => at > 0 && entity < entities[at - 1])) entities.sort();
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
       if (watch.lost(entity)) removed.push(entity);
       if (watch.gained(entity)) added.push(entity);
-      else if (differs[i] && !watch.lost(entity) && world.has(entity, component)) changed.push(entity);
-      differs[i] = 0;
+      else if (watch.changed(entity) && !watch.lost(entity) && world.has(entity, component)) changed.push(entity);
     }
     watch.clear();
     return { added, changed, removed };
   }
 
+  function compare(runs: Readonly<Uint32Array>): void {
+    for (const copy of copies) copy.update(runs, differed);
+  }
+
   return {
     read() {
-      if (copies.length > 0 && world.isHandedOut(component)) {
-        const runs = world.runs(component, without(Still));
-        for (const copy of copies) copy.scan(runs, watch);
-      }
+      if (copies.length > 0 && watch.count > 0) compare(runsOfOne(watch.entities, watch.count));
+      if (copies.length > 0 && world.isHandedOut(component)) compare(world.runs(component, without(Still)));
       return watch.count > 0 ? takeChanges() : NO_CHANGES;
     },
     close() {
@@ -83,4 +82,10 @@ export function trackChanges<S extends Schema>(
       copies.length = 0;
     },
   };
+}
+
+function runsOfOne(entities: Uint32Array, count: number): Uint32Array {
+  const runs = new Uint32Array(2 * count);
+  for (let at = 0; at < runs.length; at++) runs[at] = entities[at >> 1] + (at & 1);
+  return runs;
 }

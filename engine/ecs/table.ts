@@ -2,8 +2,7 @@ import type { ComponentType } from './component.js';
 import type { Field } from './field.js';
 import type { Entity } from './handle.js';
 
-/** Columns hold a multiple of this many entities, so that one of bytes can be compared by the word. */
-const CAPACITY_STEP = 16;
+const FIRST_CAPACITY = 16;
 
 /** One field of a table, with its column. */
 export interface TableSlot {
@@ -24,12 +23,12 @@ export class Table {
     this.slots = Object.entries(component.schema).map(([name, field]) => ({ name, field, column: undefined }));
     // Each column is an own property from the start, or a field named `constructor` would find that of Object.
     this.columns = Object.fromEntries(this.slots.map(({ name }) => [name, undefined]));
-    this.#grow(CAPACITY_STEP);
+    this.#grow(FIRST_CAPACITY);
   }
 
   /** Gives the entity the defaults. */
   reset(entity: Entity): void {
-    if (entity >= this.#capacity) this.#grow(Math.max(2 * this.#capacity, (entity | (CAPACITY_STEP - 1)) + 1));
+    if (entity >= this.#capacity) this.#grow(Math.max(2 * this.#capacity, entity + 1));
     for (const { field, column } of this.slots) field.write(column, entity, field.initial);
   }
 

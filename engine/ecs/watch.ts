@@ -4,6 +4,7 @@ import type { Entity } from './handle.js';
 const LISTED = 1;
 const GAINED = 2;
 const LOST = 4;
+const CHANGED = 8;
 
 /**
  * Lists the entities that gained a component, lost it or had it set, each once, in no order. It compares no values and
@@ -37,6 +38,17 @@ export class Watch {
     this.#marks[entity] = LISTED;
     if (this.count === this.entities.length) this.entities = withRoom(this.entities, this.count + 1);
     this.entities[this.count++] = entity;
+  }
+
+  /** @internal */
+  markChanged(entity: Entity): void {
+    this.touch(entity);
+    this.#marks[entity] |= CHANGED;
+  }
+
+  /** @internal */
+  changed(entity: Entity): boolean {
+    return (this.#marks[entity] & CHANGED) !== 0;
   }
 
   /** @internal */
