@@ -37,8 +37,8 @@ export class MatrixUpdater implements SceneGraphView, Sources {
   readonly #watch: Watch;
   #refreshed = new Uint32Array(0);
   #listed = new Uint8Array(0);
-  /** A run of one for each `Still` entity that is to be compared. */
-  #stillRuns = new Uint32Array(0);
+  /** A run of one for each entity that was set, and that no scan will reach. */
+  #setRuns = new Uint32Array(0);
   readonly #blended: { -readonly [Column in keyof Poses]: Float64Array } = {
     position: new Float64Array(0),
     rotation: new Float64Array(0),
@@ -72,8 +72,10 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     this.#remake(this.#hierarchy.reparented);
     this.#hierarchy.reparented.length = 0;
 
-    if (this.#watch.count > 0) takePoses(this.#takeStillRuns(), poses, this, state);
-    takePoses(world.runs(Transform, without(Still), without(Interpolated)), poses, this, state);
+    // Until something has taken the store, no pose can change without notice.
+    const scans = world.isHandedOut(Transform);
+    if (this.#watch.count > 0) takePoses(this.#takeSetRuns(scans), poses, this, state);
+    if (scans) takePoses(world.runs(Transform, without(Still), without(Interpolated)), poses, this, state);
     const interpolated = world.runs(Interpolated);
     if (interpolated.length > 0) takePoses(interpolated, this.#blend(poses, alpha), this, state);
     this.posed.set(state.changed.subarray(0, state.changedCount));
@@ -120,19 +122,21 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     }
   }
 
-  #takeStillRuns(): Uint32Array {
+  #takeSetRuns(scans: boolean): Uint32Array {
+    const world = this.#world;
     const watch = this.#watch;
-    const runs = withRoom(this.#stillRuns, 2 * watch.count);
+    const runs = withRoom(this.#setRuns, 2 * watch.count);
     let length = 0;
     for (let i = 0; i < watch.count; i++) {
       const entity = watch.entities[i];
       if (watch.gained(entity)) invalidate(this.drawn, entity);
-      if (!(this.#world.has(entity, Still) && this.#world.has(entity, Transform))) continue;
+      if (!world.has(entity, Transform) || (scans ? !world.has(entity, Still) : world.has(entity, Interpolated)))
+        continue;
       runs[length++] = entity;
       runs[length++] = entity + 1;
     }
     watch.clear();
-    this.#stillRuns = runs;
+    this.#setRuns = runs;
     return runs.subarray(0, length);
   }
 

@@ -12,7 +12,7 @@ const kinds = Array.from({ length: KINDS }, (_, kind) => ({
 }));
 
 /** Props on a square round a camera that walks and turns. With `replaces`, one of them is replaced in each frame. */
-async function openWorld({ props, parts, still = false, replaces = false }) {
+async function openWorld({ props, parts, still = false, replaces = false, usesStore = true }) {
   const app = await createApp({ plugins: [rendering({ size: [640, 360], driver: 'none' })] });
   const { world } = app;
   const camera = world.spawn(Transform(), Camera());
@@ -29,10 +29,12 @@ async function openWorld({ props, parts, still = false, replaces = false }) {
   }
   const roots = Array.from({ length: props }, (_, index) => spawnProp(index));
   app.addSystem('update', 'walk', ({ frame }) => {
-    // Through the store, as a game's own systems would write.
-    const { position, rotation } = world.store(Transform);
-    position.set([frame / 40, 20, 0], 3 * camera);
-    rotation.set([0, Math.sin(frame / 400), 0, Math.cos(frame / 400)], 4 * camera);
+    const position = [frame / 40, 20, 0];
+    const rotation = [0, Math.sin(frame / 400), 0, Math.cos(frame / 400)];
+    if (usesStore) {
+      world.store(Transform).position.set(position, 3 * camera);
+      world.store(Transform).rotation.set(rotation, 4 * camera);
+    } else world.set(camera, Transform, { position, rotation });
     if (!replaces) return;
     const index = (frame * 7919) % props;
     world.despawn(roots[index]);
@@ -56,12 +58,17 @@ function raw() {
   for (let at = 0; at < poses.length; at++) if (poses[at] !== copies[at]) copies[at] = poses[at];
 }
 const plain = await time(
-  { unchanged: { props: 50_000, parts: 2 }, replaced: { props: 50_000, parts: 2, replaces: true } },
+  {
+    unchanged: { props: 50_000, parts: 2 },
+    replaced: { props: 50_000, parts: 2, replaces: true },
+    onlySet: { props: 50_000, parts: 2, usesStore: false },
+  },
   { raw },
 );
 report('100,000 meshes that are not declared still', plain.unchanged, 'ms');
 report('  a raw loop that compares their poses', plain.raw, 'ms');
 report('  against the raw loop', plain.unchanged / plain.raw, 'x', { atMost: 2 });
+report('  the same, where nothing takes the store of poses', plain.onlySet / plain.raw, 'x', { atMost: 2 });
 report('  with a two-part prop replaced in each frame', plain.replaced / plain.unchanged, 'x', { atMost: 1.3 });
 
 const still = await time({
