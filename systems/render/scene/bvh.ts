@@ -130,13 +130,13 @@ export class BvhNode<Owner> {
     }
     this.members = [];
     this.children = [new BvhNode(this.owner, this), new BvhNode(this.owner, this)];
+    for (const child of this.children) child.stale = true;
+    all.outdate(this);
     for (let i = 0; i < members.length; i++) {
       const child = this.#childFor(members[i], boxes);
       child.#take(members[i], all);
       child.count++;
     }
-    for (const child of this.children) child.stale = true;
-    all.outdate(this);
   }
 }
 

@@ -52,7 +52,7 @@ export abstract class Drawables<Item extends Drawable> {
   /** Those that could not be uploaded. They are tried in every frame. */
   readonly #failed: Entity[] = [];
   /** The entities that have a reason in `#due`. */
-  #dueList: Entity[] = [];
+  readonly #dueList: Entity[] = [];
   #due = new Uint8Array(0);
   #flags = new Uint8Array(0);
   #fades = new Float64Array(0);
@@ -94,26 +94,26 @@ export abstract class Drawables<Item extends Drawable> {
     return item;
   }
 
-  /** `reshaped` lists the entities whose vertices moved. */
+  /**
+   * `reshaped` lists the entities whose vertices moved. It holds no loop itself: V8 compiles a function in the
+   * middle of its first long loop, and if more follows that has never run, throws the result away in every later frame.
+   */
   protected track(columns: Columns, movement: Movement, reshaped: readonly Entity[] = []): void {
     this.failure = undefined;
     const { added, changed, removed } = this.#tracker.read();
-    for (const entity of removed) this.#remove(entity);
+    removed.forEach((entity) => void this.#remove(entity));
     this.#reserve((added.at(-1) ?? 0) + 1);
-    for (let i = 0; i < added.length; i++) this.#mark(added[i], DUE.changed);
-    for (let i = 0; i < changed.length; i++) this.#mark(changed[i], DUE.changed);
-    for (const entity of reshaped) if (entity < this.#due.length) this.#mark(entity, DUE.moved);
+    this.#markAll(added, DUE.changed);
+    this.#markAll(changed, DUE.changed);
+    this.#markAll(reshaped, DUE.moved);
 
     this.#written = withRoom(this.#written, movement.moved.length + this.#dueList.length);
     const movers = this.#listMovers(movement.moved);
-    const due = this.#dueList;
-    let count = movers;
-    for (const entity of due) if (this.#read(entity, columns)) this.#written[count++] = entity;
+    const count = this.#readDue(columns, movers);
     this.objects.write(this.#written.subarray(0, count), movement.matrices, movement.update);
     this.#followMovers(movers);
-    for (const entity of due) this.#file(entity, columns);
-    this.#dueList = [];
-    for (const entity of this.#failed.splice(0)) this.#mark(entity, DUE.changed);
+    this.#dueList.splice(0).forEach((entity) => void this.#file(entity, columns));
+    this.#markAll(this.#failed.splice(0), DUE.changed);
 
     const largestMover = this.index.refit();
     // Past their limit, the movers were not noted one by one.
@@ -124,6 +124,17 @@ export abstract class Drawables<Item extends Drawable> {
   #mark(entity: Entity, reason: number): void {
     if (this.#due[entity] === 0) this.#dueList.push(entity);
     this.#due[entity] |= reason;
+  }
+
+  #markAll(entities: readonly Entity[], reason: number): void {
+    for (let i = 0; i < entities.length; i++) if (entities[i] < this.#due.length) this.#mark(entities[i], reason);
+  }
+
+  /** Lists, after the first `count`, the due entities whose records must be written. Returns the new count. */
+  #readDue(columns: Columns, count: number): number {
+    let listed = count;
+    for (const entity of this.#dueList) if (this.#read(entity, columns)) this.#written[listed++] = entity;
+    return listed;
   }
 
   /** Lists those that have moved before and changed in no other way, which need only a new record. The rest are due. */
