@@ -109,9 +109,11 @@ export abstract class Drawables<Item extends Drawable> {
 
     this.#written = withRoom(this.#written, movement.moved.length + this.#dueList.length);
     const movers = this.#listMovers(movement.moved);
+    this.#noteMovers(movers);
     const count = this.#readDue(columns, movers);
     this.objects.write(this.#written.subarray(0, count), movement.matrices, movement.update);
     this.#followMovers(movers);
+    this.#noteMovers(movers);
     this.#dueList.splice(0).forEach((entity) => void this.#file(entity, columns));
     this.#markAll(this.#failed.splice(0), DUE.changed);
 
@@ -142,8 +144,6 @@ export abstract class Drawables<Item extends Drawable> {
     const flags = this.#flags;
     const due = this.#due;
     const written = this.#written;
-    const changes = this.#shadowChanges;
-    const { boxes } = this.objects;
     let count = 0;
     for (let i = 0; i < moved.length; i++) {
       const entity = moved[i];
@@ -151,15 +151,20 @@ export abstract class Drawables<Item extends Drawable> {
       if (due[entity] !== 0 || !(flags[entity] & HAS_MOVED)) this.#mark(entity, DUE.moved);
       else written[count++] = entity;
     }
-    for (let i = 0; i < count && !changes.isFull; i++) changes.note(boxes, written[i], flags[written[i]]);
     return count;
+  }
+
+  #noteMovers(count: number): void {
+    const changes = this.#shadowChanges;
+    for (let i = 0; i < count && !changes.isFull; i++) {
+      changes.note(this.objects.boxes, this.#written[i], this.#flags[this.#written[i]]);
+    }
   }
 
   #followMovers(count: number): void {
     const flags = this.#flags;
     const written = this.#written;
-    const changes = this.#shadowChanges;
-    const { boxes, mirrored } = this.objects;
+    const { mirrored } = this.objects;
     const { leaves } = this.index;
     // Imported constants are looked up at each use.
     const { mirrored: mirroredFlag } = VARIANT;
@@ -169,7 +174,6 @@ export abstract class Drawables<Item extends Drawable> {
       if (leaf && !leaf.stale) this.index.invalidate(leaf);
       if ((flags[entity] & mirroredFlag) !== mirrored[entity]) this.#mark(entity, DUE.moved);
     }
-    for (let i = 0; i < count && !changes.isFull; i++) changes.note(boxes, written[i], flags[written[i]]);
   }
 
   /** Brings what an entity holds up to date, and returns whether its record must be written. */
