@@ -331,6 +331,7 @@ describe('GeoTIFF, as GDAL writes it', () => {
     ['clarke-yards', [4.572, 7.315], 100],
     ['band-in-feet', [5, 8], 30.48],
     ['kilometres', [5, 8], 100],
+    ['mining-grid', [5, 8], 100],
     ['grads', [0.9 * 55.56, 0.9 * 111.12], 100],
     ['mars', [55.56 / 2, 111.12 / 2], 100],
     ['mercator-esri', [5, 5], 100],
@@ -342,6 +343,13 @@ describe('GeoTIFF, as GDAL writes it', () => {
   ])('a %s file is turned into metres, with north first', async (name, cell, firstHeight) => {
     const { cellSize, heights } = await readTiff(name);
     expect([...cellSize, heights[0]]).toEqual([...cell, firstHeight].map((metres) => expect.closeTo(metres)));
+  });
+
+  test('a system whose unit cannot be known is refused by its code, unless the cells are given', async () => {
+    const bytes = readFileSync(new URL('../../fixtures/geotiff/mining-grid.tif', import.meta.url));
+    bytes.writeUInt16LE(22301, bytes.indexOf(Buffer.from(Uint16Array.of(1, 22300).buffer)) + 2);
+    await expect(readHeightmap(bytes, { name: 'a.tif' })).rejects.toThrow(/EPSG:22301.*size of its cells is unknown/);
+    expect((await readHeightmap(bytes, { name: 'a.tif', cellSize: 5 })).cellSize).toEqual([5, 5]);
   });
 
   test.each(['plain-uint16', 'plain-rgb'])('%s has no place, so it holds codes', async (name) => {

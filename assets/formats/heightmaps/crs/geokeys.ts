@@ -1,7 +1,7 @@
 // A GeoTIFF's keys are codes from the EPSG registry, or the parameters of a system that has none.
 import type { GeoTIFFImage } from 'geotiff';
 import type { Crs } from './crs.js';
-import { type GeoKeys, resolveKeys } from './epsg.js';
+import { type GeoKeys, resolveKeys, unitOfLacked } from './epsg.js';
 import { crsOfWkt } from './wkt.js';
 
 const USER_DEFINED = 32_767;
@@ -57,6 +57,10 @@ function horizontalOf(keys: GeoKeys): Crs['horizontal'] {
     return { kind: 'planar', metresPerUnit: metresPerUnit ?? parameterOf(proj4, 'to_meter') ?? 1, projection };
   }
   if (!namesProjection) return metresPerUnit ? { kind: 'planar', metresPerUnit } : undefined;
+  const lackedUnit = unitOfLacked(code);
+  if (lackedUnit) return { kind: 'planar', metresPerUnit: metresPerUnit ?? lackedUnit };
+  if (isCode(code) && !metresPerUnit)
+    return { kind: 'unread', cause: `its system, EPSG:${code}, is not one that Scarp knows` };
   // The registry lacks it. Measuring will fail, and say so.
   return { kind: 'planar', metresPerUnit: metresPerUnit ?? 1, projection: `EPSG:${code}` };
 }
