@@ -3,6 +3,7 @@ import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { Attachment } from './attachment.js';
+import { Birthplaces } from './birthplaces.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
 import { DynamicBody } from './dynamic-body.js';
@@ -27,6 +28,7 @@ export class Bodies implements Whereabouts {
   readonly #spaces: Spaces;
   readonly #attachments = new Map<Entity, Attachment>();
   readonly #edits: Edits;
+  readonly #birthplaces: Birthplaces;
   /** New, or of a new shape. */
   readonly #unplaced = new Set<Body>();
   readonly #onRemove: (mover: Mover) => void;
@@ -36,6 +38,7 @@ export class Bodies implements Whereabouts {
     this.#spaces = spaces;
     this.#onRemove = onRemove;
     this.#edits = new Edits(world);
+    this.#birthplaces = new Birthplaces(world);
     this.partition = new Partition(spaces);
   }
 
@@ -88,6 +91,14 @@ export class Bodies implements Whereabouts {
   positionOf({ entity }: EntityHandle): Vec3 {
     const [x, y, z] = new Pose().ofEntity(this.#world, entity).position;
     return [x, y, z];
+  }
+
+  birthplaceOf({ entity }: EntityHandle): Vec3 {
+    return this.#birthplaces.of(entity);
+  }
+
+  *colliders(): Iterable<EntityHandle> {
+    for (const { handle } of this.#attachments.values()) if (handle.alive) yield handle;
   }
 
   isMobile(entity: EntityHandle): boolean {

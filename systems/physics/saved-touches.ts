@@ -11,13 +11,18 @@ export interface Pair {
   readonly trigger: boolean;
 }
 
-/** A saved entity, the ground, or the place of an entity that is not saved. 'any' stands for all that a save left unsaid. */
-type Party = EntityHandle | Vec3 | 'ground' | 'any';
+/** What an entity that is not saved is known by: where it is, and then where it was spawned. */
+type Places = readonly number[];
+/** A saved entity, the ground, or another entity's places. 'any' stands for all that a save left unsaid. */
+type Party = EntityHandle | Places | 'ground' | 'any';
 export type SavedTouch = readonly [a: Party, b: Party, trigger: boolean];
 
 /** What is asked of the simulation about an entity with a collider. */
 export interface Whereabouts {
   positionOf(entity: EntityHandle): Vec3;
+  birthplaceOf(entity: EntityHandle): Vec3;
+  /** All the entities that have one. */
+  colliders(): Iterable<EntityHandle>;
   /** Whether physics or a velocity moves it. */
   isMobile(entity: EntityHandle): boolean;
   /** Whether it is held still for the ground, and so meets nothing. */
@@ -28,8 +33,11 @@ export interface Whereabouts {
 const GRACE_STEPS = 3;
 /** A still collider that is not saved is known again within this distance, so it may bob or spin. */
 const STRAY_METRES = 1;
+/** It is known at any distance if it was spawned as near as this to where it had been. */
+const RESPAWN_METRES = 0.001;
 
-const isEntity = (party: Party): party is EntityHandle => typeof party === 'object' && !Array.isArray(party);
+const isPlaces = (party: Party): party is Places => Array.isArray(party);
+const isEntity = (party: Party): party is EntityHandle => typeof party === 'object' && !isPlaces(party);
 
 /** The touches that had been announced when a save was made. Physics finds them anew after a load, and they are no news. */
 export class SavedTouches {
@@ -44,7 +52,7 @@ export class SavedTouches {
 
   save(announced: readonly Pair[], scope: SaveScope): SavedTouch[] | undefined {
     const partyOf = (entity: EntityHandle | null): Party =>
-      !entity ? 'ground' : scope.holds(entity) ? entity : this.#whereabouts.positionOf(entity);
+      !entity ? 'ground' : scope.holds(entity) ? entity : this.#placesOf(entity);
     const lasting = announced.filter(({ a, b }) => scope.survives(a) && (!b || scope.survives(b)));
     const current = lasting.map(({ a, b, trigger }): SavedTouch => [partyOf(a), partyOf(b), trigger]);
     const saved = [...current, ...this.#expected.keys()].filter(([a, b]) => {
@@ -101,9 +109,27 @@ export class SavedTouches {
 
   /** How far an entity is from being a party. Infinity if it cannot be. */
   #distance(party: Party, entity: EntityHandle | null): number {
-    if (!Array.isArray(party)) return party === (entity ?? 'ground') ? 0 : Infinity;
+    if (!isPlaces(party)) return party === (entity ?? 'ground') ? 0 : Infinity;
     if (!entity?.alive || this.#restored.has(entity)) return Infinity;
     const metres = vec3.distance(party, this.#whereabouts.positionOf(entity));
-    return metres <= STRAY_METRES || this.#whereabouts.isMobile(entity) ? metres : Infinity;
+    if (metres <= STRAY_METRES || this.#whereabouts.isMobile(entity)) return metres;
+    return this.#sharesBirthplace(party, entity) && !this.#isInPlace(party) ? metres : Infinity;
+  }
+
+  #placesOf(entity: EntityHandle): Places {
+    return [...this.#whereabouts.positionOf(entity), ...this.#whereabouts.birthplaceOf(entity)];
+  }
+
+  #sharesBirthplace(places: Places, entity: EntityHandle): boolean {
+    return vec3.distance(places.slice(3), this.#whereabouts.birthplaceOf(entity)) <= RESPAWN_METRES;
+  }
+
+  /** Whether some collider fits both places. Several may have been spawned at one point, and then the party is that one. */
+  #isInPlace(places: Places): boolean {
+    for (const other of this.#whereabouts.colliders()) {
+      if (this.#restored.has(other) || !this.#sharesBirthplace(places, other)) continue;
+      if (vec3.distance(places, this.#whereabouts.positionOf(other)) <= STRAY_METRES) return true;
+    }
+    return false;
   }
 }

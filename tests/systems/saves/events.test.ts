@@ -93,6 +93,31 @@ test('a new target, or a teleport into another zone, just before a save is not l
   expect(play()).toEqual(['NavArrived', 'TriggerEntered', 'TriggerExited']);
 });
 
+test.each([
+  ['where it was spawned', 20],
+  ['where it had been moved to', 23],
+  ['somewhere between', 21.5],
+])('a zone that is not saved, and had been moved, is not entered again in a run that has it %s', async (_, x) => {
+  const [first, second] = [await level(), await level()];
+  const moveZone = ({ world }, to) => world.set(world.query(Collider)[1], Transform, { position: [to, 1, 20] });
+  moveZone(first, 23);
+  first.hero(21.5);
+  expect(first.play()).toContain('TriggerEntered');
+  moveZone(second, x);
+  loadWorld(second.world, saveWorld(first.world));
+  expect(second.play()).toEqual([]);
+});
+
+test('zones that were spawned at one point are told apart', async () => {
+  const { world, play, hero, zone } = await level();
+  for (const x of [30, 40]) world.set(zone(0), Transform, { position: [x, 1, 20] });
+  const jumper = hero(30);
+  play();
+  world.set(jumper, Transform, { position: [40, 0, 20] });
+  loadWorld(world, saveWorld(world));
+  expect(play()).toEqual(['TriggerEntered', 'TriggerExited']);
+});
+
 test("a listener's save holds the event that it heard, and not those that come after it", async () => {
   const { world, play, hero, zone } = await level();
   zone(10, Saved());
