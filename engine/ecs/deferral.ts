@@ -1,9 +1,15 @@
+import type { ComponentBatch } from './batch.js';
 import type { ComponentInit, ComponentType } from './component.js';
 import type { Entity, EntityHandle } from './handle.js';
 
 /** What a change will do. A spawn names its entity by id, and any other change is void once its handle is dead. */
 export type Change<Init extends ComponentInit = ComponentInit> =
   | { readonly kind: 'spawn'; readonly entity: Entity; readonly inits: readonly Init[] }
+  | {
+      readonly kind: 'batch';
+      readonly handles: readonly EntityHandle[];
+      readonly components: readonly ComponentBatch[];
+    }
   | { readonly kind: 'add' | 'set'; readonly handle: EntityHandle; readonly inits: readonly Init[] }
   | { readonly kind: 'remove'; readonly handle: EntityHandle; readonly components: readonly ComponentType[] }
   | { readonly kind: 'despawn'; readonly handle: EntityHandle };

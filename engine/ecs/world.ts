@@ -1,4 +1,5 @@
 import { ScarpError } from '../errors.js';
+import { announceBatches, attachBatch, type BatchColumn, type ComponentBatch, readBatch } from './batch.js';
 import type { Columns, ComponentInit, ComponentType, FieldInputs, Schema, Store, Values } from './component.js';
 import { type Change, Deferral } from './deferral.js';
 import type { Entity, EntityHandle, EntityRef } from './handle.js';
@@ -60,6 +61,24 @@ export class World extends SharedState {
     this.#handles[entity] = undefined;
     this.#deferral.submit({ kind: 'spawn', entity, inits });
     return entity;
+  }
+
+  /**
+   * Spawns an entity for each handle that is alive, and makes that its handle. They are made by the caller, so that the
+   * values can refer to them. Nothing is checked. Observers are called once all have their components. @experimental
+   */
+  spawnBatch(handles: readonly { entity: Entity; alive: boolean }[], components: readonly ComponentBatch[]): void {
+    for (const handle of handles) {
+      if (!handle.alive) continue;
+      handle.entity = this.#ids.issue();
+      this.#handles[handle.entity] = handle;
+    }
+    this.#deferral.submit({ kind: 'batch', handles, components });
+  }
+
+  /** As `get`, for many entities. Those that lack the component give values of no meaning. @experimental */
+  getBatch(entities: readonly Entity[], component: ComponentType): Map<string, BatchColumn> {
+    return readBatch(this.#storage(component), entities);
   }
 
   /** Despawning an entity that is already gone does nothing. */
@@ -254,6 +273,7 @@ export class World extends SharedState {
   /** A change that waits is dropped if its entity is despawned first. */
   #apply(change: Change<Captured>): void {
     if (change.kind === 'spawn') this.#attach(change.entity, change.inits);
+    else if (change.kind === 'batch') this.#attachBatches(change.handles, change.components);
     else if (!change.handle.alive) return;
     else if (change.kind === 'despawn') this.#despawnNow(change.handle.entity);
     else if (change.kind === 'remove') this.#removeNow(change.handle.entity, change.components);
@@ -278,6 +298,15 @@ export class World extends SharedState {
       init.write(entity);
     }
     for (const { gained, storage } of inits) if (gained) storage.added.notify(entity);
+  }
+
+  #attachBatches(handles: readonly EntityHandle[], components: readonly ComponentBatch[]): void {
+    const gains = components.map(({ component, places, values }) => {
+      const gain = { storage: this.#storage(component), entities: Array.from(places, (at) => handles[at].entity) };
+      attachBatch(gain.storage, gain.entities, values);
+      return gain;
+    });
+    announceBatches(gains);
   }
 
   #removeNow(entity: Entity, components: readonly ComponentType[]): void {

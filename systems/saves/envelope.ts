@@ -1,14 +1,30 @@
+import type { Check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
+import { MAX_ENTITIES } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
-import { hash } from '../../engine/math/hash.js';
+import { checksumOf } from './checksum.js';
 
 const FORMAT = 'scarp-save';
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 
-export interface SaveBody {
+/** A field's value in each row. */
+export interface SavedColumn {
+  values: unknown[];
+  /** For a vector: `values` holds this many numbers for each row. */
+  size?: number;
+  /** For a field with few different values: those, and `values` holds places in this. */
+  palette?: unknown[];
+}
+
+/** One component, with a row for each entity that has it. */
+export interface SavedTable {
+  /** Those entities' places, in rising order: the first of each run, and then one past its last. */
+  runs: number[];
+  fields: Record<string, SavedColumn>;
+}
+
+interface CommonParts {
   gameVersion: number;
-  /** Each entity's values, by component and field. */
-  entities: Record<string, Record<string, unknown>>[];
   resources: Record<string, unknown>;
   states: Record<string, unknown>;
   shared: unknown[];
@@ -16,40 +32,50 @@ export interface SaveBody {
   unchecked: [place: number, component: string, field: string][];
 }
 
+export interface SaveBody extends CommonParts {
+  entityCount: number;
+  components: Record<string, SavedTable>;
+}
+
+/** Up to version 2. */
+interface BodyByEntity extends CommonParts {
+  /** Each entity's values, by component and field. */
+  entities: Record<string, Record<string, unknown>>[];
+}
+
+export type OpenedSave = (SaveBody | BodyByEntity) & { readonly version: number };
+
+/** An object with all of these keys. */
+export const whole = (shape: Record<string, Check>): Check =>
+  is.object(shape, { required: Object.keys(shape), open: true });
+
 const byName = is.record(is.anything);
-const PARTS = {
+const anyList = is.where('a list', Array.isArray);
+const COMMON = {
   gameVersion: is.number(),
-  entities: is.list(is.record(byName)),
   resources: byName,
   states: byName,
-  shared: is.list(is.anything),
+  shared: anyList,
   models: is.list(is.string),
   unchecked: is.list(is.list(is.anyOf(is.number(), is.string), { min: 3 })),
 };
-const BODY = is.object<SaveBody>(PARTS, { required: Object.keys(PARTS) as (keyof SaveBody)[], open: true });
-
-/** A body of any version, in the newest form. */
-export type OpenedSave = SaveBody & { readonly version: number };
+const column = is.object<SavedColumn>(
+  { size: is.integer({ min: 1 }), values: anyList, palette: anyList },
+  { required: ['values'] },
+);
+const BODY = whole({
+  ...COMMON,
+  entityCount: is.integer({ min: 0, max: MAX_ENTITIES }),
+  components: is.record(whole({ runs: is.list(is.integer({ min: 0 })), fields: is.record(column) })),
+});
+const BODY_BY_ENTITY = whole({ ...COMMON, entities: is.list(is.record(byName)) });
 
 export function badSave(cause: string): ScarpError {
   return new ScarpError('bad-input', `The save cannot be loaded: ${cause}`);
 }
 
-function withSortedKeys(_: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
-}
-
-/** Taken over the data and not over the text, so that an editor may indent a save, and a database reorder its keys. */
-function checksumOf(body: unknown): number {
-  const text = JSON.stringify(body, withSortedKeys) ?? '';
-  let sum = text.length;
-  for (let at = 0; at < text.length; at++) sum = hash(sum, text.charCodeAt(at));
-  return sum >>> 0;
-}
-
 export function seal(body: SaveBody): string {
-  return JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, checksum: checksumOf(body), body });
+  return JSON.stringify({ format: FORMAT, version: FORMAT_VERSION, checksum: checksumOf(body, FORMAT_VERSION), body });
 }
 
 export function unseal(text: string): OpenedSave {
@@ -60,17 +86,22 @@ export function unseal(text: string): OpenedSave {
   try {
     save = JSON.parse(text.trim());
     // JSON that is nested deeply enough parses, but overflows the stack here.
-    checksum = checksumOf(save?.body);
+    checksum = checksumOf(save?.body, save?.version as number);
   } catch (error) {
     throw badSave(`it is cut off or is not JSON (${messageOf(error)}).`);
   }
   if (save?.format !== FORMAT) throw badSave('it is not a Scarp save.');
   const { version } = save;
-  if (version !== 1 && version !== FORMAT_VERSION) {
+  if (version !== 1 && version !== 2 && version !== FORMAT_VERSION) {
     const known = `this Scarp reads up to version ${FORMAT_VERSION}`;
     throw badSave(`it has format version ${version}, and ${known}. Update the game.`);
   }
   const body = version === 1 ? { ...(save.body as object), states: {}, models: [], unchecked: [] } : save.body;
-  if (save.checksum !== checksum || !BODY.accepts(body)) throw badSave('it is damaged: its checksum does not match.');
-  return { ...(body as SaveBody), version };
+  const form = version === FORMAT_VERSION ? BODY : BODY_BY_ENTITY;
+  if (save.checksum !== checksum || !form.accepts(body)) throw badSave('it is damaged: its checksum does not match.');
+  return { ...(body as SaveBody | BodyByEntity), version };
+}
+
+export function isByEntity(save: OpenedSave): save is OpenedSave & BodyByEntity {
+  return save.version < FORMAT_VERSION;
 }

@@ -1,106 +1,119 @@
-import { ModelRoot } from '../../components/model.js';
 import { Saved, SavedStates } from '../../components/saved.js';
-import type { ComponentInit, ComponentType } from '../../engine/ecs/component.js';
-import type { EntityHandle } from '../../engine/ecs/handle.js';
-import { MAX_ENTITIES, World } from '../../engine/ecs/world.js';
+import type { ComponentBatch } from '../../engine/ecs/batch.js';
+import type { ComponentType } from '../../engine/ecs/component.js';
+import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
+import type { Resource } from '../../engine/ecs/keys.js';
+import { MAX_ENTITIES, type World } from '../../engine/ecs/world.js';
 import { messageOf, ScarpError } from '../../engine/errors.js';
-import { modelMisfit, modelsFromSaves } from './check-models.js';
-import { badSave, type OpenedSave, unseal } from './envelope.js';
-import {
-  checkOptions,
-  isBuiltIn,
-  knownComponents,
-  omittedStates,
-  type SaveContents,
-  type SaveOptions,
-} from './options.js';
+import { findModelMisfit, modelsFromSaves } from './check-models.js';
+import { badSave, isByEntity, type OpenedSave, type SaveBody, unseal } from './envelope.js';
+import { findMisplaced, fit, storedIn, type WasStored } from './fit.js';
+import { checkOptions, knownComponents, omittedStates, type SaveContents, type SaveOptions } from './options.js';
 import { resolver } from './references.js';
 import { Snapshot } from './snapshot.js';
 import { checkStates } from './states.js';
-import { decoder } from './values.js';
+import { decodeTable, type Table, toEntities, toTables } from './tables.js';
+import { decoder, mapValues } from './values.js';
 
-interface Restored {
-  readonly handles: readonly EntityHandle[];
+/** Until a world takes it over, its `entity` is its place in the save, counted from 1 as ids are. */
+interface NewHandle {
+  entity: Entity;
+  alive: boolean;
+}
+
+interface Decoded {
+  readonly tables: ReadonlyMap<string, Table>;
+  readonly resources: SaveContents['resources'];
+  readonly wasStored: WasStored;
+}
+
+/** All that a load puts into a world. Every fault is found in making it, before the world is touched. */
+interface Prepared {
+  /** Those that `migrate` has dropped are not alive. */
+  readonly handles: readonly NewHandle[];
+  readonly batches: readonly ComponentBatch[];
+  readonly resources: ReadonlyMap<Resource<unknown>, unknown>;
   readonly states: ReadonlyMap<string, unknown>;
 }
 
-type KnownComponents = ReadonlyMap<string, ComponentType>;
+function decodeAndMigrate(save: OpenedSave, decode: (value: unknown) => unknown, options: SaveOptions): Decoded {
+  const { version = 1 } = options;
+  const migrate = save.gameVersion < version ? options.migrate : undefined;
+  const resources = mapValues(save.resources, decode);
+  const tables = isByEntity(save) ? decodeEntities(save.entities, decode) : decodeTables(save, decode);
+  for (const model of tables.get('ModelRoot')?.values.get('model') ?? []) {
+    if (model instanceof Object) modelsFromSaves.add(model);
+  }
+  if (!migrate) return { tables, resources, wasStored: storedIn(save) };
+  const contents = { entities: toEntities(tables, entityCountOf(save)), resources };
+  const wasStored = storedIn(save, contents.entities);
+  migrate(contents, save.gameVersion);
+  return { tables: toTables(contents.entities), resources: contents.resources, wasStored };
+}
 
-/** Whether a value that its field refuses was in the game's column all the same, and so goes back there. */
-type WasStored = (place: number, component: ComponentType, name: string, value: unknown) => boolean;
+function decodeEntities(entities: SaveContents['entities'], decode: (value: unknown) => unknown): Map<string, Table> {
+  const tables = toTables(entities);
+  for (const { values } of tables.values()) {
+    for (const column of values.values())
+      for (let row = 0; row < column.length; row++) column[row] = decode(column[row]);
+  }
+  return tables;
+}
 
-/**
- * Version 1 does not say which values those are, so it is believed for any numbers of the right shape. So is any save
- * for Scarp's own vectors and objects, since it may have been written while their fields took more.
- */
-function storedIn({ version, unchecked }: OpenedSave, { entities }: SaveContents): WasStored {
-  // `migrate` may move such a value to another field, component or entity.
-  const values = new Set(unchecked.map(([place, component, name]) => entities[place]?.[component]?.[name]));
-  const listed = new Set(unchecked.map((entry) => JSON.stringify(entry)));
-  const shapeOf = (value: unknown): string => (Array.isArray(value) ? value.map(shapeOf).join() : typeof value);
-  return (place, component, name, value) => {
-    const { kind, nullable, size, initial } = component.schema[name];
-    const isRightShape = shapeOf(value).startsWith('number') && shapeOf(value) === shapeOf(initial);
-    if (listed.has(JSON.stringify([place, component.name, name])) || (version === 1 && isRightShape)) return true;
-    if (values.has(value) && isRightShape) return true;
-    if (!isBuiltIn(component) || kind === 'entity') return false;
-    return kind === 'asset' || kind === 'object' || (size && isRightShape) || nullable === true;
+function decodeTables({ components, entityCount }: SaveBody, decode: (value: unknown) => unknown): Map<string, Table> {
+  const entries = Object.entries(components);
+  return new Map(entries.map(([name, table]) => [name, decodeTable(name, table, { entityCount, decode })]));
+}
+
+function entityCountOf(save: OpenedSave): number {
+  return isByEntity(save) ? save.entities.length : save.entityCount;
+}
+
+function prepare(save: OpenedSave, options: SaveOptions, known: ReadonlyMap<string, ComponentType>): Prepared {
+  const handles: NewHandle[] = [];
+  while (handles.length < entityCountOf(save)) handles.push({ entity: handles.length + 1, alive: true });
+  const handleOf = (target: EntityRef): EntityHandle => {
+    const handle = handles[(typeof target === 'number' ? target : target.entity) - 1];
+    if (handle && (typeof target === 'number' || target === handle)) return handle;
+    throw badSave('it refers to an entity that is not in it.');
   };
-}
+  const decode = decoder(save.shared, resolver(handles, options.assets ?? {}, save.models));
+  const { tables, resources, wasStored } = decodeAndMigrate(save, decode, options);
 
-/** A field that the component no longer has is dropped, and one that the save lacks keeps its default. */
-function toInit(place: number, component: ComponentType, saved: object, wasStored: WasStored): ComponentInit {
-  const entries = Object.entries(saved).filter(([name]) => Object.hasOwn(component.schema, name));
-  const refused = entries.filter(([name, value]) => value === undefined || !component.schema[name].accepts(value));
-  const stored = refused.filter(([name, value]) => wasStored(place, component, name, value));
-  // A rotation comes back exactly, even if it has drifted from unit length.
-  const rotations = entries.filter(
-    (entry) => component.schema[entry[0]].kind === 'rotation' && !refused.includes(entry),
-  );
-  const unchecked = [...stored, ...rotations].map(([name]) => name);
-  return { component, values: Object.fromEntries(entries), unchecked };
-}
-
-function restore(world: World, save: OpenedSave, options: SaveOptions, known: KnownComponents): Restored {
-  const { assets = {}, version = 1, migrate } = options;
   const skipped = new Set(options.skip?.map(({ name }) => name));
-  const handles = save.entities.map(() => world.handle(world.spawn()));
-  const decode = decoder(save.shared, resolver(handles, assets, save.models));
-  const decodeAll = (record: object): Record<string, unknown> =>
-    Object.fromEntries(Object.entries(record).map(([name, value]) => [name, decode(value)]));
-  const contents: SaveContents = {
-    entities: save.entities.map((entity) =>
-      Object.fromEntries(Object.entries(entity).map(([name, values]) => [name, decodeAll(values)])),
-    ),
-    resources: decodeAll(save.resources),
-  };
-  const wasStored = storedIn(save, contents);
-  for (const { ModelRoot: root } of contents.entities) if (root?.model) modelsFromSaves.add(root.model as object);
-  if (save.gameVersion < version) migrate?.(contents, save.gameVersion);
+  const batches = [...tables].flatMap(([name, table]) => {
+    const component = known.get(name);
+    if (skipped.has(name) || component?.saved === false) return [];
+    if (component) return fit(component, table, { wasStored, handleOf });
+    throw badSave(`it holds the component ${name}. List that in \`components\`, or delete it in \`migrate\`.`);
+  });
+  checkFit(batches);
+  keepOnlyUsed(handles, batches);
 
-  const dropped = new Set(handles);
-  for (const [place, entity] of contents.entities.entries()) {
-    const inits = Object.entries(entity ?? {}).flatMap(([name, values]) => {
-      const component = known.get(name);
-      if (skipped.has(name) || component?.saved === false) return [];
-      if (!component)
-        throw badSave(`it holds the component ${name}. List that in \`components\`, or delete it in \`migrate\`.`);
-      return toInit(place, component, values, wasStored);
-    });
-    if (inits.length === 0) continue;
-    dropped.delete(handles[place]);
-    world.add(handles[place] ?? world.spawn(), ...inits);
+  const states = new Map(Object.entries(mapValues(save.states, decode)));
+  checkStates(states);
+  const listed = (options.resources ?? []).filter(({ name }) => Object.hasOwn(resources, name));
+  const filled = new Map(listed.map((key) => [key, withDefaults(resources[key.name], key.create?.())]));
+  return { handles, batches, resources: filled, states };
+}
+
+function checkFit(batches: readonly ComponentBatch[]): void {
+  const { component, needs } = findMisplaced(batches) ?? {};
+  if (component && needs) throw badSave(`${component.name} needs ${needs.name}, which an entity with it lacks.`);
+  if (component) throw badSave(`${component.name} may move its entity, so that cannot be Still as well.`);
+  const misfit = findModelMisfit(batches);
+  if (misfit) throw badSave(misfit);
+}
+
+/** Leaves a live handle for each entity that has a component, be it one that `migrate` has added, and for no other. */
+function keepOnlyUsed(handles: NewHandle[], batches: readonly ComponentBatch[]): void {
+  for (const handle of handles) handle.alive = false;
+  for (const { places } of batches) {
+    for (let row = 0; row < places.length; row++) {
+      while (handles.length <= places[row]) handles.push({ entity: handles.length + 1, alive: false });
+      handles[places[row]].alive = true;
+    }
   }
-  // Last, since the others may refer to what `migrate` dropped.
-  for (const handle of dropped) world.despawn(handle);
-  for (const key of options.resources ?? []) {
-    if (!Object.hasOwn(contents.resources, key.name)) continue;
-    world.setResource(key, withDefaults(contents.resources[key.name], key.create?.()));
-  }
-  return {
-    handles: handles.filter((handle) => !dropped.has(handle)),
-    states: new Map(Object.entries(decodeAll(save.states))),
-  };
 }
 
 /** Fills the value in place, since components may share it. */
@@ -108,20 +121,6 @@ function withDefaults(value: unknown, defaults: unknown): unknown {
   if (![value, defaults].every((one) => one?.constructor === Object)) return value;
   const lacked = Object.entries(defaults as object).filter(([name]) => !Object.hasOwn(value as object, name));
   return Object.assign(value as object, Object.fromEntries(lacked));
-}
-
-/** Loads a save into a world of its own, which finds every fault before the real one is touched. */
-function rehearse(save: OpenedSave, options: SaveOptions, known: KnownComponents): void {
-  try {
-    const world = new World();
-    checkStates(restore(world, save, options, known).states);
-    for (const root of world.query(ModelRoot)) {
-      const misfit = modelMisfit(new Map(world.componentsOf(root).map((one) => [one, world.get(root, one)])));
-      if (misfit) throw badSave(misfit);
-    }
-  } catch (error) {
-    throw error instanceof ScarpError && error.code === 'bad-input' ? error : badSave(messageOf(error));
-  }
 }
 
 /**
@@ -138,9 +137,15 @@ export function loadWorld(world: World, text: string, options: SaveOptions = {})
     );
   }
   const known = knownComponents(world, options);
-  rehearse(save, options, known);
-  if (world.entityCount + save.entities.length > MAX_ENTITIES) {
-    const sum = `${world.entityCount} entities, and the save's ${save.entities.length} are made before any go`;
+  let prepared: Prepared;
+  try {
+    prepared = prepare(save, options, known);
+  } catch (error) {
+    throw error instanceof ScarpError && error.code === 'bad-input' ? error : badSave(messageOf(error));
+  }
+  const { handles, batches, resources, states } = prepared;
+  if (world.entityCount + handles.length > MAX_ENTITIES) {
+    const sum = `${world.entityCount} entities, and the save's ${handles.length} are made before any go`;
     throw new ScarpError(
       'limit',
       `A world holds at most ${MAX_ENTITIES} entities. This has ${sum}. Despawn some first.`,
@@ -151,8 +156,9 @@ export function loadWorld(world: World, text: string, options: SaveOptions = {})
     const leaving = [...members, ...[...orphans].filter((entity) => world.has(entity, Saved))];
     const replaced = new Set(leaving.map((entity) => world.handle(entity)));
     for (const handle of replaced) world.despawn(handle);
-    const { handles, states } = restore(world, save, options, known);
-    const scope = { restored: new Set(handles), replaced, recorded: save.version > 1 };
+    world.spawnBatch(handles, batches);
+    for (const [key, value] of resources) world.setResource(key, value);
+    const scope = { restored: new Set(handles.filter(({ alive }) => alive)), replaced, recorded: save.version > 1 };
     world.resource(SavedStates).load(states, scope, omittedStates(options));
   });
 }

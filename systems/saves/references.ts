@@ -19,8 +19,10 @@ export function pathsIn(root: object): Map<object, string[]> {
   return paths;
 }
 
+const isKeyedAsHandle = (keys: string[]): boolean => keys.length === 2 && keys[0] === 'entity' && keys[1] === 'alive';
+
 function isHandle(value: object): value is EntityHandle {
-  return 'entity' in value && typeof value.entity === 'number' && Object.keys(value).join() === 'entity,alive';
+  return 'entity' in value && typeof value.entity === 'number' && isKeyedAsHandle(Object.keys(value));
 }
 
 export class ReferenceWriter {
@@ -29,13 +31,15 @@ export class ReferenceWriter {
   /** Whether a handle to an entity outside the save is an error. If not, it becomes null. */
   strict = true;
   readonly #snapshot: Snapshot;
-  readonly #places: Map<number, number>;
+  /** By entity. */
+  readonly #places: number[] = [];
   readonly #assets: Map<object, string[]>;
   readonly #modelParts = new Map<object, { location: string; path: string[] }>();
 
   constructor(snapshot: Snapshot, assets: object) {
     this.#snapshot = snapshot;
-    this.#places = new Map([...snapshot.members].map((entity, place) => [entity, place]));
+    let place = 0;
+    for (const entity of snapshot.members) this.#places[entity] = place++;
     this.#assets = pathsIn(assets);
     const inTwo = new Set<object>();
     for (const { model, location } of locatedModels()) {
@@ -64,7 +68,7 @@ export class ReferenceWriter {
       return ['model', this.models.indexOf(part.location), ...part.path];
     }
     if (!isHandle(value)) return undefined;
-    if (this.#snapshot.holds(value)) return ['entity', this.#places.get(value.entity) as number];
+    if (this.#snapshot.holds(value)) return ['entity', this.#places[value.entity]];
     if (!this.strict || !this.#snapshot.survives(value)) return null;
     throw new ScarpError('bad-usage', `it refers to entity ${value.entity}, which needs Saved() too.`);
   };

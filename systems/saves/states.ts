@@ -1,10 +1,8 @@
 // The form that each system's state has in a save. A load checks it first, so that no system can fail halfway.
 import type { Check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
-import { badSave } from './envelope.js';
+import { badSave, whole } from './envelope.js';
 
-/** An object with all of these keys. */
-const whole = (shape: Record<string, Check>): Check => is.object(shape, { required: Object.keys(shape), open: true });
 const instanceOf = (Type: new () => unknown): Check => is.where(Type.name, (value) => value instanceof Type);
 /** An array that starts with these items, and goes on with any number of `rest`. */
 const tuple = (items: readonly Check[], rest?: Check): Check =>
@@ -18,7 +16,7 @@ const tuple = (items: readonly Check[], rest?: Check): Check =>
 
 const number = is.where('a number or NaN', (value) => typeof value === 'number');
 const handle = is.anyOf(is.null, whole({ entity: is.number(), alive: is.boolean }));
-const party = is.anyOf(handle, tuple([number, number, number]), is.choice(['ground', 'any']));
+const party = is.anyOf(handle, tuple([number, number, number], number), is.choice(['ground', 'any']));
 const side = is.integer({ min: 2 });
 
 interface GroundEdits extends Record<'heights' | 'paint', { steps: Int32Array; values: ArrayLike<number> }> {

@@ -15,7 +15,7 @@ export function isPlain(value: object): boolean {
   return Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
 }
 
-function mapValues(object: object, convert: (value: unknown) => unknown): Record<string, unknown> {
+export function mapValues(object: object, convert: (value: unknown) => unknown): Record<string, unknown> {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, convert(value)]));
 }
 
@@ -32,9 +32,9 @@ export class Encoder {
   }
 
   encode(value: unknown): unknown {
+    if (typeof value === 'number') return Number.isFinite(value) ? value : { $: ['number', String(value)] };
+    if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
     if (value === undefined) return { $: ['undefined'] };
-    if (typeof value === 'number' && !Number.isFinite(value)) return { $: ['number', String(value)] };
-    if (value === null || ['number', 'string', 'boolean'].includes(typeof value)) return value;
     const object = Object(value) as object;
     const reference = this.#referenceTo(object);
     if (reference !== undefined) return reference && { $: reference };
@@ -74,6 +74,7 @@ export function decoder(
 ): (value: unknown) => unknown {
   const shared: unknown[] = [];
   function decode(value: unknown): unknown {
+    if (typeof value !== 'object') return value;
     if (Array.isArray(value)) return value.map(decode);
     const tagged = (value as { $?: [string, ...unknown[]] } | null)?.$;
     if (!tagged) return value;

@@ -11,9 +11,9 @@ import { findRegressions, parseBaseline } from 'scarp/profile';
 import { loadWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
 import { packVertexRules } from '../../../systems/animation/vertex-rules.js';
-import { seal } from '../../../systems/saves/envelope.js';
 import { damageTo, fuzz, wrongValueIn } from '../../support/fuzz.js';
 import { puppetGltf } from '../../systems/animation/puppet.js';
+import { sealed } from '../../systems/saves/support.js';
 import { BASELINE, bytesOf, dataUri, glb, gltf, hdr, png, saved, TRIANGLE } from './files.js';
 
 const tiff = (name) => [`${name}.tif`, readFileSync(new URL(`../../fixtures/geotiff/${name}.tif`, import.meta.url))];
@@ -158,31 +158,34 @@ test('a damaged baseline can be compared with, or is refused', () =>
     expect(JSON.stringify(findRegressions(BASELINE, parseBaseline(text, 'a.json')))).not.toMatch(/NaN|undefined/);
   }));
 
-test('a damaged save, even with a right checksum, loads or leaves the world alone', () => {
-  const text = readFileSync(new URL('../../fixtures/saves/version-1.json', import.meta.url), 'utf8');
-  const body = { ...JSON.parse(text).body, states: {}, models: [], unchecked: [[0, 'Hero', 'health']] };
-  body.shared.push(
-    { $: ['Float32Array', [1]] },
-    { $: ['Int32Array', 'Y2QAAgA='] },
-    { $: ['Set', [1]] },
-    { $: ['URL', 'https://example.com/'] },
-  );
-  const options = {
-    components: [defineComponent('Hero', { health: field.number(), rival: field.entity(), bag: field.object(null) })],
-    assets: { crate: { parts: [{ mesh: boxMesh() }] } },
-  };
-  const resealed = wrongValueIn(body).map((changed) => seal(JSON.parse(changed || 'null')));
-  const nested = text.replace('"health":3', `"health":${'['.repeat(1e5)}${']'.repeat(1e5)}`);
-  expect(() => loadWorld(new World(), nested)).toThrow(/cannot be loaded/);
-  return fuzz(fc.oneof(damageTo(text).map(String), resealed), (save) => {
-    const world = new World();
-    const old = world.handle(world.spawn(Saved()));
-    try {
-      loadWorld(world, save, options);
-    } catch (error) {
-      expect([old.alive, world.entityCount]).toEqual([true, 1]);
-      throw error;
-    }
-    expect(old.alive).toBe(false);
-  });
-});
+test.each([1, 3])(
+  'a damaged save of version %i, even with a right checksum, loads or leaves the world alone',
+  (version) => {
+    const text = readFileSync(new URL(`../../fixtures/saves/version-${version}.json`, import.meta.url), 'utf8');
+    const body = { ...JSON.parse(text).body, states: {}, models: [], unchecked: [[0, 'Hero', 'health']] };
+    body.shared.push(
+      { $: ['Float32Array', [1]] },
+      { $: ['Int32Array', 'Y2QAAgA='] },
+      { $: ['Set', [1]] },
+      { $: ['URL', 'https://example.com/'] },
+    );
+    const options = {
+      components: [defineComponent('Hero', { health: field.number(), rival: field.entity(), bag: field.object(null) })],
+      assets: { crate: { parts: [{ mesh: boxMesh() }] } },
+    };
+    const resealed = wrongValueIn(body).map((changed) => sealed(JSON.parse(changed || 'null'), Math.max(2, version)));
+    const nested = text.replace('"gameVersion":1', `"gameVersion":${'['.repeat(1e5)}${']'.repeat(1e5)}`);
+    expect(() => loadWorld(new World(), nested)).toThrow(/cannot be loaded/);
+    return fuzz(fc.oneof(damageTo(text).map(String), resealed), (save) => {
+      const world = new World();
+      const old = world.handle(world.spawn(Saved()));
+      try {
+        loadWorld(world, save, options);
+      } catch (error) {
+        expect([old.alive, world.entityCount]).toEqual([true, 1]);
+        throw error;
+      }
+      expect(old.alive).toBe(false);
+    });
+  },
+);

@@ -4,9 +4,9 @@ import { Mesh, ModelRoot, Saved, sphereMesh, Transform, World } from 'scarp';
 import { createModel, loadModel, spawnModel } from 'scarp/models';
 import { loadWorld, modelsInSave, saveWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
-import { seal } from '../../../systems/saves/envelope.js';
 import { Encoder } from '../../../systems/saves/values.js';
 import { ROOT, run, scratchFolder } from '../../support/cli.js';
+import { sealed } from './support.js';
 
 function objFile(name) {
   const path = join(scratchFolder(), name);
@@ -77,7 +77,7 @@ test('a game can go on saving after it has loaded a large model by value', () =>
   const encoder = new Encoder((value) => ('alive' in value ? null : undefined));
   const root = { model: encoder.encode(large), nodes: encoder.encode([null]) };
   const body = { gameVersion: 1, entities: [{ Saved: {}, Transform: {}, ModelRoot: root }], resources: {} };
-  const old = JSON.stringify({ ...JSON.parse(seal({ ...body, shared: encoder.shared })), version: 1 });
+  const old = sealed({ ...body, shared: encoder.shared }, 1);
   const world = new World();
   loadWorld(world, old);
   for (let run = 0; run < 2; run++) loadWorld(world, saveWorld(world));

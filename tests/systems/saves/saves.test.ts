@@ -46,20 +46,23 @@ test('a save restores values, references and assets, and replaces only what is m
   expect([scenery.alive, old.alive, world.entityCount]).toEqual([true, false, 4]);
 });
 
-test('a save of format version 1 still opens, even re-indented with a byte-order mark and CRLF, or reordered', () => {
-  const text = readFileSync(new URL('../../fixtures/saves/version-1.json', import.meta.url), 'utf8');
-  const reversed = (_, value) =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
-  for (const form of [
-    text,
-    JSON.stringify(JSON.parse(text), reversed),
-    `\uFEFF${JSON.stringify(JSON.parse(text), null, '\t').replaceAll('\n', '\r\n')}`,
-  ]) {
-    const world = new World();
-    loadWorld(world, form, OPTIONS);
-    expectAdventure(world, OPTIONS.assets);
-  }
-});
+test.each([1, 3])(
+  'a save of format version %i opens, even re-indented with a byte-order mark and CRLF, or reordered',
+  (version) => {
+    const text = readFileSync(new URL(`../../fixtures/saves/version-${version}.json`, import.meta.url), 'utf8');
+    const reversed = (_, value) =>
+      value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
+    for (const form of [
+      text,
+      JSON.stringify(JSON.parse(text), reversed),
+      `\uFEFF${JSON.stringify(JSON.parse(text), null, '\t').replaceAll('\n', '\r\n')}`,
+    ]) {
+      const world = new World();
+      loadWorld(world, form, OPTIONS);
+      expectAdventure(world, OPTIONS.assets);
+    }
+  },
+);
 
 test('any plain data comes back equal, and what was shared is shared again', () => {
   const data = fc.anything({
@@ -79,6 +82,44 @@ test('any plain data comes back equal, and what was shared is shared again', () 
     expect(second).toBe(first);
   });
   fc.assert(property, { seed: 3, numRuns: 200 });
+});
+
+test('any entities come back with the components and the values that each had', () => {
+  const schema = {
+    at: field.vec2(),
+    kind: field.choice(['a', 'b']),
+    aim: field.nullable(field.vec2()),
+    friend: field.entity(),
+  };
+  const Mark = defineComponent('Mark', schema);
+  const Id = defineComponent('Id', { id: field.integer() });
+  const pair = fc.tuple(fc.integer(), fc.double({ min: 1e-9, max: 1e9, noNaN: true }));
+  const mark = fc.record({ at: pair, kind: fc.constantFrom('a', 'b'), aim: fc.option(pair, { freq: 2 }) });
+  const property = fc.property(fc.array(fc.option(mark), { maxLength: 60, size: 'max' }), fc.nat(1), (marks, newer) => {
+    const [first, second] = [new World(), new World()];
+    const entities = marks.map((_, id) => first.spawn(Saved(), Id({ id })));
+    for (const [id, values] of marks.entries())
+      if (values) first.add(entities[id], Mark({ ...values, friend: entities[id >> 1] }));
+    const components = [Id, Mark];
+    loadWorld(second, saveWorld(first, { components }), { components, version: 1 + newer, migrate() {} });
+    const loaded = [];
+    for (const entity of second.query(Id)) {
+      const { id } = second.get(entity, Id);
+      const { friend, ...values } = second.has(entity, Mark) ? second.get(entity, Mark) : {};
+      loaded[id] = friend ? values : null;
+      if (friend) expect(second.get(friend, Id).id).toBe(id >> 1);
+    }
+    expect(loaded).toEqual(marks);
+  });
+  fc.assert(property, { seed: 4, numRuns: 100 });
+});
+
+test('observers hear of each loaded entity once it, and all that it refers to, have their components', () => {
+  const world = new World();
+  const heard = [];
+  world.onAdd(Parent, (child) => heard.push(world.get(world.get(child, Parent).entity, Hero).health));
+  loadWorld(world, saveWorld(adventure(), OPTIONS), OPTIONS);
+  expect(heard).toEqual([100]);
 });
 
 test('added and removed fields need nothing, and a renamed one is migrated', () => {
@@ -108,10 +149,13 @@ test.each([
   [good.slice(0, -20), {}, /cut off/],
   [null, {}, /empty/],
   ['[]', {}, /not a Scarp save/],
-  [good.replace('"health":3', '"health":8'), {}, /damaged/],
-  [good.replace('"version":2', '"version":3'), {}, /format version 3/],
+  [good.replace('[3,100]', '[8,100]'), {}, /damaged/],
+  [good.replace('"version":3', '"version":4'), {}, /format version 4/],
   [saveWorld(adventure(), { ...OPTIONS, version: 5 }), {}, /version 5 of the game/],
   [good, { components: [] }, /the component Hero/],
+  [good, { components: [defineComponent('Hero', {}, { requires: [Transform] })] }, /Hero needs Transform/],
+  [good, { version: 2, migrate: ({ entities }) => Object.assign(entities[1], { Still: {}, RigidBody: {} }) }, /Still/],
+  [good, { version: 2, migrate: ({ entities }) => Object.assign(entities[1].Hero, { rival: 9 }) }, /not in it/],
   [good, { assets: {} }, /crate\.parts\.0\.mesh/],
   [good, { components: [defineComponent('Hero', { health: field.number(1, { max: 10 }) })] }, /Hero\.health must be/],
 ])('a save that cannot be loaded says why, and leaves the world alone (%#)', (text, changes, message) => {
