@@ -9,6 +9,7 @@ import { Character } from './character.js';
 import { DynamicBody } from './dynamic-body.js';
 import { Edits } from './edits.js';
 import { KinematicBody } from './kinematic-body.js';
+import { Motions } from './motions.js';
 import { Mover } from './mover.js';
 import { Partition } from './partition.js';
 import { ownerOf, Pose } from './pose.js';
@@ -24,6 +25,7 @@ export class Bodies implements Whereabouts {
   /** Those that need something done for them before the next step. */
   readonly active = new Set<Body>();
   readonly partition: Partition;
+  readonly motions: Motions;
   readonly #world: World;
   readonly #spaces: Spaces;
   readonly #attachments = new Map<Entity, Attachment>();
@@ -39,6 +41,7 @@ export class Bodies implements Whereabouts {
     this.#onRemove = onRemove;
     this.#edits = new Edits(world);
     this.#birthplaces = new Birthplaces(world);
+    this.motions = new Motions(world);
     this.partition = new Partition(spaces);
   }
 
@@ -127,7 +130,6 @@ export class Bodies implements Whereabouts {
     if (!body || (body.handle.alive && body.constructor === this.#kindOf(entity))) return;
     for (const carried of body.attachments) this.#detach(carried);
     this.partition.remove(body);
-    body.removed = true;
     this.all.delete(entity);
     this.active.delete(body);
     if (body instanceof Mover && this.movers.delete(body)) this.#onRemove(body);
@@ -164,7 +166,7 @@ export class Bodies implements Whereabouts {
     this.#unplaced.add(body);
   }
 
-  #kindOf(entity: Entity): (new (world: World, entity: Entity) => Body) | undefined {
+  #kindOf(entity: Entity): (new (world: World, entity: Entity, motions: Motions) => Body) | undefined {
     const world = this.#world;
     if (ownerOf(world, entity) !== entity) return undefined;
     if (world.has(entity, CharacterController)) return Character;
@@ -175,7 +177,7 @@ export class Bodies implements Whereabouts {
   #bodyOf(entity: Entity): Body {
     const known = this.all.get(entity);
     if (known) return known;
-    const body = new (this.#kindOf(entity) ?? Body)(this.#world, entity);
+    const body = new (this.#kindOf(entity) ?? Body)(this.#world, entity, this.motions);
     this.all.set(entity, body);
     this.active.add(body);
     this.#unplaced.add(body);

@@ -31,7 +31,6 @@ export class Body {
   rebuilt = false;
   /** Whether the game may have changed its entity since the last step. */
   edited = true;
-  removed = false;
   protected readonly world: World;
 
   constructor(world: World, entity: Entity) {

@@ -24,11 +24,7 @@ export class Edits {
   constructor(world: World) {
     this.#world = world;
     this.poses = new PoseChanges(world);
-    this.#own = [
-      trackChanges(world, CharacterController, { fields: [] }),
-      trackChanges(world, RigidBody, { fields: [] }),
-      trackChanges(world, Collider),
-    ];
+    this.#own = [trackChanges(world, CharacterController, { fields: [] }), trackChanges(world, Collider)];
     this.#borrowed = [trackChanges(world, Parent), trackChanges(world, Mesh, { fields: ['geometry'] })];
     this.#bodySets = world.watch(RigidBody);
     const noteJoin = (): void => {
@@ -44,8 +40,12 @@ export class Edits {
   read(): Iterable<Entity> {
     const { pending, poses } = this;
     this.joined = false;
-    for (const tracker of this.#own) {
-      for (const entity of entitiesIn(tracker)) {
+    const sets = this.#bodySets;
+    const set = sets.entities.slice(0, sets.count);
+    const joinedOrLeft = set.filter((entity) => sets.gained(entity) || sets.lost(entity));
+    sets.clear();
+    for (const entities of [joinedOrLeft, ...this.#own.map(entitiesIn)]) {
+      for (const entity of entities) {
         pending.add(entity);
         poses.addAffected(entity, pending);
       }
@@ -53,10 +53,7 @@ export class Edits {
     for (const tracker of this.#borrowed) for (const entity of entitiesIn(tracker)) poses.addAffected(entity, pending);
     poses.read(pending);
     if (this.#world.isHandedOut(RigidBody)) this.#bodyWrites ??= trackChanges(this.#world, RigidBody);
-    const { entities, count } = this.#bodySets;
-    const written = this.#bodyWrites ? entitiesIn(this.#bodyWrites) : entities.slice(0, count);
-    this.#bodySets.clear();
-    return written;
+    return this.#bodyWrites ? entitiesIn(this.#bodyWrites) : set;
   }
 
   /** Call it when a step has written its outcome, before the game has had a chance to write. */

@@ -38,7 +38,7 @@ export class Simulation implements PhysicsWorld {
     this.#world = world;
     this.#spaces = spaces;
     this.#bodies = new Bodies(world, spaces, (mover) => this.ground.release(mover));
-    this.#awake = new AwakeBodies(this.#bodies.active);
+    this.#awake = new AwakeBodies(this.#bodies, spaces.stepSeconds);
     this.#touches = new Touches(world, this.#bodies);
     world.resource(SavedStates).add('touches', this.#touches);
     this.ground = new SolidGround(world, spaces.rapier, this.#bodies);
@@ -67,7 +67,7 @@ export class Simulation implements PhysicsWorld {
   step(seconds: number): void {
     this.#bodies.update();
     this.#push(seconds);
-    this.#spaces.step(this.#noteContact, this.#awake.note);
+    this.#spaces.step(this.#noteContact, this.#awake.pull);
     this.#pull(seconds);
     this.#bodies.endStep();
     this.#touches.announce();
@@ -134,6 +134,7 @@ export class Simulation implements PhysicsWorld {
       this.ground.prepare(mover, seconds);
       mover.push(seconds);
     }
+    for (const body of active) if (body instanceof DynamicBody) body.noteLeeway();
   }
 
   readonly #noteContact = (a: Part, b: Part, started: boolean): void => {
@@ -151,7 +152,7 @@ export class Simulation implements PhysicsWorld {
       if (body instanceof Character) characters.push(body);
       else if (!body.pull(seconds)) active.delete(body);
     }
-    this.#awake.pull(seconds, this.ground.exists);
+    this.#awake.endStep(this.ground.exists);
     for (const character of characters) {
       character.pull(seconds);
       character.forEachTouched((part) => this.#touches.addBrief(character.part, part));

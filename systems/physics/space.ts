@@ -1,5 +1,6 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
-import type { EntityHandle } from '../../engine/ecs/handle.js';
+import { withRoom } from '../../engine/arrays.js';
+import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import type { Cube } from './cube-index.js';
@@ -22,6 +23,17 @@ export const UPRIGHT: Readonly<Rapier.Rotation> = { x: 0, y: 0, z: 0, w: 1 };
  * sets off one full collection after another. Keeping this much free makes it grow in a few large steps.
  */
 const SPARE_BYTES = 2 ** 24;
+
+/** Ids start at 1. */
+export const NO_ENTITY = 0;
+
+const handleBits = new DataView(new ArrayBuffer(8));
+
+/** A handle of Rapier's is a Float64 whose low word is a small index. */
+function indexOf(handle: number): number {
+  handleBits.setFloat64(0, handle, true);
+  return handleBits.getUint32(0, true);
+}
 
 let loading: Promise<typeof Rapier> | undefined;
 
@@ -58,6 +70,7 @@ export function checkVector(name: string, vector: Vec3): void {
   throw new ScarpError('bad-usage', `${name} must be 3 finite numbers, not ${vector}.`);
 }
 
+export type AwakeListener = (entity: Entity, space: Space, handle: number) => void;
 export type ContactListener = (a: Part, b: Part, started: boolean) => void;
 
 /** One of Rapier's worlds. It works in Float32, so it holds only what is near its origin, a point of Scarp's world. */
@@ -73,6 +86,8 @@ export class Space {
   /** Rapier's own queries miss a new collider until the next step. */
   readonly unstepped = new Set<Rapier.Collider>();
   readonly #due: Set<Space>;
+  /** By the index of each dynamic body, its entity. */
+  #dynamic = new Uint32Array(0);
   readonly #parts = new Map<number, Part>();
   /** The next step still reports the contacts that these lose. */
   readonly #removed: number[] = [];
@@ -124,6 +139,22 @@ export class Space {
     this.#removed.push(collider.handle);
     this.world.removeCollider(collider, true);
     this.wake();
+  }
+
+  setDynamic(handle: number, entity: Entity): void {
+    this.#dynamic = withRoom(this.#dynamic, indexOf(handle) + 1);
+    this.#dynamic[indexOf(handle)] = entity;
+  }
+
+  /** Visits the dynamic bodies that are awake. Returns whether any body is, of whatever kind. */
+  forEachAwake(visit: AwakeListener): boolean {
+    let any = false;
+    this.world.islands.forEachActiveRigidBodyHandle((handle) => {
+      const entity = this.#dynamic[indexOf(handle)];
+      if (entity) visit(entity, this, handle);
+      any = true;
+    });
+    return any;
   }
 
   partOf({ handle }: Rapier.Collider): Part {

@@ -1,7 +1,7 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
 import { ScarpError } from '../../engine/errors.js';
 import { type Cube, CubeIndex, distanceBetween } from './cube-index.js';
-import { type ContactListener, Space, ZERO } from './space.js';
+import { type AwakeListener, type ContactListener, Space, ZERO } from './space.js';
 
 const CELL_METRES = 2048;
 
@@ -49,16 +49,11 @@ export class Spaces {
     return space;
   }
 
-  /** Steps those that need it, and visits each body that is awake afterwards. */
-  step(onContact: ContactListener, onAwake: (rigid: Rapier.RigidBody) => void): void {
+  /** Steps those that need it, and visits each dynamic body that is awake afterwards. */
+  step(onContact: ContactListener, onAwake: AwakeListener): void {
     for (const space of this.#due) {
       space.step(this.#events, onContact);
-      let awake = false;
-      space.world.forEachActiveRigidBody((rigid) => {
-        awake = true;
-        onAwake(rigid);
-      });
-      if (!awake) this.#due.delete(space);
+      if (!space.forEachAwake(onAwake)) this.#due.delete(space);
       if (space.empty) this.#drop(space);
     }
   }

@@ -1,5 +1,4 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
-import { lengthOf } from './slopes.js';
 
 /** Rapier holds bodies to this many of its length units a second, and has no setting for that but the unit. */
 export const UNITS_PER_SECOND = 400;
@@ -39,7 +38,7 @@ export class SpeedLimit {
   }
 
   /** The speed under which bodies fall asleep grows with the unit too, so such a body has to be kept awake. */
-  isTooFastToSleep(body: Rapier.RigidBody): boolean {
-    return this.#unit > 1 && Math.max(lengthOf(body.linvel()), lengthOf(body.angvel())) > RESTING_SPEED;
+  isTooFastToSleep(speed: number): boolean {
+    return this.#unit > 1 && speed > RESTING_SPEED;
   }
 }
