@@ -90,7 +90,7 @@ export interface RandomPointOptions extends NearestPointOptions {
 
 /** Questions about the live grid, answered at once. Points are in world space: y is ignored, and returned on the ground. */
 export interface NavigationQueries {
-  /** False until there is ground to walk on. Until then, nothing is walkable. */
+  /** False until there is ground to walk on. Until then, nothing is walkable. In a paged world, false again while a query waits for its map. */
   readonly ready: boolean;
   isWalkable(point: ArrayLike<number>, options?: NavQueryOptions): boolean;
   nearestWalkable(point: ArrayLike<number>, options?: NearestPointOptions): Vec3 | null;

@@ -58,8 +58,8 @@ function markArea(field: HeightField, { style, ruleAt }: ActiveArea, mask: Cliff
     for (let east = -spread; east < width + spread; east++) {
       const column = firstColumn + east;
       const row = firstRow + south;
-      if (slope.isVoid(column, row)) continue;
       if (cliffness(ruleAt(column * cellX, row * cellZ), slope.levelness(column, row)) < CLIFF_EDGE) continue;
+      if (slope.isVoid(column, row)) continue;
       for (let line = Math.max(0, south - spread); line <= Math.min(height - 1, south + spread); line++) {
         values.fill(1, line * width + Math.max(0, east - spread), line * width + Math.min(width, east + spread + 1));
       }

@@ -29,10 +29,16 @@ export function indexOf({ width, window }: HeightField, column: number, row: num
   if (!window) return row * width + column;
   const across = column - window.column;
   const down = row - window.row;
-  if (across < 0 || down < 0 || across + cells >= window.columns || down + cells >= window.rows) {
-    throw new RangeError(`it read the height of sample ${column}, ${row}, which is beyond its reach.`);
-  }
-  return down * window.columns + across;
+  const beyond = across < 0 || down < 0 || across + cells >= window.columns || down + cells >= window.rows;
+  return beyond ? refuseSample(column, row) : down * window.columns + across;
+}
+
+/** The name of the error that a read beyond a field's `window` throws. */
+export const BEYOND_WINDOW = 'BeyondWindowError';
+
+function refuseSample(column: number, row: number): never {
+  const error = new RangeError(`The sample ${column}, ${row} is beyond the window of this field.`);
+  throw Object.assign(error, { name: BEYOND_WINDOW });
 }
 
 /** The ground that a field covers, in metres. */

@@ -77,7 +77,8 @@ export class ChunkTree {
   update(seconds: number, maySpawn = true): void {
     const { fadeSeconds } = this.#settings;
     this.entities.free();
-    this.loader.allow(seconds);
+    // Until the world is on screen, there is no play to keep smooth.
+    this.loader.allow(this.visible ? seconds : 0);
     this.plan.make(this.#root);
     if (maySpawn) this.loader.upload(this.#announce);
     this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);

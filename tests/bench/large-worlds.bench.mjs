@@ -59,9 +59,9 @@ async function startBaked(source) {
   return { ms: ms - start, mebibytes };
 }
 
-async function startLive(samples) {
-  const source = butteCountry({ ...COUNTRY, samples });
-  const app = await createApp({ plugins: [streaming()] });
+async function startLive(workers) {
+  const source = butteCountry({ ...COUNTRY, samples: 4097 });
+  const app = await createApp({ plugins: [streaming({ workers })] });
   const start = performance.now();
   app.world.spawn(Terrain({ source }));
   app.world.spawn(CliffPatch());
@@ -100,9 +100,9 @@ async function compareBaked(kept) {
   }
 }
 
-async function measureLive() {
-  const { firstMs, first, allMs, all, resident } = await inChild('live', 4097);
-  report('a live 4097² map with cliffs: time to its first chunk', firstMs, 'ms');
+async function measureLive(workers) {
+  const { firstMs, first, allMs, all, resident } = await inChild('live', workers);
+  report(`a live 4097² map, workers: ${workers}. Time to its first chunk`, firstMs, 'ms');
   report('  peak memory by then, with the 64 MiB that the game passed in', first, 'MiB');
   report('  time to full detail, with all obstructions found', allMs, 'ms');
   report('  peak memory by then', all, 'MiB');
@@ -114,5 +114,5 @@ if (process.send) {
   process.send(await ROLES[process.argv[2]](JSON.parse(process.argv[3])));
 } else {
   await compareBaked(process.argv[2]);
-  await measureLive();
+  for (const workers of [1, 4]) await measureLive(workers);
 }

@@ -1,6 +1,7 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { HeightField } from '../../terrain/height-field.js';
-import { indexOf, rowLengthOf, sampleAt } from '../../terrain/height-field.js';
+import { sampleAt } from '../../terrain/height-field.js';
+import { heldWindow, type SampleWindow } from '../../terrain/window.js';
 
 /** Slopes are taken across at least this many height steps, or the terraces of an 8-bit map would pass for cliffs. */
 const STEPS_IN_BASELINE = 1.5;
@@ -11,12 +12,14 @@ export class FieldSlope {
   /** How many cells the filter reaches to each side. */
   readonly radius: number;
   readonly #field: HeightField;
+  readonly #window: SampleWindow;
 
   /** `depth` is the size in metres below which a bump is no cliff. */
   constructor(field: HeightField, depth: number) {
     const baseline = Math.max(depth, STEPS_IN_BASELINE * (field.heightStep ?? 0));
     this.radius = clamp(Math.round(baseline / Math.min(...field.cellSize)), 1, MAX_RADIUS_CELLS);
     this.#field = field;
+    this.#window = heldWindow(field);
   }
 
   /** Metres risen for each metre along x. */
@@ -31,9 +34,15 @@ export class FieldSlope {
 
   /** The cosine of the slope at a sample. A void counts as level. */
   levelness(column: number, row: number): number {
-    if (this.isVoid(column, row)) return 1;
-    const x = this.alongX(column, row);
-    const z = this.alongZ(column, row);
+    const { radius } = this;
+    const centre = this.#centreOf(column, row);
+    let x = this.#wholeRise(centre, radius, 0) / (radius * this.#field.cellSize[0]);
+    let z = this.#wholeRise(centre, 0, radius) / (radius * this.#field.cellSize[1]);
+    if (Number.isNaN(x + z)) {
+      if (this.isVoid(column, row)) return 1;
+      x = this.alongX(column, row);
+      z = this.alongZ(column, row);
+    }
     return 1 / Math.sqrt(1 + x * x + z * z);
   }
 
@@ -44,7 +53,7 @@ export class FieldSlope {
 
   /** The mean rise over one stride, along three parallel lines. Strides that end in a void or off the map are left out. */
   #rise(column: number, row: number, strideColumns: number, strideRows: number): number {
-    const whole = this.#wholeRise(column, row, strideColumns, strideRows);
+    const whole = this.#wholeRise(this.#centreOf(column, row), strideColumns, strideRows);
     if (!Number.isNaN(whole)) return whole;
     let sum = 0;
     let weights = 0;
@@ -64,13 +73,22 @@ export class FieldSlope {
     return weights > 0 ? sum / weights : 0;
   }
 
-  /** The same, in the same order of sums, for the usual sample that has no stride left out. NaN for any other. */
-  #wholeRise(column: number, row: number, strideColumns: number, strideRows: number): number {
-    const { width, height, heights } = this.#field;
+  /** Where in the heights a sample is, or -1 if the filter would reach past them. */
+  #centreOf(column: number, row: number): number {
     const { radius } = this;
-    if (column < radius || row < radius || column + radius >= width || row + radius >= height) return Number.NaN;
-    const rowLength = rowLengthOf(this.#field);
-    const centre = indexOf(this.#field, column - radius, row - radius, 2 * radius) + radius * (rowLength + 1);
+    const window = this.#window;
+    const across = column - window.column;
+    const down = row - window.row;
+    const inside =
+      across >= radius && down >= radius && across + radius < window.columns && down + radius < window.rows;
+    return inside ? down * window.columns + across : -1;
+  }
+
+  /** The same as `#rise`, in the same order of sums, for the usual sample that has no stride left out. NaN for any other. */
+  #wholeRise(centre: number, strideColumns: number, strideRows: number): number {
+    if (centre < 0) return Number.NaN;
+    const { heights } = this.#field;
+    const rowLength = this.#window.columns;
     const stride = strideRows * rowLength + strideColumns;
     const aside = strideColumns * rowLength + strideRows;
     let sum = 0;

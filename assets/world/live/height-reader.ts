@@ -1,3 +1,4 @@
+import { ScarpError } from '../../../engine/errors.js';
 import { pause } from '../../../engine/io/retry.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { grownBy } from '../../terrain/regions.js';
@@ -13,10 +14,16 @@ export interface HeightReader {
   read(window: SampleWindow): Promise<Float32Array<ArrayBuffer>>;
 }
 
+export interface FieldPart extends HeightField {
+  readonly heights: Float32Array<ArrayBuffer>;
+  readonly window: SampleWindow;
+}
+
 /** A coarse chunk reads much of the map. Frames run between the slices in which that is copied. */
 const SLICE_SAMPLES = 2 ** 20;
 /** A layer may look at the cell that its reach ends in. */
 const MARGIN_CELLS = 2;
+const WIDENINGS_CELLS = [0, 128, 1024];
 
 export function readerOf(field: HeightField): HeightReader {
   return {
@@ -34,14 +41,33 @@ export function readerOf(field: HeightField): HeightReader {
   };
 }
 
-/** The part of a field that some layers read to build a place. It holds what the terrain reads too. */
+/** The part of a field that some layers say that they read to build a place, with `cells` more. It holds what the terrain reads. */
 export async function partReadBy(
   reader: HeightReader,
   layers: readonly LayerInputs[],
   place: Place,
-): Promise<HeightField & { readonly heights: Float32Array<ArrayBuffer>; readonly window: SampleWindow }> {
+  cells = 0,
+): Promise<FieldPart> {
   const { field } = reader;
-  const margin = (inputsAt({}, field, place).step + MARGIN_CELLS) * Math.max(...field.cellSize);
+  const margin = (inputsAt({}, field, place).step + MARGIN_CELLS + cells) * Math.max(...field.cellSize);
   const window = windowIn(field, grownBy(regionReadBy([terrainLayer, ...layers], field, place), margin));
   return { ...field, window, heights: await reader.read(window) };
+}
+
+/**
+ * Runs a job on the part that it reads. It gives undefined if it read further, as a rock does that is moved far onto
+ * coarse ground, and is then run again on a wider part.
+ */
+export async function withPartReadBy<Result>(
+  reader: HeightReader,
+  layers: readonly (LayerInputs & { readonly name: string })[],
+  place: Place,
+  job: (part: FieldPart) => Promise<Result | undefined>,
+): Promise<Result> {
+  for (const cells of reader.field.window ? WIDENINGS_CELLS : [...WIDENINGS_CELLS, Infinity]) {
+    const result = await job(await partReadBy(reader, layers, place, cells));
+    if (result !== undefined) return result;
+  }
+  const cause = `The chunk layer "${layers[0].name}" reads heights over ${WIDENINGS_CELLS.at(-1)} cells beyond its reach`;
+  throw new ScarpError('limit', `${cause}, which a paged world does not allow. Give it a true reach.`);
 }

@@ -1,5 +1,5 @@
 import { transferred } from '../../../engine/workers/transfer.js';
-import type { HeightField } from '../../terrain/height-field.js';
+import { BEYOND_WINDOW, type HeightField } from '../../terrain/height-field.js';
 import type { SampleWindow } from '../../terrain/window.js';
 import { buildChunk, type EarlierLayers } from '../build-chunk.js';
 import type { ChunkAddress } from '../grid.js';
@@ -12,6 +12,12 @@ type Layers = Promise<readonly LayerBuilder[]> | readonly LayerBuilder[];
 export interface JobInputs {
   /** The part that the job reads. */
   readonly field: HeightField;
+}
+
+/** A job that needs more heights than it was sent gives nothing. */
+function unlessBeyondWindow(error: Error): undefined {
+  if ((error.cause as Error | undefined)?.name !== BEYOND_WINDOW) throw error;
+  return undefined;
 }
 
 /** A worker that builds some layers. It keeps their settings, and no heights. `forJob` may adapt them to one job. */
@@ -32,9 +38,9 @@ export function createLayerService<Settings, Inputs extends JobInputs = JobInput
     },
     /** The result is copied, since a layer may return the same arrays again. */
     build: async (job: Inputs & { address: ChunkAddress; earlier?: EarlierLayers }) =>
-      buildChunk(job.field, await current(job), job.address, job.earlier),
+      buildChunk(job.field, await current(job), job.address, job.earlier).catch(unlessBeyondWindow),
     findObstructions: async (job: Inputs & { window: SampleWindow }) =>
-      transferred(await findObstructions(job.field, await current(job), job.window)),
+      transferred(await findObstructions(job.field, await current(job), job.window).catch(unlessBeyondWindow)),
   };
 }
 

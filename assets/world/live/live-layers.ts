@@ -9,7 +9,7 @@ import { regionReadBy } from '../layers/inputs.js';
 import type { LayerModule } from '../layers/layer.js';
 import { despiteDeaths } from '../retry.js';
 import { type LayerOrder, orderOf } from './game-layer-service.js';
-import { type HeightReader, partReadBy } from './height-reader.js';
+import { type HeightReader, withPartReadBy } from './height-reader.js';
 import { LayerWorkers, type WorkersOptions } from './layer-workers.js';
 
 export type GameLayer = Required<LayerAssets>;
@@ -77,10 +77,13 @@ export class LiveLayers {
       else if (this.heights) {
         const read = layers.filter(({ name }) => layer.own.layer.after?.includes(name));
         const earlier = { origin, layers: read.map(({ name, parts, data, info }) => ({ name, parts, data, info })) };
-        const field = await partReadBy(this.heights, [layer.own.layer], address);
-        if (this.#list !== list) return this.complete(base, address, signal);
-        const options = { signal, transfer: [field.heights.buffer] };
-        const built = await this.#workersOf(layer).idlest.call('build', { field, address, earlier }, options);
+        const built = await withPartReadBy(this.heights, [layer.own.layer], address, (field) =>
+          this.#workersOf(layer).idlest.call(
+            'build',
+            { field, address, earlier },
+            { signal, transfer: [field.heights.buffer] },
+          ),
+        );
         // Its worker may have been given newer settings meanwhile, which this art would not fit.
         if (this.#list !== list) return this.complete(base, address, signal);
         layers.push({ ...built.layers[0], ...layer });
@@ -97,9 +100,13 @@ export class LiveLayers {
         const readers = [layer.own.layer];
         // It is asked for all that stands within its reach of the window, and reads as far again.
         const asked = regionReadBy(readers, heights.field, regionAround(heights.field, window));
-        const field = await partReadBy(heights, readers, asked);
-        const options = { transfer: [field.heights.buffer] };
-        return this.#workersOf(layer).idlest.call('findObstructions', { field, window }, options);
+        return withPartReadBy(heights, readers, asked, (field) =>
+          this.#workersOf(layer).idlest.call(
+            'findObstructions',
+            { field, window },
+            { transfer: [field.heights.buffer] },
+          ),
+        );
       }),
     );
   }

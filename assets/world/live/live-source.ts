@@ -19,13 +19,13 @@ import type { ChunkSource, GroundSamples } from '../chunk-source.js';
 import { type CliffAreaSpec, differences, located, withoutHidden } from '../cliff-areas.js';
 import type { ChunkAddress } from '../grid.js';
 import { builtInAssets, mainRockOf } from '../layers/cliff-art.js';
-import { cliffInputs } from '../layers/cliff-inputs.js';
+import { CLIFF_LAYER, cliffInputs } from '../layers/cliff-inputs.js';
 import { type LayerInputs, type Place, regionReadBy } from '../layers/inputs.js';
 import type { ArtLibrary } from '../layers/layer.js';
 import { terrainLayer } from '../layers/terrain-layer.js';
 import { despiteDeaths } from '../retry.js';
 import { type Edit, EditedChunks } from './edited-chunks.js';
-import { type HeightReader, partReadBy, readerOf } from './height-reader.js';
+import { type HeightReader, readerOf, withPartReadBy } from './height-reader.js';
 import { LayerWorkers, type WorkersOptions } from './layer-workers.js';
 import { LiveLayers } from './live-layers.js';
 import type { CliffJobInputs, FieldOrder, LiveService, LoadedStyle, OpenedField } from './service.js';
@@ -198,24 +198,23 @@ export class LiveSource implements ChunkSource {
     this.gameLayers.heights = heights;
   }
 
-  /** Starts a job with the heights and the paint that it reads, while the layout is the one that they were read for. */
-  async #withInputs<Result>(
+  /** Runs a job with the heights and the paint that it reads. */
+  #withInputs<Result>(
     place: Place,
-    start: (inputs: CliffJobInputs, transfer: ArrayBuffer[]) => Promise<Result>,
+    start: (inputs: CliffJobInputs, transfer: ArrayBuffer[]) => Promise<Result | undefined>,
   ): Promise<Result> {
-    const layout = this.#workers.settings;
-    const field = await partReadBy(this.#heights, [this.#cliffs], place);
-    if (layout !== this.#workers.settings) return this.#withInputs(place, start);
-    const { width, height, window } = field;
-    const inputs = { field, paint: this.#paint && { width, height, window, values: this.#paint(window) } };
-    return start(inputs, buffersOf(inputs));
+    return withPartReadBy(this.#heights, [{ ...CLIFF_LAYER, ...this.#cliffs }], place, (field) => {
+      const { width, height, window } = field;
+      const inputs = { field, paint: this.#paint && { width, height, window, values: this.#paint(window) } };
+      return start(inputs, buffersOf(inputs));
+    });
   }
 
   #buildGround(address: ChunkAddress, signal: AbortSignal): Promise<LoadedChunk> {
     return this.#withInputs(address, async (inputs, transfer) => {
       const assets = builtInAssets(this.#art);
       const chunk = await this.#workers.idlest.call('build', { ...inputs, address }, { signal, transfer });
-      return { ...chunk, layers: chunk.layers.map((layer, index) => ({ ...layer, ...assets[index] })) };
+      return chunk && { ...chunk, layers: chunk.layers.map((layer, index) => ({ ...layer, ...assets[index] })) };
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Vec2 } from '../../../engine/math/types.js';
-import { transferred } from '../../../engine/workers/transfer.js';
+import { buffersOf, freeBuffers, transferred } from '../../../engine/workers/transfer.js';
 import {
   type CliffLayout,
   type CliffStyle,
@@ -54,6 +54,11 @@ function painted(layers: readonly LayerBuilder[], { paint }: CliffJobInputs): re
   );
 }
 
+/** A coarse chunk's heights are much of the map, and an idle worker would never collect them. */
+function freeing<Result>({ field, paint }: CliffJobInputs, job: Promise<Result>): Promise<Result> {
+  return job.finally(() => freeBuffers(buffersOf([field, paint])));
+}
+
 /** A worker that opens a terrain, and builds the built-in layers. */
 export function createLiveService() {
   const layers = createLayerService(builtInLayers, painted);
@@ -71,7 +76,9 @@ export function createLiveService() {
       return { style, art: artOf([{ style }]) };
     },
     /** These layers make new arrays for each chunk, which can be moved. */
-    build: async (order: Parameters<typeof layers.build>[0]) => transferred(await layers.build(order)),
+    build: (job: Parameters<typeof layers.build>[0]) => freeing(job, layers.build(job).then(transferred)),
+    findObstructions: (job: Parameters<typeof layers.findObstructions>[0]) =>
+      freeing(job, layers.findObstructions(job)),
   };
 }
 

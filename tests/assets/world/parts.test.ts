@@ -4,11 +4,12 @@ import { seededRandom } from 'scarp';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { heightAt } from 'scarp/terrain';
 import { expect, test } from 'vitest';
-import { regionAround } from '../../../assets/terrain/window.js';
+import { NO_SAMPLES, regionAround } from '../../../assets/terrain/window.js';
 import { buildChunk } from '../../../assets/world/build-chunk.js';
 import { spanOf, windowOf } from '../../../assets/world/grid.js';
 import { builtInLayers } from '../../../assets/world/layers/cliff-layers.js';
-import { partReadBy, readerOf } from '../../../assets/world/live/height-reader.js';
+import { partReadBy, readerOf, withPartReadBy } from '../../../assets/world/live/height-reader.js';
+import { createLayerService } from '../../../assets/world/live/layer-service.js';
 import { findObstructions } from '../../../assets/world/obstruction.js';
 import { fieldOf, hills } from '../../support/worlds.js';
 
@@ -59,11 +60,33 @@ test('the part for a fine chunk does not grow with the map', async () => {
   expect(await sizeOn(700)).toBeLessThan(200 ** 2);
 });
 
-test('a layer that reads beyond its reach is told so', async () => {
-  const layer = { name: 'greedy', build: ({ field }) => ({ data: heightAt(field, 290, 5) }) };
+/** As a live world builds it. `sent` lists the columns of each part. */
+async function builtInParts(reader, layers, address) {
+  const service = createLayerService(() => layers);
+  const sent = [];
+  const chunk = await withPartReadBy(reader, layers, address, (field) => {
+    sent.push(field.window.columns);
+    return service.build({ field, address });
+  });
+  return { chunk, sent };
+}
+
+test('a layer that reads beyond its reach is sent more, and in a paged world is told when that is too much', async () => {
+  const reading = (x) => [{ name: 'greedy', build: ({ field }) => ({ data: heightAt(field, x, 5) }) }];
   const address = { level: 0, x: 0, z: 0 };
-  const reader = readerOf(fieldOf(300, 10, 1, () => 7));
-  const build = async (one) => buildChunk(await partReadBy(reader, [one], address), [one], address);
-  await expect(build(layer)).rejects.toThrow(/"greedy" failed.*290, 5.*beyond its reach/);
-  expect((await build({ ...layer, reach: () => 230 })).layers[0].data).toBe(7);
+  const reader = readerOf(fieldOf(2000, 10, 1, (x) => x));
+  const { chunk, sent } = await builtInParts(reader, reading(200), address);
+  expect([chunk.layers[0].data, sent]).toEqual([200, [98, 226]]);
+  expect((await builtInParts(reader, reading(1900), address)).chunk.layers[0].data).toBe(1900);
+  const paged = { ...reader, field: { ...reader.field, window: NO_SAMPLES } };
+  await expect(builtInParts(paged, reading(1900), address)).rejects.toThrow(/"greedy" reads heights over 1024 cells/);
+});
+
+test('rocks on a wall that is far taller than their reach are the same as from the whole field', async () => {
+  const field = fieldOf(900, 40, 1, (x) => 700 * Math.max(0, Math.min(2, x - 509)));
+  const layers = builtInLayers([{ style: await loadCliffStyle({ method: 'stack' }) }]);
+  const address = { level: 2, x: 1, z: 0 };
+  const { chunk, sent } = await builtInParts(readerOf(field), layers, address);
+  expect(sent.length).toBeGreaterThan(1);
+  expect(isDeepStrictEqual(chunk, await buildChunk(field, layers, address))).toBe(true);
 });

@@ -172,7 +172,7 @@ test('a change of level is spread over the fade time', async () => {
 });
 
 test('a teleport cancels the requests for the place that was left', async () => {
-  const { place, frame, pending, asked } = rig({ maxRequestsInFlight: 100, chunksPerSecond: Infinity });
+  const { place, frame, pending, asked } = rig({ maxRequestsInFlight: 100 });
   place(10, 10);
   await frame(FRAME, 0);
   const finest = asked.flatMap(({ level }, at) => (level === 0 ? [pending[at]] : []));
