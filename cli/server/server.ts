@@ -13,7 +13,8 @@ import { withEntryAddresses } from './modules.js';
 const HOST = '127.0.0.1';
 const SITE = fileURLToPath(new URL('../../site', import.meta.url));
 /** A file that a bake writes, with its world's folder. Whatever else lies there is the user's own. */
-const WORLD_FILE = /^(.*?[/\\])(?:tileset\.json|(?:chunks|ground|art)[/\\][\w-]+\.[0-9a-f]{16}\.[0-9a-f]{8}\.\w+)$/;
+const WORLD_FILE =
+  /^(.*?[/\\])(?:tileset\.json|(?:chunks|ground|art|tiles)[/\\][\w-]+\.[0-9a-f]{16}\.[0-9a-f]{8}\.\w+)$/;
 const MEDIA_TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
   '.css': 'text/css',

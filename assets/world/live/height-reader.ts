@@ -55,7 +55,7 @@ export async function partReadBy(
 }
 
 /**
- * Runs a job on the part that it reads. It gives undefined if it read further, as a rock does that is moved far onto
+ * Runs a job on the part that it reads. It gives undefined if it read further, as a rock may that is moved far onto
  * coarse ground, and is then run again on a wider part.
  */
 export async function withPartReadBy<Result>(

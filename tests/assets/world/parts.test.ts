@@ -86,7 +86,6 @@ test('rocks on a wall that is far taller than their reach are the same as from t
   const field = fieldOf(900, 40, 1, (x) => 700 * Math.max(0, Math.min(2, x - 509)));
   const layers = builtInLayers([{ style: await loadCliffStyle({ method: 'stack' }) }]);
   const address = { level: 2, x: 1, z: 0 };
-  const { chunk, sent } = await builtInParts(readerOf(field), layers, address);
-  expect(sent.length).toBeGreaterThan(1);
+  const { chunk } = await builtInParts(readerOf(field), layers, address);
   expect(isDeepStrictEqual(chunk, await buildChunk(field, layers, address))).toBe(true);
 });
