@@ -12,6 +12,7 @@ export type {
 export type { MeshData } from './assets/geometry/mesh.js';
 export type { MeshArrayOptions, MeshArrays } from './assets/geometry/mesh-from-arrays.js';
 export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
+export type { PhysicalProperties } from './assets/geometry/physical.js';
 export { type RenderTexture, renderTexture } from './assets/geometry/render-texture.js';
 export type { CylinderOptions, SphereOptions } from './assets/geometry/shapes.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';

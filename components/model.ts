@@ -3,8 +3,9 @@ import { isMesh } from '../assets/geometry/checks.js';
 import { is } from '../engine/check/is.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
-import type { EntityHandle } from '../engine/ecs/handle.js';
+import type { EntityHandle, EntityRef } from '../engine/ecs/handle.js';
 import { defineResource } from '../engine/ecs/keys.js';
+import type { World } from '../engine/ecs/world.js';
 import { Transform } from './transform.js';
 
 const isModel = is.where('a model, as from loadModel()', (model) => Array.isArray((model as Model | null)?.nodes));
@@ -16,9 +17,22 @@ export const ModelRoot = defineComponent(
     model: field.asset<Model | null>(null, 'model', isModel),
     /** The entity of each of the model's nodes. */
     nodes: field.object<readonly EntityHandle[]>([], is.list(field.entity())),
+    /** The entities of the parts that follow a node's first, in order. The first is on the node's own. */
+    laterParts: field.object<readonly EntityHandle[]>([], is.list(field.entity())),
   },
   { requires: [Transform] },
 );
+
+/** The parts of a spawned model whose entities are alive. */
+export function spawnedParts(world: World, root: EntityRef): { entity: EntityHandle; part: ModelPart }[] {
+  const { model, nodes, laterParts } = world.get(root, ModelRoot);
+  let later = 0;
+  return (model?.nodes ?? [])
+    .flatMap(({ parts }, node) =>
+      parts.map((part, at) => ({ part, entity: at === 0 ? nodes[node] : laterParts[later++] })),
+    )
+    .filter(({ entity }) => entity?.alive);
+}
 
 /** On each part of a model that has a skin or morph targets. */
 export const Deformable = defineComponent('Deformable', {

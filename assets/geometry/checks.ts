@@ -57,7 +57,8 @@ export const isInstances = is.where(
   (value) => value instanceof Float32Array && value.length % INSTANCE.stride === 0,
 );
 
-const texture = is.object<Texture & Record<'scale' | 'strength' | 'intensity', number>>(
+/** A `Texture`. */
+export const isTexture = is.object<Texture & Record<'scale' | 'strength' | 'intensity', number>>(
   {
     image: isImage,
     uvSet: is.choice([0, 1]),
@@ -88,12 +89,14 @@ const material = is.object<Material>({
   alphaCutoff: is.number({ min: 0 }),
   doubleSided: is.boolean,
   unlit: is.boolean,
-  baseColorTexture: texture,
-  metallicRoughnessTexture: texture,
-  normalTexture: texture,
-  occlusionTexture: texture,
-  emissiveTexture: texture,
-  lightmap: texture,
+  baseColorTexture: isTexture,
+  metallicRoughnessTexture: isTexture,
+  normalTexture: isTexture,
+  occlusionTexture: isTexture,
+  emissiveTexture: isTexture,
+  lightmap: isTexture,
+  // The renderer checks its fields, with the code that it loads for them.
+  physical: is.record(is.anything),
   surface: is.object<SurfaceFunction>(shader, { required: ['wgsl'] }),
   vertex: is.object<VertexFunction>({ ...shader, reach: is.number({ min: 0 }) }, { required: ['wgsl', 'reach'] }),
 });

@@ -1,4 +1,5 @@
 import type { Vec2, Vec3, Vec4 } from '../../engine/math/types.js';
+import type { PhysicalProperties } from './physical.js';
 
 /** Eight-bit r, g, b, a, with the top row first. */
 export interface Pixels {
@@ -89,6 +90,8 @@ export interface Material {
    * Baked sky visibility, which should dim that light instead, goes in `occlusionTexture`.
    */
   readonly lightmap?: Texture & { readonly intensity?: number };
+  /** Glass, varnish, cloth, brushed metal and the like. */
+  readonly physical?: PhysicalProperties;
   readonly surface?: SurfaceFunction;
   readonly vertex?: VertexFunction;
 }

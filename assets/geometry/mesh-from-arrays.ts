@@ -6,8 +6,10 @@ import type { MeshData } from './mesh.js';
 import { unitVectors, vertexNormals } from './normals.js';
 
 /** The parts of a `MeshData`, in arrays of any kind. Only the positions are needed. */
-export interface MeshArrays extends Partial<Record<keyof MeshData, ArrayLike<number>>> {
+export interface MeshArrays extends Partial<Record<Exclude<keyof MeshData, 'topology'>, ArrayLike<number>>> {
   readonly positions: ArrayLike<number>;
+  /** Each index is then a point, or each pair of them a line. */
+  readonly topology?: MeshData['topology'];
 }
 
 /** How `meshFromArrays` fills in what is missing. */
@@ -24,12 +26,21 @@ const UNIT_TOLERANCE = 2 ** -22;
 
 const array = is.where('an array of numbers', (value) => Array.isArray(value) || ArrayBuffer.isView(value));
 const ARRAYS = is.object<MeshArrays>(
-  { positions: array, normals: array, indices: array, uvs: array, uvs2: array, colors: array, tangents: array },
+  {
+    positions: array,
+    normals: array,
+    indices: array,
+    uvs: array,
+    uvs2: array,
+    colors: array,
+    tangents: array,
+    topology: is.choice(['points', 'lines']),
+  },
   { required: ['positions'] },
 );
 const OPTIONS = is.object<MeshArrayOptions>({ flat: is.boolean });
 
-/** Checks and copies arrays into a mesh. Without indices, every three vertices are a triangle. */
+/** Checks and copies arrays into a mesh. Without indices, every three vertices are a triangle, or every two a line. */
 export function meshFromArrays(arrays: MeshArrays, options: MeshArrayOptions = {}): MeshData {
   check('meshFromArrays()', options, OPTIONS);
   check('meshFromArrays()', arrays, ARRAYS);
@@ -45,8 +56,10 @@ export function checkedMesh(arrays: MeshArrays, { flat = false }: MeshArrayOptio
   const vertexCount = arrays.positions.length / 3;
   if (!Number.isInteger(vertexCount))
     refuse(`positions hold ${arrays.positions.length} numbers, which is not 3 a vertex`);
-  let indices = checkedIndices(arrays.indices, vertexCount);
-  const unshare = flat && !arrays.normals;
+  const { topology } = arrays;
+  const corners = topology ? asTriangles(arrays.indices ?? countUpTo(vertexCount), topology) : arrays.indices;
+  let indices = checkedIndices(corners, vertexCount);
+  const unshare = flat && !arrays.normals && !topology;
   const attributes: Partial<Record<Attribute, Float32Array>> = {};
   for (const name of Object.keys(NUMBERS_PER_VERTEX) as Attribute[]) {
     const given = arrays[name];
@@ -57,7 +70,21 @@ export function checkedMesh(arrays: MeshArrays, { flat = false }: MeshArrayOptio
   if (unshare) indices = countUpTo(indices.length);
   const positions = attributes.positions as Float32Array;
   const normals = attributes.normals ?? vertexNormals(positions, indices);
-  return { ...attributes, positions, normals: allUnit(normals) ? normals : unitVectors(normals), indices };
+  return {
+    ...attributes,
+    ...(topology && { topology }),
+    positions,
+    normals: allUnit(normals) ? normals : unitVectors(normals),
+    indices,
+  };
+}
+
+function asTriangles(given: ArrayLike<number>, topology: 'points' | 'lines'): number[] {
+  const [step, picks] = topology === 'points' ? [1, [0, 0, 0]] : [2, [0, 1, 1, 1, 0, 0]];
+  if (given.length % step !== 0) refuse(`lines have ${given.length} ends, which is not 2 a line`);
+  const corners: number[] = [];
+  for (let at = 0; at < given.length; at += step) for (const pick of picks) corners.push(given[at + pick]);
+  return corners;
 }
 
 function checkedIndices(given: ArrayLike<number> | undefined, vertexCount: number): Uint32Array {

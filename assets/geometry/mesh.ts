@@ -12,6 +12,11 @@ export interface MeshData {
   readonly colors?: Float32Array;
   /** x, y, z and handedness for each vertex. */
   readonly tangents?: Float32Array;
+  /**
+   * Draws the indices singly as points, or in pairs as lines, one pixel wide. `meshFromArrays` lists a point as `a, a, a` and
+   * a line as `a, b, b, b, a, a`, so that whatever else reads the mesh finds triangles of no area.
+   */
+  readonly topology?: 'points' | 'lines';
 }
 
 export function triangleCount(mesh: MeshData): number {

@@ -201,13 +201,8 @@ export class ComputePass<S extends Slots> {
 }
 
 /** Makes one of an owner's pipelines once for a device. */
-export function pipelineVariant<Pipeline>(
-  gpu: Gpu,
-  owner: unknown,
-  key: string | number,
-  create: () => Pipeline,
-): Pipeline {
-  const variants = gpu.cached(owner, () => new Map<string | number, Pipeline>());
+export function pipelineVariant<Pipeline>(gpu: Gpu, owner: unknown, key: unknown, create: () => Pipeline): Pipeline {
+  const variants = gpu.cached(owner, () => new Map<unknown, Pipeline>());
   let pipeline = variants.get(key);
   if (pipeline === undefined) {
     pipeline = create();

@@ -13,3 +13,4 @@ export { ModelRoot } from '../../components/model.js';
 export { createModel, type NodeOptions } from './create-model.js';
 export { type LoadModelOptions, loadModel } from './load-model.js';
 export { findModelNode, type SpawnModelOptions, spawnModel } from './spawn-model.js';
+export { selectVariant } from './variants.js';

@@ -13,7 +13,8 @@ let worker: WorkerClient<LevelService> | undefined;
 /** Lets a renderer ask for the levels of detail of a model's meshes. An app that draws nothing never pays for them. */
 export function offerLevels(model: Model): Model {
   for (const part of model.nodes.flatMap(({ parts }) => parts)) {
-    if (triangleCount(part.mesh) >= FEWEST_TRIANGLES) coarserLevels.set(part.mesh, sourceFor(part));
+    if (triangleCount(part.mesh) >= FEWEST_TRIANGLES && !part.mesh.topology)
+      coarserLevels.set(part.mesh, sourceFor(part));
   }
   return model;
 }

@@ -59,6 +59,7 @@ export function spawnModel(world: World, model: Model, options: SpawnModelOption
     ...tags,
   );
   const nodes: EntityHandle[] = [];
+  const laterParts: EntityHandle[] = [];
   for (const [index, node] of model.nodes.entries()) {
     const [firstPart, ...otherParts] = node.parts.map((part) => drawn(part, root, node.instances));
     const components = attachments(node, camera && index === model.cameraNode).concat(firstPart ?? []);
@@ -66,10 +67,14 @@ export function spawnModel(world: World, model: Model, options: SpawnModelOption
     const isRoot = model.nodes.length === 1 && !isPosed(node) && model.clips.length === 0;
     const entity = isRoot ? root : spawnChild(node.parent === undefined ? root : nodes[node.parent], node);
     world.add(entity, ...components);
-    for (const part of otherParts) world.add(spawnChild(entity, NO_POSE), ...part);
+    for (const part of otherParts) {
+      const child = world.handle(spawnChild(entity, NO_POSE));
+      world.add(child, ...part);
+      laterParts.push(child);
+    }
     nodes.push(world.handle(entity));
   }
-  world.add(root, ModelRoot({ model, nodes }));
+  world.add(root, ModelRoot({ model, nodes, laterParts: laterParts.length > 0 ? laterParts : undefined }));
   return root;
 }
 

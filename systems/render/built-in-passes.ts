@@ -4,12 +4,12 @@ import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { CameraFrame } from './camera-frame.js';
 import type { Lighting } from './lighting/lighting.js';
 import type { Overlay } from './lines/overlay.js';
+import { blending, physicalShading } from './on-demand.js';
 import { type Pass, PassList } from './pass-list.js';
 import { bloom } from './passes/bloom.js';
 import { drawDebugView, lightScene } from './passes/deferred.js';
 import { denoise } from './passes/denoise.js';
 import { drawInstances, drawMeshes } from './passes/gbuffer.js';
-import { drawBlended } from './passes/oit.js';
 import { ssao } from './passes/ssao.js';
 import { ssr } from './passes/ssr.js';
 import { taa } from './passes/taa.js';
@@ -29,7 +29,13 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
     { name: 'ambient occlusion', phase: 'lighting', run: ssao },
     { name: 'reflection and occlusion filter', phase: 'lighting', run: denoise },
     { name: 'lighting', phase: 'lighting', probes: true, run: lightScene },
-    { name: 'blended', phase: 'blended', probes: true, run: drawBlended },
+    {
+      name: 'physical materials',
+      phase: 'lighting',
+      probes: true,
+      run: (frame) => physicalShading.module?.drawPhysical(frame),
+    },
+    { name: 'blended', phase: 'blended', probes: true, run: (frame) => blending.module?.drawBlended(frame) },
     { name: 'debug view', phase: 'hdr', run: drawDebugView },
     { name: 'anti-aliasing', phase: 'hdr', run: taa },
     { name: 'bloom', phase: 'display', run: bloom },

@@ -4,10 +4,13 @@ import type { Plugin } from '../../engine/app/app.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
+import { lent } from './lent.js';
 import { LineOverlay } from './lines/overlay.js';
+import { blending, physicalShading } from './on-demand.js';
 import { type Canvas, canvasOutput, type Output, offscreenOutput } from './output.js';
 import { CurrentSession, RenderSession } from './session.js';
 import { SETTING_CHECKS, settingsFrom } from './settings.js';
+import { toolkit } from './toolkit.js';
 
 /** Besides these, any of the `RenderSettings` may be given its first value. */
 export interface RenderingOptions extends Partial<RenderSettingsState>, GpuOptions {
@@ -39,6 +42,9 @@ export function rendering(options: RenderingOptions = {}): Plugin {
       const viewport = world.resource(Viewport);
       if (size) [viewport.width, viewport.height] = size;
 
+      Object.assign(lent, toolkit);
+      // Offscreen, the first frame may be the one that is kept.
+      if (!canvas) await Promise.all([blending.load(), physicalShading.load()]);
       const gpu = await Gpu.open({ driver });
       let output: Output;
       try {

@@ -16,6 +16,7 @@ export {
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsUnlit,
+  KHRMaterialsVariants,
   KHRMeshQuantization,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';

@@ -23,6 +23,7 @@ export async function loadMeshes(location: string | URL, options: ModelOptions =
   const placements: Placement[] = [];
   let vertices = 0;
   for (const placement of placementsOf(nodes)) {
+    if (placement.part.mesh.topology) continue;
     placements.push(placement);
     vertices += placement.part.mesh.positions.length / 3;
     if (vertices > MAX_MODEL_VERTICES) {

@@ -18,8 +18,9 @@ export function rememberLocation(model: Model, location: string | URL): void {
   const reference = new WeakRef(model);
   known.set(reference, String(location));
   collected.register(model, reference);
-  for (const { mesh, material } of model.nodes.flatMap(({ parts }) => parts))
-    owners.set(mesh, model).set(material, model);
+  for (const { mesh, material, variants = [] } of model.nodes.flatMap(({ parts }) => parts)) {
+    for (const held of [mesh, material, ...variants.map((variant) => variant.material)]) owners.set(held, model);
+  }
   for (const clip of model.clips) owners.set(clip, model);
 }
 

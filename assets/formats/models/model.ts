@@ -9,6 +9,8 @@ export interface ModelPart {
   /** In the rest pose, if it has a skin or morph targets. */
   readonly mesh: MeshData;
   readonly material: Material;
+  /** The materials that it has in some of the model's `variants`. */
+  readonly variants?: readonly { readonly names: readonly string[]; readonly material: Material }[];
   /** @internal */
   readonly deformation?: Deformation;
 }
@@ -79,6 +81,8 @@ export interface ModelScene {
   /** The index of the node that holds the file's first camera. */
   readonly cameraNode?: number;
   readonly clips?: readonly Clip[];
+  /** The names of its sets of materials, for `selectVariant`. */
+  readonly variants?: readonly string[];
 }
 
 /** A glTF or OBJ file as plain data. Nodes share their meshes, materials and images, so never change one in place. */

@@ -124,7 +124,7 @@ struct Light { position: vec3f, range: f32, color: vec3f, kind: f32, forward: ve
 // Keeps the highlight of a point on a mirror a few pixels wide.
 const SHARPEST_ALPHA = 0.004;
 
-fn reflected(point: Point, source: Source) -> vec3f {
+fn ggxReflected(point: Point, source: Source) -> vec3f {
   let alpha = max(point.alpha, SHARPEST_ALPHA);
   let half = normalize(source.direction + point.toCamera);
   let cosLight = saturate(dot(point.normal, source.direction));

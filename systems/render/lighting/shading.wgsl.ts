@@ -3,8 +3,8 @@ import { DIRECT_WGSL } from './direct.wgsl.js';
 import { ENVIRONMENT_WGSL } from './environment.wgsl.js';
 import { REFLECTANCE_SIZE } from './reflectance.js';
 
-/** The light that leaves a point, for the deferred pass and for blended materials alike. Needs `LIGHT_SLOTS`. */
-export const SHADING_WGSL = /* wgsl */ `${GGX_WGSL}${ENVIRONMENT_WGSL}${DIRECT_WGSL}
+/** The light that leaves a point. Needs `LIGHT_SLOTS`, and `reflected`, which gives its answer to one source. */
+export const LIGHTING_WGSL = /* wgsl */ `${GGX_WGSL}${ENVIRONMENT_WGSL}${DIRECT_WGSL}
 const DIELECTRIC_REFLECTANCE = 0.04;
 
 struct Point {
@@ -38,6 +38,17 @@ struct Layers {
 
 fn sumOf(layers: Layers) -> vec3f { return layers.diffuse + layers.direct + layers.screen + layers.fallback; }
 
+fn grazingOf(specularColor: vec3f) -> f32 { return saturate(largest(specularColor) / (0.5 * DIELECTRIC_REFLECTANCE)); }
+
+fn setSpecular(point: ptr<function, Point>, color: vec3f, grazing: f32, roughness: f32) {
+  let place = (vec2f(sqrt((*point).cosView), roughness) * ${REFLECTANCE_SIZE - 1} + 0.5) / ${REFLECTANCE_SIZE};
+  let split = textureSampleLevel(reflectance, trilinear, place, 0.0).xy;
+  (*point).specularColor = color;
+  (*point).grazing = grazing;
+  (*point).bounceGain = 1.0 + color * (1.0 / (split.x + split.y) - 1.0);
+  (*point).specularAlbedo = (color * split.x + grazing * split.y) * (*point).bounceGain;
+}
+
 fn pointOf(texel: Texel, position: vec3f) -> Point {
   var point: Point;
   point.position = position;
@@ -46,12 +57,8 @@ fn pointOf(texel: Texel, position: vec3f) -> Point {
   point.mirror = reflect(-point.toCamera, point.normal);
   point.cosView = saturate(dot(point.normal, point.toCamera));
   point.alpha = texel.roughness * texel.roughness;
-  point.specularColor = mix(vec3f(DIELECTRIC_REFLECTANCE), texel.baseColor, texel.metallic);
-  point.grazing = saturate(largest(point.specularColor) / (0.5 * DIELECTRIC_REFLECTANCE));
-  let place = (vec2f(sqrt(point.cosView), texel.roughness) * ${REFLECTANCE_SIZE - 1} + 0.5) / ${REFLECTANCE_SIZE};
-  let split = textureSampleLevel(reflectance, trilinear, place, 0.0).xy;
-  point.bounceGain = 1.0 + point.specularColor * (1.0 / (split.x + split.y) - 1.0);
-  point.specularAlbedo = (point.specularColor * split.x + point.grazing * split.y) * point.bounceGain;
+  let color = mix(vec3f(DIELECTRIC_REFLECTANCE), texel.baseColor, texel.metallic);
+  setSpecular(&point, color, grazingOf(color), texel.roughness);
   point.diffuseAlbedo = texel.baseColor * (1.0 - texel.metallic) * (1.0 - point.specularAlbedo);
   return point;
 }
@@ -60,8 +67,8 @@ fn skyAlone(pixel: vec2f) -> bool { return pixel.x < lighting.splitPixels; }
 
 // A pixel is diffuse light, dynamic lights, and one reflection that the three tiers share. The lightmap's alpha is 1
 // where there is one.
-fn shade(texel: Texel, position: vec3f, pixel: vec2f, lightmap: vec4f, gathered: Gathered) -> Layers {
-  let point = pointOf(texel, position);
+fn shadePoint(point: Point, texel: Texel, pixel: vec2f, lightmap: vec4f, gathered: Gathered) -> Layers {
+  let position = point.position;
   let occlusion = texel.occlusion * gathered.occlusion;
   var layers: Layers;
   layers.direct = directLight(point, texel.smoothNormal, pixel);
@@ -98,5 +105,14 @@ fn fogged(radiance: vec3f, position: vec3f) -> vec3f {
   let kept = exp(-FOG_EXTINCTION * (lighting.fogDensity * path * thinning));
   let glow = cubeRadiance(0.0, vec3f(-toCamera.x, max(-toCamera.y, 0.08), -toCamera.z), FOG_BLUR);
   return mix(glow * lighting.fogTint, radiance, kept);
+}
+`;
+
+/** Metal-rough shading, for the deferred pass and for blended materials alike. */
+export const SHADING_WGSL = /* wgsl */ `${LIGHTING_WGSL}
+fn reflected(point: Point, source: Source) -> vec3f { return ggxReflected(point, source); }
+
+fn shade(texel: Texel, position: vec3f, pixel: vec2f, lightmap: vec4f, gathered: Gathered) -> Layers {
+  return shadePoint(pointOf(texel, position), texel, pixel, lightmap, gathered);
 }
 `;

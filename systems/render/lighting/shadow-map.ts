@@ -3,7 +3,7 @@ import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { type Casters, smallestCaster } from '../scene/culling.js';
-import { drawLists } from '../scene/pipelines.js';
+import { drawLists, SHADOW } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
 import { DEPTH } from '../targets.js';
 import { type Frustum, View } from '../view.js';
@@ -86,7 +86,7 @@ export class ShadowMap {
       colorAttachments: [],
       depthStencilAttachment: { view: target, depthClearValue: 0, depthLoadOp, depthStoreOp: 'store' },
     });
-    drawLists(gpu, pass, 'shadow', lists);
+    drawLists(gpu, pass, SHADOW, lists);
   }
 }
 

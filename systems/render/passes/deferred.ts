@@ -29,13 +29,8 @@ const layerCases = Object.entries(LAYER_WGSL).map(
   ([name, value]) => `case ${VIEWS.indexOf(name as ViewName)}: { radiance = ${value}; }`,
 );
 
-const LIGHT = {
-  name: 'lighting',
-  reads: ['depth', 'gbuffer', 'lights'],
-  slots: { gathered: slot.texture('uint') },
-  wgsl: /* wgsl */ `${SCREEN_WGSL}
-override LAYER = 0;
-
+/** Needs `SCREEN_WGSL`, `Gathered` and the texture `gathered`. */
+export const UPSAMPLE_WGSL = /* wgsl */ `
 // Bilinear, over the cells that lie on this pixel's own surface. With none, the lower tiers answer.
 fn upsample(pixel: vec2i, texel: Texel, position: vec3f, distance: f32) -> Gathered {
   if (all(textureDimensions(gathered) == vec2u(1u))) { return Gathered(vec4f(0.0), 1.0); }
@@ -58,6 +53,14 @@ fn upsample(pixel: vec2i, texel: Texel, position: vec3f, distance: f32) -> Gathe
   }
   return Gathered(reflection * (tracedShare(texel.roughness) / totals.x), 1.0 - hidden / totals.y);
 }
+`;
+
+const LIGHT = {
+  name: 'lighting',
+  reads: ['depth', 'gbuffer', 'lights'],
+  slots: { gathered: slot.texture('uint') },
+  wgsl: /* wgsl */ `${SCREEN_WGSL}${UPSAMPLE_WGSL}
+override LAYER = 0;
 
 fn skyRadiance(direction: vec3f) -> vec3f {
   let fromSun = length(direction - lighting.directions[0].xyz) / ${SUN_RADIUS};

@@ -1,7 +1,7 @@
 // What is large or single goes first, and the rest is culled against its depth in this same frame: nothing appears late.
 import type { Frame } from '../frame.js';
 import { PRESETS } from '../quality.js';
-import { type DrawList, drawLists } from '../scene/pipelines.js';
+import { type DrawList, drawLists, OPAQUE } from '../scene/pipelines.js';
 import { BAKED, DEPTH, SURFACE } from '../targets.js';
 import { buildHiZ } from './hi-z.js';
 
@@ -15,7 +15,7 @@ function drawOpaque(frame: Frame, name: string, loadOp: GPULoadOp, lists: readon
       depthStoreOp: 'store',
     },
   });
-  drawLists(frame.gpu, pass, 'opaque', lists);
+  drawLists(frame.gpu, pass, OPAQUE, lists);
 }
 
 /** Culls the scene, clears the depth and the G-buffer, and draws the meshes that may hide others. */

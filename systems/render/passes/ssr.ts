@@ -14,7 +14,8 @@ import { SCREEN_WGSL } from './screen.wgsl.js';
  */
 export const RAYS: RenderTarget = { name: 'rays', format: 'rgba32uint', coarse: true };
 
-const MARCH_WGSL = /* wgsl */ `${PICK_WGSL}
+/** Needs `STRIDE` and the texture `hiZ`. */
+export const MARCH_WGSL = /* wgsl */ `${PICK_WGSL}
 override STEPS: i32;
 // What is seen is taken to be solid for this share of the picture's height behind its surface.
 const THICKNESS = 0.06;

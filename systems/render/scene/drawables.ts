@@ -2,6 +2,7 @@ import { withRoom } from '../../../engine/arrays.js';
 import type { ChangeTracker } from '../../../engine/ecs/changes.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { STILL_LOADING } from '../on-demand.js';
 import { CASTS, SHOWN } from './culling.js';
 import { ObjectTable } from './objects.js';
 import { VARIANT } from './pipelines.js';
@@ -79,6 +80,11 @@ export abstract class Drawables<Item extends Drawable> {
   rewrite(): void {
     for (let entity = 0; entity < this.items.length; entity++)
       if (this.items[entity]) this.#mark(entity, DUE.rewritten);
+  }
+
+  /** Whether an entity is left out until code has loaded. */
+  get waits(): boolean {
+    return this.#dueList.length > 0 && !this.failure;
   }
 
   detach(): void {
@@ -222,7 +228,7 @@ export abstract class Drawables<Item extends Drawable> {
     if ((due & (DUE.moved | DUE.swapped)) === DUE.moved || program.animated) now |= HAS_MOVED;
     if (visible[entity] && share !== 0) now |= share < 1 && share > -1 ? SHOWN | VARIANT.fading : SHOWN;
     // Of two levels that cross-fade, only the more solid casts: dithered, each would speckle the other.
-    if (now & SHOWN && castShadow[entity] && !program.blended && (share >= 0.5 || share < -0.5)) {
+    if (now & SHOWN && castShadow[entity] && program.casts && (share >= 0.5 || share < -0.5)) {
       now |= now & HAS_MOVED ? CASTS.moving : CASTS.still;
     }
     this.#flags[entity] = now;
@@ -232,7 +238,7 @@ export abstract class Drawables<Item extends Drawable> {
   }
 
   #fail(entity: Entity, error: unknown): void {
-    this.failure ??= error;
+    if (error !== STILL_LOADING) this.failure ??= error;
     this.#failed.push(entity);
     this.#remove(entity);
   }

@@ -47,6 +47,7 @@ export class Geometry {
   readonly shapes: readonly GeometryShape[];
   /** Those that any of the meshes has. */
   readonly attributes: number = 0;
+  readonly topology: MeshData['topology'];
   readonly #offsets: number[] = [];
 
   constructor(gpu: Gpu, shapes: readonly InstanceShape[]) {
@@ -73,6 +74,7 @@ export class Geometry {
       });
       return { levels, box, radius };
     });
+    this.topology = indexed[0][0].topology;
     let bytes = indexCount * WORD_BYTES;
     for (const [location, { name, width }] of ATTRIBUTES.entries()) {
       if (!vertices.some(([mesh]) => mesh[name])) continue;

@@ -6,6 +6,7 @@ import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms } from '../../../engine/gpu/uniforms.js';
+import { blending, physicalShading } from '../on-demand.js';
 import { TRACED_ROUGHNESS } from '../quality.js';
 import { type CoverageMaps, createCoverageMaps } from './coverage.js';
 import { uploadImage } from './images.js';
@@ -14,10 +15,10 @@ import {
   glows,
   hasMaskedTexture,
   isBlended,
-  MAPS,
   MATERIAL,
   MAX_FUNCTION_TEXTURES,
   MAX_PARAMETERS,
+  mapsOf,
   type Program,
   programOf,
 } from './program.js';
@@ -99,6 +100,9 @@ function uploadMaterial(
     const most = `${MAX_PARAMETERS} parameters and ${MAX_FUNCTION_TEXTURES} textures`;
     throw new ScarpError('limit', `The ${kind} function of ${source.name ?? 'a material'} may take at most ${most}.`);
   }
+  if (isBlended(source)) blending.need();
+  const extension = source.physical && !source.unlit ? physicalShading.need().extensionOf(source) : undefined;
+  const maps = mapsOf(source, extension);
   const reach = source.vertex?.reach ?? 0;
   const { alphaCutoff = 0.5 } = source;
   const texelCutoff = alphaCutoff / Math.max(source.baseColor?.[3] ?? 1, 1e-6);
@@ -113,6 +117,7 @@ function uploadMaterial(
     occlusionStrength: source.occlusionTexture?.strength ?? 1,
     lightmapIntensity: source.lightmap?.intensity ?? 1,
     reach,
+    extension: extension?.numbers ?? [],
     parameters: source.surface?.parameters ?? [],
     vertexParameters: source.vertex?.parameters ?? [],
   });
@@ -137,9 +142,7 @@ function uploadMaterial(
   };
   const resources: Record<string, Resources<Slots>[string]> = {};
   undoOnThrow(free, () => {
-    for (const [index, { name, srgb }] of MAPS.entries()) {
-      const map = source[name];
-      if (!map) continue;
+    for (const [index, { name, srgb, map }] of maps.entries()) {
       uniforms.set({ uvRows: uvRows(map) }, 2 * index);
       const image = acquire(map.image, srgb);
       resources[name] = image.texture.view;
@@ -149,13 +152,13 @@ function uploadMaterial(
   });
   resources.material = uniforms.upload();
 
-  const program = programOf(gpu, source);
+  const program = programOf(gpu, source, extension);
   let bound: { anisotropy: number; group: GPUBindGroup } | undefined;
   const group = (): GPUBindGroup => {
     const { anisotropy } = filtering;
     if (bound?.anisotropy !== anisotropy) {
       resources.repeatSampler = samplerFor(gpu, {}, anisotropy);
-      for (const { name } of MAPS) resources[`${name}Sampler`] = samplerFor(gpu, source[name] ?? {}, anisotropy);
+      for (const { name, map } of maps) resources[`${name}Sampler`] = samplerFor(gpu, map, anisotropy);
       bound = { anisotropy, group: program.bindings.group(gpu, resources) };
     }
     return bound.group;
@@ -165,8 +168,8 @@ function uploadMaterial(
 
 function needsOf(material: Material): number {
   const { baseColor = [1, 1, 1], metallic = 0, roughness = 0.5 } = material;
-  if (material.unlit || isBlended(material)) return 0;
-  if (material.surface || material.metallicRoughnessTexture) return NEEDS.ssr | NEEDS.ssao;
+  if (material.unlit || isBlended(material) || material.physical?.transmission) return 0;
+  if (material.surface || material.metallicRoughnessTexture || material.physical) return NEEDS.ssr | NEEDS.ssao;
   if (metallic === 1 && baseColor[0] + baseColor[1] + baseColor[2] === 0) return 0;
   const occluded = metallic < 1 || roughness > TRACED_ROUGHNESS.full;
   return (roughness < TRACED_ROUGHNESS.none ? NEEDS.ssr : 0) | (occluded ? NEEDS.ssao : 0);

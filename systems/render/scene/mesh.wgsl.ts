@@ -53,6 +53,7 @@ export function vertexInputWgsl(attributes: number, instanced: boolean, deformin
   vertex.color *= vec4f(instance.tint, 1.0);`;
   return /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${OBJECT_WGSL}${INSTANCE_WGSL}${deforming}
 const INSTANCE_STRIDE = ${stride}u;
+const INSTANCED = ${instanced};
 struct GivenVertex { @builtin(vertex_index) index: u32, ${members.join(' ')} @location(${ITEM_LOCATION}) item: vec2u }
 struct Vertex { position: vec3f, normal: vec3f, uv: vec2f, uv2: vec2f, color: vec4f, tangent: vec4f }
 
@@ -85,6 +86,7 @@ export const DEPTH_ONLY_WGSL = /* wgsl */ `
 export const meshWgsl = ({
   hasVertexFunction,
   readsValues,
+  extension,
 }: Program): string => /* wgsl */ `${SURFACE_WGSL}${GBUFFER_WGSL}
 ${hasVertexFunction ? VERTEX_FUNCTION_WGSL : ''}
 override CUT_OUT = false;
@@ -102,6 +104,7 @@ struct Varyings {
   @location(6) @interpolate(flat, either) fade: f32,
   @location(7) @interpolate(flat, either) seed: u32,
   ${readsValues ? '@location(8) @interpolate(flat, either) values: vec4f,' : ''}
+  ${extension ? '@location(9) @interpolate(flat, either) item: vec2u,' : ''}
 }
 
 // Random bits, which differ between the triangles of a mesh, between its instances and between entities.
@@ -138,11 +141,12 @@ fn scrambled(bits: u32) -> u32 {
     f32(object.state % ${4 * FADE_STEPS}u) / ${FADE_STEPS} - 1.0,
     scrambled(scrambled(scrambled(given.item.x) + given.item.y) + given.index),
     ${readsValues ? 'valuesOf(given),' : ''}
+    ${extension ? 'given.item,' : ''}
   );
 }
 
 // Without tangents, the frame comes from how position and uv change across the screen (Schüler 2013).
-fn mappedNormal(input: SurfaceInput, tangent: vec4f, side: f32, uv: vec2f, texel: vec3f) -> vec3f {
+fn mappedNormal(input: SurfaceInput, tangent: vec4f, side: f32, uv: vec2f, texel: vec3f, scale: f32) -> vec3f {
   let normal = input.normal * side;
   let acrossX = cross(dpdy(input.relative), normal);
   let acrossY = cross(normal, dpdx(input.relative));
@@ -156,7 +160,7 @@ fn mappedNormal(input: SurfaceInput, tangent: vec4f, side: f32, uv: vec2f, texel
   }
   let bump = texel * 2.0 - 1.0;
   let tilt = unitOr(alongU, vec3f(0.0)) * bump.x + unitOr(alongV, vec3f(0.0)) * bump.y;
-  return (tilt * material.normalScale + normal * bump.z) * side;
+  return (tilt * scale + normal * bump.z) * side;
 }
 
 fn motionOfFragment(varyings: Varyings) -> vec2f {

@@ -2,8 +2,8 @@ import type { VertexProgram } from '../../../components/deformer.js';
 import { Bindings, pipelineLayout, slot } from '../../../engine/gpu/bindings.js';
 import { STAGE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { pipelineVariant } from '../../../engine/gpu/passes.js';
-import { BAKED, BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from '../targets.js';
+import { type Constants, pipelineVariant } from '../../../engine/gpu/passes.js';
+import { BAKED, DEPTH, SURFACE } from '../targets.js';
 import { VIEW } from '../view.js';
 import { ATTRIBUTES, type Geometry, type GeometryLevel, hasAttribute, POSITIONS_ONLY } from './geometry.js';
 import type { GpuMaterial } from './materials.js';
@@ -16,12 +16,7 @@ import {
   OPAQUE_WGSL,
   vertexInputWgsl,
 } from './mesh.wgsl.js';
-import { BLENDING_BINDINGS, BLENDING_WGSL, RECORDING_BINDINGS, RECORDING_WGSL } from './oit.wgsl.js';
 import type { Program } from './program.js';
-
-/** What is blended is drawn twice: `layers` records it, and `blended` shades it. */
-const PHASE_NAMES = ['shadow', 'opaque', 'layers', 'blended'] as const;
-type Phase = (typeof PHASE_NAMES)[number];
 
 /** How a draw differs from the plainest, as bits. */
 export const VARIANT = { mirrored: 1, fading: 2, instanced: 4 } as const;
@@ -37,39 +32,29 @@ const SCENE_BINDINGS = new Bindings(
   STAGE.vertex | STAGE.fragment,
 );
 
-// The alpha of radiance holds the distance of what is opaque.
-const DIM: GPUBlendState = {
-  color: { srcFactor: 'zero', dstFactor: 'one-minus-src-alpha' },
-  alpha: { srcFactor: 'zero', dstFactor: 'one' },
-};
-// Chromium warns on the console if only one of the factors is given.
-const SUM: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
-const ADD: GPUBlendState = { color: SUM, alpha: SUM };
-
-interface PhaseSetup {
-  readonly wgsl: string;
+/** One of the ways in which meshes are drawn. */
+export interface Phase {
+  readonly name: string;
+  takes(program: Program): boolean;
+  /** Its fragment stage. */
+  wgsl(program: Program): string;
+  constants?(program: Program): Constants;
   readonly targets: GPUColorTargetState[];
-  readonly depth: Partial<GPUDepthStencilState>;
-  /** The third group, in the phases that draw what is blended. */
+  readonly depth?: Partial<GPUDepthStencilState>;
+  /** The third group, in the phases that shade or record as they draw. */
   readonly bindings?: Bindings;
 }
 
-const PHASES: Readonly<Record<Phase, PhaseSetup>> = {
-  shadow: { wgsl: CUT_OUT_SHADOW_WGSL, targets: [], depth: { depthBiasSlopeScale: -1.5 } },
-  opaque: { wgsl: OPAQUE_WGSL, targets: [{ format: SURFACE.format }, { format: BAKED.format }], depth: {} },
-  layers: {
-    wgsl: RECORDING_WGSL,
-    bindings: RECORDING_BINDINGS,
-    targets: [{ format: RADIANCE.format, blend: DIM }],
-    depth: { depthWriteEnabled: false },
-  },
-  blended: {
-    wgsl: BLENDING_WGSL,
-    bindings: BLENDING_BINDINGS,
-    targets: [RADIANCE, BLENDED_MOTION].map(({ format }) => ({ format, blend: ADD })),
-    depth: { depthWriteEnabled: false },
-  },
+export const SHADOW: Phase = { name: 'shadow', takes: () => true, wgsl: () => CUT_OUT_SHADOW_WGSL, targets: [] };
+
+export const OPAQUE: Phase = {
+  name: 'opaque',
+  takes: ({ blended, extension }) => !(blended || extension?.transmits),
+  wgsl: () => OPAQUE_WGSL,
+  targets: [{ format: SURFACE.format }, { format: BAKED.format }],
 };
+
+const TOPOLOGIES = [undefined, 'points', 'lines'];
 
 /** An entry of a list: an entity, and with `VARIANT.instanced`, an instance. */
 export const ITEM_BYTES = 8;
@@ -103,21 +88,24 @@ export function drawLists(gpu: Gpu, pass: GPURenderPassEncoder, phase: Phase, li
   let boundGeometry: Geometry | undefined;
   let boundAttributes = 0;
   for (const { draws, list, buckets, resources } of lists) {
-    const taken = draws.filter(({ material }) => takes(phase, material.program));
+    const taken = draws.filter(({ material }) => phase.takes(material.program));
     if (taken.length === 0) continue;
     pass.setBindGroup(0, SCENE_BINDINGS.group(gpu, resources));
     if (!buckets) pass.setVertexBuffer(0, list);
     for (const { geometry, material, variant, level, vertexProgram, first, count, bucket = 0 } of taken) {
       const depthOnly =
-        phase === 'shadow' && material.program.alphaMode !== 'mask' && !material.program.hasVertexFunction;
+        phase === SHADOW && material.program.alphaMode !== 'mask' && !material.program.hasVertexFunction;
       const program = depthOnly ? undefined : material.program;
       const attributes = depthOnly ? POSITIONS_ONLY : geometry.attributes;
-      const used = phase === 'shadow' ? variant & VARIANT.instanced : variant;
+      const used = phase === SHADOW ? variant & VARIANT.instanced : variant;
       const stride = instanceStride(material.program);
+      const { topology } = geometry;
       const key =
-        (stride << 12) | (attributes << 6) | (vertexProgram ? 32 : 0) | (used << 2) | PHASE_NAMES.indexOf(phase);
-      const pipeline = pipelineVariant(gpu, program ?? drawLists, key, () =>
-        createPipeline(gpu, { phase, program, vertexProgram, attributes, variant: used, stride }),
+        (stride << 12) | (attributes << 6) | (vertexProgram ? 32 : 0) | (used << 2) | TOPOLOGIES.indexOf(topology);
+      // A key of its own for each phase of each program.
+      const owner = pipelineVariant(gpu, phase, program, () => ({}));
+      const pipeline = pipelineVariant(gpu, owner, key, () =>
+        createPipeline(gpu, { phase, program, vertexProgram, attributes, variant: used, stride, topology }),
       );
       if (pipeline !== boundPipeline) pass.setPipeline(pipeline);
       boundPipeline = pipeline;
@@ -144,11 +132,6 @@ export function drawLists(gpu: Gpu, pass: GPURenderPassEncoder, phase: Phase, li
   pass.end();
 }
 
-/** An additive material hides nothing, so it is not recorded as a layer. */
-function takes(phase: Phase, { blended, alphaMode }: Program): boolean {
-  return phase === 'layers' ? blended && alphaMode !== 'additive' : blended === (phase === 'blended');
-}
-
 interface PipelineChoice {
   readonly phase: Phase;
   readonly program: Program | undefined;
@@ -156,21 +139,24 @@ interface PipelineChoice {
   readonly attributes: number;
   readonly variant: number;
   readonly stride: number;
+  readonly topology: Geometry['topology'];
 }
 
 /** A vertex program's group follows these. */
 function groupsOf(phase: Phase, program: Program | undefined): Bindings[] {
-  return [SCENE_BINDINGS, program?.bindings, PHASES[phase].bindings].filter((group) => group !== undefined);
+  return [SCENE_BINDINGS, program?.bindings, phase.bindings].filter((group) => group !== undefined);
 }
 
 function createPipeline(
   gpu: Gpu,
-  { phase, program, vertexProgram, attributes, variant, stride }: PipelineChoice,
+  { phase, program, vertexProgram, attributes, variant, stride, topology }: PipelineChoice,
 ): GPURenderPipeline {
-  const { wgsl, targets, depth } = PHASES[phase];
-  const label = `${program?.label ?? 'solid'} (${phase})`;
+  const { targets, depth } = phase;
+  const label = `${program?.label ?? 'solid'} (${phase.name})`;
   const instanced = (variant & VARIANT.instanced) !== 0;
-  const own = program ? program.wgsl + program.bindings.wgsl(1) + meshWgsl(program) + wgsl : DEPTH_ONLY_WGSL;
+  const own = program
+    ? program.wgsl + program.bindings.wgsl(1) + meshWgsl(program) + phase.wgsl(program)
+    : DEPTH_ONLY_WGSL;
   const groups = groupsOf(phase, program);
   const deforming = vertexProgram ? vertexProgram.bindings.wgsl(groups.length) + vertexProgram.wgsl : '';
   if (vertexProgram) groups.push(vertexProgram.bindings);
@@ -182,22 +168,26 @@ function createPipeline(
   const constants = {
     CUT_OUT: Number(mode === 'mask'),
     FADING: Number((variant & VARIANT.fading) !== 0),
-    ...(phase === 'blended' && {
-      ADDITIVE: Number(mode === 'additive'),
-      PREMULTIPLIED: Number(mode === 'premultiplied'),
-    }),
+    ...(program && phase.constants?.(program)),
   };
   return gpu.device.createRenderPipeline({
     label,
     layout: pipelineLayout(gpu, label, groups),
     vertex: { module, buffers: vertexLayouts(attributes) },
-    fragment: phase !== 'shadow' || mode === 'mask' ? { module, targets, constants } : undefined,
+    fragment: phase !== SHADOW || mode === 'mask' ? { module, targets, constants } : undefined,
     primitive: {
+      topology: topology && (topology === 'points' ? 'point-list' : 'line-list'),
       // Both sides cast shadows, since terrain has only one.
-      cullMode: phase === 'shadow' || program?.doubleSided ? 'none' : 'back',
+      cullMode: phase === SHADOW || program?.doubleSided ? 'none' : 'back',
       frontFace: variant & VARIANT.mirrored ? 'cw' : 'ccw',
     },
-    depthStencil: { format: DEPTH.format, depthWriteEnabled: true, depthCompare: 'greater-equal', ...depth },
+    depthStencil: {
+      format: DEPTH.format,
+      depthWriteEnabled: true,
+      depthCompare: 'greater-equal',
+      depthBiasSlopeScale: phase === SHADOW && !topology ? -1.5 : 0,
+      ...depth,
+    },
   });
 }
 

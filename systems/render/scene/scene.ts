@@ -53,9 +53,9 @@ export class Scene {
     this.#meshCulling = new MeshCulling(gpu, this.meshes);
   }
 
-  /** Whether levels of detail are being made. */
+  /** Whether levels of detail are being made, or a material's shading is being loaded. */
   get busy(): boolean {
-    return this.#geometries.busy;
+    return this.#geometries.busy || this.meshes.waits || this.#instanced.waits;
   }
 
   /** The box round everything that is shown. With nothing, `min` is above `max`. */

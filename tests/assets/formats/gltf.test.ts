@@ -192,9 +192,8 @@ test('a glb and a glTF may refer to files beside them', async () => {
 });
 
 test('what is left out is named in a warning', async () => {
-  const json = { ...withPrimitive({ attributes: { POSITION: 0 }, mode: 1 }), extensionsUsed: ['KHR_materials_sheen'] };
-  const { warnings } = await loadModel(savedGltf(json));
-  expect(warnings).toEqual([expect.stringMatching('KHR_materials_sheen'), expect.stringMatching('lines')]);
+  const { warnings } = await loadModel(savedGltf({ extensionsUsed: ['ACME_glitter'] }));
+  expect(warnings).toEqual([expect.stringMatching('ACME_glitter')]);
 });
 
 test.each([

@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { badFile, pastLimit } from '../../refusals.js';
 import { Accessor } from '../gltf-transform.js';
 import { MAX_GLTF_BYTES } from '../limits.js';
+import { physicalSchemas } from './physical.js';
 import { amount, faultOf, finite, numbers, positive, some, whole } from './schemas.js';
 
 function schemaFor(json: GLTF.IGLTF) {
@@ -16,7 +17,9 @@ function schemaFor(json: GLTF.IGLTF) {
       texCoord: whole,
       scale: finite,
       strength: finite,
-      extensions: some({ KHR_texture_transform: some({ offset: numbers(2), rotation: finite, scale: numbers(2) }) }),
+      extensions: some({
+        KHR_texture_transform: some({ offset: numbers(2), rotation: finite, scale: numbers(2), texCoord: whole }),
+      }),
     }).entries,
   });
   const material = some({
@@ -33,7 +36,10 @@ function schemaFor(json: GLTF.IGLTF) {
       baseColorTexture: texture,
       metallicRoughnessTexture: texture,
     }),
-    extensions: some({ KHR_materials_emissive_strength: some({ emissiveStrength: amount }) }),
+    extensions: some({
+      KHR_materials_emissive_strength: some({ emissiveStrength: amount }),
+      ...physicalSchemas(texture),
+    }),
   });
   const light = v.object({
     type: v.picklist(['directional', 'point', 'spot']),
@@ -44,11 +50,15 @@ function schemaFor(json: GLTF.IGLTF) {
       spot: some({ innerConeAngle: amount, outerConeAngle: amount }),
     }).entries,
   });
+  const { variants } = (json.extensions?.KHR_materials_variants ?? {}) as { variants?: unknown };
+  const mapping = v.object({ material: indexOf(json.materials), variants: v.array(indexOf(variants)) });
   const primitive = some({
     attributes: v.record(v.string(), accessor),
     indices: accessor,
     material: indexOf(json.materials),
+    mode: v.pipe(whole, v.maxValue(6)),
     targets: v.array(v.record(v.string(), accessor)),
+    extensions: some({ KHR_materials_variants: v.object({ mappings: v.array(mapping) }) }),
   });
   const sampler = v.object({
     input: accessor,
@@ -104,7 +114,10 @@ function schemaFor(json: GLTF.IGLTF) {
           .entries,
       }),
     ),
-    extensions: some({ KHR_lights_punctual: some({ lights: v.array(light) }) }),
+    extensions: some({
+      KHR_lights_punctual: some({ lights: v.array(light) }),
+      KHR_materials_variants: some({ variants: v.array(some({ name: v.string() })) }),
+    }),
   });
 }
 

@@ -4,12 +4,19 @@ import { checkedMesh } from '../../../geometry/mesh-from-arrays.js';
 import { Primitive } from '../gltf-transform.js';
 import { floatsOf } from './accessors.js';
 
-const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
+const { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP } = Primitive.Mode;
 
-export function hasTriangles(primitive: Primitive): boolean {
+export function topologyOf(primitive: Primitive): MeshData['topology'] {
+  const mode = primitive.getMode();
+  if (mode === POINTS) return 'points';
+  return [LINES, LINE_LOOP, LINE_STRIP].includes(mode) ? 'lines' : undefined;
+}
+
+/** Whether it has at least one point, line or triangle. */
+export function isDrawn(primitive: Primitive): boolean {
   const corners = (primitive.getIndices() ?? primitive.getAttribute('POSITION'))?.getCount() ?? 0;
-  const isSurface = [TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(primitive.getMode());
-  return isSurface && corners >= 3 && primitive.getAttribute('POSITION') !== null;
+  const least = { points: 1, lines: 2, triangles: 3 }[topologyOf(primitive) ?? 'triangles'];
+  return corners >= least && primitive.getAttribute('POSITION') !== null;
 }
 
 /** A primitive's vertices, with its morph targets at the weights given. Without normals it is flat, as glTF says. */
@@ -24,7 +31,8 @@ export function geometryOf(primitive: Primitive, weights: readonly number[]): Me
   const arrays = {
     positions: morph(read('POSITION') as Float32Array, 'POSITION', targets, weights),
     normals: normals && morph(normals, 'NORMAL', targets, weights),
-    indices: trianglesOf(primitive),
+    indices: cornersOf(primitive),
+    topology: topologyOf(primitive),
     uvs: read('TEXCOORD_0'),
     uvs2: read('TEXCOORD_1'),
     colors: colors ? withAlpha(colors) : undefined,
@@ -33,14 +41,19 @@ export function geometryOf(primitive: Primitive, weights: readonly number[]): Me
   return checkedMesh(arrays, { flat: true });
 }
 
-/** Three of the file's vertex numbers for each triangle. */
-export function trianglesOf(primitive: Primitive): Uint32Array {
+/** The file's vertex numbers: three for each triangle, two for each line, or one for each point. */
+export function cornersOf(primitive: Primitive): Uint32Array {
   const given = primitive.getIndices()?.getArray();
   const vertexCount = primitive.getAttribute('POSITION')?.getCount() ?? 0;
   const listed = given instanceof Uint32Array ? given : given && new Uint32Array(given);
   const corners = listed ?? new Uint32Array(vertexCount).map((_, index) => index);
   const mode = primitive.getMode();
-  if (mode === TRIANGLES) return corners;
+  if (mode === POINTS || mode === TRIANGLES) return corners;
+  if (mode === LINES) return corners.subarray(0, corners.length & ~1);
+  if (mode === LINE_LOOP || mode === LINE_STRIP) {
+    const lines = corners.length - Number(mode === LINE_STRIP);
+    return new Uint32Array(2 * lines).map((_, end) => corners[((end + 1) >> 1) % corners.length]);
+  }
   const indices = new Uint32Array(3 * (corners.length - 2));
   for (let triangle = 0; triangle < corners.length - 2; triangle++) {
     // Every second triangle of a strip runs the other way round.

@@ -6,9 +6,12 @@ import { quoted } from '../../refusals.js';
 import type { ModelSource } from '../model-source.js';
 import { NEAREST_FILTER, WRAP_CODES } from './codes.js';
 import { lightmapIn } from './extras.js';
+import { type PhysicalPart, physicalPartOf } from './physical.js';
 
 /** What glTF gives a primitive that names no material. */
 export const DEFAULT_MATERIAL: Material = { metallic: 1, roughness: 1 };
+
+const CORE_SLOTS = /^(baseColor|metallicRoughness|normal|occlusion|emissive|lightmap)/;
 
 /** How a material uses an image, in the terms of the file. */
 interface TextureUse {
@@ -26,8 +29,21 @@ export async function readMaterials(
   source: ModelSource,
 ): Promise<Map<gltf.Material, Material>> {
   const allImages = file.document.getRoot().listTextures();
-  const uses = materials.map((material) =>
-    Object.entries({ ...coreTextures(material), lightmap: lightmapOf(material, file.json, allImages, source) })
+  const places = new Map(
+    file.document
+      .getRoot()
+      .listMaterials()
+      .map((material, at) => [material, at]),
+  );
+  const physicalParts = materials.map((material) =>
+    physicalPartOf(file.json.materials?.[places.get(material) ?? -1] ?? {}),
+  );
+  const uses = materials.map((material, at) =>
+    Object.entries({
+      ...coreTextures(material),
+      lightmap: lightmapOf(material, file.json, allImages, source),
+      ...usesInJson(physicalParts[at]?.textures ?? {}, file.json, allImages),
+    })
       .filter((entry): entry is [string, TextureUse] => entry[1] !== undefined)
       .filter(([, { uvSet }]) => uvSet <= 1 || source.warn('a texture on a third UV set was left out.')),
   );
@@ -39,8 +55,12 @@ export async function readMaterials(
   const pixels = new Map(await source.track('images', decoded));
   return new Map(
     materials.map((material, at) => {
-      const textures = uses[at].map(([slot, use]) => [slot, toTexture(use, pixels.get(use.image) as Pixels)]);
-      return [material, { ...factorsOf(material), ...Object.fromEntries(textures) }];
+      const textures = uses[at].map(([slot, use]) => [slot, toTexture(use, pixels.get(use.image) as Pixels)] as const);
+      const part = physicalParts[at];
+      const among = (isCore: boolean): object =>
+        Object.fromEntries(textures.filter(([slot]) => CORE_SLOTS.test(slot) === isCore));
+      const physical = part && { ...part.core, physical: { ...part.factors, ...among(false) } };
+      return [material, { ...factorsOf(material), ...among(true), ...physical }];
     }),
   );
 }
@@ -91,6 +111,30 @@ function useOf(
   const transform = moved && { offset: moved.getOffset(), rotation: moved.getRotation(), scale: moved.getScale() };
   const uvSet = moved?.getTexCoord() ?? info.getTexCoord();
   return { image, uvSet, sampler, settings: transform ? { ...settings, transform } : settings };
+}
+
+/** As `useOf`, for references that glTF Transform has not read. */
+function usesInJson(
+  slots: PhysicalPart['textures'],
+  json: gltf.GLTF.IGLTF,
+  images: readonly gltf.Texture[],
+): TextureUses {
+  const useOfInfo = (info: gltf.GLTF.IMaterialNormalTextureInfo): TextureUse => {
+    const { source = -1, sampler = -1 } = json.textures?.[info.index] ?? {};
+    const moved = info.extensions?.KHR_texture_transform as (Texture['transform'] & { texCoord?: number }) | undefined;
+    const transform = moved && {
+      offset: moved.offset ?? [0, 0],
+      rotation: moved.rotation ?? 0,
+      scale: moved.scale ?? [1, 1],
+    };
+    return {
+      image: images[source],
+      uvSet: moved?.texCoord ?? info.texCoord ?? 0,
+      sampler: json.samplers?.[sampler] ?? {},
+      settings: { ...(transform && { transform }), ...(info.scale !== undefined && { scale: info.scale }) },
+    };
+  };
+  return Object.fromEntries(Object.entries(slots).map(([slot, info]) => [slot, info && useOfInfo(info)]));
 }
 
 function lightmapOf(

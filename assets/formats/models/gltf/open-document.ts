@@ -8,6 +8,7 @@ import {
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsUnlit,
+  KHRMaterialsVariants,
   KHRMeshQuantization,
   KHRTextureTransform,
   Logger,
@@ -16,6 +17,7 @@ import {
 import type { ModelSource } from '../model-source.js';
 import { checkJson } from './check-json.js';
 import { takeInterleaved } from './interleaved.js';
+import { PHYSICAL_EXTENSIONS } from './physical.js';
 import { BLANK_URI, blankUnused } from './unused.js';
 
 const EXTENSIONS = [
@@ -24,6 +26,7 @@ const EXTENSIONS = [
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsUnlit,
+  KHRMaterialsVariants,
   KHRMeshQuantization,
   KHRTextureTransform,
 ];
@@ -57,6 +60,8 @@ export async function openDocument(
   }
   // glTF Transform takes no other version.
   json.asset.version = '2.0';
+  // Nor need it know those that are read from the JSON.
+  json.extensionsRequired = json.extensionsRequired?.filter((name) => !PHYSICAL_EXTENSIONS.includes(name));
   const putInterleaved = takeInterleaved({ json, resources: allResources });
   const document = await io.readJSON({ json, resources: allResources });
   putInterleaved(document);
@@ -92,8 +97,9 @@ function checkVersion(json: GLTF.IGLTF, name: string): void {
 }
 
 function checkExtensions(json: GLTF.IGLTF, source: ModelSource): void {
+  const known = [...EXTENSIONS.map(({ EXTENSION_NAME }) => EXTENSION_NAME), ...PHYSICAL_EXTENSIONS];
   const unknown = (names: readonly string[] = []): string[] =>
-    names.filter((name) => !EXTENSIONS.some((extension) => extension.EXTENSION_NAME === name)).map(quoted);
+    names.filter((name) => !known.includes(name)).map(quoted);
   const required = unknown(json.extensionsRequired);
   if (required.length > 0) {
     throw badFile(source.name, `it requires ${required.join(' and ')}, which Scarp lacks. Export it without.`);

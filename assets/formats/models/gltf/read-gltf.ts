@@ -1,4 +1,5 @@
 import type * as gltf from '@gltf-transform/core';
+import type { MappingList, Variant } from '@gltf-transform/extensions';
 import { messageOf, ScarpError } from '../../../../engine/errors.js';
 import { INSTANCE } from '../../../geometry/instances.js';
 import type { Material } from '../../../geometry/material.js';
@@ -12,7 +13,7 @@ import { instancePose } from '../placements.js';
 import { attachmentsOf } from './attachments.js';
 import { readClips } from './clips.js';
 import { influencesOf, inverseBindsOf, targetsOf } from './deformation.js';
-import { geometryOf, hasTriangles, trianglesOf } from './geometry.js';
+import { cornersOf, geometryOf, isDrawn, topologyOf } from './geometry.js';
 import { instancesOf } from './instancing.js';
 import { DEFAULT_MATERIAL, readMaterials } from './materials.js';
 import { openDocument } from './open-document.js';
@@ -26,13 +27,19 @@ export async function readGltf(bytes: Uint8Array<ArrayBuffer>, source: ModelSour
     checkNoLoops(file.json, source.name);
     const nodes = sceneNodes(root);
     const primitives = nodes.flatMap((node) => node.getMesh()?.listPrimitives() ?? []);
-    const used = new Set(primitives.flatMap((primitive) => primitive.getMaterial() ?? []));
+    const used = new Set(
+      primitives.flatMap((primitive) =>
+        [primitive, ...mappingsOf(primitive)].flatMap((user) => user.getMaterial() ?? []),
+      ),
+    );
     const builder = new SceneBuilder(await readMaterials([...used], file, source), source);
     for (const node of nodes) builder.add(node);
     builder.findJoints();
     const clips = readClips(root.listAnimations(), builder, source.name);
     const cameraNodes = root.listCameras().flatMap((camera) => nodes.filter((node) => node.getCamera() === camera));
-    return { nodes: builder.nodes, clips, cameraNode: builder.indices.get(cameraNodes[0]) };
+    const { variants } = (file.json.extensions?.KHR_materials_variants ?? {}) as { variants?: { name?: string }[] };
+    const scene = { nodes: builder.nodes, clips, cameraNode: builder.indices.get(cameraNodes[0]) };
+    return variants ? { ...scene, variants: variants.map(({ name = '' }) => name) } : scene;
   } catch (cause) {
     throw damaged(source.name, 'glTF', cause);
   }
@@ -62,6 +69,7 @@ class SceneBuilder {
   readonly #materials: ReadonlyMap<gltf.Material | null, Material>;
   /** Its own, since a material keeps its model in memory. */
   readonly #defaultMaterial = { ...DEFAULT_MATERIAL };
+  readonly #unlit = new Map<Material, Material>();
   readonly #source: ModelSource;
   readonly #accessorIds = new Map<gltf.Accessor | gltf.PrimitiveTarget | null, number>();
   /** Primitives that differ only in their material have one geometry. */
@@ -109,18 +117,44 @@ class SceneBuilder {
   #partsOf(node: gltf.Node, name: string, weights: readonly number[]): ModelPart[] {
     const mesh = node.getMesh();
     if (!mesh) return [];
-    const primitives = mesh.listPrimitives().filter(hasTriangles);
-    if (primitives.length < mesh.listPrimitives().length) this.#source.warn('its points and lines were left out.');
+    // Saves name parts by their places, and those of 0.1.0 knew only the triangles.
+    const rank = (primitive: gltf.Primitive): number => Number(topologyOf(primitive) !== undefined);
+    const primitives = mesh
+      .listPrimitives()
+      .filter(isDrawn)
+      .sort((a, b) => rank(a) - rank(b));
     const skin = node.getSkin();
     const matrices = skin && restMatrices(skin.listJoints(), this.#skin(skin).inverseBinds);
     return primitives.map((primitive) => {
-      const material = this.#materials.get(primitive.getMaterial()) ?? this.#defaultMaterial;
+      const variants = mappingsOf(primitive).map((mapping) => ({
+        names: mapping.listVariants().map((variant: Variant) => variant.getName()),
+        material: this.#material(mapping.getMaterial(), primitive),
+      }));
+      const looks = {
+        material: this.#material(primitive.getMaterial(), primitive),
+        ...(variants.length > 0 && { variants }),
+      };
       const isRigid = !skin && (primitive.listTargets().length === 0 || node.getExtension('EXT_mesh_gpu_instancing'));
       const deformation = isRigid ? undefined : this.#deformation(primitive, skin, name);
       const geometry = this.#geometry(primitive, weights.some(Boolean) ? weights : [], name);
-      if (!deformation) return { mesh: geometry, material };
-      return { mesh: matrices ? inRestPose(geometry, deformation, matrices) : geometry, material, deformation };
+      if (!deformation) return { mesh: geometry, ...looks };
+      return { mesh: matrices ? inRestPose(geometry, deformation, matrices) : geometry, ...looks, deformation };
     });
+  }
+
+  /** Points and lines that have no normals are not lit, as glTF advises. */
+  #material(given: gltf.Material | null, primitive: gltf.Primitive): Material {
+    const material = this.#materials.get(given) ?? this.#defaultMaterial;
+    if (!topologyOf(primitive) || primitive.getAttribute('NORMAL')) return material;
+    const [r, g, b, alpha = 1] = material.baseColor ?? [1, 1, 1];
+    const [red, green, blue] = material.emissive ?? [0, 0, 0];
+    const unlit = this.#unlit.get(material) ?? {
+      ...material,
+      unlit: true,
+      baseColor: [r + red, g + green, b + blue, alpha],
+    };
+    this.#unlit.set(material, unlit);
+    return unlit;
   }
 
   /** For the node that is about to be added. */
@@ -132,7 +166,7 @@ class SceneBuilder {
     }
     return {
       base,
-      fileVertices: primitive.getAttribute('NORMAL') ? undefined : trianglesOf(primitive),
+      fileVertices: primitive.getAttribute('NORMAL') || base.topology ? undefined : cornersOf(primitive),
       skin: skin ? this.#skin(skin) : undefined,
       influences: skin ? influencesOf(primitive, skin) : [],
       targets: targetsOf(primitive),
@@ -162,6 +196,10 @@ class SceneBuilder {
         : error;
     }
   }
+}
+
+function mappingsOf(primitive: gltf.Primitive): ReturnType<MappingList['listMappings']> {
+  return primitive.getExtension<MappingList>('KHR_materials_variants')?.listMappings() ?? [];
 }
 
 /** Whether anything but its mesh depends on where a node is. */

@@ -2,6 +2,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { ModelSource } from '../model-source.js';
 import { lightmapIn } from './extras.js';
+import { physicalTextureSlots } from './physical.js';
 
 /** The URI that stands for a file of no bytes. */
 export const BLANK_URI = '__blank';
@@ -10,7 +11,7 @@ export const BLANK_URI = '__blank';
 export function blankUnused(json: GLTF.IGLTF, source: ModelSource): void {
   const nodes = nodesInScene(json);
   const primitives = nodes.flatMap((node) => json.meshes?.[node.mesh ?? -1]?.primitives ?? []);
-  const images = imagesOf(json, new Set(primitives.map(({ material }) => material)), source);
+  const images = imagesOf(json, new Set(primitives.flatMap(materialsOf)), source);
   const accessors = accessorsOf(json, nodes, primitives);
   json.images = json.images?.map((image, at) => (images.has(at) ? image : { uri: BLANK_URI }));
   json.accessors = json.accessors?.map((accessor, at) =>
@@ -32,6 +33,11 @@ export function blankUnused(json: GLTF.IGLTF, source: ModelSource): void {
     views.has(at) ? view : { buffer: view.buffer, byteLength: 0 },
   );
   json.buffers = json.buffers?.map((buffer, at) => (buffers.has(at) ? buffer : { ...buffer, uri: BLANK_URI }));
+}
+
+function materialsOf({ material, extensions }: GLTF.IMeshPrimitive): (number | undefined)[] {
+  const variants = extensions?.KHR_materials_variants as { mappings: { material: number }[] } | undefined;
+  return [material, ...(variants?.mappings ?? []).map((mapping) => mapping.material)];
 }
 
 function nodesInScene({ nodes = [], scenes, scene = 0 }: GLTF.IGLTF): GLTF.INode[] {
@@ -72,6 +78,7 @@ function imagesOf(
     const slots = [
       ...['baseColorTexture', 'metallicRoughnessTexture'].map((slot) => [material.pbrMetallicRoughness, slot]),
       ...['emissiveTexture', 'normalTexture', 'occlusionTexture'].map((slot) => [material, slot]),
+      ...physicalTextureSlots(material),
     ] as [Record<string, GLTF.ITextureInfo> | undefined, string][];
     for (const [owner, slot] of slots) {
       if (!owner?.[slot]) continue;

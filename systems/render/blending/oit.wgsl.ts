@@ -1,9 +1,9 @@
 // Order-independent transparency (OIT), with a k-buffer that atomics keep sorted (after Liu et al. 2010). One pass records the
 // depth and opacity of each pixel's nearest layers. A second shades every fragment, and adds the share of it that the
 // layers in front let through. Neither result depends on the order in which fragments arrive.
-import { Bindings, slot } from '../../../engine/gpu/bindings.js';
-import { LIGHT_SLOTS } from '../lighting/layout.js';
-import { SHADING_WGSL } from '../lighting/shading.wgsl.js';
+import { lent } from '../lent.js';
+
+const { Bindings, slot, LIGHT_SLOTS } = lent;
 
 /** The layers of a pixel that are kept in order. Any behind the last are mixed with it, each by its opacity. */
 const SORTED_LAYERS = 11;
@@ -64,8 +64,8 @@ export const RECORDING_WGSL = /* wgsl */ `${RECORDING_BINDINGS.wgsl(2)}${LAYERS_
 }
 `;
 
-/** Its outputs are added up. */
-export const BLENDING_WGSL = /* wgsl */ `${BLENDING_BINDINGS.wgsl(2)}${SHADING_WGSL}${LAYERS_WGSL}
+/** Its outputs are added up. Needs `shade`. */
+export const BLENDING_WGSL = /* wgsl */ `${BLENDING_BINDINGS.wgsl(2)}${LAYERS_WGSL}
 override ADDITIVE: bool;
 override PREMULTIPLIED: bool;
 // Rasterizers snap vertices to as little as 4 bits, so layers in one plane differ by the depth of this share of a pixel.

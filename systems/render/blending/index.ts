@@ -1,12 +1,44 @@
-import { slot } from '../../../engine/gpu/bindings.js';
-import { ComputePass } from '../../../engine/gpu/passes.js';
 import type { Frame } from '../frame.js';
-import { BLENDING_BINDINGS, LAYER_WORDS, RECORDING_BINDINGS } from '../scene/oit.wgsl.js';
-import { drawLists } from '../scene/pipelines.js';
-import { BLENDED_MOTION, DEPTH } from '../targets.js';
+import { lent } from '../lent.js';
+import type { Phase } from '../scene/pipelines.js';
+import { BLENDING_BINDINGS, BLENDING_WGSL, LAYER_WORDS, RECORDING_BINDINGS, RECORDING_WGSL } from './oit.wgsl.js';
+
+const { slot, ComputePass, SHADING_WGSL, drawLists, BLENDED_MOTION, DEPTH, RADIANCE } = lent;
 
 const PIXEL_BYTES = 4 * LAYER_WORDS;
 const WORKGROUP = 64;
+
+// The alpha of radiance holds the distance of what is opaque.
+const DIM: GPUBlendState = {
+  color: { srcFactor: 'zero', dstFactor: 'one-minus-src-alpha' },
+  alpha: { srcFactor: 'zero', dstFactor: 'one' },
+};
+// Chromium warns on the console if only one of the factors is given.
+const SUM: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
+const ADD: GPUBlendState = { color: SUM, alpha: SUM };
+
+/** What is blended is drawn twice: this records it. An additive material hides nothing, so it is no layer. */
+const LAYERS: Phase = {
+  name: 'layers',
+  takes: ({ blended, alphaMode }) => blended && alphaMode !== 'additive',
+  wgsl: () => RECORDING_WGSL,
+  bindings: RECORDING_BINDINGS,
+  targets: [{ format: RADIANCE.format, blend: DIM }],
+  depth: { depthWriteEnabled: false },
+};
+
+const BLENDED: Phase = {
+  name: 'blended',
+  takes: ({ blended }) => blended,
+  wgsl: ({ extension }) => BLENDING_WGSL + (extension?.shadingWgsl ?? SHADING_WGSL),
+  constants: ({ alphaMode }) => ({
+    ADDITIVE: Number(alphaMode === 'additive'),
+    PREMULTIPLIED: Number(alphaMode === 'premultiplied'),
+  }),
+  bindings: BLENDING_BINDINGS,
+  targets: [RADIANCE, BLENDED_MOTION].map(({ format }) => ({ format, blend: ADD })),
+  depth: { depthWriteEnabled: false },
+};
 
 const ERASE = new ComputePass({
   name: 'blended layers',
@@ -23,7 +55,7 @@ const ERASE = new ComputePass({
 });
 
 /** Lays the blended materials over the lit picture, and fills `BLENDED_MOTION`. */
-export function drawBlended(frame: Frame): void {
+export function drawBlended(frame: Frame, onto = frame.color.view): void {
   const { gpu, visible, width, height } = frame;
   if (!visible.hasBlended) return;
   const mostRows = Math.floor(gpu.device.limits.maxStorageBufferBindingSize / (PIXEL_BYTES * width));
@@ -32,7 +64,7 @@ export function drawBlended(frame: Frame): void {
   const depths = frame.target(DEPTH).view;
   const motion = frame.target(BLENDED_MOTION);
   const { lights } = frame;
-  const onRadiance = { view: frame.color.view, loadOp: 'load', storeOp: 'store' } as const;
+  const onRadiance = { view: onto, loadOp: 'load', storeOp: 'store' } as const;
   const depthStencilAttachment = { view: depths, depthReadOnly: true };
 
   for (let top = 0; top < height; top += rows) {
@@ -40,13 +72,13 @@ export function drawBlended(frame: Frame): void {
     const recording = gpu.renderPass('blended layers', { colorAttachments: [onRadiance], depthStencilAttachment });
     recording.setScissorRect(...band);
     recording.setBindGroup(2, RECORDING_BINDINGS.group(gpu, { depths, layerWords }));
-    drawLists(gpu, recording, 'layers', visible.lists);
+    drawLists(gpu, recording, LAYERS, visible.lists);
 
     const onMotion = { view: motion.view, loadOp: top === 0 ? 'clear' : 'load', storeOp: 'store' } as const;
     const blending = gpu.renderPass('blended', { colorAttachments: [onRadiance, onMotion], depthStencilAttachment });
     blending.setScissorRect(...band);
     blending.setBindGroup(2, BLENDING_BINDINGS.group(gpu, { ...lights, layerWords }));
-    drawLists(gpu, blending, 'blended', visible.lists);
+    drawLists(gpu, blending, BLENDED, visible.lists);
 
     ERASE.run(gpu, [{ workgroups: [Math.ceil((width * rows) / WORKGROUP)], resources: { layerWords } }]);
   }

@@ -1,0 +1,38 @@
+// The parts of the renderer that are loaded when a material first needs them, so that a page without one never pays.
+
+/** Thrown for an entity that is left out until code has loaded. It is no failure. */
+export const STILL_LOADING = Symbol('loading');
+
+export class OnDemand<Module> {
+  module: Module | undefined;
+  readonly #import: () => Promise<Module>;
+  #loading: Promise<void> | undefined;
+  #failure: unknown;
+
+  constructor(load: () => Promise<Module>) {
+    this.#import = load;
+  }
+
+  /** It never rejects: `need` throws the failure, and tries again. */
+  load(): Promise<void> {
+    this.#loading ??= this.#import().then(
+      (module) => {
+        this.module = module;
+      },
+      (failure) => {
+        this.#failure = failure;
+        this.#loading = undefined;
+      },
+    );
+    return this.#loading;
+  }
+
+  need(): Module {
+    if (this.module) return this.module;
+    void this.load();
+    throw this.#failure ?? STILL_LOADING;
+  }
+}
+
+export const blending = new OnDemand(() => import('./blending/index.js'));
+export const physicalShading = new OnDemand(() => import('./physical/index.js'));

@@ -1,0 +1,48 @@
+import { isColor, isTexture } from '../../assets/geometry/checks.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
+import { Bindings, slot } from '../../engine/gpu/bindings.js';
+import { ComputePass, pipelineVariant } from '../../engine/gpu/passes.js';
+import { blank, linearSampler } from '../../engine/gpu/stock.js';
+import { LIGHT_SLOTS } from './lighting/layout.js';
+import { LIGHTING_WGSL, SHADING_WGSL } from './lighting/shading.wgsl.js';
+import { blending } from './on-demand.js';
+import { UPSAMPLE_WGSL } from './passes/deferred.js';
+import { buildHiZ } from './passes/hi-z.js';
+import { GATHERED, SCREEN_WGSL } from './passes/screen.wgsl.js';
+import { MARCH_WGSL } from './passes/ssr.js';
+import { PRESETS } from './quality.js';
+import { drawLists } from './scene/pipelines.js';
+import { MAPS, MOST_MAPS } from './scene/program.js';
+import { BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from './targets.js';
+
+/** What is `lent`. */
+export const toolkit = {
+  isColor,
+  isTexture,
+  check,
+  is,
+  Bindings,
+  slot,
+  ComputePass,
+  pipelineVariant,
+  blank,
+  linearSampler,
+  LIGHT_SLOTS,
+  LIGHTING_WGSL,
+  SHADING_WGSL,
+  blending,
+  UPSAMPLE_WGSL,
+  buildHiZ,
+  GATHERED,
+  SCREEN_WGSL,
+  MARCH_WGSL,
+  PRESETS,
+  drawLists,
+  MAPS,
+  MOST_MAPS,
+  BLENDED_MOTION,
+  DEPTH,
+  RADIANCE,
+  SURFACE,
+};
