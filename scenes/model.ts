@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import {
   Animator,
   Camera,
+  DirectionalLight,
   type Entity,
   FlyCamera,
   lookAt,
@@ -11,6 +12,7 @@ import {
   type Vec3,
   Viewport,
   type World,
+  worldMatrixOf,
 } from 'scarp';
 import { animation, playClip } from 'scarp/animation';
 import { loadModel, type Model, ModelRoot, spawnModel } from 'scarp/models';
@@ -22,6 +24,9 @@ const FIELD_OF_VIEW_DEGREES = 40;
 const VIEW_DIRECTION = vec3.normalize([0, 0, 0], [0.25, 0.3, 0.92]);
 /** The share of the picture that a still model may span. */
 const FILL = 0.85;
+const STUDIO_GREY: Vec3 = [0.5, 0.5, 0.5];
+/** The sine of 5°. */
+const LOWEST_SUN = 0.087;
 
 /** A glTF or OBJ file with its own camera, lights and probes, under the sky. It plays a clip if it has one. */
 export function model(source: string, { clip, time }: SceneOptions): Scene {
@@ -33,12 +38,18 @@ export function model(source: string, { clip, time }: SceneOptions): Scene {
       const playing = clip ?? loaded.clips.at(0)?.name;
       if (playing !== undefined)
         playClip(world, root, playing, time === undefined ? {} : { time, speed: 0, loop: false });
-      world.spawn(Sky());
+      world.spawn(Sky(hasLowSun(world) ? { color: STUDIO_GREY } : {}));
       if (!loaded.hasCamera) spawnFramingCamera(world, loaded);
       else world.add(world.query(Camera)[0], FlyCamera({ speed: radiusOf(loaded) / 2 }));
     },
     overlay: ({ world }, layer) => layer.append(...Array.from(world.query(Animator), (root) => clipMenu(world, root))),
   };
+}
+
+/** A file's light that shines level or upwards is no sunset, but the sky's air would redden it or put it out. */
+function hasLowSun(world: World): boolean {
+  const [sun] = world.query(DirectionalLight);
+  return sun !== undefined && vec3.normalize([0, 0, 0], worldMatrixOf(world, sun).subarray(8, 11))[1] < LOWEST_SUN;
 }
 
 /** Choosing a clip cross-fades to it. */

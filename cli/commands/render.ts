@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type App, Camera, createApp, lookAt, ScarpError, Sky, Transform, type Vec3, type World } from 'scarp';
-import { encodePfm, encodePng } from 'scarp/formats';
+import { encodePfm, encodePng, fileKind } from 'scarp/formats';
 import {
+  autoExposure,
   captureFrame,
   finishFrames,
   QUALITIES,
@@ -60,7 +61,11 @@ export function define(command: Command): void {
     .addOption(new Option('--view <name>', 'show one layer alone').choices(VIEWS))
     .addOption(new Option('--quality <preset>').choices(QUALITIES))
     .option('--render-scale <factor>', 'shade at this multiple of the size', decimal({ min: 0.1, max: 2 }))
-    .option('--exposure <factor>', 'multiplies radiance before the tone map', decimal({ above: 0 }))
+    .option(
+      '--exposure <factor>',
+      "multiplies radiance before the tone map. Without it, a model's is automatic",
+      decimal({ above: 0 }),
+    )
     .option('--full-resolution-rays', 'one reflection ray for each pixel, instead of one for four')
     .addOption(new Option('--off <features...>', 'switch tiers or effects off').choices(Object.keys(SWITCHES)))
     .option('--json', 'print one JSON value');
@@ -72,11 +77,15 @@ async function render(source: string | undefined, flags: RenderFlags): Promise<v
   const linear = /\.pfm$/i.test(out);
   await refuseToReplace(out, [source, flags.sky, flags.map, flags.mask, flags.include, flags.exclude]);
   const scene = await openSource(source, flags);
-  const app = await createApp({ plugins: [rendering({ size, draw: 'none' }), ...scene.plugins()] });
+  // A glTF's lights may be in any range, where Scarp's own scenes and a game's have chosen their exposure.
+  const adapts = !linear && flags.exposure === undefined && fileKind(source ?? '') === 'model';
+  const plugins = [rendering({ size, draw: 'none' }), ...(adapts ? [autoExposure()] : []), ...scene.plugins()];
+  const app = await createApp({ plugins });
   try {
     await scene.setup(app);
     applyFlags(app.world, flags, linear);
     await settleScene(app);
+    if (adapts) await app.advance(0);
     const frameMs = await drawFrames(app, frames);
     await writeWhole(out, linear ? encodePfm(await captureFrame(app, { linear })) : encodePng(await captureFrame(app)));
     const { adapter, counters } = app.profiler;

@@ -1,7 +1,8 @@
 import { createApp, ScarpError } from 'scarp';
 import { cameras } from 'scarp/camera';
+import { fileExtension } from 'scarp/formats';
 import { input } from 'scarp/input';
-import { RenderSettings, rendering } from 'scarp/render';
+import { autoExposure, RenderSettings, rendering } from 'scarp/render';
 import { openScene } from 'scarp/scenes';
 import { ChunkFailed } from 'scarp/streaming';
 import { adaptRenderScale, CLOCK, spareSoftwareAdapter } from './adapt.js';
@@ -113,6 +114,9 @@ export class Viewer {
     spareSoftwareAdapter(app);
     adaptRenderScale(app);
     await scene.setup(app);
+    const hasOwnExposure =
+      /^m?js$/.test(fileExtension(sandbox.request.source ?? '')) && world.resource(RenderSettings).exposure !== 1;
+    if (!app.hasPlugin('autoExposure')) await app.use(autoExposure({ enabled: !hasOwnExposure }));
     if (heightmapOf(sandbox)) {
       if (project.sky) showSky(world, project.sky);
       await takeUpPaint(sandbox).catch(showError);

@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { CliffPatch, DirectionalLight, lookAt, Transform, type World } from 'scarp';
 import { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffSettings } from 'scarp/cliffs';
-import { QUALITIES, RenderSettings, VIEWS } from 'scarp/render';
+import { AutoExposure, QUALITIES, RenderSettings, VIEWS } from 'scarp/render';
 import { directionOf } from 'scarp/scenes';
 import { type FolderApi, Pane } from 'tweakpane';
 import { cliffSettingsOf } from '../cliff-settings.js';
@@ -47,7 +47,20 @@ function addPicture(folder: FolderApi, world: World): void {
   const settings = world.resource(RenderSettings);
   folder.addBinding(settings, 'view', among(VIEWS));
   folder.addBinding(settings, 'quality', among(QUALITIES));
-  folder.addBinding(settings, 'exposure', { min: 0.1, max: 8 });
+  const automatic = world.resource(AutoExposure);
+  const box = folder.addBinding(automatic, 'enabled', { label: 'auto exposure' });
+  // In stops, since lights in lux may need a thousandth. Only the user's own change reaches the setter.
+  const exposure = {
+    get stops(): number {
+      return Math.log2(settings.exposure);
+    },
+    set stops(stops: number) {
+      settings.exposure = 2 ** stops;
+      automatic.enabled = false;
+      box.refresh();
+    },
+  };
+  folder.addBinding(exposure, 'stops', { label: 'exposure, stops', min: -16, max: 8 });
 }
 
 function addTiers(folder: FolderApi, world: World): void {
