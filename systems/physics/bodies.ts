@@ -9,6 +9,7 @@ import { Character } from './character.js';
 import { DynamicBody } from './dynamic-body.js';
 import { Edits } from './edits.js';
 import { KinematicBody } from './kinematic-body.js';
+import { keepMemorySpare } from './memory.js';
 import { Motions } from './motions.js';
 import { Mover } from './mover.js';
 import { Partition } from './partition.js';
@@ -66,7 +67,9 @@ export class Bodies implements Whereabouts {
         pending.delete(entity);
       }
     } finally {
-      for (const mover of this.partition.update(this.#unplaced)) this.active.add(mover);
+      const placed = this.partition.update(this.#unplaced);
+      for (const mover of placed) this.active.add(mover);
+      keepMemorySpare(this.#spaces.rapier, placed.length);
       this.#unplaced.clear();
     }
   }

@@ -4,6 +4,7 @@ import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import type { Cube } from './cube-index.js';
+import { keepMemorySpare } from './memory.js';
 import { SpeedLimit } from './speed-limit.js';
 
 /** What one of Rapier's colliders stands for. */
@@ -17,12 +18,6 @@ export interface Part {
 
 export const ZERO: Readonly<Rapier.Vector> = { x: 0, y: 0, z: 0 };
 export const UPRIGHT: Readonly<Rapier.Rotation> = { x: 0, y: 0, z: 0, w: 1 };
-
-/**
- * Rapier's memory grows 64 kB at a time, and V8 counts the whole of it as newly allocated each time. Past 64 MB, that
- * sets off one full collection after another. Keeping this much free makes it grow in a few large steps.
- */
-const SPARE_BYTES = 2 ** 24;
 
 /** Ids start at 1. */
 export const NO_ENTITY = 0;
@@ -126,7 +121,7 @@ export class Space {
   }
 
   add(description: Rapier.ColliderDesc, part: Part, body?: Rapier.RigidBody): Rapier.Collider {
-    this.rapier.reserveMemory(SPARE_BYTES);
+    keepMemorySpare(this.rapier);
     const collider = this.world.createCollider(description, body);
     this.#parts.set(collider.handle, part);
     this.unstepped.add(collider);
@@ -162,7 +157,7 @@ export class Space {
   }
 
   step(events: Rapier.EventQueue, onContact: ContactListener): void {
-    this.rapier.reserveMemory(SPARE_BYTES);
+    keepMemorySpare(this.rapier);
     this.speedLimit.apply();
     this.world.step(events);
     events.drainCollisionEvents((a, b, started) => {

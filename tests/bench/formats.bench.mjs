@@ -14,10 +14,10 @@ import { race, report } from './measure.mjs';
 const SIDE = 1025;
 const ROUNDS = { rounds: 7, warmUp: 2 };
 
-async function compare(label, peerName, contenders) {
-  const { scarp, peer } = await race(contenders, ROUNDS);
+async function compare(label, peerName, contenders, rounds = ROUNDS) {
+  const { scarp, peer } = await race(contenders, rounds);
   report(label, scarp, 'ms');
-  report(`  over ${peerName}`, scarp / peer, '×');
+  report(`  over ${peerName}`, scarp / peer, '×', { atMost: 1 });
 }
 
 function compareGrid() {
@@ -50,10 +50,12 @@ async function compareGlb(mesh, path) {
   const written = document.createMesh().addPrimitive(new GltfWriter(document).primitive(mesh));
   document.createScene().addChild(document.createNode().setMesh(written));
   await new NodeIO().write(path, document);
-  await compare(`glb, ${mesh.indices.length / 3} triangles`, "three.js's GLTFLoader", {
+  const contenders = {
     scarp: () => loadModel(path, { reload: true }),
     peer: () => new GLTFLoader().parseAsync(new Uint8Array(readFileSync(path)).buffer, ''),
-  });
+  };
+  // A read is so short that whether a collection falls in it decides its time.
+  await compare(`glb, ${mesh.indices.length / 3} triangles`, "three.js's GLTFLoader", contenders, { rounds: 100 });
 }
 
 const paths = process.argv.slice(2);
