@@ -54,8 +54,9 @@ async function compareGlb(mesh, path) {
     scarp: () => loadModel(path, { reload: true }),
     peer: () => new GLTFLoader().parseAsync(new Uint8Array(readFileSync(path)).buffer, ''),
   };
-  // A read is so short that whether a collection falls in it decides its time.
-  await compare(`glb, ${mesh.indices.length / 3} triangles`, "three.js's GLTFLoader", contenders, { rounds: 100 });
+  // The peer never waits for the event loop, so its garbage would be collected in Scarp's turn.
+  const rounds = { rounds: 40, between: () => globalThis.gc?.() };
+  await compare(`glb, ${mesh.indices.length / 3} triangles`, "three.js's GLTFLoader", contenders, rounds);
 }
 
 const paths = process.argv.slice(2);
