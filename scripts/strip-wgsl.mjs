@@ -10,10 +10,24 @@ const MARK = '/* wgsl */ ';
 /** The examples are for reading, so they keep theirs. */
 const LIBRARY = ['engine', 'assets', 'components', 'systems'];
 
-/** The stretches of text in the template literals that are marked as WGSL. */
-function* wgslTextsIn(node, source) {
-  if (node?.type === 'TemplateLiteral' && source.endsWith(MARK, node.start)) yield* node.quasis;
-  if (typeof node === 'object') for (const key in node) yield* wgslTextsIn(node[key], source);
+/** The template literals that are marked as WGSL. */
+function* wgslIn(node, source) {
+  if (node?.type === 'TemplateLiteral' && source.endsWith(MARK, node.start)) yield node;
+  if (typeof node === 'object') for (const key in node) yield* wgslIn(node[key], source);
+}
+
+/** Edits each stretch of WGSL. A stretch runs on through the expressions that `joins` takes. */
+function editWgsl(source, edit, joins = () => false) {
+  const stretches = [];
+  for (const { quasis } of wgslIn(parseAst(source), source)) {
+    for (const [index, { start, end }] of quasis.entries()) {
+      if (index > 0 && joins(source.slice(quasis[index - 1].end, start))) stretches.at(-1).end = end;
+      else stretches.push({ start, end });
+    }
+  }
+  return stretches
+    .sort((a, b) => b.start - a.start)
+    .reduce((code, { start, end }) => code.slice(0, start) + edit(code.slice(start, end)) + code.slice(end), source);
 }
 
 const COMMENTS_AND_INDENTS = /(?: *\/\/.*)?\n(?:\s|\/\/.*\n)*/g;
@@ -25,14 +39,22 @@ const IDLE_BREAKS = /(?<=\n.*[;{},])\n/gs;
 /** As in `1.0` and `0.5`. */
 const IDLE_ZEROS = /(?<=(?<![\w.])\d+\.)0(?![\w.])|(?<![\w.])0(?=\.0*[1-9])/g;
 
+/** Arithmetic on constants, which names nothing of the shader's. A constant that holds code ends in WGSL. */
+const isNumber = (expression) => /^\$\{(?:[A-Z_\d *+-]|\.\w+\b)+\}$/.test(expression) && !/WGSL/.test(expression);
+
+const withoutIdleText = (text) =>
+  text.replace(COMMENTS_AND_INDENTS, '\n').replace(IDLE_SPACES, '').replace(IDLE_BREAKS, '').replace(IDLE_ZEROS, '');
+
+/** Each expression is hidden meanwhile, as a word that cannot be a name. */
+function withShortNames(text) {
+  const hidden = [];
+  const plain = text.replace(/\$\{.*?\}/g, (expression) => `0_${hidden.push(expression) - 1}_`);
+  return shortenFunctions(plain).replace(/0_(\d+)_/g, (_, index) => hidden[index]);
+}
+
 /** A module without the comments, idle spaces and long local names of its WGSL. A comment that holds an expression stays. */
 export function stripWgsl(source) {
-  const lastFirst = [...wgslTextsIn(parseAst(source), source)].sort((a, b) => b.start - a.start);
-  return lastFirst.reduce((code, { start, end }) => {
-    const text = code.slice(start, end).replace(COMMENTS_AND_INDENTS, '\n').replace(IDLE_SPACES, '');
-    const lean = shortenFunctions(text).replace(IDLE_BREAKS, '').replace(IDLE_ZEROS, '');
-    return code.slice(0, start) + lean + code.slice(end);
-  }, source);
+  return editWgsl(editWgsl(source, withoutIdleText), withShortNames, isNumber);
 }
 
 if (realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {

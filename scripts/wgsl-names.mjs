@@ -34,7 +34,7 @@ function shortenLocals(text) {
   return text.replace(NAME, (name) => free[locals.indexOf(name)] ?? name);
 }
 
-/** Shortens each function that lies whole in a text. One that holds an expression may share its names with that. */
+/** Shortens each function that lies whole in a text. One that is cut by an expression may share its names with that. */
 export function shortenFunctions(text) {
   return [...text.matchAll(/\bfn \w+\([^{]*\{/g)].reverse().reduce((result, { 0: head, index }) => {
     const end = endOfBlock(text, index + head.length);

@@ -31,11 +31,18 @@ test('parameters and locals get letters, and members, attributes and what lies o
   expect(wgsl(given)).toBe('fn f(@builtin(position)b:vec4f)->f32{let c=view.size*a;return c.x+b.y;}');
 });
 
+test('a function that holds only constants is shortened round them', () => {
+  expect(wgsl('fn f(u: u32) -> u32 { let more = u - #{SIZE.most - 1}u; return more * #{STEP}u; }')).toBe(
+    code('fn f(a:u32)->u32{let b=a- #{SIZE.most - 1}u;return b* #{STEP}u;}'),
+  );
+});
+
 test.each([
   'fn f()->f32{let largest=largest(v);return largest;}',
   'fn f()->f32{if(b){let time=2;}return time;}',
   'fn f()->f32{for(var count=0;count<2;count++){}return count;}',
   'fn f(given:f32)->f32{let twice=2*given;#{more}return twice;}',
+  'fn f(given:f32)->f32{let twice=2*given;#{MORE_WGSL}return twice;}',
 ])('a name that may stand for something else too is kept: %s', (text) => {
   expect(wgsl(text)).toBe(code(text));
 });
