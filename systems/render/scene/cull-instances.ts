@@ -29,7 +29,7 @@ override HI_Z_STRIDE: f32;
 struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32, smallestPixels: f32 }
 struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, owner: u32 }
 struct Work { @size(16) jobCount: u32, jobs: array<Job> }
-struct Bucket { indexCount: u32, @size(16) instanceCount: atomic<u32>, listStart: u32, error: f32 }
+struct Bucket { indexCount: u32, @size(16) instanceCount: atomic<u32>, listStart: u32, error: f32, lostReach: f32 }
 
 fn jobOf(workgroup: u32) -> Job {
   var low = 0u;
@@ -89,7 +89,9 @@ fn main(
 
   var bucket = u32(shape.firstBucket);
   let coarsest = bucket + u32(shape.levelCount) - 1u;
-  while (bucket < coarsest && buckets[bucket + 1u].error * scale <= LOD_PIXELS * pixel) { bucket++; }
+  while (bucket < coarsest && buckets[bucket + 1u].error * scale + buckets[bucket + 1u].lostReach <= LOD_PIXELS * pixel) {
+    bucket++;
+  }
   let place = buckets[bucket].listStart + atomicAdd(&buckets[bucket].instanceCount, 1u);
   list[place] = item;
 }

@@ -32,7 +32,11 @@ export class Geometries {
     });
     const withLevels = (shape: InstanceShape, index: number): InstanceShape => {
       const { mesh } = shape.levels[0];
-      const coarser = sources[index]?.known?.map(({ indices, error }) => ({ mesh: { ...mesh, indices }, error }));
+      const coarser = sources[index]?.known?.map(({ indices, error }) => ({
+        mesh: { ...mesh, indices },
+        error,
+        isSimplified: true,
+      }));
       return coarser ? { levels: [shape.levels[0], ...coarser] } : shape;
     };
     const shared = {

@@ -28,6 +28,8 @@ export interface GeometryLevel {
   readonly firstIndex: number;
   readonly baseVertex: number;
   readonly error: number;
+  /** Whether the engine made it. Its error then leaves out what a vertex function does with the vertices that it lacks. */
+  readonly isSimplified?: boolean;
 }
 
 export interface GeometryShape {
@@ -60,7 +62,7 @@ export class Geometry {
       const box = boundingBox(shape.levels[0].mesh.positions);
       let radius = 0;
       let baseVertex = 0;
-      const levels = shape.levels.map(({ mesh, error }, level) => {
+      const levels = shape.levels.map(({ mesh, ...more }, level) => {
         if (level === 0 || ATTRIBUTES.some(({ name }) => mesh[name] !== shape.levels[level - 1].mesh[name])) {
           baseVertex = vertexCount;
           vertices.push([mesh, baseVertex]);
@@ -70,7 +72,7 @@ export class Geometry {
         const firstIndex = indexCount;
         indexed.push([mesh, firstIndex]);
         indexCount += mesh.indices.length;
-        return { indexCount: mesh.indices.length, firstIndex, baseVertex, error };
+        return { indexCount: mesh.indices.length, firstIndex, baseVertex, ...more };
       });
       return { levels, box, radius };
     });

@@ -13,8 +13,8 @@ import { type Draw, type DrawList, ITEM_BYTES } from './pipelines.js';
 
 const JOB_WORDS = 4;
 const SHAPE_WORDS = 8;
-/** A bucket is one level of one shape. It holds the arguments of an indirect draw, its place in the list, and its error. */
-const BUCKET = { words: 7, error: 6 } as const;
+/** A bucket is one level of one shape. It holds the arguments of an indirect draw, its place in the list, and its errors. */
+const BUCKET = { words: 8, error: 6, lostReach: 7 } as const;
 /** WebGPU's default limit on the workgroups along one axis of a dispatch. */
 const LONGEST_ROW = 65535;
 
@@ -153,6 +153,7 @@ function uploadBuckets({ shapes, buffers }: CullTask): Draw[] {
       reserve(at + BUCKET.words);
       words.set([level.indexCount, 0, level.firstIndex, level.baseVertex, 0, first], at);
       floats[at + BUCKET.error] = level.error;
+      floats[at + BUCKET.lostReach] = level.isSimplified ? material.reach : 0;
       if (copies > 0) draws.push({ geometry, material, variant, level, first, count: copies, bucket: 4 * at });
       first += copies;
       at += BUCKET.words;

@@ -126,16 +126,15 @@ export class MeshCulling {
   /** Nearest first. */
   #findCandidates(view: View, selection: Selection): Candidates[] {
     const all: Candidates[] = [];
-    // The leaves of a batch come together, and it has four variants at most.
-    let firstOfBatch = 0;
+    const byBatch = new Map<MeshBatch, Candidates[]>();
     for (const found of this.#meshes.index.find(view, selection)) {
       const { batch, flags } = found.leaf.owner;
       const variant = flags & (VARIANT.mirrored | VARIANT.fading);
-      if (all.at(-1)?.batch !== batch) firstOfBatch = all.length;
-      let at = firstOfBatch;
-      while (at < all.length && all[at].variant !== variant) at++;
-      if (at === all.length) all.push({ batch, variant, leaves: [], count: 0, distance: Infinity });
-      const candidates = all[at];
+      const byVariant = byBatch.get(batch) ?? [];
+      byBatch.set(batch, byVariant);
+      byVariant[variant] ??= { batch, variant, leaves: [], count: 0, distance: Infinity };
+      const candidates = byVariant[variant];
+      if (candidates.count === 0) all.push(candidates);
       candidates.leaves.push(found);
       candidates.count += found.leaf.count;
       candidates.distance = Math.min(candidates.distance, found.distance);
@@ -160,7 +159,7 @@ export class MeshCulling {
         const pixel = pixelAt(boxes, entity, view, smallest);
         if (pixel < 0) continue;
         passed[end++] = entity;
-        passed[end++] = levels.length > 1 ? this.#levelOf(entity, shape, lodPixels * pixel) : 0;
+        passed[end++] = levels.length > 1 ? this.#levelOf(entity, shape, lodPixels * pixel - material.reach) : 0;
       }
     }
     for (let index = 0; index < levels.length; index++) {

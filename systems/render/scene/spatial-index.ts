@@ -15,17 +15,20 @@ export interface Batch {
 export class Tree<B extends Batch> {
   readonly batch: B;
   readonly flags: number;
+  /** What stands for it in the BVH over all trees. */
+  readonly id: number;
   readonly root: BvhNode<Tree<B>> = new BvhNode(this);
 
-  constructor(batch: B, flags: number) {
+  constructor(batch: B, flags: number, id: number) {
     this.batch = batch;
     this.flags = flags;
+    this.id = id;
   }
 }
 
 export type Leaf<B extends Batch> = BvhNode<Tree<B>>;
 
-/** Finds the shown entities that a view may see, in a time that follows what it finds and the number of batches. */
+/** Finds the shown entities that a view may see, in a time that follows what it finds. */
 export class SpatialIndex<B extends Batch> implements BvhEntities<Tree<B>> {
   readonly leaves: (Leaf<B> | undefined)[] = [];
   places = new Uint32Array(0);
@@ -35,6 +38,17 @@ export class SpatialIndex<B extends Batch> implements BvhEntities<Tree<B>> {
   /** Those whose shadows change with time alone. */
   readonly #swaying = new Set<Tree<B>>();
   readonly #stale: Tree<B>[] = [];
+  /** A BVH whose members are the trees, for a world in which each mesh has a geometry or a material of its own. */
+  readonly #top = new BvhNode(undefined);
+  readonly #topMembers = {
+    boxes: new Float64Array(0),
+    leaves: [] as (BvhNode<undefined> | undefined)[],
+    places: new Uint32Array(0),
+    outdate(): void {},
+  };
+  /** By id. */
+  readonly #trees: (Tree<B> | undefined)[] = [];
+  readonly #freeIds: number[] = [];
 
   constructor(objects: { readonly boxes: Float64Array }) {
     this.#objects = objects;
@@ -75,27 +89,29 @@ export class SpatialIndex<B extends Batch> implements BvhEntities<Tree<B>> {
     leaf.invalidate();
   }
 
-  /** Call it after changes, and before `find`. Returns the largest half size in a tree of moving casters that changed. */
+  /** Call it after changes, and before `find`. Returns the largest half size, then or now, in a changed tree of moving casters. */
   refit(): number {
     let largest = 0;
     for (const tree of this.#stale.splice(0)) {
-      tree.root.refit(this);
-      if (tree.flags & CASTS.moving) largest = Math.max(largest, tree.root.bounds[BOUNDS.largest]);
-      if (tree.root.count > 0) continue;
-      this.#swaying.delete(tree);
-      const others = (this.#byBatch.get(tree.batch) as Tree<B>[]).filter((other) => other !== tree);
-      if (others.length > 0) this.#byBatch.set(tree.batch, others);
-      else this.#byBatch.delete(tree.batch);
+      const { root } = tree;
+      const before = root.bounds[BOUNDS.largest];
+      root.refit(this);
+      if (tree.flags & CASTS.moving) largest = Math.max(largest, before, root.bounds[BOUNDS.largest]);
+      if (root.count > 0) this.#place(tree);
+      else this.#drop(tree);
     }
+    this.#top.refit(this.#topMembers);
     return largest;
   }
 
-  /** The leaves of each batch come together. */
   find(view: View, selection: Selection): VisibleLeaf<Tree<B>>[] {
     const wanted = selection === 'shown' ? SHOWN : CASTS[selection];
     const found: VisibleLeaf<Tree<B>>[] = [];
-    for (const trees of this.#byBatch.values()) {
-      for (const { flags, root, batch } of trees) {
+    const groups: VisibleLeaf<undefined>[] = [];
+    findLeaves(this.#top, view, 0, groups);
+    for (const { leaf } of groups) {
+      for (const id of leaf.members) {
+        const { flags, root, batch } = this.#trees[id] as Tree<B>;
         if (flags & wanted) findLeaves(root, view, smallestPixels(selection, batch.material), found);
       }
     }
@@ -104,13 +120,10 @@ export class SpatialIndex<B extends Batch> implements BvhEntities<Tree<B>> {
 
   /** Widens `min` and `max` to hold everything that is shown. */
   widenBounds(min: number[], max: number[]): void {
-    for (const trees of this.#byBatch.values()) {
-      for (const { root } of trees) {
-        for (let axis = 0; axis < 3; axis++) {
-          min[axis] = Math.min(min[axis], root.bounds[BOUNDS.min + axis]);
-          max[axis] = Math.max(max[axis], root.bounds[BOUNDS.max + axis]);
-        }
-      }
+    const { bounds, count } = this.#top;
+    for (let axis = 0; axis < 3 && count > 0; axis++) {
+      min[axis] = Math.min(min[axis], bounds[BOUNDS.min + axis]);
+      max[axis] = Math.max(max[axis], bounds[BOUNDS.max + axis]);
     }
   }
 
@@ -130,10 +143,34 @@ export class SpatialIndex<B extends Batch> implements BvhEntities<Tree<B>> {
     if (!tree.root.stale) this.#stale.push(tree);
   }
 
+  #place({ id, root: { bounds } }: Tree<B>): void {
+    const all = this.#topMembers;
+    all.boxes = withRoom(all.boxes, 6 * id + 6);
+    all.places = withRoom(all.places, id + 1);
+    for (let axis = 0; axis < 3; axis++) {
+      all.boxes[6 * id + axis] = (bounds[BOUNDS.max + axis] + bounds[BOUNDS.min + axis]) / 2;
+      all.boxes[6 * id + 3 + axis] = (bounds[BOUNDS.max + axis] - bounds[BOUNDS.min + axis]) / 2;
+    }
+    if (all.leaves[id]) all.leaves[id].invalidate();
+    else this.#top.insert(id, all);
+  }
+
+  #drop(tree: Tree<B>): void {
+    const { id, batch } = tree;
+    this.#topMembers.leaves[id]?.remove(id, this.#topMembers);
+    this.#trees[id] = undefined;
+    this.#freeIds.push(id);
+    this.#swaying.delete(tree);
+    const others = (this.#byBatch.get(batch) as Tree<B>[]).filter((other) => other !== tree);
+    if (others.length > 0) this.#byBatch.set(batch, others);
+    else this.#byBatch.delete(batch);
+  }
+
   #treeFor(batch: B, flags: number): Tree<B> {
     const trees = this.#byBatch.get(batch) ?? [];
     for (const tree of trees) if (tree.flags === flags) return tree;
-    const tree = new Tree(batch, flags);
+    const tree = new Tree(batch, flags, this.#freeIds.pop() ?? this.#trees.length);
+    this.#trees[tree.id] = tree;
     this.#byBatch.set(batch, [...trees, tree]);
     if (batch.material.program.animated && flags & CASTS.moving) this.#swaying.add(tree);
     return tree;

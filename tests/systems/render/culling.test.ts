@@ -1,6 +1,6 @@
 // Meshes in numbers that the GPU culls.
 import { DirectionalLight, lookAt, Mesh, Parent, Still, seededRandom, Transform } from 'scarp';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { countDrawn } from '../../support/drawn.js';
 import { BLUE, BOX, chalk, difference, expectColor, GREEN, glowing, RED, SKY, useStudio } from '../../support/gpu.js';
 
@@ -94,6 +94,44 @@ describe('many meshes of one batch', () => {
     position[3 * second] = Infinity;
     expectColor((await studio.shoot()).at([0, 0, 0]), RED);
   });
+});
+
+test('the shadow of a thing that shrinks to nothing goes, among more movers than are noted one by one', async () => {
+  studio.settings.antialias = false;
+  studio.setSky({ color: [0, 0, 0] });
+  studio.world.spawn(Transform({ rotation: lookAt([0, 1, 0], [0, 0, 0]) }), DirectionalLight({ intensity: 3 }));
+  studio.floor(chalk());
+  const material = chalk();
+  const specks = range(100).map(() => studio.box([0, 12, 0], [1e-4, 1e-4, 1e-4], material));
+  const roof = studio.box([0, 12, 0], [2, 1, 2], material);
+  const shift = (y) => [...specks, roof].map((box) => studio.world.set(box, Transform, { position: [0, y, 0] }));
+  // It keeps the scene's bounds, and so the cascades, where they are.
+  studio.box([20, 20, 0], [1, 1, 1], material);
+  await studio.shoot();
+  shift(11);
+  expect((await studio.next(4)).at([0, 0, 0])[0]).toBeLessThan(0.1);
+  shift(12);
+  studio.world.set(roof, Transform, { scale: [1e-4, 1e-4, 1e-4] });
+  expect((await studio.next(4)).at([0, 0, 0])[0]).toBeGreaterThan(0.3);
+});
+
+test('meshes with a material each are found without a look at those far away, as they come, move and go', async () => {
+  const { world } = studio;
+  studio.look([0, 0, 10], [0, 0, 0], 9);
+  const boxes = range(3000).map((index) => studio.box([index - 0.5, 0, 0], [0.5, 0.5, 0.5], glowing(RED)));
+  expect((await boxesDrawn()).direct).toBe(9);
+  const { scene } = studio.renderer();
+  const glows = vi.fn(() => true);
+  for (const box of boxes)
+    Object.defineProperty(scene.meshes.index.leaves[box].owner.batch.material, 'glows', { get: glows });
+  await studio.next();
+  expect(glows.mock.calls.length).toBeLessThan(600);
+
+  for (const box of boxes.splice(0, 4)) world.despawn(box);
+  world.set(boxes.pop(), Transform, { position: [-3, 0, 0] });
+  studio.box([-5, 0, 0], [0.5, 0.5, 0.5], glowing(GREEN));
+  expect((await boxesDrawn()).direct).toBe(7);
+  expect(scene.bounds()).toEqual({ min: [-5.25, -0.25, -0.25], max: [2997.75, 0.25, 0.25] });
 });
 
 test('more movers than one upload holds all reach their places', async () => {

@@ -47,6 +47,22 @@ describe('a loaded model', () => {
     expect(await indicesEach()).toBeGreaterThan(3 * far);
   });
 
+  test.each(Object.keys(placers))('keeps the vertices that a vertex function may visibly move, %s', async (name) => {
+    const { world } = studio;
+    placers[name](await loadBall());
+    const wgsl = `fn vertex(input: VertexInput, base: VertexOutput) -> VertexOutput {
+      var moved = base;
+      moved.offset.y = 0.5 * sin(40.0 * input.local.x);
+      return moved;
+    }`;
+    const material = { vertex: { wgsl, reach: 0.5 } };
+    for (const kind of [Mesh, InstancedMesh]) for (const one of world.query(kind)) world.set(one, kind, { material });
+    studio.look([0, 0, 5], [0, 0, 0], 10);
+    expect(await indicesEach()).toBe(BALL.indices.length);
+    studio.look([0, 0, 5], [0, 0, 0], 30);
+    expect(await indicesEach()).toBeLessThan(BALL.indices.length / 3);
+  });
+
   test('looks the same as in full detail, and a copy of its mesh keeps that', async () => {
     studio.settings.quality = 'medium';
     const ball = spawnModel(studio.world, await loadBall());
