@@ -33,7 +33,7 @@ export const Animator = defineComponent(
     finished: field.boolean(false),
     /** Clips besides the model's own, such as those of another file whose nodes have the same names. */
     clips: field.object<readonly Clip[]>([], is.list(isClip)),
-    /** Whether it is posed in every frame even when small or unseen, as for a game that reads joints from the columns. */
+    /** Whether it is posed in every frame even when small or unseen, as for a game that draws a view of its own. */
     alwaysPosed: field.boolean(false),
     /** Whether `playClip` has been called. Until then there is nothing to fade from, unless `clip` is set. */
     started: field.boolean(false),

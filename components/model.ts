@@ -4,7 +4,6 @@ import { is } from '../engine/check/is.js';
 import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import type { EntityHandle, EntityRef } from '../engine/ecs/handle.js';
-import { defineResource } from '../engine/ecs/keys.js';
 import type { World } from '../engine/ecs/world.js';
 import { Transform } from './transform.js';
 
@@ -25,11 +24,14 @@ export const ModelRoot = defineComponent(
 
 /** The parts of a spawned model whose entities are alive. */
 export function spawnedParts(world: World, root: EntityRef): { entity: EntityHandle; part: ModelPart }[] {
-  const { model, nodes, laterParts } = world.get(root, ModelRoot);
+  // Not by `get`, after which the model is posed in every frame.
+  const { entity: at } = world.handle(root);
+  const columns = world.columns(ModelRoot);
+  const [model, nodes, laterParts] = [columns.model[at], columns.nodes[at], columns.laterParts[at]];
   let later = 0;
   return (model?.nodes ?? [])
     .flatMap(({ parts }, node) =>
-      parts.map((part, at) => ({ part, entity: at === 0 ? nodes[node] : laterParts[later++] })),
+      parts.map((part, index) => ({ part, entity: index === 0 ? nodes[node] : laterParts[later++] })),
     )
     .filter(({ entity }) => entity?.alive);
 }
@@ -44,6 +46,3 @@ export const Deformable = defineComponent('Deformable', {
   /** The entity with the `ModelRoot`. */
   root: field.entity(),
 });
-
-/** The nodes that `findModelNode` has handed to the game, which may read or write them at any time. */
-export const HeldNodes = defineResource('HeldNodes', { create: () => new WeakSet<EntityHandle>() });

@@ -44,8 +44,11 @@ export interface SceneGraphView {
   readonly posed: Uint32Array;
   readonly posedCount: number;
   childrenOf(entity: Entity): Entity[];
-  /** Takes in this frame what has been written to these entities' transforms since. None may be `Interpolated`. */
-  refresh(entities: readonly Entity[]): void;
+  /**
+   * Makes matrices now of what has been written to these entities' transforms since. None may be `Interpolated`. Anywhere but
+   * between `transforms` and `render`, give `isOutOfTurn`: they are then listed as changed by the next run of `transforms`.
+   */
+  refresh(entities: readonly Entity[], isOutOfTurn?: boolean): void;
 }
 
 /** The hierarchy as the `transform` stage last saw it. */

@@ -55,7 +55,7 @@ function hasLowSun(world: World): boolean {
 /** Choosing a clip cross-fades to it. */
 function clipMenu(world: World, root: Entity): HTMLElement {
   const menu = document.createElement('select');
-  for (const { name } of world.get(root, ModelRoot).model?.clips ?? []) menu.add(new Option(name, name));
+  for (const { name } of world.columns(ModelRoot).model[root]?.clips ?? []) menu.add(new Option(name, name));
   menu.value = world.get(root, Animator).clip ?? '';
   menu.className = 'card';
   menu.ariaLabel = 'Clip';

@@ -1,3 +1,4 @@
+import { withRoom } from '../arrays.js';
 import { refusal } from '../check/check.js';
 import { unknownKey } from '../check/spelling.js';
 import { ScarpError } from '../errors.js';
@@ -19,9 +20,13 @@ export class Storage extends Table {
   readonly dependents: Storage[] = [];
   /** Whether `world.store` has ever given out the columns. A program may keep them, and write at any time. */
   handedOut = false;
+  /** By entity: 1 once `world.get` has given out its values. */
+  copied = new Uint8Array(0);
 
   attach(entity: Entity): void {
     this.reset(entity);
+    this.copied = withRoom(this.copied, entity + 1);
+    this.copied[entity] = 0;
     this.#toggle(entity, true);
   }
 

@@ -28,7 +28,8 @@ export class Table {
 
   /** Gives the entity the defaults. */
   reset(entity: Entity): void {
-    if (entity >= this.#capacity) this.#grow(Math.max(2 * this.#capacity, entity + 1));
+    // To the next power of two, so that a first entity with a high id does not have the next one double it.
+    if (entity >= this.#capacity) this.#grow(2 ** (32 - Math.clz32(entity)));
     for (const { field, column } of this.slots) field.write(column, entity, field.initial);
   }
 

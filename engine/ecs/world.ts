@@ -125,6 +125,7 @@ export class World extends SharedState {
     const entity = this.#resolve(target);
     const storage = this.#storage(component);
     this.#checkHolds(storage, entity);
+    storage.copied[entity] = 1;
     storage.reading.notify(entity);
     return storage.read(entity) as Values<S>;
   }
@@ -190,9 +191,13 @@ export class World extends SharedState {
     return watch;
   }
 
-  /** Whether anything has taken the component's `store`, and so may write to it unannounced. @experimental */
-  isHandedOut(component: ComponentType): boolean {
-    return this.#storage(component).handedOut;
+  /**
+   * Whether anything has taken the component's `store`, and so may write to it unannounced, or has called `get` for it on
+   * the entity given. @experimental
+   */
+  isHandedOut(component: ComponentType, entity?: Entity): boolean {
+    const { handedOut, copied } = this.#storage(component);
+    return handedOut || (entity !== undefined && copied[entity] === 1);
   }
 
   /** Calls `observer` once all the components added with this one hold their values. Returns the unsubscriber. */

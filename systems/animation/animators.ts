@@ -152,6 +152,8 @@ export class Animators {
   /** Models with the same rate take turns, by their place in the list, so that every frame has a like share of them. */
   #isDue({ root, lag, allowedLag, playing }: Player, place: number): boolean {
     if (this.#store.alwaysPosed[root] === 1 || allowedLag === 0 || lag > allowedLag) return true;
+    // A game that has been given the nodes may read them from the columns at any time.
+    if (this.#world.isHandedOut(ModelRoot, root)) return true;
     if (allowedLag === Infinity) return false;
     const frames = 1 + Math.floor(allowedLag / (this.#seconds * Math.max(1, Math.abs(playing.speed))));
     return (this.#frame + place) % frames === 0;

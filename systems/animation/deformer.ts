@@ -37,6 +37,8 @@ interface Copy extends Deformed, PoseStarts {
 }
 
 const NO_WEIGHTS: readonly number[] = [];
+/** About this many numbers can be uploaded in the time that a further write takes. */
+const STARTS_PER_WRITE = 2048;
 
 /**
  * Skins and morphs in the vertex stage. A compute pass would do it once for all views, but would hold two frames of
@@ -57,7 +59,9 @@ export class GpuDeformer implements Deformer {
   readonly #startsBuffer: GrowingBuffer;
   readonly #stale: StaleParts;
   #starts = new Uint32Array(0);
-  #startsChanged = false;
+  /** The entities whose starts are yet to be uploaded. */
+  readonly #newStarts: Entity[] = [];
+  #startsOnGpu = 0;
   #table: PoseTable;
   #frame = 0;
 
@@ -128,13 +132,27 @@ export class GpuDeformer implements Deformer {
     this.#skeletons.sweep();
     if (this.#shapes.size > 0) {
       this.#table.upload();
-      if (this.#startsChanged) this.#startsBuffer.upload(this.#starts);
-      this.#startsChanged = false;
+      this.#uploadStarts();
     } else if (this.#table.current) {
       this.#table.dispose();
       this.#table = new PoseTable(this.#gpu);
       this.#startsBuffer.free();
+      this.#startsOnGpu = 0;
     }
+  }
+
+  /** They lie by entity, so all of them would take time for the whole world. */
+  #uploadStarts(): void {
+    const starts = this.#starts;
+    const entities = this.#newStarts.splice(0);
+    if (this.#startsOnGpu < starts.length || entities.length * STARTS_PER_WRITE > starts.length) {
+      this.#startsBuffer.upload(starts);
+      this.#startsOnGpu = starts.length;
+      return;
+    }
+    const { buffer } = this.#startsBuffer;
+    for (const entity of entities)
+      this.#gpu.write(buffer, 2 * entity * starts.BYTES_PER_ELEMENT, starts, 2 * entity, 2);
   }
 
   /** Weights are written in place. A joint that hangs from outside its model, or a root of no size, may move with anything. */
@@ -161,7 +179,7 @@ export class GpuDeformer implements Deformer {
   #swap(entity: Entity, part: ModelPart | null | undefined): void {
     this.#release(entity);
     const root = this.#world.columns(Deformable).root[entity];
-    if (!(part?.deformation && root?.alive)) return;
+    if (!(part?.deformation && root && this.#world.has(root, ModelRoot))) return;
     try {
       this.#acquire(entity, part, root);
     } catch (error) {
@@ -172,7 +190,7 @@ export class GpuDeformer implements Deformer {
 
   #acquire(entity: Entity, part: ModelPart, root: EntityHandle): void {
     const { skin, targets, node } = part.deformation as Deformation;
-    const { nodes } = this.#world.get(root, ModelRoot);
+    const nodes = this.#world.columns(ModelRoot).nodes[root.entity];
     const { mesh, reach } = this.#shapes.acquire(part);
     const skeletons = this.#skeletons.acquire(root);
     if (skin && !skeletons.has(skin)) skeletons.set(skin, new Skeleton(this.#table, skin, root, nodes));
@@ -184,7 +202,7 @@ export class GpuDeformer implements Deformer {
     this.#stale.follow(entity, root, nodes);
     this.#starts = withRoom(this.#starts, 2 * entity + 2);
     this.#starts.set([starts.joints / VECTOR_FLOATS, starts.weights / VECTOR_FLOATS], 2 * entity);
-    this.#startsChanged = true;
+    this.#newStarts.push(entity);
   }
 
   #release(entity: Entity): void {

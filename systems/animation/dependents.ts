@@ -1,7 +1,7 @@
 import type { ModelNode } from '../../assets/formats/models/model.js';
 import { MorphWeights } from '../../components/animation.js';
 import { Mesh } from '../../components/mesh.js';
-import { Deformable, HeldNodes } from '../../components/model.js';
+import { Deformable } from '../../components/model.js';
 import { Saved } from '../../components/saved.js';
 import { Parent, SceneGraph, Transform } from '../../components/transform.js';
 import type { ComponentType } from '../../engine/ecs/component.js';
@@ -14,12 +14,11 @@ import type { Player } from './player.js';
 const DRAWING: readonly ComponentType[] = [Transform, Parent, Mesh, Deformable, MorphWeights, Saved];
 
 /**
- * The entities below a model's root, if they are all as `spawnModel` made them and the game holds none. Then their pose
- * matters only to the picture, and stays within the extent.
+ * The entities below a model's root, if they are all as `spawnModel` made them. Then their pose matters only to
+ * the picture, and stays within the extent.
  */
 export function undisturbedMembers(world: World, player: Player, extent: Extent): Entity[] | undefined {
   const { root, model, nodes, rig } = player;
-  const held = world.resource(HeldNodes);
   const graph = world.resource(SceneGraph);
   const { position, scale } = world.columns(Transform);
   const parents = world.columns(Parent).entity;
@@ -27,7 +26,7 @@ export function undisturbedMembers(world: World, player: Player, extent: Extent)
   for (let index = 0; index < model.nodes.length; index++) {
     const node = model.nodes[index];
     const handle = nodes[index];
-    if (!handle?.alive || held.has(handle)) return undefined;
+    if (!handle?.alive) return undefined;
     const { entity } = handle;
     if (parents[entity] !== (node.parent === undefined ? world.handle(root) : nodes[node.parent])) return undefined;
     if (!(rig.moved[index].includes('position') || holds(position, entity, node.position))) return undefined;

@@ -1,6 +1,6 @@
 import { Animator, MorphWeights } from '../../components/animation.js';
 import { Mesh } from '../../components/mesh.js';
-import { HeldNodes } from '../../components/model.js';
+import { ModelRoot } from '../../components/model.js';
 import { Interpolated, Parent, SceneGraph, Transform, WorldMatrices } from '../../components/transform.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { Watch } from '../../engine/ecs/watch.js';
@@ -33,6 +33,7 @@ export class UpdateRates {
     this.#world = world;
     this.#animators = animators;
     for (const component of [Transform, MorphWeights]) world.onGet(component, (entity) => this.#prepareToRead(entity));
+    world.onGet(ModelRoot, (root) => this.#prepareNodes(root));
   }
 
   review(): void {
@@ -59,7 +60,7 @@ export class UpdateRates {
       this.#rate(player, viewers, matrices);
       if (player.lag > player.allowedLag) {
         poser.catchUp(player);
-        for (const node of player.nodes) if (node?.alive && this.#isPlain(node.entity)) caughtUp.push(node.entity);
+        this.#listNodes(player, caughtUp);
       }
       player.wasPosed = false;
     }
@@ -68,13 +69,24 @@ export class UpdateRates {
 
   #prepareToRead(entity: Entity): void {
     const player = this.#animators.ownerOf(entity);
-    if (!player?.members) return;
-    this.#animators.poser.catchUp(player);
-    if (this.#world.resource(HeldNodes).has(this.#world.handle(entity))) this.#disturb(player);
+    if (player?.members) this.#animators.poser.catchUp(player);
   }
 
-  #isPlain(entity: Entity): boolean {
-    return this.#world.has(entity, Transform) && !this.#world.has(entity, Interpolated);
+  /** The game is being given the nodes, and may look at their columns and matrices at once. */
+  #prepareNodes(root: Entity): void {
+    const player = this.#animators.players[root];
+    if (!(player?.members && player.lag > 0 && this.#world.isHandedOut(ModelRoot, root))) return;
+    this.#animators.poser.catchUp(player);
+    this.#world.resource(SceneGraph).refresh(this.#listNodes(player, []), true);
+  }
+
+  /** Adds to a list the nodes whose matrices can be made out of turn. */
+  #listNodes({ nodes }: Player, list: Entity[]): Entity[] {
+    const world = this.#world;
+    for (const node of nodes) {
+      if (node && world.has(node, Transform) && !world.has(node, Interpolated)) list.push(node.entity);
+    }
+    return list;
   }
 
   /** Finds the models in which the game has added, set or moved something, or hung something from a node. */

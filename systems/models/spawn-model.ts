@@ -12,7 +12,7 @@ import { MorphWeights } from '../../components/animation.js';
 import { Camera } from '../../components/camera.js';
 import { DirectionalLight, PointLight, SpotLight } from '../../components/lights.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
-import { Deformable, HeldNodes, ModelRoot } from '../../components/model.js';
+import { Deformable, ModelRoot } from '../../components/model.js';
 import { ReflectionProbeVolume } from '../../components/probe.js';
 import { Parent, Transform } from '../../components/transform.js';
 import { check } from '../../engine/check/check.js';
@@ -81,13 +81,7 @@ export function spawnModel(world: World, model: Model, options: SpawnModelOption
 /** The entity of the first node of that name, in a model that `spawnModel` returned. */
 export function findModelNode(world: World, root: EntityRef, name: string): EntityHandle | undefined {
   const { model, nodes } = world.get(root, ModelRoot);
-  const found = nodes[model?.nodes.findIndex((node) => node.name === name) ?? -1];
-  if (found && world.has(found, Transform)) {
-    world.resource(HeldNodes).add(found);
-    // This brings the pose of an unseen model up to date.
-    world.get(found, Transform);
-  }
-  return found;
+  return nodes[model?.nodes.findIndex((node) => node.name === name) ?? -1];
 }
 
 function isPosed(pose: Pose): boolean {

@@ -4,11 +4,14 @@ import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import type { EntityRef } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
+import { ScarpError } from '../../engine/errors.js';
 
 /** Gives a spawned model the materials of one of its `variants`, or with null, its own. Parts that have no variants are left alone. */
 export function selectVariant(world: World, root: EntityRef, name: string | null): void {
-  const { model } = world.get(root, ModelRoot);
-  if (name !== null) check('selectVariant(): name', name, variantOf(model?.variants));
+  const model = world.columns(ModelRoot).model[world.handle(root).entity];
+  if (!model)
+    throw new ScarpError('bad-usage', 'selectVariant() needs an entity with a ModelRoot, as from spawnModel().');
+  if (name !== null) check('selectVariant(): name', name, variantOf(model.variants));
   for (const { entity, part } of spawnedParts(world, root)) {
     if (!part.variants) continue;
     const material =

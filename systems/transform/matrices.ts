@@ -52,6 +52,8 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     this.#state = world.resource(WorldMatrices);
     this.#hierarchy = hierarchy;
     this.#watch = world.watch(Transform);
+    // It was last drawn between two steps.
+    world.onRemove(Interpolated, (entity) => this.#watch.touch(entity));
   }
 
   get parents(): Int32Array {
@@ -87,15 +89,16 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     return this.#hierarchy.forest.childrenOf(entity);
   }
 
-  refresh(entities: readonly Entity[]): void {
+  refresh(entities: readonly Entity[], isOutOfTurn = false): void {
     const state = this.#state;
     this.#refreshed = withRoom(this.#refreshed, state.changed.length);
     const more = { matrices: state.matrices, changed: this.#refreshed, changedCount: 0 };
     const runs = new Uint32Array(2 * entities.length).map((_, at) => entities[at >> 1] + (at & 1));
     takePoses(runs, this.#world.columns(Transform), this, more);
-    this.posedCount = this.#merge(this.posed, this.posedCount, more);
+    if (!isOutOfTurn) this.posedCount = this.#merge(this.posed, this.posedCount, more);
     this.#propagate(more);
-    state.changedCount = this.#merge(state.changed, state.changedCount, more);
+    if (isOutOfTurn) this.#remake(entities);
+    else state.changedCount = this.#merge(state.changed, state.changedCount, more);
   }
 
   /** Appends what the list lacks, and returns its new length. */

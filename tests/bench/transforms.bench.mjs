@@ -188,6 +188,8 @@ report('  for each further entity', Math.max(0, manyBytes - fewBytes) / (0.99 * 
 async function propsFrame(entities, { tags = [], churning }) {
   const app = await createApp();
   const { world } = app;
+  // As in most games. Until something has taken it, no pose is compared.
+  world.store(Transform);
   function spawnProp(x) {
     const root = world.spawn(Transform({ position: [x, 0, 0] }), ...tags);
     world.spawn(Transform({ position: [0, 1, 0] }), Parent({ entity: root }), ...tags);

@@ -32,6 +32,15 @@ describe('components', () => {
     expect(entities.map((entity) => world.get(entity, Spot).at)).toEqual(entities.map((_, i) => [i, -i, 1e9 + 0.25]));
   });
 
+  test('columns that a high id has made are not made again for the next', () => {
+    const world = new World();
+    for (let i = 0; i < 5000; i++) world.spawn();
+    world.spawn(Spot());
+    const { at } = world.columns(Spot);
+    world.spawn(Spot());
+    expect(world.columns(Spot).at === at).toBe(true);
+  });
+
   test('a reused index starts from the defaults', () => {
     const world = new World();
     const old = world.spawn(Health({ value: 5 }), Hidden());

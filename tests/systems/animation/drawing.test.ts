@@ -81,6 +81,34 @@ test('weights that a game sets reshape a flat-shaded mesh, and turn its faces', 
   );
 });
 
+test('a copy that joins a large world has its own pose, and uploads nothing for the rest', async () => {
+  const { world } = studio;
+  studio.look([0, 0, 20], [0, 0, 0], 8);
+  for (let index = 0; index < 50_000; index++) world.spawn(Transform());
+  const model = await loadPuppet();
+  const spawn = (y, time) => {
+    const root = spawnModel(world, model, { position: [0, y, 0] });
+    hold(root, time);
+    return root;
+  };
+  spawn(-3, 0);
+  const leaving = spawn(0, 0.5);
+  const spare = Array.from({ length: 20 }, () => world.spawn(Transform()));
+  spawn(100, 0);
+  await studio.shoot();
+  for (const entity of [leaving, ...spare]) world.despawn(entity);
+  await studio.next();
+  const write = vi.spyOn(renderer().gpu, 'write');
+  onTestFinished(() => write.mockRestore());
+  spawn(2, 1);
+  const picture = await studio.shoot();
+  expect(write.mock.calls.filter(([{ label }]) => label === 'pose starts').map((call) => call[4])).toEqual([2]);
+  expect([picture.at([0, -3, 0]), picture.at([1.8, 2.2, 0])].map((color) => difference(color, RED) < 0.05)).toEqual([
+    true,
+    true,
+  ]);
+});
+
 test('copies are one draw call, each in its own pose, far from the origin too, and free all their memory', async () => {
   const { world } = studio;
   const far = 1e6;

@@ -13,6 +13,7 @@ import {
   Parent,
   PointLight,
   ReflectionProbeVolume,
+  Saved,
   Still,
   Transform,
   WorldMatrices,
@@ -21,6 +22,7 @@ import {
 import { animation, createClip, playClip } from 'scarp/animation';
 import { createModel, findModelNode, loadModel, spawnModel } from 'scarp/models';
 import { rendering } from 'scarp/render';
+import { saveWorld } from 'scarp/saves';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { extentOf } from '../../../systems/animation/extent.js';
 import { Reach } from '../../../systems/animation/reach.js';
@@ -47,7 +49,7 @@ async function stage(position, { model = puppet, drawn = true, camera: hasCamera
   const root = spawnModel(world, model, { position });
   playClip(world, root, 'lean', options);
   const state = world.resource(WorldMatrices);
-  const tip = world.get(root, ModelRoot).nodes[model === puppet ? TIP : 0].entity;
+  const tip = world.columns(ModelRoot).nodes[root][model === puppet ? TIP : 0].entity;
   const isListed = (entity) => state.changed.subarray(0, state.changedCount).includes(entity);
   /** In how many of these frames the tip moved. */
   function run(frames) {
@@ -127,6 +129,8 @@ test.each([
   ["a game's component is put on a joint", ({ world, tip }) => world.add(tip, defineComponent('Hitbox', {})())],
   ['something is hung from a joint', ({ world, tip }) => world.spawn(Transform(), Parent({ entity: tip }))],
   ['the game takes a joint', ({ world, root }) => findModelNode(world, root, 'tip')],
+  ['the game gets the list of joints', ({ world, root }) => world.get(root, ModelRoot)],
+  ['the game takes the store of those lists', ({ world }) => world.store(ModelRoot)],
   ['the game writes to a joint', ({ world, tip }) => world.store(Transform).scale.fill(2, 3 * tip, 3 * tip + 3)],
   ['it asks for it', ({ world, root }) => world.set(root, Animator, { alwaysPosed: true })],
 ])('when %s, an unseen model is right in that frame and the next ones', async (_, act) => {
@@ -146,6 +150,26 @@ test.each([
     );
     expect(new Set(state.changed.subarray(0, state.changedCount)).size).toBe(state.changedCount);
   }
+});
+
+test('a joint has its present matrix as soon as the game takes it, and the renderer is told', async () => {
+  const { world, root, run, error } = await stage(BEHIND);
+  run(20);
+  world.set(root, Animator, { speed: 0 });
+  expect(error()).toBeGreaterThan(0.1);
+  findModelNode(world, root, 'tip');
+  expect(error()).toBeLessThan(1e-6);
+  expect(run(3)).toBe(1);
+});
+
+test('a save holds the present pose of an unseen model, and leaves it at rest', async () => {
+  const { world, root, tip, run, time } = await stage(BEHIND);
+  world.add(root, Saved());
+  run(20);
+  await saveWorld(world);
+  expect(world.columns(Transform).position[3 * tip]).toBeCloseTo(LEAN.metres * time(), 5);
+  run(1);
+  expect(run(10)).toBe(0);
 });
 
 test('a shadow that falls out of view, or a sun that casts none, keeps no model posed', async () => {
@@ -225,7 +249,7 @@ test('the deformer does nothing for a pose that stays the same, though the model
   run(2);
   expect(measure).toHaveBeenCalledTimes(1);
 
-  const [hook, joint] = [world.spawn(Transform()), world.get(root, ModelRoot).nodes[TIP]];
+  const [hook, joint] = [world.spawn(Transform()), world.columns(ModelRoot).nodes[root][TIP]];
   world.set(joint, Parent, { entity: hook });
   run(2);
   measure.mockClear();

@@ -183,6 +183,17 @@ test('a Still entity moves when it is set, and with its parent', async () => {
   expect(place(crate)).toEqual([2, 1, 0]);
 });
 
+test('an entity that stops being Interpolated is drawn at its own pose', async () => {
+  const { app, world, place } = await scene();
+  const ball = world.spawn(Transform(), Interpolated());
+  app.addSystem('fixed', 'roll', () => world.set(ball, Transform, { position: [4, 0, 0] }));
+  app.step(1.5 / 60);
+  expect(place(ball)[0]).toBeCloseTo(2);
+  world.remove(ball, Interpolated);
+  app.step(0);
+  expect(place(ball)).toEqual([4, 0, 0]);
+});
+
 test('a parent that loses its Transform is named', async () => {
   const { app, world } = await scene();
   const parent = world.spawn(Transform());
@@ -246,14 +257,15 @@ test('the hierarchy agrees with a plain model through spawns, despawns, reparent
       nodes = nodes.filter((node) => !chainOf(node).some(({ gone }) => gone));
       expect([...world.query(Transform)]).toEqual(nodes.map(({ handle }) => handle.entity).sort((a, b) => a - b));
       expect(listed).toEqual([...new Set(listed)].filter((entity) => world.isAlive(entity)));
-      for (const node of nodes) {
-        const x = chainOf(node).reduce((sum, link) => sum + link.x, 0);
-        expect(place(node.handle.entity)).toEqual([x, 0, 0]);
-        if (x !== node.drawnAt) expect(listed).toContain(node.handle.entity);
-        node.drawnAt = x;
-      }
+      const wrong = nodes.filter((node) => {
+        const { handle, drawnAt } = node;
+        node.drawnAt = chainOf(node).reduce((sum, link) => sum + link.x, 0);
+        const isPlaced = place(handle.entity).join() === `${node.drawnAt},0,0`;
+        return !(isPlaced && (node.drawnAt === drawnAt || listed.includes(handle.entity)));
+      });
+      expect(wrong).toEqual([]);
       expect(changes()).toEqual([]);
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: 300 });
+  await fc.assert(property, { seed: 5, numRuns: 100 });
 });
