@@ -92,9 +92,17 @@ export function faultOfArt(part: ChunkPart, library: ArtLibrary): string | undef
   if ('mesh' in part) return undefined;
   for (const name of new Set([part.art, collider ?? part.art])) {
     const { shapes = [] } = library[name];
-    for (let at = INSTANCE.shape; at < part.instances.length; at += INSTANCE.stride) {
-      if (!shapes[part.instances[at]]) return `the art "${name}" has no shape ${part.instances[at]}`;
-    }
+    const missing = shapeBeyond(part.instances, shapes.length);
+    if (missing !== undefined) return `the art "${name}" has no shape ${missing}`;
+  }
+  return undefined;
+}
+
+/** It sees every streamed instance on the main thread, and indexing a list by a float is slow. */
+function shapeBeyond(instances: Float32Array, count: number): number | undefined {
+  for (let at = INSTANCE.shape; at < instances.length; at += INSTANCE.stride) {
+    const shape = instances[at];
+    if (shape >>> 0 !== shape || shape >= count) return shape;
   }
   return undefined;
 }

@@ -58,7 +58,7 @@ export class ChunkEntities {
   spawn(loaded: LoadedChunk, square: ChunkSquare, fade: number): SpawnedChunk {
     const others = loaded.layers.flatMap((layer) => this.#spawnOwn(loaded, layer, square));
     const parts = loaded.layers.flatMap((layer) => this.#spawnParts(loaded, layer, fade));
-    const chunk = { ...loaded, square, parts, others, fade };
+    const chunk = { info: loaded.info, origin: loaded.origin, layers: loaded.layers, square, parts, others, fade };
     this.chunks.add(chunk);
     this.#count(chunk, 1);
     return chunk;
@@ -113,13 +113,23 @@ export class ChunkEntities {
 
   #spawnParts({ origin }: LoadedChunk, layer: LoadedLayer, fade: number): Part[] {
     const world = this.#world;
+    const visible = fade !== 0;
     return layer.parts.map((part) => {
       const art = layer.art[part.art];
-      const look = { material: this.#materials.of(art), castShadow: art.castShadow ?? true, visible: fade !== 0, fade };
+      const material = this.#materials.of(art);
+      const { castShadow = true, shapes } = art;
       const drawn =
         'mesh' in part
-          ? Mesh({ ...look, geometry: part.mesh })
-          : InstancedMesh({ ...look, instances: part.instances, values: part.values, shapes: art.shapes });
+          ? Mesh({ material, castShadow, visible, fade, geometry: part.mesh })
+          : InstancedMesh({
+              material,
+              castShadow,
+              visible,
+              fade,
+              instances: part.instances,
+              values: part.values,
+              shapes,
+            });
       const entity = world.handle(world.spawn(Transform({ position: origin }), drawn, GroundPart(), Still()));
       return { entity, component: 'mesh' in part ? Mesh : InstancedMesh, art };
     });

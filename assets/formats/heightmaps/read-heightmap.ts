@@ -3,6 +3,7 @@ import { readLocation, toUrl } from '#platform/engine/io/read';
 import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
 import { isSignal } from '../../../engine/io/checks.js';
+import { freeBuffers } from '../../../engine/workers/transfer.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
@@ -52,7 +53,10 @@ export async function loadHeightmap(
   const sidecar = named.sidecars
     ? listedSidecars(named.sidecars, signal)
     : sidecarsBeside(toUrl(location), loaded, named, signal);
-  return toHeightField(await decode(loaded.bytes, named, sidecar), named);
+  const raster = await decode(loaded.bytes, named, sidecar);
+  // The file may be as large as its heights, and a bake copies those before any collection would find it.
+  if (raster.values.buffer !== loaded.bytes.buffer) freeBuffers([loaded.bytes.buffer]);
+  return toHeightField(raster, named);
 }
 
 /** A map that is past the limit should not cost its gigabytes before it is refused. */

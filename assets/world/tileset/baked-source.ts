@@ -29,6 +29,8 @@ const GROUND_SHARE = 1 / 8;
 /** The chunks, art and ground of a baked world. */
 export class BakedSource implements Omit<ChunkSource, 'load'> {
   art: ArtLibrary = {};
+  /** The names of the game's layers that the world was baked with, and the key of each. */
+  bakedLayers: ReadonlyMap<string, string> = new Map();
   readonly #url: URL;
   readonly #downloads: Downloads;
   readonly #settings: DownloadSettings;
@@ -61,6 +63,7 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     for (const { name, surface, art } of world.layers ?? [])
       this.#layers.push({ name, surface, art: await artOf(art) });
     this.#world = world;
+    this.bakedLayers = new Map(world.layers?.map(({ name, key }) => [name, key]));
     this.#index = new ChunkIndex(rootOf(world).level, table);
   }
 
@@ -106,11 +109,6 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     }
   }
 
-  /** The names of the game's layers that the world was baked with, and the key of each. */
-  get bakedLayers(): ReadonlyMap<string, string> {
-    return new Map(this.#world.layers?.map(({ name, key }) => [name, key]));
-  }
-
   /** Whether a game's layer is streamed from the files, although its code now builds something else. */
   async isStale({ name, own }: GameLayer): Promise<boolean> {
     const baked = this.#world.layers?.find((layer) => layer.name === name && layer.key === own.key)?.probe;
@@ -126,6 +124,7 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
       signal,
     );
     const { bakedLayers } = this;
+    const weightless = { box: info.box, error: info.error, quadrants: info.quadrants, bytes: 0 };
     const layers: LoadedLayer[] = [];
     for (const baked of this.#layers) {
       const game = own.find(({ name }) => name === baked.name);
@@ -143,12 +142,9 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
           : (await unpackData<unknown[]>(bytes, this.#artFiles))[0]);
       // A file does not say how its error and its box are shared between its layers.
       const present = baked.name === TERRAIN || parts.length > 0 || bytes;
-      layers.push({
-        ...assets,
-        parts,
-        data,
-        info: present ? { ...info, bytes: layers.length === 0 ? info.bytes : 0 } : undefined,
-      });
+      const share = layers.length === 0 ? info : weightless;
+      const { name, surface, art, own: code } = assets;
+      layers.push({ name, surface, art, own: code, parts, data, info: present ? share : undefined });
     }
     return { info, origin, layers };
   }

@@ -113,15 +113,15 @@ export class Downloads {
   }
 
   async #request<Value>(
-    order: Omit<FileOrder, 'timeoutSeconds'>,
+    { url, name, cache }: Omit<FileOrder, 'timeoutSeconds'>,
     call: Fetch<Value>,
     signal?: AbortSignal,
   ): Promise<Value> {
     while (this.#embargo) await this.#embargo;
     const { timeoutSeconds } = this.#settings;
-    const fetched = await call(this.#pool.idlest, { ...order, timeoutSeconds }, { signal, concurrent: true });
+    const fetched = await call(this.#pool.idlest, { url, name, cache, timeoutSeconds }, { signal, concurrent: true });
     if ('value' in fetched) return fetched.value;
-    const error = Object.assign(new ReadError(order.url, '', fetched.failure), { message: fetched.message });
+    const error = Object.assign(new ReadError(url, '', fetched.failure), { message: fetched.message });
     if (error.retryAfterMs > 0 && !retryAfter(error, null).exhausted) this.#holdBack(error.retryAfterMs);
     throw error;
   }
