@@ -23,7 +23,7 @@ export const ModelRoot = defineComponent(
 );
 
 /** The parts of a spawned model whose entities are alive. */
-export function spawnedParts(world: World, root: EntityRef): { entity: EntityHandle; part: ModelPart }[] {
+export function spawnedParts(world: World, root: EntityRef): { entity: EntityHandle; node: number; part: ModelPart }[] {
   // Not by `get`, after which the model is posed in every frame.
   const { entity: at } = world.handle(root);
   const columns = world.columns(ModelRoot);
@@ -31,7 +31,7 @@ export function spawnedParts(world: World, root: EntityRef): { entity: EntityHan
   let later = 0;
   return (model?.nodes ?? [])
     .flatMap(({ parts }, node) =>
-      parts.map((part, index) => ({ part, entity: index === 0 ? nodes[node] : laterParts[later++] })),
+      parts.map((part, index) => ({ node, part, entity: index === 0 ? nodes[node] : laterParts[later++] })),
     )
     .filter(({ entity }) => entity?.alive);
 }

@@ -2,6 +2,7 @@ export {
   type Clip,
   type ClipTrack,
   createClip,
+  type SettingTrack,
   TRACK_INTERPOLATIONS,
   TRACK_PROPERTIES,
   type TrackOptions,

@@ -15,6 +15,8 @@ export class Player {
   readonly rig: Rig;
   /** What was last written to the nodes. */
   readonly pose: Float64Array;
+  /** The pose whose settings were last written. Before the first, none is known. */
+  readonly written: Float64Array;
 
   /** What the nodes should show: the `Animator` as it was last moved on. `share` is the clip's weight. */
   readonly playing: Playback = { clip: null, time: 0, speed: 1, loop: true, share: 1 };
@@ -48,5 +50,6 @@ export class Player {
     this.clips = clips;
     this.clip = this.rig.clip(null);
     this.pose = this.rig.restPose.slice();
+    this.written = new Float64Array(this.rig.settings.length > 0 ? this.pose.length : 0).fill(Number.NaN);
   }
 }

@@ -6,6 +6,7 @@ import type { World } from '../../engine/ecs/world.js';
 import type { Player } from './player.js';
 import type { Channel } from './rig.js';
 import { mixPoses, samplePose } from './sample.js';
+import { writeSettings } from './settings.js';
 
 type Numbers = Float64Array | number[];
 
@@ -27,6 +28,7 @@ export class Poser {
     this.#sample(player);
     const { channels } = player.rig;
     for (let index = 0; index < channels.length; index++) this.#write(player, channels[index]);
+    if (player.rig.settings.length > 0) writeSettings(this.#world, player);
   }
 
   /** Poses a model out of turn, if it is behind. What the game has overruled since is left, as if this had come first. */

@@ -1,5 +1,6 @@
-import { type Clip, type ClipTrack, widthOf } from '../../assets/formats/models/clip.js';
+import { type Clip, type ClipTrack, type SettingTrack, widthOf } from '../../assets/formats/models/clip.js';
 import { follows, type Model } from '../../assets/formats/models/model.js';
+import { type Setting, settingOf } from '../../assets/formats/models/settings.js';
 import { quoted } from '../../assets/formats/refusals.js';
 import { ScarpError } from '../../engine/errors.js';
 
@@ -13,10 +14,17 @@ export interface Channel {
   readonly width: number;
 }
 
+/** A value of a material, a light or a camera that some clip moves. */
+export interface SettingChannel extends Pick<SettingTrack, 'owner' | 'node' | 'part' | 'path'>, Setting {
+  readonly start: number;
+  readonly width: number;
+}
+
 export interface BoundTrack extends Omit<ClipTrack, 'node'>, Channel {}
 
 export interface BoundClip {
   readonly duration: number;
+  /** Those of its nodes, and then those of its settings, which are sampled as weights are. */
   readonly tracks: readonly BoundTrack[];
 }
 
@@ -25,7 +33,11 @@ const REST: BoundClip = { duration: 0, tracks: [] };
 /** A model's clips, tied to its nodes. Its copies share one. A pose is the numbers of every channel, in one array. */
 export class Rig {
   readonly channels: readonly Channel[];
+  /** Grouped by the part, light or camera that they belong to. */
+  readonly settings: readonly (readonly SettingChannel[])[];
   readonly restPose: Float64Array;
+  /** The tracks of nodes, in every clip. */
+  readonly tracks: BoundTrack[] = [];
   /** For each node, the properties that have a channel. */
   readonly moved: readonly Channel['property'][][];
   readonly #clips = new Map<string, BoundClip>();
@@ -38,9 +50,10 @@ export class Rig {
     }
     const channels = new Map<string, Channel>();
     const rest: number[] = [];
-    const bind = (clip: Clip, track: ClipTrack): BoundTrack => {
+    const bind = (clip: Clip, track: ClipTrack): BoundTrack | [] => {
       const { property, interpolation, times, values } = track;
-      const named = indices.get(track.node) ?? refuseNode(model, clip, track);
+      const named = indices.get(track.node);
+      if (!named) return [];
       // Blender lets a mesh and a bone share a name.
       const node = named.find((index) => follows(model.nodes[index], property)) ?? named[0];
       const value = model.nodes[node][property] ?? [];
@@ -51,18 +64,34 @@ export class Rig {
       channels.set(key, channel);
       return { node, property, start: channel.start, width: channel.width, interpolation, times, values };
     };
+    const settings = new Map<string, SettingChannel[]>();
+    const bindSetting = (track: SettingTrack): BoundTrack => {
+      const { owner, node, part, path, interpolation, times, values } = track;
+      const group = settings.get(`${owner} ${node} ${part}`) ?? [];
+      settings.set(`${owner} ${node} ${part}`, group);
+      let channel = group.find((other) => other.path === path);
+      if (!channel) {
+        const setting = settingOf(model.nodes[node], track) as Setting;
+        channel = { owner, node, part, path, ...setting, start: rest.length, width: setting.rest.length };
+        group.push(channel);
+        rest.push(...setting.rest);
+      }
+      return { node, property: 'weights', start: channel.start, width: channel.width, interpolation, times, values };
+    };
     for (const clip of [...model.clips, ...extraClips]) {
       if (clip?.duration === undefined) throw new ScarpError('bad-usage', 'Make each clip with createClip().');
-      this.#clips.set(clip.name, { duration: clip.duration, tracks: clip.tracks.map((track) => bind(clip, track)) });
+      // A clip that was made for a model with more bones plays the rest.
+      const tracks = clip.tracks.flatMap((track) => bind(clip, track));
+      if (tracks.length === 0 && clip.tracks.length > 0) refuseNode(model, clip, clip.tracks[0]);
+      for (const track of tracks) this.tracks.push(track);
+      const own = model.clips.includes(clip) ? (clip.settings ?? []).map(bindSetting) : [];
+      this.#clips.set(clip.name, { duration: clip.duration, tracks: [...tracks, ...own] });
     }
     this.channels = [...channels.values()];
+    this.settings = [...settings.values()];
     this.moved = model.nodes.map(() => []);
     for (const { node, property } of this.channels) this.moved[node].push(property);
     this.restPose = new Float64Array(rest);
-  }
-
-  get tracks(): BoundTrack[] {
-    return [...this.#clips.values()].flatMap((clip) => clip.tracks);
   }
 
   /** Null is the rest pose. */
@@ -89,7 +118,7 @@ export function rigOf(model: Model | null, extraClips: readonly Clip[]): Rig {
 
 function refuseNode({ nodes }: Model, clip: Clip, { node }: ClipTrack): never {
   const known = listed(nodes.map(({ name }) => name));
-  const lack = `Clip ${quoted(clip.name)} moves the node ${quoted(String(node))}, which the model lacks.`;
+  const lack = `Clip ${quoted(clip.name)} moves the node ${quoted(String(node))}, which the model lacks, and none that it has.`;
   throw new ScarpError('bad-usage', `${lack} Its nodes are: ${known}.`);
 }
 

@@ -26,7 +26,12 @@ export function samplePose(rig: Rig, { tracks }: BoundClip, playback: Playback, 
 }
 
 /** Moves `pose` towards `other`, by the share given. */
-export function mixPoses({ channels }: Rig, pose: Float64Array, other: Float64Array, mix: { share: number }): void {
+export function mixPoses(
+  { channels, settings }: Rig,
+  pose: Float64Array,
+  other: Float64Array,
+  mix: { share: number },
+): void {
   for (let index = 0; index < channels.length; index++) {
     const { property, start, width } = channels[index];
     let cosine = 0;
@@ -35,6 +40,11 @@ export function mixPoses({ channels }: Rig, pose: Float64Array, other: Float64Ar
     const taken = cosine < 0 ? -mix.share : mix.share;
     for (let at = start; at < start + width; at++) pose[at] = pose[at] * (1 - mix.share) + other[at] * taken;
     if (property === 'rotation') normalize(pose, start);
+  }
+  for (let group = 0; group < settings.length; group++) {
+    for (const { start, width } of settings[group]) {
+      for (let at = start; at < start + width; at++) pose[at] += (other[at] - pose[at]) * mix.share;
+    }
   }
 }
 

@@ -131,7 +131,8 @@ export class UpdateRates {
     const { model, rig, root } = player;
     const { poser } = this.#animators;
     const isDeformed = model.nodes.some(({ parts }) => parts.some((part) => part.deformation));
-    const isFree = isDeformed && !rig.channels.some((channel) => poser.isOverruled(player, channel));
+    const isFree =
+      isDeformed && rig.settings.length === 0 && !rig.channels.some((channel) => poser.isOverruled(player, channel));
     const members = isFree ? undisturbedMembers(this.#world, player, extentOf(model, rig)) : undefined;
     if (!members) {
       // Copies that were spawned together come to be searched in different frames.

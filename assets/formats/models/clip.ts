@@ -22,12 +22,24 @@ export interface ClipTrack {
   readonly values: Float32Array;
 }
 
+/** How one value of a model's material, light or camera changes. Only that model can play it. */
+export interface SettingTrack extends Pick<ClipTrack, 'interpolation' | 'times' | 'values'> {
+  readonly owner: 'material' | 'light' | 'camera';
+  /** The index of the node that has it, and for a material, of the node's part. */
+  readonly node: number;
+  readonly part?: number;
+  /** Within the `Material` or the component, as in `baseColorTexture.transform.offset`. */
+  readonly path: string;
+}
+
 /** A movement of a model's nodes. Any number of models may play one clip, so never change it in place. */
 export interface Clip {
   readonly name: string;
   /** The time of its last key, in seconds. */
   readonly duration: number;
   readonly tracks: readonly ClipTrack[];
+  /** From glTF's `KHR_animation_pointer`. */
+  readonly settings?: readonly SettingTrack[];
 }
 
 /** A track as `createClip` takes it. */
@@ -64,7 +76,7 @@ export function createClip(name: string, tracks: readonly TrackOptions[]): Clip 
 }
 
 /** How many numbers make one of a track's values. */
-export function widthOf({ times, values, interpolation }: ClipTrack): number {
+export function widthOf({ times, values, interpolation }: Omit<ClipTrack, 'node' | 'property'>): number {
   return values.length / times.length / (interpolation === 'cubic' ? 3 : 1);
 }
 

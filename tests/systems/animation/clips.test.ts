@@ -167,7 +167,9 @@ describe('mistakes', () => {
     const bare = new World();
     expect(() => playClip(bare, spawnModel(bare, createModel(NODES)), 'walk')).toThrow('animation() plugin');
     const { world, root } = await stage(slide('kick', 0, 1, 'leg'));
-    expect(() => playClip(world, root, 'kick')).toThrow('"leg", which the model lacks. Its nodes are: "hips", "arm".');
+    expect(() => playClip(world, root, 'kick')).toThrow(
+      '"leg", which the model lacks, and none that it has. Its nodes are: "hips", "arm".',
+    );
     expect(() => createModel([NODES[1]])).toThrow('"hips" does not');
     expect(() => createModel([NODES[0], NODES[0]])).toThrow('a name of its own');
   });

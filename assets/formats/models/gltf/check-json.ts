@@ -66,7 +66,11 @@ function schemaFor(json: GLTF.IGLTF) {
     interpolation: v.optional(v.picklist(['STEP', 'LINEAR', 'CUBICSPLINE'])),
   });
   const animation = v.lazy((given) => {
-    const target = v.object({ node: v.optional(node), path: v.string() });
+    const target = v.object({
+      node: v.optional(node),
+      path: v.string(),
+      extensions: v.optional(some({ KHR_animation_pointer: v.object({ pointer: v.string() }) })),
+    });
     const channel = v.object({ sampler: indexOf((given as GLTF.IAnimation | null)?.samplers), target });
     return some({ name: v.string(), samplers: v.array(sampler), channels: v.array(channel) });
   });

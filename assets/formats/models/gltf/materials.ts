@@ -7,6 +7,7 @@ import type { ModelSource } from '../model-source.js';
 import { NEAREST_FILTER, WRAP_CODES } from './codes.js';
 import { lightmapIn } from './extras.js';
 import { type PhysicalPart, physicalPartOf } from './physical.js';
+import { materialsWithMovingExtensions } from './pointers.js';
 
 /** What glTF gives a primitive that names no material. */
 export const DEFAULT_MATERIAL: Material = { metallic: 1, roughness: 1 };
@@ -35,9 +36,11 @@ export async function readMaterials(
       .listMaterials()
       .map((material, at) => [material, at]),
   );
-  const physicalParts = materials.map((material) =>
-    physicalPartOf(file.json.materials?.[places.get(material) ?? -1] ?? {}),
-  );
+  const moving = materialsWithMovingExtensions(file.json);
+  const physicalParts = materials.map((material) => {
+    const place = places.get(material) as number;
+    return physicalPartOf(file.json.materials?.[place] ?? {}, moving.has(place));
+  });
   const uses = materials.map((material, at) =>
     Object.entries({
       ...coreTextures(material),

@@ -18,6 +18,7 @@ import type { ModelSource } from '../model-source.js';
 import { checkJson } from './check-json.js';
 import { takeInterleaved } from './interleaved.js';
 import { PHYSICAL_EXTENSIONS } from './physical.js';
+import { POINTER } from './pointers.js';
 import { BLANK_URI, blankUnused } from './unused.js';
 
 const EXTENSIONS = [
@@ -30,6 +31,8 @@ const EXTENSIONS = [
   KHRMeshQuantization,
   KHRTextureTransform,
 ];
+
+const READ_FROM_JSON = [...PHYSICAL_EXTENSIONS, POINTER];
 
 /** Where the fields of a glb's header and of its first chunk lie. */
 const GLB = { version: 4, length: 8, jsonLength: 12, json: 20, chunkHeaderBytes: 8 } as const;
@@ -61,7 +64,7 @@ export async function openDocument(
   // glTF Transform takes no other version.
   json.asset.version = '2.0';
   // Nor need it know those that are read from the JSON.
-  json.extensionsRequired = json.extensionsRequired?.filter((name) => !PHYSICAL_EXTENSIONS.includes(name));
+  json.extensionsRequired = json.extensionsRequired?.filter((name) => !READ_FROM_JSON.includes(name));
   const putInterleaved = takeInterleaved({ json, resources: allResources });
   const document = await io.readJSON({ json, resources: allResources });
   putInterleaved(document);
@@ -97,7 +100,7 @@ function checkVersion(json: GLTF.IGLTF, name: string): void {
 }
 
 function checkExtensions(json: GLTF.IGLTF, source: ModelSource): void {
-  const known = [...EXTENSIONS.map(({ EXTENSION_NAME }) => EXTENSION_NAME), ...PHYSICAL_EXTENSIONS];
+  const known = [...EXTENSIONS.map(({ EXTENSION_NAME }) => EXTENSION_NAME), ...READ_FROM_JSON];
   const unknown = (names: readonly string[] = []): string[] =>
     names.filter((name) => !known.includes(name)).map(quoted);
   const required = unknown(json.extensionsRequired);

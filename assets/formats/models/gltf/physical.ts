@@ -111,8 +111,8 @@ export interface PhysicalPart {
   readonly textures: Slots;
 }
 
-/** Undefined if its extensions change nothing, as where an exporter wrote them with their defaults. */
-export function physicalPartOf(material: GLTF.IMaterial): PhysicalPart | undefined {
+/** Undefined if its extensions change nothing, as where an exporter wrote them with their defaults, and no clip moves them. */
+export function physicalPartOf(material: GLTF.IMaterial, moves: boolean): PhysicalPart | undefined {
   const factorsIn = (name: string): Record<string, unknown> =>
     v.parse(some(EXTENSIONS[name][0]), material.extensions?.[name] ?? {});
   const textures = Object.fromEntries(physicalTextureSlots(material).map(([owner, slot]) => [slot, owner[slot]]));
@@ -143,7 +143,7 @@ export function physicalPartOf(material: GLTF.IMaterial): PhysicalPart | undefin
   } = Object.fromEntries(given.map(([name, value]) => [propertyOf(name), value]));
   const factors = {
     ...rest,
-    ...('iridescence' in rest && { iridescenceThickness: [least, most] }),
+    ...((moves || 'iridescence' in rest) && { iridescenceThickness: [least, most] }),
   } as PhysicalProperties;
   const { ior = 1.5, specular = 1, specularColor = [1, 1, 1], sheenColor = [0, 0, 0] } = factors;
   const changes = [
@@ -151,5 +151,5 @@ export function physicalPartOf(material: GLTF.IMaterial): PhysicalPart | undefin
     ...[textures.specularTexture, textures.specularColorTexture, factors.transmission, factors.diffuseTransmission],
     ...[factors.clearcoat, factors.anisotropy, factors.iridescence],
   ];
-  return changes.some(Boolean) ? { core: {}, factors, textures } : undefined;
+  return moves || changes.some(Boolean) ? { core: {}, factors, textures } : undefined;
 }

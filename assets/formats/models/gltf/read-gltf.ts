@@ -35,7 +35,7 @@ export async function readGltf(bytes: Uint8Array<ArrayBuffer>, source: ModelSour
     const builder = new SceneBuilder(await readMaterials([...used], file, source), source);
     for (const node of nodes) builder.add(node);
     builder.findJoints();
-    const clips = readClips(root.listAnimations(), builder, source.name);
+    const clips = readClips(file, builder, source);
     const cameraNodes = root.listCameras().flatMap((camera) => nodes.filter((node) => node.getCamera() === camera));
     const { variants } = (file.json.extensions?.KHR_materials_variants ?? {}) as { variants?: { name?: string }[] };
     const scene = { nodes: builder.nodes, clips, cameraNode: builder.indices.get(cameraNodes[0]) };
@@ -66,6 +66,8 @@ function sceneNodes(root: gltf.Root): gltf.Node[] {
 class SceneBuilder {
   readonly nodes: ModelNode[] = [];
   readonly indices = new Map<gltf.Node | null, number>();
+  /** The parts that have each material. */
+  readonly users = new Map<gltf.Material | null, { node: number; part: number }[]>();
   readonly #materials: ReadonlyMap<gltf.Material | null, Material>;
   /** Its own, since a material keeps its model in memory. */
   readonly #defaultMaterial = { ...DEFAULT_MATERIAL };
@@ -85,7 +87,8 @@ class SceneBuilder {
     const index = this.nodes.length;
     const name = node.getName() || (node.getMesh()?.getName() ?? '');
     const weights = weightsOf(node);
-    const parts = this.#partsOf(node, name, weights);
+    const primitives = drawnPrimitives(node);
+    const parts = this.#partsOf(node, primitives, name, weights);
     const skinned = node.getSkin() !== null;
     const instances = skinned ? undefined : instancesOf(node);
     // Only its joints place a skinned mesh, so it lies unposed at the top: in a second node, if its own is needed.
@@ -104,6 +107,13 @@ class SceneBuilder {
     for (let at = 0; instances && at < instances.mirrored.length; at += INSTANCE.stride) {
       this.nodes.push({ name, parent: index, ...instancePose(instances.mirrored, at), parts });
     }
+    for (let holder = index + Number(split); holder < this.nodes.length; holder++) {
+      for (const [part, primitive] of primitives.entries()) {
+        const users = this.users.get(primitive.getMaterial()) ?? [];
+        users.push({ node: holder, part });
+        this.users.set(primitive.getMaterial(), users);
+      }
+    }
   }
 
   /** Once every node has its index. */
@@ -114,15 +124,13 @@ class SceneBuilder {
     }
   }
 
-  #partsOf(node: gltf.Node, name: string, weights: readonly number[]): ModelPart[] {
-    const mesh = node.getMesh();
-    if (!mesh) return [];
-    // Saves name parts by their places, and those of 0.1.0 knew only the triangles.
-    const rank = (primitive: gltf.Primitive): number => Number(topologyOf(primitive) !== undefined);
-    const primitives = mesh
-      .listPrimitives()
-      .filter(isDrawn)
-      .sort((a, b) => rank(a) - rank(b));
+  #partsOf(
+    node: gltf.Node,
+    primitives: readonly gltf.Primitive[],
+    name: string,
+    weights: readonly number[],
+  ): ModelPart[] {
+    if (!node.getMesh()) return [];
     const skin = node.getSkin();
     const matrices = skin && restMatrices(skin.listJoints(), this.#skin(skin).inverseBinds);
     return primitives.map((primitive) => {
@@ -196,6 +204,12 @@ class SceneBuilder {
         : error;
     }
   }
+}
+
+/** Saves name parts by their places, and those of 0.1.0 knew only the triangles, so those come first. */
+function drawnPrimitives(node: gltf.Node): gltf.Primitive[] {
+  const rank = (primitive: gltf.Primitive): number => Number(topologyOf(primitive) !== undefined);
+  return (node.getMesh()?.listPrimitives() ?? []).filter(isDrawn).sort((a, b) => rank(a) - rank(b));
 }
 
 function mappingsOf(primitive: gltf.Primitive): ReturnType<MappingList['listMappings']> {
