@@ -1,5 +1,6 @@
 // Rapier works in Float32, and yet it makes no difference where in the world something happens.
 import rapier from '@dimforge/rapier3d-compat';
+import fc from 'fast-check';
 import * as scarp from 'scarp';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fieldOf, near, stage } from './support.js';
@@ -93,4 +94,39 @@ test("a long journey leaves none of Rapier's worlds behind", async () => {
   run(20);
   expect(freed.mock.calls.length).toBeGreaterThan(20);
   expect(new Set(stepped.mock.contexts).size - freed.mock.calls.length).toBe(2);
+});
+
+test('through spawns, teleports and changes of kind, triggers hold just what lies within them', async () => {
+  const kind = fc.constantFrom('dynamic', 'kinematic', 'fixed', 'gone');
+  const x = fc.tuple(fc.constantFrom(0, 120, 260, 1100, 30_000), fc.nat(30)).map(([site, along]) => site + along);
+  const edit = fc.record({ slot: fc.nat(7), kind, x, radius: fc.constantFrom(1.1, 8.1, 150.1) });
+  const property = fc.asyncProperty(fc.array(fc.array(edit), { size: 'max', maxLength: 20 }), async (frames) => {
+    const { world, run, place } = await stage(WEIGHTLESS);
+    const inside = new Set();
+    world.on(scarp.TriggerEntered, ({ trigger, other }) => inside.add(`${trigger.slot} ${other.slot}`));
+    world.on(scarp.TriggerExited, ({ trigger, other }) => inside.delete(`${trigger.slot} ${other.slot}`));
+    const slots = new Map();
+    let spawned = 0;
+    for (const edits of frames) {
+      for (const { slot, kind, x, radius } of edits) {
+        const handle = slots.get(slot) ?? Object.assign(world.handle(world.spawn()), { slot: spawned++ });
+        const collider = Collider({ shape: 'sphere', radius, trigger: true });
+        world.add(
+          handle,
+          Transform({ position: [x, 0, 0] }),
+          collider,
+          RigidBody(kind === 'gone' ? {} : { type: kind }),
+        );
+        slots.set(slot, handle);
+        if (kind === 'gone' && slots.delete(slot)) world.despawn(handle);
+      }
+      run(2 / 60);
+      const radiusOf = (handle) => world.get(handle, Collider).radius;
+      const overlap = (a, b) => a !== b && Math.abs(place(a)[0] - place(b)[0]) < radiusOf(a) + radiusOf(b);
+      const all = [...slots.values()];
+      const pairs = all.flatMap((a) => all.filter((b) => overlap(a, b)).map((b) => `${a.slot} ${b.slot}`));
+      expect(inside).toEqual(new Set(pairs));
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
