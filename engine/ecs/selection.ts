@@ -88,15 +88,13 @@ function listEntities(words: Int32Array, count: number): Uint32Array<ArrayBuffer
 
 /** Each place at which a bit differs from the one before it starts a run or ends one. */
 function listRuns(words: Int32Array): Uint32Array<ArrayBuffer> {
-  const edges: number[] = [];
-  let carried = 0;
-  for (let word = 0; word < words.length; word++) {
-    const bits = words[word];
-    for (let flips = bits ^ ((bits << 1) | carried); flips !== 0; flips &= (flips - 1) | 0) {
-      edges.push(32 * word + lowestBit(flips));
-    }
+  const flips = new Int32Array(words.length + 1);
+  let count = 0;
+  for (let word = 0, carried = 0; word < flips.length; word++) {
+    const bits = word < words.length ? words[word] : 0;
+    flips[word] = bits ^ ((bits << 1) | carried);
+    if (flips[word] !== 0) count += countBits(flips[word]);
     carried = bits >>> 31;
   }
-  if (carried) edges.push(32 * words.length);
-  return new Uint32Array(edges);
+  return listEntities(flips, count);
 }

@@ -3,8 +3,10 @@ import type { Entity } from '../../../engine/ecs/handle.js';
 
 /** The most entities in a leaf. */
 export const LEAF_SIZE = 256;
-/** A node is built again when one child holds more than this share of it. */
-const UNBALANCED = 0.9;
+/** A node is built again only when it is taller than this. Depth costs little, and building a large node stalls a frame. */
+const TALLEST = 128;
+/** Only nodes that share an axis can be rotated, so a near tie goes to the parent's. */
+const SAME_AXIS_BIAS = 1.25;
 const PIVOT_SAMPLES = 63;
 const GOLDEN_RATIO = 0.6180339887;
 
@@ -23,17 +25,20 @@ export interface BvhEntities<Owner> {
   outdate(leaf: BvhNode<Owner>): void;
 }
 
+type Pair<Owner> = readonly [BvhNode<Owner>, BvhNode<Owner>];
+
 /** A leaf has `members`, and any other node has two `children`. A tree is its root. */
 export class BvhNode<Owner> {
   readonly owner: Owner;
   /** It is right after `refit`. What is not finite is left out, and with nothing, `min` is above `max`. */
   readonly bounds = new Float64Array(7);
   members: Entity[] = [];
-  children: readonly [BvhNode<Owner>, BvhNode<Owner>] | undefined;
+  children: Pair<Owner> | undefined;
   count = 0;
   /** Whether it awaits `refit`. If so, its ancestors do too. */
   stale = false;
-  readonly #parent: BvhNode<Owner> | undefined;
+  #parent: BvhNode<Owner> | undefined;
+  #height = 0;
   #axis = 0;
   #pivot = 0;
 
@@ -68,19 +73,50 @@ export class BvhNode<Owner> {
 
   refit(all: BvhEntities<Owner>): void {
     if (!this.stale) return;
-    const larger = this.children ? Math.max(this.children[0].count, this.children[1].count) : 0;
-    if (this.children && (2 * this.count <= LEAF_SIZE || larger > UNBALANCED * this.count)) this.#collapse(all);
+    if (this.children && (2 * this.count <= LEAF_SIZE || this.#height > TALLEST)) this.#collapse(all);
     if (this.members.length > LEAF_SIZE) this.#split(all);
     this.stale = false;
-    const { bounds, children } = this;
+    const { children } = this;
     if (!children) {
-      measure(this.members, all.boxes, bounds);
+      this.#height = 0;
+      measure(this.members, all.boxes, this.bounds);
       return;
     }
     for (const child of children) child.refit(all);
-    const [first, second] = [children[0].bounds, children[1].bounds];
+    this.#balance(children);
+  }
+
+  /** Drops a level that divides nothing, or rotates as an AVL tree does. Either leaves each place in the same leaf. */
+  #balance(children: Pair<Owner>): void {
+    const side = children[1].#height > children[0].#height ? 1 : 0;
+    const [tall, short] = [children[side], children[1 - side]];
+    const below = tall.children;
+    if (below && short.count === 0) {
+      this.#axis = tall.#axis;
+      this.#pivot = tall.#pivot;
+      this.#adopt(below);
+    } else if (
+      below &&
+      tall.#axis === this.#axis &&
+      below[side].#height > Math.max(short.#height, below[1 - side].#height)
+    ) {
+      [this.#pivot, tall.#pivot] = [tall.#pivot, this.#pivot];
+      tall.#adopt(side ? [short, below[0]] : [below[1], short]);
+      this.#adopt(side ? [tall, below[1]] : [below[0], tall]);
+    } else this.#adopt(children);
+  }
+
+  #adopt(children: Pair<Owner>): void {
+    const [low, high] = children;
+    const { bounds } = this;
+    this.children = children;
+    low.#parent = this;
+    high.#parent = this;
+    this.count = low.count + high.count;
+    this.#height = 1 + Math.max(low.#height, high.#height);
     for (let at = 0; at < bounds.length; at++) {
-      bounds[at] = at < BOUNDS.max ? Math.min(first[at], second[at]) : Math.max(first[at], second[at]);
+      bounds[at] =
+        at < BOUNDS.max ? Math.min(low.bounds[at], high.bounds[at]) : Math.max(low.bounds[at], high.bounds[at]);
     }
   }
 
@@ -97,7 +133,7 @@ export class BvhNode<Owner> {
 
   /** Ties go to the smaller side, so that a pile in one place is split evenly too. */
   #childFor(entity: Entity, boxes: Float64Array): BvhNode<Owner> {
-    const [low, high] = this.children as [BvhNode<Owner>, BvhNode<Owner>];
+    const [low, high] = this.children as Pair<Owner>;
     const place = boxes[6 * entity + this.#axis];
     return place < this.#pivot || (!(place > this.#pivot) && low.count < high.count) ? low : high;
   }
@@ -122,7 +158,8 @@ export class BvhNode<Owner> {
       const pick = (_: number, index: number): number =>
         boxes[6 * members[Math.floor(((index * GOLDEN_RATIO) % 1) * members.length)] + axis];
       const sample = new Float64Array(PIVOT_SAMPLES).map(pick).sort();
-      const spread = sample[PIVOT_SAMPLES - 8] - sample[7];
+      const isParents = this.#parent && this.#parent.#axis === axis;
+      const spread = (sample[PIVOT_SAMPLES - 8] - sample[7]) * (isParents ? SAME_AXIS_BIAS : 1);
       if (!(spread > widest)) continue;
       widest = spread;
       this.#axis = axis;

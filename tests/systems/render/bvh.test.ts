@@ -63,8 +63,33 @@ test.each([1, 2, 3])('holds each entity once, in exact bounds, through adds, mov
 });
 
 test.each([
+  [1, 0],
+  [141, 0],
+  [10, 1],
+])('is never built again as rows of %d arrive ahead and go behind, at a slant of %d', (width, slant) => {
+  const { all, root, held, put, drop } = openTree();
+  let outdated = 0;
+  let most = 0;
+  all.outdate = () => outdated++;
+  for (let index = 0; index < 4 * CAPACITY; index++) {
+    drop(index % CAPACITY);
+    const row = Math.floor(index / width);
+    put(index % CAPACITY, [row, 0, slant * row + (index % width), 1, 1, 1]);
+    if (index % 50 < 49) continue;
+    outdated = 0;
+    root.refit(all);
+    most = Math.max(most, outdated);
+  }
+  expect(most).toBeLessThan(12);
+  expect(depthOf(root)).toBeLessThan(30);
+  expect([...root.bounds]).toEqual(boundsOf([...held], all.boxes));
+  expect(leavesOf(root).length).toBeLessThan((4 * CAPACITY) / LEAF_SIZE);
+});
+
+test.each([
   ['along a line', (entity) => [entity, 0, 0]],
   ['in rows', (entity) => [entity % 141, 0, Math.floor(entity / 141)]],
+  ['along a line, backwards', (entity) => [-entity, 0, 0]],
   ['in one place', () => [7, 7, 7]],
 ])('stays shallow when entities arrive a few at a time %s', (_, placeOf) => {
   const { all, root, put } = openTree();
