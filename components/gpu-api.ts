@@ -35,3 +35,4 @@ export {
 } from '../engine/gpu/texture.js';
 export { Struct, type StructMember, type StructMembers, Uniforms, type UniformsOf } from '../engine/gpu/uniforms.js';
 export { CreateDeformer, type Deformed, type DeformedMesh, type Deformer, type VertexProgram } from './deformer.js';
+export { type ImageUpload, imageUploads } from './image-uploads.js';

@@ -40,8 +40,10 @@ export class Gpu {
 
   static async open({ driver = 'auto' }: GpuOptions = {}): Promise<Gpu> {
     const { api, adapter } = await findAdapter(driver);
-    const timed = driver !== 'none' && adapter.features.has('timestamp-query');
-    const device = await adapter.requestDevice({ label: 'scarp', requiredFeatures: timed ? ['timestamp-query'] : [] });
+    const isWanted = (name: string): boolean =>
+      /^texture-compression-(bc|astc|etc2)$/.test(name) || (driver !== 'none' && name === 'timestamp-query');
+    const requiredFeatures = [...adapter.features].filter(isWanted) as GPUFeatureName[];
+    const device = await adapter.requestDevice({ label: 'scarp', requiredFeatures });
     return new Gpu(api, device, driver === 'none' ? null : describe(adapter.info));
   }
 

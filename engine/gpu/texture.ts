@@ -43,7 +43,8 @@ export const TEXTURE_FORMATS: readonly string[] = Object.keys(TEXEL_BYTES);
 export interface TextureOptions {
   readonly width: number;
   readonly height: number;
-  readonly format: TextureFormat;
+  /** A compressed one must have a byte for each texel. */
+  readonly format: TextureFormat | GPUTextureFormat;
   readonly usage: number;
   readonly layers?: number;
   readonly levels?: number;
@@ -85,8 +86,8 @@ export class GpuTexture {
     this.width = width;
     this.height = height;
     this.levels = levels;
-    this.format = format;
-    this.texelBytes = TEXEL_BYTES[format];
+    this.format = format as TextureFormat;
+    this.texelBytes = TEXEL_BYTES[format as TextureFormat] ?? 1;
     for (let level = 0; level < levels; level++) {
       this.size += Math.max(1, width >> level) * Math.max(1, height >> level) * layers * this.texelBytes;
     }

@@ -1,28 +1,31 @@
 import { toUrl } from '#platform/engine/io/read';
-import { decodeTexture } from '#platform/systems/models/decode-texture';
 import { rememberLocation } from '../../assets/formats/models/locations.js';
 import type { Model } from '../../assets/formats/models/model.js';
 import { MODEL_OPTIONS, type ModelOptions, readModel } from '../../assets/formats/models/read-model.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { orIndex } from '../../engine/io/checks.js';
+import { Joinable } from './joinable.js';
 import { offerLevels } from './offer-levels.js';
+import { textureOptions } from './textures.js';
+import { WeakCache } from './weak-cache.js';
 
 /** What `loadModel` takes. */
 export interface LoadModelOptions extends ModelOptions {
   /** Reads the file again, as after an edit. Entities that were spawned earlier keep the old model. */
   readonly reload?: boolean;
+  /** Aborting rejects this call with the code `cancelled`. The load stops too, unless another call waits for it. */
+  readonly signal?: AbortSignal;
 }
 
-interface Load {
-  readonly model: Promise<Model>;
-  readonly listeners: ((share: number) => void)[];
-}
+const models = new WeakCache<string, Model>();
+/** Who hears of the progress of each load that is under way. */
+const listeners = new Map<string, Set<(share: number) => void>>();
 
-const loading = new Map<string, Load>();
-const loaded = new Map<string, WeakRef<Model>>();
-const collected = new FinalizationRegistry<string>((key) => {
-  if (!loaded.get(key)?.deref()) loaded.delete(key);
+const OPTIONS = is.object<LoadModelOptions>({
+  ...MODEL_OPTIONS,
+  reload: is.boolean,
+  signal: is.where('an AbortSignal', (signal) => signal instanceof AbortSignal),
 });
 
 /**
@@ -31,40 +34,34 @@ const collected = new FinalizationRegistry<string>((key) => {
  * location alone does not say what it holds.
  */
 export async function loadModel(location: string | URL, options: LoadModelOptions = {}): Promise<Model> {
-  check('loadModel()', options, orIndex(is.object<LoadModelOptions>({ ...MODEL_OPTIONS, reload: is.boolean })));
-  const { reload, resolve, onProgress, onWarning } = options;
-  if (resolve) return offerLevels(await readModel(location, { resolve, onProgress, onWarning, decodeTexture }));
-  const key = toUrl(location).href;
-  let model = reload || loading.has(key) ? undefined : loaded.get(key)?.deref();
-  if (model) onProgress?.(1);
-  else {
-    const load = (reload ? undefined : loading.get(key)) ?? startLoad(location, key);
-    if (onProgress) load.listeners.push(onProgress);
-    model = await load.model;
+  check('loadModel()', options, orIndex(OPTIONS));
+  const { reload = false, resolve, onProgress, onWarning, signal } = options;
+  if (resolve) {
+    const read = (stop: AbortSignal): Promise<Model> =>
+      readModel(location, { resolve, onProgress, onWarning, signal: stop, ...textureOptions(reload) });
+    return offerLevels(await new Joinable(read).join(location, signal));
   }
-  for (const warning of model.warnings) onWarning?.(warning);
-  return model;
-}
-
-function startLoad(location: string | URL, key: string): Load {
-  const listeners: Load['listeners'] = [];
-  const onProgress = (share: number): void => {
-    for (const listener of listeners) listener(share);
+  const key = toUrl(location).href;
+  // A reload starts from nothing, and a share never falls.
+  let heard = 0;
+  const listener = (share: number): void => {
+    if (share >= heard && heard < 1) onProgress?.(share);
+    heard = Math.max(heard, share);
   };
-  // A reload may overtake this load, and then the cache is the reload's to fill.
-  const isLatest = (): boolean => loading.get(key)?.listeners === listeners;
-  const read = async (): Promise<Model> => {
-    try {
-      const model = offerLevels(await readModel(location, { onProgress, decodeTexture }));
-      if (isLatest()) loaded.set(key, new WeakRef(model));
-      collected.register(model, key);
-      rememberLocation(model, location);
-      return model;
-    } finally {
-      if (isLatest()) loading.delete(key);
-    }
+  const hearing = listeners.get(key) ?? new Set();
+  listeners.set(key, hearing.add(listener));
+  const load = async (stop: AbortSignal): Promise<Model> => {
+    const tell = (share: number): void => listeners.get(key)?.forEach((one) => void one(share));
+    const model = offerLevels(await readModel(location, { onProgress: tell, signal: stop, ...textureOptions(reload) }));
+    rememberLocation(model, location);
+    return model;
   };
-  const load = { model: read(), listeners };
-  loading.set(key, load);
-  return load;
+  try {
+    const model = await models.get(key, load, { name: location, signal, afresh: reload });
+    listener(1);
+    for (const warning of model.warnings) onWarning?.(warning);
+    return model;
+  } finally {
+    if (hearing.delete(listener) && hearing.size === 0) listeners.delete(key);
+  }
 }

@@ -1,14 +1,18 @@
+import { BriefWorkers } from '../../assets/formats/decoders/brief-workers.js';
 import type { Model, ModelPart } from '../../assets/formats/models/model.js';
 import { coarserLevels, type LevelSource } from '../../assets/geometry/levels.js';
 import { triangleCount } from '../../assets/geometry/mesh.js';
 import { messageOf } from '../../engine/errors.js';
-import { WorkerClient } from '../../engine/workers/client.js';
 import type { LevelService } from './levels.worker.js';
 
 /** Below this, a further draw call costs more than the triangles that it saves. */
 const FEWEST_TRIANGLES = 512;
 
-let worker: WorkerClient<LevelService> | undefined;
+const workers = new BriefWorkers<LevelService>({
+  name: 'levels',
+  beside: import.meta.url,
+  inBrowser: () => new Worker(new URL('./levels.worker.js', import.meta.url), { type: 'module' }),
+});
 
 /** Lets a renderer ask for the levels of detail of a model's meshes. An app that draws nothing never pays for them. */
 export function offerLevels(model: Model): Model {
@@ -22,20 +26,13 @@ export function offerLevels(model: Model): Model {
 function sourceFor({ mesh, deformation }: ModelPart): LevelSource {
   const source: LevelSource = {
     async make(signal) {
-      worker ??= new WorkerClient({
-        name: 'levels',
-        beside: import.meta.url,
-        inBrowser: () => new Worker(new URL('./levels.worker.js', import.meta.url), { type: 'module' }),
-      });
       const { fileVertices, influences = [], targets = [] } = deformation ?? {};
       const job = { mesh, deformation: deformation && { fileVertices, influences, targets } };
       try {
-        source.known = await worker.call('simplify', job, { signal });
+        source.known = await workers.call('simplify', job, signal);
       } catch (error) {
         if (!signal.aborted) console.warn(`A mesh is drawn in full detail at any distance. ${messageOf(error)}`);
       }
-      // The thread is seldom needed again, so its memory is given back.
-      if (worker.pending === 0) await worker.restart();
     },
   };
   return source;

@@ -61,7 +61,7 @@ export function spawnModel(world: World, model: Model, options: SpawnModelOption
   const nodes: EntityHandle[] = [];
   const laterParts: EntityHandle[] = [];
   for (const [index, node] of model.nodes.entries()) {
-    const [firstPart, ...otherParts] = node.parts.map((part) => drawn(part, root, node.instances));
+    const [firstPart, ...otherParts] = node.parts.map((part) => drawn(part, root, node));
     const components = attachments(node, camera && index === model.cameraNode).concat(firstPart ?? []);
     // A prop of one plain node costs one entity, and no work in the hierarchy.
     const isRoot = model.nodes.length === 1 && !isPosed(node) && model.clips.length === 0;
@@ -89,18 +89,19 @@ function isPosed(pose: Pose): boolean {
   return fields.some((field) => pose[field].some((value, at) => value !== NO_POSE[field][at]));
 }
 
-function drawn(part: ModelPart, root: Entity, instances?: Float32Array): ComponentInit[] {
+function drawn(part: ModelPart, root: Entity, { instances, hidden }: ModelNode): ComponentInit[] {
   const { mesh, material, deformation } = part;
-  if (!instances) return [Mesh({ geometry: mesh, material }), ...(deformation ? [Deformable({ part, root })] : [])];
+  if (!instances)
+    return [Mesh({ geometry: mesh, material, visible: !hidden }), ...(deformation ? [Deformable({ part, root })] : [])];
   const shapes = shapesOfMesh.get(mesh) ?? [{ levels: [{ mesh, error: 0 }] }];
   shapesOfMesh.set(mesh, shapes);
-  return [InstancedMesh({ shapes, instances, material })];
+  return [InstancedMesh({ shapes, instances, material, visible: !hidden })];
 }
 
-function attachments({ camera, light, probe, weights }: ModelNode, cameraActive: boolean): ComponentInit[] {
+function attachments({ camera, light, probe, weights, hidden }: ModelNode, cameraActive: boolean): ComponentInit[] {
   return [
     camera && Camera({ ...camera, active: cameraActive }),
-    light && toLight(light),
+    light && toLight(hidden ? { ...light, intensity: 0 } : light),
     probe && ReflectionProbeVolume(probe),
     weights && MorphWeights({ weights: [...weights] }),
   ].filter((component) => component !== undefined);

@@ -17,6 +17,8 @@ export interface Screen extends Attachment, Readonly<Size> {}
 
 /** Where frames go: a canvas, or a texture. */
 export interface Output {
+  /** Whether someone watches frame after frame. */
+  readonly isLive?: boolean;
   /** Brings `viewport` and the output to the same size. */
   fit(viewport: Size): void;
   /** The target for this frame. */
@@ -56,6 +58,7 @@ export function canvasOutput(canvas: Canvas, maxPixelRatio: number): Output {
     throw new ScarpError('bad-usage', 'This canvas already has a context that is not WebGPU. Give a fresh one.');
   let configuredFor: Gpu | undefined;
   return {
+    isLive: true,
     fit(viewport) {
       if ('clientWidth' in canvas) followLayout(canvas, Math.min(devicePixelRatio, maxPixelRatio));
       viewport.width = Math.max(1, canvas.width);

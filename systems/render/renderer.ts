@@ -27,6 +27,9 @@ interface Finished {
 /** Whichever camera fills the picture uses one frame, so that a change of camera allocates nothing. */
 const WHOLE_PICTURE = -1;
 
+/** A frame on a canvas uploads this much of loaded models' images, which is a square of 1,024 twice. */
+const UPLOAD_BYTES = 8 * 2 ** 20;
+
 /** Draws a world on one device. All that it holds comes from the world, so a lost device needs only a new one. */
 export class Renderer {
   readonly gpu: Gpu;
@@ -59,6 +62,8 @@ export class Renderer {
   render(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
     const { anisotropy } = PRESETS[settings.quality];
     this.scene.filtering.anisotropy = this.gpu.adapter?.software ? anisotropy.software : anisotropy.hardware;
+    // Offscreen, the first frame may be the one that is kept.
+    this.scene.materials.bytesPerFrame = output.isLive && settings.draw === 'all' ? UPLOAD_BYTES : Infinity;
     this.scene.update(time);
     try {
       this.#draw(settings, output, size, time);

@@ -1,21 +1,10 @@
 import type { Pixels } from '../../geometry/material.js';
-import { decodeSamples } from './decode-samples.js';
-import { hasAlpha, hasColor } from './samples.js';
+import { decodePlainImage } from './decode-plain-image.js';
+import { isKtx2, isWebp } from './samples.js';
 
-/** Decodes a PNG or a JPEG to the same eight-bit r, g, b, a in Node and in browsers. `name` is for messages. */
+/** Decodes a PNG, a JPEG, a WebP or a KTX2 to the same eight-bit r, g, b, a in Node and in browsers. `name` is for messages. */
 export async function decodeImage(bytes: Uint8Array, name = 'The image'): Promise<Pixels> {
-  const samples = await decodeSamples(bytes, name);
-  const { width, height, channels, maxCode, codes } = samples;
-  if (channels === 4 && codes instanceof Uint8Array) return { width, height, data: codes };
-  const colorStep = hasColor(samples) ? 1 : 0;
-  const opaque = !hasAlpha(samples);
-  const scale = 255 / maxCode;
-  const data = new Uint8Array(4 * width * height);
-  for (let from = 0, to = 0; to < data.length; from += channels, to += 4) {
-    data[to] = Math.round(scale * codes[from]);
-    data[to + 1] = Math.round(scale * codes[from + colorStep]);
-    data[to + 2] = Math.round(scale * codes[from + 2 * colorStep]);
-    data[to + 3] = opaque ? 255 : Math.round(scale * codes[from + channels - 1]);
-  }
-  return { width, height, data };
+  if (isWebp(bytes)) return (await import('../decoders/webp.js')).decodeWebp(bytes, name);
+  if (isKtx2(bytes)) return (await import('../decoders/ktx2.js')).decodeKtx2(bytes, name);
+  return decodePlainImage(bytes, name);
 }

@@ -19,6 +19,14 @@ export function isJpeg(bytes: Uint8Array): boolean {
   return startsWith(bytes, '\xff\xd8');
 }
 
+export function isWebp(bytes: Uint8Array): boolean {
+  return startsWith(bytes, 'RIFF') && startsWith(bytes.subarray(8), 'WEBP');
+}
+
+export function isKtx2(bytes: Uint8Array): boolean {
+  return startsWith(bytes, '\xabKTX 20\xbb');
+}
+
 export function hasColor({ channels }: ImageSamples): boolean {
   return channels >= 3;
 }

@@ -18,5 +18,6 @@ export {
   KHRMaterialsUnlit,
   KHRMaterialsVariants,
   KHRMeshQuantization,
+  KHRNodeVisibility,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';

@@ -26,7 +26,10 @@ export interface SourceOptions {
   readonly resolve?: FileResolver;
   readonly onProgress?: (share: number) => void;
   /** Default: `decodeImage`, which gives the same pixels everywhere. */
-  readonly decodeTexture?: (bytes: Uint8Array, name: string) => Promise<Pixels>;
+  readonly decodeTexture?: (bytes: Uint8Array, name: string, signal?: AbortSignal) => Promise<Pixels>;
+  /** Reads the files that the model refers to. Default: `readBytes`. */
+  readonly readFile?: (url: URL, signal?: AbortSignal) => Promise<Uint8Array<ArrayBuffer>>;
+  readonly signal?: AbortSignal;
 }
 
 /** Where a relative path leads from a file, with any `..` that is left at its start. */
@@ -43,7 +46,8 @@ function pathBeside(file: string, path: string): string {
 export class ModelSource {
   readonly name: string;
   readonly warnings = new Set<string>();
-  readonly decodeTexture: NonNullable<SourceOptions['decodeTexture']>;
+  readonly decodeTexture: (bytes: Uint8Array, name: string) => Promise<Pixels>;
+  readonly signal: AbortSignal | undefined;
   /** All that have been read by a relative path, and the model's own. */
   readonly files: ModelFiles = new Map();
   /** Of the model's own file. */
@@ -52,9 +56,13 @@ export class ModelSource {
   readonly #resolver: FileResolver | undefined;
   #archive: ModelFiles | undefined;
   readonly #onProgress: SourceOptions['onProgress'];
+  readonly #readFile: NonNullable<SourceOptions['readFile']>;
   #bases: BaseUrls;
 
-  constructor(location: string | URL, { resolve, onProgress, decodeTexture = decodeImage }: SourceOptions) {
+  constructor(location: string | URL, options: SourceOptions) {
+    const { resolve, onProgress, decodeTexture = decodeImage, readFile = readBytes, signal } = options;
+    this.signal = signal;
+    this.#readFile = readFile;
     this.#url = toUrl(location);
     this.#bases = new BaseUrls(this.#url);
     // A page can name a blob in its fragment, as in blob:…#/rock.obj.
@@ -62,14 +70,14 @@ export class ModelSource {
     // Vite makes a small file a data URL, and an OBJ cannot be told by its first bytes.
     this.path = /^data:model\/obj[;,]/.test(this.#url.href) ? 'model.obj' : fileName(this.name);
     this.#resolver = resolve;
-    this.decodeTexture = decodeTexture;
+    this.decodeTexture = (bytes, name) => decodeTexture(bytes, name, signal);
     this.#onProgress = onProgress;
   }
 
   /** Reads the model's own file. It must come first. */
   async open(): Promise<Uint8Array<ArrayBuffer>> {
     const onProgress = (done: number, total: number): void => this.progress('model', done, total);
-    const { bytes, url } = await readLocation(this.#url, { onProgress });
+    const { bytes, url } = await readLocation(this.#url, { onProgress, signal: this.signal });
     this.#bases = new BaseUrls(this.#url, url);
     this.progress('model', 1, 1);
     if (startsWith(bytes, 'PK\x03\x04')) {
@@ -123,7 +131,7 @@ export class ModelSource {
     const key = path + encodeURIComponent(/\?[^#]*/.exec(reference)?.[0] ?? '');
     const moved = await this.#resolver?.(relative, from?.url ?? this.#url);
     const { bytes, url } = moved
-      ? { bytes: await readBytes(moved), url: toUrl(moved) }
+      ? { bytes: await readBytes(moved, this.signal), url: toUrl(moved) }
       : (this.#unzipped(this.#archive?.has(key) ? key : path) ?? (await this.#readBeside(reference, from)));
     this.files.set(key, bytes);
     return { bytes, url, path };
@@ -138,7 +146,7 @@ export class ModelSource {
   #readBeside(reference: string, from?: SourceFile): Promise<SourceFile> {
     const readFrom = async (base: URL): Promise<SourceFile> => {
       const url = this.#beside(reference, base);
-      return { bytes: await readBytes(url), url };
+      return { bytes: await this.#readFile(url, this.signal), url };
     };
     return from ? readFrom(from.url) : this.#bases.find(readFrom);
   }

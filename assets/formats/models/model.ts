@@ -56,6 +56,8 @@ export interface ModelNode extends Pose {
   readonly instances?: Float32Array;
   /** How far each morph target of its mesh applies when nothing plays. */
   readonly weights?: readonly number[];
+  /** Whether its parts start unseen, and its light at no intensity. */
+  readonly hidden?: boolean;
   readonly camera?: ModelCamera;
   readonly light?: ModelLight;
   readonly probe?: ModelProbe;

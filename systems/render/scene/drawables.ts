@@ -186,13 +186,14 @@ export abstract class Drawables<Item extends Drawable> {
   #read(entity: Entity, { fade }: Columns): boolean {
     const held = this.items[entity];
     if (!(held && this.isCurrent(entity, held))) {
-      this.#remove(entity);
       try {
-        this.items[entity] = this.has(entity) ? this.acquire(entity) : undefined;
+        const acquired = this.has(entity) ? this.acquire(entity) : undefined;
+        this.#remove(entity);
+        this.items[entity] = acquired;
+        this.#due[entity] |= DUE.swapped;
       } catch (error) {
         this.#fail(entity, error);
       }
-      this.#due[entity] |= DUE.swapped;
     }
     const item = this.items[entity];
     if (!item) return false;
@@ -237,9 +238,11 @@ export abstract class Drawables<Item extends Drawable> {
     else this.index.remove(entity);
   }
 
+  /** One that only waits goes on showing what it held. */
   #fail(entity: Entity, error: unknown): void {
-    if (error !== STILL_LOADING) this.failure ??= error;
     this.#failed.push(entity);
+    if (error === STILL_LOADING) return;
+    this.failure ??= error;
     this.#remove(entity);
   }
 

@@ -1,15 +1,16 @@
 import type { Material, Texture as MaterialTexture, Pixels } from '../../../assets/geometry/material.js';
 import { isRenderTexture, type RenderTexture } from '../../../assets/geometry/render-texture.js';
+import { type ImageUpload, imageUploads } from '../../../components/image-uploads.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Resources, Slots } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms } from '../../../engine/gpu/uniforms.js';
-import { blending, physicalShading } from '../on-demand.js';
+import { blending, physicalShading, STILL_LOADING } from '../on-demand.js';
 import { TRACED_ROUGHNESS } from '../quality.js';
 import { type CoverageMaps, createCoverageMaps } from './coverage.js';
-import { uploadImage } from './images.js';
+import { fillMipmaps, uploadImage } from './images.js';
 import {
   functionTextures,
   glows,
@@ -41,30 +42,47 @@ export interface GpuMaterial {
   free(): void;
 }
 
+interface Budget {
+  bytes: number;
+  /** Whether an image was left unfinished in this frame. */
+  isWaitedFor: boolean;
+}
+
 interface GpuImage {
   readonly texture: GpuTexture;
+  /** Until it is whole. */
+  upload: ImageUpload | undefined;
   /** By cutoff, for the materials that it masks. */
   readonly masks: Shared<number, CoverageMaps>;
 }
 
 /** Materials and their images on the GPU, shared by identity. */
 export class Materials extends Shared<Material, GpuMaterial> {
+  /** What may be uploaded of loaded models' images in each frame. */
+  bytesPerFrame = Infinity;
   readonly #images: readonly Shared<Pixels, GpuImage>[];
+  readonly #budget: Budget;
 
   /** `filtering` may be changed at any time. */
   constructor(gpu: Gpu, filtering: Filtering) {
     const images = [false, true].map(
       (srgb) =>
         new Shared(
-          (image: Pixels) => withMasks(gpu, uploadImage(gpu, image, srgb)),
+          (image: Pixels) => startImage(gpu, image, srgb),
           ({ texture }) => gpu.free(texture),
         ),
     );
+    const budget = { bytes: 0, isWaitedFor: false };
     super(
-      (material) => uploadMaterial(gpu, material, images, filtering),
+      (material) => uploadMaterial(gpu, material, images, filtering, budget),
       (material) => material.free(),
     );
     this.#images = images;
+    this.#budget = budget;
+  }
+
+  beginFrame(): void {
+    Object.assign(this.#budget, { bytes: this.bytesPerFrame, isWaitedFor: false });
   }
 
   /** Undefined unless a material shows it. */
@@ -74,18 +92,21 @@ export class Materials extends Shared<Material, GpuMaterial> {
 
   override sweep(): void {
     super.sweep();
-    for (const images of this.#images) images.sweep();
+    // A material that waits holds none of its images.
+    if (!this.#budget.isWaitedFor) for (const images of this.#images) images.sweep();
   }
 }
 
-function withMasks(gpu: Gpu, texture: GpuTexture): GpuImage {
+function startImage(gpu: Gpu, image: Pixels, srgb: boolean): GpuImage {
+  const upload = imageUploads.get(image)?.(gpu, image, srgb);
+  const texture = upload?.texture ?? uploadImage(gpu, image, srgb);
   const masks = new Shared(
     (cutoff: number) => createCoverageMaps(gpu, texture, cutoff),
     (maps) => {
       for (const map of Object.values(maps)) gpu.free(map);
     },
   );
-  return { texture, masks };
+  return { texture, upload, masks };
 }
 
 function uploadMaterial(
@@ -93,6 +114,7 @@ function uploadMaterial(
   source: Material,
   images: readonly Shared<Pixels, GpuImage>[],
   filtering: Filtering,
+  budget: Budget,
 ): GpuMaterial {
   for (const kind of ['surface', 'vertex'] as const) {
     const { parameters = [], textures = [] } = source[kind] ?? {};
@@ -126,7 +148,13 @@ function uploadMaterial(
     const shared = images[Number(srgb && !isRenderTexture(image))];
     const uploaded = shared.acquire(image);
     releases.push(() => shared.release(image));
-    return uploaded;
+    if (uploaded.upload?.advance(budget)) {
+      if (!uploaded.upload.hasMipmaps) fillMipmaps(gpu, uploaded.texture);
+      uploaded.upload = undefined;
+    }
+    if (!uploaded.upload) return uploaded;
+    budget.isWaitedFor = true;
+    throw STILL_LOADING;
   };
   const acquireCoverage = ({ masks }: GpuImage): Resources<Slots> => {
     const { coveredColor, coverage } = masks.acquire(texelCutoff);

@@ -81,6 +81,7 @@ export class Scene {
     }
     const movement = { matrices, moved, timePassed: time !== this.#time, update: ++this.updates };
     this.#time = time;
+    this.materials.beginFrame();
     this.meshes.update(movement, this.#deformer);
     this.#instanced.update(movement);
     this.#meshCulling.matrices = matrices;

@@ -197,7 +197,7 @@ test('what is left out is named in a warning', async () => {
 });
 
 test.each([
-  [{ extensionsRequired: ['KHR_draco_mesh_compression'] }, /model.gltf: it requires "KHR_draco_mesh_compression"/],
+  [{ extensionsRequired: ['ACME_glitter'] }, /model.gltf: it requires "ACME_glitter"/],
   [{ asset: { version: '1.0' } }, /glTF "1.0"/],
   [{ nodes: [{ mesh: 3 }] }, /nodes.0.mesh must be <1/],
   [{ nodes: [{ translation: [0, null, 0] }] }, /nodes.0.translation.1/],

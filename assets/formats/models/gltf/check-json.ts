@@ -58,7 +58,13 @@ function schemaFor(json: GLTF.IGLTF) {
     material: indexOf(json.materials),
     mode: v.pipe(whole, v.maxValue(6)),
     targets: v.array(v.record(v.string(), accessor)),
-    extensions: some({ KHR_materials_variants: v.object({ mappings: v.array(mapping) }) }),
+    extensions: some({
+      KHR_materials_variants: v.object({ mappings: v.array(mapping) }),
+      KHR_draco_mesh_compression: v.object({
+        bufferView: indexOf(json.bufferViews),
+        attributes: v.record(v.string(), whole),
+      }),
+    }),
   });
   const sampler = v.object({
     input: accessor,
@@ -74,6 +80,7 @@ function schemaFor(json: GLTF.IGLTF) {
     const channel = v.object({ sampler: indexOf((given as GLTF.IAnimation | null)?.samplers), target });
     return some({ name: v.string(), samplers: v.array(sampler), channels: v.array(channel) });
   });
+  const image = some({ source: indexOf(json.images) });
   const compressed = v.object({ count: whole, byteStride: whole });
   return some({
     scene: indexOf(json.scenes),
@@ -96,7 +103,13 @@ function schemaFor(json: GLTF.IGLTF) {
     skins: v.array(v.object({ joints: v.array(node), inverseBindMatrices: v.optional(accessor) })),
     animations: v.array(animation),
     materials: v.array(material),
-    textures: v.array(some({ source: indexOf(json.images), sampler: indexOf(json.samplers) })),
+    textures: v.array(
+      some({
+        ...image.entries,
+        sampler: indexOf(json.samplers),
+        extensions: some({ KHR_texture_basisu: image, EXT_texture_webp: image }),
+      }),
+    ),
     cameras: v.array(
       some({
         perspective: v.object({ yfov: positive, znear: amount }),

@@ -10,12 +10,14 @@ import {
   KHRMaterialsUnlit,
   KHRMaterialsVariants,
   KHRMeshQuantization,
+  KHRNodeVisibility,
   KHRTextureTransform,
   Logger,
   WebIO,
 } from '../gltf-transform.js';
 import type { ModelSource } from '../model-source.js';
 import { checkJson } from './check-json.js';
+import { DRACO, unpackDraco } from './draco.js';
 import { takeInterleaved } from './interleaved.js';
 import { PHYSICAL_EXTENSIONS } from './physical.js';
 import { POINTER } from './pointers.js';
@@ -29,10 +31,15 @@ const EXTENSIONS = [
   KHRMaterialsUnlit,
   KHRMaterialsVariants,
   KHRMeshQuantization,
+  KHRNodeVisibility,
   KHRTextureTransform,
 ];
 
-const READ_FROM_JSON = [...PHYSICAL_EXTENSIONS, POINTER];
+/** Those that give a texture another image, best first. */
+const IMAGE_EXTENSIONS = ['KHR_texture_basisu', 'EXT_texture_webp'];
+/** Metadata, which changes nothing that is drawn. */
+const XMP = ['KHR_xmp', 'KHR_xmp_json_ld'];
+const READ_FROM_JSON = [...PHYSICAL_EXTENSIONS, ...IMAGE_EXTENSIONS, ...XMP, POINTER, DRACO];
 
 /** Where the fields of a glb's header and of its first chunk lie. */
 const GLB = { version: 4, length: 8, jsonLength: 12, json: 20, chunkHeaderBytes: 8 } as const;
@@ -44,9 +51,14 @@ export async function openDocument(
 ): Promise<{ document: Document; json: GLTF.IGLTF }> {
   const { json, resources } = unpack(bytes, source.name);
   checkVersion(json, source.name);
+  useOneName(json);
   checkExtensions(json, source);
   checkJson(json, source.name);
-  blankUnused(json, source);
+  for (const texture of json.textures ?? []) {
+    const given = IMAGE_EXTENSIONS.map((name) => texture.extensions?.[name] as { source?: number } | undefined);
+    texture.source = given.find((extension) => extension?.source !== undefined)?.source ?? texture.source;
+  }
+  const primitives = blankUnused(json, source);
   const references = [...(json.buffers ?? []), ...(json.images ?? [])].flatMap(({ uri }) => uri ?? []);
   const external = [...new Set(references)].filter((uri) => uri !== BLANK_URI && !uri.startsWith('data:'));
   const files = await source.track(
@@ -55,6 +67,7 @@ export async function openDocument(
   );
   const allResources = { ...resources, [BLANK_URI]: new Uint8Array(0), ...Object.fromEntries(files) };
   checkBufferLengths(json, allResources, source.name);
+  await unpackDraco({ json, resources: allResources }, primitives, source);
   const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(EXTENSIONS);
   if (json.extensionsUsed?.includes(EXTMeshoptCompression.EXTENSION_NAME)) {
     const { MeshoptDecoder } = await import('meshoptimizer/decoder');
@@ -96,6 +109,18 @@ function checkVersion(json: GLTF.IGLTF, name: string): void {
       name,
       `it needs a reader of glTF ${quoted(least)} (its minVersion), and Scarp reads 2.0. Export it as that.`,
     );
+  }
+}
+
+/** KHR_meshopt_compression only adds to the older extension, and one decoder reads both. */
+function useOneName(json: GLTF.IGLTF): void {
+  const [newer, older] = ['KHR_meshopt_compression', EXTMeshoptCompression.EXTENSION_NAME];
+  if (!json.extensionsUsed?.includes(newer)) return;
+  for (const list of ['extensionsUsed', 'extensionsRequired'] as const) {
+    json[list] = json[list]?.map((name) => (name === newer ? older : name));
+  }
+  for (const { extensions } of [...(json.buffers ?? []), ...(json.bufferViews ?? [])]) {
+    if (extensions?.[newer]) extensions[older] = extensions[newer];
   }
 }
 

@@ -1,5 +1,5 @@
 import type * as gltf from '@gltf-transform/core';
-import type { MappingList, Variant } from '@gltf-transform/extensions';
+import type { MappingList, Variant, Visibility } from '@gltf-transform/extensions';
 import { messageOf, ScarpError } from '../../../../engine/errors.js';
 import { INSTANCE } from '../../../geometry/instances.js';
 import type { Material } from '../../../geometry/material.js';
@@ -94,6 +94,10 @@ class SceneBuilder {
     // Only its joints place a skinned mesh, so it lies unposed at the top: in a second node, if its own is needed.
     const split = skinned && placesOthers(node);
     const place = skinned && !split ? NO_POSE : { parent: this.indices.get(node.getParentNode()), ...poseOf(node) };
+    const isHidden =
+      node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() === false ||
+      this.nodes[this.indices.get(node.getParentNode()) ?? -1]?.hidden;
+    const hidden = isHidden ? { hidden: true } : {};
     this.indices.set(node, index);
     this.nodes.push({
       name,
@@ -102,10 +106,11 @@ class SceneBuilder {
       ...(weights.length > 0 && { weights }),
       ...(instances && { instances: instances.upright }),
       ...attachmentsOf(node, this.#source),
+      ...hidden,
     });
-    if (split) this.nodes.push({ name, ...NO_POSE, parts });
+    if (split) this.nodes.push({ name, ...NO_POSE, parts, ...hidden });
     for (let at = 0; instances && at < instances.mirrored.length; at += INSTANCE.stride) {
-      this.nodes.push({ name, parent: index, ...instancePose(instances.mirrored, at), parts });
+      this.nodes.push({ name, parent: index, ...instancePose(instances.mirrored, at), parts, ...hidden });
     }
     for (let holder = index + Number(split); holder < this.nodes.length; holder++) {
       for (const [part, primitive] of primitives.entries()) {

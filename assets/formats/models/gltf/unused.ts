@@ -1,14 +1,15 @@
 // Exporters leave behind images and buffers that nothing shows, often without their files.
 import type { GLTF } from '@gltf-transform/core';
 import type { ModelSource } from '../model-source.js';
+import { packedOf } from './draco.js';
 import { lightmapIn } from './extras.js';
 import { physicalTextureSlots } from './physical.js';
 
 /** The URI that stands for a file of no bytes. */
 export const BLANK_URI = '__blank';
 
-/** Empties every accessor, view, buffer and image that the default scene does not need. No index changes. */
-export function blankUnused(json: GLTF.IGLTF, source: ModelSource): void {
+/** Empties every accessor, view, buffer and image that the default scene does not need. No index changes. Returns its primitives. */
+export function blankUnused(json: GLTF.IGLTF, source: ModelSource): GLTF.IMeshPrimitive[] {
   const nodes = nodesInScene(json);
   const primitives = nodes.flatMap((node) => json.meshes?.[node.mesh ?? -1]?.primitives ?? []);
   const images = imagesOf(json, new Set(primitives.flatMap(materialsOf)), source);
@@ -18,6 +19,7 @@ export function blankUnused(json: GLTF.IGLTF, source: ModelSource): void {
     accessors.has(at) ? accessor : { type: accessor.type, componentType: accessor.componentType, count: 0 },
   );
   const views = new Set([
+    ...primitives.map((primitive) => packedOf(primitive)?.bufferView),
     ...(json.images ?? []).map(({ bufferView }) => bufferView),
     ...(json.accessors ?? []).flatMap(({ bufferView, sparse }) => [
       bufferView,
@@ -33,6 +35,7 @@ export function blankUnused(json: GLTF.IGLTF, source: ModelSource): void {
     views.has(at) ? view : { buffer: view.buffer, byteLength: 0 },
   );
   json.buffers = json.buffers?.map((buffer, at) => (buffers.has(at) ? buffer : { ...buffer, uri: BLANK_URI }));
+  return primitives;
 }
 
 function materialsOf({ material, extensions }: GLTF.IMeshPrimitive): (number | undefined)[] {
@@ -85,7 +88,7 @@ function imagesOf(
       const image = json.textures?.[owner[slot].index].source;
       if (image === undefined) delete owner[slot];
       if (!used.has(at)) continue;
-      if (image === undefined) source.warn('a texture with no PNG or JPEG image was left out.');
+      if (image === undefined) source.warn('a texture with no PNG, JPEG, WebP or KTX2 image was left out.');
       images.add(image);
     }
     if (used.has(at)) images.add(lightmapIn(material.extras, material.name ?? '', json, source)?.image);

@@ -1,6 +1,4 @@
-import { decodeImage } from '../../assets/formats/images/decode-image.js';
 import { withoutMetadata } from '../../assets/formats/images/jpeg-segments.js';
-import { isJpeg } from '../../assets/formats/images/samples.js';
 import { checkSides, damaged } from '../../assets/formats/refusals.js';
 import type { Pixels } from '../../assets/geometry/material.js';
 
@@ -8,8 +6,7 @@ import type { Pixels } from '../../assets/geometry/material.js';
  * A JPEG goes to the browser's decoder, which runs off the main thread and many times faster, but may differ from
  * `decodeImage` by a few codes. A PNG does not: a canvas would lose the colour of its transparent pixels.
  */
-export async function decodeTexture(bytes: Uint8Array, name: string): Promise<Pixels> {
-  if (!isJpeg(bytes)) return decodeImage(bytes, name);
+export async function decodeJpegNatively(bytes: Uint8Array, name: string): Promise<Pixels> {
   let bitmap: ImageBitmap | undefined;
   try {
     bitmap = await createImageBitmap(new Blob(withoutMetadata(bytes) as BlobPart[]), { colorSpaceConversion: 'none' });

@@ -1,1 +1,0 @@
-export { decodeImage as decodeTexture } from '../../assets/formats/images/decode-image.js';
