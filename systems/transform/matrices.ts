@@ -21,7 +21,7 @@ import {
   takePoses,
 } from './compose.js';
 import type { Hierarchy } from './hierarchy.js';
-import { blendPoses } from './interpolation.js';
+import { blendPoses, type Interpolation } from './interpolation.js';
 
 /**
  * Keeps `WorldMatrices` current. Changes are found by comparison, so nothing has to be marked as changed: in every frame
@@ -35,6 +35,9 @@ export class MatrixUpdater implements SceneGraphView, Sources {
   readonly #state: WorldMatrixState;
   readonly #hierarchy: Hierarchy;
   readonly #watch: Watch;
+  readonly #interpolation: Interpolation;
+  /** The `Interpolated` entities that are to be blended. */
+  readonly #gliding: Watch;
   #refreshed = new Uint32Array(0);
   #listed = new Uint8Array(0);
   /** A run of one for each entity that was set, and that no scan will reach. */
@@ -47,13 +50,15 @@ export class MatrixUpdater implements SceneGraphView, Sources {
   /** How many frames were complete at the latest update. */
   #completedFrames = 0;
 
-  constructor(world: World, hierarchy: Hierarchy) {
+  constructor(world: World, hierarchy: Hierarchy, interpolation: Interpolation) {
     this.#world = world;
     this.#state = world.resource(WorldMatrices);
     this.#hierarchy = hierarchy;
     this.#watch = world.watch(Transform);
     // It was last drawn between two steps.
     world.onRemove(Interpolated, (entity) => this.#watch.touch(entity));
+    this.#interpolation = interpolation;
+    this.#gliding = world.watch(Interpolated);
   }
 
   get parents(): Int32Array {
@@ -78,8 +83,7 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     const scans = world.isHandedOut(Transform);
     if (this.#watch.count > 0) takePoses(this.#takeSetRuns(scans), poses, this, state);
     if (scans) takePoses(world.runs(Transform, without(Still), without(Interpolated)), poses, this, state);
-    const interpolated = world.runs(Interpolated);
-    if (interpolated.length > 0) takePoses(interpolated, this.#blend(poses, alpha), this, state);
+    this.#takeInterpolated(poses, alpha);
     this.posed.set(state.changed.subarray(0, state.changedCount));
     this.posedCount = state.changedCount;
     this.#propagate(state);
@@ -133,6 +137,7 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     for (let i = 0; i < watch.count; i++) {
       const entity = watch.entities[i];
       if (watch.gained(entity)) invalidate(this.drawn, entity);
+      if (world.has(entity, Interpolated)) this.#gliding.touch(entity);
       if (!world.has(entity, Transform) || (scans ? !world.has(entity, Still) : world.has(entity, Interpolated)))
         continue;
       runs[length++] = entity;
@@ -143,13 +148,35 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     return runs.subarray(0, length);
   }
 
-  #blend(poses: Poses, alpha: number): Poses {
+  #takeInterpolated(poses: Poses, alpha: number): void {
+    const world = this.#world;
+    const gliding = this.#gliding;
+    if (this.#interpolation.scans) {
+      takePoses(world.runs(Interpolated), this.#blend(world.query(Interpolated), poses, alpha), this, this.#state);
+    } else {
+      this.#interpolation.forEachGliding((entity) => gliding.touch(entity));
+      const runs = withRoom(this.#setRuns, 2 * gliding.count);
+      const listed = gliding.entities.slice(0, gliding.count);
+      let count = 0;
+      for (const entity of listed) {
+        if (!world.has(entity, Interpolated)) continue;
+        runs[2 * count] = entity;
+        runs[2 * count + 1] = entity + 1;
+        listed[count++] = entity;
+      }
+      this.#setRuns = runs;
+      takePoses(runs.subarray(0, 2 * count), this.#blend(listed.subarray(0, count), poses, alpha), this, this.#state);
+    }
+    gliding.clear();
+  }
+
+  #blend(entities: Readonly<Uint32Array>, poses: Poses, alpha: number): Poses {
     if (this.#blended.position.length < poses.position.length) {
       this.#blended.position = new Float64Array(poses.position.length);
       this.#blended.rotation = new Float64Array(poses.rotation.length);
     }
     this.#blended.scale = poses.scale;
-    blendPoses(this.#world.query(Interpolated), this.#world.columns(Interpolated), poses, alpha, this.#blended);
+    blendPoses(entities, this.#world.columns(Interpolated), poses, alpha, this.#blended);
     return this.#blended;
   }
 
