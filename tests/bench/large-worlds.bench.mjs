@@ -1,5 +1,5 @@
 // How starting a game grows with its world: a baked 16,385² world against a 1,025² one, and a live 4097² map.
-// Each start has a new process. Baking the large world takes twenty minutes and 2.6 GB of disk, so it needs a folder to
+// Each start has a new process. Baking the large world takes twenty minutes and 3.5 GB of disk, so it needs a folder to
 // keep it in, and without one a strip of that world, 16,385 by 1,025, stands in.
 // Usage: npm run bench -- large-worlds [FOLDER]
 import { fork } from 'node:child_process';

@@ -1,5 +1,6 @@
 // Ten laps of a flight with teleports over a baked 16 km world, under a budget that the view would exceed.
 // Usage: npm run bench -- streaming [BAKED_FOLDER]
+import { existsSync, readFileSync } from 'node:fs';
 import { constants, PerformanceObserver } from 'node:perf_hooks';
 import { Camera, createApp, Ground, lookAt, Terrain, Transform } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
@@ -49,9 +50,16 @@ const frameSpans = [];
 const collections = [];
 new PerformanceObserver((list) => collections.push(...list.getEntries())).observe({ type: 'gc' });
 
+/** On Linux: the time that this thread has run for, which leaves out what other processes took from it. */
+const SCHEDULE = '/proc/thread-self/schedstat';
+const ranMs = existsSync(SCHEDULE) ? () => Number.parseInt(readFileSync(SCHEDULE, 'latin1'), 10) / 1e6 : undefined;
+const cpuMs = [];
+
 async function frame() {
+  const ranBefore = ranMs?.();
   const startMs = performance.now();
   threadMs.push(await pacedFrame(() => app.step(FRAME_SECONDS)));
+  if (ranMs) cpuMs.push(ranMs() - ranBefore);
   frameSpans.push([startMs, performance.now()]);
   mostBytes = Math.max(mostBytes, streamed.progress.residentBytes);
   relaxed += streamed.progress.errorPixels > streamed.settings.maxErrorPixels ? 1 : 0;
@@ -97,6 +105,10 @@ report('the streaming system, 99th percentile', quantile(systemMs, 0.99), 'ms', 
 report('the whole main thread with reads and replies, median', quantile(threadMs, 0.5), 'ms');
 report('the whole main thread with reads and replies, 99th percentile', quantile(threadMs, 0.99), 'ms');
 report('  against its median', quantile(threadMs, 0.99) / quantile(threadMs, 0.5), '×', { atMost: 4 });
+if (ranMs) {
+  report('the same in CPU time, with the cost of measuring it: median', quantile(cpuMs, 0.5), 'ms');
+  report('  99th percentile', quantile(cpuMs, 0.99), 'ms');
+}
 
 const pausesMs = frameSpans.map(([from, to]) =>
   collections.reduce((sum, { startTime, duration }) => sum + (startTime >= from && startTime < to ? duration : 0), 0),
