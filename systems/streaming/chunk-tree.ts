@@ -19,6 +19,9 @@ import type { Viewpoints } from './viewpoint.js';
 /** What an edit adds to a waiting chunk's backlog: one under the brush, one that finer chunks hide, and any other. */
 const BACKLOG = { edited: 32, hidden: 0.25, other: 1 } as const;
 
+/** The first picture waits this many frames at most for chunks that have arrived, which would otherwise dissolve in. */
+const FIRST_PICTURE_FRAMES = 8;
+
 export interface TreeParts {
   readonly world: World;
   readonly source: ChunkSource;
@@ -43,6 +46,7 @@ export class ChunkTree {
   readonly #world: World;
   readonly #settings: StreamingSettings;
   readonly #failures: [ChunkNode, Failure][] = [];
+  #framesHeld = 0;
 
   constructor({ world, source, materials, settings, viewpoints, held }: TreeParts) {
     this.#world = world;
@@ -81,7 +85,7 @@ export class ChunkTree {
     this.loader.allow(this.visible ? seconds : 0);
     this.plan.make(this.#root);
     if (maySpawn) this.loader.upload(this.#announce);
-    this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);
+    if (!this.#holdsFirstPicture()) this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);
     this.loader.request();
     this.wanted = this.plan.wanted.length;
     this.loaded = 0;
@@ -137,6 +141,11 @@ export class ChunkTree {
     if (!node.spawned || node.loadedEdits < 0) return false;
     if (node.children.length === 0) found.push(node.spawned);
     return node.children.every((child) => this.collectFinest(region, found, child));
+  }
+
+  #holdsFirstPicture(): boolean {
+    if (this.visible || !this.#root.spawned) return false;
+    return this.plan.wanted.some(({ arrived }) => arrived) && this.#framesHeld++ < FIRST_PICTURE_FRAMES;
   }
 
   readonly #announce = ({ info: { box } }: ChunkNode): void => {
