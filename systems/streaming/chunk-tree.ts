@@ -85,7 +85,8 @@ export class ChunkTree {
     this.loader.allow(this.visible ? seconds : 0);
     this.plan.make(this.#root);
     if (maySpawn) this.loader.upload(this.#announce);
-    if (!this.#holdsFirstPicture()) this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);
+    if (!this.#holdsFirstPicture())
+      this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);
     this.loader.request();
     this.wanted = this.plan.wanted.length;
     this.loaded = 0;
