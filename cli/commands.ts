@@ -6,6 +6,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ define(command: C
   cliff: () => import('./commands/cliff.js'),
   create: () => import('./commands/create.js'),
   inspect: () => import('./commands/inspect.js'),
+  pack: () => import('./commands/pack.js'),
   path: () => import('./commands/path.js'),
   render: () => import('./commands/render.js'),
   profile: () => import('./commands/profile.js'),

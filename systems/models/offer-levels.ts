@@ -1,12 +1,10 @@
 import { BriefWorkers } from '../../assets/formats/decoders/brief-workers.js';
+import { FEWEST_TRIANGLES } from '../../assets/formats/models/limits.js';
 import type { Model, ModelPart } from '../../assets/formats/models/model.js';
 import { coarserLevels, type LevelSource } from '../../assets/geometry/levels.js';
 import { triangleCount } from '../../assets/geometry/mesh.js';
 import { messageOf } from '../../engine/errors.js';
 import type { LevelService } from './levels.worker.js';
-
-/** Below this, a further draw call costs more than the triangles that it saves. */
-const FEWEST_TRIANGLES = 512;
 
 const workers = new BriefWorkers<LevelService>({
   name: 'levels',
@@ -17,7 +15,7 @@ const workers = new BriefWorkers<LevelService>({
 /** Lets a renderer ask for the levels of detail of a model's meshes. An app that draws nothing never pays for them. */
 export function offerLevels(model: Model): Model {
   for (const part of model.nodes.flatMap(({ parts }) => parts)) {
-    if (triangleCount(part.mesh) >= FEWEST_TRIANGLES && !part.mesh.topology)
+    if (triangleCount(part.mesh) >= FEWEST_TRIANGLES && !part.mesh.topology && !coarserLevels.has(part.mesh))
       coarserLevels.set(part.mesh, sourceFor(part));
   }
   return model;

@@ -8,3 +8,6 @@ export const MAX_MORPHED_VERTICES = 10_000_000;
 export const MAX_CONCAVE_CORNERS = 1024;
 /** The largest OBJ file. Its text and its faces must fit together in a JavaScript heap of 2 GB. */
 export const MAX_OBJ = { bytes: 2 ** 27, lines: 6_000_000, triangles: 1_500_000 } as const;
+
+/** A smaller mesh gets no levels of detail: a further draw call would cost more than the triangles that it saves. */
+export const FEWEST_TRIANGLES = 512;

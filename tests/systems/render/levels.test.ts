@@ -1,7 +1,7 @@
 import { INSTANCE, InstancedMesh, Mesh, meshFromArrays, sphereMesh, Transform } from 'scarp';
 import { loadModel, spawnModel } from 'scarp/models';
 import { describe, expect, test } from 'vitest';
-import { simplify } from '../../../systems/models/simplify.js';
+import { simplify } from '../../../assets/formats/models/simplify.js';
 import { savedGltf } from '../../assets/formats/files.js';
 import { countDrawn } from '../../support/drawn.js';
 import { difference, useStudio } from '../../support/gpu.js';

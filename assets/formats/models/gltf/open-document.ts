@@ -85,7 +85,7 @@ export async function openDocument(
 }
 
 /** glTF Transform can unpack a glb too, but not one that refers to other files, and it overlooks a missing end. */
-function unpack(bytes: Uint8Array<ArrayBuffer>, name: string): JSONDocument {
+export function unpack(bytes: Uint8Array<ArrayBuffer>, name: string): JSONDocument {
   const parse = (text: Uint8Array): GLTF.IGLTF => JSON.parse(new TextDecoder().decode(text));
   if (!startsWith(bytes, 'glTF')) return { json: parse(bytes), resources: {} };
   if (bytes.length < GLB.json) throw new Error('it ends within its header');
@@ -113,7 +113,7 @@ function checkVersion(json: GLTF.IGLTF, name: string): void {
 }
 
 /** KHR_meshopt_compression only adds to the older extension, and one decoder reads both. */
-function useOneName(json: GLTF.IGLTF): void {
+export function useOneName(json: GLTF.IGLTF): void {
   const [newer, older] = ['KHR_meshopt_compression', EXTMeshoptCompression.EXTENSION_NAME];
   if (!json.extensionsUsed?.includes(newer)) return;
   for (const list of ['extensionsUsed', 'extensionsRequired'] as const) {

@@ -2,6 +2,7 @@ import type * as gltf from '@gltf-transform/core';
 import type { MappingList, Variant, Visibility } from '@gltf-transform/extensions';
 import { messageOf, ScarpError } from '../../../../engine/errors.js';
 import { INSTANCE } from '../../../geometry/instances.js';
+import { coarserLevels } from '../../../geometry/levels.js';
 import type { Material } from '../../../geometry/material.js';
 import type { MeshData } from '../../../geometry/mesh.js';
 import { badFile, damaged, pastLimit, quoted } from '../../refusals.js';
@@ -15,6 +16,7 @@ import { readClips } from './clips.js';
 import { influencesOf, inverseBindsOf, targetsOf } from './deformation.js';
 import { cornersOf, geometryOf, isDrawn, topologyOf } from './geometry.js';
 import { instancesOf } from './instancing.js';
+import { storedLevels } from './levels.js';
 import { DEFAULT_MATERIAL, readMaterials } from './materials.js';
 import { openDocument } from './open-document.js';
 import { inRestPose, restMatrices } from './rest-pose.js';
@@ -32,7 +34,7 @@ export async function readGltf(bytes: Uint8Array<ArrayBuffer>, source: ModelSour
         [primitive, ...mappingsOf(primitive)].flatMap((user) => user.getMaterial() ?? []),
       ),
     );
-    const builder = new SceneBuilder(await readMaterials([...used], file, source), source);
+    const builder = new SceneBuilder(await readMaterials([...used], file, source), root.listAccessors(), source);
     for (const node of nodes) builder.add(node);
     builder.findJoints();
     const clips = readClips(file, builder, source);
@@ -72,13 +74,15 @@ class SceneBuilder {
   /** Its own, since a material keeps its model in memory. */
   readonly #defaultMaterial = { ...DEFAULT_MATERIAL };
   readonly #unlit = new Map<Material, Material>();
+  readonly #accessors: readonly gltf.Accessor[];
   readonly #source: ModelSource;
   readonly #accessorIds = new Map<gltf.Accessor | gltf.PrimitiveTarget | null, number>();
   /** Primitives that differ only in their material have one geometry. */
   readonly #geometries = new Map<string, MeshData>();
   readonly #skins = new Map<gltf.Skin, Skin & { joints: number[] }>();
 
-  constructor(materials: ReadonlyMap<gltf.Material, Material>, source: ModelSource) {
+  constructor(materials: ReadonlyMap<gltf.Material, Material>, accessors: readonly gltf.Accessor[], source: ModelSource) {
+    this.#accessors = accessors;
     this.#materials = materials;
     this.#source = source;
   }
@@ -150,6 +154,9 @@ class SceneBuilder {
       const isRigid = !skin && (primitive.listTargets().length === 0 || node.getExtension('EXT_mesh_gpu_instancing'));
       const deformation = isRigid ? undefined : this.#deformation(primitive, skin, name);
       const geometry = this.#geometry(primitive, weights.some(Boolean) ? weights : [], name);
+      const hasOwnVertices = !deformation && primitive.getAttribute('NORMAL') && !coarserLevels.has(geometry);
+      const known = hasOwnVertices && storedLevels(primitive.getExtras(), this.#accessors, geometry);
+      if (known) coarserLevels.set(geometry, { known, async make() {} });
       if (!deformation) return { mesh: geometry, ...looks };
       return { mesh: matrices ? inRestPose(geometry, deformation, matrices) : geometry, ...looks, deformation };
     });

@@ -3,6 +3,7 @@ import type { GLTF } from '@gltf-transform/core';
 import type { ModelSource } from '../model-source.js';
 import { packedOf } from './draco.js';
 import { lightmapIn } from './extras.js';
+import { listedLevels } from './levels.js';
 import { physicalTextureSlots } from './physical.js';
 
 /** The URI that stands for a file of no bytes. */
@@ -64,7 +65,7 @@ function accessorsOf(
   ];
   return new Set([
     ...attributeSets.flatMap((attributes) => Object.values(attributes ?? {})),
-    ...primitives.map(({ indices }) => indices),
+    ...primitives.flatMap(({ indices, extras }) => [indices, ...(listedLevels(extras) ?? []).map((level) => level.indices)]),
     ...nodes.map((node) => json.skins?.[node.skin ?? -1]?.inverseBindMatrices),
     ...(json.animations ?? []).flatMap(({ samplers = [] }) => samplers.flatMap(({ input, output }) => [input, output])),
   ]);
