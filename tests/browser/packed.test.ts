@@ -36,7 +36,8 @@ const MAIN = `
 `;
 
 test('a page fetches each decoder when a file needs it, and draws through glass and what is blended', async () => {
-  const html = '<link rel="icon" href="data:,"><canvas style="width: 32px; height: 32px"></canvas><script type="module" src="main.js"></script>';
+  const html =
+    '<link rel="icon" href="data:,"><canvas style="width: 32px; height: 32px"></canvas><script type="module" src="main.js"></script>';
   const root = dirname(saved({ 'index.html': html, 'main.js': MAIN }));
   const ball = sphereMesh({ segments: 12 });
   const files = {
@@ -51,7 +52,7 @@ test('a page fetches each decoder when a file needs it, and draws through glass 
   await build({ root, configFile: false, logLevel: 'error' });
   const server = await preview({ root, configFile: false, preview: { host: '127.0.0.1', port: 0 } });
   onTestFinished(() => server.close());
-  const page = await newPage();
+  const { page, problems } = await newPage();
   const fetched = new Set();
   page.on('worker', (worker) => fetched.add(/(\w+)\.worker/.exec(worker.url())[1]));
   await page.goto(server.resolvedUrls.local[0]);
@@ -60,7 +61,10 @@ test('a page fetches each decoder when a file needs it, and draws through glass 
   expect(await page.evaluate(() => trianglesOf('draco.gltf'))).toBe(ball.indices.length / 3);
   expect([...fetched]).toEqual(['draco']);
   for (const name of ['webp.gltf', 'ktx2.gltf']) {
-    expect(await page.evaluate((file) => colorOf(file), name)).toEqual([0.48, 0, 0.48].map((part) => expect.closeTo(part, 1)));
+    expect(await page.evaluate((file) => colorOf(file), name)).toEqual(
+      [0.48, 0, 0.48].map((part) => expect.closeTo(part, 1)),
+    );
   }
   expect([...fetched]).toEqual(['draco', 'webp', 'ktx2']);
+  expect(problems).toEqual([]);
 }, 240_000);

@@ -27,13 +27,19 @@ function savedBall() {
       },
     ],
     meshes: [{ primitives: [{ attributes: { POSITION: 0, NORMAL: 1, TEXCOORD_0: 2 }, indices: 3, material: 0 }] }],
-    animations: [{ samplers: [{ input: 4, output: 4 }], channels: [{ sampler: 0, target: { path: 'pointer', extensions: pointer } }] }],
+    animations: [
+      {
+        samplers: [{ input: 4, output: 5 }],
+        channels: [{ sampler: 0, target: { path: 'pointer', extensions: pointer } }],
+      },
+    ],
   };
   const accessors = [
     ['VEC3', BALL.positions],
     ['VEC3', BALL.normals],
     ['VEC2', BALL.uvs],
     ['SCALAR', BALL.indices],
+    ['SCALAR', Float32Array.of(0, 1)],
     ['SCALAR', Float32Array.of(0, 1)],
   ];
   const images = { 'odd.png': flag(6), 'flag.png': flag(32), 'light.png': flag(16) };
@@ -74,6 +80,12 @@ test('an OBJ is packed, a bad file gets its usual message, and the input is neve
   const [out, bad] = ['a.glb', 'bad.glb'].map((name) => join(dirname(obj), name));
   expect((await scarp('pack', obj, '--out', out)).status).toBe(0);
   expect((await loadModel(out)).bounds.max).toEqual([1, 1, 0]);
-  expect(await scarp('pack', bad, '--out', out)).toMatchObject({ status: 2, stderr: expect.stringContaining('cut off') });
-  expect(await scarp('pack', out, '--out', out)).toMatchObject({ status: 2, stderr: expect.stringContaining('also an input') });
+  expect(await scarp('pack', bad, '--out', out)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('cut off'),
+  });
+  expect(await scarp('pack', out, '--out', out)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('also an input'),
+  });
 });

@@ -49,6 +49,12 @@ test('those that change nothing leave a plain material', async () => {
   expect(await read(idle)).not.toHaveProperty('physical');
 });
 
+test('one that Scarp lacks never refuses a file', async () => {
+  const names = ['KHR_materials_volume_scatter'];
+  const { warnings } = await loadModel(savedGltf({ extensionsUsed: names, extensionsRequired: names }));
+  expect(warnings).toEqual([expect.stringContaining(names[0])]);
+});
+
 test('specular-glossiness takes the place of metal-rough', async () => {
   const given = {
     diffuseFactor: [1, 0, 0, 1],

@@ -128,6 +128,8 @@ function checkExtensions(json: GLTF.IGLTF, source: ModelSource): void {
   const known = [...EXTENSIONS.map(({ EXTENSION_NAME }) => EXTENSION_NAME), ...READ_FROM_JSON];
   const unknown = (names: readonly string[] = []): string[] =>
     names.filter((name) => !known.includes(name)).map(quoted);
+  // Without a material's extension a model only looks plainer.
+  json.extensionsRequired = json.extensionsRequired?.filter((name) => !name.startsWith('KHR_materials_'));
   const required = unknown(json.extensionsRequired);
   if (required.length > 0) {
     throw badFile(source.name, `it requires ${required.join(' and ')}, which Scarp lacks. Export it without.`);
