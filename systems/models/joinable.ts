@@ -16,7 +16,9 @@ export class Joinable<Result> {
   }
 
   /** `name` is for the error of a cancelled wait. */
-  join(name: string | URL, signal?: AbortSignal): Promise<Result> {
+  join(name: string | URL, given?: AbortSignal): Promise<Result> {
+    // One of its own, since Node warns of a signal with over ten listeners.
+    const signal = given && AbortSignal.any([given]);
     this.#waiting++;
     return new Promise((resolve, reject) => {
       const leave = (): void => {

@@ -23,7 +23,8 @@ export class BriefWorkers<S extends Service<S>> {
     this.#pool ??= new WorkerPool(this.#source);
     const { workers, idlest } = this.#pool;
     try {
-      return await idlest.call(method, argument, { signal });
+      // Node warns of a signal with over ten listeners, and a model may have a thousand meshes.
+      return await idlest.call(method, argument, { signal: signal && AbortSignal.any([signal]) });
     } finally {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => {
