@@ -37,7 +37,7 @@ async function openScarp(castShadow, settings) {
   return app;
 }
 
-async function moversInScarp(castShadow, settings) {
+async function moversInScarp(castShadow, settings, turns = false) {
   const app = await openScarp(castShadow, settings);
   const { world } = app;
   const kinds = Array.from({ length: KINDS }, (_, kind) =>
@@ -47,10 +47,15 @@ async function moversInScarp(castShadow, settings) {
   );
   for (const [index, position] of places.entries()) spawnModel(world, kinds[index % KINDS], { position });
   app.addSystem('update', 'bob', ({ frame }) => {
-    const { position } = world.store(Transform);
+    const { position, rotation } = world.store(Transform);
     const entities = world.query(Mesh);
     const height = (frame % 100) / 100;
     for (let i = 0; i < entities.length; i++) position[3 * entities[i] + 1] = height;
+    const [sine, cosine] = [Math.sin(height), Math.cos(height)];
+    for (let i = 0; turns && i < entities.length; i++) {
+      rotation[4 * entities[i] + 1] = sine;
+      rotation[4 * entities[i] + 3] = cosine;
+    }
   });
   return app;
 }
@@ -76,6 +81,22 @@ function asInstances() {
       for (let at = 13; at < array.length; at += 16) array[at] = height;
       instanceMatrix.needsUpdate = true;
     }
+  }
+  return { meshes, lift };
+}
+
+/** The same, with each matrix made from a position and a rotation. */
+function asTurningInstances() {
+  const { meshes } = asInstances();
+  const [matrix, position, rotation] = [new THREE.Matrix4(), new THREE.Vector3(), new THREE.Quaternion()];
+  const scale = new THREE.Vector3(1, 1, 1);
+  function lift(height) {
+    rotation.set(0, Math.sin(height), 0, Math.cos(height));
+    for (let index = 0; index < MOVERS; index++) {
+      matrix.compose(position.set(places[index][0], height, places[index][2]), rotation, scale);
+      meshes[index % KINDS].setMatrixAt(Math.floor(index / KINDS), matrix);
+    }
+    for (const { instanceMatrix } of meshes) instanceMatrix.needsUpdate = true;
   }
   return { meshes, lift };
 }
@@ -138,11 +159,16 @@ async function rocksInScarp(count, chunks) {
 const apps = {
   movers: await moversInScarp(false),
   plain: await moversInScarp(false, NO_EFFECTS),
+  turning: await moversInScarp(false, NO_EFFECTS, true),
   shadowed: await moversInScarp(true),
   few: await rocksInScarp(10_000, CHUNKS / 16),
   many: await rocksInScarp(1_000_000, CHUNKS),
 };
-const peers = { instanced: await moversInThree(asInstances()), batched: await moversInThree(asBatch()) };
+const peers = {
+  instanced: await moversInThree(asInstances()),
+  turned: await moversInThree(asTurningInstances()),
+  batched: await moversInThree(asBatch()),
+};
 const time = (...names) =>
   race(Object.fromEntries(names.map((name) => [name, () => (apps[name] ?? peers[name]).step()])), {
     rounds: 200,
@@ -151,6 +177,7 @@ const time = (...names) =>
   });
 const rocks = await time('few', 'many');
 const meshes = await time('plain', 'instanced', 'movers', 'batched', 'shadowed');
+const turning = await time('turning', 'turned');
 
 report('10,000 moving models of ten kinds: Scarp, no effects', meshes.plain, 'ms');
 report('  three.js InstancedMesh, which culls none', meshes.instanced, 'ms');
@@ -161,6 +188,8 @@ report('  Scarp, with SSR, SSAO, TAA and bloom', meshes.movers, 'ms');
 report('    against InstancedMesh', meshes.movers / meshes.instanced, 'x', { atMost: 1 });
 report('    against BatchedMesh', meshes.movers / meshes.batched, 'x', { atMost: 0.25 });
 report('  Scarp, with those and cascaded shadows', meshes.shadowed, 'ms');
+report('The same models, turning too: Scarp, no effects', turning.turning, 'ms');
+report('  against InstancedMesh', turning.turning / turning.turned, 'x', { atMost: 1 });
 report(`10,000 instances in ${CHUNKS / 16} entities`, rocks.few, 'ms');
 report(`1,000,000 instances in ${CHUNKS} entities`, rocks.many, 'ms');
 report('  against 10,000', rocks.many / rocks.few, 'x', { atMost: 1.5 });
