@@ -28,7 +28,7 @@ import { loadGameLayers } from '../live/live-layers.js';
 import { MAX_WHOLE_SAMPLES } from '../paging.js';
 import { FILE_NAME, isWhole, TILESET_FILE } from '../tileset/files.js';
 import {
-  FORMAT_VERSIONS,
+  FORMAT_VERSION,
   LAYOUT_VERSION,
   PAGE_SAMPLES,
   parseOwnTileset,
@@ -149,7 +149,7 @@ async function bakeLocked(
   const storedOf = (name: string): EncodedArt['stored'] => (encoded.get(name) as EncodedArt).stored;
   const codeOf = async (layer: LayerModule): Promise<string> =>
     keyOf(await digestOfModule(layer.module), JSON.stringify([layer.version, storedOf(layer.name)]));
-  const chunkFormat = own.length > 0 ? FORMAT_VERSIONS.layers : FORMAT_VERSIONS.plain;
+  const chunkFormat = own.length > 0 ? FORMAT_VERSION : 1;
   const mainRock = mainRockOf(layout);
   const exponent = exponentFor(field, heightRange);
   const { width, height, cellSize, heightStep } = field;
@@ -171,7 +171,7 @@ async function bakeLocked(
 
   if (!shard) {
     const paging = paged ? new PageStore(field, folder, pages) : undefined;
-    const format = paged ? FORMAT_VERSIONS.paged : chunkFormat;
+    const format = paged ? FORMAT_VERSION : chunkFormat;
     const ground = (await paging?.describe(exponent)) ?? pages;
     const grid = { width, height, cellSize: [...cellSize] as [number, number], leafCells: spanOf(field, 0) };
     const heights = { heightRange: [...heightRange] as [number, number], stepMetres: 2 ** exponent, heightStep };

@@ -9,8 +9,7 @@ import { type ChunkAddress, type ChunkGrid, childOf, MESH_CELLS, quadrantsOf, ro
 import { FILE_NAME } from './files.js';
 
 /** Raised whenever an older Scarp could not read what a newer one writes. A world has the lowest that it needs. */
-export const FORMAT_VERSIONS = { plain: 1, layers: 2, paged: 3 } as const;
-const FORMAT_VERSION = FORMAT_VERSIONS.paged;
+export const FORMAT_VERSION = 2;
 /** A change to the form of `CliffStyle` raises this and brings a migration, since stored worlds must stay editable. */
 export const LAYOUT_VERSION = 1;
 /** Along a side of a page of the ground, so that the usual maps, of a power of two plus one, leave no sliver. */

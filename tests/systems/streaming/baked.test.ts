@@ -155,7 +155,7 @@ test("the server never has more requests than the budget, the ground's included"
 });
 
 test.each([
-  ['a newer format', (text) => text.replace('"format":1', '"format":7'), /format version 7.*up to version 3/],
+  ['a newer format', (text) => text.replace('"format":1', '"format":7'), /format version 7.*up to version 2/],
   ['a cut-off tileset', (text) => text.slice(0, 500), /tileset.json: .*cut off/],
   ["another tool's tileset", () => '{"asset":{"version":"1.1"}}', /not a world that `scarp bake` made/],
   ['a tileset that names a file outside it', (text) => text.replace('"chunks/', '"../'), /damaged at root.content.uri/],

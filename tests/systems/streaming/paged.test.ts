@@ -292,8 +292,8 @@ test('a bake keeps the files that old subtrees name, and reuses the chunks of a 
   expect(JSON.parse(readFileSync(join(copy, 'tileset.json'), 'utf8')).extras.scarp.format).toBe(1);
 });
 
-test('a stored world of version 3 opens', async () => {
-  const game = await opened(new URL('../../fixtures/world-v3', import.meta.url).href);
+test('a stored world of version 2 opens', async () => {
+  const game = await opened(new URL('../../fixtures/world-v2', import.meta.url).href);
   await Promise.all([game.streamed.whenLoaded(square(2100, 2, 2)), game.app.settle()]);
   // It was baked from a ramp, 1,100 by 3 samples of 2 m, that rises by 1 in 16.
   expect(game.ground.heightAt(2100, 3)).toBe(131.25);
