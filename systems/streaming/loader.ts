@@ -78,10 +78,7 @@ export class Loader {
       if (count++ === this.#allowance) return;
       bytes += node.info.bytes;
       const fade = node.spawned?.fade ?? 0;
-      if (node.spawned) {
-        entities.despawn(node.spawned);
-        entities.drop(node.spawned, node.arrived);
-      }
+      if (node.spawned) entities.despawn(node.spawned);
       const square = { level: node.address.level, region: node.region };
       node.spawned = entities.spawn(node.arrived, square, fade);
       node.arrived = null;
@@ -174,12 +171,7 @@ export class Loader {
   }
 
   #evict(node: ChunkNode): void {
-    const { entities } = this.#parts;
-    if (node.spawned) {
-      entities.despawn(node.spawned);
-      entities.drop(node.spawned, node.arrived);
-    }
-    if (node.arrived) entities.drop(node.arrived);
+    if (node.spawned) this.#parts.entities.despawn(node.spawned);
     node.spawned = null;
     node.arrived = null;
     node.loadedEdits = -1;

@@ -26,10 +26,7 @@ export class DrawnGround implements GroundSource {
   chunksIn(region: Region): SpawnedChunk[] | null {
     if (this.#world.query(Terrain).length === 0) return [];
     const found: SpawnedChunk[] = [];
-    const tree = this.#session()?.tree;
-    if (!tree?.collectFinest(region, found)) return null;
-    for (const chunk of found) tree.entities.lend(chunk);
-    return found;
+    return this.#session()?.tree?.collectFinest(region, found) ? found : null;
   }
 
   raycast(ray: Required<Ray>, terrain: boolean): GroundHit | null {
