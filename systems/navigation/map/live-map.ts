@@ -1,5 +1,5 @@
 import { extentOf } from '../../../assets/terrain/height-field.js';
-import { contains, grownBy } from '../../../assets/terrain/regions.js';
+import { contains, grownBy, unionOf } from '../../../assets/terrain/regions.js';
 import { Ground, GroundChanged, type GroundGrid, type GroundQueries } from '../../../components/ground.js';
 import type { EventReader } from '../../../engine/ecs/keys.js';
 import type { World } from '../../../engine/ecs/world.js';
@@ -9,9 +9,10 @@ import { type GridSize, grown, wholeOf } from '../grid/cell-box.js';
 import { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
 import { MapDrawing } from './map-drawing.js';
-import { MapFocus } from './map-focus.js';
+import { MapFocus, pointAt } from './map-focus.js';
+import { mapOfParts, mergeOverlapping } from './map-parts.js';
 import { NavMap } from './nav-map.js';
-import { defaultCellSize, fittedCellSize, gridSizeFor } from './terrain-cells.js';
+import { defaultCellSize, gridSizeFor } from './terrain-cells.js';
 
 /** In the terrain's cells: how far beyond its focus a paged world's map reaches at least, and when it is made. */
 const LEAST_MARGIN_CELLS = 128;
@@ -19,8 +20,8 @@ const FIRST_MARGIN_CELLS = 256;
 
 interface Drawing {
   readonly drawing: MapDrawing;
-  /** The part of a paged world that it covers. */
-  readonly region?: Region;
+  /** The parts of a paged world that it covers. */
+  readonly regions?: readonly Region[];
 }
 
 /**
@@ -71,10 +72,12 @@ export class LiveMap {
 
   /** The map for a query about some points. A paged world has none until it covers them. */
   mapFor(...points: Vec3[]): NavMap | undefined {
-    if (!this.#ground.pages) return this.map;
-    for (const [x, , z] of points) this.#focus.addQuery(x, z);
+    const { pages } = this.#ground;
+    if (!pages) return this.map;
+    const region = points.map(([x, , z]) => pointAt(x, z)).reduce(unionOf);
+    this.#focus.addQuery(region, Math.max(...pages.grid.cellSize));
     const { map } = this;
-    return points.every(([x, , z]) => this.#covers({ minX: x, minZ: z, maxX: x, maxZ: z })) ? map : undefined;
+    return this.#covers(this.#current, [region], LEAST_MARGIN_CELLS / 2) ? map : undefined;
   }
 
   /** The map for the agents. They wait while any of them, or any target, is beyond it. */
@@ -83,12 +86,16 @@ export class LiveMap {
     if (pages) this.#focus.update(this.#ground, Math.max(...pages.grid.cellSize));
     for (const one of [this.#current, this.#next]) one?.drawing.obstacles.update(one.drawing.stale);
     const { map } = this;
-    return !this.#focus.agents || this.#covers(this.#focus.agents) ? map : undefined;
+    return this.#covers(this.#current, this.#focus.agents, LEAST_MARGIN_CELLS / 2) ? map : undefined;
   }
 
-  #covers(region: Region): boolean {
-    const covered = this.#current?.region;
-    return !covered || contains(covered, this.#withMargin(region, LEAST_MARGIN_CELLS / 2));
+  #covers(one: Drawing | undefined, regions: readonly Region[], marginCells: number): boolean {
+    if (!one?.regions) return one !== undefined;
+    const covered = one.regions;
+    return regions.every((region) => {
+      const needed = this.#withMargin(region, marginCells);
+      return covered.some((part) => contains(part, needed));
+    });
   }
 
   #draw(one: Drawing | undefined): void {
@@ -125,15 +132,12 @@ export class LiveMap {
   }
 
   #followFocus(samples: GroundGrid): void {
-    const focus = this.#focus.region;
-    const covered = (this.#next ?? this.#current)?.region;
-    if (!focus || (covered && contains(covered, this.#withMargin(focus, LEAST_MARGIN_CELLS)))) return;
-    const region = this.#withMargin(focus, FIRST_MARGIN_CELLS);
-    const cellSize = this.#settings.cellSize ?? fittedCellSize(Math.min(...samples.cellSize), region);
-    // On the lines that a map of the whole world would have, so that every map finds the same cells.
-    const [minX, minZ] = [region.minX, region.minZ].map((metres) => cellSize * Math.floor(metres / cellSize));
-    const size = gridSizeFor({ ...region, minX, minZ }, cellSize);
-    this.#next = { drawing: this.#drawingOf(size, cellSize, [minX, minZ]), region };
+    const focus = this.#focus.regions;
+    if (focus.length === 0 || this.#covers(this.#next ?? this.#current, focus, LEAST_MARGIN_CELLS)) return;
+    const regions = mergeOverlapping(focus.map((region) => this.#withMargin(region, FIRST_MARGIN_CELLS)));
+    const { cellSize } = this.#settings;
+    const { map, parts } = mapOfParts(regions, { finest: Math.min(...samples.cellSize), cellSize });
+    this.#next = { drawing: new MapDrawing(this.#world, map, this.#settings, parts), regions };
   }
 
   /** The part of the terrain that is nearest to a region, with a margin. */

@@ -20,12 +20,15 @@ export class MapDrawing {
   readonly obstacles: Obstacles;
   readonly stale: CellBox[];
   readonly #settings: NavigationSettings;
+  readonly #parts: readonly CellBox[];
 
-  constructor(world: World, map: NavMap, settings: NavigationSettings) {
+  /** Cells outside the `parts` are left as they are. */
+  constructor(world: World, map: NavMap, settings: NavigationSettings, parts = [wholeOf(map.grid)]) {
     this.map = map;
     this.obstacles = new Obstacles(world, map);
     this.obstacles.update([]);
-    this.stale = [wholeOf(map.grid)];
+    this.stale = [...parts];
+    this.#parts = parts;
     this.#settings = settings;
   }
 
@@ -38,13 +41,13 @@ export class MapDrawing {
     const { map, obstacles } = this;
     const { grid, maxSlope } = this.#settings;
     const { ground, cellSize } = map;
-    const [left, top] = [map.originX, map.originZ].map((metres) => Math.round(metres / cellSize));
     for (const box of this.stale.splice(0).flatMap((whole) => this.#squaresOf(whole))) {
       if (this.stale.length >= WAITING_SQUARES || !this.#isLoaded(box)) {
         this.stale.push(box);
         continue;
       }
-      const inWorld = { left: left + box.left, top: top + box.top, right: left + box.right, bottom: top + box.bottom };
+      const [left, top] = [map.x(box.left), map.z(box.top)].map((metres) => Math.round(metres / cellSize));
+      const inWorld = { left, top, right: left + box.right - box.left, bottom: top + box.bottom - box.top };
       const cells = grid?.read(box) ?? (ground && terrainCells({ ground, cellSize, maxSlope }, inWorld));
       if (cells) map.grid.write(box, obstacles.cover(cells, box));
     }
@@ -60,9 +63,12 @@ export class MapDrawing {
     if (!this.#pages) return [box];
     const side = Math.ceil((SQUARE_CELLS * Math.min(...this.#pages.grid.cellSize)) / this.map.cellSize);
     const squares: CellBox[] = [];
-    for (let top = box.top; top < box.bottom; top += side) {
-      for (let left = box.left; left < box.right; left += side) {
-        squares.push({ left, top, right: Math.min(box.right, left + side), bottom: Math.min(box.bottom, top + side) });
+    for (const part of this.#parts) {
+      const [right, bottom] = [Math.min(box.right, part.right), Math.min(box.bottom, part.bottom)];
+      for (let top = Math.max(box.top, part.top); top < bottom; top += side) {
+        for (let left = Math.max(box.left, part.left); left < right; left += side) {
+          squares.push({ left, top, right: Math.min(right, left + side), bottom: Math.min(bottom, top + side) });
+        }
       }
     }
     return squares;

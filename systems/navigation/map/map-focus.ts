@@ -11,67 +11,78 @@ import type { Region } from '../../../engine/math/types.js';
 const QUERY_UPDATES = 600;
 /** Each agent's surroundings are kept loaded, in squares of this many of the terrain's cells. */
 const SQUARE_CELLS = 32;
+/** Agents, and queries, that start in one square of this many cells count as one group. */
+const GROUP_CELLS = 256;
 
-const pointAt = (x: number, z: number): Region => ({ minX: x, minZ: z, maxX: x, maxZ: z });
+type Bounds = { -readonly [Side in keyof Region]: number };
 
-function joined(a: Region | undefined, b: Region | undefined): Region | undefined {
-  return a && b ? unionOf(a, b) : (a ?? b);
+export const pointAt = (x: number, z: number): Bounds => ({ minX: x, minZ: z, maxX: x, maxZ: z });
+
+const squareOf = (x: number, z: number, side: number): number => Math.floor(z / side) * 2 ** 16 + Math.floor(x / side);
+
+function include(bounds: Bounds, x: number, z: number): void {
+  bounds.minX = Math.min(bounds.minX, x);
+  bounds.minZ = Math.min(bounds.minZ, z);
+  bounds.maxX = Math.max(bounds.maxX, x);
+  bounds.maxZ = Math.max(bounds.maxZ, z);
 }
 
-/** Says which part of a paged world needs a map. */
+/** Says which parts of a paged world need a map. */
 export class MapFocus {
-  /** It holds every agent and every target, as of the last update. */
-  agents: Region | undefined;
+  /** Each holds a group of agents and their targets, as of the last update. */
+  agents: Region[] = [];
   readonly #world: World;
-  #queries: Region | undefined;
-  #olderQueries: Region | undefined;
+  /** By group. */
+  #queries = new Map<number, Region>();
+  #olderQueries = new Map<number, Region>();
   #updates = 0;
 
   constructor(world: World) {
     this.#world = world;
   }
 
-  /** That of the agents and the recent queries. With neither, it is where the game is about to need them. */
-  get region(): Region | undefined {
-    return joined(this.agents, joined(this.#queries, this.#olderQueries)) ?? this.#player();
+  /** Those of the agents and the recent queries. With neither, it is where the game is about to need them. */
+  get regions(): Region[] {
+    const regions = [...this.agents, ...this.#queries.values(), ...this.#olderQueries.values()];
+    return regions.length > 0 ? regions : this.#player();
   }
 
-  addQuery(x: number, z: number): void {
-    this.#queries = joined(this.#queries, pointAt(x, z));
+  addQuery(region: Region, cellMetres: number): void {
+    const group = squareOf(region.minX, region.minZ, GROUP_CELLS * cellMetres);
+    this.#queries.set(group, unionOf(region, this.#queries.get(group) ?? region));
   }
 
   /** It also has the heights loaded that agents will walk on next. */
   update(ground: GroundQueries, cellMetres: number): void {
-    if (++this.#updates % QUERY_UPDATES === 0) [this.#olderQueries, this.#queries] = [this.#queries, undefined];
+    if (++this.#updates % QUERY_UPDATES === 0) [this.#olderQueries, this.#queries] = [this.#queries, new Map()];
     const { position } = this.#world.columns(Transform);
     const { target } = this.#world.columns(NavAgent);
     const side = SQUARE_CELLS * cellMetres;
     const squares = new Set<number>();
-    const bounds = { minX: Infinity, minZ: Infinity, maxX: -Infinity, maxZ: -Infinity };
-    const include = (x: number, z: number): boolean => {
-      if (!Number.isFinite(x + z)) return false;
-      bounds.minX = Math.min(bounds.minX, x);
-      bounds.minZ = Math.min(bounds.minZ, z);
-      bounds.maxX = Math.max(bounds.maxX, x);
-      bounds.maxZ = Math.max(bounds.maxZ, z);
-      return true;
-    };
+    const groups = new Map<number, Bounds>();
     for (const entity of this.#world.query(NavAgent)) {
       const x = position[3 * entity];
       const z = position[3 * entity + 2];
-      include(target[3 * entity], target[3 * entity + 2]);
-      const square = Math.floor(z / side) * 2 ** 16 + Math.floor(x / side);
-      if (!include(x, z) || squares.has(square)) continue;
+      if (!Number.isFinite(x + z)) continue;
+      const group = squareOf(x, z, GROUP_CELLS * cellMetres);
+      if (!groups.has(group)) groups.set(group, pointAt(x, z));
+      const bounds = groups.get(group) as Bounds;
+      include(bounds, x, z);
+      const goalX = target[3 * entity];
+      const goalZ = target[3 * entity + 2];
+      if (Number.isFinite(goalX + goalZ)) include(bounds, goalX, goalZ);
+      const square = squareOf(x, z, side);
+      if (squares.has(square)) continue;
       squares.add(square);
       ground.isLoaded(grownBy(pointAt(x, z), 2 * side));
     }
-    this.agents = bounds.minX <= bounds.maxX ? bounds : undefined;
+    this.agents = [...groups.values()];
   }
 
-  #player(): Region | undefined {
+  #player(): Region[] {
     const [camera] = drawnCameras(this.#world);
-    if (camera === undefined) return this.#world.resource(Ground).held[0];
+    if (camera === undefined) return this.#world.resource(Ground).held.slice(0, 1);
     const matrix = worldMatrixOf(this.#world, camera);
-    return pointAt(matrix[12], matrix[14]);
+    return [pointAt(matrix[12], matrix[14])];
   }
 }

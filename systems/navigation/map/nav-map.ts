@@ -9,6 +9,7 @@ import type { NavGrid } from '../grid/nav-grid.js';
 import { NearestCell } from '../grid/nearest.js';
 import { NO_REGION } from '../grid/regions.js';
 import { canSweep } from '../grid/sight.js';
+import { type Gap, skippedBefore, withoutGaps } from './gaps.js';
 
 /** An edge that lies on a border between cells does not reach into the next, whatever the rounding. */
 export const EDGE_CELLS = 1e-6;
@@ -24,8 +25,11 @@ export class NavMap {
   readonly nearest = new NearestCell();
   /** Null while there are no heights. */
   ground: GroundQueries | null = null;
+  readonly #gapsX: readonly Gap[];
+  readonly #gapsZ: readonly Gap[];
 
-  constructor(grid: NavGrid, cellSize: number, [originX, originZ]: Vec2) {
+  constructor(grid: NavGrid, cellSize: number, [originX, originZ]: Vec2, gaps: readonly [Gap[], Gap[]] = [[], []]) {
+    [this.#gapsX, this.#gapsZ] = gaps;
     this.grid = grid;
     this.layers = layersOf(grid);
     this.cellSize = cellSize;
@@ -39,19 +43,30 @@ export class NavMap {
   }
 
   column(x: number): number {
-    return (x - this.originX) * this.cellsPerMetre;
+    const cells = (x - this.originX) * this.cellsPerMetre;
+    return this.#gapsX.length === 0 ? cells : withoutGaps(this.#gapsX, cells);
   }
 
   row(z: number): number {
-    return (z - this.originZ) * this.cellsPerMetre;
+    const cells = (z - this.originZ) * this.cellsPerMetre;
+    return this.#gapsZ.length === 0 ? cells : withoutGaps(this.#gapsZ, cells);
   }
 
   x(column: number): number {
-    return this.originX + column * this.cellSize;
+    const skipped = this.#gapsX.length === 0 ? 0 : skippedBefore(this.#gapsX, column);
+    return this.originX + (column + skipped) * this.cellSize;
   }
 
   z(row: number): number {
-    return this.originZ + row * this.cellSize;
+    const skipped = this.#gapsZ.length === 0 ? 0 : skippedBefore(this.#gapsZ, row);
+    return this.originZ + (row + skipped) * this.cellSize;
+  }
+
+  /** Whether a gap lies between two places, which are then farther apart in the world than in the grid. */
+  hasGapBetween(from: Vec2, to: Vec2): boolean {
+    return [this.#gapsX, this.#gapsZ].some(
+      (gaps, axis) => skippedBefore(gaps, from[axis]) !== skippedBefore(gaps, to[axis]),
+    );
   }
 
   /** The cells that a region overlaps. The box is empty, or inside out, if there are none. */

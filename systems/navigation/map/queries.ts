@@ -69,7 +69,8 @@ export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']
 export function nearestCentre(map: NavMap, [x, y, z]: Vec3, radius: number, within: number): Vec3 | null {
   const layer = map.layers.forRadius(radius * map.cellsPerMetre);
   const cell = map.nearest.find(layer, map.column(x) - 0.5, map.row(z) - 0.5, within * map.cellsPerMetre, ANY_REGION);
-  return cell === NO_CELL ? null : onGround(map, map.x(cellX(cell) + 0.5), y, map.z(cellY(cell) + 0.5));
+  if (cell === NO_CELL || map.hasGapBetween([map.column(x), map.row(z)], [cellX(cell), cellY(cell)])) return null;
+  return onGround(map, map.x(cellX(cell) + 0.5), y, map.z(cellY(cell) + 0.5));
 }
 
 function randomPoint(map: NavMap, from: Vec3, radius: number, within: number, random: () => number): Vec3 | null {

@@ -21,22 +21,16 @@ export interface TerrainRule {
   readonly maxSlope: number;
 }
 
-export function gridSizeFor({ minX, minZ, maxX, maxZ }: Region, cellSize: number): GridSize {
+export function gridSizeFor({ maxX, maxZ }: Region, cellSize: number): GridSize {
   const cellsIn = (metres: number): number => Math.max(1, Math.floor(metres / cellSize + EDGE_CELLS));
-  return { width: cellsIn(maxX - minX), height: cellsIn(maxZ - minZ) };
+  return { width: cellsIn(maxX), height: cellsIn(maxZ) };
 }
 
 export function defaultCellSize(field: GroundGrid): number {
   const { maxX, maxZ } = extentOf(field);
   let size = Math.min(...field.cellSize);
   while (size / 2 >= SMALLEST_CELL_METRES && (4 * maxX * maxZ) / (size * size) <= MOST_SUBDIVIDED_CELLS) size /= 2;
-  return fittedCellSize(size, extentOf(field));
-}
-
-/** Doubles a cell size until a region has no more cells than a grid may. */
-export function fittedCellSize(least: number, { minX, minZ, maxX, maxZ }: Region): number {
-  let size = least;
-  while (Math.max(maxX - minX, maxZ - minZ) / size > MAX_GRID_SIDE) size *= 2;
+  while (Math.max(maxX, maxZ) / size > MAX_GRID_SIDE) size *= 2;
   return size;
 }
 

@@ -9,6 +9,7 @@ import {
   Ground,
   NavAgent,
   Navigation,
+  NavObstacle,
   RigidBody,
   seededRandom,
   Terrain,
@@ -255,17 +256,50 @@ test('agents walk on the ground across pages, and the map follows a far target a
     expect(world.get(agent, Transform).position[0]).toBeCloseTo(x, -0.5);
   }
   const queries = world.resource(Navigation);
-  expect([queries.isWalkable([100, 0, 30]), queries.ready]).toEqual([false, false]);
+  expect([queries.isWalkable([100, 0, 30]), queries.isWalkable([3200, 0, 30]), queries.ready]).toEqual([
+    false,
+    false,
+    false,
+  ]);
   await app.settle();
   expect([queries.isWalkable([100, 0, 30]), queries.isWalkable([3200, 0, 30]), queries.ready]).toEqual([
     true,
     false,
     true,
   ]);
-  expect([queries.isConnected([100, 0, 30], [2900, 0, 30]), queries.isConnected([100, 0, 30], [4000, 0, 30])]).toEqual([
-    true,
-    false,
-  ]);
+  const connected = () => [2900, 4000].map((x) => queries.isConnected([100, 0, 30], [x, 0, 30]));
+  connected();
+  await app.settle();
+  expect([...connected(), queries.ready]).toEqual([true, false, true]);
+});
+
+test('two distant groups of agents walk round their obstacles, and the ground between them is not fetched', async () => {
+  const host = await served();
+  const { app, world, run } = await playing(navigation({ workers: 0 }), host.url);
+  const starts = [100, 7500];
+  const agents = starts.map((x) => {
+    world.spawn(Transform({ position: [x + 10, 0, 30] }), NavObstacle({ size: [2, 10] }));
+    return world.spawn(Transform({ position: [x, 0, 30] }), NavAgent({ target: [x + 20, 0, 30], speed: 10 }));
+  });
+  await app.settle();
+  const swerves = [0, 0];
+  for (let frame = 0; frame < 300; frame++) {
+    await run(1);
+    for (const at of [0, 1])
+      swerves[at] = Math.max(swerves[at], Math.abs(world.get(agents[at], Transform).position[2] - 30));
+  }
+  const queries = world.resource(Navigation);
+  for (const [at, start] of starts.entries()) {
+    const [x, y, z] = world.get(agents[at], Transform).position;
+    expect([x, y, z]).toEqual([start + 20, heightAt(field, x, z), 30].map((value) => expect.closeTo(value, 0)));
+    expect(swerves[at]).toBeGreaterThan(5);
+    expect([10, 15].map((east) => queries.isWalkable([start + east, 0, 30]))).toEqual([false, true]);
+    const [near] = queries.nearestWalkable([start + 10, 0, 30]);
+    expect(Math.abs(near - start - 10)).toBeLessThan(3);
+    expect(Math.abs(queries.randomPoint([start, 0, 30], { seed: at })[0] - start)).toBeLessThan(300);
+  }
+  const columns = host.requests.flatMap((name) => /^ground\/(\d+)-/.exec(name)?.[1] ?? []).map(Number);
+  expect(columns.filter((column) => column > 1000 && column < 6500)).toEqual([]);
 });
 
 test('3d-tiles-renderer follows the subtrees down to the finest chunks', async () => {
