@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../engine/math/types.js';
-import { buffersOf } from '../../engine/workers/transfer.js';
+import { buffersOf, freeBuffers } from '../../engine/workers/transfer.js';
 import { type Box, boxOfBoxes } from '../geometry/bounds.js';
 import { INSTANCE, type InstanceShape } from '../geometry/instances.js';
 import type { MeshData } from '../geometry/mesh.js';
@@ -68,8 +68,20 @@ export function chunkOf<Layer extends BuiltLayer>(origin: Vec3, layers: readonly
 }
 
 export function bytesOf({ parts, data }: Pick<BuiltLayer, 'parts' | 'data'>): number {
-  const arrays = parts.flatMap((part) => ('mesh' in part ? Object.values(part.mesh) : [part.instances, part.values]));
-  return [...arrays, ...buffersOf(data)].reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
+  return [...parts.flatMap(arraysOf), ...buffersOf(data)].reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
+}
+
+function arraysOf(part: ChunkPart): (ArrayBufferView | undefined)[] {
+  return 'mesh' in part ? Object.values(part.mesh) : [part.instances, part.values];
+}
+
+/** Frees the arrays of some parts, and leaves them empty. */
+export function freeParts(parts: readonly ChunkPart[]): void {
+  const buffers = new Set<ArrayBuffer>();
+  for (const part of parts) {
+    for (const array of arraysOf(part)) if (array?.buffer instanceof ArrayBuffer) buffers.add(array.buffer);
+  }
+  freeBuffers([...buffers]);
 }
 
 /** Why a part cannot be drawn with a layer's art, if it cannot. */

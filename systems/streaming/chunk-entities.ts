@@ -1,7 +1,7 @@
 import { instanceCount } from '../../assets/geometry/instances.js';
 import { triangleCount } from '../../assets/geometry/mesh.js';
-import type { LoadedChunk, LoadedLayer } from '../../assets/world/chunk.js';
-import type { Art } from '../../assets/world/layers/layer.js';
+import { freeParts, type LoadedChunk, type LoadedLayer } from '../../assets/world/chunk.js';
+import type { Art, ChunkPart } from '../../assets/world/layers/layer.js';
 import type { ChunkLayer } from '../../components/chunk-layers.js';
 import { GroundPart } from '../../components/ground.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
@@ -44,6 +44,11 @@ export class ChunkEntities {
   readonly chunks = new Set<SpawnedChunk>();
   readonly #world: World;
   readonly #materials: ChunkMaterials;
+  /** The parts that others have been given, and may keep. */
+  readonly #lent = new WeakSet<ChunkPart>();
+  /** The parts of the chunks that were dropped since the last update, and in the frame before that. */
+  #dropped: ChunkPart[] = [];
+  #unseen: ChunkPart[] = [];
 
   constructor(world: World, materials: ChunkMaterials) {
     this.#world = world;
@@ -64,6 +69,27 @@ export class ChunkEntities {
     for (const entity of chunk.others) this.#world.despawn(entity);
     this.chunks.delete(chunk);
     this.#count(chunk, -1);
+  }
+
+  /** Says that a chunk's arrays must stay whole for as long as anything refers to them. */
+  lend({ layers }: LoadedChunk): void {
+    for (const { parts } of layers) for (const part of parts) this.#lent.add(part);
+  }
+
+  /** Has the arrays of a chunk that will not be spawned again freed, but for the parts that its successor took over. */
+  drop({ layers }: LoadedChunk, successor?: LoadedChunk | null): void {
+    for (const { parts, own, data } of layers) {
+      // A layer's data may share a buffer with its parts, and the game has that.
+      if ((own && data !== undefined) || successor?.layers.some((layer) => layer.parts === parts)) continue;
+      for (const part of parts) if (!this.#lent.has(part)) this.#dropped.push(part);
+    }
+  }
+
+  /** Call it once a frame. It frees the arrays whose entities every system has seen go. */
+  free(): void {
+    if (this.#unseen.length > 0) freeParts(this.#unseen);
+    this.#unseen = this.#dropped;
+    this.#dropped = [];
   }
 
   setFade(chunk: SpawnedChunk, fade: number): void {

@@ -80,6 +80,7 @@ export class ChunkTree {
   /** A frame in which no time passes, as in `app.settle`, finishes every dissolve. Arrivals wait until `maySpawn`. */
   update(seconds: number, maySpawn = true): void {
     const { fadeSeconds } = this.#settings;
+    this.entities.free();
     // Until the world is on screen, there is no play to keep smooth.
     this.loader.allow(this.visible ? seconds : 0);
     this.plan.make(this.#root);

@@ -78,7 +78,7 @@ export class Loader {
       if (count++ === this.#allowance) return;
       bytes += node.info.bytes;
       const fade = node.spawned?.fade ?? 0;
-      if (node.spawned) entities.despawn(node.spawned);
+      this.#despawn(node);
       const square = { level: node.address.level, region: node.region };
       node.spawned = entities.spawn(node.arrived, square, fade);
       node.arrived = null;
@@ -170,8 +170,15 @@ export class Loader {
     return bytes <= 0;
   }
 
+  #despawn({ spawned, arrived }: ChunkNode): void {
+    const { entities, settings } = this.#parts;
+    if (!spawned) return;
+    entities.despawn(spawned);
+    if (settings.freeEvictedChunks) entities.drop(spawned, arrived);
+  }
+
   #evict(node: ChunkNode): void {
-    if (node.spawned) this.#parts.entities.despawn(node.spawned);
+    this.#despawn(node);
     node.spawned = null;
     node.arrived = null;
     node.loadedEdits = -1;

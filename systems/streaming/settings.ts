@@ -18,6 +18,11 @@ export interface StreamingSettings {
   chunksPerSecond: number;
   /** The geometry handed to the renderer in a frame. One larger chunk goes alone. Default: 8 MiB. */
   uploadBytesPerFrame: number;
+  /**
+   * Empties a chunk's arrays after it is evicted or replaced, which spares a game most full garbage collections. It is
+   * for a game that keeps no array of a chunk's `Mesh` or `InstancedMesh`. Default: false.
+   */
+  freeEvictedChunks: boolean;
   /** How long one level takes to dissolve into another. Default: 0.3. */
   fadeSeconds: number;
   /** Chunks are also loaded for where the camera will be after this long. Default: 1. */
@@ -38,6 +43,7 @@ export const DEFAULT_SETTINGS: Readonly<StreamingSettings> = {
   maxRequestsInFlight: 16,
   chunksPerSecond: 300,
   uploadBytesPerFrame: 8 * MEBIBYTE,
+  freeEvictedChunks: false,
   fadeSeconds: 0.3,
   lookAheadSeconds: 1,
   timeoutSeconds: 20,
@@ -54,6 +60,7 @@ export const SETTING_CHECKS: Readonly<Record<keyof StreamingSettings, Check>> = 
   maxRequestsInFlight: positive,
   chunksPerSecond: positive,
   uploadBytesPerFrame: positive,
+  freeEvictedChunks: is.boolean,
   fadeSeconds: seconds,
   lookAheadSeconds: seconds,
   timeoutSeconds: positive,

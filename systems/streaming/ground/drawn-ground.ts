@@ -26,7 +26,10 @@ export class DrawnGround implements GroundSource {
   chunksIn(region: Region): SpawnedChunk[] | null {
     if (this.#world.query(Terrain).length === 0) return [];
     const found: SpawnedChunk[] = [];
-    return this.#session()?.tree?.collectFinest(region, found) ? found : null;
+    const tree = this.#session()?.tree;
+    if (!tree?.collectFinest(region, found)) return null;
+    for (const chunk of found) tree.entities.lend(chunk);
+    return found;
   }
 
   raycast(ray: Required<Ray>, terrain: boolean): GroundHit | null {

@@ -248,20 +248,34 @@ test('a second camera with a viewport has its own ground in detail, and one that
   expect([levelAt(90, 100), levelAt(1900, 1890)]).toEqual([0, 0]);
 });
 
-test('a teleport is spread over frames, and a mesh that a game has kept stays whole after its chunk is evicted', async () => {
-  const { tree, asked, place, frame, settle } = rig({ maxResidentBytes: 60_000, chunksPerSecond: 120 });
+test('a mesh that a game has kept stays whole after its chunk is evicted', async () => {
+  const { world, place, settle, frame } = rig({ maxResidentBytes: 60_000 });
+  place(100, 100);
+  await settle();
+  const kept = drawn(world).map(({ geometry }) => geometry);
+  place(1900, 1900);
+  await settle();
+  for (let frames = 0; frames < 5; frames++) await frame();
+  expect(drawn(world).filter(({ geometry }) => kept.includes(geometry)).length).toBeLessThan(kept.length);
+  for (const { positions } of kept) expect(positions).toHaveLength(3);
+});
+
+test('a teleport is spread over frames, and freeEvictedChunks empties the arrays that were not lent', async () => {
+  const { world, tree, asked, place, frame, settle } = rig({ maxResidentBytes: 60_000, chunksPerSecond: 120, freeEvictedChunks: true });
   place(100, 100);
   await settle();
   const finest = [...tree.entities.chunks].filter(({ square }) => square.level === 0);
-  const kept = finest.map(({ layers }) => layers[0].parts[0].mesh);
+  const [lent, ...others] = finest.map(({ layers }) => layers[0].parts[0].mesh);
+  tree.entities.lend(finest[0]);
   place(1900, 1900);
   const before = asked.length;
   for (let frames = 0; frames < 120; frames++) {
     const count = asked.length;
     await frame();
     expect(asked.length - count).toBeLessThanOrEqual(4);
+    for (const { geometry } of drawn(world)) expect(geometry.positions).toHaveLength(3);
   }
   expect([tree.busy, asked.length - before > 20]).toEqual([false, true]);
-  expect(finest.some((chunk) => !tree.entities.chunks.has(chunk))).toBe(true);
-  for (const { positions } of kept) expect(positions).toHaveLength(3);
+  expect(lent.positions).toHaveLength(3);
+  expect(others.map(({ positions }) => positions.length)).toContain(0);
 });
