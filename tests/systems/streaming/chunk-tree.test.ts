@@ -261,7 +261,11 @@ test('a mesh that a game has kept stays whole after its chunk is evicted', async
 });
 
 test('a teleport is spread over frames, and freeEvictedChunks empties the arrays that were not lent', async () => {
-  const { world, tree, asked, place, frame, settle } = rig({ maxResidentBytes: 60_000, chunksPerSecond: 120, freeEvictedChunks: true });
+  const { world, tree, asked, place, frame, settle } = rig({
+    maxResidentBytes: 60_000,
+    chunksPerSecond: 120,
+    freeEvictedChunks: true,
+  });
   place(100, 100);
   await settle();
   const finest = [...tree.entities.chunks].filter(({ square }) => square.level === 0);
