@@ -100,5 +100,7 @@ async function inspectModel(location: string | URL, onWarning?: (message: string
 }
 
 function imagesOf(material: Material): Pixels[] {
-  return Object.values(material).flatMap((value) => (value as Partial<Texture> | undefined)?.image ?? []);
+  return Object.values({ ...material, ...material.physical }).flatMap(
+    (value) => (value as Partial<Texture> | undefined)?.image ?? [],
+  );
 }

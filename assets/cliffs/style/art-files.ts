@@ -13,10 +13,14 @@ import type { Relief, Stacking } from './style.js';
 
 const WHITE_FROM = 0.5;
 
+const withFirstUvSet = (slots: object): object =>
+  Object.fromEntries(Object.entries(slots).filter(([, value]) => value?.uvSet !== 1));
+
 /** A file that gives no material leaves the choice to the style. Only the first UV set is kept, with its textures. */
 function ownMaterial(material: Material): Material | null {
   if (!material.baseColor) return null;
-  return Object.fromEntries(Object.entries(material).filter(([, value]) => value?.uvSet !== 1));
+  const { physical } = material;
+  return { ...withFirstUvSet(material), ...(physical && { physical: withFirstUvSet(physical) }) };
 }
 
 /** `aspect` is the tile size divided by the depth. */

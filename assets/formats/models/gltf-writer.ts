@@ -30,7 +30,7 @@ function toShares(values: Float32Array): Float32Array {
 
 /**
  * Puts meshes and materials into a glTF Transform document, as plain floats and PNGs. A material or an image that is
- * given twice is written once. glTF has no place for a material's surface function or lightmap, so they are left out.
+ * given twice is written once. A material's surface function, lightmap and `physical` are left out.
  */
 export class GltfWriter {
   readonly #document: gltf.Document;

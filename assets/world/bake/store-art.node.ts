@@ -3,6 +3,7 @@ import type { CliffLayout } from '../../cliffs/index.js';
 import { encodePng } from '../../formats/images/encode-png.js';
 import type { InstanceShape } from '../../geometry/instances.js';
 import type { Material, Pixels } from '../../geometry/material.js';
+import type { PhysicalProperties } from '../../geometry/physical.js';
 import { paletteOf, ROCK_KINDS, type RockKind } from '../../materials/kinds.js';
 import { PALETTES, ROCKS } from '../../materials/looks.js';
 import type { ArtLibrary } from '../layers/layer.js';
@@ -60,9 +61,9 @@ export class ArtStore {
       return [offsets.get(array) as number, array.length];
     };
     const described = shapes.map(({ levels }) =>
-      levels.map(({ error, mesh }) => {
+      levels.map(({ error, mesh: { topology, ...mesh } }) => {
         const arrays = Object.entries(mesh).flatMap(([name, array]) => (array ? [[name, append(array)]] : []));
-        return { error, arrays: Object.fromEntries(arrays) };
+        return { error, topology, arrays: Object.fromEntries(arrays) };
       }),
     );
     const uri = await this.#keep(`art/rocks.${keyOf(...parts)}`, 'bin', () => Buffer.concat(parts));
@@ -70,9 +71,12 @@ export class ArtStore {
     return { buffer: { uri, byteLength }, shapes: described };
   }
 
-  async #storeMaterial(material: Material): Promise<Record<string, unknown>> {
+  async #storeMaterial(material: Material | PhysicalProperties): Promise<Record<string, unknown>> {
     const stored = withoutShaders(material);
     for (const [slot, value] of Object.entries(material)) {
+      if (slot === 'physical' && value) stored[slot] = await this.#storeMaterial(value);
+      // JSON cannot hold it, and it is the default wherever it is allowed.
+      if (value === Infinity) delete stored[slot];
       const image: Pixels | undefined = value?.image;
       if (!image) continue;
       const stem = `art/image.${keyOf(`${image.width}x`, image.data)}`;

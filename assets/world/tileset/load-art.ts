@@ -21,12 +21,15 @@ export function once<Value>(load: (name: string) => Promise<Value>): (name: stri
 
 function shapesIn({ buffer, byteOffset }: Uint8Array, stored: StoredArt['shapes']): InstanceShape[] {
   return stored.map((levels) => ({
-    levels: levels.map(({ error, arrays }) => {
+    levels: levels.map(({ error, topology, arrays }) => {
       const entries = Object.entries(arrays).map(([name, [offset, length]]) => {
         const Type = name === 'indices' ? Uint32Array : Float32Array;
         return [name, new Type(buffer as ArrayBuffer, byteOffset + offset, length)];
       });
-      return { error, mesh: checkedMesh(Object.fromEntries(entries) as MeshData) };
+      return {
+        error,
+        mesh: checkedMesh({ ...Object.fromEntries(entries), ...(topology && { topology }) } as MeshData),
+      };
     }),
   }));
 }
@@ -39,6 +42,7 @@ export function withoutShaders(material: object): Record<string, unknown> {
 async function materialOf(stored: Record<string, unknown>, files: ArtFiles): Promise<Material> {
   const material = withoutShaders(stored);
   for (const [slot, value] of Object.entries(material)) {
+    if (slot === 'physical' && value) material[slot] = await materialOf(value as typeof stored, files);
     const name = (value as { image?: unknown } | null)?.image;
     if (typeof name === 'string') material[slot] = { ...(value as object), image: await files.image(name) };
   }

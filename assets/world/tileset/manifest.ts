@@ -23,6 +23,11 @@ const fileName = v.pipe(v.string(), v.regex(FILE_NAME));
 
 /** Where an array lies in its art's buffer: its offset in bytes, and its length in numbers. */
 const span = v.tuple([count, count]);
+const storedLevel = v.object({
+  error: finite,
+  topology: v.optional(v.picklist(['points', 'lines'])),
+  arrays: v.record(v.string(), span),
+});
 const storedArt = v.object({
   kind: v.optional(v.picklist([...ROCK_KINDS, 'terrain'])),
   castShadow: v.optional(v.boolean()),
@@ -30,7 +35,7 @@ const storedArt = v.object({
   /** A `Material` in which each image is the name of a PNG file. */
   material: v.nullable(v.record(v.string(), v.unknown())),
   buffer: v.nullable(v.object({ uri: fileName, byteLength: count })),
-  shapes: v.array(v.pipe(v.array(v.object({ error: finite, arrays: v.record(v.string(), span) })), v.nonEmpty())),
+  shapes: v.array(v.pipe(v.array(storedLevel), v.nonEmpty())),
 });
 
 const storedLayer = v.object({

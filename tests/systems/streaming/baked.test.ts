@@ -2,12 +2,16 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
-import { boxMesh, CliffPatch, Ground, INSTANCE, Transform } from 'scarp';
+import { boxMesh, CliffPatch, Ground, INSTANCE, meshFromArrays, Transform } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { loadCliffStyle } from 'scarp/cliffs';
+import { decodeImage } from 'scarp/formats';
 import { ChunkFailed } from 'scarp/streaming';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { GltfWriter } from '../../../assets/formats/models/gltf-writer.js';
+import { WorldFolder } from '../../../assets/world/bake/folder.node.js';
+import { ArtStore } from '../../../assets/world/bake/store-art.node.js';
+import { loadArt } from '../../../assets/world/tileset/load-art.js';
 import { ROOT, scratchFolder } from '../../support/cli.js';
 import { serveFolder } from '../../support/file-server.mjs';
 import {
@@ -213,6 +217,21 @@ test("an artist's textured rock is stored once, and comes back with its image", 
   await app.settle();
   expect(drawnRocks(world).length).toBeGreaterThan(0);
   for (const { material } of drawnRocks(world)) expect(material.baseColorTexture.image).toEqual(image);
+});
+
+test('art comes back with its physical properties and their images, and lines come back as lines', async () => {
+  const out = scratchFolder();
+  const image = { width: 2, height: 1, data: new Uint8Array([255, 0, 0, 255, 0, 90, 0, 255]) };
+  const physical = { transmission: 1, transmissionTexture: { image } };
+  const mesh = meshFromArrays({ positions: [0, 0, 0, 0, 1, 0], topology: 'lines' });
+  const material = { physical: { ...physical, attenuationDistance: Infinity } };
+  const folder = new WorldFolder(out, []);
+  const stored = await new ArtStore(folder).store({ wire: { material, shapes: [{ levels: [{ error: 0, mesh }] }] } });
+  const buffer = async (name) => new Uint8Array(readFileSync(join(out, name)));
+  const files = { buffer, image: async (name) => decodeImage(await buffer(name), name) };
+  const { wire } = await loadArt(JSON.parse(JSON.stringify(stored)), files);
+  expect(wire.material.physical).toEqual(physical);
+  expect(wire.shapes[0].levels[0].mesh).toEqual(mesh);
 });
 
 test('the world that format version 1 baked still opens', async () => {
