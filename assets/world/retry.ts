@@ -1,6 +1,5 @@
 import { ScarpError } from '../../engine/errors.js';
-import { ReadError } from '../../engine/io/read-error.js';
-import { PATIENT_ATTEMPTS, pause, retryAfter } from '../../engine/io/retry.js';
+import { PATIENT_ATTEMPTS } from '../../engine/io/retry.js';
 
 /** Makes a call again, a few times, if its worker dies under it. */
 export async function despiteDeaths<Result>(call: () => Promise<Result>): Promise<Result> {
@@ -11,10 +10,4 @@ export async function despiteDeaths<Result>(call: () => Promise<Result>): Promis
       if (!(error instanceof ScarpError && error.code === 'worker-died' && attempts < PATIENT_ATTEMPTS)) throw error;
     }
   }
-}
-
-/** Waits before a failed download is tried again. Any other error, and one that will not pass, is thrown. */
-export async function waitOutOutage(error: unknown): Promise<void> {
-  if (!(error instanceof ReadError && error.retryable)) throw error;
-  await pause(retryAfter(error, null).delayMs);
 }

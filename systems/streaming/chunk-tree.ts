@@ -10,7 +10,7 @@ import { ChunkEntities, type SpawnedChunk } from './chunk-entities.js';
 import type { ChunkMaterials } from './chunk-materials.js';
 import { ChunkNode, type Failure } from './chunk-node.js';
 import { Display } from './display.js';
-import { ChunkFailed } from './events.js';
+import { ChunkFailed, StreamingWarning } from './events.js';
 import { Loader } from './loader.js';
 import { Plan } from './plan.js';
 import type { StreamingSettings } from './settings.js';
@@ -47,6 +47,7 @@ export class ChunkTree {
   readonly #settings: StreamingSettings;
   readonly #failures: [ChunkNode, Failure][] = [];
   #framesHeld = 0;
+  #warned = false;
 
   constructor({ world, source, materials, settings, viewpoints, held }: TreeParts) {
     this.#world = world;
@@ -84,6 +85,7 @@ export class ChunkTree {
     // Until the world is on screen, there is no play to keep smooth.
     this.loader.allow(this.visible ? seconds : 0);
     this.plan.make(this.#root);
+    if (this.plan.holdsExceedBudget) this.#warnOfHolds();
     if (maySpawn) this.loader.upload(this.#announce);
     if (!this.#holdsFirstPicture())
       this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);
@@ -142,6 +144,13 @@ export class ChunkTree {
     if (!node.spawned || node.loadedEdits < 0) return false;
     if (node.children.length === 0) found.push(node.spawned);
     return node.children.every((child) => this.collectFinest(region, found, child));
+  }
+
+  #warnOfHolds(): void {
+    if (this.#warned) return;
+    this.#warned = true;
+    const cause = 'More ground is held in full detail, by bodies, anchors or the game, than maxResidentBytes allows';
+    this.#world.emit(StreamingWarning, { message: `${cause}. The farthest waits: raise that setting.` });
   }
 
   #holdsFirstPicture(): boolean {

@@ -8,6 +8,8 @@ import type { Viewpoints } from './viewpoint.js';
 const HYSTERESIS = 1.2;
 /** The priority of ground that is held in full detail. No error on screen comes near it. */
 const HELD = 1e12;
+/** More than a tree has. */
+const LEVELS = 32;
 
 /**
  * Chooses the chunks to have. It refines the largest error on screen first, until all are small enough or the next
@@ -91,8 +93,10 @@ export class Plan {
   }
 
   #urgencyOf(node: ChunkNode): number {
-    for (const region of this.#held) {
-      if (overlaps(region, node.region)) return HELD + node.address.level;
+    // One region after another: level by level, more than the budget allows would leave none in full detail.
+    const held = this.#held;
+    for (let rank = 0; rank < held.length; rank++) {
+      if (overlaps(held[rank], node.region)) return HELD + LEVELS * (held.length - rank) + node.address.level;
     }
     const pixels = node.info.error * this.#viewpoints.weigh(node.info.box);
     return node.refinedIn === this.serial - 1 ? pixels * HYSTERESIS : pixels;

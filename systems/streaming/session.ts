@@ -244,7 +244,7 @@ export class TerrainSession {
       const heights = 'layout' in ground ? new PageReader(ground, store) : readerOf(ground.field);
       const groundSync = new GroundSync(this.#world, store, pages, waterBodiesOf(this.#world));
       this.groundSync = groundSync;
-      this.#edits = new LiveEdits({ ...editing(heights), tree, groundSync, tasks: this.#tasks });
+      this.#edits = new LiveEdits({ ...this.#parts, ...editing(heights), tree, groundSync, tasks: this.#tasks });
       const layers = this.#unbaked();
       if (layers.length > 0) this.#edits.layersChanged({ layers, regions: [EVERYWHERE] });
       this.#parts.onGround();

@@ -83,8 +83,9 @@ export class Streamer implements StreamedWorld {
       viewpoints.update(world, seconds, this.settings.lookAheadSeconds);
       this.#held.length = 0;
       this.#waits.addHeldRegions(this.#held);
-      addAnchoredRegions(world, this.#held);
-      for (const region of this.#ground.held) this.#held.push(region);
+      const lasting = this.#ground.held;
+      addAnchoredRegions(world, lasting);
+      for (const region of viewpoints.nearestFirst(lasting)) this.#held.push(region);
       this.#session?.update(seconds);
     } catch (error) {
       this.#waits.rejectAll(error);

@@ -5,6 +5,7 @@ import { worldMatrixOf } from '../../components/pose.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
+import type { Region } from '../../engine/math/types.js';
 
 /** The share of its error that a chunk out of view counts for. It still casts shadows, and the camera may turn. */
 const UNSEEN_WEIGHT = 0.25;
@@ -44,6 +45,16 @@ export class Viewpoints {
       viewpoint.update(world, camera, before.has(camera) && seconds > 0 ? seconds : Infinity, lookAheadSeconds);
       this.#cameras.set(camera, viewpoint);
     }
+  }
+
+  /** Regions by their distance from the nearest camera, seen from above. Without a camera they keep their order. */
+  nearestFirst(regions: readonly Region[]): Region[] {
+    const { positions } = this;
+    const ranked = regions.map((region) => {
+      const box: Box = { min: [region.minX, -Infinity, region.minZ], max: [region.maxX, Infinity, region.maxZ] };
+      return { region, metres: Math.min(Number.MAX_VALUE, ...positions.map((eye) => distanceToBox(eye, box))) };
+    });
+    return ranked.sort((a, b) => a.metres - b.metres).map(({ region }) => region);
   }
 
   /** The pixels that an error of one metre within a box counts for. */

@@ -1,7 +1,8 @@
 // Ten laps of a flight with teleports over a baked 16 km world, under a budget that the view would exceed.
-// Usage: npm run bench -- streaming [BAKED_FOLDER]
+// Usage: npm run bench -- streaming [BAKED_FOLDER] [--free], where --free turns freeEvictedChunks on
 import { existsSync, readFileSync } from 'node:fs';
 import { constants, PerformanceObserver } from 'node:perf_hooks';
+import { parseArgs } from 'node:util';
 import { Camera, createApp, Ground, lookAt, Terrain, Transform } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { loadCliffStyle } from 'scarp/cliffs';
@@ -29,8 +30,11 @@ async function bakeCountry() {
   return out;
 }
 
-const source = process.argv[2] ?? (await bakeCountry());
-const app = await createApp({ plugins: [streaming({ maxResidentBytes: BUDGET, maxErrorPixels: 2 })] });
+const { values, positionals } = parseArgs({ options: { free: { type: 'boolean' } }, allowPositionals: true });
+const source = positionals[0] ?? (await bakeCountry());
+const app = await createApp({
+  plugins: [streaming({ maxResidentBytes: BUDGET, maxErrorPixels: 2, freeEvictedChunks: values.free })],
+});
 const { world } = app;
 const streamed = world.resource(Streaming);
 world.spawn(Terrain({ source }));

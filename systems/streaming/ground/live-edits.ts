@@ -7,17 +7,15 @@ import type { TerrainSignature } from '../../../assets/terrain/signature.js';
 import { mapWindow, type SampleWindow, windowIn } from '../../../assets/terrain/window.js';
 import type { CliffAreaSpec } from '../../../assets/world/cliff-areas.js';
 import type { Edit } from '../../../assets/world/live/edited-chunks.js';
-import type { LiveSource } from '../../../assets/world/live/live-source.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { ChunkTree } from '../chunk-tree.js';
 import { editOf, type LayerChange } from '../layer-sync.js';
 import type { Tasks } from '../tasks.js';
 import type { GroundStore } from './ground-store.js';
 import type { GroundSync } from './ground-sync.js';
-import { Obstructions } from './obstructions.js';
+import { type ObstructionParts, Obstructions } from './obstructions.js';
 
-export interface EditParts {
-  readonly source: LiveSource;
+export interface EditParts extends ObstructionParts {
   readonly tree: ChunkTree;
   readonly groundSync: GroundSync;
   readonly tasks: Tasks;
@@ -54,7 +52,7 @@ export class LiveEdits {
     this.#parts = parts;
     this.#store = parts.groundSync.store;
     this.#paint = new PagedGrid(this.#store.layout, Uint8Array);
-    this.obstructions = new Obstructions(parts.source, this.#store);
+    this.obstructions = new Obstructions(parts, this.#store);
     this.#areasKey = JSON.stringify(parts.areas);
     this.#state = parts.prepare ? 'unprepared' : 'ready';
   }

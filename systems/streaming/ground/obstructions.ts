@@ -2,23 +2,36 @@ import { overlaps, unionOf } from '../../../assets/terrain/regions.js';
 import { copyOverlap, heldWindow, regionAround, windowIn } from '../../../assets/terrain/window.js';
 import type { GroundSamples } from '../../../assets/world/chunk-source.js';
 import type { LiveSource } from '../../../assets/world/live/live-source.js';
-import { waitOutOutage } from '../../../assets/world/retry.js';
+import type { World } from '../../../engine/ecs/world.js';
+import { ScarpError } from '../../../engine/errors.js';
+import { ReadError } from '../../../engine/io/read-error.js';
+import { pause, type Retry, retryAfter } from '../../../engine/io/retry.js';
 import type { Region } from '../../../engine/math/types.js';
+import { ChunkFailed } from '../events.js';
+import type { StreamingSettings } from '../settings.js';
 import type { Tasks } from '../tasks.js';
 import type { GroundStore } from './ground-store.js';
 
+export interface ObstructionParts {
+  readonly world: World;
+  readonly settings: StreamingSettings;
+  readonly source: LiveSource;
+}
+
 /** Finds anew what the chunk layers obstruct, wherever edits have made that out of date. */
 export class Obstructions {
-  readonly #source: LiveSource;
+  readonly #parts: ObstructionParts;
   readonly #store: GroundStore;
   readonly #stale: Region[] = [];
   /** By page: how many edits its file is behind. */
   readonly #behind = new Map<number, number>();
   /** One region is worked on at a time, so those of a stroke are joined meanwhile. */
   #running = false;
+  #retry: Retry | null = null;
+  #retryAtMs = 0;
 
-  constructor(source: LiveSource, store: GroundStore) {
-    this.#source = source;
+  constructor(parts: ObstructionParts, store: GroundStore) {
+    this.#parts = parts;
     this.#store = store;
   }
 
@@ -31,18 +44,20 @@ export class Obstructions {
   }
 
   update(tasks: Tasks, onFound: (region: Region) => void): void {
-    const region = this.#running ? undefined : this.#stale.shift();
+    const region = this.#running || this.#retryAtMs > performance.now() ? undefined : this.#stale.shift();
     if (!region) return;
     this.#running = true;
-    // The pages round a region may have to be fetched, and a host that is down for a while must not end the game.
-    const finding = this.#find(region).catch(async (error) => {
-      await waitOutOutage(error);
-      this.#queue(region);
-    });
+    const finding = this.#find(region).then(
+      () => {
+        this.#retry = null;
+        return () => onFound(region);
+      },
+      (error) => this.#recover(region, error),
+    );
     const always = (): void => {
       this.#running = false;
     };
-    tasks.start(finding, () => onFound(region), always);
+    tasks.start(finding, (conclude) => conclude(), always);
   }
 
   /** Corrects a page that has been fetched. Call the result once it is stored, for edits that were made meanwhile. */
@@ -50,10 +65,23 @@ export class Obstructions {
     const behind = this.#behind.get(page);
     const window = heldWindow(field);
     if (behind)
-      await this.#source.findObstructions(window, (part, mask) => copyOverlap(mask, part, obstructed, window));
+      await this.#parts.source.findObstructions(window, (part, mask) => copyOverlap(mask, part, obstructed, window));
     return () => {
       if (this.#behind.get(page) !== behind) this.#queue(regionAround(field, window));
     };
+  }
+
+  /** The pages round a region may have to be fetched, and one that fails must neither end the game nor hold it up. */
+  async #recover(region: Region, error: Error): Promise<() => void> {
+    if (!(error instanceof ReadError || (error instanceof ScarpError && error.code === 'io'))) throw error;
+    const { world, settings } = this.#parts;
+    const retry = retryAfter(error, this.#retry, settings.retrySeconds);
+    const willRetry = retry.delayMs < Infinity;
+    this.#retry = willRetry ? retry : null;
+    if (willRetry) this.#queue(region);
+    if (!retry.exhausted) await pause(retry.delayMs);
+    else if (willRetry) this.#retryAtMs = performance.now() + retry.delayMs;
+    return () => world.emit(ChunkFailed, { region, error, attempt: retry.attempts, willRetry });
   }
 
   #queue(region: Region): void {
@@ -65,7 +93,7 @@ export class Obstructions {
   async #find(region: Region): Promise<void> {
     for (const { page, part } of this.#store.partsOf(windowIn(this.#store.field, region))) {
       const window = heldWindow(page.field);
-      await this.#source.findObstructions(part, (found, mask) => copyOverlap(mask, found, page.blocked, window));
+      await this.#parts.source.findObstructions(part, (found, mask) => copyOverlap(mask, found, page.blocked, window));
     }
   }
 }

@@ -210,6 +210,33 @@ test('a page that is lost fails the wait for it, and one that is late comes', as
   expect(ground.heightAt(4200, 30)).toBe(land(4200, 30));
 });
 
+test.each([404, 500])('sculpting beside a page that gets a %i is reported, and the game goes on', async (status) => {
+  const host = await served((name, _, response) => name.startsWith('ground/512-0') && response.writeHead(status).end());
+  const game = await opened(host.url, { retrySeconds: 0.01 });
+  const failed = new Set();
+  game.world.on(ChunkFailed, ({ willRetry }) => failed.add(willRetry));
+  await load(game, square(507, 30, 2));
+  game.streamed.sculpt(square(507, 30, 2), () => 50);
+  await game.app.settle();
+  expect(game.ground.heightAt(507, 30)).toBe(50);
+  expect([...failed]).toEqual([status === 500]);
+});
+
+test('with more held than the budget allows, what is near the camera is loaded in full, and the game is told', async () => {
+  const { app, world, ground } = await opened(out, { maxResidentBytes: 2 * 2 ** 20 });
+  const warnings = [];
+  world.on(StreamingWarning, ({ message }) => warnings.push(message));
+  const places = Array.from({ length: 16 }, (_, at) => square(3600 + 260 * at, 30, 2));
+  for (const place of places) ground.hold(place);
+  for (const near of [places[15], places[2]]) {
+    const camera = spawnCamera(world, [near.minX, 120, 30], [0, 100, 30]);
+    await app.settle();
+    expect(ground.chunksIn(near)).not.toBeNull();
+    world.despawn(camera);
+  }
+  expect(warnings).toEqual([expect.stringMatching(/maxResidentBytes/)]);
+});
+
 async function playing(plugin, source = out) {
   const app = await createApp({ plugins: [streaming({ workers: 1, maxGroundBytes: BUDGET }), plugin] });
   onTestFinished(() => app.dispose());
