@@ -4,7 +4,9 @@ import type { HeightmapOptions, HeightUnit } from 'scarp/formats';
 import { warn } from './output.js';
 import { decimal, pair, whole } from './parse.js';
 
-export type HeightmapFlags = Omit<HeightmapOptions, 'onWarning' | 'sidecars'>;
+export type HeightmapFlags = Omit<HeightmapOptions, 'onWarning' | 'sidecars' | 'fillVoids'> & {
+  readonly fillVoids?: boolean;
+};
 
 const HEIGHT_UNITS: readonly HeightUnit[] = ['m', 'dm', 'cm', 'mm', 'km', 'ft', 'us-ft'];
 
@@ -15,13 +17,21 @@ export function addHeightmapFlags(command: Command): Command {
     .addOption(new Option('--height-unit <unit>', "of a heightmap's heights").choices(HEIGHT_UNITS))
     .addOption(new Option('--encoding <name>', 'how colours pack heights').choices(['terrarium', 'terrain-rgb']))
     .option('--raw-size <WxH>', 'the samples of a RAW file that is not square', parseRawSize)
-    .addOption(new Option('--byte-order <order>', 'of a RAW file').choices(['little', 'big']));
+    .addOption(new Option('--raw-type <type>', 'the samples of a RAW file').choices(['uint8', 'uint16', 'float32']))
+    .addOption(new Option('--byte-order <order>', 'of a RAW file').choices(['little', 'big']))
+    .option('--crop <column,row,columns,rows>', 'the part of a heightmap to read, in samples', parseCrop)
+    .option('--resample <metres>', 'a new distance between its samples', decimal({ above: 0 }))
+    .option('--fill-voids', "fill a heightmap's holes smoothly")
+    .option('--no-reproject', 'keep the grid of a heightmap that is distorted by over 1%');
 }
 
 /** The options for `loadHeightmap`, with its warnings sent to standard error. */
 export function heightmapOptions(flags: HeightmapFlags): HeightmapOptions {
-  const { cellSize, heightRange, heightUnit, encoding, rawSize, byteOrder } = flags;
-  return { cellSize, heightRange, heightUnit, encoding, rawSize, byteOrder, onWarning: warn };
+  const { cellSize, heightRange, heightUnit, encoding, rawSize, rawType, byteOrder, crop, resample } = flags;
+  // Commander sets a negated flag to true unless it is given.
+  const reproject = flags.reproject ? undefined : flags.reproject;
+  const changes = { crop, resample, reproject, fillVoids: flags.fillVoids ? ('all' as const) : undefined };
+  return { cellSize, heightRange, heightUnit, encoding, rawSize, rawType, byteOrder, ...changes, onWarning: warn };
 }
 
 function parseCellSize(text: string): number | Vec2 {
@@ -34,6 +44,13 @@ function parseHeightRange(text: string): Vec2 {
   const [low, high] = pair('LOW,HIGH')(text);
   if (low > high) throw new InvalidArgumentError('Give the lower height first, as LOW,HIGH.');
   return [low, high];
+}
+
+function parseCrop(text: string): HeightmapOptions['crop'] {
+  const numbers = text.split(',').map(whole({ min: 0 }));
+  const [column, row, columns, rows] = numbers;
+  if (numbers.length === 4 && Math.min(columns, rows) >= 2) return [column, row, columns, rows];
+  throw new InvalidArgumentError('Give COLUMN,ROW,COLUMNS,ROWS in samples, as in 1000,500,2049,2049.');
 }
 
 function parseRawSize(text: string): Vec2 {

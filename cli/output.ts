@@ -14,6 +14,7 @@ export function printJson(value: unknown): void {
 function withFlags(message: string): string {
   return heightmapAdviceIn(message).reduce((worded, { text, option, value, omit }) => {
     const flag = `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    if (value === 'false') return worded.replace(text, `give ${flag.replace('--', '--no-')}`);
     return worded.replace(text, `${omit ? 'leave out' : 'give'} ${flag}${value ? ` ${value}` : ''}`);
   }, message);
 }

@@ -3,6 +3,7 @@ import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { ScarpError } from 'scarp';
+import { heightmapTilesIn } from 'scarp/formats';
 import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
 import { StreamingWarning } from 'scarp/streaming';
 import { addCliffFlags, type CliffFlags, cliffSpec } from './cliff-flags.js';
@@ -59,11 +60,18 @@ export function locate(source: string = SCENE_NAMES[0]): string {
   return statSync(source).isDirectory() ? `${source.replace(sep === '/' ? /\/$/ : /[/\\]$/, '')}/` : source;
 }
 
+/** Undefined unless the location is a folder of heightmap tiles. */
+export async function tilesOf(location: string): Promise<string[] | undefined> {
+  const tiles = location.endsWith('/') ? await heightmapTilesIn(location) : [];
+  return tiles.length > 0 ? tiles : undefined;
+}
+
 /** The scene for a command's SOURCE and flags, with its warnings sent to standard error. */
 export async function openSource(source: string | undefined, flags: SourceFlags): Promise<Scene> {
   const location = locate(source);
   const isLocalModule = isModule(location) && !isWebAddress(location);
-  const scene = await openScene(isLocalModule ? pathToFileURL(location).href : location, sceneOptions(flags));
+  const address = isLocalModule ? pathToFileURL(location).href : location;
+  const scene = await openScene((await tilesOf(location)) ?? address, sceneOptions(flags));
   return {
     plugins: scene.plugins,
     setup(app) {

@@ -5,7 +5,7 @@ import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import { isLocation } from '../engine/io/checks.js';
 
-/** A picture, or where to load one from: Radiance .hdr, or an sRGB PNG or JPEG. */
+/** A picture, or where to load one from: Radiance .hdr, OpenEXR, or an sRGB PNG or JPEG. */
 export type SkyImage = string | URL | RadiancePixels | Pixels;
 
 const isSkyImage = is.anyOf(isLocation, isImage);

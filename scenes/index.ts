@@ -26,10 +26,13 @@ const OPTIONS = is.object<SceneOptions>({
 export const SCENE_NAMES: readonly string[] = Object.keys(BUILT_IN);
 
 /**
- * The scene for a source: a built-in scene's name, a heightmap, a baked world (a location that ends in `/` or `.json`,
+ * The scene for a source: a built-in scene's name, a heightmap or a list of its tiles, a baked world (a location that ends in `/` or `.json`,
  * or a web address of no other kind), a model, or the absolute URL of a JavaScript module.
  */
-export async function openScene(source: string = SCENE_NAMES[0], options: SceneOptions = {}): Promise<Scene> {
+export async function openScene(
+  source: string | readonly string[] = SCENE_NAMES[0],
+  options: SceneOptions = {},
+): Promise<Scene> {
   check('openScene()', options, OPTIONS);
   const scene = await sceneOf(source, options);
   return {
@@ -42,7 +45,8 @@ export async function openScene(source: string = SCENE_NAMES[0], options: SceneO
   };
 }
 
-async function sceneOf(source: string, options: SceneOptions): Promise<Scene> {
+async function sceneOf(source: string | readonly string[], options: SceneOptions): Promise<Scene> {
+  if (typeof source !== 'string') return (await import('./landscape.js')).landscape(source, options, false);
   if (SCENE_NAMES.includes(source)) return BUILT_IN[source](options);
   const extension = fileExtension(source);
   const isModule = extension === 'js' || extension === 'mjs';

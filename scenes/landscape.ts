@@ -27,7 +27,11 @@ async function scout(app: App): Promise<Viewpoint & { cellMetres: number }> {
 }
 
 /** A heightmap or a baked world after rain, seen from level ground below its best cliffs. */
-export function landscape(source: string, { heightmap, cliffs, agents = 60 }: SceneOptions, baked: boolean): Scene {
+export function landscape(
+  source: string | readonly string[],
+  { heightmap, cliffs, agents = 60 }: SceneOptions,
+  baked: boolean,
+): Scene {
   return {
     plugins: terrainPlugins,
     async setup(app) {

@@ -5,6 +5,9 @@ export type FileKind = 'heightmap' | 'model' | 'sky';
 
 const FORMATS = {
   png: 'heightmap',
+  webp: 'heightmap',
+  exr: 'heightmap',
+  r8: 'heightmap',
   r16: 'heightmap',
   raw: 'heightmap',
   r32: 'heightmap',
@@ -30,7 +33,7 @@ export function fileExtension(location: string | URL): string {
   return /\.([^.]*)$/.exec(fileName(location))?.[1].toLowerCase() ?? '';
 }
 
-/** What a path or URL holds, going by its extension alone. */
+/** What a path or URL holds, going by its extension alone. An `.exr` counts as a heightmap, but may be a sky. */
 export function fileKind(location: string | URL): FileKind | undefined {
   const extension = fileExtension(location);
   return Object.hasOwn(FORMATS, extension) ? FORMATS[extension as keyof typeof FORMATS] : undefined;

@@ -1,13 +1,15 @@
 export type { FileResolver } from '../../engine/io/resolver.js';
 export { extensionsOf, type FileKind, fileExtension, fileKind } from './file-kind.js';
 export { type HeightmapAdvice, heightmapAdviceIn } from './heightmaps/advice.js';
-export type { HeightEncoding, HeightmapOptions, ReadHeightmapOptions } from './heightmaps/options.js';
-export { BYTE_ORDERS, HEIGHT_ENCODINGS } from './heightmaps/options.js';
+export type { HeightEncoding, HeightmapOptions, RawType, ReadHeightmapOptions } from './heightmaps/options.js';
+export { BYTE_ORDERS, HEIGHT_ENCODINGS, RAW_TYPES } from './heightmaps/options.js';
 export { loadHeightmap, readHeightmap } from './heightmaps/read-heightmap.js';
 export { heightmapSidecarsAmong } from './heightmaps/sidecars.js';
+export { heightmapTilesIn } from './heightmaps/tiles/folder.js';
 export type { HeightUnit } from './heightmaps/units.js';
 export { decodeHdr } from './images/decode-hdr.js';
 export { decodeImage } from './images/decode-image.js';
+export { decodeRadiance } from './images/decode-radiance.js';
 export { encodePfm } from './images/encode-pfm.js';
 export { encodePng } from './images/encode-png.js';
 export { decodeGreyImage, type GreyImage } from './images/grey-image.js';

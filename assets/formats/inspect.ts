@@ -1,14 +1,16 @@
+import { filesUnder } from '#platform/assets/formats/heightmaps/peek';
 import { readBytes } from '#platform/engine/io/read';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import type { Vec2 } from '../../engine/math/types.js';
 import type { Material, Pixels, Texture } from '../geometry/material.js';
 import { triangleCount } from '../geometry/mesh.js';
-import { extensionsOf, fileKind } from './file-kind.js';
+import { extensionsOf, type FileKind, fileExtension, fileKind } from './file-kind.js';
 import { HEIGHTMAP_OPTIONS, type HeightmapOptions } from './heightmaps/options.js';
 import { summarize } from './heightmaps/raster.js';
 import { loadHeightmap } from './heightmaps/read-heightmap.js';
-import { decodeHdr } from './images/decode-hdr.js';
+import { decodeRadiance } from './images/decode-radiance.js';
+import { isExr } from './images/samples.js';
 import type { Bounds } from './models/model.js';
 import { placementsOf } from './models/placements.js';
 import { readModel } from './models/read-model.js';
@@ -60,22 +62,30 @@ export interface SkyReport {
 /** What `inspectFile` found. `kind` says which it is. */
 export type FileReport = HeightmapReport | ModelReport | SkyReport;
 
-/** Reads a heightmap, a model or a sky in full, and says what it holds. */
+/** Reads a heightmap or a folder of its tiles, a model or a sky in full, and says what it holds. */
 export async function inspectFile(location: string | URL, options: HeightmapOptions = {}): Promise<FileReport> {
   check('inspectFile()', options, is.object(HEIGHTMAP_OPTIONS));
-  const kind = fileKind(location);
+  const kind = await kindOf(location);
   if (kind === 'model') return inspectModel(location, options.onWarning);
   if (kind === 'heightmap') {
     const { heights, ...grid } = await loadHeightmap(location, options);
     return { kind, ...grid, ...summarize(heights) };
   }
   if (kind === 'sky') {
-    const { width, height, data } = decodeHdr(await readBytes(location), String(location));
+    const { width, height, data } = await decodeRadiance(await readBytes(location), String(location));
     const { min, max } = summarize(data);
     return { kind, width, height, min, max };
   }
   const known = (['heightmap', 'model', 'sky'] as const).map((one) => `a ${one} (${extensionsOf(one)})`);
   throw badFile(String(location), `its extension is not that of ${known.join(' or ')}.`);
+}
+
+/** An EXR is a sky if it is in colour. */
+async function kindOf(location: string | URL): Promise<FileKind | undefined> {
+  if (await filesUnder(location)) return 'heightmap';
+  const bytes = fileExtension(location) === 'exr' ? await readBytes(location) : undefined;
+  if (!bytes || !isExr(bytes)) return fileKind(location);
+  return (await import('./heightmaps/exr.js')).isColourExr(bytes, String(location)) ? 'sky' : 'heightmap';
 }
 
 async function inspectModel(location: string | URL, onWarning?: (message: string) => void): Promise<ModelReport> {

@@ -23,7 +23,7 @@ const MAX_WORKERS = 256;
 export function define(command: Command): void {
   command
     .description('bake a heightmap and its cliffs into a world that streams from any static host')
-    .argument('<heightmap>', 'a path or URL')
+    .argument('<heightmap>', 'a path or URL, or a folder of tiles')
     .requiredOption('--out <folder>', 'where the world goes; what is up to date there is reused')
     .option('--workers <count>', 'threads (default: one for each core)', whole({ min: 1, max: MAX_WORKERS }))
     .option(

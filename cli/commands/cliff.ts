@@ -49,7 +49,7 @@ async function dress(input: string, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   command
     .description('dress a heightmap or a mesh with cliffs, and write a glb for Blender or another engine')
-    .argument('<input>', 'a heightmap, or an OBJ or glTF file')
+    .argument('<input>', 'a heightmap or a folder of its tiles, or an OBJ or glTF file')
     .requiredOption('--out <file.glb>', 'the file to write')
     .option('--json', 'print the counts as JSON');
   addHeightmapFlags(addCliffFlags(command)).action(dress);

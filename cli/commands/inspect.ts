@@ -9,7 +9,7 @@ const SHOWN_DIGITS = 6;
 export function define(command: Command): void {
   addHeightmapFlags(command)
     .description('say what a heightmap, a model or a sky holds')
-    .argument('<file>', 'a path or a URL')
+    .argument('<file>', 'a path or a URL, or a folder of heightmap tiles')
     .option('--json', 'print one JSON value')
     .action(async (file: string, flags: HeightmapFlags & { json?: boolean }) => {
       const report = await inspectFile(file, heightmapOptions(flags));

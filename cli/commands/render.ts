@@ -56,7 +56,11 @@ export function define(command: Command): void {
     .requiredOption('--out <file>', '.png as on screen, or .pfm for linear radiance without fog or bloom', outputFile)
     .addOption(new Option('--size <WxH>', 'in pixels').argParser(pictureSize).default([1280, 720], '1280x720'))
     .option('--frames <count>', 'frames to draw, of which the last is kept', whole({ min: 1 }), 16)
-    .option('--sky <R,G,B|file>', 'a uniform sky of this linear radiance, or a panorama such as a .hdr file', sky)
+    .option(
+      '--sky <R,G,B|file>',
+      'a uniform sky of this linear radiance, or a panorama such as a .hdr or .exr file',
+      sky,
+    )
     .option('--camera <X,Y,Z,TX,TY,TZ>', 'where the camera is, and what it looks at', camera)
     .addOption(new Option('--view <name>', 'show one layer alone').choices(VIEWS))
     .addOption(new Option('--quality <preset>').choices(QUALITIES))
@@ -145,7 +149,7 @@ function sky(text: string): Vec3 | string {
   if (/\.[a-z]\w*$|[/\\]/i.test(text)) return text;
   const [r, g, b, ...rest] = numbersIn(text);
   if (rest.length === 0 && [r, g, b].every((part) => Number.isFinite(part) && part >= 0)) return [r, g, b];
-  throw new InvalidArgumentError('Give three numbers of at least 0, as in 0.25,0.5,1, or a .hdr file.');
+  throw new InvalidArgumentError('Give three numbers of at least 0, as in 0.25,0.5,1, or a .hdr or .exr file.');
 }
 
 function camera(text: string): RenderFlags['camera'] {

@@ -11,7 +11,7 @@ import { warn } from '../output.js';
 import { whole } from '../parse.js';
 import { sidecarsOf } from '../server/companions.js';
 import { SandboxServer } from '../server/server.js';
-import { addSourceFlags, isModule, isWebAddress, locate, type SourceFlags, sceneOptions } from '../source.js';
+import { addSourceFlags, isModule, isWebAddress, locate, type SourceFlags, sceneOptions, tilesOf } from '../source.js';
 
 const DEFAULT_PORT = 5180;
 /** A scene that is a page of its own, since it has no world to draw. */
@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .description('serve the sandbox on 127.0.0.1')
     .argument(
       '[source]',
-      `a scene (${[...SCENE_NAMES, PATHS_PAGE].join(', ')}), heightmap, baked world, model or module`,
+      `a scene (${[...SCENE_NAMES, PATHS_PAGE].join(', ')}), heightmap, folder of tiles, baked world, model or module`,
     )
     .option(
       '--port <number>',
@@ -58,7 +58,8 @@ async function serve(given: string | undefined, flags: Flags): Promise<void> {
 /** Bad input is reported here, with the right exit status, instead of later in the page. */
 async function checkInputs(location: string, flags: Flags): Promise<void> {
   await loadCliffStyle(cliffSpec(flags));
-  if (fileKind(location) === 'heightmap') await loadHeightmap(location, heightmapOptions(flags));
+  const isHeightmap = fileKind(location) === 'heightmap' || (await tilesOf(location));
+  if (isHeightmap) await loadHeightmap(location, heightmapOptions(flags));
   else if (fileKind(location) === 'model') await rehearse(await openScene(location, sceneOptions(flags)));
   // A module is written for a page, so it is not run here.
   else if (!isModule(location)) await openScene(location);
@@ -70,11 +71,15 @@ async function rehearse(scene: Scene): Promise<void> {
 }
 
 async function shareSource(server: SandboxServer, path: string, options: SceneOptions): Promise<object> {
-  const source = await server.share(path);
-  if (fileKind(path) !== 'heightmap') return { source, options };
+  const tiles = await tilesOf(path);
+  if (!tiles && fileKind(path) !== 'heightmap') return { source: await server.share(path), options };
+  const share = (files: readonly string[]): Promise<string[]> => Promise.all(files.map((file) => server.share(file)));
+  const files = tiles ?? [path];
+  const shared = await share(files);
   // A page cannot list a folder, and would ask for each name that a sidecar might have.
-  const sidecars = await Promise.all((await sidecarsOf(path)).map((sidecar) => server.share(sidecar)));
-  return { source, options: { ...options, heightmap: { ...options.heightmap, sidecars } } };
+  const sidecars = await share((await Promise.all(files.map(sidecarsOf))).flat());
+  const heightmap = { ...options.heightmap, sidecars };
+  return { source: shared[0], tiles: tiles && shared, options: { ...options, heightmap } };
 }
 
 async function shareCliffFiles(server: SandboxServer, options: SceneOptions): Promise<SceneOptions> {

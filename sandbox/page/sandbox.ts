@@ -24,6 +24,8 @@ import type { Viewer } from './viewer.js';
 /** What the page is asked to show. */
 export interface Request {
   readonly source?: string;
+  /** All the tiles of a heightmap that has several. `source` is then the first. */
+  readonly tiles?: readonly string[];
   readonly options?: SceneOptions;
 }
 

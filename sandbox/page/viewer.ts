@@ -85,7 +85,7 @@ export class Viewer {
   async #create(request: Request): Promise<Sandbox> {
     const { project, shown } = this;
     listScenes(request.source);
-    const scene = await openScene(request.source, request.options);
+    const scene = await openScene(request.tiles ?? request.source, request.options);
     for (const state of ['data-ready', 'data-visible']) document.body.removeAttribute(state);
     for (const id of FILLED) element(id).replaceChildren();
     element('progress').hidden = false;

@@ -44,11 +44,20 @@ function decodeAndMigrate(save: OpenedSave, decode: (value: unknown) => unknown,
   for (const model of tables.get('ModelRoot')?.values.get('model') ?? []) {
     if (model instanceof Object) modelsFromSaves.add(model);
   }
+  if (isByEntity(save)) keepGridsOfOldTerrains(tables);
   if (!migrate) return { tables, resources, wasStored: storedIn(save) };
   const contents = { entities: toEntities(tables, entityCountOf(save)), resources };
   const wasStored = storedIn(save, contents.entities);
   migrate(contents, save.gameVersion);
   return { tables: toTables(contents.entities), resources: contents.resources, wasStored };
+}
+
+/** Whatever an old save holds was placed on a heightmap that had not been reprojected. */
+function keepGridsOfOldTerrains(tables: Map<string, Table>): void {
+  const table = tables.get('Terrain');
+  if (!table) return;
+  const values = new Map([['reproject', table.places.map(() => false)], ...table.values]);
+  tables.set('Terrain', { ...table, values });
 }
 
 function decodeEntities(entities: SaveContents['entities'], decode: (value: unknown) => unknown): Map<string, Table> {

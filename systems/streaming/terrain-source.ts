@@ -1,5 +1,6 @@
 import { toUrl } from '#platform/engine/io/read';
 import { fileExtension, fileKind } from '../../assets/formats/file-kind.js';
+import { nameOfTiles } from '../../assets/formats/heightmaps/options.js';
 import type { HeightField } from '../../assets/terrain/height-field.js';
 import type { FieldOrder } from '../../assets/world/live/service.js';
 import type { Terrain } from '../../components/terrain.js';
@@ -15,7 +16,12 @@ const LOADING_FIELDS = [
   'heightUnit',
   'encoding',
   'rawSize',
+  'rawType',
   'byteOrder',
+  'crop',
+  'resample',
+  'fillVoids',
+  'reproject',
   'sidecars',
   'seed',
   'size',
@@ -23,9 +29,14 @@ const LOADING_FIELDS = [
 ] as const;
 
 const isLocation = (source: unknown): source is string | URL => typeof source === 'string' || source instanceof URL;
+const isList = (source: unknown): source is readonly (string | URL)[] => Array.isArray(source);
+
+/** The same for sources that name the same files. */
+const identityOf = ({ source }: TerrainValues): unknown =>
+  isLocation(source) || isList(source) ? JSON.stringify(source) : source;
 
 export function sameHeights(a: TerrainValues, b: TerrainValues): boolean {
-  const sameSource = isLocation(a.source) ? String(a.source) === String(b.source) : a.source === b.source;
+  const sameSource = a.source === b.source || identityOf(a) === identityOf(b);
   return sameSource && LOADING_FIELDS.every((name) => a[name] === b[name] || String(a[name]) === String(b[name]));
 }
 
@@ -45,16 +56,22 @@ export function tilesetUrlOf({ source }: TerrainValues): URL {
 
 export function fieldOrderOf({ source, seed, size, ...terrain }: TerrainValues): FieldOrder | { field: HeightField } {
   const cellSize = terrain.cellSize ?? undefined;
-  if (isLocation(source)) {
+  if (isLocation(source) || isList(source)) {
     const options = {
       cellSize,
       heightRange: terrain.heightRange ?? undefined,
       heightUnit: terrain.heightUnit ?? undefined,
       encoding: terrain.encoding ?? undefined,
       rawSize: terrain.rawSize ?? undefined,
+      rawType: terrain.rawType ?? undefined,
+      crop: terrain.crop ?? undefined,
+      resample: terrain.resample ?? undefined,
+      fillVoids: terrain.fillVoids,
+      reproject: terrain.reproject,
       byteOrder: terrain.byteOrder ?? undefined,
       sidecars: terrain.sidecars?.map((sidecar) => toUrl(sidecar).href),
     };
+    if (isList(source)) return { url: source.map((tile) => toUrl(tile).href), name: nameOfTiles(source), options };
     return { url: toUrl(source).href, name: String(source), options };
   }
   if (source !== null) return { field: source };

@@ -167,7 +167,7 @@ test('each file is used or named, even one that is dropped with others or while 
     'PARAMETER["False_Northing",0.0],PARAMETER["Central_Meridian",-111.0],PARAMETER["Scale_Factor",1.0],' +
     'PARAMETER["Latitude_Of_Origin",31.0],UNIT["Foot",0.3048]]';
   await reopen(page, async () => {
-    const files = { 'block.asc': blockAsc(10), 'block.prj': feet, 'other.asc': blockAsc(), 'notes.txt': '' };
+    const files = { 'block.asc': blockAsc(10), 'block.prj': feet, 'other.r16': '', 'notes.txt': '' };
     await drop(page, { ...files, 'tile.obj': ledge, 'spare.obj': ledge });
     await drop(page, { 'cut.json': '{' });
     await press(page.getByRole('dialog'), 'Tile');
@@ -175,7 +175,7 @@ test('each file is used or named, even one that is dropped with others or while 
   await page.getByText('cut.json: a style is a JSON file').waitFor();
   const said = await page.getByRole('alert').textContent();
   expect(said).toContain('notes.txt: the sandbox has no use');
-  expect(said).toContain('Not used: other.asc, spare.obj.');
+  expect(said).toContain('Not used: other.r16, spare.obj.');
   expect(said).not.toMatch(/ --\w/);
   expect((await patchOf(page)).tile).toMatch(/tile\.obj$/);
   expect(await cellSizeOf(page)).toBeCloseTo(3.048);
@@ -250,4 +250,18 @@ test('rocks of several files are asked for whole, and come back from an export, 
     expect((await exported(page))[name]).toEqual(loose[name]);
   }
   expect(problems).toEqual([]);
+});
+
+test('dropped tiles are one map with its small holes filled, and an EXR is a sky or heights', OPTIONS, async () => {
+  const { page } = await openLoading();
+  const exr = (name) => readFileSync(join(ROOT, `tests/fixtures/exr/${name}.exr`));
+  const east = blockAsc().replace('xllcorner 500000', 'xllcorner 500128');
+  const holed = blockAsc().replace(/ 50((?: 50){80})$/, ' -9999$1');
+  await reopen(page, () => drop(page, { 'west.asc': holed, 'east.asc': east, 'dusk.exr': exr('piz') }));
+  await page.getByText('its small holes were filled (samples: 1)').waitFor();
+  await expectMessage(page, 'The sky is now dusk.exr');
+  const joined = await heights(page);
+  expect([joined.length, new Set(joined)]).toEqual([65 * 33, new Set([50, 62])]);
+  await reopen(page, () => drop(page, { 'hill.exr': exr('grey') }));
+  expect((await heights(page)).length).toBe(21 * 35);
 });

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { bytesOf, hdr, png, saved, savedGltf } from '../assets/formats/files.js';
 import { scarp } from '../support/cli.js';
@@ -42,4 +43,13 @@ test.each([
   expect([status, stdout]).toEqual([2, '']);
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/\n\s+at /);
+});
+
+test('a folder of tiles is cropped, resampled and filled as one map', async () => {
+  const tile = (west) => `ncols 3 nrows 3 xllcorner ${west} yllcorner 0 cellsize 10 5 5 5 5 5 5 5 5 5`;
+  const folder = dirname(saved({ 'a.asc': tile(1000), 'b.asc': tile(1050) }));
+  const flags = [folder, '--crop', '1,0,7,3', '--resample', '20', '--json'];
+  const report = { width: 4, height: 2, cellSize: [20, 20], min: 5, max: 5 };
+  expect(JSON.parse((await scarp('inspect', ...flags)).stdout)).toMatchObject({ ...report, voids: 2 });
+  expect(JSON.parse((await scarp('inspect', '--fill-voids', ...flags)).stdout)).toMatchObject({ ...report, voids: 0 });
 });

@@ -7,14 +7,26 @@ const SETTINGS = {
   heightUnit: 'height unit',
   encoding: 'encoding',
   rawSize: 'RAW size',
+  rawType: 'RAW type',
   byteOrder: 'byte order',
+  fillVoids: 'filling of voids',
+  reproject: 'reprojection',
 } as const;
 
 /** A part of a message that says which of the `HeightmapOptions` would help. */
 export interface HeightmapAdvice {
   /** The words in the message, such as "set the encoding to terrarium". */
   readonly text: string;
-  readonly option: 'cellSize' | 'heightRange' | 'heightUnit' | 'encoding' | 'rawSize' | 'byteOrder';
+  readonly option:
+    | 'cellSize'
+    | 'heightRange'
+    | 'heightUnit'
+    | 'encoding'
+    | 'rawSize'
+    | 'rawType'
+    | 'byteOrder'
+    | 'fillVoids'
+    | 'reproject';
   /** The value that is advised, if one is. */
   readonly value?: string;
   /** Whether the advice is to leave the option out. */

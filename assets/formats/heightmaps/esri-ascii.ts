@@ -1,11 +1,12 @@
 import type { Vec2 } from '../../../engine/math/types.js';
-import { badFile, checkSides, quoted } from '../refusals.js';
+import { badFile, checkIsSize, checkSampleCount, quoted } from '../refusals.js';
 import { WordScanner } from '../word-scanner.js';
 import { crsOfPrj } from './crs/prj.js';
-import { type GeoTransform, placeRaster } from './georeference.js';
+import type { GeoTransform } from './georeference.js';
 import { applyMetadata, readAuxXml } from './metadata.js';
 import type { ReadHeightmapOptions } from './options.js';
-import { markVoids, type Raster } from './raster.js';
+import { markVoids } from './raster.js';
+import { decodedWhole, type RasterFile } from './raster-file.js';
 import type { SidecarReader } from './sidecars.js';
 
 const KEYS = [
@@ -25,13 +26,31 @@ const KEYS = [
 type Header = Partial<Record<(typeof KEYS)[number], number>>;
 
 /** Reads an ESRI ASCII grid, whose units are in its sidecars. Line breaks mean nothing in one, so its rows may be wrapped. */
-export async function decodeEsriAscii(
+export async function openEsriAscii(
   bytes: Uint8Array,
   options: ReadHeightmapOptions,
   sidecar: SidecarReader,
-): Promise<Raster> {
+): Promise<RasterFile> {
   const { name } = options;
-  const { scanner, header, width, height } = openEsriAscii(bytes, name);
+  const { header, width, height } = readEsriHeader(bytes, name);
+  const [prj, auxXml] = await Promise.all([sidecar('projection'), sidecar('metadata')]);
+  const aux = readAuxXml(auxXml);
+  const read = decodedWhole(() => {
+    const values = markVoids(readHeights(bytes, name), header.nodata_value ?? aux.band.noData);
+    return applyMetadata({ width, height, values, unit: 'lengths', heightStep: header.heightstep }, aux.band, options);
+  });
+  const file = { name, width, height, read };
+  const transform = transformOf(header, height);
+  if (!transform) return file;
+  const cellSize: Vec2 = [transform.perColumn[0], -transform.perRow[1]];
+  // What is not a size is refused later, unless the user gives one.
+  if (!cellSize.every((size) => size > 0)) return { ...file, cellSize };
+  return { ...file, place: { transform, crs: crsOfPrj(prj, options) ?? aux.crs } };
+}
+
+function readHeights(bytes: Uint8Array, name: string): Float32Array {
+  const { scanner, width, height } = readEsriHeader(bytes, name);
+  checkSampleCount(name, width, height);
   const promise = `its header promises ${width} × ${height} heights`;
   const cutOff = `${promise}, but the file ends before them. It is cut off: export or download it again.`;
   // Each height takes a digit and a space at least.
@@ -42,20 +61,7 @@ export async function decodeEsriAscii(
     values[at] = scanner.takeNumber();
   }
   if (!scanner.done) throw scanner.refusal(`${promise}, but more follows them. Check ncols and nrows.`);
-  const [prj, auxXml] = await Promise.all([sidecar('projection'), sidecar('metadata')]);
-  const aux = readAuxXml(auxXml);
-  markVoids(values, header.nodata_value ?? aux.band.noData);
-  const raster = applyMetadata(
-    { width, height, values, unit: 'lengths', heightStep: header.heightstep },
-    aux.band,
-    options,
-  );
-  const transform = transformOf(header, height);
-  if (!transform) return raster;
-  const cellSize: Vec2 = [transform.perColumn[0], -transform.perRow[1]];
-  // What is not a size is refused later, unless the user gives one.
-  if (!cellSize.every((size) => size > 0)) return { ...raster, cellSize };
-  return placeRaster(raster, { transform, crs: crsOfPrj(prj, options) ?? aux.crs }, options);
+  return values;
 }
 
 interface OpenGrid {
@@ -67,7 +73,7 @@ interface OpenGrid {
 }
 
 /** Reads and checks the header, which needs only the start of the file. */
-export function openEsriAscii(bytes: Uint8Array, name: string): OpenGrid {
+export function readEsriHeader(bytes: Uint8Array, name: string): OpenGrid {
   if (bytes.subarray(0, 4).includes(0))
     throw badFile(name, 'this is UTF-16 or binary. Save it as ASCII or UTF-8 text.');
   const scanner = new WordScanner(bytes, name);
@@ -76,7 +82,7 @@ export function openEsriAscii(bytes: Uint8Array, name: string): OpenGrid {
   if (width === undefined || height === undefined) {
     throw badFile(name, 'its header lacks ncols or nrows, so this is not an ESRI ASCII grid.');
   }
-  checkSides(name, width, height);
+  checkIsSize(name, width, height);
   const { heightstep = 1 } = header;
   if (!(heightstep > 0 && heightstep < Infinity))
     throw badFile(name, `its heightstep is ${heightstep}. Give metres above 0, or none.`);

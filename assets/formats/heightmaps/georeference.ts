@@ -7,7 +7,7 @@ import { type ReadHeightmapOptions, warnOf } from './options.js';
 import { degreesToMetres, type Raster } from './raster.js';
 import type { Sidecar } from './sidecars.js';
 
-const EARTH_RADIUS_METRES = 6_371_000;
+export const EARTH_RADIUS_METRES = 6_371_000;
 /** Every ellipsoid of the Earth has a radius within this share of the mean. */
 const EARTH_RADIUS_SLACK = 0.01;
 /** Within this share of true scale, a map keeps its round cell size. */
@@ -27,7 +27,11 @@ export interface GeoTransform {
 export interface Georeference {
   readonly transform: GeoTransform;
   readonly crs?: Crs;
+  /** Whether the transform's corner is in truth the middle of the first cell. That matters only beside other tiles. */
+  readonly isOfMiddles?: boolean;
 }
+
+type Size = Pick<Raster, 'width' | 'height'>;
 
 /** A world file has the six terms of a transform, which ends with the middle of the first cell. */
 export function transformOfWorldFile(file?: Sidecar): GeoTransform | undefined {
@@ -41,14 +45,19 @@ export function transformOfWorldFile(file?: Sidecar): GeoTransform | undefined {
   return { corner, perColumn: [xPerColumn, yPerColumn], perRow: [xPerRow, yPerRow] };
 }
 
-/** Gives a raster its cell size and the unit of its heights, and turns it in place so that it is not mirrored. */
-export async function placeRaster(raster: Raster, place: Georeference, options: ReadHeightmapOptions): Promise<Raster> {
-  const cellSize = options.cellSize === undefined ? await cellSizeOf(raster, place, options) : undefined;
-  unmirror(raster, place.transform);
-  return { ...raster, cellSize, metresPerUnit: heightUnitOf(raster, place.crs, options) };
+/** The place of a grid that starts at a corner of this one's cells, and takes steps of so many columns and rows. */
+export function movedTo(place: Georeference, [column, row]: Vec2, [across, down]: Vec2): Georeference {
+  const { perColumn, perRow } = place.transform;
+  const transform: GeoTransform = {
+    corner: pointAt(place.transform, column, row),
+    perColumn: [across * perColumn[0], across * perColumn[1]],
+    perRow: [down * perRow[0], down * perRow[1]],
+  };
+  return { ...place, transform };
 }
 
-function heightUnitOf(raster: Raster, crs: Crs | undefined, options: ReadHeightmapOptions): number | undefined {
+/** Metres in a unit of a raster's heights, if it or its system says. */
+export function heightUnitIn(crs: Crs | undefined, raster: Raster, options: ReadHeightmapOptions): number | undefined {
   const { horizontal, metresPerHeightUnit: vertical } = crs ?? {};
   if (typeof raster.unit !== 'string') return undefined;
   // Survey offices store both depths and heights under such a system.
@@ -62,8 +71,21 @@ function heightUnitOf(raster: Raster, crs: Crs | undefined, options: ReadHeightm
   return unit;
 }
 
-async function cellSizeOf(
-  raster: Raster,
+/** A place that names no system is given that of degrees, if the map and a `part` of it seem to be in them. */
+export function withSystem(size: Size, place: Georeference, part: Raster, options: ReadHeightmapOptions): Georeference {
+  const { transform, crs } = place;
+  if (crs?.horizontal || !seemsInDegrees(size, transform, part)) return place;
+  const cell = lengthOf(transform.perColumn);
+  warnOf(
+    options,
+    `its cell size of ${cell} was taken to be in degrees. If it is in metres, ${setThe('cellSize', cell)}.`,
+  );
+  return { ...place, crs: { ...crs, horizontal: { kind: 'geographic', degreesPerUnit: 1 } } };
+}
+
+/** In metres on the ground, at the map's middle. */
+export async function cellSizeAt(
+  raster: Size,
   { transform, crs }: Georeference,
   options: ReadHeightmapOptions,
 ): Promise<Vec2> {
@@ -77,29 +99,27 @@ async function cellSizeOf(
   }
   if (system?.kind === 'planar') return planarCell(transform, middle, system, options);
   if (system) return geographicCell(transform, middle, system, options);
-  const cell: Vec2 = [lengthOf(transform.perColumn), lengthOf(transform.perRow)];
-  if (!seemsInDegrees(raster, transform, cell)) return cell;
-  const [size] = cell;
-  warnOf(
-    options,
-    `its cell size of ${size} was taken to be in degrees. If it is in metres, ${setThe('cellSize', size)}.`,
-  );
-  return geographicCell(transform, middle, { kind: 'geographic', degreesPerUnit: 1 }, options);
+  return [lengthOf(transform.perColumn), lengthOf(transform.perRow)];
+}
+
+/** The planet's radius in Earths. */
+export function planetScaleOf({ radius = EARTH_RADIUS_METRES }: GeographicCrs): number {
+  const earths = radius / EARTH_RADIUS_METRES;
+  return Math.abs(earths - 1) < EARTH_RADIUS_SLACK ? 1 : earths;
 }
 
 function geographicCell(
   { perColumn, perRow }: GeoTransform,
   middle: Vec2,
-  { degreesPerUnit, radius = EARTH_RADIUS_METRES }: GeographicCrs,
+  system: GeographicCrs,
   options: ReadHeightmapOptions,
 ): Vec2 {
-  const latitude = middle[1] * degreesPerUnit;
+  const latitude = middle[1] * system.degreesPerUnit;
   if (!(Math.abs(latitude) < 90)) {
     const cause = `its coordinate system is in degrees, but its middle, at ${latitude}, is no latitude.`;
     throw badFile(options.name, `${cause} Correct the system, or ${setThe('cellSize')}.`);
   }
-  const earths = radius / EARTH_RADIUS_METRES;
-  const factor = degreesPerUnit * (Math.abs(earths - 1) < EARTH_RADIUS_SLACK ? 1 : earths);
+  const factor = system.degreesPerUnit * planetScaleOf(system);
   return [
     factor * lengthOf(degreesToMetres(perColumn, latitude)),
     factor * lengthOf(degreesToMetres(perRow, latitude)),
@@ -125,8 +145,8 @@ async function planarCell(
   return [scales[0] * onMap[0], scales[1] * onMap[1]];
 }
 
-function seemsInDegrees(raster: Raster, transform: GeoTransform, cell: Vec2): boolean {
-  const size = Math.max(...cell);
+function seemsInDegrees(raster: Size, transform: GeoTransform, part: Raster): boolean {
+  const size = Math.max(lengthOf(transform.perColumn), lengthOf(transform.perRow));
   const corners = [0, raster.height].flatMap((row) =>
     [0, raster.width].map((column) => pointAt(transform, column, row)),
   );
@@ -134,7 +154,7 @@ function seemsInDegrees(raster: Raster, transform: GeoTransform, cell: Vec2): bo
   if (!fits || size === 0) return false;
   // A map that was made up, and not surveyed, starts at the origin.
   const atOrigin = corners.some(([x, y]) => Math.abs(x) <= 0.51 * size && Math.abs(y) <= 0.51 * size);
-  return size <= FINE_DEGREES || (!atOrigin && meanStep(raster) > STEEPEST_MEAN_SLOPE * size);
+  return size <= FINE_DEGREES || (!atOrigin && meanStep(part) > STEEPEST_MEAN_SLOPE * size);
 }
 
 /** Between neighbours, along rows and columns. */
@@ -151,19 +171,17 @@ function meanStep({ width, values }: Raster): number {
   return sum / count;
 }
 
-function pointAt({ corner, perColumn, perRow }: GeoTransform, column: number, row: number): Vec2 {
+export function pointAt({ corner, perColumn, perRow }: GeoTransform, column: number, row: number): Vec2 {
   return [corner[0] + column * perColumn[0] + row * perRow[0], corner[1] + column * perColumn[1] + row * perRow[1]];
+}
+
+/** The inverse of `pointAt`. */
+export function cellAt({ corner, perColumn, perRow }: GeoTransform, point: Vec2): Vec2 {
+  const [x, y] = [point[0] - corner[0], point[1] - corner[1]];
+  const area = perColumn[0] * perRow[1] - perRow[0] * perColumn[1];
+  return [(x * perRow[1] - y * perRow[0]) / area, (y * perColumn[0] - x * perColumn[1]) / area];
 }
 
 function lengthOf([x, y]: Vec2): number {
   return Math.sqrt(x * x + y * y);
-}
-
-/** Puts the west first in each row, and then the north first. A rotated grid stays rotated. */
-function unmirror({ width, height, values }: Raster, { perColumn, perRow }: GeoTransform): void {
-  const eastFirst = perColumn[0] < 0;
-  const isMirrored = perColumn[0] * perRow[1] - perRow[0] * perColumn[1] > 0;
-  // Reversing every sample turns the grid by half a circle. Reversing each row mirrors it.
-  if (eastFirst !== isMirrored) values.reverse();
-  if (isMirrored) for (let row = 0; row < height; row++) values.subarray(row * width, (row + 1) * width).reverse();
 }

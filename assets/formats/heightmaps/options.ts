@@ -12,9 +12,16 @@ export type HeightEncoding = (typeof HEIGHT_ENCODINGS)[number];
 
 /** The byte orders of a RAW file. */
 export const BYTE_ORDERS = ['little', 'big'] as const;
+/** What the samples of a RAW file may be. */
+export const RAW_TYPES = ['uint8', 'uint16', 'float32'] as const;
+/** What the samples of a RAW file are. */
+export type RawType = (typeof RAW_TYPES)[number];
+export const VOID_FILLS = ['none', 'small', 'all'] as const;
+/** The most tiles in one map. */
+const MAX_TILES = 65_536;
 export const HEIGHT_UNITS = ['m', 'dm', 'cm', 'mm', 'km', 'ft', 'us-ft'] as const satisfies readonly HeightUnit[];
 
-/** What a heightmap's file may not say about itself. */
+/** What a heightmap's file may not say about itself, and what to make of it. */
 export interface HeightmapOptions {
   /** Metres between samples: one number, or along x and z. It overrides the file's. Default without either: 1. */
   readonly cellSize?: number | Vec2;
@@ -32,10 +39,20 @@ export interface HeightmapOptions {
   readonly encoding?: HeightEncoding;
   /** The samples along x and z of a RAW file. Default: it is square. */
   readonly rawSize?: Vec2;
+  /** The samples of a RAW file. Default: as its extension says, or for `.raw` as its length and its smoothness do. */
+  readonly rawType?: RawType;
   /** Of a RAW file. Default: little. */
   readonly byteOrder?: (typeof BYTE_ORDERS)[number];
+  /** The part to read, in samples from the north-west corner. The whole map may be past the limit of size. */
+  readonly crop?: readonly [column: number, row: number, columns: number, rows: number];
+  /** The metres between samples to resample it to. The file's own grid may be past the limit of size. */
+  readonly resample?: number;
+  /** Which voids to fill smoothly: `small` is holes of up to 10,000 samples that do not reach the edge. Default: none. */
+  readonly fillVoids?: 'none' | 'small' | 'all';
+  /** Whether a map whose scale changes by over 1% across it is reprojected. Default: true. */
+  readonly reproject?: boolean;
   /**
-   * The paths or URLs of the files that go with it: a `.prj`, `.tfw`, `.aux.xml` or `.msk`.
+   * The paths or URLs of the files that go with it or with its tiles: a `.prj`, `.tfw`, `.pgw`, `.aux.xml` or `.msk`.
    * Default: `loadHeightmap` looks beside it, and `readHeightmap` uses none.
    */
   readonly sidecars?: readonly string[];
@@ -57,11 +74,27 @@ export const HEIGHTMAP_OPTIONS: Readonly<Record<keyof HeightmapOptions, Check>> 
   heightUnit: is.choice(HEIGHT_UNITS),
   encoding: is.choice(HEIGHT_ENCODINGS),
   rawSize: is.list(is.integer({ above: 0 }), { min: 2, max: 2 }),
+  rawType: is.choice(RAW_TYPES),
   byteOrder: is.choice(BYTE_ORDERS),
+  crop: is.where(
+    'a column and a row from 0, and at least 2 columns and rows, as four whole numbers',
+    (crop) =>
+      Array.isArray(crop) && crop.length === 4 && crop.every((n, at) => Number.isInteger(n) && n >= (at < 2 ? 0 : 2)),
+  ),
+  resample: is.number({ above: 0, max: FLOAT32_MAX }),
+  fillVoids: is.choice(VOID_FILLS),
+  reproject: is.boolean,
   sidecars: is.list(isLocation),
   onWarning: is.function,
 };
 
+export const isTileList = is.list(isLocation, { min: 1, max: MAX_TILES });
+
 export function warnOf({ name, onWarning }: ReadHeightmapOptions, message: string): void {
   onWarning?.(`${name}: ${message}`);
+}
+
+/** What messages call a list of tiles. */
+export function nameOfTiles(tiles: readonly (string | URL)[]): string {
+  return tiles.length > 1 ? `${tiles[0]} and ${tiles.length - 1} more` : String(tiles[0]);
 }

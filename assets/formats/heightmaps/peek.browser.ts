@@ -9,3 +9,7 @@ export async function peek(_location: string | URL): Promise<Peek | undefined> {
 export async function listBeside(_url: URL): Promise<string[]> {
   return [];
 }
+
+export async function filesUnder(_location: string | URL): Promise<string[] | undefined> {
+  return undefined;
+}

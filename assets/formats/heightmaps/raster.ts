@@ -14,8 +14,8 @@ export interface Raster {
   readonly unit: 'lengths' | { readonly maxCode: number } | 'shares-or-lengths';
   /** Metres in each unit of the lengths, if the file says. */
   readonly metresPerUnit?: number;
-  /** In metres, if the file says. */
-  readonly cellSize?: Vec2;
+  /** The step between the file's values, or 0 for none, if these are no longer those values. */
+  readonly rounding?: number;
   /** In metres, if the file says. */
   readonly heightStep?: number;
 }
@@ -24,21 +24,23 @@ export interface Raster {
 const METRES_PER_DEGREE = 60 * 1852;
 /** Tools mark voids with the largest float, rounded in many ways. */
 const VOID_MAGNITUDE = 1e30;
-/** What marks a void in a file that does not declare its own mark. */
+/** What marks a void in a file that does not declare its own mark, from the highest down. */
 const CUSTOMARY_VOIDS = [-9999, -32767, -32768];
 
 export function degreesToMetres([longitude, latitude]: Vec2, atLatitude: number): Vec2 {
   return [longitude * METRES_PER_DEGREE * cosDegrees(atLatitude), latitude * METRES_PER_DEGREE];
 }
 
+/** NaN for a value that stands for "no data". `mark` is the file's own, as a 32-bit float. */
+export function heightOrVoid(value: number, mark?: number): number {
+  const isMark = mark === undefined ? value <= CUSTOMARY_VOIDS[0] && CUSTOMARY_VOIDS.includes(value) : value === mark;
+  return isMark || Math.abs(value) >= VOID_MAGNITUDE ? Number.NaN : value;
+}
+
 /** Turns the values that stand for "no data" into NaN, in place. */
 export function markVoids(values: Float32Array, declared?: number): Float32Array {
-  const marks = declared === undefined ? CUSTOMARY_VOIDS : [Math.fround(declared)];
-  const highestMark = Math.max(...marks);
-  for (let at = 0; at < values.length; at++) {
-    const value = values[at];
-    if (Math.abs(value) >= VOID_MAGNITUDE || (value <= highestMark && marks.includes(value))) values[at] = Number.NaN;
-  }
+  const mark = declared === undefined ? undefined : Math.fround(declared);
+  for (let at = 0; at < values.length; at++) values[at] = heightOrVoid(values[at], mark);
   return values;
 }
 

@@ -1,12 +1,14 @@
-// Files that are nothing but samples: .r16 and .raw, .r32, and SRTM's .hgt.
+// Files that are nothing but samples: .r8, .r16, .r32 and .raw, and SRTM's .hgt.
 import type { Vec2 } from '../../../engine/math/types.js';
 import { viewOf } from '../bytes.js';
 import { fileName } from '../file-kind.js';
-import { badFile, checkSides, MAX_SIDE, pastLimit } from '../refusals.js';
+import { badFile } from '../refusals.js';
 import { setThe } from './advice.js';
 import type { ReadHeightmapOptions } from './options.js';
-import { degreesToMetres, markVoids, type Raster } from './raster.js';
-import { oblongRowLength } from './row-length.js';
+import { degreesToMetres, heightOrVoid, type Raster } from './raster.js';
+import type { RasterFile } from './raster-file.js';
+import { BYTES_OF_TYPE, rawLayoutOf } from './raw-layout.js';
+import { oblongRowLength, type Samples } from './row-length.js';
 
 const SRTM_VOID = -32_768;
 /** Enough neighbouring samples to tell ground from noise. */
@@ -17,71 +19,79 @@ const NOISY_STEP_CODES = 6000;
 const ABSURD_FLOATS = { below: 1e-12, above: 1e6, upTo: 1e30, share: 0.25 } as const;
 const BIG_ENDIAN_HINT = `its samples are noise unless they are big-endian: ${setThe('byteOrder', 'big')}, or little.`;
 
-export function decodeR16(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
-  const size = gridSize(bytes.length, 2, options);
-  const view = viewOf(bytes);
-  if (!options.byteOrder && looksBigEndian(view)) throw badFile(options.name, BIG_ENDIAN_HINT);
-  const littleEndian = options.byteOrder !== 'big';
-  const grid = readGrid(size, (at) => view.getUint16(2 * at, littleEndian));
-  checkIsSquare(grid.values, options);
-  return { ...grid, unit: { maxCode: 0xffff } };
+/** How a file's samples are read. */
+interface Reading extends Pick<Raster, 'unit' | 'metresPerUnit'> {
+  /** NaN for a void. */
+  sampleAt(at: number): number;
 }
 
-export function decodeR32(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
+export function openRaw(bytes: Uint8Array, options: ReadHeightmapOptions): RasterFile {
+  const { type, size } = rawLayoutOf(bytes, options);
   const view = viewOf(bytes);
-  const size = gridSize(bytes.length, 4, options);
-  if (!options.byteOrder && floatsLookBigEndian(view)) throw badFile(options.name, BIG_ENDIAN_HINT);
+  const isBigEndian = { uint8: undefined, uint16: looksBigEndian, float32: floatsLookBigEndian }[type];
+  if (!options.byteOrder && isBigEndian?.(view)) throw badFile(options.name, BIG_ENDIAN_HINT);
   const littleEndian = options.byteOrder !== 'big';
-  const grid = readGrid(size, (at) => view.getFloat32(4 * at, littleEndian));
-  checkIsSquare(markVoids(grid.values), options);
-  return { ...grid, unit: 'shares-or-lengths' };
+  if (type === 'float32') {
+    const sampleAt = (at: number): number => heightOrVoid(view.getFloat32(4 * at, littleEndian));
+    return openGrid(size, { sampleAt, unit: 'shares-or-lengths' }, options);
+  }
+  const sampleAt = type === 'uint8' ? (at: number) => bytes[at] : (at: number) => view.getUint16(2 * at, littleEndian);
+  return openGrid(size, { sampleAt, unit: { maxCode: 256 ** BYTES_OF_TYPE[type] - 1 } }, options);
 }
 
 /** A tile spans one degree each way, and is named after its south-west corner. */
-export function decodeHgt(bytes: Uint8Array, options: ReadHeightmapOptions): Raster {
+export function openHgt(bytes: Uint8Array, options: ReadHeightmapOptions): RasterFile {
   const view = viewOf(bytes);
-  const grid = readGrid(gridSize(bytes.length, 2, options), (at) => view.getInt16(2 * at));
-  checkIsSquare(markVoids(grid.values, SRTM_VOID), options);
-  const corner = /([NS])(\d\d)_?[EW]\d{3}/i.exec(fileName(options.name));
+  const reading: Reading = {
+    sampleAt: (at) => (view.getInt16(2 * at) === SRTM_VOID ? Number.NaN : view.getInt16(2 * at)),
+    unit: 'lengths',
+    metresPerUnit: 1,
+  };
+  const file = openGrid(rawLayoutOf(bytes, options).size, reading, options);
+  const corner = /([NS])(\d\d)_?([EW])(\d{3})/i.exec(fileName(options.name));
   if (!corner) {
-    if (options.cellSize !== undefined) return { ...grid, unit: 'lengths', metresPerUnit: 1 };
+    if (options.cellSize !== undefined) return file;
     const fix = `Name it after its corner, as in N43E007.hgt, or ${setThe('cellSize')}.`;
     throw badFile(options.name, `its name has no latitude, so its cell size is unknown. ${fix}`);
   }
-  const south = (corner[1].toUpperCase() === 'S' ? -1 : 1) * Number(corner[2]);
-  const cellSize = degreesToMetres([1 / (grid.width - 1), 1 / (grid.height - 1)], south + 0.5);
-  return { ...grid, unit: 'lengths', metresPerUnit: 1, cellSize };
+  const [south, west] = [1, 3].map((at) => (/[SW]/i.test(corner[at]) ? -1 : 1) * Number(corner[at + 1]));
+  const [across, down] = [1 / (file.width - 1), 1 / (file.height - 1)];
+  return {
+    ...file,
+    cellSize: degreesToMetres([across, down], south + 0.5),
+    place: {
+      transform: { corner: [west - across / 2, south + 1 + down / 2], perColumn: [across, 0], perRow: [0, -down] },
+      crs: { horizontal: { kind: 'geographic', degreesPerUnit: 1 } },
+    },
+  };
 }
 
-/** The samples along x and z of a file of `length` bytes. */
-export function gridSize(length: number, bytesPerSample: number, { name, rawSize }: ReadHeightmapOptions): Vec2 {
-  const side = Math.floor(Math.sqrt(length / bytesPerSample));
-  if (!rawSize && side > MAX_SIDE) {
-    throw pastLimit(name, `it has more samples than the limit of ${MAX_SIDE} a side allows. Crop or resample it.`);
-  }
-  const [width, height] = rawSize ?? [side, side];
-  if (rawSize) checkSides(name, width, height);
-  const needed = width * height * bytesPerSample;
-  if (length === needed) return [width, height];
-  const samples = `${8 * bytesPerSample}-bit samples`;
-  if (rawSize) throw badFile(name, `it has ${length} bytes, but ${width} × ${height} ${samples} take ${needed}.`);
-  const fix = `It is cut off, or it is not square: then ${setThe('rawSize')}, in columns and rows.`;
-  throw badFile(name, `its ${length} bytes are not a square grid of ${samples}. ${fix}`);
+function openGrid([width, height]: Vec2, { sampleAt, ...meaning }: Reading, options: ReadHeightmapOptions): RasterFile {
+  const length = width * height;
+  const at = (index: number): number => (index >= 0 && index < length ? sampleAt(index) : Number.NaN);
+  if (!options.rawSize) checkIsSquare({ length, at }, options.name);
+  return {
+    name: options.name,
+    width,
+    height,
+    async read({ column, row, columns, rows }) {
+      const values = new Float32Array(columns * rows);
+      for (let line = 0, to = 0; line < rows; line++) {
+        const first = (row + line) * width + column;
+        for (let from = first; from < first + columns; from++) values[to++] = sampleAt(from);
+      }
+      return { ...meaning, width: columns, height: rows, values };
+    },
+  };
 }
 
 /** 2048 × 512 has as many samples as 1024 × 1024. */
-function checkIsSquare(values: Float32Array, { name, rawSize }: ReadHeightmapOptions): void {
-  const width = rawSize ? undefined : oblongRowLength(values);
+function checkIsSquare(samples: Samples, name: string): void {
+  const width = oblongRowLength(samples);
   if (!width) return;
-  const [height, side] = [values.length / width, Math.sqrt(values.length)];
+  const [height, side] = [samples.length / width, Math.sqrt(samples.length)];
   const fix = `${setThe('rawSize', `${width}x${height}`)}, or to ${side}x${side} if it is square`;
   throw badFile(name, `it has the samples of a square, but its rows join up as ${width} × ${height}: ${fix}.`);
-}
-
-function readGrid([width, height]: Vec2, sampleAt: (at: number) => number): Omit<Raster, 'unit'> {
-  const values = new Float32Array(width * height);
-  for (let at = 0; at < values.length; at++) values[at] = sampleAt(at);
-  return { width, height, values };
 }
 
 function looksBigEndian(view: DataView): boolean {

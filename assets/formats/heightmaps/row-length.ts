@@ -19,8 +19,14 @@ const REPEATS = 0.5;
 /** Where one row ends and the next starts, the step is at least this many times the usual one. */
 const SEAM = 3;
 
+/** A file's samples in order. A void, and whatever lies past the end, is NaN. */
+export interface Samples {
+  readonly length: number;
+  at(index: number): number;
+}
+
 /** For a square number of samples: the length of their rows, if they show it to be other than the square's. */
-export function oblongRowLength(values: Float32Array): number | undefined {
+export function oblongRowLength(values: Samples): number | undefined {
   const side = Math.sqrt(values.length);
   const linedUp = rowLengthsOf(values.length).filter((length) => linesUp(values, length));
   const [best] = linedUp.sort((a, b) => roughness(values, a) - roughness(values, b));
@@ -43,7 +49,7 @@ function rowLengthsOf(count: number): number[] {
   return lengths;
 }
 
-function shortestAsSmooth(values: Float32Array, best: number, lengths: readonly number[]): number {
+function shortestAsSmooth(values: Samples, best: number, lengths: readonly number[]): number {
   const bound = ABOUT_AS_SMOOTH * roughness(values, best);
   return Math.min(...lengths.filter((length) => best % length === 0 && roughness(values, length) <= bound));
 }
@@ -62,29 +68,29 @@ function meanOver(count: number, measure: (at: number) => number): number {
 }
 
 /** The mean second difference down the columns, if rows have this length. */
-function bending(values: Float32Array, length: number): number {
+function bending(values: Samples, length: number): number {
   return meanOver(values.length - 2 * length, (at) =>
-    Math.abs(values[at] - 2 * values[at + length] + values[at + 2 * length]),
+    Math.abs(values.at(at) - 2 * values.at(at + length) + values.at(at + 2 * length)),
   );
 }
 
 /** With the mean slope down the columns, which tells one row from two under noise. */
-function roughness(values: Float32Array, length: number): number {
-  const slope = meanOver(values.length - length, (at) => Math.abs(values[at] - values[at + length]));
+function roughness(values: Samples, length: number): number {
+  const slope = meanOver(values.length - length, (at) => Math.abs(values.at(at) - values.at(at + length)));
   return slope + bending(values, length) / 2;
 }
 
-function linesUp(values: Float32Array, length: number): boolean {
+function linesUp(values: Samples, length: number): boolean {
   const slid = (way: number): number =>
     meanOver(SLIDES.length, (slide) => bending(values, length + way * Math.round(SLIDES[slide] * length)));
   return bending(values, length) < LINED_UP * Math.min(slid(-1), slid(1));
 }
 
 /** Whether each row of the square repeats itself, as in a chequer, a wave or one tile laid several times. */
-function isPattern(values: Float32Array, length: number, side: number): boolean {
+function isPattern(values: Samples, length: number, side: number): boolean {
   const change = (period: number, withinRow: boolean): number =>
     meanOver(values.length, (at) =>
-      (at % side) + period < side === withinRow ? Math.abs(values[at + period] - values[at]) : Number.NaN,
+      (at % side) + period < side === withinRow ? Math.abs(values.at(at + period) - values.at(at)) : Number.NaN,
     );
   // True rows of this length would change as much from one to the next wherever the square's rows end.
   if (change(length, true) < REPEATS * change(length, false)) return true;
@@ -93,8 +99,9 @@ function isPattern(values: Float32Array, length: number, side: number): boolean 
 }
 
 /** Whether rows of this length end in a step, where those of the square would not end. */
-function hasSeams(values: Float32Array, length: number, side: number): boolean {
-  const stepBefore = (at: number): number => (at % side === 0 ? Number.NaN : Math.abs(values[at] - values[at - 1]));
+function hasSeams(values: Samples, length: number, side: number): boolean {
+  const stepBefore = (at: number): number =>
+    at % side === 0 ? Number.NaN : Math.abs(values.at(at) - values.at(at - 1));
   return (
     meanOver(values.length / length, (row) => stepBefore(row * length)) > SEAM * meanOver(values.length, stepBefore)
   );

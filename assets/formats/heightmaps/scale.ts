@@ -18,30 +18,39 @@ const STEPS_PER_UNIT = [1, 10, 100];
 /** The two ways in which tools widen 8-bit codes to 16 bits. */
 const WIDENINGS = [257, 256];
 
-/** Gives a raster its size and heights in metres. It works in place, since the largest rasters take a gigabyte. */
-export function toHeightField(raster: Raster, options: ReadHeightmapOptions): HeightField {
+interface Scale {
+  readonly cellSize: Vec2;
+  /** In metres, of the whole map, so that a part of it has the same heights. */
+  readonly longerSide: number;
+}
+
+/** Gives a raster its heights in metres. It works in place, since the largest rasters take a gigabyte. */
+export function toHeightField(
+  raster: Raster,
+  { cellSize, longerSide }: Scale,
+  options: ReadHeightmapOptions,
+): HeightField {
   const { width, height, values: heights } = raster;
   if (Math.min(width, height) < 2) {
     throw badFile(options.name, `it has ${width} × ${height} samples, and ground needs at least 2 × 2.`);
   }
   const { min, max, voids } = summarize(heights);
   if (voids === heights.length) throw badFile(options.name, 'every sample is a void, so there is no ground.');
-  const cellSize = cellSizeOf(raster, options);
   const field = { width, height, cellSize, heights };
   const areShares = raster.unit === 'shares-or-lengths' && min >= -SHARE_SLACK && max <= 1 + SHARE_SLACK;
   const areCodes = typeof raster.unit !== 'string' || areShares;
   if (!areCodes || (options.heightUnit && !options.heightRange)) {
     if (options.heightRange) warnOf(options, 'it holds heights and not codes, so the height range was not used.');
     const metresPerUnit = heightUnitOf(raster, options);
-    const rounding = roundingOf(heights);
+    const rounding = raster.rounding === undefined ? roundingOf(heights) : raster.rounding || undefined;
     if (metresPerUnit !== 1) for (let at = 0; at < heights.length; at++) heights[at] *= metresPerUnit;
     return { ...field, heightStep: raster.heightStep ?? (rounding && rounding * metresPerUnit) };
   }
   if (options.heightUnit) warnOf(options, 'the height range is in metres, so the height unit was not used.');
-  const [low, high] = options.heightRange ?? defaultRange(field, options);
+  const [low, high] = options.heightRange ?? defaultRange(longerSide, options);
   const maxCode = typeof raster.unit === 'string' ? undefined : raster.unit.maxCode;
   const metresPerCode = (high - low) / (maxCode ?? 1);
-  const heightStep = maxCode && metresPerCode * codeStepOf(heights, maxCode);
+  const heightStep = maxCode && metresPerCode * (raster.rounding ?? codeStepOf(heights, maxCode));
   for (let at = 0; at < heights.length; at++) heights[at] = low + heights[at] * metresPerCode;
   return { ...field, heightStep };
 }
@@ -59,8 +68,9 @@ function heightUnitOf({ metresPerUnit: named }: Raster, options: ReadHeightmapOp
   return given;
 }
 
-function cellSizeOf(raster: Raster, options: ReadHeightmapOptions): Vec2 {
-  const given = options.cellSize ?? raster.cellSize;
+/** The user's, or else the file's own, or else the default. */
+export function cellSizeOf(own: Vec2 | undefined, options: ReadHeightmapOptions): Vec2 {
+  const given = options.cellSize ?? own;
   if (given === undefined) {
     warnOf(
       options,
@@ -73,14 +83,18 @@ function cellSizeOf(raster: Raster, options: ReadHeightmapOptions): Vec2 {
   throw badFile(options.name, `its cell size is ${x} × ${z}, which is not a size: ${setThe('cellSize')}.`);
 }
 
-function defaultRange({ width, height, cellSize }: HeightField, options: ReadHeightmapOptions): Vec2 {
-  const longerSide = Math.max((width - 1) * cellSize[0], (height - 1) * cellSize[1]);
+function defaultRange(longerSide: number, options: ReadHeightmapOptions): Vec2 {
   const high = Number((DEFAULT_RELIEF * longerSide).toPrecision(3));
   warnOf(
     options,
     `it has no height range, so the default of 0,${high} m was used. To change that, ${setThe('heightRange')}.`,
   );
   return [0, high];
+}
+
+/** The step between a raster's values, in its own unit. It is 0 if they are not rounded. */
+export function stepOf({ values, unit }: Raster): number {
+  return typeof unit === 'string' ? (roundingOf(values) ?? 0) : codeStepOf(values, unit.maxCode);
 }
 
 /** Found from the values, so that it does not depend on how a file spells them. */

@@ -7,10 +7,10 @@ import { ReadError } from '../../../engine/io/read-error.js';
 import { fileExtension, fileName } from '../file-kind.js';
 import { type ReadHeightmapOptions, warnOf } from './options.js';
 
-/** How the name of each kind of sidecar ends. The first ending is the usual one. */
+/** How the name of each kind of sidecar ends. */
 const ENDINGS = {
   projection: ['.prj'],
-  worldFile: ['.tfw', '.tifw', '.tiffw', '.wld'],
+  worldFile: ['.tfw', '.tifw', '.tiffw', '.pgw', '.pngw', '.wpw', '.webpw', '.wld'],
   metadata: ['.aux.xml'],
   mask: ['.msk'],
 } as const;
@@ -19,10 +19,13 @@ type SidecarKind = keyof typeof ENDINGS;
 /** These follow the heightmap's extension. The others take its place. */
 const APPENDED: readonly SidecarKind[] = ['metadata', 'mask'];
 const TIFF_KINDS = Object.keys(ENDINGS) as SidecarKind[];
+const PICTURE_KINDS: readonly SidecarKind[] = ['worldFile', 'metadata', 'projection'];
 const KINDS_OF_EXTENSION = new Map<string, readonly SidecarKind[]>([
   ['asc', ['projection', 'metadata']],
   ['tif', TIFF_KINDS],
   ['tiff', TIFF_KINDS],
+  ['png', PICTURE_KINDS],
+  ['webp', PICTURE_KINDS],
 ]);
 
 export interface Sidecar {
@@ -33,9 +36,17 @@ export interface Sidecar {
 /** Reads a heightmap's sidecar of one kind, if it has one. */
 export type SidecarReader = (kind: SidecarKind) => Promise<Sidecar | undefined>;
 
+/** The usual name is first. */
 function namesOf(kind: SidecarKind, heightmap: string): string[] {
   const stem = APPENDED.includes(kind) ? heightmap : heightmap.replace(/\.[^.]*$/, '');
-  return ENDINGS[kind].map((ending) => stem + ending);
+  const extension = fileExtension(heightmap);
+  const worldFiles = [
+    `.${extension[0]}${extension.at(-1)}w`,
+    `.${extension}w`,
+    ...(extension === 'tiff' ? ['.tifw'] : []),
+    '.wld',
+  ];
+  return (kind === 'worldFile' ? worldFiles : ENDINGS[kind]).map((ending) => stem + ending);
 }
 
 /** Those of `candidates` whose names make them sidecars of a heightmap, such as `alps.prj` for `alps.asc`. */
@@ -91,7 +102,10 @@ export function sidecarsBeside(
       if (!error.retryable) return undefined;
       // A browser hides that answer if it comes from another origin, which seldom marks its errors as shared.
       if (!globalThis.location || globalThis.location.origin === found.origin) throw error;
-      warnOf(options, `its ${ENDINGS[kind][0]} could not be fetched, and was taken not to exist.`);
+      warnOf(
+        options,
+        `its ${kind === 'worldFile' ? 'world file' : ENDINGS[kind][0]} could not be fetched, and was taken not to exist.`,
+      );
       return undefined;
     }
   };

@@ -1,6 +1,6 @@
 import { convertIndexedToRgb, type DecodedPng, decode } from 'fast-png';
 import { viewOf } from '../bytes.js';
-import { badFile, checkSides, damaged } from '../refusals.js';
+import { badFile, checkIsSize, checkSampleCount, checkSides, damaged } from '../refusals.js';
 import type { ImageSamples } from './samples.js';
 
 /** Where the fields of the first chunk, IHDR, lie in the file. */
@@ -9,7 +9,20 @@ const CHANNELS_OF_COLOR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 /** Deflate spends at least two bits on a run of 258 bytes. */
 const MAX_DEFLATE_RATIO = 1032;
 
+export function sidesOfPng(bytes: Uint8Array, name: string): [width: number, height: number] {
+  if (bytes.length < HEADER.end) throw damaged(name, 'PNG', 'it ends within its header');
+  const sides: [number, number] = [viewOf(bytes).getUint32(HEADER.width), viewOf(bytes).getUint32(HEADER.height)];
+  checkIsSize(name, ...sides);
+  return sides;
+}
+
 export function decodePng(bytes: Uint8Array, name: string): ImageSamples {
+  checkSides(name, ...sidesOfPng(bytes, name));
+  return decodePngOfAnyShape(bytes, name);
+}
+
+/** Its sides may be past the limit, as those of a heightmap that is to be cropped are. */
+export function decodePngOfAnyShape(bytes: Uint8Array, name: string): ImageSamples {
   checkHeader(bytes, name);
   try {
     const png = decode(bytes, { checkCrc: true });
@@ -27,10 +40,8 @@ export function decodePng(bytes: Uint8Array, name: string): ImageSamples {
 }
 
 function checkHeader(bytes: Uint8Array, name: string): void {
-  if (bytes.length < HEADER.end) throw damaged(name, 'PNG', 'it ends within its header');
-  const width = viewOf(bytes).getUint32(HEADER.width);
-  const height = viewOf(bytes).getUint32(HEADER.height);
-  checkSides(name, width, height);
+  const [width, height] = sidesOfPng(bytes, name);
+  checkSampleCount(name, width, height);
   const depth = bytes[HEADER.depth];
   const pixelBytes = (width * height * CHANNELS_OF_COLOR_TYPE[bytes[HEADER.colorType]] * depth) / 8;
   if (pixelBytes > bytes.length * MAX_DEFLATE_RATIO) {

@@ -1,8 +1,8 @@
 // Makes the levels of detail of a model's part, with meshoptimizer.
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
-import { type Deformation, JOINTS_PER_VERTEX } from './deformation.js';
 import type { MeshLevel } from '../../geometry/levels.js';
 import type { MeshData } from '../../geometry/mesh.js';
+import { type Deformation, JOINTS_PER_VERTEX } from './deformation.js';
 
 export interface SimplifyJob {
   readonly mesh: MeshData;

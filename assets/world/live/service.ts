@@ -23,7 +23,11 @@ import { createLayerService, type JobInputs } from './layer-service.js';
 /** Where a live world's heights come from, unless a game has them ready. */
 export type FieldOrder =
   | { readonly generate: CanyonOptions }
-  | { readonly url: string; readonly name: string; readonly options: Omit<HeightmapOptions, 'onWarning'> };
+  | {
+      readonly url: string | readonly string[];
+      readonly name: string;
+      readonly options: Omit<HeightmapOptions, 'onWarning'>;
+    };
 
 export interface OpenedField {
   readonly field: HeightField;

@@ -3,6 +3,8 @@ import { make } from '../elements.js';
 import { ask, clearMessages, showError, showMessage } from '../messages.js';
 import type { Viewer } from '../viewer.js';
 import { Batch } from './batch.js';
+import { inWorker } from './in-worker.js';
+import { locationOf } from './locations.js';
 import { namesOf, USES, type Use, useLateSidecars } from './uses.js';
 
 const MODEL_USES: Readonly<Partial<Record<Use, string>>> = {
@@ -22,16 +24,25 @@ function askWhatFor(models: readonly File[], offersScene: boolean): Promise<Use 
   return ask(`What ${models.length > 1 ? 'are' : 'is'} ${namesOf(models)}?`, uses, make('dl', {}, ...meanings));
 }
 
+async function withoutSkies(files: readonly File[]): Promise<File[]> {
+  const others: File[] = [];
+  for (const file of files) {
+    const isExr = fileExtension(file.name) === 'exr';
+    if (!isExr || !(await inWorker(`Reading ${file.name}`, (jobs) => jobs.isSky(locationOf(file))))) others.push(file);
+  }
+  return others;
+}
+
 /** Puts each file to the use that its kind suggests. The terrain comes first, since the rest go on it. */
 async function useByKind(viewer: Viewer, batch: Batch): Promise<void> {
   const models = batch.main(USES.Model.suits);
   // Beside a model, an image is more likely a texture than a terrain or a sky.
   const found = (use: Use): File[] =>
-    batch.main((name) => USES[use].suits(name) && !(models.length > 0 && /\.(png|jpe?g)$/i.test(name)));
+    batch.main((name) => USES[use].suits(name) && !(models.length > 0 && /\.(png|jpe?g|webp)$/i.test(name)));
   const apply = async (use: Use | undefined, files: readonly File[]): Promise<void> => {
     if (use && files.length > 0) await USES[use].apply(viewer, files, batch).catch(showError);
   };
-  const heightmaps = found('Heightmap');
+  const heightmaps = await withoutSkies(found('Heightmap'));
   // If it fails, the rest are not put on the old terrain.
   if (heightmaps.length > 0) await USES.Heightmap.apply(viewer, heightmaps, batch);
   else {
@@ -60,7 +71,7 @@ function reportUnused(batch: Batch): void {
   if (unknown.length > 0) {
     showMessage(
       `${namesOf(unknown)}: the sandbox has no use for this. Drop a heightmap (${extensionsOf('heightmap')}) with its .prj if it has one, ` +
-        `a tile, rocks or a model (${extensionsOf('model')}), a sky (.hdr, .jpg), a style (.json) or an exported .zip.`,
+        `a tile, rocks or a model (${extensionsOf('model')}), a sky (.hdr, .exr, .jpg), a style (.json) or an exported .zip.`,
     );
   }
   if (batch.unused.size === 0) return;

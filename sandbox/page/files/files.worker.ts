@@ -3,7 +3,7 @@ import { expose, transfer } from 'comlink';
 import { unzipSync } from 'fflate';
 import type { Region, SkyImage } from 'scarp';
 import { type CliffSettings, exportCliffs, loadCliffStyle } from 'scarp/cliffs';
-import { decodeHdr, decodeImage, fileKind, loadHeightmap, packModel } from 'scarp/formats';
+import { decodeImage, decodeRadiance, inspectFile, loadHeightmap, packModel } from 'scarp/formats';
 import type { SceneOptions } from 'scarp/scenes';
 import { packForBake, type Work } from './bundle.js';
 import { nameOf } from './locations.js';
@@ -12,8 +12,13 @@ import { paintedMasks, paintFrom, type Size } from './painted-masks.js';
 /** What a dropped zip may unpack to. */
 const MOST_UNZIPPED_BYTES = 2 ** 30;
 
+/** A file's name without its folders, unless they are the zoom and the column of a web map's tile. */
+function flatNameOf(path: string): string {
+  return /(?:^|\/)(\d+\/\d+\/\d+\.(?:png|webp|tiff?))$/i.exec(path)?.[1].replaceAll('/', '-') ?? nameOf(path);
+}
+
 const jobs = {
-  async checkHeightmap(location: string, options: SceneOptions['heightmap']): Promise<void> {
+  async checkHeightmap(location: string | readonly string[], options: SceneOptions['heightmap']): Promise<void> {
     await loadHeightmap(location, options);
   },
 
@@ -36,9 +41,16 @@ const jobs = {
     return paintFrom(masks, field);
   },
 
+  /** An EXR may be either a sky or heights. One that cannot be read is left for the heightmap's reader to explain. */
+  isSky: (location: string): Promise<boolean> =>
+    inspectFile(location).then(
+      ({ kind }) => kind === 'sky',
+      () => false,
+    ),
+
   async readSky(file: File): Promise<SkyImage> {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    const image = await (fileKind(file.name) === 'sky' ? decodeHdr : decodeImage)(bytes, file.name);
+    const image = await (/\.(hdr|exr)$/i.test(file.name) ? decodeRadiance : decodeImage)(bytes, file.name);
     return transfer(image, [image.data.buffer]);
   },
 
@@ -53,7 +65,7 @@ const jobs = {
           return !/^(\.|$)/.test(nameOf(name));
         },
       });
-      return Object.entries(entries).map(([path, content]) => new File([content as BlobPart], nameOf(path)));
+      return Object.entries(entries).map(([path, content]) => new File([content as BlobPart], flatNameOf(path)));
     } catch (cause) {
       throw new Error(`${file.name}: it could not be unzipped (${(cause as Error).message}).`);
     }

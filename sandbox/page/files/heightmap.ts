@@ -1,5 +1,5 @@
 import { Ground, type GroundGrid, type Vec2 } from 'scarp';
-import { fileKind, type HeightmapOptions, type HeightUnit, heightmapAdviceIn } from 'scarp/formats';
+import { fileKind, type HeightmapOptions, type HeightUnit, heightmapAdviceIn, RAW_TYPES } from 'scarp/formats';
 import { StreamingWarning } from 'scarp/streaming';
 import { cliffSettingsOf, settingsFrom, withoutMasks } from '../cliff-settings.js';
 import { labelled, make, select } from '../elements.js';
@@ -21,6 +21,7 @@ const HEIGHT_UNITS: Readonly<Record<HeightUnit, string>> = {
   mm: 'millimetres',
   km: 'kilometres',
 };
+const VOID_FILLS = { none: 'none', small: 'small holes', all: 'all' } as const;
 
 /** The location of the scene's heightmap, if it was opened from one. */
 export function heightmapOf({ request: { source } }: Sandbox): string | undefined {
@@ -41,6 +42,11 @@ async function cliffsToCarry({ cliffs }: Project): Promise<CliffValues> {
   return others.style ? { ...others, style: await withoutMasks(others.style) } : others;
 }
 
+/** The options that decide which samples a heightmap has. */
+function gridOf({ rawSize, rawType, crop, resample, cellSize, reproject = true }: HeightmapOptions = {}): string {
+  return JSON.stringify([rawSize, rawType, crop, resample, resample && cellSize, reproject]);
+}
+
 /**
  * Replaces the scene, once the heightmap is known to be readable. Without `options.cliffs`, it keeps those in use.
  * It returns whether it did.
@@ -48,25 +54,28 @@ async function cliffsToCarry({ cliffs }: Project): Promise<CliffValues> {
 export async function openHeightmap(viewer: Viewer, request: Request): Promise<boolean> {
   const { project } = viewer;
   const { heightmap, cliffs: own } = request.options ?? {};
-  const source = new URL(request.source as string, document.baseURI).href;
+  const addressOf = (location: string): string => new URL(location, document.baseURI).href;
+  const source = addressOf(request.source as string);
+  const tiles = request.tiles?.map(addressOf);
   try {
-    await inWorker(`Reading ${nameOf(source)}`, (jobs) => jobs.checkHeightmap(source, heightmap));
+    await inWorker(`Reading ${nameOf(source)}`, (jobs) => jobs.checkHeightmap(tiles ?? source, heightmap));
   } catch (error) {
     // A value that is refused outright came from the form, and can be put right there.
-    const settingHelps = heightmapAdviceIn(String(error)).length > 0 || /heightmap's \w+ must/.test(String(error));
+    const settingHelps =
+      heightmapAdviceIn(String(error)).length > 0 || /heightmap's \w+ must|crop|resample/i.test(String(error));
     showError(error, settingHelps ? { 'Set how to read it': () => askForScale(viewer, request) } : {});
     return false;
   }
   await viewer.opened;
   const current = viewer.shown?.request;
   const isCurrent = current?.source === request.source;
-  const sameGrid = isCurrent && String(heightmap?.rawSize) === String(current?.options?.heightmap?.rawSize);
+  const sameGrid = isCurrent && gridOf(heightmap) === gridOf(current?.options?.heightmap);
   if (!(await mayLeave(project, { sameGrid }))) return false;
 
   const cliffs = isCurrent ? project.cliffs : (own ?? (await cliffsToCarry(project)));
   if (!isCurrent) project.styles = await Promise.all(project.styles.map(withoutMasks));
   for (const note of artReplaced(await settingsFrom(project.cliffs), await settingsFrom(cliffs))) showNotice(note);
-  viewer.open({ source: request.source, options: { agents: current?.options?.agents, heightmap, cliffs } });
+  viewer.open({ ...request, options: { agents: current?.options?.agents, heightmap, cliffs } });
   return true;
 }
 
@@ -113,10 +122,12 @@ function pairFrom(inputs: readonly HTMLInputElement[], fallback: (other: number)
 }
 
 /** Asks how a heightmap should be read, and opens it so. */
-export async function askForScale(viewer: Viewer, { source, options }: Request): Promise<void> {
+export async function askForScale(viewer: Viewer, request: Request): Promise<void> {
+  const { source, options } = request;
   const given = options?.heightmap ?? {};
   const { shown } = viewer;
-  const inUse = shown && source === shown.request.source ? shown.world.resource(Ground).grid?.cellSize : undefined;
+  const isShown = shown && source === shown.request.source && !given.resample;
+  const inUse = isShown ? shown.world.resource(Ground).grid?.cellSize : undefined;
   const [cellX, cellZ] = [given.cellSize ?? inUse ?? []].flat();
   const cells = numberInputs(['along x', 'along z'], cellX === cellZ ? [cellX] : [cellX, cellZ]);
   const range = numberInputs(['of black', 'of white'], given.heightRange);
@@ -138,6 +149,15 @@ export async function askForScale(viewer: Viewer, { source, options }: Request):
     ],
     given.byteOrder ?? '',
   );
+  const rawType = select(
+    [['', 'not given'], ...RAW_TYPES.map((type): [string, string] => [type, type])],
+    given.rawType ?? '',
+  );
+  const corner = numberInputs(['column', 'row'], given.crop);
+  const cropSize = numberInputs(['samples across', 'samples down'], given.crop?.slice(2));
+  const [resample] = numberInputs(['new cell size'], given.resample ? [given.resample] : []);
+  const fillVoids = select(Object.entries(VOID_FILLS), given.fillVoids ?? 'none');
+  const reproject = make('input', { type: 'checkbox', checked: given.reproject !== false });
   const answer = await ask(
     `How should ${nameOf(source as string)} be read?`,
     ['Open'],
@@ -147,17 +167,31 @@ export async function askForScale(viewer: Viewer, { source, options }: Request):
     labelled('height unit', unit),
     labelled('encoding', encoding),
     labelled('RAW size', ...rawSize),
+    labelled('RAW type', rawType),
     labelled('RAW byte order', byteOrder),
+    labelled('crop from', ...corner),
+    labelled('crop size', ...cropSize),
+    labelled('resample, m', resample),
+    labelled('fill voids', fillVoids),
+    labelled('reproject', reproject),
   );
   if (!answer) return;
+  const cellSize = pairFrom(cells, (other) => other);
+  const kept = pairFrom(cropSize, (other) => other);
   const heightmap = {
-    cellSize: pairFrom(cells, (other) => other),
+    // A cell size that was only shown must not count as given, which would undo a reprojection.
+    cellSize: !given.cellSize && String(cellSize) === String(inUse) ? undefined : cellSize,
     heightRange: pairFrom(range, () => 0),
     heightUnit: unit.value || undefined,
     rawSize: pairFrom(rawSize, (other) => other),
     encoding: encoding.value || undefined,
     byteOrder: byteOrder.value || undefined,
+    rawType: rawType.value || undefined,
+    crop: kept && [...(pairFrom(corner, () => 0) ?? [0, 0]), ...kept],
+    resample: resample.value ? resample.valueAsNumber : undefined,
+    fillVoids: fillVoids.value,
+    reproject: reproject.checked,
     sidecars: given.sidecars,
   } as HeightmapOptions;
-  await openHeightmap(viewer, { source, options: { ...options, heightmap } }).catch(showError);
+  await openHeightmap(viewer, { ...request, options: { ...options, heightmap } }).catch(showError);
 }

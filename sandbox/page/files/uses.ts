@@ -70,29 +70,40 @@ function sidecarsIn(batch: Batch, heightmap: string): File[] {
   return batch.main((name) => heightmapSidecarsAmong(heightmap, [name]).length > 0).map((file) => batch.take(file));
 }
 
+/** Beside another kind, a PNG is more likely a picture. Several of one kind are tiles. */
+function tilesAmong(files: readonly File[]): File[] {
+  const first = files.find(({ name }) => !/\.(png|webp)$/i.test(name)) ?? files[0];
+  const tiles = files.filter(({ name }) => fileExtension(name) === fileExtension(first.name));
+  return tiles.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
 /** A heightmap keeps the cliffs that were chosen before it, unless it brings a style. */
 async function useHeightmap(viewer: Viewer, files: readonly File[], batch: Batch): Promise<void> {
   const [style] = batch.main(isStyle);
   const cliffs = style && { style: await locateStyle(style, batch) };
   if (cliffs) for (const warning of await checkCliffs(cliffs, ['style'])) showNotice(warning);
-  // Beside another kind, a PNG is more likely a picture.
-  const file = batch.take(files.find(({ name }) => fileExtension(name) !== 'png') ?? files[0]);
-  const heightmap = { sidecars: sidecarsIn(batch, file.name).map(locationOf) };
-  if (!(await openHeightmap(viewer, { source: locationOf(file), options: { heightmap, cliffs } })))
-    throw new DOMException(`${file.name} was not opened.`, 'AbortError');
+  const taken = tilesAmong(files).map((file) => batch.take(file));
+  const sidecars = taken.flatMap(({ name }) => sidecarsIn(batch, name)).map(locationOf);
+  // The holes of an exported world were made on purpose.
+  const heightmap = { sidecars, fillVoids: style ? 'none' : 'small' } as const;
+  const locations = taken.map(locationOf);
+  const tiles = locations.length > 1 ? locations : undefined;
+  if (!(await openHeightmap(viewer, { source: locations[0], tiles, options: { heightmap, cliffs } })))
+    throw new DOMException(`${namesOf(taken)} was not opened.`, 'AbortError');
 }
 
 /** Reads the scene's heightmap again, if the batch has sidecars that did not come with it. */
 export async function useLateSidecars(viewer: Viewer, batch: Batch): Promise<void> {
   await viewer.opened;
   const source = viewer.shown && heightmapOf(viewer.shown);
-  const files = source ? sidecarsIn(batch, nameOf(source)) : [];
+  const tiles = viewer.shown?.request.tiles;
+  const files = source ? (tiles ?? [source]).flatMap((tile) => sidecarsIn(batch, nameOf(tile))) : [];
   if (!viewer.shown || files.length === 0) return;
   const { options } = viewer.shown.request;
   // Of two of a kind, the first is read.
   const sidecars = [...files.map(locationOf), ...(options?.heightmap?.sidecars ?? [])];
   const heightmap = { ...options?.heightmap, sidecars };
-  if (!(await openHeightmap(viewer, { source, options: { ...options, heightmap } }))) return;
+  if (!(await openHeightmap(viewer, { source, tiles, options: { ...options, heightmap } }))) return;
   const overrides = heightmap.cellSize ?? heightmap.heightUnit;
   showNotice(`The heightmap now has ${namesOf(files)}.${overrides ? ' The scale that you set overrides it.' : ''}`);
 }
@@ -143,7 +154,7 @@ async function addModels(viewer: Viewer, files: readonly File[], batch: Batch): 
 
 export const USES = {
   Heightmap: {
-    accept: `${extensionsOf('heightmap')}, .zip, .prj, .tfw, .tifw, .tiffw, .wld, .xml, .msk`,
+    accept: `${extensionsOf('heightmap')}, .zip, .prj, .tfw, .tifw, .tiffw, .pgw, .pngw, .wpw, .wld, .xml, .msk`,
     suits: (name) => fileKind(name) === 'heightmap',
     apply: useHeightmap,
   },
@@ -176,8 +187,8 @@ export const USES = {
     },
   },
   Sky: {
-    accept: '.hdr, .png, .jpg, .jpeg',
-    suits: (name) => /\.(hdr|png|jpe?g)$/i.test(name),
+    accept: '.hdr, .exr, .png, .jpg, .jpeg',
+    suits: (name) => /\.(hdr|exr|png|jpe?g)$/i.test(name),
     async apply(viewer, [file], batch) {
       const { world } = await sceneFor(viewer, [file]);
       batch.take(file);

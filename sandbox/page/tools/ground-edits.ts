@@ -39,7 +39,7 @@ function regionPainted({ width, height, cellSize }: GroundGrid, codes: Uint8Arra
 /** As `Paint.terrain` holds it. */
 function terrainOf(world: World, { width, height }: GroundGrid): unknown[] {
   const { source, seed } = world.get(world.query(Terrain)[0], Terrain);
-  return [source ?? seed, width, height];
+  return [Array.isArray(source) ? source.join() : (source ?? seed), width, height];
 }
 
 /** What the brushes have done to the ground, stroke by stroke. */

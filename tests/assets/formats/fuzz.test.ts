@@ -35,6 +35,7 @@ test.each([
       palette: [0, 0, 0, 9, 9, 9],
     }),
   ],
+  ['a.exr', readFileSync(new URL('../../fixtures/exr/masked.exr', import.meta.url))],
   ['a.r16', Buffer.alloc(32, 5)],
   ['a.r32', Buffer.alloc(64, 66)],
   ['N10E010.hgt', Buffer.alloc(32, 5)],

@@ -195,7 +195,7 @@ describe('SRTM', () => {
   const tile = bytesOf(new Int16Array([-11, 2064, -32768, 0])).swap16();
 
   test('a tile is big-endian, and its cells narrow with the latitude in its name', async () => {
-    const { heights, cellSize } = await read('maps/s61w045.HGT', tile);
+    const { heights, cellSize } = await read('maps/s61w045.HGT', tile, { reproject: false });
     expect(heights).toEqual([-11, 2064, VOID, 0]);
     expect(cellSize[1]).toBeCloseTo(111_120);
     expect(cellSize[0] / cellSize[1]).toBeCloseTo(Math.cos((60.5 * Math.PI) / 180), 9);

@@ -1,4 +1,5 @@
 import type { Vec2, Vec3 } from '../../../../engine/math/types.js';
+import { positionOn } from './ellipsoid.js';
 import { isSurveyGrid, openProjection, type Projection, parseProjection } from './projection.js';
 
 /** Half the distance over which the scale is measured, in map metres. */
@@ -26,14 +27,9 @@ export function groundScales(text: string, [x, y]: Vec2, directions: readonly Ve
   }
 }
 
-/** From the centre of the ellipsoid, where neither a pole nor the date line is special. */
 function positionOf(projection: Projection, x: number, y: number): Vec3 {
   const place = projection.inverse({ x, y });
   const back = place && projection.forward({ ...place });
   if (!place || !back || !(Math.abs(back.y - y) < ROUND_TRIP_SLACK)) throw new RangeError('outside the projection');
-  const { a, es } = projection;
-  const sine = Math.sin(place.y);
-  const normal = a / Math.sqrt(1 - es * sine * sine);
-  const fromAxis = normal * Math.cos(place.y);
-  return [fromAxis * Math.cos(place.x), fromAxis * Math.sin(place.x), normal * (1 - es) * sine];
+  return positionOn(projection, [place.x, place.y]);
 }

@@ -1,45 +1,56 @@
-import { badFile, damaged } from '../../refusals.js';
+import { badFile, checkIsSize, damaged } from '../../refusals.js';
 import type { Crs } from '../crs/crs.js';
 import { crsOfPrj } from '../crs/prj.js';
 import { rasterFromImage } from '../from-image.js';
-import { type Georeference, placeRaster, transformOfWorldFile } from '../georeference.js';
+import { type Georeference, transformOfWorldFile } from '../georeference.js';
 import { applyMetadata, type BandMetadata, readAuxXml } from '../metadata.js';
 import { type ReadHeightmapOptions, warnOf } from '../options.js';
 import { markVoids, type Raster } from '../raster.js';
+import type { RasterFile } from '../raster-file.js';
 import type { Sidecar, SidecarReader } from '../sidecars.js';
 import { FORMAT, INTERPRETATION, interpretationOf } from './packing.js';
 import { readPicture } from './picture.js';
 import { bandMetadataOf, transformOf } from './tags.js';
-import { openTiff, readBands, sameSize, type TiffImage } from './tiff-image.js';
+import { openTiff, readBands, sameSize, type TiffImage, type TiffPart } from './tiff-image.js';
 
 const GREYS: readonly number[] = [INTERPRETATION.whiteIsZero, INTERPRETATION.blackIsZero, INTERPRETATION.mask];
 /** Premultiplied and straight. */
 const ALPHA_SAMPLES = [1, 2];
+const PIXEL_IS_POINT = 2;
 
 /** Reads the first band of a TIFF or a GeoTIFF, or its colours if it is a picture. As in GDAL, an .aux.xml overrides its tags. */
-export async function decodeGeoTiff(
+export async function openGeoTiff(
   bytes: Uint8Array,
   options: ReadHeightmapOptions,
   sidecar: SidecarReader,
-): Promise<Raster> {
+): Promise<RasterFile> {
+  const { name } = options;
+  const refuse = (cause: unknown): never => {
+    throw damaged(name, 'TIFF', cause);
+  };
   const [auxXml, maskFile] = await Promise.all([sidecar('metadata'), sidecar('mask')]);
   const aux = readAuxXml(auxXml);
   try {
     const { main, mask } = await openTiff(bytes, options.name);
     const { image } = main;
+    const [width, height] = [image.getWidth(), image.getHeight()];
+    checkIsSize(name, width, height);
     const transform = aux.transform ?? transformOf(image) ?? transformOfWorldFile(await sidecar('worldFile'));
     const place: Georeference | undefined = transform && {
       transform,
       crs: aux.crs ?? (await crsOf(main, sidecar, options)),
+      isOfMiddles: !aux.transform && transformOf(image) && image.getGeoKeys()?.GTRasterTypeGeoKey === PIXEL_IS_POINT,
     };
     const band = { ...(await bandMetadataOf(image)), ...aux.band };
-    const hidden = mask ? await zerosIn(mask, 0) : await hiddenPixelsOf(main, maskFile);
-    const raster = isPicture(main)
-      ? rasterFromImage(await readPicture(main, hidden), options)
-      : await readHeights(main, { band, hidden, isPlaced: place !== undefined }, options);
-    return place ? await placeRaster(raster, place, options) : raster;
+    const read = async (window: TiffPart['window']): Promise<Raster> => {
+      const part = { ...main, window };
+      const hidden = mask ? await zerosIn({ ...mask, window }, 0) : await hiddenPixelsOf(part, maskFile);
+      if (isPicture(main)) return rasterFromImage(await readPicture(part, hidden), options);
+      return readHeights(part, { band, hidden, isPlaced: place !== undefined }, options);
+    };
+    return { name, width, height, place, read: (window) => read(window).catch(refuse) };
   } catch (cause) {
-    throw damaged(options.name, 'TIFF', cause);
+    return refuse(cause);
   }
 }
 
@@ -59,7 +70,7 @@ function isPicture({ image }: TiffImage): boolean {
 }
 
 /** 1 for each pixel that a mask file or the alpha band leaves out. */
-async function hiddenPixelsOf(tiff: TiffImage, maskFile?: Sidecar): Promise<Uint8Array | undefined> {
+async function hiddenPixelsOf(tiff: TiffPart, maskFile?: Sidecar): Promise<Uint8Array | undefined> {
   if (maskFile) return readMaskFile(maskFile, tiff);
   const extras = Array.from(tiff.image.getFileDirectory().getValue('ExtraSamples') ?? []);
   const alpha = extras.findIndex((meaning) => ALPHA_SAMPLES.includes(meaning));
@@ -67,17 +78,17 @@ async function hiddenPixelsOf(tiff: TiffImage, maskFile?: Sidecar): Promise<Uint
   return alpha >= 0 && band > 0 ? zerosIn(tiff, band) : undefined;
 }
 
-async function readMaskFile({ bytes, name }: Sidecar, of: TiffImage): Promise<Uint8Array> {
+async function readMaskFile({ bytes, name }: Sidecar, of: TiffPart): Promise<Uint8Array> {
   try {
     const { main } = await openTiff(bytes, name);
-    if (sameSize(main.image, of.image)) return await zerosIn(main, 0);
+    if (sameSize(main.image, of.image)) return await zerosIn({ ...main, window: of.window }, 0);
   } catch (cause) {
     throw damaged(name, 'mask', cause);
   }
   throw badFile(name, 'this mask is not the size of its heightmap. Delete it, or export both again.');
 }
 
-async function zerosIn(tiff: TiffImage, band: number): Promise<Uint8Array> {
+async function zerosIn(tiff: TiffPart, band: number): Promise<Uint8Array> {
   const values = await readBands(tiff, [band], Float32Array);
   const zeros = new Uint8Array(values.length);
   for (let at = 0; at < zeros.length; at++) zeros[at] = values[at] ? 0 : 1;
@@ -91,7 +102,7 @@ interface Reading {
 }
 
 async function readHeights(
-  tiff: TiffImage,
+  tiff: TiffPart,
   { band, hidden, isPlaced }: Reading,
   options: ReadHeightmapOptions,
 ): Promise<Raster> {
@@ -101,7 +112,7 @@ async function readHeights(
   if (!GREYS.includes(interpretationOf(image))) await checkIsGrey(tiff, values);
   if (hidden) for (let at = 0; at < values.length; at++) if (hidden[at]) values[at] = Number.NaN;
   markVoids(values, band.noData);
-  const grid = { width: image.getWidth(), height: image.getHeight(), values };
+  const grid = { width: tiff.window.columns, height: tiff.window.rows, values };
   // A terrain tool's export has no place on Earth and no unit. Any other holds heights, unless the user gives a range.
   const isMeasured = isPlaced || Boolean(band.unit) || (band.scale ?? 1) !== 1 || Boolean(band.offset);
   const mayBeCodes = !isMeasured || options.heightRange !== undefined;
@@ -116,7 +127,7 @@ async function readHeights(
 }
 
 /** Terrain tools save heights as floats in all of red, green and blue. */
-async function checkIsGrey(tiff: TiffImage, red: Float32Array): Promise<void> {
+async function checkIsGrey(tiff: TiffPart, red: Float32Array): Promise<void> {
   for (const band of [1, 2]) {
     const values = await readBands(tiff, [band], Float32Array);
     if (values.every((value, at) => Object.is(value, red[at]))) continue;

@@ -1,10 +1,10 @@
 import { rgb } from 'geotiff';
 import type { ImageSamples } from '../../images/samples.js';
 import { INTERPRETATION, interpretationOf } from './packing.js';
-import { readBands, type TiffImage } from './tiff-image.js';
+import { readBands, type TiffPart } from './tiff-image.js';
 
 /** A colour image of at most 16 bits as red, green and blue, with an alpha of 0 where `hidden` is 1. */
-export async function readPicture(tiff: TiffImage, hidden?: Uint8Array): Promise<ImageSamples> {
+export async function readPicture(tiff: TiffPart, hidden?: Uint8Array): Promise<ImageSamples> {
   const colors = await readColors(tiff);
   if (!hidden) return colors;
   const codes = new Uint16Array(4 * hidden.length);
@@ -15,9 +15,9 @@ export async function readPicture(tiff: TiffImage, hidden?: Uint8Array): Promise
   return { ...colors, channels: 4, codes };
 }
 
-async function readColors(tiff: TiffImage): Promise<ImageSamples> {
+async function readColors(tiff: TiffPart): Promise<ImageSamples> {
   const { image } = tiff;
-  const size = { width: image.getWidth(), height: image.getHeight(), channels: 3 };
+  const size = { width: tiff.window.columns, height: tiff.window.rows, channels: 3 };
   const read = async (...bands: number[]) => Object.assign(await readBands(tiff, bands, Uint16Array), size);
   const bytes = (codes: Uint8Array | Uint8ClampedArray): ImageSamples => ({
     ...size,

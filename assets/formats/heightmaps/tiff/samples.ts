@@ -1,5 +1,6 @@
 // Turns a block's decompressed bytes into numbers. geotiff's own step misreads big-endian predictors and odd bit depths,
 // and has no 64-bit integers or predictor.
+import { fromHalfFloat } from '../../half-float.js';
 import { FORMAT, type Packing, PREDICTOR } from './packing.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -68,15 +69,6 @@ function numbersOf(bytes: Bytes, { format, bits }: Packing): ArrayLike<number> {
   if (bits === 64) return Float64Array.from(signed ? new BigInt64Array(...view) : new BigUint64Array(...view), Number);
   if (!signed) return wordsOf(bytes, bits) as ArrayLike<number>;
   return bits === 8 ? new Int8Array(...view) : bits === 16 ? new Int16Array(...view) : new Int32Array(...view);
-}
-
-/** IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction. An infinity is a void, like NaN. */
-function fromHalfFloat(half: number): number {
-  const exponent = (half >> 10) & 0x1f;
-  const fraction = half & 0x3ff;
-  if (exponent === 0x1f) return Number.NaN;
-  const size = (exponent === 0 ? 2 * fraction : (0x400 + fraction) * (1 << exponent)) / 2 ** 25;
-  return half & 0x8000 ? -size : size;
 }
 
 /** The most significant bit comes first, and each row starts on a byte. */

@@ -1,6 +1,7 @@
 // Reads a TIFF's directories with geotiff, and lays its blocks out as a grid.
 import { GeoTIFF, type GeoTIFFImage } from 'geotiff';
-import { checkSides } from '../../refusals.js';
+import { overlapOf, type SampleWindow } from '../../../terrain/window.js';
+import { checkSampleCount } from '../../refusals.js';
 import { blockDecoderFor } from './blocks.js';
 import { packingOf } from './packing.js';
 
@@ -16,6 +17,11 @@ export interface TiffImage {
   /** The whole file. */
   readonly bytes: Uint8Array;
   readonly name: string;
+}
+
+/** The part of an image that is read. */
+export interface TiffPart extends TiffImage {
+  readonly window: SampleWindow;
 }
 
 interface Slice {
@@ -59,14 +65,14 @@ async function imagesIn(bytes: Uint8Array): Promise<GeoTIFFImage[]> {
  * A sparse file stores no blocks for what is all `blank`.
  */
 export async function readBands<Samples extends Float32Array | Uint16Array>(
-  { image, bytes, name }: TiffImage,
+  { image, bytes, name, window }: TiffPart,
   bands: readonly number[],
   Grid: new (length: number) => Samples,
   blank = 0,
 ): Promise<Samples> {
   const [width, height, blockHeight] = [image.getWidth(), image.getHeight(), image.getTileHeight()];
-  checkSides(name, width, height);
-  checkSides(name, image.getTileWidth(), blockHeight);
+  checkSampleCount(name, window.columns, window.rows);
+  checkSampleCount(name, image.getTileWidth(), blockHeight);
   if (Math.max(...bands) >= image.getSamplesPerPixel()) throw new Error('it has too few bands for its colours');
   const packing = await packingOf(image, name);
   const { blockWidth, stride } = packing;
@@ -75,9 +81,12 @@ export async function readBands<Samples extends Float32Array | Uint16Array>(
   const blocks = await blocksOf(image, bytes, (perPlane * image.getSamplesPerPixel()) / stride);
   const decode = await blockDecoderFor(image, packing, name);
   let grid: Samples | undefined;
-  for (let block = 0; block < perPlane; block++) {
+  for (let block = across * Math.floor(window.row / blockHeight); block < perPlane; block++) {
     const [left, top] = [blockWidth * (block % across), blockHeight * Math.floor(block / across)];
-    const [columns, rows] = [Math.min(blockWidth, width - left), Math.min(blockHeight, height - top)];
+    if (top >= window.row + window.rows) break;
+    const rows = Math.min(blockHeight, height - top);
+    const part = overlapOf({ column: left, row: top, columns: blockWidth, rows }, window);
+    if (part.columns <= 0) continue;
     let samples: ArrayLike<number> | undefined;
     for (const [channel, band] of bands.entries()) {
       if (channel === 0 || stride === 1) {
@@ -85,11 +94,17 @@ export async function readBands<Samples extends Float32Array | Uint16Array>(
         samples = packed.length > 0 ? await decode(packed, rows) : undefined;
       }
       // A header that claims more than the file holds has failed by now, before the whole grid is allocated.
-      grid ??= new Grid(width * height * bands.length);
-      for (let row = 0; row < rows; row++) {
-        const from = { first: row * blockWidth * stride + (band % stride), stride };
-        const to = { first: ((top + row) * width + left) * bands.length + channel, stride: bands.length };
-        copyRow(samples ?? blank, from, grid, to, columns);
+      grid ??= new Grid(window.columns * window.rows * bands.length);
+      for (let row = part.row; row < part.row + part.rows; row++) {
+        const from = { first: ((row - top) * blockWidth + part.column - left) * stride + (band % stride), stride };
+        const pixel = (row - window.row) * window.columns + part.column - window.column;
+        copyRow(
+          samples ?? blank,
+          from,
+          grid,
+          { first: pixel * bands.length + channel, stride: bands.length },
+          part.columns,
+        );
       }
     }
   }

@@ -16,7 +16,11 @@ export function listedLevels(extras: GLTF.IMeshPrimitive['extras']): v.InferOutp
 }
 
 /** Undefined unless they fit the mesh. Another tool keeps extras, but may drop or renumber what they name. */
-export function storedLevels(extras: GLTF.IMeshPrimitive['extras'], accessors: readonly Accessor[], mesh: MeshData): MeshLevel[] | undefined {
+export function storedLevels(
+  extras: GLTF.IMeshPrimitive['extras'],
+  accessors: readonly Accessor[],
+  mesh: MeshData,
+): MeshLevel[] | undefined {
   const levels = listedLevels(extras)?.map(({ indices, error }) => ({ accessor: accessors[indices], error }));
   let finer = mesh.indices.length;
   const fits = levels?.every(({ accessor }) => {
@@ -26,5 +30,7 @@ export function storedLevels(extras: GLTF.IMeshPrimitive['extras'], accessors: r
     finer = indices.length;
     return isCoarser && Array.prototype.every.call(indices, (index) => index >= 0 && 3 * index < mesh.positions.length);
   });
-  return fits ? levels?.map(({ accessor, error }) => ({ indices: new Uint32Array(accessor.getArray() ?? []), error })) : undefined;
+  return fits
+    ? levels?.map(({ accessor, error }) => ({ indices: new Uint32Array(accessor.getArray() ?? []), error }))
+    : undefined;
 }

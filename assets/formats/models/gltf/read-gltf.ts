@@ -81,7 +81,11 @@ class SceneBuilder {
   readonly #geometries = new Map<string, MeshData>();
   readonly #skins = new Map<gltf.Skin, Skin & { joints: number[] }>();
 
-  constructor(materials: ReadonlyMap<gltf.Material, Material>, accessors: readonly gltf.Accessor[], source: ModelSource) {
+  constructor(
+    materials: ReadonlyMap<gltf.Material, Material>,
+    accessors: readonly gltf.Accessor[],
+    source: ModelSource,
+  ) {
     this.#accessors = accessors;
     this.#materials = materials;
     this.#source = source;

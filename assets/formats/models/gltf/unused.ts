@@ -65,7 +65,10 @@ function accessorsOf(
   ];
   return new Set([
     ...attributeSets.flatMap((attributes) => Object.values(attributes ?? {})),
-    ...primitives.flatMap(({ indices, extras }) => [indices, ...(listedLevels(extras) ?? []).map((level) => level.indices)]),
+    ...primitives.flatMap(({ indices, extras }) => [
+      indices,
+      ...(listedLevels(extras) ?? []).map((level) => level.indices),
+    ]),
     ...nodes.map((node) => json.skins?.[node.skin ?? -1]?.inverseBindMatrices),
     ...(json.animations ?? []).flatMap(({ samplers = [] }) => samplers.flatMap(({ input, output }) => [input, output])),
   ]);

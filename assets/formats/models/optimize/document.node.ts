@@ -53,9 +53,11 @@ async function readAll({ json, resources }: JSONDocument, source: ModelSource): 
   const primitives = (json.meshes ?? []).flatMap((mesh) => mesh.primitives ?? []);
   await unpackDraco({ json, resources }, primitives, source);
   for (const { extensions } of primitives) delete extensions?.[DRACO];
-  const isKept = (name: string): boolean => name !== DRACO && ALL_EXTENSIONS.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
+  const isKept = (name: string): boolean =>
+    name !== DRACO && ALL_EXTENSIONS.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
   for (const name of json.extensionsUsed ?? []) {
-    if (!(isKept(name) || name === DRACO || name === POINTER)) source.warn(`its extension ${quoted(name)} was left out.`);
+    if (!(isKept(name) || name === DRACO || name === POINTER))
+      source.warn(`its extension ${quoted(name)} was left out.`);
   }
   for (const list of ['extensionsUsed', 'extensionsRequired'] as const) json[list] = json[list]?.filter(isKept);
   for (const channel of (json.animations ?? []).flatMap(({ channels = [] }) => channels)) {
@@ -66,10 +68,14 @@ async function readAll({ json, resources }: JSONDocument, source: ModelSource): 
     const other = Object.values(texture.extensions ?? {})[0] as { source?: number } | undefined;
     return { ...texture, source: other?.source ?? texture.source };
   });
-  const found = (json.materials ?? []).map(({ extras, name = '' }) => lightmapIn(extras, name, { ...json, textures: sources }, source));
+  const found = (json.materials ?? []).map(({ extras, name = '' }) =>
+    lightmapIn(extras, name, { ...json, textures: sources }, source),
+  );
   const document = await (await createIo()).readJSON({ json, resources });
   const images = document.getRoot().listTextures();
-  const lightmaps = found.flatMap((one, at) => (one ? [[at, { image: images[one.image], sampler: one.sampler }] as const] : []));
+  const lightmaps = found.flatMap((one, at) =>
+    one ? [[at, { image: images[one.image], sampler: one.sampler }] as const] : [],
+  );
   return { document, lightmaps: new Map(lightmaps) };
 }
 
@@ -80,13 +86,21 @@ function documentOf({ nodes }: ModelScene): Document {
   for (const { name, parts, position } of nodes) {
     const mesh = document.createMesh(name);
     for (const part of parts) mesh.addPrimitive(writer.primitive(part.mesh, part.material));
-    scene.addChild(document.createNode(name).setTranslation([...position]).setMesh(mesh));
+    scene.addChild(
+      document
+        .createNode(name)
+        .setTranslation([...position])
+        .setMesh(mesh),
+    );
   }
   return document;
 }
 
 /** `amend` may change the JSON before it is packed. */
-export async function writeGlb({ document, lightmaps }: OpenedModel, amend: (json: GLTF.IGLTF) => void): Promise<Uint8Array> {
+export async function writeGlb(
+  { document, lightmaps }: OpenedModel,
+  amend: (json: GLTF.IGLTF) => void,
+): Promise<Uint8Array> {
   const io = await createIo();
   const writeJson = io.writeJSON.bind(io);
   // `writeBinary` calls this, and offers no other way to the JSON.
@@ -103,7 +117,10 @@ export async function writeGlb({ document, lightmaps }: OpenedModel, amend: (jso
       const place = { source: document.getRoot().listTextures().indexOf(image) };
       const extension = { 'image/ktx2': 'KHR_texture_basisu', 'image/webp': 'EXT_texture_webp' }[image.getMimeType()];
       json.samplers = [...(json.samplers ?? []), sampler];
-      const texture = { sampler: json.samplers.length - 1, ...(extension ? { extensions: { [extension]: place } } : place) };
+      const texture = {
+        sampler: json.samplers.length - 1,
+        ...(extension ? { extensions: { [extension]: place } } : place),
+      };
       json.textures = [...(json.textures ?? []), texture];
       Object.assign(json.materials?.[at].extras?.lightmap as object, { index: json.textures.length - 1 });
     }

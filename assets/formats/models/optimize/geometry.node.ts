@@ -1,5 +1,13 @@
 // Orders and rounds a document's vertices so that meshopt packs them well, and gives its meshes levels of detail.
-import { Accessor, type Document, type GLTF, type Mesh, Primitive, type PrimitiveTarget, PropertyType } from '@gltf-transform/core';
+import {
+  Accessor,
+  type Document,
+  type GLTF,
+  type Mesh,
+  Primitive,
+  type PrimitiveTarget,
+  PropertyType,
+} from '@gltf-transform/core';
 import { EXTMeshoptCompression, KHRMeshQuantization } from '@gltf-transform/extensions';
 import { MeshoptEncoder } from 'meshoptimizer';
 import { geometryOf } from '../gltf/geometry.js';
@@ -49,7 +57,8 @@ export async function optimizeGeometry(document: Document): Promise<(json: GLTF.
     const levels = json.meshes?.pop()?.primitives ?? [];
     for (const { extras } of (json.meshes ?? []).flatMap(({ primitives }) => primitives)) {
       const own = extras?.[LEVELS_KEY] as { indices: number; error: number }[] | undefined;
-      if (extras && own) extras[LEVELS_KEY] = own.map(({ indices, error }) => ({ indices: levels[indices].indices, error }));
+      if (extras && own)
+        extras[LEVELS_KEY] = own.map(({ indices, error }) => ({ indices: levels[indices].indices, error }));
     }
     if (json.meshes?.length === 0) delete json.meshes;
   };
@@ -117,10 +126,13 @@ async function addLevels(document: Document, primitive: Primitive, spare: Mesh):
   primitive.setExtras(extras);
   const isRigid = primitive.listTargets().length === 0 && !primitive.getAttribute('JOINTS_0');
   const isLarge = (primitive.getIndices() as Accessor).getCount() >= 3 * FEWEST_TRIANGLES;
-  if (!(isRigid && isLarge && primitive.getMode() === Primitive.Mode.TRIANGLES && primitive.getAttribute('NORMAL'))) return;
+  if (!(isRigid && isLarge && primitive.getMode() === Primitive.Mode.TRIANGLES && primitive.getAttribute('NORMAL')))
+    return;
   const mesh = geometryOf(primitive, []);
   const levels = (await simplify({ mesh })).map(({ indices, error }) => {
-    spare.addPrimitive(document.createPrimitive().setIndices(indexAccessor(document, indices, mesh.positions.length / 3)));
+    spare.addPrimitive(
+      document.createPrimitive().setIndices(indexAccessor(document, indices, mesh.positions.length / 3)),
+    );
     return { indices: spare.listPrimitives().length - 1, error };
   });
   primitive.setExtras({ ...extras, [LEVELS_KEY]: levels });

@@ -44,7 +44,10 @@ export async function optimizeTextures(
   const textures = document.getRoot().listTextures();
   for (const [at, texture] of textures.entries()) {
     onProgress?.(at, textures.length);
-    const uses = document.getGraph().listParentEdges(texture).filter((edge) => edge.getParent() !== document.getRoot());
+    const uses = document
+      .getGraph()
+      .listParentEdges(texture)
+      .filter((edge) => edge.getParent() !== document.getRoot());
     if (uses.length === 0 && !isLightmap(texture)) {
       texture.dispose();
       continue;
@@ -60,10 +63,16 @@ export async function optimizeTextures(
       continue;
     }
     const isColor = uses.every((edge) => edge.getAttributes().isColor);
-    texture.setImage(await encode(image, isColor)).setMimeType('image/ktx2').setURI('');
+    texture
+      .setImage(await encode(image, isColor))
+      .setMimeType('image/ktx2')
+      .setURI('');
     document.createExtension(KHRTextureBasisu).setRequired(true);
   }
   onProgress?.(textures.length, textures.length);
-  const usesWebp = document.getRoot().listTextures().some((texture) => texture.getMimeType() === 'image/webp');
+  const usesWebp = document
+    .getRoot()
+    .listTextures()
+    .some((texture) => texture.getMimeType() === 'image/webp');
   if (!usesWebp) document.disposeExtension('EXT_texture_webp');
 }
