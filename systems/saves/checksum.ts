@@ -7,7 +7,7 @@ const KINDS = { other: 1, numbers: 2, string: 3, list: 4, object: 5 } as const;
 const double = new DataView(new ArrayBuffer(8));
 
 export function checksumOf(body: unknown, version: number): number {
-  return (version < 3 ? hashText(JSON.stringify(body, withSortedKeys) ?? '') : hashData(body)) >>> 0;
+  return (version === 1 ? hashText(JSON.stringify(body, withSortedKeys) ?? '') : hashData(body)) >>> 0;
 }
 
 function withSortedKeys(_: string, value: unknown): unknown {

@@ -5,7 +5,7 @@ import { messageOf, ScarpError } from '../../engine/errors.js';
 import { checksumOf } from './checksum.js';
 
 const FORMAT = 'scarp-save';
-const FORMAT_VERSION = 3;
+const FORMAT_VERSION = 2;
 
 /** A field's value in each row. */
 export interface SavedColumn {
@@ -37,7 +37,7 @@ export interface SaveBody extends CommonParts {
   components: Record<string, SavedTable>;
 }
 
-/** Up to version 2. */
+/** Version 1. */
 interface BodyByEntity extends CommonParts {
   /** Each entity's values, by component and field. */
   entities: Record<string, Record<string, unknown>>[];
@@ -92,16 +92,16 @@ export function unseal(text: string): OpenedSave {
   }
   if (save?.format !== FORMAT) throw badSave('it is not a Scarp save.');
   const { version } = save;
-  if (version !== 1 && version !== 2 && version !== FORMAT_VERSION) {
+  if (version !== 1 && version !== FORMAT_VERSION) {
     const known = `this Scarp reads up to version ${FORMAT_VERSION}`;
     throw badSave(`it has format version ${version}, and ${known}. Update the game.`);
   }
   const body = version === 1 ? { ...(save.body as object), states: {}, models: [], unchecked: [] } : save.body;
-  const form = version === FORMAT_VERSION ? BODY : BODY_BY_ENTITY;
+  const form = version === 1 ? BODY_BY_ENTITY : BODY;
   if (save.checksum !== checksum || !form.accepts(body)) throw badSave('it is damaged: its checksum does not match.');
   return { ...(body as SaveBody | BodyByEntity), version };
 }
 
 export function isByEntity(save: OpenedSave): save is OpenedSave & BodyByEntity {
-  return save.version < FORMAT_VERSION;
+  return save.version === 1;
 }

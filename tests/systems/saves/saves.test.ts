@@ -46,7 +46,7 @@ test('a save restores values, references and assets, and replaces only what is m
   expect([scenery.alive, old.alive, world.entityCount]).toEqual([true, false, 4]);
 });
 
-test.each([1, 3])(
+test.each([1, 2])(
   'a save of format version %i opens, even re-indented with a byte-order mark and CRLF, or reordered',
   (version) => {
     const text = readFileSync(new URL(`../../fixtures/saves/version-${version}.json`, import.meta.url), 'utf8');
@@ -150,7 +150,7 @@ test.each([
   [null, {}, /empty/],
   ['[]', {}, /not a Scarp save/],
   [good.replace('[3,100]', '[8,100]'), {}, /damaged/],
-  [good.replace('"version":3', '"version":4'), {}, /format version 4/],
+  [good.replace('"version":2', '"version":3'), {}, /format version 3/],
   [saveWorld(adventure(), { ...OPTIONS, version: 5 }), {}, /version 5 of the game/],
   [good, { components: [] }, /the component Hero/],
   [good, { components: [defineComponent('Hero', {}, { requires: [Transform] })] }, /Hero needs Transform/],
@@ -318,7 +318,7 @@ test('a rotation that has drifted comes back exactly', () => {
 
 test('a save that holds what fields once took, and now refuse, still loads', () => {
   const world = new World();
-  loadWorld(world, readFileSync(new URL('../../fixtures/saves/version-2-loose.json', import.meta.url), 'utf8'));
+  loadWorld(world, readFileSync(new URL('../../fixtures/saves/version-1-loose.json', import.meta.url), 'utf8'));
   const [entity] = world.query(Saved);
   expect(world.get(entity, scarp.Transform).rotation).toEqual([0, 1, 0, 1]);
   expect(world.get(entity, scarp.Mesh).material).toEqual({ transparent: true, roughness: 2 });
