@@ -55,14 +55,21 @@ export function vectorColumn<Tuple extends readonly number[]>(
   };
 }
 
+/**
+ * A longer list has holes for the entities that never had the component. One that leaps there is written at its far end,
+ * which has JavaScript engines keep it sparse until it fills up: to lengthen it would touch megabytes.
+ */
+const FILLED_CAPACITY = 2 ** 17;
+
 export function objectColumn<Value>(initial: Value): Storage<Value, Value[]> {
   return {
     initial,
     capture: (value) => value,
     grow: (column = [], capacity) => {
       const first = column.length;
-      if (first < capacity) column.length = capacity;
-      return column.fill(initial, first);
+      if (capacity > FILLED_CAPACITY && capacity > 8 * first) column[capacity - 1] = initial;
+      else column.length = capacity;
+      return capacity > FILLED_CAPACITY ? column : column.fill(initial, first);
     },
     read: (column, entity) => column[entity],
     write: (column, entity, value) => {

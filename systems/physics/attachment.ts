@@ -90,6 +90,7 @@ export class Attachment {
     for (const [space, collider] of this.#colliders) {
       collider.setTranslationWrtParent(description.translation);
       collider.setRotationWrtParent(description.rotation);
+      space.disturbRound(collider);
       space.wake();
     }
   }

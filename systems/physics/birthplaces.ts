@@ -5,6 +5,7 @@ import { withRoom } from '../../engine/arrays.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { capacityOf } from './pose.js';
 
 /** Where a matrix keeps its translation. */
 const TRANSLATION = 12;
@@ -19,7 +20,7 @@ export class Birthplaces {
       const isRoot = parentOf(world, entity) === undefined;
       const values = isRoot ? world.columns(Transform).position : worldMatrixOf(world, entity, matrix);
       const first = isRoot ? 3 * entity : TRANSLATION;
-      this.#places = withRoom(this.#places, 3 * entity + 3);
+      this.#places = withRoom(this.#places, 3 * capacityOf(world));
       for (let axis = 0; axis < 3; axis++) this.#places[3 * entity + axis] = values[first + axis];
     };
     for (const component of [Collider, CharacterController]) {

@@ -3,9 +3,11 @@ import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { Attachment } from './attachment.js';
+import { Backlog } from './backlog.js';
 import { Birthplaces } from './birthplaces.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
+import type { Cube } from './cube-index.js';
 import { DynamicBody } from './dynamic-body.js';
 import { Edits } from './edits.js';
 import { KinematicBody } from './kinematic-body.js';
@@ -18,6 +20,15 @@ import type { Whereabouts } from './saved-touches.js';
 import type { Spaces } from './spaces.js';
 
 const KINDS = { dynamic: DynamicBody, kinematic: KinematicBody, fixed: Body } as const;
+/** No more new bodies than this are all made at once. */
+const FEW_BODIES = 64;
+
+/** What the bodies need of the ground. */
+export interface GroundHooks {
+  /** Whether a body within some bounds is sure to wait, with nothing moving against it. */
+  readonly isUnbuilt: (bounds: Cube) => boolean;
+  readonly release: (mover: Mover) => void;
+}
 
 /** Gives Rapier a body and a collider for each entity that has one, and takes them away again. */
 export class Bodies implements Whereabouts {
@@ -27,6 +38,7 @@ export class Bodies implements Whereabouts {
   readonly active = new Set<Body>();
   readonly partition: Partition;
   readonly motions: Motions;
+  readonly backlog: Backlog;
   readonly #world: World;
   readonly #spaces: Spaces;
   readonly #attachments = new Map<Entity, Attachment>();
@@ -34,12 +46,15 @@ export class Bodies implements Whereabouts {
   readonly #birthplaces: Birthplaces;
   /** New, or of a new shape. */
   readonly #unplaced = new Set<Body>();
-  readonly #onRemove: (mover: Mover) => void;
+  readonly #ground: GroundHooks;
+  /** Whether the backlog has had an addition since the triggers were last looked at. */
+  #backlogGrew = false;
 
-  constructor(world: World, spaces: Spaces, onRemove: (mover: Mover) => void) {
+  constructor(world: World, spaces: Spaces, ground: GroundHooks) {
     this.#world = world;
     this.#spaces = spaces;
-    this.#onRemove = onRemove;
+    this.#ground = ground;
+    this.backlog = new Backlog(world);
     this.#edits = new Edits(world);
     this.#birthplaces = new Birthplaces(world);
     this.motions = new Motions(world);
@@ -60,18 +75,44 @@ export class Bodies implements Whereabouts {
       else pending.add(entity);
     }
     if (pending.size === 0) return;
+    const many = pending.size > FEW_BODIES;
     try {
       for (const entity of pending) this.#dropStale(entity);
       for (const entity of pending) {
-        this.#refresh(entity);
+        const mayWait = this.backlog.delete(entity) || many;
+        if (!(mayWait && this.#putOff(entity))) this.#refresh(entity);
         pending.delete(entity);
       }
     } finally {
-      const placed = this.partition.update(this.#unplaced);
-      for (const mover of placed) this.active.add(mover);
-      keepMemorySpare(this.#spaces.rapier, placed.length);
-      this.#unplaced.clear();
+      this.#place();
     }
+    if (this.#backlogGrew) this.#edits.skipOwn();
+  }
+
+  /** Makes bodies of the backlog. Returns the movers that entered a space. */
+  make(entities: readonly Entity[]): Mover[] {
+    if (entities.length === 0 || this.backlog.size === 0) return [];
+    try {
+      for (const entity of entities) {
+        if (!this.backlog.delete(entity)) continue;
+        this.#edits.pending.add(entity);
+        this.#refresh(entity);
+        this.#edits.pending.delete(entity);
+      }
+    } catch (error) {
+      this.#place();
+      throw error;
+    }
+    return this.#place();
+  }
+
+  /** Makes those that a trigger or a character may notice in the next step. */
+  makeSensed(): Mover[] {
+    const bodies = this.#backlogGrew ? this.all.values() : this.active;
+    this.#backlogGrew = false;
+    if (this.backlog.size === 0) return [];
+    const sensing = [...bodies].filter((body) => body.senses || body instanceof Character);
+    return this.make(sensing.flatMap(({ bounds }) => this.backlog.over(bounds)));
   }
 
   /** Makes the bodies that the game has moved active, for a frame that may have no step. */
@@ -105,20 +146,37 @@ export class Bodies implements Whereabouts {
 
   *colliders(): Iterable<EntityHandle> {
     for (const { handle } of this.#attachments.values()) if (handle.alive) yield handle;
+    for (const entity of this.backlog.entities()) if (this.#world.isAlive(entity)) yield this.#world.handle(entity);
   }
 
   isMobile(entity: EntityHandle): boolean {
     const body = this.#bodyWith(entity);
-    return body instanceof Mover || body instanceof KinematicBody;
+    return body instanceof Mover || body instanceof KinematicBody || this.backlog.has(entity.entity);
   }
 
   isWaiting(entity: EntityHandle): boolean {
     const body = this.#bodyWith(entity);
-    return body instanceof Mover && body.waiting;
+    return body instanceof Mover ? body.waiting : this.backlog.has(entity.entity);
   }
 
   #bodyWith({ entity }: EntityHandle): Body | undefined {
     return this.#attachments.get(entity)?.body ?? this.all.get(entity);
+  }
+
+  #putOff(entity: Entity): boolean {
+    if (this.all.has(entity) || this.#kindOf(entity) !== DynamicBody) return false;
+    if (!this.backlog.offer(entity, this.#ground.isUnbuilt)) return false;
+    this.#edits.poses.follow(entity);
+    this.#backlogGrew = true;
+    return true;
+  }
+
+  #place(): Mover[] {
+    const placed = this.partition.update(this.#unplaced);
+    for (const mover of placed) this.active.add(mover);
+    keepMemorySpare(this.#spaces.rapier, placed.length + this.backlog.size);
+    this.#unplaced.clear();
+    return placed;
   }
 
   #dropStale(entity: Entity): void {
@@ -135,7 +193,7 @@ export class Bodies implements Whereabouts {
     this.partition.remove(body);
     this.all.delete(entity);
     this.active.delete(body);
-    if (body instanceof Mover && this.movers.delete(body)) this.#onRemove(body);
+    if (body instanceof Mover && this.movers.delete(body)) this.#ground.release(body);
   }
 
   #noteEdit(body: Body): void {
@@ -159,6 +217,7 @@ export class Bodies implements Whereabouts {
     const owner = ownerOf(world, entity);
     this.#edits.poses.follow(entity);
     if (owner === undefined) return;
+    if (this.backlog.delete(owner)) this.#edits.pending.add(owner);
     const body = this.#bodyOf(owner);
     if (owner === entity) this.#noteEdit(body);
     if (!collides) return;

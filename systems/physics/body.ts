@@ -86,6 +86,9 @@ export class Body {
   /** Called when a collider joins or leaves. */
   reshaped(): void {}
 
+  /** Called when what it leans on may have changed. */
+  disturb(): void {}
+
   protected describe(space: Space, { position, rotation }: Pose = this.pose): Rapier.RigidBodyDesc {
     const { x, y, z } = space.local(position);
     return space.rapier.RigidBodyDesc.fixed().setTranslation(x, y, z).setRotation(rotationAt(rotation));
@@ -96,6 +99,7 @@ export class Body {
     for (const [space, rigid] of this.rigids) {
       rigid.setTranslation(space.local(this.pose.position), true);
       rigid.setRotation(rotationAt(this.pose.rotation), true);
+      for (let index = 0; index < rigid.numColliders(); index++) space.disturbRound(rigid.collider(index));
       space.wake();
     }
   }

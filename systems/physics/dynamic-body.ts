@@ -70,6 +70,10 @@ export class DynamicBody extends Mover {
     this.edited = true;
   }
 
+  override disturb(): void {
+    this.rest.reset();
+  }
+
   override push(): void {
     const { waiting } = this;
     this.#notePose();
@@ -88,6 +92,7 @@ export class DynamicBody extends Mover {
 
   /** Writes its pose and velocities after the step in which it fell asleep, or was held still. */
   pullLast(): void {
+    this.rest.reset();
     if (this.#frozen) return;
     this.#motions.pull(this.entity, this.space, this.rigid.handle, 0);
   }

@@ -60,6 +60,8 @@ export class Edits {
   skipOwn(): void {
     this.poses.readOwn(this.pending);
     this.#bodySets.clear();
+    // Otherwise a game that writes the same velocity before each step would seem to have written nothing.
+    this.#bodyWrites?.read();
   }
 }
 

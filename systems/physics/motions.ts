@@ -3,6 +3,7 @@ import { Transform } from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
+import { capacityOf } from './pose.js';
 import type { Space } from './space.js';
 import { HEADROOM } from './speed-limit.js';
 
@@ -25,7 +26,7 @@ export class Motions {
   }
 
   add(entity: Entity): void {
-    this.#rows = withRoom(this.#rows, ROW.stride * (entity + 1));
+    this.#rows = withRoom(this.#rows, ROW.stride * capacityOf(this.#world));
     this.#rows.fill(0, ROW.stride * entity, ROW.stride * (entity + 1));
   }
 

@@ -5,8 +5,11 @@ import type { Entity } from '../../engine/ecs/handle.js';
 import { Still } from '../../engine/ecs/still.js';
 import type { Watch } from '../../engine/ecs/watch.js';
 import type { World } from '../../engine/ecs/world.js';
+import { capacityOf } from './pose.js';
 
-/** A position, a rotation and a scale. */
+type PoseColumns = Record<'position' | 'rotation' | 'scale', Readonly<Float64Array>>;
+
+/** A position, a scale and a rotation. */
 const POSE_FLOATS = 10;
 
 /**
@@ -24,6 +27,10 @@ export class PoseChanges {
   /** The entities of either kind that are not `Still`, and their poses when they were last compared. */
   readonly #compared = new Set<Entity>();
   #poses = new Float64Array(0);
+  /** The same entities, which are quicker to go through so. It is made again after a change. */
+  #comparedList: Int32Array | undefined;
+  /** Poses are noted only once the store has been taken. */
+  #compares = false;
 
   constructor(world: World) {
     this.#world = world;
@@ -68,19 +75,25 @@ export class PoseChanges {
     const [transforms, stills] = [this.#transforms, this.#stills];
     for (let i = 0; i < stills.count; i++) this.#review(stills.entities[i]);
     stills.clear();
+    if (!this.#compares && this.#world.isHandedOut(Transform)) {
+      this.#compares = true;
+      for (const entity of this.#compared) transforms.touch(entity);
+    }
     for (let i = 0; i < transforms.count; i++) this.addAffected(transforms.entities[i], found);
     this.#accept();
-    if (!this.#world.isHandedOut(Transform)) return;
+    if (!this.#compares) return;
     const columns = this.#world.columns(Transform);
-    for (const entity of this.#compared) if (notePose(columns, entity, this.#poses)) this.addAffected(entity, found);
+    this.#comparedList ??= Int32Array.from(this.#compared);
+    const [entities, poses] = [this.#comparedList, this.#poses];
+    for (let i = 0; i < entities.length; i++)
+      if (notePose(columns, entities[i], poses)) this.addAffected(entities[i], found);
   }
 
   /** As `read`, when physics alone has written since then. What it has moved knows that, but not what hangs from it. */
   readOwn(found: Set<Entity>): void {
     const { entities, count } = this.#transforms;
     if (this.#descendants.size > 0) for (let i = 0; i < count; i++) this.#addBelow(entities[i], found);
-    if (this.#world.isHandedOut(Transform)) this.#accept();
-    else this.#transforms.clear();
+    this.#accept();
   }
 
   #addBelow(entity: Entity, found: Set<Entity>): void {
@@ -92,7 +105,7 @@ export class PoseChanges {
   #accept(): void {
     const { entities, count } = this.#transforms;
     const columns = this.#world.columns(Transform);
-    for (let i = 0; i < count; i++) {
+    for (let i = 0; i < count && this.#compares; i++) {
       if (POSE_FLOATS * entities[i] < this.#poses.length) notePose(columns, entities[i], this.#poses);
     }
     this.#transforms.clear();
@@ -100,10 +113,13 @@ export class PoseChanges {
 
   #review(entity: Entity): void {
     const matters = this.#ancestors.has(entity) || this.#descendants.has(entity);
-    if (!matters || this.#world.has(entity, Still)) this.#compared.delete(entity);
-    else if (!this.#compared.has(entity)) {
+    const compared = matters && !this.#world.has(entity, Still);
+    if (compared === this.#compared.has(entity)) return;
+    this.#comparedList = undefined;
+    if (!compared) this.#compared.delete(entity);
+    else {
       this.#compared.add(entity);
-      this.#poses = withRoom(this.#poses, POSE_FLOATS * (entity + 1));
+      this.#poses = withRoom(this.#poses, POSE_FLOATS * capacityOf(this.#world));
       // It may have been written since its stillness ended, so it is taken as moved.
       this.#transforms.touch(entity);
     }
@@ -111,29 +127,26 @@ export class PoseChanges {
 }
 
 /** Copies an entity's pose into `poses`, and returns whether it differed from the one there. */
-function notePose(
-  { position, rotation, scale }: Record<'position' | 'rotation' | 'scale', Readonly<Float64Array>>,
-  entity: Entity,
-  poses: Float64Array,
-): boolean {
+function notePose({ position, rotation, scale }: PoseColumns, entity: Entity, poses: Float64Array): boolean {
   const at = POSE_FLOATS * entity;
-  const moved = noteValues(position, 3 * entity, 3, poses, at);
-  const turned = noteValues(rotation, 4 * entity, 4, poses, at + 3);
-  return noteValues(scale, 3 * entity, 3, poses, at + 7) || moved || turned;
-}
-
-function noteValues(
-  column: Readonly<Float64Array>,
-  from: number,
-  count: number,
-  poses: Float64Array,
-  to: number,
-): boolean {
-  let differs = false;
-  for (let part = 0; part < count; part++) {
-    if (poses[to + part] === column[from + part]) continue;
-    poses[to + part] = column[from + part];
-    differs = true;
+  const vector = 3 * entity;
+  const turn = 4 * entity;
+  const same =
+    poses[at] === position[vector] &&
+    poses[at + 1] === position[vector + 1] &&
+    poses[at + 2] === position[vector + 2] &&
+    poses[at + 3] === scale[vector] &&
+    poses[at + 4] === scale[vector + 1] &&
+    poses[at + 5] === scale[vector + 2] &&
+    poses[at + 6] === rotation[turn] &&
+    poses[at + 7] === rotation[turn + 1] &&
+    poses[at + 8] === rotation[turn + 2] &&
+    poses[at + 9] === rotation[turn + 3];
+  if (same) return false;
+  for (let axis = 0; axis < 3; axis++) {
+    poses[at + axis] = position[vector + axis];
+    poses[at + 3 + axis] = scale[vector + axis];
   }
-  return differs;
+  for (let part = 0; part < 4; part++) poses[at + 6 + part] = rotation[turn + part];
+  return true;
 }

@@ -73,6 +73,11 @@ export class Pose {
 
 const turn = new Float64Array(4);
 
+/** How many entities an array by entity is given room for. Its unused pages cost nothing, unless it has to be copied. */
+export function capacityOf(world: World): number {
+  return world.columns(Transform).position.length / 3;
+}
+
 /**
  * The nearest body or character at or above an entity, or else itself. It refuses a loop, so other walks need not.
  * Below a despawned entity there is none: what is left there until the frame's end has lost its place in the world.

@@ -12,7 +12,7 @@ export interface Shape {
   readonly radius: number;
 }
 
-const DEFAULT_HEIGHTS = { capsule: 2, cylinder: 1 } as const;
+export const DEFAULT_HEIGHTS = { capsule: 2, cylinder: 1 } as const;
 
 /** A round shape takes the largest scale across it, since Rapier has no ellipsoids. */
 export function shapeOf(rapier: typeof Rapier, settings: Settings, scale: ArrayLike<number>): Shape {

@@ -37,7 +37,10 @@ export class Simulation implements PhysicsWorld {
   constructor(world: World, spaces: Spaces) {
     this.#world = world;
     this.#spaces = spaces;
-    this.#bodies = new Bodies(world, spaces, (mover) => this.ground.release(mover));
+    this.#bodies = new Bodies(world, spaces, {
+      isUnbuilt: (bounds) => this.ground.isUnbuilt(bounds),
+      release: (mover) => this.ground.release(mover),
+    });
     this.#awake = new AwakeBodies(this.#bodies, spaces.stepSeconds);
     this.#touches = new Touches(world, this.#bodies);
     world.resource(SavedStates).add('touches', this.#touches);
@@ -85,6 +88,7 @@ export class Simulation implements PhysicsWorld {
     const world = this.#world;
     const ray = unitRay(anyRay);
     this.#catchUp();
+    this.#bodies.make(this.#bodies.backlog.along(ray));
     const ignoredEntity = ignore != null && world.isAlive(ignore) ? world.handle(ignore) : undefined;
     const ignoredBody = ignoredEntity && this.#bodies.all.get(ignoredEntity.entity);
     const hit = raycastColliders(this.#spaces.all, ray, { layers, triggers, ignoredEntity, ignoredBody });
@@ -110,6 +114,7 @@ export class Simulation implements PhysicsWorld {
     }
     this.#catchUp();
     if (!(this.#bodies.all.get(entity) instanceof DynamicBody)) this.#bodies.update();
+    this.#bodies.make([entity]);
     const body = this.#bodies.all.get(entity) as DynamicBody;
     body.applyImpulse(impulse, point);
     this.#bodies.active.add(body);
@@ -129,7 +134,7 @@ export class Simulation implements PhysicsWorld {
       body.edited = false;
     }
     // Only now is it known where each body is, and how fast.
-    for (const mover of partition.update(active)) {
+    for (const mover of new Set([...partition.update(active), ...this.#bodies.makeSensed()])) {
       active.add(mover);
       this.ground.prepare(mover, seconds);
       mover.push(seconds);
@@ -141,6 +146,8 @@ export class Simulation implements PhysicsWorld {
     const change = a.role === 'trigger' || b.role === 'trigger' ? 0 : started ? 1 : -1;
     if (a.body) a.body.contacts += change;
     if (b.body) b.body.contacts += change;
+    // Not for the ground, on whose pieces a rocking body keeps losing contacts.
+    if (change < 0 && a.body && b.body) for (const body of [a.body, b.body]) body.disturb();
     this.#touches.onContact(a, b, started);
   };
 

@@ -12,8 +12,8 @@ export interface Part {
   /** Null for the ground. */
   readonly entity: EntityHandle | null;
   readonly role: 'solid' | 'trigger' | 'character';
-  /** Counts the solid contacts of the body that it is on. */
-  readonly body?: { contacts: number };
+  /** The body that it is on. */
+  readonly body?: { contacts: number; disturb(): void };
 }
 
 export const ZERO: Readonly<Rapier.Vector> = { x: 0, y: 0, z: 0 };
@@ -130,10 +130,16 @@ export class Space {
   }
 
   remove(collider: Rapier.Collider): void {
+    this.disturbRound(collider);
     this.unstepped.delete(collider);
     this.#removed.push(collider.handle);
     this.world.removeCollider(collider, true);
     this.wake();
+  }
+
+  /** Call it when a collider is taken away or teleported, since it may have been holding something up. */
+  disturbRound(collider: Rapier.Collider): void {
+    this.world.contactPairsWith(collider, (other) => this.partOf(other).body?.disturb());
   }
 
   setDynamic(handle: number, entity: Entity): void {

@@ -11,6 +11,17 @@ function copyPose(entity: Entity, from: Motion, to: Motion): void {
   for (let i = 4 * entity; i < 4 * entity + 4; i++) to.rotation[i] = from.rotation[i];
 }
 
+/** For a shorter run, making the views takes longer than copying by them saves. */
+const LONG_RUN = 32;
+
+function copyPoses(first: Entity, end: Entity, from: Motion, to: Motion): void {
+  if (end - first < LONG_RUN) for (let entity = first; entity < end; entity++) copyPose(entity, from, to);
+  else {
+    to.position.set(from.position.subarray(3 * first, 3 * end), 3 * first);
+    to.rotation.set(from.rotation.subarray(4 * first, 4 * end), 4 * first);
+  }
+}
+
 /** Keeps each `Interpolated` entity's pose before the latest step. Until a store is taken, one at rest costs nothing. */
 export class Interpolation {
   readonly #world: World;
@@ -35,9 +46,9 @@ export class Interpolation {
     const world = this.#world;
     const current = world.columns(Transform);
     if (this.scans) {
-      const entities = world.query(Interpolated);
+      const runs = world.runs(Interpolated);
       const previous = world.store(Interpolated);
-      for (let i = 0; i < entities.length; i++) copyPose(entities[i], current, previous);
+      for (let run = 0; run < runs.length; run += 2) copyPoses(runs[run], runs[run + 1], current, previous);
     } else this.forEachGliding((entity) => copyPose(entity, current, world.storeFor(entity, Interpolated)));
     for (const watch of this.#set) watch.clear();
   }
@@ -50,32 +61,60 @@ export class Interpolation {
   }
 }
 
-/** An entity at rest gets exactly its own pose at any `alpha`, so it is not seen as changed. */
-export function blendPoses(
-  entities: Readonly<Uint32Array>,
+/** Runs of the entities whose two poses are the same, and of the others. */
+export function splitByMotion(
+  runs: Readonly<Uint32Array>,
   from: Motion,
   to: Motion,
-  alpha: number,
-  out: Motion,
-): void {
-  for (let i = 0; i < entities.length; i++) {
-    const entity = entities[i];
-    for (let at = 3 * entity; at < 3 * entity + 3; at++) {
-      out.position[at] = from.position[at] + (to.position[at] - from.position[at]) * alpha;
+): { resting: number[]; gliding: number[] } {
+  const resting: number[] = [];
+  const gliding: number[] = [];
+  for (let run = 0; run < runs.length; run += 2) {
+    for (let first = runs[run] | 0, end = runs[run + 1] | 0; first < end; ) {
+      const rests = isSamePose(first, from, to);
+      let next = first + 1;
+      while (next < end && isSamePose(next, from, to) === rests) next++;
+      (rests ? resting : gliding).push(first, next);
+      first = next;
     }
-
-    // A normalised blend along the shorter arc. Over one step it is as good as a slerp.
-    const first = 4 * entity;
-    let agreement = 0;
-    for (let at = first; at < first + 4; at++) agreement += from.rotation[at] * to.rotation[at];
-    const sign = agreement < 0 ? -1 : 1;
-    let squaredLength = 0;
-    for (let at = first; at < first + 4; at++) {
-      const part = from.rotation[at] + (sign * to.rotation[at] - from.rotation[at]) * alpha;
-      out.rotation[at] = part;
-      squaredLength += part * part;
-    }
-    const inverseLength = 1 / Math.sqrt(squaredLength);
-    for (let at = first; at < first + 4; at++) out.rotation[at] *= inverseLength;
   }
+  return { resting, gliding };
+}
+
+function isSamePose(entity: Entity, { position, rotation }: Motion, other: Motion): boolean {
+  const vector = 3 * entity;
+  const turn = 4 * entity;
+  return (
+    position[vector] === other.position[vector] &&
+    position[vector + 1] === other.position[vector + 1] &&
+    position[vector + 2] === other.position[vector + 2] &&
+    rotation[turn] === other.rotation[turn] &&
+    rotation[turn + 1] === other.rotation[turn + 1] &&
+    rotation[turn + 2] === other.rotation[turn + 2] &&
+    rotation[turn + 3] === other.rotation[turn + 3]
+  );
+}
+
+/** An entity at rest gets exactly its own pose at any `alpha`, so it is not seen as changed. */
+export function blendPoses(runs: ArrayLike<number>, from: Motion, to: Motion, alpha: number, out: Motion): void {
+  for (let run = 0; run < runs.length; run += 2)
+    for (let entity = runs[run] | 0, end = runs[run + 1] | 0; entity < end; entity++) {
+      for (let at = 3 * entity; at < 3 * entity + 3; at++) {
+        out.position[at] = from.position[at] + (to.position[at] - from.position[at]) * alpha;
+      }
+
+      // A normalised blend along the shorter arc. Over one step it is as good as a slerp.
+      const first = 4 * entity;
+      let agreement = 0;
+      for (let at = first; at < first + 4; at++) agreement += from.rotation[at] * to.rotation[at];
+      const sign = agreement < 0 ? -1 : 1;
+      let squaredLength = 0;
+      for (let at = first; at < first + 4; at++) {
+        const part = from.rotation[at] + (sign * to.rotation[at] - from.rotation[at]) * alpha;
+        out.rotation[at] = part;
+        squaredLength += part * part;
+      }
+      const inverseLength = 1 / Math.sqrt(squaredLength);
+      for (let at = first; at < first + 4; at++) out.rotation[at] *= inverseLength;
+    }
 }

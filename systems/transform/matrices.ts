@@ -21,7 +21,7 @@ import {
   takePoses,
 } from './compose.js';
 import type { Hierarchy } from './hierarchy.js';
-import { blendPoses, type Interpolation } from './interpolation.js';
+import { blendPoses, type Interpolation, splitByMotion } from './interpolation.js';
 
 /**
  * Keeps `WorldMatrices` current. Changes are found by comparison, so nothing has to be marked as changed: in every frame
@@ -152,32 +152,33 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     const world = this.#world;
     const gliding = this.#gliding;
     if (this.#interpolation.scans) {
-      takePoses(world.runs(Interpolated), this.#blend(world.query(Interpolated), poses, alpha), this, this.#state);
+      const split = splitByMotion(world.runs(Interpolated), world.columns(Interpolated), poses);
+      takePoses(new Uint32Array(split.resting), poses, this, this.#state);
+      this.#takeBlended(new Uint32Array(split.gliding), poses, alpha);
     } else {
       this.#interpolation.forEachGliding((entity) => gliding.touch(entity));
       const runs = withRoom(this.#setRuns, 2 * gliding.count);
-      const listed = gliding.entities.slice(0, gliding.count);
-      let count = 0;
-      for (const entity of listed) {
+      let length = 0;
+      for (let i = 0; i < gliding.count; i++) {
+        const entity = gliding.entities[i];
         if (!world.has(entity, Interpolated)) continue;
-        runs[2 * count] = entity;
-        runs[2 * count + 1] = entity + 1;
-        listed[count++] = entity;
+        runs[length++] = entity;
+        runs[length++] = entity + 1;
       }
       this.#setRuns = runs;
-      takePoses(runs.subarray(0, 2 * count), this.#blend(listed.subarray(0, count), poses, alpha), this, this.#state);
+      this.#takeBlended(runs.subarray(0, length), poses, alpha);
     }
     gliding.clear();
   }
 
-  #blend(entities: Readonly<Uint32Array>, poses: Poses, alpha: number): Poses {
+  #takeBlended(runs: Uint32Array, poses: Poses, alpha: number): void {
     if (this.#blended.position.length < poses.position.length) {
       this.#blended.position = new Float64Array(poses.position.length);
       this.#blended.rotation = new Float64Array(poses.rotation.length);
     }
     this.#blended.scale = poses.scale;
-    blendPoses(entities, this.#world.columns(Interpolated), poses, alpha, this.#blended);
-    return this.#blended;
+    blendPoses(runs, this.#world.columns(Interpolated), poses, alpha, this.#blended);
+    takePoses(runs, this.#blended, this, this.#state);
   }
 
   #reserve(capacity: number): void {

@@ -96,16 +96,38 @@ async function dropCrates(count) {
 
 async function crates() {
   const [few, many] = [await dropCrates(500), await dropCrates(5000)];
-  const [first, ...later] = many.frames;
-  report('5,000 crates on terrain: the frame that makes their bodies', first, 'ms');
-  report(`  the ${later.length} frames until they sleep`, later.reduce((sum, ms) => sum + ms) / 1000, 's');
-  report('  their median', median(later), 'ms');
-  report('  the longest, over that', Math.max(...later) / median(later), 'x', { atMost: 3 });
+  const { frames } = many;
+  report(
+    `5,000 crates on terrain: the ${frames.length} frames until they sleep`,
+    frames.reduce((sum, ms) => sum + ms) / 1000,
+    's',
+  );
+  report('  the first', frames[0], 'ms');
+  report('  their median', median(frames), 'ms');
+  report('  the longest, over that', Math.max(...frames) / median(frames), 'x', { atMost: 3 });
   report('  still awake', many.awake, 'crates', { atMost: 0 });
-  const times = await race({ few: () => few.app.step(), many: () => many.app.step() }, { rounds: 600, warmUp: 600 });
+  const raceAsleep = () =>
+    race({ few: () => few.app.step(), many: () => many.app.step() }, { rounds: 600, warmUp: 600 });
+  const times = await raceAsleep();
   report('  a frame once they are asleep', times.many, 'ms');
   report('  over that of 500', times.many / times.few, 'x', { atMost: 2 });
+  for (const { app } of [few, many]) app.world.store(Transform);
+  const compared = await raceAsleep();
+  report('  the same once the store of Transform is taken', compared.many, 'ms');
+  report('  over that of 500', compared.many / compared.few, 'x', { atMost: 2 });
   await Promise.all([few.app.dispose(), many.app.dispose()]);
+}
+
+async function firstBody() {
+  const app = await createApp({ plugins: [physics()] });
+  for (let count = 0; count < 1_000_000; count++) app.world.spawn(Transform(), Still());
+  app.step();
+  globalThis.gc?.();
+  const start = performance.now();
+  app.world.spawn(Transform(), RigidBody(), Collider());
+  app.step();
+  report('The first body among 1,000,000 entities: spawning it, and its frame', performance.now() - start, 'ms');
+  await app.dispose();
 }
 
 /** A character walks on a floor among posts. */
@@ -164,6 +186,6 @@ async function canyonRun() {
   await app.dispose();
 }
 
-const parts = { heap, crates, still, canyonRun };
+const parts = { heap, crates, firstBody, still, canyonRun };
 const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : Object.keys(parts)) await parts[name]();

@@ -1,17 +1,19 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
 import { EVERYWHERE, grownBy, overlaps } from '../../../assets/terrain/regions.js';
+import { Camera } from '../../../components/camera.js';
 import { Ground, GroundChanged, type GroundGrid, type GroundQueries } from '../../../components/ground.js';
 import { CharacterController } from '../../../components/physics.js';
 import { Terrain } from '../../../components/terrain.js';
 import { Transform } from '../../../components/transform.js';
-import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { clamp } from '../../../engine/math/scalar.js';
-import type { Region } from '../../../engine/math/types.js';
+import type { Region, Vec3 } from '../../../engine/math/types.js';
 import type { Bodies } from '../bodies.js';
 import { Character } from '../character.js';
+import type { Cube } from '../cube-index.js';
 import { Mover } from '../mover.js';
+import { Pose } from '../pose.js';
 import type { Tile } from './tile.js';
 import { Tiles } from './tiles.js';
 
@@ -27,7 +29,11 @@ const SAFETY_METRES = 1;
 /** A body that is slower than this, in metres a second, can wait for its ground. */
 const IDLE_SPEED = 1;
 /** A body that lands and comes to rest takes about as long as making this many triangles solid. */
-const LANDING_TRIANGLES = 256;
+const LANDING_TRIANGLES = 128;
+/** Bodies this near to the player or a camera are set going as fast as their ground can be built. */
+const IN_SIGHT_METRES = 48;
+
+const viewer = new Pose();
 
 /** Whether the world has ground, and if so whether tiles can be made of it yet. */
 type State = 'none' | 'loading' | 'known';
@@ -65,7 +71,7 @@ export class SolidGround {
 
   /** Whether there is anything to build now. Chunks that are yet to come are streaming's work. */
   get busy(): boolean {
-    if (this.#grid !== this.#ground.grid) return true;
+    if (this.#grid !== this.#ground.grid || this.#bodies.backlog.size > 0) return true;
     if (this.#currentState() !== 'known') return false;
     this.#tiles.watchAll();
     return this.#tiles.unfinished().length > 0;
@@ -76,6 +82,10 @@ export class SolidGround {
     this.#followGrid();
     if (this.#state === 'none') return;
     const tiles = this.#tiles;
+    const { backlog } = this.#bodies;
+    if (backlog.size > 0) {
+      this.#bodies.make(backlog.nearest(playing ? triangles / LANDING_TRIANGLES : Infinity, this.#viewers()));
+    }
     for (const body of this.#bodies.active) {
       if (!(body instanceof Mover)) continue;
       this.#claim(body);
@@ -84,20 +94,27 @@ export class SolidGround {
     tiles.nextFrame();
     if (this.#state !== 'known') return;
     let left = triangles;
-    for (const tile of this.#byUrgency(tiles.unfinished())) {
+    for (const { tile, idle } of this.#byUrgency(tiles.unfinished())) {
       if (left <= 0) break;
       const { dressings, solid } = tile;
       left = tiles.count(tile, () => tile.work(left));
       if (dressings > 0 && tile.dressings > dressings) this.#displaceOn(tile);
       // So that a map full of waiting bodies is set going a few at a time.
-      if (playing && tile.solid && !solid) left -= LANDING_TRIANGLES * this.#bodiesOn(tile).length;
+      if (!playing || solid || !tile.solid || idle <= IN_SIGHT_METRES ** 2) continue;
+      left -= LANDING_TRIANGLES * (this.#bodiesOn(tile).length + backlog.over(cubeOver(tile)).length);
     }
   }
 
   /** Prepares every active mover. */
   prepareStep(seconds: number): void {
     this.#followState();
-    for (const { users } of this.#tiles.ready.splice(0)) for (const mover of users) this.#bodies.active.add(mover);
+    const { backlog } = this.#bodies;
+    const ready = this.#tiles.ready.splice(0);
+    for (const { users } of ready) for (const mover of users) this.#bodies.active.add(mover);
+    // Whatever moves is over solid tiles, so it cannot meet what is left in the backlog.
+    this.#bodies.make(
+      this.#state === 'none' ? [...backlog.entities()] : ready.flatMap((tile) => backlog.over(cubeOver(tile))),
+    );
     for (const body of this.#bodies.active) if (body instanceof Mover) this.prepare(body, seconds);
   }
 
@@ -106,6 +123,11 @@ export class SolidGround {
     if (this.#state !== 'none') this.#claim(mover);
     if (this.#state !== 'known') mover.waiting = this.#state === 'loading';
     else mover.waiting = !this.#tiles.isSolid(this.#tilesRound(mover, SAFETY_METRES, seconds));
+  }
+
+  /** Whether there is ground, and none of it is solid under a cube. */
+  isUnbuilt({ x, z, half }: Cube): boolean {
+    return this.exists && !this.#tiles.isAnySolid(this.#tilesWithin(x, z, half));
   }
 
   release(mover: Mover): void {
@@ -166,36 +188,47 @@ export class SolidGround {
   /** The first and last column and row of the tiles within a margin of where a body could get to in some time. */
   #tilesRound({ entity, radius, speed }: Mover, margin: number, seconds: number): Region {
     const { position } = this.#world.columns(Transform);
-    const { size } = this.#tiles;
     const reach = radius + margin + Math.min(speed * seconds, MAX_LEAD_METRES);
+    return this.#tilesWithin(position[3 * entity], position[3 * entity + 2], reach);
+  }
+
+  #tilesWithin(x: number, z: number, reach: number): Region {
+    const { size } = this.#tiles;
     return {
-      minX: Math.floor((position[3 * entity] - reach) / size[0]),
-      minZ: Math.floor((position[3 * entity + 2] - reach) / size[1]),
-      maxX: Math.floor((position[3 * entity] + reach) / size[0]),
-      maxZ: Math.floor((position[3 * entity + 2] + reach) / size[1]),
+      minX: Math.floor((x - reach) / size[0]),
+      minZ: Math.floor((z - reach) / size[1]),
+      maxX: Math.floor((x + reach) / size[0]),
+      maxZ: Math.floor((z + reach) / size[1]),
     };
   }
 
-  /** Those that a character or a fast body wants come first. The rest come by their distance from a character. */
-  #byUrgency(tiles: readonly Tile[]): Tile[] {
+  /** Where the cameras and the first character are. */
+  #viewers(): Vec3[] {
+    const world = this.#world;
+    return [...world.query(Camera), ...world.query(CharacterController).subarray(0, 1)].map((entity) => {
+      const [x, y, z] = viewer.ofEntity(world, entity).position;
+      return [x, y, z];
+    });
+  }
+
+  /** Those that a character or a fast body wants come first. The rest come by `idle`, their squared distance from a viewer. */
+  #byUrgency(tiles: readonly Tile[]): { tile: Tile; idle: number }[] {
+    if (tiles.length === 0) return [];
     const { position } = this.#world.columns(Transform);
-    const [player] = this.#world.query(CharacterController);
-    const squaredGap = (entity: Entity, { minX, minZ, maxX, maxZ }: Region): number => {
-      const gapX = position[3 * entity] - clamp(position[3 * entity], minX, maxX);
-      const gapZ = position[3 * entity + 2] - clamp(position[3 * entity + 2], minZ, maxZ);
-      return gapX * gapX + gapZ * gapZ;
-    };
+    const viewers = this.#viewers();
     const ranked = tiles.map((tile) => {
       let urgent = Infinity;
+      let underfoot = Infinity;
       let idle = Infinity;
       for (const mover of tile.users) {
-        const gap = squaredGap(mover.entity, tile.region);
+        const gap = squaredGap(position[3 * mover.entity], position[3 * mover.entity + 2], tile.region);
         if (mover instanceof Character || mover.speed > IDLE_SPEED) urgent = Math.min(urgent, gap);
-        else idle = Math.min(idle, gap);
+        underfoot = Math.min(underfoot, gap);
       }
-      return { tile, urgent, idle: player === undefined ? idle : squaredGap(player, tile.region) };
+      for (const point of viewers) idle = Math.min(idle, squaredGap(point[0], point[2], tile.region));
+      return { tile, urgent, idle, underfoot };
     });
-    return ranked.sort((a, b) => a.urgent - b.urgent || a.idle - b.idle).map(({ tile }) => tile);
+    return ranked.sort((a, b) => a.urgent - b.urgent || a.idle - b.idle || a.underfoot - b.underfoot);
   }
 
   /** Those that reach over it. */
@@ -214,4 +247,12 @@ export class SolidGround {
       this.#bodies.active.add(mover);
     }
   }
+}
+
+function squaredGap(x: number, z: number, { minX, minZ, maxX, maxZ }: Region): number {
+  return (x - clamp(x, minX, maxX)) ** 2 + (z - clamp(z, minZ, maxZ)) ** 2;
+}
+
+function cubeOver({ region: { minX, minZ, maxX, maxZ } }: Tile): Cube {
+  return { x: (minX + maxX) / 2, y: 0, z: (minZ + maxZ) / 2, half: Math.max(maxX - minX, maxZ - minZ) / 2 };
 }

@@ -97,6 +97,13 @@ export class Tiles {
     return true;
   }
 
+  isAnySolid({ minX, minZ, maxX, maxZ }: Region): boolean {
+    for (let row = minZ; row <= maxZ; row++) {
+      for (let column = minX; column <= maxX; column++) if (this.#tiles.get(keyOf(column, row))?.solid) return true;
+    }
+    return false;
+  }
+
   sculpt(region: Region): void {
     for (const tile of this.#tiles.values()) {
       if (!overlaps(region, tile.region)) continue;

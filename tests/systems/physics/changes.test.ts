@@ -103,3 +103,40 @@ test('a crate on a very slow lift is not left behind asleep', async () => {
   run(10);
   expect(place(crate)).toEqual(near([0, 0.8, 0], 1));
 });
+
+test('a velocity that is written through the store before each step holds, though it is always the same', async () => {
+  const { world, run, place, floor } = await stage();
+  floor();
+  const crate = world.spawn(Transform({ position: [0, 0.5, 0] }), RigidBody({ lockRotation: true }), Collider());
+  run(3, () => world.store(RigidBody).velocity.set([2, 0, 0], 3 * crate));
+  expect(place(crate)[0]).toBeGreaterThan(5.5);
+});
+
+test("a game's first write through the store puts a body back where it was spawned", async () => {
+  const { world, run, place, ball } = await stage();
+  const falling = ball([0, 5, 0]);
+  run(0.5);
+  world.store(Transform).position[3 * falling + 1] = 5;
+  run(1 / 60);
+  expect(place(falling)[1]).toBeGreaterThan(4.8);
+});
+
+test.each([
+  ['despawned', (world, pillar) => world.despawn(pillar)],
+  ['moved', (world, pillar) => world.set(pillar, Transform, { position: [-1.8, 1, 0] })],
+  ['pulled away', (world, pillar) => world.set(pillar, RigidBody, { velocity: [60, 0, 0] })],
+])('a plank that has long lain still, but awake, tips over once its pillar is %s', async (_, takeAway) => {
+  const { world, run, place, floor } = await stage();
+  floor();
+  const box = (position, size, type) =>
+    world.spawn(Transform({ position }), RigidBody({ type }), Collider({ size, friction: 0 }));
+  box([-0.55, 1, 0], [1, 2, 1], 'fixed');
+  const pillar = box([1.5, 1, 0], [1, 2, 1], 'kinematic');
+  const plank = box([0, 2.1, 0], [4, 0.2, 1], 'dynamic');
+  const fidget = box([0, 2.4, 0], [0.4, 0.4, 0.4], 'dynamic');
+  run(3, () => world.set(fidget, RigidBody, { damping: 0.001 - world.get(fidget, RigidBody).damping }));
+  world.despawn(fidget);
+  takeAway(world, pillar);
+  run(4);
+  expect(place(plank)[1]).toBeLessThan(1.9);
+});
