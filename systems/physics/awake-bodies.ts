@@ -16,7 +16,7 @@ export class AwakeBodies {
   readonly #bodies: Bodies;
   readonly #stepSeconds: number;
   readonly #entities: Entity[] = [];
-  /** Those of them that may leave their bounds in the next step. */
+  /** Those of them that are fast, or may leave their bounds in the next step. */
   readonly #leaving: Entity[] = [];
   /** By entity. */
   #marks = new Uint8Array(0);

@@ -38,7 +38,7 @@ export class Character extends Mover {
     return this.world.storeFor(this.entity, CharacterController);
   }
 
-  protected get topSpeed(): number {
+  get topSpeed(): number {
     const { velocity, jump } = this.world.columns(CharacterController);
     return this.speed + Math.abs(velocity[3 * this.entity + 1]) + jump[this.entity];
   }

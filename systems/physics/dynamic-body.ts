@@ -46,7 +46,7 @@ export class DynamicBody extends Mover {
     return this.world.storeFor(this.entity, RigidBody);
   }
 
-  protected get topSpeed(): number {
+  get topSpeed(): number {
     return this.#motions.speedOf(this.entity);
   }
 

@@ -5,7 +5,7 @@ import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { capacityOf } from './pose.js';
 import type { Space } from './space.js';
-import { HEADROOM } from './speed-limit.js';
+import { HEADROOM, PROJECTILE_SPEED } from './speed-limit.js';
 
 /** What is kept for each entity: its velocity, its angular velocity, and these. */
 const ROW = { velocity: 0, angularVelocity: 3, leeway: 6, moved: 7, stride: 8 } as const;
@@ -44,7 +44,7 @@ export class Motions {
     this.#rows[ROW.stride * entity + ROW.leeway] = leeway;
   }
 
-  /** Writes a body's pose and velocities to its components. Returns whether it surely fits its bounds in the next step. */
+  /** Writes a body's pose and velocities to its components. Returns whether it is slow, and surely fits its bounds in the next step. */
   pull(entity: Entity, space: Space, handle: number, seconds: number): boolean {
     const rows = this.#rows;
     const row = ROW.stride * entity;
@@ -64,7 +64,7 @@ export class Motions {
     space.speedLimit.allow(speed);
     rows[row + ROW.moved] = 1;
     rows[row + ROW.leeway] -= shift;
-    return rows[row + ROW.leeway] >= HEADROOM * speed * seconds;
+    return speed < PROJECTILE_SPEED && rows[row + ROW.leeway] >= HEADROOM * speed * seconds;
   }
 
   pullVelocities(entity: Entity, space: Space, handle: number): void {

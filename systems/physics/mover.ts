@@ -53,7 +53,7 @@ export abstract class Mover extends Body {
   }
 
   /** How fast it may be going in the next step, in any direction. */
-  protected abstract get topSpeed(): number;
+  abstract get topSpeed(): number;
 
   protected get hasHeights(): boolean {
     return this.world.resource(Ground).grid !== null;

@@ -59,6 +59,11 @@ export class Partition {
     return moved;
   }
 
+  /** Those that a body may meet in the next step. */
+  moversNear({ bounds }: Body): Mover[] {
+    return this.#movers.near(bounds);
+  }
+
   /** Takes a body out of all its spaces, for good. */
   remove(body: Body): void {
     this.#unlist(body);

@@ -15,6 +15,7 @@ import { Character } from './character.js';
 import { DynamicBody } from './dynamic-body.js';
 import { GROUND_LAYER } from './ground/layer.js';
 import { SolidGround } from './ground/solid-ground.js';
+import { exposeTargets } from './projectiles.js';
 import { raycastColliders } from './raycast.js';
 import { checkVector, type Part, vectorAt } from './space.js';
 import type { Spaces } from './spaces.js';
@@ -70,7 +71,9 @@ export class Simulation implements PhysicsWorld {
   step(seconds: number): void {
     this.#bodies.update();
     this.#push(seconds);
+    const restoreTargets = exposeTargets(this.#bodies);
     this.#spaces.step(this.#noteContact, this.#awake.pull);
+    restoreTargets();
     this.#pull(seconds);
     this.#bodies.endStep();
     this.#touches.announce();

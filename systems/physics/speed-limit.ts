@@ -4,6 +4,8 @@ import type * as Rapier from '@dimforge/rapier3d-compat';
 export const UNITS_PER_SECOND = 400;
 /** A body that is struck can leave at twice the speed of what struck it. */
 export const HEADROOM = 2;
+/** From this speed, in metres a second, a body is swept against the slower dynamic ones. */
+export const PROJECTILE_SPEED = 20;
 /** Under this speed, in metres or radians a second, a body may fall asleep at a unit of one metre too. */
 const RESTING_SPEED = 0.05;
 

@@ -238,3 +238,20 @@ test('a bullet keeps its speed and is stopped by a wall, while a slow ball besid
   run(0.5);
   expect(place(bullet)[0]).toBeLessThan(2000);
 });
+
+test.each([40, 200, 900])(
+  'a shot at %i m/s strikes a sleeping crate, wherever that is between two steps',
+  async (speed) => {
+    const { world, run, place, floor, ball } = await stage();
+    floor();
+    const starts = [0, 1, 2, 3, 4, 5].map((lane) => [20 + (lane * speed) / 360, 0.5, 5 * lane]);
+    const crates = starts.map((position) =>
+      world.spawn(Transform({ position }), RigidBody(), Collider({ size: [0.2, 1, 1] })),
+    );
+    run(2);
+    for (const [, y, z] of starts)
+      ball([0, y, z], { velocity: [speed, 0, 0], gravityScale: 0 }, { radius: 0.05, mass: 0.1 });
+    run(1);
+    for (const [lane, crate] of crates.entries()) expect(place(crate)[0]).toBeGreaterThan(starts[lane][0] + 0.3);
+  },
+);
