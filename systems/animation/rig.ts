@@ -33,13 +33,14 @@ const REST: BoundClip = { duration: 0, tracks: [] };
 /** A model's clips, tied to its nodes. Its copies share one. A pose is the numbers of every channel, in one array. */
 export class Rig {
   readonly channels: readonly Channel[];
-  /** Grouped by the part, light or camera that they belong to. */
+  /** Grouped by the part, light, camera or node that they belong to. */
   readonly settings: readonly (readonly SettingChannel[])[];
   readonly restPose: Float64Array;
   /** The tracks of nodes, in every clip. */
   readonly tracks: BoundTrack[] = [];
   /** For each node, the properties that have a channel. */
   readonly moved: readonly Channel['property'][][];
+  readonly #settings = new Map<string, SettingChannel[]>();
   readonly #clips = new Map<string, BoundClip>();
 
   constructor(model: Model, extraClips: readonly Clip[]) {
@@ -64,7 +65,7 @@ export class Rig {
       channels.set(key, channel);
       return { node, property, start: channel.start, width: channel.width, interpolation, times, values };
     };
-    const settings = new Map<string, SettingChannel[]>();
+    const settings = this.#settings;
     const bindSetting = (track: SettingTrack): BoundTrack => {
       const { owner, node, part, path, interpolation, times, values } = track;
       const group = settings.get(`${owner} ${node} ${part}`) ?? [];
@@ -92,6 +93,11 @@ export class Rig {
     this.moved = model.nodes.map(() => []);
     for (const { node, property } of this.channels) this.moved[node].push(property);
     this.restPose = new Float64Array(rest);
+  }
+
+  /** Those of a node's light or camera, or of the node itself. */
+  settingsOf(owner: SettingChannel['owner'], node: number): readonly SettingChannel[] {
+    return this.#settings.get(`${owner} ${node} ${undefined}`) ?? [];
   }
 
   /** Null is the rest pose. */

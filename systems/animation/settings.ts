@@ -1,4 +1,4 @@
-// Writes what a clip does to materials, lights and cameras.
+// Writes what a clip does to materials, lights, cameras and the visibility of nodes.
 import type { Material } from '../../assets/geometry/material.js';
 import { Camera } from '../../components/camera.js';
 import { DirectionalLight, PointLight, SpotLight } from '../../components/lights.js';
@@ -11,7 +11,7 @@ import { clamp } from '../../engine/math/scalar.js';
 import type { Player } from './player.js';
 import type { SettingChannel } from './rig.js';
 
-const HOLDERS: Readonly<Record<SettingChannel['owner'], readonly ComponentType[]>> = {
+const HOLDERS: Readonly<Record<Exclude<SettingChannel['owner'], 'node'>, readonly ComponentType[]>> = {
   material: [Mesh, InstancedMesh],
   light: [DirectionalLight, PointLight, SpotLight],
   camera: [Camera],
@@ -48,9 +48,28 @@ export function writeSettings(world: World, player: Player): void {
     }, material);
   };
   let parts: Map<object, EntityHandle>[] | undefined;
+  const set = (entity: EntityHandle | null, owner: keyof typeof HOLDERS, values: object): void => {
+    const component = HOLDERS[owner].find((one) => entity?.alive && world.has(entity, one));
+    if (entity && component) world.set(entity, component, values);
+  };
+  const channelAt = (owner: SettingChannel['owner'], node: number, path: string): SettingChannel | undefined =>
+    rig.settingsOf(owner, node).find((channel) => channel.path === path);
+  const isVisible = (node: number): boolean =>
+    (model.nodes[node].visibility ?? []).every((flag, place) => {
+      const channel = channelAt('node', node, `visibility.${place}`);
+      return channel ? pose[channel.start] >= 0.5 : flag;
+    });
   for (const channels of rig.settings) {
     if (!channels.some(differs)) continue;
     const { owner, node, part = 0 } = channels[0];
+    if (owner === 'node') {
+      parts ??= partsByNode(world, player);
+      const [visible, moving] = [isVisible(node), channelAt('light', node, 'intensity')];
+      for (const entity of parts[node].values()) set(entity, 'material', { visible });
+      const intensity = moving ? sampled(moving) : model.nodes[node].light?.intensity;
+      if (intensity !== undefined) set(player.nodes[node], 'light', { intensity: visible ? intensity : 0 });
+      continue;
+    }
     if (owner === 'material') parts ??= partsByNode(world, player);
     const entity = owner === 'material' ? parts?.[node].get(model.nodes[node].parts[part]) : player.nodes[node];
     const component = HOLDERS[owner].find((one) => entity?.alive && world.has(entity, one));
@@ -63,6 +82,7 @@ export function writeSettings(world: World, player: Player): void {
     } else {
       const known = channels.filter((channel) => channel.path in component.schema && differs(channel));
       world.set(entity, component, Object.fromEntries(known.map((channel) => [channel.path, sampled(channel)])));
+      if (owner === 'light' && !isVisible(node)) world.set(entity, component, { intensity: 0 });
     }
   }
   written.set(pose);

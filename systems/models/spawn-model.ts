@@ -89,19 +89,20 @@ function isPosed(pose: Pose): boolean {
   return fields.some((field) => pose[field].some((value, at) => value !== NO_POSE[field][at]));
 }
 
-function drawn(part: ModelPart, root: Entity, { instances, hidden }: ModelNode): ComponentInit[] {
+function drawn(part: ModelPart, root: Entity, { instances, visibility }: ModelNode): ComponentInit[] {
+  const visible = !visibility?.includes(false);
   const { mesh, material, deformation } = part;
   if (!instances)
-    return [Mesh({ geometry: mesh, material, visible: !hidden }), ...(deformation ? [Deformable({ part, root })] : [])];
+    return [Mesh({ geometry: mesh, material, visible }), ...(deformation ? [Deformable({ part, root })] : [])];
   const shapes = shapesOfMesh.get(mesh) ?? [{ levels: [{ mesh, error: 0 }] }];
   shapesOfMesh.set(mesh, shapes);
-  return [InstancedMesh({ shapes, instances, material, visible: !hidden })];
+  return [InstancedMesh({ shapes, instances, material, visible })];
 }
 
-function attachments({ camera, light, probe, weights, hidden }: ModelNode, cameraActive: boolean): ComponentInit[] {
+function attachments({ camera, light, probe, weights, visibility }: ModelNode, cameraActive: boolean): ComponentInit[] {
   return [
     camera && Camera({ ...camera, active: cameraActive }),
-    light && toLight(hidden ? { ...light, intensity: 0 } : light),
+    light && toLight(visibility?.includes(false) ? { ...light, intensity: 0 } : light),
     probe && ReflectionProbeVolume(probe),
     weights && MorphWeights({ weights: [...weights] }),
   ].filter((component) => component !== undefined);

@@ -4,7 +4,16 @@ import { sphereMesh } from 'scarp';
 import { build, preview } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
 import { saved } from '../assets/formats/files.js';
-import { dracoBytes, flag, ktx2, savedDraco, texturedJson, webp } from '../assets/formats/packed.js';
+import {
+  dracoBytes,
+  flag,
+  ktx2,
+  meshoptBytes,
+  savedDraco,
+  savedMeshopt,
+  texturedJson,
+  webp,
+} from '../assets/formats/packed.js';
 import { newPage } from '../support/browser.js';
 import { ROOT } from '../support/cli.js';
 
@@ -42,6 +51,7 @@ test('a page fetches each decoder when a file needs it, and draws through glass 
   const ball = sphereMesh({ segments: 12 });
   const files = {
     'draco.gltf': readFileSync(savedDraco(await dracoBytes(ball), ball.positions.length / 3)),
+    'meshopt.gltf': readFileSync(savedMeshopt(await meshoptBytes(new Float32Array(90_000)), 30_000)),
     'webp.gltf': texturedJson('EXT_texture_webp', 'flag.webp'),
     'ktx2.gltf': texturedJson('KHR_texture_basisu', 'flag.ktx2'),
     'flag.webp': await webp(flag()),
@@ -65,6 +75,7 @@ test('a page fetches each decoder when a file needs it, and draws through glass 
       [0.48, 0, 0.48].map((part) => expect.closeTo(part, 1)),
     );
   }
-  expect([...fetched]).toEqual(['draco', 'webp', 'ktx2']);
+  expect(await page.evaluate(() => trianglesOf('meshopt.gltf'))).toBe(10_000);
+  expect([...fetched]).toEqual(['draco', 'webp', 'ktx2', 'meshopt']);
   expect(problems).toEqual([]);
 }, 240_000);

@@ -22,13 +22,13 @@ export interface ClipTrack {
   readonly values: Float32Array;
 }
 
-/** How one value of a model's material, light or camera changes. Only that model can play it. */
+/** How one value of a model's material, light or camera, or a node's visibility, changes. Only that model can play it. */
 export interface SettingTrack extends Pick<ClipTrack, 'interpolation' | 'times' | 'values'> {
-  readonly owner: 'material' | 'light' | 'camera';
+  readonly owner: 'material' | 'light' | 'camera' | 'node';
   /** The index of the node that has it, and for a material, of the node's part. */
   readonly node: number;
   readonly part?: number;
-  /** Within the `Material` or the component, as in `baseColorTexture.transform.offset`. */
+  /** Within the `Material`, the component or the node, as in `baseColorTexture.transform.offset`. */
   readonly path: string;
 }
 

@@ -12,7 +12,6 @@ export {
 } from '@gltf-transform/core';
 export {
   EXTMeshGPUInstancing,
-  EXTMeshoptCompression,
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsUnlit,

@@ -56,8 +56,8 @@ export interface ModelNode extends Pose {
   readonly instances?: Float32Array;
   /** How far each morph target of its mesh applies when nothing plays. */
   readonly weights?: readonly number[];
-  /** Whether its parts start unseen, and its light at no intensity. */
-  readonly hidden?: boolean;
+  /** From `KHR_node_visibility`: the flags of the nodes above it, and its own. Its parts and light show only if all are set. */
+  readonly visibility?: readonly boolean[];
   readonly camera?: ModelCamera;
   readonly light?: ModelLight;
   readonly probe?: ModelProbe;

@@ -1,4 +1,4 @@
-// The values of a model's materials, lights and cameras that a clip can move.
+// The values of a model's materials, lights, cameras and nodes that a clip can move.
 import type { SettingTrack } from './clip.js';
 import type { ModelNode } from './model.js';
 
@@ -10,7 +10,7 @@ const color = (...rest: number[]): Rule => [rest, 0, Infinity];
 const any = (...rest: number[]): Rule => [rest, -Infinity, Infinity];
 
 /** By the end of a path: the value where a file gives none, and the range that a spline may not leave. */
-const RULES: Readonly<Record<SettingTrack['owner'], Readonly<Record<string, Rule>>>> = {
+const RULES: Readonly<Record<Exclude<SettingTrack['owner'], 'node'>, Readonly<Record<string, Rule>>>> = {
   material: {
     baseColor: color(1, 1, 1, 1),
     metallic: share(0),
@@ -67,6 +67,7 @@ export function settingOf(
   node: ModelNode,
   { owner, part = 0, path }: Pick<SettingTrack, 'owner' | 'part' | 'path'>,
 ): Setting | undefined {
+  if (owner === 'node') return { rest: [Number(node.visibility?.[Number(path.split('.')[1])])], least: 0, most: 1 };
   const end = path.replace(/^(physical\.)?\w+(?=Texture\.)/, '');
   const keys = path.split('.');
   const holder = owner === 'material' ? node.parts[part].material : node[owner];

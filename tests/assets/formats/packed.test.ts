@@ -4,7 +4,7 @@ import { loadModel } from 'scarp/models';
 import { describe, expect, test } from 'vitest';
 import { damageTo, fuzz } from '../../support/fuzz.js';
 import { saved, savedGltf } from './files.js';
-import { dracoBytes, flag, ktx2, savedDraco, texturedJson, webp } from './packed.js';
+import { dracoBytes, flag, ktx2, meshoptBytes, savedDraco, savedMeshopt, texturedJson, webp } from './packed.js';
 
 const FLAG = flag();
 const BALL = sphereMesh({ segments: 12 });
@@ -57,6 +57,21 @@ test('a Draco mesh has its triangles, and a damaged one is refused or read, and 
   await fuzz(damageTo(bytes), (damaged) => loadModel(savedDraco(damaged, count)), 60);
 });
 
+test.each([3, 30_000])('%i meshopt vertices are unpacked, and damaged ones are refused or read', async (count) => {
+  const positions = new Float32Array(3 * count).map((_, at) => at % 7);
+  const bytes = await meshoptBytes(positions);
+  await expect(loadModel(savedMeshopt(bytes.slice(0, -9), count))).rejects.toThrow('this glTF is damaged');
+  await fuzz(damageTo(bytes), (damaged) => loadModel(savedMeshopt(damaged, count)), 15);
+  const [{ mesh }] = await loadMeshes(savedMeshopt(bytes, count));
+  expect(mesh.positions.every((value, at) => value === positions[at])).toBe(true);
+});
+
+test('a file that requires only behaviour, or its own sky, is read without them', async () => {
+  const names = ['KHR_interactivity', 'KHR_node_selectability', 'EXT_lights_image_based'];
+  const { warnings } = await loadModel(savedGltf({ extensionsUsed: names, extensionsRequired: names }));
+  expect(warnings).toEqual(names.map((name) => expect.stringContaining(name)));
+});
+
 test('a hidden node hides what is below it', async () => {
   const extensions = { KHR_node_visibility: { visible: false } };
   const nodes = [{ extensions, children: [1] }, { mesh: 0 }, { mesh: 0 }];
@@ -64,5 +79,5 @@ test('a hidden node hides what is below it', async () => {
   const model = await loadModel(
     savedGltf({ nodes, scenes: [{ nodes: [0, 2] }], extensionsUsed: names, extensionsRequired: names }),
   );
-  expect(model.nodes.map(({ hidden }) => hidden)).toEqual([true, undefined, true]);
+  expect(model.nodes.map(({ visibility }) => visibility)).toEqual([[false], undefined, [false]]);
 });

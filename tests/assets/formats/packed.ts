@@ -4,7 +4,8 @@ import { createRequire } from 'node:module';
 import encodeWebp, { init } from '@jsquash/webp/encode.js';
 import draco from 'draco3dgltf';
 import { encodeToKTX2 } from 'ktx2-encoder';
-import { dataUri, gltf, saved, TRIANGLE } from './files.js';
+import { MeshoptEncoder } from 'meshoptimizer/encoder';
+import { bytesOf, dataUri, gltf, saved, TRIANGLE } from './files.js';
 
 /** Red on the left and green on the right, with the lower half of the right transparent. */
 export function flag(side = 32) {
@@ -50,6 +51,24 @@ export function savedDraco(bytes, count) {
     accessors: [{ type: 'VEC3', componentType: 5126, count }],
     bufferViews: [{ buffer: 0, byteLength: bytes.length }],
     buffers: [{ byteLength: bytes.length, uri: dataUri(bytes) }],
+  };
+  return saved({ 'model.gltf': JSON.stringify(json) });
+}
+
+export async function meshoptBytes(positions) {
+  await MeshoptEncoder.ready;
+  return MeshoptEncoder.encodeGltfBuffer(bytesOf(positions), positions.length / 3, 12, 'ATTRIBUTES');
+}
+
+export function savedMeshopt(bytes, count) {
+  const packed = { buffer: 0, byteLength: bytes.length, byteStride: 12, count, mode: 'ATTRIBUTES' };
+  const json = {
+    ...gltf({}),
+    extensionsUsed: ['KHR_meshopt_compression'],
+    extensionsRequired: ['KHR_meshopt_compression'],
+    accessors: [{ type: 'VEC3', componentType: 5126, count, bufferView: 0 }],
+    bufferViews: [{ buffer: 1, byteLength: 12 * count, extensions: { KHR_meshopt_compression: packed } }],
+    buffers: [{ byteLength: bytes.length, uri: dataUri(bytes) }, { byteLength: 12 * count }],
   };
   return saved({ 'model.gltf': JSON.stringify(json) });
 }

@@ -104,6 +104,60 @@ test('a clip moves a light, a camera and a node', async () => {
   expect(world.get(entity, Transform).position).toEqual([1, 2, 3]);
 });
 
+test('a clip shows and hides the meshes and lights at and below a node', async () => {
+  const flag = (visible) => ({ KHR_node_visibility: { visible } });
+  const channel = (pointer, sampler) => ({
+    sampler,
+    target: { path: 'pointer', extensions: { KHR_animation_pointer: { pointer } } },
+  });
+  const json = {
+    extensionsUsed: ['KHR_animation_pointer', 'KHR_lights_punctual', 'KHR_node_visibility'],
+    extensions: { KHR_lights_punctual: { lights: [{ type: 'spot', spot: {} }] } },
+    scenes: [{ nodes: [0] }],
+    nodes: [
+      { mesh: 0, extensions: flag(false), children: [1, 2] },
+      { mesh: 0, extensions: { KHR_lights_punctual: { light: 0 } } },
+      { mesh: 0, extensions: flag(false) },
+    ],
+    animations: [
+      {
+        name: 'blink',
+        samplers: [
+          { input: 1, output: 2, interpolation: 'STEP' },
+          { input: 1, output: 1 },
+        ],
+        channels: [
+          '/nodes/0/extensions/KHR_node_visibility/visible',
+          '/extensions/KHR_lights_punctual/lights/0/intensity',
+        ].map(channel),
+      },
+    ],
+  };
+  const keys = [
+    ['SCALAR', Float32Array.of(0, 1, 2, 3)],
+    ['SCALAR', Uint8Array.of(0, 255, 0, 0)],
+  ];
+  const model = await loadModel(savedGltf(json, [TRIANGLE, ...keys]));
+  const app = await openApp();
+  const { world } = app;
+  const root = spawnModel(world, model);
+  const at = (time) => {
+    playClip(world, root, 'blink', { time, speed: 0, fade: 0 });
+    app.step();
+    const [light] = world.query(SpotLight);
+    return [
+      ...[...world.query(Mesh)].map((mesh) => world.get(mesh, Mesh).visible),
+      world.get(light, SpotLight).intensity,
+    ];
+  };
+  expect(model.warnings).toEqual([]);
+  expect([0.5, 1.5, 2.5].map(at)).toEqual([
+    [false, false, false, 0],
+    [true, true, false, 1.5],
+    [false, false, false, 0],
+  ]);
+});
+
 test('what has no value to move is left out by name, and a value of the wrong size is refused', async () => {
   const pointers = [
     '/materials/1/normalTexture/scale',

@@ -81,7 +81,15 @@ function schemaFor(json: GLTF.IGLTF) {
     return some({ name: v.string(), samplers: v.array(sampler), channels: v.array(channel) });
   });
   const image = some({ source: indexOf(json.images) });
-  const compressed = v.object({ count: whole, byteStride: whole });
+  const compressed = v.object({
+    buffer: indexOf(json.buffers),
+    byteLength: whole,
+    count: whole,
+    byteStride: whole,
+    mode: v.picklist(['ATTRIBUTES', 'TRIANGLES', 'INDICES']),
+    ...some({ byteOffset: whole, filter: v.picklist(['NONE', 'OCTAHEDRAL', 'QUATERNION', 'EXPONENTIAL', 'COLOR']) })
+      .entries,
+  });
   return some({
     scene: indexOf(json.scenes),
     scenes: v.array(some({ nodes: v.array(node) })),

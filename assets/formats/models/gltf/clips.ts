@@ -21,12 +21,13 @@ interface ReadNodes {
   readonly nodes: readonly ModelNode[];
   readonly indices: ReadonlyMap<gltf.Node | null, number>;
   readonly users: ReadonlyMap<gltf.Material | null, readonly { node: number; part: number }[]>;
+  readonly flags: ReadonlyMap<gltf.Node, readonly { node: number; path: string }[]>;
 }
 
 /** A file's animations, each with a name of its own. A channel that would move nothing in the scene is left out. */
 export function readClips(
   { document, json }: { document: gltf.Document; json: gltf.GLTF.IGLTF },
-  { nodes, indices, users }: ReadNodes,
+  { nodes, indices, users, flags }: ReadNodes,
   source: ModelSource,
 ): Clip[] {
   const root = document.getRoot();
@@ -49,7 +50,8 @@ export function readClips(
     };
   }
 
-  function holdersOf({ owner, index }: PointerTarget): readonly { node: number; part?: number }[] {
+  function holdersOf({ owner, index }: PointerTarget): readonly { node: number; part?: number; path?: string }[] {
+    if (owner === 'node') return flags.get(fileNodes[index]) ?? [];
     if (owner === 'material') return users.get(root.listMaterials()[index]) ?? [];
     const lightOf = (at: number): unknown =>
       (json.nodes?.[at].extensions?.KHR_lights_punctual as { light?: number })?.light;

@@ -3,7 +3,6 @@ import { startsWith, viewOf } from '../../bytes.js';
 import { badFile, quoted } from '../../refusals.js';
 import {
   EXTMeshGPUInstancing,
-  EXTMeshoptCompression,
   GLB_BUFFER,
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
@@ -19,13 +18,13 @@ import type { ModelSource } from '../model-source.js';
 import { checkJson } from './check-json.js';
 import { DRACO, unpackDraco } from './draco.js';
 import { takeInterleaved } from './interleaved.js';
+import { MESHOPT, unpackMeshopt } from './meshopt.js';
 import { PHYSICAL_EXTENSIONS } from './physical.js';
 import { POINTER } from './pointers.js';
 import { BLANK_URI, blankUnused } from './unused.js';
 
 const EXTENSIONS = [
   EXTMeshGPUInstancing,
-  EXTMeshoptCompression,
   KHRLightsPunctual,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsUnlit,
@@ -39,7 +38,9 @@ const EXTENSIONS = [
 const IMAGE_EXTENSIONS = ['KHR_texture_basisu', 'EXT_texture_webp'];
 /** Metadata, which changes nothing that is drawn. */
 const XMP = ['KHR_xmp', 'KHR_xmp_json_ld'];
-const READ_FROM_JSON = [...PHYSICAL_EXTENSIONS, ...IMAGE_EXTENSIONS, ...XMP, POINTER, DRACO];
+const READ_FROM_JSON = [...PHYSICAL_EXTENSIONS, ...IMAGE_EXTENSIONS, ...XMP, POINTER, DRACO, MESHOPT];
+/** Without one of these a model only looks plainer, or does less, so it is read even if it requires them. */
+const DISPENSABLE = /^(KHR_materials_|KHR_interactivity$|KHR_node_(hover|select)ability$|EXT_lights_)/;
 
 /** Where the fields of a glb's header and of its first chunk lie. */
 const GLB = { version: 4, length: 8, jsonLength: 12, json: 20, chunkHeaderBytes: 8 } as const;
@@ -67,13 +68,9 @@ export async function openDocument(
   );
   const allResources = { ...resources, [BLANK_URI]: new Uint8Array(0), ...Object.fromEntries(files) };
   checkBufferLengths(json, allResources, source.name);
+  await unpackMeshopt({ json, resources: allResources }, source);
   await unpackDraco({ json, resources: allResources }, primitives, source);
   const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(EXTENSIONS);
-  if (json.extensionsUsed?.includes(EXTMeshoptCompression.EXTENSION_NAME)) {
-    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
-    await MeshoptDecoder.ready;
-    io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
-  }
   // glTF Transform takes no other version.
   json.asset.version = '2.0';
   // Nor need it know those that are read from the JSON.
@@ -114,7 +111,7 @@ function checkVersion(json: GLTF.IGLTF, name: string): void {
 
 /** KHR_meshopt_compression only adds to the older extension, and one decoder reads both. */
 export function useOneName(json: GLTF.IGLTF): void {
-  const [newer, older] = ['KHR_meshopt_compression', EXTMeshoptCompression.EXTENSION_NAME];
+  const [newer, older] = ['KHR_meshopt_compression', MESHOPT];
   if (!json.extensionsUsed?.includes(newer)) return;
   for (const list of ['extensionsUsed', 'extensionsRequired'] as const) {
     json[list] = json[list]?.map((name) => (name === newer ? older : name));
@@ -128,8 +125,7 @@ function checkExtensions(json: GLTF.IGLTF, source: ModelSource): void {
   const known = [...EXTENSIONS.map(({ EXTENSION_NAME }) => EXTENSION_NAME), ...READ_FROM_JSON];
   const unknown = (names: readonly string[] = []): string[] =>
     names.filter((name) => !known.includes(name)).map(quoted);
-  // Without a material's extension a model only looks plainer.
-  json.extensionsRequired = json.extensionsRequired?.filter((name) => !name.startsWith('KHR_materials_'));
+  json.extensionsRequired = json.extensionsRequired?.filter((name) => !DISPENSABLE.test(name));
   const required = unknown(json.extensionsRequired);
   if (required.length > 0) {
     throw badFile(source.name, `it requires ${required.join(' and ')}, which Scarp lacks. Export it without.`);

@@ -12,9 +12,9 @@ export function pointerOf({ target }: GLTF.IAnimationChannel): string | undefine
     : undefined;
 }
 
-/** What a pointer names, unless it is a node's own. */
+/** What a pointer names, unless it is a node's pose or weights. */
 export interface PointerTarget extends Pick<SettingTrack, 'owner' | 'path'> {
-  /** Among the file's materials, lights or cameras. */
+  /** Among the file's materials, lights, cameras or nodes. */
   readonly index: number;
   /** Turns one of the file's numbers into Scarp's. */
   readonly convert: (value: number) => number[];
@@ -47,6 +47,8 @@ export function targetOf(
   json: GLTF.IGLTF,
   all: readonly (string | undefined)[],
 ): PointerTarget | undefined {
+  const [, node] = /^\/nodes\/(\d+)\/extensions\/KHR_node_visibility\/visible$/.exec(pointer) ?? [];
+  if (node) return { owner: 'node', index: Number(node), path: 'visibility', convert: (byte) => [Number(byte !== 0)] };
   const [, list, place, rest] =
     /^\/(materials|cameras|extensions\/KHR_lights_punctual\/lights)\/(\d+)\/(.+)$/.exec(pointer) ?? [];
   if (!list) return undefined;

@@ -70,6 +70,10 @@ class SceneBuilder {
   readonly indices = new Map<gltf.Node | null, number>();
   /** The parts that have each material. */
   readonly users = new Map<gltf.Material | null, { node: number; part: number }[]>();
+  /** Wherever each node's own visibility is listed. */
+  readonly flags = new Map<gltf.Node, { node: number; path: string }[]>();
+  /** For each node, those at or above it that state their visibility. */
+  readonly #flagged = new Map<gltf.Node | null, readonly gltf.Node[]>();
   readonly #materials: ReadonlyMap<gltf.Material | null, Material>;
   /** Its own, since a material keeps its model in memory. */
   readonly #defaultMaterial = { ...DEFAULT_MATERIAL };
@@ -102,10 +106,9 @@ class SceneBuilder {
     // Only its joints place a skinned mesh, so it lies unposed at the top: in a second node, if its own is needed.
     const split = skinned && placesOthers(node);
     const place = skinned && !split ? NO_POSE : { parent: this.indices.get(node.getParentNode()), ...poseOf(node) };
-    const isHidden =
-      node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() === false ||
-      this.nodes[this.indices.get(node.getParentNode()) ?? -1]?.hidden;
-    const hidden = isHidden ? { hidden: true } : {};
+    const flagged = [...(this.#flagged.get(node.getParentNode()) ?? []), ...(flagOf(node) === undefined ? [] : [node])];
+    this.#flagged.set(node, flagged);
+    const flags = flagged.length > 0 ? { visibility: flagged.map((one) => flagOf(one) as boolean) } : {};
     this.indices.set(node, index);
     this.nodes.push({
       name,
@@ -114,11 +117,17 @@ class SceneBuilder {
       ...(weights.length > 0 && { weights }),
       ...(instances && { instances: instances.upright }),
       ...attachmentsOf(node, this.#source),
-      ...hidden,
+      ...flags,
     });
-    if (split) this.nodes.push({ name, ...NO_POSE, parts, ...hidden });
+    if (split) this.nodes.push({ name, ...NO_POSE, parts, ...flags });
     for (let at = 0; instances && at < instances.mirrored.length; at += INSTANCE.stride) {
-      this.nodes.push({ name, parent: index, ...instancePose(instances.mirrored, at), parts, ...hidden });
+      this.nodes.push({ name, parent: index, ...instancePose(instances.mirrored, at), parts, ...flags });
+    }
+    for (let holder = index; holder < this.nodes.length; holder++) {
+      for (const [place, owner] of flagged.entries()) {
+        const flag = { node: holder, path: `visibility.${place}` };
+        if (!this.flags.get(owner)?.push(flag)) this.flags.set(owner, [flag]);
+      }
     }
     for (let holder = index + Number(split); holder < this.nodes.length; holder++) {
       for (const [part, primitive] of primitives.entries()) {
@@ -226,6 +235,11 @@ class SceneBuilder {
 function drawnPrimitives(node: gltf.Node): gltf.Primitive[] {
   const rank = (primitive: gltf.Primitive): number => Number(topologyOf(primitive) !== undefined);
   return (node.getMesh()?.listPrimitives() ?? []).filter(isDrawn).sort((a, b) => rank(a) - rank(b));
+}
+
+function flagOf(node: gltf.Node): boolean | undefined {
+  const extension = node.getExtension<Visibility>('KHR_node_visibility');
+  return extension ? extension.getVisible() !== false : undefined;
 }
 
 function mappingsOf(primitive: gltf.Primitive): ReturnType<MappingList['listMappings']> {
