@@ -10,7 +10,7 @@ import { HEIGHTMAP_OPTIONS, type HeightmapOptions } from './heightmaps/options.j
 import { summarize } from './heightmaps/raster.js';
 import { loadHeightmap } from './heightmaps/read-heightmap.js';
 import { decodeRadiance } from './images/decode-radiance.js';
-import { isExr } from './images/samples.js';
+import { isExr } from './images/exr/signature.js';
 import type { Bounds } from './models/model.js';
 import { placementsOf } from './models/placements.js';
 import { readModel } from './models/read-model.js';

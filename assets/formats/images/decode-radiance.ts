@@ -2,7 +2,7 @@ import type { RadiancePixels } from '../../geometry/material.js';
 import { fileExtension } from '../file-kind.js';
 import { badFile, checkSides } from '../refusals.js';
 import { decodeHdr } from './decode-hdr.js';
-import { isExr } from './samples.js';
+import { isExr } from './exr/signature.js';
 
 /** What a sun that was too bright for a half is held to. */
 const LARGEST_HALF = 65_504;

@@ -23,10 +23,6 @@ export function isWebp(bytes: Uint8Array): boolean {
   return startsWith(bytes, 'RIFF') && startsWith(bytes.subarray(8), 'WEBP');
 }
 
-export function isExr(bytes: Uint8Array): boolean {
-  return startsWith(bytes, 'v/1\x01');
-}
-
 export function isKtx2(bytes: Uint8Array): boolean {
   return startsWith(bytes, '\xabKTX 20\xbb');
 }

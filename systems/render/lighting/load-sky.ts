@@ -2,7 +2,7 @@
 import { readBytes } from '#platform/engine/io/read';
 import { fileExtension } from '../../../assets/formats/file-kind.js';
 import { decodeRadiance } from '../../../assets/formats/images/decode-radiance.js';
-import { isExr } from '../../../assets/formats/images/samples.js';
+import { isExr } from '../../../assets/formats/images/exr/signature.js';
 import type { Pixels, RadiancePixels } from '../../../assets/geometry/material.js';
 
 /** Every Radiance file starts with "#?". */

@@ -1,5 +1,4 @@
 // DWA's lossy part, which is JPEG's 8 × 8 discrete cosine transform with halves for coefficients.
-import { cosDegrees } from '../../../../engine/math/trig.js';
 import { fromHalfFloat, toHalfFloat } from '../../half-float.js';
 import type { BlockShape } from './header.js';
 
@@ -7,9 +6,9 @@ const SIDE = 8;
 const CELL = SIDE * SIDE;
 /** A word with this high byte counts zeros in its low one. A count of none ends the cell. */
 const ZERO_RUN = 0xff;
-/** By frequency, and then by position. */
-const BASIS = Float64Array.from({ length: CELL }, (_, at) =>
-  at < SIDE ? Math.SQRT1_2 / 2 : cosDegrees((90 * (2 * (at % SIDE) + 1) * Math.floor(at / SIDE)) / SIDE) / 2,
+/** By frequency, and then by position. Rounding to 32 bits hides how engines' cosines differ. */
+const BASIS = Float32Array.from({ length: CELL }, (_, at) =>
+  at < SIDE ? Math.SQRT1_2 / 2 : Math.cos(((Math.PI / 2) * (2 * (at % SIDE) + 1) * Math.floor(at / SIDE)) / SIDE) / 2,
 );
 const diagonalOf = (at: number): number => (at % SIDE) + Math.floor(at / SIDE);
 const ZIGZAG = Array.from({ length: CELL }, (_, at) => at).sort(
