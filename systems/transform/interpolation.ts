@@ -30,7 +30,8 @@ export class Interpolation {
 
   constructor(world: World) {
     this.#world = world;
-    this.#set = [world.watch(Transform), world.watch(Interpolated)];
+    // In this order, since remembering a pose lists its entity in the first.
+    this.#set = [world.watch(Interpolated), world.watch(Transform)];
     world.onAdd(Interpolated, (entity) => {
       copyPose(entity, world.columns(Transform), world.storeFor(entity, Interpolated));
     });

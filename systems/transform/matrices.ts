@@ -137,9 +137,11 @@ export class MatrixUpdater implements SceneGraphView, Sources {
     for (let i = 0; i < watch.count; i++) {
       const entity = watch.entities[i];
       if (watch.gained(entity)) invalidate(this.drawn, entity);
-      if (world.has(entity, Interpolated)) this.#gliding.touch(entity);
-      if (!world.has(entity, Transform) || (scans ? !world.has(entity, Still) : world.has(entity, Interpolated)))
+      if (world.has(entity, Interpolated)) {
+        this.#gliding.touch(entity);
         continue;
+      }
+      if (!world.has(entity, Transform) || (scans && !world.has(entity, Still))) continue;
       runs[length++] = entity;
       runs[length++] = entity + 1;
     }
