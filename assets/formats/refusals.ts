@@ -44,6 +44,10 @@ export function checkSides(name: string, width: number, height: number): void {
 
 /** A file's own text, made short and printable for a message. */
 export function quoted(text: string): string {
-  const shown = text.length > MAX_QUOTED_CHARACTERS ? `${text.slice(0, MAX_QUOTED_CHARACTERS)}…` : text;
+  return quotedUpTo(text, MAX_QUOTED_CHARACTERS);
+}
+
+export function quotedUpTo(text: string, characters: number): string {
+  const shown = text.length > characters ? `${text.slice(0, characters)}…` : text;
   return `"${shown.replace(/\p{Cc}/gu, '?')}"`;
 }

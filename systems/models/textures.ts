@@ -3,7 +3,7 @@ import { readBytes } from '#platform/engine/io/read';
 import { decodeJpegNatively } from '#platform/systems/models/native-jpeg';
 import { BriefWorkers, ownBytes } from '../../assets/formats/decoders/brief-workers.js';
 import { decodeImage } from '../../assets/formats/images/decode-image.js';
-import { isJpeg, isPng } from '../../assets/formats/images/samples.js';
+import { isJpeg, isKtx2, isPng, isWebp } from '../../assets/formats/images/samples.js';
 import type { SourceOptions } from '../../assets/formats/models/model-source.js';
 import type { Pixels } from '../../assets/geometry/material.js';
 import { imageUploads } from '../../components/image-uploads.js';
@@ -27,6 +27,8 @@ const images = new WeakMap<Uint8Array, WeakCache<0, Pixels>>();
 const filesOfImages = new WeakMap<Pixels, Uint8Array>();
 
 async function decode(bytes: Uint8Array, name: string, signal: AbortSignal): Promise<Pixels> {
+  if (isWebp(bytes)) return (await import('../../assets/formats/decoders/webp.js')).decodeWebp(bytes, name, signal);
+  if (isKtx2(bytes)) return (await import('../../assets/formats/decoders/ktx2.js')).decodeKtx2(bytes, name, signal);
   if (isJpeg(bytes) && decodeJpegNatively) return decodeJpegNatively(bytes, name);
   if (!(isPng(bytes) || isJpeg(bytes)) || bytes.length < LEAST_BYTES_FOR_A_WORKER) return decodeImage(bytes, name);
   return workers.call('decode', { bytes: ownBytes(bytes), name }, signal).catch((error) => {

@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import validator from 'gltf-validator';
 import { sphereMesh } from 'scarp';
+import { optimizeModel } from 'scarp/bake';
 import { encodePng } from 'scarp/formats';
 import { loadModel } from 'scarp/models';
 import { expect, test } from 'vitest';
 import { coarserLevels } from '../../assets/geometry/levels.js';
-import { gltf, saved } from '../assets/formats/files.js';
+import { gltf, saved, savedGltf, TRIANGLE } from '../assets/formats/files.js';
 import { flag } from '../assets/formats/packed.js';
 import { scarp } from '../support/cli.js';
 
@@ -73,6 +74,34 @@ test('a packed model is valid and smaller, keeps all that Scarp reads, and holds
     expect(clips[0].settings).toMatchObject([{ path: 'roughness' }]);
     expect(coarserLevels.get(mesh).known.length).toBeGreaterThan(1);
   }
+});
+
+async function packed(path) {
+  const { bytes, warnings } = await optimizeModel(path);
+  return { model: await loadModel(saved({ 'packed.glb': bytes })), warnings };
+}
+
+test('a long path, and the slopes of a cubic rotation, are packed as they are', async () => {
+  const samplers = [
+    { input: 1, output: 2, interpolation: 'CUBICSPLINE' },
+    { input: 1, output: 3 },
+  ];
+  const channels = ['rotation', 'translation'].map((path, sampler) => ({ sampler, target: { node: 0, path } }));
+  const path = savedGltf({ animations: [{ samplers, channels }] }, [
+    TRIANGLE,
+    ['SCALAR', Float32Array.of(0, 1)],
+    ['VEC4', Float32Array.of(0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0)],
+    ['VEC3', Float32Array.of(0, 0, 0, 0.123, 5000.3, 1.37)],
+  ]);
+  expect((await packed(path)).model.clips).toEqual((await loadModel(path)).clips);
+});
+
+test('an image that is not shown may be missing', async () => {
+  const materials = [{}, { emissiveTexture: { index: 0 } }];
+  const { model, warnings } = await packed(
+    savedGltf({ materials, images: [{ uri: 'gone.png' }], textures: [{ source: 0 }] }),
+  );
+  expect([model.bounds.max, warnings]).toEqual([[1, 1, 0], [expect.stringContaining('gone.png')]]);
 });
 
 test('an OBJ is packed, a bad file gets its usual message, and the input is never replaced', async () => {

@@ -25,7 +25,7 @@ const HEADER = {
 };
 
 /** Transcodes an ETC1S or UASTC image to RGBA in a worker, and notes in `compressedImages` how to get its blocks. */
-export async function decodeKtx2(given: Uint8Array, name: string): Promise<Pixels> {
+export async function decodeKtx2(given: Uint8Array, name: string, signal?: AbortSignal): Promise<Pixels> {
   try {
     const bytes = ownBytes(given);
     const view = viewOf(bytes);
@@ -43,7 +43,7 @@ export async function decodeKtx2(given: Uint8Array, name: string): Promise<Pixel
       const end = view.getBigUint64(at, true) + view.getBigUint64(at + 8, true);
       if (end > bytes.length) throw new Error(`it has ${bytes.length} of at least ${end} bytes`);
     }
-    const [data] = await workers.call('transcode', { bytes, format: 'rgba8unorm', levels: 1 });
+    const [data] = await workers.call('transcode', { bytes, format: 'rgba8unorm', levels: 1 }, signal);
     const image = { width, height, data };
     const transcode: CompressedImage['transcode'] = (format) => workers.call('transcode', { bytes, format, levels });
     compressedImages.set(image, { levels, transcode });

@@ -39,7 +39,7 @@ export function isLossyWebp(bytes: Uint8Array): boolean {
 }
 
 /** Decodes in a worker, to the same pixels everywhere. */
-export async function decodeWebp(bytes: Uint8Array, name: string): Promise<Pixels> {
+export async function decodeWebp(bytes: Uint8Array, name: string, signal?: AbortSignal): Promise<Pixels> {
   try {
     const length = 8 + viewOf(bytes).getUint32(4, true);
     if (bytes.length < length) throw new Error(`it has ${bytes.length} of its ${length} bytes`);
@@ -47,7 +47,7 @@ export async function decodeWebp(bytes: Uint8Array, name: string): Promise<Pixel
       throw badFile(name, 'this WebP is an animation. Save one frame of it.');
     }
     checkSides(name, ...sidesOfWebp(bytes, name));
-    return await workers.call('decode', ownBytes(bytes));
+    return await workers.call('decode', ownBytes(bytes), signal);
   } catch (cause) {
     throw damaged(name, 'WebP', cause);
   }

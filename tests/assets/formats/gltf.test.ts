@@ -59,6 +59,22 @@ test('quantised, interleaved and sparse accessors become floats', async () => {
   expect([...mesh.colors.subarray(0, 8)]).toEqual(near([1, 0.2, 0, 1, 0, 0, 0, 1]));
 });
 
+test('a material may read any two UV sets', async () => {
+  const sets = [0, 1, 2, 3].map((set) => ['VEC2', new Float32Array(6).fill(set)]);
+  const attributes = { POSITION: 0, TEXCOORD_0: 1, TEXCOORD_1: 2, TEXCOORD_2: 3, TEXCOORD_3: 4 };
+  const moved = { index: 0, extensions: { KHR_texture_transform: { texCoord: 3 } } };
+  const json = {
+    ...withPrimitive({ attributes, material: 0 }),
+    extensionsUsed: ['KHR_texture_transform'],
+    images: [{ uri: dataUri(png({ rows: [[7]] })) }],
+    textures: [{ source: 0 }],
+    materials: [{ emissiveTexture: moved, occlusionTexture: { index: 0, texCoord: 1 } }],
+  };
+  const { mesh, material } = await partOf(json, [TRIANGLE, ...sets]);
+  const setOf = ({ uvSet }) => [mesh.uvs, mesh.uvs2][uvSet][0];
+  expect([material.emissiveTexture, material.occlusionTexture].map(setOf)).toEqual([3, 1]);
+});
+
 test('meshopt buffers are unpacked', async () => {
   await MeshoptEncoder.ready;
   const packed = MeshoptEncoder.encodeGltfBuffer(bytesOf(TRIANGLE[1]), 3, 12, 'ATTRIBUTES');

@@ -2,6 +2,8 @@ import { sphereMesh } from 'scarp';
 import { decodeImage, loadMeshes } from 'scarp/formats';
 import { loadModel } from 'scarp/models';
 import { describe, expect, test } from 'vitest';
+import { decodeKtx2 } from '../../../assets/formats/decoders/ktx2.js';
+import { decodeWebp } from '../../../assets/formats/decoders/webp.js';
 import { damageTo, fuzz } from '../../support/fuzz.js';
 import { saved, savedGltf } from './files.js';
 import { dracoBytes, flag, ktx2, meshoptBytes, savedDraco, savedMeshopt, texturedJson, webp } from './packed.js';
@@ -20,6 +22,11 @@ describe.each([
     const { image } = model.nodes[0].parts[0].material.baseColorTexture;
     expect([image.width, image.height, model.warnings]).toEqual([32, 32, []]);
     expect(worstDifference(image)).toBeLessThanOrEqual(tolerance);
+  });
+
+  test('is not decoded for a load that was cancelled', async () => {
+    const decode = format === 'WebP' ? decodeWebp : decodeKtx2;
+    await expect(decode(await encode(), 'flag', AbortSignal.abort())).rejects.toMatchObject({ code: 'cancelled' });
   });
 
   test('is refused by name when it is cut off, and never crashes when it is damaged', async () => {

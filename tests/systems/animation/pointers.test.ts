@@ -11,7 +11,7 @@ async function openApp() {
 }
 
 /** Loads a model whose clip moves each pointer between two values in one second. */
-function load(moves) {
+function load(moves, extensions = {}) {
   const entries = Object.entries(moves);
   const typeOf = (values) => ['SCALAR', 'VEC2', 'VEC3', 'VEC4'][values.length / 2 - 1];
   const outputs = entries.map(([, values]) => [typeOf(values), Float32Array.from(values)]);
@@ -22,7 +22,10 @@ function load(moves) {
     extensions: { KHR_lights_punctual: { lights: [{ type: 'spot', spot: {} }] } },
     images: [{ uri: dataUri(png({ rows: [[7]] })) }],
     textures: [{ source: 0 }],
-    materials: [{ name: 'moved', emissiveFactor: [1, 0.5, 0], emissiveTexture: { index: 0 } }, { name: 'left' }],
+    materials: [
+      { name: 'moved', emissiveFactor: [1, 0.5, 0], emissiveTexture: { index: 0 }, extensions },
+      { name: 'left' },
+    ],
     meshes: [{ primitives: [primitive(0), primitive(1), primitive(0)] }],
     cameras: [{ type: 'perspective', perspective: { yfov: 1, znear: 0.1 } }],
     scenes: [{ nodes: [0, 1] }],
@@ -41,8 +44,8 @@ function load(moves) {
   return loadModel(savedGltf(json, [TRIANGLE, ['SCALAR', Float32Array.of(0, 1)], ...outputs]));
 }
 
-async function playHalfway(moves) {
-  const model = await load(moves);
+async function playHalfway(moves, extensions) {
+  const model = await load(moves, extensions);
   const app = await openApp();
   const { world } = app;
   const root = spawnModel(world, model);
@@ -89,6 +92,21 @@ test('an emissive colour and its strength multiply', async () => {
     '/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength': [0, 8],
   });
   expect(materials()[0].emissive).toEqual([0, 2, 0]);
+});
+
+test('a clip moves a specular-glossiness material', async () => {
+  const name = 'KHR_materials_pbrSpecularGlossiness';
+  const moves = {
+    [`/materials/0/extensions/${name}/diffuseFactor`]: [1, 0, 0, 1, 0, 0, 1, 1],
+    [`/materials/0/extensions/${name}/specularFactor`]: [0, 0, 0, 0, 1, 0],
+    [`/materials/0/extensions/${name}/diffuseTexture/extensions/KHR_texture_transform/offset`]: [0, 0, 1, 2],
+  };
+  const { materials } = await playHalfway(moves, { [name]: { diffuseTexture: { index: 0 } } });
+  expect(materials()[0]).toMatchObject({
+    baseColor: [0.5, 0, 0.5, 1],
+    baseColorTexture: { transform: { offset: [0.5, 1] } },
+    physical: { specularColor: [0, 0.5, 0] },
+  });
 });
 
 test('a clip moves a light, a camera and a node', async () => {
@@ -162,6 +180,7 @@ test('what has no value to move is left out by name, and a value of the wrong si
   const pointers = [
     '/materials/1/normalTexture/scale',
     '/cameras/0/perspective/aspectRatio',
+    '/materials/0/extensions/KHR_materials_volume_scatter/scatterAnisotropy',
     '/materials/0/__proto__/x',
   ];
   const { warnings } = await load(Object.fromEntries(pointers.map((pointer) => [pointer, [0, 1]])));

@@ -1,6 +1,6 @@
 import type * as gltf from '@gltf-transform/core';
 import { messageOf } from '../../../../engine/errors.js';
-import { badFile, quoted } from '../../refusals.js';
+import { badFile, quoted, quotedUpTo } from '../../refusals.js';
 import { type Clip, createClip, type SettingTrack, type TrackOptions, widthOf } from '../clip.js';
 import { follows, type ModelNode } from '../model.js';
 import type { ModelSource } from '../model-source.js';
@@ -15,6 +15,8 @@ const PROPERTIES = new Map<string | null, TrackOptions['property']>([
   ['weights', 'weights'],
 ]);
 const NODE_POINTER = /^\/nodes\/(\d+)\/(translation|rotation|scale|weights)$/;
+/** In a message. What a pointer names is at its end. */
+const MAX_POINTER_CHARACTERS = 160;
 const INTERPOLATIONS = { STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubic' } as const;
 
 interface ReadNodes {
@@ -67,17 +69,18 @@ export function readClips(
     all: readonly (string | undefined)[],
   ): SettingTrack[] {
     if (pointer === undefined || NODE_POINTER.test(pointer)) return [];
+    const shown = quotedUpTo(pointer, MAX_POINTER_CHARACTERS);
     const target = targetOf(pointer, json, all);
     const holders = target ? holdersOf(target) : [];
     const setting = target && holders.length > 0 && settingOf(nodes[holders[0].node], { ...target, ...holders[0] });
-    if (setting === undefined) source.warn(`a channel that moves ${quoted(pointer)} was left out.`);
+    if (setting === undefined) source.warn(`a channel that moves ${shown} was left out.`);
     if (!(target && setting)) return [];
     const keys = keysOf(channel);
     const values = Float32Array.from([...keys.values].flatMap(target.convert));
     // Keys are checked as those of morph weights are, which may be of any width.
     const [checked] = createClip('', [{ node: pointer, property: 'weights', ...keys, values }]).tracks;
     if (widthOf(checked) !== setting.rest.length)
-      throw new Error(`a channel has the wrong size of value for ${quoted(pointer)}.`);
+      throw new Error(`a channel has the wrong size of value for ${shown}.`);
     return holders.map((holder) => ({ owner: target.owner, path: target.path, ...holder, ...keys, values }));
   }
 

@@ -22,6 +22,7 @@ import { MESHOPT, unpackMeshopt } from './meshopt.js';
 import { PHYSICAL_EXTENSIONS } from './physical.js';
 import { POINTER } from './pointers.js';
 import { BLANK_URI, blankUnused } from './unused.js';
+import { renumberUvSets } from './uv-sets.js';
 
 const EXTENSIONS = [
   EXTMeshGPUInstancing,
@@ -70,6 +71,7 @@ export async function openDocument(
   checkBufferLengths(json, allResources, source.name);
   await unpackMeshopt({ json, resources: allResources }, source);
   await unpackDraco({ json, resources: allResources }, primitives, source);
+  renumberUvSets(json, primitives);
   const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(EXTENSIONS);
   // glTF Transform takes no other version.
   json.asset.version = '2.0';

@@ -68,7 +68,8 @@ export function targetOf(
       ? target('emissiveStrength')
       : target('emissive', (strength) => emissiveFactor.map((part) => part * strength));
   }
-  const path = rest
+  const [, older] = /^extensions\/KHR_materials_pbrSpecularGlossiness\/(.+)$/.exec(rest) ?? [];
+  const path = (older?.replace(/^diffuse/, 'baseColor').replace('specularFactor', 'physical/specularColor') ?? rest)
     .replace('pbrMetallicRoughness/', '')
     .replace('extensions/KHR_texture_transform', 'transform')
     .replace(/^extensions\/KHR_materials_\w+/, 'physical')

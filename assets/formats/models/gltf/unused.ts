@@ -39,7 +39,7 @@ export function blankUnused(json: GLTF.IGLTF, source: ModelSource): GLTF.IMeshPr
   return primitives;
 }
 
-function materialsOf({ material, extensions }: GLTF.IMeshPrimitive): (number | undefined)[] {
+export function materialsOf({ material, extensions }: GLTF.IMeshPrimitive): (number | undefined)[] {
   const variants = extensions?.KHR_materials_variants as { mappings: { material: number }[] } | undefined;
   return [material, ...(variants?.mappings ?? []).map((mapping) => mapping.material)];
 }
@@ -82,12 +82,7 @@ function imagesOf(
 ): Set<number | undefined> {
   const images = new Set<number | undefined>();
   for (const [at, material] of (json.materials ?? []).entries()) {
-    const slots = [
-      ...['baseColorTexture', 'metallicRoughnessTexture'].map((slot) => [material.pbrMetallicRoughness, slot]),
-      ...['emissiveTexture', 'normalTexture', 'occlusionTexture'].map((slot) => [material, slot]),
-      ...physicalTextureSlots(material),
-    ] as [Record<string, GLTF.ITextureInfo> | undefined, string][];
-    for (const [owner, slot] of slots) {
+    for (const [owner, slot] of textureSlots(material)) {
       if (!owner?.[slot]) continue;
       const image = json.textures?.[owner[slot].index].source;
       if (image === undefined) delete owner[slot];
@@ -98,4 +93,13 @@ function imagesOf(
     if (used.has(at)) images.add(lightmapIn(material.extras, material.name ?? '', json, source)?.image);
   }
   return images;
+}
+
+/** Where a material may refer to textures. */
+export function textureSlots(material: GLTF.IMaterial): [Record<string, GLTF.ITextureInfo> | undefined, string][] {
+  return [
+    ...['baseColorTexture', 'metallicRoughnessTexture'].map((slot) => [material.pbrMetallicRoughness, slot]),
+    ...['emissiveTexture', 'normalTexture', 'occlusionTexture'].map((slot) => [material, slot]),
+    ...physicalTextureSlots(material),
+  ] as [Record<string, GLTF.ITextureInfo> | undefined, string][];
 }

@@ -47,8 +47,17 @@ export async function openModel(source: ModelSource): Promise<OpenedModel> {
 async function readAll({ json, resources }: JSONDocument, source: ModelSource): Promise<OpenedModel> {
   useOneName(json);
   json.asset.version = '2.0';
-  for (const { uri } of [...(json.buffers ?? []), ...(json.images ?? [])]) {
-    if (uri && !uri.startsWith('data:')) resources[uri] ??= (await source.read(uri)).bytes;
+  for (const file of [...(json.buffers ?? []), ...(json.images ?? [])]) {
+    const { uri } = file;
+    if (!uri || uri.startsWith('data:')) continue;
+    try {
+      resources[uri] ??= (await source.read(uri)).bytes;
+    } catch (error) {
+      // The scene has been read, so it does not show this image.
+      if (!json.images?.includes(file)) throw error;
+      source.warn(`the unused image ${quoted(uri)} cannot be read, and was left out.`);
+      resources[uri] = new Uint8Array(0);
+    }
   }
   const primitives = (json.meshes ?? []).flatMap((mesh) => mesh.primitives ?? []);
   await unpackDraco({ json, resources }, primitives, source);
@@ -73,8 +82,9 @@ async function readAll({ json, resources }: JSONDocument, source: ModelSource): 
   );
   const document = await (await createIo()).readJSON({ json, resources });
   const images = document.getRoot().listTextures();
+  for (const image of images) if (image.getImage()?.length === 0) image.dispose();
   const lightmaps = found.flatMap((one, at) =>
-    one ? [[at, { image: images[one.image], sampler: one.sampler }] as const] : [],
+    one && !images[one.image].isDisposed() ? [[at, { image: images[one.image], sampler: one.sampler }] as const] : [],
   );
   return { document, lightmaps: new Map(lightmaps) };
 }

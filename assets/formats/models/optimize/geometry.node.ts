@@ -14,6 +14,7 @@ import { geometryOf } from '../gltf/geometry.js';
 import { LEVELS_KEY } from '../gltf/levels.js';
 import { FEWEST_TRIANGLES } from '../limits.js';
 import { simplify } from '../simplify.js';
+import { keepClipsExact } from './clips.node.js';
 
 /** Positions are rounded to about this many steps across their mesh, and UVs to this many across a texture. */
 const STEPS = { position: 2 ** 16, uv: 2 ** 15 };
@@ -53,7 +54,9 @@ export async function optimizeGeometry(document: Document): Promise<(json: GLTF.
   document.createExtension(KHRMeshQuantization).setRequired(true);
   const { FILTER } = EXTMeshoptCompression.EncoderMethod;
   document.createExtension(EXTMeshoptCompression).setRequired(true).setEncoderOptions({ method: FILTER });
+  const restoreClips = keepClipsExact(document);
   return (json) => {
+    restoreClips(json);
     const levels = json.meshes?.pop()?.primitives ?? [];
     for (const { extras } of (json.meshes ?? []).flatMap(({ primitives }) => primitives)) {
       const own = extras?.[LEVELS_KEY] as { indices: number; error: number }[] | undefined;

@@ -1,3 +1,4 @@
+import { readBytes } from '#platform/engine/io/read';
 import { check } from '../../../../engine/check/check.js';
 import { is } from '../../../../engine/check/is.js';
 import { ModelSource } from '../model-source.js';
@@ -30,7 +31,14 @@ export async function optimizeModel(location: string | URL, options: OptimizeOpt
     import('./geometry.node.js'),
     import('./textures.node.js'),
   ]);
-  const source = new ModelSource(location, {});
+  // It is opened twice, and each file is read once.
+  const reads = new Map<string, Promise<Uint8Array<ArrayBuffer>>>();
+  const readFile = (url: URL): Promise<Uint8Array<ArrayBuffer>> => {
+    const read = reads.get(url.href) ?? readBytes(url);
+    reads.set(url.href, read);
+    return read;
+  };
+  const source = new ModelSource(location, { readFile });
   const model = await openModel(source);
   const bytesBefore = [...source.files.values()].reduce((sum, { length }) => sum + length, 0);
   if (!options.keepTextures) await optimizeTextures(model, source, options.onProgress);
