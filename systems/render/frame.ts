@@ -20,6 +20,7 @@ import { ComputePass, DrawPass } from '../../engine/gpu/passes.js';
 import { linearSampler } from '../../engine/gpu/stock.js';
 import type { GpuTexture } from '../../engine/gpu/texture.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { joinParts, type LightPart, type LightParts, type LightRole } from './lighting/light-parts.js';
 import { type LightResources, LightUniforms, type SceneLights } from './lighting/light-uniforms.js';
 import type { Pass } from './pass-list.js';
 import { NEEDS } from './scene/materials.js';
@@ -86,7 +87,10 @@ export class Frame implements RenderFrame {
   /** By their names in WGSL. */
   readonly #inputs: Record<string, Resources<Slots>[string]>;
   #sceneLights!: () => SceneLights;
+  readonly #kept = new Map<unknown, { free(): void }>();
   #lights: LightResources | undefined;
+  #lightParts: LightParts = {};
+  #partResources: Resources<Slots> = {};
   #color: GpuTexture | undefined;
   #pass!: Pass;
 
@@ -134,7 +138,24 @@ export class Frame implements RenderFrame {
     }
     const tierSplit = this.camera === undefined ? 0 : this.settings.tierSplit;
     this.#lights ??= this.#lightUniforms.upload(this.view, this.#sceneLights(), tierSplit);
-    return this.#lights;
+    return Object.assign(this.#lights, this.#partResources);
+  }
+
+  /** What a shader that is lit needs besides `LIGHTING_WGSL`, as it stands at this point of the frame. */
+  get lightParts(): LightPart {
+    return joinParts(this.gpu, this.#lightParts);
+  }
+
+  /** Lights the rest of this frame with a part. */
+  supply(role: LightRole, part: LightPart, resources: Resources<Slots>): void {
+    this.#lightParts[role] = part;
+    Object.assign(this.#partResources, resources);
+  }
+
+  /** What a pass keeps for this view from frame to frame. It is made at first use, and freed with the view. */
+  keep<Kept extends { free(): void }>(Kind: new (frame: this) => Kept): Kept {
+    if (!this.#kept.has(Kind)) this.#kept.set(Kind, new Kind(this));
+    return this.#kept.get(Kind) as Kept;
   }
 
   begin(start: FrameStart): void {
@@ -145,6 +166,8 @@ export class Frame implements RenderFrame {
     this.holdsDistance = true;
     this.#sceneLights = start.lights;
     this.#lights = undefined;
+    this.#lightParts = {};
+    this.#partResources = {};
     this.#color = undefined;
     this.view.update(start.frustum, start, this.scene.updates);
     this.#targets.nextFrame(this, start.continues ?? false);
@@ -194,7 +217,7 @@ export class Frame implements RenderFrame {
   draw<S extends Slots>(shader: Shader<S>, resources?: Resources<S>, options: DrawOptions = {}): void {
     check('draw()', options, DRAW_OPTIONS);
     const label = shader.name ?? this.#pass.name;
-    const pass = link(this.gpu, shader, label, DrawPass);
+    const pass = link(this, shader, label, DrawPass);
     checkResources(shader, resources);
     const common = this.#inputsFor(shader);
     const { constants, vertices, instances, indirect } = options;
@@ -226,7 +249,7 @@ export class Frame implements RenderFrame {
     const label = shader.name ?? this.#pass.name;
     checkResources(shader, resources);
     const dispatch = { ...options, resources: { ...this.#inputsFor(shader), ...resources } };
-    link(this.gpu, shader, label, ComputePass).run(this.gpu, [dispatch], label);
+    link(this, shader, label, ComputePass).run(this.gpu, [dispatch], label);
   }
 
   /** Frees the targets that this frame did not use. */
@@ -239,6 +262,7 @@ export class Frame implements RenderFrame {
     this.#targets.free();
     this.#pluginTargets.free();
     this.#lightUniforms.free();
+    for (const kept of this.#kept.values()) kept.free();
     this.scene.free(this.view);
   }
 

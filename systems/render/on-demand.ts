@@ -1,4 +1,4 @@
-// The parts of the renderer that are loaded when a material first needs them, so that a page without one never pays.
+// The parts of the renderer that are loaded when a scene first needs them, so that a page without one never pays.
 
 /** Thrown for an entity that is left out until code has loaded. It is no failure. */
 export const STILL_LOADING = Symbol('loading');
@@ -13,7 +13,7 @@ export class OnDemand<Module> {
     this.#import = load;
   }
 
-  /** It never rejects: `need` throws the failure, and tries again. */
+  /** It never rejects: `want` throws the failure, and tries again. */
   load(): Promise<void> {
     this.#loading ??= this.#import().then(
       (module) => {
@@ -27,12 +27,25 @@ export class OnDemand<Module> {
     return this.#loading;
   }
 
-  need(): Module {
+  get isLoading(): boolean {
+    return this.#loading !== undefined && !this.module;
+  }
+
+  /** Starts to load it, and gives it once it has come. */
+  want(): Module | undefined {
     if (this.module) return this.module;
     void this.load();
-    throw this.#failure ?? STILL_LOADING;
+    if (this.#failure) throw this.#failure;
+    return undefined;
+  }
+
+  need(): Module {
+    if (this.want()) return this.module as Module;
+    throw STILL_LOADING;
   }
 }
 
 export const blending = new OnDemand(() => import('./blending/index.js'));
 export const physicalShading = new OnDemand(() => import('./physical/index.js'));
+
+export const ON_DEMAND = [blending, physicalShading];

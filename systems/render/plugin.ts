@@ -6,7 +6,7 @@ import { is } from '../../engine/check/is.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
 import { lent } from './lent.js';
 import { LineOverlay } from './lines/overlay.js';
-import { blending, physicalShading } from './on-demand.js';
+import { ON_DEMAND } from './on-demand.js';
 import { type Canvas, canvasOutput, type Output, offscreenOutput } from './output.js';
 import { CurrentSession, RenderSession } from './session.js';
 import { SETTING_CHECKS, settingsFrom } from './settings.js';
@@ -44,7 +44,7 @@ export function rendering(options: RenderingOptions = {}): Plugin {
 
       Object.assign(lent, toolkit);
       // Offscreen, the first frame may be the one that is kept.
-      if (!canvas) await Promise.all([blending.load(), physicalShading.load()]);
+      if (!canvas) await Promise.all(ON_DEMAND.map((part) => part.load()));
       const gpu = await Gpu.open({ driver });
       let output: Output;
       try {

@@ -10,6 +10,7 @@ import { createPassList } from './built-in-passes.js';
 import { CameraFrame } from './camera-frame.js';
 import { Lighting } from './lighting/lighting.js';
 import { LineOverlay } from './lines/overlay.js';
+import { ON_DEMAND } from './on-demand.js';
 import type { Output, Screen, Size } from './output.js';
 import type { Pass, PassList } from './pass-list.js';
 import { compose } from './passes/compose.js';
@@ -56,7 +57,8 @@ export class Renderer {
 
   /** Whether later frames will look different though the world stays the same. */
   get busy(): boolean {
-    return this.scene.busy || this.#lighting.loadingSky || (this.#lit && this.#lighting.capturing);
+    const isLoading = ON_DEMAND.some((part) => part.isLoading);
+    return isLoading || this.scene.busy || this.#lighting.loadingSky || (this.#lit && this.#lighting.capturing);
   }
 
   render(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
@@ -82,7 +84,7 @@ export class Renderer {
   #draw(settings: RenderSettingsState, output: Output, size: Size, time: number): void {
     const isCut = this.#cuts.read().length > 0 || !this.#wasDrawn;
     this.#wasDrawn = false;
-    for (const { shadows } of this.#frames.values()) shadows.noteChanges();
+    for (const listener of this.scene.shadowChanges.listeners) listener();
     this.#lighting.read(settings);
     const frames = settings.draw === 'none' ? [] : this.#beginFrames(settings, time, isCut);
     this.#lit = frames.length > 0;

@@ -5,13 +5,13 @@ import { is } from '../../engine/check/is.js';
 import { type Slots, slot } from '../../engine/gpu/bindings.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import { BLENDS, type ComputePass, type DrawPass, pipelineVariant } from '../../engine/gpu/passes.js';
-import { LIGHT_SLOTS } from './lighting/layout.js';
+import type { LightPart } from './lighting/light-parts.js';
 import { SHADING_WGSL } from './lighting/shading.wgsl.js';
 import { MATH_WGSL, VIEW_WGSL } from './shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from './shaders/gbuffer.wgsl.js';
 import { CELL_METRES, VIEW } from './view.js';
 
-const INPUTS: Readonly<Record<FrameInput, { readonly slots: Slots; readonly wgsl: string }>> = {
+const INPUTS: Readonly<Record<FrameInput, LightPart>> = {
   view: {
     slots: { view: slot.uniform(VIEW) },
     wgsl: /* wgsl */ `${MATH_WGSL}${VIEW_WGSL}${GBUFFER_WGSL}
@@ -40,7 +40,7 @@ fn motionAt(uv: vec2f) -> vec2f { return motionOf(textureLoad(surfaces, pixelAt(
 `,
   },
   lights: {
-    slots: { ...LIGHT_SLOTS, background: slot.texture('float', 'cube') },
+    slots: { background: slot.texture('float', 'cube') },
     wgsl: /* wgsl */ `${SHADING_WGSL}
 fn shaded(texel: Texel, relative: vec3f) -> vec3f {
   return sumOf(shade(texel, relative, uvOfClip(clipOf(relative)) * view.size, vec4f(0.0), Gathered(vec4f(0.0), 1.0)));
@@ -73,17 +73,20 @@ type Linked = DrawPass<Slots> | ComputePass<Slots>;
 
 /** A shader, ready to run. One that is written anew in each frame is still compiled only once. */
 export function link<Kind extends Linked>(
-  gpu: Gpu,
+  frame: { readonly gpu: Gpu; readonly lightParts: LightPart },
   shader: Shader,
   passName: string,
   Pass: new (definition: ConstructorParameters<typeof DrawPass<Slots>>[0]) => Kind,
 ): Kind {
-  const known = gpu.cached(link, () => new WeakMap<Shader, Linked>());
+  const { gpu } = frame;
+  const parts = shader?.reads?.includes?.('lights') ? frame.lightParts : undefined;
+  const known = pipelineVariant(gpu, link, parts, () => new WeakMap<Shader, Linked>());
   const found = known.get(shader);
   if (found instanceof Pass) return found;
   check('shader', shader, SHADER);
   const { name = passName, reads = [], blend } = shader;
   const inputs = [...new Set<FrameInput>(reads.length > 0 ? ['view', ...reads] : [])].map((input) => INPUTS[input]);
+  if (parts) inputs.push(parts);
   const definition = {
     ...shader,
     name,
@@ -91,7 +94,7 @@ export function link<Kind extends Linked>(
     slots: Object.assign({}, ...inputs.map(({ slots }) => slots), shader.slots),
     wgsl: [shader, ...inputs].map(({ wgsl }) => wgsl).join('\n'),
   };
-  const linked = pipelineVariant(gpu, Pass, JSON.stringify(shader), () => {
+  const linked = pipelineVariant(gpu, known, Pass.name + JSON.stringify(shader), () => {
     // If it has a mistake, what came before it must not be voided too.
     gpu.submit();
     return new Pass(definition);

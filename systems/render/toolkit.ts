@@ -4,7 +4,6 @@ import { is } from '../../engine/check/is.js';
 import { Bindings, slot } from '../../engine/gpu/bindings.js';
 import { ComputePass, pipelineVariant } from '../../engine/gpu/passes.js';
 import { blank, linearSampler } from '../../engine/gpu/stock.js';
-import { LIGHT_SLOTS } from './lighting/layout.js';
 import { LIGHTING_WGSL, SHADING_WGSL } from './lighting/shading.wgsl.js';
 import { blending } from './on-demand.js';
 import { UPSAMPLE_WGSL } from './passes/deferred.js';
@@ -28,7 +27,6 @@ export const toolkit = {
   pipelineVariant,
   blank,
   linearSampler,
-  LIGHT_SLOTS,
   LIGHTING_WGSL,
   SHADING_WGSL,
   blending,

@@ -1,9 +1,10 @@
 import type { Frame } from '../frame.js';
 import { lent } from '../lent.js';
+import type { LightPart } from '../lighting/light-parts.js';
 import type { Phase } from '../scene/pipelines.js';
-import { BLENDING_BINDINGS, BLENDING_WGSL, LAYER_WORDS, RECORDING_BINDINGS, RECORDING_WGSL } from './oit.wgsl.js';
+import { BLENDING_SLOTS, BLENDING_WGSL, LAYER_WORDS, RECORDING_BINDINGS, RECORDING_WGSL } from './oit.wgsl.js';
 
-const { slot, ComputePass, SHADING_WGSL, drawLists, BLENDED_MOTION, DEPTH, RADIANCE } = lent;
+const { Bindings, slot, ComputePass, pipelineVariant, SHADING_WGSL, drawLists, BLENDED_MOTION, DEPTH, RADIANCE } = lent;
 
 const PIXEL_BYTES = 4 * LAYER_WORDS;
 const WORKGROUP = 64;
@@ -27,18 +28,21 @@ const LAYERS: Phase = {
   depth: { depthWriteEnabled: false },
 };
 
-const BLENDED: Phase = {
-  name: 'blended',
-  takes: ({ blended }) => blended,
-  wgsl: ({ extension }) => BLENDING_WGSL + (extension?.shadingWgsl ?? SHADING_WGSL),
-  constants: ({ alphaMode }) => ({
-    ADDITIVE: Number(alphaMode === 'additive'),
-    PREMULTIPLIED: Number(alphaMode === 'premultiplied'),
-  }),
-  bindings: BLENDING_BINDINGS,
-  targets: [RADIANCE, BLENDED_MOTION].map(({ format }) => ({ format, blend: ADD })),
-  depth: { depthWriteEnabled: false },
-};
+function blendedPhase({ slots, wgsl }: LightPart): Phase & Required<Pick<Phase, 'bindings'>> {
+  const bindings = new Bindings('lights and blended layers', { ...slots, ...BLENDING_SLOTS });
+  return {
+    name: 'blended',
+    takes: ({ blended }) => blended,
+    wgsl: ({ extension }) => bindings.wgsl(2) + wgsl + BLENDING_WGSL + (extension?.shadingWgsl ?? SHADING_WGSL),
+    constants: ({ alphaMode }) => ({
+      ADDITIVE: Number(alphaMode === 'additive'),
+      PREMULTIPLIED: Number(alphaMode === 'premultiplied'),
+    }),
+    bindings,
+    targets: [RADIANCE, BLENDED_MOTION].map(({ format }) => ({ format, blend: ADD })),
+    depth: { depthWriteEnabled: false },
+  };
+}
 
 const ERASE = new ComputePass({
   name: 'blended layers',
@@ -63,7 +67,8 @@ export function drawBlended(frame: Frame, onto = frame.color.view): void {
   const layerWords = frame.storage('blended layers', PIXEL_BYTES * width * rows);
   const depths = frame.target(DEPTH).view;
   const motion = frame.target(BLENDED_MOTION);
-  const { lights } = frame;
+  const { lights, lightParts } = frame;
+  const phase = pipelineVariant(gpu, blendedPhase, lightParts, () => blendedPhase(lightParts));
   const onRadiance = { view: onto, loadOp: 'load', storeOp: 'store' } as const;
   const depthStencilAttachment = { view: depths, depthReadOnly: true };
 
@@ -77,8 +82,8 @@ export function drawBlended(frame: Frame, onto = frame.color.view): void {
     const onMotion = { view: motion.view, loadOp: top === 0 ? 'clear' : 'load', storeOp: 'store' } as const;
     const blending = gpu.renderPass('blended', { colorAttachments: [onRadiance, onMotion], depthStencilAttachment });
     blending.setScissorRect(...band);
-    blending.setBindGroup(2, BLENDING_BINDINGS.group(gpu, { ...lights, layerWords }));
-    drawLists(gpu, blending, BLENDED, visible.lists);
+    blending.setBindGroup(2, phase.bindings.group(gpu, { ...lights, layerWords }));
+    drawLists(gpu, blending, phase, visible.lists);
 
     ERASE.run(gpu, [{ workgroups: [Math.ceil((width * rows) / WORKGROUP)], resources: { layerWords } }]);
   }

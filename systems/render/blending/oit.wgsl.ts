@@ -3,7 +3,7 @@
 // layers in front let through. Neither result depends on the order in which fragments arrive.
 import { lent } from '../lent.js';
 
-const { Bindings, slot, LIGHT_SLOTS } = lent;
+const { Bindings, slot } = lent;
 
 /** The layers of a pixel that are kept in order. Any behind the last are mixed with it, each by its opacity. */
 const SORTED_LAYERS = 11;
@@ -15,10 +15,7 @@ export const RECORDING_BINDINGS = new Bindings('blended layers', {
   layerWords: slot.write('array<atomic<u32>>'),
 });
 
-export const BLENDING_BINDINGS = new Bindings('lights and blended layers', {
-  ...LIGHT_SLOTS,
-  layerWords: slot.read('array<u32>'),
-});
+export const BLENDING_SLOTS = { layerWords: slot.read('array<u32>') };
 
 const LAYERS_WGSL = /* wgsl */ `
 const SORTED_LAYERS = ${SORTED_LAYERS}u;
@@ -64,8 +61,8 @@ export const RECORDING_WGSL = /* wgsl */ `${RECORDING_BINDINGS.wgsl(2)}${LAYERS_
 }
 `;
 
-/** Its outputs are added up. Needs `shade`. */
-export const BLENDING_WGSL = /* wgsl */ `${BLENDING_BINDINGS.wgsl(2)}${LAYERS_WGSL}
+/** Its outputs are added up. Needs `shade` and `BLENDING_SLOTS`. */
+export const BLENDING_WGSL = /* wgsl */ `${LAYERS_WGSL}
 override ADDITIVE: bool;
 override PREMULTIPLIED: bool;
 // Rasterizers snap vertices to as little as 4 bits, so layers in one plane differ by the depth of this share of a pixel.

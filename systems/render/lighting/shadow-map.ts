@@ -32,14 +32,15 @@ export class ShadowMap {
     this.#scene = scene;
     this.index = index;
     this.#views = { still: new View(gpu, 'still shadows'), moving: new View(gpu, 'moving shadows') };
+    scene.shadowChanges.listeners.add(this.#noteChanges);
   }
 
-  noteChanges(): void {
+  readonly #noteChanges = (): void => {
     if (!this.frustum) return;
     const { shadowChanges } = this.#scene;
     this.#stale.still ||= shadowChanges.showIn(this.#views.still, 'still');
     this.#stale.moving ||= shadowChanges.showIn(this.#views.still, 'moving');
-  }
+  };
 
   forget(): void {
     this.frustum = undefined;
@@ -49,6 +50,7 @@ export class ShadowMap {
 
   free(): void {
     this.forget();
+    this.#scene.shadowChanges.listeners.delete(this.#noteChanges);
     for (const view of Object.values(this.#views)) this.#scene.free(view);
   }
 

@@ -47,11 +47,6 @@ export class Shadows {
     return this.#maps.part({ dimension: '2d-array' });
   }
 
-  /** Call it in every frame, drawn or not. */
-  noteChanges(): void {
-    for (const layer of this.#layers) layer.noteChanges();
-  }
-
   draw({ sun, camera, preset, time, continues }: ShadowFrame): void {
     const before = this.cascades.length;
     this.cascades = [];

@@ -7,36 +7,26 @@ import type { Program } from '../scene/program.js';
 import { copyBackdrop } from './backdrop.js';
 import { FORWARD_WGSL } from './forward.wgsl.js';
 
-const {
-  Bindings,
-  slot,
-  pipelineVariant,
-  blank,
-  LIGHT_SLOTS,
-  buildHiZ,
-  GATHERED,
-  PRESETS,
-  drawLists,
-  DEPTH,
-  RADIANCE,
-  SURFACE,
-} = lent;
+const { Bindings, slot, pipelineVariant, blank, buildHiZ, GATHERED, PRESETS, drawLists, DEPTH, RADIANCE, SURFACE } =
+  lent;
 
 export { extensionOf } from './properties.js';
 
-const BINDINGS = new Bindings('lights and backdrop', {
-  ...LIGHT_SLOTS,
+const SLOTS = {
   gathered: slot.texture('uint'),
   hiZ: slot.texture('unfilterable-float'),
   backdrop: slot.texture(),
-});
+};
 
 const takes = (transmits: boolean, { extension, blended }: Program): boolean =>
   !blended && extension?.transmits === transmits;
 
 /** Draws the opaque physical materials over their deferred shading, and then those that transmit. */
 export function drawPhysical(frame: Frame): void {
-  const { gpu, settings, visible } = frame;
+  const { gpu, settings, visible, lightParts } = frame;
+  const create = (): InstanceType<typeof Bindings> =>
+    new Bindings('lights and backdrop', { ...lightParts.slots, ...SLOTS });
+  const bindings = pipelineVariant(gpu, drawPhysical, lightParts, create);
   const steps = settings.screenSpace && frame.camera !== undefined ? PRESETS[settings.quality].raySteps : 0;
   const programs = visible.lists.flatMap(({ draws }) => draws.map(({ material }) => material.program));
   let hiZ: GPUTextureView | undefined;
@@ -45,7 +35,7 @@ export function drawPhysical(frame: Frame): void {
     if (taken.length === 0) continue;
     const traces = steps > 0 && taken.some(({ extension }) => extension?.tracesRays);
     if (traces) hiZ ??= buildHiZ(frame);
-    const group = BINDINGS.group(gpu, {
+    const group = bindings.group(gpu, {
       ...frame.lights,
       gathered: frame.find(GATHERED.name)?.view ?? blank(gpu, GATHERED.format),
       hiZ: hiZ ?? blank(gpu, 'rg32float'),
@@ -53,12 +43,12 @@ export function drawPhysical(frame: Frame): void {
     });
     const name = transmits ? 'transmission' : 'physical materials';
     const constants = { STEPS: steps, STRIDE: frame.rayStride };
-    const phase = pipelineVariant<Phase>(gpu, drawPhysical, `${name} ${steps} ${frame.rayStride}`, () => ({
+    const phase = pipelineVariant<Phase>(gpu, lightParts.slots, `${name} ${steps} ${frame.rayStride}`, () => ({
       name,
       takes: (program) => takes(transmits, program),
-      wgsl: () => FORWARD_WGSL + BINDINGS.wgsl(2),
+      wgsl: () => FORWARD_WGSL + lightParts.wgsl + bindings.wgsl(2),
       constants: () => constants,
-      bindings: BINDINGS,
+      bindings,
       // Anti-aliasing follows the G-buffer's motion.
       targets: [{ format: RADIANCE.format }, { format: SURFACE.format }],
       depth: { depthWriteEnabled: transmits },

@@ -28,6 +28,7 @@ export interface VisibleSet {
 
 /** The GPU's copy of what a world draws. It is made from the world alone, so a new device can start afresh. */
 export class Scene {
+  readonly world: World;
   readonly meshes: Meshes;
   readonly filtering: Filtering = { anisotropy: 1 };
   readonly materials: Materials;
@@ -35,7 +36,6 @@ export class Scene {
   /** How many times it has been brought up to date. */
   updates = 0;
   readonly #gpu: Gpu;
-  readonly #world: World;
   readonly #geometries: Geometries;
   readonly #instanced: InstancedMeshes;
   readonly #meshCulling: MeshCulling;
@@ -45,7 +45,7 @@ export class Scene {
 
   constructor(gpu: Gpu, world: World) {
     this.#gpu = gpu;
-    this.#world = world;
+    this.world = world;
     this.materials = new Materials(gpu, this.filtering);
     this.#geometries = new Geometries(gpu);
     this.meshes = new Meshes(gpu, world, this.materials, this.#geometries, this.shadowChanges);
@@ -68,10 +68,10 @@ export class Scene {
   }
 
   update(time: number): void {
-    const { matrices, changed, changedCount } = this.#world.resource(WorldMatrices);
+    const { matrices, changed, changedCount } = this.world.resource(WorldMatrices);
     const moved = changed.subarray(0, changedCount);
     // The animation plugin may be added after the renderer.
-    if (this.#world.hasResource(CreateDeformer)) this.#deformer ??= this.#world.resource(CreateDeformer)(this.#gpu);
+    if (this.world.hasResource(CreateDeformer)) this.#deformer ??= this.world.resource(CreateDeformer)(this.#gpu);
     if (this.#deformer) {
       this.#moved = withRoom(this.#moved, changed.length);
       const marks = this.#moved;

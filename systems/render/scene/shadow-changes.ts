@@ -12,6 +12,8 @@ const RECORD = { still: 6, moving: 7, stride: 8 } as const;
 export class ShadowChanges {
   /** Half the longest side of the largest caster that has ever moved, in metres. */
   largestMover = 0;
+  /** Each is called in every frame, drawn or not, while it can ask about that frame's changes. */
+  readonly listeners = new Set<() => void>();
   readonly #records = new Float64Array(RECORD.stride * (MOST_RECORDS + 1));
   #count = 0;
 

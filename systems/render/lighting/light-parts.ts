@@ -1,0 +1,37 @@
+// Some of the light is loaded on demand. Until a pass supplies such a part to its frame, a stand-in takes its place.
+import type { Slots } from '../../../engine/gpu/bindings.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { pipelineVariant } from '../../../engine/gpu/passes.js';
+import { LIGHT_SLOTS } from './layout.js';
+
+/** WGSL that everything lit is compiled with, and the bindings that it reads. */
+export interface LightPart {
+  readonly slots: Slots;
+  readonly wgsl: string;
+}
+
+/** For each role, the functions that its part must define. */
+const STAND_INS = {
+  indirect: /* wgsl */ `
+fn indirectAt(position: vec3f, normal: vec3f) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }
+`,
+};
+
+export type LightRole = keyof typeof STAND_INS;
+export type LightParts = Partial<Record<LightRole, LightPart>>;
+
+const NO_PARTS: LightPart = { slots: LIGHT_SLOTS, wgsl: '' };
+
+/** All the parts as one, with `LIGHT_SLOTS`. The same parts give the same object, by which pipelines are known. */
+export function joinParts(gpu: Gpu, parts: LightParts): LightPart {
+  let joined = NO_PARTS;
+  for (const role in STAND_INS) {
+    const { slots, wgsl } = joined;
+    const part = parts[role as LightRole];
+    joined = pipelineVariant(gpu, joined, part, () => ({
+      slots: { ...slots, ...part?.slots },
+      wgsl: wgsl + (part?.wgsl ?? STAND_INS[role as LightRole]),
+    }));
+  }
+  return joined;
+}
