@@ -7,6 +7,8 @@ import { Transform } from './transform.js';
 const color = field.color();
 /** The metres at which the light has faded to nothing. With 0, it reaches as far as it can be seen. */
 const range = field.number(0, { min: 0, unit: 'm' });
+/** Without it, a lamp shines through walls, and costs less. */
+const castShadow = field.boolean(true);
 
 /** Shines along its -Z. The first is the sun: it alone casts shadows, and a procedural `Sky` follows it. */
 export const DirectionalLight = defineComponent(
@@ -30,6 +32,7 @@ export const PointLight = defineComponent(
     /** In candela. */
     intensity: field.number(10, { min: 0, unit: 'cd' }),
     range,
+    castShadow,
   },
   { requires: [Transform] },
 );
@@ -42,6 +45,7 @@ export const SpotLight = defineComponent(
     /** In candela. */
     intensity: field.number(10, { min: 0, unit: 'cd' }),
     range,
+    castShadow,
     /** Degrees from the axis at which the light starts to fade. */
     innerAngle: field.angle(0, { min: 0, max: 90 }),
     /** Degrees from the axis at which it is gone. */
@@ -59,6 +63,7 @@ export const AreaLight = defineComponent(
     /** The radiance of its surface: a mirror shows it as it would show a material of this `emissive`. */
     intensity: field.number(10, { min: 0, unit: 'cd/m²' }),
     range,
+    castShadow,
     /** Of a sphere or a tube, in metres. */
     radius: field.number(0.25, { min: 1e-4, unit: 'm' }),
     /** Of a tube or a rectangle, in metres along X. */

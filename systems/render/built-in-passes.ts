@@ -4,7 +4,7 @@ import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { CameraFrame } from './camera-frame.js';
 import type { Lighting } from './lighting/lighting.js';
 import type { Overlay } from './lines/overlay.js';
-import { blending, physicalShading } from './on-demand.js';
+import { blending, lamps, physicalShading } from './on-demand.js';
 import { type Pass, PassList } from './pass-list.js';
 import { bloom } from './passes/bloom.js';
 import { drawDebugView, lightScene } from './passes/deferred.js';
@@ -23,6 +23,7 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
     { name: 'sky', phase: 'prepare', run: (frame) => lighting.prepare(frame) },
     { name: 'shadows', phase: 'shadows', run: (frame) => lighting.drawShadows(frame) },
     { name: 'probe face', phase: 'shadows', run: (frame) => lighting.captureProbes(frame, list.ordered) },
+    { name: 'lamps', phase: 'gbuffer', probes: true, run: (frame) => lamps.module?.supplyLamps(frame) },
     { name: 'meshes', phase: 'gbuffer', probes: true, run: drawMeshes },
     { name: 'instances', phase: 'gbuffer', probes: true, run: drawInstances },
     { name: 'reflection rays', phase: 'lighting', run: ssr },

@@ -47,5 +47,6 @@ export class OnDemand<Module> {
 
 export const blending = new OnDemand(() => import('./blending/index.js'));
 export const physicalShading = new OnDemand(() => import('./physical/index.js'));
+export const lamps = new OnDemand(() => import('./lamps/index.js'));
 
-export const ON_DEMAND = [blending, physicalShading];
+export const ON_DEMAND = [lamps, blending, physicalShading];

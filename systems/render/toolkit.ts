@@ -1,9 +1,15 @@
 import { isColor, isTexture } from '../../assets/geometry/checks.js';
+import { AreaLight, PointLight, SpotLight } from '../../components/lights.js';
+import { WorldMatrices } from '../../components/transform.js';
+import { withRoom } from '../../engine/arrays.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { Bindings, slot } from '../../engine/gpu/bindings.js';
+import { BUFFER } from '../../engine/gpu/flags.js';
+import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
 import { ComputePass, pipelineVariant } from '../../engine/gpu/passes.js';
 import { blank, linearSampler } from '../../engine/gpu/stock.js';
+import { clamp, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 import { LIGHTING_WGSL, SHADING_WGSL } from './lighting/shading.wgsl.js';
 import { blending } from './on-demand.js';
 import { UPSAMPLE_WGSL } from './passes/deferred.js';
@@ -19,6 +25,15 @@ import { BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from './targets.js';
 export const toolkit = {
   isColor,
   isTexture,
+  AreaLight,
+  PointLight,
+  SpotLight,
+  WorldMatrices,
+  withRoom,
+  BUFFER,
+  GrowingBuffer,
+  clamp,
+  RADIANS_PER_DEGREE,
   check,
   is,
   Bindings,

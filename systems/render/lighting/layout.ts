@@ -5,12 +5,6 @@ export const MAX_DIRECTIONAL_LIGHTS = 4;
 export const MAX_CASCADES = 4;
 const MAX_RESIDENT_PROBES = 16;
 
-/** The frustum is cut into this many columns, rows and slices. */
-export const CLUSTER_CUTS = 32;
-/** Slices deepen with distance: the first ends near here, in metres, and there are so many to each doubling. */
-export const SLICES = { firstMetres: 0.25, perDoubling: 2.25 } as const;
-export const LIGHT_KIND = { point: 0, spot: 1, sphere: 2, tube: 3, rectangle: 4 } as const;
-
 /** The light of one picture. Positions are relative to its view. */
 export const LIGHTING = new Struct('Lighting', {
   /** Towards each directional light. The first is the sun. */
@@ -36,8 +30,6 @@ export const LIGHTING = new Struct('Lighting', {
   probeCount: 'u32',
   /** One bit for each probe that is the last of its rank. */
   rankEnds: 'u32',
-  /** The words in each of the clusters' masks. */
-  maskWords: 'u32',
   skyReflects: 'f32',
   /** Left of this many pixels, only the sky reflects. */
   splitPixels: 'f32',
@@ -58,6 +50,4 @@ export const LIGHT_SLOTS = {
   reflectance: slot.texture(),
   shadowMaps: slot.texture('depth', '2d-array'),
   shadowSampler: slot.comparison(),
-  lights: slot.read('array<Light>'),
-  clusterMasks: slot.read('array<u32>'),
 };

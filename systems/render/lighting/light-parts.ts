@@ -12,6 +12,12 @@ export interface LightPart {
 
 /** For each role, the functions that its part must define. */
 const STAND_INS = {
+  lamps: /* wgsl */ `
+fn clusteredLight(point: Point, smoothNormal: vec3f, pixel: vec2f) -> vec3f { return vec3f(0.0); }
+fn lampsAt(position: vec3f, pixel: vec2f) -> u32 { return 0u; }
+fn nextLamp(cursor: ptr<function, u32>) -> bool { return false; }
+fn lampInAir(cursor: u32, position: vec3f) -> mat2x3f { return mat2x3f(); }
+`,
   indirect: /* wgsl */ `
 fn indirectAt(position: vec3f, normal: vec3f) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }
 `,

@@ -6,9 +6,8 @@ import { linearSampler } from '../../../engine/gpu/stock.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
 import { clipMatrix, type Frustum, type View } from '../view.js';
-import { Clusters } from './clusters.js';
 import { type LIGHT_SLOTS, LIGHTING } from './layout.js';
-import type { Directional, LocalLights } from './lights.js';
+import type { Directional } from './lights.js';
 import type { ShadowMap } from './shadow-map.js';
 import type { Volume } from './volumes.js';
 
@@ -16,7 +15,6 @@ import type { Volume } from './volumes.js';
 export interface SceneLights {
   readonly settings: RenderSettingsState;
   readonly directionals: readonly Directional[];
-  readonly localLights: LocalLights;
   readonly cascades: readonly ShadowMap[];
   readonly shadowMaps: GPUTextureView;
   readonly probeRanks: readonly (readonly Volume[])[];
@@ -39,12 +37,10 @@ const frame = new Float64Array(16);
 export class LightUniforms {
   readonly #gpu: Gpu;
   readonly #uniforms: UniformsOf<typeof LIGHTING>;
-  readonly #clusters: Clusters;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
     this.#uniforms = new Uniforms(gpu, LIGHTING);
-    this.#clusters = new Clusters(gpu);
   }
 
   upload(view: View, sceneLights: SceneLights, tierSplit: number): LightResources {
@@ -60,13 +56,11 @@ export class LightUniforms {
       uniforms.set({ shadowClips: clipMatrix(frustum, origin), cascades: [texelMetres, cascade.index] }, index);
     }
     this.#setProbes(sceneLights.probeRanks, origin);
-    this.#clusters.fill(view, sceneLights.localLights);
     const sun = sceneLights.showsSunDisc ? directionals.at(0) : undefined;
     const fogDepth = Math.min((settings.fogBase - origin[1]) / settings.fogHeight, 20);
     uniforms.set({
       directionalCount: directionals.length,
       cascadeCount: cascades.length,
-      maskWords: this.#clusters.words,
       sunDisc: vec3.scale([0, 0, 0], sun?.color ?? [0, 0, 0], SUN_DISC_GAIN),
       fogDensity: settings.fog * Math.exp(Math.max(fogDepth, -60)),
       fogHeight: Math.min(settings.fogHeight, 1e30),
@@ -82,8 +76,6 @@ export class LightUniforms {
       environment: environment.part({ dimension: 'cube-array' }),
       trilinear: linearSampler(gpu),
       shadowSampler: gpu.sampler({ compare: 'greater-equal', magFilter: 'linear', minFilter: 'linear' }),
-      lights: this.#clusters.lights.buffer,
-      clusterMasks: this.#clusters.masks.buffer,
       shadowMaps,
       reflectance,
       background,
@@ -92,8 +84,6 @@ export class LightUniforms {
 
   free(): void {
     this.#gpu.free(this.#uniforms.buffer);
-    this.#clusters.lights.free();
-    this.#clusters.masks.free();
   }
 
   #setProbes(ranks: SceneLights['probeRanks'], origin: Readonly<vec3>): void {

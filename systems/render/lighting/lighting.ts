@@ -6,13 +6,14 @@ import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { CameraFrame } from '../camera-frame.js';
 import { Frame } from '../frame.js';
+import { lamps } from '../on-demand.js';
 import type { Pass } from '../pass-list.js';
 import { PRESETS } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
 import type { Frustum } from '../view.js';
 import { createEnvironment, FACES } from './cubes.js';
 import type { SceneLights } from './light-uniforms.js';
-import { type Directional, directionalLights, LocalLights } from './lights.js';
+import { type Directional, directionalLights, hasLamps } from './lights.js';
 import { ProbeCapture } from './probe-capture.js';
 import { integrateReflectance } from './reflectance.js';
 import type { Shadows } from './shadows.js';
@@ -33,7 +34,6 @@ export class Lighting {
   readonly #probeFrame: Frame;
   readonly #volumes: Volumes;
   readonly #capture: ProbeCapture;
-  readonly #localLights = new LocalLights();
   #reflectance: GPUTextureView | undefined;
   #environment: GpuTexture | undefined;
   /** What all the views of this frame share. */
@@ -61,6 +61,7 @@ export class Lighting {
   /** Call it in every frame, drawn or not. */
   read(settings: RenderSettingsState): void {
     this.#volumes.read();
+    if (hasLamps(this.#world)) lamps.want();
     this.#sky.read(this.#world, PRESETS[settings.quality].skySize);
   }
 
@@ -68,12 +69,10 @@ export class Lighting {
   prepare({ settings, view }: Frame): void {
     const [given, ...others] = directionalLights(this.#world);
     const environment = this.#prepareEnvironment(settings, view.frustum, given);
-    this.#localLights.read(this.#world, settings.exposure);
     this.#reflectance ??= integrateReflectance(this.#gpu);
     this.#common = {
       settings,
       directionals: given ? [{ ...given, color: this.#sky.tinted(given) }, ...others] : [],
-      localLights: this.#localLights,
       environment,
       background: (this.#sky.background as GpuTexture).part({ dimension: 'cube' }),
       reflectance: this.#reflectance,
@@ -101,7 +100,7 @@ export class Lighting {
       return frame.color;
     };
     const faces = settings.draw === 'probes' ? FACES.length : 1;
-    for (let face = 0; face < faces && isPrimary && !this.loadingSky; face++) {
+    for (let face = 0; face < faces && isPrimary && !this.loadingSky && !lamps.isLoading; face++) {
       if (!this.#capture.step(this.#volumes.resident, this.#common.environment, drawFace)) break;
     }
   }

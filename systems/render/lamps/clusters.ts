@@ -1,11 +1,11 @@
-import { withRoom } from '../../../engine/arrays.js';
-import { BUFFER } from '../../../engine/gpu/flags.js';
-import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { clamp } from '../../../engine/math/scalar.js';
+import type { GrowingBuffer as Buffer } from '../../../engine/gpu/growing-buffer.js';
+import type { Frame } from '../frame.js';
+import { lent } from '../lent.js';
 import type { Frustum, View } from '../view.js';
-import { CLUSTER_CUTS, SLICES } from './layout.js';
-import { LIGHT, type LocalLights } from './lights.js';
+import { CLUSTER_CUTS, LIGHT, SLICES } from './layout.js';
+import type { LocalLights } from './local-lights.js';
+
+const { BUFFER, GrowingBuffer, clamp, withRoom } = lent;
 
 /** With more than this in view, the nearest are kept. */
 const MAX_LIGHTS_IN_VIEW = 1024;
@@ -18,25 +18,25 @@ const MARGIN = 0.01;
  * touch it, so a light costs a few dozen writes however many clusters it fills.
  */
 export class Clusters {
-  readonly lights: GrowingBuffer;
-  readonly masks: GrowingBuffer;
-  /** In each mask. */
-  words = 0;
+  readonly lights: Buffer;
+  /** The number of words in each mask, and then the masks. */
+  readonly masks: Buffer;
+  #words = 0;
   #records = new Float32Array(0);
   #masks = new Uint32Array(0);
   readonly #box = new Float64Array(6);
 
-  constructor(gpu: Gpu) {
+  constructor({ gpu }: Frame) {
     this.lights = new GrowingBuffer(gpu, 'lights', BUFFER.storage);
     this.masks = new GrowingBuffer(gpu, 'cluster masks', BUFFER.storage);
   }
 
   fill(view: View, all: LocalLights): void {
     const seen = this.#inView(view, all);
-    this.words = Math.ceil(seen.length / 32);
-    if (seen.length === 0) return;
-    const maskLength = 3 * CLUSTER_CUTS * this.words;
+    this.#words = Math.ceil(seen.length / 32);
+    const maskLength = 1 + 3 * CLUSTER_CUTS * this.#words;
     this.#masks = withRoom(this.#masks, maskLength).fill(0);
+    this.#masks[0] = this.#words;
     this.#records = withRoom(this.#records, LIGHT.words * seen.length);
     const { origin } = view.frustum;
     for (let light = 0; light < seen.length; light++) {
@@ -47,6 +47,11 @@ export class Clusters {
     }
     this.lights.upload(this.#records, LIGHT.words * seen.length);
     this.masks.upload(this.#masks, maskLength);
+  }
+
+  free(): void {
+    this.lights.free();
+    this.masks.free();
   }
 
   /** Where in `records` the lights that reach into the view lie. */
@@ -83,7 +88,7 @@ export class Clusters {
   #markRun(light: number, axis: number, from: number, to: number): void {
     const last = clamp(Math.floor(to), 0, CLUSTER_CUTS - 1);
     for (let cut = clamp(Math.floor(from), 0, CLUSTER_CUTS - 1); cut <= last; cut++) {
-      this.#masks[(axis * CLUSTER_CUTS + cut) * this.words + (light >> 5)] |= 1 << (light & 31);
+      this.#masks[1 + (axis * CLUSTER_CUTS + cut) * this.#words + (light >> 5)] |= 1 << (light & 31);
     }
   }
 }
