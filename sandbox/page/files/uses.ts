@@ -21,7 +21,7 @@ const MODEL_PLACE_Y = 0.65;
 const FARTHEST_RADII = 30;
 /** Otherwise it hangs this many radii ahead. */
 const HANGING_RADII = 4;
-const MODEL_FILES = `${extensionsOf('model')}, .bin, .mtl, .png, .jpg, .jpeg`;
+const MODEL_FILES = `${extensionsOf('model')}, .bin, .mtl, .png, .jpg, .jpeg, .webp, .ktx2`;
 
 interface FileUse {
   /** For a file chooser. It includes the files that the main one may refer to. */
@@ -154,7 +154,7 @@ async function addModels(viewer: Viewer, files: readonly File[], batch: Batch): 
 
 export const USES = {
   Heightmap: {
-    accept: `${extensionsOf('heightmap')}, .zip, .prj, .tfw, .tifw, .tiffw, .pgw, .pngw, .wpw, .wld, .xml, .msk`,
+    accept: `${extensionsOf('heightmap')}, .zip, .prj, .tfw, .tifw, .tiffw, .pgw, .pngw, .wpw, .webpw, .wld, .xml, .msk`,
     suits: (name) => fileKind(name) === 'heightmap',
     apply: useHeightmap,
   },
@@ -187,8 +187,8 @@ export const USES = {
     },
   },
   Sky: {
-    accept: '.hdr, .exr, .png, .jpg, .jpeg',
-    suits: (name) => /\.(hdr|exr|png|jpe?g)$/i.test(name),
+    accept: '.hdr, .exr, .png, .jpg, .jpeg, .webp',
+    suits: (name) => /\.(hdr|exr|png|jpe?g|webp)$/i.test(name),
     async apply(viewer, [file], batch) {
       const { world } = await sceneFor(viewer, [file]);
       batch.take(file);
