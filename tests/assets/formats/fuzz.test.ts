@@ -159,7 +159,7 @@ test('a damaged baseline can be compared with, or is refused', () =>
     expect(JSON.stringify(findRegressions(BASELINE, parseBaseline(text, 'a.json')))).not.toMatch(/NaN|undefined/);
   }));
 
-test.each([1, 3])(
+test.each([1, 2])(
   'a damaged save of version %i, even with a right checksum, loads or leaves the world alone',
   (version) => {
     const text = readFileSync(new URL(`../../fixtures/saves/version-${version}.json`, import.meta.url), 'utf8');
@@ -174,7 +174,7 @@ test.each([1, 3])(
       components: [defineComponent('Hero', { health: field.number(), rival: field.entity(), bag: field.object(null) })],
       assets: { crate: { parts: [{ mesh: boxMesh() }] } },
     };
-    const resealed = wrongValueIn(body).map((changed) => sealed(JSON.parse(changed || 'null'), Math.max(2, version)));
+    const resealed = wrongValueIn(body).map((changed) => sealed(JSON.parse(changed || 'null'), 2));
     const nested = text.replace('"gameVersion":1', `"gameVersion":${'['.repeat(1e5)}${']'.repeat(1e5)}`);
     expect(() => loadWorld(new World(), nested)).toThrow(/cannot be loaded/);
     return fuzz(fc.oneof(damageTo(text).map(String), resealed), (save) => {
