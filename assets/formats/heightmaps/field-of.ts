@@ -6,7 +6,7 @@ import { setThe } from './advice.js';
 import { cellSizeAt, type Georeference, heightUnitIn, movedTo, withSystem } from './georeference.js';
 import { type ReadHeightmapOptions, warnOf } from './options.js';
 import type { Raster } from './raster.js';
-import { allOf, cropped, type RasterFile } from './raster-file.js';
+import { allOf, cropped, middleOf, type RasterFile } from './raster-file.js';
 import { resampled } from './resample.js';
 import { cellSizeOf, toHeightField } from './scale.js';
 
@@ -24,7 +24,7 @@ export async function fieldOf(
   const file = cropOf(whole, options);
   const { resample } = options;
   if (!resample) checkSides(options.name, file.width, file.height);
-  const first = await file.read(resample ? middleOf(file) : allOf(file));
+  const first = await file.read(resample ? middleOf(file, PROBE_SAMPLES) : allOf(file));
   const { place, cellSize } = await measure(file, first, options);
   const step: Vec2 = resample ? [resample / cellSize[0], resample / cellSize[1]] : [1, 1];
   const raster = resample ? await resampled(file, step, signal) : first;
@@ -46,11 +46,6 @@ function cropOf(file: RasterFile, { name, crop }: ReadHeightmapOptions): RasterF
   if (column + columns <= file.width && row + rows <= file.height) return cropped(file, { column, row, columns, rows });
   const cause = `the crop ends at column ${column + columns} and row ${row + rows}`;
   throw badFile(name, `${cause}, but the map has ${file.width} × ${file.height} samples. Keep it within them.`);
-}
-
-function middleOf({ width, height }: RasterFile): ReturnType<typeof allOf> {
-  const [columns, rows] = [Math.min(width, PROBE_SAMPLES), Math.min(height, PROBE_SAMPLES)];
-  return { column: Math.floor((width - columns) / 2), row: Math.floor((height - rows) / 2), columns, rows };
 }
 
 /** There is a place only if the cell size came from it. */

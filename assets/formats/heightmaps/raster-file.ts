@@ -19,6 +19,12 @@ export function allOf({ width, height }: Pick<RasterFile, 'width' | 'height'>): 
   return { column: 0, row: 0, columns: width, rows: height };
 }
 
+/** At most `side` samples each way. */
+export function middleOf({ width, height }: RasterFile, side: number): SampleWindow {
+  const [columns, rows] = [Math.min(width, side), Math.min(height, side)];
+  return { column: Math.floor((width - columns) / 2), row: Math.floor((height - rows) / 2), columns, rows };
+}
+
 /** For a format that cannot be decoded in parts. It is decoded once, however many parts are read. */
 export function decodedWhole(decode: () => Raster | Promise<Raster>): RasterFile['read'] {
   let held: Raster | undefined;

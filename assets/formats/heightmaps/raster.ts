@@ -62,3 +62,14 @@ export function summarize(values: Float32Array): HeightSummary {
   }
   return { min, max, voids };
 }
+
+/** Of those that are not void. */
+export function meanOf(values: Float32Array): number {
+  let [sum, count] = [0, 0];
+  for (let at = 0; at < values.length; at++) {
+    if (Number.isNaN(values[at])) continue;
+    sum += values[at];
+    count++;
+  }
+  return sum / count;
+}

@@ -59,6 +59,17 @@ describe('tiles with coordinates', () => {
     expect([...heights]).toEqual([500, 1, 540, 1]);
   });
 
+  test('a quality mask that lies beside its heights is refused, and a second survey fills their voids', async () => {
+    const whole = [0, 0, 4, 4];
+    const mask = asc(whole, { heightAt: (column) => column });
+    await expect(load({ 'a_dem.asc': asc(whole), 'a_num.asc': mask })).rejects.toThrow(
+      /a_num.asc: it cannot be joined to .*a_dem.asc, as they cover the same ground with unlike values/,
+    );
+    const holed = asc(whole, { heightAt: (column, row) => (column + row ? ground(column, row) + 2 : -9999) });
+    const { heights } = await load({ 'a.asc': asc(whole), 'b.asc': holed });
+    expect([...heights.subarray(0, 2)]).toEqual([500, 509]);
+  });
+
   test('pictures are placed by their world files, even south first', async () => {
     const field = await load({
       'a.png': picture([0, 0, 3, 2]),
@@ -124,6 +135,31 @@ describe('tiles with names', () => {
   ])('tiles %s are joined', async (_, nameOf, side, step) => {
     const field = await load({ ...named(nameOf, side, step), 'preview.png': picture([0, 0, 2, 2]) });
     expectGround(field, [0, 0, step + side, step + side]);
+  });
+
+  /** Above 0 within 13 samples of the middle of 33 × 33. */
+  const hill = (column, row) => Math.round(40 * (13 - Math.hypot(column - 16, row - 15)) + 3 * column);
+  const LANDS = {
+    'an island in a level sea': (column, row) => Math.max(100, hill(column, row)),
+    'an island among voids': (column, row) => (hill(column, row) > 100 ? hill(column, row) : VOID),
+    'two shores of a strait': (column, row) =>
+      Math.abs(row - 16) < 3 || Math.abs(column - 16) < 3 ? 0 : ground(column, row),
+  };
+  describe.each(Object.keys(LANDS))('%s', (land) => {
+    test.each([
+      [16, 'north'],
+      [16, 'south'],
+      [17, 'north'],
+      [17, 'south'],
+    ])('is joined from tiles of %i samples, counted from the %s', async (side, from) => {
+      const tileOf = (x, y) => [
+        `a_x${x}_y${from === 'north' ? y : 1 - y}.r32`,
+        Float32Array.from(rowsOf([16 * x, 16 * y, side, side], LANDS[land]).flat()),
+      ];
+      const files = Object.fromEntries([0, 1].flatMap((x) => [0, 1].map((y) => tileOf(x, y))));
+      const { heights } = await load(files, { rawSize: [side, side] });
+      expect([...heights]).toEqual(rowsOf([0, 0, 16 + side, 16 + side], LANDS[land]).flat());
+    });
   });
 
   test.each([

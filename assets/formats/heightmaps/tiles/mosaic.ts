@@ -2,7 +2,7 @@
 import { overlapOf, type SampleWindow } from '../../../terrain/window.js';
 import { badFile } from '../../refusals.js';
 import { type Georeference, movedTo } from '../georeference.js';
-import { type ReadHeightmapOptions, warnOf } from '../options.js';
+import type { ReadHeightmapOptions } from '../options.js';
 import type { Raster } from '../raster.js';
 import type { RasterFile } from '../raster-file.js';
 import { layOutByCoordinates } from './by-coordinates.js';
@@ -10,6 +10,7 @@ import { layOutByNames } from './by-names.js';
 import { cannotJoin, type Layout } from './layout.js';
 import type { TileIndex } from './names.js';
 import { openTiles, type Tile } from './tile-reader.js';
+import { checkTwins } from './twins.js';
 
 /** The two kinds of foot differ by less than this share. */
 const SAME_UNIT_SLACK = 1e-5;
@@ -52,20 +53,6 @@ function paste({ values }: Raster, part: SampleWindow, into: Float32Array, windo
   }
 }
 
-/** A folder may hold a map's hillshade, or an older version of it, as well. */
-function warnOfTwins(tiles: readonly Tile[], windows: readonly SampleWindow[], options: ReadHeightmapOptions): void {
-  const seen = new Map<string, Tile>();
-  for (const [index, tile] of tiles.entries()) {
-    const key = JSON.stringify(windows[index]);
-    const twin = seen.get(key);
-    if (twin) {
-      warnOf({ ...options, name: tile.name }, `it covers the same ground as ${twin.name}, and lies on top of it.`);
-      return;
-    }
-    seen.set(key, tile);
-  }
-}
-
 /** Where tiles overlap, the later one in the list lies on top. What no tile covers is void. */
 export async function openMosaic(
   locations: readonly (string | URL)[],
@@ -81,7 +68,7 @@ export async function openMosaic(
       return window;
     throw cannotJoin(tiles[index], tiles[0], `they lie over ${MAX_SPAN} samples apart. Leave one out.`);
   });
-  warnOfTwins(tiles, windows, options);
+  await checkTwins(tiles, windows, options);
   let first: { tile: Tile; raster: Omit<Raster, 'values'>; meaning: ReturnType<typeof meaningOf> } | undefined;
 
   async function read(window: SampleWindow): Promise<Raster> {
