@@ -13,10 +13,10 @@ const ENCODINGS: Readonly<Record<HeightEncoding, { readonly codesPerMetre: numbe
 const MAX_PLAUSIBLE_METRES = 25_000;
 /** Colour management and dithering leave the channels of a grey this share of white apart. */
 const GREY_TOLERANCE = 2 / 255;
-const MOST_CLASSES = 256;
-const PIXELS_PER_CLASS = 8;
-/** As terrarium, this is a change of more than one in red. Neighbouring heights seldom differ by it, and classes do. */
-const CLASS_LEAP_METRES = 400;
+/** Fewer changes of colour than this say nothing of what a picture is. */
+const FEWEST_STEPS = 16;
+/** As terrarium, this is a change of more than one in red. Neighbouring heights seldom differ by it, and colours do. */
+const LEAP_METRES = 400;
 
 /** Heights from a grey or a height-encoded image. Fully transparent pixels are voids. */
 export function rasterFromImage(samples: ImageSamples, { name, encoding }: ReadHeightmapOptions): Raster {
@@ -80,24 +80,24 @@ function arePlausible(heights: Float32Array): boolean {
   return min > -MAX_PLAUSIBLE_METRES && max < MAX_PLAUSIBLE_METRES;
 }
 
-/** Whether heights lie in patches of a few values, with leaps between them, as the colours of classes would. */
-function areClasses(heights: Float32Array): boolean {
-  const values = new Set<number>();
+/** Whether most changes of colour are leaps, as between the patches of a map's classes, or all over a photograph. */
+function leapsIn(heights: Float32Array): 'between patches' | 'all over' | undefined {
   let [steps, leaps] = [0, 0];
-  for (let at = 1; at < heights.length && values.size <= MOST_CLASSES; at++) {
+  for (let at = 1; at < heights.length; at++) {
     const step = Math.abs(heights[at] - heights[at - 1]);
-    if (!(step > 0)) continue;
-    values.add(heights[at]);
-    steps++;
-    if (step > CLASS_LEAP_METRES) leaps++;
+    if (step > 0) steps++;
+    if (step > LEAP_METRES) leaps++;
   }
-  return values.size <= MOST_CLASSES && heights.length >= PIXELS_PER_CLASS * values.size && 2 * leaps > steps;
+  if (steps < FEWEST_STEPS || 2 * leaps <= steps) return undefined;
+  return 2 * steps < heights.length ? 'between patches' : 'all over';
 }
 
 function advice(samples: ImageSamples): string {
-  const isClassified = canBeEncoded(samples) && areClasses(decodeHeights(samples, 'terrarium'));
-  if (isClassified) return 'It has a few colours in patches, like a map of land cover. Get an elevation model instead.';
-  const likely = canBeEncoded(samples) && HEIGHT_ENCODINGS.find((one) => arePlausible(decodeHeights(samples, one)));
+  const leaps = canBeEncoded(samples) && leapsIn(decodeHeights(samples, 'terrarium'));
+  if (leaps === 'between patches')
+    return 'It has a few colours in patches, like a map of land cover. Get an elevation model instead.';
+  const likely =
+    canBeEncoded(samples) && !leaps && HEIGHT_ENCODINGS.find((one) => arePlausible(decodeHeights(samples, one)));
   if (likely) return `It looks like ${likely}: ${setThe('encoding', likely)}.`;
   return `It is neither ${HEIGHT_ENCODINGS.join(' nor ')}: save the heights in grey, and ${leaveOutThe('encoding')}.`;
 }

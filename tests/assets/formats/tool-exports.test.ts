@@ -86,3 +86,14 @@ test('land cover is not said to look like terrarium', async () => {
   const reading = readHeightmap(png({ colorType: COLOR_TYPE.palette, palette, rows }), { name: 'a.png' });
   await expect(reading).rejects.toThrow(/ambiguous. It has a few colours in patches, like a map of land cover/);
 });
+
+test.each([
+  ['land cover that was resampled', (column, row) => 90 + 5 * Math.min(20, Math.max(0, column - 8 * (row >> 3)))],
+  ['a photograph', (column, row) => 90 + ((37 * column + 11 * row) % 60)],
+])('%s is not said to look like terrarium either', async (_, redAt) => {
+  const pixelsOf = (row) =>
+    Array.from({ length: 64 }, (_, column) => [redAt(column, row), 150 + row, redAt(column, row) - 40]);
+  const rows = Array.from({ length: 48 }, (_, row) => pixelsOf(row).flat());
+  const reading = readHeightmap(png({ colorType: COLOR_TYPE.rgb, rows }), { name: 'a.png' });
+  await expect(reading).rejects.toThrow(/ambiguous. (It has a few colours in patches|It is neither)/);
+});
