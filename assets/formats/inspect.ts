@@ -85,7 +85,8 @@ async function kindOf(location: string | URL): Promise<FileKind | undefined> {
   if (await filesUnder(location)) return 'heightmap';
   const bytes = fileExtension(location) === 'exr' ? await readBytes(location) : undefined;
   if (!bytes || !isExr(bytes)) return fileKind(location);
-  return (await import('./heightmaps/exr.js')).isColourExr(bytes, String(location)) ? 'sky' : 'heightmap';
+  const { isColourExr } = await import('./heightmaps/exr.js');
+  return (await isColourExr(bytes, String(location))) ? 'sky' : 'heightmap';
 }
 
 async function inspectModel(location: string | URL, onWarning?: (message: string) => void): Promise<ModelReport> {

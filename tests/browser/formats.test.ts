@@ -1,14 +1,16 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import jpeg from 'jpeg-js';
-import { loadHeightmap, loadMeshes } from 'scarp/formats';
+import { decodeRadiance, loadHeightmap, loadMeshes } from 'scarp/formats';
 import { build, preview } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
 import { bytesOf, dataUri, gltf, png, saved } from '../assets/formats/files.js';
+import { flag, webp } from '../assets/formats/packed.js';
 import { newPage } from '../support/browser.js';
 import { ROOT } from '../support/cli.js';
 
 const tiff = (name) => readFileSync(join(ROOT, `tests/fixtures/geotiff/${name}.tif`));
+const exr = (name) => readFileSync(join(ROOT, `tests/fixtures/exr/${name}.exr`));
 const HEIGHTMAPS = {
   'deep.png': png({
     depth: 16,
@@ -24,6 +26,8 @@ const HEIGHTMAPS = {
   'mercator.tif': tiff('mercator'),
   'lerc.tif': tiff('bare-nan-lerc_zstd'),
   'polar.tif': tiff('polar'),
+  // The padding makes it worth a worker.
+  'hill.exr': Buffer.concat([exr('grey'), Buffer.alloc(4096)]),
   'feet.asc': 'ncols 2 nrows 2 cellsize 5 1 2 3 4',
 };
 const SIDECARS = { 'feet.prj': 'LOCAL_CS["site",UNIT["foot",0.3048]]' };
@@ -68,23 +72,27 @@ const PAGE = {
   'index.html': '<link rel="icon" href="data:,"><script type="module" src="main.js"></script>',
   'main.js': `
     import { loadModel } from ${entry('systems/models')};
+    import { decodeRadiance, loadHeightmap } from ${entry('assets/formats')};
     const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
     const inWorker = (request) => new Promise((resolve) => {
       worker.onmessage = ({ data }) => resolve(JSON.stringify(data));
       worker.postMessage(request);
     });
-    Object.assign(window, { loadModel, inWorker });`,
+    Object.assign(window, { decodeRadiance, loadHeightmap, loadModel, inWorker });`,
   'worker.js': `
     import { loadHeightmap, loadMeshes } from ${entry('assets/formats')};
-    onmessage = async ({ data: [reader, url] }) =>
-      postMessage(await { loadHeightmap, loadMeshes }[reader](url).catch(String));`,
+    onmessage = async ({ data: [reader, ...given] }) =>
+      postMessage(await { loadHeightmap, loadMeshes }[reader](...given).catch(String));`,
 };
 
 test('a bundled page and its worker read each format as Node does', async () => {
   const root = dirname(saved(PAGE));
   const files = join(root, 'public');
   mkdirSync(files);
-  for (const [name, content] of Object.entries({ ...HEIGHTMAPS, ...SIDECARS, ...MODELS }))
+  // As Terrain-RGB, this is −10,000 + 0.1 × (65,536 + 256 × 200 + 4) m.
+  const level = { ...flag(), data: flag().data.map((_, at) => [1, 200, 4, 255][at % 4]) };
+  const others = { 'level.webp': await webp(level), 'sky.exr': exr('none') };
+  for (const [name, content] of Object.entries({ ...HEIGHTMAPS, ...SIDECARS, ...MODELS, ...others }))
     writeFileSync(join(files, name), content);
   const config = { root, configFile: false, logLevel: 'error', preview: { host: '127.0.0.1', port: 0 } };
   await build(config);
@@ -92,6 +100,19 @@ test('a bundled page and its worker read each format as Node does', async () => 
   onTestFinished(() => server.close());
   const { page, problems } = await newPage();
   await page.goto(server.resolvedUrls.local[0]);
+
+  const started = [];
+  page.on('worker', (worker) => started.push(/(\w+)\.worker/.exec(worker.url())?.[1] ?? []));
+  const sky = await page.evaluate(async () => {
+    const bytes = new Uint8Array(await (await fetch('sky.exr')).arrayBuffer());
+    return [...(await window.decodeRadiance(bytes)).data];
+  });
+  expect([sky, started.flat()]).toEqual([[...(await decodeRadiance(exr('none'))).data], ['images']]);
+  const packed = ['/level.webp', { encoding: 'terrain-rgb', cellSize: 1 }];
+  const height = await page.evaluate(async (given) => (await window.loadHeightmap(...given)).heights[0], packed);
+  expect([height, started.flat()]).toEqual([1674, ['images', 'webp']]);
+  const nested = await page.evaluate((given) => window.inWorker(['loadHeightmap', ...given]), packed);
+  expect(JSON.parse(nested).heights[0]).toBe(1674);
 
   for (const [read, samples] of [
     [loadHeightmap, HEIGHTMAPS],

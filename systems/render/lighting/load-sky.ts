@@ -12,6 +12,6 @@ export async function loadSkyImage(location: string | URL): Promise<RadiancePixe
   const bytes = await readBytes(location);
   const isRadiance = /^(hdr|exr)$/.test(fileExtension(location)) || bytes[0] === NUMBER_SIGN || isExr(bytes);
   if (isRadiance) return decodeRadiance(bytes, String(location));
-  const { decodeImage } = await import('../../../assets/formats/images/decode-image.js');
-  return decodeImage(bytes, String(location));
+  const { decodeImageInWorker } = await import('../../../assets/formats/images/decode-image.js');
+  return decodeImageInWorker(bytes, String(location));
 }

@@ -1,6 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { decodeRadiance, inspectFile, readHeightmap } from 'scarp/formats';
 import { expect, test } from 'vitest';
+import { ROOT } from '../../support/cli.js';
 import { damageTo, fuzz } from '../../support/fuzz.js';
 
 const locate = (name) => new URL(`../../fixtures/exr/${name}.exr`, import.meta.url);
@@ -11,6 +13,22 @@ const SLOPE = Array.from({ length: 21 * 35 }, (_, at) => 2 + (at % 21) / 8 + Mat
 const LOSSLESS = ['none', 'rle', 'zips', 'zip', 'piz', 'pxr24', 'tiled', 'parts'];
 const LOSSY = ['b44', 'b44a', 'dwaa', 'dwab'];
 const COLOURS = SLOPE.flatMap((value) => [value, 2 * value, 1]);
+
+test.each([
+  ['a sky', 'decodeRadiance(bytes)', 'none'],
+  ['heights', "readHeightmap(bytes, { name: 'a.exr' })", 'grey'],
+])('a program that reads %s starts a worker for it, and then ends', (_, call, name) => {
+  const program = `
+    import { readFileSync } from 'node:fs';
+    import { decodeRadiance, readHeightmap } from 'scarp/formats';
+    let workers = 0;
+    process.on('worker', () => workers++);
+    const bytes = Buffer.concat([readFileSync(new URL('${locate(name)}')), Buffer.alloc(4096)]);
+    const { width } = await ${call};
+    console.log(JSON.stringify({ width, workers }));`;
+  const output = execFileSync(process.execPath, ['--input-type=module', '-e', program], { cwd: ROOT });
+  expect(JSON.parse(output)).toEqual({ width: 21, workers: 1 });
+});
 
 test.each(LOSSLESS)('the sky %s.exr, of halves and floats, is read exactly', async (name) => {
   const { width, height, data } = await decodeRadiance(exr(name));

@@ -1,9 +1,8 @@
 import { viewOf } from '../../bytes.js';
 import { fromHalfFloat } from '../../half-float.js';
-import { badFile, damaged, quoted } from '../../refusals.js';
 import { unpackB44 } from './b44.js';
 import { unpackDwa } from './dwa.js';
-import { type BlockShape, type Channel, type Compression, type ExrHeader, readHeader, rowBytesOf } from './header.js';
+import { type BlockShape, type Channel, type Compression, type ExrHeader, rowBytesOf } from './header.js';
 import { unpackPiz } from './piz.js';
 import { expandRuns, inflate, undoPrediction, unpackPxr24 } from './zip.js';
 
@@ -25,52 +24,6 @@ const UNPACKERS: Readonly<Record<Compression, Unpacker>> = {
 /** No compression packs a block smaller by more than this. DWA comes nearest, with a flat one. */
 const MAX_RATIO = 2 ** 17;
 const MAX_BLOCK_BYTES = 2 ** 30;
-
-/** An OpenEXR image whose header has been read. */
-export interface Exr {
-  readonly width: number;
-  readonly height: number;
-  /** Red, green and blue, or the only grey channel. */
-  readonly colours: readonly Channel[];
-  readonly alpha?: Channel;
-  /** The samples of some channels, pixel by pixel, with the top row first. */
-  read(channels: readonly Channel[]): Float32Array;
-}
-
-function guarded<Result>(name: string, read: () => Result): Result {
-  try {
-    return read();
-  } catch (cause) {
-    throw damaged(name, 'EXR', cause);
-  }
-}
-
-export function openExr(bytes: Uint8Array, name: string): Exr {
-  const header = guarded(name, () => readHeader(bytes, name));
-  return {
-    width: header.width,
-    height: header.height,
-    ...pictureIn(header.channels, name),
-    read: (channels) => guarded(name, () => readSamples(bytes, header, channels)),
-  };
-}
-
-/** Channels outside any layer come first. Blender names a render's `ViewLayer.Combined.R`, and so on. */
-function pictureIn(channels: readonly Channel[], file: string): Pick<Exr, 'colours' | 'alpha'> {
-  const named = (name: string): Channel | undefined => channels.find((one) => one.name.toUpperCase() === name);
-  const layers = channels.map(({ name }) => name.slice(0, name.lastIndexOf('.') + 1).toUpperCase());
-  for (const layer of ['', ...layers.filter((name) => name.includes('COMBINED')), ...layers]) {
-    const colours = [...'RGB'].flatMap((suffix) => named(layer + suffix) ?? []);
-    const grey = named(`${layer}Y`);
-    const alpha = named(`${layer}A`);
-    if (colours.length === 3) return { colours, alpha };
-    if (grey && !layer) return { colours: [grey], alpha };
-  }
-  const others = channels.length > 1 ? channels.filter((channel) => channel !== named('A')) : channels;
-  if (others.length === 1) return { colours: others, alpha: channels.length > 1 ? named('A') : undefined };
-  const names = quoted(channels.map(({ name }) => name).join(', '));
-  throw badFile(file, `its channels are ${names}, so which to read is ambiguous. Save it as RGB or as one channel.`);
-}
 
 interface Block extends BlockShape {
   readonly left: number;
@@ -110,7 +63,8 @@ function blocksIn(bytes: Uint8Array, header: ExrHeader): Block[] {
   });
 }
 
-function readSamples(bytes: Uint8Array, header: ExrHeader, wanted: readonly Channel[]): Float32Array {
+/** The samples of some channels, pixel by pixel, with the top row first. */
+export function readSamples(bytes: Uint8Array, header: ExrHeader, wanted: readonly Channel[]): Float32Array {
   let samples: Float32Array | undefined;
   for (const block of blocksIn(bytes, header)) {
     const { columns, rows, channels, packed } = block;
