@@ -8,6 +8,7 @@ import { encodePng } from 'scarp/formats';
 import { expect, test } from 'vitest';
 import { GltfWriter } from '../../assets/formats/models/gltf-writer.js';
 import { LEDGE, ledgeObj } from '../assets/cliffs/support.js';
+import { flag, ktx2, texturedJson, webp } from '../assets/formats/packed.js';
 import { inPage, newPage, pictureWith } from '../support/browser.js';
 import { ROOT } from '../support/cli.js';
 import {
@@ -264,4 +265,26 @@ test('dropped tiles are one map with its small holes filled, and an EXR is a sky
   expect([joined.length, new Set(joined)]).toEqual([65 * 33, new Set([50, 62])]);
   await reopen(page, () => drop(page, { 'hill.exr': exr('grey') }));
   expect((await heights(page)).length).toBe(21 * 35);
+});
+
+test('a dropped WebP is heights when alone, and like a KTX2 a texture beside its model', OPTIONS, async () => {
+  const { page, problems } = await openLoading();
+  const grey = { width: 8, height: 8, data: new Uint8Array(4 * 64).fill(255) };
+  await reopen(page, async () => drop(page, { 'plain.webp': await webp(grey) }));
+  expect((await heights(page)).length).toBe(64);
+  for (const [extension, name, bytes] of [
+    ['EXT_texture_webp', 'flag.webp', await webp(flag(16))],
+    ['KHR_texture_basisu', 'flag.ktx2', await ktx2(flag(32))],
+  ]) {
+    await drop(page, { [`${name}.gltf`]: texturedJson(extension, `textures/${name}`), [name]: bytes });
+    await press(page.getByRole('dialog'), 'Model');
+    await page.getByText(`${name}.gltf is in the scene`).waitFor();
+  }
+  const widths = await inPage(
+    page,
+    `return [...world.query(scarp.Mesh, scarp.ModelRoot)].map((model) => world.get(model, scarp.Mesh).material.baseColorTexture.image.width);`,
+  );
+  expect(widths.sort()).toEqual([16, 32]);
+  expect(await page.getByText('Not used').count()).toBe(0);
+  expect(problems).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { get } from 'node:http';
 import { join, posix, win32 } from 'node:path';
 import { expect, test } from 'vitest';
 import { addressOf, fileAt } from '../../cli/server/file-addresses.js';
+import { flag, ktx2, texturedJson, webp } from '../assets/formats/packed.js';
 import { startSandbox } from '../support/browser.js';
 import { scarp, scratchFolder } from '../support/cli.js';
 
@@ -92,6 +93,19 @@ test("the server gives out a module's model with every library and texture that 
     const response = await fetch(new URL(name, new URL(path, url)));
     expect([await response.text(), response.headers.get('content-length')]).toEqual([text, String(text.length)]);
   }
+});
+
+test.each([
+  ['EXT_texture_webp', 'flag.webp', webp],
+  ['KHR_texture_basisu', 'flag.ktx2', ktx2],
+])('the server gives out the image that a glTF names in %s', async (extension, name, encode) => {
+  const image = await encode(flag());
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'flag.gltf'), texturedJson(extension, name));
+  writeFileSync(join(folder, name), image);
+  const { url, path } = await served(join(folder, 'flag.gltf'));
+  const response = await fetch(new URL(name, new URL(path, url)));
+  expect([...new Uint8Array(await response.arrayBuffer())]).toEqual([...image]);
 });
 
 test("only a module's imports of Scarp are rewritten, and an import in a comment shares nothing", async () => {

@@ -1,6 +1,6 @@
 // One cell size cannot serve a map whose scale changes across it. Such a map is drawn again in the azimuthal equidistant
 // projection about its middle, which is true to within 1% for 1,500 km.
-import { vec3 } from 'gl-matrix';
+import { vec2, vec3 } from 'gl-matrix';
 import type { Vec2, Vec3 } from '../../../engine/math/types.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { MAX_SIDE } from '../refusals.js';
@@ -21,6 +21,8 @@ const OUTLINE_POINTS = 33;
 /** The exact projection is interpolated over squares small enough to be right to about this share of a cell. */
 const MESH_ERROR = 0.05;
 const LARGEST_MESH_STEP = 32;
+/** A sample that comes back from the globe further than this from its place lies outside the projection's domain. */
+const ROUND_TRIP_CELLS = 1;
 /** Sines differ in their last bits between engines, so what follows from them is rounded to this share of a cell. */
 const ROUNDING = 2 ** -10;
 
@@ -106,6 +108,13 @@ export async function reprojected(
     warnOf(options, `${amount}, and it covers too much of the globe to be made flat. Crop it for true distances.`);
     return field;
   }
+  const cellToward = (direction: Vec3): Vec2 => cellAt(transform, globe.fromAngles(anglesToward(globe, direction)));
+  const comesBack = ([column, row]: Vec2): boolean =>
+    vec2.distance(cellToward(surface(column, row)), [column + 0.5, row + 0.5]) < ROUND_TRIP_CELLS;
+  if (!lattice(field, 3).every(comesBack)) {
+    warnOf(options, `${amount}, but its projection does not reach all of it, so it keeps its grid.`);
+    return field;
+  }
   const [xs, zs] = [0, 1].map((axis) => outline.map((point) => point[axis]));
   const spans = [xs, zs].map((along) => Math.max(...along) - Math.min(...along));
   const growth = Math.max(1, ...spans.map((span, axis) => span / field.cellSize[axis] / (MAX_SIDE - 3)));
@@ -116,7 +125,7 @@ export async function reprojected(
   });
   const sourceOf = (column: number, row: number): Vec2 => {
     const direction = plane.directionOf((left + column) * cellSize[0], (top + row) * cellSize[1]);
-    const [x, z] = cellAt(transform, globe.fromAngles(anglesToward(globe, direction)));
+    const [x, z] = cellToward(direction);
     return [rounded(x - 0.5), rounded(z - 0.5)];
   };
   const fitting = Math.floor(Math.sqrt((MESH_ERROR * plane.radius) / Math.max(...cellSize)));

@@ -2,9 +2,9 @@ import type { Pixels } from '../../geometry/material.js';
 import { decodeSamples } from './decode-samples.js';
 import { hasAlpha, hasColor } from './samples.js';
 
-/** Decodes a PNG or a JPEG, on this thread. */
+/** Decodes a PNG or a JPEG, on this thread. Its callers have ruled out the other formats. */
 export async function decodePlainImage(bytes: Uint8Array, name: string): Promise<Pixels> {
-  const samples = await decodeSamples(bytes, name);
+  const samples = await decodeSamples(bytes, name, 'a PNG or a JPEG, nor a WebP or a KTX2');
   const { width, height, channels, maxCode, codes } = samples;
   if (channels === 4 && codes instanceof Uint8Array) return { width, height, data: codes };
   const colorStep = hasColor(samples) ? 1 : 0;

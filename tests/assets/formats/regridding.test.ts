@@ -126,6 +126,20 @@ describe('reprojection', () => {
     expect(distortionOf(await cone(latitude, 20))).toBeLessThan(0.012);
   });
 
+  test.each([180, -180, 540])('a Mercator map about longitude %s is the same as one about 0', async (longitude) => {
+    const prj =
+      'PROJCS["web",GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],UNIT["degree",0.0174532925199433]],' +
+      'PROJECTION["Mercator_Auxiliary_Sphere"],PARAMETER["False_Easting",0],PARAMETER["False_Northing",0],' +
+      'PARAMETER["Central_Meridian",0],UNIT["metre",1]]';
+    function about(degrees) {
+      const header = `ncols 21 nrows 21 xllcenter ${6_378_137 * RADIANS * degrees - 200_000} yllcenter 9e6 cellsize 20000`;
+      return loadHeightmap(saved({ 'a.asc': `${header} ${gridOf(21, 21, (x) => x).join(' ')}`, 'a.prj': prj }));
+    }
+    const [usual, moved] = [await about(0), await about(longitude)];
+    expect(usual.width).toBeGreaterThan(21);
+    expect([...moved.heights]).toEqual([...usual.heights].map((at) => (Number.isNaN(at) ? at : expect.closeTo(at))));
+  });
+
   test('north stays first, and west on the left', async () => {
     const asc = 'ncols 3 nrows 3 xllcenter 0 yllcenter 55 cellsize 3 1 2 3 4 5 6 7 8 9';
     const { width, heights } = await loadHeightmap(saved({ 'a.asc': asc, 'a.prj': 'Projection GEOGRAPHIC' }));

@@ -1,10 +1,13 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
 import { createApp, Ground, Terrain } from 'scarp';
 import { heightmapSidecarsAmong, loadHeightmap } from 'scarp/formats';
 import { streaming } from 'scarp/streaming';
 import { expect, onTestFinished, test } from 'vitest';
-import { saved } from './files.js';
+import { damageTo, fuzz } from '../../support/fuzz.js';
+import { png, saved } from './files.js';
 
 const grid = (west, south, size) =>
   `ncols 2 nrows 2 xllcorner ${west} yllcorner ${south} cellsize ${size} 100 100 100 100`;
@@ -128,4 +131,27 @@ test('a Terrain reads the .prj beside its source, and takes a height unit', asyn
   await app.settle();
   const { cellSize, heights } = app.world.resource(Ground).field;
   expect([...cellSize, heights[0]]).toEqual(near(3.048, 3.048, 30.48));
+});
+
+/** A map in the far north, wide enough to be reprojected. */
+const PLACED = {
+  'a.png': png({ rows: Array.from({ length: 6 }, (_, row) => [row, 9, 20, 7, 3, 1]) }),
+  'a.pgw': '50000.0\n0.0\n0.0\n-50000.0\n100000.5\n9000000.5\n',
+  'a.prj': projected('Mercator_2SP', 1, AT_60),
+};
+const AUX_XML = `<PAMDataset><SRS>${GLOBE}</SRS><GeoTransform>7, 0.5, 0, 65, 0, -0.5</GeoTransform></PAMDataset>`;
+
+test.each([
+  ['a.pgw', PLACED['a.pgw']],
+  ['a.prj', PLACED['a.prj']],
+  ['a.png.aux.xml', AUX_XML],
+])('a damaged %s gives a sound field or a refusal', (name, original) => {
+  const path = saved(PLACED);
+  return fuzz(damageTo(original), async (bytes) => {
+    writeFileSync(join(dirname(path), name), bytes);
+    const { width, height, cellSize, heights } = await loadHeightmap(path, { heightRange: [0, 255] });
+    expect(heights.length).toBe(width * height);
+    expect(cellSize.every((metres) => metres > 0 && metres < Infinity)).toBe(true);
+    expect(heights.some((metres) => metres >= 0 && metres <= 20.001)).toBe(true);
+  });
 });

@@ -13,24 +13,27 @@ export interface Globe extends Ellipsoid {
   fromAngles(angles: Vec2): Vec2;
 }
 
+/** Of all the values that lie whole periods from one, the nearest to `target`. */
+function nearest(value: number, period: number, target: number): number {
+  return value + period * Math.round((target - value) / period);
+}
+
 /** Undefined for a projection that is unknown. `middle` says which turn of longitudes the map uses. */
 export async function globeOf(system: GeographicCrs | PlanarCrs, middle: Vec2): Promise<Globe | undefined> {
   if (system.kind === 'geographic') {
     const unit = system.degreesPerUnit * RADIANS_PER_DEGREE;
-    const turn = 2 * Math.PI;
     const scale = planetScaleOf(system);
     return {
       ...(scale === 1 ? WGS84 : { a: scale * EARTH_RADIUS_METRES, es: 0 }),
       toAngles: ([x, y]) => [unit * x, unit * y],
-      fromAngles: ([east, north]) => [
-        (east + turn * Math.round((unit * middle[0] - east) / turn)) / unit,
-        north / unit,
-      ],
+      fromAngles: ([east, north]) => [nearest(east, 2 * Math.PI, unit * middle[0]) / unit, north / unit],
     };
   }
-  const { openProjection, parseProjection } = await import('./projection.js');
+  const { openProjection, parseProjection, periodOf } = await import('./projection.js');
   try {
-    const projection = openProjection(parseProjection(system.projection ?? ''));
+    const definition = parseProjection(system.projection ?? '');
+    const projection = openProjection(definition);
+    const period = periodOf(definition);
     const unit = system.metresPerUnit;
     const through = (way: 'forward' | 'inverse', x: number, y: number, scale: number): Vec2 => {
       try {
@@ -46,7 +49,10 @@ export async function globeOf(system: GeographicCrs | PlanarCrs, middle: Vec2): 
       a: projection.a,
       es: isWeb ? WGS84.es : projection.es,
       toAngles: ([x, y]) => through('inverse', unit * x, unit * y, 1),
-      fromAngles: ([east, north]) => through('forward', east, north, 1 / unit),
+      fromAngles([east, north]) {
+        const [x, y] = through('forward', east, north, 1 / unit);
+        return [period ? nearest(x, period / unit, middle[0]) : x, y];
+      },
     };
   } catch {
     return undefined;

@@ -23,6 +23,7 @@ const CYLINDERS = [
 interface Definition {
   readonly projName: string;
   readonly k0?: number;
+  readonly long0?: number;
   readonly lat0?: number;
   readonly lat1?: number;
   readonly lat2?: number;
@@ -58,6 +59,15 @@ export function isSurveyGrid({ projName, k0 = 1, lat1 = 0, lat2 = lat1 }: Defini
 
 export function openProjection(definition: Definition): Projection {
   return new proj4.Proj(mended(definition) as never) as unknown as Projection;
+}
+
+/** The metres of x after which a cylindrical projection repeats. Undefined for any other. */
+export function periodOf(definition: Definition): number | undefined {
+  if (!CYLINDERS.some(([, names]) => names.test(definition.projName))) return undefined;
+  const { long0 = 0 } = definition;
+  const projection = openProjection(definition);
+  const [west, east] = [-1, 1].map((radians) => projection.forward({ x: long0 + radians, y: 0 }));
+  return west && east ? Math.PI * (east.x - west.x) : undefined;
 }
 
 /** The latitude of true scale goes by several names, and proj4 heeds only one. */
