@@ -25,6 +25,7 @@ export type { Service, WorkerSource } from '../engine/workers/protocol.js';
 export { serve } from '../engine/workers/serve.js';
 export { buffersOf, Transferred, transferred } from '../engine/workers/transfer.js';
 export { type CameraArea, cameraArea, drawnCameras } from './camera.js';
+export { type LampColumns, lampReach } from './lamp-reach.js';
 export { spawnedParts } from './model.js';
 export { type LoadScope, type SavedState, type SavedStateRegistry, SavedStates, type SaveScope } from './saved.js';
 export { SceneGraph, type SceneGraphView } from './transform.js';

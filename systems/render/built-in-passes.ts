@@ -22,6 +22,7 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
   const first: BuiltInPass[] = [
     { name: 'sky', phase: 'prepare', run: (frame) => lighting.prepare(frame) },
     { name: 'shadows', phase: 'shadows', run: (frame) => lighting.drawShadows(frame) },
+    { name: 'lamp shadows', phase: 'shadows', run: (frame) => lighting.drawLampShadows(frame) },
     { name: 'probe face', phase: 'shadows', run: (frame) => lighting.captureProbes(frame, list.ordered) },
     { name: 'lamps', phase: 'gbuffer', probes: true, run: (frame) => lamps.module?.supplyLamps(frame) },
     { name: 'meshes', phase: 'gbuffer', probes: true, run: drawMeshes },

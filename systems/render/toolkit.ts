@@ -17,9 +17,12 @@ import { buildHiZ } from './passes/hi-z.js';
 import { GATHERED, SCREEN_WGSL } from './passes/screen.wgsl.js';
 import { MARCH_WGSL } from './passes/ssr.js';
 import { PRESETS } from './quality.js';
-import { drawLists } from './scene/pipelines.js';
+import { halfSize } from './scene/culling.js';
+import { drawLists, SHADOW } from './scene/pipelines.js';
 import { MAPS, MOST_MAPS } from './scene/program.js';
+import { RECORD as CHANGE_RECORD } from './scene/shadow-changes.js';
 import { BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from './targets.js';
+import { FITTING_OFFSET_METRES, View } from './view.js';
 
 /** What is `lent`. */
 export const toolkit = {
@@ -52,6 +55,11 @@ export const toolkit = {
   MARCH_WGSL,
   PRESETS,
   drawLists,
+  SHADOW,
+  CHANGE_RECORD,
+  FITTING_OFFSET_METRES,
+  View,
+  halfSize,
   MAPS,
   MOST_MAPS,
   BLENDED_MOTION,

@@ -22,6 +22,8 @@ export interface Frustum {
   readonly near: number;
   /** With perspective, nothing is too far. */
   readonly far: number;
+  /** With perspective, what lies wholly beyond this is culled. */
+  readonly reach?: number;
   readonly width: number;
   readonly height: number;
 }
@@ -63,7 +65,12 @@ export const VIEW = new Struct('View', {
   previousTime: 'f32',
   /** The number of the scene's latest update. */
   update: 'u32',
+  /** For a lamp's shadow: the radius of the largest fitting, which is left out. */
+  fitting: 'f32',
 });
+
+/** A fitting's centre lies within this of its lamp. */
+export const FITTING_OFFSET_METRES = 0.4;
 
 /** Depth is reversed: 1 at the near plane, and 0 at the far one, which with perspective is at infinity. */
 export function clipMatrix(frustum: Frustum, from: Readonly<vec3>): Float64Array {
@@ -125,6 +132,7 @@ export class View {
     const jitter: Vec2 = [jitterX / width, jitterY / height];
     const clip = clipMatrix(frustum, origin);
     frustumPlanes(clip, this.planes);
+    if (frustum.reach) this.planes.set([...vec3.negate([0, 0, 0], frustum.forward), frustum.reach], 4 * FAR_PLANE);
     for (let column = 0; column < 16; column += 4) {
       clip[column] += 2 * jitter[0] * clip[column + 3];
       clip[column + 1] -= 2 * jitter[1] * clip[column + 3];

@@ -2,7 +2,8 @@ import type { GrowingBuffer as Buffer } from '../../../engine/gpu/growing-buffer
 import type { Frame } from '../frame.js';
 import { lent } from '../lent.js';
 import type { Frustum, View } from '../view.js';
-import { CLUSTER_CUTS, LIGHT, SLICES } from './layout.js';
+import type { LampShadows } from './lamp-shadows.js';
+import { CLUSTER_CUTS, LAMP_SHADOW, LIGHT, SLICES } from './layout.js';
 import type { LocalLights } from './local-lights.js';
 
 const { BUFFER, GrowingBuffer, clamp, withRoom } = lent;
@@ -12,6 +13,9 @@ const MAX_LIGHTS_IN_VIEW = 1024;
 
 /** Covers the picture's jitter, as a share of its width. */
 const MARGIN = 0.01;
+
+/** Of the shaders' `Lamp`. */
+const LAMP_WORDS = LIGHT.words + LAMP_SHADOW.words;
 
 /**
  * Sorts lights into the clusters of a view. Each column, row and slice of the frustum has a mask of the lights that
@@ -31,21 +35,24 @@ export class Clusters {
     this.masks = new GrowingBuffer(gpu, 'cluster masks', BUFFER.storage);
   }
 
-  fill(view: View, all: LocalLights): void {
+  fill(view: View, all: LocalLights, shadows?: LampShadows): void {
     const seen = this.#inView(view, all);
     this.#words = Math.ceil(seen.length / 32);
     const maskLength = 1 + 3 * CLUSTER_CUTS * this.#words;
     this.#masks = withRoom(this.#masks, maskLength).fill(0);
     this.#masks[0] = this.#words;
-    this.#records = withRoom(this.#records, LIGHT.words * seen.length);
+    this.#records = withRoom(this.#records, LAMP_WORDS * seen.length).fill(0);
+    const words = new Uint32Array(this.#records.buffer);
     const { origin } = view.frustum;
     for (let light = 0; light < seen.length; light++) {
       for (let word = 0; word < LIGHT.words; word++) {
-        this.#records[LIGHT.words * light + word] = all.records[seen[light] + word] - (word < 3 ? origin[word] : 0);
+        this.#records[LAMP_WORDS * light + word] = all.records[seen[light] + word] - (word < 3 ? origin[word] : 0);
       }
+      const map = shadows?.mapOf(all, seen[light] / LIGHT.words);
+      map?.write(this.#records, words, LAMP_WORDS * light + LIGHT.words, origin);
       this.#mark(light, view.frustum);
     }
-    this.lights.upload(this.#records, LIGHT.words * seen.length);
+    this.lights.upload(this.#records, LAMP_WORDS * seen.length);
     this.masks.upload(this.#masks, maskLength);
   }
 
@@ -68,7 +75,7 @@ export class Clusters {
 
   #mark(light: number, { right, up, forward, perspective, halfHeight, near, width, height }: Frustum): void {
     const records = this.#records;
-    const at = LIGHT.words * light;
+    const at = LAMP_WORDS * light;
     const range = records[at + LIGHT.range];
     const along = (axis: Frustum['up']): number =>
       axis[0] * records[at] + axis[1] * records[at + 1] + axis[2] * records[at + 2];

@@ -1,23 +1,75 @@
-// Point, spot and area lights. Loaded only once a world has one.
+// Point, spot and area lights, and their shadows. Loaded only once a world has one.
+import type { Quality } from '../../../components/render-settings.js';
+import type { CameraFrame } from '../camera-frame.js';
 import type { Frame } from '../frame.js';
 import { lent } from '../lent.js';
 import type { LightPart } from '../lighting/light-parts.js';
+import { LAMP_BUDGETS } from './budgets.js';
 import { Clusters } from './clusters.js';
+import { LampShadows } from './lamp-shadows.js';
 import { LAMPS_WGSL } from './lamps.wgsl.js';
 import { localLightsOf } from './local-lights.js';
 
 const { slot } = lent;
 
-const PART: LightPart = {
-  slots: { lights: slot.read('array<Light>'), clusterMasks: slot.read('array<u32>') },
-  wgsl: LAMPS_WGSL,
-};
+const PARTS: Partial<Record<Quality, LightPart>> = {};
+
+function partFor(quality: Quality): LightPart {
+  PARTS[quality] ??= {
+    slots: { lights: slot.read('array<Lamp>'), clusterMasks: slot.read('array<u32>') },
+    wgsl: `const SOFT_SAMPLES = ${LAMP_BUDGETS[quality].softSamples}u;${LAMPS_WGSL}`,
+  };
+  return PARTS[quality];
+}
+
+/** What all the views of a device share. */
+class Progress {
+  /** Those of the camera that is being drawn, which the probes that it captures use too. */
+  shadows: LampShadows | undefined;
+  /** The latest update of the scene in which it was settling. */
+  settledAt = -1;
+}
+
+/** A camera's lamp shadows, which last as long as the texture that they lie in. */
+class KeptShadows {
+  #shadows: LampShadows | undefined;
+
+  of(frame: CameraFrame): LampShadows {
+    const budget = LAMP_BUDGETS[frame.settings.quality];
+    if (this.#shadows?.layers !== frame.shadows.layers) {
+      this.free();
+      this.#shadows = new LampShadows(frame, budget);
+    }
+    return this.#shadows;
+  }
+
+  free(): void {
+    this.#shadows?.free();
+  }
+}
+
+const progressOf = ({ gpu }: Frame): Progress => gpu.cached(Progress, () => new Progress());
+
+/** Brings a camera's lamp shadows up to date, within the frame's budget. Returns whether some lamp still has none. */
+export function drawLampShadows(frame: CameraFrame): boolean {
+  const { settings, scene } = frame;
+  const lights = localLightsOf(frame);
+  const progress = progressOf(frame);
+  progress.shadows = undefined;
+  if (!(settings.shadows && lights.casts.subarray(0, lights.count).includes(1))) return false;
+  progress.shadows = frame.keep(KeptShadows).of(frame);
+  if (settings.draw === 'probes') progress.settledAt = scene.updates;
+  // Only the primary camera is drawn while the scene settles, so the others catch up in the frame after.
+  const hasTime = scene.updates - progress.settledAt <= (frame.isPrimary ? 0 : 1);
+  return progress.shadows.draw(lights, hasTime ? Infinity : LAMP_BUDGETS[settings.quality].facesPerFrame);
+}
 
 /** Sorts the lamps into the clusters of a frame's view, and lights the frame with them. */
 export function supplyLamps(frame: Frame): void {
   const lights = localLightsOf(frame);
   if (lights.count === 0) return;
   const clusters = frame.keep(Clusters);
-  clusters.fill(frame.view, lights);
-  frame.supply('lamps', PART, { lights: clusters.lights.buffer, clusterMasks: clusters.masks.buffer });
+  clusters.fill(frame.view, lights, progressOf(frame).shadows);
+  const resources = { lights: clusters.lights.buffer, clusterMasks: clusters.masks.buffer };
+  frame.supply('lamps', partFor(frame.settings.quality), resources);
 }

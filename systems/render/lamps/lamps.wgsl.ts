@@ -1,10 +1,12 @@
 import { AREA_WGSL } from './area.wgsl.js';
 import { CLUSTER_CUTS, LIGHT_KIND, SLICES } from './layout.js';
+import { LAMP_SHADOW_WGSL } from './shadows.wgsl.js';
 
 /** Point, spot and area lights. Needs `LIGHTING_WGSL`, and the buffers of `Clusters`. */
-export const LAMPS_WGSL = /* wgsl */ `${AREA_WGSL}
+export const LAMPS_WGSL = /* wgsl */ `${AREA_WGSL}${LAMP_SHADOW_WGSL}
 // The last two are a spot's scale and offset of the cosine, or an area's radius or half height, and half width.
 struct Light { position: vec3f, range: f32, color: vec3f, kind: f32, forward: vec3f, first: f32, right: vec3f, second: f32 }
+struct Lamp { light: Light, shadow: LampShadow }
 
 // A place among the lamps of one cluster, which are those in the masks of its column, its row and its slice.
 struct LampCursor { masks: vec3u, words: u32, word: u32, bits: u32, index: u32 }
@@ -58,7 +60,12 @@ fn lightFrom(light: Light, point: Point) -> vec3f {
 fn clusteredLight(point: Point, smoothNormal: vec3f, pixel: vec2f) -> vec3f {
   var sum = vec3f(0.0);
   var cursor = lampsAt(point.position, pixel);
-  while (nextLamp(&cursor)) { sum += lightFrom(lights[cursor.index], point); }
+  let noise = movingNoise(pixel, view.frame);
+  while (nextLamp(&cursor)) {
+    let light = lights[cursor.index].light;
+    let unshadowed = lightFrom(light, point);
+    if (largest(unshadowed) > 0.0) { sum += unshadowed * lampShare(cursor.index, light, point.position, smoothNormal, noise); }
+  }
   return sum;
 }
 
@@ -74,7 +81,7 @@ fn shownArea(light: Light, direction: vec3f) -> f32 {
 
 // For a point with no surface. Columns: the direction to the cursor's lamp, and its shadowed illuminance.
 fn lampInAir(cursor: LampCursor, position: vec3f) -> mat2x3f {
-  let light = lights[cursor.index];
+  let light = lights[cursor.index].light;
   let centre = light.position - position;
   let distanceSquared = max(dot(centre, centre), 1e-4);
   let direction = centre * inverseSqrt(distanceSquared);
@@ -83,6 +90,8 @@ fn lampInAir(cursor: LampCursor, position: vec3f) -> mat2x3f {
     let area = shownArea(light, direction);
     facing = area / (distanceSquared + area / PI);
   }
-  return mat2x3f(direction, light.color * (facing * rangeWindow(light, distanceSquared)));
+  var illuminance = facing * rangeWindow(light, distanceSquared);
+  if (illuminance > 0.0) { illuminance *= lampShareInAir(cursor.index, position); }
+  return mat2x3f(direction, light.color * illuminance);
 }
 `;

@@ -1,3 +1,4 @@
+import { type LampColumns, lampReach } from '../../../components/lamp-reach.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Frame } from '../frame.js';
@@ -5,16 +6,6 @@ import { lent } from '../lent.js';
 import { LIGHT, LIGHT_KIND } from './layout.js';
 
 const { AreaLight, PointLight, SpotLight, WorldMatrices, RADIANS_PER_DEGREE, withRoom } = lent;
-
-/** A light with no range ends where its illuminance, times the exposure, has fallen to this. */
-const FAINTEST_LUX = 0.004;
-
-interface Columns {
-  readonly color: Float64Array;
-  readonly intensity: Float64Array;
-  readonly range: Float64Array;
-  readonly castShadow: ArrayLike<number>;
-}
 
 /** Every point, spot and area light of a world, laid out as `LIGHT` says, with positions in the world. */
 export class LocalLights {
@@ -40,13 +31,13 @@ export class LocalLights {
     this.#matrices = world.resource(WorldMatrices).matrices;
     this.#exposure = exposure;
     const points = world.store(PointLight);
-    for (const entity of world.query(PointLight)) this.#shape(this.#add(entity, points, 1, 0), LIGHT_KIND.point, 0, 1);
+    for (const entity of world.query(PointLight)) this.#shape(this.#add(entity, points), LIGHT_KIND.point, 0, 1);
 
     const spots = world.store(SpotLight);
     for (const entity of world.query(SpotLight)) {
       const outer = Math.cos(spots.outerAngle[entity] * RADIANS_PER_DEGREE);
       const scale = 1 / Math.max(Math.cos(spots.innerAngle[entity] * RADIANS_PER_DEGREE) - outer, 1e-3);
-      this.#shape(this.#add(entity, spots, 1, 0), LIGHT_KIND.spot, scale, -outer * scale);
+      this.#shape(this.#add(entity, spots), LIGHT_KIND.spot, scale, -outer * scale);
     }
 
     const areas = world.store(AreaLight);
@@ -54,14 +45,13 @@ export class LocalLights {
       const shape = areas.shape[entity];
       const halfHeight = shape === 'rectangle' ? areas.height[entity] / 2 : areas.radius[entity];
       const halfWidth = shape === 'sphere' ? halfHeight : areas.width[entity] / 2;
-      const at = this.#add(entity, areas, 4 * halfWidth * halfHeight, Math.hypot(halfWidth, halfHeight));
-      this.#shape(at, LIGHT_KIND[shape], halfHeight, halfWidth);
+      this.#shape(this.#add(entity, areas), LIGHT_KIND[shape], halfHeight, halfWidth);
     }
     if (this.#hasChanged || this.count !== countBefore) this.changes++;
   }
 
-  /** `area` turns the light's intensity into candela, and `size` is how far it reaches from its centre. */
-  #add(entity: Entity, { color, intensity, range, castShadow }: Columns, area: number, size: number): number {
+  #add(entity: Entity, lamps: LampColumns): number {
+    const { color, intensity, castShadow } = lamps;
     const index = this.count++;
     const at = LIGHT.words * index;
     this.entities = withRoom(this.entities, this.count);
@@ -70,24 +60,18 @@ export class LocalLights {
     this.entities[index] = entity;
     this.casts[index] = castShadow[entity];
     this.records = withRoom(this.records, at + LIGHT.words);
-    const { records } = this;
     const matrices = this.#matrices;
     const from = 16 * entity;
     // An entity that is scaled to nothing has no axes, and a NaN would blacken all that its light reaches.
     const rightLength = Math.hypot(matrices[from], matrices[from + 1], matrices[from + 2]) || 1;
     const backLength = Math.hypot(matrices[from + 8], matrices[from + 9], matrices[from + 10]) || 1;
-    let brightest = 0;
     for (let axis = 0; axis < 3; axis++) {
       this.#set(at + axis, matrices[from + 12 + axis]);
       this.#set(at + LIGHT.color + axis, color[3 * entity + axis] * intensity[entity]);
       this.#set(at + LIGHT.forward + axis, -matrices[from + 8 + axis] / backLength);
       this.#set(at + LIGHT.right + axis, matrices[from + axis] / rightLength);
-      brightest = Math.max(brightest, records[at + LIGHT.color + axis]);
     }
-    this.#set(
-      at + LIGHT.range,
-      size + (range[entity] || Math.sqrt((brightest * area * this.#exposure) / FAINTEST_LUX)),
-    );
+    this.#set(at + LIGHT.range, lampReach(lamps, entity, this.#exposure));
     return at;
   }
 

@@ -39,6 +39,8 @@ export class Lighting {
   /** What all the views of this frame share. */
   #common!: Omit<SceneLights, 'cascades' | 'shadowMaps' | 'probeRanks' | 'showsSunDisc'>;
   #cubeCount = 0;
+  /** Whether a lamp waits for its first shadow map. */
+  #owesShadows = false;
   #capturedSun: Readonly<vec3> = [0, 0, 0];
 
   constructor(gpu: Gpu, world: World, scene: Scene) {
@@ -55,7 +57,7 @@ export class Lighting {
   }
 
   get capturing(): boolean {
-    return this.#capture.isBusy(this.#volumes.resident);
+    return this.#owesShadows || this.#capture.isBusy(this.#volumes.resident);
   }
 
   /** Call it in every frame, drawn or not. */
@@ -67,6 +69,7 @@ export class Lighting {
 
   /** Reads the lights, brings the sky up to date, and chooses the probes that are near the camera. */
   prepare({ settings, view }: Frame): void {
+    this.#owesShadows = false;
     const [given, ...others] = directionalLights(this.#world);
     const environment = this.#prepareEnvironment(settings, view.frustum, given);
     this.#reflectance ??= integrateReflectance(this.#gpu);
@@ -85,6 +88,10 @@ export class Lighting {
     const size = isPrimary ? shadowSize : clamp(needed, SMALLEST_SHADOW_SIZE, shadowSize);
     const preset = { shadowSize: size, cascades };
     shadows.draw({ sun: this.#shiningSun(), camera: view.frustum, preset, time, continues });
+  }
+
+  drawLampShadows(frame: CameraFrame): void {
+    if (lamps.module?.drawLampShadows(frame)) this.#owesShadows = true;
   }
 
   /** Draws the next face that a probe is owed, or while the scene settles, the next six. */

@@ -7,6 +7,7 @@ import { drawLists, SHADOW } from '../scene/pipelines.js';
 import type { Scene } from '../scene/scene.js';
 import { DEPTH } from '../targets.js';
 import { type Frustum, View } from '../view.js';
+import type { ShadowLayers } from './shadow-layers.js';
 
 /** How far a LOD may stray in a shadow map. */
 const LOD_TEXELS = 1;
@@ -42,19 +43,13 @@ export class ShadowMap {
     this.#stale.moving ||= shadowChanges.showIn(this.#views.still, 'moving');
   };
 
-  forget(): void {
-    this.frustum = undefined;
-    this.#gpu.free(this.#cache);
-    this.#cache = undefined;
-  }
-
   free(): void {
-    this.forget();
+    this.#gpu.free(this.#cache);
     this.#scene.shadowChanges.listeners.delete(this.#noteChanges);
     for (const view of Object.values(this.#views)) this.#scene.free(view);
   }
 
-  draw(maps: GpuTexture, frustum: Frustum, time: number): void {
+  draw(layers: ShadowLayers, frustum: Frustum, time: number): void {
     if (this.frustum && isSame(frustum, this.frustum) && !this.#stale.still) {
       if (!this.#stale.moving) return;
     } else {
@@ -62,12 +57,13 @@ export class ShadowMap {
     }
     this.frustum = frustum;
     Object.assign(this.#stale, { still: false, moving: false });
-    const layer = maps.part({ dimension: '2d', layer: this.index, layerCount: 1 });
+    const layer = layers.layer(this.index);
     if (this.#scene.shadowChanges.largestMover < smallestCaster(frustum)) {
       this.#drawCasters('still', layer, time);
       return;
     }
 
+    const maps = layers.texture;
     const { width, height } = maps;
     const usage = TEXTURE.attachment | TEXTURE.copySource;
     this.#cache ??= this.#gpu.texture('still shadows', { width, height, format: DEPTH.format, usage });

@@ -1,15 +1,13 @@
 import { vec3 } from 'gl-matrix';
 import type { Box } from '../../../assets/geometry/bounds.js';
-import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import type { Preset } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
-import { DEPTH } from '../targets.js';
 import type { Frustum } from '../view.js';
 import { cascadeSpheres, type Sphere, shadowFrustum } from './cascades.js';
 import { MAX_CASCADES } from './layout.js';
 import type { Directional } from './lights.js';
+import { ShadowLayers } from './shadow-layers.js';
 import { ShadowMap } from './shadow-map.js';
 
 interface ShadowFrame {
@@ -28,37 +26,42 @@ const FIRST_SLOW_CASCADE = 2;
 export class Shadows {
   /** Those of the camera, finest first. */
   cascades: readonly ShadowMap[] = [];
+  /** It is replaced when its size changes. */
+  layers: ShadowLayers;
   readonly #gpu: Gpu;
   readonly #scene: Scene;
   /** The last is for whichever probe is being captured. */
-  readonly #layers: readonly ShadowMap[];
-  #maps: GpuTexture;
+  #sunMaps: readonly ShadowMap[] = [];
   #bounds: Box = { min: [0, 0, 0], max: [0, 0, 0] };
   #turn = 0;
 
   constructor(gpu: Gpu, scene: Scene) {
     this.#gpu = gpu;
     this.#scene = scene;
-    this.#layers = Array.from({ length: MAX_CASCADES + 1 }, (_, index) => new ShadowMap(gpu, scene, index));
-    this.#maps = this.#allocate(1);
+    this.layers = new ShadowLayers(gpu, 0);
   }
 
   get maps(): GPUTextureView {
-    return this.#maps.part({ dimension: '2d-array' });
+    return this.layers.texture.part({ dimension: '2d-array' });
   }
 
   draw({ sun, camera, preset, time, continues }: ShadowFrame): void {
     const before = this.cascades.length;
     this.cascades = [];
+    if (this.layers.size !== preset.shadowSize) {
+      this.free();
+      this.layers = new ShadowLayers(this.#gpu, preset.shadowSize);
+    }
     if (!sun?.castShadow) return;
     this.#bounds = this.#scene.bounds();
     if (!Number.isFinite(vec3.distance(this.#bounds.min, this.#bounds.max))) return;
-    if (this.#maps.width !== preset.shadowSize) {
-      this.#gpu.free(this.#maps);
-      this.#maps = this.#allocate(preset.shadowSize);
+    if (this.#sunMaps.length === 0) {
+      const length = MAX_CASCADES + 1;
+      const first = this.layers.claim(length);
+      this.#sunMaps = Array.from({ length }, (_, index) => new ShadowMap(this.#gpu, this.#scene, first + index));
     }
     const spheres = cascadeSpheres(camera, this.#bounds, sun, preset.cascades);
-    this.cascades = this.#layers.slice(0, spheres.length);
+    this.cascades = this.#sunMaps.slice(0, spheres.length);
     this.#turn++;
     for (const [index, layer] of this.cascades.entries()) {
       const mayWait = continues && layer.frustum && index >= FIRST_SLOW_CASCADE && index < before;
@@ -69,24 +72,18 @@ export class Shadows {
   /** The cascades for a probe, which may lie anywhere: its own, then the camera's widest. Call it after `draw`. */
   drawAround(sphere: Sphere, sun: Directional | undefined, time: number): ShadowMap[] {
     if (!sun || this.cascades.length === 0) return [];
-    const own = this.#layers[MAX_CASCADES];
+    const own = this.#sunMaps[MAX_CASCADES];
     this.#cover(own, sphere, sun, time);
     return [own, ...this.cascades.slice(-1)];
   }
 
   free(): void {
-    for (const layer of this.#layers) layer.free();
-    this.#gpu.free(this.#maps);
+    for (const map of this.#sunMaps) map.free();
+    this.#sunMaps = [];
+    this.#gpu.free(this.layers.texture);
   }
 
-  #cover(layer: ShadowMap, sphere: Sphere, sun: Directional, time: number): void {
-    layer.draw(this.#maps, shadowFrustum(sphere, sun.direction, this.#bounds, this.#maps.width), time);
-  }
-
-  #allocate(size: number): GpuTexture {
-    for (const layer of this.#layers) layer.forget();
-    const usage = TEXTURE.sampled | TEXTURE.attachment | TEXTURE.copyTarget;
-    const layers = this.#layers.length;
-    return this.#gpu.texture('shadow maps', { width: size, height: size, format: DEPTH.format, layers, usage });
+  #cover(map: ShadowMap, sphere: Sphere, sun: Directional, time: number): void {
+    map.draw(this.layers, shadowFrustum(sphere, sun.direction, this.#bounds, this.layers.size), time);
   }
 }

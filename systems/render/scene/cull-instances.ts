@@ -1,7 +1,7 @@
 import { slot } from '../../../engine/gpu/bindings.js';
 import { ComputePass } from '../../../engine/gpu/passes.js';
 import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
-import { VIEW } from '../view.js';
+import { FITTING_OFFSET_METRES, VIEW } from '../view.js';
 import { INSTANCE_WGSL } from './mesh.wgsl.js';
 
 export const CULL_WORKGROUP = 64;
@@ -85,6 +85,7 @@ fn main(
   let nearest = dot(centre, view.forward) - radius;
   let pixel = pixelMetres(max(nearest, 0.0));
   if (radius < shape.smallestPixels * pixel) { return; }
+  if (radius < view.fitting && length(centre) < min(radius, ${FITTING_OFFSET_METRES})) { return; }
   if (HI_Z_STRIDE > 0.0 && isOccluded(centre, radius, nearest)) { return; }
 
   var bucket = u32(shape.firstBucket);

@@ -6,11 +6,16 @@ import type { GpuMaterial } from './materials.js';
 
 // An entity's flags. The lowest two are those of VARIANT.
 export const SHOWN = 8;
-/** Shadow casters that have never moved, and those that have. */
-export const CASTS = { still: 16, moving: 32 } as const;
+/** Shadow casters that have never moved, those that have, and both. */
+export const CASTS = { still: 16, moving: 32, any: 48 } as const;
 
-export type Casters = keyof typeof CASTS;
-export type Selection = Casters | 'shown';
+export type Casters = 'still' | 'moving';
+export type Selection = keyof typeof CASTS | 'shown';
+
+/** What a search of a BVH needs of a view. */
+export interface Region extends Pick<View, 'planes' | 'pixelMetres'> {
+  readonly frustum: Pick<Frustum, 'origin' | 'forward'>;
+}
 
 /** A leaf that a view may see. */
 export interface VisibleLeaf<Owner> {
@@ -35,7 +40,12 @@ export function smallestPixels(selection: Selection, { glows }: GpuMaterial): nu
 }
 
 /** Adds the leaves under a node that are in view, and whose largest member has a half size of `pixels` or more. */
-export function findLeaves<Owner>(node: BvhNode<Owner>, view: View, pixels: number, found: VisibleLeaf<Owner>[]): void {
+export function findLeaves<Owner>(
+  node: BvhNode<Owner>,
+  view: Region,
+  pixels: number,
+  found: VisibleLeaf<Owner>[],
+): void {
   const { bounds, children } = node;
   const { planes } = view;
   const { origin, forward } = view.frustum;

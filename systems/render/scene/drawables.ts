@@ -33,7 +33,6 @@ export interface Drawable {
   readonly batch: Batch;
 }
 
-const CASTS_ANY = CASTS.still | CASTS.moving;
 const HAS_MOVED = 64;
 const IS_HELD = 128;
 
@@ -233,7 +232,7 @@ export abstract class Drawables<Item extends Drawable> {
       now |= now & HAS_MOVED ? CASTS.moving : CASTS.still;
     }
     this.#flags[entity] = now;
-    this.#shadowChanges.note(boxes, entity, (due === DUE.changed ? before ^ now : now) & CASTS_ANY);
+    this.#shadowChanges.note(boxes, entity, (due === DUE.changed ? before ^ now : now) & CASTS.any);
     if (now & SHOWN) this.index.file(entity, item.batch, now, due !== DUE.changed);
     else this.index.remove(entity);
   }

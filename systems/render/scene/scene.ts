@@ -30,6 +30,7 @@ export interface VisibleSet {
 export class Scene {
   readonly world: World;
   readonly meshes: Meshes;
+  readonly instanced: InstancedMeshes;
   readonly filtering: Filtering = { anisotropy: 1 };
   readonly materials: Materials;
   readonly shadowChanges = new ShadowChanges();
@@ -37,7 +38,6 @@ export class Scene {
   updates = 0;
   readonly #gpu: Gpu;
   readonly #geometries: Geometries;
-  readonly #instanced: InstancedMeshes;
   readonly #meshCulling: MeshCulling;
   #deformer: Deformer | undefined;
   #time = 0;
@@ -49,13 +49,13 @@ export class Scene {
     this.materials = new Materials(gpu, this.filtering);
     this.#geometries = new Geometries(gpu);
     this.meshes = new Meshes(gpu, world, this.materials, this.#geometries, this.shadowChanges);
-    this.#instanced = new InstancedMeshes(gpu, world, this.materials, this.#geometries, this.shadowChanges);
+    this.instanced = new InstancedMeshes(gpu, world, this.materials, this.#geometries, this.shadowChanges);
     this.#meshCulling = new MeshCulling(gpu, this.meshes);
   }
 
   /** Whether levels of detail are being made, or a material's shading is being loaded. */
   get busy(): boolean {
-    return this.#geometries.busy || this.meshes.waits || this.#instanced.waits;
+    return this.#geometries.busy || this.meshes.waits || this.instanced.waits;
   }
 
   /** The box round everything that is shown. With nothing, `min` is above `max`. */
@@ -63,7 +63,7 @@ export class Scene {
     const min: [number, number, number] = [Infinity, Infinity, Infinity];
     const max: typeof min = [-Infinity, -Infinity, -Infinity];
     this.meshes.index.widenBounds(min, max);
-    this.#instanced.index.widenBounds(min, max);
+    this.instanced.index.widenBounds(min, max);
     return { min, max };
   }
 
@@ -83,7 +83,7 @@ export class Scene {
     this.#time = time;
     this.materials.beginFrame();
     this.meshes.update(movement, this.#deformer);
-    this.#instanced.update(movement);
+    this.instanced.update(movement);
     this.#meshCulling.matrices = matrices;
     this.#meshCulling.trim();
     this.materials.sweep();
@@ -93,14 +93,14 @@ export class Scene {
   /** Call it when the GPU has refused a frame, whose commands may have carried matrices. */
   rewrite(): void {
     this.meshes.rewrite();
-    this.#instanced.rewrite();
+    this.instanced.rewrite();
   }
 
   /** Call it outside any pass. A camera's view leaves what may be hidden waiting, for `cullWaiting`. */
   cull(view: View, selection: Selection, lodPixels: number): VisibleSet {
     const mayWait = selection === 'shown';
     const { culled, near, far } = this.#meshCulling.cull(view, selection, lodPixels, mayWait);
-    const instances = this.#instanced.cull(view, selection);
+    const instances = this.instanced.cull(view, selection);
     const now = [...(near ? [near] : []), ...(mayWait ? [] : instances)];
     const waiting = [...(far ? [far] : []), ...(mayWait ? instances : [])];
     const lists = [culled, ...cullOnGpu(this.#gpu, view, now, { lodPixels })];
@@ -125,13 +125,13 @@ export class Scene {
   /** Frees a view, and what its culling used. */
   free(view: View): void {
     this.#meshCulling.forget(view);
-    this.#instanced.forget(view);
+    this.instanced.forget(view);
     this.#gpu.free(view.uniforms.buffer);
   }
 
   /** Throws if something could not be uploaded. */
   endFrame(): void {
-    const failure = this.meshes.failure ?? this.#instanced.failure ?? this.#deformer?.failure;
+    const failure = this.meshes.failure ?? this.instanced.failure ?? this.#deformer?.failure;
     this.#deformer?.endFrame();
     this.shadowChanges.endFrame();
     if (failure) throw failure;
@@ -139,7 +139,7 @@ export class Scene {
 
   detach(): void {
     this.meshes.detach();
-    this.#instanced.detach();
+    this.instanced.detach();
     this.#geometries.detach();
     this.#deformer?.detach();
   }

@@ -6,7 +6,7 @@ import { CASTS, type Casters, halfSize, smallestCaster } from './culling.js';
 const MOST_RECORDS = 64;
 const EVERYWHERE_METRES = 1e30;
 /** A record is a box, and then the size of the change among the still casters and among the moving ones. */
-const RECORD = { still: 6, moving: 7, stride: 8 } as const;
+export const RECORD = { still: 6, moving: 7, stride: 8 } as const;
 
 /** Where shadow casters changed in this frame, so that only the shadow maps that show them are drawn again. */
 export class ShadowChanges {
@@ -14,22 +14,23 @@ export class ShadowChanges {
   largestMover = 0;
   /** Each is called in every frame, drawn or not, while it can ask about that frame's changes. */
   readonly listeners = new Set<() => void>();
-  readonly #records = new Float64Array(RECORD.stride * (MOST_RECORDS + 1));
-  #count = 0;
+  /** This frame's, laid out as `RECORD` says. */
+  readonly records = new Float64Array(RECORD.stride * (MOST_RECORDS + 1));
+  count = 0;
 
   /** Whether further changes are taken to be everywhere. */
   get isFull(): boolean {
-    return this.#count > MOST_RECORDS;
+    return this.count > MOST_RECORDS;
   }
 
   /** Notes an entity's box as it is now, if `flags` say that it casts. With `sway`, its outline changed by only that. */
   note(boxes: Float64Array, entity: Entity, flags: number, sway?: number): void {
-    if (!(flags & (CASTS.still | CASTS.moving))) return;
-    if (this.#count >= MOST_RECORDS) this.#fill();
+    if (!(flags & CASTS.any)) return;
+    if (this.count >= MOST_RECORDS) this.#fill();
     else {
-      const at = RECORD.stride * this.#count++;
+      const at = RECORD.stride * this.count++;
       for (let part = 0; part < RECORD.stride; part++) {
-        this.#records[at + part] = part < 6 ? boxes[6 * entity + part] : 0;
+        this.records[at + part] = part < 6 ? boxes[6 * entity + part] : 0;
       }
     }
     this.#enlarge(flags, halfSize(boxes, entity), sway);
@@ -45,19 +46,19 @@ export class ShadowChanges {
   showIn(view: View, casters: Casters): boolean {
     const smallest = smallestCaster(view.frustum);
     const size = RECORD[casters];
-    for (let at = 0; at < RECORD.stride * this.#count; at += RECORD.stride) {
-      if (this.#records[at + size] >= smallest && view.sees(this.#records, at)) return true;
+    for (let at = 0; at < RECORD.stride * this.count; at += RECORD.stride) {
+      if (this.records[at + size] >= smallest && view.sees(this.records, at)) return true;
     }
     return false;
   }
 
   endFrame(): void {
-    this.#count = 0;
+    this.count = 0;
   }
 
   #enlarge(flags: number, size: number, sway = Infinity): void {
-    const records = this.#records;
-    const at = RECORD.stride * (this.#count - 1);
+    const records = this.records;
+    const at = RECORD.stride * (this.count - 1);
     const change = Math.min(size, sway);
     if (flags & CASTS.still && change > records[at + RECORD.still]) records[at + RECORD.still] = change;
     if (!(flags & CASTS.moving)) return;
@@ -68,7 +69,7 @@ export class ShadowChanges {
   #fill(): void {
     if (this.isFull) return;
     const last = RECORD.stride * MOST_RECORDS;
-    this.#records.fill(0, RECORD.stride * this.#count).fill(EVERYWHERE_METRES, last + 3, last + 6);
-    this.#count = MOST_RECORDS + 1;
+    this.records.fill(0, RECORD.stride * this.count).fill(EVERYWHERE_METRES, last + 3, last + 6);
+    this.count = MOST_RECORDS + 1;
   }
 }

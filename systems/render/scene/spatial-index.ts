@@ -1,8 +1,7 @@
 import { withRoom } from '../../../engine/arrays.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
-import type { View } from '../view.js';
 import { BOUNDS, type BvhEntities, BvhNode } from './bvh.js';
-import { CASTS, findLeaves, type Selection, SHOWN, smallestPixels, type VisibleLeaf } from './culling.js';
+import { CASTS, findLeaves, type Region, type Selection, SHOWN, smallestPixels, type VisibleLeaf } from './culling.js';
 import type { GpuMaterial } from './materials.js';
 import type { ShadowChanges } from './shadow-changes.js';
 
@@ -104,7 +103,7 @@ export class SpatialIndex<B extends Batch> implements BvhEntities<Tree<B>> {
     return largest;
   }
 
-  find(view: View, selection: Selection): VisibleLeaf<Tree<B>>[] {
+  find(view: Region, selection: Selection): VisibleLeaf<Tree<B>>[] {
     const wanted = selection === 'shown' ? SHOWN : CASTS[selection];
     const found: VisibleLeaf<Tree<B>>[] = [];
     const groups: VisibleLeaf<undefined>[] = [];
