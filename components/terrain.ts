@@ -53,7 +53,7 @@ export const Terrain = defineComponent(
     resample: field.nullable(field.number(1, { above: 0, unit: 'm' })),
     /** Which of a heightmap's voids to fill: `small` is holes of up to 10,000 samples that do not reach the edge. */
     fillVoids: field.choice(VOID_FILLS),
-    /** Whether a heightmap whose scale changes by over 1% across it is reprojected. */
+    /** Whether a heightmap that is distorted by over 1% is reprojected. */
     reproject: field.boolean(true),
     /** The paths or URLs of a heightmap's `.prj`, `.tfw`, `.pgw`, `.aux.xml` or `.msk`. Null: they are looked for beside it. */
     sidecars: field.asset<readonly string[] | null>(null, 'sidecar', HEIGHTMAP_OPTIONS.sidecars),

@@ -49,7 +49,7 @@ export interface HeightmapOptions {
   readonly resample?: number;
   /** Which voids to fill smoothly: `small` is holes of up to 10,000 samples that do not reach the edge. Default: none. */
   readonly fillVoids?: 'none' | 'small' | 'all';
-  /** Whether a map whose scale changes by over 1% across it is reprojected. Default: true. */
+  /** Whether a map that is distorted by over 1% is reprojected. Default: true. */
   readonly reproject?: boolean;
   /**
    * The paths or URLs of the files that go with it or with its tiles: a `.prj`, `.tfw`, `.pgw`, `.aux.xml` or `.msk`.

@@ -1,5 +1,5 @@
-// One cell size cannot serve a map whose scale changes across it. Such a map is drawn again in the azimuthal equidistant
-// projection about its middle, which is true to within 1% for 1,500 km.
+// One cell size cannot serve a map that is sheared, or whose scale changes across it. Such a map is drawn again in the
+// azimuthal equidistant projection about its middle, which is true to within 1% for 1,500 km.
 import { vec2, vec3 } from 'gl-matrix';
 import type { Vec2, Vec3 } from '../../../engine/math/types.js';
 import type { HeightField } from '../../terrain/height-field.js';
@@ -46,7 +46,7 @@ function axesAt(surface: Surface, [column, row]: Vec2): [Vec3, Vec3] {
   ];
 }
 
-/** The most that a cell is stretched or sheared, beside the middle one. */
+/** The most that a cell is stretched or sheared beside the middle one, or that its diagonals are stretched by its shear. */
 function distortionOf(field: HeightField, surface: Surface, middle: Vec2): number {
   const shapeAt = (sample: Vec2): Vec3 => {
     const [across, down] = axesAt(surface, sample);
@@ -55,7 +55,7 @@ function distortionOf(field: HeightField, surface: Surface, middle: Vec2): numbe
   const usual = shapeAt(middle);
   const errors = lattice(field, 3)
     .map(shapeAt)
-    .flatMap(([across, down, shear]) => [across / usual[0] - 1, down / usual[1] - 1, shear - usual[2]]);
+    .flatMap(([across, down, shear]) => [across / usual[0] - 1, down / usual[1] - 1, shear - usual[2], shear / 2]);
   return Math.max(0, ...errors.map((error) => Math.abs(error) || 0));
 }
 
@@ -103,7 +103,7 @@ export async function reprojected(
 
   const plane = planeAt(surface(middle[0], middle[1]), axesAt(surface, middle));
   const outline = lattice(field, OUTLINE_POINTS).map(([column, row]) => plane.flatten(surface(column, row)));
-  const amount = `its scale changes by ${(100 * distortion).toFixed(1)}% across it`;
+  const amount = `it is distorted by ${(100 * distortion).toFixed(1)}%`;
   if (isRound(outline) || !outline.every(([x, z]) => Math.hypot(x, z) < WIDEST_ARC * plane.radius)) {
     warnOf(options, `${amount}, and it covers too much of the globe to be made flat. Crop it for true distances.`);
     return field;

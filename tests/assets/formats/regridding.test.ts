@@ -140,6 +140,26 @@ describe('reprojection', () => {
     expect([...moved.heights]).toEqual([...usual.heights].map((at) => (Number.isNaN(at) ? at : expect.closeTo(at))));
   });
 
+  test('a small map that is sheared throughout, as a sinusoidal one is, has true distances', async () => {
+    const [radius, cell] = [6_371_000, 100];
+    const [north, east] = [45 * RADIANS, 20 * RADIANS];
+    const [middleX, middleY] = [radius * east * Math.cos(north), radius * north];
+    const heights = gridOf(101, 101, (x, z) => {
+      const latitude = (middleY + (50 - z) * cell) / radius;
+      const longitude = (middleX + (x - 50) * cell) / radius / Math.cos(latitude);
+      return (radius / 1000) * Math.hypot(latitude - north, (longitude - east) * Math.cos(north));
+    });
+    const path = saved({
+      'a.asc': `ncols 101 nrows 101 xllcenter ${middleX - 50 * cell} yllcenter ${middleY - 50 * cell} cellsize ${cell} ${heights.join(' ')}`,
+      'a.prj':
+        `PROJCS["sine",GEOGCS["ball",DATUM["ball",SPHEROID["ball",${radius},0]],UNIT["degree",0.0174532925199433]],` +
+        'PROJECTION["Sinusoidal"],PARAMETER["False_Easting",0],PARAMETER["False_Northing",0],' +
+        'PARAMETER["Central_Meridian",0],UNIT["metre",1]]',
+    });
+    expect(distortionOf(await loadHeightmap(path, { reproject: false }))).toBeGreaterThan(0.1);
+    expect(distortionOf(await loadHeightmap(path))).toBeLessThan(0.012);
+  });
+
   test('north stays first, and west on the left', async () => {
     const asc = 'ncols 3 nrows 3 xllcenter 0 yllcenter 55 cellsize 3 1 2 3 4 5 6 7 8 9';
     const { width, heights } = await loadHeightmap(saved({ 'a.asc': asc, 'a.prj': 'Projection GEOGRAPHIC' }));

@@ -131,6 +131,7 @@ describe('tiles with names', () => {
     ['with the row first', (x, y) => `hill_y${y}_x${x}.png`, 8, 8],
     ['with rows that count from the south', (x, y) => `hill_x${x}_y${1 - y}.png`, 9, 8],
     ['of a web map', (x, y) => `14/${8000 + x}/${5000 + y}.png`, 8, 8],
+    ['of a web map, across the date line', (x, y) => `14/${(16_383 + x) % 16_384}/${5000 + y}.png`, 8, 8],
     ['of a web map, padded', (x, y) => `14-${8000 + x}-${5000 + y}@2x.png`, 10, 8],
   ])('tiles %s are joined', async (_, nameOf, side, step) => {
     const field = await load({ ...named(nameOf, side, step), 'preview.png': picture([0, 0, 2, 2]) });

@@ -58,7 +58,20 @@ function webPlace(zoom: number, side: number, overlap: number): Georeference {
   };
 }
 
-export async function layOutByNames(tiles: readonly NamedTile[]): Promise<Layout> {
+/** Numbers a web map's columns on across the date line, where that puts it in one piece. */
+function acrossDateLine(tiles: readonly NamedTile[]): readonly NamedTile[] {
+  const { zoom } = tiles[0].index;
+  if (zoom === undefined) return tiles;
+  const turn = 2 ** zoom;
+  const columns = tiles.map(({ index }) => index.x).sort((a, b) => a - b);
+  const beforeGap = columns.find((x, at) => columns[at + 1] - x > turn / 2) ?? -Infinity;
+  return tiles.map((tile) =>
+    tile.index.x <= beforeGap ? { ...tile, index: { ...tile.index, x: tile.index.x + turn } } : tile,
+  );
+}
+
+export async function layOutByNames(given: readonly NamedTile[]): Promise<Layout> {
+  const tiles = acrossDateLine(given);
   const found = byIndex(tiles);
   const [width, height] = fullSizeOf(tiles);
   const neighboursAlong = (across: number, down: number): [Tile, Tile][] =>
