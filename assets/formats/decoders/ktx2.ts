@@ -27,6 +27,7 @@ const HEADER = {
 /** Transcodes an ETC1S or UASTC image to RGBA in a worker, and notes in `compressedImages` how to get its blocks. */
 export async function decodeKtx2(given: Uint8Array, name: string, signal?: AbortSignal): Promise<Pixels> {
   try {
+    if (given.length < HEADER.index) throw new Error('it ends within its header');
     const bytes = ownBytes(given);
     const view = viewOf(bytes);
     const field = (key: keyof typeof HEADER): number => view.getUint32(HEADER[key], true);
@@ -39,6 +40,7 @@ export async function decodeKtx2(given: Uint8Array, name: string, signal?: Abort
     }
     checkSides(name, width, height);
     if (2 ** (levels - 1) > Math.max(width, height)) throw new Error('it has too many mip levels');
+    if (bytes.length < HEADER.index + levels * HEADER.entry) throw new Error('it ends within its list of mip levels');
     for (let at = HEADER.index; at < HEADER.index + levels * HEADER.entry; at += HEADER.entry) {
       const end = view.getBigUint64(at, true) + view.getBigUint64(at + 8, true);
       if (end > bytes.length) throw new Error(`it has ${bytes.length} of at least ${end} bytes`);

@@ -88,3 +88,11 @@ test('a hidden node hides what is below it', async () => {
   );
   expect(model.nodes.map(({ visibility }) => visibility)).toEqual([[false], undefined, [false]]);
 });
+
+test.each([
+  [14, 'ends within its header'],
+  [90, 'ends within its list of mip levels'],
+])('a KTX2 that is cut to %i bytes %s', async (length, cause) => {
+  const bytes = await ktx2(flag());
+  await expect(decodeImage(bytes.subarray(0, length), 'a.ktx2')).rejects.toThrow(cause);
+});
