@@ -4,6 +4,7 @@ export { Animator, MorphWeights } from './animation.js';
 export { Camera } from './camera.js';
 export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './camera-rigs.js';
 export { CliffPatch } from './cliff-patch.js';
+export { FogVolume } from './fog.js';
 export { GroundPart } from './ground.js';
 export { AreaLight, DirectionalLight, PointLight, SpotLight } from './lights.js';
 export { InstancedMesh, Mesh } from './mesh.js';

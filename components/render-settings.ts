@@ -55,7 +55,7 @@ export interface RenderSettingsState {
   saturation: number;
   /** The share of light that is spread into a glow, from 0 to 1. Default: 0.04. */
   bloom: number;
-  /** The share of light that fog takes in each metre, at `fogBase`. Default: 0.00015. */
+  /** The share of light that fog takes in each metre, at `fogBase`. From 0.0005 it shows shafts and lamps. With 0 there is no haze either. Default: 0.00015. */
   fog: number;
   /** The height at which `fog` holds, in metres. Default: 0. */
   fogBase: number;
@@ -63,6 +63,10 @@ export interface RenderSettingsState {
   fogHeight: number;
   /** Multiplies the fog's colour, which is that of the sky behind it. Default: white. */
   fogTint: Vec3;
+  /** How strongly fog and fog volumes scatter light onwards, from -0.9 to 0.9. With 0, they glow alike from every side. Default: 0.6. */
+  fogAnisotropy: number;
+  /** Multiplies the haze that a `Sky`'s atmosphere puts before distant things, from 0 to 100. Default: 1. */
+  aerialPerspective: number;
   /** With `none`, meshes are uploaded but nothing is drawn. With `probes`, volumes are captured too, a whole cube a frame. Default: all. */
   draw: 'all' | 'probes' | 'none';
 }

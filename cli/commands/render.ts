@@ -1,5 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type App, Camera, createApp, lookAt, ScarpError, Sky, Transform, type Vec3, type World } from 'scarp';
+import {
+  type App,
+  Camera,
+  createApp,
+  FogVolume,
+  lookAt,
+  ScarpError,
+  Sky,
+  Transform,
+  type Vec3,
+  type World,
+} from 'scarp';
 import { encodePfm, encodePng, fileKind } from 'scarp/formats';
 import {
   autoExposure,
@@ -110,6 +121,7 @@ function applyFlags(world: World, flags: RenderFlags, linear: boolean): void {
     Object.fromEntries(given.filter(([, value]) => value !== undefined)),
     ...switched.map((name) => SWITCHES[name]),
   );
+  if (switched.includes('fog')) for (const entity of world.query(FogVolume)) world.remove(entity, FogVolume);
   if (flags.sky !== undefined) {
     for (const entity of world.query(Sky)) world.remove(entity, Sky);
     world.spawn(Sky(typeof flags.sky === 'string' ? { image: flags.sky } : { color: flags.sky }));

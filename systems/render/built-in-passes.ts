@@ -4,7 +4,7 @@ import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { CameraFrame } from './camera-frame.js';
 import type { Lighting } from './lighting/lighting.js';
 import type { Overlay } from './lines/overlay.js';
-import { blending, lamps, physicalShading } from './on-demand.js';
+import { air, blending, lamps, physicalShading } from './on-demand.js';
 import { type Pass, PassList } from './pass-list.js';
 import { bloom } from './passes/bloom.js';
 import { drawDebugView, lightScene } from './passes/deferred.js';
@@ -30,6 +30,7 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
     { name: 'reflection rays', phase: 'lighting', run: ssr },
     { name: 'ambient occlusion', phase: 'lighting', run: ssao },
     { name: 'reflection and occlusion filter', phase: 'lighting', run: denoise },
+    { name: 'fog', phase: 'lighting', probes: true, run: (frame) => air.module?.supplyAir(frame, lighting.sky) },
     { name: 'lighting', phase: 'lighting', probes: true, run: lightScene },
     {
       name: 'physical materials',

@@ -80,6 +80,8 @@ export class Frame implements RenderFrame {
   needs = 0;
   /** Whether the colour's alpha holds a distance that TAA has yet to read. */
   holdsDistance = false;
+  /** The parts of the light that this frame has been given so far. */
+  supplied: LightParts = {};
   readonly #targets: Targets;
   /** Apart from the renderer's, so that a plugin may call its own `bloom` or `rays` too. */
   readonly #pluginTargets: Targets;
@@ -89,7 +91,6 @@ export class Frame implements RenderFrame {
   #sceneLights!: () => SceneLights;
   readonly #kept = new Map<unknown, { free(): void }>();
   #lights: LightResources | undefined;
-  #lightParts: LightParts = {};
   #partResources: Resources<Slots> = {};
   #color: GpuTexture | undefined;
   #pass!: Pass;
@@ -143,12 +144,12 @@ export class Frame implements RenderFrame {
 
   /** What a shader that is lit needs besides `LIGHTING_WGSL`, as it stands at this point of the frame. */
   get lightParts(): LightPart {
-    return joinParts(this.gpu, this.#lightParts);
+    return joinParts(this.gpu, this.supplied);
   }
 
   /** Lights the rest of this frame with a part. */
   supply(role: LightRole, part: LightPart, resources: Resources<Slots>): void {
-    this.#lightParts[role] = part;
+    this.supplied[role] = part;
     Object.assign(this.#partResources, resources);
   }
 
@@ -166,7 +167,7 @@ export class Frame implements RenderFrame {
     this.holdsDistance = true;
     this.#sceneLights = start.lights;
     this.#lights = undefined;
-    this.#lightParts = {};
+    this.supplied = {};
     this.#partResources = {};
     this.#color = undefined;
     this.view.update(start.frustum, start, this.scene.updates);

@@ -48,5 +48,6 @@ export class OnDemand<Module> {
 export const blending = new OnDemand(() => import('./blending/index.js'));
 export const physicalShading = new OnDemand(() => import('./physical/index.js'));
 export const lamps = new OnDemand(() => import('./lamps/index.js'));
+export const air = new OnDemand(() => import('./air/index.js'));
 
-export const ON_DEMAND = [lamps, blending, physicalShading];
+export const ON_DEMAND = [air, lamps, blending, physicalShading];

@@ -24,6 +24,8 @@ const DEFAULT_SETTINGS: Readonly<RenderSettingsState> = {
   fogBase: 0,
   fogHeight: 2500,
   fogTint: [1, 1, 1],
+  fogAnisotropy: 0.6,
+  aerialPerspective: 1,
   draw: 'all',
 };
 
@@ -49,6 +51,8 @@ export const SETTING_CHECKS: Readonly<Record<keyof RenderSettingsState, Check>> 
   fogBase: is.number({ min: -1e9, max: 1e9 }),
   fogHeight: is.number({ min: 1e-3, max: Infinity }),
   fogTint: isColor,
+  fogAnisotropy: is.number({ min: -0.9, max: 0.9 }),
+  aerialPerspective: is.number({ min: 0, max: 100 }),
   draw: is.choice(['all', 'probes', 'none']),
 };
 

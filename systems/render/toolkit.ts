@@ -1,4 +1,5 @@
 import { isColor, isTexture } from '../../assets/geometry/checks.js';
+import { FogVolume } from '../../components/fog.js';
 import { AreaLight, PointLight, SpotLight } from '../../components/lights.js';
 import { WorldMatrices } from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
@@ -9,7 +10,10 @@ import { BUFFER } from '../../engine/gpu/flags.js';
 import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
 import { ComputePass, pipelineVariant } from '../../engine/gpu/passes.js';
 import { blank, linearSampler } from '../../engine/gpu/stock.js';
-import { clamp, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
+import { Struct, Uniforms } from '../../engine/gpu/uniforms.js';
+import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../engine/math/scalar.js';
+import { PHASES_WGSL, SKY, SUNLIGHT_WGSL } from './lighting/atmosphere.js';
+import { directionalLights } from './lighting/lights.js';
 import { LIGHTING_WGSL, SHADING_WGSL } from './lighting/shading.wgsl.js';
 import { blending } from './on-demand.js';
 import { UPSAMPLE_WGSL } from './passes/deferred.js';
@@ -28,6 +32,14 @@ import { FITTING_OFFSET_METRES, View } from './view.js';
 export const toolkit = {
   isColor,
   isTexture,
+  FogVolume,
+  Struct,
+  Uniforms,
+  smoothstep,
+  PHASES_WGSL,
+  SUNLIGHT_WGSL,
+  SKY,
+  directionalLights,
   AreaLight,
   PointLight,
   SpotLight,

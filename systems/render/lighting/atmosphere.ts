@@ -38,9 +38,23 @@ export function sunTransmittance(rise: number, haze: number): number[] {
   return AIR_EXTINCTION.map((extinction) => Math.exp(-extinction * column(AIR_HEIGHT) - dust));
 }
 
-const SUNLIGHT_WGSL = /* wgsl */ `
+/** How air and dust share out the light that they scatter. */
+export const PHASES_WGSL = /* wgsl */ `
+// Henyey and Greenstein's phase function.
+fn forwardScatter(cosine: f32, bias: f32) -> f32 {
+  return (1.0 - bias * bias) / (4.0 * PI * pow(1.0 + bias * bias - 2.0 * bias * cosine, 1.5));
+}
+
+fn airAndDustPhases(cosine: f32) -> vec2f { return vec2f(3.0 / (16.0 * PI) * (1.0 + cosine * cosine), forwardScatter(cosine, 0.76)); }
+`;
+
+/** Needs the uniform `sky`. Densities are of air and of dust, as shares of those at sea level. */
+export const SUNLIGHT_WGSL = /* wgsl */ `${PHASES_WGSL}
 const EARTH_RADIUS = ${EARTH_RADIUS}.0;
 const HEIGHTS = vec2f(${AIR_HEIGHT}, ${DUST_HEIGHT});
+const EYE_ALTITUDE = 1.0;
+// Light that has been scattered more than once, or off the ground, as a share of the sunlight high in the air.
+const SKY_GLOW = 0.1;
 
 fn extinctionOf(amounts: vec2f) -> vec3f {
   return vec3f(${AIR_EXTINCTION}) * amounts.x + ${DUST_EXTINCTION} * sky.haze * amounts.y;
@@ -58,9 +72,15 @@ fn sunlightAt(altitude: f32, rise: f32) -> vec3f {
   return sky.color * exp(-extinctionOf(columns * HEIGHTS));
 }
 
-// Henyey and Greenstein's phase function.
-fn forwardScatter(cosine: f32, bias: f32) -> f32 {
-  return (1.0 - bias * bias) / (4.0 * PI * pow(1.0 + bias * bias - 2.0 * bias * cosine, 1.5));
+fn skyGlow() -> vec3f {
+  return SKY_GLOW * sunlightAt(12.0, sky.toSun.y) * vec3f(0.55, 0.8, 1.15) * (0.35 + 0.65 * saturate(3.0 * sky.toSun.y));
+}
+
+// The radiance that a kilometre adds.
+fn scatteredBy(density: vec2f, phases: vec2f, sunlight: vec3f, glow: vec3f) -> vec3f {
+  let air = vec3f(${AIR_SCATTERING}) * density.x;
+  let dust = 0.9 * ${DUST_EXTINCTION} * sky.haze * density.y;
+  return sunlight * (air * phases.x + dust * phases.y) + glow * (air + dust);
 }
 `;
 
@@ -70,10 +90,7 @@ export const SCATTER = new DrawPass({
   slots: { sky: slot.uniform(SKY) },
   wgsl: /* wgsl */ `${MATH_WGSL}${SUNLIGHT_WGSL}
 const STEPS = 24;
-const EYE_ALTITUDE = 1.0;
 const TOP_ALTITUDE = 60.0;
-// Light that has been scattered more than once, or off the ground, as a share of the sunlight high in the air.
-const SKY_GLOW = 0.1;
 
 @fragment fn main(pixel: Pixel) -> @location(0) vec4f {
   let rise = pixel.uv.y * pixel.uv.y;
@@ -82,9 +99,8 @@ const SKY_GLOW = 0.1;
   let direction = vec3f(level * cos(bearing), rise, level * sin(bearing));
   let eye = EARTH_RADIUS + EYE_ALTITUDE;
   let reach = sqrt(squared(eye * rise) + squared(EARTH_RADIUS + TOP_ALTITUDE) - eye * eye) - eye * rise;
-  let cosine = dot(direction, sky.toSun);
-  let phases = vec2f(3.0 / (16.0 * PI) * (1.0 + cosine * cosine), forwardScatter(cosine, 0.76));
-  let glow = SKY_GLOW * sunlightAt(12.0, sky.toSun.y) * vec3f(0.55, 0.8, 1.15) * (0.35 + 0.65 * saturate(3.0 * sky.toSun.y));
+  let phases = airAndDustPhases(dot(direction, sky.toSun));
+  let glow = skyGlow();
   var radiance = vec3f(0.0);
   var kept = vec3f(1.0);
   for (var step = 0; step < STEPS; step++) {
@@ -93,10 +109,8 @@ const SKY_GLOW = 0.1;
     let place = vec3f(0.0, eye, 0.0) + direction * (0.5 * (start + end));
     let altitude = length(place) - EARTH_RADIUS;
     let density = exp(-altitude / HEIGHTS);
-    let air = vec3f(${AIR_SCATTERING}) * density.x;
-    let dust = 0.9 * ${DUST_EXTINCTION} * sky.haze * density.y;
     let sunlight = sunlightAt(altitude, dot(normalize(place), sky.toSun));
-    let scattered = sunlight * (air * phases.x + dust * phases.y) + glow * (air + dust);
+    let scattered = scatteredBy(density, phases, sunlight, glow);
     let extinction = extinctionOf(density);
     let passed = exp(-extinction * (end - start));
     radiance += kept * scattered * (1.0 - passed) / extinction;

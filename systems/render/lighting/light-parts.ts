@@ -21,6 +21,13 @@ fn lampInAir(cursor: u32, position: vec3f) -> mat2x3f { return mat2x3f(); }
   indirect: /* wgsl */ `
 fn indirectAt(position: vec3f, normal: vec3f) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }
 `,
+  air: /* wgsl */ `
+fn fogged(radiance: vec3f, position: vec3f) -> vec3f {
+  if (lighting.fogDensity == 0.0) { return radiance; }
+  return mix(skyInFog(position, FOG_BLUR) * lighting.fogTint, radiance, exp(-FOG_EXTINCTION * fogDepthTo(position)));
+}
+fn foggedSky(radiance: vec3f, uv: vec2f) -> vec3f { return radiance; }
+`,
 };
 
 export type LightRole = keyof typeof STAND_INS;

@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import { FogVolume } from '../../../components/fog.js';
 import type { RenderSettingsState } from '../../../components/render-settings.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
@@ -6,7 +7,7 @@ import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { CameraFrame } from '../camera-frame.js';
 import { Frame } from '../frame.js';
-import { lamps } from '../on-demand.js';
+import { air, lamps } from '../on-demand.js';
 import type { Pass } from '../pass-list.js';
 import { PRESETS } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
@@ -52,6 +53,10 @@ export class Lighting {
     this.#capture = new ProbeCapture(gpu);
   }
 
+  get sky(): SkyLight {
+    return this.#sky;
+  }
+
   get loadingSky(): boolean {
     return this.#sky.loading;
   }
@@ -64,6 +69,7 @@ export class Lighting {
   read(settings: RenderSettingsState): void {
     this.#volumes.read();
     if (hasLamps(this.#world)) lamps.want();
+    if (settings.fog || this.#world.query(FogVolume).length) air.want();
     this.#sky.read(this.#world, PRESETS[settings.quality].skySize);
   }
 
@@ -107,7 +113,7 @@ export class Lighting {
       return frame.color;
     };
     const faces = settings.draw === 'probes' ? FACES.length : 1;
-    for (let face = 0; face < faces && isPrimary && !this.loadingSky && !lamps.isLoading; face++) {
+    for (let face = 0; face < faces && isPrimary && !this.loadingSky && !lamps.isLoading && !air.isLoading; face++) {
       if (!this.#capture.step(this.#volumes.resident, this.#common.environment, drawFace)) break;
     }
   }

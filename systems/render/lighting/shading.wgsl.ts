@@ -95,16 +95,18 @@ fn shadePoint(point: Point, texel: Texel, pixel: vec2f, lightmap: vec4f, gathere
 const FOG_EXTINCTION = vec3f(0.7, 1.0, 1.5);
 const FOG_BLUR = 0.3;
 
-// Integrates a density that falls exponentially with height. The fog has the colour of the sky just above the horizon.
-fn fogged(radiance: vec3f, position: vec3f) -> vec3f {
-  if (lighting.fogDensity == 0.0) { return radiance; }
+// The optical depth of the fog before a point. Its density falls exponentially with height.
+fn fogDepthTo(position: vec3f) -> f32 {
   let toCamera = towardsCamera(position);
   let path = -dot(position, toCamera);
   let climb = max(-toCamera.y * path / lighting.fogHeight, -60.0);
-  let thinning = select((1.0 - exp(-climb)) / climb, 1.0, abs(climb) < 1e-3);
-  let kept = exp(-FOG_EXTINCTION * (lighting.fogDensity * path * thinning));
-  let glow = cubeRadiance(0.0, vec3f(-toCamera.x, max(-toCamera.y, 0.08), -toCamera.z), FOG_BLUR);
-  return mix(glow * lighting.fogTint, radiance, kept);
+  return lighting.fogDensity * path * select((1.0 - exp(-climb)) / climb, 1.0, abs(climb) < 1e-3);
+}
+
+// The sky gives fog the colour that it has behind it, or just above the horizon.
+fn skyInFog(position: vec3f, roughness: f32) -> vec3f {
+  let toCamera = towardsCamera(position);
+  return cubeRadiance(0.0, vec3f(-toCamera.x, max(-toCamera.y, 0.08), -toCamera.z), roughness);
 }
 `;
 

@@ -39,8 +39,10 @@ interface Request {
 export class SkyLight {
   /** The unfiltered sky. */
   background: GpuTexture | undefined;
+  /** What it was last drawn with, and how often it has been. */
+  readonly uniforms: UniformsOf<typeof SKY>;
+  draws = 0;
   readonly #gpu: Gpu;
-  readonly #uniforms: UniformsOf<typeof SKY>;
   #values = STAND_IN;
   #request: Request | undefined;
   #drawn: readonly unknown[] = [];
@@ -48,7 +50,7 @@ export class SkyLight {
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
-    this.#uniforms = new Uniforms(gpu, SKY);
+    this.uniforms = new Uniforms(gpu, SKY);
   }
 
   get loading(): boolean {
@@ -97,10 +99,11 @@ export class SkyLight {
     const state = [environment, size, images, illuminance, ...Object.values(numbers), ...groundColor, ...(color ?? [])];
     const unchanged = state.length === this.#drawn.length && state.every((part, at) => part === this.#drawn[at]);
     if (unchanged && vec3.distance(sun.direction, this.#drawnSun) < SUN_STEP) return false;
+    this.draws++;
     this.#drawn = state;
     this.#drawnSun = sun.direction;
 
-    this.#uniforms.set({ ...numbers, groundColor });
+    this.uniforms.set({ ...numbers, groundColor });
     if (color) this.#paint(this.#cubeOf(UNIFORM_SIZE), [], color);
     else if (images) this.#paint(this.#cubeOf(size), images);
     else this.#scatter(this.#cubeOf(size), sun.direction, illuminance);
@@ -121,7 +124,7 @@ export class SkyLight {
     const imageBytes = 3 * Float32Array.BYTES_PER_ELEMENT * width * height;
     const image = gpu.buffer('sky image', imageBytes * Math.max(images.length, 1), BUFFER.storage);
     for (const [face, { data }] of images.entries()) gpu.write(image, face * imageBytes, data);
-    const sky = this.#uniforms.set({ color, imageSize: [width, height] }).upload();
+    const sky = this.uniforms.set({ color, imageSize: [width, height] }).upload();
     const { faces, workgroups } = facesOf(cube);
     const constants = { SOURCE: [SKY_SOURCE.color, SKY_SOURCE.panorama][images.length] ?? SKY_SOURCE.faces };
     PAINT_SKY.run(gpu, [{ workgroups, resources: { sky, image, faces }, constants }]);
@@ -131,7 +134,7 @@ export class SkyLight {
   #scatter(cube: GpuTexture, direction: Vec3, illuminance: number): void {
     const gpu = this.#gpu;
     const aboveAir = sunTransmittance(1, this.#values.haze).map((kept) => illuminance / kept);
-    const sky = this.#uniforms.set({ toSun: direction, color: aboveAir }).upload();
+    const sky = this.uniforms.set({ toSun: direction, color: aboveAir }).upload();
     const usage = TEXTURE.sampled | TEXTURE.attachment;
     const table = gpu.cached(SCATTER_TABLE, () => gpu.texture('sky scattering', { ...SCATTER_TABLE, usage }));
     SCATTER.draw(gpu, table, { sky });

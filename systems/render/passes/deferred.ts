@@ -73,7 +73,7 @@ fn skyRadiance(direction: vec3f) -> vec3f {
   let depth = textureLoad(depths, pixel, 0);
   if (depth == 0.0) {
     let direction = -towardsCamera(positionAt(fragment.uv, 1.0));
-    return vec4f(select(vec3f(0.0), sanitized(skyRadiance(direction)), LAYER == 0), BRIGHTEST);
+    return vec4f(select(vec3f(0.0), sanitized(foggedSky(skyRadiance(direction), fragment.uv)), LAYER == 0), BRIGHTEST);
   }
   let distance = linearDepth(depth);
   let position = positionAt(fragment.uv, distance);

@@ -326,3 +326,11 @@ test('a save that holds what fields once took, and now refuse, still loads', () 
   expect(world.get(entity, scarp.CliffPatch).depth).toBe('3');
   expect(() => loadWorld(world, saveWorld(world))).not.toThrow();
 });
+
+test('a fog volume is saved without being named in the options', () => {
+  const values = { shape: 'ellipsoid', size: [4, 2, 8], density: 0.3, color: [1, 0.5, 0], blend: 0.5, falloff: 2 };
+  const [before, after] = [new World(), new World()];
+  before.spawn(Saved(), Transform(), scarp.FogVolume(values));
+  loadWorld(after, saveWorld(before));
+  expect(after.get(after.query(scarp.FogVolume)[0], scarp.FogVolume)).toEqual(values);
+});
