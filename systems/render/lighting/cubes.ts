@@ -89,6 +89,13 @@ const JOIN_EDGES = new DrawPass({
 `,
 });
 
+function joinEdges(gpu: Gpu, cubes: GpuTexture, cube: number): void {
+  const scrap = gpu.texture('scrap', { width: 1, height: 1, format: 'r8unorm', usage: TEXTURE.attachment });
+  const source = cubes.part({ dimension: 'cube', layer: 6 * cube, layerCount: 6 });
+  JOIN_EDGES.draw(gpu, scrap, { source, trilinear: linearSampler(gpu) });
+  gpu.free(scrap);
+}
+
 function createCubes(gpu: Gpu, label: string, size: number, cubes: number, levels: number): GpuTexture {
   const usage = TEXTURE.sampled | TEXTURE.storage;
   return gpu.texture(label, { width: size, height: size, format: 'rgba16float', layers: 6 * cubes, levels, usage });
@@ -123,13 +130,12 @@ export function prefilter(gpu: Gpu, source: GpuTexture, environment: GpuTexture,
     return { workgroups, resources: { finer: facesOf(source, level).faces, bilinear: sampler, faces } };
   });
   HALVE.run(gpu, halvings);
-  const scrap = gpu.texture('scrap', { width: 1, height: 1, format: 'r8unorm', usage: TEXTURE.attachment });
-  JOIN_EDGES.draw(gpu, scrap, { source: source.part({ dimension: 'cube' }), trilinear: sampler });
-  gpu.free(scrap);
+  joinEdges(gpu, source, 0);
   const convolutions = Array.from({ length: environment.levels }, (_, level) => {
     const { faces, workgroups } = facesOf(environment, level, cube);
     const resources = { source: source.part({ dimension: 'cube' }), trilinear: sampler, faces };
     return { workgroups, resources, constants: { FINEST_SIZE: environment.width } };
   });
   PREFILTER.run(gpu, convolutions);
+  joinEdges(gpu, environment, cube);
 }
