@@ -34,6 +34,7 @@ export type {
 } from './assets/world/layers/layer.js';
 export type { Playback } from './components/animation.js';
 export { ClipFinished } from './components/animation.js';
+export { BiomeChanged, type BiomeState, Biomes } from './components/biome.js';
 export * from './components/built-in.js';
 export { CameraCut, Viewport } from './components/camera.js';
 export {
@@ -96,6 +97,7 @@ export { type ScreenEffectOptions, screenEffect } from './components/screen-effe
 export type { SkyImage } from './components/sky.js';
 export type { WorldMatrixState } from './components/transform.js';
 export { WorldMatrices } from './components/transform.js';
+export { windOf } from './components/wind.js';
 export type { App, Plugin, SettleOptions } from './engine/app/app.js';
 export type { ClockOptions } from './engine/app/clock.js';
 export type { Stage, System, SystemContext, SystemOrder } from './engine/app/schedule.js';

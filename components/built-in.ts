@@ -1,6 +1,7 @@
 // Scarp's components. The main entry exports these, and so a save knows each by its name without being told.
 export { Still } from '../engine/ecs/still.js';
 export { Animator, MorphWeights } from './animation.js';
+export { Biome, Clearing } from './biome.js';
 export { Camera } from './camera.js';
 export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './camera-rigs.js';
 export { CliffPatch } from './cliff-patch.js';
@@ -17,3 +18,4 @@ export { Sky } from './sky.js';
 export { StreamingAnchor, Terrain } from './terrain.js';
 export { Interpolated, Parent, Transform } from './transform.js';
 export { Water } from './water.js';
+export { Wind } from './wind.js';

@@ -27,5 +27,6 @@ export { buffersOf, Transferred, transferred } from '../engine/workers/transfer.
 export { type CameraArea, cameraArea, drawnCameras } from './camera.js';
 export { type LampColumns, lampReach } from './lamp-reach.js';
 export { spawnedParts } from './model.js';
+export { regionAbout } from './region-about.js';
 export { type LoadScope, type SavedState, type SavedStateRegistry, SavedStates, type SaveScope } from './saved.js';
 export { SceneGraph, type SceneGraphView } from './transform.js';

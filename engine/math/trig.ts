@@ -23,3 +23,16 @@ export function cosDegrees(degrees: number): number {
 export function tanDegrees(degrees: number): number {
   return sinDegrees(degrees) / cosDegrees(degrees);
 }
+
+/** The angle of the point (x, y) from the x axis, from -180 to 180 degrees, with the same bits in every JavaScript engine. */
+export function atan2Degrees(y: number, x: number): number {
+  const [across, up] = [Math.abs(x), Math.abs(y)];
+  const ratio = Math.min(across, up) / Math.max(across, up) || 0;
+  // The tangent of half the angle is small enough for the series to end soon.
+  const half = ratio / (1 + Math.sqrt(1 + ratio * ratio));
+  let series = 0;
+  for (let term = SERIES_TERMS; term >= 0; term--) series = 1 / (2 * term + 1) - series * half * half;
+  const folded = (2 * half * series) / RADIANS_PER_DEGREE;
+  const acute = up > across ? 90 - folded : folded;
+  return (x < 0 ? 180 - acute : acute) * (y < 0 ? -1 : 1);
+}

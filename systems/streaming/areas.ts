@@ -2,12 +2,12 @@
 import { grownBy } from '../../assets/terrain/regions.js';
 import type { CliffAreaSpec } from '../../assets/world/cliff-areas.js';
 import { CliffPatch } from '../../components/cliff-patch.js';
+import { regionAbout } from '../../components/region-about.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import { StreamingAnchor } from '../../components/terrain.js';
 import { Water } from '../../components/water.js';
-import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
-import type { Region, Vec2, Vec3 } from '../../engine/math/types.js';
+import type { Region, Vec3 } from '../../engine/math/types.js';
 
 export interface WaterBody {
   readonly region: Region;
@@ -16,16 +16,7 @@ export interface WaterBody {
   readonly ripples: number;
 }
 
-/** Stands for "no limit" in a region that must survive JSON. */
-const FAR_METRES = 1e9;
 const matrix = new Float64Array(16);
-
-/** A rectangle centred on an entity. A side of zero has no limit. */
-function regionAbout(world: World, entity: Entity, size: Vec2): Region {
-  worldMatrixOf(world, entity, matrix);
-  const [halfX, halfZ] = size.map((side) => Math.abs(side) / 2 || FAR_METRES);
-  return { minX: matrix[12] - halfX, minZ: matrix[14] - halfZ, maxX: matrix[12] + halfX, maxZ: matrix[14] + halfZ };
-}
 
 function largestFirst(a: { region?: Region }, b: { region?: Region }): number {
   const areaOf = (region?: Region): number =>

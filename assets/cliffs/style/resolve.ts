@@ -1,48 +1,21 @@
-import { readLocation, toUrl } from '#platform/engine/io/read';
+import { toUrl } from '#platform/engine/io/read';
 import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
-import { messageOf } from '../../../engine/errors.js';
-import { resolveUrl } from '../../../engine/io/base-urls.js';
 import { orIndex } from '../../../engine/io/checks.js';
 import type { FileResolver } from '../../../engine/io/resolver.js';
-import { fileName } from '../../formats/file-kind.js';
 import { badFile, quoted } from '../../formats/refusals.js';
+import { beside, isBareWord, readSettingsFile } from '../../formats/settings-file.js';
 import { CLIFF_STYLE_NAMES } from './names.js';
 import {
   BUILT_IN_SETTINGS,
   type CliffSettings,
   type CliffStyleSpec,
   DEFAULT_STYLE,
-  isBareWord,
   isStyleName,
   overrideSettings,
 } from './schema.js';
 
 const LOCATION_FIELDS = ['tile', 'map', 'mask', 'include', 'exclude'] as const;
-
-function parseStyleFile(bytes: Uint8Array, location: string | URL): Record<string, unknown> {
-  let content: unknown;
-  try {
-    content = JSON.parse(new TextDecoder().decode(bytes));
-  } catch (error) {
-    throw badFile(String(location), `a style is a JSON file in UTF-8, and this is not (${messageOf(error)}).`);
-  }
-  if (typeof content !== 'object' || content === null || Array.isArray(content)) {
-    throw badFile(String(location), 'a style is a JSON object, as in { "style": "granite", "depth": 3 }.');
-  }
-  return content as Record<string, unknown>;
-}
-
-/** A location written in a style file is relative to that file. */
-async function beside(file: URL, location: string, resolve?: FileResolver): Promise<string> {
-  if (isBareWord(location)) return location;
-  const isUrl = /^(https?|file|data|blob):/i.test(location);
-  const moved = isUrl ? undefined : await resolve?.(location.replaceAll('\\', '/'), file);
-  if (moved) return toUrl(moved).href;
-  const reference = isUrl ? location : location.replaceAll('\\', '/').replace(/[#?%]/g, encodeURIComponent);
-  if (!URL.canParse(reference, file)) throw badFile(file.href, `${quoted(location)} is neither a path nor a URL.`);
-  return resolveUrl(reference, file).href;
-}
 
 async function resolveNamed(
   style: string | URL,
@@ -56,10 +29,8 @@ async function resolveNamed(
   }
   const asked = toUrl(style);
   if (visited.includes(asked.href)) throw badFile(name, 'this style is based on itself. Base it on a built-in one.');
-  const { bytes, url: found } = await readLocation(asked);
-  // A redirect that renames the file leads to a store of its own, and not to the folder with its art.
-  const url = fileName(found) === fileName(asked) ? found : asked;
-  const { style: parent, $schema: _, ...overrides } = parseStyleFile(bytes, style);
+  const { url, content } = await readSettingsFile(style, 'a style', '{ "style": "granite", "depth": 3 }');
+  const { style: parent, ...overrides } = content;
   if (parent != null && typeof parent !== 'string') throw badFile(name, '"style" must be a name, a path or a URL.');
   const parentName = parent ?? DEFAULT_STYLE;
   const base = await resolveNamed(await beside(url, parentName, resolve), [...visited, asked.href], resolve);

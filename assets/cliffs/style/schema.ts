@@ -1,15 +1,13 @@
 import { refusal } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
 import { ScarpError } from '../../../engine/errors.js';
+import { isBareWord } from '../../formats/settings-file.js';
 import { ROCK_KINDS, type RockKind } from '../../materials/kinds.js';
 import { isStackStyle, STACK_STYLES, type StackStyle } from '../stack/index.js';
 import { BEDDING_CHECKS, type Bedding, between } from './fields.js';
 import { CLIFF_METHODS, CLIFF_METRES, CLIFF_STYLE_NAMES, type CliffMethod, type CliffStyleName } from './names.js';
 
 export const DEFAULT_STYLE: CliffStyleName = 'sandstone';
-
-/** A bare word can only be meant as a built-in name. */
-export const isBareWord = (text: string): boolean => /^[\w-]*$/.test(text);
 
 /** The part of a cliff style that directs `strata`. */
 export interface StrataStyle extends Bedding {

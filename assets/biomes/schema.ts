@@ -1,0 +1,166 @@
+// What a biome file may say. Each section that places things is a record by name, whose entries have a `where`.
+import { refusal } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
+import { unknownKey } from '../../engine/check/spelling.js';
+import { ScarpError } from '../../engine/errors.js';
+import type { Vec2, Vec3 } from '../../engine/math/types.js';
+import { badFile } from '../formats/refusals.js';
+import { ROCK_KINDS, type RockKind } from '../materials/kinds.js';
+import { PLANT_FORMS, type PlantForm } from '../plants/forms.js';
+import { isRule, type Rule, rulesIn } from './rule.js';
+
+/** One kind of plant, and where it grows. */
+export interface PlantSettings {
+  /** A generated plant. */
+  readonly form?: PlantForm;
+  /** A glTF or OBJ file, in place of a form. It stands on its origin. */
+  readonly model?: string;
+  /** Of the smallest and the tallest, in metres. One that reaches 3 m is a tree, and any other is undergrowth. */
+  readonly height: Vec2;
+  /** Plants to a hectare, where its rule's weight is 1. */
+  readonly density: number;
+  /** Default: everywhere. */
+  readonly where?: Rule;
+  /** Linear. It multiplies the colour of the leaves. Default: white. */
+  readonly tint?: Vec3;
+  /** Plants to a hectare of the cliffs' ledges, wherever this rule allows. Default: none. */
+  readonly ledges?: { readonly density: number; readonly where?: Rule };
+}
+
+/** Every setting of a biome, with its files still given by name. */
+export interface BiomeSettings {
+  readonly seed: number;
+  /** The heights, in metres, that `aboveTreeLine` and `aboveSnowLine` are measured from. */
+  readonly treeLine: number;
+  readonly snowLine: number;
+  /** The cliff style that suits it. */
+  readonly rock: RockKind;
+  /** PNG or JPEG files by name. Each is stretched over the whole terrain, with its top row to the north. */
+  readonly images: Readonly<Record<string, string>>;
+  /** Rules by name, for other rules to share. */
+  readonly zones: Readonly<Record<string, Rule>>;
+  readonly plants: Readonly<Record<string, PlantSettings>>;
+}
+
+/** A biome as people write it. `biome` names the built-in one or the file that gives whatever is absent. */
+export interface BiomeSpec extends Partial<Pick<BiomeSettings, 'seed' | 'treeLine' | 'snowLine' | 'rock'>> {
+  readonly biome?: string;
+  readonly images?: Readonly<Record<string, string | null>>;
+  readonly zones?: Readonly<Record<string, Rule | null>>;
+  /** An entry changes the base's plant of that name, and null removes it. */
+  readonly plants?: Readonly<Record<string, Partial<PlantSettings> | null>>;
+}
+
+/** What a biome that names no base starts from. */
+export const BARE_BIOME: BiomeSettings = {
+  seed: 1,
+  treeLine: 2000,
+  snowLine: 2800,
+  rock: 'granite',
+  images: {},
+  zones: {},
+  plants: {},
+};
+
+/** The sections whose entries are changed field by field, and have rules. */
+const PLACED = ['plants'] as const;
+/** The sections whose entries are replaced whole. */
+const NAMED = ['images', 'zones'] as const;
+
+export const MOST_PLANT_KINDS = 32;
+const MOST_DENSITY = 10_000;
+const PLANT_METRES = { min: 0.05, max: 120 };
+
+const location = is.where('a path or a URL', (text) => typeof text === 'string' && text !== '');
+const density = is.number({ min: 0, max: MOST_DENSITY });
+const isHeights = is.vector(2, PLANT_METRES);
+
+const isPlant = is.object<PlantSettings>(
+  {
+    form: is.choice(PLANT_FORMS),
+    model: location,
+    height: is.where(`[smallest, tallest], as ${isHeights.expects}`, (given) => {
+      return isHeights.accepts(given) && (given as Vec2)[0] <= (given as Vec2)[1];
+    }),
+    density,
+    where: isRule,
+    tint: is.vector(3, { min: 0, max: 8 }),
+    ledges: is.object({ density, where: isRule }, { required: ['density'] }),
+  },
+  { required: ['height', 'density'] },
+);
+
+const SETTINGS = is.object<BiomeSettings>({
+  seed: is.integer(),
+  treeLine: is.number(),
+  snowLine: is.number(),
+  rock: is.choice(ROCK_KINDS),
+  images: is.record(location),
+  zones: is.record(isRule),
+  plants: is.record(isPlant),
+});
+
+type Entries = Readonly<Record<string, unknown>>;
+
+const isEntries = (value: unknown): value is Entries => is.record(is.anything).accepts(value);
+const withoutNulls = (entries: Entries): Entries =>
+  Object.fromEntries(Object.entries(entries).filter(([, value]) => value !== null && value !== undefined));
+
+function changedEntry(base: unknown, given: unknown): unknown {
+  if (!isEntries(base) || !isEntries(given)) return given;
+  const replacesShape = 'form' in given || 'model' in given;
+  return withoutNulls({ ...base, ...(replacesShape && { form: null, model: null }), ...given });
+}
+
+/** Lays a spec over its base, and checks the result. `source` names where it came from, for messages. */
+export function overrideBiome(base: BiomeSettings, spec: object, source: string): BiomeSettings {
+  const given = withoutNulls(structuredClone(spec) as Entries);
+  const merged: Record<string, unknown> = { ...base, ...given };
+  for (const section of [...NAMED, ...PLACED]) {
+    const entries = given[section];
+    if (!isEntries(entries)) continue;
+    const known: Entries = base[section];
+    const isPlaced = (PLACED as readonly string[]).includes(section);
+    const changes = Object.entries(entries).map(([name, to]) => [name, isPlaced ? changedEntry(known[name], to) : to]);
+    merged[section] = withoutNulls({ ...known, ...Object.fromEntries(changes) });
+  }
+  const settings = merged as unknown as BiomeSettings;
+  const fault = SETTINGS.accepts(merged) ? faultOf(settings) : refusal('biome', merged, SETTINGS);
+  if (fault) throw badFile(source, fault);
+  return settings;
+}
+
+function faultOf(settings: BiomeSettings): string | undefined {
+  const plants = Object.entries(settings.plants);
+  if (plants.length > MOST_PLANT_KINDS) return `a biome has at most ${MOST_PLANT_KINDS} plants, not ${plants.length}.`;
+  const [shapeless] = plants.find(([, { form, model }]) => !form === !model) ?? [];
+  if (shapeless) return `biome.plants.${shapeless} needs either a form or a model.`;
+  const rules = [
+    ...Object.entries(settings.zones).map(([name, rule]) => ({ path: `zones.${name}`, rule })),
+    ...PLACED.flatMap((section) =>
+      Object.entries(settings[section]).map(([name, { where = {} }]) => ({ path: `${section}.${name}`, rule: where })),
+    ),
+    ...plants.map(([name, { ledges }]) => ({ path: `plants.${name}.ledges`, rule: ledges?.where ?? {} })),
+  ];
+  return rules.map(({ path, rule }) => faultOfNames(settings, rule, `biome.${path}`, [])).find(Boolean);
+}
+
+function faultOfNames(settings: BiomeSettings, rule: Rule, path: string, within: readonly string[]): string | undefined {
+  const { images, zones } = settings;
+  for (const { image, zone } of rulesIn(rule)) {
+    if (image && !Object.hasOwn(images, image.name))
+      return `${path} reads an image: ${unknownKey('biome.images', image.name, Object.keys(images))}`;
+    if (zone === undefined) continue;
+    if (!Object.hasOwn(zones, zone)) return `${path} reads a zone: ${unknownKey('biome.zones', zone, Object.keys(zones))}`;
+    if (within.includes(zone)) return `the zone "${zone}" reads itself.`;
+    const fault = faultOfNames(settings, zones[zone], `biome.zones.${zone}`, [...within, zone]);
+    if (fault) return fault;
+  }
+  return undefined;
+}
+
+/** Throws if a rule from elsewhere names an image or a zone that a biome lacks. */
+export function checkNamesIn(settings: BiomeSettings, rule: Rule, caller: string): void {
+  const fault = faultOfNames(settings, rule, `${caller}: the rule`, []);
+  if (fault) throw new ScarpError('bad-usage', fault);
+}

@@ -1,0 +1,137 @@
+import { regionCleared } from '../../assets/biomes/clearings.js';
+import type { BiomeInputs } from '../../assets/biomes/habitat.js';
+import { type LoadedBiome, loadBiome } from '../../assets/biomes/load.js';
+import { PAINT_METRES, type PaintBrush, type PaintTiles, painted } from '../../assets/biomes/paint.js';
+import { isRule, type Rule } from '../../assets/biomes/rule.js';
+import { checkNamesIn } from '../../assets/biomes/schema.js';
+import { checkRegion, grownBy, intersectionOf } from '../../assets/terrain/regions.js';
+import { Biome, BiomeChanged, type BiomeState } from '../../components/biome.js';
+import { Ground } from '../../components/ground.js';
+import { SavedStates } from '../../components/saved.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
+import type { Values } from '../../engine/ecs/component.js';
+import type { World } from '../../engine/ecs/world.js';
+import { ScarpError } from '../../engine/errors.js';
+import type { Region } from '../../engine/math/types.js';
+import { Clearings, watersOf } from './areas.js';
+import { habitatOf } from './habitat-of.js';
+
+type BiomeValues = Values<typeof Biome.schema>;
+type Paint = Readonly<Record<string, PaintTiles>>;
+
+/** Loads what else a biome needs, and gives the function that puts it to use. If it rejects, the biome is refused. */
+export type PrepareBiome = (biome: LoadedBiome) => Promise<() => void>;
+
+function withOverrides(biome: LoadedBiome, { seed, treeLine, snowLine }: BiomeValues): LoadedBiome {
+  const { settings } = biome;
+  const lines = { treeLine: treeLine ?? settings.treeLine, snowLine: snowLine ?? settings.snowLine };
+  return { ...biome, settings: { ...settings, ...lines, seed: seed ?? settings.seed } };
+}
+
+/** Keeps `Biomes` in step with the world's components. */
+export class BiomeSync implements BiomeState {
+  inputs: BiomeInputs | null = null;
+  readonly #world: World;
+  readonly #prepare: PrepareBiome;
+  readonly #clearings = new Clearings();
+  #source: BiomeValues['source'] | undefined;
+  #loaded: LoadedBiome | null = null;
+  /** Set while a biome loads. It gets `conclude` once that has ended. */
+  #loading: { conclude?: () => void } | undefined;
+  #paint: Paint = {};
+  /** The overrides and the waters that `inputs` has. */
+  #described = '';
+  /** Where `inputs` is out of date. Undefined stands for everywhere. */
+  #stale: (Region | undefined)[] = [];
+
+  constructor(world: World, prepare: PrepareBiome) {
+    this.#world = world;
+    this.#prepare = prepare;
+    world.resource(SavedStates).add<Paint>('biome paint', {
+      save: () => (Object.keys(this.#paint).length > 0 ? this.#paint : undefined),
+      load: (paint = {}) => {
+        if (Object.keys({ ...paint, ...this.#paint }).length > 0) this.#stale.push(undefined);
+        this.#paint = paint;
+      },
+    });
+  }
+
+  get busy(): boolean {
+    return this.#loading !== undefined || this.#stale.length > 0;
+  }
+
+  paint(name: string, region: Region, brush: PaintBrush): void {
+    check('paint(): name', name, is.string);
+    checkRegion(region);
+    check('paint(): brush', brush, is.function);
+    const { extent } = this.#world.resource(Ground);
+    if (!extent) throw new ScarpError('bad-usage', 'The terrain is still loading: await whenGroundReady() first.');
+    const onMap = intersectionOf(region, extent);
+    if (onMap.minX > onMap.maxX || onMap.minZ > onMap.maxZ) return;
+    this.#paint = { ...this.#paint, [name]: painted(this.#paint[name] ?? {}, onMap, brush) };
+    this.#stale.push(grownBy(onMap, PAINT_METRES));
+  }
+
+  weightAt(rule: Rule, x: number, z: number): number {
+    check('weightAt(): rule', rule, isRule);
+    const ground = this.#world.resource(Ground);
+    if (!this.inputs || Number.isNaN(ground.heightAt(x, z))) return Number.NaN;
+    checkNamesIn(this.inputs.settings, rule, 'weightAt()');
+    const habitat = habitatOf(ground, this.inputs, { minX: x, minZ: z, maxX: x, maxZ: z });
+    return habitat?.moveTo(x, z) ? habitat.compile(rule)() : Number.NaN;
+  }
+
+  /** Returns where `inputs` has changed. It throws once for a biome that is refused, and keeps the one that it had. */
+  update(): (Region | undefined)[] {
+    const world = this.#world;
+    const entities = world.query(Biome);
+    if (entities.length > 1) throw new ScarpError('bad-usage', `A world has at most one Biome, not ${entities.length}.`);
+    const values = entities.length > 0 ? world.get(entities[0], Biome) : undefined;
+    if (values?.source !== this.#source) this.#load(values?.source);
+    this.#loading?.conclude?.();
+
+    const waters = values ? watersOf(world) : [];
+    const described = JSON.stringify([values?.seed, values?.treeLine, values?.snowLine, waters]);
+    if (described !== this.#described) this.#stale.push(undefined);
+    this.#described = described;
+    for (const area of this.#clearings.update(world)) this.#stale.push(regionCleared(area));
+    const changed = this.#stale.includes(undefined) ? [undefined] : this.#stale;
+    this.#stale = [];
+    if (changed.length === 0 || !(this.inputs || this.#loaded)) return [];
+    const biome = this.#loaded && values && withOverrides(this.#loaded, values);
+    this.inputs = biome ? { ...biome, paint: this.#paint, clearings: this.#clearings.areas, waters } : null;
+    for (const region of changed) world.emit(BiomeChanged, { region });
+    return changed;
+  }
+
+  #load(source: BiomeValues['source'] | undefined): void {
+    this.#source = source;
+    if (source === undefined) {
+      this.#take(null);
+      return;
+    }
+    const loading: { conclude?: () => void } = {};
+    this.#loading = loading;
+    const load = async (): Promise<void> => {
+      const biome = await loadBiome(source);
+      const use = await this.#prepare(biome);
+      loading.conclude = () => {
+        use();
+        this.#take(biome);
+      };
+    };
+    load().catch((error) => {
+      loading.conclude = () => {
+        this.#loading = undefined;
+        throw error;
+      };
+    });
+  }
+
+  #take(biome: LoadedBiome | null): void {
+    this.#loading = undefined;
+    this.#loaded = biome;
+    this.#stale.push(undefined);
+  }
+}

@@ -1,0 +1,10 @@
+export type { ClearedArea } from '../../assets/biomes/clearings.js';
+export { type BiomeInputs, Habitat, habitatReach, type Weigh } from '../../assets/biomes/habitat.js';
+export type { BiomeImage } from '../../assets/biomes/images.js';
+export { type BiomeOptions, type BiomeSource, type LoadedBiome, loadBiome, resolveBiome } from '../../assets/biomes/load.js';
+export { BIOME_NAMES, type BiomeName } from '../../assets/biomes/names.js';
+export type { PaintBrush, PaintTiles } from '../../assets/biomes/paint.js';
+export type { Band, ImageRule, Measures, PatchRule, Rule } from '../../assets/biomes/rule.js';
+export type { BiomeSettings, BiomeSpec, PlantSettings } from '../../assets/biomes/schema.js';
+export { PLANT_FORMS, type PlantForm } from '../../assets/plants/forms.js';
+export { vegetation } from './plugin.js';
