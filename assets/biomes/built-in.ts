@@ -15,7 +15,7 @@ const alpine: BiomeSettings = {
       any: [
         { aboveTreeLine: [null, null, -260, -90] },
         { aboveTreeLine: [null, null, -110, 50], patches: { size: 110, cover: 0.5, edge: 0.4, seed: 1 } },
-        { aboveTreeLine: [null, null, -20, 130], curvature: [0, 0.4, null, null], weight: 0.3 },
+        { aboveTreeLine: [null, null, -20, 130], curvature: [null, null, -0.4, 0], weight: 0.3 },
       ],
     },
     // Avalanches keep steep gullies open, and level ground is grazed.
@@ -44,10 +44,20 @@ const alpine: BiomeSettings = {
       form: 'spruce',
       height: [7, 30],
       density: 330,
-      where: { any: [{ zone: 'forest', not: { zone: 'larchWood', weight: 0.8 } }, { ...HOLDS_SOIL, zone: 'belowTreeLine', weight: 0.012 }] },
+      where: {
+        any: [
+          { zone: 'forest', not: { zone: 'larchWood', weight: 0.8 } },
+          { ...HOLDS_SOIL, zone: 'belowTreeLine', weight: 0.012 },
+        ],
+      },
       ledges: { density: 160, where: { zone: 'belowTreeLine' } },
     },
-    larch: { form: 'larch', height: [7, 27], density: 230, where: { all: [{ zone: 'forest' }, { zone: 'larchWood' }] } },
+    larch: {
+      form: 'larch',
+      height: [7, 27],
+      density: 230,
+      where: { all: [{ zone: 'forest' }, { zone: 'larchWood' }] },
+    },
     snag: { form: 'snag', height: [7, 19], density: 7, where: { zone: 'forest' } },
     'dwarf pine': {
       form: 'juniper',
@@ -80,7 +90,11 @@ const alpine: BiomeSettings = {
       height: [0.35, 1.1],
       density: 1500,
       tint: [0.85, 0.8, 0.7],
-      where: { ...HOLDS_SOIL, aboveTreeLine: [null, null, 150, 400], patches: { size: 14, cover: 0.22, edge: 0.25, seed: 10 } },
+      where: {
+        ...HOLDS_SOIL,
+        aboveTreeLine: [null, null, 150, 400],
+        patches: { size: 14, cover: 0.22, edge: 0.25, seed: 10 },
+      },
     },
   },
 };
@@ -128,7 +142,12 @@ const temperate: BiomeSettings = {
         ],
       },
     },
-    beech: { form: 'beech', height: [10, 27], density: 170, where: { all: [{ zone: 'broadleaves' }, { zone: 'beechWood' }] } },
+    beech: {
+      form: 'beech',
+      height: [10, 27],
+      density: 170,
+      where: { all: [{ zone: 'broadleaves' }, { zone: 'beechWood' }] },
+    },
     birch: {
       form: 'birch',
       height: [7, 19],
@@ -141,7 +160,12 @@ const temperate: BiomeSettings = {
       form: 'bush',
       height: [2, 4.6],
       density: 400,
-      where: { any: [{ zone: 'edge' }, { ...HOLDS_SOIL, zone: 'belowTreeLine', patches: { size: 40, cover: 0.05, seed: 8 }, weight: 0.3 }] },
+      where: {
+        any: [
+          { zone: 'edge' },
+          { ...HOLDS_SOIL, zone: 'belowTreeLine', patches: { size: 40, cover: 0.05, seed: 8 }, weight: 0.3 },
+        ],
+      },
       ledges: { density: 240, where: { zone: 'belowTreeLine' } },
     },
     bramble: {
@@ -171,7 +195,10 @@ const desert: BiomeSettings = {
     wash: { zone: 'soil', any: [{ flow: [0.6, 0.85, null, null] }, { aboveWater: [0.5, 1.2, 5, 12] }] },
     upland: { zone: 'soil', height: [1350, 2000, null, null] },
     lowland: { zone: 'soil', not: { zone: 'upland' } },
-    forest: orPainted({ zone: 'upland', any: [{ weight: 0.2 }, { patches: { size: 330, cover: 0.6, edge: 0.6, seed: 1 } }] }),
+    forest: orPainted({
+      zone: 'upland',
+      any: [{ weight: 0.2 }, { patches: { size: 330, cover: 0.6, edge: 0.6, seed: 1 } }],
+    }),
   },
   plants: {
     juniper: {
@@ -192,15 +219,27 @@ const desert: BiomeSettings = {
       form: 'saguaro',
       height: [3, 10],
       density: 20,
-      where: { zone: 'lowland', aboveWater: [4, 9, null, null], patches: { size: 240, cover: 0.6, edge: 0.6, seed: 3 } },
+      where: {
+        zone: 'lowland',
+        aboveWater: [4, 9, null, null],
+        patches: { size: 240, cover: 0.6, edge: 0.6, seed: 3 },
+      },
     },
     sagebrush: {
       form: 'sagebrush',
       height: [0.45, 1.5],
       density: 900,
-      where: { zone: 'soil', any: [{ weight: 0.2 }, { zone: 'wash' }, { patches: { size: 22, cover: 0.4, edge: 0.4, seed: 4 } }] },
+      where: {
+        zone: 'soil',
+        any: [{ weight: 0.2 }, { zone: 'wash' }, { patches: { size: 22, cover: 0.4, edge: 0.4, seed: 4 } }],
+      },
     },
-    yucca: { form: 'yucca', height: [0.6, 1.4], density: 110, where: { zone: 'soil', patches: { size: 35, cover: 0.35, edge: 0.4, seed: 5 } } },
+    yucca: {
+      form: 'yucca',
+      height: [0.6, 1.4],
+      density: 110,
+      where: { zone: 'soil', patches: { size: 35, cover: 0.35, edge: 0.4, seed: 5 } },
+    },
     'prickly pear': {
       form: 'prickly-pear',
       height: [0.6, 1.5],

@@ -27,7 +27,11 @@ function distanceTo({ points, filled }: ClearedArea, x: number, z: number): numb
     const to = points[at + 1] ?? (filled ? points[0] : from);
     const alongX = to[0] - from[0];
     const alongZ = to[1] - from[1];
-    const share = clamp(((x - from[0]) * alongX + (z - from[1]) * alongZ) / (alongX * alongX + alongZ * alongZ) || 0, 0, 1);
+    const share = clamp(
+      ((x - from[0]) * alongX + (z - from[1]) * alongZ) / (alongX * alongX + alongZ * alongZ) || 0,
+      0,
+      1,
+    );
     const awayX = x - from[0] - share * alongX;
     const awayZ = z - from[1] - share * alongZ;
     nearest = Math.min(nearest, awayX * awayX + awayZ * awayZ);
@@ -55,7 +59,8 @@ export function clearedWeight(areas: readonly ClearedArea[], region: Region): (x
     const box = regionCleared(piece);
     if (!overlaps(box, region)) continue;
     for (let down = downOf(box.minZ); down <= downOf(box.maxZ); down++) {
-      for (let across = acrossOf(box.minX); across <= acrossOf(box.maxX); across++) buckets[down * BUCKETS + across].push(piece);
+      for (let across = acrossOf(box.minX); across <= acrossOf(box.maxX); across++)
+        buckets[down * BUCKETS + across].push(piece);
     }
   }
   return (x, z) => {

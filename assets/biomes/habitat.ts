@@ -103,7 +103,8 @@ export class Habitat implements Measures<number> {
 
   get aboveWater(): number {
     let level = -Infinity;
-    for (const water of this.#inputs.waters ?? []) if (holds(water.region, this.x, this.z)) level = Math.max(level, water.level);
+    for (const water of this.#inputs.waters ?? [])
+      if (holds(water.region, this.x, this.z)) level = Math.max(level, water.level);
     return this.height - level;
   }
 

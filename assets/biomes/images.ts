@@ -18,7 +18,9 @@ function pixelWeight({ channels, codes }: BiomeImage, { channel, classes }: Imag
   const step = channels >= 3 ? 1 : 0;
   const alphaOf = (at: number): number => (channels % 2 === 0 ? codes[at + channels - 1] / 255 : 1);
   if (classes) {
-    const colors = new Set(classes.map((one) => (typeof one === 'number' ? one * 0x010101 : Number.parseInt(one.slice(1), 16))));
+    const colors = new Set(
+      classes.map((one) => (typeof one === 'number' ? one * 0x010101 : Number.parseInt(one.slice(1), 16))),
+    );
     return (at) => Number(colors.has((codes[at] << 16) | (codes[at + step] << 8) | codes[at + 2 * step]));
   }
   if (channel === 'alpha') return alphaOf;

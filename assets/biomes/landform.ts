@@ -70,7 +70,11 @@ export class Landform {
     const east = x / this.#spacingX - column;
     const at = (row - this.#top) * this.#columns + column - this.#left;
     const below = at + this.#columns;
-    return mix(mix(values[at], values[at + 1], east), mix(values[below], values[below + 1], east), z / this.#spacingZ - row);
+    return mix(
+      mix(values[at], values[at + 1], east),
+      mix(values[below], values[below + 1], east),
+      z / this.#spacingZ - row,
+    );
   }
 
   /** Opposite neighbours count in pairs, so that a slope beside a void is neither ridge nor hollow. */
@@ -105,7 +109,9 @@ export class Landform {
   #findShares(offsets: readonly number[]): Float32Array {
     const heights = this.#heights;
     const columns = this.#columns;
-    const squaredRuns = COMPASS_X.map((east, way) => (east * this.#spacingX) ** 2 + (COMPASS_Z[way] * this.#spacingZ) ** 2);
+    const squaredRuns = COMPASS_X.map(
+      (east, way) => (east * this.#spacingX) ** 2 + (COMPASS_Z[way] * this.#spacingZ) ** 2,
+    );
     const shares = new Float32Array(offsets.length * heights.length);
     for (let at = columns; at < heights.length - columns; at++) {
       if (at % columns === 0 || at % columns === columns - 1) continue;

@@ -29,7 +29,11 @@ export interface LoadedBiome {
 /** The keys whose values are locations, at any depth of a file. Those of `images` are too. */
 const LOCATION_KEYS: readonly string[] = ['model'];
 
-async function withLocations(value: unknown, key: string, find: (location: string) => Promise<string>): Promise<unknown> {
+async function withLocations(
+  value: unknown,
+  key: string,
+  find: (location: string) => Promise<string>,
+): Promise<unknown> {
   if (typeof value === 'string') return LOCATION_KEYS.includes(key) ? find(value) : value;
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   const entries = Object.entries(value).map(async ([name, part]) => {
@@ -38,7 +42,11 @@ async function withLocations(value: unknown, key: string, find: (location: strin
   return Object.fromEntries(await Promise.all(entries));
 }
 
-async function resolveFrom(source: BiomeSource, visited: readonly string[], options: BiomeOptions): Promise<BiomeSettings> {
+async function resolveFrom(
+  source: BiomeSource,
+  visited: readonly string[],
+  options: BiomeOptions,
+): Promise<BiomeSettings> {
   if (isBiomeName(source)) return BUILT_IN_BIOMES[source];
   const isFile = typeof source === 'string' || source instanceof URL;
   const name = isFile ? String(source) : 'The biome';
@@ -46,8 +54,11 @@ async function resolveFrom(source: BiomeSource, visited: readonly string[], opti
     throw badFile(quoted(name), `there is no such biome. Give ${BIOME_NAMES.join(', ')} or a .json file.`);
   const href = isFile ? toUrl(source).href : '';
   if (visited.includes(href)) throw badFile(name, 'this biome is based on itself. Base it on a built-in one.');
-  const file = isFile ? await readSettingsFile(source, 'a biome', '{ "biome": "alpine", "treeLine": 1800 }') : undefined;
-  const find = async (location: string): Promise<string> => (file ? beside(file.url, location, options.resolve) : location);
+  const file = isFile
+    ? await readSettingsFile(source, 'a biome', '{ "biome": "alpine", "treeLine": 1800 }')
+    : undefined;
+  const find = async (location: string): Promise<string> =>
+    file ? beside(file.url, location, options.resolve) : location;
   const { biome: parent, ...spec } = (await withLocations(file?.content ?? source, '', find)) as BiomeSpec;
   if (parent != null && typeof parent !== 'string') throw badFile(name, '"biome" must be a name, a path or a URL.');
   const base = parent == null ? BARE_BIOME : await resolveFrom(await find(parent), [...visited, href], options);
@@ -66,7 +77,12 @@ export async function resolveBiome(source: BiomeSource, options: BiomeOptions = 
 async function loadImage(location: string): Promise<BiomeImage> {
   const { width, height, channels, maxCode, codes } = await decodeSamples(await readBytes(location), location);
   const scale = 255 / maxCode;
-  return { width, height, channels, codes: new Uint8Array(maxCode === 255 ? codes : codes.map((code) => code * scale + 0.5)) };
+  return {
+    width,
+    height,
+    channels,
+    codes: new Uint8Array(maxCode === 255 ? codes : codes.map((code) => code * scale + 0.5)),
+  };
 }
 
 /** Reads and checks a biome, with its images. */

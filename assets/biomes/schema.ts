@@ -145,13 +145,19 @@ function faultOf(settings: BiomeSettings): string | undefined {
   return rules.map(({ path, rule }) => faultOfNames(settings, rule, `biome.${path}`, [])).find(Boolean);
 }
 
-function faultOfNames(settings: BiomeSettings, rule: Rule, path: string, within: readonly string[]): string | undefined {
+function faultOfNames(
+  settings: BiomeSettings,
+  rule: Rule,
+  path: string,
+  within: readonly string[],
+): string | undefined {
   const { images, zones } = settings;
   for (const { image, zone } of rulesIn(rule)) {
     if (image && !Object.hasOwn(images, image.name))
       return `${path} reads an image: ${unknownKey('biome.images', image.name, Object.keys(images))}`;
     if (zone === undefined) continue;
-    if (!Object.hasOwn(zones, zone)) return `${path} reads a zone: ${unknownKey('biome.zones', zone, Object.keys(zones))}`;
+    if (!Object.hasOwn(zones, zone))
+      return `${path} reads a zone: ${unknownKey('biome.zones', zone, Object.keys(zones))}`;
     if (within.includes(zone)) return `the zone "${zone}" reads itself.`;
     const fault = faultOfNames(settings, zones[zone], `biome.zones.${zone}`, [...within, zone]);
     if (fault) return fault;

@@ -1,7 +1,7 @@
 import { toUrl } from '#platform/engine/io/read';
 import type { Region } from '../../engine/math/types.js';
 import type { CliffLayout } from '../cliffs/layout.js';
-import { type CliffStyleSpec } from '../cliffs/style/schema.js';
+import type { CliffStyleSpec } from '../cliffs/style/schema.js';
 import { isBareWord } from '../formats/settings-file.js';
 import { EVERYWHERE } from '../terrain/regions.js';
 

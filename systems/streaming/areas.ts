@@ -2,8 +2,8 @@
 import { grownBy } from '../../assets/terrain/regions.js';
 import type { CliffAreaSpec } from '../../assets/world/cliff-areas.js';
 import { CliffPatch } from '../../components/cliff-patch.js';
-import { regionAbout } from '../../components/region-about.js';
 import { worldMatrixOf } from '../../components/pose.js';
+import { regionAbout } from '../../components/region-about.js';
 import { StreamingAnchor } from '../../components/terrain.js';
 import { Water } from '../../components/water.js';
 import type { World } from '../../engine/ecs/world.js';

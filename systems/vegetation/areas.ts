@@ -40,7 +40,13 @@ export class Clearings {
     }
     for (const entity of world.query(Clearing)) {
       worldMatrixOf(world, entity, matrix);
-      const from = [points[entity], filled[entity], radius[entity], feather[entity], ...PLAN_ELEMENTS.map((at) => matrix[at])];
+      const from = [
+        points[entity],
+        filled[entity],
+        radius[entity],
+        feather[entity],
+        ...PLAN_ELEMENTS.map((at) => matrix[at]),
+      ];
       const before = this.#known.get(entity);
       if (before?.from.every((value, at) => value === from[at])) continue;
       const area = { ...world.get(entity, Clearing), points: points[entity].map(inWorld) };

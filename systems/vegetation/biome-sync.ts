@@ -86,7 +86,8 @@ export class BiomeSync implements BiomeState {
   update(): (Region | undefined)[] {
     const world = this.#world;
     const entities = world.query(Biome);
-    if (entities.length > 1) throw new ScarpError('bad-usage', `A world has at most one Biome, not ${entities.length}.`);
+    if (entities.length > 1)
+      throw new ScarpError('bad-usage', `A world has at most one Biome, not ${entities.length}.`);
     const values = entities.length > 0 ? world.get(entities[0], Biome) : undefined;
     if (values?.source !== this.#source) this.#load(values?.source);
     this.#loading?.conclude?.();

@@ -1,7 +1,13 @@
 export type { ClearedArea } from '../../assets/biomes/clearings.js';
 export { type BiomeInputs, Habitat, habitatReach, type Weigh } from '../../assets/biomes/habitat.js';
 export type { BiomeImage } from '../../assets/biomes/images.js';
-export { type BiomeOptions, type BiomeSource, type LoadedBiome, loadBiome, resolveBiome } from '../../assets/biomes/load.js';
+export {
+  type BiomeOptions,
+  type BiomeSource,
+  type LoadedBiome,
+  loadBiome,
+  resolveBiome,
+} from '../../assets/biomes/load.js';
 export { BIOME_NAMES, type BiomeName } from '../../assets/biomes/names.js';
 export type { PaintBrush, PaintTiles } from '../../assets/biomes/paint.js';
 export type { Band, ImageRule, Measures, PatchRule, Rule } from '../../assets/biomes/rule.js';
