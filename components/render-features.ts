@@ -65,7 +65,8 @@ export interface DrawOptions extends DrawCounts {
  * @experimental
  */
 export interface ComputeOptions {
-  readonly workgroups: Workgroups;
+  /** A buffer holds the three counts, as for WebGPU's `dispatchWorkgroupsIndirect`. */
+  readonly workgroups: Workgroups | GPUBuffer;
   readonly constants?: Constants;
 }
 

@@ -39,6 +39,10 @@ export interface RenderSettingsState {
   probes: boolean;
   /** The third tier. Off, the sky still gives diffuse light and the background. Default: on. */
   sky: boolean;
+  /** Outside probe volumes, a ray that leaves the screen goes on through the world. It needs `screenSpace` and `probes`. Default: on. */
+  worldRays: boolean;
+  /** Bounced light and sky occlusion (GI), wherever no lightmap or probe volume gives the diffuse light. Default: on. */
+  bouncedLight: boolean;
   /** In this share of the picture, from its left, only the sky reflects: a comparison with the tiers on the right. Default: 0. */
   tierSplit: number;
   /** The sun's cascaded shadow maps (CSM). Default: on. */

@@ -38,6 +38,8 @@ const SWITCHES = {
   'screen-space': { screenSpace: false },
   probes: { probes: false },
   sky: { sky: false },
+  'world-rays': { worldRays: false },
+  bounce: { bouncedLight: false },
   shadows: { shadows: false },
   occlusion: { ambientOcclusion: false },
   antialias: { antialias: false },

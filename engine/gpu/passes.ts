@@ -160,7 +160,8 @@ export class DrawPass<S extends Slots> {
 
 /** One run of a `ComputePass`. */
 export interface Dispatch<S extends Slots> {
-  readonly workgroups: Workgroups;
+  /** A buffer holds the three counts, as for WebGPU's `dispatchWorkgroupsIndirect`. */
+  readonly workgroups: Workgroups | GPUBuffer;
   readonly resources: Resources<S>;
   readonly constants?: Constants;
 }
@@ -194,7 +195,8 @@ export class ComputePass<S extends Slots> {
       if (constants !== bound) pass.setPipeline(pipelineVariant(gpu, this, keyOf(constants), create));
       bound = constants;
       pass.setBindGroup(0, groups[index]);
-      pass.dispatchWorkgroups(workgroups[0], workgroups[1] ?? 1, workgroups[2] ?? 1);
+      if ('mapState' in workgroups) pass.dispatchWorkgroupsIndirect(workgroups, 0);
+      else pass.dispatchWorkgroups(workgroups[0], workgroups[1] ?? 1, workgroups[2] ?? 1);
     }
     pass.end();
   }

@@ -4,7 +4,7 @@ import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { CameraFrame } from './camera-frame.js';
 import type { Lighting } from './lighting/lighting.js';
 import type { Overlay } from './lines/overlay.js';
-import { air, blending, lamps, physicalShading } from './on-demand.js';
+import { air, blending, indirect, lamps, physicalShading } from './on-demand.js';
 import { type Pass, PassList } from './pass-list.js';
 import { bloom } from './passes/bloom.js';
 import { drawDebugView, lightScene } from './passes/deferred.js';
@@ -23,10 +23,18 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
     { name: 'sky', phase: 'prepare', run: (frame) => lighting.prepare(frame) },
     { name: 'shadows', phase: 'shadows', run: (frame) => lighting.drawShadows(frame) },
     { name: 'lamp shadows', phase: 'shadows', run: (frame) => lighting.drawLampShadows(frame) },
+    { name: 'bounce probes', phase: 'shadows', run: (frame) => indirect.module?.updateBouncedLight(frame, lighting) },
     { name: 'probe face', phase: 'shadows', run: (frame) => lighting.captureProbes(frame, list.ordered) },
+    {
+      name: 'surround face',
+      phase: 'shadows',
+      run: (frame) => indirect.module?.drawSurround(frame, lighting, list.ordered),
+    },
+    { name: 'indirect light', phase: 'gbuffer', probes: true, run: (frame) => indirect.module?.supplyIndirect(frame) },
     { name: 'lamps', phase: 'gbuffer', probes: true, run: (frame) => lamps.module?.supplyLamps(frame) },
     { name: 'meshes', phase: 'gbuffer', probes: true, run: drawMeshes },
     { name: 'instances', phase: 'gbuffer', probes: true, run: drawInstances },
+    { name: 'bounced light', phase: 'lighting', probes: true, run: (frame) => indirect.module?.gatherIndirect(frame) },
     { name: 'reflection rays', phase: 'lighting', run: ssr },
     { name: 'ambient occlusion', phase: 'lighting', run: ssao },
     { name: 'reflection and occlusion filter', phase: 'lighting', run: denoise },

@@ -51,7 +51,13 @@ const DRAW_OPTIONS = is.object<DrawOptions>({
   constants,
 });
 const COMPUTE_OPTIONS = is.object<ComputeOptions>(
-  { workgroups: is.list(count, { min: 1, max: 3 }), constants },
+  {
+    workgroups: is.anyOf(
+      is.list(count, { min: 1, max: 3 }),
+      is.where('a buffer', (given) => !!(given as GPUBuffer)?.mapState),
+    ),
+    constants,
+  },
   { required: ['workgroups'] },
 );
 
@@ -137,8 +143,7 @@ export class Frame implements RenderFrame {
     if (!reaches(this.#pass.phase, 'gbuffer')) {
       throw new ScarpError('bad-usage', 'There are no lights before the phase "gbuffer".');
     }
-    const tierSplit = this.camera === undefined ? 0 : this.settings.tierSplit;
-    this.#lights ??= this.#lightUniforms.upload(this.view, this.#sceneLights(), tierSplit);
+    this.#lights ??= this.#lightUniforms.upload(this.view, this.#sceneLights(), this.camera !== undefined);
     return Object.assign(this.#lights, this.#partResources);
   }
 

@@ -43,7 +43,7 @@ fn motionAt(uv: vec2f) -> vec2f { return motionOf(textureLoad(surfaces, pixelAt(
     slots: { background: slot.texture('float', 'cube') },
     wgsl: /* wgsl */ `${SHADING_WGSL}
 fn shaded(texel: Texel, relative: vec3f) -> vec3f {
-  return sumOf(shade(texel, relative, uvOfClip(clipOf(relative)) * view.size, vec4f(0.0), Gathered(vec4f(0.0), 1.0)));
+  return sumOf(shade(texel, relative, uvOfClip(clipOf(relative)) * view.size, vec4f(0.0), NOT_GATHERED));
 }
 `,
   },

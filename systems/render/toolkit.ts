@@ -6,27 +6,30 @@ import { withRoom } from '../../engine/arrays.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { Bindings, slot } from '../../engine/gpu/bindings.js';
-import { BUFFER } from '../../engine/gpu/flags.js';
+import { BUFFER, TEXTURE } from '../../engine/gpu/flags.js';
 import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
 import { ComputePass, pipelineVariant } from '../../engine/gpu/passes.js';
 import { blank, linearSampler } from '../../engine/gpu/stock.js';
 import { Struct, Uniforms } from '../../engine/gpu/uniforms.js';
 import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../engine/math/scalar.js';
+import { Frame } from './frame.js';
 import { PHASES_WGSL, SKY, SUNLIGHT_WGSL } from './lighting/atmosphere.js';
 import { directionalLights } from './lighting/lights.js';
 import { LIGHTING_WGSL, SHADING_WGSL } from './lighting/shading.wgsl.js';
-import { blending } from './on-demand.js';
+import { blending, lamps } from './on-demand.js';
 import { UPSAMPLE_WGSL } from './passes/deferred.js';
 import { buildHiZ } from './passes/hi-z.js';
 import { GATHERED, SCREEN_WGSL } from './passes/screen.wgsl.js';
 import { MARCH_WGSL } from './passes/ssr.js';
 import { PRESETS } from './quality.js';
-import { halfSize } from './scene/culling.js';
-import { drawLists, SHADOW } from './scene/pipelines.js';
+import { CASTS, halfSize } from './scene/culling.js';
+import { NEEDS } from './scene/materials.js';
+import { drawLists, SHADOW, VARIANT } from './scene/pipelines.js';
 import { MAPS, MOST_MAPS } from './scene/program.js';
 import { RECORD as CHANGE_RECORD } from './scene/shadow-changes.js';
+import { MATH_WGSL } from './shaders/common.wgsl.js';
 import { BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from './targets.js';
-import { FITTING_OFFSET_METRES, View } from './view.js';
+import { CELL_METRES, FITTING_OFFSET_METRES, View } from './view.js';
 
 /** What is `lent`. */
 export const toolkit = {
@@ -78,4 +81,12 @@ export const toolkit = {
   DEPTH,
   RADIANCE,
   SURFACE,
+  Frame,
+  TEXTURE,
+  MATH_WGSL,
+  CELL_METRES,
+  CASTS,
+  VARIANT,
+  NEEDS,
+  lamps,
 };

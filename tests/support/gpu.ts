@@ -54,9 +54,10 @@ function pictureOf({ width, height, data }, { eye, target, viewHeight }) {
 
 /**
  * One offscreen app for a file of tests, because compiling shaders is most of their time. Each test starts with a uniform
- * sky, a camera, and no fog or bloom.
+ * sky, a camera, and no fog or bloom. Unless `settings` ask for it, no light comes by way of the world, so that what a
+ * pixel should be can be worked out from the lights alone.
  */
-export function useStudio() {
+export function useStudio(settings = {}) {
   let defaults = {};
   let pose = {};
   const studio = {
@@ -90,7 +91,8 @@ export function useStudio() {
   };
 
   beforeAll(async () => {
-    studio.app = await createApp({ plugins: [rendering({ fog: 0, bloom: 0, quality: 'low' })] });
+    const plain = { fog: 0, bloom: 0, quality: 'low', bouncedLight: false, worldRays: false };
+    studio.app = await createApp({ plugins: [rendering({ ...plain, ...settings })] });
     studio.world = studio.app.world;
     studio.settings = studio.world.resource(RenderSettings);
     defaults = { ...studio.settings };

@@ -105,7 +105,7 @@ struct Outputs { @location(0) radiance: vec4f, @location(1) motion: vec4f }
   let visibility = layerVisibility(varyings.clip.xy, layerKey(varyings.clip.z, opacity));
   let share = select(fragment.alpha, 1.0, PREMULTIPLIED) * visibility;
   if (share == 0.0) { return Outputs(); }
-  let layers = shade(fragment.texel, varyings.relative, varyings.clip.xy, bakedLight, Gathered(vec4f(0.0), 1.0));
+  let layers = shade(fragment.texel, varyings.relative, varyings.clip.xy, bakedLight, NOT_GATHERED);
   var radiance = sanitized(fogged(fragment.emissive + sumOf(layers), varyings.relative)) * share;
   var followed = share;
   if (ADDITIVE || PREMULTIPLIED) {

@@ -12,6 +12,8 @@ import { localLightsOf } from './local-lights.js';
 
 const { slot } = lent;
 
+export { localLightsOf };
+
 const PARTS: Partial<Record<Quality, LightPart>> = {};
 
 function partFor(quality: Quality): LightPart {

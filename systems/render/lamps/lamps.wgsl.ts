@@ -1,11 +1,10 @@
 import { AREA_WGSL } from './area.wgsl.js';
+import { FALLOFF_WGSL } from './falloff.wgsl.js';
 import { CLUSTER_CUTS, LIGHT_KIND, SLICES } from './layout.js';
 import { LAMP_SHADOW_WGSL } from './shadows.wgsl.js';
 
 /** Point, spot and area lights. Needs `LIGHTING_WGSL`, and the buffers of `Clusters`. */
-export const LAMPS_WGSL = /* wgsl */ `${AREA_WGSL}${LAMP_SHADOW_WGSL}
-// The last two are a spot's scale and offset of the cosine, or an area's radius or half height, and half width.
-struct Light { position: vec3f, range: f32, color: vec3f, kind: f32, forward: vec3f, first: f32, right: vec3f, second: f32 }
+export const LAMPS_WGSL = /* wgsl */ `${FALLOFF_WGSL}${AREA_WGSL}${LAMP_SHADOW_WGSL}
 struct Lamp { light: Light, shadow: LampShadow }
 
 // A place among the lamps of one cluster, which are those in the masks of its column, its row and its slice.
@@ -31,14 +30,6 @@ fn nextLamp(cursor: ptr<function, LampCursor>) -> bool {
   next.bits &= next.bits - 1u;
   *cursor = next;
   return found;
-}
-
-fn rangeWindow(light: Light, distanceSquared: f32) -> f32 {
-  return squared(saturate(1.0 - squared(distanceSquared / squared(light.range))));
-}
-
-fn coneShare(light: Light, direction: vec3f) -> f32 {
-  return squared(saturate(light.second - dot(direction, light.forward) * light.first));
 }
 
 fn lightFrom(light: Light, point: Point) -> vec3f {
@@ -69,28 +60,13 @@ fn clusteredLight(point: Point, smoothNormal: vec3f, pixel: vec2f) -> vec3f {
   return sum;
 }
 
-// The area that a lamp shows in a direction, in square metres.
-fn shownArea(light: Light, direction: vec3f) -> f32 {
-  let oblong = 4.0 * light.first * light.second;
-  switch (u32(light.kind)) {
-    case ${LIGHT_KIND.sphere}u: { return PI * squared(light.first); }
-    case ${LIGHT_KIND.tube}u: { return oblong * length(cross(direction, light.right)); }
-    default: { return oblong * saturate(-dot(direction, light.forward)); }
-  }
-}
-
 // For a point with no surface. Columns: the direction to the cursor's lamp, and its shadowed illuminance.
 fn lampInAir(cursor: LampCursor, position: vec3f) -> mat2x3f {
   let light = lights[cursor.index].light;
   let centre = light.position - position;
   let distanceSquared = max(dot(centre, centre), 1e-4);
   let direction = centre * inverseSqrt(distanceSquared);
-  var facing = coneShare(light, direction) / distanceSquared;
-  if (light.kind >= ${LIGHT_KIND.sphere}) {
-    let area = shownArea(light, direction);
-    facing = area / (distanceSquared + area / PI);
-  }
-  var illuminance = facing * rangeWindow(light, distanceSquared);
+  var illuminance = facingIlluminance(light, direction, distanceSquared);
   if (illuminance > 0.0) { illuminance *= lampShareInAir(cursor.index, position); }
   return mat2x3f(direction, light.color * illuminance);
 }

@@ -28,9 +28,13 @@ export const LIGHTING = new Struct('Lighting', {
   fogHeight: 'f32',
   cascadeCount: 'u32',
   probeCount: 'u32',
+  /** Those that give diffuse light. A probe's own face takes it from the bounced light. */
+  diffuseProbes: 'u32',
   /** One bit for each probe that is the last of its rank. */
   rankEnds: 'u32',
   skyReflects: 'f32',
+  /** 1 for a camera, and 0 for a face of a cube. */
+  tracesRays: 'f32',
   /** Left of this many pixels, only the sky reflects. */
   splitPixels: 'f32',
   /** The mip level of the environment that holds roughness 1, which is also the diffuse light. */

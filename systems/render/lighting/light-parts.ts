@@ -20,6 +20,7 @@ fn lampInAir(cursor: u32, position: vec3f) -> mat2x3f { return mat2x3f(); }
 `,
   indirect: /* wgsl */ `
 fn indirectAt(position: vec3f, normal: vec3f) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }
+fn upsampleIndirect(cells: texture_2d<u32>, pixel: vec2i, normal: vec3f, distance: f32) -> vec4f { return indirectAt(normal, normal); }
 `,
   air: /* wgsl */ `
 fn fogged(radiance: vec3f, position: vec3f) -> vec3f {

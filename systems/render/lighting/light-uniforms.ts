@@ -22,6 +22,8 @@ export interface SceneLights {
   readonly background: GPUTextureView;
   readonly reflectance: GPUTextureView;
   readonly showsSunDisc: boolean;
+  /** Whether it is a probe's face. */
+  readonly isCapture?: boolean;
 }
 
 export type LightResources = Resources<typeof LIGHT_SLOTS> & { readonly background: GPUTextureView };
@@ -43,7 +45,7 @@ export class LightUniforms {
     this.#uniforms = new Uniforms(gpu, LIGHTING);
   }
 
-  upload(view: View, sceneLights: SceneLights, tierSplit: number): LightResources {
+  upload(view: View, sceneLights: SceneLights, isCamera: boolean): LightResources {
     const { settings, directionals, cascades, environment, shadowMaps, reflectance, background } = sceneLights;
     const { origin } = view.frustum;
     const uniforms = this.#uniforms;
@@ -55,7 +57,7 @@ export class LightUniforms {
       const texelMetres = (2 * frustum.halfHeight) / frustum.height;
       uniforms.set({ shadowClips: clipMatrix(frustum, origin), cascades: [texelMetres, cascade.index] }, index);
     }
-    this.#setProbes(sceneLights.probeRanks, origin);
+    this.#setProbes(sceneLights, origin);
     const sun = sceneLights.showsSunDisc ? directionals.at(0) : undefined;
     const fogDepth = Math.min((settings.fogBase - origin[1]) / settings.fogHeight, 20);
     uniforms.set({
@@ -66,7 +68,8 @@ export class LightUniforms {
       fogHeight: Math.min(settings.fogHeight, 1e30),
       fogTint: settings.fogTint,
       skyReflects: settings.sky,
-      splitPixels: tierSplit * view.frustum.width,
+      splitPixels: isCamera ? settings.tierSplit * view.frustum.width : 0,
+      tracesRays: isCamera,
       roughestLevel: environment.levels - 1,
       exposure: settings.exposure,
     });
@@ -86,10 +89,10 @@ export class LightUniforms {
     this.#gpu.free(this.#uniforms.buffer);
   }
 
-  #setProbes(ranks: SceneLights['probeRanks'], origin: Readonly<vec3>): void {
+  #setProbes({ probeRanks, isCapture, settings }: SceneLights, origin: Readonly<vec3>): void {
     let probeCount = 0;
     let rankEnds = 0;
-    for (const rank of ranks) {
+    for (const rank of probeRanks) {
       for (const { values, inverse, capturedFrom, eye, cube } of rank) {
         const probe = {
           probeFrames: mat4.translate(frame, inverse, origin),
@@ -103,6 +106,6 @@ export class LightUniforms {
       }
       rankEnds |= 1 << (probeCount - 1);
     }
-    this.#uniforms.set({ probeCount, rankEnds });
+    this.#uniforms.set({ probeCount, rankEnds, diffuseProbes: isCapture && settings.bouncedLight ? 0 : probeCount });
   }
 }

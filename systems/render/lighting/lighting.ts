@@ -7,7 +7,7 @@ import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { CameraFrame } from '../camera-frame.js';
 import { Frame } from '../frame.js';
-import { air, lamps } from '../on-demand.js';
+import { air, indirect, lamps } from '../on-demand.js';
 import type { Pass } from '../pass-list.js';
 import { PRESETS } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
@@ -21,7 +21,7 @@ import type { Shadows } from './shadows.js';
 import { SkyLight } from './sky.js';
 import { type Volume, Volumes } from './volumes.js';
 
-/** Probes are captured again when the sun's light has changed by this share. */
+/** The directional lights count as changed when they differ by this share. */
 const SUN_CHANGE = 0.01;
 /** The shadow maps of any camera but the primary one have at most this many texels along a side for each of its pixels. */
 const SHADOW_TEXELS_PER_PIXEL = 2;
@@ -29,12 +29,14 @@ const SMALLEST_SHADOW_SIZE = 512;
 
 /** Everything that lights a world: the sky, lights, shadows and probes. */
 export class Lighting {
+  readonly volumes: Volumes;
+  readonly capture: ProbeCapture;
+  /** It rises when the sky or a directional light changes. */
+  changes = 0;
   readonly #gpu: Gpu;
   readonly #world: World;
   readonly #sky: SkyLight;
   readonly #probeFrame: Frame;
-  readonly #volumes: Volumes;
-  readonly #capture: ProbeCapture;
   #reflectance: GPUTextureView | undefined;
   #environment: GpuTexture | undefined;
   /** What all the views of this frame share. */
@@ -42,15 +44,15 @@ export class Lighting {
   #cubeCount = 0;
   /** Whether a lamp waits for its first shadow map. */
   #owesShadows = false;
-  #capturedSun: Readonly<vec3> = [0, 0, 0];
+  #shining: number[] = [];
 
   constructor(gpu: Gpu, world: World, scene: Scene) {
     this.#gpu = gpu;
     this.#world = world;
     this.#sky = new SkyLight(gpu);
     this.#probeFrame = new Frame(gpu, scene, 'probe face');
-    this.#volumes = new Volumes(world);
-    this.#capture = new ProbeCapture(gpu);
+    this.volumes = new Volumes(world);
+    this.capture = new ProbeCapture(gpu);
   }
 
   get sky(): SkyLight {
@@ -62,12 +64,13 @@ export class Lighting {
   }
 
   get capturing(): boolean {
-    return this.#owesShadows || this.#capture.isBusy(this.#volumes.resident);
+    return this.#owesShadows || this.capture.isBusy(this.volumes.resident);
   }
 
   /** Call it in every frame, drawn or not. */
   read(settings: RenderSettingsState): void {
-    this.#volumes.read();
+    this.volumes.read();
+    if (settings.bouncedLight || settings.probes) indirect.want();
     if (hasLamps(this.#world)) lamps.want();
     if (settings.fog || this.#world.query(FogVolume).length) air.want();
     this.#sky.read(this.#world, PRESETS[settings.quality].skySize);
@@ -76,8 +79,9 @@ export class Lighting {
   /** Reads the lights, brings the sky up to date, and chooses the probes that are near the camera. */
   prepare({ settings, view }: Frame): void {
     this.#owesShadows = false;
-    const [given, ...others] = directionalLights(this.#world);
-    const environment = this.#prepareEnvironment(settings, view.frustum, given);
+    const directionals = directionalLights(this.#world);
+    const [given, ...others] = directionals;
+    const environment = this.#prepareEnvironment(settings, view.frustum, directionals);
     this.#reflectance ??= integrateReflectance(this.#gpu);
     this.#common = {
       settings,
@@ -106,7 +110,13 @@ export class Lighting {
     const drawFace = (frustum: Frustum, volume: Volume): GpuTexture => {
       const sphere = { centre: frustum.origin, radius: vec3.length(volume.values.size) + 1 };
       const cascades = shadows.drawAround(sphere, this.#shiningSun(), time);
-      const own = { cascades, shadowMaps: shadows.maps, probeRanks: this.#volumes.ranks(true), showsSunDisc: false };
+      const own = {
+        cascades,
+        shadowMaps: shadows.maps,
+        probeRanks: this.volumes.ranks(true),
+        showsSunDisc: false,
+        isCapture: true,
+      };
       frame.begin({ settings, frustum, time, lights: () => ({ ...this.#common, ...own }) });
       const inProbes = passes.filter(({ probes }) => probes);
       frame.run(inProbes, 'gbuffer', 'blended');
@@ -114,17 +124,17 @@ export class Lighting {
     };
     const faces = settings.draw === 'probes' ? FACES.length : 1;
     for (let face = 0; face < faces && isPrimary && !this.loadingSky && !lamps.isLoading && !air.isLoading; face++) {
-      if (!this.#capture.step(this.#volumes.resident, this.#common.environment, drawFace)) break;
+      if (!this.capture.step(this.volumes.resident, this.#common.environment, drawFace)) break;
     }
   }
 
   forCamera({ cascades, maps }: Shadows): SceneLights {
-    const probeRanks = this.#volumes.ranks(false);
+    const probeRanks = this.volumes.ranks(false);
     return { ...this.#common, cascades, shadowMaps: maps, probeRanks, showsSunDisc: this.#sky.followsSun };
   }
 
   detach(): void {
-    this.#volumes.detach();
+    this.volumes.detach();
   }
 
   #shiningSun(): Directional | undefined {
@@ -132,9 +142,9 @@ export class Lighting {
     return this.#common.settings.shadows && sun?.color.some((part) => part > 0) ? sun : undefined;
   }
 
-  #prepareEnvironment(settings: RenderSettingsState, camera: Frustum, sun: Directional | undefined): GpuTexture {
+  #prepareEnvironment(settings: RenderSettingsState, camera: Frustum, lights: readonly Directional[]): GpuTexture {
     const { probeSize, residentProbes, skySize } = PRESETS[settings.quality];
-    const volumes = this.#volumes;
+    const volumes = this.volumes;
     // Room for probes is taken when the first appears.
     const cubeCount = volumes.count > 0 || this.#cubeCount > 1 ? 1 + residentProbes : 1;
     if (this.#environment?.width !== probeSize || cubeCount !== this.#cubeCount) {
@@ -145,10 +155,14 @@ export class Lighting {
     }
     volumes.chooseResidents(camera.origin, settings.probes ? cubeCount - 1 : 0);
 
-    const sunlight = vec3.scale([0, 0, 0], sun?.direction ?? [0, 0, 0], vec3.length(sun?.color ?? [0, 0, 0]));
-    const sunChanged = vec3.distance(sunlight, this.#capturedSun) > SUN_CHANGE * vec3.length(sunlight);
-    if (this.#sky.draw(this.#environment, skySize, sun) || sunChanged) {
-      this.#capturedSun = sunlight;
+    const shining = lights.flatMap(({ direction, color }) =>
+      color.flatMap((part) => direction.map((way) => way * part)),
+    );
+    const change = Math.hypot(...shining.map((part, at) => part - this.#shining[at]));
+    const isSame = shining.length === this.#shining.length && change <= SUN_CHANGE * Math.hypot(...shining);
+    if (this.#sky.draw(this.#environment, skySize, lights[0]) || !isSame) {
+      this.#shining = shining;
+      this.changes++;
       for (const volume of volumes.resident) volume.outdate();
     }
     return this.#environment;

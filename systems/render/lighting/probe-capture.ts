@@ -25,6 +25,8 @@ type DrawFace = (frustum: Frustum, volume: Volume) => GpuTexture;
 
 /** Captures one volume at a time, a face at a time. A volume keeps its old cube until the new one is whole. */
 export class ProbeCapture {
+  /** How many cubes it has made. */
+  finished = 0;
   readonly #gpu: Gpu;
   #cube: GpuTexture | undefined;
   #job: { volume: Volume; eye: Readonly<vec3>; face: number; owed: boolean } | undefined;
@@ -62,6 +64,7 @@ export class ProbeCapture {
       prefilter(gpu, this.#cube, environment, job.volume.cube);
       job.volume.capturedFrom = job.eye;
       this.#job = undefined;
+      this.finished++;
     }
     // The next face reuses this one's uniforms and lists.
     gpu.submit();
@@ -70,11 +73,14 @@ export class ProbeCapture {
 
   /** Volumes that hold nothing go first, nearest first. The rest take turns. */
   #start(resident: readonly Volume[]): void {
-    const due = resident.filter(({ capturesOwed, values }) => capturesOwed > 0 || values.capture === 'continuous');
+    const due = resident.filter(
+      ({ capturesOwed, refreshes, values }) => capturesOwed + refreshes > 0 || values.capture === 'continuous',
+    );
     const volume = due.find(({ capturedFrom }) => !capturedFrom) ?? due.sort((a, b) => a.lastTurn - b.lastTurn).at(0);
     this.#job = volume && { volume, eye: volume.eye.slice(), face: 0, owed: volume.capturesOwed > 0 };
     if (!volume) return;
     volume.capturesOwed = Math.max(0, volume.capturesOwed - 1);
+    volume.refreshes = Math.max(0, volume.refreshes - 1);
     volume.lastTurn = ++this.#turn;
   }
 }

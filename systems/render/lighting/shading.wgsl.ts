@@ -25,7 +25,14 @@ struct Point {
 }
 
 // What the screen-space passes found: radiance times the share of the lobe that it answers, with that share in alpha.
-struct Gathered { reflection: vec4f, occlusion: f32 }
+// The last is the share of the lobe that is left to rays.
+struct Gathered { reflection: vec4f, occlusion: f32, traced: f32 }
+const NOT_GATHERED = Gathered(vec4f(0.0), 1.0, 0.0);
+
+// The bounced light on the point that is being shaded, and its share of the sky.
+var<private> indirect: vec4f;
+// Off, it has been set already.
+override LOOKS_UP_INDIRECT = true;
 
 struct Layers {
   diffuse: vec3f,
@@ -65,16 +72,23 @@ fn pointOf(texel: Texel, position: vec3f) -> Point {
 
 fn skyAlone(pixel: vec2f) -> bool { return pixel.x < lighting.splitPixels; }
 
+fn ambientLight(position: vec3f, normal: vec3f, bounced: vec4f) -> vec3f {
+  let found = surroundingsAmong(lighting.diffuseProbes, position, normal, 1.0, bounced.a);
+  return max(found.radiance + bounced.rgb * (1.0 - found.probeShare), vec3f(0.0));
+}
+
 // A pixel is diffuse light, dynamic lights, and one reflection that the three tiers share. The lightmap's alpha is 1
 // where there is one.
 fn shadePoint(point: Point, texel: Texel, pixel: vec2f, lightmap: vec4f, gathered: Gathered) -> Layers {
   let position = point.position;
-  let occlusion = texel.occlusion * gathered.occlusion;
+  if (LOOKS_UP_INDIRECT) { indirect = indirectAt(position, point.normal); }
+  // What fills a crease is darker than the sky that it hides, but not much darker than other walls.
+  let occlusion = texel.occlusion * mix(1.0, gathered.occlusion, 0.4 + 0.6 * indirect.a);
   var layers: Layers;
   layers.direct = directLight(point, texel.smoothNormal, pixel);
   if (texel.metallic < 1.0) {
     var irradiance = lightmap.rgb;
-    if (lightmap.a == 0.0) { irradiance = surroundings(position, point.normal, 1.0, 1.0).radiance; }
+    if (lightmap.a == 0.0) { irradiance = ambientLight(position, point.normal, indirect); }
     layers.diffuse = point.diffuseAlbedo * irradiance * occlusion;
   }
   layers.screen = point.specularAlbedo * gathered.reflection.rgb;
@@ -83,7 +97,11 @@ fn shadePoint(point: Point, texel: Texel, pixel: vec2f, lightmap: vec4f, gathere
     // A rough lobe leans from the mirror direction towards the normal.
     let direction = normalize(mix(point.mirror, point.normal, point.alpha));
     let probes = select(lighting.probeCount, 0u, skyAlone(pixel));
-    let found = surroundingsAmong(probes, position, direction, texel.roughness, lighting.skyReflects);
+    // Where no ray has looked, what hides the sky takes its place. A narrow lobe is taken to miss the ground.
+    let untraced = saturate((1.0 - gathered.traced) / unanswered) * f32(!skyAlone(pixel));
+    let hidden = untraced * saturate(1.0 - indirect.a / mix(max(0.5 + 0.5 * point.normal.y, 0.2), 1.0, point.alpha));
+    var found = surroundingsAmong(probes, position, direction, texel.roughness, lighting.skyReflects * (1.0 - hidden));
+    found.radiance += max(indirect.rgb, vec3f(0.0)) * (lighting.skyReflects * (1.0 - found.probeShare) * hidden / max(1.0 - indirect.a, 0.01));
     let open = specularOcclusion(occlusion, point.cosView, texel.roughness);
     layers.fallback = point.specularAlbedo * found.radiance * (unanswered * open);
     layers.probeShare = found.probeShare;

@@ -25,6 +25,8 @@ export class Volume {
   /** Its cube in the environment, or 0 when it is not resident. */
   cube = 0;
   capturesOwed = 0;
+  /** Captures that are wanted since the light changed. Nothing waits for them. */
+  refreshes = 0;
   /** Whether it has been asked for, and so needs a capture whenever it becomes resident. */
   requested = false;
   /** From the camera to the box. */

@@ -16,8 +16,8 @@ const LAYER_WGSL: Readonly<Record<Exclude<ViewName, 'final'>, string>> = {
   probe: 'layers.fallback',
   'screen-space': 'layers.screen',
   coverage: 'vec3f(covered)',
-  // Red for the screen, green for probes and blue for the sky.
-  tier: 'vec3f(covered, vec2f(layers.probeShare, (1.0 - layers.probeShare) * lighting.skyReflects) * (1.0 - covered))',
+  // Red for the screen, yellow for the world, green for probes and blue for the sky. The rays carry the yellow's green.
+  tier: 'vec3f(covered, vec2f(layers.probeShare, (1.0 - layers.probeShare) * lighting.skyReflects) * (1.0 - covered)) + found.reflection.rgb',
   occlusion: 'vec3f(texel.occlusion * found.occlusion)',
   normals: 'texel.normal * 0.5 + 0.5',
   roughness: 'vec3f(texel.roughness)',
@@ -33,7 +33,8 @@ const layerCases = Object.entries(LAYER_WGSL).map(
 export const UPSAMPLE_WGSL = /* wgsl */ `
 // Bilinear, over the cells that lie on this pixel's own surface. With none, the lower tiers answer.
 fn upsample(pixel: vec2i, texel: Texel, position: vec3f, distance: f32) -> Gathered {
-  if (all(textureDimensions(gathered) == vec2u(1u))) { return Gathered(vec4f(0.0), 1.0); }
+  let traced = tracedShare(texel.roughness) * lighting.tracesRays;
+  if (all(textureDimensions(gathered) == vec2u(1u))) { return Gathered(vec4f(0.0), 1.0, traced); }
   let first = pixel / STRIDE;
   let share = vec2f(pixel - first * STRIDE) / f32(STRIDE);
   let tolerance = distanceTolerance(distance, dot(texel.smoothNormal, towardsCamera(position)));
@@ -51,14 +52,14 @@ fn upsample(pixel: vec2i, texel: Texel, position: vec3f, distance: f32) -> Gathe
     hidden += cell.extra.x * near;
     totals += vec2f(alike, near);
   }
-  return Gathered(reflection * (tracedShare(texel.roughness) / totals.x), 1.0 - hidden / totals.y);
+  return Gathered(reflection * (traced / totals.x), 1.0 - hidden / totals.y, traced);
 }
 `;
 
 const LIGHT = {
   name: 'lighting',
   reads: ['depth', 'gbuffer', 'lights'],
-  slots: { gathered: slot.texture('uint') },
+  slots: { gathered: slot.texture('uint'), indirectCells: slot.texture('uint') },
   wgsl: /* wgsl */ `${SCREEN_WGSL}${UPSAMPLE_WGSL}
 override LAYER = 0;
 
@@ -80,11 +81,12 @@ fn skyRadiance(direction: vec3f) -> vec3f {
   let words = textureLoad(surfaces, pixel, 0);
   let light = textureLoad(baked, pixel, 0);
   let texel = unpackTexel(words);
-  var found = Gathered(vec4f(0.0), 1.0);
+  var found = NOT_GATHERED;
   var layers: Layers;
   if (reflectsLight(words)) {
     found = upsample(pixel, texel, position, distance);
     if (skyAlone(fragment.position.xy)) { found.reflection = vec4f(0.0); }
+    indirect = upsampleIndirect(indirectCells, pixel, texel.smoothNormal, distance);
     layers = shade(texel, position, fragment.position.xy, vec4f(unpackRadiance(light.y), f32(light.y != 0u)), found);
   }
   let covered = found.reflection.a;
@@ -100,8 +102,11 @@ fn skyRadiance(direction: vec3f) -> vec3f {
 
 /** Deferred shading of the G-buffer, with whatever SSR and SSAO have found so far. The sky fills the rest. */
 export function shadeGBuffer(frame: Frame, into: GpuTexture, layer: ViewName = 'final'): GpuTexture {
-  const gathered = frame.find(GATHERED.name)?.view ?? blank(frame.gpu, GATHERED.format);
-  frame.draw(LIGHT, { gathered }, { into, constants: { STRIDE: frame.rayStride, LAYER: VIEWS.indexOf(layer) } });
+  const [gathered, indirectCells] = [GATHERED.name, 'bounced light'].map(
+    (name) => frame.find(name)?.view ?? blank(frame.gpu, GATHERED.format),
+  );
+  const constants = { STRIDE: frame.rayStride, LAYER: VIEWS.indexOf(layer), LOOKS_UP_INDIRECT: 0 };
+  frame.draw(LIGHT, { gathered, indirectCells }, { into, constants });
   return into;
 }
 

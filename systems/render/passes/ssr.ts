@@ -1,6 +1,9 @@
 import type { RenderTarget, Shader } from '../../../components/render-features.js';
 import { slot } from '../../../engine/gpu/bindings.js';
+import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import type { Frame } from '../frame.js';
+import type { LightPart } from '../lighting/light-parts.js';
+import { indirect } from '../on-demand.js';
 import { PRESETS } from '../quality.js';
 import { NEEDS } from '../scene/materials.js';
 import { RADIANCE } from '../targets.js';
@@ -76,6 +79,8 @@ const TRACE = {
   wgsl: /* wgsl */ `${SCREEN_WGSL}${MARCH_WGSL}
 // Off, a ray that misses answers nothing, so that the share which is answered is the coverage.
 override MISSES_LOOK_UP = true;
+// On, a ray brings back green if the world answered it, in place of light.
+override SHOWS_TIER = false;
 // A hit fades out over this share of the picture at its edges.
 const EDGE_FADE = 0.04;
 // A missed ray reads a probe this much sharper than the surface's own roughness. The rays make up the rest of the lobe.
@@ -142,7 +147,11 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
     let travelled = length(hitPosition - position);
     spread = travelled / (travelled + abs(distance));
   }
-  var answer = vec4f(seen.radiance, 1.0) * seen.trust;
+  var answer = vec4f(seen.radiance * f32(!SHOWS_TIER), 1.0) * seen.trust;
+  if (seen.trust < 1.0) {
+    let world = worldRay(position, direction, texel.smoothNormal, movingNoise(cell.position.xy, view.frame));
+    answer += select(world, vec4f(0.0, world.a, 0.0, world.a), SHOWS_TIER) * (1.0 - seen.trust);
+  }
 
   // A mirror is better served by one lookup for each pixel, in the lighting pass.
   let lookedUp = (1.0 - answer.a) * smoothstep(0.08, 0.16, texel.roughness);
@@ -152,13 +161,18 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
     answer += vec4f(radiance * open, 1.0) * lookedUp;
   }
   // One ray of a wide lobe that finds something very bright would sparkle for many frames.
-  let brightest = (4.0 + 0.5 / (alpha + 1e-4)) / lighting.exposure;
+  let brightest = (4.0 + 0.5 / (alpha + 1e-4)) / select(lighting.exposure, 1.0, SHOWS_TIER);
   let limited = answer.rgb * min(1.0, brightest / max(largest(answer.rgb), 1e-9));
   let share = select(answer.a, -answer.a, seen.moving);
   return packCell(Cell(vec4f(limited, share), distance, vec2f(weight, spread), vec4f(texel.normal, texel.roughness)));
 }
 `,
 } satisfies Shader;
+
+const NO_WORLD: LightPart = {
+  slots: {},
+  wgsl: 'fn worldRay(position: vec3f, direction: vec3f, normal: vec3f, noise: f32) -> vec4f { return vec4f(); }',
+};
 
 /** Screen-space reflections, the first tier: one ray from each glossy cell, drawn from its GGX lobe. */
 export function ssr(frame: Frame): void {
@@ -171,6 +185,11 @@ export function ssr(frame: Frame): void {
     STRIDE: frame.rayStride,
     STEPS: PRESETS[quality].raySteps,
     MISSES_LOOK_UP: Number(view === 'final'),
+    SHOWS_TIER: Number(view === 'tier'),
   };
-  frame.draw(TRACE, { hiZ: buildHiZ(frame), previous: previous.view }, { into: frame.target(RAYS), constants });
+  const world = view === 'final' || view === 'tier' ? indirect.module?.worldRaysFor(frame) : undefined;
+  const part = world?.part ?? NO_WORLD;
+  const join = (): Shader => ({ ...TRACE, slots: { ...TRACE.slots, ...part.slots }, wgsl: TRACE.wgsl + part.wgsl });
+  const resources = { hiZ: buildHiZ(frame), previous: previous.view, ...world?.resources };
+  frame.draw(pipelineVariant(frame.gpu, TRACE, part, join), resources, { into: frame.target(RAYS), constants });
 }

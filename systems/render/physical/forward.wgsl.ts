@@ -90,7 +90,7 @@ struct Outputs { @location(0) radiance: vec4f, @location(1) packed: vec4u }
   let pixel = varyings.clip.xy;
   let distance = linearDepth(varyings.clip.z);
   let point = basePoint(texel, position);
-  var found = Gathered(vec4f(0.0), 1.0);
+  var found = NOT_GATHERED;
   if (!TRANSMITS) { found = upsample(vec2i(pixel), texel, position, distance); }
   if (TRANSMITS || ANISOTROPIC) { found.reflection = traced(position, point.mirror, texel.smoothNormal, texel.roughness, pixel); }
   if (skyAlone(pixel)) { found.reflection = vec4f(0.0); }

@@ -109,11 +109,11 @@ fn shadeLayers(given: Point, texel: Texel, pixel: vec2f, lightmap: vec4f, gather
     back.specularColor = vec3f(0.0);
     back.grazing = 0.0;
     back.diffuseAlbedo = scattered * saturate(physical.diffuseTransmissionColor) * physical.diffuseTransmission;
-    let ambient = surroundings(position, back.normal, 1.0, 1.0).radiance * occlusion;
+    let ambient = ambientLight(position, back.normal, indirectAt(position, back.normal)) * occlusion;
     shaded.radiance += back.diffuseAlbedo * ambient + directLight(back, -texel.smoothNormal, pixel);
   }
   if (SHEENY) {
-    let ambient = surroundings(position, point.normal, 1.0, 1.0).radiance * occlusion;
+    let ambient = ambientLight(position, point.normal, indirect) * occlusion;
     shaded.radiance = shaded.radiance * underSheen() + saturate(physical.sheenColor) * saturate(sheenShare) * ambient;
     shaded.transmitted *= underSheen();
   }
@@ -122,7 +122,7 @@ fn shadeLayers(given: Point, texel: Texel, pixel: vec2f, lightmap: vec4f, gather
     let coat = coatOf(texel);
     let top = pointOf(coat, position);
     shaded.emitted = 1.0 - physical.clearcoat * top.specularAlbedo.x;
-    let own = sumOf(shadePoint(top, coat, pixel, lightmap, Gathered(inCoat, gathered.occlusion)));
+    let own = sumOf(shadePoint(top, coat, pixel, lightmap, Gathered(inCoat, gathered.occlusion, 0.0)));
     shaded.radiance = shaded.radiance * shaded.emitted + own * physical.clearcoat;
     shaded.transmitted *= shaded.emitted;
   }

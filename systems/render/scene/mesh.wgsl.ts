@@ -83,11 +83,10 @@ export const DEPTH_ONLY_WGSL = /* wgsl */ `
 `;
 
 /** Defines the vertex stage, and `fragmentOf`. Needs a program's `lookOf`. */
-export const meshWgsl = ({
-  hasVertexFunction,
-  readsValues,
-  extension,
-}: Program): string => /* wgsl */ `${SURFACE_WGSL}${GBUFFER_WGSL}
+export const meshWgsl = (
+  { hasVertexFunction, readsValues }: Program,
+  readsItem: boolean,
+): string => /* wgsl */ `${SURFACE_WGSL}${GBUFFER_WGSL}
 ${hasVertexFunction ? VERTEX_FUNCTION_WGSL : ''}
 override CUT_OUT = false;
 override FADING = false;
@@ -104,7 +103,7 @@ struct Varyings {
   @location(6) @interpolate(flat, either) fade: f32,
   @location(7) @interpolate(flat, either) seed: u32,
   ${readsValues ? '@location(8) @interpolate(flat, either) values: vec4f,' : ''}
-  ${extension ? '@location(9) @interpolate(flat, either) item: vec2u,' : ''}
+  ${readsItem ? '@location(9) @interpolate(flat, either) item: vec2u,' : ''}
 }
 
 // Random bits, which differ between the triangles of a mesh, between its instances and between entities.
@@ -141,7 +140,7 @@ fn scrambled(bits: u32) -> u32 {
     f32(object.state % ${4 * FADE_STEPS}u) / ${FADE_STEPS} - 1.0,
     scrambled(scrambled(scrambled(given.item.x) + given.item.y) + given.index),
     ${readsValues ? 'valuesOf(given),' : ''}
-    ${extension ? 'given.item,' : ''}
+    ${readsItem ? 'given.item,' : ''}
   );
 }
 

@@ -43,6 +43,8 @@ export interface Phase {
   readonly depth?: Partial<GPUDepthStencilState>;
   /** The third group, in the phases that shade or record as they draw. */
   readonly bindings?: Bindings;
+  /** Whether it draws backs too, and knows which `item` each fragment is of. */
+  readonly seesAll?: boolean;
 }
 
 export const SHADOW: Phase = { name: 'shadow', takes: () => true, wgsl: () => CUT_OUT_SHADOW_WGSL, targets: [] };
@@ -155,7 +157,10 @@ function createPipeline(
   const label = `${program?.label ?? 'solid'} (${phase.name})`;
   const instanced = (variant & VARIANT.instanced) !== 0;
   const own = program
-    ? program.wgsl + program.bindings.wgsl(1) + meshWgsl(program) + phase.wgsl(program)
+    ? program.wgsl +
+      program.bindings.wgsl(1) +
+      meshWgsl(program, phase.seesAll || !!program.extension) +
+      phase.wgsl(program)
     : DEPTH_ONLY_WGSL;
   const groups = groupsOf(phase, program);
   const deforming = vertexProgram ? vertexProgram.bindings.wgsl(groups.length) + vertexProgram.wgsl : '';
@@ -178,7 +183,7 @@ function createPipeline(
     primitive: {
       topology: topology && (topology === 'points' ? 'point-list' : 'line-list'),
       // Both sides cast shadows, since terrain has only one.
-      cullMode: phase === SHADOW || program?.doubleSided ? 'none' : 'back',
+      cullMode: phase === SHADOW || phase.seesAll || program?.doubleSided ? 'none' : 'back',
       frontFace: variant & VARIANT.mirrored ? 'cw' : 'ccw',
     },
     depthStencil: {

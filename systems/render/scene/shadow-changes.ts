@@ -17,6 +17,8 @@ export class ShadowChanges {
   /** This frame's, laid out as `RECORD` says. */
   readonly records = new Float64Array(RECORD.stride * (MOST_RECORDS + 1));
   count = 0;
+  /** It hears of each entity that is noted, whether it casts or not. */
+  watcher: ShadowChanges['note'] | undefined;
 
   /** Whether further changes are taken to be everywhere. */
   get isFull(): boolean {
@@ -25,6 +27,7 @@ export class ShadowChanges {
 
   /** Notes an entity's box as it is now, if `flags` say that it casts. With `sway`, its outline changed by only that. */
   note(boxes: Float64Array, entity: Entity, flags: number, sway?: number): void {
+    this.watcher?.(boxes, entity, flags, sway);
     if (!(flags & CASTS.any)) return;
     if (this.count >= MOST_RECORDS) this.#fill();
     else {

@@ -35,7 +35,7 @@ function underCeiling(values) {
   const ceiling = studio.box([0, 6.5, 0], [20, 1, 20], glowing(RED));
   const probe = volume([0, 3, 0], { size: [20, 6, 20], ...values });
   const repaint = () => studio.world.set(ceiling, Mesh, { material: glowing(GREEN) });
-  return { probe, repaint };
+  return { probe, ceiling, repaint };
 }
 
 const seen = async (picture) => (await picture).at([0, 0, 0]);
@@ -94,7 +94,8 @@ test('a volume fades to the sky over its blend distance, with no step', async ()
 });
 
 test('the higher priority wins, and among equals the smaller box', async () => {
-  const { probe, repaint } = underCeiling({ capture: 'once' });
+  const { probe, repaint } = underCeiling({ capture: 'request' });
+  studio.world.emit(CaptureProbe, { entity: probe });
   await studio.shoot();
   repaint();
   volume([0, 2, 0], { size: [6, 4, 6] });
@@ -133,7 +134,9 @@ test('a blended surface reflects its probe', async () => {
 });
 
 test('a volume is captured once, and again when scenery arrives inside it', async () => {
-  const { repaint } = underCeiling();
+  const { ceiling, repaint } = underCeiling();
+  // What casts no shadow is not watched.
+  studio.world.set(ceiling, Mesh, { castShadow: false });
   expectColor(await seen(studio.shoot()), RED);
   repaint();
   studio.world.emit(SceneryChanged, { region: { minX: 100, minZ: 0, maxX: 200, maxZ: 100 } });

@@ -1,0 +1,196 @@
+import type { Shader } from '../../../components/render-features.js';
+import { FALLOFF_WGSL } from '../lamps/falloff.wgsl.js';
+import { lent } from '../lent.js';
+import { BATCH, BLOCK, CASCADE_PROBES } from './layout.js';
+import { LOOKUP_WGSL } from './lookup.wgsl.js';
+import { WORK, WORK_WGSL } from './probe-update.wgsl.js';
+import { VOXEL_TRACE_WGSL } from './voxels.wgsl.js';
+
+const { slot } = lent;
+
+/** The illuminance of the directional lights on a voxel. `clear` is its hit's, from the view. */
+export const DISTANT_LIGHT_WGSL = /* wgsl */ `
+fn distantIlluminance(clear: vec3f, normal: vec3f) -> vec3f {
+  var sum = vec3f(0.0);
+  for (var index = 0u; index < 4u; index++) {
+    let cosine = saturate(dot(normal, lighting.directions[index].xyz)) * f32(index < lighting.directionalCount);
+    sum += lighting.colors[index].rgb * cosine;
+    if (index == 0u && cosine > 0.0 && lighting.cascadeCount > 0u) { sum *= sunlitShare(clear, normal, 0.5); }
+  }
+  return sum;
+}
+`;
+
+const LAMP_LIGHT_WGSL = /* wgsl */ `${FALLOFF_WGSL}
+// A lamp's own fitting, and the wall that it hangs on, stop no light within this distance.
+const FITTING_METRES = 0.3;
+
+// Picks one lamp by its share of the unshadowed light, and lets its shadow stand for all (Talbot et al. 2005).
+fn lampIlluminance(position: vec3f, normal: vec3f, hit: VoxelHit, level: u32, random: f32) -> vec3f {
+  // A voxel may lie much nearer to a lamp than the surface that it stands for.
+  let nearest = squared(grid.cascades[hit.level].spacing / ${BLOCK});
+  var total = 0.0;
+  var choice = random;
+  var chosen = 0u;
+  var color = vec3f(0.0);
+  for (var index = 0u; index < work.lampCount; index++) {
+    let light = nearLamps[index];
+    let centre = light.position - position;
+    let direction = normalize(centre);
+    let received = light.color * (facingIlluminance(light, direction, max(dot(centre, centre), nearest)) * saturate(dot(normal, direction)));
+    let weight = largest(received);
+    if (!(weight > 0.0)) { continue; }
+    total += weight;
+    let share = weight / total;
+    if (choice < share) {
+      chosen = index;
+      color = received / weight;
+    }
+    choice = select((choice - share) / (1.0 - share), choice / share, choice < share);
+  }
+  if (total == 0.0) { return color; }
+  let toLamp = nearLamps[chosen].position - hit.clear;
+  let reach = (length(toLamp) - FITTING_METRES) * f32(chosen < work.castingLamps);
+  let blocker = traceVoxels(hit.clear, normalize(toLamp), level, reach);
+  return color * (total * f32(!blocker.found));
+}
+`;
+
+/** Does one job in each workgroup, with a ray of each batch in each lane. Its view lies at the grid's centre. */
+export const TRACE_PROBES = {
+  name: 'probe rays',
+  reads: ['lights'],
+  slots: {
+    work: slot.uniform(WORK),
+    grid: slot.read('Grid'),
+    voxels: slot.read('array<u32>'),
+    probeLights: slot.read('array<ProbeLights>'),
+    nearLamps: slot.read('array<Light>'),
+    jobs: slot.read('array<Job>'),
+    results: slot.write('array<Result>'),
+  },
+  wgsl: /* wgsl */ `${LOOKUP_WGSL}${VOXEL_TRACE_WGSL}${WORK_WGSL}${DISTANT_LIGHT_WGSL}${LAMP_LIGHT_WGSL}
+const OCTANT_NODES = 15u;
+// Sight is traced this many spacings along each axis, which is as far as the survey looks.
+const SIGHT_REACH = 1.4;
+// Few rays find the sky through one opening, so each stands for a wide cone.
+const SKY_BLUR = 0.45;
+
+var<workgroup> sights: array<u32, ${2 * BATCH}>;
+// The rays that met the back of a surface, and in the upper half, those that met a front.
+var<workgroup> sides: atomic<u32>;
+var<workgroup> isInside: bool;
+var<workgroup> directions: array<vec3f, ${BATCH}>;
+var<workgroup> skies: array<vec3f, ${BATCH}>;
+var<workgroup> radiances: array<vec4f, ${BATCH}>;
+
+fn storedLight(probe: u32, direction: u32) -> vec4f { return unpackLight(probeLights[probe].latest[direction]); }
+
+// The octant is the corner of a cell that the probe lies at, so its bits are set where the rays go down an axis.
+fn traceSight(origin: vec3f, level: u32, ray: u32) {
+  var across = ray % OCTANT_NODES;
+  var up = 0u;
+  for (; across + up > OCTANT_STEPS; up++) { across -= OCTANT_STEPS + 1u - up; }
+  let signs = 1.0 - 2.0 * vec3f((vec3u(ray / OCTANT_NODES) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+  let steps = vec3f(vec3u(across, up, OCTANT_STEPS - across - up)) / f32(OCTANT_STEPS);
+  let spacing = grid.cascades[level].spacing;
+  let direction = normalize(steps) * signs;
+  let hit = traceVoxels(origin, direction, level, SIGHT_REACH * spacing / largest(abs(direction)));
+  sights[ray] = 255u;
+  if (!hit.found) { return; }
+  sights[ray] = min(u32(hit.distance / (spacing * length(steps) * SIGHT_STEP)), 255u);
+  let isBack = hit.distance == 0.0 || dot(surfaceOf(hit, direction).normal, direction) >= 0.0;
+  atomicAdd(&sides, select(1u << 16u, 1u, isBack));
+}
+
+fn packSights(octant: u32) -> vec4u {
+  var words = vec4u(0u);
+  var least = 255u;
+  for (var node = 0u; node < OCTANT_NODES; node++) {
+    let sight = sights[octant * OCTANT_NODES + node];
+    words[node / 4u] |= sight << (8u * (node % 4u));
+    least = min(least, sight);
+  }
+  return words | vec4u(0u, 0u, 0u, least << 24u);
+}
+
+// A spherical Fibonacci lattice.
+fn rayDirection(index: u32, count: u32) -> vec3f {
+  let height = 1.0 - (2.0 * f32(index) + 1.0) / f32(count);
+  let angle = f32((index * 2654435769u) >> 8u) * (2.0 * PI / 16777216.0);
+  let radius = sqrt(1.0 - height * height);
+  return vec3f(radius * cos(angle), height, radius * sin(angle));
+}
+
+// The sky has an alpha of 1, and no colour.
+fn radianceAlong(origin: vec3f, direction: vec3f, level: u32, part: u32, random: f32) -> vec4f {
+  let hit = traceVoxels(origin, direction, level, 1e30);
+  if (!hit.found) { return vec4f(0.0, 0.0, 0.0, f32(part == DIRECT)); }
+  let surface = surfaceOf(hit, direction);
+  let normal = surface.normal;
+  if (largest(surface.albedo) == 0.0) { return vec4f(surface.glow * f32(part == DIRECT), 0.0); }
+  if (part == DIRECT) {
+    let lamps = lampIlluminance(origin + direction * hit.distance, normal, hit, level, random);
+    let illuminance = distantIlluminance(hit.clear, normal) + lamps;
+    return vec4f(sanitized(surface.glow + surface.albedo * illuminance * (surface.matt / PI)), 0.0);
+  }
+  let position = origin + direction * hit.distance;
+  let found = lookUp(position, normal, normal, origin - position, 0.5 + 0.5 * normal.y);
+  return vec4f(surface.albedo * sanitized(found.rgb + found.a * cubeRadiance(0.0, normal, 1.0)), 0.0);
+}
+
+@compute @workgroup_size(${BATCH}) fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let job = jobs[group.x];
+  let result = &results[group.x];
+  let level = job.probe / ${CASCADE_PROBES}u;
+  let cascade = grid.cascades[level];
+  let origin = cascade.corner + (vec3f(probePlace(job.probe, cascade.wrap)) + PROBE_PLACE) * cascade.spacing;
+
+  if ((job.tasks & SIGHT) != 0u) {
+    for (var ray = lane; ray < 8u * OCTANT_NODES; ray += ${BATCH}u) { traceSight(origin, level, ray); }
+    workgroupBarrier();
+    if (lane < 8u) { (*result).visibility[lane] = packSights(lane); }
+    if (lane == 0u) {
+      let met = atomicLoad(&sides);
+      isInside = (met & 0xffffu) > 8u + 8u * (met >> 16u);
+      (*result).isInside = u32(isInside);
+    }
+    if (workgroupUniformLoad(&isInside)) { return; }
+  }
+
+  // Each of the first lanes sums the rays for one direction.
+  let normal = unitOr(vec3f(vec3u(lane, lane / 3u, lane / 9u) % 3u) - 1.0, vec3f(0.0));
+  for (var part = DIRECT; part <= BOUNCE; part *= 2u) {
+    if ((job.tasks & part) == 0u) { continue; }
+    let batches = select(1u, job.batches, part == DIRECT);
+    var sum = vec4f(0.0);
+    var wholeSky = vec3f(0.0);
+    var squares = 0.0;
+    var total = 0.0;
+    for (var batch = 0u; batch < batches; batch++) {
+      let ray = batch * ${BATCH}u + lane;
+      let direction = rayDirection(ray, batches * ${BATCH}u);
+      directions[lane] = direction;
+      let found = radianceAlong(origin, direction, level, part, f32((ray * 3242174889u) >> 8u) / 16777216.0);
+      skies[lane] = cubeRadiance(0.0, direction, SKY_BLUR);
+      radiances[lane] = found + vec4f(skies[lane] * found.a, 0.0);
+      workgroupBarrier();
+      for (var other = 0u; other < ${BATCH}u && lane < 27u; other++) {
+        let weight = select(saturate(dot(normal, directions[other])), 1.0, lane == MEAN);
+        sum += radiances[other] * weight;
+        wholeSky += skies[other] * weight;
+        squares += squared(brightness(radiances[other]));
+        total += weight;
+      }
+      workgroupBarrier();
+    }
+    let mean = sum / max(total, 1e-9);
+    if (lane == MEAN && part == DIRECT) { (*result).deviation = sqrt(max(squares / total - squared(brightness(mean)), 0.0)); }
+    // Shading adds its share of the prefiltered sky in place of these rays' estimate, so in the open it is exact.
+    let light = packLight(vec4f(mean.rgb - wholeSky * (mean.a * f32(lane != MEAN) / max(total, 1e-9)), mean.a));
+    if (lane < 27u && part == DIRECT) { (*result).direct[lane] = light; }
+    if (lane < 27u && part == BOUNCE) { (*result).bounce[lane] = light; }
+  }
+}
+`,
+} satisfies Shader;
