@@ -21,8 +21,8 @@ const PLACED = 0x80808080u;
 fn storedLight(probe: u32, direction: u32) -> vec4f { return unpackLight(grid.probes[probe].light[direction]); }
 
 fn indirectOn(position: vec3f, smoothNormal: vec3f, normal: vec3f) -> vec4f {
-  let toCamera = towardsCamera(position);
-  return lookUp(gridOf(position), smoothNormal, normal, toCamera * -dot(position, toCamera), 1.0);
+  let fromEye = select(view.forward * dot(position, view.forward), position, view.perspective != 0u);
+  return lookUp(gridOf(position), smoothNormal, normal, -fromEye, 1.0);
 }
 
 fn indirectAt(position: vec3f, normal: vec3f) -> vec4f { return indirectOn(position, normal, normal); }
