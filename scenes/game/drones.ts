@@ -54,7 +54,7 @@ export function spawnDrone(world: World, position: Vec3, index: number): void {
     Parent({ entity: drone }),
     Mesh({ geometry: ART.eye }),
     SpotLight({ intensity: 160, range: SIGHT_METRES, innerAngle: 10, outerAngle: 30 }),
-    PointLight({ intensity: 5, range: 8 }),
+    PointLight({ intensity: 5, range: 8, castShadow: false }),
     Lamp(),
   );
   playClip(world, drone, 'Hover', { speed: 3 });

@@ -27,7 +27,7 @@ export function spawnBeacon(world: World, position: Vec3): void {
   world.spawn(
     Transform({ position: [0, 2, 0] }),
     Parent({ entity: beacon }),
-    PointLight({ color: BEACON_COLOR, intensity: 30, range: 30 }),
+    PointLight({ color: BEACON_COLOR, intensity: 30, range: 30, castShadow: false }),
   );
   playClip(world, beacon, 'Spin');
 }

@@ -34,7 +34,7 @@ export function spawnRunner(world: World, position: Vec3): void {
   world.spawn(
     Transform({ position: [0.5, 2.6, 1.4] }),
     Parent({ entity: runner }),
-    PointLight({ color: [1, 0.85, 0.7], intensity: 4, range: 9 }),
+    PointLight({ color: [1, 0.85, 0.7], intensity: 4, range: 9, castShadow: false }),
   );
   world.spawn(
     Transform(),

@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { Camera, cameraArea, drawnCameras } from '../../components/camera.js';
-import { DirectionalLight } from '../../components/lights.js';
+import { lampReach } from '../../components/lamp-reach.js';
+import { AreaLight, DirectionalLight, PointLight, SpotLight } from '../../components/lights.js';
 import { ReflectionProbeVolume } from '../../components/probe.js';
 import { RenderSettings } from '../../components/render-settings.js';
 import { WorldMatrices } from '../../components/transform.js';
@@ -39,10 +40,31 @@ interface View {
   readonly origin: vec3;
 }
 
-/** All that can show a model in this frame: cameras, directly or by the sun's shadow, and reflection probes. */
+/** How a shadow stretches away from its caster: for so many metres, and widening by this share with each. */
+interface Sweep {
+  length: number;
+  widening: number;
+}
+
+const SUNS_SHADOW: Sweep = { length: Number.MAX_VALUE, widening: 0 };
+
+/** The lamps that cast shadows into a view. */
+interface LampsInView {
+  /** Its `approaches` are set for each lamp and sphere, as is the sweep. */
+  readonly view: View;
+  readonly sweep: Sweep;
+  /** For each: its position, then its reach. */
+  readonly lamps: Float64Array;
+  /** The box round all that they reach. */
+  readonly min: number[];
+  readonly max: number[];
+}
+
+/** All that can show a model in this frame: cameras, directly or by a shadow, and reflection probes. */
 export class Viewers {
   readonly #views: View[];
   readonly #probeEyes: Float64Array;
+  readonly #lamps: LampsInView[];
 
   /** Call it once the frame's matrices are made. */
   constructor(world: World) {
@@ -51,6 +73,7 @@ export class Viewers {
     const casts = shadows && sun !== undefined && world.columns(DirectionalLight).castShadow[sun] === 1;
     const shadow = casts ? forwardOf(world, sun) : vec3.create();
     this.#views = drawnCameras(world).map((camera) => viewOf(world, camera, shadow, Math.max(1, renderScale)));
+    this.#lamps = shadows ? this.#views.flatMap((view) => lampsIn(world, view) ?? []) : [];
     this.#probeEyes = new Float64Array(probes ? this.#views.flatMap(({ origin }) => probeEyesNear(world, origin)) : []);
   }
 
@@ -60,7 +83,8 @@ export class Viewers {
 
   measure(sphere: Sighting): void {
     sphere.pixels = 0;
-    for (const view of this.#views) measureInView(view, sphere);
+    for (const view of this.#views) measureInView(view, sphere, SUNS_SHADOW);
+    if (sphere.pixels === 0) for (const lamps of this.#lamps) measureByLamps(lamps, sphere);
     const eyes = this.#probeEyes;
     let nearest = Infinity;
     for (let at = 0; at < eyes.length; at += 3) {
@@ -75,9 +99,9 @@ export class Viewers {
 }
 
 /** Sweeps the sphere along its shadow, and clips that line to the view. What is left nearest the eye gives the size. */
-function measureInView({ planes, approaches, perspective, pixels }: View, sphere: Sighting): void {
+function measureInView({ planes, approaches, perspective, pixels }: View, sphere: Sighting, sweep: Sweep): void {
   let enters = 0;
-  let leaves = Number.MAX_VALUE;
+  let leaves = sweep.length;
   let inside = 0;
   for (let plane = 0; plane < PLANES; plane++) {
     const at = 4 * plane;
@@ -91,8 +115,62 @@ function measureInView({ planes, approaches, perspective, pixels }: View, sphere
   }
   const deepening = approaches[PLANES - 1];
   const depth = inside - 2 * sphere.radius + deepening * (deepening < 0 ? leaves : enters);
-  const across = (2 * sphere.radius * pixels) / (perspective ? Math.max(depth, 1e-9) : 1);
+  const across =
+    (2 * sphere.radius * (1 + sweep.widening * enters) * pixels) / (perspective ? Math.max(depth, 1e-9) : 1);
   if (enters === 0 || !(across < LEAST_PIXELS)) sphere.pixels = Math.max(sphere.pixels, across);
+}
+
+function measureByLamps({ view, sweep, lamps, min, max }: LampsInView, sphere: Sighting): void {
+  const { x, y, z, radius } = sphere;
+  if (Math.max(min[0] - x, x - max[0], min[1] - y, y - max[1], min[2] - z, z - max[2]) > radius) return;
+  const { planes, approaches } = view;
+  for (let at = 0; at < lamps.length; at += 4) {
+    const awayX = x - lamps[at];
+    const awayY = y - lamps[at + 1];
+    const awayZ = z - lamps[at + 2];
+    const distanceSquared = awayX * awayX + awayY * awayY + awayZ * awayZ;
+    if (distanceSquared > (lamps[at + 3] + radius) ** 2) continue;
+    const distance = Math.max(Math.sqrt(distanceSquared), radius);
+    // A sphere that holds the lamp shades every way.
+    const spread = radius / Math.sqrt(Math.max(distanceSquared - radius * radius, 1e-12));
+    for (let plane = 0; plane < PLANES; plane++) {
+      const towards = planes[4 * plane] * awayX + planes[4 * plane + 1] * awayY + planes[4 * plane + 2] * awayZ;
+      approaches[plane] = towards / distance + spread;
+    }
+    sweep.length = lamps[at + 3] + radius - distance;
+    sweep.widening = 1 / distance;
+    measureInView(view, sphere, sweep);
+  }
+}
+
+function lampsIn(world: World, view: View): LampsInView | undefined {
+  const { exposure } = world.resource(RenderSettings);
+  const { matrices } = world.resource(WorldMatrices);
+  const { planes } = view;
+  const lamps: number[] = [];
+  const min = [Infinity, Infinity, Infinity];
+  const max = [-Infinity, -Infinity, -Infinity];
+  for (const kind of [PointLight, SpotLight, AreaLight] as (typeof PointLight)[]) {
+    const columns = world.columns(kind);
+    for (const entity of world.query(kind)) {
+      const reach = columns.castShadow[entity] ? lampReach(columns, entity, exposure) : 0;
+      const place = [matrices[16 * entity + 12], matrices[16 * entity + 13], matrices[16 * entity + 14]];
+      let isSeen = reach > 0;
+      for (let at = 0; at < planes.length && isSeen; at += 4) {
+        isSeen =
+          planes[at] * place[0] + planes[at + 1] * place[1] + planes[at + 2] * place[2] + planes[at + 3] > -reach;
+      }
+      if (!isSeen) continue;
+      lamps.push(...place, reach);
+      for (let axis = 0; axis < 3; axis++) {
+        min[axis] = Math.min(min[axis], place[axis] - reach);
+        max[axis] = Math.max(max[axis], place[axis] + reach);
+      }
+    }
+  }
+  if (lamps.length === 0) return undefined;
+  const own = { ...view, approaches: new Float64Array(PLANES) };
+  return { view: own, sweep: { ...SUNS_SHADOW }, lamps: new Float64Array(lamps), min, max };
 }
 
 function columnOf(world: World, entity: Entity, index: number): vec3 {

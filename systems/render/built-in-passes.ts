@@ -31,6 +31,7 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
       run: (frame) => indirect.module?.drawSurround(frame, lighting, list.ordered),
     },
     { name: 'indirect light', phase: 'gbuffer', probes: true, run: (frame) => indirect.module?.supplyIndirect(frame) },
+    { name: 'sun', phase: 'gbuffer', probes: true, run: (frame) => lighting.softenSun(frame) },
     { name: 'lamps', phase: 'gbuffer', probes: true, run: (frame) => lamps.module?.supplyLamps(frame) },
     { name: 'meshes', phase: 'gbuffer', probes: true, run: drawMeshes },
     { name: 'instances', phase: 'gbuffer', probes: true, run: drawInstances },

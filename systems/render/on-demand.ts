@@ -47,8 +47,9 @@ export class OnDemand<Module> {
 
 export const blending = new OnDemand(() => import('./blending/index.js'));
 export const physicalShading = new OnDemand(() => import('./physical/index.js'));
+export const sunShadows = new OnDemand(() => import('./sun/index.js'));
 export const lamps = new OnDemand(() => import('./lamps/index.js'));
 export const air = new OnDemand(() => import('./air/index.js'));
 export const indirect = new OnDemand(() => import('./indirect/index.js'));
 
-export const ON_DEMAND = [indirect, air, lamps, blending, physicalShading];
+export const ON_DEMAND = [indirect, air, sunShadows, lamps, blending, physicalShading];

@@ -14,22 +14,25 @@ import { Struct, Uniforms } from '../../engine/gpu/uniforms.js';
 import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../engine/math/scalar.js';
 import { Frame } from './frame.js';
 import { PHASES_WGSL, SKY, SUNLIGHT_WGSL } from './lighting/atmosphere.js';
+import { stepUp } from './lighting/cascades.js';
+import { SUN_RADIUS } from './lighting/direct.wgsl.js';
 import { directionalLights } from './lighting/lights.js';
 import { LIGHTING_WGSL, SHADING_WGSL } from './lighting/shading.wgsl.js';
+import { ShadowMap } from './lighting/shadow-map.js';
 import { blending, lamps } from './on-demand.js';
 import { UPSAMPLE_WGSL } from './passes/deferred.js';
 import { buildHiZ } from './passes/hi-z.js';
 import { GATHERED, SCREEN_WGSL } from './passes/screen.wgsl.js';
 import { MARCH_WGSL } from './passes/ssr.js';
 import { PRESETS } from './quality.js';
-import { CASTS, halfSize } from './scene/culling.js';
+import { CASTS, fittingScale, halfSize } from './scene/culling.js';
 import { NEEDS } from './scene/materials.js';
 import { drawLists, SHADOW, VARIANT } from './scene/pipelines.js';
 import { MAPS, MOST_MAPS } from './scene/program.js';
 import { RECORD as CHANGE_RECORD } from './scene/shadow-changes.js';
 import { MATH_WGSL } from './shaders/common.wgsl.js';
 import { BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from './targets.js';
-import { CELL_METRES, FITTING_OFFSET_METRES, View } from './view.js';
+import { CELL_METRES, FITTING_OFFSET_METRES, JITTER_FRAMES, View } from './view.js';
 
 /** What is `lent`. */
 export const toolkit = {
@@ -75,6 +78,11 @@ export const toolkit = {
   FITTING_OFFSET_METRES,
   View,
   halfSize,
+  fittingScale,
+  stepUp,
+  JITTER_FRAMES,
+  ShadowMap,
+  SUN_RADIUS,
   MAPS,
   MOST_MAPS,
   BLENDED_MOTION,

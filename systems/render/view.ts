@@ -3,6 +3,7 @@ import { SURFACE_TILE_METRES } from '../../assets/geometry/material.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import { Struct, Uniforms, type UniformsOf } from '../../engine/gpu/uniforms.js';
 import type { Vec2 } from '../../engine/math/types.js';
+import type { GpuMaterial } from './scene/materials.js';
 
 /**
  * A position reaches the GPU as a whole number of cells and a small offset. Subtracting the view's own, cell from cell,
@@ -167,7 +168,7 @@ export class View {
   }
 
   /** Whether any of a box may be in sight. `boxes` holds its centre in the world, then its half size, from `at` on. */
-  sees(boxes: Float64Array, at: number): boolean {
+  sees(boxes: Float64Array, at: number, _material?: GpuMaterial): boolean {
     const { planes } = this;
     const { origin } = this.frustum;
     const x = boxes[at] - origin[0];

@@ -1,10 +1,11 @@
 import type { Frame } from '../frame.js';
 import { lent } from '../lent.js';
 import type { ShadowLayers } from '../lighting/shadow-layers.js';
+import type { GpuMaterial } from '../scene/materials.js';
 import type { View } from '../view.js';
 import type { LampMap } from './lamp-map.js';
 
-const { DEPTH, FITTING_OFFSET_METRES, SHADOW, drawLists } = lent;
+const { DEPTH, FITTING_OFFSET_METRES, SHADOW, drawLists, fittingScale } = lent;
 
 /** How far a LOD may stray in a face. */
 const LOD_TEXELS = 1;
@@ -22,13 +23,14 @@ class FaceView extends lent.View {
   /** The radius of the largest fitting, in metres. */
   fitting = 0;
 
-  override sees(boxes: Float64Array, at: number): boolean {
+  override sees(boxes: Float64Array, at: number, material?: GpuMaterial): boolean {
     if (!super.sees(boxes, at)) return false;
     const { origin } = this.frustum;
     const radius = Math.sqrt(boxes[at + 3] ** 2 + boxes[at + 4] ** 2 + boxes[at + 5] ** 2);
     const offsetSquared =
       (boxes[at] - origin[0]) ** 2 + (boxes[at + 1] - origin[1]) ** 2 + (boxes[at + 2] - origin[2]) ** 2;
-    return radius >= this.fitting || offsetSquared >= Math.min(radius, FITTING_OFFSET_METRES) ** 2;
+    const scale = material ? fittingScale(material) : 0;
+    return radius >= scale * this.fitting || offsetSquared >= Math.min(radius, scale * FITTING_OFFSET_METRES) ** 2;
   }
 }
 

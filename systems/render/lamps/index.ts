@@ -8,7 +8,7 @@ import { LAMP_BUDGETS } from './budgets.js';
 import { Clusters } from './clusters.js';
 import { LampShadows } from './lamp-shadows.js';
 import { LAMPS_WGSL } from './lamps.wgsl.js';
-import { localLightsOf } from './local-lights.js';
+import { type LocalLights, localLightsOf } from './local-lights.js';
 
 const { slot } = lent;
 
@@ -19,7 +19,7 @@ const PARTS: Partial<Record<Quality, LightPart>> = {};
 function partFor(quality: Quality): LightPart {
   PARTS[quality] ??= {
     slots: { lights: slot.read('array<Lamp>'), clusterMasks: slot.read('array<u32>') },
-    wgsl: `const SOFT_SAMPLES = ${LAMP_BUDGETS[quality].softSamples}u;${LAMPS_WGSL}`,
+    wgsl: `const AREA_SHADOW_SAMPLES = ${LAMP_BUDGETS[quality].softSamples}u;${LAMPS_WGSL}`,
   };
   return PARTS[quality];
 }
@@ -36,11 +36,12 @@ class Progress {
 class KeptShadows {
   #shadows: LampShadows | undefined;
 
-  of(frame: CameraFrame): LampShadows {
-    const budget = LAMP_BUDGETS[frame.settings.quality];
+  /** They take their room once a lamp casts. */
+  of(frame: CameraFrame, { casts, count }: LocalLights): LampShadows | undefined {
     if (this.#shadows?.layers !== frame.shadows.layers) {
       this.free();
-      this.#shadows = new LampShadows(frame, budget);
+      const isWanted = casts.subarray(0, count).includes(1);
+      this.#shadows = isWanted ? new LampShadows(frame, LAMP_BUDGETS[frame.settings.quality]) : undefined;
     }
     return this.#shadows;
   }
@@ -57,9 +58,8 @@ export function drawLampShadows(frame: CameraFrame): boolean {
   const { settings, scene } = frame;
   const lights = localLightsOf(frame);
   const progress = progressOf(frame);
-  progress.shadows = undefined;
-  if (!(settings.shadows && lights.casts.subarray(0, lights.count).includes(1))) return false;
-  progress.shadows = frame.keep(KeptShadows).of(frame);
+  progress.shadows = settings.shadows ? frame.keep(KeptShadows).of(frame, lights) : undefined;
+  if (!progress.shadows) return false;
   if (settings.draw === 'probes') progress.settledAt = scene.updates;
   // Only the primary camera is drawn while the scene settles, so the others catch up in the frame after.
   const hasTime = scene.updates - progress.settledAt <= (frame.isPrimary ? 0 : 1);

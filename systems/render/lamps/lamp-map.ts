@@ -17,6 +17,9 @@ const NARROWEST_SLOPE = 0.01;
 /** Casters are drawn to this many times the light's range, so that a flicker or a change of exposure draws nothing. */
 const SPARE_REACH = 1.25;
 
+/** As a share of that reach. */
+const FARTHEST_LAG = 0.25;
+
 const cross = ([a, b, c]: Vec3, [x, y, z]: Vec3): Vec3 => [b * z - c * y, c * x - a * z, a * y - b * x];
 
 /** The tangent of a spot light's outer angle, or 0 for a lamp that needs a cube. */
@@ -66,6 +69,12 @@ export class LampMap {
       if (this.#cone && Math.fround(records[at + LIGHT.forward + axis]) !== this.#axis[axis]) return false;
     }
     return records[at + LIGHT.range] <= this.reach && coneSlope(records, at) === this.#cone;
+  }
+
+  /** Whether the light has gone so far that this would be worse than no shadow. */
+  isFarFrom(records: Float64Array, at: number): boolean {
+    const [x, y, z] = this.origin;
+    return Math.hypot(records[at] - x, records[at + 1] - y, records[at + 2] - z) > FARTHEST_LAG * this.reach;
   }
 
   frustum(face: number): Frustum {

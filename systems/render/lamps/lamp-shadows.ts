@@ -18,8 +18,13 @@ const MOST_LAMPS = 2048;
 const RESIZE = { metres: 0.5, share: 0.1 } as const;
 /** A fitting's bounding sphere has a radius of up to this, and so many times the half diagonal of an area light. */
 const FITTING = { metres: 0.7, perSize: 1.25 } as const;
+/** A lamp that lights this share of the picture's height may be drawn in every frame, and a smaller one less often. */
+const EVERY_FRAME_SHARE = 0.25;
+const LONGEST_REST_FRAMES = 20;
+/** A frame's budget ends early if its faces take more draw calls than this, on average. */
+const DRAWS_PER_FACE = 16;
 /** What a lamp's turn is weighted by. */
-const URGENCY = { unmapped: 1e6, resized: 0.1, outOfView: 0.05 } as const;
+const URGENCY = { unmapped: 1e6, outdated: 1, other: 0.1, outOfView: 0.05 } as const;
 
 interface Lamp extends Claim {
   pixels: number;
@@ -35,10 +40,21 @@ interface Lamp extends Claim {
   moverFaces: number;
   /** The frames for which it has been due. */
   waited: number;
+  /** The update of the scene in which it was last drawn. */
+  drawnAt: number;
   urgency: number;
 }
 
-const FRESH = { side: 0, map: undefined, hasMoved: false, unplaced: 0, moverFaces: 0, waited: 0, urgency: 0 };
+const FRESH = {
+  side: 0,
+  map: undefined,
+  hasMoved: false,
+  unplaced: 0,
+  moverFaces: 0,
+  waited: 0,
+  drawnAt: -Infinity,
+  urgency: 0,
+};
 
 /** The shadow maps of all lamps, for one camera. A face is kept until its lamp moves, or something that shows in it does. */
 export class LampShadows {
@@ -69,14 +85,16 @@ export class LampShadows {
   /** Draws the most urgent faces, up to about `mostFaces`. Returns whether a lamp still waits for its first map. */
   draw(lights: LocalLights, mostFaces: number): boolean {
     if (!this.#isPlanned(lights)) this.#plan(lights);
-    const due = this.#dueLamps(lights);
+    const due = this.#dueLamps(lights, mostFaces < Infinity);
     // With time for all, the atlas is packed best from empty.
     if (mostFaces === Infinity) for (const lamp of due) if (lamp.map?.side !== lamp.side) this.#release(lamp);
     const painter = this.#painter;
     painter.drawn = 0;
+    const { gpu } = this.#frame;
+    const lastDrawCall = gpu.drawCalls + DRAWS_PER_FACE * mostFaces;
     // A lamp that turns out to need nothing has cost a search, so there is a limit on those too.
     for (const lamp of due.slice(0, 2 * mostFaces)) {
-      if (painter.drawn + lamp.faces > mostFaces) break;
+      if (painter.drawn + lamp.faces > mostFaces || gpu.drawCalls > lastDrawCall) break;
       this.#refresh(lamp, lights.records);
     }
     return painter.drawn > 0 && due.some(({ map }) => !map);
@@ -126,6 +144,7 @@ export class LampShadows {
       lamp.at = at;
       lamp.pixels = pixels;
       lamp.faces = facesOf(coneSlope(records, at));
+      if (lamp.map?.isFarFrom(records, at)) this.#release(lamp);
       lamp.hasMoved = lamp.map?.serves(records, at) === false;
       found.push([key, lamp]);
     }
@@ -136,16 +155,19 @@ export class LampShadows {
   }
 
   /** The most urgent first. */
-  #dueLamps({ records }: LocalLights): Lamp[] {
+  #dueLamps({ records }: LocalLights, mayRest: boolean): Lamp[] {
+    const { view, scene } = this.#frame;
     const due: Lamp[] = [];
     const box = this.#box;
     for (const lamp of this.#lamps.values()) {
       const { map, at } = lamp;
-      const isOutdated = lamp.hasMoved || lamp.unplaced > 0 || map?.stale;
-      if (!isOutdated && lamp.side === (map?.side ?? 0)) continue;
+      const isOutdated = lamp.hasMoved || map?.stale || (lamp.unplaced > 0 && lamp.moverFaces);
+      if (!isOutdated && lamp.unplaced === 0 && lamp.side === (map?.side ?? 0)) continue;
       for (let axis = 0; axis < 3; axis++) box[axis] = records[at + axis];
-      const seen = this.#frame.view.sees(box.fill(records[at + LIGHT.range], 3), 0) ? 1 : URGENCY.outOfView;
-      const need = !map ? URGENCY.unmapped : isOutdated ? 1 : URGENCY.resized;
+      const seen = view.sees(box.fill(records[at + LIGHT.range], 3), 0) ? 1 : URGENCY.outOfView;
+      const rest = Math.min((EVERY_FRAME_SHARE * view.frustum.height) / (lamp.pixels * seen), LONGEST_REST_FRAMES);
+      if (map && mayRest && scene.updates - lamp.drawnAt < rest) continue;
+      const need = !map ? URGENCY.unmapped : isOutdated ? URGENCY.outdated : URGENCY.other;
       lamp.urgency = lamp.pixels * ++lamp.waited * seen * need;
       due.push(lamp);
     }
@@ -162,6 +184,7 @@ export class LampShadows {
     lamp.waited = 0;
     if (!map?.stale) return;
     this.#painter.draw(map, fittingRadius(records, lamp.at));
+    lamp.drawnAt = scene.updates;
     lamp.moverFaces = facesWithMovers(scene, map, Infinity);
   }
 

@@ -51,11 +51,12 @@ fn lightFrom(light: Light, point: Point) -> vec3f {
 fn clusteredLight(point: Point, smoothNormal: vec3f, pixel: vec2f) -> vec3f {
   var sum = vec3f(0.0);
   var cursor = lampsAt(point.position, pixel);
-  let noise = movingNoise(pixel, view.frame);
+  let noise = lampNoise(pixel);
   while (nextLamp(&cursor)) {
     let light = lights[cursor.index].light;
     let unshadowed = lightFrom(light, point);
-    if (largest(unshadowed) > 0.0) { sum += unshadowed * lampShare(cursor.index, light, point.position, smoothNormal, noise); }
+    let radiance = largest(unshadowed);
+    if (radiance > 0.0) { sum += unshadowed * lampShare(cursor.index, light, radiance, point.position, smoothNormal, noise); }
   }
   return sum;
 }

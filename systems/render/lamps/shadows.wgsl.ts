@@ -1,9 +1,8 @@
+import { samplingWgsl } from '../lighting/sampling.wgsl.js';
 import { BORDER_TEXELS, LIGHT_KIND, NEAR_METRES, STEEP_AXIS, TILE_BITS } from './layout.js';
 
-/** The shadows of lamps. Needs `Light`, the buffer `lights`, and `SOFT_SAMPLES`. */
-export const LAMP_SHADOW_WGSL = /* wgsl */ `
-const GOLDEN_TURN = mat2x2f(-0.7374, 0.6755, -0.6755, -0.7374);
-
+/** The shadows of lamps. Needs `Light`, the buffer `lights`, and `AREA_SHADOW_SAMPLES`. */
+export const LAMP_SHADOW_WGSL = /* wgsl */ `${samplingWgsl('lamp')}
 // With no side, there is no shadow. With no axis, it is a cube. The slope is the tangent of half a face's angle.
 struct LampShadow { origin: vec3f, side: f32, axis: vec3f, slope: f32, tiles: array<u32, 8> }
 struct LampLens { index: u32, side: f32, axis: vec3f, slope: f32 }
@@ -13,20 +12,31 @@ fn lampLens(index: u32) -> LampLens {
   return LampLens(index, lights[index].shadow.side, lights[index].shadow.axis, lights[index].shadow.slope);
 }
 
-fn atlasPlace(lens: LampLens, fromLamp: vec3f) -> AtlasPlace {
-  let lengths = abs(fromLamp);
-  let major = select(select(2u, 1u, lengths.y >= lengths.z), 0u, lengths.x >= max(lengths.y, lengths.z));
-  let cubeAxis = select(vec3f(0.0), sign(fromLamp), vec3u(major) == vec3u(0u, 1u, 2u));
-  let isCube = dot(lens.axis, lens.axis) == 0.0;
-  let axis = select(lens.axis, cubeAxis, isCube);
-  let face = select(0u, 2u * major + u32(smallest(cubeAxis) < 0.0), isCube);
-  let right = normalize(cross(axis, select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), abs(axis.y) > ${STEEP_AXIS})));
-  let nearness = 1.0 / max(dot(fromLamp, axis), 1e-4);
-  let across = vec2f(dot(fromLamp, right), dot(fromLamp, cross(axis, right))) * (nearness / lens.slope);
-  let inTile = clamp((across * 0.5 + 0.5) * lens.side, vec2f(${BORDER_TEXELS}), vec2f(lens.side - ${BORDER_TEXELS}));
+// The point lies so far to the right, down and ahead, as the face sees it.
+fn placeOnFace(lens: LampLens, face: u32, seen: vec3f) -> AtlasPlace {
+  let nearness = 1.0 / max(seen.z, 1e-4);
+  let centred = seen.xy * nearness * (0.5 * lens.side / lens.slope);
+  let inTile = clamp(centred + 0.5 * lens.side, vec2f(${BORDER_TEXELS}), vec2f(lens.side - ${BORDER_TEXELS}));
   let tile = lights[lens.index].shadow.tiles[face];
   let corner = vec2u(tile, tile >> ${TILE_BITS}u) & vec2u(${2 ** TILE_BITS - 1}u);
   return AtlasPlace(vec2f(corner) + inTile, tile >> ${2 * TILE_BITS}u, ${NEAR_METRES} * nearness);
+}
+
+fn placeOnCube(lens: LampLens, fromLamp: vec3f) -> AtlasPlace {
+  let lengths = abs(fromLamp);
+  let isX = lengths.x >= max(lengths.y, lengths.z);
+  let isY = lengths.y >= lengths.z;
+  let notX = select(fromLamp * vec3f(-1.0, -1.0, 1.0), fromLamp.xzy * vec3f(1.0, -1.0, 1.0), isY);
+  let seen = select(notX, fromLamp.zyx * vec3f(1.0, -1.0, 1.0), isX);
+  let face = select(select(4u, 2u, isY), 0u, isX) + u32(seen.z < 0.0);
+  return placeOnFace(lens, face, select(seen, seen * vec3f(-1.0, 1.0, -1.0), seen.z < 0.0));
+}
+
+fn atlasPlace(lens: LampLens, fromLamp: vec3f) -> AtlasPlace {
+  let axis = lens.axis;
+  if (dot(axis, axis) == 0.0) { return placeOnCube(lens, fromLamp); }
+  let right = normalize(cross(axis, select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), abs(axis.y) > ${STEEP_AXIS})));
+  return placeOnFace(lens, 0u, fromLamp * mat3x3f(right, cross(axis, right), axis));
 }
 
 fn atlasUv(place: AtlasPlace) -> vec2f { return place.texel / f32(textureDimensions(shadowMaps).x); }
@@ -55,47 +65,57 @@ fn besideOnPlane(fromLamp: vec3f, normal: vec3f, offset: vec3f) -> vec3f {
 // A penumbra is at most this many times the light's size, and this share of its distance.
 const WIDEST_PENUMBRA = vec2f(1.5, 0.35);
 
+const USUAL_PENUMBRA = 0.8;
+
 // Percentage-closer soft shadows (Fernando 2005), with the kernel in the light's own shape.
-fn softLampShare(lens: LampLens, span: mat2x3f, fromLamp: vec3f, normal: vec3f, noise: f32) -> f32 {
+fn softLampShare(lens: LampLens, span: mat2x3f, fromLamp: vec3f, normal: vec3f, noise: vec2f, samples: u32) -> f32 {
   let size = max(length(span[0]), length(span[1]));
   let widest = min(WIDEST_PENUMBRA.x, WIDEST_PENUMBRA.y * length(fromLamp) / size);
-  let start = vec2f(cos(2.0 * PI * noise), sin(2.0 * PI * noise));
-  var heading = start;
+  var heading = vec2f(cos(2.0 * PI * noise.x), sin(2.0 * PI * noise.x));
   // The sum of the casters' distances from the receiver over their distances from the lamp, and their count.
   var casters = vec2f(0.0);
-  for (var index = 0u; index < SOFT_SAMPLES; index++) {
-    let reach = widest * f32(index) / f32(SOFT_SAMPLES - 1u);
-    let place = atlasPlace(lens, besideOnPlane(fromLamp, normal, span * heading * reach));
+  for (var index = 0u; index < samples; index++) {
+    let reach = widest * max(f32(index) - noise.y, 0.0) / f32(samples - 1u);
+    let place = placeOnCube(lens, besideOnPlane(fromLamp, normal, span * heading * reach));
     let ratio = textureLoad(shadowMaps, vec2u(place.texel), place.layer, 0) / place.depth - 1.0;
     // One that is further aside than its own penumbra is wide hides nothing.
     casters += select(vec2f(0.0), vec2f(ratio, 1.0), ratio > 0.5 * reach);
-    heading = GOLDEN_TURN * heading;
+    heading = lampNextHeading(heading);
   }
-  let penumbra = min(casters.x / max(casters.y, 1.0), widest);
+  // So few samples often miss a thin caster. Taking that for full light would leave specks, so a usual penumbra is filtered.
+  let isGuess = casters.y == 0.0;
+  let penumbra = min(select(casters.x / casters.y, USUAL_PENUMBRA, isGuess), widest);
   let texel = 2.0 * lens.slope * largest(abs(fromLamp)) / lens.side;
   let kernel = mat2x3f(
     span[0] * max(penumbra, texel / length(span[0])),
     span[1] * max(penumbra, texel / length(span[1])),
   );
-  let phase = fract(noise * 8.0);
   var lit = 0.0;
-  for (var index = 0u; index < SOFT_SAMPLES; index++) {
-    let reach = sqrt((f32(index) + phase) / f32(SOFT_SAMPLES));
-    lit += atlasTap(atlasPlace(lens, besideOnPlane(fromLamp, normal, kernel * heading * reach)));
-    heading = GOLDEN_TURN * heading;
+  for (var index = 0u; index < samples; index++) {
+    let reach = sqrt((f32(index) + noise.y) / f32(samples));
+    var place = placeOnCube(lens, besideOnPlane(fromLamp, normal, kernel * heading * reach));
+    place.depth *= select(1.0, 1.0 + 0.5 * reach * penumbra, isGuess);
+    lit += atlasTap(place);
+    heading = lampNextHeading(heading);
   }
-  return lit / f32(SOFT_SAMPLES);
+  return lit / f32(samples);
 }
 
-// The share of a lamp's light that reaches a point on a surface.
-fn lampShare(index: u32, light: Light, position: vec3f, normal: vec3f, noise: f32) -> f32 {
+// A lamp that adds less than this to a pixel, after exposure, takes fewer samples.
+const FAINT_RADIANCE = 0.08;
+
+// The share of a lamp's light that reaches a point on a surface, to which it would add so much radiance.
+fn lampShare(index: u32, light: Light, radiance: f32, position: vec3f, normal: vec3f, noise: vec2f) -> f32 {
   let lens = lampLens(index);
   if (lens.side == 0.0) { return 1.0; }
   let exact = position - lights[index].shadow.origin;
   let toLamp = unitOr(-exact, normal);
   let texel = 2.0 * lens.slope * largest(abs(exact)) / lens.side;
   let fromLamp = exact + (normal * NORMAL_OFFSET_TEXELS + toLamp * 0.5) * texel;
-  if (light.kind >= ${LIGHT_KIND.sphere}) { return softLampShare(lens, lampSpan(light, toLamp), fromLamp, normal, noise); }
+  if (light.kind >= ${LIGHT_KIND.sphere}) {
+    let samples = mix(2.0, f32(AREA_SHADOW_SAMPLES), saturate(radiance * lighting.exposure / FAINT_RADIANCE));
+    return softLampShare(lens, lampSpan(light, toLamp), fromLamp, normal, noise, u32(samples + 0.5));
+  }
   let place = atlasPlace(lens, fromLamp);
   return filteredShadow(atlasUv(place), i32(place.layer), place.depth);
 }

@@ -16,7 +16,7 @@ const LEAD = 0.6;
 const SNAP_TEXELS = 64;
 
 /** Rounds up to a power of √2. Sizes that change only in such steps keep the texels where they are. */
-function stepUp(size: number): number {
+export function stepUp(size: number): number {
   return 2 ** (Math.ceil(2 * Math.log2(Math.max(size, 1e-3))) / 2);
 }
 

@@ -16,24 +16,32 @@ fn filteredShadow(uv: vec2f, layer: i32, depth: f32) -> f32 {
     textureSampleCompareLevel(shadowMaps, shadowSampler, uv + vec2f(half, half), layer, depth));
 }
 
-// Uses the finest cascade that holds the point.
-fn sunlitShare(position: vec3f, normal: vec3f, noise: f32) -> f32 {
-  var found = vec4f(0.0);
-  var strength = 0.0;
+struct SunPlace { uv: vec2f, depth: f32, cascade: u32, strength: f32 }
+
+// In the finest cascade that holds the point. In none, it has no strength.
+fn sunPlace(position: vec3f, normal: vec3f, noise: f32) -> SunPlace {
+  var found: SunPlace;
+  // Texels may be stretched along the level axis.
+  let sideways = abs(cross(normal, lighting.directions[0].xyz).y);
   for (var index = 0u; index < lighting.cascadeCount; index++) {
     let cascade = lighting.cascades[index];
-    let offset = (normal * NORMAL_OFFSET_TEXELS + lighting.directions[0].xyz * 0.5) * cascade.x;
+    let texel = max(cascade.x, cascade.z * sideways);
+    let offset = (normal * NORMAL_OFFSET_TEXELS + lighting.directions[0].xyz * 0.5) * texel;
     let clip = lighting.shadowClips[index] * vec4f(position + offset, 1.0);
     let inside = (0.995 - max(abs(clip.x), abs(clip.y))) / CASCADE_BORDER;
     let isLast = index + 1u == lighting.cascadeCount;
     if (clip.z > 0.0 && inside > select(noise, 0.0, isLast)) {
-      found = vec4f(uvOfClip(clip), clip.z, cascade.y);
-      strength = select(1.0, saturate(inside), isLast);
+      found = SunPlace(uvOfClip(clip), clip.z, index, select(1.0, saturate(inside), isLast));
       break;
     }
   }
-  if (strength == 0.0) { return 1.0; }
-  return mix(1.0, filteredShadow(found.xy, i32(found.w), found.z), strength);
+  return found;
+}
+
+fn sunlitShare(position: vec3f, normal: vec3f, noise: f32) -> f32 {
+  let place = sunPlace(position, normal, noise);
+  if (place.strength == 0.0) { return 1.0; }
+  return mix(1.0, filteredShadow(place.uv, i32(lighting.cascades[place.cascade].y), place.depth), place.strength);
 }
 `;
 
@@ -79,7 +87,7 @@ fn directLight(point: Point, smoothNormal: vec3f, pixel: vec2f) -> vec3f {
   var sum = vec3f(0.0);
   if (lighting.directionalCount > 0u && dot(point.normal, lighting.directions[0].xyz) > 0.0) {
     sum = directionalLight(point, 0u);
-    if (lighting.cascadeCount > 0u) { sum *= sunlitShare(point.position, smoothNormal, movingNoise(pixel, view.frame)); }
+    if (lighting.cascadeCount > 0u) { sum = shadowedSunlight(sum, point.position, smoothNormal, pixel); }
   }
   // Mesa's software driver crashes on a loop over uniforms that ends before its first turn.
   if (lighting.directionalCount > 1u) {

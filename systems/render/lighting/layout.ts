@@ -3,6 +3,8 @@ import { Struct } from '../../../engine/gpu/uniforms.js';
 
 export const MAX_DIRECTIONAL_LIGHTS = 4;
 export const MAX_CASCADES = 4;
+/** With those that reach to the horizon. */
+const MAX_SUN_MAPS = MAX_CASCADES + 2;
 const MAX_RESIDENT_PROBES = 16;
 
 /** The light of one picture. Positions are relative to its view. */
@@ -10,9 +12,9 @@ export const LIGHTING = new Struct('Lighting', {
   /** Towards each directional light. The first is the sun. */
   directions: ['vec4f', MAX_DIRECTIONAL_LIGHTS],
   colors: ['vec4f', MAX_DIRECTIONAL_LIGHTS],
-  shadowClips: ['mat4x4f', MAX_CASCADES],
-  /** The metres across a texel, and the layer. */
-  cascades: ['vec4f', MAX_CASCADES],
+  shadowClips: ['mat4x4f', MAX_SUN_MAPS],
+  /** A texel's height in metres, the layer, a texel's width, and the metres that its depths span. */
+  cascades: ['vec4f', MAX_SUN_MAPS],
   /** Into each box's own space. Probes are in the order that they are asked in. */
   probeFrames: ['mat4x4f', MAX_RESIDENT_PROBES],
   /** Half the size, and the blend distance. */

@@ -54,8 +54,10 @@ export class LightUniforms {
     }
     for (const [index, cascade] of cascades.entries()) {
       const frustum = cascade.frustum as Frustum;
-      const texelMetres = (2 * frustum.halfHeight) / frustum.height;
-      uniforms.set({ shadowClips: clipMatrix(frustum, origin), cascades: [texelMetres, cascade.index] }, index);
+      const { halfHeight, width, height, near, far } = frustum;
+      const texelMetres = (2 * halfHeight) / height;
+      const measures = [texelMetres, cascade.index, (texelMetres * width) / height, far - near];
+      uniforms.set({ shadowClips: clipMatrix(frustum, origin), cascades: measures }, index);
     }
     this.#setProbes(sceneLights, origin);
     const sun = sceneLights.showsSunDisc ? directionals.at(0) : undefined;

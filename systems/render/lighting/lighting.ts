@@ -7,7 +7,7 @@ import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { CameraFrame } from '../camera-frame.js';
 import { Frame } from '../frame.js';
-import { air, indirect, lamps } from '../on-demand.js';
+import { air, indirect, lamps, sunShadows } from '../on-demand.js';
 import type { Pass } from '../pass-list.js';
 import { PRESETS } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
@@ -92,12 +92,20 @@ export class Lighting {
     };
   }
 
-  drawShadows({ shadows, settings, view, time, continues, area, isPrimary }: CameraFrame): void {
+  drawShadows(frame: CameraFrame): void {
+    const { shadows, settings, view, time, continues, area, isPrimary } = frame;
     const { shadowSize, cascades } = PRESETS[settings.quality];
     const needed = 2 ** Math.ceil(Math.log2(SHADOW_TEXELS_PER_PIXEL * Math.max(area.width, area.height)));
     const size = isPrimary ? shadowSize : clamp(needed, SMALLEST_SHADOW_SIZE, shadowSize);
     const preset = { shadowSize: size, cascades };
     shadows.draw({ sun: this.#shiningSun(), camera: view.frustum, preset, time, continues });
+    if (shadows.cascades.length > 0 && (shadows.fallsShort || settings.quality !== 'low')) sunShadows.want();
+    sunShadows.module?.drawHorizon(frame);
+  }
+
+  softenSun(frame: Frame): void {
+    // Not by whether it shines now, or every lit shader would be compiled again at sunset.
+    if (this.#common.directionals[0]?.castShadow) sunShadows.module?.supplySoftSun(frame);
   }
 
   drawLampShadows(frame: CameraFrame): void {

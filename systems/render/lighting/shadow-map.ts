@@ -89,6 +89,6 @@ export class ShadowMap {
 }
 
 function isSame(a: Frustum, b: Frustum): boolean {
-  const sameSize = a.halfHeight === b.halfHeight && a.near === b.near;
+  const sameSize = a.halfHeight === b.halfHeight && a.width === b.width && a.near === b.near && a.far === b.far;
   return sameSize && vec3.exactEquals(a.origin, b.origin) && vec3.exactEquals(a.forward, b.forward);
 }

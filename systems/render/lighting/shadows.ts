@@ -32,7 +32,10 @@ export class Shadows {
   readonly #scene: Scene;
   /** The last is for whichever probe is being captured. */
   #sunMaps: readonly ShadowMap[] = [];
-  #bounds: Box = { min: [0, 0, 0], max: [0, 0, 0] };
+  /** Of the scene, when the cascades were last placed. */
+  bounds: Box = { min: [0, 0, 0], max: [0, 0, 0] };
+  /** Whether some of the scene may lie beyond the cascades. */
+  fallsShort = false;
   #turn = 0;
 
   constructor(gpu: Gpu, scene: Scene) {
@@ -53,15 +56,16 @@ export class Shadows {
       this.layers = new ShadowLayers(this.#gpu, preset.shadowSize);
     }
     if (!sun?.castShadow) return;
-    this.#bounds = this.#scene.bounds();
-    if (!Number.isFinite(vec3.distance(this.#bounds.min, this.#bounds.max))) return;
+    this.bounds = this.#scene.bounds();
+    if (!Number.isFinite(vec3.distance(this.bounds.min, this.bounds.max))) return;
     if (this.#sunMaps.length === 0) {
       const length = MAX_CASCADES + 1;
       const first = this.layers.claim(length);
       this.#sunMaps = Array.from({ length }, (_, index) => new ShadowMap(this.#gpu, this.#scene, first + index));
     }
-    const spheres = cascadeSpheres(camera, this.#bounds, sun, preset.cascades);
+    const spheres = cascadeSpheres(camera, this.bounds, sun, preset.cascades);
     this.cascades = this.#sunMaps.slice(0, spheres.length);
+    this.fallsShort = spheres.every(({ radius }) => 2 * radius < vec3.distance(this.bounds.min, this.bounds.max));
     this.#turn++;
     for (const [index, layer] of this.cascades.entries()) {
       const mayWait = continues && layer.frustum && index >= FIRST_SLOW_CASCADE && index < before;
@@ -69,12 +73,12 @@ export class Shadows {
     }
   }
 
-  /** The cascades for a probe, which may lie anywhere: its own, then the camera's widest. Call it after `draw`. */
+  /** The cascades for a probe, which may lie anywhere: its own, then the camera's three widest. Call it after `draw`. */
   drawAround(sphere: Sphere, sun: Directional | undefined, time: number): ShadowMap[] {
     if (!sun || this.cascades.length === 0) return [];
     const own = this.#sunMaps[MAX_CASCADES];
     this.#cover(own, sphere, sun, time);
-    return [own, ...this.cascades.slice(-1)];
+    return [own, ...this.cascades.slice(-3)];
   }
 
   free(): void {
@@ -84,6 +88,6 @@ export class Shadows {
   }
 
   #cover(map: ShadowMap, sphere: Sphere, sun: Directional, time: number): void {
-    map.draw(this.layers, shadowFrustum(sphere, sun.direction, this.#bounds, this.layers.size), time);
+    map.draw(this.layers, shadowFrustum(sphere, sun.direction, this.bounds, this.layers.size), time);
   }
 }

@@ -26,7 +26,7 @@ override LOD_PIXELS: f32;
 // Pixels along a texel of the pyramid's first level, or 0 with no pyramid.
 override HI_Z_STRIDE: f32;
 
-struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32, smallestPixels: f32 }
+struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32, smallestPixels: f32, fittingScale: f32 }
 struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, owner: u32 }
 struct Work { @size(16) jobCount: u32, jobs: array<Job> }
 struct Bucket { indexCount: u32, @size(16) instanceCount: atomic<u32>, listStart: u32, error: f32, lostReach: f32 }
@@ -85,7 +85,7 @@ fn main(
   let nearest = dot(centre, view.forward) - radius;
   let pixel = pixelMetres(max(nearest, 0.0));
   if (radius < shape.smallestPixels * pixel) { return; }
-  if (radius < view.fitting && length(centre) < min(radius, ${FITTING_OFFSET_METRES})) { return; }
+  if (radius < view.fitting * shape.fittingScale && length(centre) < min(radius, ${FITTING_OFFSET_METRES} * shape.fittingScale)) { return; }
   if (HI_Z_STRIDE > 0.0 && isOccluded(centre, radius, nearest)) { return; }
 
   var bucket = u32(shape.firstBucket);

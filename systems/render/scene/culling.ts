@@ -39,6 +39,9 @@ export function smallestPixels(selection: Selection, { glows }: GpuMaterial): nu
   return glows ? 0 : 0.25;
 }
 
+/** What glows round a lamp is its globe or its flame, and may be this many times the size of another fitting. */
+export const fittingScale = ({ glows }: GpuMaterial): number => (glows ? 3 : 1);
+
 /** Adds the leaves under a node that are in view, and whose largest member has a half size of `pixels` or more. */
 export function findLeaves<Owner>(
   node: BvhNode<Owner>,
@@ -72,8 +75,14 @@ export function findLeaves<Owner>(
 }
 
 /** The metres that a pixel covers at an entity's nearest point, or -1 if it is out of view or too small. */
-export function pixelAt(boxes: Float64Array, entity: Entity, view: View, pixels: number): number {
-  if (!view.sees(boxes, 6 * entity)) return -1;
+export function pixelAt(
+  boxes: Float64Array,
+  entity: Entity,
+  view: View,
+  pixels: number,
+  material: GpuMaterial,
+): number {
+  if (!view.sees(boxes, 6 * entity, material)) return -1;
   const pixel = view.pixelMetres(view.distanceTo(boxes, 6 * entity));
   return halfSize(boxes, entity) < pixels * pixel ? -1 : pixel;
 }

@@ -6,13 +6,14 @@ import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
 import { blank } from '../../../engine/gpu/stock.js';
 import type { View } from '../view.js';
 import { CULL_INSTANCES, CULL_WORKGROUP } from './cull-instances.js';
+import { fittingScale } from './culling.js';
 import type { Geometry } from './geometry.js';
 import type { InstancePool } from './instance-pool.js';
 import type { GpuMaterial } from './materials.js';
 import { type Draw, type DrawList, ITEM_BYTES } from './pipelines.js';
 
 const JOB_WORDS = 4;
-const SHAPE_WORDS = 8;
+const SHAPE_WORDS = 12;
 /** A bucket is one level of one shape. It holds the arguments of an indirect draw, its place in the list, and its errors. */
 const BUCKET = { words: 8, error: 6, lostReach: 7 } as const;
 /** WebGPU's default limit on the workgroups along one axis of a dispatch. */
@@ -137,7 +138,7 @@ function uploadShapes({ shapes, buffers }: CullTask): void {
   for (const [index, { geometry, shape, material, smallestPixels }] of shapes.entries()) {
     const { box, radius, levels } = geometry.shapes[shape];
     const record = [box[0], box[1], box[2], radius, firstBucket, levels.length, material.reach, smallestPixels];
-    floats.set(record, SHAPE_WORDS * index);
+    floats.set([...record, fittingScale(material)], SHAPE_WORDS * index);
     firstBucket += levels.length;
   }
   buffers.shapes.upload(floats, SHAPE_WORDS * shapes.length);

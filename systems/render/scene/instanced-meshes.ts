@@ -73,7 +73,7 @@ export class InstancedMeshes extends Drawables<BatchMember> {
       const { batch, flags } = leaf.owner;
       const smallest = smallestPixels(selection, batch.material);
       for (const entity of leaf.members) {
-        if (pixelAt(this.objects.boxes, entity, view, smallest) < 0) continue;
+        if (pixelAt(this.objects.boxes, entity, view, smallest, batch.material) < 0) continue;
         const { uploaded } = this.items[entity] as BatchMember;
         batch.group.queue(entity, uploaded, flags & (VARIANT.mirrored | VARIANT.fading));
       }

@@ -156,7 +156,7 @@ export class MeshCulling {
     let end = 0;
     for (const { leaf } of leaves) {
       for (const entity of leaf.members) {
-        const pixel = pixelAt(boxes, entity, view, smallest);
+        const pixel = pixelAt(boxes, entity, view, smallest, material);
         if (pixel < 0) continue;
         passed[end++] = entity;
         passed[end++] = levels.length > 1 ? this.#levelOf(entity, shape, lodPixels * pixel - material.reach) : 0;

@@ -124,6 +124,10 @@ test.each([
     'its shadow falls in view',
     ({ world }) => world.spawn(Transform({ rotation: lookAt(BEHIND, AHEAD) }), DirectionalLight()),
   ],
+  [
+    'a lamp casts its shadow into view',
+    ({ world }) => world.spawn(Transform({ position: [0, 0, 510] }), PointLight({ range: 600 })),
+  ],
   ['a light is put on a joint', ({ world, tip }) => world.add(tip, PointLight())],
   ['a collider is put on a joint', ({ world, tip }) => world.add(tip, Collider())],
   ["a game's component is put on a joint", ({ world, tip }) => world.add(tip, defineComponent('Hitbox', {})())],
@@ -178,6 +182,17 @@ test('a shadow that falls out of view, or a sun that casts none, keeps no model 
   expect(run(10)).toBe(0);
   world.set(sun, Transform, { rotation: lookAt(BEHIND, AHEAD) });
   world.set(sun, DirectionalLight, { castShadow: false });
+  expect(run(10)).toBe(0);
+});
+
+test.each([
+  ['casts no shadow', [0, 0, 510], { range: 600, castShadow: false }],
+  ['does not reach the view', [0, 0, 510], { range: 400 }],
+  ['does not reach the model', [0, 0, 10], { range: 400 }],
+  ['casts its shadow away from the view', [0, 0, 400], { range: 600 }],
+])('a lamp that %s keeps no model posed', async (_, position, values) => {
+  const { world, run } = await stage(BEHIND);
+  world.spawn(Transform({ position }), PointLight(values));
   expect(run(10)).toBe(0);
 });
 
