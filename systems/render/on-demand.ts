@@ -47,9 +47,11 @@ export class OnDemand<Module> {
 
 export const blending = new OnDemand(() => import('./blending/index.js'));
 export const physicalShading = new OnDemand(() => import('./physical/index.js'));
+export const masking = new OnDemand(() => import('./scene/coverage.js'));
+export const vertexFunctions = new OnDemand(() => import('./scene/vertex-function.wgsl.js'));
 export const sunShadows = new OnDemand(() => import('./sun/index.js'));
 export const lamps = new OnDemand(() => import('./lamps/index.js'));
 export const air = new OnDemand(() => import('./air/index.js'));
 export const indirect = new OnDemand(() => import('./indirect/index.js'));
 
-export const ON_DEMAND = [indirect, air, sunShadows, lamps, blending, physicalShading];
+export const ON_DEMAND = [indirect, air, sunShadows, lamps, blending, physicalShading, masking, vertexFunctions];

@@ -8,7 +8,7 @@ import { is } from '../../engine/check/is.js';
 import { Bindings, slot } from '../../engine/gpu/bindings.js';
 import { BUFFER, TEXTURE } from '../../engine/gpu/flags.js';
 import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
-import { ComputePass, pipelineVariant } from '../../engine/gpu/passes.js';
+import { ComputePass, DrawPass, pipelineVariant } from '../../engine/gpu/passes.js';
 import { blank, linearSampler } from '../../engine/gpu/stock.js';
 import { Struct, Uniforms } from '../../engine/gpu/uniforms.js';
 import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../engine/math/scalar.js';
@@ -26,6 +26,7 @@ import { GATHERED, SCREEN_WGSL } from './passes/screen.wgsl.js';
 import { MARCH_WGSL } from './passes/ssr.js';
 import { PRESETS } from './quality.js';
 import { CASTS, fittingScale, halfSize } from './scene/culling.js';
+import { createMipmapped, fillMipmaps } from './scene/images.js';
 import { NEEDS } from './scene/materials.js';
 import { drawLists, SHADOW, VARIANT } from './scene/pipelines.js';
 import { MAPS, MOST_MAPS } from './scene/program.js';
@@ -60,6 +61,7 @@ export const toolkit = {
   Bindings,
   slot,
   ComputePass,
+  DrawPass,
   pipelineVariant,
   blank,
   linearSampler,
@@ -80,6 +82,8 @@ export const toolkit = {
   halfSize,
   fittingScale,
   stepUp,
+  createMipmapped,
+  fillMipmaps,
   JITTER_FRAMES,
   ShadowMap,
   SUN_RADIUS,

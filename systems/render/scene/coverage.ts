@@ -1,12 +1,11 @@
 // Ordinary mipmaps average alpha, so what a cutoff keeps of them dwindles with distance, and takes on the colour of what
 // was cut away. These average the result of the test instead, and a dither turns that share back into pixels.
-import { slot } from '../../../engine/gpu/bindings.js';
+// It is loaded only once a material has a masked texture.
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { DrawPass } from '../../../engine/gpu/passes.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
-import { Struct, Uniforms } from '../../../engine/gpu/uniforms.js';
-import { JITTER_FRAMES } from '../view.js';
-import { createMipmapped, fillMipmaps } from './images.js';
+import { lent } from '../lent.js';
+
+const { DrawPass, JITTER_FRAMES, Struct, Uniforms, createMipmapped, fillMipmaps, slot } = lent;
 
 /** The mipmaps of a masked material's base colour. They start at half its size. */
 export interface CoverageMaps {

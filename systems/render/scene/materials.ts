@@ -7,9 +7,9 @@ import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms } from '../../../engine/gpu/uniforms.js';
-import { blending, physicalShading, STILL_LOADING } from '../on-demand.js';
+import { blending, masking, physicalShading, STILL_LOADING, vertexFunctions } from '../on-demand.js';
 import { TRACED_ROUGHNESS } from '../quality.js';
-import { type CoverageMaps, createCoverageMaps } from './coverage.js';
+import type { CoverageMaps } from './coverage.js';
 import { fillMipmaps, uploadImage } from './images.js';
 import {
   functionTextures,
@@ -101,7 +101,7 @@ function startImage(gpu: Gpu, image: Pixels, srgb: boolean): GpuImage {
   const upload = imageUploads.get(image)?.(gpu, image, srgb);
   const texture = upload?.texture ?? uploadImage(gpu, image, srgb);
   const masks = new Shared(
-    (cutoff: number) => createCoverageMaps(gpu, texture, cutoff),
+    (cutoff: number) => masking.need().createCoverageMaps(gpu, texture, cutoff),
     (maps) => {
       for (const map of Object.values(maps)) gpu.free(map);
     },
@@ -123,6 +123,8 @@ function uploadMaterial(
     throw new ScarpError('limit', `The ${kind} function of ${source.name ?? 'a material'} may take at most ${most}.`);
   }
   if (isBlended(source)) blending.need();
+  if (hasMaskedTexture(source)) masking.need();
+  if (source.vertex) vertexFunctions.need();
   const extension = source.physical && !source.unlit ? physicalShading.need().extensionOf(source) : undefined;
   const maps = mapsOf(source, extension);
   const reach = source.vertex?.reach ?? 0;

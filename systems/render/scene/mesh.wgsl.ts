@@ -1,12 +1,12 @@
 import { INSTANCE, INSTANCE_VALUES } from '../../../assets/geometry/instances.js';
 import { SURFACE_WGSL } from '../../../assets/geometry/material.js';
+import { vertexFunctions } from '../on-demand.js';
 import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { GBUFFER_WGSL } from '../shaders/gbuffer.wgsl.js';
 import { CELL_METRES } from '../view.js';
 import { ATTRIBUTES, hasAttribute } from './geometry.js';
 import { FADE_STEPS } from './objects.js';
 import type { Program } from './program.js';
-import { MOVE_VERTEX_WGSL, VERTEX_FUNCTION_WGSL } from './vertex-function.wgsl.js';
 
 /** The floats of an instance on the GPU, where its values follow it if its material reads them. */
 export function instanceStride({ readsValues }: Program): number {
@@ -87,7 +87,7 @@ export const meshWgsl = (
   { hasVertexFunction, readsValues }: Program,
   readsItem: boolean,
 ): string => /* wgsl */ `${SURFACE_WGSL}${GBUFFER_WGSL}
-${hasVertexFunction ? VERTEX_FUNCTION_WGSL : ''}
+${hasVertexFunction ? vertexFunctions.need().VERTEX_FUNCTION_WGSL : ''}
 override CUT_OUT = false;
 override FADING = false;
 
@@ -128,7 +128,7 @@ fn scrambled(bits: u32) -> u32 {
   let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
   let handedness = select(1.0, -1.0, dot(rows[0], cofactors[0]) < 0.0);
   var normal = normalize(vertex.normal * cofactors) * handedness;
-  ${hasVertexFunction ? MOVE_VERTEX_WGSL : ''}
+  ${hasVertexFunction ? vertexFunctions.need().MOVE_VERTEX_WGSL : ''}
   return Varyings(
     view.clipFromRelative * vec4f(relative, 1.0),
     relative,

@@ -5,7 +5,7 @@ import { STAGE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import { Struct } from '../../../engine/gpu/uniforms.js';
-import { COVERAGE_SLOTS, COVERAGE_WGSL } from './coverage.js';
+import { masking } from '../on-demand.js';
 
 export const MAX_PARAMETERS = 32;
 export const MAX_FUNCTION_TEXTURES = 4;
@@ -117,7 +117,7 @@ function slotsOf(material: Material, maps: readonly MaterialMap[]): Slots {
   for (const { name } of functionTextures(material)) {
     slots[name] = inStages(slot.texture(), name.startsWith(VERTEX_TEXTURE) ? STAGE.vertex : STAGE.fragment);
   }
-  return hasMaskedTexture(material) ? { ...slots, ...COVERAGE_SLOTS } : slots;
+  return hasMaskedTexture(material) ? { ...slots, ...masking.need().COVERAGE_SLOTS } : slots;
 }
 
 /** WGSL can read a member only by naming it, so this may say yes in vain, but never no. */
@@ -173,7 +173,7 @@ function lookWgsl(material: Material, maps: readonly MaterialMap[], extension: E
 var<private> parameters: array<vec4f, ${MAX_PARAMETERS / 4}>;
 // Alpha is 1 where there is a lightmap.
 var<private> bakedLight: vec4f;
-${masked ? COVERAGE_WGSL : ''}${extension?.wgsl ?? ''}
+${masked ? masking.need().COVERAGE_WGSL : ''}${extension?.wgsl ?? ''}
 fn lookOf(input: SurfaceInput, tangent: vec4f, side: f32) -> Surface {
   let color = material.baseColor * input.color;
   var look = Surface(color.rgb, color.a, input.normal, material.metallic, material.roughness, material.emissive, 1.0);

@@ -1,4 +1,7 @@
-import { CELL_METRES } from '../view.js';
+// It is loaded only once a material has a vertex function.
+import { lent } from '../lent.js';
+
+const { CELL_METRES } = lent;
 
 /** Defines `movedVertex`, which calls a material's vertex function, and keeps it within its reach. */
 export const VERTEX_FUNCTION_WGSL = /* wgsl */ `
