@@ -10,7 +10,7 @@ import type { SkyLight } from '../lighting/sky.js';
 import { FIT_COLUMNS } from './fit-columns.js';
 import { type SeenVolume, volumesInView } from './fog-volumes.js';
 import { FOG_PRESETS, FOG_VOLUMES, FROXEL_GRID, RUN_SLICES } from './layout.js';
-import { LIGHT_FROXELS } from './light-froxels.js';
+import { froxelLightFor } from './light-froxels.js';
 import type { LIT_FOG_SLOTS } from './lit-fog.wgsl.js';
 import { TOTAL_FROXELS } from './total-froxels.js';
 
@@ -46,13 +46,14 @@ export class Froxels {
   update(sky: SkyLight, density: number | undefined): Resources<typeof LIT_FOG_SLOTS> {
     const frame = this.#frame;
     const { width, height, settings } = frame;
-    const preset = FOG_PRESETS[settings.quality];
+    // A probe's face is seen only in reflections.
+    const preset = FOG_PRESETS[frame.camera === undefined ? 'low' : settings.quality];
     const { slices } = preset;
     const tilePixels = Math.max(preset.smallestTile, Math.ceil(Math.sqrt((width * height) / preset.columns)));
     const columns = Math.ceil(width / tilePixels);
     const rows = Math.ceil(height / tilePixels);
     const froxelTotals = frame.storage('fog totals', BYTES.total * (columns + 1) * (rows + 1) * (slices + 1));
-    const volumes = volumesInView(frame, preset.volumes);
+    const volumes = volumesInView(frame, FOG_PRESETS[settings.quality].volumes);
     if (density === undefined && volumes.length === 0) {
       return { froxelGrid: this.#grid.set({ slices: 0 }).upload(), froxelTotals };
     }
@@ -70,9 +71,8 @@ export class Froxels {
     const lit = { ...fitted, froxels: frame.storage('froxels', BYTES.froxel * columns * rows * slices) };
     const tiles = [workgroupsFor(columns), workgroupsFor(endRow - firstRow)] as const;
     const corners = [workgroupsFor(columns + 1), workgroupsFor(endRow - firstRow + 1)] as const;
-    const light = frame.supplied.lamps ? LIGHT_FROXELS.withLamps : LIGHT_FROXELS.withoutLamps;
     frame.compute(FIT_COLUMNS, fitted, { workgroups: tiles });
-    frame.compute(light, { ...lit, fogVolumes }, { workgroups: [...tiles, slices / RUN_SLICES] });
+    frame.compute(froxelLightFor(frame), { ...lit, fogVolumes }, { workgroups: [...tiles, slices / RUN_SLICES] });
     frame.compute(TOTAL_FROXELS, { ...lit, froxelTotals }, { workgroups: corners });
     return { froxelGrid, froxelTotals };
   }

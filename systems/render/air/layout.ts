@@ -15,7 +15,7 @@ export interface FogPreset {
 }
 
 const MOST_VOLUMES = 32;
-/** One invocation lights this many slices of a column, which share one look at the bounced light. */
+/** One invocation lights this many slices of a column, which share their looks at the bounced light. */
 export const RUN_SLICES = 4;
 
 export const FOG_PRESETS: Readonly<Record<Quality, FogPreset>> = {
@@ -35,7 +35,7 @@ export const AIR = new Struct('AirSettings', {
 
 /** The GPU writes it. The haze's figures are for a kilometre at sea level. */
 export const AIR_LIGHT = new Struct('AirLight', {
-  /** What `indirectAt` gives at the view. */
+  /** The bounced light at the view, and the share of the sky that gets there. */
   atView: 'vec4f',
   /** Each of these is for air, and then for dust. */
   extinctions: ['vec4f', 2],

@@ -71,12 +71,18 @@ const LIGHT_HAZE = {
 `,
 } satisfies Shader;
 
+/** The light from above, which in the open is the sky's alone. Needs the part that gives bounced light. */
+export const INDIRECT_IN_AIR_WGSL = /* wgsl */ `
+// Air has no surface to be lifted off, and a lift would take it through a ceiling.
+fn indirectInAir(position: vec3f) -> vec4f { return indirectOn(position, vec3f(0.0), vec3f(0.0, 1.0, 0.0)); }
+`;
+
 const LIGHT_AT_VIEW = {
   name: 'light at the view',
   reads: ['lights'],
   slots: { airLight },
-  wgsl: /* wgsl */ `
-@compute @workgroup_size(1) fn main() { airLight.atView = indirectAt(vec3f(0.0), vec3f(0.0, 1.0, 0.0)); }
+  wgsl: /* wgsl */ `${INDIRECT_IN_AIR_WGSL}
+@compute @workgroup_size(1) fn main() { airLight.atView = indirectInAir(vec3f(0.0)); }
 `,
 } satisfies Shader;
 

@@ -3,6 +3,7 @@ import {
   DirectionalLight,
   FogVolume,
   lookAt,
+  Mesh,
   PointLight,
   ReflectionProbeVolume,
   RenderFeatures,
@@ -258,6 +259,36 @@ describe('thick fog', () => {
     }
     onTestFinished(showFogAt(10));
     expectWithin(await seen(), expected, 0.04);
+  });
+});
+
+describe('with bounced light, fog in a closed room', () => {
+  const hall = {
+    solids: [-1, 1].flatMap((side) => [
+      box([-5, 2.9 + 3.1 * side, -20], [5, 3.3 + 3.1 * side, 20], {}),
+      box([5.2 * side - 0.2, -0.2, -20.4], [5.2 * side + 0.2, 6.4, 20.4], {}),
+      box([-5, -0.2, 20.2 * side - 0.2], [5, 6.4, 20.2 * side + 0.2], {}),
+    ]),
+    camera: { eye: [3, 1.7, 9], target: [0, 4, -20] },
+  };
+
+  test.each([
+    ['thin', 4e-4],
+    ['thick', 0.03],
+  ])('is dark up to its ceiling when it is %s, though the sky is bright', async (_, fog) => {
+    stage(hall);
+    studio.setSky({ color: WHITE });
+    Object.assign(evenFog(fog), { bouncedLight: true });
+    const underOpenSky = 1 - Math.exp(-29 * fog);
+    expect(brightest(await studio.shoot(1))).toBeLessThan(0.02 * underOpenSky);
+  });
+
+  test('takes the light of glowing walls', async () => {
+    stage(hall);
+    for (const wall of studio.world.query(Mesh)) studio.world.set(wall, Mesh, { material: glowing(SKY) });
+    Object.assign(evenFog(0.1), { bouncedLight: true });
+    // In an even glow, white fog gives what it takes.
+    expectColor((await studio.shoot(1)).at([0, 4, -20]), SKY, 0.1);
   });
 });
 
