@@ -10,7 +10,7 @@ const range = field.number(0, { min: 0, unit: 'm' });
 /** Without it, a lamp shines through walls, and costs less. */
 const castShadow = field.boolean(true);
 
-/** Shines along its -Z. The first is the sun: it alone casts shadows, and a procedural `Sky` follows it. */
+/** Shines along its -Z. The first is the sun: no other of them casts shadows, and a procedural `Sky` follows it. */
 export const DirectionalLight = defineComponent(
   'DirectionalLight',
   {
@@ -18,7 +18,7 @@ export const DirectionalLight = defineComponent(
     /** In lux. The default is full daylight at an exposure of 1. */
     intensity: field.number(6, { min: 0, unit: 'lx' }),
     castShadow: field.boolean(true),
-    /** The most metres from the camera that shadows reach. Less is sharper. A small scene uses less by itself. */
+    /** The most metres from the camera that the cascades reach. Less is sharper. Beyond, shadows are coarse. */
     shadowDistance: field.number(4000, { min: 0.01, unit: 'm' }),
   },
   { requires: [Transform] },

@@ -45,7 +45,7 @@ export interface RenderSettingsState {
   bouncedLight: boolean;
   /** In this share of the picture, from its left, only the sky reflects: a comparison with the tiers on the right. Default: 0. */
   tierSplit: number;
-  /** The sun's cascaded shadow maps (CSM). Default: on. */
+  /** The shadows of the sun and of lamps. Default: on. */
   shadows: boolean;
   /** Screen-space ambient occlusion (SSAO). Default: on. */
   ambientOcclusion: boolean;

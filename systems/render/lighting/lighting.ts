@@ -130,6 +130,8 @@ export class Lighting {
       frame.run(inProbes, 'gbuffer', 'blended');
       return frame.color;
     };
+    // A probe would keep the light of a lamp that has no shadow yet.
+    if (this.#owesShadows) return;
     const faces = settings.draw === 'probes' ? FACES.length : 1;
     for (let face = 0; face < faces && isPrimary && !this.loadingSky && !lamps.isLoading && !air.isLoading; face++) {
       if (!this.capture.step(this.volumes.resident, this.#common.environment, drawFace)) break;

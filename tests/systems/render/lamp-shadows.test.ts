@@ -69,6 +69,22 @@ describe.each(Object.keys(LAMPS))('a %s', (kind) => {
   });
 });
 
+test.each(['point light', 'sphere', 'tube'])(
+  'a %s that all but touches a slanted wall does not shine through',
+  async (kind) => {
+    night();
+    studio.settings.view = 'direct';
+    const wall = studio.box([0, 2, 0], [0.3, 4, 20], SOOT);
+    studio.world.set(wall, Transform, { rotation: lookAt([0, 0, 0], [1, 0, -1]) });
+    lamp([0.13, 1, 0.13], LAMPS[kind](), lookAt([0, 0, 0], [1, 0, 1]));
+    studio.look([-4, 5, -4], [-1, 0, -1]);
+    const picture = await studio.shoot(4);
+    for (const away of [0.3, 0.6, 1, 1.8]) {
+      for (const along of [-1.5, 0, 1.5]) expect(picture.at([along - away, 0, -along - away])[0]).toBeLessThan(0.002);
+    }
+  },
+);
+
 test('a shadow falls on the far side of its caster in all six directions, far from the origin too', async () => {
   studio.setSky({ color: BLACK });
   studio.settings.view = 'direct';
