@@ -159,7 +159,7 @@ const temperate: BiomeSettings = {
     hazel: {
       form: 'bush',
       height: [2, 4.6],
-      density: 400,
+      density: 300,
       where: {
         any: [
           { zone: 'edge' },

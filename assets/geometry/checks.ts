@@ -47,7 +47,7 @@ const level = is.object<ShapeLevel>(
 
 /** An `InstanceShape`. */
 export const isInstanceShape = is.object<InstanceShape>(
-  { levels: is.list(level, { min: 1 }) },
+  { levels: is.list(level, { min: 1 }), crossFade: is.boolean },
   { required: ['levels'], open: true },
 );
 
@@ -98,7 +98,7 @@ const material = is.object<Material>({
   // The renderer checks its fields, with the code that it loads for them.
   physical: is.record(is.anything),
   surface: is.object<SurfaceFunction>(shader, { required: ['wgsl'] }),
-  vertex: is.object<VertexFunction>({ ...shader, reach: is.number({ min: 0 }) }, { required: ['wgsl', 'reach'] }),
+  vertex: is.object<VertexFunction>({ ...shader, reach: is.number({ min: 0 }), keepsBounds: is.boolean, currentParameters: is.function }, { required: ['wgsl', 'reach'] }),
 });
 
 /** A `Material`. */

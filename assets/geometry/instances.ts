@@ -36,6 +36,8 @@ export interface ShapeLevel {
 /** A mesh that is drawn many times, with its levels of detail, finest first. */
 export interface InstanceShape {
   readonly levels: readonly ShapeLevel[];
+  /** Whether one level dissolves into the next, for which both are drawn a while. Default: they are swapped. */
+  readonly crossFade?: boolean;
 }
 
 export function instanceCount(instances: Float32Array): number {

@@ -53,8 +53,12 @@ export interface VertexFunction {
   readonly wgsl: string;
   /** The farthest that it moves a vertex, in metres of the world. Culling allows for it, and a longer offset is cut to it. */
   readonly reach: number;
+  /** Lets offsets of any length through, from a function that stays within `reach` of the mesh's bounding sphere, as a billboard does. */
+  readonly keepsBounds?: boolean;
   /** Up to 32 numbers, which the function reads as `parameters[0]` to `parameters[7]`, four in each. */
   readonly parameters?: readonly number[];
+  /** Asked in each frame, for numbers that take the place of `parameters`, such as the wind's. */
+  readonly currentParameters?: () => readonly number[];
   /** Up to four images, which the function reads as `vertexTexture0` to `vertexTexture3` with `repeatSampler`. */
   readonly textures?: SurfaceFunction['textures'];
 }
@@ -127,6 +131,8 @@ struct SurfaceInput {
   time: f32,
   // Those of the mesh or the instance.
   values: vec4f,
+  // 1 on the front of a triangle, and -1 on its back.
+  side: f32,
 }
 
 struct Surface {

@@ -53,5 +53,6 @@ export const sunShadows = new OnDemand(() => import('./sun/index.js'));
 export const lamps = new OnDemand(() => import('./lamps/index.js'));
 export const air = new OnDemand(() => import('./air/index.js'));
 export const indirect = new OnDemand(() => import('./indirect/index.js'));
+export const triangleCounts = new OnDemand(() => import('./scene/triangle-count.js'));
 
-export const ON_DEMAND = [indirect, air, sunShadows, lamps, blending, physicalShading, masking, vertexFunctions];
+export const ON_DEMAND = [triangleCounts, indirect, air, sunShadows, lamps, blending, physicalShading, masking, vertexFunctions];

@@ -5,6 +5,7 @@ import type { App } from '../../engine/app/app.js';
 import { defineEvent, defineResource } from '../../engine/ecs/keys.js';
 import { Gpu, type GpuOptions } from '../../engine/gpu/gpu.js';
 import { runTimed } from '../../engine/gpu/pass-timer.js';
+import { triangleCounts } from './on-demand.js';
 import type { Output } from './output.js';
 import { Renderer } from './renderer.js';
 import { checkSettings } from './settings.js';
@@ -52,7 +53,10 @@ export class RenderSession {
     if (!renderer) return;
     const { gpu } = renderer;
     gpu.drawCalls = 0;
-    const done = runTimed(gpu, profiler, () => renderer.render(settings, this.#output, viewport, time));
+    const count = profiler.recording ? triangleCounts.want()?.startCount(gpu, profiler) : undefined;
+    renderer.scene.triangleCount = count;
+    const drawn = runTimed(gpu, profiler, () => renderer.render(settings, this.#output, viewport, time));
+    const done = count ? drawn.finally(() => count.report(profiler)) : drawn;
     // What fails along with its device is mended by replacing it.
     const watched = this.#watch(
       done.catch((error) => {

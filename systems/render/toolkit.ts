@@ -9,6 +9,7 @@ import { Bindings, slot } from '../../engine/gpu/bindings.js';
 import { BUFFER, TEXTURE } from '../../engine/gpu/flags.js';
 import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
 import { ComputePass, DrawPass, pipelineVariant } from '../../engine/gpu/passes.js';
+import { takeBytes } from '../../engine/gpu/readback.js';
 import { blank, linearSampler } from '../../engine/gpu/stock.js';
 import { Struct, Uniforms } from '../../engine/gpu/uniforms.js';
 import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../engine/math/scalar.js';
@@ -53,6 +54,7 @@ export const toolkit = {
   WorldMatrices,
   withRoom,
   BUFFER,
+  takeBytes,
   GrowingBuffer,
   clamp,
   RADIANS_PER_DEGREE,

@@ -14,3 +14,6 @@ export type { Band, ImageRule, Measures, PatchRule, Rule } from '../../assets/bi
 export type { BiomeSettings, BiomeSpec, PlantSettings } from '../../assets/biomes/schema.js';
 export { PLANT_FORMS, type PlantForm } from '../../assets/plants/forms.js';
 export { vegetation } from './plugin.js';
+export type { Tree } from '../../assets/plants/forest.js';
+export { biomeLayers } from './baking.js';
+export { type TreeQueries, Trees } from './trees.js';

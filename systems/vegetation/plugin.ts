@@ -1,6 +1,123 @@
+import type { LoadedBiome } from '../../assets/biomes/load.js';
+import { forestSettings } from '../../assets/plants/forest.js';
+import { type LoadedPlant, loadPlants } from '../../assets/plants/load-plants.js';
+import { isTree, type PlantKind } from '../../assets/plants/placement.js';
+import type { PlantArt } from '../../assets/plants/plant-art.js';
+import { looksOf } from '../../assets/plants/plant-looks.js';
+import { standInsOf } from '../../assets/plants/stand-ins.js';
+import { EVERYWHERE, unionOf } from '../../assets/terrain/regions.js';
+import type { ArtLibrary } from '../../assets/world/layers/layer.js';
 import { Biomes } from '../../components/biome.js';
+import { drawnCameras } from '../../components/camera.js';
+import { ChunkLayers } from '../../components/chunk-layers.js';
+import { GroundChanged } from '../../components/ground.js';
+import { worldMatrixOf } from '../../components/pose.js';
+import { RenderFeatures } from '../../components/render-features.js';
+import { RenderSettings } from '../../components/render-settings.js';
+import { windOf } from '../../components/wind.js';
 import type { Plugin } from '../../engine/app/app.js';
+import type { World } from '../../engine/ecs/world.js';
+import type { Region, Vec3 } from '../../engine/math/types.js';
 import { BiomeSync } from './biome-sync.js';
+import { leafLight } from './leaf-light.js';
+import { plants } from './plant-layer.js';
+import { TreeRegister, Trees } from './trees.js';
+import { Trunks } from './trunks.js';
+import { Undergrowth } from './undergrowth.js';
+
+const worker = (): Worker => new Worker(new URL('./plants.worker.js', import.meta.url), { type: 'module' });
+
+/** The wind, in metres a second, whose strength is 1. */
+const STRONG_WIND = 12;
+const matrix = new Float64Array(16);
+
+class Vegetation {
+  readonly biomes: BiomeSync;
+  readonly trees: TreeRegister;
+  readonly #world: World;
+  readonly #trunks: Trunks;
+  #flora: { readonly kinds: readonly PlantKind[]; readonly art: ArtLibrary } | undefined;
+  #undergrowth: readonly Undergrowth[] = [];
+  #removeLeafLight: (() => void) | undefined;
+  #wind: readonly number[] = [];
+  #waiting = false;
+
+  constructor(world: World) {
+    this.#world = world;
+    this.biomes = new BiomeSync(world, (biome) => this.#prepare(biome));
+    this.trees = new TreeRegister(world);
+    this.#trunks = new Trunks(world, this.trees);
+    world.on(GroundChanged, ({ region = EVERYWHERE }) => this.#invalidate(region));
+  }
+
+  get busy(): boolean {
+    return this.biomes.busy || this.#waiting || this.trees.changed.length > 0;
+  }
+
+  update(): void {
+    const changed = [...this.biomes.update().map((region) => region ?? EVERYWHERE), ...this.trees.changed.splice(0)];
+    if (changed.length > 0) this.#replant(changed);
+    const { inputs } = this.biomes;
+    this.#waiting = false;
+    if (!inputs) return;
+    const { direction, speed, gustiness } = windOf(this.#world);
+    this.#wind = [...direction, speed / STRONG_WIND, gustiness];
+    const cameras = drawnCameras(this.#world).map((camera): Vec3 => {
+      worldMatrixOf(this.#world, camera, matrix);
+      return [matrix[12], matrix[13], matrix[14]];
+    });
+    for (const kind of this.#undergrowth) if (kind.update(inputs, cameras, 1)) this.#waiting = true;
+    if (this.#trunks.update()) this.#waiting = true;
+  }
+
+  async #prepare({ settings }: LoadedBiome): Promise<() => void> {
+    const loaded = await loadPlants(settings, this.#world.hasResource(RenderSettings));
+    return () => this.#use(loaded);
+  }
+
+  #use(loaded: readonly LoadedPlant[]): void {
+    const world = this.#world;
+    const isDrawn = world.hasResource(RenderSettings);
+    const wind = (): readonly number[] => this.#wind;
+    const kinds = loaded.map(({ kind }) => kind).filter(isTree);
+    const artOf = new Map(loaded.flatMap(({ kind, art }) => (art ? [[kind, art] as const] : [])));
+    const drawn = (kind: PlantKind) => looksOf(kind, artOf.get(kind) as PlantArt, { wind, range: () => 0 });
+    this.#flora = { kinds, art: standInsOf(kinds, isDrawn ? drawn : undefined) };
+    for (const kind of this.#undergrowth) kind.clear();
+    this.#undergrowth = [...artOf].flatMap(([kind, art]) => (isDrawn && !isTree(kind) ? new Undergrowth(world, kind, art, wind) : []));
+    this.#removeLeafLight ??= world.resource(RenderFeatures).add(leafLight);
+  }
+
+  #replant(regions: readonly Region[]): void {
+    const layers = this.#world.resource(ChunkLayers);
+    const { inputs } = this.biomes;
+    for (const region of regions) this.#invalidate(region);
+    if (!inputs || !this.#flora) {
+      this.#remove();
+      return;
+    }
+    const { kinds, art } = this.#flora;
+    const settings = forestSettings(inputs, kinds, this.trees.felled);
+    this.trees.forest = settings;
+    layers.set({ ...plants, worker, settings, art: () => art }, regions.reduce(unionOf));
+  }
+
+  #remove(): void {
+    this.#world.resource(ChunkLayers).delete(plants.name);
+    for (const kind of this.#undergrowth) kind.clear();
+    this.#trunks.tiles.clear();
+    this.#removeLeafLight?.();
+    this.#removeLeafLight = undefined;
+    this.#undergrowth = [];
+    this.#flora = undefined;
+    this.trees.forest = null;
+  }
+
+  #invalidate(region: Region): void {
+    for (const kind of this.#undergrowth) kind.invalidate(region);
+    this.#trunks.tiles.invalidate(region);
+  }
+}
 
 /** Loads the world's `Biome`, and grows its plants on the `Terrain`. It needs no GPU. */
 export function vegetation(): Plugin {
@@ -8,10 +125,11 @@ export function vegetation(): Plugin {
     name: 'vegetation',
     requires: ['streaming'],
     setup(app) {
-      const biomes = new BiomeSync(app.world, async () => () => undefined);
-      app.world.setResource(Biomes, biomes);
-      app.addSystem('late', 'vegetation', () => void biomes.update(), { before: ['streaming'] });
-      app.addBackgroundWork('vegetation', () => biomes.busy);
+      const system = new Vegetation(app.world);
+      app.world.setResource(Biomes, system.biomes);
+      app.world.setResource(Trees, system.trees);
+      app.addSystem('late', 'vegetation', () => system.update(), { before: ['streaming'] });
+      app.addBackgroundWork('vegetation', () => system.busy);
     },
   };
 }

@@ -16,6 +16,7 @@ function drawOpaque(frame: Frame, name: string, loadOp: GPULoadOp, lists: readon
     },
   });
   drawLists(frame.gpu, pass, OPAQUE, lists);
+  if (frame.camera !== undefined) frame.scene.triangleCount?.add(lists);
 }
 
 /** Culls the scene, clears the depth and the G-buffer, and draws the meshes that may hide others. */

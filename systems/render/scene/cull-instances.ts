@@ -2,7 +2,7 @@ import { slot } from '../../../engine/gpu/bindings.js';
 import { ComputePass } from '../../../engine/gpu/passes.js';
 import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
 import { FITTING_OFFSET_METRES, VIEW } from '../view.js';
-import { INSTANCE_WGSL } from './mesh.wgsl.js';
+import { INDEX_BITS, INSTANCE_WGSL, LEVEL_FADE_STEPS } from './mesh.wgsl.js';
 
 export const CULL_WORKGROUP = 64;
 
@@ -25,6 +25,8 @@ override INSTANCE_STRIDE: u32;
 override LOD_PIXELS: f32;
 // Pixels along a texel of the pyramid's first level, or 0 with no pyramid.
 override HI_Z_STRIDE: f32;
+// A level dissolves into the next over this last share of its distance.
+override FADE_SHARE: f32;
 
 struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32, smallestPixels: f32, fittingScale: f32 }
 struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, owner: u32 }
@@ -57,6 +59,10 @@ fn isOccluded(centre: vec3f, radius: f32, nearest: f32) -> bool {
     farthest = min(farthest, textureLoad(hiZ, texel, level).y);
   }
   return nearest > linearDepth(farthest);
+}
+
+fn append(bucket: u32, item: vec2u) {
+  list[buckets[bucket].listStart + atomicAdd(&buckets[bucket].instanceCount, 1u)] = item;
 }
 
 @compute @workgroup_size(${CULL_WORKGROUP})
@@ -93,8 +99,15 @@ fn main(
   while (bucket < coarsest && buckets[bucket + 1u].error * scale + buckets[bucket + 1u].lostReach <= LOD_PIXELS * pixel) {
     bucket++;
   }
-  let place = buckets[bucket].listStart + atomicAdd(&buckets[bucket].instanceCount, 1u);
-  list[place] = item;
+  if (FADE_SHARE > 0.0 && bucket < coarsest) {
+    let left = (1.0 - LOD_PIXELS * pixel / (buckets[bucket + 1u].error * scale)) / FADE_SHARE;
+    let steps = i32(ceil(saturate(left) * ${LEVEL_FADE_STEPS}));
+    if (steps > 0 && steps < ${LEVEL_FADE_STEPS}) {
+      append(bucket + 1u, item + vec2u(0u, u32(steps - ${LEVEL_FADE_STEPS}) << ${INDEX_BITS}u));
+      item.y += u32(steps) << ${INDEX_BITS}u;
+    }
+  }
+  append(bucket, item);
 }
 `,
 });

@@ -18,6 +18,7 @@ const SHAPE_WORDS = 12;
 const BUCKET = { words: 8, error: 6, lostReach: 7 } as const;
 /** WebGPU's default limit on the workgroups along one axis of a dispatch. */
 const LONGEST_ROW = 65535;
+const FADE_SHARE = 0.15;
 
 /** Something of which there are copies to cull. */
 export interface CulledShape {
@@ -38,6 +39,8 @@ export interface CullTask {
   readonly shapes: readonly CulledShape[];
   /** For each run: its place in the pool, its length, and its entity, or for meshes, its index in `shapes`. */
   readonly runs: readonly number[];
+  /** Whether levels dissolve into one another, in a view that is shown. */
+  readonly crossFades?: boolean;
   /** What the draws bind. */
   readonly resources: DrawList['resources'];
 }
@@ -61,7 +64,7 @@ export class CullBuffers {
   constructor(gpu: Gpu, list?: GrowingBuffer) {
     this.work = new GrowingBuffer(gpu, 'instance jobs', BUFFER.storage);
     this.shapes = new GrowingBuffer(gpu, 'instance shapes', BUFFER.storage);
-    this.buckets = new GrowingBuffer(gpu, 'instance draws', BUFFER.storage | BUFFER.indirect);
+    this.buckets = new GrowingBuffer(gpu, 'instance draws', BUFFER.storage | BUFFER.indirect | BUFFER.copySource);
     this.list = list ?? createList(gpu);
     this.#ownsList = !list;
   }
@@ -100,7 +103,7 @@ export function cullOnGpu(gpu: Gpu, view: View, tasks: readonly CullTask[], opti
     const rows = Math.ceil(workgroups / LONGEST_ROW);
     return {
       workgroups: [Math.ceil(workgroups / rows), rows] as const,
-      constants: { INSTANCE_STRIDE: pool.stride, LOD_PIXELS: lodPixels, HI_Z_STRIDE: occluders?.stride ?? 0 },
+      constants: { INSTANCE_STRIDE: pool.stride, LOD_PIXELS: lodPixels, HI_Z_STRIDE: occluders?.stride ?? 0, FADE_SHARE: occluders && task.crossFades ? FADE_SHARE : 0 },
       resources: {
         view: view.uniforms.buffer,
         objects: resources.objects,

@@ -38,6 +38,7 @@ export class InstanceGroup {
   /** How far each shape reaches from its own origin. */
   readonly #reaches: number[];
   readonly #queued: Uint32Array;
+  readonly #crossFades: boolean;
   readonly #views = new Map<View, CullBuffers>();
   #runs: number[] = [];
   #variant = 0;
@@ -50,6 +51,7 @@ export class InstanceGroup {
     this.material = material;
     this.#shared = geometries.upload(shapes);
     this.#reaches = this.#shared.geometry.shapes.map(({ box: [x, y, z], radius }) => Math.hypot(x, y, z) + radius);
+    this.#crossFades = shapes.some(({ crossFade }) => crossFade);
     this.#queued = new Uint32Array(shapes.length);
     this.#list = createList(gpu);
     this.pool = new InstancePool(gpu, instanceStride(material.program));
@@ -71,7 +73,8 @@ export class InstanceGroup {
     if (runs.length === 0) return undefined;
     const { material, pool } = this;
     const { geometry } = this.#shared;
-    const variant = this.#variant | VARIANT.instanced;
+    const crossFades = this.#crossFades;
+    const variant = this.#variant | VARIANT.instanced | (crossFades ? VARIANT.fading : 0);
     const shapes = Array.from(this.#queued, (copies, shape) => {
       return { geometry, shape, material, variant, smallestPixels: SMALLEST_PIXELS, copies };
     });
@@ -81,7 +84,7 @@ export class InstanceGroup {
     const buffers =
       this.#views.get(view) ?? new CullBuffers(this.#gpu, material.program.blended ? undefined : this.#list);
     this.#views.set(view, buffers);
-    return { buffers, pool, shapes, runs, resources: objects.resources(view, pool.buffer) };
+    return { buffers, pool, shapes, runs, crossFades, resources: objects.resources(view, pool.buffer) };
   }
 
   forget(view: View): void {

@@ -27,6 +27,8 @@ import {
 /** What a material may need of the screen-space passes, as bits. */
 export const NEEDS = { ssr: 1, ssao: 2 } as const;
 
+const UNCUT_METRES = 1e9;
+
 export interface Filtering {
   anisotropy: number;
 }
@@ -46,6 +48,8 @@ interface Budget {
   bytes: number;
   /** Whether an image was left unfinished in this frame. */
   isWaitedFor: boolean;
+  /** Each brings a material's `currentParameters` up to date. */
+  readonly refreshers: Set<() => void>;
 }
 
 interface GpuImage {
@@ -72,7 +76,7 @@ export class Materials extends Shared<Material, GpuMaterial> {
           ({ texture }) => gpu.free(texture),
         ),
     );
-    const budget = { bytes: 0, isWaitedFor: false };
+    const budget = { bytes: 0, isWaitedFor: false, refreshers: new Set<() => void>() };
     super(
       (material) => uploadMaterial(gpu, material, images, filtering, budget),
       (material) => material.free(),
@@ -83,6 +87,7 @@ export class Materials extends Shared<Material, GpuMaterial> {
 
   beginFrame(): void {
     Object.assign(this.#budget, { bytes: this.bytesPerFrame, isWaitedFor: false });
+    for (const refresh of this.#budget.refreshers) refresh();
   }
 
   /** Undefined unless a material shows it. */
@@ -140,7 +145,7 @@ function uploadMaterial(
     normalScale: source.normalTexture?.scale ?? 1,
     occlusionStrength: source.occlusionTexture?.strength ?? 1,
     lightmapIntensity: source.lightmap?.intensity ?? 1,
-    reach,
+    reach: source.vertex?.keepsBounds ? UNCUT_METRES : reach,
     extension: extension?.numbers ?? [],
     parameters: source.surface?.parameters ?? [],
     vertexParameters: source.vertex?.parameters ?? [],
@@ -180,7 +185,11 @@ function uploadMaterial(
     }
     for (const { name, image, srgb } of functionTextures(source)) resources[name] = acquire(image, srgb).texture.view;
   });
-  resources.material = uniforms.upload();
+  const current = source.vertex?.currentParameters;
+  const refresh = (): GPUBuffer => uniforms.set({ vertexParameters: current?.().slice(0, MAX_PARAMETERS) ?? [] }).upload();
+  resources.material = refresh();
+  if (current) budget.refreshers.add(refresh);
+  releases.push(() => budget.refreshers.delete(refresh));
 
   const program = programOf(gpu, source, extension);
   let bound: { anisotropy: number; group: GPUBindGroup } | undefined;

@@ -13,14 +13,20 @@ export function instanceStride({ readsValues }: Program): number {
   return INSTANCE.stride + (readsValues ? INSTANCE_VALUES : 0);
 }
 
+/** An instance's index in a list has this many bits. Those above say how far it has faded, as a signed share of `LEVEL_FADE_STEPS`. */
+export const INDEX_BITS = 26;
+export const LEVEL_FADE_STEPS = 32;
+
 /** Needs the storage buffer `instances`, and `INSTANCE_STRIDE`. */
 export const INSTANCE_WGSL = /* wgsl */ `
 struct Instance { position: vec3f, rotation: vec4f, scale: vec3f, tint: vec3f, shape: u32 }
 
 fn instanceVector(at: u32) -> vec3f { return vec3f(instances[at], instances[at + 1u], instances[at + 2u]); }
 
+fn instanceStart(index: u32) -> u32 { return index % ${2 ** INDEX_BITS}u * INSTANCE_STRIDE; }
+
 fn instanceAt(index: u32) -> Instance {
-  let at = index * INSTANCE_STRIDE;
+  let at = instanceStart(index);
   return Instance(
     instanceVector(at + ${INSTANCE.position}u),
     vec4f(instanceVector(at + ${INSTANCE.rotation}u), instances[at + ${INSTANCE.rotation + 3}u]),
@@ -70,7 +76,7 @@ fn positionBefore(given: GivenVertex, vertex: Vertex) -> vec3f {
 fn originOf(given: GivenVertex) -> vec3f { return ${instanced ? 'instanceAt(given.item.y).position' : 'vec3f(0.0)'}; }
 
 fn valuesOf(given: GivenVertex) -> vec4f {
-  let at = ${instanced ? `given.item.y * INSTANCE_STRIDE + ${INSTANCE.stride}u` : `given.item.x * ${INSTANCE_VALUES}u`};
+  let at = ${instanced ? `instanceStart(given.item.y) + ${INSTANCE.stride}u` : `given.item.x * ${INSTANCE_VALUES}u`};
   return ${stride > INSTANCE.stride ? 'vec4f(instanceVector(at), instances[at + 3u])' : 'vec4f(0.0)'};
 }
 `;
@@ -100,7 +106,7 @@ struct Varyings {
   @location(3) uvs: vec4f,
   @location(4) color: vec4f,
   @location(5) tangent: vec4f,
-  @location(6) @interpolate(flat, either) fade: f32,
+  @location(6) @interpolate(flat, either) fade: vec2f,
   @location(7) @interpolate(flat, either) seed: u32,
   ${readsValues ? '@location(8) @interpolate(flat, either) values: vec4f,' : ''}
   ${readsItem ? '@location(9) @interpolate(flat, either) item: vec2u,' : ''}
@@ -137,8 +143,8 @@ fn scrambled(bits: u32) -> u32 {
     vec4f(vertex.uv, vertex.uv2),
     vertex.color,
     vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * handedness),
-    f32(object.state % ${4 * FADE_STEPS}u) / ${FADE_STEPS} - 1.0,
-    scrambled(scrambled(scrambled(given.item.x) + given.item.y) + given.index),
+    vec2f(f32(object.state % ${4 * FADE_STEPS}u) / ${FADE_STEPS} - 1.0, f32(i32(given.item.y) >> ${INDEX_BITS}u) / ${LEVEL_FADE_STEPS}),
+    scrambled(scrambled(scrambled(given.item.x) + instanceStart(given.item.y)) + given.index),
     ${readsValues ? 'valuesOf(given),' : ''}
     ${readsItem ? 'given.item,' : ''}
   );
@@ -176,7 +182,7 @@ fn fragmentOf(varyings: Varyings, front: bool) -> Fragment {
   let position = tiled + vec3f(view.cell) * ${CELL_METRES};
   let uvs = varyings.uvs;
   let values = ${readsValues ? 'varyings.values' : 'vec4f(0.0)'};
-  let input = SurfaceInput(position, tiled, varyings.relative, toCamera, normal, uvs.xy, uvs.zw, varyings.color, view.time, values);
+  let input = SurfaceInput(position, tiled, varyings.relative, toCamera, normal, uvs.xy, uvs.zw, varyings.color, view.time, values, side);
   triangleSeed = varyings.seed;
   fragmentPixel = vec2u(varyings.clip.xy);
   let look = lookOf(input, varyings.tangent, side);
@@ -184,7 +190,10 @@ fn fragmentOf(varyings: Varyings, front: bool) -> Fragment {
   if (CUT_OUT && look.alpha < material.alphaCutoff) { discard; }
   if (FADING) {
     let noise = movingNoise(varyings.clip.xy, view.frame);
-    if (select(noise >= varyings.fade, noise < 1.0 + varyings.fade, varyings.fade < 0.0)) { discard; }
+    // The entity's fade, then that of the instance's level, which is 0 while it has none.
+    let fade = select(varyings.fade, vec2f(1.0), vec2(false, varyings.fade.y == 0.0));
+    let noises = fract(noise * vec2f(1.0, 7.0));
+    if (any(select(noises >= fade, noises < 1.0 + fade, fade < vec2f(0.0)))) { discard; }
   }
   let baseColor = saturate(sanitized(look.baseColor));
   let finish = saturate(sanitized(vec3f(look.roughness, look.metallic, look.occlusion)));

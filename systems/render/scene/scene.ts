@@ -14,6 +14,7 @@ import { MeshCulling } from './mesh-culling.js';
 import { Meshes } from './meshes.js';
 import type { DrawList } from './pipelines.js';
 import { ShadowChanges } from './shadow-changes.js';
+import type { TriangleCount } from './triangle-count.js';
 
 /** What culling found for a view. It holds until that view is culled again, or the frame ends. */
 export interface VisibleSet {
@@ -36,6 +37,8 @@ export class Scene {
   readonly shadowChanges = new ShadowChanges();
   /** How many times it has been brought up to date. */
   updates = 0;
+  /** Set for a frame whose triangles are counted. */
+  triangleCount: TriangleCount | undefined;
   readonly #gpu: Gpu;
   readonly #geometries: Geometries;
   readonly #meshCulling: MeshCulling;

@@ -1,0 +1,4 @@
+import { forestLayer } from '../../assets/plants/forest.js';
+import { defineChunkLayer } from '../../components/chunk-layers.js';
+
+export const plants = defineChunkLayer({ ...forestLayer, module: import.meta.url, version: 1 });
