@@ -6,6 +6,7 @@ import { ScarpError } from 'scarp';
 import { heightmapTilesIn } from 'scarp/formats';
 import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
 import { StreamingWarning } from 'scarp/streaming';
+import { addBiomeFlag, type BiomeFlags, bakedBiomeOf } from './biome-flag.js';
 import { addCliffFlags, type CliffFlags, cliffSpec } from './cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from './heightmap-flags.js';
 import { warn } from './output.js';
@@ -14,7 +15,7 @@ import { decimal, whole } from './parse.js';
 const MAX_AGENTS = 100_000;
 const MAX_CLIP_SECONDS = 86_400;
 
-export interface SourceFlags extends HeightmapFlags, CliffFlags {
+export interface SourceFlags extends HeightmapFlags, CliffFlags, BiomeFlags {
   readonly agents?: number;
   readonly clip?: string;
   readonly time?: number;
@@ -24,14 +25,16 @@ export function addSourceFlags(command: Command): Command {
   command.option('--agents <count>', 'the size of the crowd', whole({ min: 0, max: MAX_AGENTS }));
   command.option('--clip <name>', 'the clip that a model plays (default: its first)');
   command.option('--time <seconds>', 'holds the clip at this moment', decimal({ min: 0, max: MAX_CLIP_SECONDS }));
+  addBiomeFlag(command, "the one that suits a heightmap, or a baked world's own");
   return addCliffFlags(addHeightmapFlags(command));
 }
 
-export function sceneOptions(flags: SourceFlags): SceneOptions {
+export function sceneOptions(flags: SourceFlags, location: string): SceneOptions {
   const { onWarning: _, ...heightmap } = heightmapOptions(flags);
   return {
     heightmap,
     cliffs: cliffSpec(flags) as SceneOptions['cliffs'],
+    biome: flags.biome ?? (SCENE_NAMES.includes(location) ? undefined : bakedBiomeOf(location)),
     agents: flags.agents,
     clip: flags.clip,
     time: flags.time,
@@ -71,7 +74,7 @@ export async function openSource(source: string | undefined, flags: SourceFlags)
   const location = locate(source);
   const isLocalModule = isModule(location) && !isWebAddress(location);
   const address = isLocalModule ? pathToFileURL(location).href : location;
-  const scene = await openScene((await tilesOf(location)) ?? address, sceneOptions(flags));
+  const scene = await openScene((await tilesOf(location)) ?? address, sceneOptions(flags, location));
   return {
     plugins: scene.plugins,
     setup(app) {

@@ -92,6 +92,8 @@ export interface RandomPointOptions extends NearestPointOptions {
 export interface NavigationQueries {
   /** False until there is ground to walk on. Until then, nothing is walkable. In a paged world, false again while a query waits for its map. */
   readonly ready: boolean;
+  /** The side of the grid's cells, in metres. NaN until there is a grid. */
+  readonly cellSize: number;
   isWalkable(point: ArrayLike<number>, options?: NavQueryOptions): boolean;
   nearestWalkable(point: ArrayLike<number>, options?: NearestPointOptions): Vec3 | null;
   /** Whether an agent can walk from one point to the other. */

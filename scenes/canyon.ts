@@ -11,7 +11,7 @@ import {
 } from 'scarp';
 import { describeCanyon } from 'scarp/terrain';
 import { setAtmosphere } from './atmosphere.js';
-import { dressRiverside } from './riverside.js';
+import { plant } from './biome.js';
 import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './setup.js';
 import { addCrowd } from './wanderers.js';
@@ -25,7 +25,7 @@ const CARAVAN = { around: [1248, 0, 1668], toward: [1210, 0, 1580], radius: 7 } 
 const TOWARDS_SUN = directionOf(165, 8.8);
 
 /** The default scene: a generated canyon in low sun, with a river, wet stone and a crowd. */
-export function canyon({ cliffs, agents = 60 }: SceneOptions): Scene {
+export function canyon({ cliffs, biome = 'desert', agents = 60 }: SceneOptions): Scene {
   return {
     plugins: terrainPlugins,
     async setup(app) {
@@ -54,7 +54,8 @@ export function canyon({ cliffs, agents = 60 }: SceneOptions): Scene {
       });
       world.set(spawnFlyingCamera(world, EYE, GAZE), Camera, { fieldOfView: 51 });
 
-      dressRiverside(world, await groundOf(app), layout, [EYE[0], EYE[2]]);
+      plant(world, biome, [EYE, CARAVAN.around], 3);
+      await groundOf(app);
       addCrowd(app, { count: agents, ...CARAVAN });
     },
   };

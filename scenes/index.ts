@@ -17,6 +17,7 @@ const BUILT_IN: Readonly<Record<string, (options: SceneOptions) => Promise<Scene
 const OPTIONS = is.object<SceneOptions>({
   heightmap: is.record(is.anything),
   cliffs: is.record(is.anything),
+  biome: is.string,
   agents: is.integer({ min: 0 }),
   clip: is.string,
   time: is.number({ min: 0 }),

@@ -1,5 +1,7 @@
 import { type App, Camera, CliffPatch, Ground, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3 } from 'scarp';
+import { resolveBiome, suggestBiome } from 'scarp/vegetation';
 import { setAtmosphere } from './atmosphere.js';
+import { plant } from './biome.js';
 import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, patchOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './setup.js';
 import { findViewpoint, type Viewpoint } from './viewpoint.js';
@@ -7,6 +9,7 @@ import { addCrowd } from './wanderers.js';
 
 const EYE_HEIGHT_METRES = 3;
 const CROWD_METRES_AHEAD = 36;
+const CLEARING_METRES = 14;
 /** Light from the side and a little behind shows relief best. */
 const SUN_TURN_DEGREES = -100;
 
@@ -26,18 +29,21 @@ async function scout(app: App): Promise<Viewpoint & { cellMetres: number }> {
   return { stand: [left + stand[0], stand[1], top + stand[2]], bearing, cellMetres: patch.cellSize[0] };
 }
 
-/** A heightmap or a baked world after rain, seen from level ground below its best cliffs. */
+/** A heightmap or a baked world, seen from level ground below its best cliffs. */
 export function landscape(
   source: string | readonly string[],
-  { heightmap, cliffs, agents = 60 }: SceneOptions,
+  { heightmap, cliffs, biome: given, agents = 60 }: SceneOptions,
   baked: boolean,
 ): Scene {
   return {
     plugins: terrainPlugins,
     async setup(app) {
       const { world } = app;
-      world.spawn(Terrain({ source, ...heightmap, wetness: 0.75 }));
-      if (!baked) world.spawn(CliffPatch({ style: 'granite', ...cliffs }));
+      const terrain = world.spawn(Terrain({ source, ...heightmap }));
+      const biome = given ?? (baked ? 'none' : suggestBiome(await groundOf(app)));
+      const style = biome === 'none' ? 'granite' : (await resolveBiome(biome)).rock;
+      if (biome === 'none') world.set(terrain, Terrain, { wetness: 0.75 });
+      if (!baked) world.spawn(CliffPatch({ style, ...cliffs }));
       world.spawn(Sky({ haze: 1, clouds: 0.45 }));
 
       const { stand, bearing, cellMetres } = await scout(app);
@@ -52,6 +58,8 @@ export function landscape(
       const probe = ReflectionProbeVolume({ size: [reach, reach, reach], blend: reach / 4 });
       world.spawn(Transform({ position: eye }), probe);
       const around: Vec3 = [x + east * CROWD_METRES_AHEAD, y, z + south * CROWD_METRES_AHEAD];
+      // A clearing would have a baked world's plants built again.
+      plant(world, biome, baked ? [] : [eye, around], CLEARING_METRES);
       addCrowd(app, { count: agents, around, radius: 26 });
     },
   };

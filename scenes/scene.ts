@@ -6,6 +6,8 @@ export interface SceneOptions {
   readonly heightmap?: Omit<HeightmapOptions, 'onWarning' | 'signal'>;
   /** Values for the scene's `CliffPatch`. */
   readonly cliffs?: Parameters<typeof CliffPatch>[0];
+  /** A built-in biome's name, a biome file's location, or `none`. Default: the one that suits a heightmap, and none for a baked world. */
+  readonly biome?: string;
   /** The size of the crowd. */
   readonly agents?: number;
   /** The name of the clip that a model plays. Default: its first. */

@@ -18,11 +18,12 @@ import {
 import { RADIANS_PER_DEGREE } from 'scarp/math';
 import { navigation } from 'scarp/navigation';
 import { ChunkFailed, streaming } from 'scarp/streaming';
+import { vegetation } from 'scarp/vegetation';
 
 const POLL_MS = 10;
 
 export function terrainPlugins(): Plugin[] {
-  return [streaming(), navigation()];
+  return [streaming(), navigation(), vegetation()];
 }
 
 /** Steps the app, with game time stopped, until `find` finds something. */

@@ -98,7 +98,10 @@ const material = is.object<Material>({
   // The renderer checks its fields, with the code that it loads for them.
   physical: is.record(is.anything),
   surface: is.object<SurfaceFunction>(shader, { required: ['wgsl'] }),
-  vertex: is.object<VertexFunction>({ ...shader, reach: is.number({ min: 0 }), keepsBounds: is.boolean, currentParameters: is.function }, { required: ['wgsl', 'reach'] }),
+  vertex: is.object<VertexFunction>(
+    { ...shader, reach: is.number({ min: 0 }), keepsBounds: is.boolean, currentParameters: is.function },
+    { required: ['wgsl', 'reach'] },
+  ),
 });
 
 /** A `Material`. */

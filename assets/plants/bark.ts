@@ -45,7 +45,10 @@ export function birchBark(): Tile {
   const grain = tiledNoise(3, 50, 60);
   return filledTile((u, v) => {
     const fine = grain(u, v);
-    const dark = Math.max(0.7 * smoothstep(0.72, 0.85, lenticels(u, v)), smoothstep(0.74, 0.8, scars(u, v) + 0.2 * (fine - 0.5)));
+    const dark = Math.max(
+      0.7 * smoothstep(0.72, 0.85, lenticels(u, v)),
+      smoothstep(0.74, 0.8, scars(u, v) + 0.2 * (fine - 0.5)),
+    );
     return blend([0.56, 0.54, 0.48], [0.035, 0.03, 0.026], dark, 0.85 + 0.25 * fine);
   });
 }

@@ -3,7 +3,21 @@
 import { hash, type Random, seededRandom } from '../../engine/math/hash.js';
 import { mix } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
-import { boughColor, distance, type Grow, heading, lerp, type PlantBuilder, plus, type Ring, rootFlare, sideOf, thinned, UP, unit } from './plant-mesh.js';
+import {
+  boughColor,
+  distance,
+  type Grow,
+  heading,
+  lerp,
+  type PlantBuilder,
+  plus,
+  type Ring,
+  rootFlare,
+  sideOf,
+  thinned,
+  UP,
+  unit,
+} from './plant-mesh.js';
 
 /** Lengths are in metres. */
 export interface Broadleaf {
@@ -67,7 +81,8 @@ function crownOf({ height, reach, crownBase, lobes, tufts, spray }: Broadleaf, r
   const turn = 7 * random();
   const centres = Array.from({ length: lobes }, (_, lobe) => {
     const up = lobe / (lobes - 1);
-    const out = Math.max(reach - lobeRadius, 0.3 * reach) * Math.sqrt(1.02 - ((up - 0.3) / 0.7) ** 2) * mix(0.6, 1.1, random());
+    const out =
+      Math.max(reach - lobeRadius, 0.3 * reach) * Math.sqrt(1.02 - ((up - 0.3) / 0.7) ** 2) * mix(0.6, 1.1, random());
     const at = plus([0, mix(low, high, up), 0], heading(turn + lobe * GOLDEN_ANGLE + 0.7 * random()), out);
     return { at, radius: lobeRadius * mix(0.7, 1.15, random()), color: boughColor(random) };
   });
@@ -103,7 +118,8 @@ function woodOf({ height, leader, gnarl, crownBase }: Broadleaf, tufts: readonly
   // The farthest go first, and make the great limbs that the rest grow from.
   const ordered = [...tufts].sort((a, b) => distance(b.at, root.at) - distance(a.at, root.at));
   for (const { at } of ordered) {
-    const costOf = (node: Node): number => (node.at[1] < 0.8 * crownBase * height ? Infinity : distance(node.at, at) + RUN_COST * node.run);
+    const costOf = (node: Node): number =>
+      node.at[1] < 0.8 * crownBase * height ? Infinity : distance(node.at, at) + RUN_COST * node.run;
     const nearest = nodes.reduce((best, node) => (costOf(node) < costOf(best) ? node : best));
     for (let node: Node | undefined = extend(nearest, at, 0.36 * gnarl, 0.3); node; node = node.parent) node.load++;
   }
@@ -117,15 +133,24 @@ function addLimb(builder: PlantBuilder, tree: Broadleaf, first: Node, level: num
   for (let node: Node | undefined = first; node; ) {
     const children: Node[] = [...node.children].sort((a, b) => b.load - a.load);
     if (node.parent) rings.push({ at: node.at, radius: radiusOf(node) });
-    for (const child of children.slice(1)) if (child.load >= LEAST_LOAD[level] * tree.tufts) addLimb(builder, tree, child, level);
+    for (const child of children.slice(1))
+      if (child.load >= LEAST_LOAD[level] * tree.tufts) addLimb(builder, tree, child, level);
     node = children[0];
   }
-  const start = first.parent ? [{ at: first.parent.at, radius: 1.15 * radiusOf(first) }] : rootFlare(tree.trunkRadius, level);
+  const start = first.parent
+    ? [{ at: first.parent.at, radius: 1.15 * radiusOf(first) }]
+    : rootFlare(tree.trunkRadius, level);
   const sides = Math.round(mix(3, [9, 5, 3][level], Math.sqrt(first.load / tree.tufts)));
   builder.tube([...start, ...thinned(rings, level + 1)], sides);
 }
 
-function addTuft(builder: PlantBuilder, tree: Broadleaf, { at, outward, color }: Tuft, random: Random, level: number): void {
+function addTuft(
+  builder: PlantBuilder,
+  tree: Broadleaf,
+  { at, outward, color }: Tuft,
+  random: Random,
+  level: number,
+): void {
   for (let spray = 0; spray < SPRAYS[level]; spray++) {
     const [x, y, z] = plus(anyWay(random), outward, 0.7);
     const direction = unit([x, 0.6 * y + tree.lift, z]);

@@ -28,7 +28,9 @@ export function stroke(tile: Tile, { from, to, radius, color, outline, shade }: 
   const length = Math.hypot(x1 - x0, y1 - y0) || 1;
   const [alongX, alongY] = [(x1 - x0) / length, (y1 - y0) / length];
   const [left, top] = [Math.min(x0, x1), Math.min(y0, y1)].map((low) => Math.max(0, Math.floor(low - widest - 1)));
-  const [right, bottom] = [Math.max(x0, x1), Math.max(y0, y1)].map((high) => Math.min(TILE_TEXELS - 1, high + widest + 1));
+  const [right, bottom] = [Math.max(x0, x1), Math.max(y0, y1)].map((high) =>
+    Math.min(TILE_TEXELS - 1, high + widest + 1),
+  );
   for (let y = top; y <= bottom; y++) {
     for (let x = left; x <= right; x++) {
       const run = (x + 0.5 - x0) * alongX + (y + 0.5 - y0) * alongY;
@@ -40,7 +42,8 @@ export function stroke(tile: Tile, { from, to, radius, color, outline, shade }: 
       if (cover === 0) continue;
       const light = cover * (shade?.(along, clamp(aside / width, -1, 1)) ?? 1);
       const at = 4 * (y * TILE_TEXELS + x);
-      for (let channel = 0; channel < 3; channel++) tile[at + channel] += color[channel] * light - tile[at + channel] * cover;
+      for (let channel = 0; channel < 3; channel++)
+        tile[at + channel] += color[channel] * light - tile[at + channel] * cover;
       tile[at + 3] += cover * (1 - tile[at + 3]);
     }
   }
@@ -50,7 +53,10 @@ export function stroke(tile: Tile, { from, to, radius, color, outline, shade }: 
 export function filledTile(colorAt: (u: number, v: number) => Vec3): Tile {
   const tile = blankTile().fill(1);
   for (let at = 0; at < TILE_TEXELS * TILE_TEXELS; at++) {
-    tile.set(colorAt(((at % TILE_TEXELS) + 0.5) / TILE_TEXELS, (Math.floor(at / TILE_TEXELS) + 0.5) / TILE_TEXELS), 4 * at);
+    tile.set(
+      colorAt(((at % TILE_TEXELS) + 0.5) / TILE_TEXELS, (Math.floor(at / TILE_TEXELS) + 0.5) / TILE_TEXELS),
+      4 * at,
+    );
   }
   return tile;
 }

@@ -2,7 +2,20 @@
 import { hash, type Random, seededRandom } from '../../engine/math/hash.js';
 import { mix } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
-import { boughColor, type Grow, heading, lerp, type PlantBuilder, plus, type Ring, rootFlare, sideOf, thinned, UP, unit } from './plant-mesh.js';
+import {
+  boughColor,
+  type Grow,
+  heading,
+  lerp,
+  type PlantBuilder,
+  plus,
+  type Ring,
+  rootFlare,
+  sideOf,
+  thinned,
+  UP,
+  unit,
+} from './plant-mesh.js';
 
 /** Lengths are in metres. */
 export interface Conifer {
@@ -60,35 +73,75 @@ export function conifer(tree: Conifer): Grow {
       builder.card({ spine, side: heading(turn), width: 0.028 * tree.height, color: [1, 1, 1] });
     }
     for (let index = 0; level === 0 && index < DEAD_BRANCHES; index++) {
-      const path = branchPath(stemAt(bare * mix(0.35, 1.1, random())), heading(index * GOLDEN_ANGLE, -0.5 * random()), 0.4 * tree.reach * (0.2 + random()));
-      builder.tube([0, 0.5, 1].map((along) => ({ at: path(along), radius: 0.022 * (1.15 - along) })), 3);
+      const path = branchPath(
+        stemAt(bare * mix(0.35, 1.1, random())),
+        heading(index * GOLDEN_ANGLE, -0.5 * random()),
+        0.4 * tree.reach * (0.2 + random()),
+      );
+      builder.tube(
+        [0, 0.5, 1].map((along) => ({ at: path(along), radius: 0.022 * (1.15 - along) })),
+        3,
+      );
     }
   };
 }
 
 /** It sags, and turns up at its tip. */
 function branchPath(from: Vec3, direction: Vec3, length: number): Branch['path'] {
-  return (along) => plus(plus(from, direction, along * length), UP, length * along * (0.3 * along * along - 0.22 * along));
+  return (along) =>
+    plus(plus(from, direction, along * length), UP, length * along * (0.3 * along * along - 0.22 * along));
 }
 
-function dress(builder: PlantBuilder, tree: Conifer, { path, length, color }: Branch, random: Random, level: number): void {
+function dress(
+  builder: PlantBuilder,
+  tree: Conifer,
+  { path, length, color }: Branch,
+  random: Random,
+  level: number,
+): void {
   const along = unit(plus(path(1), path(0), -1));
   const roll = 0.9 * (random() - 0.5);
   const width = 0.25 + 0.62 * length;
   if (level === 2) {
-    builder.card({ spine: [path(0), lerp(path(1), path(0.7), -0.2)], side: sideOf(along, 2.4 * roll), width: 1.3 * width, color });
+    builder.card({
+      spine: [path(0), lerp(path(1), path(0.7), -0.2)],
+      side: sideOf(along, 2.4 * roll),
+      width: 1.3 * width,
+      color,
+    });
     return;
   }
   if (level === 1) {
-    builder.card({ spine: [path(0.05), path(1.06)], side: sideOf(along, roll), width: 1.1 * width, color, fold: 0.2 + 0.2 * tree.curtain });
+    builder.card({
+      spine: [path(0.05), path(1.06)],
+      side: sideOf(along, roll),
+      width: 1.1 * width,
+      color,
+      fold: 0.2 + 0.2 * tree.curtain,
+    });
     const drop = -0.16 * tree.curtain * width;
-    builder.card({ spine: [plus(path(0.1), UP, drop), plus(path(0.95), UP, drop)], side: sideOf(along, 1.57), width: 0.7 * width, color });
+    builder.card({
+      spine: [plus(path(0.1), UP, drop), plus(path(0.95), UP, drop)],
+      side: sideOf(along, 1.57),
+      width: 0.7 * width,
+      color,
+    });
     return;
   }
-  if (length > 0.45 * tree.reach) builder.tube([0, 0.4, 0.8].map((share) => ({ at: path(share), radius: 0.011 * length * (1 - share) })), 3);
+  if (length > 0.45 * tree.reach)
+    builder.tube(
+      [0, 0.4, 0.8].map((share) => ({ at: path(share), radius: 0.011 * length * (1 - share) })),
+      3,
+    );
   const sprays = Math.max(1, Math.round(length / SPRAY_SPACING));
   const tip = 1 - 1.3 / (sprays + 0.3);
-  builder.card({ spine: [path(tip), path(1.06)], side: sideOf(along, roll), width: 0.2 + 0.75 * length * (1 - tip), color, fold: 0.2 });
+  builder.card({
+    spine: [path(tip), path(1.06)],
+    side: sideOf(along, roll),
+    width: 0.2 + 0.75 * length * (1 - tip),
+    color,
+    fold: 0.2,
+  });
   for (let spray = 0; spray < sprays; spray++) {
     const share = (spray + 0.3 + 0.5 * random()) / (sprays + 0.5);
     const reach = width * mix(0.85, 0.5, share);
@@ -96,7 +149,12 @@ function dress(builder: PlantBuilder, tree: Conifer, { path, length, color }: Br
       const hang = side === 0 ? 1.3 * tree.curtain : 0.15 + 0.5 * tree.curtain * random();
       const direction = unit(plus(plus(plus([0, 0, 0], along, 0.85), sideOf(along), side), UP, -hang));
       const spine = [path(share), plus(path(share), direction, reach)];
-      builder.card({ spine, side: sideOf(direction, side === 0 ? 1.1 + random() : 0.9 * (random() - 0.5)), width: 0.8 * reach, color });
+      builder.card({
+        spine,
+        side: sideOf(direction, side === 0 ? 1.1 + random() : 0.9 * (random() - 0.5)),
+        width: 0.8 * reach,
+        color,
+      });
     }
   }
 }

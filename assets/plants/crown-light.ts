@@ -4,7 +4,9 @@ import { boxOfPositions } from '../geometry/bounds.js';
 import { cross, heading, type PlantMesh, plus } from './plant-mesh.js';
 
 const NODES = 14;
-const DIRECTIONS = Array.from({ length: 20 }, (_, ray) => heading(2.39996 * ray, Math.asin(mix(-0.55, 1, (ray + 0.5) / 20))));
+const DIRECTIONS = Array.from({ length: 20 }, (_, ray) =>
+  heading(2.39996 * ray, Math.asin(mix(-0.55, 1, (ray + 0.5) / 20))),
+);
 /** The share of a card that stops light, averaged over the ways that it may be seen from. */
 const OPACITY = 0.16;
 /** What the darkest place keeps, for the light that leaves pass and bounce. */
@@ -46,7 +48,10 @@ export class CrownLight {
       if (!isLeaf(uvs2[2 * vertex])) continue;
       const length = Math.hypot(sky[0], sky[1], sky[2]) || 1;
       const rounded = [0, 1, 2].map((axis) => mix(normals[3 * vertex + axis], sky[axis] / length, ROUNDING));
-      normals.set(rounded.map((part) => part / Math.hypot(...rounded)), 3 * vertex);
+      normals.set(
+        rounded.map((part) => part / Math.hypot(...rounded)),
+        3 * vertex,
+      );
     }
   }
 
@@ -56,11 +61,16 @@ export class CrownLight {
     const volume = this.#cell[0] * this.#cell[1] * this.#cell[2];
     for (let at = 0; at < indices.length; at += 3) {
       if (!isLeaf(uvs2[2 * indices[at]])) continue;
-      const [a, b, c] = [0, 1, 2].map((corner) => positions.subarray(3 * indices[at + corner], 3 * indices[at + corner] + 3));
+      const [a, b, c] = [0, 1, 2].map((corner) =>
+        positions.subarray(3 * indices[at + corner], 3 * indices[at + corner] + 3),
+      );
       const area = Math.hypot(...cross(plus(b, a, -1), plus(c, a, -1))) / 2;
-      this.#forCorners(plus(plus(a, b), c).map((sum) => sum / 3), (node, weight) => {
-        density[node] += (weight * area) / volume;
-      });
+      this.#forCorners(
+        plus(plus(a, b), c).map((sum) => sum / 3),
+        (node, weight) => {
+          density[node] += (weight * area) / volume;
+        },
+      );
     }
     return density;
   }

@@ -46,7 +46,11 @@ const EMPTY_ERROR_SHARE = 0.25;
 /** On a map with wider cells than this, a sample is far larger than a trunk, and a forest would be a wall. */
 export const MOST_OBSTRUCTED_CELL_METRES = 2;
 
-export function forestSettings(inputs: BiomeInputs, kinds: readonly PlantKind[], felled: Float64Array = new Float64Array(0)): ForestSettings {
+export function forestSettings(
+  inputs: BiomeInputs,
+  kinds: readonly PlantKind[],
+  felled: Float64Array = new Float64Array(0),
+): ForestSettings {
   const { seed, treeLine, snowLine, zones } = inputs.settings;
   const { images, paint = {}, clearings = [], waters = [] } = inputs;
   const settings = { ...BARE_BIOME, seed, treeLine, snowLine, zones };
@@ -55,7 +59,11 @@ export function forestSettings(inputs: BiomeInputs, kinds: readonly PlantKind[],
 
 function standOf({ kinds, biome }: ForestSettings, grid: ChunkGrid): Stand {
   const leafMetres = spanOf(grid, 0) * Math.max(...grid.cellSize);
-  return { kinds, seed: hash(biome.settings.seed, 1), spacing: Math.max(spacingOf(kinds), leafMetres / MOST_LEAF_CELLS) };
+  return {
+    kinds,
+    seed: hash(biome.settings.seed, 1),
+    spacing: Math.max(spacingOf(kinds), leafMetres / MOST_LEAF_CELLS),
+  };
 }
 
 function thinningOf({ field, settings, address, region }: ChunkInputs<ForestSettings>): number {
@@ -74,7 +82,14 @@ function detailOf(chunk: ChunkInputs<ForestSettings>): number {
 /** Felled trees are known by the metre that they stood in. */
 const placeOf = (x: number, z: number): number => Math.floor(z) * 2 ** 24 + Math.floor(x);
 
-function sowStanding(habitat: Habitat, stand: Stand, { felled }: ForestSettings, region: Region, thinning: number, visit: (plant: Seedling) => void): void {
+function sowStanding(
+  habitat: Habitat,
+  stand: Stand,
+  { felled }: ForestSettings,
+  region: Region,
+  thinning: number,
+  visit: (plant: Seedling) => void,
+): void {
   const gone = new Set<number>();
   for (let at = 0; at < felled.length; at += 2) gone.add(placeOf(felled[at], felled[at + 1]));
   sow(habitat, stand, region, thinning, (plant) => {
@@ -113,7 +128,8 @@ function build(chunk: ChunkBuild<ForestSettings>): LayerContent | null {
     lists[plant.kind].add(plant, chunk.heightAt(plant.x, plant.z), wider, taller);
   });
   for (const part of thinning === 0 ? (chunk.layers.cliff?.parts ?? []) : []) {
-    if ('mesh' in part) sowLedges(habitat, stand, { mesh: part.mesh, origin, region }, (plant, y) => onLedges[plant.kind].add(plant, y));
+    if ('mesh' in part)
+      sowLedges(habitat, stand, { mesh: part.mesh, origin, region }, (plant, y) => onLedges[plant.kind].add(plant, y));
   }
   const parts = kinds.flatMap(({ name }, kind) => [
     { art: thinning > 0 ? farArtOf(name) : name, instances: lists[kind].instances },

@@ -87,7 +87,13 @@ class Picture {
   }
 }
 
-function project({ positions }: PlantMesh, picture: Picture, spread: number, bearing: number, elevation: number): Float32Array {
+function project(
+  { positions }: PlantMesh,
+  picture: Picture,
+  spread: number,
+  bearing: number,
+  elevation: number,
+): Float32Array {
   const toCamera = heading(bearing, elevation);
   const right = heading(bearing - Math.PI / 2);
   const up = cross(toCamera, right);
@@ -114,12 +120,15 @@ export function paintImpostor({ meshes, tiles, spread, size: [across, down] }: I
     for (let at = 0; at < picture.triangles.length; at++) {
       const first = picture.triangles[at];
       if (first < 0) continue;
-      const to = 4 * (corner + Math.floor(at / picture.width / SAMPLES) * width + Math.floor((at % picture.width) / SAMPLES));
+      const to =
+        4 * (corner + Math.floor(at / picture.width / SAMPLES) * width + Math.floor((at % picture.width) / SAMPLES));
       const tile = tiles[mesh.uvs2[2 * mesh.indices[first]]];
       const texel = picture.texels[at];
       for (let index = 0; index < 3; index++) {
         const vertex = mesh.indices[first + index];
-        const weight = share * (index > 0 ? picture.weights[2 * at + index - 1] : 1 - picture.weights[2 * at] - picture.weights[2 * at + 1]);
+        const weight =
+          share *
+          (index > 0 ? picture.weights[2 * at + index - 1] : 1 - picture.weights[2 * at] - picture.weights[2 * at + 1]);
         for (let part = 0; part < 3; part++) {
           colors[to + part] += (weight * mesh.colors[4 * vertex + part] * tile[texel + part]) / tile[texel + 3];
           normals[to + part] += weight * (0.5 + 0.5 * mesh.normals[3 * vertex + part]);
@@ -133,10 +142,17 @@ export function paintImpostor({ meshes, tiles, spread, size: [across, down] }: I
   for (const [variant, mesh] of meshes.entries()) {
     for (let row = 0; row < ELEVATIONS; row++) {
       for (let column = 0; column < BEARINGS; column++) {
-        picture.draw(mesh, project(mesh, picture, spread, (2 * Math.PI * column) / BEARINGS, row * ELEVATION_STEP_RADIANS), tiles);
+        picture.draw(
+          mesh,
+          project(mesh, picture, spread, (2 * Math.PI * column) / BEARINGS, row * ELEVATION_STEP_RADIANS),
+          tiles,
+        );
         resolve(mesh, (variant * ELEVATIONS + row) * down * width + column * across);
       }
     }
   }
-  return { colors: { width, height, data: bytesOf(colors, true) }, normals: { width, height, data: bytesOf(normals, false) } };
+  return {
+    colors: { width, height, data: bytesOf(colors, true) },
+    normals: { width, height, data: bytesOf(normals, false) },
+  };
 }

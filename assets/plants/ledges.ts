@@ -22,13 +22,16 @@ export function sowLedges(
 ): void {
   const weighs = kinds.map(({ ledges }) => habitat.compile(ledges?.where));
   const densest = kinds.reduce((sum, { ledges }) => sum + (ledges?.density ?? 0), 0);
-  const edge = (to: number, from: number, axis: number): number => positions[3 * indices[to] + axis] - positions[3 * indices[from] + axis];
+  const edge = (to: number, from: number, axis: number): number =>
+    positions[3 * indices[to] + axis] - positions[3 * indices[from] + axis];
   for (let at = 0; densest > 0 && at < indices.length; at += 3) {
     const across = (first: number, second: number): number =>
       edge(at + 1, at, first) * edge(at + 2, at, second) - edge(at + 1, at, second) * edge(at + 2, at, first);
     const [east, up, south] = [across(1, 2), across(2, 0), across(0, 1)];
     if (!(up > LEDGE_COSINE * Math.sqrt(east * east + up * up + south * south))) continue;
-    const [x, y, z] = origin.map((from, axis) => from + positions[3 * indices[at] + axis] + (edge(at + 1, at, axis) + edge(at + 2, at, axis)) / 3);
+    const [x, y, z] = origin.map(
+      (from, axis) => from + positions[3 * indices[at] + axis] + (edge(at + 1, at, axis) + edge(at + 2, at, axis)) / 3,
+    );
     const bits = hash(seed, Math.round(4 * x), Math.round(4 * z), Math.round(4 * y));
     let drawn = (hashUnit(bits, 3) * HECTARE) / (up / 2);
     if (drawn >= densest || !holds(region, x, z) || !habitat.moveTo(x, z)) continue;

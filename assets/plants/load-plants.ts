@@ -31,11 +31,16 @@ export async function loadPlants({ plants }: BiomeSettings, isDrawn: boolean): P
     if (order.form) generated.set(key, new WeakRef(art));
     return art;
   };
-  const loading = Object.entries(plants).map(async ([name, { form, model, tint, ...placing }]): Promise<LoadedPlant> => {
-    const art = isDrawn || model ? await artOf({ form, model: model && toUrl(model).href, tint, isTree: isTree(placing) }) : undefined;
-    const size = art?.size ?? FORM_SIZES[form as PlantForm];
-    return { kind: { name, ...placing, ...size, variants: art?.variants.length ?? VARIANTS }, art };
-  });
+  const loading = Object.entries(plants).map(
+    async ([name, { form, model, tint, ...placing }]): Promise<LoadedPlant> => {
+      const art =
+        isDrawn || model
+          ? await artOf({ form, model: model && toUrl(model).href, tint, isTree: isTree(placing) })
+          : undefined;
+      const size = art?.size ?? FORM_SIZES[form as PlantForm];
+      return { kind: { name, ...placing, ...size, variants: art?.variants.length ?? VARIANTS }, art };
+    },
+  );
   try {
     return await Promise.all(loading);
   } finally {

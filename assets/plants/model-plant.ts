@@ -33,7 +33,9 @@ const isLeafy = ({ alphaMode = 'opaque' }: Material): boolean => alphaMode !== '
 
 export async function loadModelPlant(location: string): Promise<ModelPlant> {
   const parts = await loadMeshes(location);
-  const materials = [...new Set(parts.map(({ material }) => material))].sort((a, b) => Number(isLeafy(a)) - Number(isLeafy(b)));
+  const materials = [...new Set(parts.map(({ material }) => material))].sort(
+    (a, b) => Number(isLeafy(a)) - Number(isLeafy(b)),
+  );
   if (materials.length > MOST_PLANT_MATERIALS)
     throw pastLimit(location, `a plant has at most ${MOST_PLANT_MATERIALS} materials, not ${materials.length}.`);
   const { positions, indices } = joinMeshes(parts.map(({ mesh }) => mesh));
@@ -45,7 +47,11 @@ export async function loadModelPlant(location: string): Promise<ModelPlant> {
   await MeshoptSimplifier.ready;
   const meshes = parts.map((part) => plantMeshOf(part, materials.indexOf(part.material), height));
   const levels: PlantMesh[] = [];
-  for (let share = 1; levels.length < 2 || (share * indices.length) / LEVEL_SHARE > 3 * COARSEST_TRIANGLES; share *= LEVEL_SHARE) {
+  for (
+    let share = 1;
+    levels.length < 2 || (share * indices.length) / LEVEL_SHARE > 3 * COARSEST_TRIANGLES;
+    share *= LEVEL_SHARE
+  ) {
     const coarse = meshes.map((mesh, at) => (share === 1 ? mesh : reduced(mesh, share, isLeafy(parts[at].material))));
     levels.push({ ...joinMeshes(coarse), uvs2: joinFloats(coarse.map(({ uvs2 }) => uvs2)) } as PlantMesh);
   }
@@ -78,9 +84,14 @@ function sizeOf({ positions, uvs2 }: PlantMesh, woodTiles: number): PlantSize {
     if (uvs2[2 * vertex] < woodTiles && y < BREAST_HEIGHT[1]) girths.push(y > BREAST_HEIGHT[0] ? radius : radius + 1);
   }
   // With no ring of vertices at breast height, the foot is measured.
-  const measured = girths.some((radius) => radius < 1) ? girths.filter((radius) => radius < 1) : girths.map((radius) => radius - 1);
+  const measured = girths.some((radius) => radius < 1)
+    ? girths.filter((radius) => radius < 1)
+    : girths.map((radius) => radius - 1);
   const trunk = measured.sort((a, b) => a - b)[measured.length >> 1] ?? 0;
-  return { spread: Math.ceil(spread * SIZE_STEPS + 1) / SIZE_STEPS, trunk: Math.round(trunk * SIZE_STEPS) / SIZE_STEPS };
+  return {
+    spread: Math.ceil(spread * SIZE_STEPS + 1) / SIZE_STEPS,
+    trunk: Math.round(trunk * SIZE_STEPS) / SIZE_STEPS,
+  };
 }
 
 /** For each vertex, a vertex that stands for its connected piece. */
@@ -103,7 +114,10 @@ function reduced(mesh: PlantMesh, share: number, isLeaves: boolean): PlantMesh {
   const pieces = piecesOf(mesh);
   if (!isLeaves || new Set(pieces).size * share < 8) {
     const wanted = 3 * Math.ceil((share * mesh.indices.length) / 3);
-    return { ...mesh, indices: MeshoptSimplifier.simplify(mesh.indices, mesh.positions, 3, wanted, 0.05, ['Permissive', 'Prune'])[0] };
+    return {
+      ...mesh,
+      indices: MeshoptSimplifier.simplify(mesh.indices, mesh.positions, 3, wanted, 0.05, ['Permissive', 'Prune'])[0],
+    };
   }
   const sums = new Float64Array(4 * pieces.length);
   for (const [vertex, piece] of pieces.entries()) {
@@ -123,7 +137,11 @@ const LINEAR = Float32Array.from({ length: 256 }, (_, code) => srgbToLinear(code
 /** A material's base colour, resampled to a tile. Its alpha becomes the share that passes the cutoff. */
 export function tileOf(material: Material): Tile {
   const { baseColor = [1, 1, 1], alphaCutoff = 0.5 } = material;
-  const { width, height, data } = material.baseColorTexture?.image ?? { width: 1, height: 1, data: new Uint8Array(4).fill(255) };
+  const { width, height, data } = material.baseColorTexture?.image ?? {
+    width: 1,
+    height: 1,
+    data: new Uint8Array(4).fill(255),
+  };
   const samples = Math.min(4, Math.ceil(Math.max(width, height) / TILE_TEXELS));
   const side = samples * TILE_TEXELS;
   const tile = blankTile();
@@ -132,7 +150,8 @@ export function tileOf(material: Material): Tile {
       const from = 4 * (Math.floor((y * height) / side) * width + Math.floor((x * width) / side));
       if (isLeafy(material) && (data[from + 3] / 255) * (baseColor[3] ?? 1) < alphaCutoff) continue;
       const to = 4 * (Math.floor(y / samples) * TILE_TEXELS + Math.floor(x / samples));
-      for (let part = 0; part < 4; part++) tile[to + part] += (part < 3 ? LINEAR[data[from + part]] * baseColor[part] : 1) / samples ** 2;
+      for (let part = 0; part < 4; part++)
+        tile[to + part] += (part < 3 ? LINEAR[data[from + part]] * baseColor[part] : 1) / samples ** 2;
     }
   }
   return tile;

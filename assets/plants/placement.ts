@@ -1,11 +1,12 @@
 // Where plants stand. Each cell of a grid that is fixed to the world holds at most one, at a place of its own, so a
 // plant is the same in every chunk, at every level and on every thread.
-import type { Habitat } from '../biomes/habitat.js';
-import type { PlantSettings } from '../biomes/schema.js';
+
 import { hash, hashUnit } from '../../engine/math/hash.js';
 import { noise2 } from '../../engine/math/noise.js';
 import { clamp, mix, smoothstep } from '../../engine/math/scalar.js';
 import type { Region } from '../../engine/math/types.js';
+import type { Habitat } from '../biomes/habitat.js';
+import type { PlantSettings } from '../biomes/schema.js';
 import { holds } from '../terrain/regions.js';
 import type { PlantSize } from './forms.js';
 
@@ -65,7 +66,13 @@ export function vigourOf(habitat: Habitat, seed: number, bits: number, weight: n
  * Visits the plants of a region. With `thinning`, one cell stands for each square of 2^thinning cells along a side, and
  * is one of those that stand for its quarters.
  */
-export function sow(habitat: Habitat, stand: Stand, region: Region, thinning: number, visit: (plant: Seedling) => void): void {
+export function sow(
+  habitat: Habitat,
+  stand: Stand,
+  region: Region,
+  thinning: number,
+  visit: (plant: Seedling) => void,
+): void {
   const { kinds, seed, spacing } = stand;
   const weighs = kinds.map(({ where }) => habitat.compile(where));
   const fullShares = kinds.map(({ density }) => (density * spacing * spacing) / HECTARE);

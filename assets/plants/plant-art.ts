@@ -58,7 +58,8 @@ async function modelled(location: string): Promise<Grown> {
 function spreadOf(meshes: readonly PlantMesh[]): number {
   let spread = 0;
   for (const { positions } of meshes) {
-    for (let at = 0; at < positions.length; at += 3) spread = Math.max(spread, Math.hypot(positions[at], positions[at + 2]));
+    for (let at = 0; at < positions.length; at += 3)
+      spread = Math.max(spread, Math.hypot(positions[at], positions[at + 2]));
   }
   return spread;
 }

@@ -62,7 +62,9 @@ export function looksOf(kind: PlantKind, art: PlantArt, { wind, range }: LookOpt
   const common: Material = { name: 'plant', alphaMode: 'mask', doubleSided: true, roughness: 0.9, surface };
   const currentParameters = (): number[] => [...wind(), range()];
   const swaying = { wgsl: plantVertexWgsl(true), reach: SWAY_METRES, keepsBounds: true, currentParameters };
-  const shapes = variants.map((meshes, at): InstanceShape => ({ levels: levelsOf(kind, art, meshes, cards[at]), crossFade: true }));
+  const shapes = variants.map(
+    (meshes, at): InstanceShape => ({ levels: levelsOf(kind, art, meshes, cards[at]), crossFade: true }),
+  );
   return {
     near: { shapes, material: { ...common, vertex: swaying } },
     // Its wind would not show, and without any its shadows are kept from frame to frame.

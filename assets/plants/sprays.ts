@@ -25,7 +25,10 @@ const WOOD: Vec3 = [0.06, 0.04, 0.025];
 const MARGIN = 0.015;
 
 const between = (random: Random, low: number, high: number): number => mix(low, high, random());
-const ahead = ([x, y]: Vec2, heading: number, length: number): Vec2 => [x + length * Math.sin(heading), y - length * Math.cos(heading)];
+const ahead = ([x, y]: Vec2, heading: number, length: number): Vec2 => [
+  x + length * Math.sin(heading),
+  y - length * Math.cos(heading),
+];
 const fits = ([x, y]: Vec2): boolean => x > MARGIN && x < 1 - MARGIN && y > MARGIN && y < 1 - MARGIN;
 const turned = (bud: Bud, radians: number): Bud => ({ ...bud, heading: bud.heading + radians });
 const alternate = (index: number): number => (index % 2) * 2 - 1;
@@ -60,7 +63,10 @@ function sideShoots(tile: Tile, random: Random, spacing: number, angle: number):
     const room = Math.min(0.3 + 3 * bud.along, 1.22 - 0.95 * bud.along);
     const side = alternate(index);
     const length = 0.56 * room * between(random, 0.62, 1);
-    return { bud: turned(bud, side * angle * between(random, 0.8, 1.15)), twig: { length, radius: 0.004, bend: -0.3 * side } };
+    return {
+      bud: turned(bud, side * angle * between(random, 0.8, 1.15)),
+      twig: { length, radius: 0.004, bend: -0.3 * side },
+    };
   });
   return [...shoots, { bud: axis[axis.length - 1], twig: { length: 0.15, radius: 0.003, bend: 0 } }];
 }
@@ -84,7 +90,13 @@ export function needleSpray({ color, length, spacing, bunch }: NeedleLook): Tile
       for (let needle = 0; needle < bunch; needle++) {
         const to = ahead(at, heading + between(random, -1.15, 1.15), length * between(random, 0.7, 1.1));
         // This year's growth, at the tips, is paler.
-        if (fits(to)) stroke(tile, { from: at, to, radius: 0.0019, color: varied(random, color, light * (0.7 + 0.65 * along * along)) });
+        if (fits(to))
+          stroke(tile, {
+            from: at,
+            to,
+            radius: 0.0019,
+            color: varied(random, color, light * (0.7 + 0.65 * along * along)),
+          });
       }
     }
   };
@@ -92,7 +104,11 @@ export function needleSpray({ color, length, spacing, bunch }: NeedleLook): Tile
     const buds = twig(tile, shoot.bud, shoot.twig, 0.008, wood);
     const every = Math.round((0.75 * spacing) / 0.008);
     for (const [index, bud] of buds.filter((_, at) => at % every === every - 1).entries()) {
-      const tip = { length: 0.42 * shoot.twig.length * (1.1 - bud.along) * between(random, 0.6, 1.1), radius: 0.002, bend: 0 };
+      const tip = {
+        length: 0.42 * shoot.twig.length * (1.1 - bud.along) * between(random, 0.6, 1.1),
+        radius: 0.002,
+        bend: 0,
+      };
       clothe(twig(tile, turned(bud, 0.7 * alternate(index)), tip, 0.008, wood), between(random, 0.8, 1.1));
     }
     clothe(buds, 1.05);
@@ -122,7 +138,8 @@ function leaf(tile: Tile, random: Random, { at, heading }: Bud, look: LeafLook, 
     radius: 0.5 * length * look.width * between(random, 0.55, 1),
     color: varied(random, look.color, light),
     outline: (along) => Math.sin(Math.PI * along ** 0.85) ** 0.75 * (1 - 0.3 * Math.sin(Math.PI * lobes * along) ** 2),
-    shade: (along, across) => (1 + fold * Math.sign(across)) * (0.85 + 0.25 * along) * (Math.abs(across) < 0.1 ? 1.25 : 1),
+    shade: (along, across) =>
+      (1 + fold * Math.sign(across)) * (0.85 + 0.25 * along) * (Math.abs(across) < 0.1 ? 1.25 : 1),
   });
 }
 
@@ -131,10 +148,12 @@ export function leafSpray(look: LeafLook): Tile {
   const random = seededRandom(5);
   const buds = sideShoots(tile, random, 0.06, 0.95).flatMap((shoot) => {
     const own = twig(tile, shoot.bud, shoot.twig, 0.42 * look.length);
-    const forks = own.filter(() => random() < 3.2 * look.length).flatMap((bud, index) => {
-      const fork = { length: between(random, 0.07, 0.17), radius: 0.002, bend: 0 };
-      return twig(tile, turned(bud, 0.8 * alternate(index)), fork, 0.42 * look.length);
-    });
+    const forks = own
+      .filter(() => random() < 3.2 * look.length)
+      .flatMap((bud, index) => {
+        const fork = { length: between(random, 0.07, 0.17), radius: 0.002, bend: 0 };
+        return twig(tile, turned(bud, 0.8 * alternate(index)), fork, 0.42 * look.length);
+      });
     return [...own.filter(({ along }) => along > 0.2), ...forks];
   });
   // Those that are painted first lie behind, in the shade of the rest.

@@ -17,7 +17,11 @@ const SIDES = 6;
 /** Rings are heights and radii. */
 function turnedShapes({ variants }: PlantKind, profile: readonly (readonly [number, number])[]): InstanceShape[] {
   const builder = new PlantBuilder();
-  builder.tube(profile.map(([y, radius]): Ring => ({ at: [0, y, 0], radius })), SIDES, { facing: [1, 0, 0] });
+  builder.tube(
+    profile.map(([y, radius]): Ring => ({ at: [0, y, 0], radius })),
+    SIDES,
+    { facing: [1, 0, 0] },
+  );
   const { positions, normals, indices } = builder.finish(1);
   return Array.from({ length: variants }, () => ({ levels: [{ mesh: { positions, normals, indices }, error: 0 }] }));
 }
@@ -27,15 +31,27 @@ export type PlantLooks = Readonly<Record<'near' | 'far', Pick<Art, 'shapes' | 'm
 
 function plainLooks(kind: PlantKind): PlantLooks {
   const { trunk, spread } = kind;
-  const shapes = turnedShapes(kind, [[-0.05, trunk], [0.2, trunk], [0.35, spread], [1, 0]]);
+  const shapes = turnedShapes(kind, [
+    [-0.05, trunk],
+    [0.2, trunk],
+    [0.35, spread],
+    [1, 0],
+  ]);
   return { near: { shapes, material: PLAIN }, far: { shapes, material: PLAIN } };
 }
 
-export function standInsOf(kinds: readonly PlantKind[], looksOf: (kind: PlantKind) => PlantLooks = plainLooks): ArtLibrary {
+export function standInsOf(
+  kinds: readonly PlantKind[],
+  looksOf: (kind: PlantKind) => PlantLooks = plainLooks,
+): ArtLibrary {
   const entries = kinds.flatMap((kind): [string, Art][] => {
     const { name, trunk } = kind;
     const { near, far } = looksOf(kind);
-    const solid = turnedShapes(kind, [[-0.05, 1.1 * trunk], [SOLID_SHARE, 0.7 * trunk], [SOLID_SHARE + trunk, 0]]);
+    const solid = turnedShapes(kind, [
+      [-0.05, 1.1 * trunk],
+      [SOLID_SHARE, 0.7 * trunk],
+      [SOLID_SHARE + trunk, 0],
+    ]);
     return [
       [name, { ...near, collider: trunk > 0 ? trunkArtOf(name) : null }],
       [farArtOf(name), { ...far, collider: null }],

@@ -4,6 +4,8 @@ import { type ChunkLayer, ScarpError } from 'scarp';
 import { type BakeOptions, bakeWorld } from 'scarp/bake';
 import { fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { loadHeightmap } from 'scarp/formats';
+import { biomeLayers, resolveBiome } from 'scarp/vegetation';
+import { addBiomeFlag, type BiomeFlags, noteBakedBiome } from '../biome-flag.js';
 import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../heightmap-flags.js';
 import { printJson, showProgress, warn } from '../output.js';
@@ -12,6 +14,7 @@ import { decimal, whole } from '../parse.js';
 interface Flags
   extends HeightmapFlags,
     CliffFlags,
+    BiomeFlags,
     Pick<BakeOptions, 'out' | 'paged' | 'workers' | 'shard' | 'keepDays'> {
   readonly layer?: readonly string[];
   readonly prune?: boolean;
@@ -41,7 +44,7 @@ export function define(command: Command): void {
     .option('--paged', 'have games load the ground page by page (default: with over 4097² samples)')
     .option('--no-paged', 'have games load the whole ground before play')
     .option('--json', 'print the counts of chunks as JSON');
-  addCliffFlags(addHeightmapFlags(command)).action(bake);
+  addCliffFlags(addHeightmapFlags(addBiomeFlag(command, 'none'))).action(bake);
 }
 
 function parseShard(text: string): BakeOptions['shard'] {
@@ -62,8 +65,10 @@ async function layersIn(file: string): Promise<ChunkLayer[]> {
 async function bake(heightmap: string, flags: Flags): Promise<void> {
   const { out, paged, workers, shard } = flags;
   const layers = (await Promise.all((flags.layer ?? []).map(layersIn))).flat();
+  const biome = flags.biome === 'none' ? undefined : flags.biome;
+  if (biome) layers.push(...(await biomeLayers(biome)));
   const field = await loadHeightmap(heightmap, heightmapOptions(flags));
-  const spec = cliffSpec(flags);
+  const spec = { ...(biome && { style: (await resolveBiome(biome)).rock }), ...cliffSpec(flags) };
   const sizes = fitCliffSizes(field, spec);
   if (Object.keys(sizes).length > 0) warn(`${heightmap}: its cells are coarse, so the cliffs are scaled up to suit.`);
   const layout = spec.style === 'none' ? [] : [{ style: await loadCliffStyle({ ...spec, ...sizes }) }];
@@ -71,6 +76,7 @@ async function bake(heightmap: string, flags: Flags): Promise<void> {
   const onWait = (): void => warn(`${out}: another bake is using this folder. Waiting for it to end.`);
   const keepDays = flags.prune ? 0 : flags.keepDays;
   const result = await bakeWorld(field, { out, layout, layers, paged, workers, shard, keepDays, onWait, onProgress });
+  if (!shard) await noteBakedBiome(out, biome);
   const what = shard ? `Shard ${shard.index} of ${shard.count} is in ${out}` : `The world is in ${out}`;
   if (flags.json) printJson(result);
   else console.log(`${what}. Chunks built: ${result.built}. Chunks reused: ${result.reused}.`);

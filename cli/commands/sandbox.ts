@@ -5,6 +5,7 @@ import { createApp } from 'scarp';
 import { loadCliffStyle } from 'scarp/cliffs';
 import { fileKind, loadHeightmap } from 'scarp/formats';
 import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
+import { biomeLayers } from 'scarp/vegetation';
 import { cliffSpec } from '../cliff-flags.js';
 import { heightmapOptions } from '../heightmap-flags.js';
 import { warn } from '../output.js';
@@ -43,7 +44,7 @@ async function serve(given: string | undefined, flags: Flags): Promise<void> {
   const location = locate(given === PATHS_PAGE ? undefined : given);
   await checkInputs(location, flags);
   const server = new SandboxServer();
-  const options = await shareCliffFiles(server, sceneOptions(flags));
+  const options = await shareArt(server, sceneOptions(flags, location));
   const isLocal = !SCENE_NAMES.includes(location) && !isWebAddress(location);
   const request = isLocal ? await shareSource(server, location, options) : { source: location, options };
   const url = await server.listen(flags.port ?? DEFAULT_PORT, request).catch((error) => {
@@ -58,9 +59,10 @@ async function serve(given: string | undefined, flags: Flags): Promise<void> {
 /** Bad input is reported here, with the right exit status, instead of later in the page. */
 async function checkInputs(location: string, flags: Flags): Promise<void> {
   await loadCliffStyle(cliffSpec(flags));
+  if (flags.biome && flags.biome !== 'none') await biomeLayers(flags.biome);
   const isHeightmap = fileKind(location) === 'heightmap' || (await tilesOf(location));
   if (isHeightmap) await loadHeightmap(location, heightmapOptions(flags));
-  else if (fileKind(location) === 'model') await rehearse(await openScene(location, sceneOptions(flags)));
+  else if (fileKind(location) === 'model') await rehearse(await openScene(location, sceneOptions(flags, location)));
   // A module is written for a page, so it is not run here.
   else if (!isModule(location)) await openScene(location);
 }
@@ -82,11 +84,11 @@ async function shareSource(server: SandboxServer, path: string, options: SceneOp
   return { source: shared[0], tiles: tiles && shared, options: { ...options, heightmap } };
 }
 
-async function shareCliffFiles(server: SandboxServer, options: SceneOptions): Promise<SceneOptions> {
+async function shareArt(server: SandboxServer, options: SceneOptions): Promise<SceneOptions> {
   const share = (name: string): Promise<string> | string =>
     existsSync(name) && name.includes('.') ? server.share(name) : name;
   const cliffs = { ...options.cliffs };
   for (const name of FILE_FIELDS) if (cliffs[name]) cliffs[name] = await share(cliffs[name]);
   if (cliffs.rocks) cliffs.rocks = await Promise.all(cliffs.rocks.map(share));
-  return { ...options, cliffs };
+  return { ...options, cliffs, biome: options.biome && (await share(options.biome)) };
 }

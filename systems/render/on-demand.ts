@@ -55,4 +55,14 @@ export const air = new OnDemand(() => import('./air/index.js'));
 export const indirect = new OnDemand(() => import('./indirect/index.js'));
 export const triangleCounts = new OnDemand(() => import('./scene/triangle-count.js'));
 
-export const ON_DEMAND = [triangleCounts, indirect, air, sunShadows, lamps, blending, physicalShading, masking, vertexFunctions];
+export const ON_DEMAND = [
+  triangleCounts,
+  indirect,
+  air,
+  sunShadows,
+  lamps,
+  blending,
+  physicalShading,
+  masking,
+  vertexFunctions,
+];

@@ -29,4 +29,6 @@ const LEAF_ONWARDS = 1.5;
 `,
 };
 
-export const leafLight: RenderFeature = () => [{ name: 'leaf light', phase: 'lighting', run: (frame) => frame.draw(LEAF_LIGHT) }];
+export const leafLight: RenderFeature = () => [
+  { name: 'leaf light', phase: 'lighting', run: (frame) => frame.draw(LEAF_LIGHT) },
+];

@@ -84,7 +84,9 @@ class Vegetation {
     const drawn = (kind: PlantKind) => looksOf(kind, artOf.get(kind) as PlantArt, { wind, range: () => 0 });
     this.#flora = { kinds, art: standInsOf(kinds, isDrawn ? drawn : undefined) };
     for (const kind of this.#undergrowth) kind.clear();
-    this.#undergrowth = [...artOf].flatMap(([kind, art]) => (isDrawn && !isTree(kind) ? new Undergrowth(world, kind, art, wind) : []));
+    this.#undergrowth = [...artOf].flatMap(([kind, art]) =>
+      isDrawn && !isTree(kind) ? new Undergrowth(world, kind, art, wind) : [],
+    );
     this.#removeLeafLight ??= world.resource(RenderFeatures).add(leafLight);
   }
 

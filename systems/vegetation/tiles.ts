@@ -25,12 +25,26 @@ export class Tiles {
   /** Keeps the tiles within a distance of a point until the next `sweep`. */
   want(x: number, z: number, radius: number, extent: Region): void {
     const { side } = this;
-    for (let down = Math.max(0, Math.floor((z - radius) / side)); down * side < Math.min(z + radius, extent.maxZ); down++) {
-      for (let across = Math.max(0, Math.floor((x - radius) / side)); across * side < Math.min(x + radius, extent.maxX); across++) {
+    for (
+      let down = Math.max(0, Math.floor((z - radius) / side));
+      down * side < Math.min(z + radius, extent.maxZ);
+      down++
+    ) {
+      for (
+        let across = Math.max(0, Math.floor((x - radius) / side));
+        across * side < Math.min(x + radius, extent.maxX);
+        across++
+      ) {
         const [minX, minZ] = [across * side, down * side];
-        if (Math.hypot(Math.max(minX - x, 0, x - minX - side), Math.max(minZ - z, 0, z - minZ - side)) > radius) continue;
+        if (Math.hypot(Math.max(minX - x, 0, x - minX - side), Math.max(minZ - z, 0, z - minZ - side)) > radius)
+          continue;
         const key = down * 2 ** 24 + across;
-        const tile = this.#tiles.get(key) ?? { region: { minX, minZ, maxX: minX + side, maxZ: minZ + side }, entities: [], isStale: true, wantedIn: 0 };
+        const tile = this.#tiles.get(key) ?? {
+          region: { minX, minZ, maxX: minX + side, maxZ: minZ + side },
+          entities: [],
+          isStale: true,
+          wantedIn: 0,
+        };
         tile.wantedIn = this.#round;
         this.#tiles.set(key, tile);
       }

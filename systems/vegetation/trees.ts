@@ -23,7 +23,8 @@ export interface TreeQueries {
 export const Trees = defineResource<TreeQueries>('Trees', { providedBy: 'the vegetation() plugin' });
 
 const isTree = is.object({ position: is.vector(3) }, { required: ['position'], open: true });
-const around = (x: number, z: number, metres: number): Region => grownBy({ minX: x, minZ: z, maxX: x, maxZ: z }, metres);
+const around = (x: number, z: number, metres: number): Region =>
+  grownBy({ minX: x, minZ: z, maxX: x, maxZ: z }, metres);
 const SAME_TREE_METRES = 0.05;
 
 export class TreeRegister implements TreeQueries {

@@ -2,7 +2,7 @@
 // trunks near agents are obstacles, at the navigation grid's own resolution.
 import { MOST_OBSTRUCTED_CELL_METRES } from '../../assets/plants/forest.js';
 import { Ground, GroundPart } from '../../components/ground.js';
-import { NavAgent, NavObstacle, Navigation } from '../../components/navigation.js';
+import { NavAgent, Navigation, NavObstacle } from '../../components/navigation.js';
 import { Transform } from '../../components/transform.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import { Still } from '../../engine/ecs/still.js';
@@ -42,7 +42,8 @@ export class Trunks {
     const count = fits && Math.max(...grid.cellSize) > MOST_OBSTRUCTED_CELL_METRES ? agents.length : 0;
     if (count !== this.#agents || this.#frames++ % FRAMES_BETWEEN_LOOKS === 0) {
       const { position } = world.columns(Transform);
-      for (let at = 0; at < count; at++) this.tiles.want(position[3 * agents[at]], position[3 * agents[at] + 2], TILE_METRES / 2, extent);
+      for (let at = 0; at < count; at++)
+        this.tiles.want(position[3 * agents[at]], position[3 * agents[at] + 2], TILE_METRES / 2, extent);
       this.tiles.sweep();
     }
     this.#agents = count;

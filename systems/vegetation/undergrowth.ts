@@ -75,7 +75,9 @@ export class Undergrowth {
     const position: Vec3 = [region.minX, 0, region.minZ];
     const list = new InstanceList(kind, position);
     const seed = [...kind.name].reduce((sum, letter) => hash(sum, letter.charCodeAt(0)), inputs.settings.seed);
-    sow(habitat, { kinds: [kind], seed, spacing: this.#spacing }, region, 0, (plant) => list.add(plant, habitat.height));
+    sow(habitat, { kinds: [kind], seed, spacing: this.#spacing }, region, 0, (plant) =>
+      list.add(plant, habitat.height),
+    );
     const { instances } = list;
     if (instances.length === 0) return [];
     const { shapes, material } = this.#look;

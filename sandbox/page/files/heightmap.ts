@@ -75,7 +75,10 @@ export async function openHeightmap(viewer: Viewer, request: Request): Promise<b
   const cliffs = isCurrent ? project.cliffs : (own ?? (await cliffsToCarry(project)));
   if (!isCurrent) project.styles = await Promise.all(project.styles.map(withoutMasks));
   for (const note of artReplaced(await settingsFrom(project.cliffs), await settingsFrom(cliffs))) showNotice(note);
-  viewer.open({ ...request, options: { agents: current?.options?.agents, heightmap, cliffs } });
+  viewer.open({
+    ...request,
+    options: { agents: current?.options?.agents, biome: current?.options?.biome, heightmap, cliffs },
+  });
   return true;
 }
 

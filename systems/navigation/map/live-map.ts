@@ -61,6 +61,10 @@ export class LiveMap {
   }
 
   /** Whether there is a map, and no other is needed. */
+  get cellSize(): number {
+    return this.#current?.drawing.map.cellSize ?? Number.NaN;
+  }
+
   get ready(): boolean {
     return this.map !== undefined && !this.#next;
   }

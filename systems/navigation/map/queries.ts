@@ -33,6 +33,10 @@ export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']
       return live.ready;
     },
 
+    get cellSize() {
+      return live.cellSize;
+    },
+
     isWalkable(point, options = {}) {
       check('isWalkable()', options, OPTIONS);
       const [x, y, z] = checkPoint(point);

@@ -103,7 +103,12 @@ export function cullOnGpu(gpu: Gpu, view: View, tasks: readonly CullTask[], opti
     const rows = Math.ceil(workgroups / LONGEST_ROW);
     return {
       workgroups: [Math.ceil(workgroups / rows), rows] as const,
-      constants: { INSTANCE_STRIDE: pool.stride, LOD_PIXELS: lodPixels, HI_Z_STRIDE: occluders?.stride ?? 0, FADE_SHARE: occluders && task.crossFades ? FADE_SHARE : 0 },
+      constants: {
+        INSTANCE_STRIDE: pool.stride,
+        LOD_PIXELS: lodPixels,
+        HI_Z_STRIDE: occluders?.stride ?? 0,
+        FADE_SHARE: occluders && task.crossFades ? FADE_SHARE : 0,
+      },
       resources: {
         view: view.uniforms.buffer,
         objects: resources.objects,

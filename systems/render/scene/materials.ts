@@ -186,7 +186,8 @@ function uploadMaterial(
     for (const { name, image, srgb } of functionTextures(source)) resources[name] = acquire(image, srgb).texture.view;
   });
   const current = source.vertex?.currentParameters;
-  const refresh = (): GPUBuffer => uniforms.set({ vertexParameters: current?.().slice(0, MAX_PARAMETERS) ?? [] }).upload();
+  const refresh = (): GPUBuffer =>
+    uniforms.set({ vertexParameters: current?.().slice(0, MAX_PARAMETERS) ?? [] }).upload();
   resources.material = refresh();
   if (current) budget.refreshers.add(refresh);
   releases.push(() => budget.refreshers.delete(refresh));
