@@ -1,5 +1,4 @@
 // Point, spot and area lights, and their shadows. Loaded only once a world has one.
-import type { Quality } from '../../../components/render-settings.js';
 import type { CameraFrame } from '../camera-frame.js';
 import type { Frame } from '../frame.js';
 import { lent } from '../lent.js';
@@ -10,18 +9,16 @@ import { LampShadows } from './lamp-shadows.js';
 import { LAMPS_WGSL } from './lamps.wgsl.js';
 import { type LocalLights, localLightsOf } from './local-lights.js';
 
-const { slot } = lent;
+const { pipelineVariant, slot } = lent;
 
 export { localLightsOf };
 
-const PARTS: Partial<Record<Quality, LightPart>> = {};
-
-function partFor(quality: Quality): LightPart {
-  PARTS[quality] ??= {
+/** With no samples, the code for penumbras is never reached, and compilers leave it out. */
+function partFor(softSamples: number): LightPart {
+  return {
     slots: { lights: slot.read('array<Lamp>'), clusterMasks: slot.read('array<u32>') },
-    wgsl: `const AREA_SHADOW_SAMPLES = ${LAMP_BUDGETS[quality].softSamples}u;${LAMPS_WGSL}`,
+    wgsl: `const AREA_SHADOW_SAMPLES = ${softSamples}u;${LAMPS_WGSL}`,
   };
-  return PARTS[quality];
 }
 
 /** What all the views of a device share. */
@@ -73,5 +70,7 @@ export function supplyLamps(frame: Frame): void {
   const clusters = frame.keep(Clusters);
   clusters.fill(frame.view, lights, progressOf(frame).shadows);
   const resources = { lights: clusters.lights.buffer, clusterMasks: clusters.masks.buffer };
-  frame.supply('lamps', partFor(frame.settings.quality), resources);
+  const samples = lights.castsSoftly ? LAMP_BUDGETS[frame.settings.quality].softSamples : 0;
+  const part = pipelineVariant(frame.gpu, LAMP_BUDGETS, samples, () => partFor(samples));
+  frame.supply('lamps', part, resources);
 }

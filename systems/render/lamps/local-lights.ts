@@ -14,6 +14,8 @@ export class LocalLights {
   /** For each light: its entity, and 1 if it has `castShadow`. */
   entities = new Uint32Array(0);
   casts = new Uint8Array(0);
+  /** Whether an area light has it. */
+  castsSoftly = false;
   /** It rises in each frame in which any lamp has changed, come or gone. */
   changes = 0;
   #hasChanged = false;
@@ -40,6 +42,7 @@ export class LocalLights {
       this.#shape(this.#add(entity, spots), LIGHT_KIND.spot, scale, -outer * scale);
     }
 
+    const firstArea = this.count;
     const areas = world.store(AreaLight);
     for (const entity of world.query(AreaLight)) {
       const shape = areas.shape[entity];
@@ -47,6 +50,7 @@ export class LocalLights {
       const halfWidth = shape === 'sphere' ? halfHeight : areas.width[entity] / 2;
       this.#shape(this.#add(entity, areas), LIGHT_KIND[shape], halfHeight, halfWidth);
     }
+    this.castsSoftly = this.casts.subarray(firstArea, this.count).includes(1);
     if (this.#hasChanged || this.count !== countBefore) this.changes++;
   }
 

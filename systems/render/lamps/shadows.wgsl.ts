@@ -112,7 +112,7 @@ fn lampShare(index: u32, light: Light, radiance: f32, position: vec3f, normal: v
   let toLamp = unitOr(-exact, normal);
   let texel = 2.0 * lens.slope * largest(abs(exact)) / lens.side;
   let fromLamp = exact + (normal * NORMAL_OFFSET_TEXELS + toLamp * 0.5) * texel;
-  if (light.kind >= ${LIGHT_KIND.sphere}) {
+  if (AREA_SHADOW_SAMPLES > 0u && light.kind >= ${LIGHT_KIND.sphere}) {
     let samples = mix(2.0, f32(AREA_SHADOW_SAMPLES), saturate(radiance * lighting.exposure / FAINT_RADIANCE));
     return softLampShare(lens, lampSpan(light, toLamp), fromLamp, normal, noise, u32(samples + 0.5));
   }

@@ -252,7 +252,13 @@ describe('200 lamps', () => {
 
   function street() {
     night();
-    Object.assign(studio.settings, { antialias: false, view: 'direct' });
+    Object.assign(studio.settings, {
+      antialias: false,
+      bouncedLight: false,
+      probes: false,
+      screenSpace: false,
+      ambientOcclusion: false,
+    });
     studio.resize(480, 250);
     studio.look([0, 40, 0.01], [0, 0, 0], 31);
     return range(200).map((index) => {
@@ -280,11 +286,13 @@ describe('200 lamps', () => {
     expect(await facesAfter(() => void studio.world.set(mover, Transform, { position }))).toBe(1);
     // It lights little of the picture, so it rests between turns, and the last change is not lost.
     expect(await facesAfter(() => void studio.world.despawn(mover))).toBe(0);
-    expect(await facesAfter(() => 20)).toBe(1);
+    expect(await facesAfter(() => 7)).toBe(1);
   });
 
   test('draw nothing for a crowd that is out of reach, and follow one of it that comes near', async () => {
     street();
+    studio.resize(64, 64);
+    studio.look([placeOf(1)[0], 40, placeOf(1)[2] + 0.01], placeOf(1), 8);
     const crowd = range(100).map((index) => studio.box([index, 9, 40], [0.5, 0.5, 0.5], SOOT));
     const walk = async (frames, first) => {
       for (const frame of range(frames)) {
