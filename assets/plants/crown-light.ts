@@ -3,7 +3,7 @@ import { clamp, mix } from '../../engine/math/scalar.js';
 import { boxOfPositions } from '../geometry/bounds.js';
 import { cross, heading, type PlantMesh, plus } from './plant-mesh.js';
 
-const NODES = 14;
+const NODES = 12;
 const DIRECTIONS = Array.from({ length: 20 }, (_, ray) =>
   heading(2.39996 * ray, Math.asin(mix(-0.55, 1, (ray + 0.5) / 20))),
 );
@@ -27,12 +27,12 @@ export class CrownLight {
     this.#cell = [0, 1, 2].map((axis) => Math.max(max[axis] - min[axis], 1e-3) / (NODES - 1));
     const density = this.#densityOf(mesh, isLeaf);
     const stride = Math.min(...this.#cell) * 1.5;
-    for (let node = 0; node < NODES ** 3; node++) {
-      const from = [node % NODES, Math.floor(node / NODES) % NODES, Math.floor(node / NODES ** 2)];
-      for (const direction of DIRECTIONS) {
-        const step = direction.map((part, axis) => (part * stride) / this.#cell[axis]);
-        const open = Math.exp(-OPACITY * stride * sumAlong(density, from, step)) / DIRECTIONS.length;
-        for (let part = 0; part < 4; part++) this.#sky[4 * node + part] += open * (direction[part] ?? 1);
+    for (const direction of DIRECTIONS) {
+      const step = direction.map((part, axis) => (part * stride) / this.#cell[axis]);
+      for (let node = 0; node < NODES ** 3; node++) {
+        const open = Math.exp(-OPACITY * stride * sumAlong(density, node, step)) / DIRECTIONS.length;
+        for (let axis = 0; axis < 3; axis++) this.#sky[4 * node + axis] += open * direction[axis];
+        this.#sky[4 * node + 3] += open;
       }
     }
   }
@@ -89,12 +89,15 @@ export class CrownLight {
   }
 }
 
-function sumAlong(density: Float32Array, from: readonly number[], step: readonly number[]): number {
+function sumAlong(density: Float32Array, node: number, step: readonly number[]): number {
+  const column = node % NODES;
+  const level = Math.floor(node / NODES) % NODES;
+  const row = Math.floor(node / NODES / NODES);
   let sum = 0;
   for (let steps = 1; ; steps++) {
-    const x = Math.round(from[0] + steps * step[0]);
-    const y = Math.round(from[1] + steps * step[1]);
-    const z = Math.round(from[2] + steps * step[2]);
+    const x = Math.round(column + steps * step[0]);
+    const y = Math.round(level + steps * step[1]);
+    const z = Math.round(row + steps * step[2]);
     if (Math.min(x, y, z) < 0 || Math.max(x, y, z) >= NODES) return sum;
     sum += density[x + NODES * (y + NODES * z)];
   }

@@ -20,17 +20,14 @@ export interface ImpostorJob {
   readonly size: readonly [number, number];
 }
 
-/** Samples along each side of a texel. */
-const SAMPLES = 2;
-
-/** One picture's samples: the nearest triangle at each, and where on it. */
+/** One picture's texels: the nearest triangle at each, and where on it. */
 class Picture {
   readonly width: number;
   readonly height: number;
   readonly triangles: Int32Array;
   /** The weights of the second and third corners. */
   readonly weights: Float32Array;
-  /** The index of the texel that it shows. */
+  /** Where in its tile it is. */
   readonly texels: Int32Array;
   readonly #depths: Float32Array;
 
@@ -43,7 +40,7 @@ class Picture {
     this.#depths = new Float32Array(width * height);
   }
 
-  /** `places` has each vertex's x and y in samples, and its nearness. */
+  /** `places` has each vertex's x and y in texels, and its nearness. */
   draw({ indices, uvs, uvs2 }: PlantMesh, places: Float32Array, tiles: readonly Tile[]): void {
     const { width, height } = this;
     const depths = this.#depths.fill(-Infinity);
@@ -64,11 +61,14 @@ class Picture {
       const right = Math.min(width - 1, x + Math.max(0, toBX, toCX));
       const bottom = Math.min(height - 1, y + Math.max(0, toBY, toCY));
       for (let row = Math.max(0, Math.ceil(y + Math.min(0, toBY, toCY))); row <= bottom; row++) {
-        for (let column = left; column <= right; column++) {
+        for (let column = left, entered = false; column <= right; column++) {
           const ofB = ((column - x) * toCY - (row - y) * toCX) * perArea;
           const ofC = ((row - y) * toBX - (column - x) * toBY) * perArea;
           const ofA = 1 - ofB - ofC;
-          if (!(ofA >= 0 && ofB >= 0 && ofC >= 0)) continue;
+          const isInside = ofA >= 0 && ofB >= 0 && ofC >= 0;
+          if (!isInside && entered) break;
+          if (!isInside) continue;
+          entered = true;
           const at = row * width + column;
           const depth = ofA * places[3 * a + 2] + ofB * places[3 * b + 2] + ofC * places[3 * c + 2];
           if (depth <= depths[at]) continue;
@@ -113,29 +113,27 @@ function project(
 export function paintImpostor({ meshes, tiles, spread, size: [across, down] }: ImpostorJob): Impostor {
   const [width, height] = [BEARINGS * across, meshes.length * ELEVATIONS * down];
   const [colors, normals] = [0, 1].map(() => new Float32Array(4 * width * height));
-  const picture = new Picture(SAMPLES * across, SAMPLES * down);
-  const share = 1 / SAMPLES ** 2;
+  const picture = new Picture(across, down);
 
   function resolve(mesh: PlantMesh, corner: number): void {
     for (let at = 0; at < picture.triangles.length; at++) {
       const first = picture.triangles[at];
       if (first < 0) continue;
       const to =
-        4 * (corner + Math.floor(at / picture.width / SAMPLES) * width + Math.floor((at % picture.width) / SAMPLES));
+        4 * (corner + Math.floor(at / across) * width + (at % across));
       const tile = tiles[mesh.uvs2[2 * mesh.indices[first]]];
       const texel = picture.texels[at];
       for (let index = 0; index < 3; index++) {
         const vertex = mesh.indices[first + index];
         const weight =
-          share *
-          (index > 0 ? picture.weights[2 * at + index - 1] : 1 - picture.weights[2 * at] - picture.weights[2 * at + 1]);
+          index > 0 ? picture.weights[2 * at + index - 1] : 1 - picture.weights[2 * at] - picture.weights[2 * at + 1];
         for (let part = 0; part < 3; part++) {
           colors[to + part] += (weight * mesh.colors[4 * vertex + part] * tile[texel + part]) / tile[texel + 3];
           normals[to + part] += weight * (0.5 + 0.5 * mesh.normals[3 * vertex + part]);
         }
         normals[to + 3] += weight * mesh.uvs2[2 * vertex + 1];
       }
-      colors[to + 3] += share;
+      colors[to + 3] = 1;
     }
   }
 
