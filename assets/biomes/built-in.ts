@@ -1,9 +1,11 @@
 import type { BiomeName } from './names.js';
 import type { Rule } from './rule.js';
-import { BARE_BIOME, type BiomeSettings } from './schema.js';
+import { BARE_BIOME, type BiomeSettings, type PlantSettings } from './schema.js';
 
 const HOLDS_SOIL: Rule = { slope: [null, null, 38, 46] };
 const orPainted = (rule: Rule): Rule => ({ any: [rule, { paint: 'forest', slope: [null, null, 48, 56] }] });
+
+const STUMPS: PlantSettings = { form: 'stump', height: [0.4, 1.1], density: 25, where: { zone: 'forest' } };
 
 const alpine: BiomeSettings = {
   ...BARE_BIOME,
@@ -84,6 +86,16 @@ const alpine: BiomeSettings = {
       height: [0.4, 0.9],
       density: 4200,
       where: { zone: 'forest', patches: { size: 11, cover: 0.45, edge: 0.4, seed: 9 } },
+    },
+    stumps: STUMPS,
+    stones: {
+      form: 'stones',
+      height: [0.12, 0.75],
+      density: 260,
+      where: {
+        slope: [null, null, 30, 40],
+        any: [{ weight: 0.06 }, { slope: [3, 12, null, null], patches: { size: 30, cover: 0.3, edge: 0.4, seed: 11 } }],
+      },
     },
     heath: {
       form: 'bush',
@@ -168,6 +180,7 @@ const temperate: BiomeSettings = {
       },
       ledges: { density: 240, where: { zone: 'belowTreeLine' } },
     },
+    stumps: STUMPS,
     bramble: {
       form: 'bush',
       height: [0.5, 1.8],
@@ -232,6 +245,20 @@ const desert: BiomeSettings = {
       where: {
         zone: 'soil',
         any: [{ weight: 0.2 }, { zone: 'wash' }, { patches: { size: 22, cover: 0.4, edge: 0.4, seed: 4 } }],
+      },
+    },
+    stones: {
+      form: 'stones',
+      height: [0.1, 0.8],
+      density: 420,
+      tint: [1.55, 0.9, 0.58],
+      where: {
+        zone: 'soil',
+        any: [
+          { weight: 0.1 },
+          { aboveWater: [0, 2], weight: 0.8 },
+          { patches: { size: 18, cover: 0.2, edge: 0.3, seed: 7 } },
+        ],
       },
     },
     yucca: {

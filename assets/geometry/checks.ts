@@ -89,6 +89,7 @@ const material = is.object<Material>({
   alphaCutoff: is.number({ min: 0 }),
   doubleSided: is.boolean,
   unlit: is.boolean,
+  porous: is.boolean,
   baseColorTexture: isTexture,
   metallicRoughnessTexture: isTexture,
   normalTexture: isTexture,
@@ -99,7 +100,13 @@ const material = is.object<Material>({
   physical: is.record(is.anything),
   surface: is.object<SurfaceFunction>(shader, { required: ['wgsl'] }),
   vertex: is.object<VertexFunction>(
-    { ...shader, reach: is.number({ min: 0 }), keepsBounds: is.boolean, currentParameters: is.function },
+    {
+      ...shader,
+      reach: is.number({ min: 0 }),
+      keepsBounds: is.boolean,
+      animatesShadows: is.boolean,
+      currentParameters: is.function,
+    },
     { required: ['wgsl', 'reach'] },
   ),
 });

@@ -57,6 +57,8 @@ export interface VertexFunction {
   readonly keepsBounds?: boolean;
   /** Up to 32 numbers, which the function reads as `parameters[0]` to `parameters[7]`, four in each. */
   readonly parameters?: readonly number[];
+  /** Whether shadows are drawn again as time passes. Off, they keep the shape that they were last drawn with. Default: on. */
+  readonly animatesShadows?: boolean;
   /** Asked in each frame, for numbers that take the place of `parameters`, such as the wind's. */
   readonly currentParameters?: () => readonly number[];
   /** Up to four images, which the function reads as `vertexTexture0` to `vertexTexture3` with `repeatSampler`. */
@@ -83,6 +85,8 @@ export interface Material {
   readonly alphaCutoff?: number;
   readonly doubleSided?: boolean;
   readonly unlit?: boolean;
+  /** Lets bounced light and off-screen reflections through, as leaves should, which voxels would make a solid mass. */
+  readonly porous?: boolean;
   readonly baseColorTexture?: Texture;
   /** Roughness in green, and metalness in blue. */
   readonly metallicRoughnessTexture?: Texture;

@@ -66,3 +66,13 @@ export function cactusSkin(color: Vec3, ribs: number, depth: number): Tile {
     return blend(color, SPINES, 0.8 * spine, mix(1.15, 1 - depth, aside * aside) * (0.8 + 0.4 * blotches(u, v)));
   });
 }
+
+/** Grey, with stains and lichen. A tint makes it any rock. */
+export function stoneFace(): Tile {
+  const octaves = [4, 11, 37, 130].map((features, seed) => tiledNoise(seed, features, features));
+  const crusts = tiledNoise(9, 19, 17);
+  return filledTile((u, v) => {
+    const light = octaves.reduce((product, noise) => product * (0.76 + 0.48 * noise(u, v)), 1);
+    return blend([0.21, 0.2, 0.185], LICHEN, 0.6 * smoothstep(0.62, 0.72, crusts(u, v) * light), light);
+  });
+}

@@ -71,7 +71,7 @@ const SRGB_CODES = new Uint8Array(SRGB_STEPS + 1).map((_, step) => {
 export function bytesOf(values: Float32Array, srgb: boolean): Uint8Array {
   const bytes = new Uint8Array(values.length);
   for (let at = 0; at < values.length; at++) {
-    const value = values[at] < 1 ? values[at] : 1;
+    const value = Math.min(values[at], 1);
     if (!(value > 0)) continue;
     bytes[at] = srgb && at % 4 !== 3 ? SRGB_CODES[(value * SRGB_STEPS + 0.5) | 0] : value * 255 + 0.5;
   }

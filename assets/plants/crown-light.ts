@@ -10,7 +10,7 @@ const DIRECTIONS = Array.from({ length: 20 }, (_, ray) =>
 /** The share of a card that stops light, averaged over the ways that it may be seen from. */
 const OPACITY = 0.16;
 /** What the darkest place keeps, for the light that leaves pass and bounce. */
-const LEAST_SKY = 0.2;
+const LEAST_SKY = 0.3;
 /** The share of a leaf's normal that points to the open sky, in place of its own. */
 const ROUNDING = 0.72;
 

@@ -14,6 +14,8 @@ export const PLANT_FORMS = [
   'yucca',
   'saguaro',
   'prickly-pear',
+  'stump',
+  'stones',
 ] as const;
 /** The name of a generated plant. */
 export type PlantForm = (typeof PLANT_FORMS)[number];
@@ -39,6 +41,8 @@ export const FORM_SIZES: Readonly<Record<PlantForm, PlantSize>> = {
   sagebrush: { spread: 0.8, trunk: 0 },
   fern: { spread: 1.3, trunk: 0 },
   yucca: { spread: 0.9, trunk: 0 },
+  stump: { spread: 0.6, trunk: 0.3 },
+  stones: { spread: 2, trunk: 0.8 },
   saguaro: { spread: 0.18, trunk: 0.04 },
   'prickly-pear': { spread: 0.8, trunk: 0 },
 };

@@ -119,8 +119,7 @@ export function paintImpostor({ meshes, tiles, spread, size: [across, down] }: I
     for (let at = 0; at < picture.triangles.length; at++) {
       const first = picture.triangles[at];
       if (first < 0) continue;
-      const to =
-        4 * (corner + Math.floor(at / across) * width + (at % across));
+      const to = 4 * (corner + Math.floor(at / across) * width + (at % across));
       const tile = tiles[mesh.uvs2[2 * mesh.indices[first]]];
       const texel = picture.texels[at];
       for (let index = 0; index < 3; index++) {

@@ -47,6 +47,8 @@ export class InstanceList {
     this.#numbers.push(x - origin[0], ground - SINK * height - origin[1], z - origin[2]);
     this.#numbers.push(leanX / length, 2 * turn * perTurn, leanZ / length, (1 - turn * turn) * perTurn);
     this.#numbers.push(width, height * taller, width, light * (1 + warmth), light, light * (1 - warmth));
-    this.#numbers.push(Math.floor(hashUnit(bits, 13) * this.#kind.variants));
+    // Later variants have barer trunks, as trees do in the shade of others.
+    const bareness = hashUnit(bits, 13);
+    this.#numbers.push(Math.floor(mix(bareness * bareness, Math.sqrt(bareness), plant.closure) * this.#kind.variants));
   }
 }

@@ -42,6 +42,16 @@ export function sowLedges(
     });
     if (kind < 0) continue;
     const [smallest, tallest] = kinds[kind].height;
-    visit({ kind, x, z, bits, height: mix(0.6 * smallest, tallest, STARVED * vigourOf(habitat, seed, bits, 0)) }, y);
+    visit(
+      {
+        kind,
+        x,
+        z,
+        bits,
+        closure: 0,
+        height: mix(0.6 * smallest, tallest, STARVED * vigourOf(habitat, seed, bits, 0)),
+      },
+      y,
+    );
   }
 }

@@ -24,6 +24,8 @@ export interface Seedling {
   x: number;
   z: number;
   height: number;
+  /** Its rule's weight: 1 in a closed stand, and less at an edge or in the open. */
+  closure: number;
   /** Random bits of its own. */
   bits: number;
 }
@@ -77,7 +79,7 @@ export function sow(
   const weighs = kinds.map(({ where }) => habitat.compile(where));
   const fullShares = kinds.map(({ density }) => (density * spacing * spacing) / HECTARE);
   const weights = new Float64Array(kinds.length);
-  const plant: Seedling = { kind: 0, x: 0, z: 0, height: 0, bits: 0 };
+  const plant: Seedling = { kind: 0, x: 0, z: 0, height: 0, closure: 0, bits: 0 };
 
   function chooseKind(bits: number): number {
     let total = 0;
@@ -114,6 +116,7 @@ export function sow(
       plant.x = x;
       plant.z = z;
       plant.bits = bits;
+      plant.closure = weights[kind];
       plant.height = mix(height[0], height[1], vigourOf(habitat, seed, bits, weights[kind]));
       visit(plant);
     }

@@ -59,15 +59,32 @@ export function looksOf(kind: PlantKind, art: PlantArt, { wind, range }: LookOpt
       { image: impostor.normals, srgb: false },
     ],
   };
-  const common: Material = { name: 'plant', alphaMode: 'mask', doubleSided: true, roughness: 0.9, surface };
-  const currentParameters = (): number[] => [...wind(), range()];
-  const swaying = { wgsl: plantVertexWgsl(true), reach: SWAY_METRES, keepsBounds: true, currentParameters };
+  const common: Material = {
+    name: 'plant',
+    alphaMode: 'mask',
+    doubleSided: true,
+    porous: true,
+    roughness: 0.9,
+    surface,
+  };
+  const hasLeaves = atlas.height > art.woodTiles * TILE_TEXELS;
+  const currentParameters = (): number[] => {
+    const [east, south, strength, gustiness] = wind();
+    return [east, south, hasLeaves ? strength : 0, gustiness, range()];
+  };
+  const swaying = {
+    wgsl: plantVertexWgsl(true),
+    reach: SWAY_METRES,
+    keepsBounds: true,
+    animatesShadows: false,
+    currentParameters,
+  };
   const shapes = variants.map(
     (meshes, at): InstanceShape => ({ levels: levelsOf(kind, art, meshes, cards[at]), crossFade: true }),
   );
   return {
     near: { shapes, material: { ...common, vertex: swaying } },
-    // Its wind would not show, and without any its shadows are kept from frame to frame.
+    // Its wind would not show.
     far: {
       shapes: cards.map((mesh) => ({ levels: [{ mesh, error: 0 }] })),
       material: { ...common, vertex: { wgsl: plantVertexWgsl(false), reach: 0, keepsBounds: true } },

@@ -92,6 +92,28 @@ export class PlantBuilder {
     this.#grid(first, columns.length, spine.length);
   }
 
+  /** A closed surface, with a point for each direction from its middle. Its normals are those of its faces, averaged. */
+  lump(sides: number, pointAt: (direction: Vec3) => Vec3): void {
+    const first = this.#positions.length / 3;
+    const rows = sides / 2 + 1;
+    const step = (2 * Math.PI) / sides;
+    for (let row = 0; row < rows; row++) {
+      for (let corner = 0; corner <= sides; corner++) {
+        const [bearing, elevation] = [-corner * step, 0.999 * (row * step - Math.PI / 2)];
+        const change = (turn: number, rise: number): Vec3 =>
+          plus(
+            pointAt(heading(bearing - turn, elevation + rise)),
+            pointAt(heading(bearing + turn, elevation - rise)),
+            -1,
+          );
+        const at = pointAt(heading(bearing, elevation));
+        const normal = unit(cross(change(0.2 * step, 0), change(0, 0.2 * step)));
+        this.#vertex(at, normal, [0.4 * (at[0] + 0.7 * at[1]), 0.4 * (at[2] + 0.7 * at[1])], TILES.bark, [1, 1, 1], 0);
+      }
+    }
+    this.#grid(first, sides + 1, rows);
+  }
+
   /** Scaled so that `height` becomes 1. */
   finish(height: number): PlantMesh {
     return {

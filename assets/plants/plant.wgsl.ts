@@ -17,6 +17,7 @@ const PLANT_UP = vec3f(0.0, 1.0, 0.0);
 
 // parameters[0]: the wind's x and z, its strength and its gustiness.
 const WIND = /* wgsl */ `
+// The sun's shadows are of plants at rest, since drawing a forest's again in each frame costs more than all the rest.
 // Gusts cross the land as broad waves, and each plant rocks at a rate of its own within them.
 fn plantSway(input: VertexInput, height: f32) -> vec3f {
   let wind = parameters[0];
@@ -64,7 +65,7 @@ fn vertex(input: VertexInput, base: VertexOutput) -> VertexOutput {
   let fromFoot = input.position - input.origin;
   var moved = base;
   if (input.uv2.x < 0.0) { moved = plantCard(input, base, fromFoot); }
-  ${sways ? 'if (input.uv2.x >= 0.0 || input.uv.y == 0.0) { moved.offset += plantSway(input, length(fromFoot) / max(length(input.local), 0.01)); }' : ''}
+  ${sways ? 'if (view.perspective != 0u && (input.uv2.x >= 0.0 || input.uv.y == 0.0)) { moved.offset += plantSway(input, length(fromFoot) / max(length(input.local), 0.01)); }' : ''}
   let range = parameters[1].x;
   if (range > 0.0 && view.perspective != 0u) {
     let gone = smoothstep(0.65 * range, range, length(input.tiled - view.offset - fromFoot));
@@ -124,7 +125,7 @@ fn plantImpostor(input: SurfaceInput, base: Surface, steps: mat2x2f, noise: f32)
 }
 
 // Shadow maps are too coarse for the shade among twigs, so the depth of a crown dims the sun too.
-fn plantShade(sky: f32) -> f32 { return 0.5 + 0.6 * sky; }
+fn plantShade(sky: f32) -> f32 { return 0.55 + 0.5 * sky; }
 
 fn plantTexel(uv: vec2f, tile: f32, level: f32) -> vec4f {
   let inset = exp2(ceil(level)) * ${0.5 / TILE_TEXELS};

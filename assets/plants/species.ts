@@ -1,9 +1,10 @@
 // How each generated plant grows, and what it is painted with. Colours are linear.
-import { birchBark, cactusSkin, furrowedBark } from './bark.js';
+import { birchBark, cactusSkin, furrowedBark, stoneFace } from './bark.js';
 import { type Broadleaf, broadleaf } from './broadleaf.js';
 import type { Tile } from './canvas.js';
 import { type Conifer, conifer } from './conifer.js';
 import { FORM_SIZES, type PlantForm } from './forms.js';
+import { stones, stump } from './litter.js';
 import { pricklyPear, rosette, saguaro } from './low-plants.js';
 import type { Grow } from './plant-mesh.js';
 import { blade, fernFrond, leafSpray, needleSpray } from './sprays.js';
@@ -30,7 +31,7 @@ const twiggyBark = (): Tile => furrowedBark([0.11, 0.085, 0.06], 0.6);
 
 export const SPECIES: Readonly<Record<PlantForm, Species>> = {
   spruce: {
-    ...whorled('spruce', { height: 22, reach: 3.9, bare: [0.08, 0.27], branches: 170, droop: 0.42, curtain: 0.9 }),
+    ...whorled('spruce', { height: 22, reach: 3.9, bare: [0.07, 0.34], branches: 170, droop: 0.42, curtain: 0.9 }),
     bark: () => furrowedBark([0.13, 0.095, 0.072], 0.65, 14),
     leaves: () => needleSpray({ color: [0.042, 0.078, 0.028], length: 0.024, spacing: 0.05, bunch: 6 }),
   },
@@ -133,9 +134,9 @@ export const SPECIES: Readonly<Record<PlantForm, Species>> = {
   },
   fern: {
     height: 1,
-    grow: rosette({ leaves: 13, length: 1.45, width: 0.5, lowest: 0.8, arch: 1.45 }),
+    grow: rosette({ leaves: 13, length: 1.45, width: 0.5, lowest: 0.55, arch: 1.6 }),
     bark: twiggyBark,
-    leaves: () => fernFrond([0.08, 0.155, 0.03]),
+    leaves: () => fernFrond([0.062, 0.115, 0.026]),
   },
   yucca: {
     height: 1,
@@ -143,6 +144,8 @@ export const SPECIES: Readonly<Record<PlantForm, Species>> = {
     bark: twiggyBark,
     leaves: () => blade([0.15, 0.2, 0.095]),
   },
+  stump: { height: 1, grow: stump, bark: () => furrowedBark([0.12, 0.095, 0.065], 0.9) },
+  stones: { height: 1, grow: stones, bark: stoneFace },
   saguaro: { height: 8, grow: saguaro, bark: () => cactusSkin([0.105, 0.145, 0.06], 16, 0.6) },
   'prickly-pear': { height: 1, grow: pricklyPear, bark: () => cactusSkin([0.13, 0.19, 0.085], 8, 0) },
 };

@@ -3,7 +3,7 @@ import type { SceneOptions } from 'scarp/scenes';
 import { nameOf } from './files/locations.js';
 
 export type CliffValues = NonNullable<SceneOptions['cliffs']>;
-export type Layer = 'heights' | 'paint';
+export type Layer = 'heights' | 'paint' | 'plants';
 
 /** A code for each sample of one terrain. A change makes a new object. */
 export interface Paint {
@@ -16,7 +16,7 @@ export interface Paint {
 
 /**
  * What the person has made, which outlives each scene. Paint belongs to its terrain, whatever the style. The cliffs'
- * settings, their art and the sky go on to the next heightmap. Sculpted heights are in `Ground` alone.
+ * settings, their art and the sky go on to the next heightmap. Sculpted heights are in `Ground` alone, and painted plants in `Biomes`.
  */
 export class Project {
   /** What has been set on the main `CliffPatch`, by any means. */

@@ -1,4 +1,4 @@
-// The sunlight that comes through leaves, added to the lit picture.
+// The light that comes through leaves, added to the lit picture.
 import { LEAF_FINISH } from '../../assets/plants/plant.wgsl.js';
 import type { RenderFeature, Shader } from '../../components/render-features.js';
 
@@ -11,19 +11,25 @@ const LEAF_FILTER = vec3f(1.25, 1.3, 0.45);
 // The shares that are scattered every way, and onwards.
 const LEAF_DIFFUSED = 0.45;
 const LEAF_ONWARDS = 1.5;
+// The share of the sky's light that comes down through a crown, to a camera below it and to one above.
+const LEAF_SKY = vec2f(2.2, 0.1);
 
 @fragment fn main(pixel: Pixel) -> @location(0) vec4f {
   let texel = texelAt(pixel.uv);
   let finish = round(255.0 * vec2f(texel.roughness, texel.metallic));
   let isLeaf = all(finish == vec2f(${LEAF_FINISH.roughness}.0, ${LEAF_FINISH.metallic}.0));
-  if (!isLeaf || depthAt(pixel.uv) == 0.0 || lighting.directionalCount == 0u) { return vec4f(0.0); }
+  if (!isLeaf || depthAt(pixel.uv) == 0.0) { return vec4f(0.0); }
   let position = positionAt(pixel.uv, distanceAt(pixel.uv));
   let toSun = lighting.directions[0].xyz;
   let lit = sunlitShare(position, toSun, movingNoise(pixel.position.xy, view.frame));
   let behind = saturate(0.6 - 0.6 * dot(texel.normal, toSun));
   let onwards = pow(saturate(dot(-towardsCamera(position), toSun)), 4.0);
   let passed = lit * texel.occlusion * (LEAF_DIFFUSED * behind + LEAF_ONWARDS * onwards) / PI;
-  let radiance = texel.baseColor * LEAF_FILTER * lighting.colors[0].rgb * passed;
+  let sun = lighting.colors[0].rgb * select(0.0, passed, lighting.directionalCount > 0u);
+  let skyShare = mix(LEAF_SKY.y, LEAF_SKY.x, smoothstep(-0.1, 0.6, -towardsCamera(position).y)) * texel.occlusion;
+  let sky = surroundings(position, vec3f(0.0, 1.0, 0.0), 1.0, 1.0).radiance;
+  // Most of it has been through other leaves, and has lost its blue.
+  let radiance = texel.baseColor * LEAF_FILTER * (sun + skyShare * mix(sky, sky.ggg, 0.6));
   return vec4f(max(fogged(radiance, position) - fogged(vec3f(0.0), position), vec3f(0.0)), 1.0);
 }
 `,

@@ -39,7 +39,7 @@ class Vegetation {
   #flora: { readonly kinds: readonly PlantKind[]; readonly art: ArtLibrary } | undefined;
   #undergrowth: readonly Undergrowth[] = [];
   #removeLeafLight: (() => void) | undefined;
-  #wind: readonly number[] = [];
+  #wind: readonly number[] = [0, 0, 0, 0];
   #waiting = false;
 
   constructor(world: World) {

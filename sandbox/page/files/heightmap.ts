@@ -30,7 +30,11 @@ export function heightmapOf({ request: { source } }: Sandbox): string | undefine
 
 /** Whether the ground may be replaced. It asks only if that would lose work. The same grid keeps its paint. */
 export async function mayLeave({ unsaved }: Project, { sameGrid = false } = {}): Promise<boolean> {
-  const lost = [unsaved.has('heights') && 'sculpted', unsaved.has('paint') && !sameGrid && 'painted'].filter(Boolean);
+  const lost = [
+    unsaved.has('heights') && 'sculpted',
+    unsaved.has('paint') && !sameGrid && 'painted',
+    unsaved.has('plants') && 'planted',
+  ].filter(Boolean);
   if (lost.length === 0) return true;
   const detail = make('p', {}, 'To keep it, cancel, and choose Files, then Export for scarp bake.');
   return (await ask(`Discard what you have ${lost.join(' and ')}?`, ['Discard'], detail)) !== undefined;

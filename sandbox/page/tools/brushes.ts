@@ -54,6 +54,15 @@ function painting(rule: (typeof RULES)[number], color: Vec3): Brush {
   return { layer: 'paint', color, changeFor: (dab) => (old, x, z) => (falloff(dab, x, z) > 0 ? code : old) };
 }
 
+/** From -1, where the ground is bare, through 0, where the biome decides, to 1, where it is forest. */
+function planting(goal: number, color: Vec3): Brush {
+  return {
+    layer: 'plants',
+    color,
+    changeFor: (dab) => (old, x, z) => eased(old, goal, 2 * dab.amount * falloff(dab, x, z)),
+  };
+}
+
 function eased(height: number, goal: number, amount: number): number {
   return goal + (height - goal) * Math.exp(-EASINGS_PER_SECOND * amount);
 }
@@ -79,4 +88,6 @@ export const BRUSHES = {
   Exclude: painting('never', [1, 0.12, 0.1]),
   // Not null, so that it also erases what the style's own masks say.
   Erase: painting('by-slope', [1, 1, 1]),
+  Plant: planting(1, [0.25, 1, 0.3]),
+  Clear: planting(-1, [1, 0.6, 0.1]),
 } satisfies Record<string, Brush>;

@@ -1,4 +1,4 @@
-import { Ground, GroundChanged, type GroundGrid, type Region, Terrain, type World } from 'scarp';
+import { Biomes, Ground, GroundChanged, type GroundGrid, type Region, Terrain, type World } from 'scarp';
 import { Streaming } from 'scarp/streaming';
 import type { Layer, Project } from '../project.js';
 
@@ -134,6 +134,10 @@ export class GroundEdits {
       streamed.sculpt(region, (value, x, z) => change(sampleAt(x, z), value, x, z));
       return;
     }
+    if (layer === 'plants') {
+      this.#paintPlants(region, change);
+      return;
+    }
     const { paint } = this.#project;
     const codes = paint?.codes ?? new Uint8Array(width * height);
     const terrain = terrainOf(this.#world, grid);
@@ -143,6 +147,23 @@ export class GroundEdits {
       codes[sample] = change(sample, RULES.indexOf(rule), x, z);
       return RULES[codes[sample]];
     });
+  }
+
+  /** One value stands for two paints: `forest` above 0, and `bare` below it. */
+  #paintPlants(region: Region, change: (sample: number, ...place: Parameters<Change>) => number): void {
+    const biomes = this.#world.resource(Biomes);
+    const bare = new Map<number, number>();
+    const sampleAt = (x: number, z: number): number => z * 2 ** 24 + x;
+    biomes.paint('bare', region, (weight, x, z) => {
+      bare.set(sampleAt(x, z), weight);
+      return weight;
+    });
+    biomes.paint('forest', region, (weight, x, z) => {
+      const value = change(sampleAt(x, z), weight - (bare.get(sampleAt(x, z)) ?? 0), x, z);
+      bare.set(sampleAt(x, z), -value);
+      return value;
+    });
+    biomes.paint('bare', region, (_, x, z) => bare.get(sampleAt(x, z)) ?? 0);
   }
 
   /** The terrain was removed or loaded. If it is the same one again, as at another scale, it gets its paint back. */

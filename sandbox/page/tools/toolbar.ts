@@ -1,4 +1,4 @@
-import { Ground, type GroundGrid, Input, OrbitCamera } from 'scarp';
+import { Biome, Ground, type GroundGrid, Input, OrbitCamera } from 'scarp';
 import { element, labelled, listControls, make } from '../elements.js';
 import type { Sandbox } from '../sandbox.js';
 import { BRUSHES } from './brushes.js';
@@ -7,6 +7,8 @@ import { type IconName, icon } from './icons.js';
 import { type BrushSettings, Stroking } from './stroking.js';
 
 const RADIUS_CELLS = { min: 1.5, first: 8, max: 48 };
+/** Plants are painted in metres, whatever the map's cells. */
+const PLANTING_METRES = { min: '4', value: '24', max: '100' };
 /** On a touch screen, a pinch of one notch flies for this many frames' worth. */
 const PINCH_FRAMES = 90;
 const BRUSH_EFFECTS: Readonly<Record<keyof typeof BRUSHES, string>> = {
@@ -17,6 +19,8 @@ const BRUSH_EFFECTS: Readonly<Record<keyof typeof BRUSHES, string>> = {
   Include: 'grow cliffs, on any slope',
   Exclude: 'keep cliffs off',
   Erase: 'leave cliffs to the slope',
+  Plant: 'grow forest',
+  Clear: 'keep plants off',
 };
 
 const isTouchScreen = matchMedia('(pointer: coarse)').matches;
@@ -65,12 +69,22 @@ function brushTools(sandbox: Sandbox, grid: GroundGrid, drag: string, others: Co
     return `${Math.round(100 * share)}%`;
   });
   const withMouse = { 'Right drag': drag, ...others, 'Ctrl Z, Y': 'undo, redo' };
-  return (Object.keys(BRUSHES) as (keyof typeof BRUSHES)[]).map((name) => ({
+  const planting: BrushSettings = { radius: 0, strength: 1 };
+  const plantingSize = slider('size', { ...PLANTING_METRES, step: '1' }, (metres) => {
+    planting.radius = metres;
+    return `${2 * metres} m`;
+  });
+  const sliders = { heights: [size, strength], paint: [size], plants: [plantingSize] };
+  const hasBiome = sandbox.world.query(Biome).length > 0;
+  const names = (Object.keys(BRUSHES) as (keyof typeof BRUSHES)[]).filter(
+    (name) => hasBiome || BRUSHES[name].layer !== 'plants',
+  );
+  return names.map((name) => ({
     name,
     controls: { Drag: BRUSH_EFFECTS[name], ...(!isTouchScreen && withMouse) },
-    sliders: BRUSHES[name].layer === 'heights' ? [size, strength] : [size],
+    sliders: sliders[BRUSHES[name].layer],
     start() {
-      const stroking = new Stroking(sandbox, BRUSHES[name], settings);
+      const stroking = new Stroking(sandbox, BRUSHES[name], BRUSHES[name].layer === 'plants' ? planting : settings);
       return () => stroking.stop();
     },
   }));
@@ -123,7 +137,9 @@ function listenToShortcuts({ edits, signal }: Sandbox, buttons: readonly HTMLEle
 export function showTools(sandbox: Sandbox, inspect: () => void): void {
   const tools = toolsFor(sandbox, inspect);
   const sliders = make('div', { className: 'sliders' });
-  const buttons = tools.map((tool, index) => toolButton(tool.name, `${tool.name} (${index + 1})`, () => take(tool)));
+  const buttons = tools.map((tool, index) =>
+    toolButton(tool.name, index < 9 ? `${tool.name} (${index + 1})` : tool.name, () => take(tool)),
+  );
   let stop: (() => void) | undefined;
 
   function take(tool: Tool): void {

@@ -90,6 +90,8 @@ export class Voxelizer {
 
 /** What fades is drawn whole, since only its more solid level casts. */
 function rigidTriangles(list: DrawList): DrawList {
-  const draws = list.draws.filter(({ vertexProgram, geometry }) => !(vertexProgram || geometry.topology));
+  const draws = list.draws.filter(
+    ({ vertexProgram, geometry, material }) => !(material.porous || vertexProgram || geometry.topology),
+  );
   return { ...list, draws: draws.map((draw) => ({ ...draw, variant: draw.variant & ~VARIANT.fading })) };
 }

@@ -19,6 +19,8 @@ const BUCKET = { words: 8, error: 6, lostReach: 7 } as const;
 /** WebGPU's default limit on the workgroups along one axis of a dispatch. */
 const LONGEST_ROW = 65535;
 const FADE_SHARE = 0.15;
+/** Levels that differ enough to be dissolved have errors that are set by eye, and a shadow shows far less of them. */
+const SHADOW_COARSENESS = 3;
 
 /** Something of which there are copies to cull. */
 export interface CulledShape {
@@ -105,7 +107,7 @@ export function cullOnGpu(gpu: Gpu, view: View, tasks: readonly CullTask[], opti
       workgroups: [Math.ceil(workgroups / rows), rows] as const,
       constants: {
         INSTANCE_STRIDE: pool.stride,
-        LOD_PIXELS: lodPixels,
+        LOD_PIXELS: task.crossFades && !occluders ? SHADOW_COARSENESS * lodPixels : lodPixels,
         HI_Z_STRIDE: occluders?.stride ?? 0,
         FADE_SHARE: occluders && task.crossFades ? FADE_SHARE : 0,
       },

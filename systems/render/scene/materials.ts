@@ -40,6 +40,7 @@ export interface GpuMaterial {
   readonly reach: number;
   /** Whether it may give light of its own. */
   readonly glows: boolean;
+  readonly porous?: boolean;
   group(): GPUBindGroup;
   free(): void;
 }
@@ -203,7 +204,7 @@ function uploadMaterial(
     }
     return bound.group;
   };
-  return { program, group, needs: needsOf(source), reach, glows: glows(source), free };
+  return { program, group, needs: needsOf(source), reach, glows: glows(source), porous: source.porous, free };
 }
 
 function needsOf(material: Material): number {

@@ -135,7 +135,12 @@ export function programOf(gpu: Gpu, material: Material, extension: Extension | u
   const slots = slotsOf(material, maps);
   const wgsl = lookWgsl(material, maps, extension);
   const casts = !isBlended(material) && extension?.casts !== false;
-  const key = [casts, alphaMode, doubleSided, !vertex, Object.keys(slots), wgsl].join();
+  const animated = reads(
+    'time',
+    vertex?.animatesShadows === false ? undefined : vertex,
+    alphaMode === 'mask' ? surface : undefined,
+  );
+  const key = [casts, animated, alphaMode, doubleSided, !vertex, Object.keys(slots), wgsl].join();
   return pipelineVariant(gpu, programOf, key, () => ({
     label: name,
     alphaMode,
@@ -146,7 +151,7 @@ export function programOf(gpu: Gpu, material: Material, extension: Extension | u
     doubleSided,
     hasVertexFunction: vertex !== undefined,
     readsValues: reads('values', surface, vertex),
-    animated: reads('time', vertex, alphaMode === 'mask' ? surface : undefined),
+    animated,
     bindings: new Bindings(name, slots),
     wgsl,
   }));
