@@ -1,14 +1,4 @@
-import {
-  Camera,
-  CliffPatch,
-  DirectionalLight,
-  ReflectionProbeVolume,
-  Sky,
-  Terrain,
-  Transform,
-  type Vec3,
-  Water,
-} from 'scarp';
+import { Camera, CliffPatch, DirectionalLight, Sky, Terrain, Transform, type Vec3, Water } from 'scarp';
 import { describeCanyon } from 'scarp/terrain';
 import { setAtmosphere } from './atmosphere.js';
 import { plant } from './biome.js';
@@ -36,10 +26,6 @@ export function canyon({ cliffs, biome = 'desert', agents = 60 }: SceneOptions):
       world.spawn(
         Transform({ position: [0, layout.waterLevel, 0] }),
         Water({ color: [0.02, 0.07, 0.055], ripples: 0.18 }),
-      );
-      world.spawn(
-        Transform({ position: [1190, 150, 1400] }),
-        ReflectionProbeVolume({ size: [400, 320, 1100], blend: 100, captureOffset: [20, -144, 250] }),
       );
 
       world.spawn(Sky({ haze: 3, clouds: 0.48, rotation: 24 }));

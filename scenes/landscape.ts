@@ -1,4 +1,4 @@
-import { type App, Camera, CliffPatch, Ground, ReflectionProbeVolume, Sky, Terrain, Transform, type Vec3 } from 'scarp';
+import { type App, Camera, CliffPatch, Ground, Sky, Terrain, type Vec3 } from 'scarp';
 import { resolveBiome, suggestBiome } from 'scarp/vegetation';
 import { setAtmosphere } from './atmosphere.js';
 import { plant } from './biome.js';
@@ -16,17 +16,17 @@ const SUN_TURN_DEGREES = -100;
 /** A paged world is scouted coarsely, and then within this many cells of the place that was found. */
 const SCOUTED_CELLS = 256;
 
-async function scout(app: App): Promise<Viewpoint & { cellMetres: number }> {
+async function scout(app: App): Promise<Viewpoint> {
   const overview = await groundOf(app);
   const rough = findViewpoint(overview);
   const { pages } = app.world.resource(Ground);
-  if (!pages) return { ...rough, cellMetres: overview.cellSize[0] };
+  if (!pages) return rough;
   const [x, , z] = rough.stand;
   const reach = SCOUTED_CELLS * Math.min(...pages.grid.cellSize);
   const patch = await patchOf(app, { minX: x - reach, minZ: z - reach, maxX: x + reach, maxZ: z + reach });
   const { stand, bearing } = findViewpoint(patch);
   const [left, top] = patch.origin;
-  return { stand: [left + stand[0], stand[1], top + stand[2]], bearing, cellMetres: patch.cellSize[0] };
+  return { stand: [left + stand[0], stand[1], top + stand[2]], bearing };
 }
 
 /** A heightmap or a baked world, seen from level ground below its best cliffs. */
@@ -46,7 +46,7 @@ export function landscape(
       if (!baked) world.spawn(CliffPatch({ style, ...cliffs }));
       world.spawn(Sky({ haze: 1, clouds: 0.45 }));
 
-      const { stand, bearing, cellMetres } = await scout(app);
+      const { stand, bearing } = await scout(app);
       const [x, y, z] = stand;
       const [east, rise, south] = directionOf(bearing, 6);
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];
@@ -54,9 +54,6 @@ export function landscape(
       spawnSun(world, directionOf(bearing + SUN_TURN_DEGREES, 22));
       setAtmosphere(world, { exposure: 1.35, fog: 6e-5, fogBase: y });
 
-      const reach = 60 * cellMetres;
-      const probe = ReflectionProbeVolume({ size: [reach, reach, reach], blend: reach / 4 });
-      world.spawn(Transform({ position: eye }), probe);
       const around: Vec3 = [x + east * CROWD_METRES_AHEAD, y, z + south * CROWD_METRES_AHEAD];
       // A clearing would have a baked world's plants built again.
       plant(world, biome, baked ? [] : [eye, around], CLEARING_METRES);

@@ -3,7 +3,6 @@ import {
   DirectionalLight,
   type HeightField,
   lookAt,
-  ReflectionProbeVolume,
   Sky,
   Terrain,
   Transform,
@@ -122,10 +121,6 @@ export function spawnLevel(world: World): void {
   world.spawn(Transform(), Water({ ripples: 0.06 }));
   world.spawn(Sky({ haze: 2, clouds: 0.62, intensity: 0.7 }));
   world.spawn(Transform({ rotation: lookAt([-0.4, 0.05, 0.9], [0, 0, 0]) }), DirectionalLight({ shadowDistance: 400 }));
-  world.spawn(
-    Transform({ position: [SIDE_METRES / 2, 40, SIDE_METRES / 2] }),
-    ReflectionProbeVolume({ size: [SIDE_METRES, 90, SIDE_METRES], captureOffset: [-45, 5, 10] }),
-  );
   strewFloor(world, field);
   setAtmosphere(world, {
     exposure: 2.9,

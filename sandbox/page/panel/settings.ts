@@ -67,7 +67,9 @@ function addTiers(folder: FolderApi, world: World): void {
   const settings = world.resource(RenderSettings);
   folder.addBinding(settings, 'screenSpace', { label: 'screen space' });
   folder.addBinding(settings, 'probes');
+  folder.addBinding(settings, 'worldRays', { label: 'world rays' });
   folder.addBinding(settings, 'sky');
+  folder.addBinding(settings, 'bouncedLight', { label: 'bounced light' });
 }
 
 function addSun(folder: FolderApi, world: World): void {

@@ -9,7 +9,7 @@ import type { Pass } from '../pass-list.js';
 import { BouncedLight } from './bounced-light.js';
 import { INDIRECT_PRESETS } from './layout.js';
 import { sceneChangesOf } from './scene-changes.js';
-import { GATHER_INDIRECT, INDIRECT_CELLS, INDIRECT_PART } from './shading.wgsl.js';
+import { FILTER_INDIRECT, GATHER_INDIRECT, INDIRECT_CELLS, INDIRECT_PART } from './shading.wgsl.js';
 import { SurroundCube } from './surround-cube.js';
 import { VolumeRefresh } from './volume-refresh.js';
 import { worldRayPart } from './world-rays.wgsl.js';
@@ -81,7 +81,14 @@ export function supplyIndirect(frame: Frame): void {
 }
 
 export function gatherIndirect(frame: Frame): void {
-  if (bouncedFor(frame)) frame.draw(GATHER_INDIRECT, {}, { into: frame.target(INDIRECT_CELLS) });
+  const bounced = bouncedFor(frame);
+  if (!bounced) return;
+  const cells = frame.target(INDIRECT_CELLS);
+  frame.draw(GATHER_INDIRECT, {}, { into: cells });
+  if (!bounced.preset.isFiltered || frame.camera === undefined) return;
+  const between = frame.target({ ...INDIRECT_CELLS, name: 'bounced light, half filtered' });
+  frame.draw(FILTER_INDIRECT, { cells: cells.view }, { into: between, constants: { TANGENT: 0 } });
+  frame.draw(FILTER_INDIRECT, { cells: between.view }, { into: cells, constants: { TANGENT: 1 } });
 }
 
 const hasWorldRays = ({ settings }: Frame): boolean => settings.worldRays && settings.screenSpace && settings.probes;

@@ -40,6 +40,8 @@ export interface IndirectPreset {
   readonly batches: number;
   /** The nearest lamps, whose light bounces. */
   readonly lamps: number;
+  /** Whether the light is blurred on screen. */
+  readonly isFiltered: boolean;
   /** Texels along a side of a face of the surround cube. */
   readonly surroundSize: number;
   readonly framesPerFace: number;
@@ -54,6 +56,7 @@ export const INDIRECT_PRESETS: Readonly<Record<Quality, IndirectPreset>> = {
     raysPerFrame: 16_384,
     batches: 4,
     lamps: 16,
+    isFiltered: false,
     surroundSize: 192,
     framesPerFace: 4,
     surroundSteps: 6,
@@ -64,6 +67,7 @@ export const INDIRECT_PRESETS: Readonly<Record<Quality, IndirectPreset>> = {
     raysPerFrame: 32_768,
     batches: 16,
     lamps: 32,
+    isFiltered: true,
     surroundSize: 384,
     framesPerFace: 2,
     surroundSteps: 10,
@@ -74,6 +78,7 @@ export const INDIRECT_PRESETS: Readonly<Record<Quality, IndirectPreset>> = {
     raysPerFrame: 98_304,
     batches: 32,
     lamps: 64,
+    isFiltered: true,
     surroundSize: 768,
     framesPerFace: 1,
     surroundSteps: 16,

@@ -50,9 +50,7 @@ const NORMAL_BIAS = 0.25;
 const EYE_BIAS = 0.2;
 // A point may lie within the voxels of a wall beside it, so it is taken to be a voxel nearer to each probe along each
 // axis. That is this far at most, which is less than the thinnest wall that must stop light.
-const SIGHT_SLACK_METRES = 0.17;
-// A probe's weight falls over this many spacings, at the end of its sight.
-const SIGHT_FADE = 0.15;
+const SIGHT_SLACK_METRES = 0.125;
 // With less weight than this in sight, a point is hidden.
 const LEAST_SEEN = 0.004;
 const MOST_LOOKUPS = 6u;
@@ -61,25 +59,27 @@ fn gridOf(relative: vec3f) -> vec3f {
   return relative + (view.offset - grid.offset) + vec3f(view.cell - grid.cell) * ${lent.CELL_METRES};
 }
 
-fn nearnessPower(words: vec4u, node: u32) -> f32 {
-  return squared(squared(1.0 / (0.5 + f32((words[node / 4u] >> (8u * (node % 4u))) & 255u))));
+// Above 1 where a distance is beyond what one direction sees. The inverse of distance is linear over a plane, and a power
+// of it leans to the nearer side at an outline, so that a probe does not see past a corner.
+fn blockage(words: vec4u, node: u32, distance: f32) -> f32 {
+  let sight = (words[node / 4u] >> (8u * (node % 4u))) & 255u;
+  return squared(squared(distance / (SIGHT_STEP * (0.5 + f32(sight))))) * f32(sight < 255u);
 }
 
-// The inverse of distance is linear over a plane. A power of it leans to the nearer side at an outline, and so does not
-// see past a corner.
 fn sightOf(words: vec4u, toPoint: vec3f, slack: f32) -> f32 {
+  if ((words.w >> 24u) == 255u) { return 1.0; }
   let offset = max(toPoint - slack, vec3f(0.0));
   let distance = offset.x + offset.y + offset.z + 1e-5;
-  if (distance + SIGHT_FADE < f32(words.w >> 24u) * SIGHT_STEP) { return 1.0; }
   let place = offset.xy * (0.9999 * f32(OCTANT_STEPS) / distance);
   let node = vec2u(place);
   let within = fract(place);
   let isUpper = within.x + within.y > 1.0;
   let weights = select(within, 1.0 - within.yx, isUpper);
-  let power = weights.x * nearnessPower(words, octantNode(node.x + 1u, node.y)) +
-    weights.y * nearnessPower(words, octantNode(node.x, node.y + 1u)) +
-    (1.0 - weights.x - weights.y) * nearnessPower(words, octantNode(node.x + u32(isUpper), node.y + u32(isUpper)));
-  return saturate((SIGHT_STEP * inverseSqrt(sqrt(power)) + 0.5 * slack - distance) / SIGHT_FADE);
+  let tested = max(distance - 0.5 * slack, 0.0);
+  let blocked = weights.x * blockage(words, octantNode(node.x + 1u, node.y), tested) +
+    weights.y * blockage(words, octantNode(node.x, node.y + 1u), tested) +
+    (1.0 - weights.x - weights.y) * blockage(words, octantNode(node.x + u32(isUpper), node.y + u32(isUpper)), tested);
+  return squared(saturate(1.0 - blocked));
 }
 
 // The three stored directions that a normal lies between.
@@ -129,7 +129,8 @@ fn finestLevelAt(position: vec3f) -> u32 {
 }
 
 // Bounced light, and the share of the sky. Nothing lies between the point and the eye, so where no probe can see the
-// point, one that is nearer the eye stands for it. Beyond the cascades, 'open' is the share of the sky.
+// point, one that is nearer the eye stands for it. A point that is clear of the voxels already has no smooth normal.
+// Beyond the cascades, 'open' is the share of the sky.
 fn lookUp(position: vec3f, smoothNormal: vec3f, normal: vec3f, toEye: vec3f, open: f32) -> vec4f {
   let taps = tapsFor(normal);
   let eyeDistance = length(toEye) + 1e-6;

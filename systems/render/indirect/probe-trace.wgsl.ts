@@ -73,6 +73,11 @@ export const TRACE_PROBES = {
 const OCTANT_NODES = 15u;
 // Sight is traced this many spacings along each axis, which is as far as the survey looks.
 const SIGHT_REACH = 1.4;
+// A probe in a gap of fewer spacings than this is taken to be in the hollow of a wall.
+const LEAST_GAP = 0.45;
+// The light for a normal is moved back to the surface behind the probe, if one lies within this many spacings.
+const REPROJECTION_REACH = 1.5;
+const MOST_MAGNIFICATION = 4.0;
 // Few rays find the sky through one opening, so each stands for a wide cone.
 const SKY_BLUR = 0.45;
 
@@ -80,9 +85,10 @@ var<workgroup> sights: array<u32, ${2 * BATCH}>;
 // The rays that met the back of a surface, and in the upper half, those that met a front.
 var<workgroup> sides: atomic<u32>;
 var<workgroup> isInside: bool;
-var<workgroup> directions: array<vec3f, ${BATCH}>;
-var<workgroup> skies: array<vec3f, ${BATCH}>;
-var<workgroup> radiances: array<vec4f, ${BATCH}>;
+
+// The alpha of its radiance is 1 if it met nothing. 'sky' is what lies beyond, in either case.
+struct Ray { radiance: vec4f, direction: vec3f, distance: f32, normal: vec3f, sky: vec3f }
+var<workgroup> rays: array<Ray, ${BATCH}>;
 
 fn storedLight(probe: u32, direction: u32) -> vec4f { return unpackLight(probeLights[probe].latest[direction]); }
 
@@ -114,6 +120,14 @@ fn packSights(octant: u32) -> vec4u {
   return words | vec4u(0u, 0u, 0u, least << 24u);
 }
 
+// The first octant and the last have a node up and down each axis.
+fn narrowestGap() -> f32 {
+  let nodes = vec3u(octantNode(OCTANT_STEPS, 0u), octantNode(0u, OCTANT_STEPS), 0u);
+  let opposite = nodes + 7u * OCTANT_NODES;
+  let gaps = vec3u(sights[nodes.x] + sights[opposite.x], sights[nodes.y] + sights[opposite.y], sights[nodes.z] + sights[opposite.z]);
+  return smallest(vec3f(gaps)) * SIGHT_STEP;
+}
+
 // A spherical Fibonacci lattice.
 fn rayDirection(index: u32, count: u32) -> vec3f {
   let height = 1.0 - (2.0 * f32(index) + 1.0) / f32(count);
@@ -122,21 +136,35 @@ fn rayDirection(index: u32, count: u32) -> vec3f {
   return vec3f(radius * cos(angle), height, radius * sin(angle));
 }
 
-// The sky has an alpha of 1, and no colour.
-fn radianceAlong(origin: vec3f, direction: vec3f, level: u32, part: u32, random: f32) -> vec4f {
-  let hit = traceVoxels(origin, direction, level, 1e30);
-  if (!hit.found) { return vec4f(0.0, 0.0, 0.0, f32(part == DIRECT)); }
-  let surface = surfaceOf(hit, direction);
+fn radianceOf(hit: VoxelHit, surface: VoxelSurface, position: vec3f, origin: vec3f, level: u32, part: u32, random: f32) -> vec3f {
   let normal = surface.normal;
-  if (largest(surface.albedo) == 0.0) { return vec4f(surface.glow * f32(part == DIRECT), 0.0); }
+  if (largest(surface.albedo) == 0.0) { return surface.glow * f32(part == DIRECT); }
   if (part == DIRECT) {
-    let lamps = lampIlluminance(origin + direction * hit.distance, normal, hit, level, random);
-    let illuminance = distantIlluminance(hit.clear, normal) + lamps;
-    return vec4f(sanitized(surface.glow + surface.albedo * illuminance * (surface.matt / PI)), 0.0);
+    let illuminance = distantIlluminance(hit.clear, normal) + lampIlluminance(position, normal, hit, level, random);
+    return surface.glow + surface.albedo * illuminance * (surface.matt / PI);
   }
-  let position = origin + direction * hit.distance;
-  let found = lookUp(position, normal, normal, origin - position, 0.5 + 0.5 * normal.y);
-  return vec4f(surface.albedo * sanitized(found.rgb + found.a * cubeRadiance(0.0, normal, 1.0)), 0.0);
+  let found = lookUp(hit.clear, vec3f(0.0), normal, origin - hit.clear, 0.5 + 0.5 * normal.y);
+  return surface.albedo * (found.rgb + found.a * cubeRadiance(0.0, normal, 1.0));
+}
+
+fn traceRay(origin: vec3f, level: u32, part: u32, index: u32, count: u32) -> Ray {
+  let direction = rayDirection(index, count);
+  let sky = cubeRadiance(0.0, direction, SKY_BLUR) * f32(part == DIRECT);
+  let hit = traceVoxels(origin, direction, level, 1e30);
+  if (!hit.found) { return Ray(vec4f(sky, f32(part == DIRECT)), direction, 1e9, -direction, sky); }
+  let surface = surfaceOf(hit, direction);
+  let random = f32((index * 3242174889u) >> 8u) / 16777216.0;
+  let radiance = radianceOf(hit, surface, origin + direction * hit.distance, origin, level, part, random);
+  return Ray(vec4f(sanitized(radiance), 0.0), direction, max(hit.distance, 1e-3), unitOr(surface.normal, -direction), sky);
+}
+
+// A probe is nearer to the room's light than the wall behind it is, and would make that too bright. So a ray counts for
+// the form factor that its patch of the world has from the wall.
+fn formFactor(ray: Ray, normal: vec3f, setBack: f32) -> f32 {
+  let offset = ray.direction + normal * (setBack / ray.distance);
+  let nearness = inverseSqrt(dot(offset, offset) + 1e-6);
+  let turned = saturate(0.1 - dot(ray.normal, offset) * nearness) / saturate(0.1 + saturate(-dot(ray.normal, ray.direction)));
+  return saturate(dot(normal, offset) * nearness) * min(nearness * nearness * turned, MOST_MAGNIFICATION);
 }
 
 @compute @workgroup_size(${BATCH}) fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -152,7 +180,7 @@ fn radianceAlong(origin: vec3f, direction: vec3f, level: u32, part: u32, random:
     if (lane < 8u) { (*result).visibility[lane] = packSights(lane); }
     if (lane == 0u) {
       let met = atomicLoad(&sides);
-      isInside = (met & 0xffffu) > 8u + 8u * (met >> 16u);
+      isInside = (met & 0xffffu) > 8u + 4u * (met >> 16u) || narrowestGap() < LEAST_GAP;
       (*result).isInside = u32(isInside);
     }
     if (workgroupUniformLoad(&isInside)) { return; }
@@ -160,34 +188,32 @@ fn radianceAlong(origin: vec3f, direction: vec3f, level: u32, part: u32, random:
 
   // Each of the first lanes sums the rays for one direction.
   let normal = unitOr(vec3f(vec3u(lane, lane / 3u, lane / 9u) % 3u) - 1.0, vec3f(0.0));
+  let reach = REPROJECTION_REACH * cascade.spacing * f32(lane < 27u && lane != MEAN);
+  let setBack = traceVoxels(origin, -normal, level, reach).distance;
   for (var part = DIRECT; part <= BOUNCE; part *= 2u) {
     if ((job.tasks & part) == 0u) { continue; }
     let batches = select(1u, job.batches, part == DIRECT);
     var sum = vec4f(0.0);
-    var wholeSky = vec3f(0.0);
     var squares = 0.0;
-    var total = 0.0;
+    var total = 1e-9;
+    var wholeSky = vec4f(0.0, 0.0, 0.0, 1e-9);
     for (var batch = 0u; batch < batches; batch++) {
-      let ray = batch * ${BATCH}u + lane;
-      let direction = rayDirection(ray, batches * ${BATCH}u);
-      directions[lane] = direction;
-      let found = radianceAlong(origin, direction, level, part, f32((ray * 3242174889u) >> 8u) / 16777216.0);
-      skies[lane] = cubeRadiance(0.0, direction, SKY_BLUR);
-      radiances[lane] = found + vec4f(skies[lane] * found.a, 0.0);
+      rays[lane] = traceRay(origin, level, part, batch * ${BATCH}u + lane, batches * ${BATCH}u);
       workgroupBarrier();
       for (var other = 0u; other < ${BATCH}u && lane < 27u; other++) {
-        let weight = select(saturate(dot(normal, directions[other])), 1.0, lane == MEAN);
-        sum += radiances[other] * weight;
-        wholeSky += skies[other] * weight;
-        squares += squared(brightness(radiances[other]));
+        let ray = rays[other];
+        let weight = select(formFactor(ray, normal, setBack), 1.0, lane == MEAN);
+        sum += ray.radiance * weight;
+        squares += squared(brightness(ray.radiance));
         total += weight;
+        wholeSky += vec4f(ray.sky, 1.0) * saturate(dot(normal, ray.direction));
       }
       workgroupBarrier();
     }
-    let mean = sum / max(total, 1e-9);
+    let mean = sum / total;
     if (lane == MEAN && part == DIRECT) { (*result).deviation = sqrt(max(squares / total - squared(brightness(mean)), 0.0)); }
     // Shading adds its share of the prefiltered sky in place of these rays' estimate, so in the open it is exact.
-    let light = packLight(vec4f(mean.rgb - wholeSky * (mean.a * f32(lane != MEAN) / max(total, 1e-9)), mean.a));
+    let light = packLight(vec4f(mean.rgb - wholeSky.rgb * (mean.a / wholeSky.a), mean.a));
     if (lane < 27u && part == DIRECT) { (*result).direct[lane] = light; }
     if (lane < 27u && part == BOUNCE) { (*result).bounce[lane] = light; }
   }

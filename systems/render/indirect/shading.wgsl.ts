@@ -2,6 +2,7 @@
 import type { RenderTarget, Shader } from '../../../components/render-features.js';
 import { lent } from '../lent.js';
 import type { LightPart } from '../lighting/light-parts.js';
+import { PROBES, REACH } from './layout.js';
 import { LOOKUP_WGSL } from './lookup.wgsl.js';
 
 /** The light is smooth and costly to look up, so deferred shading takes it from one pixel in each 2 by 2. */
@@ -52,6 +53,29 @@ fn upsampleIndirect(cells: texture_2d<u32>, pixel: vec2i, normal: vec3f, distanc
 export const GATHER_INDIRECT = {
   reads: ['depth', 'gbuffer', 'lights'],
   wgsl: /* wgsl */ `
+// With less than this share of the sky overhead, the eye is indoors.
+const INDOOR_SKY = 0.05;
+const LEAST_LEAKED_SKY = 0.002;
+// Within this distance, the cascades are fine enough for any passage.
+const FINE_METRES = 10.0;
+
+fn isEyeIndoors() -> bool {
+  const UP = vec3f(0.0, 1.0, 0.0);
+  let cascade = grid.cascades[0];
+  let place = (gridOf(vec3f(0.0)) - cascade.corner) / cascade.spacing - PROBE_PLACE;
+  let found = sampleCascade(0u, clamp(place, vec3f(0.0), vec3f(${PROBES - 1.01})), place, UP, tapsFor(UP));
+  return found.light.a <= INDOOR_SKY * found.seen && found.open < 0.9;
+}
+
+// Far down a passage, the cascades are so coarse that a point is looked up outside it. The picture shows how far the
+// passage goes before it is narrower than their spacing: this is the distance of the nearer pair of opposite sides.
+fn passageLength(uv: vec2f) -> f32 {
+  let apart = ${1 / REACH} / (view.pixelMetres.y * view.size);
+  let across = max(distanceAt(uv - vec2f(apart.x, 0.0)), distanceAt(uv + vec2f(apart.x, 0.0)));
+  let down = max(distanceAt(uv - vec2f(0.0, apart.y)), distanceAt(uv + vec2f(0.0, apart.y)));
+  return max(min(across, down), FINE_METRES);
+}
+
 @fragment fn main(cell: Pixel) -> @location(0) vec4u {
   let pixel = 2 * vec2i(cell.position.xy);
   let depth = textureLoad(depths, pixel, 0);
@@ -63,8 +87,57 @@ export const GATHER_INDIRECT = {
   if (surroundingsAmong(lighting.diffuseProbes, position, texel.normal, 1.0, 0.0).probeShare == 1.0) {
     return vec4u(packLight(OPEN_SKY_LIGHT), bitcast<u32>(distance), PLACED);
   }
-  let light = indirectOn(position, texel.smoothNormal, texel.normal);
-  return vec4u(packLight(light), bitcast<u32>(distance), pack4x8snorm(vec4f(texel.smoothNormal, 0.0)));
+  var point = position;
+  var light: vec4f;
+  for (var tries = 0; tries < 2; tries++) {
+    light = indirectOn(point, texel.smoothNormal, texel.normal);
+    if (tries > 0 || light.a < LEAST_LEAKED_SKY || distance < FINE_METRES || view.perspective == 0u) { break; }
+    let share = passageLength(uvOf(pixel)) / distance;
+    if (share > 0.9 || !isEyeIndoors()) { break; }
+    point *= share;
+  }
+  return vec4u(packLight(light), bitcast<u32>(distance), pack4x8snorm(vec4f(texel.normal, 0.0)));
+}
+`,
+} satisfies Shader;
+
+/** Blurs the cells along one direction of the surface that they lie on, which hides where a probe passes out of sight. */
+export const FILTER_INDIRECT = {
+  name: 'bounced light filter',
+  reads: ['gbuffer', 'lights'],
+  slots: { cells: lent.slot.texture('uint') },
+  wgsl: /* wgsl */ `
+override TANGENT: u32;
+const TAPS_EACH_WAY = 3;
+const OWN_WEIGHT = 0.25;
+const STEP_SPACINGS = 0.22;
+
+@fragment fn main(fragment: Pixel) -> @location(0) vec4u {
+  let cell = vec2i(fragment.position.xy);
+  let own = textureLoad(cells, cell, 0);
+  if (own.w == 0u || own.w == PLACED) { return own; }
+  let texel = unpackTexel(textureLoad(surfaces, 2 * cell, 0));
+  let position = positionAt(uvOf(2 * cell), bitcast<f32>(own.z));
+  let spacing = max(grid.cascades[0].spacing, largest(abs(gridOf(position))) * ${1.5 / REACH});
+  let step = frameAround(texel.smoothNormal)[TANGENT] * (STEP_SPACINGS * spacing);
+  // Taps at fixed places would leave bands beside every outline. The noise moves only where anti-aliasing averages it.
+  let noise = movingNoise(fragment.position.xy + f32(5u * TANGENT), view.frame * u32(any(view.jitter != vec2f(0.0))));
+  var sum = unpackLight(own.xy) * OWN_WEIGHT;
+  var total = OWN_WEIGHT;
+  for (var tap = 0; tap < 2 * TAPS_EACH_WAY; tap++) {
+    let steps = (f32(tap / 2) + noise) * f32(tap % 2 * 2 - 1);
+    let clip = clipOf(position + step * steps);
+    let uv = uvOfClip(clip);
+    let other = pixelAt(uv) / 2;
+    let words = textureLoad(cells, other, 0);
+    let height = dot(positionAt(uvOf(2 * other), bitcast<f32>(words.z)) - position, texel.smoothNormal);
+    let alike = saturate(8.0 * dot(unpack4x8snorm(words.w).xyz, texel.normal) - 7.0);
+    let isFound = clip.w > 0.0 && onScreen(uv) && words.w != PLACED;
+    let weight = (1.0 - abs(steps) / TAPS_EACH_WAY) * alike * saturate(1.0 - abs(height) / (STEP_SPACINGS * spacing)) * f32(isFound);
+    sum += unpackLight(words.xy) * weight;
+    total += weight;
+  }
+  return vec4u(packLight(sum / total), own.zw);
 }
 `,
 } satisfies Shader;

@@ -108,7 +108,7 @@ fn voxelRadiance(position: vec3f, direction: vec3f, normal: vec3f) -> vec4f {
   if (!hit.found) { return vec4f(0.0); }
   let surface = surfaceOf(hit, direction);
   let facing = unitOr(surface.normal, -direction);
-  let found = lookUp(origin + direction * hit.distance, facing, facing, -direction * hit.distance, 1.0);
+  let found = lookUp(hit.clear, vec3f(0.0), facing, origin - hit.clear, 1.0);
   let direct = distantIlluminance(hit.clear + position - surfacePoint, facing) * (surface.matt / PI);
   return vec4f(surface.glow + surface.albedo * sanitized(direct + found.rgb + found.a * cubeRadiance(0.0, facing, 1.0)), 1.0);
 }

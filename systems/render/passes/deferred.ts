@@ -86,7 +86,7 @@ fn skyRadiance(direction: vec3f) -> vec3f {
   if (reflectsLight(words)) {
     found = upsample(pixel, texel, position, distance);
     if (skyAlone(fragment.position.xy)) { found.reflection = vec4f(0.0); }
-    indirect = upsampleIndirect(indirectCells, pixel, texel.smoothNormal, distance);
+    indirect = upsampleIndirect(indirectCells, pixel, texel.normal, distance);
     layers = shade(texel, position, fragment.position.xy, vec4f(unpackRadiance(light.y), f32(light.y != 0u)), found);
     layers.direct -= contactShadow(depths, position, texel.smoothNormal, fragment.position.xy);
   }
