@@ -54,8 +54,10 @@ export const lamps = new OnDemand(() => import('./lamps/index.js'));
 export const air = new OnDemand(() => import('./air/index.js'));
 export const indirect = new OnDemand(() => import('./indirect/index.js'));
 export const triangleCounts = new OnDemand(() => import('./scene/triangle-count.js'));
+export const skyImages = new OnDemand(() => import('./lighting/sky-images.js'));
 
 export const ON_DEMAND = [
+  skyImages,
   triangleCounts,
   indirect,
   air,

@@ -16,6 +16,7 @@ import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../engine/math/scalar.
 import { Frame } from './frame.js';
 import { PHASES_WGSL, SKY, SUNLIGHT_WGSL } from './lighting/atmosphere.js';
 import { stepUp } from './lighting/cascades.js';
+import { FACES_SLOT, FILL_CUBE_WGSL, facesOf } from './lighting/cubes.js';
 import { SUN_RADIUS } from './lighting/direct.wgsl.js';
 import { directionalLights } from './lighting/lights.js';
 import { LIGHTING_WGSL, SHADING_WGSL } from './lighting/shading.wgsl.js';
@@ -47,6 +48,9 @@ export const toolkit = {
   PHASES_WGSL,
   SUNLIGHT_WGSL,
   SKY,
+  FACES_SLOT,
+  FILL_CUBE_WGSL,
+  facesOf,
   directionalLights,
   AreaLight,
   PointLight,

@@ -26,6 +26,7 @@ async function filesLoadedBy(outDir) {
     const page = await browser.newPage({ viewport: { width: 160, height: 90 } });
     await page.goto(server.resolvedUrls.local[0]);
     await page.waitForSelector('body[data-ready]', { state: 'attached', timeout: START_MS });
+    await page.waitForLoadState('networkidle');
     return [...files];
   } finally {
     await browser.close();
@@ -33,16 +34,20 @@ async function filesLoadedBy(outDir) {
   }
 }
 
-report('A page with a lit scene and all three tiers', (await buildPage()) / 1000, 'kB', { atMost: 80 });
+const gzippedKilobytes = (folder, file) => gzipSync(readFileSync(join(folder, file))).length / 1000;
+const sum = (sizes) => sizes.reduce((total, size) => total + size);
 
 const outDir = mkdtempSync(join(tmpdir(), 'scarp-download-'));
 try {
+  report('A page with a lit scene and all three tiers', (await buildPage(outDir)) / 1000, 'kB', { atMost: 80 });
+  const fetched = (await filesLoadedBy(outDir)).map((file) => gzippedKilobytes(outDir, file));
+  report('  with the light that it fetches after its first frame', sum(fetched), 'kB');
+
   const root = fileURLToPath(new URL('../../template', import.meta.url));
   await build({ root, logLevel: 'error', build: { outDir, emptyOutDir: true } });
   const files = await filesLoadedBy(outDir);
-  const sizes = files.map((file) => gzipSync(readFileSync(join(outDir, file))).length / 1000);
-  const total = sizes.reduce((sum, size) => sum + size);
-  report('The starter game: all that it loads before play', total, 'kB');
+  const sizes = files.map((file) => gzippedKilobytes(outDir, file));
+  report('The starter game: all that it loads before play', sum(sizes), 'kB');
   for (const [index, file] of files.entries()) report(`  ${file}`, sizes[index], 'kB');
 } finally {
   rmSync(outDir, { recursive: true });

@@ -1,25 +1,29 @@
+// Loaded only once a sky has an image.
 import type { Pixels, RadiancePixels } from '../../../assets/geometry/material.js';
 import type { SkyImage } from '../../../components/sky.js';
 import { ScarpError } from '../../../engine/errors.js';
-import { slot } from '../../../engine/gpu/bindings.js';
-import { ComputePass } from '../../../engine/gpu/passes.js';
+import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { GpuTexture } from '../../../engine/gpu/texture.js';
+import type { UniformsOf } from '../../../engine/gpu/uniforms.js';
 import { srgbToLinear } from '../../../engine/math/color.js';
-import { SKY } from './atmosphere.js';
-import { FACES_SLOT, FILL_CUBE_WGSL } from './cubes.js';
+import { lent } from '../lent.js';
 
-export const SKY_SOURCE = { color: 0, panorama: 1, faces: 2 } as const;
+const { BUFFER, ComputePass, slot, SKY, FACES_SLOT, FILL_CUBE_WGSL, facesOf } = lent;
 
-/** Fills the sky's cube from a colour, a panorama, or six faces that lie one below another. */
-export const PAINT_SKY = new ComputePass({
+/** A face is shrunk until it is no larger, which keeps all six within a storage buffer. */
+const MOST_FACE_ROWS = 1024;
+
+/** Fills the sky's cube from a panorama, or from six faces that lie one below another. */
+const PAINT_SKY = new ComputePass({
   name: 'sky',
   slots: { sky: slot.uniform(SKY), image: slot.read('array<f32>'), faces: FACES_SLOT },
   wgsl: /* wgsl */ `${FILL_CUBE_WGSL}
-override SOURCE: u32;
+override IS_PANORAMA: bool;
 
 fn texelAt(place: vec2i, face: i32) -> vec3f {
   let size = vec2i(sky.imageSize);
   var texel = clamp(place, vec2i(0), size - 1);
-  if (SOURCE == ${SKY_SOURCE.panorama}) { texel.x = (place.x + size.x) % size.x; }
+  if (IS_PANORAMA) { texel.x = (place.x + size.x) % size.x; }
   let at = 3 * ((face * size.y + texel.y) * size.x + texel.x);
   return sanitized(vec3f(image[at], image[at + 1], image[at + 2]));
 }
@@ -42,17 +46,45 @@ fn faceRadiance(direction: vec3f) -> vec3f {
 }
 
 fn radianceAt(world: vec3f, uv: vec2f, face: u32) -> vec3f {
-  if (SOURCE == ${SKY_SOURCE.color}) { return sky.color * sky.intensity; }
   let flat = mat2x2f(cos(sky.rotation), sin(sky.rotation), -sin(sky.rotation), cos(sky.rotation)) * world.xz;
-  if (SOURCE == ${SKY_SOURCE.faces}) { return faceRadiance(vec3f(flat.x, world.y, flat.y)) * sky.intensity; }
+  if (!IS_PANORAMA) { return faceRadiance(vec3f(flat.x, world.y, flat.y)) * sky.intensity; }
   let place = vec2f(atan2(flat.y, flat.x) / (2.0 * PI) + 0.5, acos(clamp(world.y, -1.0, 1.0)) / PI);
   return filtered(place, 0) * sky.intensity;
 }
 `,
 });
 
+export function paintSky(
+  gpu: Gpu,
+  cube: GpuTexture,
+  uniforms: UniformsOf<typeof SKY>,
+  images: readonly RadiancePixels[],
+): void {
+  const [{ width, height }] = images;
+  const imageBytes = 3 * Float32Array.BYTES_PER_ELEMENT * width * height;
+  const image = gpu.buffer('sky image', imageBytes * images.length, BUFFER.storage);
+  for (const [face, { data }] of images.entries()) gpu.write(image, face * imageBytes, data);
+  const sky = uniforms.set({ imageSize: [width, height] }).upload();
+  const { faces, workgroups } = facesOf(cube);
+  const constants = { IS_PANORAMA: Number(images.length === 1) };
+  PAINT_SKY.run(gpu, [{ workgroups, resources: { sky, image, faces }, constants }]);
+  gpu.free(image);
+}
+
+/** A panorama or six faces, no larger than a cube of `size` needs. */
+export async function loadImages(source: SkyImage | readonly SkyImage[], size: number): Promise<RadiancePixels[]> {
+  if (!Array.isArray(source)) return [await radianceOf(source as SkyImage, 2 * size)];
+  return checkFaces(await Promise.all(source.map((face) => radianceOf(face, Math.min(2 * size, MOST_FACE_ROWS)))));
+}
+
+function checkFaces(faces: RadiancePixels[]): RadiancePixels[] {
+  if (faces.length === 6 && faces.every(({ width, height }) => width === height && width === faces[0].width))
+    return faces;
+  throw new ScarpError('bad-input', 'Sky.faces must be six square images of one size.');
+}
+
 /** Loads what is only named, and gives linear radiance no taller than `mostRows`. */
-export async function radianceOf(source: SkyImage, mostRows: number): Promise<RadiancePixels> {
+async function radianceOf(source: SkyImage, mostRows: number): Promise<RadiancePixels> {
   const isLocation = typeof source === 'string' || source instanceof URL;
   const given = isLocation ? await (await import('./load-sky.js')).loadSkyImage(source) : source;
   let image = given.data instanceof Float32Array ? (given as RadiancePixels) : fromSrgb(given as Pixels);

@@ -3,17 +3,18 @@ import type { RadiancePixels } from '../../../assets/geometry/material.js';
 import { Sky, type SkyImage } from '../../../components/sky.js';
 import type { Values } from '../../../engine/ecs/component.js';
 import type { World } from '../../../engine/ecs/world.js';
-import { ScarpError } from '../../../engine/errors.js';
-import { BUFFER, TEXTURE } from '../../../engine/gpu/flags.js';
+import { slot } from '../../../engine/gpu/bindings.js';
+import { TEXTURE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { ComputePass } from '../../../engine/gpu/passes.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms, type UniformsOf } from '../../../engine/gpu/uniforms.js';
 import { RADIANS_PER_DEGREE, smoothstep } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
+import { skyImages } from '../on-demand.js';
 import { ATMOSPHERE, SCATTER, SKY, sunTransmittance } from './atmosphere.js';
-import { createSourceCube, facesOf, prefilter } from './cubes.js';
+import { createSourceCube, FACES_SLOT, FILL_CUBE_WGSL, facesOf, prefilter } from './cubes.js';
 import type { Directional } from './lights.js';
-import { PAINT_SKY, radianceOf, SKY_SOURCE } from './sky-images.js';
 
 type SkyValues = Values<typeof Sky.schema>;
 
@@ -26,8 +27,14 @@ const STAND_IN = Object.fromEntries(
 const SUN_STEP = 0.003;
 const SCATTER_TABLE = { width: 256, height: 64, format: 'rgba16float' } as const;
 const UNIFORM_SIZE = 8;
-/** A face is shrunk until it is no larger, which keeps all six within a storage buffer. */
-const MOST_FACE_ROWS = 1024;
+
+const FILL_SKY = new ComputePass({
+  name: 'sky',
+  slots: { sky: slot.uniform(SKY), faces: FACES_SLOT },
+  wgsl: /* wgsl */ `${FILL_CUBE_WGSL}
+fn radianceAt(direction: vec3f, uv: vec2f, face: u32) -> vec3f { return sky.color * sky.intensity; }
+`,
+});
 
 interface Request {
   readonly source: SkyImage | readonly SkyImage[];
@@ -104,8 +111,8 @@ export class SkyLight {
     this.#drawnSun = sun.direction;
 
     this.uniforms.set({ ...numbers, groundColor });
-    if (color) this.#paint(this.#cubeOf(UNIFORM_SIZE), [], color);
-    else if (images) this.#paint(this.#cubeOf(size), images);
+    if (color) this.#fill(this.#cubeOf(UNIFORM_SIZE), color);
+    else if (images) skyImages.need().paintSky(this.#gpu, this.#cubeOf(size), this.uniforms, images);
     else this.#scatter(this.#cubeOf(size), sun.direction, illuminance);
     prefilter(this.#gpu, this.background as GpuTexture, environment, 0);
     return true;
@@ -118,17 +125,9 @@ export class SkyLight {
     return this.background;
   }
 
-  #paint(cube: GpuTexture, images: readonly RadiancePixels[], color: ArrayLike<number> = []): void {
-    const gpu = this.#gpu;
-    const { width = 1, height = 1 } = images.at(0) ?? {};
-    const imageBytes = 3 * Float32Array.BYTES_PER_ELEMENT * width * height;
-    const image = gpu.buffer('sky image', imageBytes * Math.max(images.length, 1), BUFFER.storage);
-    for (const [face, { data }] of images.entries()) gpu.write(image, face * imageBytes, data);
-    const sky = this.uniforms.set({ color, imageSize: [width, height] }).upload();
+  #fill(cube: GpuTexture, color: ArrayLike<number>): void {
     const { faces, workgroups } = facesOf(cube);
-    const constants = { SOURCE: [SKY_SOURCE.color, SKY_SOURCE.panorama][images.length] ?? SKY_SOURCE.faces };
-    PAINT_SKY.run(gpu, [{ workgroups, resources: { sky, image, faces }, constants }]);
-    gpu.free(image);
+    FILL_SKY.run(this.#gpu, [{ workgroups, resources: { sky: this.uniforms.set({ color }).upload(), faces } }]);
   }
 
   #scatter(cube: GpuTexture, direction: Vec3, illuminance: number): void {
@@ -146,18 +145,12 @@ export class SkyLight {
 
 function load(source: Request['source'], size: number): Request {
   const request: Request = { source };
-  const images = Array.isArray(source)
-    ? Promise.all(source.map((face) => radianceOf(face, Math.min(2 * size, MOST_FACE_ROWS)))).then(checkFaces)
-    : Promise.all([radianceOf(source as SkyImage, 2 * size)]);
-  images.then(
-    (loaded) => Object.assign(request, { images: loaded }),
-    (failure) => Object.assign(request, { failure }),
-  );
+  skyImages
+    .load()
+    .then(() => skyImages.need().loadImages(source, size))
+    .then(
+      (loaded) => Object.assign(request, { images: loaded }),
+      (failure) => Object.assign(request, { failure }),
+    );
   return request;
-}
-
-function checkFaces(faces: RadiancePixels[]): RadiancePixels[] {
-  if (faces.length === 6 && faces.every(({ width, height }) => width === height && width === faces[0].width))
-    return faces;
-  throw new ScarpError('bad-input', 'Sky.faces must be six square images of one size.');
 }
