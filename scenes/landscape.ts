@@ -1,4 +1,15 @@
-import { type App, Camera, CliffPatch, Ground, Sky, Terrain, type Vec3 } from 'scarp';
+import {
+  type App,
+  Camera,
+  CliffPatch,
+  Ground,
+  type HeightField,
+  Sky,
+  Terrain,
+  Transform,
+  type Vec3,
+  Water,
+} from 'scarp';
 import { resolveBiome, suggestBiome } from 'scarp/vegetation';
 import { setAtmosphere } from './atmosphere.js';
 import { plant } from './biome.js';
@@ -16,8 +27,16 @@ const SUN_TURN_DEGREES = -100;
 /** A paged world is scouted coarsely, and then within this many cells of the place that was found. */
 const SCOUTED_CELLS = 256;
 
-async function scout(app: App): Promise<Viewpoint> {
-  const overview = await groundOf(app);
+/** Surveys give the sea a height of exactly 0. It is drawn a little higher, or it would have no depth. */
+const SEA_METRES = 2.5;
+const LEAST_SEA_SHARE = 0.03;
+
+function hasSea({ heights }: HeightField): boolean {
+  const isHilly = heights.some((metres) => metres > 40 * SEA_METRES);
+  return isHilly && heights.filter((metres) => metres === 0).length > LEAST_SEA_SHARE * heights.length;
+}
+
+async function scout(app: App, overview: HeightField): Promise<Viewpoint> {
   const rough = findViewpoint(overview);
   const { pages } = app.world.resource(Ground);
   if (!pages) return rough;
@@ -40,13 +59,15 @@ export function landscape(
     async setup(app) {
       const { world } = app;
       const terrain = world.spawn(Terrain({ source, ...heightmap }));
-      const biome = given ?? (baked ? 'none' : suggestBiome(await groundOf(app)));
+      const overview = await groundOf(app);
+      const biome = given ?? (baked ? 'none' : suggestBiome(overview));
       const style = biome === 'none' ? 'granite' : (await resolveBiome(biome)).rock;
       if (biome === 'none') world.set(terrain, Terrain, { wetness: 0.75 });
+      else if (!baked && hasSea(overview)) world.spawn(Transform({ position: [0, SEA_METRES, 0] }), Water());
       if (!baked) world.spawn(CliffPatch({ style, ...cliffs }));
       world.spawn(Sky({ haze: 1, clouds: 0.45 }));
 
-      const { stand, bearing } = await scout(app);
+      const { stand, bearing } = await scout(app, overview);
       const [x, y, z] = stand;
       const [east, rise, south] = directionOf(bearing, 6);
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];

@@ -251,7 +251,7 @@ const desert: BiomeSettings = {
       form: 'stones',
       height: [0.1, 0.8],
       density: 420,
-      tint: [1.55, 0.9, 0.58],
+      tint: [1.15, 0.8, 0.62],
       where: {
         zone: 'soil',
         any: [

@@ -59,7 +59,7 @@ const GOLDEN_ANGLE = 2.39996;
 const RUN_COST = 0.55;
 const PIPE_EXPONENT = 0.46;
 const SPRAYS = [7, 3, 1];
-const SPRAY_GROWTH = [1, 1.45, 2.3];
+const SPRAY_GROWTH = [1, 1.42, 2.15];
 /** At each level, the least share of the tufts that a limb carries to be drawn. */
 const LEAST_LOAD = [0.01, 0.04, 0.14];
 
@@ -156,7 +156,7 @@ function addTuft(
     const direction = unit([x, 0.6 * y + tree.lift, z]);
     const length = tree.spray * SPRAY_GROWTH[level] * mix(0.8, 1.2, random());
     // Larger cards are centred on the tuft, so that the crown keeps its size.
-    const from = plus(at, direction, 0.42 * tree.spray - 0.5 * length);
+    const from = plus(at, direction, (0.42 - 0.1 * level) * tree.spray - 0.5 * length);
     const side = sideOf(direction, 2.2 * (random() - 0.5));
     builder.card({ spine: [from, plus(from, direction, length)], side, width: length, color });
   }

@@ -15,10 +15,26 @@ export interface Impostor {
 export interface ImpostorJob {
   readonly meshes: readonly PlantMesh[];
   readonly tiles: readonly Tile[];
+  /** How many of them come before the leaves. */
+  readonly woodTiles: number;
   readonly spread: number;
   /** The texels across and down one picture. */
   readonly size: readonly [number, number];
 }
+
+/** A card cannot shade itself, so what lies under a nearer bough is painted darker, by up to `OVERHANG_SHADE`. */
+const OVERHANG_TEXELS = [
+  [0, 1],
+  [-2, 2],
+  [2, 2],
+  [0, 4],
+  [-3, 0],
+  [3, 0],
+];
+const OVERHANG_DEPTH = 0.07;
+const OVERHANG_SHADE = 0.6;
+/** Wood is given less of the sky, so that little light seems to pass through it. */
+const WOOD_SKY = 0.55;
 
 /** One picture's texels: the nearest triangle at each, and where on it. */
 class Picture {
@@ -38,6 +54,16 @@ class Picture {
     this.texels = new Int32Array(width * height);
     this.weights = new Float32Array(2 * width * height);
     this.#depths = new Float32Array(width * height);
+  }
+
+  /** The share of some texels above and beside one that are nearer by enough to shade it. */
+  overhung(at: number): number {
+    let share = 0;
+    for (const [across, up] of OVERHANG_TEXELS) {
+      const over = this.#depths[at + across - up * this.width] - this.#depths[at];
+      if (over > 0) share += Math.min(1, over / OVERHANG_DEPTH) / OVERHANG_TEXELS.length;
+    }
+    return share;
   }
 
   /** `places` has each vertex's x and y in texels, and its nearness. */
@@ -110,7 +136,7 @@ function project(
   return places;
 }
 
-export function paintImpostor({ meshes, tiles, spread, size: [across, down] }: ImpostorJob): Impostor {
+export function paintImpostor({ meshes, tiles, woodTiles, spread, size: [across, down] }: ImpostorJob): Impostor {
   const [width, height] = [BEARINGS * across, meshes.length * ELEVATIONS * down];
   const [colors, normals] = [0, 1].map(() => new Float32Array(4 * width * height));
   const picture = new Picture(across, down);
@@ -120,17 +146,20 @@ export function paintImpostor({ meshes, tiles, spread, size: [across, down] }: I
       const first = picture.triangles[at];
       if (first < 0) continue;
       const to = 4 * (corner + Math.floor(at / across) * width + (at % across));
-      const tile = tiles[mesh.uvs2[2 * mesh.indices[first]]];
+      const tileIndex = mesh.uvs2[2 * mesh.indices[first]];
+      const tile = tiles[tileIndex];
+      const light = 1 - OVERHANG_SHADE * picture.overhung(at);
+      const sky = tileIndex < woodTiles && woodTiles < tiles.length ? WOOD_SKY : 1;
       const texel = picture.texels[at];
       for (let index = 0; index < 3; index++) {
         const vertex = mesh.indices[first + index];
         const weight =
           index > 0 ? picture.weights[2 * at + index - 1] : 1 - picture.weights[2 * at] - picture.weights[2 * at + 1];
         for (let part = 0; part < 3; part++) {
-          colors[to + part] += (weight * mesh.colors[4 * vertex + part] * tile[texel + part]) / tile[texel + 3];
+          colors[to + part] += (weight * light * mesh.colors[4 * vertex + part] * tile[texel + part]) / tile[texel + 3];
           normals[to + part] += weight * (0.5 + 0.5 * mesh.normals[3 * vertex + part]);
         }
-        normals[to + 3] += weight * mesh.uvs2[2 * vertex + 1];
+        normals[to + 3] += weight * sky * mesh.uvs2[2 * vertex + 1];
       }
       colors[to + 3] = 1;
     }

@@ -29,7 +29,19 @@ const BREAST_HEIGHT = [0.04, 0.16];
 /** Sizes are rounded, so that every JavaScript engine finds the same. */
 const SIZE_STEPS = 1024;
 
-const isLeafy = ({ alphaMode = 'opaque' }: Material): boolean => alphaMode !== 'opaque';
+/** Exporters often mark bark as masked too, so leaves are told by having at least this share of their image cut out. */
+const LEAST_CUT_OUT = 0.02;
+const ALPHA_SAMPLES = 1009;
+
+function isLeafy({ alphaMode = 'opaque', baseColorTexture }: Material): boolean {
+  if (alphaMode === 'opaque' || !baseColorTexture) return alphaMode !== 'opaque';
+  const { width, height, data } = baseColorTexture.image;
+  const alphas = Array.from(
+    { length: ALPHA_SAMPLES },
+    (_, at) => data[4 * Math.floor(hashUnit(2, at) * width * height) + 3],
+  );
+  return alphas.filter((alpha) => alpha < 128).length >= LEAST_CUT_OUT * ALPHA_SAMPLES;
+}
 
 export async function loadModelPlant(location: string): Promise<ModelPlant> {
   const parts = await loadMeshes(location);
@@ -129,7 +141,22 @@ function reduced(mesh: PlantMesh, share: number, isLeaves: boolean): PlantMesh {
     const middle = sums[4 * piece + (at % 3)] / sums[4 * piece + 3];
     return hashUnit(1, piece) < share ? middle + growth * (value - middle) : value;
   });
-  return { ...mesh, positions, indices: mesh.indices.filter((vertex) => hashUnit(1, pieces[vertex]) < share) };
+  const kept = { ...mesh, positions, indices: mesh.indices.filter((vertex) => hashUnit(1, pieces[vertex]) < share) };
+  // Larger leaves would swell the crown.
+  for (let axis = 0; axis < 3; axis++) {
+    const [before, after] = [mesh, kept].map((one) => scatterOf(one, axis));
+    const scale = Math.min(1, before.deviation / after.deviation || 1);
+    for (let at = axis; at < positions.length; at += 3)
+      positions[at] = before.mean + scale * (positions[at] - after.mean);
+  }
+  return kept;
+}
+
+function scatterOf({ positions, indices }: PlantMesh, axis: number): { mean: number; deviation: number } {
+  const meanOf = (measure: (value: number) => number): number =>
+    indices.reduce((sum, vertex) => sum + measure(positions[3 * vertex + axis]), 0) / indices.length;
+  const mean = meanOf((value) => value);
+  return { mean, deviation: Math.sqrt(meanOf((value) => (value - mean) ** 2)) };
 }
 
 const LINEAR = Float32Array.from({ length: 256 }, (_, code) => srgbToLinear(code / 255));
@@ -144,11 +171,12 @@ export function tileOf(material: Material): Tile {
   };
   const samples = Math.min(4, Math.ceil(Math.max(width, height) / TILE_TEXELS));
   const side = samples * TILE_TEXELS;
+  const isCutOut = isLeafy(material);
   const tile = blankTile();
   for (let y = 0; y < side; y++) {
     for (let x = 0; x < side; x++) {
       const from = 4 * (Math.floor((y * height) / side) * width + Math.floor((x * width) / side));
-      if (isLeafy(material) && (data[from + 3] / 255) * (baseColor[3] ?? 1) < alphaCutoff) continue;
+      if (isCutOut && (data[from + 3] / 255) * (baseColor[3] ?? 1) < alphaCutoff) continue;
       const to = 4 * (Math.floor(y / samples) * TILE_TEXELS + Math.floor(x / samples));
       for (let part = 0; part < 4; part++)
         tile[to + part] += (part < 3 ? LINEAR[data[from + part]] * baseColor[part] : 1) / samples ** 2;

@@ -78,7 +78,7 @@ export async function makePlantArt({ form, model, tint = [1, 1, 1], isTree }: Pl
   const cardSpread = spreadOf(meshes);
   const cardTexels = isTree ? CARD_TEXELS.tree : CARD_TEXELS.undergrowth;
   const across = CARD_GRAIN * Math.ceil((cardTexels * Math.min(2 * cardSpread, 1.3)) / CARD_GRAIN);
-  const impostor = paintImpostor({ meshes, tiles, spread: cardSpread, size: [across, cardTexels] });
+  const impostor = paintImpostor({ meshes, tiles, woodTiles, spread: cardSpread, size: [across, cardTexels] });
   const data = new Uint8Array(tiles.length * tiles[0].length);
   for (const [index, tile] of tiles.entries()) data.set(bytesOf(tile, true), index * tile.length);
   const atlas = { width: TILE_TEXELS, height: tiles.length * TILE_TEXELS, data };

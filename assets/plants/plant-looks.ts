@@ -52,7 +52,7 @@ export function looksOf(kind: PlantKind, art: PlantArt, { wind, range }: LookOpt
   const cards = variants.map((_, variant) => cardMesh(cardSpread, variant));
   const surface = {
     wgsl: PLANT_SURFACE_WGSL,
-    parameters: [atlas.height / TILE_TEXELS, art.woodTiles, variants.length],
+    parameters: [atlas.height / TILE_TEXELS, art.woodTiles, variants.length, cardSpread],
     textures: [
       { image: atlas, srgb: true },
       { image: impostor.colors, srgb: true },

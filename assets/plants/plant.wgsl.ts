@@ -3,8 +3,8 @@
 import { TILE_TEXELS } from './canvas.js';
 import { BEARINGS, ELEVATION_STEP_RADIANS, ELEVATIONS, HEADROOM } from './impostor-layout.js';
 
-/** The G-buffer has no room for a flag, so leaves are known there by exactly this roughness and metalness, as bytes. */
-export const LEAF_FINISH = { roughness: 211, metallic: 1 } as const;
+/** The G-buffer has no room for a flag, so foliage is known there by exactly this roughness and one of these metalnesses, as bytes. */
+export const LEAF_FINISH = { roughness: 233, leaf: 1, impostor: 2 } as const;
 
 /** The most metres that the wind moves a plant. */
 export const SWAY_METRES = 0.9;
@@ -25,8 +25,8 @@ fn plantSway(input: VertexInput, height: f32) -> vec3f {
   let wave = sin(0.045 * downwind - 0.55 * input.time + 1.5 * sin(0.021 * dot(input.origin.zx, vec2f(wind.x, -wind.y))));
   let force = wind.z * (1.0 + 0.8 * wind.w * wave);
   let phase = 6.3 * fract(0.37 * input.origin.x + 0.61 * input.origin.z);
-  let rocking = vec2f(0.6 + 0.4 * sin(1.3 * input.time + phase), 0.3 * sin(0.9 * input.time + 2.0 * phase));
-  let bend = 0.11 * sqrt(height) * force * squared(saturate(input.local.y));
+  let rocking = vec2f(0.72 + 0.28 * sin(1.3 * input.time + phase), 0.3 * sin(0.9 * input.time + 2.0 * phase));
+  let bend = 0.13 * sqrt(height) * force * squared(saturate(input.local.y));
   let leaning = bend * (rocking.x * wind.xy + rocking.y * vec2f(-wind.y, wind.x));
   let flutter = sin(vec3f(3.1, 4.3, 3.7) * input.time + phase + dot(input.local, vec3f(37.0, 23.0, 31.0)));
   let sway = vec3f(leaning.x, 0.0, leaning.y) + flutter * (0.035 * sqrt(height) * force * input.color.a);
@@ -37,9 +37,8 @@ fn plantSway(input: VertexInput, height: f32) -> vec3f {
 // parameters[1].x: the distance at which the plant has shrunk away.
 export const plantVertexWgsl = (sways: boolean): string => /* wgsl */ `
 ${sways ? WIND : ''}
-// The card stands before the plant's axis, so that slopes do not cut it. Its shadow is cast from behind, so that the sunny side is lit.
-const PLANT_CARD_AHEAD = 0.45;
-const PLANT_SHADOW_BEHIND = 0.3;
+// The card stands before the plant's axis, so that slopes do not cut it.
+const PLANT_CARD_AHEAD = 0.3;
 
 // Each corner is given at the plant's top and spread, with its x axis for a normal, which tells its size and its turn.
 fn plantCard(input: VertexInput, base: VertexOutput, fromFoot: vec3f) -> VertexOutput {
@@ -52,7 +51,9 @@ fn plantCard(input: VertexInput, base: VertexOutput, fromFoot: vec3f) -> VertexO
   let corner = 2.0 * input.uv - 1.0;
   let halfHeight = ${0.5 * HEADROOM} * stem.y * run + radius * rise;
   let onCard = cross(PLANT_UP, level) * (corner.x * radius) - (PLANT_UP * run - level * rise) * (corner.y * halfHeight);
-  let ahead = select(-PLANT_SHADOW_BEHIND, PLANT_CARD_AHEAD, view.perspective != 0u) * radius;
+  // The card that casts the sun's shadow leans back from near the foot, or it would cut the one that is seen in two.
+  let behind = 0.3 * stem.y * rise + radius * run * (0.8 - 0.7 * corner.y);
+  let ahead = select(-behind, PLANT_CARD_AHEAD * radius, view.perspective != 0u);
   let bearing = fract(atan2(dot(level, cross(input.normal, PLANT_UP)), dot(level, input.normal)) / (2.0 * PI));
   let picture = vec2f(bearing * ${BEARINGS}, min(asin(rise) / ${ELEVATION_STEP_RADIANS}, ${ELEVATIONS - 1}.0));
   var card = base;
@@ -77,7 +78,7 @@ fn vertex(input: VertexInput, base: VertexOutput) -> VertexOutput {
 `;
 
 // texture0: the tiles. texture1 and texture2: the impostor's colours and normals.
-// parameters[0]: how many tiles there are, how many of them are wood, and the number of variants.
+// parameters[0]: how many tiles there are, how many of them are wood, the number of variants, and the impostor's spread.
 export const PLANT_SURFACE_WGSL = /* wgsl */ `${SHARED}
 // Coarser mipmaps than these would mix neighbouring pictures.
 const PLANT_COARSEST_TILE = 6.0;
@@ -97,12 +98,17 @@ fn plantCovers(alpha: f32, level: f32, noise: f32) -> f32 {
 }
 
 // A leaf that faces away still shows its crown's shape, but must not glint as if it were seen edge on.
-fn plantLeaf(base: Surface, normal: vec3f, toCamera: vec3f) -> Surface {
+fn plantLeaf(base: Surface, normal: vec3f, toCamera: vec3f, code: f32) -> Surface {
   var leaf = base;
-  leaf.normal = normal + toCamera * max(0.3 - dot(normal, toCamera), 0.0);
+  let leastFacing = select(0.35, 0.6, code == ${LEAF_FINISH.impostor});
+  leaf.normal = normal + toCamera * max(leastFacing - dot(normal, toCamera), 0.0);
   leaf.roughness = ${LEAF_FINISH.roughness} / 255.0;
-  leaf.metallic = ${LEAF_FINISH.metallic} / 255.0;
+  leaf.metallic = code / 255.0;
   return leaf;
+}
+
+fn plantHalfHeight(row: f32) -> f32 {
+  return ${0.5 * HEADROOM} * cos(row * ${ELEVATION_STEP_RADIANS}) + parameters[0].w * sin(row * ${ELEVATION_STEP_RADIANS});
 }
 
 fn plantImpostor(input: SurfaceInput, base: Surface, steps: mat2x2f, noise: f32) -> Surface {
@@ -112,16 +118,19 @@ fn plantImpostor(input: SurfaceInput, base: Surface, steps: mat2x2f, noise: f32)
   let nearest = round(floor(input.uv) / PLANT_STEPS + PLANT_PICTURE_BLEND * (fract(noise * vec2f(3.0, 5.0)) - 0.5));
   let variant = round(-1.0 - input.uv2.x);
   let inset = 0.4 * exp2(level) / texels;
-  let uv = (nearest + vec2f(0.0, ${ELEVATIONS} * variant) + clamp(fract(input.uv), inset, 1.0 - inset)) / pictures;
+  // A picture from another elevation holds more or less height than the card does.
+  let stretch = plantHalfHeight(floor(input.uv.y) / PLANT_STEPS) / plantHalfHeight(nearest.y);
+  let within = 0.5 + (fract(input.uv) - 0.5) * vec2f(1.0, stretch) / 0.98;
+  let uv = (nearest + vec2f(0.0, ${ELEVATIONS} * variant) + clamp(within, inset, 1.0 - inset)) / pictures;
   let color = textureSampleLevel(texture1, repeatSampler, uv, level);
   var card = base;
-  card.alpha = plantCovers(color.a, level + 1.0, noise);
+  card.alpha = plantCovers(color.a, level + 1.0, noise) * step(abs(within.y - 0.5), 0.5);
   if (card.alpha == 0.0) { return card; }
   let shape = textureSampleLevel(texture2, repeatSampler, uv, level) / color.a;
   let east = input.normal * input.side;
   card.baseColor *= color.rgb / color.a * plantShade(shape.a);
   card.occlusion = shape.a;
-  return plantLeaf(card, normalize(mat3x3f(east, PLANT_UP, cross(east, PLANT_UP)) * (2.0 * shape.xyz - 1.0)), input.view);
+  return plantLeaf(card, normalize(mat3x3f(east, PLANT_UP, cross(east, PLANT_UP)) * (2.0 * shape.xyz - 1.0)), input.view, ${LEAF_FINISH.impostor});
 }
 
 // Shadow maps are too coarse for the shade among twigs, so the depth of a crown dims the sun too.
@@ -145,7 +154,7 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   part.occlusion = input.uv2.y;
   if (tile >= parameters[0].y) {
     part.alpha = plantCovers(texel.a, level, noise);
-    return plantLeaf(part, input.normal * input.side, input.view);
+    return plantLeaf(part, input.normal * input.side, input.view, ${LEAF_FINISH.leaf});
   }
   // Bark is darker in its cracks, so its brightness stands for its height.
   let beside = plantTexel(input.uv + vec2f(exp2(level) * ${2 / TILE_TEXELS}, 0.0), tile, level);

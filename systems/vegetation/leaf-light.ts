@@ -17,14 +17,17 @@ const LEAF_SKY = vec2f(2.2, 0.1);
 @fragment fn main(pixel: Pixel) -> @location(0) vec4f {
   let texel = texelAt(pixel.uv);
   let finish = round(255.0 * vec2f(texel.roughness, texel.metallic));
-  let isLeaf = all(finish == vec2f(${LEAF_FINISH.roughness}.0, ${LEAF_FINISH.metallic}.0));
+  let isImpostor = finish.y == ${LEAF_FINISH.impostor};
+  let isLeaf = finish.x == ${LEAF_FINISH.roughness} && (finish.y == ${LEAF_FINISH.leaf} || isImpostor);
   if (!isLeaf || depthAt(pixel.uv) == 0.0) { return vec4f(0.0); }
   let position = positionAt(pixel.uv, distanceAt(pixel.uv));
   let toSun = lighting.directions[0].xyz;
   let lit = sunlitShare(position, toSun, movingNoise(pixel.position.xy, view.frame));
   let behind = saturate(0.6 - 0.6 * dot(texel.normal, toSun));
   let onwards = pow(saturate(dot(-towardsCamera(position), toSun)), 4.0);
-  let passed = lit * texel.occlusion * (LEAF_DIFFUSED * behind + LEAF_ONWARDS * onwards) / PI;
+  // An impostor casts no shadow on itself, so only what is open to the sky counts as reached.
+  let reached = lit * texel.occlusion * select(1.0, 0.6 * squared(texel.occlusion), isImpostor);
+  let passed = reached * (LEAF_DIFFUSED * behind + LEAF_ONWARDS * onwards) / PI;
   let sun = lighting.colors[0].rgb * select(0.0, passed, lighting.directionalCount > 0u);
   let skyShare = mix(LEAF_SKY.y, LEAF_SKY.x, smoothstep(-0.1, 0.6, -towardsCamera(position).y)) * texel.occlusion;
   let sky = surroundings(position, vec3f(0.0, 1.0, 0.0), 1.0, 1.0).radiance;
