@@ -20,6 +20,17 @@ const FRAMES_PER_REDRAW = 2;
 /** While the scene settles, a frame has this many rounds, and more for each cascade. Most of them find no work left. */
 const SETTLING = { rounds: 16, roundsPerCascade: 6, raysPerRound: 2 ** 19 } as const;
 
+/**
+ * The first frame in a new place draws every cascade that was left behind, and has rays enough for all the probes of
+ * the first tier. Otherwise a room would be lit as the open air for a moment.
+ */
+const CATCHING_UP = { rounds: 8, raysPerRound: 2 ** 16 } as const;
+/** A step is a jump if it is this many times the one before, so fast flight keeps to the budget. */
+const JUMP_RATIO = 8;
+
+/** How much a frame may do: its budget, enough to show a new place, or all that is owed. */
+type Pace = 'steady' | 'catching up' | 'settling';
+
 /** The light that a frame's probes are to follow. */
 export interface LightState {
   readonly scene: () => SceneLights;
@@ -46,6 +57,8 @@ export class BouncedLight {
   readonly #idle: IdleWatch;
   #lightChanges = -1;
   #redrawnAt = -Infinity;
+  /** How far the centre went in the last frame, in metres. */
+  #step = 0;
   /** Whether it has settled, and been given no work since. */
   #isSettled = false;
 
@@ -69,7 +82,9 @@ export class BouncedLight {
   update(camera: CameraFrame, light: LightState, isSettling: boolean): void {
     const bounds = camera.scene.bounds();
     const centre = centreFor(camera.view.frustum, bounds);
-    const hasMoved = centre.some((part, axis) => part !== this.centre[axis]);
+    const step = Math.hypot(...this.centre.map((part, axis) => part - centre[axis]));
+    const hasJumped = step > JUMP_RATIO * this.#step;
+    this.#step = step;
     this.centre = centre;
     this.#cover(bounds);
     if (this.cascades.length === 0) return;
@@ -77,10 +92,13 @@ export class BouncedLight {
     this.#lightChanges = light.changes;
 
     if (isSettling) this.#sceneChanges.findRested(0);
-    const due = this.#dueCascades(camera.scene.updates, isSettling);
+    const [finest] = this.cascades;
+    const isNewPlace = !finest.corner || (hasJumped && finest.isLost(centre));
+    const pace = isSettling ? 'settling' : isNewPlace ? 'catching up' : 'steady';
+    const due = this.#dueCascades(camera.scene.updates, pace);
     for (const cascade of due) this.#redraw(camera, cascade, isSettling);
-    if (hasMoved || due.length > 0) this.probes.place(this.cascades, centre);
-    if (!(this.isIdle || (isSettling && this.#isSettled))) this.#trace(camera, light, isSettling);
+    if (step > 0 || due.length > 0) this.probes.place(this.cascades, centre);
+    if (!(this.isIdle || (isSettling && this.#isSettled))) this.#trace(camera, light, pace);
   }
 
   free(): void {
@@ -115,11 +133,11 @@ export class BouncedLight {
   }
 
   /** Rays go on into coarser cascades, so those that are lost come first, from the coarsest. The rest take turns. */
-  #dueCascades(update: number, isSettling: boolean): Cascade[] {
+  #dueCascades(update: number, pace: Pace): Cascade[] {
     const { centre } = this;
-    const mayRedraw = isSettling || update - this.#redrawnAt >= FRAMES_PER_REDRAW;
+    const mayRedraw = pace === 'settling' || update - this.#redrawnAt >= FRAMES_PER_REDRAW;
     const due = this.cascades.filter((cascade) => cascade.hasDrifted(centre) || (mayRedraw && cascade.isStale));
-    if (isSettling || due.length === 0) return due;
+    if (pace !== 'steady' || due.length === 0) return due;
     const lost = due.filter((cascade) => cascade.isLost(centre)).at(-1);
     return [lost ?? due.sort((a, b) => a.drawnAt - b.drawnAt)[0]];
   }
@@ -137,24 +155,30 @@ export class BouncedLight {
     cascade.drawnAt = scene.updates;
   }
 
-  #trace({ settings, view, time }: CameraFrame, light: LightState, isSettling: boolean): void {
+  #trace({ settings, view, time }: CameraFrame, light: LightState, pace: Pace): void {
+    const isSettling = pace === 'settling';
     const { preset, probes, cascades, centre } = this;
     const lamps = this.#lamps;
     lamps.upload(light.lamps, centre, preset.lamps);
     // The rays of a cascade that is lost, or that has one lost round it, would pass through walls.
     const firstWhole = 1 + cascades.findLastIndex((cascade) => cascade.isLost(centre));
+    const { rounds, raysPerRound } = {
+      steady: { rounds: 1, raysPerRound: preset.raysPerFrame },
+      'catching up': CATCHING_UP,
+      settling: { ...SETTLING, rounds: SETTLING.rounds + SETTLING.roundsPerCascade * cascades.length },
+    }[pace];
     probes.work
       .set({
         epoch: this.epoch,
         firstLevel: firstWhole,
-        budget: (isSettling ? SETTLING.raysPerRound : preset.raysPerFrame) / BATCH,
+        budget: raysPerRound / BATCH,
+        hurries: Number(!isSettling),
         mostBatches: preset.batches,
-        easeFrames: isSettling ? 1 : EASE_FRAMES,
+        easeFrames: pace === 'steady' ? EASE_FRAMES : 1,
         lampCount: lamps.count,
         castingLamps: settings.shadows ? lamps.casting : 0,
       })
       .upload();
-    const rounds = isSettling ? SETTLING.rounds + SETTLING.roundsPerCascade * cascades.length : 1;
     const run = (frame: Frame): void => {
       for (let round = 0; round < rounds; round++) {
         probes.trace(frame, lamps.records.buffer);

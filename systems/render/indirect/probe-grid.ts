@@ -12,6 +12,7 @@ import {
   JOB_BYTES,
   LIGHTS_BYTES,
   MOST_JOBS,
+  QUEUE_BYTES,
   RESULT_BYTES,
   SCHEDULE,
   STATE_BYTES,
@@ -55,7 +56,7 @@ export class ProbeGrid {
     this.#gpu = gpu;
     this.work = new Uniforms(gpu, WORK, 'probe work');
     this.#surveyed = new Uniforms(gpu, SURVEYED, 'probe survey');
-    this.queue = gpu.buffer('probe queue', 16, BUFFER.storage | BUFFER.indirect | BUFFER.copySource);
+    this.queue = gpu.buffer('probe queue', QUEUE_BYTES, BUFFER.storage | BUFFER.indirect | BUFFER.copySource);
     this.#jobs = gpu.buffer('probe jobs', MOST_JOBS * JOB_BYTES, BUFFER.storage);
     this.#results = gpu.buffer('probe results', MOST_JOBS * RESULT_BYTES, BUFFER.storage);
   }
@@ -108,7 +109,7 @@ export class ProbeGrid {
   trace(frame: Frame, nearLamps: GPUBuffer): void {
     const { grid, voxels, states, probeLights } = this.buffers;
     const [work, jobs, results] = [this.work.buffer, this.#jobs, this.#results];
-    SCHEDULE.run(this.#gpu, [{ workgroups: [1], resources: { work, states, jobs, queue: this.queue } }]);
+    SCHEDULE.run(this.#gpu, [{ workgroups: [1], resources: { work, states, jobs, grid, queue: this.queue } }]);
     frame.compute(
       TRACE_PROBES,
       { work, grid, voxels, probeLights, nearLamps, jobs, results },

@@ -2,7 +2,7 @@
 // glowing things send to it with one bounce at most, and takes many rays; the bounce part is what other probes light, and
 // takes few rays several times over. Rays never vary, so the result does not flicker, and is final once it is found.
 import { lent } from '../lent.js';
-import { CASCADE_PROBES, PROBES, VOXEL_WORDS } from './layout.js';
+import { CASCADE_PROBES, MOST_CASCADES, PROBES, VOXEL_WORDS } from './layout.js';
 import { GRID_WGSL } from './lookup.wgsl.js';
 import { VOXEL_ADDRESS_WGSL } from './voxels.wgsl.js';
 
@@ -11,9 +11,22 @@ const { ComputePass, Struct, slot, MATH_WGSL } = lent;
 export const MOST_JOBS = 2048;
 export const JOB_BYTES = 16;
 export const RESULT_BYTES = 576;
-export const STATE_BYTES = 32;
+export const STATE_BYTES = 36;
 export const LIGHTS_BYTES = 432;
 export const WORKGROUP = 64;
+
+/**
+ * Probes near the camera have extra turns while their light changes, or they would wait for kilometres of others. Each
+ * tier is some cascades, out to `radius` spacings from their middles. With those before it, it may spend `share` of the
+ * budget. The last is all the probes.
+ */
+const TIERS = [
+  { first: 0, end: 1, radius: 4.5, share: 0.55 },
+  { first: 0, end: 2, radius: PROBES, share: 0.7 },
+  { first: 2, end: 4, radius: PROBES, share: 0.75 },
+  { first: 0, end: MOST_CASCADES, radius: PROBES, share: 1 },
+] as const;
+export const QUEUE_BYTES = 32;
 
 export const WORK = new Struct('Work', {
   /** It rises when the light or the voxels change. */
@@ -22,6 +35,8 @@ export const WORK = new Struct('Work', {
   firstLevel: 'u32',
   /** The batches of rays to spend. */
   budget: 'u32',
+  /** 1 if near probes have extra turns. */
+  hurries: 'u32',
   mostBatches: 'u32',
   easeFrames: 'u32',
   lampCount: 'u32',
@@ -47,6 +62,8 @@ struct ProbeState {
   epoch: u32,
   batches: u32,
   bouncesLeft: u32,
+  // Whether its last turn changed its light.
+  isChanging: u32,
   // One more than the index of its job in this round, or 0.
   job: u32,
   easeLeft: u32,
@@ -54,7 +71,8 @@ struct ProbeState {
 
 // The latest light is the sum of both parts. What is shown follows it over a few frames.
 struct ProbeLights { direct: array<vec2u, 27>, latest: array<vec2u, 27> }
-struct Job { probe: u32, tasks: u32, @size(8) batches: u32 }
+// An extra turn does not count among a probe's bounces, which must last until far probes have caught up.
+struct Job { probe: u32, tasks: u32, batches: u32, isExtra: u32 }
 
 struct Result {
   visibility: array<vec4u, 8>,
@@ -134,24 +152,34 @@ export const SCHEDULE = new ComputePass({
     work: slot.uniform(WORK),
     states: slot.write('array<ProbeState>'),
     jobs: slot.write('array<Job>'),
+    grid: slot.read('Grid'),
     queue: slot.write('Queue'),
   },
-  wgsl: /* wgsl */ `${WORK_WGSL}
-struct Queue { workgroups: vec3u, cursor: u32 }
+  wgsl: /* wgsl */ `${GRID_WGSL}${WORK_WGSL}
+struct Queue { workgroups: vec3u, cursors: array<u32, ${TIERS.length}> }
+struct Tier { first: u32, end: u32, radius: f32, share: f32 }
+
+const TIERS = array(${TIERS.map((tier) => `Tier(${Object.values(tier).join(', ')})`).join(', ')});
 
 // For each lane: the batches and the jobs that its probes want.
 var<workgroup> wanted: array<vec2u, ${SCHEDULERS}>;
-var<workgroup> taken: atomic<u32>;
+var<workgroup> batchesTaken: atomic<u32>;
+var<workgroup> jobsTaken: atomic<u32>;
 var<workgroup> passed: atomic<u32>;
 
-fn jobFor(probe: u32) -> Job {
+fn jobFor(probe: u32, tier: Tier) -> Job {
   let state = states[probe];
+  let isExtra = tier.share < 1.0;
   var tasks = state.next;
   if (tasks == 0u && state.isLive == 1u) {
-    tasks = select(select(0u, BOUNCE, state.bouncesLeft > 0u), DIRECT, state.epoch != work.epoch);
+    let bounces = state.bouncesLeft > 0u && (state.isChanging == 1u || !isExtra);
+    tasks = select(select(0u, BOUNCE, bounces), DIRECT, state.epoch != work.epoch);
   }
-  let mayRun = u32(probe >= work.firstLevel * ${CASCADE_PROBES}u);
-  return Job(probe, tasks * mayRun, clamp(state.batches, FEWEST_BATCHES, work.mostBatches));
+  let level = probe / ${CASCADE_PROBES}u;
+  if (tasks == 0u || state.job != 0u || level < work.firstLevel) { return Job(); }
+  let fromMiddle = abs(vec3f(probePlace(probe, grid.cascades[level].wrap)) - ${(PROBES - 1) / 2});
+  if (any(fromMiddle > vec3f(tier.radius))) { return Job(); }
+  return Job(probe, tasks, clamp(state.batches, FEWEST_BATCHES, work.mostBatches), u32(isExtra));
 }
 
 fn costOf(job: Job) -> vec2u {
@@ -159,30 +187,41 @@ fn costOf(job: Job) -> vec2u {
   return vec2u(dot(has, vec3u(1u, job.batches, 1u)), u32(job.tasks != 0u));
 }
 
-@compute @workgroup_size(${SCHEDULERS}) fn main(@builtin(local_invocation_index) lane: u32) {
-  let count = arrayLength(&states);
-  let share = count / ${SCHEDULERS}u;
-  let cursor = queue.cursor;
+// Each lane has a run of the tier's probes, from its cursor on. Returns where the next round begins.
+fn takeTier(tier: Tier, cursor: u32, lane: u32) -> u32 {
+  let first = min(tier.first, grid.count) * ${CASCADE_PROBES}u;
+  let count = min(tier.end, grid.count) * ${CASCADE_PROBES}u - first;
+  let run = count / ${SCHEDULERS}u;
   var own = vec2u(0u);
-  for (var turn = lane * share; turn < (lane + 1u) * share; turn++) { own += costOf(jobFor((cursor + turn) % count)); }
+  for (var turn = lane * run; turn < (lane + 1u) * run; turn++) { own += costOf(jobFor(first + (cursor + turn) % count, tier)); }
   wanted[lane] = own;
+  var spent = vec2u(atomicLoad(&batchesTaken), atomicLoad(&jobsTaken));
+  if (lane == 0u) { atomicStore(&passed, 0u); }
   workgroupBarrier();
 
-  var spent = vec2u(0u);
   for (var other = 0u; other < lane; other++) { spent += wanted[other]; }
-  let most = vec2u(work.budget, min(${MOST_JOBS}u, spent.y + own.y));
-  for (var turn = lane * share; turn < (lane + 1u) * share && all(spent < most); turn++) {
-    let job = jobFor((cursor + turn) % count);
+  let most = min(vec2u(tier.share * vec2f(f32(work.budget), ${MOST_JOBS})), spent + own);
+  for (var turn = lane * run; turn < (lane + 1u) * run && all(spent < most); turn++) {
+    let job = jobFor(first + (cursor + turn) % count, tier);
     if (job.tasks == 0u) { continue; }
     jobs[spent.y] = job;
     spent += costOf(job);
     states[job.probe].job = spent.y;
-    atomicMax(&taken, spent.y);
+    atomicMax(&batchesTaken, spent.x);
+    atomicMax(&jobsTaken, spent.y);
     atomicMax(&passed, turn + 1u);
   }
   workgroupBarrier();
   storageBarrier();
-  if (lane == 0u) { queue = Queue(vec3u(atomicLoad(&taken), 1u, 1u), (cursor + atomicLoad(&passed)) % count); }
+  return (cursor + atomicLoad(&passed)) % max(count, 1u);
+}
+
+@compute @workgroup_size(${SCHEDULERS}) fn main(@builtin(local_invocation_index) lane: u32) {
+  for (var tier = select(${TIERS.length - 1}u, 0u, work.hurries == 1u); tier < ${TIERS.length}u; tier++) {
+    let cursor = takeTier(TIERS[tier], queue.cursors[tier], lane);
+    if (lane == 0u) { queue.cursors[tier] = cursor; }
+  }
+  if (lane == 0u) { queue.workgroups = vec3u(atomicLoad(&jobsTaken), 1u, 1u); }
 }
 `,
 });
@@ -242,7 +281,7 @@ fn commit(given: ProbeState) -> ProbeState {
     grid.probes[probe].visibility = results[index].visibility;
     if (results[index].isInside == 1u) {
       grid.probes[probe].presence = -1.0;
-      return ProbeState(state.hash, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
+      return ProbeState(state.hash, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u);
     }
   }
   let before = brightness(unpackLight(probeLights[probe].latest[MEAN]));
@@ -258,9 +297,10 @@ fn commit(given: ProbeState) -> ProbeState {
     state.batches = select(wanted, job.batches, 2u * wanted == job.batches);
     state.epoch = select(work.epoch, 0u, state.batches > job.batches);
     state.bouncesLeft = u32(mix(BOUNCES.x, BOUNCES.y, saturate(mean.a / OPEN_SKY)) + 0.5);
+    state.isChanging = 1u;
   } else if ((job.tasks & BOUNCE) != 0u) {
-    let isChanging = abs(brightness(mean) - before) > SETTLED * before;
-    state.bouncesLeft = max(max(state.bouncesLeft, 1u) - 1u, u32(isChanging));
+    state.isChanging = u32(abs(brightness(mean) - before) > SETTLED * before);
+    state.bouncesLeft = max(max(state.bouncesLeft, 1u) + job.isExtra - 1u, state.isChanging);
   }
   // Light that never stops changing must not keep it from its bounces.
   state.next = select(0u, BOUNCE, (job.tasks & (DIRECT | BOUNCE)) == DIRECT);

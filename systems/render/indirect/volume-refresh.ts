@@ -46,6 +46,9 @@ export class VolumeRefresh {
       this.#shown.set(volume, shown);
       if (!volume.capturedFrom) {
         Object.assign(shown, { distance: volume.distance, isStale: !isFinal, capturedAt: update });
+        // It takes as many as after a change, or the first change, however small, would brighten all that it lights.
+        if (!bounced) volume.refreshes = SELF_LIT_CAPTURES;
+        if (isSettling) volume.capturesOwed = Math.max(volume.capturesOwed, volume.refreshes);
         continue;
       }
       const isNearer = bounced && shown.distance > NEAR_METRES && volume.distance < shown.distance / 2;

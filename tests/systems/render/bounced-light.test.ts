@@ -217,6 +217,24 @@ describe('within a second, and with no flicker, it follows', () => {
     expect(mean(await studio.next())).toBeLessThan(0.003);
   });
 
+  test('a lamp that goes out, though the world is kilometres wide', async () => {
+    studio.settings.view = 'diffuse';
+    studio.floor(GREY, { position: [0, -1.7, 0], size: 2000 });
+    room();
+    lookInside();
+    const light = lamp([0, 0.5, 0]);
+    await expectToFollow(() => studio.world.set(light, PointLight, { intensity: 0 }));
+  });
+
+  test.each([12, 300])('a camera that jumps %d m into a closed room, where no frame shows daylight', async (x) => {
+    studio.resize(48, 27);
+    studio.floor(GREY, { position: [0, -1.7, 0], size: 2000 });
+    room({ centre: [x, 0, 0] });
+    const outside = mean(await studio.shoot());
+    lookInside([x, 0, 0]);
+    for (let frame = 0; frame < SECOND / 3; frame++) expect(mean(await studio.next())).toBeLessThan(0.03 * outside);
+  });
+
   test('a camera that walks to another room', async () => {
     studio.resize(48, 27);
     const centre = [20, 0, 0];
