@@ -44,19 +44,24 @@ const alpine: BiomeSettings = {
   plants: {
     spruce: {
       form: 'spruce',
-      height: [7, 30],
+      height: [5, 33],
       density: 330,
       where: {
         any: [
           { zone: 'forest', not: { zone: 'larchWood', weight: 0.8 } },
-          { ...HOLDS_SOIL, zone: 'belowTreeLine', weight: 0.012 },
+          {
+            ...HOLDS_SOIL,
+            zone: 'belowTreeLine',
+            patches: { size: 26, cover: 0.035, edge: 0.07, seed: 12 },
+            weight: 0.6,
+          },
         ],
       },
       ledges: { density: 160, where: { zone: 'belowTreeLine' } },
     },
     larch: {
       form: 'larch',
-      height: [7, 27],
+      height: [6, 30],
       density: 230,
       where: { all: [{ zone: 'forest' }, { zone: 'larchWood' }] },
     },
@@ -101,7 +106,7 @@ const alpine: BiomeSettings = {
       form: 'bush',
       height: [0.35, 1.1],
       density: 1500,
-      tint: [0.85, 0.8, 0.7],
+      tint: [0.62, 0.66, 0.8],
       where: {
         ...HOLDS_SOIL,
         aboveTreeLine: [null, null, 150, 400],

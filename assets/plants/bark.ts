@@ -73,6 +73,6 @@ export function stoneFace(): Tile {
   const crusts = tiledNoise(9, 19, 17);
   return filledTile((u, v) => {
     const light = octaves.reduce((product, noise) => product * (0.76 + 0.48 * noise(u, v)), 1);
-    return blend([0.21, 0.2, 0.185], LICHEN, 0.6 * smoothstep(0.62, 0.72, crusts(u, v) * light), light);
+    return blend([0.15, 0.143, 0.13], LICHEN, 0.6 * smoothstep(0.62, 0.72, crusts(u, v) * light), light);
   });
 }

@@ -77,7 +77,7 @@ export function broadleaf(tree: Broadleaf): Grow {
 
 function crownOf({ height, reach, crownBase, lobes, tufts, spray }: Broadleaf, random: Random): Tuft[] {
   const lobeRadius = (1.45 * Math.sqrt(reach * (1 - crownBase) * height * 0.5)) / Math.sqrt(lobes);
-  const [low, high] = [crownBase * height + 0.5 * lobeRadius, height - 0.7 * lobeRadius - 0.5 * spray];
+  const [low, high] = [crownBase * height + 0.2 * lobeRadius, height - 0.7 * lobeRadius - 0.5 * spray];
   const turn = 7 * random();
   const centres = Array.from({ length: lobes }, (_, lobe) => {
     const up = lobe / (lobes - 1);

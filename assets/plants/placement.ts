@@ -44,7 +44,10 @@ const TREE_METRES = 3;
 /** The share of its cell's side that a plant may stand in. The rest keeps trunks apart. */
 const JITTER = 0.86;
 /** Groves of one age are about this wide, in metres. */
-const GROVE_METRES = 70;
+const GROVE_METRES = 60;
+/** Here and there a stand this wide has grown back after a storm or a felling, and has this share of its vigour. */
+const STAND_METRES = 380;
+const YOUNG = 0.4;
 /** Between these heights above the tree line, trees shrink to `STUNTED` of their size. */
 const STUNTING_METRES = [-380, 60];
 const STUNTED = 0.3;
@@ -59,9 +62,15 @@ export function spacingOf(kinds: readonly PlantKind[]): number {
 /** From 0 for the smallest of a kind to 1. Plants are taller in a closed stand, in an old grove and far below the tree line. */
 export function vigourOf(habitat: Habitat, seed: number, bits: number, weight: number): number {
   const luck = hashUnit(bits, 1);
-  const age = clamp(0.86 + 0.5 * noise2(seed >>> 8, habitat.x / GROVE_METRES, habitat.z / GROVE_METRES), 0, 1);
+  const grove = noise2(seed >>> 8, habitat.x / GROVE_METRES, habitat.z / GROVE_METRES);
+  const stand = noise2(
+    (seed >>> 8) + 1,
+    (habitat.x + habitat.z) / STAND_METRES,
+    (habitat.z - habitat.x) / STAND_METRES,
+  );
+  const age = clamp(0.95 + 0.45 * grove, 0, 1) * mix(YOUNG, 1, smoothstep(-0.3, -0.12, stand + 0.2 * grove));
   const climate = mix(1, STUNTED, smoothstep(STUNTING_METRES[0], STUNTING_METRES[1], habitat.aboveTreeLine));
-  return (1 - 0.9 * luck * luck * luck) * mix(0.72, 1, weight) * mix(0.85, 1, hashUnit(bits, 2)) * age * climate;
+  return (1 - 0.9 * luck * luck) * mix(0.72, 1, weight) * mix(0.85, 1, hashUnit(bits, 2)) * age * climate;
 }
 
 /**

@@ -85,6 +85,8 @@ const PLANT_COARSEST_TILE = 6.0;
 const PLANT_COARSEST_CARD = 4.0;
 // Two pictures are mixed over this share of the way from one to the next.
 const PLANT_PICTURE_BLEND = 0.4;
+// Between these distances, impostors take over the casting of shadows, and a mesh stops shading itself.
+const PLANT_UNSHADED_METRES = vec2f(30.0, 110.0);
 const PLANT_BARK_RELIEF = 0.45;
 
 // Between the two axes of a pixel's footprint, and a little sharp, since anti-aliasing averages.
@@ -154,7 +156,10 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   part.occlusion = input.uv2.y;
   if (tile >= parameters[0].y) {
     part.alpha = plantCovers(texel.a, level, noise);
-    return plantLeaf(part, input.normal * input.side, input.view, ${LEAF_FINISH.leaf});
+    let unshaded = smoothstep(PLANT_UNSHADED_METRES.x, PLANT_UNSHADED_METRES.y, length(input.relative));
+    part.baseColor *= mix(1.0, 0.42 + 0.42 * input.uv2.y, unshaded);
+    let code = select(${LEAF_FINISH.leaf}.0, ${LEAF_FINISH.impostor}.0, fract(3.0 * noise) < unshaded);
+    return plantLeaf(part, input.normal * input.side, input.view, code);
   }
   // Bark is darker in its cracks, so its brightness stands for its height.
   let beside = plantTexel(input.uv + vec2f(exp2(level) * ${2 / TILE_TEXELS}, 0.0), tile, level);

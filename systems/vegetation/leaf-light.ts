@@ -12,7 +12,7 @@ const LEAF_FILTER = vec3f(1.25, 1.3, 0.45);
 const LEAF_DIFFUSED = 0.45;
 const LEAF_ONWARDS = 1.5;
 // The share of the sky's light that comes down through a crown, to a camera below it and to one above.
-const LEAF_SKY = vec2f(2.2, 0.1);
+const LEAF_SKY = vec2f(1.7, 0.1);
 
 @fragment fn main(pixel: Pixel) -> @location(0) vec4f {
   let texel = texelAt(pixel.uv);
@@ -29,7 +29,7 @@ const LEAF_SKY = vec2f(2.2, 0.1);
   let reached = lit * texel.occlusion * select(1.0, 0.6 * squared(texel.occlusion), isImpostor);
   let passed = reached * (LEAF_DIFFUSED * behind + LEAF_ONWARDS * onwards) / PI;
   let sun = lighting.colors[0].rgb * select(0.0, passed, lighting.directionalCount > 0u);
-  let skyShare = mix(LEAF_SKY.y, LEAF_SKY.x, smoothstep(-0.1, 0.6, -towardsCamera(position).y)) * texel.occlusion;
+  let skyShare = mix(LEAF_SKY.y, LEAF_SKY.x, smoothstep(-0.1, 0.6, -towardsCamera(position).y)) * squared(texel.occlusion);
   let sky = surroundings(position, vec3f(0.0, 1.0, 0.0), 1.0, 1.0).radiance;
   // Most of it has been through other leaves, and has lost its blue.
   let radiance = texel.baseColor * LEAF_FILTER * (sun + skyShare * mix(sky, sky.ggg, 0.6));

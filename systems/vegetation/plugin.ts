@@ -130,6 +130,7 @@ export function vegetation(): Plugin {
       const system = new Vegetation(app.world);
       app.world.setResource(Biomes, system.biomes);
       app.world.setResource(Trees, system.trees);
+      app.profiler.gauge('plantInstances', 0);
       app.addSystem('late', 'vegetation', () => system.update(), { before: ['streaming'] });
       app.addBackgroundWork('vegetation', () => system.busy);
     },

@@ -20,7 +20,7 @@ const BUCKET = { words: 8, error: 6, lostReach: 7 } as const;
 const LONGEST_ROW = 65535;
 const FADE_SHARE = 0.15;
 /** Levels that differ enough to be dissolved have errors that are set by eye, and a shadow shows far less of them. */
-const SHADOW_COARSENESS = 3;
+const SHADOW_COARSENESS = 2;
 
 /** Something of which there are copies to cull. */
 export interface CulledShape {
