@@ -73,6 +73,11 @@ export const TRACE_PROBES = {
 const OCTANT_NODES = 15u;
 // Sight is traced this many spacings along each axis, which is as far as the survey looks.
 const SIGHT_REACH = 1.4;
+// A probe is inside something if it sees more backs than this, and as many again as the fronts that it sees are worth.
+const MOST_BACKS = 8u;
+const FRONT_WORTH = 4u;
+// From under the ground, the base of what stands on it is a sheet.
+const SHEET_WORTH = 1u;
 // A probe in a gap of fewer spacings than this is taken to be in the hollow of a wall.
 const LEAST_GAP = 0.45;
 // The light for a normal is moved back to the surface behind the probe, if one lies within this many spacings.
@@ -82,7 +87,7 @@ const MOST_MAGNIFICATION = 4.0;
 const SKY_BLUR = 0.45;
 
 var<workgroup> sights: array<u32, ${2 * BATCH}>;
-// The rays that met the back of a surface, and in the upper half, those that met a front.
+// The rays that met the back of a surface, and in the upper half, the worth of those that met a front.
 var<workgroup> sides: atomic<u32>;
 var<workgroup> isInside: bool;
 
@@ -106,7 +111,7 @@ fn traceSight(origin: vec3f, level: u32, ray: u32) {
   if (!hit.found) { return; }
   sights[ray] = min(u32(hit.distance / (spacing * length(steps) * SIGHT_STEP)), 255u);
   let isBack = hit.distance == 0.0 || dot(surfaceOf(hit, direction).normal, direction) >= 0.0;
-  atomicAdd(&sides, select(1u << 16u, 1u, isBack));
+  atomicAdd(&sides, select(select(FRONT_WORTH, SHEET_WORTH, isSheet(hit)) << 16u, 1u, isBack));
 }
 
 fn packSights(octant: u32) -> vec4u {
@@ -180,7 +185,7 @@ fn formFactor(ray: Ray, normal: vec3f, setBack: f32) -> f32 {
     if (lane < 8u) { (*result).visibility[lane] = packSights(lane); }
     if (lane == 0u) {
       let met = atomicLoad(&sides);
-      isInside = (met & 0xffffu) > 8u + 4u * (met >> 16u) || narrowestGap() < LEAST_GAP;
+      isInside = (met & 0xffffu) > MOST_BACKS + (met >> 16u) || narrowestGap() < LEAST_GAP;
       (*result).isInside = u32(isInside);
     }
     if (workgroupUniformLoad(&isInside)) { return; }

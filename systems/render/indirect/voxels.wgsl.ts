@@ -171,6 +171,13 @@ fn traceVoxels(origin: vec3f, direction: vec3f, firstLevel: u32, limit: f32) -> 
   return VoxelHit();
 }
 
+// Whether the brick's surfaces that face up and down the hit's axis lie in one layer of voxels.
+fn isSheet(hit: VoxelHit) -> bool {
+  let first = brickAddress(hit.level, hit.voxel) + faceOf(hit.axis, false);
+  let words = vec2u(voxels[first], voxels[first + 1u]);
+  return all(words != vec2u(0u)) && (words.x >> 30u) + (words.y >> 30u) <= 3u;
+}
+
 // The back of a surface is black, and has no normal.
 fn surfaceOf(hit: VoxelHit, direction: vec3f) -> VoxelSurface {
   let brick = brickAddress(hit.level, hit.voxel);
