@@ -1,6 +1,6 @@
 // Draws a glossy walled yard on one adapter, in Scarp and in three.js with screen-space reflections.
 import { boxMesh, Camera, createApp, lookAt, Mesh, ReflectionProbeVolume, Sky, Transform } from 'scarp';
-import { finishFrames, RenderSettings, rendering, settleScene } from 'scarp/render';
+import { finishFrames, rendering, settleScene } from 'scarp/render';
 import { median, race, report } from './measure.mjs';
 import { courtyard } from './render/courtyard.mjs';
 import { openThree, reflectingPipeline, THREE, uniformEnvironment } from './render/three.mjs';
@@ -9,8 +9,8 @@ const SIZE = [640, 360];
 const ROUNDS = { rounds: 11, warmUp: 3 };
 const { boxes, sky, camera, probe } = courtyard();
 
-async function inScarp() {
-  const app = await createApp({ plugins: [rendering({ size: SIZE })] });
+async function inScarp(settings) {
+  const app = await createApp({ plugins: [rendering({ size: SIZE, ...settings })] });
   const { world } = app;
   const geometry = boxMesh();
   for (const { position, size, emissive, roughness = 1 } of boxes) {
@@ -50,24 +50,20 @@ async function inThree() {
 }
 
 // Scarp goes first, because it finds a software driver where there is no other.
-const app = await inScarp();
-const settings = app.world.resource(RenderSettings);
-const { fog, bloom } = settings;
-function scarpFrame(effects) {
-  Object.assign(settings, effects);
-  app.step();
-  return finishFrames(app);
+// Each has an app of its own, since a change of settings has the surroundings drawn again.
+const plain = await inScarp({ fog: 0, bloom: 0 });
+const app = await inScarp({});
+function frameOf(which) {
+  which.step();
+  return finishFrames(which);
 }
-const times = await race(
-  { plain: () => scarpFrame({ fog: 0, bloom: 0 }), full: () => scarpFrame({ fog, bloom }), three: await inThree() },
-  ROUNDS,
-);
+const times = await race({ plain: () => frameOf(plain), full: () => frameOf(app), three: await inThree() }, ROUNDS);
 
 const { name, software } = app.profiler.adapter;
 console.log(`${SIZE.join('x')} on ${name}${software ? ', a software adapter' : ''}`);
 report('three.js, half-resolution stochastic SSR', times.three, 'ms');
 report('Scarp, three tiers', times.plain, 'ms');
-report('  against three.js (the aim is 0.25)', times.plain / times.three, 'x', { atMost: 0.5 });
+report('  against three.js', times.plain / times.three, 'x', { atMost: 0.25 });
 report('Scarp, with fog and bloom too', times.full, 'ms');
 report('  against three.js', times.full / times.three, 'x');
 
@@ -75,8 +71,8 @@ const passes = {};
 app.profiler.listen(({ kind, name, durationMs }) => {
   if (kind === 'pass') passes[name] = [...(passes[name] ?? []), durationMs];
 });
-for (let frame = 0; frame < ROUNDS.rounds; frame++) await scarpFrame({ fog, bloom });
+for (let frame = 0; frame < ROUNDS.rounds; frame++) await frameOf(app);
 for (const [pass, durations] of Object.entries(passes)) report(`  pass: ${pass}`, median(durations), 'ms');
-await app.dispose();
+await Promise.all([plain.dispose(), app.dispose()]);
 // three.js leaves its device open.
 process.exit();

@@ -21,20 +21,24 @@ const OCCLUSION_FRAMES = 8.0;
 const OCCLUSION_LEEWAY = vec2f(0.01, 0.15);
 // History is held within this many standard deviations of the rays around.
 const DEVIATIONS = 1.25;
+// Rays are pooled over this many times alpha, and a lobe is twice alpha wide. By this many cells, history is blurred too.
+const POOLED_SHARE = 1.5;
+const WIDE_CELLS = 5.0;
 // Radiance that history may keep though no ray of this frame found any.
 const FAINT = 0.04;
 
-struct Neighbourhood { mean: vec4f, low: vec4f, high: vec4f, spread: f32, sawMotion: bool }
+struct Neighbourhood { mean: vec4f, low: vec4f, high: vec4f, spread: f32, footprint: vec2f, sawMotion: bool }
 
 fn neighbour(index: i32) -> vec2i { return vec2i(index % 3 - 1, index / 3 - 1); }
 
 // Borrows the rays of the cells around, as far as the lobe's own blur allows: none at contact or on a mirror.
-fn poolRays(cell: vec2i, own: Cell, tolerance: f32, blurCells: f32) -> Neighbourhood {
+fn poolRays(cell: vec2i, own: Cell, tolerance: f32, blurCells: vec2f) -> Neighbourhood {
   var taps: array<Cell, 9>;
   var spread = vec2f(0.0);
   var moments = mat2x4f();
   var count = 1e-9;
   var sawMotion = false;
+  var leastSpread = 1.0;
   for (var index = 0; index < 9; index++) {
     var tap = unpackCell(textureLoad(rays, within(cell + neighbour(index)), 0));
     sawMotion |= tap.reflection.a < 0.0;
@@ -42,16 +46,19 @@ fn poolRays(cell: vec2i, own: Cell, tolerance: f32, blurCells: f32) -> Neighbour
     let alike = nearness(own.distance, tap.distance, tolerance) * likeness(own.finish, tap.finish);
     tap.extra.x = (tap.extra.x + 1e-3) * alike;
     spread += vec2f(tap.extra.y, 1.0) * tap.extra.x;
+    leastSpread = min(leastSpread, mix(1.0, tap.extra.y, alike));
     moments += mat2x4f(tap.reflection, tap.reflection * tap.reflection) * alike;
     count += alike;
     taps[index] = tap;
   }
   let meanSpread = spread.x / max(spread.y, 1e-9);
-  let side = max(exp(-0.5 / squared(blurCells * meanSpread + 1e-3)), 1e-3);
+  // An outline is as sharp as the nearer of the things that meet there.
+  let footprint = blurCells * leastSpread + 1e-3;
+  let side = max(exp(-0.5 / (footprint * footprint)), vec2f(1e-3));
   var sum = vec4f(0.0);
   var total = 1e-9;
   for (var index = 0; index < 9; index++) {
-    let weights = select(vec2f(side), vec2f(1.0), neighbour(index) == vec2i(0));
+    let weights = select(side, vec2f(1.0), neighbour(index) == vec2i(0));
     let weight = taps[index].extra.x * weights.x * weights.y;
     sum += taps[index].reflection * weight;
     total += weight;
@@ -59,7 +66,7 @@ fn poolRays(cell: vec2i, own: Cell, tolerance: f32, blurCells: f32) -> Neighbour
   let mean = sum / total;
   let centre = moments[0] / count;
   let deviation = DEVIATIONS * sqrt(max(moments[1] / count - centre * centre, vec4f(0.0)));
-  return Neighbourhood(mean, min(centre - deviation, mean), max(centre + deviation, mean), meanSpread, sawMotion);
+  return Neighbourhood(mean, min(centre - deviation, mean), max(centre + deviation, mean), meanSpread, footprint, sawMotion);
 }
 
 // The mean, and how far from it history may lie.
@@ -115,11 +122,16 @@ fn recall(uv: vec2f, own: Cell, distance: f32, tolerance: f32) -> Cell {
   var found: Neighbourhood;
   let blurCells = texel.roughness * texel.roughness * abs(own.distance) / (f32(STRIDE) * pixelMetres(own.distance));
   if (HAS_RAYS && tracedShare(texel.roughness) > 0.0) {
-    found = poolRays(cell, own, tolerance, 0.5 * blurCells);
+    // At a slant, a lobe is narrow across the way that the normal points on screen.
+    let pointing = abs(vec2f(dot(texel.normal, normalize(view.spanX)), dot(texel.normal, normalize(view.spanY))));
+    let shape = mix(vec2f(abs(dot(texel.normal, toCamera))), vec2f(1.0), pointing * pointing);
+    found = poolRays(cell, own, tolerance, POOLED_SHARE * blurCells * shape);
     // A reflection moves across the picture as its image does, which lies behind the surface.
     let behind = abs(own.distance) * found.spread / max(1.0 - found.spread, 0.01) * tracedShare(texel.roughness);
     let parallax = uvOfClip(view.previousClip * vec4f(position - toCamera * behind, 1.0)) - uvOfClip(clip);
-    before += parallax;
+    // A lobe that is many cells wide blurs its history a little in each frame, and so pools far more rays than nine.
+    let drift = saturate(found.footprint / WIDE_CELLS - 0.25) * (f32(view.frame % 2u) - 0.5);
+    before += parallax + drift * f32(STRIDE) / view.size;
     slack += tolerance * length(parallax * view.size) / f32(STRIDE);
   }
   var hidden = vec2f(0.0);

@@ -21,7 +21,7 @@ export const RAYS: RenderTarget = { name: 'rays', format: 'rgba32uint', coarse: 
 export const MARCH_WGSL = /* wgsl */ `${PICK_WGSL}
 override STEPS: i32;
 // What is seen is taken to be solid for this share of the picture's height behind its surface.
-const THICKNESS = 0.06;
+const THICKNESS = 0.04;
 
 // Cells across, cells down, and depth. A straight ray is straight in this space too.
 fn cellSpace(clip: vec4f) -> vec3f {
@@ -84,7 +84,7 @@ override SHOWS_TIER = false;
 // A hit fades out over this share of the picture at its edges.
 const EDGE_FADE = 0.04;
 // A missed ray reads a probe this much sharper than the surface's own roughness. The rays make up the rest of the lobe.
-const RAY_BLUR = 0.35;
+const RAY_BLUR = 0.15;
 
 // Two lattices over the cells and one over the frames, so that a few neighbours over a few frames cover the lobe evenly.
 fn lobePoint(cell: vec2u) -> vec2f {
