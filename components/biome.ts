@@ -35,6 +35,8 @@ export const Clearing = defineComponent(
     points: field.object<readonly Vec2[]>([[0, 0]], is.list(is.vector(2), { min: 1 })),
     /** Whether the points are an outline whose inside is cleared too. */
     filled: field.boolean(false),
+    /** Whether undergrowth stays, as in a glade. */
+    treesOnly: field.boolean(false),
     /** Nothing grows within this of them. */
     radius: field.number(5, { min: 0, unit: 'm' }),
     /** Plants come back over this much more. */

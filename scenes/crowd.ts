@@ -16,6 +16,7 @@ import {
   type World,
 } from 'scarp';
 import { setAtmosphere } from './atmosphere.js';
+import { plant } from './biome.js';
 import { addCard } from './labels.js';
 import { fieldFrom, ramp } from './props/field.js';
 import { pawnMesh } from './props/lathe.js';
@@ -89,7 +90,7 @@ function showCounts(app: App, root: HTMLElement): void {
 }
 
 /** Ten thousand agents in four hosts. Each finds its own way by Jump Point Search. */
-export function crowd({ cliffs, agents = 10_000 }: SceneOptions): Scene {
+export function crowd({ cliffs, biome = 'none', agents = 10_000 }: SceneOptions): Scene {
   const switches = { paths: false };
   return {
     switches,
@@ -98,6 +99,7 @@ export function crowd({ cliffs, agents = 10_000 }: SceneOptions): Scene {
     async setup(app) {
       const { world } = app;
       world.spawn(Terrain({ source: basin() }));
+      plant(world, biome);
       world.spawn(CliffPatch({ style: 'sandstone', depth: 1.2, tileSize: 36, ...cliffs }));
       world.spawn(Sky({ haze: 3, clouds: 0.45 }));
       world.set(spawnSun(world, directionOf(222, 16)), DirectionalLight, {

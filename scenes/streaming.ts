@@ -15,7 +15,9 @@ import {
 } from 'scarp';
 import { type ChunkSquare, Streaming, streaming } from 'scarp/streaming';
 import { describeCanyon } from 'scarp/terrain';
+import { vegetation } from 'scarp/vegetation';
 import { setAtmosphere } from './atmosphere.js';
+import { plant } from './biome.js';
 import { addCard } from './labels.js';
 import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, spawnSun } from './setup.js';
@@ -83,17 +85,18 @@ function showBudget(app: App, root: HTMLElement): void {
 }
 
 /** A flight over a large generated world, with each chunk outlined in the colour of its level. */
-export function streamingFlight({ cliffs }: SceneOptions): Scene {
+export function streamingFlight({ cliffs, biome = 'none' }: SceneOptions): Scene {
   const switches = { flight: true, 'chunk bounds': true, 'tight budget': false };
   return {
     switches,
-    plugins: () => [streaming()],
+    plugins: () => [streaming(), vegetation()],
     overlay: showBudget,
     async setup(app) {
       const { world } = app;
       const streamed = world.resource(Streaming);
       const { waterLevel } = describeCanyon(WORLD);
       world.spawn(Terrain(WORLD));
+      plant(world, biome);
       world.spawn(CliffPatch({ style: 'sandstone', ...cliffs }));
       world.spawn(Transform({ position: [0, waterLevel, 0] }), Water());
       world.spawn(Sky({ haze: 3, clouds: 0.4, groundColor: [0.4, 0.25, 0.15] }));

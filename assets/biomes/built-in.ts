@@ -233,10 +233,20 @@ const desert: BiomeSettings = {
       tint: [1.5, 1.35, 0.9],
       where: { zone: 'soil', aboveWater: [1.2, 2, 4.5, 7], patches: { size: 60, cover: 0.3, edge: 0.2, seed: 2 } },
     },
+    creosote: {
+      form: 'sagebrush',
+      height: [0.9, 3],
+      density: 150,
+      tint: [0.55, 0.58, 0.42],
+      where: {
+        zone: 'lowland',
+        any: [{ weight: 0.15 }, { zone: 'wash' }, { patches: { size: 90, cover: 0.45, edge: 0.6, seed: 8 } }],
+      },
+    },
     saguaro: {
       form: 'saguaro',
       height: [3, 10],
-      density: 20,
+      density: 11,
       where: {
         zone: 'lowland',
         aboveWater: [4, 9, null, null],
@@ -247,6 +257,7 @@ const desert: BiomeSettings = {
       form: 'sagebrush',
       height: [0.45, 1.5],
       density: 900,
+      tint: [0.9, 0.85, 0.9],
       where: {
         zone: 'soil',
         any: [{ weight: 0.2 }, { zone: 'wash' }, { patches: { size: 22, cover: 0.4, edge: 0.4, seed: 4 } }],
@@ -256,7 +267,7 @@ const desert: BiomeSettings = {
       form: 'stones',
       height: [0.1, 0.8],
       density: 420,
-      tint: [1.15, 0.8, 0.62],
+      tint: [1.7, 1.2, 0.95],
       where: {
         zone: 'soil',
         any: [

@@ -8,6 +8,8 @@ export interface ClearedArea {
   /** The x and z of each. */
   readonly points: readonly Vec2[];
   readonly filled: boolean;
+  /** Whether smaller plants stay. `Habitat.cleared` then leaves it out. */
+  readonly treesOnly?: boolean;
   readonly radius: number;
   /** The metres beyond that in which plants come back. */
   readonly feather: number;

@@ -79,7 +79,7 @@ export class Habitat implements Measures<number> {
     this.#region = intersectionOf(region, this.#extent);
     this.#detail = detail;
     this.#span = Math.max(SLOPE_METRES, Math.max(...field.cellSize) / 2);
-    this.#cleared = clearedWeight(inputs.clearings ?? [], this.#region);
+    this.#cleared = clearedWeight(inputs.clearings?.filter(({ treesOnly }) => !treesOnly) ?? [], this.#region);
     this.#bare = paintWeight(inputs.paint?.bare);
   }
 

@@ -47,7 +47,7 @@ const level = is.object<ShapeLevel>(
 
 /** An `InstanceShape`. */
 export const isInstanceShape = is.object<InstanceShape>(
-  { levels: is.list(level, { min: 1 }), crossFade: is.boolean },
+  { levels: is.list(level, { min: 1 }), crossFade: is.boolean, smallestPixels: is.number({ min: 0 }) },
   { required: ['levels'], open: true },
 );
 

@@ -38,6 +38,8 @@ export interface InstanceShape {
   readonly levels: readonly ShapeLevel[];
   /** Whether one level dissolves into the next, for which both are drawn a while. Default: they are swapped. */
   readonly crossFade?: boolean;
+  /** A copy with a smaller radius on screen is left out. Lower it for what shows as a mass, such as a far forest. Default: 0.5. */
+  readonly smallestPixels?: number;
 }
 
 export function instanceCount(instances: Float32Array): number {

@@ -6,6 +6,7 @@ import type { Vec3 } from '../../engine/math/types.js';
 import {
   boughColor,
   distance,
+  GOLDEN_ANGLE,
   type Grow,
   heading,
   lerp,
@@ -54,7 +55,6 @@ interface Tuft {
   readonly color: Vec3;
 }
 
-const GOLDEN_ANGLE = 2.39996;
 /** What a metre of the wood that is there already costs, against a metre of new. Higher, limbs fork lower and rise more steeply. */
 const RUN_COST = 0.55;
 const PIPE_EXPONENT = 0.46;

@@ -4,6 +4,7 @@ import { mix } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import {
   boughColor,
+  GOLDEN_ANGLE,
   type Grow,
   heading,
   lerp,
@@ -38,7 +39,6 @@ interface Branch {
   readonly color: Vec3;
 }
 
-const GOLDEN_ANGLE = 2.39996;
 const TRUNK_RINGS = 12;
 /** Between the sprays along a branch at the finest level, in metres. */
 const SPRAY_SPACING = 0.85;

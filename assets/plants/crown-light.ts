@@ -1,11 +1,11 @@
 // Lights foliage as a mass. Each vertex learns how much of the sky it sees through the crown, and from which way.
 import { clamp, mix } from '../../engine/math/scalar.js';
 import { boxOfPositions } from '../geometry/bounds.js';
-import { cross, heading, type PlantMesh, plus } from './plant-mesh.js';
+import { cross, GOLDEN_ANGLE, heading, type PlantMesh, plus } from './plant-mesh.js';
 
 const NODES = 12;
 const DIRECTIONS = Array.from({ length: 20 }, (_, ray) =>
-  heading(2.39996 * ray, Math.asin(mix(-0.55, 1, (ray + 0.5) / 20))),
+  heading(GOLDEN_ANGLE * ray, Math.asin(mix(-0.55, 1, (ray + 0.5) / 20))),
 );
 /** The share of a card that stops light, averaged over the ways that it may be seen from. */
 const OPACITY = 0.16;

@@ -54,7 +54,11 @@ export function forestSettings(
   const { seed, treeLine, snowLine, zones } = inputs.settings;
   const { images, paint = {}, clearings = [], waters = [] } = inputs;
   const settings = { ...BARE_BIOME, seed, treeLine, snowLine, zones };
-  return { biome: { settings, images, paint, clearings, waters }, kinds, felled };
+  return {
+    biome: { settings, images, paint, clearings: clearings.map((area) => ({ ...area, treesOnly: false })), waters },
+    kinds,
+    felled,
+  };
 }
 
 function standOf({ kinds, biome }: ForestSettings, grid: ChunkGrid): Stand {
@@ -79,8 +83,8 @@ function detailOf(chunk: ChunkInputs<ForestSettings>): number {
   return thinning > 0 ? standOf(chunk.settings, chunk.field).spacing * (1 << thinning) : 0;
 }
 
-/** Felled trees are known by the metre that they stood in. */
-const placeOf = (x: number, z: number): number => Math.floor(z) * 2 ** 24 + Math.floor(x);
+/** Felled trees are known by where they stood, to less than the distance between any two. */
+const placeOf = (x: number, z: number): number => Math.floor(16 * z) * 2 ** 26 + Math.floor(16 * x);
 
 function sowStanding(
   habitat: Habitat,

@@ -2,9 +2,18 @@
 import { seededRandom } from '../../engine/math/hash.js';
 import { mix } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
-import { dot, type Grow, heading, type PlantBuilder, plus, type Ring, rootFlare, thinned } from './plant-mesh.js';
+import {
+  dot,
+  GOLDEN_ANGLE,
+  type Grow,
+  heading,
+  type PlantBuilder,
+  plus,
+  type Ring,
+  rootFlare,
+  thinned,
+} from './plant-mesh.js';
 
-const GOLDEN_ANGLE = 2.39996;
 const FACETS = 14;
 
 /** A sphere that planes have cut. Its lower part is buried. */

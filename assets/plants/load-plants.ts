@@ -2,6 +2,7 @@ import { toUrl } from '#platform/engine/io/read';
 import { WorkerPool } from '../../engine/workers/pool.js';
 import type { WorkerSource } from '../../engine/workers/protocol.js';
 import type { BiomeSettings } from '../biomes/schema.js';
+import { fingerprintOf } from '../cliffs/style/fingerprint.js';
 import { FORM_SIZES, type PlantForm, VARIANTS } from './forms.js';
 import { isTree, type PlantKind } from './placement.js';
 import type { PlantArt, PlantOrder } from './plant-art.js';
@@ -38,7 +39,8 @@ export async function loadPlants({ plants }: BiomeSettings, isDrawn: boolean): P
           ? await artOf({ form, model: model && toUrl(model).href, tint, isTree: isTree(placing) })
           : undefined;
       const size = art?.size ?? FORM_SIZES[form as PlantForm];
-      return { kind: { name, ...placing, ...size, variants: art?.variants.length ?? VARIANTS }, art };
+      const look = fingerprintOf([form, tint, model && [art?.variants[0][0].positions, art?.atlas.data]]);
+      return { kind: { name, look, ...placing, ...size, variants: art?.variants.length ?? VARIANTS }, art };
     },
   );
   try {

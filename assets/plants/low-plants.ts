@@ -5,6 +5,7 @@ import type { Vec3 } from '../../engine/math/types.js';
 import {
   boughColor,
   cross,
+  GOLDEN_ANGLE,
   type Grow,
   heading,
   lerp,
@@ -25,8 +26,6 @@ export interface Rosette {
   readonly lowest: number;
   readonly arch: number;
 }
-
-const GOLDEN_ANGLE = 2.39996;
 
 export function rosette({ leaves, length, width, lowest, arch }: Rosette): Grow {
   return (builder, seed, level) => {
@@ -108,7 +107,7 @@ function addPad(
   }));
   builder.tube(rings, level === 0 ? 6 : 4, { squash: 0.2, facing });
   for (const side of generation < 3 ? [-1, 1] : []) {
-    const next = unit(plus(plus(direction, cross(direction, facing), side * mix(0.3, 1.1, random())), UP, 0.35));
+    const next = unit(plus(plus(direction, cross(direction, facing), side * mix(0.3, 1.1, random())), UP, 0.7));
     if (random() < 0.75 - 0.14 * generation)
       addPad(builder, random, level, plus(lerp(from, to, 0.9), next, 0.02), next, generation + 1);
   }

@@ -15,6 +15,8 @@ export interface PlantKind extends Omit<PlantSettings, 'form' | 'model' | 'tint'
   /** Its key in the biome's `plants`. */
   readonly name: string;
   readonly variants: number;
+  /** Tells its art from any other, so that chunks are spawned again when only that changes. */
+  readonly look: string;
 }
 
 /** A plant that has been placed. The object is reused. */

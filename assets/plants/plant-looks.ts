@@ -23,6 +23,9 @@ const PIXELS_FOR_TRIANGLE = 2.6;
 /** A sparse plant keeps its detail no longer than if it had a square of this share of its height. */
 const MOST_ROOM = 0.5;
 
+/** Cards far smaller than a pixel still add up to the colour of a forest. */
+const SMALLEST_PIXELS = 0.1;
+
 /** Two more vertices than it draws give it the plant's bounds. */
 function cardMesh(spread: number, variant: number): PlantMesh {
   const corners = [0, 1, 2, 3];
@@ -80,13 +83,17 @@ export function looksOf(kind: PlantKind, art: PlantArt, { wind, range }: LookOpt
     currentParameters,
   };
   const shapes = variants.map(
-    (meshes, at): InstanceShape => ({ levels: levelsOf(kind, art, meshes, cards[at]), crossFade: true }),
+    (meshes, at): InstanceShape => ({
+      levels: levelsOf(kind, art, meshes, cards[at]),
+      crossFade: true,
+      smallestPixels: SMALLEST_PIXELS,
+    }),
   );
   return {
     near: { shapes, material: { ...common, vertex: swaying } },
     // Its wind would not show.
     far: {
-      shapes: cards.map((mesh) => ({ levels: [{ mesh, error: 0 }] })),
+      shapes: cards.map((mesh) => ({ levels: [{ mesh, error: 0 }], smallestPixels: SMALLEST_PIXELS })),
       material: { ...common, vertex: { wgsl: plantVertexWgsl(false), reach: 0, keepsBounds: true } },
     },
   };

@@ -9,6 +9,8 @@ export type PlantMesh = MeshData & Required<Pick<MeshData, 'uvs' | 'uvs2' | 'col
 /** A generated plant's tiles. */
 export const TILES = { bark: 0, leaves: 1 } as const;
 
+/** In radians. Things that are each turned this far from the last never line up. */
+export const GOLDEN_ANGLE = 2.39996;
 export const UP: Vec3 = [0, 1, 0];
 
 type Vector = Readonly<vec3> | Vec3;

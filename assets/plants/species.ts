@@ -146,6 +146,6 @@ export const SPECIES: Readonly<Record<PlantForm, Species>> = {
   },
   stump: { height: 1, grow: stump, bark: () => furrowedBark([0.12, 0.095, 0.065], 0.9) },
   stones: { height: 1, grow: stones, bark: stoneFace },
-  saguaro: { height: 8, grow: saguaro, bark: () => cactusSkin([0.105, 0.145, 0.06], 16, 0.6) },
+  saguaro: { height: 8, grow: saguaro, bark: () => cactusSkin([0.085, 0.11, 0.052], 16, 0.6) },
   'prickly-pear': { height: 1, grow: pricklyPear, bark: () => cactusSkin([0.13, 0.19, 0.085], 8, 0) },
 };

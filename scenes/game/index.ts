@@ -5,6 +5,7 @@ import { input } from 'scarp/input';
 import { navigation } from 'scarp/navigation';
 import { physics } from 'scarp/physics';
 import { streaming } from 'scarp/streaming';
+import { vegetation } from 'scarp/vegetation';
 import type { Scene } from '../scene.js';
 import { addCheckpoints } from './checkpoints.js';
 import { lightLamps, spawnDrone, steerDrones } from './drones.js';
@@ -27,7 +28,7 @@ const ACTIONS = {
 /** A run through a canyon after rain, for its beacons, with drones on the hunt. */
 export function game(): Scene {
   return {
-    plugins: () => [streaming(), navigation(), physics(), animation()],
+    plugins: () => [streaming(), navigation(), physics(), animation(), vegetation()],
     controls: {
       'W A S D': 'run',
       'Drag, ← →': 'look',

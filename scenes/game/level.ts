@@ -1,4 +1,5 @@
 import {
+  Biome,
   CliffPatch,
   DirectionalLight,
   type HeightField,
@@ -6,16 +7,12 @@ import {
   Sky,
   Terrain,
   Transform,
-  type Vec2,
   type Vec3,
   Water,
   type World,
 } from 'scarp';
-import { heightAt, rockMaterial } from 'scarp/terrain';
+import type { BiomeSpec, Rule } from 'scarp/vegetation';
 import { setAtmosphere } from '../atmosphere.js';
-import { boulderShape } from '../props/boulders.js';
-import { FOLIAGE, tuftShape } from '../props/plants.js';
-import { scatter } from '../props/scatter.js';
 
 /** North is up. `#` is rock, `R` the runner, `B` a beacon and `D` a drone. */
 const MAP = [
@@ -85,33 +82,18 @@ function canyonField(): HeightField {
   return { width: side, height: side, cellSize: [CELL_METRES, CELL_METRES], heights };
 }
 
-/** Stones and grass, all too low to stop the runner. */
-function strewFloor(world: World, field: HeightField): void {
-  const footing = (x: number, z: number): number => (heightAt(field, x, z) < 1.2 ? heightAt(field, x, z) : Number.NaN);
-  const clumping = {
-    places: placesOf('.RBD').map(([x, , z]): Vec2 => [x, z]),
-    reach: 18,
-    perClump: 9,
-    clumpRadius: 2,
-    footing,
-  };
-  scatter(world, {
-    ...clumping,
-    seed: 1,
-    clumps: 700,
-    size: [0.12, 0.7],
-    shapes: [1, 2].map(boulderShape),
-    material: rockMaterial({ wetness: 0.8 }),
-  });
-  scatter(world, {
-    ...clumping,
-    seed: 2,
-    clumps: 400,
-    size: [0.3, 0.8],
-    shapes: [1, 2].map(tuftShape),
-    material: FOLIAGE,
-  });
-}
+const clumpsOnFloor = (seed: number): Rule => ({
+  height: [null, 1.2],
+  patches: { size: 5, cover: 0.25, edge: 0.3, seed },
+});
+
+/** Stones and plants, all too low to stop the runner. */
+const FLOOR: BiomeSpec = {
+  plants: {
+    stones: { form: 'stones', height: [0.04, 0.3], density: 5000, tint: [1.5, 1, 0.75], where: clumpsOnFloor(1) },
+    yucca: { form: 'yucca', height: [0.25, 0.7], density: 3000, where: clumpsOnFloor(2) },
+  },
+};
 
 /** The canyon at dusk, after rain. */
 export function spawnLevel(world: World): void {
@@ -121,7 +103,7 @@ export function spawnLevel(world: World): void {
   world.spawn(Transform(), Water({ ripples: 0.06 }));
   world.spawn(Sky({ haze: 2, clouds: 0.62, intensity: 0.7 }));
   world.spawn(Transform({ rotation: lookAt([-0.4, 0.05, 0.9], [0, 0, 0]) }), DirectionalLight({ shadowDistance: 400 }));
-  strewFloor(world, field);
+  world.spawn(Biome({ source: FLOOR }));
   setAtmosphere(world, {
     exposure: 2.9,
     contrast: 1.4,

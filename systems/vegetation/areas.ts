@@ -32,7 +32,7 @@ export class Clearings {
   /** Returns the areas that have come or gone. */
   update(world: World): ClearedArea[] {
     const changed: ClearedArea[] = [];
-    const { points, filled, radius, feather } = world.columns(Clearing);
+    const { points, filled, treesOnly, radius, feather } = world.columns(Clearing);
     for (const [entity, { area }] of this.#known) {
       if (world.has(entity, Clearing)) continue;
       this.#known.delete(entity);
@@ -43,6 +43,7 @@ export class Clearings {
       const from = [
         points[entity],
         filled[entity],
+        treesOnly[entity],
         radius[entity],
         feather[entity],
         ...PLAN_ELEMENTS.map((at) => matrix[at]),

@@ -38,7 +38,7 @@ export class InstanceGroup {
   /** How far each shape reaches from its own origin. */
   readonly #reaches: number[];
   readonly #queued: Uint32Array;
-  readonly #crossFades: boolean;
+  readonly #shapes: readonly InstanceShape[];
   readonly #views = new Map<View, CullBuffers>();
   #runs: number[] = [];
   #variant = 0;
@@ -51,7 +51,7 @@ export class InstanceGroup {
     this.material = material;
     this.#shared = geometries.upload(shapes);
     this.#reaches = this.#shared.geometry.shapes.map(({ box: [x, y, z], radius }) => Math.hypot(x, y, z) + radius);
-    this.#crossFades = shapes.some(({ crossFade }) => crossFade);
+    this.#shapes = shapes;
     this.#queued = new Uint32Array(shapes.length);
     this.#list = createList(gpu);
     this.pool = new InstancePool(gpu, instanceStride(material.program));
@@ -73,10 +73,11 @@ export class InstanceGroup {
     if (runs.length === 0) return undefined;
     const { material, pool } = this;
     const { geometry } = this.#shared;
-    const crossFades = this.#crossFades;
+    const crossFades = this.#shapes.some(({ crossFade }) => crossFade);
     const variant = this.#variant | VARIANT.instanced | (crossFades ? VARIANT.fading : 0);
     const shapes = Array.from(this.#queued, (copies, shape) => {
-      return { geometry, shape, material, variant, smallestPixels: SMALLEST_PIXELS, copies };
+      const { smallestPixels = SMALLEST_PIXELS } = this.#shapes[shape];
+      return { geometry, shape, material, variant, smallestPixels, copies };
     });
     this.#runs = [];
     this.#variant = 0;

@@ -1,4 +1,4 @@
-import { Biome, Clearing, DirectionalLight, Ground, lookAt, Terrain, Transform, Wind } from 'scarp';
+import { Biome, DirectionalLight, Ground, lookAt, Terrain, Transform, Wind } from 'scarp';
 import { streaming } from 'scarp/streaming';
 import { Trees, vegetation } from 'scarp/vegetation';
 import { beforeAll, expect, test } from 'vitest';
@@ -14,10 +14,10 @@ beforeAll(async () => {
   studio.world.spawn(Terrain({ source: fieldOf(26, 26, 2, () => 0), material: glowing(BLACK) }));
 });
 
-/** One tree in the dark, with the sun to its south. Gives a function that looks at it from a bearing. */
+/** One tree under a black sky. `lookFrom` takes metres to its south. */
 async function loneTree(towardsSun) {
   const { world, app } = studio;
-  for (const entity of [...world.query(Biome), ...world.query(Wind), ...world.query(Clearing)]) world.despawn(entity);
+  for (const entity of [...world.query(Biome), ...world.query(Wind)]) world.despawn(entity);
   await app.advance(0);
   world.spawn(Biome({ source: SOURCE }));
   const wind = world.spawn(Wind({ speed: 0 }));
@@ -33,7 +33,7 @@ async function loneTree(towardsSun) {
   return { wind, lookFrom: (metres) => studio.look([x, 8, z + metres], [x, 8, z]) };
 }
 
-/** Its mean green, the share of the picture that is lit, and where its light is centred across the picture. */
+/** A picture's mean green, and where its light is centred across the picture. */
 function measure({ data, width }) {
   let [sum, moment] = [0, 0];
   for (let pixel = 0; pixel < data.length / 3; pixel++) {
@@ -52,7 +52,7 @@ async function shot(size, frames = 8) {
   return { ...measure(picture), triangles: studio.app.profiler.counters.get('trianglesDrawn') };
 }
 
-test('an impostor has two triangles, and is lit as its tree is', async () => {
+test('an impostor saves triangles, and is lit as its tree is', async () => {
   const { lookFrom } = await loneTree([1, 0.6, 0.5]);
   lookFrom(40);
   studio.settings.quality = 'high';

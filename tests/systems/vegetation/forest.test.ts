@@ -167,6 +167,18 @@ test('far chunks hold fewer of the same trees, within the byte budget', async ()
   expect(streamed.progress.residentBytes).toBeLessThanOrEqual(6e6);
 });
 
+test("an artist's model takes the place of a form, with its own trunk", async () => {
+  const { app, world, biome, trees } = await forestApp({ hold: square(50, 50, 10) });
+  const model = join(scratchFolder(), 'post.obj');
+  writeFileSync(model, 'v 0.1 0 0\nv 0 0 -0.1\nv -0.1 0 0\nv 0 0 0.1\nv 0 2 0\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n');
+  world.set(biome, Biome, { source: { plants: { post: { model, height: [10, 10], density: 100 } } } });
+  await app.settle();
+  const { kind, height, radius } = trees.nearest(50, 50, 20);
+  expect([kind, height]).toEqual(['post', 10]);
+  expect(radius).toBeGreaterThan(0.4);
+  expect(radius).toBeLessThan(0.7);
+});
+
 test('a bad biome or plant file is refused by name, and the world stays', async () => {
   const { app, world, biome } = await forestApp();
   const original = shown(world);
