@@ -42,6 +42,8 @@ interface Lamp extends Claim {
   waited: number;
   /** The update of the scene in which it was last drawn. */
   drawnAt: number;
+  /** The draw calls that it then took, as a multiple of what its faces are allowed. */
+  cost: number;
   urgency: number;
 }
 
@@ -53,6 +55,7 @@ const FRESH = {
   moverFaces: 0,
   waited: 0,
   drawnAt: -Infinity,
+  cost: 0,
   urgency: 0,
 };
 
@@ -165,7 +168,8 @@ export class LampShadows {
       if (!isOutdated && lamp.unplaced === 0 && lamp.side === (map?.side ?? 0)) continue;
       for (let axis = 0; axis < 3; axis++) box[axis] = records[at + axis];
       const seen = view.sees(box.fill(records[at + LIGHT.range], 3), 0) ? 1 : URGENCY.outOfView;
-      const rest = Math.min((EVERY_FRAME_SHARE * view.frustum.height) / (lamp.pixels * seen), LONGEST_REST_FRAMES);
+      const smallness = (EVERY_FRAME_SHARE * view.frustum.height) / (lamp.pixels * seen);
+      const rest = smallness > 1 ? Math.min(smallness * Math.max(lamp.cost, 1), LONGEST_REST_FRAMES) : smallness;
       if (map && mayRest && scene.updates - lamp.drawnAt < rest) continue;
       const need = !map ? URGENCY.unmapped : isOutdated ? URGENCY.outdated : URGENCY.other;
       lamp.urgency = lamp.pixels * ++lamp.waited * seen * need;
@@ -175,7 +179,7 @@ export class LampShadows {
   }
 
   #refresh(lamp: Lamp, records: Float64Array): void {
-    const { scene } = this.#frame;
+    const { gpu, scene } = this.#frame;
     const map = this.#mapFor(lamp, records);
     lamp.map = map;
     if (map && lamp.unplaced > 0) map.stale |= lamp.moverFaces | facesWithMovers(scene, map, lamp.unplaced);
@@ -183,7 +187,9 @@ export class LampShadows {
     lamp.unplaced = 0;
     lamp.waited = 0;
     if (!map?.stale) return;
+    const { drawCalls } = gpu;
     this.#painter.draw(map, fittingRadius(records, lamp.at));
+    lamp.cost = (gpu.drawCalls - drawCalls) / (DRAWS_PER_FACE * lamp.faces);
     lamp.drawnAt = scene.updates;
     lamp.moverFaces = facesWithMovers(scene, map, Infinity);
   }
