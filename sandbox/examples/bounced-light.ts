@@ -13,7 +13,7 @@ export default function setup(app: App): void {
   const block = (position: Vec3, scale: Vec3, material: object = LIMEWASH): number =>
     world.spawn(Transform({ position, scale }), Mesh({ geometry, material }));
 
-  block([0, 0.02, 0], [6, 0.04, 6], { baseColor: [0.5, 0.36, 0.22], roughness: 0.45 });
+  block([0, 0.02, 0], [6, 0.04, 6], { baseColor: [0.5, 0.4, 0.28], roughness: 0.45 });
   block([0, 3.15, 0], [7.2, 0.3, 7.2]);
   for (const z of [-2, 0, 2]) block([0, 2.9, z], [6, 0.2, 0.2], TIMBER);
   block([0, 1.5, -3.15], [6.6, 3, 0.3]);
@@ -25,7 +25,7 @@ export default function setup(app: App): void {
   block([0, 2.65, 3.15], [1.4, 0.7, 0.3]);
   const door = block([0, 1.15, 3.35], [1.6, 2.3, 0.1], TIMBER);
 
-  block([0.9, 0.05, -1], [1.6, 0.04, 1.6], { baseColor: [0.6, 0.1, 0.06], roughness: 1 });
+  block([0, 0.05, 0.6], [1.4, 0.04, 2], { baseColor: [0.5, 0.08, 0.05], roughness: 1 });
   block([-1.9, 0.75, -0.4], [1.2, 0.08, 2], TIMBER);
   for (const z of [-1.2, 0.4]) block([-1.9, 0.36, z], [0.9, 0.72, 0.1], TIMBER);
   world.spawn(
@@ -38,7 +38,7 @@ export default function setup(app: App): void {
   block([-1, 0.12, -2.75], [0.8, 0.16, 0.4], { baseColor: [0, 0, 0], emissive: [3, 0.8, 0.1] });
 
   spawnDaylight(world, [2, 1.5, 0.6]);
-  spawnFloor(world);
+  spawnFloor(world, { baseColor: [0.16, 0.17, 0.08], roughness: 1 });
   spawnCamera(world, [1.2, 1.6, 2.6], [-0.6, 1.1, -2]);
   world.resource(RenderSettings).exposure = 4;
 
