@@ -110,6 +110,7 @@ export const FILTER_INDIRECT = {
 override TANGENT: u32;
 const TAPS_EACH_WAY = 3;
 const OWN_WEIGHT = 0.25;
+const MOST_CONTRAST = 3.0;
 const STEP_SPACINGS = 0.22;
 
 @fragment fn main(fragment: Pixel) -> @location(0) vec4u {
@@ -124,6 +125,8 @@ const STEP_SPACINGS = 0.22;
   let noise = movingNoise(fragment.position.xy + f32(5u * TANGENT), view.frame * u32(any(view.jitter != vec2f(0.0))));
   var sum = unpackLight(own.xy) * OWN_WEIGHT;
   var total = OWN_WEIGHT;
+  let toBrightness = vec4f(1.0, 1.0, 1.0, dot(cubeRadiance(0.0, texel.normal, 1.0), vec3f(1.0)));
+  let brightness = max(dot(unpackLight(own.xy), toBrightness), 1e-9);
   for (var tap = 0; tap < 2 * TAPS_EACH_WAY; tap++) {
     let steps = (f32(tap / 2) + noise) * f32(tap % 2 * 2 - 1);
     let clip = clipOf(position + step * steps);
@@ -134,8 +137,12 @@ const STEP_SPACINGS = 0.22;
     let alike = saturate(8.0 * dot(unpack4x8snorm(words.w).xyz, texel.normal) - 7.0);
     let isFound = clip.w > 0.0 && onScreen(uv) && words.w != PLACED;
     let weight = (1.0 - abs(steps) / TAPS_EACH_WAY) * alike * saturate(1.0 - abs(height) / (STEP_SPACINGS * spacing)) * f32(isFound);
-    sum += unpackLight(words.xy) * weight;
-    total += weight;
+    // Light that is far brighter or darker is beyond something that stands on the surface.
+    let light = unpackLight(words.xy);
+    let ratio = max(dot(light, toBrightness), 1e-9) / brightness;
+    let kept = weight * saturate(MOST_CONTRAST * min(ratio, 1.0 / ratio) - 1.0);
+    sum += light * kept;
+    total += kept;
   }
   return vec4u(packLight(sum / total), own.zw);
 }
