@@ -27,6 +27,8 @@ override LOD_PIXELS: f32;
 override HI_Z_STRIDE: f32;
 // A level dissolves into the next over this last share of its distance.
 override FADE_SHARE: f32;
+// In the sun's shadows: the metres of detail that a penumbra hides, for each that its caster lies beyond the cascade.
+override PENUMBRA: f32;
 
 struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32, smallestPixels: f32, fittingScale: f32 }
 struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, owner: u32 }
@@ -89,7 +91,7 @@ fn main(
     if (!(dot(view.planes[plane], vec4f(centre, 1.0)) >= -radius)) { return; }
   }
   let nearest = dot(centre, view.forward) - radius;
-  let pixel = pixelMetres(max(nearest, 0.0));
+  let pixel = pixelMetres(max(nearest, 0.0)) + PENUMBRA * max(-nearest - 0.5 * view.far, 0.0);
   if (radius < shape.smallestPixels * pixel) { return; }
   if (radius < view.fitting * shape.fittingScale && length(centre) < min(radius, ${FITTING_OFFSET_METRES} * shape.fittingScale)) { return; }
   if (HI_Z_STRIDE > 0.0 && isOccluded(centre, radius, nearest)) { return; }

@@ -21,6 +21,7 @@ const LONGEST_ROW = 65535;
 const FADE_SHARE = 0.15;
 /** Levels that differ enough to be dissolved have errors that are set by eye, and a shadow shows far less of them. */
 const SHADOW_COARSENESS = 2;
+const PENUMBRA = 0.002;
 
 /** Something of which there are copies to cull. */
 export interface CulledShape {
@@ -109,6 +110,7 @@ export function cullOnGpu(gpu: Gpu, view: View, tasks: readonly CullTask[], opti
         INSTANCE_STRIDE: pool.stride,
         LOD_PIXELS: task.crossFades && !occluders ? SHADOW_COARSENESS * lodPixels : lodPixels,
         HI_Z_STRIDE: occluders?.stride ?? 0,
+        PENUMBRA: task.crossFades && !occluders && !view.frustum.perspective ? PENUMBRA : 0,
         FADE_SHARE: occluders && task.crossFades ? FADE_SHARE : 0,
       },
       resources: {

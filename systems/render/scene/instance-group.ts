@@ -76,7 +76,7 @@ export class InstanceGroup {
     const crossFades = this.#shapes.some(({ crossFade }) => crossFade);
     const variant = this.#variant | VARIANT.instanced | (crossFades ? VARIANT.fading : 0);
     const shapes = Array.from(this.#queued, (copies, shape) => {
-      const { smallestPixels = SMALLEST_PIXELS } = this.#shapes[shape];
+      const { smallestPixels = SMALLEST_PIXELS } = view.frustum.perspective ? this.#shapes[shape] : {};
       return { geometry, shape, material, variant, smallestPixels, copies };
     });
     this.#runs = [];
