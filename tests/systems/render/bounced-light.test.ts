@@ -108,6 +108,17 @@ describe('no light passes a wall of 0.3 m', () => {
     expect(mean(await studio.shoot())).toBeGreaterThan(0.3);
   });
 
+  test('where the floor on both sides of it is in view, and the light is filtered', async () => {
+    Object.assign(studio.settings, { quality: 'medium', view: 'diffuse', antialias: false });
+    studio.setSky({ color: BLACK });
+    studio.floor(GREY, { size: 8 });
+    studio.box([0, 1.5, 0], [WALL, 3, 8], chalk(BLACK));
+    studio.box([-1.5, 0.75, 0], [0.3, 1.5, 2], glowing([5, 5, 5]));
+    studio.look([0, 5, 0.01], [0, 0, 0], 3);
+    const picture = await studio.shoot();
+    expect(picture.at([0.3, 0, 0])[0]).toBeLessThan(0.02 * picture.at([-0.3, 0, 0])[0]);
+  });
+
   test('onto what moves, what is blended, or what has a physical material', async () => {
     room();
     lookInside();
