@@ -183,7 +183,7 @@ export class BouncedLight {
       for (let round = 0; round < rounds; round++) {
         probes.trace(frame, lamps.records.buffer);
         // A driver gives up on a submission that takes seconds.
-        if (isSettling) frame.gpu.submit();
+        if (rounds > 1) frame.gpu.submit();
       }
     };
     const frustum = { ...view.frustum, origin: Float64Array.from(centre) };
