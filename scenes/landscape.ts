@@ -36,6 +36,10 @@ function hasSea({ heights }: HeightField): boolean {
   return isHilly && heights.filter((metres) => metres === 0).length > LEAST_SEA_SHARE * heights.length;
 }
 
+function landOf(field: HeightField): HeightField {
+  return { ...field, heights: field.heights.map((metres) => (metres > 2 * SEA_METRES ? metres : Number.NaN)) };
+}
+
 async function scout(app: App, overview: HeightField): Promise<Viewpoint> {
   const rough = findViewpoint(overview);
   const { pages } = app.world.resource(Ground);
@@ -62,12 +66,13 @@ export function landscape(
       const overview = await groundOf(app);
       const biome = given ?? (baked ? 'none' : suggestBiome(overview));
       const style = biome === 'none' ? 'granite' : (await resolveBiome(biome)).rock;
+      const isCoast = biome !== 'none' && !baked && hasSea(overview);
       if (biome === 'none') world.set(terrain, Terrain, { wetness: 0.75 });
-      else if (!baked && hasSea(overview)) world.spawn(Transform({ position: [0, SEA_METRES, 0] }), Water());
+      if (isCoast) world.spawn(Transform({ position: [0, SEA_METRES, 0] }), Water());
       if (!baked) world.spawn(CliffPatch({ style, ...cliffs }));
       world.spawn(Sky({ haze: 1, clouds: 0.45 }));
 
-      const { stand, bearing } = await scout(app, overview);
+      const { stand, bearing } = await scout(app, isCoast ? landOf(overview) : overview);
       const [x, y, z] = stand;
       const [east, rise, south] = directionOf(bearing, 6);
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];

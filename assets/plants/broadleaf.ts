@@ -58,6 +58,7 @@ interface Tuft {
 /** What a metre of the wood that is there already costs, against a metre of new. Higher, limbs fork lower and rise more steeply. */
 const RUN_COST = 0.55;
 const PIPE_EXPONENT = 0.46;
+const BARENESS = [-0.45, 0.25, 0.85];
 const SPRAYS = [7, 3, 1];
 const SPRAY_GROWTH = [1, 1.42, 2.15];
 /** At each level, the least share of the tufts that a limb carries to be drawn. */
@@ -65,8 +66,11 @@ const LEAST_LOAD = [0.01, 0.04, 0.14];
 
 const anyWay = (random: Random): Vec3 => heading(2 * Math.PI * random(), Math.asin(2 * random() - 1));
 
-export function broadleaf(tree: Broadleaf): Grow {
+export function broadleaf(usual: Broadleaf): Grow {
   return (builder, seed, level) => {
+    // Each variant has a barer trunk than the last. A shrub has none.
+    const rise = BARENESS[seed % BARENESS.length] * Math.min(usual.crownBase, 0.25);
+    const tree = { ...usual, crownBase: usual.crownBase + rise, leader: Math.min(usual.leader + rise, 0.9) };
     const random = seededRandom(seed);
     const tufts = crownOf(tree, random);
     const root = woodOf(tree, tufts, random);

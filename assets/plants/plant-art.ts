@@ -24,6 +24,8 @@ export interface PlantArt {
   readonly atlas: Pixels;
   /** How many of them come before the leaves. */
   readonly woodTiles: number;
+  /** Cacti, stumps and stones do not. */
+  readonly sways: boolean;
   readonly impostor: Impostor;
   /** The spread that the impostor's pictures hold, and the texels down one. */
   readonly cardSpread: number;
@@ -82,5 +84,14 @@ export async function makePlantArt({ form, model, tint = [1, 1, 1], isTree }: Pl
   const data = new Uint8Array(tiles.length * tiles[0].length);
   for (const [index, tile] of tiles.entries()) data.set(bytesOf(tile, true), index * tile.length);
   const atlas = { width: TILE_TEXELS, height: tiles.length * TILE_TEXELS, data };
-  return { size, variants, atlas, woodTiles, impostor, cardSpread, cardTexels };
+  return {
+    size,
+    variants,
+    atlas,
+    woodTiles,
+    sways: !form || tiles.length > woodTiles,
+    impostor,
+    cardSpread,
+    cardTexels,
+  };
 }

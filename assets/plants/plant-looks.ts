@@ -70,10 +70,9 @@ export function looksOf(kind: PlantKind, art: PlantArt, { wind, range }: LookOpt
     roughness: 0.9,
     surface,
   };
-  const hasLeaves = atlas.height > art.woodTiles * TILE_TEXELS;
   const currentParameters = (): number[] => {
     const [east, south, strength, gustiness] = wind();
-    return [east, south, hasLeaves ? strength : 0, gustiness, range()];
+    return [east, south, art.sways ? strength : 0, gustiness, range()];
   };
   const swaying = {
     wgsl: plantVertexWgsl(true),
