@@ -90,7 +90,7 @@ const clumpsOnFloor = (seed: number): Rule => ({
 /** Stones and plants, all too low to stop the runner. */
 const FLOOR: BiomeSpec = {
   plants: {
-    stones: { form: 'stones', height: [0.04, 0.3], density: 5000, tint: [1.5, 1, 0.75], where: clumpsOnFloor(1) },
+    stones: { form: 'stones', height: [0.05, 0.3], density: 5000, tint: [1.5, 1, 0.75], where: clumpsOnFloor(1) },
     yucca: { form: 'yucca', height: [0.25, 0.7], density: 3000, where: clumpsOnFloor(2) },
   },
 };
