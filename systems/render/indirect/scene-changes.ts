@@ -94,6 +94,9 @@ export class SceneChanges {
   }
 
   #tell(boxes: Float64Array, entity: Entity): void {
+    const { meshes, instanced } = this.#scene;
+    const table = boxes === meshes.objects.boxes ? meshes : instanced;
+    if (table.items[entity]?.batch.material.porous) return;
     for (const listener of this.listeners) listener(boxes, entity);
   }
 }

@@ -46,7 +46,7 @@ export abstract class Drawables<Item extends Drawable> {
   /** The first entity of this frame that could not be uploaded. It is left out, and the rest go on. */
   failure: unknown;
   /** By entity. */
-  protected readonly items: (Item | undefined)[] = [];
+  readonly items: (Item | undefined)[] = [];
   readonly #tracker: ChangeTracker;
   readonly #shadowChanges: ShadowChanges;
   /** Those that could not be uploaded. They are tried in every frame. */
