@@ -28,7 +28,14 @@ const random = seededRandom(1);
 const places = Array.from({ length: MOVERS }, () => [140 * (random() - 0.5), 0, 140 * (random() - 0.5)]);
 
 /** What three.js does not do here either. */
-const NO_EFFECTS = { screenSpace: false, ambientOcclusion: false, antialias: false, bloom: 0 };
+const NO_EFFECTS = {
+  bouncedLight: false,
+  fog: 0,
+  screenSpace: false,
+  ambientOcclusion: false,
+  antialias: false,
+  bloom: 0,
+};
 
 async function openScarp(castShadow, settings) {
   const app = await createApp({ plugins: [rendering({ size: SIZE, driver: 'none', ...settings })] });
@@ -184,7 +191,7 @@ report('  three.js InstancedMesh, which culls none', meshes.instanced, 'ms');
 report('    Scarp against it', meshes.plain / meshes.instanced, 'x', { atMost: 1 });
 report('  three.js BatchedMesh, which culls each', meshes.batched, 'ms');
 report('    Scarp against it', meshes.plain / meshes.batched, 'x', { atMost: 0.25 });
-report('  Scarp, with SSR, SSAO, TAA and bloom', meshes.movers, 'ms');
+report('  Scarp, with bounced light, SSR, SSAO, TAA, fog and bloom', meshes.movers, 'ms');
 report('    against InstancedMesh', meshes.movers / meshes.instanced, 'x', { atMost: 1 });
 report('    against BatchedMesh', meshes.movers / meshes.batched, 'x', { atMost: 0.25 });
 report('  Scarp, with those and cascaded shadows', meshes.shadowed, 'ms');

@@ -6,7 +6,7 @@ import { courtyard } from './render/courtyard.mjs';
 import { openThree, reflectingPipeline, THREE, uniformEnvironment } from './render/three.mjs';
 
 const SIZE = [640, 360];
-const ROUNDS = { rounds: 11, warmUp: 3 };
+const ROUNDS = { rounds: 21, warmUp: 12 };
 const { boxes, sky, camera, probe } = courtyard();
 
 async function inScarp(settings) {

@@ -59,8 +59,6 @@ export class BouncedLight {
   #redrawnAt = -Infinity;
   /** How far the centre went in the last frame, in metres. */
   #step = 0;
-  /** Whether it has settled, and been given no work since. */
-  #isSettled = false;
 
   constructor(camera: CameraFrame, preset: IndirectPreset) {
     const { gpu, scene } = camera;
@@ -98,7 +96,7 @@ export class BouncedLight {
     const due = this.#dueCascades(camera.scene.updates, pace);
     for (const cascade of due) this.#redraw(camera, cascade, isSettling);
     if (step > 0 || due.length > 0) this.probes.place(this.cascades, centre);
-    if (!(this.isIdle || (isSettling && this.#isSettled))) this.#trace(camera, light, pace);
+    if (!(this.isIdle || (isSettling && !this.#idle.hasWork))) this.#trace(camera, light, pace);
   }
 
   free(): void {
@@ -110,14 +108,9 @@ export class BouncedLight {
     for (const cascade of this.cascades) cascade.isStale ||= cascade.shows(boxes, entity);
   };
 
-  #wake(): void {
-    this.#idle.wake();
-    this.#isSettled = false;
-  }
-
   #relight(): void {
     this.epoch++;
-    this.#wake();
+    this.#idle.wake();
   }
 
   /** Adds cascades until the last holds the whole scene. */
@@ -146,7 +139,7 @@ export class BouncedLight {
     const moved = cascade.follow(this.centre);
     this.#voxelizer.draw(this.probes.buffers.voxels, cascade, time, isSettling);
     this.probes.survey(cascade, moved);
-    this.#wake();
+    this.#idle.wake();
     if (cascade.isStale) {
       this.#redrawnAt = scene.updates;
       this.#relight();
@@ -190,9 +183,9 @@ export class BouncedLight {
     this.#frame.begin({ settings, frustum, time, lights: light.scene });
     this.#frame.run([{ name: 'bounced light', phase: 'lighting', run }], 'lighting');
     this.#idle.watch(probes.queue);
-    if (firstWhole > 0) this.#wake();
-    this.#isSettled = isSettling;
-    this.changes++;
+    if (firstWhole > 0) this.#idle.wake();
+    if (this.#idle.hasWork) this.changes++;
+    if (isSettling) this.#idle.hasWork = false;
   }
 }
 

@@ -7,6 +7,8 @@ const MAP_READ = 1;
 export class IdleWatch {
   /** The frames for which there have been none, so far as is known. */
   idleFrames = 0;
+  /** It is set when there is known to be work. Clear it when all the work is thought to be done. */
+  hasWork = false;
   readonly #gpu: Gpu;
   readonly #copy: GPUBuffer;
   #state: 'free' | 'copied' | 'mapping' = 'free';
@@ -21,6 +23,7 @@ export class IdleWatch {
   wake(): void {
     this.idleFrames = 0;
     this.#isOutdated = true;
+    this.hasWork = true;
   }
 
   /** Call it once in a frame, after a round. `queue` begins with that round's number of jobs. */
@@ -43,7 +46,9 @@ export class IdleWatch {
     this.#state = 'mapping';
     try {
       await this.#copy.mapAsync(MAP_READ);
-      if (new Uint32Array(this.#copy.getMappedRange())[0] === 0 && !this.#isOutdated) this.idleFrames = 1;
+      const [jobs] = new Uint32Array(this.#copy.getMappedRange());
+      if (jobs > 0) this.hasWork = true;
+      else if (!this.#isOutdated) this.idleFrames = 1;
       this.#copy.unmap();
       this.#state = 'free';
     } catch {

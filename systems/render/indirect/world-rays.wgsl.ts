@@ -123,11 +123,9 @@ export function worldRayPart(steps: number, hasVoxels: boolean): LightPart {
 const SURROUND_STEPS = ${steps}u;
 
 fn worldRay(position: vec3f, direction: vec3f, normal: vec3f, noise: f32) -> vec4f {
-  let share = 1.0 - surroundings(position, direction, 1.0, 0.0).probeShare;
-  if (share == 0.0) { return vec4f(0.0); }
   var found = ${steps > 0 ? 'traceCube(position, direction, normal, noise)' : 'vec4f(-1.0)'};
   if (found.a < 0.0) { found = ${hasVoxels ? 'voxelRadiance(position, direction, normal)' : 'vec4f(0.0)'}; }
-  return found * share;
+  return found;
 }
 `,
   };

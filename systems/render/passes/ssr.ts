@@ -149,16 +149,14 @@ fn seenAt(pixel: vec2i, position: vec3f, startUv: vec2f) -> Seen {
   }
   var answer = vec4f(seen.radiance * f32(!SHOWS_TIER), 1.0) * seen.trust;
   if (seen.trust < 1.0) {
-    let world = worldRay(position, direction, texel.smoothNormal, movingNoise(cell.position.xy, view.frame));
-    answer += select(world, vec4f(0.0, world.a, 0.0, world.a), SHOWS_TIER) * (1.0 - seen.trust);
-  }
-
-  // A mirror is better served by one lookup for each pixel, in the lighting pass.
-  let lookedUp = (1.0 - answer.a) * smoothstep(0.08, 0.16, texel.roughness);
-  if (MISSES_LOOK_UP && lookedUp > 0.0) {
-    let open = specularOcclusion(texel.occlusion, toViewer.z, texel.roughness);
-    let radiance = surroundings(position, direction, RAY_BLUR * texel.roughness, lighting.skyReflects).radiance;
-    answer += vec4f(radiance * open, 1.0) * lookedUp;
+    let around = surroundings(position, direction, RAY_BLUR * texel.roughness, lighting.skyReflects);
+    if (around.probeShare < 1.0) {
+      let world = worldRay(position, direction, texel.smoothNormal, movingNoise(cell.position.xy, view.frame));
+      answer += select(world, vec4f(0.0, world.a, 0.0, world.a), SHOWS_TIER) * ((1.0 - seen.trust) * (1.0 - around.probeShare));
+    }
+    // A mirror is better served by one lookup for each pixel, in the lighting pass.
+    let lookedUp = (1.0 - answer.a) * smoothstep(0.08, 0.16, texel.roughness) * f32(MISSES_LOOK_UP);
+    answer += vec4f(around.radiance * specularOcclusion(texel.occlusion, toViewer.z, texel.roughness), 1.0) * lookedUp;
   }
   // One ray of a wide lobe that finds something very bright would sparkle for many frames.
   let brightest = (4.0 + 0.5 / (alpha + 1e-4)) / select(lighting.exposure, 1.0, SHOWS_TIER);
