@@ -19,7 +19,10 @@ const SOFTWARE_ERROR_PIXELS = 12;
 export function spareSoftwareAdapter({ world, profiler }: App): void {
   if (!profiler.adapter?.software) return;
   world.resource(RenderSettings).quality = 'low';
-  if (world.hasResource(Streaming)) world.resource(Streaming).settings.maxErrorPixels = SOFTWARE_ERROR_PIXELS;
+  if (!world.hasResource(Streaming)) return;
+  world.resource(Streaming).settings.maxErrorPixels = SOFTWARE_ERROR_PIXELS;
+  // A browser's would take a minute to bounce the light over a landscape.
+  world.resource(RenderSettings).bouncedLight = false;
 }
 
 /** Trades sharpness for frame rate on a slow adapter, and wins it back when there is room. */
