@@ -22,6 +22,8 @@ export class CameraFrame extends Frame {
   continues = false;
   /** Whether this is the camera that probes are chosen and captured for. */
   isPrimary = false;
+  /** Whether it is to do all that is owed, whatever its budgets. */
+  isSettling = false;
   /** The radiance that the tone map was given. */
   finalRadiance!: GpuTexture;
   /**

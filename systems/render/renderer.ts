@@ -45,6 +45,8 @@ export class Renderer {
   /** Whether the previous frame was drawn to its end. */
   #wasDrawn = false;
   #lit = false;
+  /** The latest update in which the scene was settling. */
+  #settledAt = -1;
 
   constructor(gpu: Gpu, world: World) {
     this.gpu = gpu;
@@ -94,6 +96,10 @@ export class Renderer {
     const passes = this.#passesFor(settings);
     const primary = frames.find(({ camera }) => !this.#textureOf(camera as Entity)) ?? frames[0];
     primary.isPrimary = true;
+    const { updates } = this.scene;
+    if (settings.draw === 'probes') this.#settledAt = updates;
+    // Only the primary camera is drawn while the scene settles, so the others catch up in the frame after.
+    for (const frame of frames) frame.isSettling = updates - this.#settledAt <= (frame.isPrimary ? 0 : 1);
     primary.run(passes, 'prepare');
     if (settings.draw === 'probes') {
       primary.run(passes, 'shadows');

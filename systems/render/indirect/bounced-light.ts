@@ -46,15 +46,15 @@ export class BouncedLight {
   readonly cascades: Cascade[] = [];
   /** It rises in each frame that may change the light. */
   changes = 0;
-  /** It rises when all the probes must be traced again. */
-  epoch = 1;
-  /** Where the cascades are centred, in the world. */
-  centre: number[] = [];
   readonly #frame: Frame;
   readonly #sceneChanges: SceneChanges;
   readonly #voxelizer: Voxelizer;
   readonly #lamps: NearLamps;
   readonly #idle: IdleWatch;
+  /** It rises when all the probes must be traced again. */
+  #epoch = 1;
+  /** Where the cascades are centred, in the world. */
+  #centre: number[] = [];
   #lightChanges = -1;
   #redrawnAt = -Infinity;
   /** How far the centre went in the last frame, in metres. */
@@ -76,14 +76,14 @@ export class BouncedLight {
     return this.cascades.length === 0 || this.#idle.idleFrames > EASE_FRAMES;
   }
 
-  /** With `isSettling`, it does all that is owed. */
-  update(camera: CameraFrame, light: LightState, isSettling: boolean): void {
+  update(camera: CameraFrame, light: LightState): void {
+    const { isSettling } = camera;
     const bounds = camera.scene.bounds();
     const centre = centreFor(camera.view.frustum, bounds);
-    const step = Math.hypot(...this.centre.map((part, axis) => part - centre[axis]));
+    const step = Math.hypot(...this.#centre.map((part, axis) => part - centre[axis]));
     const hasJumped = step > JUMP_RATIO * this.#step;
     this.#step = step;
-    this.centre = centre;
+    this.#centre = centre;
     this.#cover(bounds);
     if (this.cascades.length === 0) return;
     if (light.changes !== this.#lightChanges) this.#relight();
@@ -94,7 +94,7 @@ export class BouncedLight {
     const isNewPlace = !finest.corner || (hasJumped && finest.isLost(centre));
     const pace = isSettling ? 'settling' : isNewPlace ? 'catching up' : 'steady';
     const due = this.#dueCascades(camera.scene.updates, pace);
-    for (const cascade of due) this.#redraw(camera, cascade, isSettling);
+    for (const cascade of due) this.#redraw(camera, cascade);
     if (step > 0 || due.length > 0) this.probes.place(this.cascades, centre);
     if (!(this.isIdle || (isSettling && !this.#idle.hasWork))) this.#trace(camera, light, pace);
   }
@@ -109,14 +109,14 @@ export class BouncedLight {
   };
 
   #relight(): void {
-    this.epoch++;
+    this.#epoch++;
     this.#idle.wake();
   }
 
   /** Adds cascades until the last holds the whole scene. */
   #cover({ min, max }: Box): void {
     const { cascades, preset } = this;
-    const farthest = Math.max(...this.centre.flatMap((part, axis) => [part - min[axis], max[axis] - part]));
+    const farthest = Math.max(...this.#centre.flatMap((part, axis) => [part - min[axis], max[axis] - part]));
     const needed = 1 + Math.max(0, Math.ceil(Math.log2(farthest / ((REACH - 1) * preset.spacing))));
     const count = Math.min(needed, preset.cascades);
     if (!(count > cascades.length)) return;
@@ -127,7 +127,7 @@ export class BouncedLight {
 
   /** Rays go on into coarser cascades, so those that are lost come first, from the coarsest. The rest take turns. */
   #dueCascades(update: number, pace: Pace): Cascade[] {
-    const { centre } = this;
+    const centre = this.#centre;
     const mayRedraw = pace === 'settling' || update - this.#redrawnAt >= FRAMES_PER_REDRAW;
     const due = this.cascades.filter((cascade) => cascade.hasDrifted(centre) || (mayRedraw && cascade.isStale));
     if (pace !== 'steady' || due.length === 0) return due;
@@ -135,8 +135,8 @@ export class BouncedLight {
     return [lost ?? due.sort((a, b) => a.drawnAt - b.drawnAt)[0]];
   }
 
-  #redraw({ scene, time }: Frame, cascade: Cascade, isSettling: boolean): void {
-    const moved = cascade.follow(this.centre);
+  #redraw({ scene, time, isSettling }: CameraFrame, cascade: Cascade): void {
+    const moved = cascade.follow(this.#centre);
     this.#voxelizer.draw(this.probes.buffers.voxels, cascade, time, isSettling);
     this.probes.survey(cascade, moved);
     this.#idle.wake();
@@ -148,9 +148,9 @@ export class BouncedLight {
     cascade.drawnAt = scene.updates;
   }
 
-  #trace({ settings, view, time }: CameraFrame, light: LightState, pace: Pace): void {
-    const isSettling = pace === 'settling';
-    const { preset, probes, cascades, centre } = this;
+  #trace({ settings, view, time, isSettling }: CameraFrame, light: LightState, pace: Pace): void {
+    const { preset, probes, cascades } = this;
+    const centre = this.#centre;
     const lamps = this.#lamps;
     lamps.upload(light.lamps, centre, preset.lamps);
     // The rays of a cascade that is lost, or that has one lost round it, would pass through walls.
@@ -162,7 +162,7 @@ export class BouncedLight {
     }[pace];
     probes.work
       .set({
-        epoch: this.epoch,
+        epoch: this.#epoch,
         firstLevel: firstWhole,
         budget: raysPerRound / BATCH,
         hurries: Number(!isSettling),

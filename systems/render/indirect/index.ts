@@ -20,8 +20,6 @@ const { NEEDS, PRESETS, pipelineVariant } = lent;
 class CameraLight {
   bounced: BouncedLight | undefined;
   cube: SurroundCube | undefined;
-  /** Whether it is to do all that is owed in this frame. */
-  isSettling = false;
   /** Whether its last picture had reflection rays. */
   hadRays = false;
   lightChanges = 0;
@@ -36,8 +34,6 @@ class CameraLight {
 class Progress {
   /** That of the camera which is being drawn. The faces that are drawn for it use it too. */
   current: CameraLight | undefined;
-  /** The latest update of the scene in which it was settling. */
-  settledAt = -1;
   shadows = true;
   switches = 0;
 }
@@ -51,13 +47,10 @@ function bouncedFor(frame: Frame): BouncedLight | undefined {
 
 /** Brings a camera's voxels and probes up to date, within the frame's budget, and has placed probes follow the light. */
 export function updateBouncedLight(frame: CameraFrame, lighting: Lighting): void {
-  const { gpu, scene, settings, isPrimary } = frame;
+  const { gpu, scene, settings, isPrimary, isSettling } = frame;
   const progress = progressOf(frame);
   const own = frame.keep(CameraLight);
   progress.current = own;
-  if (settings.draw === 'probes') progress.settledAt = scene.updates;
-  // Only the primary camera is drawn while the scene settles, so the others catch up in the frame after.
-  own.isSettling = scene.updates - progress.settledAt <= (isPrimary ? 0 : 1);
   if (progress.shadows !== settings.shadows) progress.switches++;
   progress.shadows = settings.shadows;
   const lamps = lent.lamps.module?.localLightsOf(frame);
@@ -69,10 +62,14 @@ export function updateBouncedLight(frame: CameraFrame, lighting: Lighting): void
     own.bounced = preset && new BouncedLight(frame, preset);
   }
   const light = { scene: () => lighting.forCamera(frame.shadows), lamps, changes: own.lightChanges };
-  own.bounced?.update(frame, light, own.isSettling);
+  own.bounced?.update(frame, light);
   if (!isPrimary) return;
   const refresh = gpu.cached(VolumeRefresh, () => new VolumeRefresh(sceneChangesOf(frame)));
-  refresh.update(lighting.volumes.resident, own.bounced, { ...own, update: scene.updates });
+  refresh.update(lighting.volumes.resident, own.bounced, {
+    lightChanges: own.lightChanges,
+    update: scene.updates,
+    isSettling,
+  });
 }
 
 export function supplyIndirect(frame: Frame): void {
@@ -108,7 +105,7 @@ export function drawSurround(frame: CameraFrame, lighting: Lighting, passes: rea
   let isWanted = own.hadRays;
   own.hadRays = false;
   if (size === 0) return;
-  if (own.isSettling) {
+  if (frame.isSettling) {
     isWanted = (scene.cull(view, 'shown', PRESETS[settings.quality].lodPixels).needs & NEEDS.ssr) !== 0;
     gpu.submit();
   }
@@ -121,7 +118,7 @@ export function drawSurround(frame: CameraFrame, lighting: Lighting, passes: rea
     lights: () => ({ ...lighting.forCamera(frame.shadows), showsSunDisc: false }),
     state: [...changes, ...looks].join(),
   };
-  own.cube.update(frame, surroundings, own.isSettling ? 0 : preset.framesPerFace);
+  own.cube.update(frame, surroundings, frame.isSettling ? 0 : preset.framesPerFace);
 }
 
 /** What the pass "reflection rays" needs to carry its rays on beyond the screen. */

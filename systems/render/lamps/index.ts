@@ -25,8 +25,6 @@ function partFor(softSamples: number): LightPart {
 class Progress {
   /** Those of the camera that is being drawn, which the probes that it captures use too. */
   shadows: LampShadows | undefined;
-  /** The latest update of the scene in which it was settling. */
-  settledAt = -1;
 }
 
 /** A camera's lamp shadows, which last as long as the texture that they lie in. */
@@ -52,15 +50,12 @@ const progressOf = ({ gpu }: Frame): Progress => gpu.cached(Progress, () => new 
 
 /** Brings a camera's lamp shadows up to date, within the frame's budget. Returns whether some lamp still has none. */
 export function drawLampShadows(frame: CameraFrame): boolean {
-  const { settings, scene } = frame;
+  const { settings } = frame;
   const lights = localLightsOf(frame);
   const progress = progressOf(frame);
   progress.shadows = settings.shadows ? frame.keep(KeptShadows).of(frame, lights) : undefined;
   if (!progress.shadows) return false;
-  if (settings.draw === 'probes') progress.settledAt = scene.updates;
-  // Only the primary camera is drawn while the scene settles, so the others catch up in the frame after.
-  const hasTime = scene.updates - progress.settledAt <= (frame.isPrimary ? 0 : 1);
-  return progress.shadows.draw(lights, hasTime ? Infinity : LAMP_BUDGETS[settings.quality].facesPerFrame);
+  return progress.shadows.draw(lights, frame.isSettling ? Infinity : LAMP_BUDGETS[settings.quality].facesPerFrame);
 }
 
 /** Sorts the lamps into the clusters of a frame's view, and lights the frame with them. */
