@@ -48,6 +48,7 @@ export class OnDemand<Module> {
 export const blending = new OnDemand(() => import('./blending/index.js'));
 export const physicalShading = new OnDemand(() => import('./physical/index.js'));
 export const masking = new OnDemand(() => import('./scene/coverage.js'));
+export const instancing = new OnDemand(() => import('./instancing/index.js'));
 export const vertexFunctions = new OnDemand(() => import('./scene/vertex-function.wgsl.js'));
 export const sunShadows = new OnDemand(() => import('./sun/index.js'));
 export const lamps = new OnDemand(() => import('./lamps/index.js'));
@@ -66,5 +67,6 @@ export const ON_DEMAND = [
   blending,
   physicalShading,
   masking,
+  instancing,
   vertexFunctions,
 ];

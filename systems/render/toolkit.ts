@@ -1,15 +1,18 @@
 import { isColor, isTexture } from '../../assets/geometry/checks.js';
+import { INSTANCE, INSTANCE_VALUES, instanceCount } from '../../assets/geometry/instances.js';
 import { FogVolume } from '../../components/fog.js';
 import { AreaLight, PointLight, SpotLight } from '../../components/lights.js';
 import { WorldMatrices } from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
+import { ScarpError } from '../../engine/errors.js';
 import { Bindings, slot } from '../../engine/gpu/bindings.js';
 import { BUFFER, TEXTURE } from '../../engine/gpu/flags.js';
 import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
 import { ComputePass, DrawPass, pipelineVariant } from '../../engine/gpu/passes.js';
 import { takeBytes } from '../../engine/gpu/readback.js';
+import { Shared } from '../../engine/gpu/shared.js';
 import { blank, linearSampler } from '../../engine/gpu/stock.js';
 import { Struct, Uniforms } from '../../engine/gpu/uniforms.js';
 import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../engine/math/scalar.js';
@@ -30,12 +33,13 @@ import { PRESETS } from './quality.js';
 import { CASTS, fittingScale, halfSize } from './scene/culling.js';
 import { createMipmapped, fillMipmaps } from './scene/images.js';
 import { NEEDS } from './scene/materials.js';
-import { drawLists, SHADOW, VARIANT } from './scene/pipelines.js';
+import { INDEX_BITS, INSTANCE_WGSL, instanceStride, LEVEL_FADE_STEPS } from './scene/mesh.wgsl.js';
+import { drawLists, ITEM_BYTES, SHADOW, VARIANT } from './scene/pipelines.js';
 import { MAPS, MOST_MAPS } from './scene/program.js';
 import { RECORD as CHANGE_RECORD } from './scene/shadow-changes.js';
-import { MATH_WGSL } from './shaders/common.wgsl.js';
+import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from './shaders/common.wgsl.js';
 import { BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from './targets.js';
-import { CELL_METRES, FITTING_OFFSET_METRES, JITTER_FRAMES, View } from './view.js';
+import { CELL_METRES, FITTING_OFFSET_METRES, JITTER_FRAMES, VIEW, View } from './view.js';
 
 /** What is `lent`. */
 export const toolkit = {
@@ -106,5 +110,18 @@ export const toolkit = {
   CASTS,
   VARIANT,
   NEEDS,
+  INSTANCE,
+  INSTANCE_VALUES,
+  instanceCount,
+  ScarpError,
+  Shared,
+  instanceStride,
+  ITEM_BYTES,
+  INDEX_BITS,
+  INSTANCE_WGSL,
+  LEVEL_FADE_STEPS,
+  OBJECT_WGSL,
+  VIEW,
+  VIEW_WGSL,
   lamps,
 };

@@ -1,18 +1,18 @@
-import { INSTANCE, INSTANCE_VALUES, type InstanceShape, instanceCount } from '../../../assets/geometry/instances.js';
+import type { InstanceShape } from '../../../assets/geometry/instances.js';
 import type { Material } from '../../../assets/geometry/material.js';
 import { InstancedMesh } from '../../../components/mesh.js';
 import { trackChanges } from '../../../engine/ecs/changes.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
-import { ScarpError } from '../../../engine/errors.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { undoOnThrow } from '../../../engine/gpu/shared.js';
+import type { CullTask } from '../instancing/gpu-culling.js';
+import type { InstanceGroup, UploadedInstances } from '../instancing/instance-group.js';
+import { instancing } from '../on-demand.js';
 import type { View } from '../view.js';
 import { pixelAt, type Selection, smallestPixels } from './culling.js';
 import { type Drawable, Drawables, type Movement } from './drawables.js';
 import type { Geometries } from './geometries.js';
-import type { CullTask } from './gpu-culling.js';
-import { InstanceGroup, type UploadedInstances } from './instance-group.js';
 import type { Materials } from './materials.js';
 import { VARIANT } from './pipelines.js';
 import type { ShadowChanges } from './shadow-changes.js';
@@ -100,7 +100,10 @@ export class InstancedMeshes extends Drawables<BatchMember> {
     const member = this.items[entity] as BatchMember;
     if (member.values === this.#columns.values[entity]) return false;
     member.values = this.#columns.values[entity];
-    member.batch.group.pool.write(member.uploaded.run, interleave(member.instances, member.values, member.array));
+    member.batch.group.pool.write(
+      member.uploaded.run,
+      instancing.need().interleave(member.instances, member.values, member.array),
+    );
     return true;
   }
 
@@ -120,6 +123,7 @@ export class InstancedMeshes extends Drawables<BatchMember> {
     const instances = this.#columns.instances[entity];
     const values = this.#columns.values[entity];
     if (instances.length === 0 || shapes.length === 0) return undefined;
+    const { InstanceGroup, checkValues, interleave } = instancing.need();
     checkValues(instances, values);
     let batch = this.#batches.find(
       (one) => one.shapes === shapes && one.source === source && one.mirrored === mirrored,
@@ -142,22 +146,4 @@ export class InstancedMeshes extends Drawables<BatchMember> {
   protected release({ batch, array }: BatchMember): void {
     batch.group.arrays.release(array);
   }
-}
-
-function checkValues(instances: Float32Array, { length }: Float32Array): void {
-  const wanted = INSTANCE_VALUES * instanceCount(instances);
-  if (length === 0 || length === wanted) return;
-  const rule = `${INSTANCE_VALUES} numbers for each instance`;
-  throw new ScarpError('bad-input', `InstancedMesh.values must hold ${rule}: ${wanted}, not ${length}.`);
-}
-
-/** Each instance, followed by its values, or by zeros. */
-function interleave(instances: Float32Array, values: Float32Array, into?: Float32Array): Float32Array {
-  const count = instanceCount(instances);
-  const both = into ?? new Float32Array(count * (INSTANCE.stride + INSTANCE_VALUES));
-  for (let index = 0, to = 0; index < count; index++) {
-    for (let part = 0; part < INSTANCE.stride; part++) both[to++] = instances[index * INSTANCE.stride + part];
-    for (let part = 0; part < INSTANCE_VALUES; part++) both[to++] = values[index * INSTANCE_VALUES + part] ?? 0;
-  }
-  return both;
 }

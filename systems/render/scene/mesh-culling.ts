@@ -3,12 +3,13 @@ import type { Entity } from '../../../engine/ecs/handle.js';
 import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
+import type { CullBuffers, CulledShape, CullTask } from '../instancing/gpu-culling.js';
+import type { InstancePool, Run } from '../instancing/instance-pool.js';
+import { instancing } from '../on-demand.js';
 import type { View } from '../view.js';
 import { BOUNDS, LEAF_SIZE } from './bvh.js';
 import { halfSize, pixelAt, type Selection, smallestPixels, type VisibleLeaf } from './culling.js';
 import type { GeometryShape } from './geometry.js';
-import { CullBuffers, type CulledShape, type CullTask } from './gpu-culling.js';
-import { InstancePool, type Run } from './instance-pool.js';
 import type { MeshBatch, Meshes } from './meshes.js';
 import { type Draw, type DrawList, VARIANT } from './pipelines.js';
 import type { Leaf, Tree } from './spatial-index.js';
@@ -32,14 +33,14 @@ export interface FoundMeshes {
   /** What has been culled on the main thread. */
   readonly culled: DrawList;
   /** The rest: what is large on screen, and what may be hidden behind all of that. */
-  readonly near: CullTask | undefined;
-  readonly far: CullTask | undefined;
+  readonly near?: CullTask;
+  readonly far?: CullTask;
 }
 
 interface ViewBuffers {
   readonly list: GrowingBuffer;
-  readonly near: CullBuffers;
-  readonly far: CullBuffers;
+  near?: CullBuffers;
+  far?: CullBuffers;
 }
 
 /**
@@ -52,7 +53,7 @@ export class MeshCulling {
   readonly #meshes: Meshes;
   readonly #views = new Map<View, ViewBuffers>();
   /** The members of the leaves that the GPU has culled, as floats. */
-  readonly #pool: InstancePool;
+  #pool: InstancePool | undefined;
   readonly #runs = new Map<Leaf<MeshBatch>, Run>();
   readonly #members = new Float32Array(LEAF_SIZE);
   #list = new Uint32Array(0);
@@ -63,16 +64,15 @@ export class MeshCulling {
   constructor(gpu: Gpu, meshes: Meshes) {
     this.#gpu = gpu;
     this.#meshes = meshes;
-    this.#pool = new InstancePool(gpu, 1);
     meshes.index.outdate = (leaf) => {
       const run = this.#runs.get(leaf);
-      if (run) this.#pool.remove(run);
+      if (run) this.#pool?.remove(run);
       this.#runs.delete(leaf);
     };
   }
 
   trim(): void {
-    this.#pool.trim();
+    this.#pool?.trim();
   }
 
   cull(view: View, selection: Selection, lodPixels: number, mayBeHidden: boolean): FoundMeshes {
@@ -82,20 +82,27 @@ export class MeshCulling {
     for (const candidates of this.#findCandidates(view, selection)) {
       const { mesh, shared } = candidates.batch;
       // A deformed copy has a box of its own, which the GPU does not hold.
-      if (mesh.vertexProgram || candidates.count <= ENTITIES_PER_DRAW * shared.geometry.shapes[0].levels.length) {
+      const isFew = candidates.count <= ENTITIES_PER_DRAW * shared.geometry.shapes[0].levels.length;
+      if (mesh.vertexProgram || isFew || !instancing.want()) {
         this.#cullHere(view, selection, lodPixels, candidates, draws);
       } else many.push(candidates);
     }
     const buffers = this.#buffersOf(view);
     const resources = this.#meshes.objects.resources(view, this.#meshes.values.buffer);
     const culled = { draws, resources, list: buffers.list.upload(this.#list, 2 * this.#listed) };
+    if (many.length === 0) return { culled };
 
+    const { CullBuffers, InstancePool } = instancing.need();
+    this.#pool ??= new InstancePool(this.#gpu, 1);
+    const pool = this.#pool;
+    buffers.near ??= new CullBuffers(this.#gpu);
+    buffers.far ??= new CullBuffers(this.#gpu);
     const least = OCCLUDER_SHARE * view.frustum.height;
     const isNear = ({ leaf, distance }: VisibleLeaf<unknown>): boolean =>
       leaf.bounds[BOUNDS.largest] >= least * view.pixelMetres(distance);
     const splits = mayBeHidden && (draws.length > 0 || many.some(({ leaves }) => leaves.some(isNear)));
     // Adding to the pool may move what it holds, so that comes before any place is noted.
-    for (const { leaves } of many) for (const { leaf } of leaves) if (!this.#runs.has(leaf)) this.#upload(leaf);
+    for (const { leaves } of many) for (const { leaf } of leaves) if (!this.#runs.has(leaf)) this.#upload(leaf, pool);
     const taskFor = (wanted: typeof isNear, own: CullBuffers): CullTask | undefined => {
       const shapes: CulledShape[] = [];
       const runs: number[] = [];
@@ -112,7 +119,7 @@ export class MeshCulling {
         const smallest = smallestPixels(selection, material);
         shapes.push({ geometry: batch.shared.geometry, shape: 0, material, variant, smallestPixels: smallest, copies });
       }
-      return shapes.length > 0 ? { buffers: own, pool: this.#pool, shapes, runs, resources } : undefined;
+      return shapes.length > 0 ? { buffers: own, pool, shapes, runs, resources } : undefined;
     };
     const near = taskFor((leaf) => !splits || isNear(leaf), buffers.near);
     return { culled, near, far: splits ? taskFor((leaf) => !isNear(leaf), buffers.far) : undefined };
@@ -186,18 +193,13 @@ export class MeshCulling {
     return level;
   }
 
-  #upload(leaf: Leaf<MeshBatch>): void {
+  #upload(leaf: Leaf<MeshBatch>, pool: InstancePool): void {
     this.#members.set(leaf.members);
-    this.#runs.set(leaf, this.#pool.add(this.#members.subarray(0, leaf.count)));
+    this.#runs.set(leaf, pool.add(this.#members.subarray(0, leaf.count)));
   }
 
   #buffersOf(view: View): ViewBuffers {
-    const gpu = this.#gpu;
-    const buffers = this.#views.get(view) ?? {
-      list: new GrowingBuffer(gpu, 'visible meshes', BUFFER.vertex),
-      near: new CullBuffers(gpu),
-      far: new CullBuffers(gpu),
-    };
+    const buffers = this.#views.get(view) ?? { list: new GrowingBuffer(this.#gpu, 'visible meshes', BUFFER.vertex) };
     this.#views.set(view, buffers);
     return buffers;
   }

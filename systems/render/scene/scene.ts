@@ -4,10 +4,11 @@ import { WorldMatrices } from '../../../components/transform.js';
 import { withRoom } from '../../../engine/arrays.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { CullOptions, CullTask } from '../instancing/gpu-culling.js';
+import { instancing } from '../on-demand.js';
 import type { View } from '../view.js';
 import type { Selection } from './culling.js';
 import { Geometries } from './geometries.js';
-import { type CullOptions, type CullTask, cullOnGpu } from './gpu-culling.js';
 import { InstancedMeshes } from './instanced-meshes.js';
 import { type Filtering, type GpuMaterial, Materials } from './materials.js';
 import { MeshCulling } from './mesh-culling.js';
@@ -106,7 +107,7 @@ export class Scene {
     const instances = this.instanced.cull(view, selection);
     const now = [...(near ? [near] : []), ...(mayWait ? [] : instances)];
     const waiting = [...(far ? [far] : []), ...(mayWait ? instances : [])];
-    const lists = [culled, ...cullOnGpu(this.#gpu, view, now, { lodPixels })];
+    const lists = [culled, ...(instancing.module?.cullOnGpu(this.#gpu, view, now, { lodPixels }) ?? [])];
     let needs = 0;
     let hasBlended = false;
     const note = ({ material }: { material: GpuMaterial }): void => {
@@ -120,7 +121,7 @@ export class Scene {
 
   /** Adds what was waiting to the set's lists, and returns that. */
   cullWaiting(view: View, { lists, waiting }: VisibleSet, options: CullOptions): DrawList[] {
-    const more = cullOnGpu(this.#gpu, view, waiting, options);
+    const more = instancing.need().cullOnGpu(this.#gpu, view, waiting, options);
     lists.push(...more);
     return more;
   }

@@ -1,16 +1,15 @@
 // What the culling shader is given, and the indirect draws that it fills in.
-import { withRoom } from '../../../engine/arrays.js';
-import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { blank } from '../../../engine/gpu/stock.js';
+import type { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
+import { lent } from '../lent.js';
+import type { Geometry } from '../scene/geometry.js';
+import type { GpuMaterial } from '../scene/materials.js';
+import type { Draw, DrawList } from '../scene/pipelines.js';
 import type { View } from '../view.js';
 import { CULL_INSTANCES, CULL_WORKGROUP } from './cull-instances.js';
-import { fittingScale } from './culling.js';
-import type { Geometry } from './geometry.js';
 import type { InstancePool } from './instance-pool.js';
-import type { GpuMaterial } from './materials.js';
-import { type Draw, type DrawList, ITEM_BYTES } from './pipelines.js';
+
+const { BUFFER, ITEM_BYTES, blank, fittingScale, withRoom } = lent;
 
 const JOB_WORDS = 4;
 const SHAPE_WORDS = 12;
@@ -65,9 +64,9 @@ export class CullBuffers {
 
   /** What is opaque is drawn as soon as it is culled, so views may share its `list`. */
   constructor(gpu: Gpu, list?: GrowingBuffer) {
-    this.work = new GrowingBuffer(gpu, 'instance jobs', BUFFER.storage);
-    this.shapes = new GrowingBuffer(gpu, 'instance shapes', BUFFER.storage);
-    this.buckets = new GrowingBuffer(gpu, 'instance draws', BUFFER.storage | BUFFER.indirect | BUFFER.copySource);
+    this.work = new lent.GrowingBuffer(gpu, 'instance jobs', BUFFER.storage);
+    this.shapes = new lent.GrowingBuffer(gpu, 'instance shapes', BUFFER.storage);
+    this.buckets = new lent.GrowingBuffer(gpu, 'instance draws', BUFFER.storage | BUFFER.indirect | BUFFER.copySource);
     this.list = list ?? createList(gpu);
     this.#ownsList = !list;
   }
@@ -80,7 +79,7 @@ export class CullBuffers {
 
 /** For the items that passed, bucket by bucket. */
 export function createList(gpu: Gpu): GrowingBuffer {
-  return new GrowingBuffer(gpu, 'visible instances', BUFFER.storage | BUFFER.vertex);
+  return new lent.GrowingBuffer(gpu, 'visible instances', BUFFER.storage | BUFFER.vertex);
 }
 
 let words = new Uint32Array(0);

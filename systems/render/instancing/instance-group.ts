@@ -1,16 +1,16 @@
-import { INSTANCE, type InstanceShape } from '../../../assets/geometry/instances.js';
-import { ScarpError } from '../../../engine/errors.js';
+import type { InstanceShape } from '../../../assets/geometry/instances.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
-import { Shared } from '../../../engine/gpu/shared.js';
+import type { Shared } from '../../../engine/gpu/shared.js';
+import { lent } from '../lent.js';
+import type { Geometries, SharedGeometry } from '../scene/geometries.js';
+import type { GpuMaterial } from '../scene/materials.js';
+import type { ObjectTable } from '../scene/objects.js';
 import type { View } from '../view.js';
-import type { Geometries, SharedGeometry } from './geometries.js';
 import { CullBuffers, type CullTask, createList } from './gpu-culling.js';
 import { InstancePool, type Run } from './instance-pool.js';
-import type { GpuMaterial } from './materials.js';
-import { instanceStride } from './mesh.wgsl.js';
-import type { ObjectTable } from './objects.js';
-import { VARIANT } from './pipelines.js';
+
+const { INSTANCE, ScarpError, VARIANT, instanceStride } = lent;
 
 /** An instance of a smaller radius is left out. */
 const SMALLEST_PIXELS = 0.5;
@@ -55,7 +55,7 @@ export class InstanceGroup {
     this.#queued = new Uint32Array(shapes.length);
     this.#list = createList(gpu);
     this.pool = new InstancePool(gpu, instanceStride(material.program));
-    this.arrays = new Shared(
+    this.arrays = new lent.Shared(
       (instances) => ({ ...this.#measure(instances), run: this.pool.add(instances) }),
       ({ run }) => this.pool.remove(run),
     );

@@ -1,6 +1,7 @@
-import { ScarpError } from '../../../engine/errors.js';
-import { BUFFER } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
+import { lent } from '../lent.js';
+
+const { BUFFER, ScarpError } = lent;
 
 const FIRST_CAPACITY = 1024;
 /** A pool that is repacked gets this multiple of what it holds. */

@@ -1,8 +1,7 @@
-import { slot } from '../../../engine/gpu/bindings.js';
-import { ComputePass } from '../../../engine/gpu/passes.js';
-import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from '../shaders/common.wgsl.js';
-import { FITTING_OFFSET_METRES, VIEW } from '../view.js';
-import { INDEX_BITS, INSTANCE_WGSL, LEVEL_FADE_STEPS } from './mesh.wgsl.js';
+import { lent } from '../lent.js';
+
+const { ComputePass, slot, FITTING_OFFSET_METRES, INDEX_BITS, INSTANCE_WGSL, LEVEL_FADE_STEPS } = lent;
+const { MATH_WGSL, OBJECT_WGSL, VIEW, VIEW_WGSL } = lent;
 
 export const CULL_WORKGROUP = 64;
 
