@@ -1,3 +1,4 @@
+import { ALPINE_GROUND, DESERT_GROUND, TEMPERATE_GROUND } from '../ground/built-in.js';
 import type { BiomeName } from './names.js';
 import type { Rule } from './rule.js';
 import { BARE_BIOME, type BiomeSettings, type PlantSettings } from './schema.js';
@@ -9,6 +10,7 @@ const STUMPS: PlantSettings = { form: 'stump', height: [0.4, 1.1], density: 25, 
 
 const alpine: BiomeSettings = {
   ...BARE_BIOME,
+  ...ALPINE_GROUND,
   treeLine: 2050,
   snowLine: 2650,
   zones: {
@@ -118,6 +120,7 @@ const alpine: BiomeSettings = {
 
 const temperate: BiomeSettings = {
   ...BARE_BIOME,
+  ...TEMPERATE_GROUND,
   treeLine: 1900,
   zones: {
     belowTreeLine: {
@@ -204,6 +207,7 @@ const temperate: BiomeSettings = {
 
 const desert: BiomeSettings = {
   ...BARE_BIOME,
+  ...DESERT_GROUND,
   treeLine: 3300,
   snowLine: 4200,
   rock: 'sandstone',

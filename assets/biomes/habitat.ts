@@ -6,10 +6,10 @@ import { atan2Degrees } from '../../engine/math/trig.js';
 import type { Region } from '../../engine/math/types.js';
 import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js';
 import { holds, intersectionOf } from '../terrain/regions.js';
-import { type ClearedArea, clearedWeight } from './clearings.js';
 import { imageWeight } from './images.js';
 import { Landform, landformReach } from './landform.js';
 import type { LoadedBiome } from './load.js';
+import { type ClearedArea, type MarkedArea, outlineWeight } from './outlines.js';
 import { type PaintTiles, paintWeight } from './paint.js';
 import type { Band, Measures, PatchRule, Rule } from './rule.js';
 
@@ -18,6 +18,7 @@ export interface BiomeInputs extends LoadedBiome {
   /** By name. Paint named `bare` keeps plants away. */
   readonly paint?: Readonly<Record<string, PaintTiles>>;
   readonly clearings?: readonly ClearedArea[];
+  readonly marks?: readonly MarkedArea[];
   readonly waters?: readonly { readonly region: Region; readonly level: number }[];
 }
 
@@ -79,7 +80,7 @@ export class Habitat implements Measures<number> {
     this.#region = intersectionOf(region, this.#extent);
     this.#detail = detail;
     this.#span = Math.max(SLOPE_METRES, Math.max(...field.cellSize) / 2);
-    this.#cleared = clearedWeight(inputs.clearings?.filter(({ treesOnly }) => !treesOnly) ?? [], this.#region);
+    this.#cleared = outlineWeight(inputs.clearings?.filter(({ treesOnly }) => !treesOnly) ?? [], this.#region);
     this.#bare = paintWeight(inputs.paint?.bare);
   }
 

@@ -26,7 +26,7 @@ export interface LoadedBiome {
   readonly images: Readonly<Record<string, BiomeImage>>;
 }
 
-/** The keys whose values are locations, at any depth of a file. Those of `images` are too. */
+/** The keys whose values are locations, at any depth of a file. Those of `images` and `maps` are too. */
 const LOCATION_KEYS: readonly string[] = ['model'];
 
 async function withLocations(
@@ -37,7 +37,7 @@ async function withLocations(
   if (typeof value === 'string') return LOCATION_KEYS.includes(key) ? find(value) : value;
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   const entries = Object.entries(value).map(async ([name, part]) => {
-    return [name, await withLocations(part, key === 'images' ? LOCATION_KEYS[0] : name, find)];
+    return [name, await withLocations(part, key === 'images' || key === 'maps' ? LOCATION_KEYS[0] : name, find)];
   });
   return Object.fromEntries(await Promise.all(entries));
 }

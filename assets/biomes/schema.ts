@@ -5,6 +5,14 @@ import { unknownKey } from '../../engine/check/spelling.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import { badFile } from '../formats/refusals.js';
+import {
+  faultOfGround,
+  type GrassSettings,
+  type GroundLayerSettings,
+  isGrass,
+  isGroundLayer,
+  LOOK_OF_LAYER,
+} from '../ground/schema.js';
 import { ROCK_KINDS, type RockKind } from '../materials/kinds.js';
 import { PLANT_FORMS, type PlantForm } from '../plants/forms.js';
 import { isRule, type Rule, rulesIn } from './rule.js';
@@ -40,6 +48,9 @@ export interface BiomeSettings {
   /** Rules by name, for other rules to share. */
   readonly zones: Readonly<Record<string, Rule>>;
   readonly plants: Readonly<Record<string, PlantSettings>>;
+  /** What the ground is made of. With no layers, it keeps the terrain's own material. */
+  readonly ground: Readonly<Record<string, GroundLayerSettings>>;
+  readonly grass: Readonly<Record<string, GrassSettings>>;
 }
 
 /** A biome as people write it. `biome` names the built-in one or the file that gives whatever is absent. */
@@ -49,6 +60,8 @@ export interface BiomeSpec extends Partial<Pick<BiomeSettings, 'seed' | 'treeLin
   readonly zones?: Readonly<Record<string, Rule | null>>;
   /** An entry changes the base's plant of that name, and null removes it. */
   readonly plants?: Readonly<Record<string, Partial<PlantSettings> | null>>;
+  readonly ground?: Readonly<Record<string, GroundLayerSettings | null>>;
+  readonly grass?: Readonly<Record<string, Partial<GrassSettings> | null>>;
 }
 
 /** What a biome that names no base starts from. */
@@ -60,10 +73,12 @@ export const BARE_BIOME: BiomeSettings = {
   images: {},
   zones: {},
   plants: {},
+  ground: {},
+  grass: {},
 };
 
 /** The sections whose entries are changed field by field, and have rules. */
-const PLACED = ['plants'] as const;
+const PLACED = ['plants', 'ground', 'grass'] as const;
 /** The sections whose entries are replaced whole. */
 const NAMED = ['images', 'zones'] as const;
 
@@ -98,6 +113,8 @@ const SETTINGS = is.object<BiomeSettings>({
   images: is.record(location),
   zones: is.record(isRule),
   plants: is.record(isPlant),
+  ground: is.record(isGroundLayer),
+  grass: is.record(isGrass),
 });
 
 type Entries = Readonly<Record<string, unknown>>;
@@ -109,7 +126,10 @@ const withoutNulls = (entries: Entries): Entries =>
 function changedEntry(base: unknown, given: unknown): unknown {
   if (!isEntries(base) || !isEntries(given)) return given;
   const replacesShape = 'form' in given || 'model' in given;
-  return withoutNulls({ ...base, ...(replacesShape && { form: null, model: null }), ...given });
+  const shape = replacesShape && { form: null, model: null };
+  // An artist's images bring their own colour and size.
+  const look = given.maps ? LOOK_OF_LAYER : given.pattern ? { maps: null } : {};
+  return withoutNulls({ ...base, ...shape, ...look, ...given });
 }
 
 /** Lays a spec over its base, and checks the result. `source` names where it came from, for messages. */
@@ -125,7 +145,9 @@ export function overrideBiome(base: BiomeSettings, spec: object, source: string)
     merged[section] = withoutNulls({ ...known, ...Object.fromEntries(changes) });
   }
   const settings = merged as unknown as BiomeSettings;
-  const fault = SETTINGS.accepts(merged) ? faultOf(settings) : refusal('biome', merged, SETTINGS);
+  const fault = SETTINGS.accepts(merged)
+    ? (faultOf(settings) ?? faultOfGround(settings))
+    : refusal('biome', merged, SETTINGS);
   if (fault) throw badFile(source, fault);
   return settings;
 }

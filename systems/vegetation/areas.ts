@@ -1,10 +1,12 @@
-// Reads the components that keep plants off parts of the ground.
-import type { ClearedArea } from '../../assets/biomes/clearings.js';
+// Reads the components that keep plants off parts of the ground, or mark it.
+
 import type { BiomeInputs } from '../../assets/biomes/habitat.js';
-import { Clearing } from '../../components/biome.js';
+import type { Outline } from '../../assets/biomes/outlines.js';
+import type { Clearing, GroundMark } from '../../components/biome.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import { regionAbout } from '../../components/region-about.js';
 import { Water } from '../../components/water.js';
+import type { ComponentType } from '../../engine/ecs/component.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Vec2 } from '../../engine/math/types.js';
@@ -21,36 +23,36 @@ export function watersOf(world: World): NonNullable<BiomeInputs['waters']> {
 /** The elements of a matrix that place a point on the ground. */
 const PLAN_ELEMENTS = [0, 2, 8, 10, 12, 14];
 
-/** Follows the world's clearings. One that has not changed is not read again, however long it is. */
-export class Clearings {
-  readonly #known = new Map<Entity, { readonly from: readonly unknown[]; readonly area: ClearedArea }>();
+/** Follows the entities that have a `Clearing`, or a `GroundMark`. One that has not changed is not read again, however long it is. */
+export class Areas<Area extends Outline> {
+  readonly #component: ComponentType;
+  readonly #known = new Map<Entity, { readonly from: readonly unknown[]; readonly area: Area }>();
 
-  get areas(): ClearedArea[] {
+  constructor(component: typeof Clearing | typeof GroundMark) {
+    this.#component = component;
+  }
+
+  get areas(): Area[] {
     return Array.from(this.#known.values(), ({ area }) => area);
   }
 
   /** Returns the areas that have come or gone. */
-  update(world: World): ClearedArea[] {
-    const changed: ClearedArea[] = [];
-    const { points, filled, treesOnly, radius, feather } = world.columns(Clearing);
+  update(world: World): Area[] {
+    const changed: Area[] = [];
+    const component = this.#component;
+    const columns = Object.values(world.columns(component)) as ArrayLike<unknown>[];
     for (const [entity, { area }] of this.#known) {
-      if (world.has(entity, Clearing)) continue;
+      if (world.has(entity, component)) continue;
       this.#known.delete(entity);
       changed.push(area);
     }
-    for (const entity of world.query(Clearing)) {
+    for (const entity of world.query(component)) {
       worldMatrixOf(world, entity, matrix);
-      const from = [
-        points[entity],
-        filled[entity],
-        treesOnly[entity],
-        radius[entity],
-        feather[entity],
-        ...PLAN_ELEMENTS.map((at) => matrix[at]),
-      ];
+      const from = [...columns.map((column) => column[entity]), ...PLAN_ELEMENTS.map((at) => matrix[at])];
       const before = this.#known.get(entity);
       if (before?.from.every((value, at) => value === from[at])) continue;
-      const area = { ...world.get(entity, Clearing), points: points[entity].map(inWorld) };
+      const given = world.get(entity, component) as unknown as Area;
+      const area = { ...given, points: given.points.map(inWorld) };
       this.#known.set(entity, { from, area });
       changed.push(area, ...(before ? [before.area] : []));
     }

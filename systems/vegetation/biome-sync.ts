@@ -1,11 +1,12 @@
-import { regionCleared } from '../../assets/biomes/clearings.js';
 import type { BiomeInputs } from '../../assets/biomes/habitat.js';
 import { type LoadedBiome, loadBiome } from '../../assets/biomes/load.js';
+import { type ClearedArea, type MarkedArea, regionOfOutline } from '../../assets/biomes/outlines.js';
 import { PAINT_METRES, type PaintBrush, type PaintTiles, painted } from '../../assets/biomes/paint.js';
 import { isRule, type Rule } from '../../assets/biomes/rule.js';
 import { checkNamesIn } from '../../assets/biomes/schema.js';
+import { faultOfMark, withLayerPainted } from '../../assets/ground/cover.js';
 import { checkRegion, grownBy, intersectionOf } from '../../assets/terrain/regions.js';
-import { Biome, BiomeChanged, type BiomeState } from '../../components/biome.js';
+import { Biome, BiomeChanged, type BiomeState, Clearing, GroundMark } from '../../components/biome.js';
 import { Ground } from '../../components/ground.js';
 import { SavedStates } from '../../components/saved.js';
 import { check } from '../../engine/check/check.js';
@@ -14,7 +15,8 @@ import type { Values } from '../../engine/ecs/component.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Region } from '../../engine/math/types.js';
-import { Clearings, watersOf } from './areas.js';
+import { Areas, watersOf } from './areas.js';
+import { LayerFinder } from './ground/layer-finder.js';
 import { habitatOf } from './habitat-of.js';
 
 type BiomeValues = Values<typeof Biome.schema>;
@@ -34,7 +36,12 @@ export class BiomeSync implements BiomeState {
   inputs: BiomeInputs | null = null;
   readonly #world: World;
   readonly #prepare: PrepareBiome;
-  readonly #clearings = new Clearings();
+  readonly #clearings = new Areas<ClearedArea>(Clearing);
+  readonly #marks = new Areas<MarkedArea>(GroundMark);
+  readonly #finder: LayerFinder;
+  /** Why marks are left out. Each is thrown once. */
+  readonly #faults: string[] = [];
+  readonly #refused = new WeakSet<MarkedArea>();
   #source: BiomeValues['source'] | undefined;
   #loaded: LoadedBiome | null = null;
   /** Set while a biome loads. It gets `conclude` once that has ended. */
@@ -48,6 +55,7 @@ export class BiomeSync implements BiomeState {
   constructor(world: World, prepare: PrepareBiome) {
     this.#world = world;
     this.#prepare = prepare;
+    this.#finder = new LayerFinder(world);
     world.resource(SavedStates).add<Paint>('biome paint', {
       save: () => (Object.keys(this.#paint).length > 0 ? this.#paint : undefined),
       load: (paint = {}) => {
@@ -58,7 +66,7 @@ export class BiomeSync implements BiomeState {
   }
 
   get busy(): boolean {
-    return this.#loading !== undefined || this.#stale.length > 0;
+    return this.#loading !== undefined || this.#stale.length > 0 || this.#faults.length > 0;
   }
 
   paint(name: string, region: Region, brush: PaintBrush): void {
@@ -70,6 +78,7 @@ export class BiomeSync implements BiomeState {
     const onMap = intersectionOf(region, extent);
     if (onMap.minX > onMap.maxX || onMap.minZ > onMap.maxZ) return;
     this.#paint = { ...this.#paint, [name]: painted(this.#paint[name] ?? {}, onMap, brush) };
+    if (this.#loaded) this.#paint = withLayerPainted(this.#loaded.settings, this.#paint, name, onMap);
     this.#stale.push(grownBy(onMap, PAINT_METRES));
   }
 
@@ -82,9 +91,15 @@ export class BiomeSync implements BiomeState {
     return habitat?.moveTo(x, z) ? habitat.compile(rule)() : Number.NaN;
   }
 
+  groundAt(x: number, z: number): string | null {
+    return this.inputs && this.#finder.layerAt(this.inputs, x, z);
+  }
+
   /** Returns where `inputs` has changed. It throws once for a biome that is refused, and keeps the one that it had. */
   update(): (Region | undefined)[] {
     const world = this.#world;
+    const fault = this.#faults.shift();
+    if (fault) throw new ScarpError('bad-usage', fault);
     const entities = world.query(Biome);
     if (entities.length > 1)
       throw new ScarpError('bad-usage', `A world has at most one Biome, not ${entities.length}.`);
@@ -96,14 +111,26 @@ export class BiomeSync implements BiomeState {
     const described = JSON.stringify([values?.seed, values?.treeLine, values?.snowLine, waters]);
     if (described !== this.#described) this.#stale.push(undefined);
     this.#described = described;
-    for (const area of this.#clearings.update(world)) this.#stale.push(regionCleared(area));
+    for (const area of [...this.#clearings.update(world), ...this.#marks.update(world)])
+      this.#stale.push(regionOfOutline(area));
     const changed = this.#stale.includes(undefined) ? [undefined] : this.#stale;
     this.#stale = [];
     if (changed.length === 0 || !(this.inputs || this.#loaded)) return [];
     const biome = this.#loaded && values && withOverrides(this.#loaded, values);
-    this.inputs = biome ? { ...biome, paint: this.#paint, clearings: this.#clearings.areas, waters } : null;
+    this.inputs = biome
+      ? { ...biome, paint: this.#paint, clearings: this.#clearings.areas, marks: this.#soundMarks(biome), waters }
+      : null;
     for (const region of changed) world.emit(BiomeChanged, { region });
     return changed;
+  }
+
+  #soundMarks({ settings }: LoadedBiome): MarkedArea[] {
+    return this.#marks.areas.filter((mark) => {
+      const fault = faultOfMark(settings, mark);
+      if (fault && !this.#refused.has(mark)) this.#faults.push(fault);
+      if (fault) this.#refused.add(mark);
+      return !fault;
+    });
   }
 
   #load(source: BiomeValues['source'] | undefined): void {
