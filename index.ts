@@ -1,5 +1,6 @@
 export type { Box } from './assets/geometry/bounds.js';
 export { INSTANCE, type InstanceShape, type ShapeLevel } from './assets/geometry/instances.js';
+export type { Liquid } from './assets/geometry/liquid.js';
 export type {
   Material,
   Pixels,
@@ -97,6 +98,7 @@ export { type ScreenEffectOptions, screenEffect } from './components/screen-effe
 export type { SkyImage } from './components/sky.js';
 export type { WorldMatrixState } from './components/transform.js';
 export { WorldMatrices } from './components/transform.js';
+export { type WaterSample, waterAt } from './components/water-query.js';
 export { windOf } from './components/wind.js';
 export type { App, Plugin, SettleOptions } from './engine/app/app.js';
 export type { ClockOptions } from './engine/app/clock.js';

@@ -17,5 +17,5 @@ export { Saved } from './saved.js';
 export { Sky } from './sky.js';
 export { StreamingAnchor, Terrain } from './terrain.js';
 export { Interpolated, Parent, Transform } from './transform.js';
-export { Water } from './water.js';
+export { Buoyant, Water, WaterSurface } from './water.js';
 export { Wind } from './wind.js';

@@ -29,6 +29,14 @@ const SCOUTED_CELLS = 256;
 
 /** Surveys give the sea a height of exactly 0. It is drawn a little higher, or it would have no depth. */
 const SEA_METRES = 2.5;
+const SEA = {
+  sea: true,
+  color: [0.003, 0.028, 0.06],
+  clarity: 3.5,
+  floor: SEA_METRES,
+  ripples: 0.6,
+  waves: 0.6,
+} as const;
 const LEAST_SEA_SHARE = 0.03;
 
 function hasSea({ heights }: HeightField): boolean {
@@ -68,7 +76,7 @@ export function landscape(
       const style = biome === 'none' ? 'granite' : (await resolveBiome(biome)).rock;
       const isCoast = biome !== 'none' && !baked && hasSea(overview);
       if (biome === 'none') world.set(terrain, Terrain, { wetness: 0.75 });
-      if (isCoast) world.spawn(Transform({ position: [0, SEA_METRES, 0] }), Water());
+      if (isCoast) world.spawn(Transform({ position: [0, SEA_METRES, 0] }), Water(SEA));
       if (!baked) world.spawn(CliffPatch({ style, ...cliffs }));
       world.spawn(Sky({ haze: 1, clouds: 0.45 }));
 

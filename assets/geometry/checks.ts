@@ -96,8 +96,9 @@ const material = is.object<Material>({
   occlusionTexture: isTexture,
   emissiveTexture: isTexture,
   lightmap: isTexture,
-  // The renderer checks its fields, with the code that it loads for them.
+  // The renderer checks their fields, with the code that it loads for them.
   physical: is.record(is.anything),
+  liquid: is.record(is.anything),
   surface: is.object<SurfaceFunction>(shader, { required: ['wgsl'] }),
   vertex: is.object<VertexFunction>(
     {

@@ -1,4 +1,5 @@
 import type { Vec2, Vec3, Vec4 } from '../../engine/math/types.js';
+import type { Liquid } from './liquid.js';
 import type { PhysicalProperties } from './physical.js';
 
 /** Eight-bit r, g, b, a, with the top row first. */
@@ -100,6 +101,8 @@ export interface Material {
   readonly lightmap?: Texture & { readonly intensity?: number };
   /** Glass, varnish, cloth, brushed metal and the like. */
   readonly physical?: PhysicalProperties;
+  /** Water and the like. It takes the place of `physical`. */
+  readonly liquid?: Liquid;
   readonly surface?: SurfaceFunction;
   readonly vertex?: VertexFunction;
 }

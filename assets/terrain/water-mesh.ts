@@ -1,82 +1,81 @@
-import type { Region, Vec2 } from '../../engine/math/types.js';
+// The mesh of level water: a grid that is fine at the eye and coarse far off. Each view lays it round itself.
+import type { Region } from '../../engine/math/types.js';
+import type { VertexFunction } from '../geometry/material.js';
+import { SURFACE_TILE_METRES } from '../geometry/material.js';
 import type { MeshData } from '../geometry/mesh.js';
+import { WAVE_REACH, wavesOf } from '../materials/waves.js';
 
-/** The ground under water. */
-export interface WaterBed {
-  readonly grid: { readonly cellSize: Vec2 };
-  heightAt(x: number, z: number): number;
-}
+/** The grid reaches this far from the eye. */
+const HORIZON_METRES = 2e6;
+/** Waves are lifted within so many lines, each this much further from the last than that was from the one before. */
+const FINE = { lines: 56, growth: 1.05, firstMetres: 1 } as const;
+/** Beyond, each line is this many times as far from the eye as the last. */
+const COARSE_RATIO = 3;
+/** The finest cells are this share of the longest wave. */
+const FINEST_SHARE = 1 / 48;
+/** It stands for the depth where nothing is drawn under the water. */
+const OPEN_DEPTH_METRES = 1000;
 
-/** The grid is refined while it would stay under this many wet cells, and this many lines a side. */
-const MAX_WET_CELLS = 32_768;
-const MAX_LINES = 1025;
-const FIRST_LINES = 128;
-/** The mesh runs on under land up to this high, so that it still meets a shore that is drawn coarsely. */
-const BANK_METRES = 1.5;
+const grids = new Map<boolean, MeshData>();
 
-interface DepthGrid {
-  readonly xs: readonly number[];
-  readonly zs: readonly number[];
-  readonly depths: Float32Array;
-  /** The first corner of each cell that has water. */
-  readonly wet: readonly number[];
-}
-
-/** Both ends of a range, and the multiples of `spacing` between them. */
-function linesAcross(from: number, to: number, spacing: number): number[] {
-  const lines = [from];
-  for (let line = Math.floor(from / spacing) + 1; line * spacing < to; line++) lines.push(line * spacing);
-  return [...lines, to];
-}
-
-function sampleDepths(bed: WaterBed, region: Region, level: number, stride: number): DepthGrid {
-  const xs = linesAcross(region.minX, region.maxX, stride * bed.grid.cellSize[0]);
-  const zs = linesAcross(region.minZ, region.maxZ, stride * bed.grid.cellSize[1]);
-  const depths = new Float32Array(xs.length * zs.length);
-  const wet: number[] = [];
-  for (let down = 0, at = 0; down < zs.length; down++) {
-    for (let across = 0; across < xs.length; across++, at++) {
-      depths[at] = level - bed.heightAt(xs[across], zs[down]);
-      if (down === 0 || across === 0) continue;
-      const corner = at - xs.length - 1;
-      if (Math.max(depths[corner], depths[corner + 1], depths[at - 1], depths[at]) > -BANK_METRES) wet.push(corner);
-    }
+/** From the eye outwards: each line's distance, and the gap to the next. */
+function linesOf(hasWaves: boolean): [distance: number, gap: number][] {
+  const lines: [number, number][] = [];
+  for (let distance = 0, gap: number = FINE.firstMetres; distance < HORIZON_METRES * COARSE_RATIO; distance += gap) {
+    gap = hasWaves && lines.length < FINE.lines ? gap * FINE.growth : Math.max(4, (COARSE_RATIO - 1) * distance);
+    lines.push([distance, gap]);
   }
-  return { xs, zs, depths, wet };
+  return lines;
+}
+
+function makeGrid(hasWaves: boolean): MeshData {
+  const outwards = linesOf(hasWaves);
+  const inwards = outwards.slice(1).map(([distance, gap]) => [-distance, gap]);
+  const lines = [...inwards.reverse(), ...outwards];
+  const side = lines.length;
+  const vertices = Array.from({ length: side * side }, (_, at) => [at % side, Math.floor(at / side)]);
+  const cells = vertices.filter(([column, row]) => column + 1 < side && row + 1 < side);
+  const corners = [0, side, 1, 1, side, side + 1];
+  return {
+    positions: Float32Array.from(vertices.flatMap(([x, z], at) => [x / (side - 1), at % 2, z / (side - 1)])),
+    normals: Float32Array.from(vertices.flatMap(() => [0, 1, 0])),
+    uvs: Float32Array.from(vertices.flatMap(([x, z]) => [lines[x][0], lines[z][0]])),
+    colors: Float32Array.from(vertices.flatMap(([x, z]) => [Math.max(lines[x][1], lines[z][1]), 1, 1, 1])),
+    indices: Uint32Array.from(cells.flatMap(([column, row]) => corners.map((step) => row * side + column + step))),
+  };
 }
 
 /**
- * Level water over the ground in a region of the map, relative to (minX, level, minZ). The first of each vertex's
- * `uvs` is the depth in metres, which is negative on land.
+ * Its positions only fill the unit cube, so that its entity's transform gives the box that it is culled by. Its UVs say
+ * where each vertex lies from the eye, and its red how far apart they are there.
  */
-export function meshWater(bed: WaterBed, region: Region, level: number): MeshData {
-  const cells = Math.max(
-    (region.maxX - region.minX) / bed.grid.cellSize[0],
-    (region.maxZ - region.minZ) / bed.grid.cellSize[1],
-  );
-  let stride = 1;
-  while (cells / stride > FIRST_LINES) stride *= 2;
-  let found = sampleDepths(bed, region, level, stride);
-  while (stride > 1 && 4 * found.wet.length <= MAX_WET_CELLS && (2 * cells) / stride < MAX_LINES) {
-    stride /= 2;
-    found = sampleDepths(bed, region, level, stride);
-  }
+export function waterGrid(hasWaves: boolean): MeshData {
+  if (!grids.has(hasWaves)) grids.set(hasWaves, makeGrid(hasWaves));
+  return grids.get(hasWaves) as MeshData;
+}
 
-  const { xs, zs, depths, wet } = found;
-  const vertexOf = new Int32Array(depths.length).fill(-1);
-  const positions: number[] = [];
-  const uvs: number[] = [];
-  const indices = new Uint32Array(6 * wet.length);
-  const steps = [0, xs.length, 1, 1, xs.length, xs.length + 1];
-  for (let index = 0; index < indices.length; index++) {
-    const at = wet[Math.floor(index / 6)] + steps[index % 6];
-    if (vertexOf[at] < 0) {
-      vertexOf[at] = uvs.length / 2;
-      positions.push(xs[at % xs.length] - region.minX, 0, zs[Math.floor(at / xs.length)] - region.minZ);
-      uvs.push(depths[at], 0);
-    }
-    indices[index] = vertexOf[at];
-  }
-  const normals = new Float32Array(positions.length).map((_, at) => Number(at % 3 === 1));
-  return { positions: new Float32Array(positions), normals, uvs: new Float32Array(uvs), indices };
+// parameters[0] to [5] the waves, [6] the region, [7] the level and the grid's scale
+const LAY_GRID_WGSL = /* wgsl */ `
+fn vertex(input: VertexInput, base: VertexOutput) -> VertexOutput {
+  let tile = vec3f(view.cell) * ${SURFACE_TILE_METRES};
+  let scale = parameters[7].y;
+  let place = clamp(view.offset.xz + input.uv * scale, parameters[6].xy - tile.xz, parameters[6].zw - tile.xz);
+  var height = parameters[7].x - tile.y;
+  if (parameters[0].z > 0.0) { height += waterWavesAt(place, input.time, input.color.r * scale).z; }
+  return VertexOutput(vec3f(place.x, height, place.y) - input.tiled, vec3f(0.0, 1.0, 0.0), vec2f(${OPEN_DEPTH_METRES}, 0.0), vec4f(1.0));
+}
+`;
+
+/** Lays `waterGrid` over a region. It shares a module with the water's surface function, which has `WAVES_WGSL`. */
+export function layWaterGrid(region: Region, level: number, height: number, bearing: number): VertexFunction {
+  const waves = wavesOf(height, bearing);
+  const scale = (FINEST_SHARE * 2 * Math.PI) / Math.hypot(waves[0], waves[1]);
+  const { minX, minZ, maxX, maxZ } = region;
+  return {
+    wgsl: LAY_GRID_WGSL,
+    reach: WAVE_REACH * height,
+    keepsBounds: true,
+    animatesShadows: false,
+    parameters: [...waves, minX, minZ, maxX, maxZ, level, height > 0 ? scale : 1],
+  };
 }

@@ -3,6 +3,7 @@ import type { Plugin } from '../../engine/app/app.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { floatBodies } from './buoyancy.js';
 import { Simulation } from './simulation.js';
 import { loadRapier } from './space.js';
 import { Spaces } from './spaces.js';
@@ -36,7 +37,10 @@ export function physics(options: PhysicsOptions = {}): Plugin {
         simulation.streamGround(trianglesPerFrame, dt > 0);
         app.profiler.gauge('groundColliderTriangles', simulation.ground.triangles);
       });
-      app.addSystem('fixed', 'physics', ({ dt }) => simulation.step(dt));
+      app.addSystem('fixed', 'physics', ({ dt, time }) => {
+        floatBodies(app.world, { gravity: simulation.gravity[1], time, seconds: dt });
+        simulation.step(dt);
+      });
       app.addBackgroundWork('physics', () => simulation.ground.busy);
     },
   };

@@ -1,8 +1,13 @@
 import type * as Rapier from '@dimforge/rapier3d-compat';
+import { type Box, boxOfPositions } from '../../assets/geometry/bounds.js';
 import type { MeshData } from '../../assets/geometry/mesh.js';
+import { Mesh } from '../../components/mesh.js';
 import type { Collider } from '../../components/physics.js';
 import type { Values } from '../../engine/ecs/component.js';
+import type { Entity } from '../../engine/ecs/handle.js';
+import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
+import type { Vec3 } from '../../engine/math/types.js';
 
 type Settings = Values<typeof Collider.schema>;
 
@@ -13,6 +18,8 @@ export interface Shape {
 }
 
 export const DEFAULT_HEIGHTS = { capsule: 2, cylinder: 1 } as const;
+
+const boxes = new WeakMap<MeshData, Box>();
 
 /** A round shape takes the largest scale across it, since Rapier has no ellipsoids. */
 export function shapeOf(rapier: typeof Rapier, settings: Settings, scale: ArrayLike<number>): Shape {
@@ -38,6 +45,18 @@ export function shapeOf(rapier: typeof Rapier, settings: Settings, scale: ArrayL
   if (shape === 'cylinder')
     return { description: ColliderDesc.cylinder(half, radius), radius: Math.hypot(half, radius) };
   return { description: ColliderDesc.capsule(Math.max(0, half - radius), radius), radius: Math.max(half, radius) };
+}
+
+/** The sides of the box round a collider, before any scale. */
+export function sidesOf(world: World, entity: Entity, { shape, size, radius, height, geometry }: Settings): Vec3 {
+  if (shape === 'box') return size;
+  if (shape === 'sphere') return [2 * radius, 2 * radius, 2 * radius];
+  if (shape === 'capsule' || shape === 'cylinder') return [2 * radius, height ?? DEFAULT_HEIGHTS[shape], 2 * radius];
+  const mesh = geometry ?? (world.has(entity, Mesh) ? world.get(entity, Mesh).geometry : null);
+  if (!mesh) return size;
+  const { min, max } = boxes.get(mesh) ?? boxOfPositions(mesh.positions);
+  boxes.set(mesh, { min, max });
+  return [max[0] - min[0], max[1] - min[1], max[2] - min[2]];
 }
 
 function checkLengths(name: string, lengths: readonly number[]): void {

@@ -4,7 +4,7 @@ import type { Gpu } from '../../engine/gpu/gpu.js';
 import type { CameraFrame } from './camera-frame.js';
 import type { Lighting } from './lighting/lighting.js';
 import type { Overlay } from './lines/overlay.js';
-import { air, blending, indirect, lamps, physicalShading } from './on-demand.js';
+import { air, blending, indirect, lamps, liquids, physicalShading } from './on-demand.js';
 import { type Pass, PassList } from './pass-list.js';
 import { bloom } from './passes/bloom.js';
 import { drawDebugView, lightScene } from './passes/deferred.js';
@@ -53,7 +53,10 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
     { name: 'bloom', phase: 'display', run: bloom },
     { name: 'tone map', phase: 'display', run: toneMap },
   ];
-  const last: BuiltInPass[] = [{ name: 'debug lines', phase: 'display', run: (frame) => overlay.lines?.draw(frame) }];
+  const last: BuiltInPass[] = [
+    { name: 'liquids', phase: 'gbuffer', probes: true, run: (frame) => liquids.module?.drawLiquids(frame) },
+    { name: 'debug lines', phase: 'display', run: (frame) => overlay.lines?.draw(frame) },
+  ];
   const list: PassList = new PassList(gpu, first, last);
   return list;
 }

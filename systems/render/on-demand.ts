@@ -47,6 +47,7 @@ export class OnDemand<Module> {
 
 export const blending = new OnDemand(() => import('./blending/index.js'));
 export const physicalShading = new OnDemand(() => import('./physical/index.js'));
+export const liquids = new OnDemand(() => import('./liquid/index.js'));
 export const masking = new OnDemand(() => import('./scene/coverage.js'));
 export const instancing = new OnDemand(() => import('./instancing/index.js'));
 export const vertexFunctions = new OnDemand(() => import('./scene/vertex-function.wgsl.js'));
@@ -66,6 +67,7 @@ export const ON_DEMAND = [
   lamps,
   blending,
   physicalShading,
+  liquids,
   masking,
   instancing,
   vertexFunctions,

@@ -38,7 +38,7 @@ import { drawLists, ITEM_BYTES, SHADOW, VARIANT } from './scene/pipelines.js';
 import { MAPS, MOST_MAPS } from './scene/program.js';
 import { RECORD as CHANGE_RECORD } from './scene/shadow-changes.js';
 import { MATH_WGSL, OBJECT_WGSL, VIEW_WGSL } from './shaders/common.wgsl.js';
-import { BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from './targets.js';
+import { BAKED, BLENDED_MOTION, DEPTH, RADIANCE, SURFACE } from './targets.js';
 import { CELL_METRES, FITTING_OFFSET_METRES, JITTER_FRAMES, VIEW, View } from './view.js';
 
 /** What is `lent`. */
@@ -99,6 +99,7 @@ export const toolkit = {
   SUN_RADIUS,
   MAPS,
   MOST_MAPS,
+  BAKED,
   BLENDED_MOTION,
   DEPTH,
   RADIANCE,

@@ -6,15 +6,11 @@ import { worldMatrixOf } from '../../components/pose.js';
 import { regionAbout } from '../../components/region-about.js';
 import { StreamingAnchor } from '../../components/terrain.js';
 import { Water } from '../../components/water.js';
+import type { Values } from '../../engine/ecs/component.js';
 import type { World } from '../../engine/ecs/world.js';
-import type { Region, Vec3 } from '../../engine/math/types.js';
+import type { Region } from '../../engine/math/types.js';
 
-export interface WaterBody {
-  readonly region: Region;
-  readonly level: number;
-  readonly color: Vec3;
-  readonly ripples: number;
-}
+export type WaterBody = Omit<Values<typeof Water.schema>, 'size'> & { readonly region: Region; readonly level: number };
 
 const matrix = new Float64Array(16);
 
@@ -36,13 +32,8 @@ export function cliffAreasOf(world: World): CliffAreaSpec[] {
 /** Largest first. */
 export function waterBodiesOf(world: World): WaterBody[] {
   const bodies = Array.from(world.query(Water), (entity): WaterBody => {
-    const { size, color, ripples } = world.get(entity, Water);
-    return {
-      region: regionAbout(world, entity, size),
-      level: worldMatrixOf(world, entity, matrix)[13],
-      color,
-      ripples,
-    };
+    const { size, ...look } = world.get(entity, Water);
+    return { ...look, region: regionAbout(world, entity, size), level: worldMatrixOf(world, entity, matrix)[13] };
   });
   return bodies.sort(largestFirst);
 }

@@ -1,9 +1,11 @@
+import { RenderFeatures } from '../../components/render-features.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { SETTING_CHECKS, type StreamingSettings, settingsFrom } from './settings.js';
 import { Streaming } from './streamed-world.js';
 import { Streamer } from './streamer.js';
+import { underwater } from './water/underwater.js';
 
 /** What the `streaming` plugin takes. */
 export interface StreamingOptions extends Partial<StreamingSettings> {
@@ -22,6 +24,7 @@ export function streaming(options: StreamingOptions = {}): Plugin {
       const { workers, ...settings } = options;
       const streamer = new Streamer(app, settingsFrom(settings), workers);
       app.world.setResource(Streaming, streamer);
+      app.world.resource(RenderFeatures).add(underwater(app.world));
       app.addSystem('late', 'streaming', ({ realDt }) => streamer.update(realDt));
       app.addBackgroundWork('streaming', () => streamer.busy);
       app.onDispose(() => streamer.dispose());

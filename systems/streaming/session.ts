@@ -170,7 +170,7 @@ export class TerrainSession {
       ? []
       : (art ?? []).flatMap(({ material, kind = DEFAULT_ROCK }) => (material || kind === 'terrain' ? [] : [kind]));
     if (art && !material) rocks.push(this.#lookOf([]).mainRock);
-    if (wet) this.#textures.order(['ripples', 'soil']);
+    if (wet) this.#textures.order(['ripples', 'foam']);
     if (!material || rocks.length > 0) this.#textures.order(['soil', 'broad', ...rocks]);
     if (wet && !material) this.#textures.order(['pavement']);
   }

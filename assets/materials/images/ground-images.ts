@@ -75,10 +75,3 @@ export function paintBroad(): Pixels {
   const shrubs = layerOf(SIZE, (texel) => stoneAt(plants, texel, -0.3 - first[texel]));
   return packLayers([first, second, beds, shrubs]);
 }
-
-/** The slopes of two unrelated sets of ripples. */
-export function paintRipples(): Pixels {
-  const long = noiseLayer({ seed: 31, size: SIZE, cells: [6, 9] }, 3, 0.35);
-  const short = noiseLayer({ seed: 32, size: SIZE, cells: [10, 8] }, 3, 0.4);
-  return packLayers([...slopesOf(long, 9), ...slopesOf(short, 8)]);
-}

@@ -1,6 +1,7 @@
 import type { Pixels } from '../../geometry/material.js';
-import { paintBroad, paintPavement, paintRipples, paintSoil } from './ground-images.js';
+import { paintBroad, paintPavement, paintSoil } from './ground-images.js';
 import { paintRock } from './rock-image.js';
+import { paintFoam, paintRipples } from './water-images.js';
 
 /** The images of the procedural materials. Each kind of rock has one of its own name. */
 export const PAINTERS = {
@@ -8,6 +9,7 @@ export const PAINTERS = {
   pavement: paintPavement,
   broad: paintBroad,
   ripples: paintRipples,
+  foam: paintFoam,
   sandstone: () => paintRock({ blocks: [9, 3], chips: [17, 26], bedding: 1 }),
   granite: () => paintRock({ blocks: [7, 4], chips: [23, 16], bedding: 0.2 }),
   basalt: () => paintRock({ blocks: [24, 2], chips: [24, 14], bedding: 0.12 }),

@@ -19,7 +19,7 @@ const SLOTS = {
 };
 
 const takes = (transmits: boolean, { extension, blended }: Program): boolean =>
-  !blended && extension?.transmits === transmits;
+  !blended && extension?.transmits === transmits && !extension.isLiquid;
 
 /** Draws the opaque physical materials over their deferred shading, and then those that transmit. */
 export function drawPhysical(frame: Frame): void {

@@ -7,7 +7,7 @@ import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { Shared, undoOnThrow } from '../../../engine/gpu/shared.js';
 import type { GpuTexture } from '../../../engine/gpu/texture.js';
 import { Uniforms } from '../../../engine/gpu/uniforms.js';
-import { blending, masking, physicalShading, STILL_LOADING, vertexFunctions } from '../on-demand.js';
+import { blending, liquids, masking, physicalShading, STILL_LOADING, vertexFunctions } from '../on-demand.js';
 import { TRACED_ROUGHNESS } from '../quality.js';
 import type { CoverageMaps } from './coverage.js';
 import { fillMipmaps, uploadImage } from './images.js';
@@ -131,7 +131,8 @@ function uploadMaterial(
   if (isBlended(source)) blending.need();
   if (hasMaskedTexture(source)) masking.need();
   if (source.vertex) vertexFunctions.need();
-  const extension = source.physical && !source.unlit ? physicalShading.need().extensionOf(source) : undefined;
+  const shading = source.liquid ? liquids : source.physical && !source.unlit ? physicalShading : undefined;
+  const extension = shading?.need().extensionOf(source);
   const maps = mapsOf(source, extension);
   const reach = source.vertex?.reach ?? 0;
   const { alphaCutoff = 0.5 } = source;

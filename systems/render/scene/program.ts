@@ -43,6 +43,7 @@ export interface Extension {
   readonly numbers: readonly number[];
   /** Whether it shows what is behind it, and so is left out of the G-buffer's pass. */
   readonly transmits: boolean;
+  readonly isLiquid?: boolean;
   readonly tracesRays: boolean;
   readonly casts: boolean;
   /** Declarations, and the statements that `lookOf` runs before its textures and after them. */

@@ -13,8 +13,8 @@ import { SceneryChanged } from '../../../components/probe.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { WaterBody } from '../areas.js';
+import { Waters } from '../water/waters.js';
 import type { GroundStore, Page } from './ground-store.js';
-import { Waters } from './waters.js';
 
 /** Publishes a world's `Ground`, and keeps what is obstructed in step with its layers and its water. */
 export class GroundSync {
@@ -42,11 +42,9 @@ export class GroundSync {
   /** The ground is as it always was, so nothing is announced. */
   pageArrived(page: Page): void {
     this.#waters.markDeep(page, heldWindow(page.field));
-    this.#waters.pageArrived(heldWindow(page.field));
   }
 
   heightsChanged(window: SampleWindow): void {
-    this.#waters.groundEdited(window);
     this.refresh(regionAround(this.store.field, window));
   }
 

@@ -22,7 +22,7 @@ test('every generated image repeats without a seam', () => {
     rockMaterial({ kind: 'basalt' }),
   ];
   const images = new Set([...materials, waterMaterial()].flatMap(imagesOf).filter(({ width }) => width > 1));
-  expect(images.size).toBe(7);
+  expect(images.size).toBe(8);
   for (const image of images) {
     for (const across of [true, false]) {
       const steps = Array.from({ length: image.width }, (_, line) => stepAfter(image, line, across));

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CliffPatch, Ground, GroundChanged, Mesh, StreamingAnchor, Terrain, Transform, Water } from 'scarp';
+import { CliffPatch, Ground, GroundChanged, Mesh, StreamingAnchor, Terrain, Transform, Water, waterAt } from 'scarp';
 import { StreamingWarning } from 'scarp/streaming';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../support/cli.js';
@@ -165,15 +165,12 @@ test('an anchor, or an awaited region, has full detail with no camera, if the bu
   await Promise.all([expect(streamed.whenLoaded(square(500, 250, 500))).rejects.toThrow(/does not fit/), app.settle()]);
 });
 
-test('water lies level with its depth at each vertex, and obstructs the ground where it is deep', async () => {
+test('water lies at its level, and obstructs the ground where it is deep', async () => {
   const { app, world } = await streamedApp({ source: fieldOf(257, 20, 4, (x) => x / 8) });
   const water = world.spawn(Transform({ position: [0, 10, 0] }), Water());
   await app.settle();
-  const [{ geometry, position }] = drawn(world);
-  expect(position[1]).toBe(10);
-  for (let vertex = 0; vertex < geometry.uvs.length / 2; vertex++) {
-    expect(geometry.uvs[2 * vertex]).toBeCloseTo(10 - (position[0] + geometry.positions[3 * vertex]) / 8);
-  }
+  expect(drawn(world)[0].position[1]).toBe(10);
+  expect([72, 88].map((x) => waterAt(world, x, 8, 0)?.level)).toEqual([10, undefined]);
   expect([72, 80].map((x) => obstructedAt(world, x, 8))).toEqual([1, 0]);
 
   world.set(water, Transform, { position: [0, 5, 0] });
@@ -184,19 +181,17 @@ test('water lies level with its depth at each vertex, and obstructs the ground w
   expect([drawn(world).length, obstructedAt(world, 32, 8)]).toEqual([0, 0]);
 });
 
-test('water is not meshed in every frame of a stroke, and has the last depth when the stroke ends', async () => {
-  const { app, world, streamed } = await streamedApp({ source: fieldOf(9, 9, 4, () => 0) });
+test('water fills what is dug below its level, with no new mesh', async () => {
+  const { app, world, streamed } = await streamedApp({ source: fieldOf(9, 9, 4, () => 3) });
   world.spawn(Transform({ position: [0, 2, 0] }), Water());
   await app.settle();
-  const meshes = new Set();
-  for (let frame = 0; frame < 10; frame++) {
-    streamed.sculpt(square(16, 16, 16), (height) => height - 1);
-    app.step();
-    meshes.add(drawn(world)[0].geometry);
-  }
-  expect(meshes.size).toBe(1);
+  const [{ geometry, material }] = drawn(world);
+  expect(waterAt(world, 16, 16, 0)).toBeNull();
+  streamed.sculpt(square(16, 16, 16), (height) => height - 4);
   await app.settle();
-  expect(drawn(world)[0].geometry.uvs[0]).toBe(12);
+  expect([waterAt(world, 16, 16, 0).level, world.resource(Ground).isObstructed(16, 16)]).toEqual([2, true]);
+  expect(drawn(world)[0].geometry).toBe(geometry);
+  expect(drawn(world)[0].material).toBe(material);
 });
 
 test('a new material reloads nothing, a new source replaces the world, and despawning removes it', async () => {

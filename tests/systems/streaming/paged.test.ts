@@ -15,6 +15,7 @@ import {
   Terrain,
   Transform,
   Water,
+  waterAt,
 } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { navigation } from 'scarp/navigation';
@@ -26,7 +27,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { serveFolder } from '../../support/file-server.mjs';
 import { posts } from '../../support/post-layers.mjs';
 import { openInPeer } from '../../support/tiles-peer.mjs';
-import { drawn, drawnHeights, drawnRocks, fieldOf, spawnCamera, square, streamedApp } from '../../support/worlds.js';
+import { drawnHeights, drawnRocks, fieldOf, spawnCamera, square, streamedApp } from '../../support/worlds.js';
 
 const BUDGET = 8 * 2 ** 20;
 /** In steps that a bake keeps exactly. It has a butte at (6000, 20), and nothing from 3,000 to 3,400. */
@@ -184,8 +185,7 @@ test('cliffs, paint, water and a layer that were not baked reach pages that arri
     [5500, 30],
   ];
   expect(places.map(([x, z]) => ground.isObstructed(x, z))).toEqual([true, true, true, false]);
-  const lake = drawn(world).find(({ position }) => position[1] === 120).geometry;
-  expect(lake.uvs[0]).toBeCloseTo(120 - land(4980, 10));
+  expect(waterAt(world, 4990, 20, 0).level).toBe(120);
   spawnCamera(world, [5970, 115, 20], [6000, 110, 20]);
   await app.settle();
   const rocks = drawnRocks(world).length;
