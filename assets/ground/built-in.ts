@@ -50,7 +50,6 @@ export const ALPINE_GROUND: GroundSections = {
     },
     turf: {
       pattern: 'grass',
-      size: 1.6,
       color: [0.105, 0.115, 0.035],
       patchColor: [0.17, 0.135, 0.055],
       steepest: 48,

@@ -2,6 +2,7 @@ import type { Material } from '../../assets/geometry/material.js';
 import { rockMaterial, terrainMaterial } from '../../assets/materials/index.js';
 import { paletteOf, type RockKind } from '../../assets/materials/kinds.js';
 import type { Art } from '../../assets/world/layers/layer.js';
+import type { GroundLook } from '../../components/ground-materials.js';
 import type { Vec2 } from '../../engine/math/types.js';
 
 export const DEFAULT_ROCK = 'granite';
@@ -10,6 +11,8 @@ export const DEFAULT_ROCK = 'granite';
 export interface Look {
   readonly material: Material | null;
   readonly rockMaterial: Material | null;
+  /** From `GroundMaterials`. */
+  readonly make: ((look: GroundLook) => Material) | null;
   readonly wetness: number;
   readonly waterLevel: number | undefined;
   readonly heightRange: Vec2;
@@ -36,18 +39,24 @@ export class ChunkMaterials {
   }
 
   #ground(): Material {
-    const { material, wetness, waterLevel, heightRange, mainRock } = this.#look;
+    const { material, make, wetness, waterLevel, heightRange, mainRock } = this.#look;
     const palette = paletteOf(mainRock);
-    this.#terrain ??= material ?? terrainMaterial({ palette, rock: mainRock, wetness, waterLevel, heightRange });
+    this.#terrain ??=
+      material ??
+      make?.({ surface: 'terrain', rock: mainRock, wetness }) ??
+      terrainMaterial({ palette, rock: mainRock, wetness, waterLevel, heightRange });
     return this.#terrain;
   }
 
   of({ material, kind = DEFAULT_ROCK }: Art): Material {
     if (kind === 'terrain') return material ?? this.#ground();
-    const { rockMaterial: chosen, wetness, waterLevel } = this.#look;
+    const { rockMaterial: chosen, make, wetness, waterLevel } = this.#look;
     const own = material ?? chosen;
     if (own) return own;
-    const made = this.#rocks.get(kind) ?? rockMaterial({ kind, wetness, waterLevel });
+    const made =
+      this.#rocks.get(kind) ??
+      make?.({ surface: 'rock', rock: kind, wetness }) ??
+      rockMaterial({ kind, wetness, waterLevel });
     this.#rocks.set(kind, made);
     return made;
   }

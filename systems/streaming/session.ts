@@ -10,6 +10,7 @@ import { BakedSource } from '../../assets/world/tileset/baked-source.js';
 import { ChunkLayers } from '../../components/chunk-layers.js';
 import { CliffPatch } from '../../components/cliff-patch.js';
 import { GroundChanged } from '../../components/ground.js';
+import { GroundMaterials } from '../../components/ground-materials.js';
 import { Water } from '../../components/water.js';
 import type { ComponentType } from '../../engine/ecs/component.js';
 import type { World } from '../../engine/ecs/world.js';
@@ -272,6 +273,7 @@ export class TerrainSession {
     return {
       material,
       rockMaterial,
+      make: this.#world.resource(GroundMaterials).make,
       wetness,
       heightRange,
       waterLevel: bodies[0]?.level,

@@ -1,4 +1,5 @@
 import type { LoadedBiome } from '../../assets/biomes/load.js';
+import { loadGroundArt } from '../../assets/ground/load-ground.js';
 import { forestSettings } from '../../assets/plants/forest.js';
 import { type LoadedPlant, loadPlants } from '../../assets/plants/load-plants.js';
 import { isTree, type PlantKind } from '../../assets/plants/placement.js';
@@ -19,6 +20,7 @@ import type { Plugin } from '../../engine/app/app.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { BiomeSync } from './biome-sync.js';
+import { LayeredGround } from './ground/layered-ground.js';
 import { leafLight } from './leaf-light.js';
 import { plants } from './plant-layer.js';
 import { TreeRegister, Trees } from './trees.js';
@@ -38,6 +40,7 @@ class Vegetation {
   readonly #trunks: Trunks;
   #flora: { readonly kinds: readonly PlantKind[]; readonly art: ArtLibrary } | undefined;
   #undergrowth: readonly Undergrowth[] = [];
+  #ground: LayeredGround | undefined;
   #removeLeafLight: (() => void) | undefined;
   #wind: readonly number[] = [0, 0, 0, 0];
   #waiting = false;
@@ -51,7 +54,7 @@ class Vegetation {
   }
 
   get busy(): boolean {
-    return this.biomes.busy || this.#waiting || this.trees.changed.length > 0;
+    return this.biomes.busy || this.#ground?.busy || this.#waiting || this.trees.changed.length > 0;
   }
 
   update(): void {
@@ -67,12 +70,28 @@ class Vegetation {
       return [matrix[12], matrix[13], matrix[14]];
     });
     for (const kind of this.#undergrowth) if (kind.update(inputs, cameras, 1)) this.#waiting = true;
+    this.#ground?.update(inputs, cameras);
     if (this.#trunks.update()) this.#waiting = true;
   }
 
   async #prepare({ settings }: LoadedBiome): Promise<() => void> {
-    const loaded = await loadPlants(settings, this.#world.hasResource(RenderSettings));
-    return () => this.#use(loaded);
+    const isDrawn = this.#world.hasResource(RenderSettings);
+    const hasLayers = isDrawn && Object.keys(settings.ground).length > 0;
+    const [loaded, art] = await Promise.all([
+      loadPlants(settings, isDrawn),
+      hasLayers ? loadGroundArt(settings) : undefined,
+    ]);
+    return () => {
+      this.#use(loaded);
+      if (art) this.#ground = new LayeredGround(this.#world, art, this.#ground);
+      else void this.removeGround();
+    };
+  }
+
+  async removeGround(): Promise<void> {
+    const closing = this.#ground?.dispose();
+    this.#ground = undefined;
+    await closing;
   }
 
   #use(loaded: readonly LoadedPlant[]): void {
@@ -108,6 +127,7 @@ class Vegetation {
     this.#world.resource(ChunkLayers).delete(plants.name);
     for (const kind of this.#undergrowth) kind.clear();
     this.#trunks.tiles.clear();
+    void this.removeGround();
     this.#removeLeafLight?.();
     this.#removeLeafLight = undefined;
     this.#undergrowth = [];
@@ -118,6 +138,7 @@ class Vegetation {
   #invalidate(region: Region): void {
     for (const kind of this.#undergrowth) kind.invalidate(region);
     this.#trunks.tiles.invalidate(region);
+    this.#ground?.invalidate(region);
   }
 }
 
@@ -132,6 +153,7 @@ export function vegetation(): Plugin {
       app.world.setResource(Trees, system.trees);
       app.profiler.gauge('plantInstances', 0);
       app.addSystem('late', 'vegetation', () => system.update(), { before: ['streaming'] });
+      app.onDispose(() => system.removeGround());
       app.addBackgroundWork('vegetation', () => system.busy);
     },
   };

@@ -106,10 +106,12 @@ struct LandLayer {
   plants: f32,
 }
 
-fn landSite(input: SurfaceInput) -> LandSite {
+fn landSite(input: SurfaceInput) -> LandSite { return landSiteOf(input, dpdx(input.relative), dpdy(input.relative)); }
+
+fn landSiteOf(input: SurfaceInput, stepX: vec3f, stepY: vec3f) -> LandSite {
   var site: LandSite;
-  site.stepX = dpdx(input.relative);
-  site.stepY = dpdy(input.relative);
+  site.stepX = stepX;
+  site.stepY = stepY;
   site.normal = input.normal;
   // Sheared by height, so that the noise also changes up a vertical face.
   let shear = mat3x2f(0.8, 0.6, 0.35, -0.3, -0.6, 0.8);

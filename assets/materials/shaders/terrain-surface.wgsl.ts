@@ -97,13 +97,10 @@ const LAND_PATCH_REPEATS = vec2f(5.0, -3.0);
 const LAND_LOOSE_COSINE = 0.8;
 const LAND_ROCK_COSINE = 0.71;
 
-// Water stands on level ground, in the lowest spots first. Stones break its surface, which roughens its edge.
-// The depth is positive in a puddle, and has no unit.
+// Water also seeps up through a shore.
 fn landPuddleDepth(input: SurfaceInput, patches: vec4f, height: f32) -> f32 {
-  let rain = mix(-1.3, 0.22, sqrt(parameters[0].x)) + 0.9 * parameters[0].x * input.uv.y;
   let seepage = 0.4 - 1.15 * sqrt(max(landAboveWater(input), 0.0));
-  let runOff = 3.0 * (1.0 - smoothstep(0.975, 0.997, input.normal.y));
-  return max(rain, seepage) - 0.4 * patches.x - 0.6 * height - runOff;
+  return landDepthUnder(input, max(landRainLevel(input), seepage), patches, height);
 }
 
 fn surface(input: SurfaceInput, base: Surface) -> Surface {

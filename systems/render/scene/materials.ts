@@ -1,6 +1,7 @@
 import type { Material, Texture as MaterialTexture, Pixels } from '../../../assets/geometry/material.js';
 import { isRenderTexture, type RenderTexture } from '../../../assets/geometry/render-texture.js';
 import { type ImageUpload, imageUploads } from '../../../components/image-uploads.js';
+import { surfaceBindings } from '../../../components/surface-bindings.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Resources, Slots } from '../../../engine/gpu/bindings.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
@@ -195,13 +196,14 @@ function uploadMaterial(
   releases.push(() => budget.refreshers.delete(refresh));
 
   const program = programOf(gpu, source, extension);
+  const own = source.surface && surfaceBindings.get(source.surface);
   let bound: { anisotropy: number; group: GPUBindGroup } | undefined;
   const group = (): GPUBindGroup => {
     const { anisotropy } = filtering;
-    if (bound?.anisotropy !== anisotropy) {
+    if (own || bound?.anisotropy !== anisotropy) {
       resources.repeatSampler = samplerFor(gpu, {}, anisotropy);
       for (const { name, map } of maps) resources[`${name}Sampler`] = samplerFor(gpu, map, anisotropy);
-      bound = { anisotropy, group: program.bindings.group(gpu, resources) };
+      bound = { anisotropy, group: program.bindings.group(gpu, resources, own?.resources(gpu)) };
     }
     return bound.group;
   };

@@ -1,5 +1,6 @@
 import type { Material, Pixels, SurfaceFunction, Texture } from '../../../assets/geometry/material.js';
 import { isRenderTexture } from '../../../assets/geometry/render-texture.js';
+import { surfaceBindings } from '../../../components/surface-bindings.js';
 import { Bindings, type Slot, type Slots, slot } from '../../../engine/gpu/bindings.js';
 import { STAGE } from '../../../engine/gpu/flags.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
@@ -113,6 +114,7 @@ function slotsOf(material: Material, maps: readonly MaterialMap[]): Slots {
   const slots: Record<string, Slot> = {
     material: inStages(slot.uniform(MATERIAL), shared),
     repeatSampler: inStages(slot.sampler(), shared),
+    ...surfaceBindings.get(material.surface as SurfaceFunction)?.slots,
   };
   for (const { name } of maps) Object.assign(slots, { [name]: slot.texture(), [`${name}Sampler`]: slot.sampler() });
   for (const { name } of functionTextures(material)) {
