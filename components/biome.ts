@@ -38,6 +38,8 @@ export const Clearing = defineComponent(
     filled: field.boolean(false),
     /** Whether undergrowth stays, as in a glade. */
     treesOnly: field.boolean(false),
+    /** Whether grass and flowers stay, as in a meadow. They do too with `treesOnly`. */
+    keepsGrass: field.boolean(false),
     /** Nothing grows within this of them. */
     radius: field.number(5, { min: 0, unit: 'm' }),
     /** Plants come back over this much more. */
@@ -64,6 +66,16 @@ export const GroundMark = defineComponent(
     feather: field.number(0.4, { min: 0, unit: 'm' }),
     /** How deeply wheels have worn a crisp line. */
     ruts: field.number(0, { min: 0, max: 1 }),
+  },
+  { requires: [Transform] },
+);
+
+/** Bends grass away from an entity's position, and leaves a trail. A `CharacterController` or a `NavAgent` does so without it. */
+export const GrassBender = defineComponent(
+  'GrassBender',
+  {
+    /** With 0, a character or an agent bends none. */
+    radius: field.number(0.4, { min: 0, unit: 'm' }),
   },
   { requires: [Transform] },
 );

@@ -7,5 +7,5 @@ export function plant(world: World, source: string, open: readonly Vec3[] = [], 
   const points = open.map(([x, , z]) => [x, z] as const);
   if (points.length === 0) return;
   world.spawn(Transform(), Clearing({ points, radius, feather: radius, treesOnly: true }));
-  world.spawn(Transform(), Clearing({ points: [points[0]], radius: 2, feather: 2 }));
+  world.spawn(Transform(), Clearing({ points: [points[0]], radius: 2, feather: 2, keepsGrass: true }));
 }

@@ -19,6 +19,7 @@ export interface Outline {
 export interface ClearedArea extends Outline {
   /** Whether smaller plants stay. `Habitat.cleared` then leaves it out. */
   readonly treesOnly?: boolean;
+  readonly keepsGrass?: boolean;
 }
 
 /** Ground that one layer covers, as a `GroundMark` says. */

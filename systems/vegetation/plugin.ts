@@ -57,7 +57,7 @@ class Vegetation {
     return this.biomes.busy || this.#ground?.busy || this.#waiting || this.trees.changed.length > 0;
   }
 
-  update(): void {
+  update(seconds: number): void {
     const changed = [...this.biomes.update().map((region) => region ?? EVERYWHERE), ...this.trees.changed.splice(0)];
     if (changed.length > 0) this.#replant(changed);
     const { inputs } = this.biomes;
@@ -70,7 +70,7 @@ class Vegetation {
       return [matrix[12], matrix[13], matrix[14]];
     });
     for (const kind of this.#undergrowth) if (kind.update(inputs, cameras, 1)) this.#waiting = true;
-    this.#ground?.update(inputs, cameras);
+    this.#ground?.update(inputs, cameras, seconds);
     if (this.#trunks.update()) this.#waiting = true;
   }
 
@@ -152,7 +152,7 @@ export function vegetation(): Plugin {
       app.world.setResource(Biomes, system.biomes);
       app.world.setResource(Trees, system.trees);
       app.profiler.gauge('plantInstances', 0);
-      app.addSystem('late', 'vegetation', () => system.update(), { before: ['streaming'] });
+      app.addSystem('late', 'vegetation', ({ dt }) => system.update(dt), { before: ['streaming'] });
       app.onDispose(() => system.removeGround());
       app.addBackgroundWork('vegetation', () => system.busy);
     },

@@ -12,6 +12,7 @@ import { surfaceBindings } from '../../../components/surface-bindings.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
+import { Grass } from '../grass/grass.js';
 import { CoverTiles } from './cover-tiles.js';
 import { COVER_SLOTS, GroundTextures, IMAGE_SLOTS, pagesOf } from './ground-textures.js';
 
@@ -29,6 +30,7 @@ export class LayeredGround {
   readonly #textures = new WeakMap<Gpu, GroundTextures>();
   readonly #make = (look: GroundLook): Material => this.#materialOf(look);
   #inputs: BiomeInputs | undefined;
+  #grass: Grass | undefined;
   #mapSize = '';
   /** It stays on show until this one has something to show. */
   #previous: LayeredGround | undefined;
@@ -42,10 +44,10 @@ export class LayeredGround {
   }
 
   get busy(): boolean {
-    return this.#tiles.busy;
+    return this.#tiles.busy || this.#grass?.tiles.busy === true;
   }
 
-  update(inputs: BiomeInputs, cameras: readonly Vec3[]): void {
+  update(inputs: BiomeInputs, cameras: readonly Vec3[], seconds: number): void {
     const world = this.#world;
     const tiles = this.#tiles;
     const mapSize = JSON.stringify(world.resource(Ground).extent);
@@ -58,6 +60,8 @@ export class LayeredGround {
       cameras.map((camera) => this.#centreOf(camera)),
       reach,
     );
+    if (Object.keys(inputs.settings.grass).length > 0) this.#grass ??= new Grass(world, this.#art);
+    this.#grass?.update(inputs, cameras, seconds);
     if (!tiles.finestOver(tiles.topLevel, 0, 0)) {
       if (!this.#previous) world.resource(GroundMaterials).make = null;
       return;
@@ -70,6 +74,7 @@ export class LayeredGround {
 
   invalidate(region: Region): void {
     this.#tiles.invalidate(region);
+    this.#grass?.tiles.invalidate(region);
   }
 
   async dispose(): Promise<void> {
@@ -102,6 +107,7 @@ export class LayeredGround {
         run: ({ origin }) => aim(origin),
         dispose: () => textures.free(),
       },
+      ...(this.#grass ? [this.#grass.passOn(gpu, textures)] : []),
     ];
   }
 
