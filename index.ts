@@ -48,6 +48,7 @@ export {
 export {
   Ground,
   GroundChanged,
+  type GroundDetail,
   type GroundGrid,
   type GroundPage,
   type GroundPages,

@@ -84,6 +84,8 @@ export const GrassBender = defineComponent(
 export interface BiomeState {
   /** The world's biome, with its paint, clearings and water. Null while it has none. It is another object after each change. */
   readonly inputs: BiomeInputs | null;
+  /** Whether a biome is being loaded. */
+  readonly loading: boolean;
   /** Changes the paint of a name, which rules read. That of a ground layer lays it on, over any other. It has a sample every 2 m, and saves hold it. */
   paint(name: string, region: Region, brush: PaintBrush): void;
   /** A rule's weight at a point, from 0 to 1. NaN where there is no ground or no biome, or while they load. */

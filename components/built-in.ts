@@ -14,6 +14,7 @@ export { NavAgent, NavObstacle } from './navigation.js';
 export { CharacterController, Collider, RigidBody } from './physics.js';
 export { ReflectionProbeVolume } from './probe.js';
 export { Saved } from './saved.js';
+export { Footprint, River, Road } from './shapes.js';
 export { Sky } from './sky.js';
 export { StreamingAnchor, Terrain } from './terrain.js';
 export { Interpolated, Parent, Transform } from './transform.js';

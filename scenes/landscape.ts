@@ -1,5 +1,6 @@
 import {
   type App,
+  Biomes,
   Camera,
   CliffPatch,
   Ground,
@@ -9,18 +10,21 @@ import {
   Transform,
   type Vec3,
   Water,
+  type World,
 } from 'scarp';
 import { resolveBiome, suggestBiome } from 'scarp/vegetation';
 import { setAtmosphere } from './atmosphere.js';
-import { plant } from './biome.js';
+import { keepOpen, plant } from './biome.js';
 import type { Scene, SceneOptions } from './scene.js';
-import { directionOf, groundOf, patchOf, spawnFlyingCamera, spawnSun, terrainPlugins } from './setup.js';
+import { directionOf, groundOf, patchOf, spawnFlyingCamera, spawnSun, terrainPlugins, untilShaped } from './setup.js';
 import { findViewpoint, type Viewpoint } from './viewpoint.js';
 import { addCrowd } from './wanderers.js';
 
 const EYE_HEIGHT_METRES = 3;
 const CROWD_METRES_AHEAD = 36;
 const CLEARING_METRES = 14;
+/** A spiral. */
+const DRY_SEARCH = { turns: 400, degrees: 137.5, metres: 2 };
 /** Light from the side and a little behind shows relief best. */
 const SUN_TURN_DEGREES = -100;
 
@@ -60,6 +64,18 @@ async function scout(app: App, overview: HeightField): Promise<Viewpoint> {
   return { stand: [left + stand[0], stand[1], top + stand[2]], bearing };
 }
 
+/** The most level ground is often a stream's, or a lake's. */
+function dryGroundNear(world: World, stand: Vec3): Vec3 {
+  const [ground, biomes] = [world.resource(Ground), world.resource(Biomes)];
+  for (let turn = 0; turn < DRY_SEARCH.turns; turn++) {
+    const [east, , south] = directionOf(turn * DRY_SEARCH.degrees);
+    const [x, z] = [stand[0] + east * turn * DRY_SEARCH.metres, stand[2] + south * turn * DRY_SEARCH.metres];
+    const y = ground.heightAt(x, z);
+    if (!Number.isNaN(y) && biomes.weightAt({ aboveWater: [1, null] }, x, z) !== 0) return [x, y, z];
+  }
+  return stand;
+}
+
 /** A heightmap or a baked world, seen from level ground below its best cliffs. */
 export function landscape(
   source: string | readonly string[],
@@ -81,7 +97,9 @@ export function landscape(
       world.spawn(Sky({ haze: 1, clouds: 0.45 }));
 
       const { stand, bearing } = await scout(app, isCoast ? landOf(overview) : overview);
-      const [x, y, z] = stand;
+      plant(world, biome);
+      await untilShaped(app);
+      const [x, y, z] = dryGroundNear(world, stand);
       const [east, rise, south] = directionOf(bearing, 6);
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];
       world.set(spawnFlyingCamera(world, eye, [x + east, eye[1] + rise, z + south]), Camera, { fieldOfView: 64 });
@@ -90,7 +108,7 @@ export function landscape(
 
       const around: Vec3 = [x + east * CROWD_METRES_AHEAD, y, z + south * CROWD_METRES_AHEAD];
       // A clearing would have a baked world's plants built again.
-      plant(world, biome, baked ? [] : [eye, around], CLEARING_METRES);
+      if (biome !== 'none' && !baked) keepOpen(world, [eye, around], CLEARING_METRES);
       addCrowd(app, { count: agents, around, radius: 26 });
     },
   };

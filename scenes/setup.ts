@@ -17,7 +17,7 @@ import {
 } from 'scarp';
 import { RADIANS_PER_DEGREE } from 'scarp/math';
 import { navigation } from 'scarp/navigation';
-import { ChunkFailed, streaming } from 'scarp/streaming';
+import { ChunkFailed, Streaming, streaming } from 'scarp/streaming';
 import { vegetation } from 'scarp/vegetation';
 
 const POLL_MS = 10;
@@ -39,6 +39,17 @@ async function stepUntil<Found>(app: App, find: () => Found | null): Promise<Fou
 /** Steps the app until its `Terrain` has loaded. It gives `Ground.overview`, which is coarse only in a paged world. */
 export function groundOf(app: App): Promise<HeightField> {
   return stepUntil(app, () => app.world.resource(Ground).overview);
+}
+
+/** Steps the app until the ground has taken the shape that its biome, roads and rivers give it. */
+export async function untilShaped(app: App): Promise<void> {
+  let outcome: Promise<void> | null = null;
+  const ready = app.world.resource(Streaming).whenGroundReady();
+  const conclude = (): void => {
+    outcome = ready;
+  };
+  ready.then(conclude, conclude);
+  await stepUntil(app, () => outcome);
 }
 
 /** Steps the app until the ground of a region has loaded. It throws if that cannot come about. */

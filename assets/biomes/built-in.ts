@@ -11,6 +11,9 @@ const STUMPS: PlantSettings = { form: 'stump', height: [0.4, 1.1], density: 25, 
 const alpine: BiomeSettings = {
   ...BARE_BIOME,
   ...ALPINE_GROUND,
+  erosion: { terraces: 0.2 },
+  streams: {},
+  lakes: {},
   treeLine: 2050,
   snowLine: 2650,
   zones: {
@@ -121,6 +124,9 @@ const alpine: BiomeSettings = {
 const temperate: BiomeSettings = {
   ...BARE_BIOME,
   ...TEMPERATE_GROUND,
+  erosion: { gullies: 0.85, terraces: 0.3 },
+  streams: { catchment: 0.8 },
+  lakes: {},
   treeLine: 1900,
   zones: {
     belowTreeLine: {
@@ -208,6 +214,8 @@ const temperate: BiomeSettings = {
 const desert: BiomeSettings = {
   ...BARE_BIOME,
   ...DESERT_GROUND,
+  erosion: { terraces: 0.9, hummocks: 0.7 },
+  streams: { catchment: 25, width: 3, layer: 'sand' },
   treeLine: 3300,
   snowLine: 4200,
   rock: 'sandstone',

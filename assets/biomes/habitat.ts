@@ -5,7 +5,10 @@ import { clamp, smoothstep } from '../../engine/math/scalar.js';
 import { atan2Degrees } from '../../engine/math/trig.js';
 import type { Region } from '../../engine/math/types.js';
 import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js';
-import { holds, intersectionOf } from '../terrain/regions.js';
+import { holds, intersectionOf, overlaps } from '../terrain/regions.js';
+import { KNOWN_METRES } from '../terrain/shaping/feature-map.js';
+import { type ShapedGround, shapedGroundOf } from '../terrain/shaping/shaped-ground.js';
+import { POINT } from '../terrain/shaping/shaping.js';
 import { imageWeight } from './images.js';
 import { Landform, landformReach } from './landform.js';
 import type { LoadedBiome } from './load.js';
@@ -34,6 +37,11 @@ const DEFAULT_EDGE = 0.15;
 const NOISE_SPREAD = 0.3;
 /** Plants keep this far above water. */
 const SHORE_METRES = 0.25;
+/** Further than this above or below water, the source's height serves for the shaped ground's. */
+const SHAPED_SHORE_METRES = 40;
+const RIVERSIDE_METRES = 6;
+/** A river's bed gives way to the land over this many metres from the water. */
+const BED_METRES = 1.5;
 
 /** The metres beyond a region in which heights matter to its `Habitat`. It is a chunk layer's `reach`. */
 export function habitatReach(grid: Pick<HeightField, 'cellSize'>, detail = 0): number {
@@ -55,7 +63,6 @@ function bandWeight(band: Band): (value: number) => number {
 export class Habitat implements Measures<number> {
   x = 0;
   z = 0;
-  height = Number.NaN;
   readonly #field: HeightField;
   readonly #inputs: BiomeInputs;
   readonly #extent: Region;
@@ -71,10 +78,14 @@ export class Habitat implements Measures<number> {
   #gradientX = 0;
   #gradientZ = 0;
   #slope = Number.NaN;
+  /** Of the source, which rules on height and slope read. */
+  #sourceHeight = Number.NaN;
+  readonly #shaped: ShapedGround | undefined;
 
   /** `field` must hold `habitatReach` beyond the region. A far chunk saves time by leaving out what is under `detail` metres. */
   constructor(field: HeightField, inputs: BiomeInputs, region: Region, detail = 0) {
     this.#field = field;
+    this.#shaped = shapedGroundOf(field);
     this.#inputs = inputs;
     this.#extent = extentOf(field);
     this.#region = intersectionOf(region, this.#extent);
@@ -88,25 +99,40 @@ export class Habitat implements Measures<number> {
   moveTo(x: number, z: number): boolean {
     this.x = x;
     this.z = z;
-    this.height = heightAt(this.#field, x, z);
+    this.#sourceHeight = heightAt(this.#field, x, z);
     this.#slope = Number.NaN;
     this.#visit++;
-    return !Number.isNaN(this.height);
+    return !Number.isNaN(this.#sourceHeight);
+  }
+
+  /** As `Ground.heightAt` gives it. */
+  get height(): number {
+    return this.#shaped ? this.#shaped.heightAt(this.x, this.z) : this.#sourceHeight;
   }
 
   get aboveTreeLine(): number {
-    return this.height - this.#inputs.settings.treeLine;
+    return this.#sourceHeight - this.#inputs.settings.treeLine;
   }
 
   get aboveSnowLine(): number {
-    return this.height - this.#inputs.settings.snowLine;
+    return this.#sourceHeight - this.#inputs.settings.snowLine;
   }
 
   get aboveWater(): number {
-    let level = -Infinity;
+    const river = this.#shaped?.features.nearest(this.x, this.z, 'river');
+    if (!river) return this.#aboveStillWater;
+    // A river counts for less with the distance, and for nothing where it is no longer known.
+    const away = Math.max(0, river.beyond) / KNOWN_METRES;
+    const level = river.read(POINT.y) - (RIVERSIDE_METRES * away * away) / (1 - away);
+    return Math.min(this.#aboveStillWater, this.height - level);
+  }
+
+  get #aboveStillWater(): number {
+    let level = this.#shaped?.lakeLevelAt(this.x, this.z) ?? -Infinity;
     for (const water of this.#inputs.waters ?? [])
       if (holds(water.region, this.x, this.z)) level = Math.max(level, water.level);
-    return this.height - level;
+    const rough = this.#sourceHeight - level;
+    return Math.abs(rough) < SHAPED_SHORE_METRES ? this.height - level : rough;
   }
 
   get slope(): number {
@@ -132,9 +158,25 @@ export class Habitat implements Measures<number> {
     return this.#land.flowAt(this.x, this.z);
   }
 
-  /** From 0 to 1, where nothing may grow: in a `Clearing`, on paint named `bare`, or in water. */
+  /** From 0 to 1, where nothing may grow: in a `Clearing`, on paint named `bare`, in water, or on a road or a plot. */
   get cleared(): number {
-    return this.aboveWater < SHORE_METRES ? 1 : Math.max(this.#cleared(this.x, this.z), this.#bare(this.x, this.z));
+    const { x, z } = this;
+    if (this.#aboveStillWater < SHORE_METRES) return 1;
+    return Math.max(this.#cleared(x, z), this.#bare(x, z), this.#shaped?.clearedAt(x, z) ?? 0);
+  }
+
+  /** The ground layers of the river beds that may lie in the region. */
+  get bedLayers(): string[] {
+    const rivers = this.#shaped?.shaping.features.filter(
+      ({ kind, region }) => kind === 'river' && overlaps(region, this.#region),
+    );
+    return [...new Set(rivers?.flatMap(({ layer }) => layer ?? []))];
+  }
+
+  /** From 0 to 1, in the bed of a river that has this ground layer. */
+  bedWeight(layer: string): number {
+    const river = this.#shaped?.features.nearest(this.x, this.z, 'river');
+    return river?.feature.layer === layer ? 1 - smoothstep(0, BED_METRES, river.beyond) : 0;
   }
 
   compile(rule: Rule = {}): Weigh {
@@ -155,8 +197,8 @@ export class Habitat implements Measures<number> {
 
   /** Beside a void or the map's edge, one side stands for both. */
   #gradientAlong(east: number, south: number): number {
-    const ahead = heightAt(this.#field, this.x + east, this.z + south) - this.height;
-    const behind = this.height - heightAt(this.#field, this.x - east, this.z - south);
+    const ahead = heightAt(this.#field, this.x + east, this.z + south) - this.#sourceHeight;
+    const behind = this.#sourceHeight - heightAt(this.#field, this.x - east, this.z - south);
     return ((ahead + behind) / 2 || ahead || behind || 0) / this.#span;
   }
 
@@ -171,7 +213,7 @@ export class Habitat implements Measures<number> {
     const paint = rule.paint === undefined ? undefined : paintWeight(this.#inputs.paint?.[rule.paint]);
     const factors = [
       paint && (() => paint(this.x, this.z)),
-      banded(rule.height, () => this.height),
+      banded(rule.height, () => this.#sourceHeight),
       banded(rule.aboveTreeLine, () => this.aboveTreeLine),
       banded(rule.aboveSnowLine, () => this.aboveSnowLine),
       banded(rule.aboveWater, () => this.aboveWater),

@@ -15,6 +15,7 @@ import {
 } from '../ground/schema.js';
 import { ROCK_KINDS, type RockKind } from '../materials/kinds.js';
 import { PLANT_FORMS, type PlantForm } from '../plants/forms.js';
+import { LAND_CHECKS, type LandSettings } from '../terrain/shaping/plans.js';
 import { isRule, type Rule, rulesIn } from './rule.js';
 
 /** One kind of plant, and where it grows. */
@@ -36,7 +37,7 @@ export interface PlantSettings {
 }
 
 /** Every setting of a biome, with its files still given by name. */
-export interface BiomeSettings {
+export interface BiomeSettings extends LandSettings {
   readonly seed: number;
   /** The heights, in metres, that `aboveTreeLine` and `aboveSnowLine` are measured from. */
   readonly treeLine: number;
@@ -54,7 +55,8 @@ export interface BiomeSettings {
 }
 
 /** A biome as people write it. `biome` names the built-in one or the file that gives whatever is absent. */
-export interface BiomeSpec extends Partial<Pick<BiomeSettings, 'seed' | 'treeLine' | 'snowLine' | 'rock'>> {
+export interface BiomeSpec
+  extends Partial<Pick<BiomeSettings, 'seed' | 'treeLine' | 'snowLine' | 'rock' | keyof LandSettings>> {
   readonly biome?: string;
   readonly images?: Readonly<Record<string, string | null>>;
   readonly zones?: Readonly<Record<string, Rule | null>>;
@@ -70,6 +72,9 @@ export const BARE_BIOME: BiomeSettings = {
   treeLine: 2000,
   snowLine: 2800,
   rock: 'granite',
+  erosion: false,
+  streams: false,
+  lakes: false,
   images: {},
   zones: {},
   plants: {},
@@ -110,6 +115,7 @@ const SETTINGS = is.object<BiomeSettings>({
   treeLine: is.number(),
   snowLine: is.number(),
   rock: is.choice(ROCK_KINDS),
+  ...LAND_CHECKS,
   images: is.record(location),
   zones: is.record(isRule),
   plants: is.record(isPlant),

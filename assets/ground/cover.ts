@@ -47,11 +47,13 @@ export class GroundCover {
     this.names = this.#layers.map(({ name }) => name);
     this.#habitat = habitat;
     this.#rules = this.#layers.map(({ where }, at) => (at === 0 ? () => 1 : where && habitat.compile(where)));
+    const { bedLayers } = habitat;
     this.#laid = this.names.map((name) => {
       const soft = marks.filter((mark) => mark.layer === name && !isCrisp(mark));
       return [
         ...(Object.hasOwn(paint, name) ? [paintWeight(paint[name])] : []),
         ...(soft.length > 0 ? [outlineWeight(soft, region)] : []),
+        ...(bedLayers.includes(name) ? [() => habitat.bedWeight(name)] : []),
       ];
     });
     this.#crispNear = piecesNear(marks.filter(isCrisp), region);
@@ -105,7 +107,10 @@ export function withLayerPainted({ ground }: BiomeSettings, paint: Paint, name: 
 export function faultOfMark({ ground }: BiomeSettings, { layer, points, radii }: MarkedArea): string | undefined {
   if (radii && radii.length !== points.length)
     return `A GroundMark has ${points.length} points and ${radii.length} radii. Give one for each.`;
-  const names = Object.keys(ground);
+  return faultOfLayerName('GroundMark', layer, Object.keys(ground));
+}
+
+export function faultOfLayerName(component: string, layer: string, names: readonly string[]): string | undefined {
   if (names.length === 0 || names.includes(layer)) return undefined;
-  return `A GroundMark names a layer: ${unknownKey('biome.ground', layer, names)}`;
+  return `A ${component} names a layer: ${unknownKey('biome.ground', layer, names)}`;
 }

@@ -2,7 +2,11 @@ import type { Region } from '../../engine/math/types.js';
 import { habitatReach } from '../biomes/habitat.js';
 import { type HeightField, indexOf } from '../terrain/height-field.js';
 import { grownBy } from '../terrain/regions.js';
+import { shapingIn } from '../terrain/shaping/shaping.js';
 import { samplesUnder } from '../terrain/window.js';
+
+/** Wider cells would only catch a stream's bed here and there. */
+const MOST_BED_CELL_METRES = 8;
 
 /** A copy of the heights that a region's rules read, with every sample skipped that cells of some size cannot show. */
 export function heightsFor(field: HeightField, region: Region, cellMetres: number): HeightField {
@@ -20,5 +24,7 @@ export function heightsFor(field: HeightField, region: Region, cellMetres: numbe
     for (let across = 0; across < window.columns; across++, at++)
       heights[at] = field.heights[indexOf(field, Math.min(stride * (window.column + across), field.width - 1), row)];
   }
-  return { ...grid, heights, window };
+  const shaping = stride === 1 ? shapingIn(field.shaping, grownBy(region, cellMetres)) : undefined;
+  const features = cellMetres > MOST_BED_CELL_METRES ? { features: [] } : {};
+  return { ...grid, heights, window, shaping: shaping && { ...shaping, ...features } };
 }

@@ -6,7 +6,7 @@ import { BARE_BIOME } from '../biomes/schema.js';
 import type { HeightField } from '../terrain/height-field.js';
 import { grownBy } from '../terrain/regions.js';
 import { regionAround } from '../terrain/window.js';
-import { type ChunkGrid, spanOf } from '../world/grid.js';
+import { type ChunkGrid, spanOf, wholeLevelOf } from '../world/grid.js';
 import type { ChunkBuild, ChunkInputs, LayerBuilder, LayerContent } from '../world/layers/layer.js';
 import { girthOf, InstanceList } from './instance-list.js';
 import { sowLedges } from './ledges.js';
@@ -62,7 +62,7 @@ export function forestSettings(
 }
 
 function standOf({ kinds, biome }: ForestSettings, grid: ChunkGrid): Stand {
-  const leafMetres = spanOf(grid, 0) * Math.max(...grid.cellSize);
+  const leafMetres = spanOf(grid, wholeLevelOf(grid)) * Math.max(...grid.cellSize);
   return {
     kinds,
     seed: hash(biome.settings.seed, 1),
@@ -73,7 +73,7 @@ function standOf({ kinds, biome }: ForestSettings, grid: ChunkGrid): Stand {
 function thinningOf({ field, settings, address, region }: ChunkInputs<ForestSettings>): number {
   const cells = (region.maxX - region.minX) / standOf(settings, field).spacing;
   let thinning = 0;
-  while (thinning < 2 * address.level && cells > FAR_CELLS * (1 << thinning)) thinning++;
+  while (thinning < 2 * (address.level - wholeLevelOf(field)) && cells > FAR_CELLS * (1 << thinning)) thinning++;
   return thinning;
 }
 

@@ -1,4 +1,5 @@
 import type { Region, Vec2 } from '../../engine/math/types.js';
+import type { Shaping } from './shaping/shaping.js';
 import type { SampleWindow } from './window.js';
 
 /**
@@ -17,6 +18,8 @@ export interface HeightField {
   readonly heightStep?: number;
   /** The samples that `heights` holds, in the part of a field that a chunk layer is given. Default: all. */
   readonly window?: SampleWindow;
+  /** The erosion, roads and rivers that lie over these heights. `Ground` and a chunk's `heightAt` include them. */
+  readonly shaping?: Shaping;
 }
 
 /** How far apart in `heights` two rows are. */

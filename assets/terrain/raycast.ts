@@ -28,7 +28,7 @@ function triangleNormal(field: HeightField, corner: number, second: boolean): Ve
 /** A cell's corners, row by row. */
 const corners = new Float64Array(12);
 
-function hitInCell(field: HeightField, ray: Required<Ray>, column: number, row: number): RayHit | null {
+export function hitInCell(field: HeightField, ray: Required<Ray>, column: number, row: number): RayHit | null {
   for (let corner = 0; corner < 4; corner++) {
     corners[3 * corner] = (column + (corner & 1)) * field.cellSize[0];
     corners[3 * corner + 1] = field.heights[indexOf(field, column + (corner & 1), row + (corner >> 1))];

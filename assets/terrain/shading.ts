@@ -47,7 +47,11 @@ function cellsToEdge(place: number, way: number, count: number): number {
  * The share of the sky's light that the terrain round a point hides, from its horizon in eight directions. The point's
  * own slope is left out, since lighting by the normal accounts for that.
  */
-export function skyOcclusion(field: HeightField, { column, row, height, slopeX, slopeZ }: GroundPoint): number {
+export function skyOcclusion(
+  field: HeightField,
+  { column, row, height, slopeX, slopeZ }: GroundPoint,
+  reachCells = SHADING_REACH_CELLS,
+): number {
   const { width, heights } = field;
   const centre = indexOf(field, column, row);
   const rowLength = rowLengthOf(field);
@@ -59,7 +63,7 @@ export function skyOcclusion(field: HeightField, { column, row, height, slopeX, 
     const stepZ = south * field.cellSize[1];
     const stepMetres = Math.sqrt(stepX * stepX + stepZ * stepZ);
     const tangent = Math.max(0, (slopeX * stepX + slopeZ * stepZ) / stepMetres);
-    const room = Math.min(cellsToEdge(column, east, width), cellsToEdge(row, south, field.height));
+    const room = Math.min(reachCells, cellsToEdge(column, east, width), cellsToEdge(row, south, field.height));
     let horizon = tangent;
     for (let index = 0; index < HORIZON_CELLS.length && HORIZON_CELLS[index] <= room; index++) {
       const cells = HORIZON_CELLS[index];
@@ -74,7 +78,7 @@ export function skyOcclusion(field: HeightField, { column, row, height, slopeX, 
 }
 
 /** From -1 on a ridge to 1 in a hollow. Opposite samples count in pairs, so that a slope beside a void is neither. */
-export function hollowness(field: HeightField, { column, row, height }: GroundPoint): number {
+export function hollowness(field: HeightField, { column, row, height }: GroundPoint, metres = HOLLOW_METRES): number {
   let depth = 0;
   for (let way = 0; way < COMPASS_X.length; way += 2) {
     const across = COMPASS_X[way] * HOLLOW_CELLS;
@@ -82,5 +86,5 @@ export function hollowness(field: HeightField, { column, row, height }: GroundPo
     const pair = sampleAt(field, column + across, row + down) + sampleAt(field, column - across, row - down);
     depth += pair - 2 * height || 0;
   }
-  return clamp(depth / COMPASS_X.length / HOLLOW_METRES, -1, 1);
+  return clamp(depth / COMPASS_X.length / metres, -1, 1);
 }

@@ -6,11 +6,11 @@ import { type Box, boxOfBoxes, boxOfInstances, boxOfTriangles, movedBy } from '.
 import { isInstanceShape, isInstances, isMaterial } from '../geometry/checks.js';
 import { INSTANCE, INSTANCE_VALUES, instanceCount } from '../geometry/instances.js';
 import { ROCK_KINDS } from '../materials/kinds.js';
-import { type HeightField, heightAt, indexOf } from '../terrain/height-field.js';
-import { coarseHeightAt } from '../terrain/lattice.js';
+import { type HeightField, indexOf } from '../terrain/height-field.js';
 import { heightRangeIn, type SampleWindow } from '../terrain/window.js';
 import { type BuiltLayer, bytesOf, type Chunk, chunkOf, faultOfArt } from './chunk.js';
 import { type ChunkAddress, childOf, quadrantsOf, regionOf, windowOf } from './grid.js';
+import { drawnHeightOf } from './layers/drawn-ground.js';
 import { inputsAt } from './layers/inputs.js';
 import type { Art, ArtLibrary, ChunkPart, LayerBuilder, LayerContent } from './layers/layer.js';
 import { checkPlain } from './plain.js';
@@ -77,7 +77,7 @@ export async function buildChunk(
         ...inputs,
         origin,
         layers: Object.fromEntries(read.map(({ name, parts, data }) => [name, { parts, data }])),
-        heightAt: (x, z) => drawnHeightAt(field, inputs.step, x, z),
+        heightAt: drawnHeightOf(inputs),
       }),
     );
     if (content === null) {
@@ -148,13 +148,6 @@ function faultOfRotations(instances: Float32Array): string | undefined {
     }
   }
   return undefined;
-}
-
-function drawnHeightAt(field: HeightField, step: number, x: number, z: number): number {
-  const fine = heightAt(field, x, z);
-  if (step === 1 || Number.isNaN(fine)) return fine;
-  const coarse = coarseHeightAt(field, step, x, z);
-  return Number.isNaN(coarse) ? fine : coarse;
 }
 
 export function hasGround(field: HeightField, { column, row, columns, rows }: SampleWindow): boolean {

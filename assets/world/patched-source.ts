@@ -11,14 +11,16 @@ import type { BakedSource } from './tileset/baked-source.js';
 /** In a paged world, a chunk that is wider than this many cells would need too many pages to be built. */
 const MAX_BUILT_CELLS = 1024;
 
-/** A baked world in which edited chunks, and layers that it was not baked with, are built live. Until then, no builder is started. */
+/** A baked world in which edited chunks, those under level 0, and layers that it was not baked with, are built live. Until then, no builder is started. */
 export class PatchedSource implements ChunkSource {
   readonly #baked: BakedSource;
   readonly #live: LiveSource;
+  readonly #hasGround: boolean;
   #editable = false;
   #builds = 0;
 
-  constructor(baked: BakedSource, live: LiveSource) {
+  constructor(baked: BakedSource, live: LiveSource, hasGround: boolean) {
+    this.#hasGround = hasGround;
     this.#baked = baked;
     this.#live = live;
   }
@@ -51,6 +53,8 @@ export class PatchedSource implements ChunkSource {
 
   /** Builders take far fewer requests at once than a host does. */
   hasRoomFor(address: ChunkAddress): boolean {
+    // Whether it has finer chunks is not known until they can be built.
+    if (address.level === 0 && this.#baked.shaped && this.#hasGround && !this.#editable) return false;
     return this.#builds < this.#live.capacity || !this.#needsBuilding(address);
   }
 
@@ -59,7 +63,9 @@ export class PatchedSource implements ChunkSource {
     if (this.#isTooWide(address)) return this.#loadAsBaked(address, signal);
     if (!this.#baked.knows(address)) await this.#baked.prepare(address);
     if (!this.#needsBuilding(address)) {
-      return live.load(address, signal, await this.#baked.load(address, signal, live.gameLayers.list));
+      const chunk = await live.load(address, signal, await this.#baked.load(address, signal, live.gameLayers.list));
+      if (address.level > 0 || !this.#editable) return chunk;
+      return { ...chunk, info: { ...chunk.info, quadrants: quadrantsOf(live.grid, address) } };
     }
     this.#builds++;
     return live.load(address, signal, known).finally(() => this.#builds--);

@@ -4,6 +4,7 @@ import { type ChunkLayer, ScarpError } from 'scarp';
 import { type BakeOptions, bakeWorld } from 'scarp/bake';
 import { fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { loadHeightmap } from 'scarp/formats';
+import { shapeTerrain } from 'scarp/terrain';
 import { biomeLayers, resolveBiome } from 'scarp/vegetation';
 import { addBiomeFlag, type BiomeFlags, noteBakedBiome } from '../biome-flag.js';
 import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
@@ -67,8 +68,14 @@ async function bake(heightmap: string, flags: Flags): Promise<void> {
   const layers = (await Promise.all((flags.layer ?? []).map(layersIn))).flat();
   const biome = flags.biome === 'none' ? undefined : flags.biome;
   if (biome) layers.push(...(await biomeLayers(biome)));
-  const field = await loadHeightmap(heightmap, heightmapOptions(flags));
-  const spec = { ...(biome && { style: (await resolveBiome(biome)).rock }), ...cliffSpec(flags) };
+  const { erosion, streams, lakes, seed, rock } = await resolveBiome(biome ?? {});
+  const field = shapeTerrain(await loadHeightmap(heightmap, heightmapOptions(flags)), {
+    erosion,
+    streams,
+    lakes,
+    seed,
+  });
+  const spec = { ...(biome && { style: rock }), ...cliffSpec(flags) };
   const sizes = fitCliffSizes(field, spec);
   if (Object.keys(sizes).length > 0) warn(`${heightmap}: its cells are coarse, so the cliffs are scaled up to suit.`);
   const layout = spec.style === 'none' ? [] : [{ style: await loadCliffStyle({ ...spec, ...sizes }) }];

@@ -11,6 +11,7 @@ import { ChunkLayers } from '../../components/chunk-layers.js';
 import { CliffPatch } from '../../components/cliff-patch.js';
 import { GroundChanged } from '../../components/ground.js';
 import { GroundMaterials } from '../../components/ground-materials.js';
+import { Footprint, River, Road } from '../../components/shapes.js';
 import { Water } from '../../components/water.js';
 import type { ComponentType } from '../../engine/ecs/component.js';
 import type { World } from '../../engine/ecs/world.js';
@@ -28,6 +29,7 @@ import { PageReader } from './ground/page-reader.js';
 import { PagedGround } from './ground/paged-ground.js';
 import { Pager } from './ground/pager.js';
 import { EVERY_CHUNK, type LayerChange, LayerSync } from './layer-sync.js';
+import { ShapedQueries } from './shaping/shaped-queries.js';
 import { Tasks } from './tasks.js';
 import { fieldOrderOf, kindOfSource, type TerrainValues, tilesetUrlOf } from './terrain-source.js';
 
@@ -84,7 +86,7 @@ export class TerrainSession {
 
   /** Whether the heights or the cliff patches are still being taken in. */
   get changing(): boolean {
-    return this.#tasks.busy || this.#edits?.waiting === true;
+    return this.#tasks.busy || this.#edits?.waiting === true || this.#edits?.shapes.busy === true;
   }
 
   get busy(): boolean {
@@ -97,6 +99,7 @@ export class TerrainSession {
     const { materials, tree } = this.#opened;
     const bodies = waterBodiesOf(this.#world);
     this.pager?.update(this.#parts.held, this.#parts.viewpoints.positions);
+    this.#edits?.shapes.update(bodies);
     if (this.#edits || !this.terrain.loadGround)
       this.#layers.update(this.#tasks, (change) => this.#layersChanged(change));
     this.#edits?.update(cliffAreasOf(this.#world));
@@ -117,11 +120,14 @@ export class TerrainSession {
   async close(): Promise<void> {
     this.tree?.loader.clear();
     this.groundSync?.withdraw();
+    this.#edits?.shapes.withdraw();
     await Promise.all([this.#source.dispose(), this.#textures.dispose()]);
   }
 
   #refuseWhatNeedsGround(): void {
-    const needy = [Water, CliffPatch].find((component: ComponentType) => this.#world.query(component).length > 0);
+    const needy = [Water, CliffPatch, Road, River, Footprint].find(
+      (component: ComponentType) => this.#world.query(component).length > 0,
+    );
     if (needy) throw new ScarpError('bad-usage', `${needy.name} needs the ground: leave Terrain.loadGround on.`);
     const [layer] = this.#unbaked();
     if (!layer) return;
@@ -181,7 +187,7 @@ export class TerrainSession {
     const { profiler, workers, settings } = this.#parts;
     const baked = new BakedSource(tilesetUrlOf(this.terrain), settings, { profiler, size: workers });
     const live = new LiveSource({ profiler, size: workers });
-    const source = new PatchedSource(baked, live);
+    const source = new PatchedSource(baked, live, this.terrain.loadGround);
     this.#layers = new LayerSync(this.#world, live);
     const opening = baked.open().catch((cause) => {
       if (!asFile || !(cause instanceof ScarpError)) throw cause;
@@ -243,7 +249,8 @@ export class TerrainSession {
       const store = new GroundStore(ground);
       const pages = 'layout' in ground ? this.#page(ground, store) : undefined;
       const heights = 'layout' in ground ? new PageReader(ground, store) : readerOf(ground.field);
-      const groundSync = new GroundSync(this.#world, store, pages, waterBodiesOf(this.#world));
+      const shaped = new ShapedQueries(store, this.pager);
+      const groundSync = new GroundSync(this.#world, store, pages, shaped, waterBodiesOf(this.#world));
       this.groundSync = groundSync;
       this.#edits = new LiveEdits({ ...this.#parts, ...editing(heights), tree, groundSync, tasks: this.#tasks });
       const layers = this.#unbaked();

@@ -129,7 +129,7 @@ export class Streamer implements StreamedWorld {
   whenGroundReady(): Promise<void> {
     return this.#waits.until(() => {
       if (this.#session?.failure) throw this.#session.failure;
-      if (this.#session?.terrain.loadGround !== false) return this.#session?.groundSync !== undefined;
+      if (this.#session?.terrain.loadGround !== false) return this.#session?.edits?.shapes.pending === false;
       throw new ScarpError('bad-usage', 'The ground will never be ready, since Terrain.loadGround is off.');
     });
   }
@@ -143,7 +143,9 @@ export class Streamer implements StreamedWorld {
       if (session?.failure && !session.tree) throw session.failure;
       session?.pager?.checkFor(region);
       const known = !session?.pager || this.#ground.isLoaded(region);
-      return session?.tree?.showsInFull(region) === true && known && !session.changing;
+      return (
+        session?.tree?.showsInFull(region) === true && known && !session.changing && !session.edits?.shapes.pending
+      );
     }, region);
   }
 

@@ -18,6 +18,7 @@ import type { Region } from '../../engine/math/types.js';
 import { Areas, watersOf } from './areas.js';
 import { LayerFinder } from './ground/layer-finder.js';
 import { habitatOf } from './habitat-of.js';
+import { ShapeMarks } from './shape-marks.js';
 
 type BiomeValues = Values<typeof Biome.schema>;
 type Paint = Readonly<Record<string, PaintTiles>>;
@@ -38,6 +39,7 @@ export class BiomeSync implements BiomeState {
   readonly #prepare: PrepareBiome;
   readonly #clearings = new Areas<ClearedArea>(Clearing);
   readonly #marks = new Areas<MarkedArea>(GroundMark);
+  readonly #shapeMarks = new ShapeMarks();
   readonly #finder: LayerFinder;
   /** Why marks are left out. Each is thrown once. */
   readonly #faults: string[] = [];
@@ -65,8 +67,17 @@ export class BiomeSync implements BiomeState {
     });
   }
 
+  get loading(): boolean {
+    return this.#loading !== undefined;
+  }
+
   get busy(): boolean {
-    return this.#loading !== undefined || this.#stale.length > 0 || this.#faults.length > 0;
+    return (
+      this.#loading !== undefined ||
+      this.#stale.length > 0 ||
+      this.#faults.length > 0 ||
+      this.#shapeMarks.isBehind(this.#world.resource(Ground).detail?.shaping)
+    );
   }
 
   paint(name: string, region: Region, brush: PaintBrush): void {
@@ -111,14 +122,23 @@ export class BiomeSync implements BiomeState {
     const described = JSON.stringify([values?.seed, values?.treeLine, values?.snowLine, waters]);
     if (described !== this.#described) this.#stale.push(undefined);
     this.#described = described;
-    for (const area of [...this.#clearings.update(world), ...this.#marks.update(world)])
+    const paved = this.#shapeMarks.update(world.resource(Ground).detail?.shaping);
+    const unknown = this.#loaded && this.#shapeMarks.takeFault(this.#loaded.settings);
+    if (unknown) this.#faults.push(unknown);
+    for (const area of [...this.#clearings.update(world), ...this.#marks.update(world), ...paved])
       this.#stale.push(regionOfOutline(area));
     const changed = this.#stale.includes(undefined) ? [undefined] : this.#stale;
     this.#stale = [];
     if (changed.length === 0 || !(this.inputs || this.#loaded)) return [];
     const biome = this.#loaded && values && withOverrides(this.#loaded, values);
     this.inputs = biome
-      ? { ...biome, paint: this.#paint, clearings: this.#clearings.areas, marks: this.#soundMarks(biome), waters }
+      ? {
+          ...biome,
+          paint: this.#paint,
+          clearings: this.#clearings.areas,
+          marks: [...this.#shapeMarks.marksFor(biome.settings), ...this.#soundMarks(biome)],
+          waters,
+        }
       : null;
     for (const region of changed) world.emit(BiomeChanged, { region });
     return changed;

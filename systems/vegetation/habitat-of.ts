@@ -11,7 +11,14 @@ export function fieldAround(ground: GroundQueries, region: Region): HeightField 
   const patch = ground.read(grownBy(region, habitatReach(grid) + 2 * Math.max(...grid.cellSize)));
   if (!patch) return null;
   const window = { column: patch.column, row: patch.row, columns: patch.width, rows: patch.height };
-  return { width: grid.width, height: grid.height, cellSize: grid.cellSize, heights: patch.heights, window };
+  return {
+    width: grid.width,
+    height: grid.height,
+    cellSize: grid.cellSize,
+    heights: patch.heights,
+    window,
+    shaping: ground.detail?.shaping,
+  };
 }
 
 /** A region's `Habitat` on the main thread, in a paged world too. Null while its heights are not loaded. */

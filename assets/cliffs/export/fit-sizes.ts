@@ -17,7 +17,7 @@ function longestSide(parts: readonly SurfacePart[]): number {
 function scaleFor(input: HeightField | readonly SurfacePart[]): number {
   if (!('heights' in input)) return Math.min(1, longestSide(input) / SMALLEST_MESH);
   const cell = Math.max(...input.cellSize);
-  return cell > LARGEST_CELL ? cell / MIDDLING_CELL : 1;
+  return cell > LARGEST_CELL && !input.shaping?.erosion ? cell / MIDDLING_CELL : 1;
 }
 
 /**

@@ -149,7 +149,7 @@ async function bakeLocked(
   const storedOf = (name: string): EncodedArt['stored'] => (encoded.get(name) as EncodedArt).stored;
   const codeOf = async (layer: LayerModule): Promise<string> =>
     keyOf(await digestOfModule(layer.module), JSON.stringify([layer.version, storedOf(layer.name)]));
-  const chunkFormat = own.length > 0 ? FORMAT_VERSION : 1;
+  const chunkFormat = own.length > 0 || field.shaping ? FORMAT_VERSION : 1;
   const mainRock = mainRockOf(layout);
   const exponent = exponentFor(field, heightRange);
   const { width, height, cellSize, heightStep } = field;
@@ -181,7 +181,16 @@ async function bakeLocked(
       const probe = await probeLayer(game.layer, { ...grid, heightRange });
       layers.push({ name, surface, key: game.key, probe, art: storedOf(name) });
     }
-    const world: WorldManifest = { format, ...grid, ...heights, ...styles, ...(own.length > 0 && { layers }), ground };
+    const shapes = field.shaping && (await artStore.storeShaping(field.shaping));
+    const world: WorldManifest = {
+      format,
+      ...grid,
+      ...heights,
+      ...styles,
+      ...(own.length > 0 && { layers }),
+      shapes,
+      ground,
+    };
     const byAddress = new Map(chunks.map((chunk) => [nameOf(chunk.address), chunk]));
     const tileset = await writeTileset(world, byAddress, paging);
     const built = [...pages.map(({ uri }) => uri), ...chunks.map(({ name }) => name)];

@@ -1,5 +1,6 @@
 import type { CliffLayout } from '../../cliffs/layout.js';
 import type { HeightField } from '../../terrain/height-field.js';
+import { shapingIn } from '../../terrain/shaping/shaping.js';
 import { readWindow, regionAround, type SampleWindow } from '../../terrain/window.js';
 import { buildChunk } from '../build-chunk.js';
 import type { ChunkInfo } from '../chunk.js';
@@ -46,7 +47,11 @@ export function createBakeService() {
   function keyFor(layers: typeof builders, place: Place): string {
     const { field, common, digests } = order;
     const settings = layers.map((layer) => [layer.name, layer.code, digestAt(layer, field, place)]);
-    return keyOf(common, JSON.stringify(settings), digestsIn(field, digests, regionReadBy(layers, field, place)));
+    const read = regionReadBy(layers, field, place);
+    const near = shapingIn(field.shaping, read);
+    if (near)
+      settings.push([JSON.stringify(near.erosion), ...[...near.features, ...near.lakes].map(({ key }) => String(key))]);
+    return keyOf(common, JSON.stringify(settings), digestsIn(field, digests, read));
   }
 
   /** A chunk whose terrain is in full detail brings its descendants, since only building it tells whether it has any. */
@@ -58,7 +63,9 @@ export function createBakeService() {
     const { name, bytes, reused } = await folder.keep(`chunks/${nameOf(address)}.${key}`, 'glb', async () =>
       encodeChunk(await buildChunk(field, builders, address), { builders, level, encoding }),
     );
-    const { info } = unpackGlb(bytes).json.extras;
+    const built = unpackGlb(bytes).json.extras.info;
+    // There would be thousands of times as many below level 0, so a game builds those that it needs.
+    const info = level > 0 ? built : { ...built, quadrants: [] };
     const baked = [{ address, info, name, reused }];
     for (const quadrant of stride > 1 ? [] : info.quadrants)
       baked.push(...(await bakeChunk(childOf(address, quadrant))));

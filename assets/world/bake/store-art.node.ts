@@ -6,6 +6,7 @@ import type { Material, Pixels } from '../../geometry/material.js';
 import type { PhysicalProperties } from '../../geometry/physical.js';
 import { paletteOf, ROCK_KINDS, type RockKind } from '../../materials/kinds.js';
 import { PALETTES, ROCKS } from '../../materials/looks.js';
+import type { Shaping } from '../../terrain/shaping/shaping.js';
 import type { ArtLibrary } from '../layers/layer.js';
 import { withoutShaders } from '../tileset/load-art.js';
 import type { StoredArt } from '../tileset/manifest.js';
@@ -45,6 +46,11 @@ export class ArtStore {
   storeLayout(layout: CliffLayout): Promise<string> {
     const bytes = packData(layout, this.#places);
     return this.#keep(`art/styles.${keyOf(bytes)}`, 'bin', () => bytes);
+  }
+
+  storeShaping(shaping: Shaping): Promise<string> {
+    const bytes = packData(shaping);
+    return this.#keep(`art/shaping.${keyOf(bytes)}`, 'bin', () => bytes);
   }
 
   async #storeShapes(shapes: readonly InstanceShape[]): Promise<Pick<StoredArt, 'buffer' | 'shapes'>> {

@@ -19,12 +19,12 @@ export function layoutNear({ field, settings: layout, region, step }: ChunkInput
 
 /** A mesh method reads far more ground than rocks do, so it counts only up to the last level at which it is built. */
 function reachAt(field: HeightField, layout: CliffLayout, level: number): number {
-  const tolerance = toleranceAt(field, level);
+  const tolerance = level > 0 ? toleranceAt(field, level) : 0;
   const built = layout.map(({ style }) => ({
     style: style && !methodFor(style, tolerance) ? { ...style, relief: undefined } : style,
   }));
   const reach = cliffReach(field, built, strideOf(field, level));
-  return level === 0 ? reach : Math.max(reach, reachAt(field, layout, level - 1));
+  return level <= 0 ? reach : Math.max(reach, reachAt(field, layout, level - 1));
 }
 
 export const cliffInputs = {

@@ -1,13 +1,14 @@
 // Cliff meshes and rocks, as two layers whose settings are a layout of styles.
 import { cliffMask } from '../../cliffs/cliff-mask.js';
 import { type DressOptions, meshesOn, rocksOn } from '../../cliffs/dress.js';
-import { activeAreas, type CliffLayout } from '../../cliffs/layout.js';
+import { type ActiveArea, activeAreas, type CliffLayout } from '../../cliffs/layout.js';
 import { SCREE_REACH } from '../../cliffs/stack/scree.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { EVERYWHERE, grownBy, intersectionOf, overlaps } from '../../terrain/regions.js';
 import { pagesOf, readWindow, regionAround, type SampleWindow, windowIn } from '../../terrain/window.js';
 import { toleranceAt } from '../grid.js';
 import { artOf, cliffParts, rockParts } from './cliff-art.js';
+import { cliffFieldOf, offFeatures, rocksOffFeatures } from './cliff-ground.js';
 import { CLIFF_LAYER, cliffInputs, layoutNear, ROCK_LAYER } from './cliff-inputs.js';
 import type { ChunkBuild, ChunkInputs, LayerBuilder } from './layer.js';
 import { terrainLayer } from './terrain-layer.js';
@@ -22,10 +23,11 @@ const cliffLayer: LayerBuilder<CliffLayout> = {
   art: artOf,
   async build(chunk) {
     const options = dressOptionsOf(chunk);
-    if (!mayHaveCliffs({ ...chunk, settings: options.layout })) return null;
+    const field = cliffFieldOf({ ...chunk, settings: options.layout });
+    if (!mayHaveCliffs({ ...chunk, field, settings: options.layout })) return null;
     const parts = [];
-    for (const area of activeAreas(chunk.field, options.layout, chunk.region, chunk.step)) {
-      parts.push(...cliffParts(area.style, await meshesOn(chunk.field, area, options)));
+    for (const area of areasOn(field, chunk, options.layout)) {
+      parts.push(...cliffParts(area.style, await meshesOn(field, area, options)));
     }
     return { parts, error: options.tolerance };
   },
@@ -44,8 +46,10 @@ const rockLayer: LayerBuilder<CliffLayout> = {
   build(chunk) {
     if (!chunk.layers[cliffLayer.name]) return null;
     const options = dressOptionsOf(chunk);
-    const areas = activeAreas(chunk.field, options.layout, chunk.region, chunk.step);
-    const parts = areas.flatMap((area) => rockParts(area.style, rocksOn(chunk.field, area, options)));
+    const field = cliffFieldOf({ ...chunk, settings: options.layout });
+    const parts = areasOn(field, chunk, options.layout).flatMap((area) =>
+      rockParts(area.style, rocksOffFeatures(rocksOn(field, area, options), chunk.field, chunk.origin)),
+    );
     return { parts, error: options.tolerance };
   },
 };
@@ -55,7 +59,12 @@ export function builtInLayers(layout: CliffLayout): LayerBuilder[] {
   return [terrainLayer, { ...cliffLayer, settings: layout }, { ...rockLayer, settings: layout }];
 }
 
-/** Cliffs are whole only at level 0, even where the level above has the terrain in full detail. */
+function areasOn(field: HeightField, chunk: ChunkInputs, layout: CliffLayout): ActiveArea[] {
+  const areas = activeAreas(field, layout, chunk.region, chunk.step);
+  return chunk.step > 1 ? areas : areas.map((area) => offFeatures(area, chunk.field, Math.max(...field.cellSize)));
+}
+
+/** Cliffs are whole only at the finest level, even where the level above has the terrain in full detail. */
 function dressOptionsOf(chunk: ChunkBuild<CliffLayout>): Required<DressOptions> {
   const { field, address, region, origin, step } = chunk;
   const tolerance = toleranceAt(field, address.level);

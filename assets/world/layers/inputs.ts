@@ -3,7 +3,7 @@ import type { Region } from '../../../engine/math/types.js';
 import { fingerprintOf } from '../../cliffs/style/fingerprint.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { grownBy } from '../../terrain/regions.js';
-import { type ChunkAddress, regionOf, strideOf, toleranceAt } from '../grid.js';
+import { type ChunkAddress, MESH_CELLS, regionOf, spanOf, strideOf, toleranceAt, wholeLevelOf } from '../grid.js';
 import type { ChunkInputs, LayerBuilder } from './layer.js';
 
 export type LayerInputs = Pick<LayerBuilder, 'settings' | 'reach' | 'digest'>;
@@ -17,7 +17,8 @@ const digests = new WeakMap<LayerInputs, string>();
 export function inputsAt({ settings }: LayerInputs, field: HeightField, place: Place): ChunkInputs {
   const [address, region] = 'level' in place ? [place, regionOf(field, place)] : [FINEST, place];
   const step = strideOf(field, address.level);
-  return { field, settings, address, region, step, tolerance: step > 1 ? toleranceAt(field, address.level) : 0 };
+  const isWhole = spanOf(field, address.level - wholeLevelOf(field)) <= MESH_CELLS;
+  return { field, settings, address, region, step, tolerance: isWhole ? 0 : toleranceAt(field, address.level) };
 }
 
 /** The region that some layers read to build a place. A chunk's holds those of its children. */

@@ -8,7 +8,7 @@ import { type ChunkGrid, MESH_CELLS } from '../grid.js';
 const MARGIN_SPACINGS = 0.25;
 
 /** One edge of a lattice, in the order that makes its skirt face outwards. */
-interface Skirt {
+export interface Skirt {
   /** Indices into the lattice's heights. */
   readonly vertices: readonly number[];
   /** The height of the skirt's foot below each. */
@@ -52,27 +52,49 @@ function lowestNear(line: Line, position: number, stride: number): number {
   return lowest;
 }
 
-/** The skirts of a lattice. The map's own edges have none. */
-export function skirtsOf(field: HeightField, { stride, columns, rows }: Lattice): Skirt[] {
+function lineOf(field: HeightField, index: number, isRow: boolean): Line {
+  const sampleAt: Line['sampleAt'] = (position, step) =>
+    isRow ? coarseSampleAt(field, position, index, step) : coarseSampleAt(field, index, position, step);
+  return { index, end: (isRow ? field.width : field.height) - 1, sampleAt };
+}
+
+/** The lowest that a field's own levels draw a point, in cells, on the edge of a chunk. Infinity if no such edge is there. */
+export function lowestOnLine(field: HeightField, across: number, down: number): number {
+  const lowestAlong = (index: number, position: number, isRow: boolean): number => {
+    if (index === 0 || index % (MESH_CELLS / 2) !== 0) return Infinity;
+    const line = lineOf(field, index, isRow);
+    return Math.min(lowestNear(line, Math.floor(position), 1), lowestNear(line, Math.ceil(position), 1));
+  };
+  return Math.min(lowestAlong(down, across, true), lowestAlong(across, down, false));
+}
+
+/** The skirts of a lattice. The map's own edges have none. `lowestAt` takes the place of the field's own levels. */
+export function skirtsOf(
+  field: HeightField,
+  { stride, columns, rows }: Lattice,
+  lowestAt?: (column: number, row: number) => number,
+): Skirt[] {
   const margin = MARGIN_SPACINGS * stride * Math.min(...field.cellSize);
   const skirts: Skirt[] = [];
-  const hang = (line: Line, positions: readonly number[], vertices: number[], reversed: boolean): void => {
-    const feet = positions.map((position) => lowestNear(line, position, stride) - margin);
+  const hang = (index: number, isRow: boolean, vertices: number[], reversed: boolean): void => {
+    const line = lineOf(field, index, isRow);
+    const feet = (isRow ? columns : rows).map((position) => {
+      const given = isRow ? lowestAt?.(position, index) : lowestAt?.(index, position);
+      return (given ?? lowestNear(line, position, stride)) - margin;
+    });
     skirts.push(reversed ? { vertices: vertices.reverse(), feet: feet.reverse() } : { vertices, feet });
   };
   for (const down of [0, rows.length - 1]) {
     const index = rows[down];
     if (index === 0 || index === field.height - 1) continue;
-    const sampleAt: Line['sampleAt'] = (column, step) => coarseSampleAt(field, column, index, step);
     const vertices = columns.map((_, across) => down * columns.length + across);
-    hang({ index, end: field.width - 1, sampleAt }, columns, vertices, down > 0);
+    hang(index, true, vertices, down > 0);
   }
   for (const across of [0, columns.length - 1]) {
     const index = columns[across];
     if (index === 0 || index === field.width - 1) continue;
-    const sampleAt: Line['sampleAt'] = (row, step) => coarseSampleAt(field, index, row, step);
     const vertices = rows.map((_, down) => down * columns.length + across);
-    hang({ index, end: field.height - 1, sampleAt }, rows, vertices, across === 0);
+    hang(index, false, vertices, across === 0);
   }
   return skirts;
 }

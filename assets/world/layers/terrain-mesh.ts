@@ -3,7 +3,7 @@ import type { MeshData } from '../../geometry/mesh.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { type Lattice, triangulate } from '../../terrain/lattice.js';
 import { type GroundPoint, hollowness, measureSlopes, skyOcclusion } from '../../terrain/shading.js';
-import { skirtsOf } from './skirts.js';
+import type { Skirt } from './skirts.js';
 
 interface Vertices {
   readonly positions: Float32Array;
@@ -11,9 +11,30 @@ interface Vertices {
   readonly uvs: Float32Array;
 }
 
+/** What a vertex is shaded by. */
+export const SHADING = { slopeX: 0, slopeZ: 1, occlusion: 2, hollowness: 3, stride: 4 } as const;
+export type Shade = (point: GroundPoint, values: Float64Array) => void;
+
+export interface TerrainSurface {
+  readonly field: HeightField;
+  readonly lattice: Lattice;
+  readonly skirts: readonly Skirt[];
+  readonly shade: Shade;
+}
+
+export function shadeFrom(field: HeightField, stride: number): Shade {
+  return (point, values) => {
+    measureSlopes(field, point, stride);
+    values[SHADING.slopeX] = point.slopeX;
+    values[SHADING.slopeZ] = point.slopeZ;
+    values[SHADING.occlusion] = skyOcclusion(field, point);
+    values[SHADING.hollowness] = hollowness(field, point);
+  };
+}
+
 /** A chunk's ground with its skirts. Its `uvs` hold sky occlusion and hollowness, as `terrainMaterial` reads them. */
-export function meshTerrain(field: HeightField, lattice: Lattice, origin: Vec3): MeshData {
-  const skirts = skirtsOf(field, lattice);
+export function meshTerrain(surface: TerrainSurface, origin: Vec3): MeshData {
+  const { lattice, skirts } = surface;
   const count = skirts.reduce((sum, { vertices }) => sum + vertices.length, lattice.heights.length);
   const mesh: Vertices = {
     positions: new Float32Array(3 * count),
@@ -21,7 +42,7 @@ export function meshTerrain(field: HeightField, lattice: Lattice, origin: Vec3):
     uvs: new Float32Array(2 * count),
   };
   const indices = triangulate(lattice);
-  writeSurface(field, lattice, origin, mesh);
+  writeSurface(surface, origin, mesh);
 
   let foot = lattice.heights.length;
   for (const { vertices, feet } of skirts) {
@@ -39,8 +60,13 @@ export function meshTerrain(field: HeightField, lattice: Lattice, origin: Vec3):
 }
 
 /** A void's vertex belongs to no triangle, and is left at the origin's height. */
-function writeSurface(field: HeightField, lattice: Lattice, origin: Vec3, { positions, normals, uvs }: Vertices): void {
+function writeSurface(
+  { field, lattice, shade }: TerrainSurface,
+  origin: Vec3,
+  { positions, normals, uvs }: Vertices,
+): void {
   const point: GroundPoint = { column: 0, row: 0, height: 0, slopeX: 0, slopeZ: 0 };
+  const values = new Float64Array(SHADING.stride);
   for (let vertex = 0; vertex < lattice.heights.length; vertex++) {
     point.column = lattice.columns[vertex % lattice.columns.length];
     point.row = lattice.rows[Math.floor(vertex / lattice.columns.length)];
@@ -50,13 +76,15 @@ function writeSurface(field: HeightField, lattice: Lattice, origin: Vec3, { posi
     normals[3 * vertex + 1] = 1;
     if (Number.isNaN(point.height)) continue;
     positions[3 * vertex + 1] = point.height - origin[1];
-    measureSlopes(field, point, lattice.stride);
-    const length = Math.sqrt(1 + point.slopeX * point.slopeX + point.slopeZ * point.slopeZ);
-    normals[3 * vertex] = -point.slopeX / length;
+    shade(point, values);
+    const slopeX = values[SHADING.slopeX];
+    const slopeZ = values[SHADING.slopeZ];
+    const length = Math.sqrt(1 + slopeX * slopeX + slopeZ * slopeZ);
+    normals[3 * vertex] = -slopeX / length;
     normals[3 * vertex + 1] = 1 / length;
-    normals[3 * vertex + 2] = -point.slopeZ / length;
-    uvs[2 * vertex] = skyOcclusion(field, point);
-    uvs[2 * vertex + 1] = hollowness(field, point);
+    normals[3 * vertex + 2] = -slopeZ / length;
+    uvs[2 * vertex] = values[SHADING.occlusion];
+    uvs[2 * vertex + 1] = values[SHADING.hollowness];
   }
 }
 

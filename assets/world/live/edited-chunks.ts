@@ -46,6 +46,7 @@ export class EditedChunks {
     this.#edited.set(name, whole || this.#edited.get(name) === true);
     if (stray !== undefined) this.#strays.set(name, Math.max(stray, this.#strays.get(name) ?? 0));
     else if (whole) return;
+    if (address.level === 0) return;
     for (const quadrant of quadrantsOf(this.#grid, address)) this.add(edit, stray, childOf(address, quadrant));
   }
 }

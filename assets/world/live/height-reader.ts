@@ -2,7 +2,8 @@ import { ScarpError } from '../../../engine/errors.js';
 import { pause } from '../../../engine/io/retry.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { grownBy } from '../../terrain/regions.js';
-import { copyOverlap, type SampleWindow, wholeWindow, windowIn } from '../../terrain/window.js';
+import { shapingIn } from '../../terrain/shaping/shaping.js';
+import { copyOverlap, regionAround, type SampleWindow, wholeWindow, windowIn } from '../../terrain/window.js';
 import { inputsAt, type LayerInputs, type Place, regionReadBy } from '../layers/inputs.js';
 import { terrainLayer } from '../layers/terrain-layer.js';
 
@@ -51,7 +52,8 @@ export async function partReadBy(
   const { field } = reader;
   const margin = (inputsAt({}, field, place).step + MARGIN_CELLS + cells) * Math.max(...field.cellSize);
   const window = windowIn(field, grownBy(regionReadBy([terrainLayer, ...layers], field, place), margin));
-  return { ...field, window, heights: await reader.read(window) };
+  const heights = await reader.read(window);
+  return { ...field, window, heights, shaping: shapingIn(field.shaping, regionAround(field, window)) };
 }
 
 /**

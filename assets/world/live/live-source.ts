@@ -5,6 +5,8 @@ import type { CliffLayout } from '../../cliffs/layout.js';
 import type { RockKind } from '../../materials/kinds.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { grownBy, overlaps } from '../../terrain/regions.js';
+import type { Drainage } from '../../terrain/shaping/drainage.js';
+import type { Land } from '../../terrain/shaping/shaping.js';
 import { checkedRange } from '../../terrain/validate.js';
 import {
   NO_SAMPLES,
@@ -17,11 +19,12 @@ import {
 import type { LoadedChunk } from '../chunk.js';
 import type { ChunkSource, GroundSamples } from '../chunk-source.js';
 import { type CliffAreaSpec, differences, located, withoutHidden } from '../cliff-areas.js';
-import type { ChunkAddress } from '../grid.js';
+import { type ChunkAddress, spacingOf } from '../grid.js';
 import { builtInAssets, mainRockOf } from '../layers/cliff-art.js';
+import { shapedCliffReach } from '../layers/cliff-ground.js';
 import { CLIFF_LAYER, cliffInputs } from '../layers/cliff-inputs.js';
-import { type LayerInputs, type Place, regionReadBy } from '../layers/inputs.js';
-import type { ArtLibrary } from '../layers/layer.js';
+import { inputsAt, type LayerInputs, type Place, regionReadBy } from '../layers/inputs.js';
+import type { ArtLibrary, ChunkInputs } from '../layers/layer.js';
 import { terrainLayer } from '../layers/terrain-layer.js';
 import { despiteDeaths } from '../retry.js';
 import { type Edit, EditedChunks } from './edited-chunks.js';
@@ -40,6 +43,8 @@ const WORKER: WorkerSource = {
 const JOBS_PER_WORKER = 2;
 /** Obstructions are found in squares of this many samples, so that chunks are built in between. */
 const PAGE_SAMPLES = 512;
+/** A chunk's terrain and plants see the shaped ground this many of its spacings beyond it. */
+const SHAPED_REACH_SPACINGS = 8;
 
 type LoadedArea = CliffLayout[number] & { readonly art: ArtLibrary };
 
@@ -130,11 +135,12 @@ export class LiveSource implements ChunkSource {
     const known = this.#styles;
     const styles = new Map<string, Promise<LoadedStyle>>();
     this.#styles = styles;
-    const field = { ...this.grid, heights: new Float32Array(0), window: NO_SAMPLES };
+    const shaping = this.grid.shaping && { ...this.grid.shaping, features: [], lakes: [] };
+    const field = { ...this.grid, heights: new Float32Array(0), window: NO_SAMPLES, shaping };
     return Promise.all(
       areas.map(async ({ region, style: spec }) => {
         if (!spec) return { region, style: null, art: {} };
-        const key = JSON.stringify(spec);
+        const key = JSON.stringify([spec, !shaping?.erosion]);
         const load = (): Promise<LoadedStyle> => this.#workers.idlest.call('loadStyle', { spec: located(spec), field });
         const style = styles.get(key) ?? known.get(key) ?? despiteDeaths(load);
         styles.set(key, style);
@@ -164,7 +170,28 @@ export class LiveSource implements ChunkSource {
     return this.#record(this.editOf([regionAround(this.grid, window)], [terrainLayer, ...dressing], dressing), stray);
   }
 
-  /** The same for the paint, which `read` gives. */
+  /** The shaped ground has changed in some regions. Only the chunks over them, and those whose cliffs or layers reach that far, see it. */
+  shapingChanged(made: readonly Region[]): Edit {
+    const field = this.grid;
+    const touches = (address: ChunkAddress): boolean => {
+      const chunk = inputsAt(this.#cliffs, field, address) as ChunkInputs<CliffLayout>;
+      const reach = Math.max(SHAPED_REACH_SPACINGS * spacingOf(field, address.level), shapedCliffReach(chunk));
+      return made.some((region) => overlaps(region, grownBy(chunk.region, reach)));
+    };
+    const obstructing = this.gameLayers.list.map(({ own }) => own.layer).filter(({ obstruct }) => obstruct);
+    return this.#record({ ...this.editOf(made, obstructing), touches });
+  }
+
+  /** The streams and lakes of a whole field, as it is now. */
+  findDrainage(field: HeightField, land: Land): Promise<Drainage> {
+    return despiteDeaths(async () => {
+      const heights = await readerOf(field).read(wholeWindow(field));
+      const job = { field: { ...field, heights, shaping: undefined }, land };
+      return this.#workers.idlest.call('findDrainage', job, { transfer: [heights.buffer] });
+    });
+  }
+
+  /** As `heightsChanged` for the paint, which `read` gives. */
   paintChanged(window: SampleWindow, read: (window: SampleWindow) => Uint8Array): Edit {
     this.#paint = read;
     // Masks are stretched over the field, so a pixel lies up to half a cell aside from its sample.
@@ -206,7 +233,7 @@ export class LiveSource implements ChunkSource {
     return withPartReadBy(this.#heights, [{ ...CLIFF_LAYER, ...this.#cliffs }], place, (field) => {
       const { width, height, window } = field;
       const inputs = { field, paint: this.#paint && { width, height, window, values: this.#paint(window) } };
-      return start(inputs, buffersOf(inputs));
+      return start(inputs, buffersOf([field.heights, inputs.paint]));
     });
   }
 

@@ -5,6 +5,7 @@ import { fingerprintsOf } from '../../cliffs/style/fingerprint.js';
 import { badFile, damaged } from '../../formats/refusals.js';
 import type { RockKind } from '../../materials/kinds.js';
 import { PageLayout } from '../../terrain/page-layout.js';
+import type { Shaping } from '../../terrain/shaping/shaping.js';
 import { NO_SAMPLES, type SampleWindow, writeWindow } from '../../terrain/window.js';
 import { type ChunkInfo, faultOfArt, type LayerAssets, type LoadedChunk, type LoadedLayer } from '../chunk.js';
 import type { ChunkSource, GroundSamples, PagedSource, WorldGround } from '../chunk-source.js';
@@ -92,6 +93,10 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     return !Array.isArray(this.#world.ground);
   }
 
+  get shaped(): boolean {
+    return this.#world.shapes !== undefined;
+  }
+
   /** Whether the part of the tree that would list a chunk has been loaded. */
   knows(address: ChunkAddress): boolean {
     return !('subtree' in (this.#index.find(address) ?? {}));
@@ -150,9 +155,16 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
   }
 
   async loadGround(): Promise<WorldGround> {
-    const { width, height, cellSize, heightStep, leafCells, ground } = this.#world;
+    const { width, height, cellSize, heightStep, leafCells, ground, shapes } = this.#world;
     // With `leafCells`, chunks that are built from these heights fit among the baked ones.
-    const grid = { width, height, cellSize, heightStep, leafCells };
+    const grid = {
+      width,
+      height,
+      cellSize,
+      heightStep,
+      leafCells,
+      ...(shapes && { shaping: await this.#loadShaping(shapes) }),
+    };
     if (!Array.isArray(ground)) return this.#openPages(grid, ground);
     const heights = new Float32Array(width * height);
     const obstructed = new Uint8Array(width * height);
@@ -185,6 +197,12 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
 
   dispose(): Promise<void> {
     return this.#downloads.dispose();
+  }
+
+  async #loadShaping(uri: string): Promise<Shaping> {
+    return unpackData<Shaping>(await this.#artFiles.buffer(uri), this.#artFiles).catch((cause) => {
+      throw damaged(uri, 'file of roads, rivers and erosion', cause);
+    });
   }
 
   #loadSubtree({ subtree, root }: Subtree): Promise<void> {
@@ -227,7 +245,7 @@ export class BakedSource implements Omit<ChunkSource, 'load'> {
     const { heights, obstructed } = entry?.page
       ? await this.#downloads.fetch(entry.page, this.#pageOf(samples), signal)
       : { heights: new Float32Array(samples).fill(Number.NaN), obstructed: new Uint8Array(samples) };
-    return { field: { ...grid, window, heights }, obstructed };
+    return { field: { ...grid, window, heights, shaping: undefined }, obstructed };
   }
 }
 

@@ -71,6 +71,8 @@ const worldSchema = v.object({
   art: v.record(v.string(), storedArt),
   /** A game's own. */
   layers: v.optional(v.array(storedLayer)),
+  /** The file of its `Shaping`. */
+  shapes: v.optional(fileName),
   ground: v.union([wholeGround, pagedGround]),
 });
 

@@ -1,25 +1,19 @@
 import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
 import { extentOf, type HeightField } from '../../../assets/terrain/height-field.js';
 import { pagesOf, regionAround } from '../../../assets/terrain/window.js';
-import type { GroundGrid, GroundQueries } from '../../../components/ground.js';
+import type { GroundGrid } from '../../../components/ground.js';
 import { tanDegrees } from '../../../engine/math/trig.js';
 import type { Region } from '../../../engine/math/types.js';
 import { areaOf, type CellBox, type GridSize } from '../grid/cell-box.js';
 import { BLOCKED } from '../grid/nav-grid.js';
 import { EDGE_CELLS } from './nav-map.js';
+import { COSTS, layShapes, type TerrainRule } from './shaped-cells.js';
 
 /** A terrain's cells are halved while they stay this wide, so that small obstacles block little more than they cover. */
 const SMALLEST_CELL_METRES = 1;
 const MOST_SUBDIVIDED_CELLS = 2048 * 2048;
 /** The ground is read in squares of this many samples. */
 const PAGE_SAMPLES = 256;
-
-export interface TerrainRule {
-  readonly ground: GroundQueries;
-  /** Of the navigation grid, in metres. */
-  readonly cellSize: number;
-  readonly maxSlope: number;
-}
 
 export function gridSizeFor({ maxX, maxZ }: Region, cellSize: number): GridSize {
   const cellsIn = (metres: number): number => Math.max(1, Math.floor(metres / cellSize + EDGE_CELLS));
@@ -38,9 +32,10 @@ export function defaultCellSize(field: GroundGrid): number {
  * The cells of a box, row by row. One is blocked if it overlaps a square of terrain that is too steep or has a void, or
  * the ground that is nearest to an obstructed sample.
  */
-export function terrainCells({ ground, cellSize, maxSlope }: TerrainRule, box: CellBox): Uint8Array {
+export function terrainCells(rule: TerrainRule, box: CellBox): Uint8Array {
+  const { ground, cellSize, maxSlope } = rule;
   const field = ground.grid as GroundGrid;
-  const cells = new Uint8Array(areaOf(box)).fill(1);
+  const cells = new Uint8Array(areaOf(box)).fill(COSTS.land);
   const perColumn = field.cellSize[0] / cellSize;
   const perRow = field.cellSize[1] / cellSize;
   const steepest = maxSlope >= 90 ? Number.MAX_VALUE : tanDegrees(maxSlope) * tanDegrees(maxSlope);
@@ -72,6 +67,7 @@ export function terrainCells({ ground, cellSize, maxSlope }: TerrainRule, box: C
       }
     }
   }
+  layShapes(rule, box, cells);
   return cells;
 }
 

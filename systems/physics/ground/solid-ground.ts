@@ -71,7 +71,7 @@ export class SolidGround {
 
   /** Whether there is anything to build now. Chunks that are yet to come are streaming's work. */
   get busy(): boolean {
-    if (this.#grid !== this.#ground.grid || this.#bodies.backlog.size > 0) return true;
+    if (this.#grid !== this.#ground.fineGrid || this.#bodies.backlog.size > 0) return true;
     if (this.#currentState() !== 'known') return false;
     this.#tiles.watchAll();
     return this.#tiles.unfinished().length > 0;
@@ -140,7 +140,7 @@ export class SolidGround {
 
   #currentState(): State {
     const world = this.#world;
-    if (this.#grid !== this.#ground.grid) return 'loading';
+    if (this.#grid !== this.#ground.fineGrid) return 'loading';
     if (this.#grid) return 'known';
     const [terrain] = world.query(Terrain);
     if (terrain === undefined) return 'none';
@@ -151,8 +151,8 @@ export class SolidGround {
   }
 
   #followGrid(): void {
-    if (this.#grid !== this.#ground.grid) {
-      this.#grid = this.#ground.grid;
+    if (this.#grid !== this.#ground.fineGrid) {
+      this.#grid = this.#ground.fineGrid;
       this.#startOver();
     }
     this.#followState();

@@ -29,8 +29,8 @@ const SHAPE_ERROR_METRES = 0.05;
  * within a mesh, but can lose them on its rim. Voids are left open.
  */
 export function terrainTriangles(ground: GroundQueries, region: Region): Generator<Batch> {
-  const [cellX, cellZ] = ground.grid?.cellSize ?? [0, 0];
-  const patch = ground.read({
+  const [cellX, cellZ] = ground.fineGrid?.cellSize ?? [0, 0];
+  const patch = ground.readFine({
     minX: region.minX - APRON_CELLS * cellX,
     minZ: region.minZ - APRON_CELLS * cellZ,
     maxX: region.maxX + APRON_CELLS * cellX,
@@ -40,7 +40,7 @@ export function terrainTriangles(ground: GroundQueries, region: Region): Generat
 }
 
 /** The patch is read before the build starts, since its pages may have been evicted by the time that it runs. */
-function* trianglesOf(patch: GroundPatch | null): Generator<Batch> {
+function* trianglesOf(patch: Omit<GroundPatch, 'obstructed'> | null): Generator<Batch> {
   if (!patch) return;
   const [cellX, cellZ] = patch.cellSize;
   const lattice = latticeOf(patch, wholeWindow(patch), 1);

@@ -1,5 +1,7 @@
 import { extentOf } from '../../../assets/terrain/height-field.js';
-import { intersectionOf } from '../../../assets/terrain/regions.js';
+import { grownBy, intersectionOf, overlaps } from '../../../assets/terrain/regions.js';
+import type { Shaping } from '../../../assets/terrain/shaping/shaping.js';
+import { SMOOTH_REACH_CELLS } from '../../../assets/terrain/shaping/smooth-source.js';
 import {
   copyOverlap,
   heldWindow,
@@ -13,17 +15,27 @@ import { SceneryChanged } from '../../../components/probe.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { WaterBody } from '../areas.js';
+import type { ShapedQueries } from '../shaping/shaped-queries.js';
 import { Waters } from '../water/waters.js';
 import type { GroundStore, Page } from './ground-store.js';
 
 /** Publishes a world's `Ground`, and keeps what is obstructed in step with its layers and its water. */
 export class GroundSync {
   readonly store: GroundStore;
+  readonly shaped: ShapedQueries;
   readonly #world: World;
   readonly #waters: Waters;
 
-  constructor(world: World, store: GroundStore, pages: GroundPages | undefined, bodies: readonly WaterBody[]) {
+  constructor(
+    world: World,
+    store: GroundStore,
+    pages: GroundPages | undefined,
+    shaped: ShapedQueries,
+    bodies: readonly WaterBody[],
+  ) {
     this.store = store;
+    this.shaped = shaped;
+    world.resource(Ground).detail = shaped.detail;
     this.#world = world;
     this.#waters = new Waters(world, store);
     const { field } = store;
@@ -44,7 +56,23 @@ export class GroundSync {
     this.#waters.markDeep(page, heldWindow(page.field));
   }
 
+  /** It differs from the last within some regions. */
+  setShaping(shaping: Shaping | undefined, regions: readonly Region[]): void {
+    this.shaped.shaping = shaping;
+    this.#world.resource(Ground).detail = this.shaped.detail;
+    const extent = extentOf(this.store.field);
+    for (const region of regions.filter((changed) => overlaps(changed, extent))) {
+      this.#world.emit(GroundChanged, { region: intersectionOf(region, extent) });
+    }
+  }
+
   heightsChanged(window: SampleWindow): void {
+    const { shaping } = this.shaped;
+    if (shaping) {
+      // Erosion is made from the samples round a cell too.
+      const reach = shaping.erosion ? (SMOOTH_REACH_CELLS + 1) * Math.max(...this.store.field.cellSize) : 0;
+      this.setShaping(shaping, reach > 0 ? [grownBy(regionAround(this.store.field, window), reach)] : []);
+    }
     this.refresh(regionAround(this.store.field, window));
   }
 
@@ -64,7 +92,7 @@ export class GroundSync {
 
   withdraw(): void {
     this.#waters.update([]);
-    Object.assign(this.#world.resource(Ground), { field: null, obstructed: null, pages: null });
+    Object.assign(this.#world.resource(Ground), { field: null, obstructed: null, pages: null, detail: null });
     this.#world.emit(GroundChanged, {});
   }
 }

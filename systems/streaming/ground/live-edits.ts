@@ -2,14 +2,17 @@ import { brushOfCodes, type CliffBrush } from '../../../assets/cliffs/paint.js';
 import { forEachSample, type GridDiff } from '../../../assets/terrain/edited-grid.js';
 import { heightAt } from '../../../assets/terrain/height-field.js';
 import { PagedGrid } from '../../../assets/terrain/paged-grid.js';
+import { EVERYWHERE, unionOf } from '../../../assets/terrain/regions.js';
 import { type Brush, checkedBrush } from '../../../assets/terrain/sculpt.js';
+import { changesBetween, isSameErosion, type Shaping } from '../../../assets/terrain/shaping/shaping.js';
 import type { TerrainSignature } from '../../../assets/terrain/signature.js';
-import { mapWindow, type SampleWindow, windowIn } from '../../../assets/terrain/window.js';
+import { mapWindow, regionAround, type SampleWindow, windowIn } from '../../../assets/terrain/window.js';
 import type { CliffAreaSpec } from '../../../assets/world/cliff-areas.js';
 import type { Edit } from '../../../assets/world/live/edited-chunks.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { ChunkTree } from '../chunk-tree.js';
 import { editOf, type LayerChange } from '../layer-sync.js';
+import { ShapeSync } from '../shaping/shape-sync.js';
 import type { Tasks } from '../tasks.js';
 import type { GroundStore } from './ground-store.js';
 import type { GroundSync } from './ground-sync.js';
@@ -32,11 +35,14 @@ export interface GroundEdits {
   readonly paint: GridDiff<Uint8Array>;
 }
 
+/** More changes than this at once are taken as one. */
+const MOST_REGIONS = 128;
 const UNCHANGED: GridDiff<Uint8Array> = { steps: new Int32Array(0), values: new Uint8Array(0) };
 
 /** Carries changes of cliff patches, layers, heights and paint to a world's workers, chunks and ground. */
 export class LiveEdits {
   readonly obstructions: Obstructions;
+  readonly shapes: ShapeSync;
   readonly #parts: EditParts;
   readonly #store: GroundStore;
   /** Its pages are made as they are painted on, and stay. */
@@ -53,7 +59,18 @@ export class LiveEdits {
     this.#store = parts.groundSync.store;
     this.#paint = new PagedGrid(this.#store.layout, Uint8Array);
     this.obstructions = new Obstructions(parts, this.#store);
-    this.#areasKey = JSON.stringify(parts.areas);
+    this.#areasKey = this.#keyOf(parts.areas);
+    const { world, tasks, source, groundSync } = parts;
+    const { field, overview } = this.#store;
+    this.shapes = new ShapeSync({
+      world,
+      tasks,
+      queries: groundSync.shaped,
+      findDrainage: overview === field ? (land) => source.findDrainage(field, land) : null,
+      apply: (shaping) => this.#reshape(shaping),
+    });
+    // A baked world has no files for the finest chunks of its shaped ground.
+    if (field.shaping) this.#untold.push(() => source.shapingChanged([]));
     this.#state = parts.prepare ? 'unprepared' : 'ready';
   }
 
@@ -63,7 +80,7 @@ export class LiveEdits {
   }
 
   update(areas: readonly CliffAreaSpec[]): void {
-    const key = JSON.stringify(areas);
+    const key = this.#keyOf(areas);
     if (this.#state === 'unprepared' && (key !== this.#areasKey || this.#untold.length > 0)) this.#prepare();
     if (this.#state !== 'ready') return;
     const { source, groundSync, tasks } = this.#parts;
@@ -134,6 +151,20 @@ export class LiveEdits {
     return this.#state !== 'preparing' && this.#untold.length > 0;
   }
 
+  /** Erosion decides the size of the cliffs. */
+  #keyOf(areas: readonly CliffAreaSpec[]): string {
+    return JSON.stringify([areas, areas.length > 0 && !this.#store.field.shaping?.erosion]);
+  }
+
+  #reshape(shaping: Shaping | undefined): void {
+    const { source, groundSync } = this.#parts;
+    const before = this.#store.field.shaping;
+    const changed = isSameErosion(before, shaping) ? changesBetween(before, shaping) : [EVERYWHERE];
+    const regions = changed.length > MOST_REGIONS ? [changed.reduce(unionOf)] : changed;
+    if (regions.length > 0) this.#untold.push(() => source.shapingChanged(regions));
+    groundSync.setShaping(shaping, regions);
+  }
+
   /** How far a height lies from what a paged world's widest chunks show, which are never built again. */
   #strayOf(height: number, x: number, z: number): number {
     const { overview, field } = this.#store;
@@ -151,6 +182,7 @@ export class LiveEdits {
     const { source, groundSync } = this.#parts;
     if (window.columns === 0) return;
     this.#untold.push(() => source.heightsChanged(window, stray));
+    this.shapes.sculpted(regionAround(this.#store.field, window));
     groundSync.heightsChanged(window);
   }
 

@@ -1,4 +1,5 @@
 import { openWaterMaterial } from '../../../assets/materials/water.js';
+import { WADING_METRES } from '../../../assets/materials/water-defaults.js';
 import { extentOf, indexOf } from '../../../assets/terrain/height-field.js';
 import { intersectionOf } from '../../../assets/terrain/regions.js';
 import { layWaterGrid, waterGrid } from '../../../assets/terrain/water-mesh.js';
@@ -15,8 +16,6 @@ import type { Region, Vec3 } from '../../../engine/math/types.js';
 import type { WaterBody } from '../areas.js';
 import type { GroundStore, Page } from '../ground/ground-store.js';
 
-/** Water deeper than this obstructs the ground. */
-const WADING_METRES = 0.5;
 /** A sea's box grows by such steps to hold the cameras. */
 const BOX_STEP_METRES = 256;
 /** A box with no height could not be a transform. */

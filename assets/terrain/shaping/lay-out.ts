@@ -1,0 +1,69 @@
+// Works out a world's shaping from what a game and its biome ask for.
+import { ScarpError } from '../../../engine/errors.js';
+import type { Region } from '../../../engine/math/types.js';
+import { extentOf } from '../height-field.js';
+import { holds } from '../regions.js';
+import { featureMapOf } from './feature-map.js';
+import type { HeightAt } from './line.js';
+import { type LandSettings, SHAPE_DEFAULTS, type ShapePlan, withDefaults } from './plans.js';
+import { layRiver } from './river.js';
+import { layPlot, layRoad } from './road.js';
+import { ShapedGround } from './shaped-ground.js';
+import { type Grid, type GroundFeature, isCoarse, type Land, type Shaping } from './shaping.js';
+import type { SourceAt } from './smooth-source.js';
+
+/** What plans are laid over. */
+export interface Site {
+  readonly grid: Grid;
+  readonly sourceAt: SourceAt;
+  /** Without the plans. */
+  readonly shaping: Shaping;
+  readonly waters: readonly { readonly region: Region; readonly level: number }[];
+}
+
+export const UNSHAPED: Shaping = { erosion: null, drainage: null, features: [], lakes: [] };
+
+const ORDER: readonly ShapePlan['kind'][] = ['river', 'plot', 'road'];
+const MOST_KILOMETRES = 300;
+
+/** A biome's settings as they apply to a grid. */
+export function landOf(grid: Grid, { erosion, streams, lakes }: Partial<LandSettings>, seed: number): Land {
+  const drainage = {
+    streams: streams ? withDefaults(SHAPE_DEFAULTS.streams, streams) : null,
+    lakes: lakes ? withDefaults(SHAPE_DEFAULTS.lakes, lakes) : null,
+  };
+  return {
+    erosion: erosion && isCoarse(grid) ? { ...withDefaults(SHAPE_DEFAULTS.erosion, erosion), seed } : null,
+    drainage: streams || lakes ? drainage : null,
+  };
+}
+
+/** Rivers come first, since roads ford them, and then plots, since roads lead to them. */
+export const inLayingOrder = (plans: readonly ShapePlan[]): ShapePlan[] =>
+  ORDER.flatMap((kind) => plans.filter((plan) => plan.kind === kind));
+
+/** The features of one plan. `earlier` has those of the plans before it. */
+export function layPlan(plan: ShapePlan, site: Site, earlier: readonly GroundFeature[]): GroundFeature[] {
+  checkLength(plan);
+  const { grid, sourceAt, shaping, waters } = site;
+  const ground = new ShapedGround(grid, sourceAt, { ...shaping, features: [] });
+  const { maxX, maxZ } = extentOf(grid);
+  const groundAt: HeightAt = (x, z) =>
+    x >= 0 && z >= 0 && x <= maxX && z <= maxZ ? ground.surfaceAt(x, z) : Number.NaN;
+  const crossed = [featureMapOf(earlier), featureMapOf(shaping.features)];
+  if (plan.kind === 'plot') return layPlot(withDefaults(SHAPE_DEFAULTS.plot, plan), groundAt);
+  if (plan.kind === 'road') return layRoad(withDefaults(SHAPE_DEFAULTS.road, plan), groundAt, crossed);
+  const waterAt: HeightAt = (x, z) =>
+    Math.max(ground.lakeLevelAt(x, z), ...waters.filter(({ region }) => holds(region, x, z)).map(({ level }) => level));
+  return layRiver(withDefaults(SHAPE_DEFAULTS.river, plan), { groundAt, waterAt }, crossed);
+}
+
+function checkLength({ kind, points }: ShapePlan): void {
+  const metres = points.reduce(
+    (sum, [x, z], at) => sum + (at && Math.hypot(x - points[at - 1][0], z - points[at - 1][1])),
+    0,
+  );
+  if (metres <= 1000 * MOST_KILOMETRES) return;
+  const cause = `A ${kind} is ${Math.round(metres / 1000)} km long, and the limit is ${MOST_KILOMETRES}`;
+  throw new ScarpError('limit', `${cause}. Check its points, or cut it into several.`);
+}

@@ -1,0 +1,114 @@
+// Gives a river its levels, so that it runs downhill wherever it is drawn.
+import { noise2 } from '../../../engine/math/noise.js';
+import { smoothstep } from '../../../engine/math/scalar.js';
+import { type FeatureMap, LEVEE } from './feature-map.js';
+import {
+  bridgeGaps,
+  type Course,
+  featuresAlong,
+  type HeightAt,
+  type Line,
+  type Style,
+  smooth,
+  splineThrough,
+  stepTo,
+} from './line.js';
+import type { RiverPlan } from './plans.js';
+import type { GroundFeature } from './shaping.js';
+
+export interface Surroundings {
+  readonly groundAt: HeightAt;
+  /** The level of the lake or sea at a point, and otherwise -Infinity. */
+  readonly waterAt: HeightAt;
+}
+
+export type Channel = Required<Pick<Course, 'x' | 'z' | 'halfWidth' | 'depth'>>;
+
+/** A river's width wanders by this share, over this many widths. */
+const WANDER = { share: 0.4, widths: 3.5 };
+/** A river lies this far below the water that it joins, so that the two are not drawn in one plane. */
+const JOIN_METRES = 0.03;
+/** It has that level for its last metres, and falls to it over so many for each of height. */
+const MOUTH = { level: 6, run: 5 };
+
+/** It runs from its higher end, and comes to the level of any river of the `others` that it ends in. */
+export function layRiver(
+  plan: Required<RiverPlan>,
+  around: Surroundings,
+  others: readonly FeatureMap[],
+): GroundFeature[] {
+  const { x, z } = splineThrough(plan.points);
+  const ground = x.map((east, at) => around.groundAt(east, z[at]));
+  if (!bridgeGaps(ground)) return [];
+  if (ground[0] < ground[ground.length - 1]) for (const values of [x, z]) values.reverse();
+  const channel = { x, z, halfWidth: x.map(() => plan.width / 2), depth: x.map(() => plan.depth) };
+  const levels = others.map((features) => features.riverLevelAt(x[x.length - 1], z[z.length - 1]));
+  return layChannel(
+    channel,
+    { layer: plan.layer },
+    around,
+    levels.find((level) => !Number.isNaN(level)),
+  ).features;
+}
+
+/** The channel runs from its first point. The lengths of it that lie under other water are left out. */
+export function layChannel(
+  channel: Channel,
+  style: Omit<Style, 'kind'>,
+  { groundAt, waterAt }: Surroundings,
+  mouthLevel?: number,
+): { features: GroundFeature[]; y: Float64Array } {
+  const { x, z, depth } = channel;
+  const ground = x.map((east, at) => groundAt(east, z[at]));
+  if (!bridgeGaps(ground)) return { features: [], y: ground };
+  const joined = ground.map((height, at) => {
+    const level = waterAt(x[at], z[at]);
+    return level > height ? level - JOIN_METRES : -Infinity;
+  });
+  const runs = dryRuns(joined);
+  if (mouthLevel !== undefined) joined[joined.length - 1] = mouthLevel - JOIN_METRES;
+  const y = levelsOver(ground, joined);
+  if (mouthLevel !== undefined) fallTo(y, channel, mouthLevel - JOIN_METRES);
+  const halfWidth = channel.halfWidth.map((half, at) => {
+    const size = 2 * half * WANDER.widths;
+    return half * (1 + WANDER.share * noise2(1, x[at] / size, z[at] / size));
+  });
+  // Banks that were raised where it meets other water, or round its end, would dam it.
+  const fill = y.map((_, at) => (joined[at] > -Infinity || at === y.length - 1 ? 0 : 1));
+  const course = { x, z, y, halfWidth, depth, fill };
+  return { features: featuresAlong({ ...style, kind: 'river' }, course, groundAt, runs), y };
+}
+
+/** The water never climbs: it cuts through what is in its way, and is backed up by what it runs into. */
+function levelsOver(ground: Float64Array, joined: Float64Array): Float64Array {
+  const highest = ground.map((height, at) => Math.max(height - LEVEE.height, joined[at]));
+  for (let at = 1; at < highest.length; at++) highest[at] = Math.min(highest[at], highest[at - 1]);
+  const levels = smooth(highest.slice(), 4).map((level, at) => Math.min(level, highest[at]));
+  for (let at = levels.length - 1, floor = -Infinity; at >= 0; at--) {
+    floor = Math.max(floor, joined[at]);
+    levels[at] = Math.max(levels[at], floor);
+  }
+  return levels;
+}
+
+/** A river that would hang over the one that it joins cuts down to it. */
+function fallTo(levels: Float64Array, line: Line, mouthLevel: number): void {
+  const excess = levels[levels.length - 1] - mouthLevel;
+  for (let at = levels.length - 1, metres = 0; at > 0 && metres < MOUTH.level + MOUTH.run * excess; at--) {
+    levels[at] -= excess * smoothstep(MOUTH.level + MOUTH.run * excess, MOUTH.level, metres);
+    metres += stepTo(line, at);
+  }
+}
+
+/** Each with the point under water at either end. */
+function dryRuns(joined: Float64Array): [first: number, last: number][] {
+  const runs: [number, number][] = [];
+  joined.forEach((level, at) => {
+    if (level > -Infinity) return;
+    const [first, last] = [Math.max(0, at - 1), Math.min(joined.length - 1, at + 1)];
+    const before = runs.at(-1);
+    if (before && before[1] >= first) before[1] = last;
+    else runs.push([first, last]);
+  });
+  return runs;
+}
