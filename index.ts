@@ -10,6 +10,7 @@ export type {
   VertexFunction,
   Wrap,
 } from './assets/geometry/material.js';
+export { SURFACE_TILE_METRES } from './assets/geometry/material.js';
 export type { MeshData } from './assets/geometry/mesh.js';
 export type { MeshArrayOptions, MeshArrays } from './assets/geometry/mesh-from-arrays.js';
 export { meshFromArrays } from './assets/geometry/mesh-from-arrays.js';
@@ -77,6 +78,9 @@ export {
   type ComputeOptions,
   type DrawOptions,
   type FrameInput,
+  type Frustum,
+  type LightPart,
+  type LightRole,
   RENDER_PHASES,
   type RenderFeature,
   type RenderFeatureList,

@@ -5,7 +5,7 @@
  */
 export { prodUntil } from '#platform/engine/gpu/api';
 export { Bindings, pipelineLayout, type Resources, type Slot, type Slots, slot } from '../engine/gpu/bindings.js';
-export { BUFFER, COLOR_CHANNELS, STAGE, TEXTURE } from '../engine/gpu/flags.js';
+export { BUFFER, COLOR_CHANNELS, MAP_READ, STAGE, TEXTURE } from '../engine/gpu/flags.js';
 export { Gpu, type GpuOptions } from '../engine/gpu/gpu.js';
 export { GrowingBuffer } from '../engine/gpu/growing-buffer.js';
 export { runTimed } from '../engine/gpu/pass-timer.js';

@@ -97,6 +97,42 @@ export interface TargetHistory {
 }
 
 /**
+ * Where a view is and what it sees. Shaders work in "relative" space: the world's axes, from `origin`.
+ * @experimental
+ */
+export interface Frustum {
+  readonly origin: ArrayLike<number> & Iterable<number>;
+  readonly right: ArrayLike<number> & Iterable<number>;
+  readonly up: ArrayLike<number> & Iterable<number>;
+  readonly forward: ArrayLike<number> & Iterable<number>;
+  readonly perspective: boolean;
+  /** Half the picture's height: in metres, or with perspective, in metres for each metre of distance. */
+  readonly halfHeight: number;
+  readonly near: number;
+  /** With perspective, nothing is too far. */
+  readonly far: number;
+  /** With perspective, what lies wholly beyond this is culled. */
+  readonly reach?: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/**
+ * The parts of the light that a pass can supply.
+ * @experimental
+ */
+export type LightRole = 'sun' | 'lamps' | 'indirect' | 'air' | 'worldRays';
+
+/**
+ * The WGSL functions of one role, which lit shaders are compiled with, and the bindings that they read. Make it once.
+ * @experimental
+ */
+export interface LightPart {
+  readonly slots: Slots;
+  readonly wgsl: string;
+}
+
+/**
  * What a pass draws with: one view of one frame. The object is reused, so keep nothing from it.
  * @experimental
  */
@@ -109,6 +145,13 @@ export interface RenderFrame {
   readonly camera: Entity | undefined;
   /** Where the view is in the world. Shaders work relative to it. */
   readonly origin: Vec3;
+  readonly frustum: Frustum;
+  /** The frame itself, or for a face of a probe, that of the camera which it is drawn for. */
+  readonly cameraFrame: RenderFrame;
+  /** Whether the frame before was drawn, and looked much the same. */
+  readonly continues: boolean;
+  /** Whether `settleScene` waits for it, so that work which is spread over frames is to be done at once. */
+  readonly isSettling: boolean;
   /** The pixels that the scene is shaded at. */
   readonly width: number;
   readonly height: number;
@@ -121,6 +164,10 @@ export interface RenderFrame {
   find(name: string): GpuTexture | undefined;
   /** A storage buffer for this view, which starts as zeros, and is made again after a resize, or for another size. */
   storage(name: string, bytes: number): GPUBuffer;
+  /** What a pass keeps for this view from frame to frame. It is made at first use, and freed with the view. */
+  keep<Kept extends { free(): void }>(Kind: new (frame: this) => Kept): Kept;
+  /** Lights the rest of this frame with a part, in place of any that had its role. */
+  supply(role: LightRole, part: LightPart, resources: Resources<Slots>): void;
   /** With no `@vertex` function, it covers the target. A shader may read the colour that it draws on. */
   draw<S extends Slots>(shader: Shader<S>, resources?: Resources<S>, options?: DrawOptions): void;
   compute<S extends Slots>(shader: Shader<S>, resources: Resources<S>, options: ComputeOptions): void;

@@ -1,5 +1,6 @@
 // Part of `npm run lint`. A built-in system may use only what a game's own could, so whatever it takes from engine/ or
-// components/ must be exported by an entry.
+// components/ must be exported by an entry. Bounced light is a render feature in all but how it is loaded, so the same
+// holds for whatever it takes from outside its folder.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -23,6 +24,10 @@ const original = (symbol) => (symbol.flags & SymbolFlags.Alias ? checker.getAlia
 const exportsOf = (path) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)));
 const exported = new Set(entries.flatMap((entry) => exportsOf(join(root, entry)).map(original)));
 
+const FEATURE = join(root, 'systems/render/indirect');
+// Its api.ts stands for the entries.
+const isFeature = (path) => path.startsWith(FEATURE) && path !== join(FEATURE, 'api.ts');
+
 const faults = [];
 for (const path of systems) {
   const visit = (node) => {
@@ -30,7 +35,9 @@ for (const path of systems) {
       const named = original(checker.getSymbolAtLocation(node.name));
       for (const symbol of isNamespaceImport(node) ? checker.getExportsOfModule(named).map(original) : [named]) {
         const home = symbol.declarations[0]?.path ?? root;
-        if (!['engine', 'components'].includes(roomOf(home)) || exported.has(symbol)) continue;
+        const isHeld =
+          ['engine', 'components'].includes(roomOf(home)) || (isFeature(path) && !home.startsWith(FEATURE));
+        if (!isHeld || exported.has(symbol)) continue;
         faults.push(`${relative(root, path)}: no entry exports ${symbol.name}, from ${relative(root, home)}.`);
       }
     } else node.forEachChild(visit);

@@ -25,6 +25,7 @@ export const TEXTURE = { copySource: 0x1, copyTarget: 0x2, sampled: 0x4, storage
 /** The stages of a shader that can see a binding. */
 export const STAGE = { vertex: 0x1, fragment: 0x2, compute: 0x4 } as const;
 
+/** The mode for `mapAsync`. */
 export const MAP_READ = 0x1;
 
 /** As a write mask: red, green and blue. */

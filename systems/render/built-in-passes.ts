@@ -23,12 +23,12 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
     { name: 'sky', phase: 'prepare', run: (frame) => lighting.prepare(frame) },
     { name: 'shadows', phase: 'shadows', run: (frame) => lighting.drawShadows(frame) },
     { name: 'lamp shadows', phase: 'shadows', run: (frame) => lighting.drawLampShadows(frame) },
-    { name: 'bounce probes', phase: 'shadows', run: (frame) => indirect.module?.updateBouncedLight(frame, lighting) },
-    { name: 'probe face', phase: 'shadows', run: (frame) => lighting.captureProbes(frame, list.ordered) },
+    { name: 'bounce probes', phase: 'shadows', run: (frame) => indirect.module?.updateBouncedLight(frame) },
+    { name: 'probe face', phase: 'shadows', run: (frame) => lighting.captureProbes(frame) },
     {
       name: 'surround face',
       phase: 'shadows',
-      run: (frame) => indirect.module?.drawSurround(frame, lighting, list.ordered),
+      run: (frame) => indirect.module?.drawSurround(frame),
     },
     { name: 'indirect light', phase: 'gbuffer', probes: true, run: (frame) => indirect.module?.supplyIndirect(frame) },
     { name: 'sun', phase: 'gbuffer', probes: true, run: (frame) => lighting.softenSun(frame) },
@@ -57,6 +57,5 @@ export function createPassList(gpu: Gpu, lighting: Lighting, overlay: Overlay): 
     { name: 'liquids', phase: 'gbuffer', probes: true, run: (frame) => liquids.module?.drawLiquids(frame) },
     { name: 'debug lines', phase: 'display', run: (frame) => overlay.lines?.draw(frame) },
   ];
-  const list: PassList = new PassList(gpu, first, last);
-  return list;
+  return new PassList(gpu, first, last);
 }

@@ -18,12 +18,8 @@ export class CameraFrame extends Frame {
   readonly shadows: Shadows;
   /** The pixels of the picture, or of its texture, that it fills. */
   area!: CameraArea;
-  /** Whether the frame before was drawn, and looked much the same. */
-  continues = false;
   /** Whether this is the camera that probes are chosen and captured for. */
   isPrimary = false;
-  /** Whether it is to do all that is owed, whatever its budgets. */
-  isSettling = false;
   /** The radiance that the tone map was given. */
   finalRadiance!: GpuTexture;
   /**
@@ -31,14 +27,14 @@ export class CameraFrame extends Frame {
    * one camera that fills the picture, and no plugin's pass after them.
    */
   screenDraws: ((screen: Screen) => void)[] | undefined;
-  readonly #lighting: Lighting;
+  readonly lighting: Lighting;
   #shownView: RenderSettingsState['view'] | undefined;
   #frames = 0;
 
   constructor(gpu: Gpu, scene: Scene, lighting: Lighting) {
     super(gpu, scene, 'camera');
     this.shadows = new Shadows(gpu, scene);
-    this.#lighting = lighting;
+    this.lighting = lighting;
   }
 
   /** `isCut` says that nothing of the last frame may be used. */
@@ -50,13 +46,12 @@ export class CameraFrame extends Frame {
     const frustum = cameraFrustum(world, camera, width, height);
     const continues =
       !isCut && this.camera === camera && this.#shownView === settings.view && follows(frustum, this.view.frustum);
-    this.continues = continues;
     this.isPrimary = false;
     this.screenDraws = undefined;
     this.#shownView = settings.view;
     this.#frames = continues ? this.#frames + 1 : 0;
     const jitter = settings.antialias ? jitterOf(this.#frames) : undefined;
-    const lights = (): ReturnType<Lighting['forCamera']> => this.#lighting.forCamera(this.shadows);
+    const lights = (): ReturnType<Lighting['forCamera']> => this.lighting.forCamera(this.shadows);
     this.begin({ settings, frustum, camera, lights, time, frame: this.#frames, jitter, continues });
   }
 

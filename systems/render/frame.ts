@@ -20,6 +20,7 @@ import { ComputePass, DrawPass } from '../../engine/gpu/passes.js';
 import { linearSampler } from '../../engine/gpu/stock.js';
 import type { GpuTexture } from '../../engine/gpu/texture.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import type { CameraFrame } from './camera-frame.js';
 import { joinParts, type LightPart, type LightParts, type LightRole } from './lighting/light-parts.js';
 import { type LightResources, LightUniforms, type SceneLights } from './lighting/light-uniforms.js';
 import type { Pass } from './pass-list.js';
@@ -33,6 +34,8 @@ export interface FrameStart extends ViewTiming {
   readonly settings: RenderSettingsState;
   readonly frustum: Frustum;
   readonly camera?: Entity;
+  /** That of the camera which it is drawn for, if it is not a camera's own. */
+  readonly cameraFrame?: CameraFrame;
   /** It is called once the shadows are drawn. */
   readonly lights: () => SceneLights;
 }
@@ -61,6 +64,7 @@ const COMPUTE_OPTIONS = is.object<ComputeOptions>(
   { required: ['workgroups'] },
 );
 
+const ROLE = is.choice(['sun', 'lamps', 'indirect', 'air', 'worldRays']);
 const TEXTURE = is.where('a texture, as from frame.target', (given) => (given as GpuTexture)?.view !== undefined);
 
 function checkResources({ slots = {} }: Shader, resources: object = {}): void {
@@ -80,10 +84,17 @@ export class Frame implements RenderFrame {
   settings!: RenderSettingsState;
   time = 0;
   camera: Entity | undefined;
+  cameraFrame!: CameraFrame;
+  continues = false;
+  isSettling = false;
   /** What the `meshes` pass found. */
   visible!: VisibleSet;
   /** What has been drawn needs, as bits of `NEEDS`. */
   needs = 0;
+  /** The same of the last frame that was drawn. */
+  neededBefore = 0;
+  /** Those that it last ran. */
+  passes: readonly Pass[] = [];
   /** Whether the colour's alpha holds a distance that TAA has yet to read. */
   holdsDistance = false;
   /** The parts of the light that this frame has been given so far. */
@@ -95,7 +106,8 @@ export class Frame implements RenderFrame {
   /** By their names in WGSL. */
   readonly #inputs: Record<string, Resources<Slots>[string]>;
   #sceneLights!: () => SceneLights;
-  readonly #kept = new Map<unknown, { free(): void }>();
+  /** Each with the pass that made it. */
+  readonly #kept = new Map<unknown, [{ free(): void }, Pass]>();
   #lights: LightResources | undefined;
   #partResources: Resources<Slots> = {};
   #color: GpuTexture | undefined;
@@ -114,6 +126,10 @@ export class Frame implements RenderFrame {
   get origin(): Vec3 {
     const [x, y, z] = this.view.frustum.origin;
     return [x, y, z];
+  }
+
+  get frustum(): Frustum {
+    return this.view.frustum;
   }
 
   get width(): number {
@@ -152,22 +168,24 @@ export class Frame implements RenderFrame {
     return joinParts(this.gpu, this.supplied);
   }
 
-  /** Lights the rest of this frame with a part. */
   supply(role: LightRole, part: LightPart, resources: Resources<Slots>): void {
+    check('supply()', role, ROLE);
     this.supplied[role] = part;
     Object.assign(this.#partResources, resources);
   }
 
-  /** What a pass keeps for this view from frame to frame. It is made at first use, and freed with the view. */
   keep<Kept extends { free(): void }>(Kind: new (frame: this) => Kept): Kept {
-    if (!this.#kept.has(Kind)) this.#kept.set(Kind, new Kind(this));
-    return this.#kept.get(Kind) as Kept;
+    if (!this.#kept.has(Kind)) this.#kept.set(Kind, [new Kind(this), this.#pass]);
+    return this.#kept.get(Kind)?.[0] as Kept;
   }
 
   begin(start: FrameStart): void {
     this.settings = start.settings;
     this.time = start.time;
     this.camera = start.camera;
+    this.cameraFrame = start.cameraFrame ?? (this as Frame as CameraFrame);
+    this.continues = start.continues ?? false;
+    this.neededBefore = this.needs;
     this.needs = 0;
     this.holdsDistance = true;
     this.#sceneLights = start.lights;
@@ -176,12 +194,13 @@ export class Frame implements RenderFrame {
     this.#partResources = {};
     this.#color = undefined;
     this.view.update(start.frustum, start, this.scene.updates);
-    this.#targets.nextFrame(this, start.continues ?? false);
-    this.#pluginTargets.nextFrame(this, start.continues ?? false);
+    this.#targets.nextFrame(this, this.continues);
+    this.#pluginTargets.nextFrame(this, this.continues);
   }
 
   /** Runs those of `passes` that lie in the phases from `first` to `last`. */
   run(passes: readonly Pass[], first: RenderPhase, last = first): void {
+    this.passes = passes;
     const phases = RENDER_PHASES.slice(RENDER_PHASES.indexOf(first), RENDER_PHASES.indexOf(last) + 1);
     for (const pass of passes) {
       if (!phases.includes(pass.phase)) continue;
@@ -258,17 +277,20 @@ export class Frame implements RenderFrame {
     link(this, shader, label, ComputePass).run(this.gpu, [dispatch], label);
   }
 
-  /** Frees the targets that this frame did not use. */
+  /** Frees the targets that this frame did not use, and what was kept by a pass that has gone. */
   trim(): void {
     this.#targets.trim();
     this.#pluginTargets.trim();
+    for (const [Kind, [kept, pass]] of this.#kept) {
+      if (!this.passes.includes(pass) && this.#kept.delete(Kind)) kept.free();
+    }
   }
 
   free(): void {
     this.#targets.free();
     this.#pluginTargets.free();
     this.#lightUniforms.free();
-    for (const kept of this.#kept.values()) kept.free();
+    for (const [kept] of this.#kept.values()) kept.free();
     this.scene.free(this.view);
   }
 

@@ -10,4 +10,5 @@ export { captureFrame, finishFrames, settleScene } from './capture.js';
 export { AutoExposure, type AutoExposureState, autoExposure } from './exposure/plugin.js';
 export type { Canvas } from './output.js';
 export { type RenderingOptions, rendering } from './plugin.js';
+export * from './scene-access/index.js';
 export { DeviceLost } from './session.js';

@@ -54,7 +54,7 @@ export const vertexFunctions = new OnDemand(() => import('./scene/vertex-functio
 export const sunShadows = new OnDemand(() => import('./sun/index.js'));
 export const lamps = new OnDemand(() => import('./lamps/index.js'));
 export const air = new OnDemand(() => import('./air/index.js'));
-export const indirect = new OnDemand(() => import('./indirect/index.js'));
+export const indirect = new OnDemand(() => import('./scene-followers.js'));
 export const triangleCounts = new OnDemand(() => import('./scene/triangle-count.js'));
 export const skyImages = new OnDemand(() => import('./lighting/sky-images.js'));
 

@@ -1,14 +1,16 @@
 import { isColor, isTexture } from '../../assets/geometry/checks.js';
 import { INSTANCE, INSTANCE_VALUES, instanceCount } from '../../assets/geometry/instances.js';
+import { SURFACE_TILE_METRES } from '../../assets/geometry/material.js';
 import { FogVolume } from '../../components/fog.js';
 import { AreaLight, PointLight, SpotLight } from '../../components/lights.js';
-import { WorldMatrices } from '../../components/transform.js';
+import { Mesh } from '../../components/mesh.js';
+import { Parent, SceneGraph, WorldMatrices } from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import { Bindings, slot } from '../../engine/gpu/bindings.js';
-import { BUFFER, TEXTURE } from '../../engine/gpu/flags.js';
+import { BUFFER, MAP_READ, TEXTURE } from '../../engine/gpu/flags.js';
 import { GrowingBuffer } from '../../engine/gpu/growing-buffer.js';
 import { ComputePass, DrawPass, pipelineVariant } from '../../engine/gpu/passes.js';
 import { takeBytes } from '../../engine/gpu/readback.js';
@@ -111,6 +113,11 @@ export const toolkit = {
   CASTS,
   VARIANT,
   NEEDS,
+  MAP_READ,
+  SURFACE_TILE_METRES,
+  Mesh,
+  Parent,
+  SceneGraph,
   INSTANCE,
   INSTANCE_VALUES,
   instanceCount,

@@ -1,5 +1,6 @@
 import { mat4, vec3 } from 'gl-matrix';
 import { SURFACE_TILE_METRES } from '../../assets/geometry/material.js';
+import type { Frustum } from '../../components/render-features.js';
 import type { Gpu } from '../../engine/gpu/gpu.js';
 import { Struct, Uniforms, type UniformsOf } from '../../engine/gpu/uniforms.js';
 import type { Vec2 } from '../../engine/math/types.js';
@@ -11,23 +12,7 @@ import type { GpuMaterial } from './scene/materials.js';
  */
 export const CELL_METRES = SURFACE_TILE_METRES;
 
-/** Where a view is and what it sees. Shaders work in "relative" space: the world's axes, from `origin`. */
-export interface Frustum {
-  readonly origin: Readonly<vec3>;
-  readonly right: Readonly<vec3>;
-  readonly up: Readonly<vec3>;
-  readonly forward: Readonly<vec3>;
-  readonly perspective: boolean;
-  /** Half the picture's height: in metres, or with perspective, in metres for each metre of distance. */
-  readonly halfHeight: number;
-  readonly near: number;
-  /** With perspective, nothing is too far. */
-  readonly far: number;
-  /** With perspective, what lies wholly beyond this is culled. */
-  readonly reach?: number;
-  readonly width: number;
-  readonly height: number;
-}
+export type { Frustum };
 
 export interface ViewTiming {
   readonly time: number;

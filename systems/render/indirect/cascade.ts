@@ -1,6 +1,5 @@
-import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { lent } from '../lent.js';
+import { clamp } from './api.js';
 import { BLOCK, PROBES, REACH } from './layout.js';
 
 /** The lattice is shifted by this share of a spacing, so that floors and walls at round numbers lie within voxels. */
@@ -12,7 +11,7 @@ const MOST_DRIFT = 0.8;
 export class Cascade {
   readonly level: number;
   readonly spacing: number;
-  /** Its lowest corner, in spacings from the world's origin. It has none until it has been drawn. */
+  /** Its lowest corner, in spacings from the origin of its space. It has none until it has been drawn. */
   corner: Vec3 | undefined;
   /** Whether something has changed in it since it was drawn. */
   isStale = false;
@@ -24,7 +23,7 @@ export class Cascade {
     this.spacing = spacing;
   }
 
-  /** In the world, of the point that lies this many spacings from its corner along each axis. */
+  /** In its space, of the point that lies this many spacings from its corner along each axis. */
   positionAt(spacings: number): Vec3 {
     const [x, y, z] = (this.corner as Vec3).map((part) => (part + spacings + SHIFT) * this.spacing);
     return [x, y, z];
@@ -53,7 +52,7 @@ export class Cascade {
     const [x, y, z] = [0, 1, 2].map((axis) => Math.round(centre[axis] / this.spacing - SHIFT) - PROBES / 2);
     this.corner = [x, y, z];
     const [dx, dy, dz] = this.corner.map((part, axis) =>
-      before ? lent.clamp(part - before[axis], -PROBES, PROBES) : PROBES,
+      before ? clamp(part - before[axis], -PROBES, PROBES) : PROBES,
     );
     return [dx, dy, dz];
   }
@@ -63,13 +62,13 @@ export class Cascade {
     return (this.corner ?? [0, 0, 0]).map((part) => ((part % PROBES) + PROBES) % PROBES);
   }
 
-  /** Whether an entity's box lies in it, and is large enough to be drawn there. */
-  shows(boxes: Float64Array, entity: Entity): boolean {
+  /** Whether a box lies in it, and is large enough to be drawn there. From `at` on are its centre and half its size. */
+  shows(boxes: Float64Array, at: number): boolean {
     const { corner, spacing } = this;
-    if (!corner || 2 * lent.halfSize(boxes, entity) < spacing / BLOCK) return false;
+    if (!corner || 2 * Math.max(boxes[at + 3], boxes[at + 4], boxes[at + 5]) < spacing / BLOCK) return false;
     for (let axis = 0; axis < 3; axis++) {
-      const apart = Math.abs(boxes[6 * entity + axis] - (corner[axis] + PROBES / 2 + SHIFT) * spacing);
-      if (apart > boxes[6 * entity + 3 + axis] + (PROBES / 2) * spacing) return false;
+      const apart = Math.abs(boxes[at + axis] - (corner[axis] + PROBES / 2 + SHIFT) * spacing);
+      if (apart > boxes[at + 3 + axis] + (PROBES / 2) * spacing) return false;
     }
     return true;
   }

@@ -1,7 +1,5 @@
 import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { lent } from '../lent.js';
-
-const MAP_READ = 1;
+import { BUFFER, MAP_READ } from './api.js';
 
 /** Learns, a few frames late, that the GPU has run out of jobs. Nothing waits for it. */
 export class IdleWatch {
@@ -17,7 +15,7 @@ export class IdleWatch {
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
-    this.#copy = gpu.buffer('probe queue readback', 4, lent.BUFFER.mapRead);
+    this.#copy = gpu.buffer('probe queue readback', 4, BUFFER.mapRead);
   }
 
   wake(): void {

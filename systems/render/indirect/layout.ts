@@ -8,6 +8,9 @@ export const CASCADE_PROBES = PROBES ** 3;
 export const BLOCK = 8;
 export const VOXELS = PROBES * BLOCK;
 export const MOST_CASCADES = 10;
+/** Moving things with an inside, such as vehicles, that have cascades of their own, and how many each may have. */
+export const MOST_BODIES = 4;
+export const BODY_CASCADES = 4;
 /** A cascade lights what is within this many spacings of the camera, along each axis. */
 export const REACH = 6.5;
 
@@ -28,14 +31,14 @@ export const VOXEL_WORDS = {
 
 /** The rays of one workgroup. */
 export const BATCH = 64;
-/** A mesh that has moved is in the voxels once it has rested for this many frames. */
-export const REST_FRAMES = 12;
 
 export interface IndirectPreset {
   /** Between the finest probes, in metres. It doubles in each cascade. */
   readonly spacing: number;
   readonly cascades: number;
   readonly raysPerFrame: number;
+  /** The moving things that have cascades of their own. Together they take half as many rays again. */
+  readonly bodies: number;
   /** The most batches that one probe may take to find small, bright patches. */
   readonly batches: number;
   /** The nearest lamps, whose light bounces. */
@@ -54,6 +57,7 @@ export const INDIRECT_PRESETS: Readonly<Record<Quality, IndirectPreset>> = {
     spacing: 1,
     cascades: 7,
     raysPerFrame: 16_384,
+    bodies: 1,
     batches: 4,
     lamps: 16,
     isFiltered: false,
@@ -65,6 +69,7 @@ export const INDIRECT_PRESETS: Readonly<Record<Quality, IndirectPreset>> = {
     spacing: 1,
     cascades: 9,
     raysPerFrame: 32_768,
+    bodies: 2,
     batches: 16,
     lamps: 32,
     isFiltered: true,
@@ -76,6 +81,7 @@ export const INDIRECT_PRESETS: Readonly<Record<Quality, IndirectPreset>> = {
     spacing: 0.5,
     cascades: MOST_CASCADES,
     raysPerFrame: 98_304,
+    bodies: MOST_BODIES,
     batches: 32,
     lamps: 64,
     isFiltered: true,

@@ -1,8 +1,12 @@
 // Irradiance probes that know what they can see (after DDGI, Majercik et al. 2019).
-import { lent } from '../lent.js';
-import { BLOCK, CASCADE_PROBES, MOST_CASCADES, PROBES, REACH } from './layout.js';
+import { SURFACE_TILE_METRES } from './api.js';
+import { BLOCK, BODY_CASCADES, CASCADE_PROBES, MOST_BODIES, MOST_CASCADES, PROBES, REACH } from './layout.js';
 
-export const GRID_HEADER_WORDS = 8 + 8 * MOST_CASCADES;
+const SPACES = 1 + MOST_BODIES;
+const LEVELS = MOST_CASCADES + MOST_BODIES * BODY_CASCADES;
+/** The words of a `Space` and of a `Cascade`, and where they begin in a `Grid`. */
+export const GRID_WORDS = { space: 24, cascade: 8, spaces: 8, cascades: 8 + 24 * SPACES } as const;
+export const GRID_HEADER_WORDS = GRID_WORDS.cascades + GRID_WORDS.cascade * LEVELS;
 export const PROBE_BYTES = 352;
 
 /** The type of the buffer `grid`. */
@@ -19,8 +23,20 @@ struct Probe {
   presence: f32,
 }
 
-// Its centre is a cell and an offset, as a view's is.
-struct Grid { cell: vec3i, count: u32, offset: vec3f, cascades: array<Cascade, ${MOST_CASCADES}>, probes: array<Probe> }
+// The world, or a body that moves in it, with its cascades from 'first' up to 'end'. 'turn' takes the world's directions
+// to its own. Its centre is from the grid's, and its box is from its centre.
+struct Space { turn: mat3x3f, centre: vec3f, first: u32, low: vec3f, end: u32, high: vec3f, strength: f32 }
+
+// Its centre is a cell and an offset, as a view's is. The first space is the one whose probes are traced in it. The others are copies, for shading.
+struct Grid {
+  cell: vec3i,
+  count: u32,
+  offset: vec3f,
+  spaceCount: u32,
+  spaces: array<Space, ${SPACES}>,
+  cascades: array<Cascade, ${LEVELS}>,
+  probes: array<Probe>,
+}
 
 // Where a probe lies in its block, in spacings: at the centre of a voxel.
 const PROBE_PLACE = ${(BLOCK / 2 + 0.5) / BLOCK};
@@ -43,7 +59,7 @@ fn probePlace(index: u32, wrap: vec3u) -> vec3u {
 }
 `;
 
-/** Needs `grid`, and `storedLight(probe, direction)`. Positions are from the grid's centre. */
+/** Needs `grid`, `storedLight(probe, direction)` and `isWalledOff(level, place, probePlace)`. Positions are from the centre of the space that they lie in. */
 export const LOOKUP_WGSL = /* wgsl */ `${GRID_WGSL}
 // A surface is looked up this many spacings off it, and towards the eye, to be clear of its own voxels.
 const NORMAL_BIAS = 0.25;
@@ -56,7 +72,7 @@ const LEAST_SEEN = 0.004;
 const MOST_LOOKUPS = 6u;
 
 fn gridOf(relative: vec3f) -> vec3f {
-  return relative + (view.offset - grid.offset) + vec3f(view.cell - grid.cell) * ${lent.CELL_METRES};
+  return relative + (view.offset - grid.offset) + vec3f(view.cell - grid.cell) * ${SURFACE_TILE_METRES};
 }
 
 // Above 1 where a distance is beyond what one direction sees. The inverse of distance is linear over a plane, and a power
@@ -113,6 +129,7 @@ fn sampleCascade(level: u32, place: vec3f, surface: vec3f, normal: vec3f, taps: 
     let before = clamp(0.3 + 2.0 * dot(at - surface, normal), 0.03, 1.0);
     var weight = (1.0 - offset.x) * (1.0 - offset.y) * (1.0 - offset.z) * before * f32(presence >= 0.0);
     if (presence > 0.0) { weight *= sightOf(grid.probes[probe].visibility[corner], offset, slack); }
+    if (weight > 0.0 && isWalledOff(level, place, at)) { continue; }
     sum.open += weight * (1.0 - presence);
     weight *= presence;
     if (weight > 0.0) {
@@ -124,21 +141,23 @@ fn sampleCascade(level: u32, place: vec3f, surface: vec3f, normal: vec3f, taps: 
   return sum;
 }
 
-fn finestLevelAt(position: vec3f) -> u32 {
-  return u32(max(ceil(log2(max(largest(abs(position)), 1e-3) / (${REACH} * grid.cascades[0].spacing))), 0.0));
+fn finestLevelAt(space: u32, position: vec3f) -> u32 {
+  let first = grid.spaces[space].first;
+  return first + u32(max(ceil(log2(max(largest(abs(position)), 1e-3) / (${REACH} * grid.cascades[first].spacing))), 0.0));
 }
 
 // Bounced light, and the share of the sky. Nothing lies between the point and the eye, so where no probe can see the
 // point, one that is nearer the eye stands for it. A point that is clear of the voxels already has no smooth normal.
 // Beyond the cascades, 'open' is the share of the sky.
-fn lookUp(position: vec3f, smoothNormal: vec3f, normal: vec3f, toEye: vec3f, open: f32) -> vec4f {
+fn lookUp(space: u32, position: vec3f, smoothNormal: vec3f, normal: vec3f, toEye: vec3f, open: f32) -> vec4f {
   let taps = tapsFor(normal);
   let eyeDistance = length(toEye) + 1e-6;
-  var level = finestLevelAt(position);
+  let end = grid.spaces[space].end;
+  var level = finestLevelAt(space, position);
   var sum = vec4f(0.0);
   var left = 1.0;
   var retreat = 0.0;
-  for (var lookups = 0u; lookups < MOST_LOOKUPS && level < grid.count && left > 0.01; lookups++) {
+  for (var lookups = 0u; lookups < MOST_LOOKUPS && level < end && left > 0.01; lookups++) {
     let cascade = grid.cascades[level];
     let spacing = cascade.spacing;
     let lift = select(NORMAL_BIAS * spacing, 0.0, retreat > spacing);
@@ -160,10 +179,10 @@ fn lookUp(position: vec3f, smoothNormal: vec3f, normal: vec3f, toEye: vec3f, ope
       lookups -= u32(found.open > 0.5 * total);
     } else {
       retreat = select(retreat + 0.75 * spacing, mix(retreat, eyeDistance, 0.5), retreat > spacing);
-      level = finestLevelAt(position + toEye * min(retreat / eyeDistance, 0.9));
+      level = finestLevelAt(space, position + toEye * min(retreat / eyeDistance, 0.9));
     }
   }
-  if (level >= grid.count) { return sum + vec4f(0.0, 0.0, 0.0, left * open); }
+  if (level >= end) { return sum + vec4f(0.0, 0.0, 0.0, left * open); }
   return sum / max(1.0 - left, 0.01);
 }
 `;

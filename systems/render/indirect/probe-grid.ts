@@ -1,8 +1,9 @@
+import type { RenderFrame } from '../../../components/render-features.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import type { Frame } from '../frame.js';
-import { lent } from '../lent.js';
+import { BUFFER, Uniforms } from './api.js';
 import type { Cascade } from './cascade.js';
+import { gridHeader, type PlacedSpace } from './grid-header.js';
 import { CASCADE_PROBES, PROBES } from './layout.js';
 import { GRID_HEADER_WORDS, PROBE_BYTES } from './lookup.wgsl.js';
 import { TRACE_PROBES } from './probe-trace.wgsl.js';
@@ -23,8 +24,6 @@ import {
 } from './probe-update.wgsl.js';
 import { VOXEL_BYTES } from './voxelizer.js';
 
-const { BUFFER, CELL_METRES, Uniforms } = lent;
-
 /** The bytes that each cascade takes in each buffer. */
 const CASCADE_BYTES = {
   voxels: VOXEL_BYTES,
@@ -35,11 +34,13 @@ const CASCADE_BYTES = {
 
 type CascadeBuffer = keyof typeof CASCADE_BYTES;
 
-/** Nothing lies in a cascade whose corner is here. */
-const NOWHERE = 1e20;
+/** Where a cascade's part of a buffer begins. */
+const startOf = (name: CascadeBuffer, level: number): number =>
+  (name === 'grid' ? 4 * GRID_HEADER_WORDS : 0) + level * CASCADE_BYTES[name];
+
 const BLOCK_GROUPS = [PROBES / 4, PROBES / 4, PROBES / 4] as const;
 
-/** The voxels and the probes of all of one camera's cascades, on the GPU, and the passes that update the probes. */
+/** The voxels and the probes of the cascades of one space, on the GPU, and the passes that update the probes. */
 export class ProbeGrid {
   readonly buffers = {} as Record<CascadeBuffer, GPUBuffer>;
   readonly work;
@@ -49,7 +50,6 @@ export class ProbeGrid {
   readonly #surveyed;
   readonly #jobs: GPUBuffer;
   readonly #results: GPUBuffer;
-  readonly #header = new Float32Array(GRID_HEADER_WORDS);
   #count = 0;
 
   constructor(gpu: Gpu) {
@@ -63,39 +63,32 @@ export class ProbeGrid {
 
   /** Makes room for more cascades, and keeps those that it has. */
   grow(count: number): void {
-    const gpu = this.#gpu;
-    for (const name of Object.keys(CASCADE_BYTES) as CascadeBuffer[]) {
-      const old = this.buffers[name];
-      const header = name === 'grid' ? this.#header.byteLength : 0;
-      const buffer = gpu.buffer(
-        `bounced light: ${name}`,
-        header + count * CASCADE_BYTES[name],
-        BUFFER.storage | BUFFER.copySource,
-      );
-      if (old) gpu.encoder.copyBufferToBuffer(old, header, buffer, header, old.size - header);
-      gpu.free(old);
-      this.buffers[name] = buffer;
-    }
+    for (const name of Object.keys(CASCADE_BYTES) as CascadeBuffer[]) this.#resize(name, count);
     this.#count = count;
   }
 
-  /** Says where the cascades lie, for all the commands that are waiting. */
-  place(cascades: readonly Cascade[], centre: readonly number[]): void {
-    const floats = this.#header;
-    const integers = new Int32Array(floats.buffer);
-    const cell = centre.map((part) => Math.round(part / CELL_METRES));
-    integers.set([...cell, cascades.length]);
-    floats.set(
-      centre.map((part, axis) => part - cell[axis] * CELL_METRES),
-      4,
-    );
-    for (const cascade of cascades) {
-      const at = 8 + 8 * cascade.level;
-      const corner = cascade.corner && cascade.positionAt(0);
-      floats.set([...centre.map((part, axis) => (corner ? corner[axis] - part : NOWHERE)), cascade.spacing], at);
-      integers.set(cascade.wrap, at + 4);
+  /** Sets how many cascades of other grids it has room for, after its own. */
+  reserveCopies(count: number): void {
+    for (const name of ['grid', 'voxels'] as const) {
+      if (this.buffers[name].size !== startOf(name, this.#count + count)) this.#resize(name, this.#count + count);
     }
-    this.#gpu.write(this.buffers.grid, 0, floats);
+  }
+
+  /** Copies all of another grid's probes or voxels here, from a level on, since shading has bindings for one grid only. */
+  copy(name: 'grid' | 'voxels', from: ProbeGrid, level: number): void {
+    const bytes = from.#count * CASCADE_BYTES[name];
+    this.#gpu.encoder.copyBufferToBuffer(
+      from.buffers[name],
+      startOf(name, 0),
+      this.buffers[name],
+      startOf(name, level),
+      bytes,
+    );
+  }
+
+  /** Says where the cascades lie, for all the commands that are waiting. */
+  place(spaces: readonly PlacedSpace[]): void {
+    this.#gpu.write(this.buffers.grid, 0, gridHeader(spaces));
   }
 
   /** Call it once a cascade's voxels have been drawn. It `moved` by some spacings. */
@@ -106,7 +99,7 @@ export class ProbeGrid {
   }
 
   /** One round, as `work` says. `frame` has the light, and its view lies at the grid's centre. */
-  trace(frame: Frame, nearLamps: GPUBuffer): void {
+  trace(frame: RenderFrame, nearLamps: GPUBuffer): void {
     const { grid, voxels, states, probeLights } = this.buffers;
     const [work, jobs, results] = [this.work.buffer, this.#jobs, this.#results];
     SCHEDULE.run(this.#gpu, [{ workgroups: [1], resources: { work, states, jobs, grid, queue: this.queue } }]);
@@ -122,5 +115,16 @@ export class ProbeGrid {
   free(): void {
     const own = [this.work.buffer, this.#surveyed.buffer, this.queue, this.#jobs, this.#results];
     for (const buffer of [...own, ...Object.values(this.buffers)]) this.#gpu.free(buffer);
+  }
+
+  /** It keeps its own cascades. The header must be written again. */
+  #resize(name: CascadeBuffer, levels: number): void {
+    const gpu = this.#gpu;
+    const old = this.buffers[name];
+    const buffer = gpu.buffer(`bounced light: ${name}`, startOf(name, levels), BUFFER.storage | BUFFER.copySource);
+    const start = startOf(name, 0);
+    if (old) gpu.encoder.copyBufferToBuffer(old, start, buffer, start, this.#count * CASCADE_BYTES[name]);
+    gpu.free(old);
+    this.buffers[name] = buffer;
   }
 }

@@ -1,12 +1,9 @@
 import type { Shader } from '../../../components/render-features.js';
-import { FALLOFF_WGSL } from '../lamps/falloff.wgsl.js';
-import { lent } from '../lent.js';
+import { LAMP_WGSL, slot } from './api.js';
 import { BATCH, BLOCK, CASCADE_PROBES } from './layout.js';
 import { LOOKUP_WGSL } from './lookup.wgsl.js';
 import { WORK, WORK_WGSL } from './probe-update.wgsl.js';
 import { VOXEL_TRACE_WGSL } from './voxels.wgsl.js';
-
-const { slot } = lent;
 
 /** The illuminance of the directional lights on a voxel. `clear` is its hit's, from the view. */
 export const DISTANT_LIGHT_WGSL = /* wgsl */ `
@@ -21,7 +18,7 @@ fn distantIlluminance(clear: vec3f, normal: vec3f) -> vec3f {
 }
 `;
 
-const LAMP_LIGHT_WGSL = /* wgsl */ `${FALLOFF_WGSL}
+const LAMP_LIGHT_WGSL = /* wgsl */ `${LAMP_WGSL}
 // A lamp's own fitting, and the wall that it hangs on, stop no light within this distance.
 const FITTING_METRES = 0.3;
 
@@ -35,9 +32,9 @@ fn lampIlluminance(position: vec3f, normal: vec3f, hit: VoxelHit, level: u32, ra
   var color = vec3f(0.0);
   for (var index = 0u; index < work.lampCount; index++) {
     let light = nearLamps[index];
-    let centre = light.position - position;
+    let centre = light.position - inWorld(position);
     let direction = normalize(centre);
-    let received = light.color * (facingIlluminance(light, direction, max(dot(centre, centre), nearest)) * saturate(dot(normal, direction)));
+    let received = light.color * (facingIlluminance(light, direction, max(dot(centre, centre), nearest)) * saturate(dot(inWorld(normal), direction)));
     let weight = largest(received);
     if (!(weight > 0.0)) { continue; }
     total += weight;
@@ -49,9 +46,9 @@ fn lampIlluminance(position: vec3f, normal: vec3f, hit: VoxelHit, level: u32, ra
     choice = select((choice - share) / (1.0 - share), choice / share, choice < share);
   }
   if (total == 0.0) { return color; }
-  let toLamp = nearLamps[chosen].position - hit.clear;
+  let toLamp = grid.spaces[0].turn * nearLamps[chosen].position - hit.clear;
   let reach = (length(toLamp) - FITTING_METRES) * f32(chosen < work.castingLamps);
-  let blocker = traceVoxels(hit.clear, normalize(toLamp), level, reach);
+  let blocker = traceVoxels(0u, hit.clear, normalize(toLamp), level, reach);
   return color * (total * f32(!blocker.found));
 }
 `;
@@ -85,17 +82,33 @@ const REPROJECTION_REACH = 1.5;
 const MOST_MAGNIFICATION = 4.0;
 // Few rays find the sky through one opening, so each stands for a wide cone.
 const SKY_BLUR = 0.45;
+const INDOOR_SKY = 0.01;
+const COARSE_METRES = 4.0;
 
 var<workgroup> sights: array<u32, ${2 * BATCH}>;
 // The rays that met the back of a surface, and in the upper half, the worth of those that met a front.
 var<workgroup> sides: atomic<u32>;
 var<workgroup> isInside: bool;
+// The share of the sphere in which the probe sees the sky.
+var<workgroup> ownSky: f32;
 
 // The alpha of its radiance is 1 if it met nothing. 'sky' is what lies beyond, in either case.
 struct Ray { radiance: vec4f, direction: vec3f, distance: f32, normal: vec3f, sky: vec3f }
 var<workgroup> rays: array<Ray, ${BATCH}>;
 
 fn storedLight(probe: u32, direction: u32) -> vec4f { return unpackLight(probeLights[probe].latest[direction]); }
+
+// A coarse probe's sight may miss a passage. Indoors, where a little daylight would show, a ray makes sure.
+fn isWalledOff(level: u32, place: vec3f, probePlace: vec3f) -> bool {
+  let cascade = grid.cascades[level];
+  if (ownSky > INDOOR_SKY || cascade.spacing < COARSE_METRES) { return false; }
+  let offset = (probePlace - place) * cascade.spacing;
+  let origin = cascade.corner + (place + PROBE_PLACE) * cascade.spacing;
+  return traceVoxels(0u, origin, unitOr(offset, vec3f(1.0, 0.0, 0.0)), level, length(offset)).found;
+}
+
+// From the axes of the space that is traced to the world's.
+fn inWorld(direction: vec3f) -> vec3f { return direction * grid.spaces[0].turn; }
 
 // The octant is the corner of a cell that the probe lies at, so its bits are set where the rays go down an axis.
 fn traceSight(origin: vec3f, level: u32, ray: u32) {
@@ -106,7 +119,7 @@ fn traceSight(origin: vec3f, level: u32, ray: u32) {
   let steps = vec3f(vec3u(across, up, OCTANT_STEPS - across - up)) / f32(OCTANT_STEPS);
   let spacing = grid.cascades[level].spacing;
   let direction = normalize(steps) * signs;
-  let hit = traceVoxels(origin, direction, level, SIGHT_REACH * spacing / largest(abs(direction)));
+  let hit = traceVoxels(0u, origin, direction, level, SIGHT_REACH * spacing / largest(abs(direction)));
   sights[ray] = 255u;
   if (!hit.found) { return; }
   sights[ray] = min(u32(hit.distance / (spacing * length(steps) * SIGHT_STEP)), 255u);
@@ -141,26 +154,30 @@ fn rayDirection(index: u32, count: u32) -> vec3f {
   return vec3f(radius * cos(angle), height, radius * sin(angle));
 }
 
-fn radianceOf(hit: VoxelHit, surface: VoxelSurface, position: vec3f, origin: vec3f, level: u32, part: u32, random: f32) -> vec3f {
+fn radianceOf(hit: VoxelHit, surface: VoxelSurface, position: vec3f, origin: vec3f, level: u32, part: u32, random: f32) -> vec4f {
   let normal = surface.normal;
-  if (largest(surface.albedo) == 0.0) { return surface.glow * f32(part == DIRECT); }
+  if (largest(surface.albedo) == 0.0) { return vec4f(surface.glow * f32(part == DIRECT), 0.0); }
   if (part == DIRECT) {
-    let illuminance = distantIlluminance(hit.clear, normal) + lampIlluminance(position, normal, hit, level, random);
-    return surface.glow + surface.albedo * illuminance * (surface.matt / PI);
+    let illuminance = distantIlluminance(inWorld(hit.clear), inWorld(normal)) + lampIlluminance(position, normal, hit, level, random);
+    return vec4f(surface.glow + surface.albedo * illuminance * (surface.matt / PI), 0.0);
   }
-  let found = lookUp(hit.clear, vec3f(0.0), normal, origin - hit.clear, 0.5 + 0.5 * normal.y);
-  return surface.albedo * (found.rgb + found.a * cubeRadiance(0.0, normal, 1.0));
+  // Where no probe has light yet, a surface is taken to be as open as the probe that sees it.
+  let open = select(0.5 + 0.5 * normal.y, 1.0, work.isBody == 1u) * saturate(ownSky / OPEN_SKY);
+  let found = lookUp(0u, hit.clear, vec3f(0.0), normal, origin - hit.clear, open);
+  // In a body, the light from outside stays a share, however often it bounces.
+  if (work.isBody == 1u) { return vec4f(surface.albedo * found.rgb, brightness(vec4f(surface.albedo, 0.0)) * found.a); }
+  return vec4f(surface.albedo * (found.rgb + found.a * cubeRadiance(0.0, normal, 1.0)), 0.0);
 }
 
 fn traceRay(origin: vec3f, level: u32, part: u32, index: u32, count: u32) -> Ray {
   let direction = rayDirection(index, count);
-  let sky = cubeRadiance(0.0, direction, SKY_BLUR) * f32(part == DIRECT);
-  let hit = traceVoxels(origin, direction, level, 1e30);
+  let sky = cubeRadiance(0.0, direction, SKY_BLUR) * f32(part == DIRECT && work.isBody == 0u);
+  let hit = traceVoxels(0u, origin, direction, level, 1e30);
   if (!hit.found) { return Ray(vec4f(sky, f32(part == DIRECT)), direction, 1e9, -direction, sky); }
   let surface = surfaceOf(hit, direction);
   let random = f32((index * 3242174889u) >> 8u) / 16777216.0;
   let radiance = radianceOf(hit, surface, origin + direction * hit.distance, origin, level, part, random);
-  return Ray(vec4f(sanitized(radiance), 0.0), direction, max(hit.distance, 1e-3), unitOr(surface.normal, -direction), sky);
+  return Ray(vec4f(sanitized(radiance.rgb), radiance.a), direction, max(hit.distance, 1e-3), unitOr(surface.normal, -direction), sky);
 }
 
 // A probe is nearer to the room's light than the wall behind it is, and would make that too bright. So a ray counts for
@@ -194,9 +211,11 @@ fn formFactor(ray: Ray, normal: vec3f, setBack: f32) -> f32 {
   // Each of the first lanes sums the rays for one direction.
   let normal = unitOr(vec3f(vec3u(lane, lane / 3u, lane / 9u) % 3u) - 1.0, vec3f(0.0));
   let reach = REPROJECTION_REACH * cascade.spacing * f32(lane < 27u && lane != MEAN);
-  let setBack = traceVoxels(origin, -normal, level, reach).distance;
+  let setBack = traceVoxels(0u, origin, -normal, level, reach).distance;
   for (var part = DIRECT; part <= BOUNCE; part *= 2u) {
     if ((job.tasks & part) == 0u) { continue; }
+    if (lane == MEAN && (job.tasks & DIRECT) == 0u) { ownSky = unpackLight(probeLights[job.probe].direct[MEAN]).a; }
+    workgroupBarrier();
     let batches = select(1u, job.batches, part == DIRECT);
     var sum = vec4f(0.0);
     var squares = 0.0;
@@ -216,7 +235,10 @@ fn formFactor(ray: Ray, normal: vec3f, setBack: f32) -> f32 {
       workgroupBarrier();
     }
     let mean = sum / total;
-    if (lane == MEAN && part == DIRECT) { (*result).deviation = sqrt(max(squares / total - squared(brightness(mean)), 0.0)); }
+    if (lane == MEAN && part == DIRECT) {
+      (*result).deviation = sqrt(max(squares / total - squared(brightness(mean)), 0.0));
+      ownSky = mean.a;
+    }
     // Shading adds its share of the prefiltered sky in place of these rays' estimate, so in the open it is exact.
     let light = packLight(vec4f(mean.rgb - wholeSky.rgb * (mean.a / wholeSky.a), mean.a));
     if (lane < 27u && part == DIRECT) { (*result).direct[lane] = light; }

@@ -1,12 +1,10 @@
 // Keeps account of the probes' work. A probe's light has two parts: the direct part is what the sky, the lights and
 // glowing things send to it with one bounce at most, and takes many rays; the bounce part is what other probes light, and
 // takes few rays several times over. Rays never vary, so the result does not flicker, and is final once it is found.
-import { lent } from '../lent.js';
+import { ComputePass, Struct, slot } from './api.js';
 import { CASCADE_PROBES, MOST_CASCADES, PROBES, VOXEL_WORDS } from './layout.js';
 import { GRID_WGSL } from './lookup.wgsl.js';
 import { VOXEL_ADDRESS_WGSL } from './voxels.wgsl.js';
-
-const { ComputePass, Struct, slot, MATH_WGSL } = lent;
 
 export const MOST_JOBS = 2048;
 export const JOB_BYTES = 16;
@@ -37,6 +35,10 @@ export const WORK = new Struct('Work', {
   budget: 'u32',
   /** 1 if near probes have extra turns. */
   hurries: 'u32',
+  /** 1 if the probes are a body's, and not the world's. */
+  isBody: 'u32',
+  /** 0 while bounces must wait, since the light that they would read is out of date. */
+  bounces: 'u32',
   mostBatches: 'u32',
   easeFrames: 'u32',
   lampCount: 'u32',
@@ -52,6 +54,8 @@ const BOUNCE = 4u;
 const FEWEST_BATCHES = 2u;
 // The index of the mean over all directions.
 const MEAN = 13u;
+// A probe is in the open if the sky fills this share of the sphere.
+const OPEN_SKY = 0.3;
 
 struct ProbeState {
   // Of the voxels round it, or 0 if there are none.
@@ -170,9 +174,9 @@ var<workgroup> passed: atomic<u32>;
 fn jobFor(probe: u32, tier: Tier) -> Job {
   let state = states[probe];
   let isExtra = tier.share < 1.0;
-  var tasks = state.next;
+  var tasks = state.next & select(SIGHT | DIRECT, SIGHT | DIRECT | BOUNCE, work.bounces == 1u);
   if (tasks == 0u && state.isLive == 1u) {
-    let bounces = state.bouncesLeft > 0u && (state.isChanging == 1u || !isExtra);
+    let bounces = work.bounces == 1u && state.bouncesLeft > 0u && (state.isChanging == 1u || !isExtra);
     tasks = select(select(0u, BOUNCE, bounces), DIRECT, state.epoch != work.epoch);
   }
   let level = probe / ${CASCADE_PROBES}u;
@@ -237,30 +241,32 @@ export const COMMIT = new ComputePass({
     probeLights: slot.write('array<ProbeLights>'),
     grid: slot.write('Grid'),
   },
-  wgsl: /* wgsl */ `${MATH_WGSL}${GRID_WGSL}${WORK_WGSL}
+  wgsl: /* wgsl */ `${GRID_WGSL}${WORK_WGSL}
 // The error that random rays would leave, as a share of the light. Evenly spread ones leave less.
 const RAY_ERROR = 0.07;
-// Where the sky fills this share of the sphere or more, light soon escapes. Where it fills none, it bounces for longer.
-const OPEN_SKY = 0.3;
+// Where the sky fills none of the sphere, and in the open, where light soon escapes.
 const BOUNCES = vec2f(8.0, 2.0);
 // The last bounce is repeated while it changes the light by more than this share.
 const SETTLED = 0.02;
+const LARGEST_HALF = 65000.0;
 
 fn batchesFor(deviation: f32, mean: vec4f) -> u32 {
   // In a room, the few rays so far may all have missed the one patch of sun.
   if (mean.a < 0.2 * OPEN_SKY) { return work.mostBatches; }
-  let rays = squared(deviation / (RAY_ERROR * brightness(mean) + 1e-9));
+  let spread = deviation / (RAY_ERROR * brightness(mean) + 1e-9);
+  let rays = spread * spread;
   return min(1u << u32(clamp(ceil(log2(rays / ${WORKGROUP} + 1.0)), 1.0, 8.0)), work.mostBatches);
 }
 
 fn storeLight(job: Job, index: u32, isNew: bool) {
   let lights = &probeLights[job.probe];
-  // When a light goes out, so does most of its bounce, which would otherwise fade over many rounds.
-  var kept = f32(!isNew);
+  // When a light goes out, or the sky is shut out, so does most of its bounce, which would otherwise fade over many rounds.
+  var kept = vec4f(f32(!isNew));
   if ((job.tasks & DIRECT) != 0u) {
-    let before = brightness(unpackLight((*lights).direct[MEAN]));
-    let now = brightness(unpackLight(results[index].direct[MEAN]));
-    if (now < 0.5 * before) { kept *= now / before; }
+    let before = unpackLight((*lights).direct[MEAN]);
+    let now = unpackLight(results[index].direct[MEAN]);
+    if (brightness(now) < 0.5 * brightness(before)) { kept *= vec4f(vec3f(saturate(brightness(now) / brightness(before))), 1.0); }
+    if (now.a < 0.5 * before.a && before.a > 0.2 * OPEN_SKY) { kept *= now.a / before.a; }
   }
   for (var direction = 0u; direction < 27u; direction++) {
     var direct = unpackLight((*lights).direct[direction]);
@@ -268,7 +274,7 @@ fn storeLight(job: Job, index: u32, isNew: bool) {
     if ((job.tasks & DIRECT) != 0u) { direct = unpackLight(results[index].direct[direction]); }
     if ((job.tasks & BOUNCE) != 0u) { bounce = unpackLight(results[index].bounce[direction]); }
     (*lights).direct[direction] = packLight(direct);
-    (*lights).latest[direction] = packLight(min(direct + vec4f(bounce.rgb, 0.0), vec4f(BRIGHTEST)));
+    (*lights).latest[direction] = packLight(min(direct + bounce, vec4f(LARGEST_HALF)));
   }
 }
 

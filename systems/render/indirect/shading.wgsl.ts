@@ -1,7 +1,6 @@
 // How the probes' light reaches what is drawn.
-import type { RenderTarget, Shader } from '../../../components/render-features.js';
-import { lent } from '../lent.js';
-import type { LightPart } from '../lighting/light-parts.js';
+import type { LightPart, RenderTarget, Shader } from '../../../components/render-features.js';
+import { slot } from './api.js';
 import { PROBES, REACH } from './layout.js';
 import { LOOKUP_WGSL } from './lookup.wgsl.js';
 
@@ -13,17 +12,43 @@ export const INDIRECT_CELLS: RenderTarget = {
 };
 
 export const INDIRECT_PART: LightPart = {
-  slots: { grid: lent.slot.read('Grid') },
+  slots: { grid: slot.read('Grid') },
   wgsl: /* wgsl */ `${LOOKUP_WGSL}
 const OPEN_SKY_LIGHT = vec4f(0.0, 0.0, 0.0, 1.0);
 // In place of a cell's normal, where placed probes give all the light.
 const PLACED = 0x80808080u;
+const BODY_MARGIN_METRES = 0.25;
 
 fn storedLight(probe: u32, direction: u32) -> vec4f { return unpackLight(grid.probes[probe].light[direction]); }
+fn isWalledOff(level: u32, place: vec3f, probePlace: vec3f) -> bool { return false; }
+
+fn inSpace(space: u32, position: vec3f) -> vec3f { return grid.spaces[space].turn * (gridOf(position) - grid.spaces[space].centre); }
+
+// How much a space has to say at a point in it.
+fn holdOf(space: u32, point: vec3f) -> f32 {
+  let beyond = largest(max(grid.spaces[space].low - point, point - grid.spaces[space].high));
+  return grid.spaces[space].strength * saturate(1.0 - beyond / BODY_MARGIN_METRES);
+}
+
+// A body's probes know nothing of the world. They hold its own light, and the share of the light round it that gets in.
+// Beyond the world's cascades, the whole sky is seen.
+fn indirectFrom(position: vec3f, smoothNormal: vec3f, normal: vec3f, toEye: vec3f) -> vec4f {
+  var light = OPEN_SKY_LIGHT;
+  for (var left = grid.spaceCount; left > 0u; left--) {
+    let space = left - 1u;
+    let point = inSpace(space, position);
+    let hold = holdOf(space, point);
+    if (hold == 0.0) { continue; }
+    let turn = grid.spaces[space].turn;
+    let found = mix(OPEN_SKY_LIGHT, lookUp(space, point, turn * smoothNormal, turn * normal, turn * toEye, 1.0), hold);
+    light = vec4f(light.rgb, 0.0) + min(light.a, 1.0) * found;
+  }
+  return light;
+}
 
 fn indirectOn(position: vec3f, smoothNormal: vec3f, normal: vec3f) -> vec4f {
   let fromEye = select(view.forward * dot(position, view.forward), position, view.perspective != 0u);
-  return lookUp(gridOf(position), smoothNormal, normal, -fromEye, 1.0);
+  return indirectFrom(position, smoothNormal, normal, -fromEye);
 }
 
 fn indirectAt(position: vec3f, normal: vec3f) -> vec4f { return indirectOn(position, normal, normal); }
@@ -55,7 +80,6 @@ export const GATHER_INDIRECT = {
   wgsl: /* wgsl */ `
 // With less than this share of the sky overhead, the eye is indoors.
 const INDOOR_SKY = 0.05;
-const LEAST_LEAKED_SKY = 0.002;
 // Within this distance, the cascades are fine enough for any passage.
 const FINE_METRES = 10.0;
 
@@ -87,15 +111,10 @@ fn passageLength(uv: vec2f) -> f32 {
   if (surroundingsAmong(lighting.diffuseProbes, position, texel.normal, 1.0, 0.0).probeShare == 1.0) {
     return vec4u(packLight(OPEN_SKY_LIGHT), bitcast<u32>(distance), PLACED);
   }
-  var point = position;
-  var light: vec4f;
-  for (var tries = 0; tries < 2; tries++) {
-    light = indirectOn(point, texel.smoothNormal, texel.normal);
-    if (tries > 0 || light.a < LEAST_LEAKED_SKY || distance < FINE_METRES || view.perspective == 0u) { break; }
-    let share = passageLength(uvOf(pixel)) / distance;
-    if (share > 0.9 || !isEyeIndoors()) { break; }
-    point *= share;
-  }
+  var share = 1.0;
+  if (distance > FINE_METRES && view.perspective != 0u) { share = passageLength(uvOf(pixel)) / distance; }
+  if (share > 0.9 || !isEyeIndoors()) { share = 1.0; }
+  let light = indirectOn(position * share, texel.smoothNormal, texel.normal);
   return vec4u(packLight(light), bitcast<u32>(distance), pack4x8snorm(vec4f(texel.normal, 0.0)));
 }
 `,
@@ -105,7 +124,7 @@ fn passageLength(uv: vec2f) -> f32 {
 export const FILTER_INDIRECT = {
   name: 'bounced light filter',
   reads: ['gbuffer', 'lights'],
-  slots: { cells: lent.slot.texture('uint') },
+  slots: { cells: slot.texture('uint') },
   wgsl: /* wgsl */ `
 override TANGENT: u32;
 const TAPS_EACH_WAY = 3;

@@ -1,4 +1,4 @@
-import { BLOCK, BRICK, PROBES, REST_FRAMES, VOXEL_WORDS, VOXELS } from './layout.js';
+import { BLOCK, BRICK, PROBES, VOXEL_WORDS, VOXELS } from './layout.js';
 
 /** Where things lie in the buffer `voxels`. */
 export const VOXEL_ADDRESS_WGSL = /* wgsl */ `
@@ -59,26 +59,33 @@ fn faceOf(axis: u32, isPositive: bool) -> u32 { return 2u * axis + u32(isPositiv
 `;
 
 /**
- * The fragment stage of a mesh that is drawn along one axis of a cascade, whose level is `view.frame`. Each line through
+ * The fragment stage of a mesh that is drawn along one axis of a cascade. Each line through
  * voxel centres marks the voxel in which it meets a surface. Over three axes that makes a shell which no walk from face
  * to face can cross (Laine 2013).
  */
 export const VOXELIZE_WGSL = /* wgsl */ `${VOXEL_ADDRESS_WGSL}${BRICK_WGSL}
-override DOUBLE_SIDED: bool;
+// From the world's axes to the cascade's.
+fn turned(direction: vec3f) -> vec3f { return mat3x3f(drawing.turn[0].xyz, drawing.turn[1].xyz, drawing.turn[2].xyz) * direction; }
+
+fn isDrawn(entity: u32) -> bool {
+  let isListed = entity / 32u < drawing.listedWords && ((listed[entity / 32u] >> (entity % 32u)) & 1u) != 0u;
+  return isListed == (drawing.drawsListed != 0u);
+}
 
 fn storeSide(fragment: Fragment, voxel: vec3i, axis: u32, isPositive: bool) {
   let texel = fragment.texel;
-  let brick = brickAddress(view.frame, voxel);
+  let brick = brickAddress(drawing.level, voxel);
   let face = faceOf(axis, isPositive);
   let within = vec3u(voxel & vec3i(3));
   let outwards = select(3u - within[axis], within[axis], isPositive);
-  let normal = select(-texel.smoothNormal, texel.smoothNormal, (texel.smoothNormal[axis] > 0.0) == isPositive);
+  let facing = turned(texel.smoothNormal);
+  let normal = select(-facing, facing, (facing[axis] > 0.0) == isPositive);
   let surface = VoxelSurface(normal, texel.baseColor, 1.0 - texel.metallic * (1.0 - texel.roughness), vec3f(0.0));
   // The rank leaves few ties, which the brightest would win.
   let scramble = within.x + 2u * within.y + 3u * within.z;
   atomicMax(&voxels[brick + face], packSurface(surface, 4u * outwards + (scramble & 3u)));
   if (largest(fragment.emissive) > 0.0) {
-    atomicOr(&voxels[maskAddress(view.frame, voxel) + ${VOXEL_WORDS.glowing}u], maskBit(voxel));
+    atomicOr(&voxels[maskAddress(drawing.level, voxel) + ${VOXEL_WORDS.glowing}u], maskBit(voxel));
     atomicMax(&voxels[brick + ${BRICK.glow}u], packGlow(fragment.emissive, (37u * (within.x + 4u * within.y + 16u * within.z)) & 63u));
     atomicOr(&voxels[brick + ${BRICK.glowingFaces}u], 1u << face);
   }
@@ -86,18 +93,17 @@ fn storeSide(fragment: Fragment, voxel: vec3i, axis: u32, isPositive: bool) {
 
 @fragment fn main(varyings: Varyings, @builtin(front_facing) front: bool) {
   let fragment = fragmentOf(varyings, front);
-  let movedAt = previousObjects[varyings.item.x].state;
-  if (movedAt != 0u && view.update - movedAt < ${REST_FRAMES}u) { return; }
-  let voxel = clamp(vec3i(floor(varyings.relative / view.pixelMetres.x + ${VOXELS / 2})), vec3i(0), vec3i(${VOXELS - 1}));
-  atomicOr(&voxels[maskAddress(view.frame, voxel) + ${VOXEL_WORDS.solid}u], maskBit(voxel));
+  if (!isDrawn(varyings.item.x)) { return; }
+  let voxel = clamp(vec3i(floor(turned(varyings.relative) / view.pixelMetres.x + ${VOXELS / 2})), vec3i(0), vec3i(${VOXELS - 1}));
+  atomicOr(&voxels[maskAddress(drawing.level, voxel) + ${VOXEL_WORDS.solid}u], maskBit(voxel));
   // The view looks down its axis, so it sees the fronts of what faces up it.
-  let axis = u32(dot(abs(view.forward), vec3f(0.0, 1.0, 2.0)));
+  let axis = u32(dot(abs(turned(view.forward)), vec3f(0.0, 1.0, 2.0)) + 0.5);
   storeSide(fragment, voxel, axis, front);
   if (DOUBLE_SIDED) { storeSide(fragment, voxel, axis, !front); }
 }
 `;
 
-/** Needs `voxels`, and `grid` for the places of the cascades. Positions are from the grid's centre. */
+/** Needs `voxels`, and `grid` for the places of the cascades. Positions are from the centre of the space that they lie in. */
 export const VOXEL_TRACE_WGSL = /* wgsl */ `${VOXEL_ADDRESS_WGSL}${BRICK_WGSL}
 const MOST_VOXEL_STEPS = 400u;
 
@@ -125,12 +131,12 @@ fn emptyAround(level: u32, voxel: vec3i) -> vec3i {
 }
 
 // Walks from box to box (after Amanatides and Woo 1987), and on into coarser cascades.
-fn traceVoxels(origin: vec3f, direction: vec3f, firstLevel: u32, limit: f32) -> VoxelHit {
+fn traceVoxels(space: u32, origin: vec3f, direction: vec3f, firstLevel: u32, limit: f32) -> VoxelHit {
   let heading = select(direction, vec3f(1e-6), abs(direction) < vec3f(1e-6));
   let ahead = vec3i(heading > vec3f(0.0));
   var reached = 0.0;
   var steps = 0u;
-  for (var level = firstLevel; level < grid.count && reached < limit; level++) {
+  for (var level = firstLevel; level < grid.spaces[space].end && reached < limit; level++) {
     let cascade = grid.cascades[level];
     let side = cascade.spacing / ${BLOCK};
     let start = (origin - cascade.corner) / side;

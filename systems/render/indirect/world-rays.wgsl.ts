@@ -1,13 +1,12 @@
 // Carries a reflection ray on from where the screen gives out: across the surround cube, which is sharp but knows only
 // what can be seen from the camera, and through the voxels where it passes out of that sight.
+
+import type { LightPart } from '../../../components/render-features.js';
 import type { Vec3 } from '../../../engine/math/types.js';
-import { lent } from '../lent.js';
-import type { LightPart } from '../lighting/light-parts.js';
+import { Struct, slot } from './api.js';
 import { BLOCK } from './layout.js';
 import { DISTANT_LIGHT_WGSL } from './probe-trace.wgsl.js';
 import { VOXEL_TRACE_WGSL } from './voxels.wgsl.js';
-
-const { Struct, slot } = lent;
 
 /** Half a face's side, for each metre of distance. The faces overlap, since each is drawn from its own place. */
 export const FACE_SLOPE = 1.06;
@@ -100,17 +99,34 @@ fn traceCube(position: vec3f, direction: vec3f, normal: vec3f, noise: f32) -> ve
 `;
 
 const VOXEL_RAY_WGSL = /* wgsl */ `${VOXEL_TRACE_WGSL}${DISTANT_LIGHT_WGSL}
+// A body that holds the point stops a ray before the world does.
 fn voxelRadiance(position: vec3f, direction: vec3f, normal: vec3f) -> vec4f {
-  let surfacePoint = gridOf(position);
-  let level = min(finestLevelAt(surfacePoint), grid.count - 1u);
-  let origin = surfacePoint + normal * (grid.cascades[level].spacing * ${1.5 / BLOCK});
-  let hit = traceVoxels(origin, direction, level, 1e30);
-  if (!hit.found) { return vec4f(0.0); }
-  let surface = surfaceOf(hit, direction);
-  let facing = unitOr(surface.normal, -direction);
-  let found = lookUp(hit.clear, vec3f(0.0), facing, origin - hit.clear, 1.0);
-  let direct = distantIlluminance(hit.clear + position - surfacePoint, facing) * (surface.matt / PI);
-  return vec4f(surface.glow + surface.albedo * sanitized(direct + found.rgb + found.a * cubeRadiance(0.0, facing, 1.0)), 1.0);
+  for (var left = grid.spaceCount; left > 0u; left--) {
+    let space = left - 1u;
+    let surfacePoint = inSpace(space, position);
+    if (holdOf(space, surfacePoint) < 0.5) { continue; }
+    let turn = grid.spaces[space].turn;
+    let level = min(finestLevelAt(space, surfacePoint), grid.spaces[space].end - 1u);
+    let origin = surfacePoint + turn * normal * (grid.cascades[level].spacing * ${1.5 / BLOCK});
+    let hit = traceVoxels(space, origin, turn * direction, level, 1e30);
+    if (!hit.found) { continue; }
+    let surface = surfaceOf(hit, turn * direction);
+    let facing = unitOr(surface.normal * turn, -direction);
+    let clear = position + (hit.clear - surfacePoint) * turn;
+    let found = indirectFrom(clear, vec3f(0.0), facing, (origin - hit.clear) * turn);
+    let direct = distantIlluminance(clear, facing) * (surface.matt / PI);
+    return vec4f(surface.glow + surface.albedo * sanitized(direct + found.rgb + found.a * cubeRadiance(0.0, facing, 1.0)), 1.0);
+  }
+  return vec4f(0.0);
+}
+
+// The cube's faces are drawn in turn, so they disagree on where a body is that carries the camera.
+fn ridesWithEye(position: vec3f) -> bool {
+  var rides = false;
+  for (var space = 1u; space < grid.spaceCount; space++) {
+    rides = rides || holdOf(space, inSpace(space, position)) * holdOf(space, inSpace(space, vec3f(0.0))) > 0.5;
+  }
+  return rides;
 }
 `;
 
@@ -123,7 +139,8 @@ export function worldRayPart(steps: number, hasVoxels: boolean): LightPart {
 const SURROUND_STEPS = ${steps}u;
 
 fn worldRay(position: vec3f, direction: vec3f, normal: vec3f, noise: f32) -> vec4f {
-  var found = ${steps > 0 ? 'traceCube(position, direction, normal, noise)' : 'vec4f(-1.0)'};
+  var found = vec4f(-1.0);
+  ${steps > 0 ? `if (${hasVoxels ? '!ridesWithEye(position)' : 'true'}) { found = traceCube(position, direction, normal, noise); }` : ''}
   if (found.a < 0.0) { found = ${hasVoxels ? 'voxelRadiance(position, direction, normal)' : 'vec4f(0.0)'}; }
   return found;
 }

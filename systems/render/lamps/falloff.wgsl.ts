@@ -1,7 +1,10 @@
 import { LIGHT_KIND } from './layout.js';
 
-/** A lamp, and how its light falls off with distance and direction. */
-export const FALLOFF_WGSL = /* wgsl */ `
+/**
+ * Defines a lamp as `Light`, and `facingIlluminance`, which is how its light falls off with distance and direction.
+ * @experimental
+ */
+export const LAMP_WGSL = /* wgsl */ `
 // The last two are a spot's scale and offset of the cosine, or an area's radius or half height, and half width.
 struct Light { position: vec3f, range: f32, color: vec3f, kind: f32, forward: vec3f, first: f32, right: vec3f, second: f32 }
 

@@ -1,10 +1,10 @@
 import { AREA_WGSL } from './area.wgsl.js';
-import { FALLOFF_WGSL } from './falloff.wgsl.js';
+import { LAMP_WGSL } from './falloff.wgsl.js';
 import { CLUSTER_CUTS, LIGHT_KIND, SLICES } from './layout.js';
 import { LAMP_SHADOW_WGSL } from './shadows.wgsl.js';
 
 /** Point, spot and area lights. Needs `LIGHTING_WGSL`, and the buffers of `Clusters`. */
-export const LAMPS_WGSL = /* wgsl */ `${FALLOFF_WGSL}${AREA_WGSL}${LAMP_SHADOW_WGSL}
+export const LAMPS_WGSL = /* wgsl */ `${LAMP_WGSL}${AREA_WGSL}${LAMP_SHADOW_WGSL}
 struct Lamp { light: Light, shadow: LampShadow }
 
 // A place among the lamps of one cluster, which are those in the masks of its column, its row and its slice.

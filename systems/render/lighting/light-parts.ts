@@ -1,16 +1,12 @@
 // Some of the light is loaded on demand. Until a pass supplies such a part to its frame, a stand-in takes its place.
-import type { Slots } from '../../../engine/gpu/bindings.js';
+import type { LightPart, LightRole } from '../../../components/render-features.js';
 import type { Gpu } from '../../../engine/gpu/gpu.js';
 import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import { LIGHT_SLOTS } from './layout.js';
 
-/** WGSL that everything lit is compiled with, and the bindings that it reads. */
-export interface LightPart {
-  readonly slots: Slots;
-  readonly wgsl: string;
-}
+export type { LightPart, LightRole };
 
-/** For each role, the functions that its part must define. */
+/** For each role, the functions that its part must define. `worldRays` is for the pass "reflection rays" alone. */
 const STAND_INS = {
   sun: /* wgsl */ `
 fn shadowedSunlight(sum: vec3f, position: vec3f, normal: vec3f, pixel: vec2f) -> vec3f { return sum * sunlitShare(position, normal, movingNoise(pixel, view.frame)); }
@@ -35,7 +31,6 @@ fn foggedSky(radiance: vec3f, uv: vec2f) -> vec3f { return radiance; }
 `,
 };
 
-export type LightRole = keyof typeof STAND_INS;
 export type LightParts = Partial<Record<LightRole, LightPart>>;
 
 const NO_PARTS: LightPart = { slots: LIGHT_SLOTS, wgsl: '' };
@@ -45,10 +40,10 @@ export function joinParts(gpu: Gpu, parts: LightParts): LightPart {
   let joined = NO_PARTS;
   for (const role in STAND_INS) {
     const { slots, wgsl } = joined;
-    const part = parts[role as LightRole];
+    const part = parts[role as keyof typeof STAND_INS];
     joined = pipelineVariant(gpu, joined, part, () => ({
       slots: { ...slots, ...part?.slots },
-      wgsl: wgsl + (part?.wgsl ?? STAND_INS[role as LightRole]),
+      wgsl: wgsl + (part?.wgsl ?? STAND_INS[role as keyof typeof STAND_INS]),
     }));
   }
   return joined;

@@ -8,7 +8,6 @@ import { clamp } from '../../../engine/math/scalar.js';
 import type { CameraFrame } from '../camera-frame.js';
 import { Frame } from '../frame.js';
 import { air, indirect, lamps, sunShadows } from '../on-demand.js';
-import type { Pass } from '../pass-list.js';
 import { PRESETS } from '../quality.js';
 import type { Scene } from '../scene/scene.js';
 import type { Frustum } from '../view.js';
@@ -113,7 +112,9 @@ export class Lighting {
   }
 
   /** Draws the next face that a probe is owed, or while the scene settles, the next six. */
-  captureProbes({ shadows, settings, time, isPrimary }: CameraFrame, passes: readonly Pass[]): void {
+  captureProbes(cameraFrame: CameraFrame): void {
+    const { shadows, settings, time, isPrimary, passes } = cameraFrame;
+    if (isPrimary) indirect.module?.refreshVolumes(cameraFrame);
     const frame = this.#probeFrame;
     const drawFace = (frustum: Frustum, volume: Volume): GpuTexture => {
       const sphere = { centre: frustum.origin, radius: vec3.length(volume.values.size) + 1 };
@@ -125,7 +126,7 @@ export class Lighting {
         showsSunDisc: false,
         isCapture: true,
       };
-      frame.begin({ settings, frustum, time, lights: () => ({ ...this.#common, ...own }) });
+      frame.begin({ settings, frustum, time, cameraFrame, lights: () => ({ ...this.#common, ...own }) });
       const inProbes = passes.filter(({ probes }) => probes);
       frame.run(inProbes, 'gbuffer', 'blended');
       return frame.color;

@@ -62,6 +62,8 @@ const LIGHT = {
   slots: { gathered: slot.texture('uint'), indirectCells: slot.texture('uint') },
   wgsl: /* wgsl */ `${SCREEN_WGSL}${UPSAMPLE_WGSL}
 override LAYER = 0;
+// For the frame before the first, where no ray is going to look.
+override STANDS_IN = false;
 
 fn skyRadiance(direction: vec3f) -> vec3f {
   let fromSun = length(direction - lighting.directions[0].xyz) / ${SUN_RADIUS};
@@ -84,7 +86,7 @@ fn skyRadiance(direction: vec3f) -> vec3f {
   var found = NOT_GATHERED;
   var layers: Layers;
   if (reflectsLight(words)) {
-    found = upsample(pixel, texel, position, distance);
+    if (!STANDS_IN) { found = upsample(pixel, texel, position, distance); }
     if (skyAlone(fragment.position.xy)) { found.reflection = vec4f(0.0); }
     indirect = upsampleIndirect(indirectCells, pixel, texel.normal, distance);
     layers = shade(texel, position, fragment.position.xy, vec4f(unpackRadiance(light.y), f32(light.y != 0u)), found);
@@ -102,11 +104,16 @@ fn skyRadiance(direction: vec3f) -> vec3f {
 } satisfies Shader;
 
 /** Deferred shading of the G-buffer, with whatever SSR and SSAO have found so far. The sky fills the rest. */
-export function shadeGBuffer(frame: Frame, into: GpuTexture, layer: ViewName = 'final'): GpuTexture {
-  const [gathered, indirectCells] = [GATHERED.name, 'bounced light'].map(
-    (name) => frame.find(name)?.view ?? blank(frame.gpu, GATHERED.format),
-  );
-  const constants = { STRIDE: frame.rayStride, LAYER: VIEWS.indexOf(layer), LOOKS_UP_INDIRECT: 0 };
+export function shadeGBuffer(frame: Frame, into: GpuTexture, layer: ViewName = 'final', standsIn = false): GpuTexture {
+  const none = blank(frame.gpu, GATHERED.format);
+  const gathered = frame.find(GATHERED.name)?.view ?? none;
+  const { indirectCells = none } = frame.lights as { indirectCells?: GPUTextureView };
+  const constants = {
+    STRIDE: frame.rayStride,
+    LAYER: VIEWS.indexOf(layer),
+    LOOKS_UP_INDIRECT: 0,
+    STANDS_IN: Number(standsIn),
+  };
   frame.draw(LIGHT, { gathered, indirectCells }, { into, constants });
   return into;
 }

@@ -3,7 +3,6 @@ import { slot } from '../../../engine/gpu/bindings.js';
 import { pipelineVariant } from '../../../engine/gpu/passes.js';
 import type { Frame } from '../frame.js';
 import type { LightPart } from '../lighting/light-parts.js';
-import { indirect } from '../on-demand.js';
 import { PRESETS } from '../quality.js';
 import { NEEDS } from '../scene/materials.js';
 import { RADIANCE } from '../targets.js';
@@ -178,16 +177,15 @@ export function ssr(frame: Frame): void {
   if (!(screenSpace && frame.needs & NEEDS.ssr)) return;
   const { previous, continues } = frame.history(RADIANCE);
   // With no previous frame, this one stands in for it, so that reflections are there from the first.
-  if (!continues) shadeGBuffer(frame, previous);
+  if (!continues) shadeGBuffer(frame, previous, 'final', true);
   const constants = {
     STRIDE: frame.rayStride,
     STEPS: PRESETS[quality].raySteps,
     MISSES_LOOK_UP: Number(view === 'final'),
     SHOWS_TIER: Number(view === 'tier'),
   };
-  const world = view === 'final' || view === 'tier' ? indirect.module?.worldRaysFor(frame) : undefined;
-  const part = world?.part ?? NO_WORLD;
+  const part = frame.supplied.worldRays ?? NO_WORLD;
   const join = (): Shader => ({ ...TRACE, slots: { ...TRACE.slots, ...part.slots }, wgsl: TRACE.wgsl + part.wgsl });
-  const resources = { hiZ: buildHiZ(frame), previous: previous.view, ...world?.resources };
+  const resources = { hiZ: buildHiZ(frame), previous: previous.view };
   frame.draw(pipelineVariant(frame.gpu, TRACE, part, join), resources, { into: frame.target(RAYS), constants });
 }

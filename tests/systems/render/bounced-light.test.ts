@@ -86,6 +86,8 @@ describe('no light passes a wall of 0.3 m', () => {
     ['of a small room', [3, 2.4, 3], [0, 0, 0], 0],
     ['of a room that is turned, 16 km out', [5, 3, 5], [16000.3, 900.1, -16000.7], 0.6],
     ['at the far end of a long hall', [2.5, 2.3, 46], [0.4, 0.2, 0], 0.25],
+    ['at the far end of a wide one', [6.5, 4.5, 42], [3.1, -2, 0.7], 0.06],
+    ['at the far end of one of 90 m', [4, 2.8, 90], [-5, 1.3, 2], 1.1],
   ])('%s', async (_, size, centre, angle) => {
     studio.setSky({ color: [10, 10, 10] });
     const rotation = [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)];
@@ -286,6 +288,94 @@ test('a mesh that keeps moving costs the voxels nothing', async () => {
   }
   expect(passes.slice(0, 2).flat()).toContain('voxels');
   expect(passes.slice(10).flat()).not.toContain('voxels');
+});
+
+describe('what moves still stops the light', () => {
+  const DAYLIGHT = 10;
+
+  /** A cabin on a plain, with the camera inside. `drive` moves it on for some frames, and gives their pictures. */
+  function vehicle({ size, material, omit } = {}) {
+    studio.resize(48, 27);
+    studio.setSky({ color: [DAYLIGHT, DAYLIGHT, DAYLIGHT] });
+    studio.floor(GREY, { position: [0, -2.5, 0], size: 200 });
+    const parent = studio.world.spawn(Transform());
+    const walls = room({ size, material, parent });
+    if (omit !== undefined) studio.world.despawn(walls[omit]);
+    lookInside();
+    studio.world.add(studio.camera, Parent({ entity: parent }));
+    let travelled = 0;
+    async function drive(frames, step = 0.3) {
+      const pictures = [];
+      for (let frame = 0; frame < frames; frame++) {
+        travelled += step;
+        const angle = travelled / 20;
+        const pose = { position: [travelled, 0, 0], rotation: [0, Math.sin(angle), 0, Math.cos(angle)] };
+        if (step > 0) studio.world.set(parent, Transform, pose);
+        pictures.push(await studio.next());
+      }
+      return pictures;
+    }
+    return { parent, drive };
+  }
+
+  test('a closed cabin stays dark in every frame, as it starts, drives and stops', async () => {
+    const { drive } = vehicle();
+    await studio.shoot();
+    const pictures = [...(await drive(30)), ...(await drive(30, 0))];
+    expect(Math.max(...pictures.map(mean))).toBeLessThan(0.01 * DAYLIGHT);
+  });
+
+  test('so does one with mirrors for walls, and glass in it', async () => {
+    studio.settings.worldRays = true;
+    const { parent, drive } = vehicle({ material: { metallic: 1, roughness: 0.1 } });
+    const pane = studio.box([0, 0, 0], [0.6, 0.6, 0.6], { baseColor: [1, 1, 1, 0.5], alphaMode: 'blend' });
+    studio.world.add(pane, Parent({ entity: parent }));
+    const pictures = [await studio.shoot(), ...(await drive(20))];
+    expect(Math.max(...pictures.map(mean))).toBeLessThan(0.01 * DAYLIGHT);
+  });
+
+  test('one that is open at the back is as bright as when it is parked', async () => {
+    const { drive } = vehicle({ omit: 5 });
+    const parked = mean(await studio.shoot());
+    const means = (await drive(40)).map(mean);
+    expect(parked).toBeLessThan(0.15 * DAYLIGHT);
+    for (const now of means) expect(Math.abs(now / parked - 1)).toBeLessThan(0.3);
+  });
+
+  test('a lamp in it bounces as when it is parked', async () => {
+    studio.settings.view = 'diffuse';
+    const { parent, drive } = vehicle();
+    studio.world.add(lamp([1, 0.5, -1]), Parent({ entity: parent }));
+    const parked = mean(await studio.shoot());
+    expect(Math.abs(mean((await drive(40)).at(-1)) / parked - 1)).toBeLessThan(0.15);
+  });
+
+  test('one that is seen from outside is dark within, and its memory is given back once it has stopped', async () => {
+    const bytes = () => studio.app.profiler.counters.get('gpuBytes');
+    const { drive } = vehicle({ omit: 5, size: [3, 3, 6] });
+    studio.look([0, 0, 7], [0, 0, 0]);
+    const farWall = (picture) => picture.pixel(24, 13)[1];
+    const parked = farWall(await studio.shoot());
+    const driving = farWall((await drive(SECOND, 0.1)).at(-1));
+    expect(Math.abs(driving - parked)).toBeLessThan(0.02 * DAYLIGHT);
+    const held = bytes();
+    await drive(SECOND, 0);
+    expect(bytes()).toBeLessThan(held - 4e6);
+  });
+
+  test('a gate that opens slowly lets in only what its gap does', async () => {
+    studio.resize(48, 27);
+    const [, , , , , gate] = room();
+    lookInside();
+    await studio.shoot();
+    for (let frame = 1; frame <= SECOND; frame++) {
+      studio.world.set(gate, Transform, { position: [frame / 50 / 2, 0, 2.65] });
+      await studio.next();
+    }
+    const ajar = mean(await studio.next());
+    studio.world.despawn(gate);
+    expect(ajar).toBeLessThan(0.2 * mean(await studio.shoot()));
+  });
 });
 
 test('each half of a split screen has its own, however far apart they are', async () => {

@@ -1,28 +1,34 @@
-import type { Gpu } from '../../../engine/gpu/gpu.js';
+import type { RenderFrame } from '../../../components/render-features.js';
+import type { GrowingBuffer } from '../../../engine/gpu/growing-buffer.js';
 import { LIGHT } from '../lamps/layout.js';
 import type { LocalLights } from '../lamps/local-lights.js';
 import { lent } from '../lent.js';
+import { cameraFrameOf } from './render-scene.js';
 
 /** The choice is made again when the camera has moved this far, in metres. */
 const MOST_DRIFT = 2;
 /** Lamps nearer than this, in metres, rank by their brightness alone. */
 const NEAR_METRES = 4;
 
-/** The lamps whose light bounces: those that are brightest at the camera, whether it sees them or not. */
+/**
+ * The lamps that are brightest at a point, whether the camera sees them or not, as an `array<Light>` for `LAMP_WGSL`.
+ * @experimental
+ */
 export class NearLamps {
-  readonly records;
+  readonly records: GrowingBuffer;
   count = 0;
   /** This many come first, and cast shadows. */
   casting = 0;
   #chosen: number[] = [];
   #chosenFor = { changes: -1, centre: [0, 0, 0], most: 0 };
 
-  constructor(gpu: Gpu) {
-    this.records = new lent.GrowingBuffer(gpu, 'bouncing lamps', lent.BUFFER.storage);
+  constructor({ gpu }: RenderFrame) {
+    this.records = new lent.GrowingBuffer(gpu, 'near lamps', lent.BUFFER.storage);
   }
 
   /** Their positions are taken from `centre`. */
-  upload(lights: LocalLights | undefined, centre: readonly number[], most: number): void {
+  upload(frame: RenderFrame, centre: readonly number[], most: number): void {
+    const lights = lent.lamps.module?.localLightsOf(cameraFrameOf(frame));
     this.count = 0;
     if (!lights) return;
     const before = this.#chosenFor;
@@ -40,6 +46,10 @@ export class NearLamps {
       }
     }
     this.records.upload(words);
+  }
+
+  free(): void {
+    this.records.free();
   }
 }
 

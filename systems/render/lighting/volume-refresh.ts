@@ -1,6 +1,6 @@
-import type { Volume } from '../lighting/volumes.js';
-import type { BouncedLight } from './bounced-light.js';
-import type { SceneChanges } from './scene-changes.js';
+import type { CameraFrame } from '../camera-frame.js';
+import { type RenderScene, SceneAccess } from '../scene-access/render-scene.js';
+import type { Volume } from './volumes.js';
 
 /** With no bounced light, a volume is lit by its own last capture, so old light takes this many to die away. */
 const SELF_LIT_CAPTURES = 8;
@@ -18,14 +18,14 @@ interface Shown {
 }
 
 /** Has placed probes captured again when the light changes, or something comes to rest in them or leaves. */
-export class VolumeRefresh {
+class VolumeRefresh {
   readonly #shown = new WeakMap<Volume, Shown>();
   #resident: readonly Volume[] = [];
   #lightChanges = -1;
   #wasSettling = false;
 
-  constructor(changes: SceneChanges) {
-    changes.listeners.add((boxes, entity) => {
+  constructor(scene: RenderScene) {
+    scene.watch((boxes, entity) => {
       const [x, , z, halfX, , halfZ] = this.#resident.length > 0 ? boxes.subarray(6 * entity, 6 * entity + 6) : [];
       for (const volume of this.#resident) {
         const shown = this.#shown.get(volume) as Shown;
@@ -35,12 +35,12 @@ export class VolumeRefresh {
   }
 
   update(
-    resident: readonly Volume[],
-    bounced: BouncedLight | undefined,
-    { lightChanges, update, isSettling }: { lightChanges: number; update: number; isSettling: boolean },
+    { lighting, settings, isSettling }: CameraFrame,
+    { lightChanges, updates: update, heldAt }: SceneAccess,
   ): void {
-    this.#resident = resident.filter(({ values }) => values.capture === 'once');
-    const isFinal = isSettling || !bounced || bounced.isIdle;
+    const bounced = settings.bouncedLight;
+    this.#resident = lighting.volumes.resident.filter(({ values }) => values.capture === 'once');
+    const isFinal = isSettling || heldAt !== update;
     for (const volume of this.#resident) {
       const shown = this.#shown.get(volume) ?? { distance: 0, isStale: false, capturedAt: update };
       this.#shown.set(volume, shown);
@@ -63,4 +63,9 @@ export class VolumeRefresh {
     this.#lightChanges = lightChanges;
     this.#wasSettling = isSettling;
   }
+}
+
+export function refreshVolumes(frame: CameraFrame): void {
+  const scene = SceneAccess.of(frame);
+  frame.gpu.cached(VolumeRefresh, () => new VolumeRefresh(scene)).update(frame, scene);
 }
