@@ -5,6 +5,7 @@ export { Biome, Clearing, GrassBender, GroundMark } from './biome.js';
 export { Camera } from './camera.js';
 export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './camera-rigs.js';
 export { CliffPatch } from './cliff-patch.js';
+export { Decal } from './decal.js';
 export { FogVolume } from './fog.js';
 export { GroundPart } from './ground.js';
 export { AreaLight, DirectionalLight, PointLight, SpotLight } from './lights.js';

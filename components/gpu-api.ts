@@ -36,4 +36,5 @@ export {
 export { Struct, type StructMember, type StructMembers, Uniforms, type UniformsOf } from '../engine/gpu/uniforms.js';
 export { CreateDeformer, type Deformed, type DeformedMesh, type Deformer, type VertexProgram } from './deformer.js';
 export { type ImageUpload, imageUploads } from './image-uploads.js';
+export { createMipmapped, fillMipmaps, uploadImage } from './images.js';
 export { type SurfaceBindings, surfaceBindings } from './surface-bindings.js';

@@ -10,6 +10,8 @@ import { type GroundLayer, layersOf } from './schema.js';
 /** A mark that fades over less than this is drawn from its distance, and any other from its weight. */
 const SOFT_FEATHER_METRES = 2;
 
+const UNDERLAP = 2;
+
 export const isCrisp = ({ feather }: MarkedArea): boolean => feather < SOFT_FEATHER_METRES;
 
 type WeightAt = (x: number, z: number) => number;
@@ -40,6 +42,8 @@ export class GroundCover {
   readonly #laid: readonly (readonly WeightAt[])[];
   readonly #crispNear: (x: number, z: number) => readonly MarkedArea[];
   readonly #weights: Float32Array;
+  readonly #laidWeights: Float32Array;
+  readonly #ruledWeights: Float32Array;
 
   /** The habitat is that of the same inputs and region. */
   constructor(habitat: Habitat, { settings, paint = {}, marks = [] }: BiomeInputs, region: Region) {
@@ -58,6 +62,8 @@ export class GroundCover {
     });
     this.#crispNear = piecesNear(marks.filter(isCrisp), region);
     this.#weights = new Float32Array(this.names.length);
+    this.#laidWeights = this.#weights.slice();
+    this.#ruledWeights = this.#weights.slice();
   }
 
   /**
@@ -67,13 +73,21 @@ export class GroundCover {
   weightsAt(x: number, z: number): Float32Array | null {
     if (!this.#habitat.moveTo(x, z)) return null;
     const weights = this.#weights;
-    // What is laid on by hand shows, so it takes away the layers above it.
+    const laid = this.#laidWeights;
+    let over = 0;
+    for (let layer = weights.length - 1; layer >= 0; layer--) {
+      laid[layer] = 0;
+      for (const weightAt of this.#laid[layer]) laid[layer] = Math.max(laid[layer], weightAt(x, z));
+      // It runs on under the edge of what gives way to it, or a third layer would show between them.
+      weights[layer] = Math.min(laid[layer] * (1 + UNDERLAP * over), 1);
+      this.#ruledWeights[layer] = this.#rules[layer]?.() ?? 0;
+      over = Math.max(over, laid[layer], this.#ruledWeights[layer]);
+    }
+    // What is laid on by hand shows, so it takes away the layers that rules put above it.
     let left = 1;
     for (let layer = 0; layer < weights.length; layer++) {
-      let laid = 0;
-      for (const weightAt of this.#laid[layer]) laid = Math.max(laid, weightAt(x, z));
-      weights[layer] = Math.max(laid, left > 0 ? left * (this.#rules[layer]?.() ?? 0) : 0);
-      left *= 1 - laid;
+      weights[layer] = Math.max(weights[layer], left * this.#ruledWeights[layer]);
+      left *= 1 - laid[layer];
     }
     return weights;
   }
@@ -95,10 +109,10 @@ type Paint = Readonly<Record<string, PaintTiles>>;
 
 /** Where one ground layer has been painted, the paint of the others gives way. */
 export function withLayerPainted({ ground }: BiomeSettings, paint: Paint, name: string, region: Region): Paint {
-  if (!Object.hasOwn(ground, name)) return paint;
+  if (!Object.hasOwn(ground, name) || Object.keys(paint[name]).length === 0) return paint;
   const laidAt = paintWeight(paint[name]);
   const yielded = Object.entries(paint).map(([other, tiles]) => {
-    if (other === name || !Object.hasOwn(ground, other)) return [other, tiles];
+    if (other === name || !Object.hasOwn(ground, other) || Object.keys(tiles).length === 0) return [other, tiles];
     return [other, painted(tiles, region, (weight, x, z) => Math.min(weight, 1 - laidAt(x, z)))];
   });
   return Object.fromEntries(yielded);

@@ -95,7 +95,7 @@ fn groundMarkingAt(tile: vec4f, world: vec2f, spot: GroundSpot) -> GroundMarking
     let inRut = (abs(inLane) - min(GROUND_WHEEL_METRES, 0.6 * line.z)) / GROUND_RUT_METRES;
     marking.rut = wear * exp(-inRut * inRut) * saturate(0.8 + spot.patches.z);
     marking.slope = line.xy / max(aside, 0.01) * (sign(inLane) * inRut * marking.rut * 0.45);
-    let crown = saturate((0.4 + 0.35 * spot.fine.y + 0.3 * spot.patches.x - aside) / 0.3);
+    let crown = saturate((0.33 + 0.35 * spot.fine.y + 0.3 * spot.patches.x - aside) / 0.3);
     marking.coverage *= 1.0 - select(crown * min(1.2 * wear, 0.9), 0.0, hasLanes);
   }
   return marking;
@@ -142,7 +142,8 @@ fn groundLayersOver(share: f32) -> u32 {
 
 fn groundColorOf(layer: u32, spot: GroundSpot) -> vec3f {
   let second = smoothstep(-0.6, 0.6, 0.9 * spot.wide.x + 0.7 * spot.patches.z + 0.35 * spot.fine.z);
-  let shade = 1.0 + groundLayers.looks[layer].w * (0.2 * spot.wide.y + 0.22 * spot.patches.w + 0.2 * spot.fine.w);
+  let warmth = vec3f(0.28, 0.04, 0.0) * (spot.patches.x + spot.fine.y);
+  let shade = 1.0 + groundLayers.looks[layer].z * (0.25 * spot.wide.y + 0.4 * spot.patches.w + 0.3 * spot.fine.w + warmth);
   return mix(groundLayers.colors[layer].rgb, groundLayers.patchColors[layer].rgb, second) * shade;
 }
 

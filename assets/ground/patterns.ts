@@ -208,7 +208,7 @@ function snow(): Relief {
     noise(82, 128, 2, 0.8),
   ];
   return new Relief(
-    (texel) => 6 * drifts[texel] - 2.2 * Math.abs(ridges[texel]) + 0.1 * crust[texel],
+    (texel) => 9 * drifts[texel] - 3.5 * Math.abs(ridges[texel]) + 0.1 * crust[texel],
     (texel) => tone(1 + 0.02 * drifts[texel] + 0.02 * crust[texel]),
   );
 }

@@ -82,13 +82,14 @@ fn groundPatternOf(layer: u32, spot: GroundSpot) -> GroundPattern {
   let image = u32(groundLayers.looks[layer].x);
   let pixels = spot.pixel * length(repeats.xy) / LAND_TILE;
   let nearness = smoothstep(-0.09, -0.03, -pixels);
-  let farness = smoothstep(0.003, 0.025, pixels) * smoothstep(-1.2, -0.4, -pixels);
+  let afar = groundLayers.afar[layer];
+  let farness = afar.y * smoothstep(0.003, 0.025, pixels) * smoothstep(-1.2, -0.4, -pixels);
   var pattern = GroundPattern(vec3f(1.0), 0.0, vec2f(0.0), 1.0);
   if (nearness > 0.0) { pattern = groundMixed(pattern, groundNearPattern(image, repeats.xy, spot), nearness); }
   if (farness > 0.0) {
     var place = groundWarped(spot);
-    place.at += 1.5 * spot.patches.xy;
-    let shape = groundShapeAt(u32(groundLayers.looks[layer].z), landTurned(place, repeats.zw));
+    place.at += 0.7 * spot.patches.xy;
+    let shape = groundShapeAt(u32(afar.x), landTurned(place, repeats.zw));
     pattern.color *= mix(1.0, shape.w * shape.w, 0.85 * farness);
     pattern.slope += 0.7 * farness * landUnturned(shape.xy, repeats.zw);
     pattern.height += 3.0 * farness * (shape.w - 1.0);

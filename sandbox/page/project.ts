@@ -3,7 +3,7 @@ import type { SceneOptions } from 'scarp/scenes';
 import { nameOf } from './files/locations.js';
 
 export type CliffValues = NonNullable<SceneOptions['cliffs']>;
-export type Layer = 'heights' | 'paint' | 'plants';
+export type Layer = 'heights' | 'paint' | 'plants' | 'ground';
 
 /** A code for each sample of one terrain. A change makes a new object. */
 export interface Paint {

@@ -250,8 +250,8 @@ export class Frame implements RenderFrame {
     let writeMask: number | undefined;
     const use = into === 'gbuffer' ? 'write' : shader.depth;
     const depth = use && { texture: this.#targets.get(DEPTH), write: use === 'write' };
+    if (into === 'gbuffer' || into === this.#targets.find(SURFACE.name)) this.needs = NEEDS.ssr | NEEDS.ssao;
     if (into === 'gbuffer') {
-      this.needs = NEEDS.ssr | NEEDS.ssao;
       into = [this.#targets.get(SURFACE), this.#targets.get(BAKED)];
     } else if (!into) {
       if (depth && this.#pass.phase === 'display') {

@@ -1,4 +1,5 @@
 import { Camera, CameraCut, drawnCameras } from '../../components/camera.js';
+import { fillMipmaps } from '../../components/images.js';
 import { RenderFeatures } from '../../components/render-features.js';
 import type { RenderSettingsState } from '../../components/render-settings.js';
 import type { Entity } from '../../engine/ecs/handle.js';
@@ -15,7 +16,6 @@ import type { Output, Screen, Size } from './output.js';
 import type { Pass, PassList } from './pass-list.js';
 import { compose } from './passes/compose.js';
 import { PRESETS } from './quality.js';
-import { fillMipmaps } from './scene/images.js';
 import { Scene } from './scene/scene.js';
 
 /** A finished frame, which can be put on any screen of its size. */

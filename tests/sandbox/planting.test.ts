@@ -1,4 +1,4 @@
-import { Biome, Ground } from 'scarp';
+import { Biome, Biomes, Ground } from 'scarp';
 import { Trees, vegetation } from 'scarp/vegetation';
 import { expect, test } from 'vitest';
 import { Project } from '../../sandbox/page/project.js';
@@ -27,4 +27,29 @@ test('one brush grows forest above the tree line, the other clears it, and each 
   expect(await treesAfter(stroke('Clear'))).toBe(0);
   expect(await treesAfter(() => edits.undo())).toBe(planted);
   expect(await treesAfter(() => edits.undo())).toBe(0);
+});
+
+test('the layer brush lays one layer over another, gives the ground back to the rules, and is undone', async () => {
+  const { app, world } = await streamedApp({ source: fieldOf(65, 65, 4, () => 0) });
+  await app.use(vegetation());
+  const ground = { grass: { pattern: 'grass' }, sand: { pattern: 'sand' }, snow: { pattern: 'snow' } };
+  world.spawn(Biome({ source: { ground } }));
+  await app.settle();
+  const edits = new GroundEdits(world, new Project());
+  async function layersAfter(act) {
+    act();
+    await app.settle();
+    return [128, 150].map((x) => world.resource(Biomes).groundAt(x, 128));
+  }
+  const stroke = (groundLayer, radius) => () => {
+    const dab = { ground: world.resource(Ground), center: [128, 0, 128], radius, amount: 1, level: 0, groundLayer };
+    edits.dab('ground', square(128, 128, radius), BRUSHES.Layer.changeFor(dab));
+    edits.endStroke();
+  };
+  expect(await layersAfter(stroke('snow', 40))).toEqual(['snow', 'snow']);
+  expect(await layersAfter(stroke('sand', 10))).toEqual(['sand', 'snow']);
+  expect(await layersAfter(stroke('', 40))).toEqual(['grass', 'grass']);
+  expect(await layersAfter(() => edits.undo())).toEqual(['sand', 'snow']);
+  expect(await layersAfter(() => edits.undo())).toEqual(['snow', 'snow']);
+  expect(await layersAfter(() => edits.redo())).toEqual(['sand', 'snow']);
 });

@@ -32,7 +32,7 @@ export function heightmapOf({ request: { source } }: Sandbox): string | undefine
 export async function mayLeave({ unsaved }: Project, { sameGrid = false } = {}): Promise<boolean> {
   const lost = [
     unsaved.has('heights') && 'sculpted',
-    unsaved.has('paint') && !sameGrid && 'painted',
+    ((unsaved.has('paint') && !sameGrid) || unsaved.has('ground')) && 'painted',
     unsaved.has('plants') && 'planted',
   ].filter(Boolean);
   if (lost.length === 0) return true;

@@ -24,6 +24,8 @@ export interface Dab {
   readonly amount: number;
   /** The height at which the stroke began. */
   readonly level: number;
+  /** The name of the ground layer to lay. With none, the biome's rules decide again. */
+  readonly groundLayer?: string;
 }
 
 export interface Brush {
@@ -90,4 +92,10 @@ export const BRUSHES = {
   Erase: painting('by-slope', [1, 1, 1]),
   Plant: planting(1, [0.25, 1, 0.3]),
   Clear: planting(-1, [1, 0.6, 0.1]),
+  Layer: {
+    layer: 'ground',
+    color: [1, 0.85, 0.4],
+    changeFor: (dab) => (old, x, z, name) =>
+      eased(old, Number(name === dab.groundLayer), 2 * dab.amount * falloff(dab, x, z)),
+  },
 } satisfies Record<string, Brush>;

@@ -7,8 +7,11 @@ export const RULES = [null, 'never', 'by-slope', 'always'] as const;
 /** The oldest strokes are forgotten once all of them together have changed this many samples. */
 const MOST_REMEMBERED_SAMPLES = 2_000_000;
 
-/** Gives a sample's new height, or its new code of paint. */
-export type Change = (value: number, x: number, z: number) => number;
+/** Gives a sample's new height, its new code of paint, or the new weight of the ground layer that is named. */
+export type Change = (value: number, x: number, z: number, name?: string) => number;
+
+/** A number for a sample of a biome's paint. */
+const paintSampleAt = (x: number, z: number): number => z * 2 ** 24 + x;
 
 interface Stroke {
   readonly layer: Layer;
@@ -70,8 +73,8 @@ export class GroundEdits {
     const stroke = this.#stroke;
     stroke.region = unionOf(stroke.region, region);
     this.#project.markEdited(layer);
-    this.#edit(layer, region, (sample, value, x, z) => {
-      const changed = change(value, x, z);
+    this.#edit(layer, region, (sample, value, x, z, name) => {
+      const changed = change(value, x, z, name);
       if (!(Object.is(changed, value) || stroke.others.has(sample))) stroke.others.set(sample, value);
       return changed;
     });
@@ -138,6 +141,10 @@ export class GroundEdits {
       this.#paintPlants(region, change);
       return;
     }
+    if (layer === 'ground') {
+      this.#paintGround(region, change);
+      return;
+    }
     const { paint } = this.#project;
     const codes = paint?.codes ?? new Uint8Array(width * height);
     const terrain = terrainOf(this.#world, grid);
@@ -153,17 +160,35 @@ export class GroundEdits {
   #paintPlants(region: Region, change: (sample: number, ...place: Parameters<Change>) => number): void {
     const biomes = this.#world.resource(Biomes);
     const bare = new Map<number, number>();
-    const sampleAt = (x: number, z: number): number => z * 2 ** 24 + x;
     biomes.paint('bare', region, (weight, x, z) => {
-      bare.set(sampleAt(x, z), weight);
+      bare.set(paintSampleAt(x, z), weight);
       return weight;
     });
     biomes.paint('forest', region, (weight, x, z) => {
-      const value = change(sampleAt(x, z), weight - (bare.get(sampleAt(x, z)) ?? 0), x, z);
-      bare.set(sampleAt(x, z), -value);
+      const value = change(paintSampleAt(x, z), weight - (bare.get(paintSampleAt(x, z)) ?? 0), x, z);
+      bare.set(paintSampleAt(x, z), -value);
       return value;
     });
-    biomes.paint('bare', region, (_, x, z) => bare.get(sampleAt(x, z)) ?? 0);
+    biomes.paint('bare', region, (_, x, z) => bare.get(paintSampleAt(x, z)) ?? 0);
+  }
+
+  /** Painting one layer takes away others, so all are read before any is changed. */
+  #paintGround(region: Region, change: (sample: number, ...place: Parameters<Change>) => number): void {
+    const biomes = this.#world.resource(Biomes);
+    const names = Object.keys(biomes.inputs?.settings.ground ?? {});
+    const changes = names.map((name, index) => {
+      const weights = new Map<number, number>();
+      let isChanged = false;
+      biomes.paint(name, region, (weight, x, z) => {
+        const changed = change(names.length * paintSampleAt(x, z) + index, weight, x, z, name);
+        weights.set(paintSampleAt(x, z), changed);
+        isChanged ||= changed !== weight;
+        return weight;
+      });
+      return isChanged ? weights : undefined;
+    });
+    for (const [index, weights] of changes.entries())
+      if (weights) biomes.paint(names[index], region, (_, x, z) => weights.get(paintSampleAt(x, z)) ?? 0);
   }
 
   /** The terrain was removed or loaded. If it is the same one again, as at another scale, it gets its paint back. */

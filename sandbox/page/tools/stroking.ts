@@ -26,6 +26,8 @@ const DAB_SECONDS = { least: 1 / 120, first: 0.08, most: 0.25 };
 const REMEMBERED_CELLS = 128;
 
 export interface BrushSettings {
+  /** As in `Dab`. */
+  groundLayer?: string;
   /** In metres. */
   radius: number;
   /** From 0 to 1. */
@@ -116,7 +118,7 @@ export class Stroking {
   }
 
   #dabAlongPath(ground: GroundQueries, seconds: number): void {
-    const { radius, strength } = this.#settings;
+    const { radius, strength, groundLayer } = this.#settings;
     const least = this.#stroke ? DAB_SECONDS.least : DAB_SECONDS.first;
     const path = this.#path.splice(0);
     const hits = path.map((place) => this.#groundUnder(place)).filter((hit) => hit !== undefined);
@@ -131,7 +133,7 @@ export class Stroking {
     for (const center of centers) {
       const region = squareRound(center, radius);
       if (!ground.isLoaded(region)) continue;
-      const change = this.#brush.changeFor({ ground, center, radius, amount, level: stroke.level });
+      const change = this.#brush.changeFor({ ground, center, radius, amount, level: stroke.level, groundLayer });
       this.#sandbox.edits.dab(this.#brush.layer, region, change);
     }
   }

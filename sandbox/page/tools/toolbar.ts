@@ -1,5 +1,5 @@
-import { Biome, Ground, type GroundGrid, Input, OrbitCamera } from 'scarp';
-import { element, labelled, listControls, make } from '../elements.js';
+import { Biome, Biomes, Ground, type GroundGrid, Input, OrbitCamera } from 'scarp';
+import { element, labelled, listControls, make, select } from '../elements.js';
 import type { Sandbox } from '../sandbox.js';
 import { BRUSHES } from './brushes.js';
 import { crowdSender, onClick, selectUnderPointer } from './clicks.js';
@@ -9,6 +9,8 @@ import { type BrushSettings, Stroking } from './stroking.js';
 const RADIUS_CELLS = { min: 1.5, first: 8, max: 48 };
 /** Plants are painted in metres, whatever the map's cells. */
 const PLANTING_METRES = { min: '4', value: '24', max: '100' };
+const LAYING_METRES = { min: '2', value: '6', max: '60' };
+const FIRST_LAYER = 'dirt';
 /** On a touch screen, a pinch of one notch flies for this many frames' worth. */
 const PINCH_FRAMES = 90;
 const BRUSH_EFFECTS: Readonly<Record<keyof typeof BRUSHES, string>> = {
@@ -21,6 +23,7 @@ const BRUSH_EFFECTS: Readonly<Record<keyof typeof BRUSHES, string>> = {
   Erase: 'leave cliffs to the slope',
   Plant: 'grow forest',
   Clear: 'keep plants off',
+  Layer: 'lay a ground layer',
 };
 
 const isTouchScreen = matchMedia('(pointer: coarse)').matches;
@@ -57,6 +60,24 @@ function slider(label: string, range: Partial<HTMLInputElement>, take: (value: n
   return labelled(label, input, output);
 }
 
+/** Lists the biome's layers as they are when the brush is taken. */
+function layerChooser({ world }: Sandbox, settings: BrushSettings): { row: HTMLElement; refresh(): void } {
+  const list = select([], '');
+  list.ariaLabel = 'layer';
+  const take = (): void => {
+    settings.groundLayer = list.value;
+    list.blur();
+  };
+  list.onchange = take;
+  const refresh = (): void => {
+    const names = Object.keys(world.resource(Biomes).inputs?.settings.ground ?? {});
+    const choices = [...names.map((name) => [name, name] as const), ['', 'by the rules'] as const];
+    list.replaceChildren(...select(choices, settings.groundLayer ?? FIRST_LAYER).options);
+    take();
+  };
+  return { row: labelled('layer', list), refresh };
+}
+
 function brushTools(sandbox: Sandbox, grid: GroundGrid, drag: string, others: Controls): Tool[] {
   const settings: BrushSettings = { radius: 0, strength: 0 };
   const [min, first, max] = Object.values(RADIUS_CELLS).map(String);
@@ -70,21 +91,31 @@ function brushTools(sandbox: Sandbox, grid: GroundGrid, drag: string, others: Co
   });
   const withMouse = { 'Right drag': drag, ...others, 'Ctrl Z, Y': 'undo, redo' };
   const planting: BrushSettings = { radius: 0, strength: 1 };
-  const plantingSize = slider('size', { ...PLANTING_METRES, step: '1' }, (metres) => {
-    planting.radius = metres;
-    return `${2 * metres} m`;
-  });
-  const sliders = { heights: [size, strength], paint: [size], plants: [plantingSize] };
+  const laying: BrushSettings = { radius: 0, strength: 1 };
+  const sizeInMetres = (range: typeof PLANTING_METRES, own: BrushSettings): HTMLElement =>
+    slider('size', { ...range, step: '1' }, (metres) => {
+      own.radius = metres;
+      return `${2 * metres} m`;
+    });
+  const chooser = layerChooser(sandbox, laying);
+  const sliders = {
+    heights: [size, strength],
+    paint: [size],
+    plants: [sizeInMetres(PLANTING_METRES, planting)],
+    ground: [sizeInMetres(LAYING_METRES, laying), chooser.row],
+  };
+  const settingsOf = { heights: settings, paint: settings, plants: planting, ground: laying };
   const hasBiome = sandbox.world.query(Biome).length > 0;
   const names = (Object.keys(BRUSHES) as (keyof typeof BRUSHES)[]).filter(
-    (name) => hasBiome || BRUSHES[name].layer !== 'plants',
+    (name) => hasBiome || settingsOf[BRUSHES[name].layer] === settings,
   );
   return names.map((name) => ({
     name,
     controls: { Drag: BRUSH_EFFECTS[name], ...(!isTouchScreen && withMouse) },
     sliders: sliders[BRUSHES[name].layer],
     start() {
-      const stroking = new Stroking(sandbox, BRUSHES[name], BRUSHES[name].layer === 'plants' ? planting : settings);
+      if (name === 'Layer') chooser.refresh();
+      const stroking = new Stroking(sandbox, BRUSHES[name], settingsOf[BRUSHES[name].layer]);
       return () => stroking.stop();
     },
   }));

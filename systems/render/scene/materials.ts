@@ -1,6 +1,7 @@
 import type { Material, Texture as MaterialTexture, Pixels } from '../../../assets/geometry/material.js';
 import { isRenderTexture, type RenderTexture } from '../../../assets/geometry/render-texture.js';
 import { type ImageUpload, imageUploads } from '../../../components/image-uploads.js';
+import { fillMipmaps, uploadImage } from '../../../components/images.js';
 import { surfaceBindings } from '../../../components/surface-bindings.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Resources, Slots } from '../../../engine/gpu/bindings.js';
@@ -11,7 +12,6 @@ import { Uniforms } from '../../../engine/gpu/uniforms.js';
 import { blending, liquids, masking, physicalShading, STILL_LOADING, vertexFunctions } from '../on-demand.js';
 import { TRACED_ROUGHNESS } from '../quality.js';
 import type { CoverageMaps } from './coverage.js';
-import { fillMipmaps, uploadImage } from './images.js';
 import {
   functionTextures,
   glows,

@@ -37,8 +37,10 @@ const LAYERS = new Struct('GroundLayers', {
   patchColors: ['vec4f', MOST_GROUND_LAYERS],
   /** The near and the far images' repeats in a tile of the world, each as a complex number. */
   repeats: ['vec4f', MOST_GROUND_LAYERS],
-  /** The index of its images or -1 for rock, how it drains, the index of its far images, and how much its brightness varies. */
+  /** The index of its images or -1 for rock, how it drains, and how much its colour varies. */
   looks: ['vec4f', MOST_GROUND_LAYERS],
+  /** The index of its far images, and how strongly they show. */
+  afar: ['vec4f', MOST_GROUND_LAYERS],
   /** These have a number for each layer. The first is a cosine. */
   steepest: ['vec4f', MOST_PAGES],
   softness: ['vec4f', MOST_PAGES],
@@ -78,7 +80,7 @@ const FAR_SCALE = 6.7;
 /** Each layer is turned by this many radians from the last, so that no two repeat along one line. */
 const TURN_RADIANS = 2.4;
 /** Snow is as bright as it can be, so it varies little. */
-const variationOf = ({ color, image }: LoadedLayer): number => (image < 0 ? 0.5 : Math.max(0.1, 1 - 1.2 * color[1]));
+const variationOf = ({ color, image }: LoadedLayer): number => (image < 0 ? 0.25 : Math.max(0.1, 1 - 2 * color[1]));
 
 export const pagesOf = ({ layers }: GroundArt): number => Math.ceil(layers.length / PAGE_LAYERS);
 
@@ -99,7 +101,8 @@ function layerUniforms(gpu: Gpu, layers: readonly LoadedLayer[]): GPUBuffer {
         ...repeatsOf(size, TURN_RADIANS * at),
         ...repeatsOf(FAR_SCALE * size, TURN_RADIANS * at + 1),
       ]),
-      looks: layers.flatMap((layer) => [layer.image, layer.drains, layer.farImage, variationOf(layer)]),
+      looks: layers.flatMap((layer) => [layer.image, layer.drains, variationOf(layer), 0]),
+      afar: layers.flatMap(({ farImage, unevenness = 1 }) => [farImage, unevenness, 0, 0]),
       steepest: layers.map(cosineOf),
       softness: layers.map(({ softness }) => softness),
       onRock: layers.map(({ onRock }) => onRock),

@@ -1,12 +1,12 @@
-import type { Pixels } from '../../../assets/geometry/material.js';
-import { isRenderTexture } from '../../../assets/geometry/render-texture.js';
-import { ScarpError } from '../../../engine/errors.js';
-import { slot } from '../../../engine/gpu/bindings.js';
-import { TEXTURE } from '../../../engine/gpu/flags.js';
-import type { Gpu } from '../../../engine/gpu/gpu.js';
-import { DrawPass } from '../../../engine/gpu/passes.js';
-import { linearSampler } from '../../../engine/gpu/stock.js';
-import type { GpuTexture, TextureFormat } from '../../../engine/gpu/texture.js';
+import type { Pixels } from '../assets/geometry/material.js';
+import { isRenderTexture } from '../assets/geometry/render-texture.js';
+import { ScarpError } from '../engine/errors.js';
+import { slot } from '../engine/gpu/bindings.js';
+import { TEXTURE } from '../engine/gpu/flags.js';
+import type { Gpu } from '../engine/gpu/gpu.js';
+import { DrawPass } from '../engine/gpu/passes.js';
+import { linearSampler } from '../engine/gpu/stock.js';
+import type { GpuTexture, TextureFormat } from '../engine/gpu/texture.js';
 
 const HALVE = new DrawPass({
   name: 'mipmaps',
@@ -49,6 +49,7 @@ export function uploadImage(gpu: Gpu, image: Pixels, srgb: boolean): GpuTexture 
   return texture;
 }
 
+/** A texture with every mip level, which can be written, drawn on and sampled. */
 export function createMipmapped(gpu: Gpu, width: number, height: number, format: TextureFormat): GpuTexture {
   const levels = 1 + Math.floor(Math.log2(Math.max(width, height)));
   const usage = TEXTURE.sampled | TEXTURE.copyTarget | TEXTURE.attachment;

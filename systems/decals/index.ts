@@ -1,0 +1,1 @@
+export { decals } from './plugin.js';
