@@ -101,6 +101,7 @@ export {
 } from './components/saved.js';
 export { type ScreenEffectOptions, screenEffect } from './components/screen-effect.js';
 export type { SkyImage } from './components/sky.js';
+export { type SkyCanvas, type SkyChange, SkyCover } from './components/sky-cover.js';
 export type { WorldMatrixState } from './components/transform.js';
 export { WorldMatrices } from './components/transform.js';
 export { type WaterSample, waterAt } from './components/water-query.js';

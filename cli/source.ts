@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { ScarpError } from 'scarp';
 import { heightmapTilesIn } from 'scarp/formats';
 import { openScene, SCENE_NAMES, type Scene, type SceneOptions } from 'scarp/scenes';
 import { StreamingWarning } from 'scarp/streaming';
+import { WEATHERS, type WeatherName } from 'scarp/weather';
 import { addBiomeFlag, type BiomeFlags, bakedBiomeOf } from './biome-flag.js';
 import { addCliffFlags, type CliffFlags, cliffSpec } from './cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from './heightmap-flags.js';
@@ -17,6 +18,8 @@ const MAX_CLIP_SECONDS = 86_400;
 
 export interface SourceFlags extends HeightmapFlags, CliffFlags, BiomeFlags {
   readonly agents?: number;
+  readonly hour?: number;
+  readonly weather?: WeatherName;
   readonly clip?: string;
   readonly time?: number;
 }
@@ -25,6 +28,10 @@ export function addSourceFlags(command: Command): Command {
   command.option('--agents <count>', 'the size of the crowd', whole({ min: 0, max: MAX_AGENTS }));
   command.option('--clip <name>', 'the clip that a model plays (default: its first)');
   command.option('--time <seconds>', 'holds the clip at this moment', decimal({ min: 0, max: MAX_CLIP_SECONDS }));
+  command.option('--hour <0-24>', "the time of day (default: the scene's own sun)", decimal({ min: 0, max: 24 }));
+  command.addOption(
+    new Option('--weather <name>', "default: the scene's own, or its biome's").choices(Object.keys(WEATHERS)),
+  );
   addBiomeFlag(command, "the one that suits a heightmap, or a baked world's own");
   return addCliffFlags(addHeightmapFlags(command));
 }
@@ -36,6 +43,8 @@ export function sceneOptions(flags: SourceFlags, location: string): SceneOptions
     cliffs: cliffSpec(flags) as SceneOptions['cliffs'],
     biome: flags.biome ?? (SCENE_NAMES.includes(location) ? undefined : bakedBiomeOf(location)),
     agents: flags.agents,
+    hour: flags.hour,
+    weather: flags.weather,
     clip: flags.clip,
     time: flags.time,
   };

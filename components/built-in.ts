@@ -20,4 +20,5 @@ export { Sky } from './sky.js';
 export { StreamingAnchor, Terrain } from './terrain.js';
 export { Interpolated, Parent, Transform } from './transform.js';
 export { Buoyant, Water, WaterSurface } from './water.js';
+export { TimeOfDay, Weather } from './weather.js';
 export { Wind } from './wind.js';

@@ -121,7 +121,7 @@ export interface Frustum {
  * The parts of the light that a pass can supply.
  * @experimental
  */
-export type LightRole = 'sun' | 'lamps' | 'indirect' | 'air' | 'worldRays';
+export type LightRole = 'sun' | 'clouds' | 'lamps' | 'indirect' | 'air' | 'worldRays';
 
 /**
  * The WGSL functions of one role, which lit shaders are compiled with, and the bindings that they read. Make it once.

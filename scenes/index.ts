@@ -1,6 +1,8 @@
 import { check, is, ScarpError } from 'scarp';
 import { extensionsOf, fileExtension, fileKind } from 'scarp/formats';
+import { WEATHERS } from 'scarp/weather';
 import type { Scene, SceneOptions } from './scene.js';
+import { setWeather } from './weather.js';
 
 export type { Scene, SceneOptions } from './scene.js';
 
@@ -18,6 +20,8 @@ const OPTIONS = is.object<SceneOptions>({
   heightmap: is.record(is.anything),
   cliffs: is.record(is.anything),
   biome: is.string,
+  hour: is.number({ min: 0, max: 24 }),
+  weather: is.choice(Object.keys(WEATHERS)),
   agents: is.integer({ min: 0 }),
   clip: is.string,
   time: is.number({ min: 0 }),
@@ -38,10 +42,11 @@ export async function openScene(
   const scene = await sceneOf(source, options);
   return {
     ...scene,
-    setup(app) {
+    async setup(app) {
       // A scene's camera has a rig for the sandbox's sake. Where nobody steers, it stays where the scene put it.
       app.allowMissingPlugin('cameras');
-      return scene.setup(app);
+      await scene.setup(app);
+      if ((options.hour ?? options.weather) !== undefined) await setWeather(app, options);
     },
   };
 }
@@ -67,3 +72,4 @@ async function sceneOf(source: string | readonly string[], options: SceneOptions
 export { profileScene, type SceneProfile, type SceneProfileOptions } from './profile-scene.js';
 export { directionOf } from './setup.js';
 export { sendCrowd } from './wanderers.js';
+export { setWeather } from './weather.js';

@@ -10,15 +10,18 @@ import {
   Transform,
   type Vec3,
   Water,
+  Weather,
   type World,
 } from 'scarp';
 import { resolveBiome, suggestBiome } from 'scarp/vegetation';
+import { weather } from 'scarp/weather';
 import { setAtmosphere } from './atmosphere.js';
 import { keepOpen, plant } from './biome.js';
 import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, patchOf, spawnFlyingCamera, spawnSun, terrainPlugins, untilShaped } from './setup.js';
 import { findViewpoint, type Viewpoint } from './viewpoint.js';
 import { addCrowd } from './wanderers.js';
+import { driftIntoSun, setWeather } from './weather.js';
 
 const EYE_HEIGHT_METRES = 3;
 const CROWD_METRES_AHEAD = 36;
@@ -79,22 +82,24 @@ function dryGroundNear(world: World, stand: Vec3): Vec3 {
 /** A heightmap or a baked world, seen from level ground below its best cliffs. */
 export function landscape(
   source: string | readonly string[],
-  { heightmap, cliffs, biome: given, agents = 60 }: SceneOptions,
+  { heightmap, cliffs, biome: given, agents = 60, ...sky }: SceneOptions,
   baked: boolean,
 ): Scene {
   return {
-    plugins: terrainPlugins,
+    plugins: () => [...terrainPlugins(), weather()],
     async setup(app) {
       const { world } = app;
       const terrain = world.spawn(Terrain({ source, ...heightmap }));
       const overview = await groundOf(app);
       const biome = given ?? (baked ? 'none' : suggestBiome(overview));
-      const style = biome === 'none' ? 'granite' : (await resolveBiome(biome)).rock;
+      const settings = biome === 'none' ? undefined : await resolveBiome(biome);
+      const style = settings?.rock ?? 'granite';
       const isCoast = biome !== 'none' && !baked && hasSea(overview);
       if (biome === 'none') world.set(terrain, Terrain, { wetness: 0.75 });
       if (isCoast) world.spawn(Transform({ position: [0, SEA_METRES, 0] }), Water(SEA));
       if (!baked) world.spawn(CliffPatch({ style, ...cliffs }));
-      world.spawn(Sky({ haze: 1, clouds: 0.45 }));
+      const { haze, ...usual } = settings?.weather ?? {};
+      world.spawn(Sky({ haze, clouds: 0.45 }));
 
       const { stand, bearing } = await scout(app, isCoast ? landOf(overview) : overview);
       plant(world, biome);
@@ -104,6 +109,9 @@ export function landscape(
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];
       world.set(spawnFlyingCamera(world, eye, [x + east, eye[1] + rise, z + south]), Camera, { fieldOfView: 64 });
       spawnSun(world, directionOf(bearing + SUN_TURN_DEGREES, 22));
+      if (settings) world.spawn(Weather({ ...usual, wetness: usual.rain ? 1 : 0 }));
+      await setWeather(app, sky);
+      driftIntoSun(world, eye, [east, 0, south]);
       setAtmosphere(world, { exposure: 1.35, fog: 6e-5, fogBase: y });
 
       const around: Vec3 = [x + east * CROWD_METRES_AHEAD, y, z + south * CROWD_METRES_AHEAD];

@@ -1,5 +1,6 @@
 import type { App, CliffPatch, Plugin } from 'scarp';
 import type { HeightmapOptions } from 'scarp/formats';
+import type { WeatherName } from 'scarp/weather';
 
 /** Plain data, so that the command line can hand it to a page. Each scene takes what applies to it. */
 export interface SceneOptions {
@@ -8,6 +9,10 @@ export interface SceneOptions {
   readonly cliffs?: Parameters<typeof CliffPatch>[0];
   /** A built-in biome's name, a biome file's location, or `none`. Default: the one that suits a heightmap, and none for a baked world. */
   readonly biome?: string;
+  /** Solar time, from 0 to 24. Default: the scene's own sun. */
+  readonly hour?: number;
+  /** Default: the scene's own sky, which for a heightmap is its biome's. */
+  readonly weather?: WeatherName;
   /** The size of the crowd. */
   readonly agents?: number;
   /** The name of the clip that a model plays. Default: its first. */

@@ -14,6 +14,7 @@ const alpine: BiomeSettings = {
   erosion: { terraces: 0.2 },
   streams: {},
   lakes: {},
+  weather: { clouds: 0.28, haze: 0.8 },
   treeLine: 2050,
   snowLine: 2650,
   zones: {
@@ -127,6 +128,7 @@ const temperate: BiomeSettings = {
   erosion: { gullies: 0.85, terraces: 0.3 },
   streams: { catchment: 0.8 },
   lakes: {},
+  weather: { clouds: 0.22, haze: 1.2 },
   treeLine: 1900,
   zones: {
     belowTreeLine: {
@@ -216,6 +218,7 @@ const desert: BiomeSettings = {
   ...DESERT_GROUND,
   erosion: { terraces: 0.9, hummocks: 0.7 },
   streams: { catchment: 25, width: 3, layer: 'sand' },
+  weather: { clouds: 0.1, haze: 1 },
   treeLine: 3300,
   snowLine: 4200,
   rock: 'sandstone',

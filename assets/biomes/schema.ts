@@ -16,6 +16,7 @@ import {
 import { ROCK_KINDS, type RockKind } from '../materials/kinds.js';
 import { PLANT_FORMS, type PlantForm } from '../plants/forms.js';
 import { LAND_CHECKS, type LandSettings } from '../terrain/shaping/plans.js';
+import { type BiomeWeather, isBiomeWeather } from '../weather/kinds.js';
 import { isRule, type Rule, rulesIn } from './rule.js';
 
 /** One kind of plant, and where it grows. */
@@ -44,6 +45,8 @@ export interface BiomeSettings extends LandSettings {
   readonly snowLine: number;
   /** The cliff style that suits it. */
   readonly rock: RockKind;
+  /** The sky that a heightmap is given when it is opened with it. */
+  readonly weather: BiomeWeather;
   /** PNG or JPEG files by name. Each is stretched over the whole terrain, with its top row to the north. */
   readonly images: Readonly<Record<string, string>>;
   /** Rules by name, for other rules to share. */
@@ -56,7 +59,7 @@ export interface BiomeSettings extends LandSettings {
 
 /** A biome as people write it. `biome` names the built-in one or the file that gives whatever is absent. */
 export interface BiomeSpec
-  extends Partial<Pick<BiomeSettings, 'seed' | 'treeLine' | 'snowLine' | 'rock' | keyof LandSettings>> {
+  extends Partial<Pick<BiomeSettings, 'seed' | 'treeLine' | 'snowLine' | 'rock' | 'weather' | keyof LandSettings>> {
   readonly biome?: string;
   readonly images?: Readonly<Record<string, string | null>>;
   readonly zones?: Readonly<Record<string, Rule | null>>;
@@ -75,6 +78,7 @@ export const BARE_BIOME: BiomeSettings = {
   erosion: false,
   streams: false,
   lakes: false,
+  weather: {},
   images: {},
   zones: {},
   plants: {},
@@ -116,6 +120,7 @@ const SETTINGS = is.object<BiomeSettings>({
   snowLine: is.number(),
   rock: is.choice(ROCK_KINDS),
   ...LAND_CHECKS,
+  weather: isBiomeWeather,
   images: is.record(location),
   zones: is.record(isRule),
   plants: is.record(isPlant),

@@ -48,6 +48,8 @@ export interface TextureOptions {
   readonly usage: number;
   readonly layers?: number;
   readonly levels?: number;
+  /** With `3d`, its layers are slices that are filtered between. Default: `2d`. */
+  readonly dimension?: '2d' | '3d';
 }
 
 /**
@@ -81,8 +83,15 @@ export class GpuTexture {
   #whole: GPUTextureView | undefined;
 
   constructor(device: GPUDevice, label: string, options: TextureOptions) {
-    const { width, height, format, usage, layers = 1, levels = 1 } = options;
-    this.handle = device.createTexture({ label, size: [width, height, layers], format, usage, mipLevelCount: levels });
+    const { width, height, format, usage, dimension, layers = 1, levels = 1 } = options;
+    this.handle = device.createTexture({
+      label,
+      size: [width, height, layers],
+      format,
+      usage,
+      dimension,
+      mipLevelCount: levels,
+    });
     this.width = width;
     this.height = height;
     this.levels = levels;

@@ -64,7 +64,7 @@ const COMPUTE_OPTIONS = is.object<ComputeOptions>(
   { required: ['workgroups'] },
 );
 
-const ROLE = is.choice(['sun', 'lamps', 'indirect', 'air', 'worldRays']);
+const ROLE = is.choice(['sun', 'clouds', 'lamps', 'indirect', 'air', 'worldRays']);
 const TEXTURE = is.where('a texture, as from frame.target', (given) => (given as GpuTexture)?.view !== undefined);
 
 function checkResources({ slots = {} }: Shader, resources: object = {}): void {
@@ -190,8 +190,9 @@ export class Frame implements RenderFrame {
     this.holdsDistance = true;
     this.#sceneLights = start.lights;
     this.#lights = undefined;
-    this.supplied = {};
-    this.#partResources = {};
+    // A face is drawn in the phase `shadows`, and starts with what its camera has been given by then.
+    this.supplied = { ...start.cameraFrame?.supplied };
+    this.#partResources = start.cameraFrame ? { ...start.cameraFrame.#partResources } : {};
     this.#color = undefined;
     this.view.update(start.frustum, start, this.scene.updates);
     this.#targets.nextFrame(this, this.continues);

@@ -5,6 +5,8 @@ export interface Preset {
   /** Texels along a side of each shadow cascade. */
   readonly shadowSize: number;
   readonly cascades: number;
+  /** While the sun glides, one cascade is turned to it in this many frames. */
+  readonly framesPerSunMap: number;
   /** Texels along a side of a probe's face, and of the prefiltered sky's. */
   readonly probeSize: number;
   readonly residentProbes: number;
@@ -23,6 +25,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
   low: {
     shadowSize: 1024,
     cascades: 3,
+    framesPerSunMap: 10,
     probeSize: 64,
     residentProbes: 4,
     skySize: 256,
@@ -34,6 +37,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
   medium: {
     shadowSize: 1536,
     cascades: 4,
+    framesPerSunMap: 8,
     probeSize: 128,
     residentProbes: 8,
     skySize: 512,
@@ -45,6 +49,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
   high: {
     shadowSize: 2048,
     cascades: 4,
+    framesPerSunMap: 4,
     probeSize: 256,
     residentProbes: 16,
     skySize: 1024,

@@ -45,7 +45,7 @@ fn waterCarried(plan: LandPlace, flow: vec2f, time: f32, stagger: f32) -> WaterC
 }
 
 fn waterEddies(plan: LandPlace, strength: f32, time: f32) -> vec3f {
-  return waterBand(plan, vec2f(-23.0, 41.0), strength, 0.4 * time) + waterBand(plan, vec2f(151.0, -74.0), 0.8 * strength, 0.4 * time);
+  return waterBand(plan, vec2f(-23.0, 41.0), strength, 0.12 * time) + waterBand(plan, vec2f(151.0, -74.0), 0.8 * strength, 0.12 * time);
 }
 
 fn waterRipples(plan: LandPlace, strength: f32, swell: f32, time: f32) -> vec3f {
@@ -64,6 +64,9 @@ const WATER_WHITE_SLOPES = vec2f(0.07, 0.5);
 // What stands in the flow leaves foam for this long.
 const WATER_WAKE_SECONDS = 1.4;
 const WATER_WAKE_STEPS = 4;
+const WATER_FALL = vec3f(0.0, -6.0, 0.0);
+// With more foam than this, anti-aliasing follows it, and not the bed or the reflections.
+const WATER_FOLLOWED_FOAM = 0.35;
 const WATER_SHORE_METRES = 1.2;
 
 fn waterLace(plan: LandPlace) -> f32 { return landSignedAt(texture1, landTurned(plan, WATER_FOAM_REPEATS), 1.0).x; }
@@ -93,7 +96,7 @@ fn waterWake(input: SurfaceInput, depth: f32, noise: f32) -> f32 {
     let clearance = liquidDepthAt(input.relative + upstream * (WATER_WAKE_SECONDS * age), input.normal);
     // What stands far above is only in front of that point.
     let breaks = smoothstep(0.12, 0.0, clearance) * smoothstep(-0.6, -0.2, clearance);
-    wake = max(wake, breaks * (0.9 - 0.6 * age) * smoothstep(0.1, 0.3, depth));
+    wake = max(wake, breaks * (1.0 - 0.6 * age) * smoothstep(0.1, 0.3, depth));
   }
   return wake * smoothstep(0.3, 2.0, length(input.uv2));
 }
@@ -101,7 +104,7 @@ fn waterWake(input: SurfaceInput, depth: f32, noise: f32) -> f32 {
 // On a fall the pattern hangs in streaks, and drops.
 fn waterStreaks(input: SurfaceInput, stepX: vec3f, stepY: vec3f) -> f32 {
   let stretch = mat3x2f(1.0, 0.0, 0.0, 0.25, 0.5, 0.0);
-  return waterLace(LandPlace(stretch * (input.tiled + vec3f(0.0, 6.0 * input.time, 0.0)), stretch * stepX, stretch * stepY));
+  return waterLace(LandPlace(stretch * (input.tiled - WATER_FALL * input.time), stretch * stepX, stretch * stepY));
 }
 
 // The more foam there is, the less long-lasting a point need be to hold some. Far off, only its amount shows.
@@ -160,12 +163,14 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
     let white = smoothstep(WATER_WHITE_SLOPES.x, WATER_WHITE_SLOPES.y, steepness);
     foam = max(waterWake(input, depth, movingNoise(vec2f(fragmentPixel), view.frame)), 0.8 * sqrt(white) + 0.3 * smoothstep(1.0, 4.0, speed));
     foam *= 0.9 + 0.35 * blotches.y;
-    let carried = waterCarried(plan, input.uv2, input.time, 2.0 * blotches.z);
+    let carried = waterCarried(plan, input.uv2, input.time, 0.25 * blotches.z);
     let strength = ruffle + calm * (0.022 * min(speed, 4.0) + 0.08 * foam);
     let first = waterEddies(carried.first, strength, input.time);
     ripples = vec3f(first.xy * carried.weights.x + waterEddies(carried.second, strength, input.time).xy * carried.weights.y, first.z);
     if (foam > 0.0) { lace = dot(vec2f(waterLace(carried.first), waterLace(carried.second)), carried.weights); }
-    if (steepness > 0.5) { lace = mix(lace, waterStreaks(input, stepX, stepY), smoothstep(0.5, 0.8, steepness)); }
+    let falling = smoothstep(0.5, 0.8, steepness);
+    liquidVelocity = mix(vec3f(input.uv2.x, 0.0, input.uv2.y), WATER_FALL, falling) * step(WATER_FOLLOWED_FOAM, foam);
+    if (falling > 0.0) { lace = mix(lace, waterStreaks(input, stepX, stepY), falling); }
   } else {
     let swell = WATER_CHOPPY_SLOPE * saturate(parameters[7].z) * sqrt(gusts) * calm;
     ripples = waterRipples(plan, ruffle, swell, input.time);

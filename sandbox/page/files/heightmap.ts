@@ -81,7 +81,7 @@ export async function openHeightmap(viewer: Viewer, request: Request): Promise<b
   for (const note of artReplaced(await settingsFrom(project.cliffs), await settingsFrom(cliffs))) showNotice(note);
   viewer.open({
     ...request,
-    options: { agents: current?.options?.agents, biome: current?.options?.biome, heightmap, cliffs },
+    options: { ...current?.options, heightmap, cliffs },
   });
   return true;
 }

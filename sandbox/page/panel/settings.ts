@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import { CliffPatch, DirectionalLight, lookAt, Transform, type World } from 'scarp';
+import { CliffPatch, DirectionalLight, lookAt, TimeOfDay, Transform, type World } from 'scarp';
 import { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffSettings } from 'scarp/cliffs';
 import { AutoExposure, QUALITIES, RenderSettings, VIEWS } from 'scarp/render';
 import { directionOf } from 'scarp/scenes';
@@ -11,6 +11,7 @@ import { showError } from '../messages.js';
 import { artNames, NO_OWN_ART } from '../own-art.js';
 import type { CliffValues } from '../project.js';
 import type { Sandbox } from '../sandbox.js';
+import { addWeather } from './weather.js';
 
 const DEGREES_PER_RADIAN = 180 / Math.PI;
 /** A size's slider reaches this factor either way from its value, since styles differ in scale a thousandfold. */
@@ -31,6 +32,7 @@ export function showSettings(container: HTMLElement, sandbox: Sandbox, refresh: 
   sceneFolder.addBinding(app, 'paused');
   addPicture(pane.addFolder({ title: 'Picture' }), world);
   if (world.query(DirectionalLight).length > 0) addSun(pane.addFolder({ title: 'Sun' }), world);
+  addWeather(pane.addFolder({ title: 'Time and weather' }), app);
   let open = true;
   if (sandbox.patches.length > 0) {
     const folder = pane.addFolder({ title: 'Cliffs' });
@@ -81,9 +83,13 @@ function addSun(folder: FolderApi, world: World): void {
   };
   folder.addBinding(angles, 'bearing', { min: 0, max: 360, format: (degrees) => degrees.toFixed(0) });
   folder.addBinding(angles, 'elevation', { min: -5, max: 90, format: (degrees) => degrees.toFixed(1) });
-  folder.on('change', () =>
-    world.set(sun, Transform, { rotation: lookAt(directionOf(angles.bearing, angles.elevation), [0, 0, 0]) }),
-  );
+  folder.on('change', () => {
+    if (world.has(sun, TimeOfDay)) {
+      world.set(sun, DirectionalLight, { color: [1, 1, 1], intensity: world.get(sun, TimeOfDay).sunlight });
+      world.remove(sun, TimeOfDay);
+    }
+    world.set(sun, Transform, { rotation: lookAt(directionOf(angles.bearing, angles.elevation), [0, 0, 0]) });
+  });
 }
 
 function addCliffs(folder: FolderApi, sandbox: Sandbox, settings: CliffSettings, refresh: () => void): void {

@@ -40,8 +40,9 @@ fn sunPlace(position: vec3f, normal: vec3f, noise: f32) -> SunPlace {
 
 fn sunlitShare(position: vec3f, normal: vec3f, noise: f32) -> f32 {
   let place = sunPlace(position, normal, noise);
-  if (place.strength == 0.0) { return 1.0; }
-  return mix(1.0, filteredShadow(place.uv, i32(lighting.cascades[place.cascade].y), place.depth), place.strength);
+  let open = sunThroughClouds(position);
+  if (place.strength == 0.0) { return open; }
+  return open * mix(1.0, filteredShadow(place.uv, i32(lighting.cascades[place.cascade].y), place.depth), place.strength);
 }
 `;
 
@@ -87,7 +88,7 @@ fn directLight(point: Point, smoothNormal: vec3f, pixel: vec2f) -> vec3f {
   var sum = vec3f(0.0);
   if (lighting.directionalCount > 0u && dot(point.normal, lighting.directions[0].xyz) > 0.0) {
     sum = directionalLight(point, 0u);
-    if (lighting.cascadeCount > 0u) { sum = shadowedSunlight(sum, point.position, smoothNormal, pixel); }
+    if (lighting.cascadeCount > 0u) { sum = shadowedSunlight(sum, point.position, smoothNormal, pixel); } else { sum *= sunThroughClouds(point.position); }
   }
   // Mesa's software driver crashes on a loop over uniforms that ends before its first turn.
   if (lighting.directionalCount > 1u) {

@@ -12,6 +12,9 @@ const STAND_INS = {
 fn shadowedSunlight(sum: vec3f, position: vec3f, normal: vec3f, pixel: vec2f) -> vec3f { return sum * sunlitShare(position, normal, movingNoise(pixel, view.frame)); }
 fn contactShadow(depths: texture_depth_2d, position: vec3f, normal: vec3f, pixel: vec2f) -> vec3f { return vec3f(0.0); }
 `,
+  clouds: /* wgsl */ `
+fn sunThroughClouds(position: vec3f) -> f32 { return 1.0; }
+`,
   lamps: /* wgsl */ `
 fn clusteredLight(point: Point, smoothNormal: vec3f, pixel: vec2f) -> vec3f { return vec3f(0.0); }
 fn lampsAt(position: vec3f, pixel: vec2f) -> u32 { return 0u; }

@@ -18,10 +18,13 @@ import { ProbeCapture } from './probe-capture.js';
 import { integrateReflectance } from './reflectance.js';
 import type { Shadows } from './shadows.js';
 import { SkyLight } from './sky.js';
+import { SunPace } from './sun-pace.js';
 import { type Volume, Volumes } from './volumes.js';
 
 /** The directional lights count as changed when they differ by this share. */
 const SUN_CHANGE = 0.01;
+/** The sky follows a gliding sun once in so many frames, and bounced light and probes follow any gradual change. */
+const FRAMES_PER = { sky: 48, drift: 192 } as const;
 /** The shadow maps of any camera but the primary one have at most this many texels along a side for each of its pixels. */
 const SHADOW_TEXELS_PER_PIXEL = 2;
 const SMALLEST_SHADOW_SIZE = 512;
@@ -32,6 +35,9 @@ export class Lighting {
   readonly capture: ProbeCapture;
   /** It rises when the sky or a directional light changes. */
   changes = 0;
+  /** How many of those were gradual. */
+  drifts = 0;
+  readonly pace = new SunPace();
   readonly #gpu: Gpu;
   readonly #world: World;
   readonly #sky: SkyLight;
@@ -44,6 +50,11 @@ export class Lighting {
   /** Whether a lamp waits for its first shadow map. */
   #owesShadows = false;
   #shining: number[] = [];
+  /** The lights that the sky was last given, and how many frames ago. */
+  #shown: readonly Directional[] = [];
+  #shownFrames = 0;
+  /** The frames for which a gradual change has been waiting, or 0. */
+  #driftFrames = 0;
 
   constructor(gpu: Gpu, world: World, scene: Scene) {
     this.#gpu = gpu;
@@ -76,11 +87,16 @@ export class Lighting {
   }
 
   /** Reads the lights, brings the sky up to date, and chooses the probes that are near the camera. */
-  prepare({ settings, view }: Frame): void {
+  prepare({ settings, view, continues }: CameraFrame): void {
     this.#owesShadows = false;
     const directionals = directionalLights(this.#world);
     const [given, ...others] = directionals;
-    const environment = this.#prepareEnvironment(settings, view.frustum, directionals);
+    this.pace.follow(given, continues);
+    if (++this.#shownFrames >= FRAMES_PER.sky || !this.pace.mayKeep(this.#shown[0]?.direction)) {
+      this.#shown = directionals;
+      this.#shownFrames = 0;
+    }
+    const environment = this.#prepareEnvironment(settings, view.frustum, this.#shown, continues);
     this.#reflectance ??= integrateReflectance(this.#gpu);
     this.#common = {
       settings,
@@ -93,13 +109,13 @@ export class Lighting {
 
   drawShadows(frame: CameraFrame): void {
     const { shadows, settings, view, time, continues, area, isPrimary } = frame;
-    const { shadowSize, cascades } = PRESETS[settings.quality];
+    const { shadowSize, cascades, framesPerSunMap } = PRESETS[settings.quality];
     const needed = 2 ** Math.ceil(Math.log2(SHADOW_TEXELS_PER_PIXEL * Math.max(area.width, area.height)));
     const size = isPrimary ? shadowSize : clamp(needed, SMALLEST_SHADOW_SIZE, shadowSize);
-    const preset = { shadowSize: size, cascades };
-    shadows.draw({ sun: this.#shiningSun(), camera: view.frustum, preset, time, continues });
+    const preset = { shadowSize: size, cascades, framesPerSunMap };
+    shadows.draw({ sun: this.#shiningSun(), camera: view.frustum, preset, time, continues, pace: this.pace });
     if (shadows.cascades.length > 0 && (shadows.fallsShort || settings.quality !== 'low')) sunShadows.want();
-    sunShadows.module?.drawHorizon(frame);
+    sunShadows.module?.drawHorizon(frame, this.pace);
   }
 
   softenSun(frame: Frame): void {
@@ -153,7 +169,12 @@ export class Lighting {
     return this.#common.settings.shadows && sun?.color.some((part) => part > 0) ? sun : undefined;
   }
 
-  #prepareEnvironment(settings: RenderSettingsState, camera: Frustum, lights: readonly Directional[]): GpuTexture {
+  #prepareEnvironment(
+    settings: RenderSettingsState,
+    camera: Frustum,
+    lights: readonly Directional[],
+    continues: boolean,
+  ): GpuTexture {
     const { probeSize, residentProbes, skySize } = PRESETS[settings.quality];
     const volumes = this.volumes;
     // Room for probes is taken when the first appears.
@@ -171,9 +192,15 @@ export class Lighting {
     );
     const change = Math.hypot(...shining.map((part, at) => part - this.#shining[at]));
     const isSame = shining.length === this.#shining.length && change <= SUN_CHANGE * Math.hypot(...shining);
-    if (this.#sky.draw(this.#environment, skySize, lights[0]) || !isSame) {
+    const { isGliding } = this.pace;
+    const skyChange = this.#sky.draw(this.#environment, skySize, lights[0], isGliding);
+    const isSudden = skyChange === 'sudden' || !(isSame || isGliding);
+    if (this.#driftFrames > 0 || skyChange !== 'none' || !isSame) this.#driftFrames++;
+    if (isSudden || this.#driftFrames > (continues ? FRAMES_PER.drift : 0)) {
       this.#shining = shining;
+      this.#driftFrames = 0;
       this.changes++;
+      if (continues && !isSudden) this.drifts++;
       for (const volume of volumes.resident) volume.outdate();
     }
     return this.#environment;

@@ -9,11 +9,13 @@ import { MAX_CASCADES } from './layout.js';
 import type { Directional } from './lights.js';
 import { ShadowLayers } from './shadow-layers.js';
 import { ShadowMap } from './shadow-map.js';
+import type { SunPace } from './sun-pace.js';
 
 interface ShadowFrame {
   readonly sun: Directional | undefined;
   readonly camera: Frustum;
-  readonly preset: Pick<Preset, 'shadowSize' | 'cascades'>;
+  readonly preset: Pick<Preset, 'shadowSize' | 'cascades' | 'framesPerSunMap'>;
+  readonly pace: SunPace;
   readonly time: number;
   /** Whether the previous frame was drawn, and looked much the same. */
   readonly continues: boolean;
@@ -21,6 +23,8 @@ interface ShadowFrame {
 
 /** Cascades from this one on take turns, so that only one of them is drawn in a frame. */
 const FIRST_SLOW_CASCADE = 2;
+/** The order in which cascades are turned to a gliding sun. A step shows most in the finest. */
+const SUN_TURNS = [0, 1, 0, 2, 0, 1, 0, 3];
 
 /** The sun's cascaded shadow maps (CSM), for one camera. */
 export class Shadows {
@@ -48,7 +52,7 @@ export class Shadows {
     return this.layers.texture.part({ dimension: '2d-array' });
   }
 
-  draw({ sun, camera, preset, time, continues }: ShadowFrame): void {
+  draw({ sun, camera, preset, time, continues, pace }: ShadowFrame): void {
     const before = this.cascades.length;
     this.cascades = [];
     if (this.layers.size !== preset.shadowSize) {
@@ -67,9 +71,13 @@ export class Shadows {
     this.cascades = this.#sunMaps.slice(0, spheres.length);
     this.fallsShort = spheres.every(({ radius }) => 2 * radius < vec3.distance(this.bounds.min, this.bounds.max));
     this.#turn++;
+    const turned = SUN_TURNS[(this.#turn / preset.framesPerSunMap) % SUN_TURNS.length];
     for (const [index, layer] of this.cascades.entries()) {
-      const mayWait = continues && layer.frustum && index >= FIRST_SLOW_CASCADE && index < before;
-      if (!(mayWait && (this.#turn + index) % 2 === 0)) this.#cover(layer, spheres[index], sun, time);
+      const held = continues && index < before && layer.frustum?.forward;
+      if (held && index !== turned && index >= FIRST_SLOW_CASCADE && (this.#turn + index) % 2 === 0) continue;
+      const toSun = held ? vec3.negate([0, 0, 0], held) : undefined;
+      const keeps = index !== turned && pace.mayKeep(toSun);
+      this.#cover(layer, spheres[index], keeps ? (toSun as vec3) : sun.direction, time);
     }
   }
 
@@ -77,7 +85,7 @@ export class Shadows {
   drawAround(sphere: Sphere, sun: Directional | undefined, time: number): ShadowMap[] {
     if (!sun || this.cascades.length === 0) return [];
     const own = this.#sunMaps[MAX_CASCADES];
-    this.#cover(own, sphere, sun, time);
+    this.#cover(own, sphere, sun.direction, time);
     return [own, ...this.cascades.slice(-3)];
   }
 
@@ -87,7 +95,7 @@ export class Shadows {
     this.#gpu.free(this.layers.texture);
   }
 
-  #cover(map: ShadowMap, sphere: Sphere, sun: Directional, time: number): void {
-    map.draw(this.layers, shadowFrustum(sphere, sun.direction, this.bounds, this.layers.size), time);
+  #cover(map: ShadowMap, sphere: Sphere, toSun: Readonly<vec3>, time: number): void {
+    map.draw(this.layers, shadowFrustum(sphere, toSun, this.bounds, this.layers.size), time);
   }
 }

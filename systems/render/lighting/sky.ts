@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import type { RadiancePixels } from '../../../assets/geometry/material.js';
 import { Sky, type SkyImage } from '../../../components/sky.js';
+import { type SkyCanvas, type SkyChange, SkyCover } from '../../../components/sky-cover.js';
 import type { Values } from '../../../engine/ecs/component.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { slot } from '../../../engine/gpu/bindings.js';
@@ -52,6 +53,9 @@ export class SkyLight {
   readonly #gpu: Gpu;
   #values = STAND_IN;
   #request: Request | undefined;
+  #cover: { readonly paint: ((canvas: SkyCanvas) => SkyChange) | null } = { paint: null };
+  /** What the cover is painted on. */
+  #covered: GpuTexture | undefined;
   #drawn: readonly unknown[] = [];
   #drawnSun: Readonly<vec3> = [0, 0, 0];
 
@@ -73,6 +77,7 @@ export class SkyLight {
   read(world: World, size: number): void {
     const [entity] = world.query(Sky);
     this.#values = entity === undefined ? STAND_IN : world.get(entity, Sky);
+    this.#cover = world.resource(SkyCover);
     const { color, image, faces } = this.#values;
     const source = color ? null : (image ?? faces);
     if (source !== (this.#request?.source ?? null)) this.#request = source ? load(source, size) : undefined;
@@ -93,17 +98,50 @@ export class SkyLight {
     return [r, g, b];
   }
 
-  /** Returns whether it changed. While an image loads, the sky stays as it was. */
-  draw(environment: GpuTexture, size: number, worldSun: Directional | undefined): boolean {
+  /** While an image loads, the sky stays as it was. */
+  draw(environment: GpuTexture, size: number, worldSun: Directional | undefined, isGliding: boolean): SkyChange {
+    const gpu = this.#gpu;
+    const { paint } = this.#cover;
+    // With no clouds, the background has no fine detail.
+    const hasChanged = this.#drawBackground(environment, paint && this.followsSun ? size / 2 : size, worldSun, !!paint);
+    const background = this.background as GpuTexture;
+    if (this.#covered?.width !== (paint ? environment.width : undefined)) {
+      gpu.free(this.#covered);
+      this.#covered = paint ? createSourceCube(gpu, 'covered sky', environment.width) : undefined;
+    }
+    const source = this.#covered ?? background;
+    const clear = background.part({ dimension: 'cube', level: 0 });
+    const painted = paint?.({ clear, hasChanged, faces: facesOf(source).faces, size: source.width }) ?? 'none';
+    if (!hasChanged && painted === 'none') return painted;
+    prefilter(gpu, source, environment, 0);
+    return painted === 'sudden' || (hasChanged && !isGliding) ? 'sudden' : 'gradual';
+  }
+
+  #drawBackground(
+    environment: GpuTexture,
+    size: number,
+    worldSun: Directional | undefined,
+    isCovered: boolean,
+  ): boolean {
     if (this.loading && this.background) return false;
     const images = this.#request?.images;
-    const { haze, clouds, groundColor, intensity, rotation } = this.#values;
+    const clouds = isCovered ? 0 : this.#values.clouds;
+    const { haze, groundColor, intensity, rotation } = this.#values;
     const color = this.#request && !images?.length ? [0, 0, 0] : this.#values.color;
     const sun = (this.followsSun && worldSun) || DAYLIGHT;
     // The air decides the sky's colour, whatever the light's.
     const illuminance = Math.max(...sun.color);
     const numbers = { haze, clouds, intensity, rotation: rotation * RADIANS_PER_DEGREE, veiledSun: !worldSun };
-    const state = [environment, size, images, illuminance, ...Object.values(numbers), ...groundColor, ...(color ?? [])];
+    const state = [
+      environment,
+      size,
+      isCovered,
+      images,
+      illuminance,
+      ...Object.values(numbers),
+      ...groundColor,
+      ...(color ?? []),
+    ];
     const unchanged = state.length === this.#drawn.length && state.every((part, at) => part === this.#drawn[at]);
     if (unchanged && vec3.distance(sun.direction, this.#drawnSun) < SUN_STEP) return false;
     this.draws++;
@@ -114,7 +152,6 @@ export class SkyLight {
     if (color) this.#fill(this.#cubeOf(UNIFORM_SIZE), color);
     else if (images) skyImages.need().paintSky(this.#gpu, this.#cubeOf(size), this.uniforms, images);
     else this.#scatter(this.#cubeOf(size), sun.direction, illuminance);
-    prefilter(this.#gpu, this.background as GpuTexture, environment, 0);
     return true;
   }
 

@@ -12,6 +12,8 @@ const STEEPEST_SLANT = 2.0;
 
 // For a surface function to set: the share of the surface that is white with foam.
 var<private> liquidFoam: f32;
+// And the velocity of what it draws there, for anti-aliasing to follow.
+var<private> liquidVelocity: vec3f;
 
 fn bedPixel(uv: vec2f) -> vec2i { return vec2i(clamp(uv * view.size, vec2f(0.0), view.size - 1.0)); }
 
@@ -126,6 +128,7 @@ fn fromBelow(fragment: ptr<function, Fragment>, position: vec3f, uv: vec2f) {
   let uv = varyings.clip.xy / view.size;
   if (front) { fromAbove(&fragment, varyings.relative, uv); } else { fromBelow(&fragment, varyings.relative, uv); }
   let emitted = packRadiance(sanitized(fragment.emissive));
-  return GBufferOutput(packTexel(fragment.texel, motionOfFragment(varyings)), vec2u(emitted, 0u));
+  let carried = view.previousClip * vec4f(liquidVelocity * (view.time - view.previousTime), 0.0);
+  return GBufferOutput(packTexel(fragment.texel, motionFrom(varyings.previousClip - carried, uv)), vec2u(emitted, 0u));
 }
 `;

@@ -2,12 +2,13 @@ import type { CameraFrame } from '../camera-frame.js';
 import { lent } from '../lent.js';
 import type { ShadowLayers } from '../lighting/shadow-layers.js';
 import type { ShadowMap } from '../lighting/shadow-map.js';
+import type { SunPace } from '../lighting/sun-pace.js';
 import type { Frustum } from '../view.js';
 import { SUN_BUDGETS } from './budgets.js';
 import { holds, horizonFrustum, regionAround } from './horizon-frustum.js';
 
-/** A map is drawn at most once in so many frames: while the sun moves, and for anything else. */
-const PAUSE_FRAMES = { sun: 4, other: 16 } as const;
+/** A map is drawn at most once in so many frames: while the sun glides, once it has been set, and for anything else. */
+const PAUSE_FRAMES = { gliding: 96, sun: 4, other: 16 } as const;
 
 /** The cached shadow maps that lie beyond a camera's cascades. A scene that the cascades hold has none. */
 export class Horizon {
@@ -23,7 +24,7 @@ export class Horizon {
   }
 
   /** Brings the maps up to date, and adds them to the camera's cascades. */
-  draw(): void {
+  draw(pace: SunPace): void {
     const { gpu, scene, shadows, continues, time } = this.#frame;
     const { layers } = shadows;
     if (layers !== this.#layers) this.free();
@@ -34,7 +35,9 @@ export class Horizon {
       this.#maps[index] ??= new lent.ShadowMap(gpu, scene, layers.claim(1));
       const map = this.#maps[index];
       const sunIsStill = [0, 1, 2].every((axis) => frustum.forward[axis] === map.frustum?.forward[axis]);
-      const isItsTurn = (this.#turn + 2 * index) % PAUSE_FRAMES[sunIsStill ? 'other' : 'sun'] === 0;
+      const [x, y, z] = Array.from(map.frustum?.forward ?? []);
+      const pause = pace.mayKeep([-x, -y, -z]) ? 'gliding' : sunIsStill ? 'other' : 'sun';
+      const isItsTurn = (this.#turn + 2 * index + 1) % PAUSE_FRAMES[pause] === 0;
       if (isItsTurn || !continues || index >= this.#used) map.draw(layers, frustum, time);
     }
     this.#used = frustums.length;

@@ -3,6 +3,7 @@ import type { CameraFrame } from '../camera-frame.js';
 import type { Frame } from '../frame.js';
 import { lent } from '../lent.js';
 import type { LightPart } from '../lighting/light-parts.js';
+import type { SunPace } from '../lighting/sun-pace.js';
 import { SUN_BUDGETS, type SunBudget } from './budgets.js';
 import { Horizon } from './horizon.js';
 import { SOFT_SUN_WGSL } from './soft.wgsl.js';
@@ -20,8 +21,8 @@ const CONTACT_STEPS = ${contactSteps}u;
 }
 
 /** Call it once the camera's cascades are drawn. */
-export function drawHorizon(frame: CameraFrame): void {
-  frame.keep(Horizon).draw();
+export function drawHorizon(frame: CameraFrame, pace: SunPace): void {
+  frame.keep(Horizon).draw(pace);
 }
 
 /** Gives the frame's sun penumbras and contact shadows, if its preset has them. */

@@ -47,7 +47,8 @@ fn softSunShare(place: SunPlace, normal: vec3f, noise: vec2f) -> f32 {
   return lit / f32(PENUMBRA_SAMPLES);
 }
 
-fn shadowedSunlight(unshadowed: vec3f, position: vec3f, normal: vec3f, pixel: vec2f) -> vec3f {
+fn shadowedSunlight(sunlight: vec3f, position: vec3f, normal: vec3f, pixel: vec2f) -> vec3f {
+  let unshadowed = sunlight * sunThroughClouds(position);
   let noise = sunNoise(pixel);
   let place = sunPlace(position, normal, noise.x);
   if (place.strength == 0.0) { return unshadowed; }

@@ -109,3 +109,27 @@ test('a streamed mountain that is out of view shades a plain 10 km off', async (
   expect(picture.at([12_000, 0, 13_000])[0]).toBeLessThan(0.01);
   expect(picture.at([15_500, 0, 13_000])[0]).toBeGreaterThan(0.8);
 });
+
+test('a gliding sun has few maps drawn, its shadow keeps up, and it is exact once the sun stops', async () => {
+  studio.setSky({});
+  studio.settings.view = 'direct';
+  studio.look([0, 9, 0.01], [0, 0, 0]);
+  studio.floor(chalk(), { size: 2000 });
+  studio.box([-20, 20, 0], [40, 0.01, 40], SOOT);
+  const sun = sunFrom([0, 1, 0]);
+  await studio.shoot();
+  const edgeIn = (picture) =>
+    Array.from({ length: 120 }, (_, step) => 0.05 * step - 1).find((x) => picture.at([x, 0, 0])[0] > 0.5);
+  const [drawn, computed] = ['renderPass', 'computePass'].map((method) => vi.spyOn(studio.renderer().gpu, method));
+  const frames = 96;
+  for (let frame = 1; frame <= frames; frame++) {
+    studio.world.set(sun, Transform, towards([-0.001 * frame, 1, 0]));
+    await studio.app.advance();
+  }
+  expect(drawn.mock.calls.filter(([name]) => name === 'shadows').length).toBeLessThan(frames / 4);
+  expect(computed.mock.calls.filter(([name]) => name === 'sky').length).toBeLessThan(4);
+  vi.restoreAllMocks();
+  const exact = 20 * 0.001 * frames;
+  expect(exact - edgeIn(await studio.next(0))).toBeLessThan(0.7);
+  expect(Math.abs(exact - edgeIn(await studio.next(8)))).toBeLessThan(0.15);
+});
