@@ -18,6 +18,7 @@ import { BLADE_SHADERS } from './blades.js';
 import { GrassTiles } from './grass-tiles.js';
 import {
   BLADE_LEVELS,
+  budgetFor,
   GRASS,
   GRASS_BUDGETS,
   type GrassBudget,
@@ -92,7 +93,7 @@ export class Grass {
     );
     const [nearDraw, middleDraw, farDraw] = draws;
     const run = (frame: RenderFrame): void => {
-      const budget = GRASS_BUDGETS[frame.settings.quality];
+      const budget = budgetFor(frame.settings.quality, frame.height);
       const lawn = this.#lawnOf(frame, rangeOf(budget));
       if (!lawn) return;
       const [room, side] = [roomOf(budget), latticeSideOf(budget)];

@@ -2,6 +2,7 @@
 import { MOST_GRASS_KINDS } from '../../../assets/ground/schema.js';
 import type { Quality } from '../../../components/render-settings.js';
 import { Struct } from '../../../engine/gpu/uniforms.js';
+import { clamp } from '../../../engine/math/scalar.js';
 
 export interface GrassBudget {
   /** Between the tufts nearest to the camera. */
@@ -27,6 +28,15 @@ export const BLADE_LEVELS = [
   { segments: 1, within: 2 ** (RANKS - 1) },
 ] as const;
 export const MOST_BENDERS = 64;
+
+/** A small picture cannot show as many blades, so they thin out sooner, as far as this share of the preset's distance. */
+const LEAST_SHARE = 0.6;
+const FULL_PIXELS = 1080;
+
+export function budgetFor(quality: Quality, pictureHeight: number): GrassBudget {
+  const { spacing, near } = GRASS_BUDGETS[quality];
+  return { spacing, near: near * clamp(Math.sqrt(pictureHeight / FULL_PIXELS), LEAST_SHARE, 1) };
+}
 
 export const rangeOf = ({ near }: GrassBudget): number => near * 2 ** (RANKS - 1);
 /** The cells along a side of each lattice. It is a whole number of workgroups. */
