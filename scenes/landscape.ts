@@ -112,7 +112,7 @@ export function landscape(
       if (settings) world.spawn(Weather({ ...usual, wetness: usual.rain ? 1 : 0 }));
       await setWeather(app, sky);
       driftIntoSun(world, eye, [east, 0, south]);
-      setAtmosphere(world, { exposure: 1.35, fog: 6e-5, fogBase: y });
+      setAtmosphere(world, { exposure: 1.35, fog: 2e-5, aerialPerspective: 0.7, fogBase: y });
 
       const around: Vec3 = [x + east * CROWD_METRES_AHEAD, y, z + south * CROWD_METRES_AHEAD];
       // A clearing would have a baked world's plants built again.

@@ -40,8 +40,8 @@ const FINE_METRES = 9000.0;
 const FARTHEST_CLOUD = 70000.0;
 // Haze hides all but a third of a cloud this far off.
 const HAZE_METRES = 30000.0;
-// Clouds thin out within these distances of the eye, which would otherwise see only white.
-const CLEARING_METRES = vec2f(150.0, 700.0);
+// Clouds thin out within these distances of an eye that is among them, which would otherwise see only white.
+const CLEARING_METRES = vec2f(700.0, 2200.0);
 
 // How far within a cloud's outline a point is, before any billow is cut from it. It is about 1 in the heart of the largest.
 fn cloudBody(point: vec3f) -> f32 {
@@ -83,8 +83,8 @@ fn lobe(cosine: f32, bias: f32) -> f32 {
 // Light that is scattered once, a few times, and so often that it diffuses (after Wrenninge et al. 2013).
 fn scatteredShare(depth: f32, phases: vec2f) -> f32 {
   // A low light has the whole width of a cloud to be lost in.
-  let spread = mix(0.5, 0.11, saturate(2.5 * weather.toLight.y)) * (1.0 - 0.45 * weather.overcast);
-  return phases.x * exp(-depth) + phases.y * exp(-0.25 * depth) + 0.1 / (1.0 + spread * depth);
+  let spread = mix(0.5, 0.11, saturate(2.5 * weather.toLight.y)) * (1.0 - 0.55 * weather.overcast);
+  return phases.x * exp(-depth) + 0.9 * phases.y * exp(-0.25 * depth) + 0.085 / (1.0 + spread * depth);
 }
 
 struct Clouds {
@@ -98,7 +98,9 @@ fn marchClouds(eye: vec3f, direction: vec3f, noise: f32) -> Clouds {
   let start = vec3f(eye.x - weather.drift.x, eye.y - weather.base, eye.z - weather.drift.y);
   let rise = select(direction.y, 1e-5, abs(direction.y) < 1e-5);
   let crossings = (vec2f(0.0, LAYER_DEPTH) - start.y) / rise;
-  let near = max(min(crossings.x, crossings.y), CLEARING_METRES.x);
+  let outside = max(-start.y, start.y - LAYER_DEPTH);
+  let clearing = CLEARING_METRES * mix(1.0, 0.15, max(smoothstep(-100.0, 400.0, outside), weather.overcast));
+  let near = max(min(crossings.x, crossings.y), clearing.x);
   let far = min(max(crossings.x, crossings.y), FARTHEST_CLOUD);
   if (far <= near || weather.cover == 0.0) { return Clouds(vec4f(0.0), vec2f(FARTHEST_CLOUD)); }
   // Steps lengthen with distance, by whatever ratio reaches the far side.
@@ -114,7 +116,7 @@ fn marchClouds(eye: vec3f, direction: vec3f, noise: f32) -> Clouds {
   for (var step = 0; step < STEPS && along < far && kept > 0.02; step++) {
     let point = start + direction * along;
     let stride = (along + lead) * (ratio - 1.0);
-    let body = cloudBody(point);
+    let body = cloudBody(point) - 0.7 * squared(saturate((clearing.y - along) / (clearing.y - clearing.x)));
     var shape = -1.0;
     if (body > -0.06) { shape = cloudShape(point, body) - 0.6 * max(0.04 - body, 0.0); }
     var crease = 0.0;
@@ -124,7 +126,7 @@ fn marchClouds(eye: vec3f, direction: vec3f, noise: f32) -> Clouds {
       shape -= 0.26 * max(crease - 0.25, 0.0);
     }
     if (shape > 0.0) {
-      let density = densityOf(shape) * smoothstep(CLEARING_METRES.x, CLEARING_METRES.y, along);
+      let density = densityOf(shape);
       let taken = kept * (1.0 - exp(-density * stride));
       let open = mix(0.3, 1.0, saturate(2.2 * point.y / LAYER_DEPTH)) / (1.0 + 2.0 * shape);
       let depth = 25.0 * density + depthTowardsLight(point, fract(7.0 * noise + 0.618 * f32(step)));
