@@ -72,6 +72,7 @@ export class Habitat implements Measures<number> {
   readonly #zones = new Map<string, Weigh>();
   readonly #cleared: (x: number, z: number) => number;
   readonly #bare: (x: number, z: number) => number;
+  #treeless: ((x: number, z: number) => number) | undefined;
   #landform: Landform | undefined;
   /** Counts the points, so that what is remembered of the last one is not used. */
   #visit = 0;
@@ -158,6 +159,12 @@ export class Habitat implements Measures<number> {
     return this.#land.flowAt(this.x, this.z);
   }
 
+  get clearing(): number {
+    const { x, z } = this;
+    this.#treeless ??= outlineWeight(this.#inputs.clearings ?? [], this.#region);
+    return Math.max(this.#treeless(x, z), this.#bare(x, z), this.#shaped?.clearedAt(x, z) ?? 0);
+  }
+
   /** From 0 to 1, where nothing may grow: in a `Clearing`, on paint named `bare`, in water, or on a road or a plot. */
   get cleared(): number {
     const { x, z } = this;
@@ -222,6 +229,7 @@ export class Habitat implements Measures<number> {
       rule.aspect && this.#facing(rule.aspect),
       banded(rule.curvature, () => this.curvature),
       banded(rule.flow, () => this.flow),
+      banded(rule.clearing, () => this.clearing),
       this.#image(rule),
       rule.patches && this.#patches(rule.patches),
       ...(rule.all ?? []).map((one) => this.compile(one)),

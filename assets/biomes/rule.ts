@@ -49,6 +49,8 @@ export interface Measures<Value> {
   readonly curvature: Value;
   /** How much water gathers from the ground uphill: 0 on a ridge, about 0.3 on an even slope, and 1 in a stream's bed. */
   readonly flow: Value;
+  /** From 0 to 1, where trees are kept away: by a `Clearing`, by paint named `bare`, or by a road or a plot. */
+  readonly clearing: Value;
 }
 
 /** Gives each point a weight from 0 to 1: the product of all that it names. An empty rule is 1 everywhere. */
@@ -93,6 +95,7 @@ const RULE: Check = is.object<Rule>({
   aspect: band,
   curvature: band,
   flow: band,
+  clearing: band,
   patches: is.object<PatchRule>(
     { size: is.number({ above: 0 }), cover: share, edge: share, seed: is.integer() },
     { required: ['size', 'cover'] },

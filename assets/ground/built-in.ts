@@ -11,6 +11,7 @@ function stacked(layers: Readonly<Record<string, GroundLayerSettings>>): GroundS
   return Object.fromEntries(Object.entries(layers).map(([name, layer], at) => [name, { ...layer, order: 5 * at }]));
 }
 
+const UNDER_TREES: Rule = { zone: 'forest', clearing: [null, null, 0, 1] };
 const SHORE: Rule = { aboveWater: [null, null, 0.5, 1.6] };
 const BED: Rule = { aboveWater: [null, null, -2.5, -0.4] };
 const ASPHALT: GroundLayerSettings = {
@@ -95,7 +96,7 @@ export const ALPINE_GROUND: GroundSections = {
       steepest: 50,
       softness: 0.45,
       onRock: 0.5,
-      where: { zone: 'forest' },
+      where: UNDER_TREES,
     },
     gravel: {
       pattern: 'gravel',
@@ -117,7 +118,7 @@ export const ALPINE_GROUND: GroundSections = {
       height: [0.12, 0.36],
       cover: 0.5,
       color: [0.06, 0.11, 0.022],
-      where: patches(9, 0.35, 0.5, 23),
+      where: patches(9, 0.5, 0.6, 23),
     },
     'seed heads': {
       form: 'spike',
@@ -215,7 +216,7 @@ export const TEMPERATE_GROUND: GroundSections = {
       steepest: 50,
       softness: 0.45,
       onRock: 0.5,
-      where: { zone: 'forest' },
+      where: UNDER_TREES,
     },
     sand: { pattern: 'sand', color: [0.38, 0.305, 0.19], steepest: 25, where: { aboveWater: [null, null, 1, 2.6] } },
     gravel: {
@@ -243,7 +244,7 @@ export const TEMPERATE_GROUND: GroundSections = {
       height: [0.15, 0.4],
       cover: 0.45,
       color: [0.065, 0.125, 0.022],
-      where: patches(9, 0.3, 0.5, 24),
+      where: patches(9, 0.42, 0.6, 24),
     },
     'seed heads': {
       form: 'spike',
@@ -334,7 +335,7 @@ export const DESERT_GROUND: GroundSections = {
       color: [0.14, 0.09, 0.045],
       patchColor: [0.13, 0.115, 0.055],
       softness: 0.7,
-      where: { zone: 'forest', weight: 0.55 },
+      where: { ...UNDER_TREES, weight: 0.55 },
     },
     sand: {
       pattern: 'sand',

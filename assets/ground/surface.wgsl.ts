@@ -166,12 +166,13 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   site.normal = input.normal;
   site.broad = spot.wide.xy;
   let dampness = landDampness(input, site, hollowness);
-  let puddle = landDepthUnder(input, landRainLevel(input), spot.patches, 0.5 * texel.height) - 2.0 * texel.drains;
+  // Under water there are no puddles, and nothing glistens.
+  let sunk = smoothstep(0.0, 0.3, -landAboveWater(input));
+  let puddle = mix(landPuddleDepth(input, 0.6 * (spot.patches + spot.fine), 0.25 * texel.height) - 1.2 * texel.drains, -1.0, sunk);
   var tinted = input;
   tinted.color = mix(vec4f(1.0), input.color, texel.rock);
   var finished = landFinish(tinted, base, LandLayer(texel.color, texel.bump, texel.height, texel.drains), dampness, select(puddle, -1.0, GROUND_IS_ROCK));
-  // Under water, nothing glistens.
-  finished.roughness = mix(finished.roughness * texel.roughness / LAND_DRY_ROUGHNESS, texel.roughness, smoothstep(0.0, 0.3, -landAboveWater(input)));
+  finished.roughness = mix(finished.roughness * texel.roughness / LAND_DRY_ROUGHNESS, texel.roughness, sunk);
   finished.occlusion *= select(1.0 - input.uv.x, 1.0, GROUND_IS_ROCK);
   return finished;
 }

@@ -97,12 +97,6 @@ const LAND_PATCH_REPEATS = vec2f(5.0, -3.0);
 const LAND_LOOSE_COSINE = 0.8;
 const LAND_ROCK_COSINE = 0.71;
 
-// Water also seeps up through a shore.
-fn landPuddleDepth(input: SurfaceInput, patches: vec4f, height: f32) -> f32 {
-  let seepage = 0.4 - 1.15 * sqrt(max(landAboveWater(input), 0.0));
-  return landDepthUnder(input, max(landRainLevel(input), seepage), patches, height);
-}
-
 fn surface(input: SurfaceInput, base: Surface) -> Surface {
   let site = landSite(input);
   let patches = landSignedAt(texture2, landTurned(landPlan(site.at, site.stepX, site.stepY), LAND_PATCH_REPEATS), 1.0);

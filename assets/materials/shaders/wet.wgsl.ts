@@ -19,15 +19,13 @@ fn landDampness(input: SurfaceInput, site: LandSite, hollowness: f32) -> f32 {
   return max(rain, 1.0 - smoothstep(0.55, 1.0, landAboveWater(input) + 0.3 * site.broad.x));
 }
 
-fn landRainLevel(input: SurfaceInput) -> f32 {
-  return mix(-1.3, 0.22, sqrt(parameters[0].x)) + 0.9 * parameters[0].x * input.uv.y;
-}
-
 // Water stands on level ground, in the lowest spots first. Stones break its surface, which roughens its edge.
 // The depth is positive in a puddle, and has no unit.
-fn landDepthUnder(input: SurfaceInput, level: f32, patches: vec4f, height: f32) -> f32 {
+fn landPuddleDepth(input: SurfaceInput, patches: vec4f, height: f32) -> f32 {
+  let rain = mix(-1.3, 0.22, sqrt(parameters[0].x)) + 0.9 * parameters[0].x * input.uv.y;
+  let seepage = 0.4 - 1.15 * sqrt(max(landAboveWater(input), 0.0));
   let runOff = 3.0 * (1.0 - smoothstep(0.975, 0.997, input.normal.y));
-  return level - 0.4 * patches.x - 0.6 * height - runOff;
+  return max(rain, seepage) - 0.4 * patches.x - 0.6 * height - runOff;
 }
 
 // Water darkens what it soaks, fills the smallest bumps, and where it stands hides them all.

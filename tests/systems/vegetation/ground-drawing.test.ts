@@ -45,6 +45,8 @@ async function stage(source, field = PLAIN) {
   await app.advance(0);
   world.spawn(Terrain({ source: field }));
   studio.setSky({ color: WHITE });
+  // The lowest preset has too little grass to measure in so small a picture.
+  if (source.grass) studio.settings.quality = 'medium';
   const [biome, wind] = [world.spawn(Biome({ source })), world.spawn(Wind({ speed: 0 }))];
   await settleScene(app);
   return { world, biome, wind };

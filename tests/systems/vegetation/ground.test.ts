@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Biome, Biomes, GroundMark, Transform } from 'scarp';
+import { Biome, Biomes, Clearing, GroundMark, Transform } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { encodePng } from 'scarp/formats';
 import { loadWorld, saveWorld } from 'scarp/saves';
@@ -50,6 +50,14 @@ test('paint shows whatever the order of the layers, the latest wins, and a save 
   const other = await groundApp();
   await loadWorld(other.world, await saveWorld(world));
   expect(await other.layersAt(60, 75, 90, 240)).toEqual(painted);
+});
+
+test('a rule can see a glade', async () => {
+  const { world, layersAt } = await groundApp({
+    ground: { ...GROUND, road: { pattern: 'soil', where: { clearing: [0.5, null] } } },
+  });
+  world.spawn(Transform({ position: [60, 0, 100] }), Clearing({ radius: 10, treesOnly: true }));
+  expect(await layersAt(60, 80)).toEqual(['road', 'grass']);
 });
 
 test('a mark covers its width, and moving it restores the ground', async () => {
