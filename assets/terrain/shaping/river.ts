@@ -1,6 +1,6 @@
 // Gives a river its levels, so that it runs downhill wherever it is drawn.
 import { noise2 } from '../../../engine/math/noise.js';
-import { smoothstep } from '../../../engine/math/scalar.js';
+import { mix, smoothstep } from '../../../engine/math/scalar.js';
 import { type FeatureMap, LEVEE } from './feature-map.js';
 import {
   bridgeGaps,
@@ -30,6 +30,16 @@ const WANDER = { share: 0.4, widths: 3.5 };
 const JOIN_METRES = 0.03;
 /** It has that level for its last metres, and falls to it over so many for each of height. */
 const MOUTH = { level: 6, run: 5 };
+
+/** A step is so high, and more where points are far apart. Steps form over these slopes, and a fall runs so far. */
+const STEPS = {
+  metres: 0.15,
+  perRun: 0.2,
+  slopes: [0.012, 0.035],
+  flatness: 0.92,
+  fallMetres: 3,
+  mostPoints: 12,
+} as const;
 
 /** It runs from its higher end, and comes to the level of any river of the `others` that it ends in. */
 export function layRiver(
@@ -69,6 +79,7 @@ export function layChannel(
   if (mouthLevel !== undefined) joined[joined.length - 1] = mouthLevel - JOIN_METRES;
   const y = levelsOver(ground, joined);
   if (mouthLevel !== undefined) fallTo(y, channel, mouthLevel - JOIN_METRES);
+  breakIntoSteps(y, channel, joined);
   const halfWidth = channel.halfWidth.map((half, at) => {
     const size = 2 * half * WANDER.widths;
     return half * (1 + WANDER.share * noise2(1, x[at] / size, z[at] / size));
@@ -89,6 +100,26 @@ function levelsOver(ground: Float64Array, joined: Float64Array): Float64Array {
     levels[at] = Math.max(levels[at], floor);
   }
   return levels;
+}
+
+/**
+ * Steep water falls from pool to pool. Each pool is dug down to near the level of its lip, and its first point is moved up
+ * to the foot of the fall above.
+ */
+function breakIntoSteps(levels: Float64Array, line: Line, joined: Float64Array): void {
+  const even = levels.slice();
+  const runs = even.map((_, at) => at && stepTo(line, at));
+  const height = STEPS.metres + (STEPS.perRun * runs.reduce((sum, run) => sum + run, 0)) / runs.length;
+  const stepOf = (at: number): number => Math.floor(even[at] / height + noise2(3, even[at] / height / 2, 0.5));
+  for (let at = levels.length - 2, lip = at + 1; at > 0; at--) {
+    if (joined[at] > -Infinity || stepOf(at) !== stepOf(at + 1) || lip - at > STEPS.mostPoints) lip = at;
+    const slope = (even[at - 1] - even[at + 1]) / (runs[at] + runs[at + 1]);
+    const share = smoothstep(...STEPS.slopes, slope) || 0;
+    levels[at] = Math.max(levels[at + 1], mix(even[at], even[lip], STEPS.flatness * share));
+    if (lip === at || stepOf(at - 1) === stepOf(at)) continue;
+    const back = share * Math.max(0, 1 - STEPS.fallMetres / runs[at]) || 0;
+    for (const values of [line.x, line.z]) values[at] = mix(values[at], values[at - 1], back);
+  }
 }
 
 /** A river that would hang over the one that it joins cuts down to it. */

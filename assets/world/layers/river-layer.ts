@@ -1,12 +1,15 @@
 // The surfaces of rivers, streams and lakes, as chunk content.
-import { clamp } from '../../../engine/math/scalar.js';
+import { clamp, mix } from '../../../engine/math/scalar.js';
 import type { Vec2, Vec3 } from '../../../engine/math/types.js';
+import type { Material } from '../../geometry/material.js';
 import type { MeshData } from '../../geometry/mesh.js';
+import type { RockKind } from '../../materials/kinds.js';
 import { extentOf } from '../../terrain/height-field.js';
 import { holds, intersectionOf, overlaps } from '../../terrain/regions.js';
 import { type GroundFeature, halvingsOf, type Lake, POINT } from '../../terrain/shaping/shaping.js';
 import { halvingsAt, spacingOf } from '../grid.js';
 import type { ArtLibrary, ChunkBuild, LayerBuilder } from './layer.js';
+import { stoneShapes, stonesOf } from './river-stones.js';
 
 /** A surface runs on this far into its banks, so that its own edge never shows. */
 const TUCK_METRES = 1.1;
@@ -16,14 +19,28 @@ const LEAST_WIDTH_SPACINGS = 0.08;
 const BED_SPACINGS = 2.5;
 const LIFT = { metres: 0.15, spacings: 0.04 };
 /** Metres a second: on the level, more for each root of its slope, and at most. Its edges run at a share of that. */
-const SPEED = { level: 0.45, slope: 7, most: 4, edgeShare: 0.45 };
+const SPEED = { level: 0.5, slope: 4.5, most: 4, edgeShare: 0.45 };
+/** The share of a fall's steepness that the water below it starts with. */
+const CHURN = 0.6;
 const LAKE_DEPTH_METRES = 4;
 /** Where a row's vertices lie across a river. */
 const ACROSS = [-1, -0.4, 0.4, 1];
 
 const SURFACE = { castShadow: false, collider: null };
-/** The main thread adds the materials, which a worker has no use for. */
-export const RIVER_ART: ArtLibrary = { river: SURFACE, lake: SURFACE };
+
+/** What the layer's art depends on. */
+export interface RiverSettings {
+  readonly rock: RockKind;
+}
+
+/** A worker has no use for the materials, whose images take time to paint. */
+export function riverArt({ rock }: RiverSettings, materials?: Record<'river' | 'lake', Material>): ArtLibrary {
+  return {
+    river: { ...SURFACE, material: materials?.river },
+    lake: { ...SURFACE, material: materials?.lake },
+    stones: { kind: rock, shapes: stoneShapes() },
+  };
+}
 
 class SurfaceMesh {
   readonly #origin: Vec3;
@@ -66,14 +83,24 @@ const pointsOf = ({ points }: GroundFeature): Float64Array[] =>
   );
 const placeOf = (point: Float64Array): string => `${point[POINT.x]} ${point[POINT.z]}`;
 
+/** How far water falls for each metre from one point to the next. */
+function slopeOf(from: Float64Array, to: Float64Array): number {
+  const [east, south] = [to[POINT.x] - from[POINT.x], to[POINT.z] - from[POINT.z]];
+  return Math.max(0, (from[POINT.y] - to[POINT.y]) / Math.sqrt(east * east + south * south)) || 0;
+}
+
 /** Adds the vertices across a river at a point, and returns the first. */
-function addRow(surface: SurfaceMesh, chunk: ChunkBuild, [before, point, after]: readonly Float64Array[]): number {
+function addRow(
+  surface: SurfaceMesh,
+  chunk: ChunkBuild,
+  [before, point, after]: readonly Float64Array[],
+  slope: number,
+): number {
   const { field, address, step } = chunk;
   const spacing = spacingOf(field, address.level);
   const [x, z, level, halfWidth] = point;
-  const [east, south, rise] = [POINT.x, POINT.z, POINT.y].map((axis) => after[axis] - before[axis]);
+  const [east, south] = [after[POINT.x] - before[POINT.x], after[POINT.z] - before[POINT.z]];
   const run = Math.sqrt(east * east + south * south) || 1;
-  const slope = Math.max(0, -rise / run);
   const length = Math.sqrt(1 + slope * slope);
   const normal: Vec3 = [(slope * east) / run / length, 1 / length, (slope * south) / run / length];
   const speed = Math.min(SPEED.most, SPEED.level + SPEED.slope * Math.sqrt(slope));
@@ -94,34 +121,32 @@ function drawnHeightNear({ field, heightAt }: ChunkBuild, x: number, z: number):
   return heightAt(clamp(x, 0, maxX), clamp(z, 0, maxZ));
 }
 
-/** A chunk has the segments whose middles it holds. Pieces that meet share the direction there, and so their vertices. */
-function riverMesh(chunk: ChunkBuild): MeshData {
-  const { field, address, region, origin } = chunk;
+/** The points of each piece of river that may show in a chunk. */
+function riversIn({ field, address, region }: ChunkBuild): Float64Array[][] {
   const least = LEAST_WIDTH_SPACINGS * spacingOf(field, address.level);
-  const pieces = (field.shaping?.features ?? [])
-    .filter(
-      (piece) => piece.kind === 'river' && overlaps(piece.region, region) && 2 * piece.points[POINT.halfWidth] >= least,
-    )
-    .map(pointsOf);
+  const shows = (piece: GroundFeature): boolean =>
+    piece.kind === 'river' && overlaps(piece.region, region) && 2 * piece.points[POINT.halfWidth] >= least;
+  return field.shaping?.features.filter(shows).map(pointsOf) ?? [];
+}
+
+/** A chunk has the segments whose middles it holds. Pieces that meet share the direction there, and so their edge. */
+function riverMesh(chunk: ChunkBuild, pieces: readonly Float64Array[][]): MeshData {
   const seconds = new Map(pieces.map((points) => [placeOf(points[0]), points[1]]));
   const lastButOnes = new Map(
     pieces.toReversed().map((points) => [placeOf(points[points.length - 1]), points[points.length - 2]]),
   );
-  const surface = new SurfaceMesh(origin);
-  const onMap = intersectionOf(region, extentOf(field));
+  const surface = new SurfaceMesh(chunk.origin);
+  const onMap = intersectionOf(chunk.region, extentOf(chunk.field));
   for (const points of pieces) {
     const [first, last] = [points[0], points[points.length - 1]];
     const line = [lastButOnes.get(placeOf(first)) ?? first, ...points, seconds.get(placeOf(last)) ?? last];
-    let row: number | undefined;
     for (let at = 1; at < line.length - 2; at++) {
       const middle = (axis: number): number => (line[at][axis] + line[at + 1][axis]) / 2;
-      if (!holds(onMap, middle(POINT.x), middle(POINT.z))) {
-        row = undefined;
-        continue;
-      }
-      const near = row ?? addRow(surface, chunk, line.slice(at - 1, at + 2));
-      row = addRow(surface, chunk, line.slice(at, at + 3));
-      surface.join(near, row, ACROSS.length);
+      if (!holds(onMap, middle(POINT.x), middle(POINT.z))) continue;
+      const [above, own] = [at - 1, at].map((from) => slopeOf(line[from], line[from + 1]));
+      // Water stays smooth up to the lip of a fall, and stays white some way below it.
+      const top = addRow(surface, chunk, line.slice(at - 1, at + 2), above > own ? mix(own, above, CHURN) : above);
+      surface.join(top, addRow(surface, chunk, line.slice(at, at + 3), own), ACROSS.length);
     }
   }
   return surface.mesh;
@@ -143,14 +168,17 @@ function lakeMesh({ region, origin }: ChunkBuild, lakes: readonly Lake[]): MeshD
   return surface.mesh;
 }
 
-export const riverLayer: LayerBuilder = {
+export const riverLayer: LayerBuilder<RiverSettings> = {
   name: 'fresh-water',
-  art: () => RIVER_ART,
+  surface: 'rock',
+  settings: { rock: 'granite' },
+  art: (settings) => riverArt(settings),
   build(chunk) {
-    const parts = [
-      { art: 'river', mesh: riverMesh(chunk) },
+    const pieces = riversIn(chunk);
+    const surfaces = [
+      { art: 'river', mesh: riverMesh(chunk, pieces) },
       { art: 'lake', mesh: lakeMesh(chunk, chunk.field.shaping?.lakes ?? []) },
-    ];
-    return { parts: parts.filter(({ mesh }) => mesh.indices.length > 0), error: 0 };
+    ].filter(({ mesh }) => mesh.indices.length > 0);
+    return { parts: [...surfaces, { art: 'stones', instances: stonesOf(chunk, pieces) }], error: 0 };
   },
 };

@@ -60,9 +60,9 @@ function painted(layers: readonly LayerBuilder[], { paint }: CliffJobInputs): re
   );
 }
 
-/** A coarse chunk's heights are much of the map, and an idle worker would never collect them. */
+/** A coarse chunk's heights are much of the map, and an idle worker would never collect them. Jobs share their shaping. */
 function freeing<Result>({ field, paint }: CliffJobInputs, job: Promise<Result>): Promise<Result> {
-  return job.finally(() => freeBuffers(buffersOf([field, paint])));
+  return job.finally(() => freeBuffers(buffersOf([field.heights, paint])));
 }
 
 /** A worker that opens a terrain, and builds the built-in layers. */

@@ -1,3 +1,4 @@
+import type { BiomeSettings } from '../../../assets/biomes/schema.js';
 import { waterMaterial } from '../../../assets/materials/water.js';
 import { grownBy, overlaps, unionOf } from '../../../assets/terrain/regions.js';
 import type { Drainage } from '../../../assets/terrain/shaping/drainage.js';
@@ -5,11 +6,12 @@ import { landOf, layPlan, type Site, UNSHAPED } from '../../../assets/terrain/sh
 import type { ShapePlan } from '../../../assets/terrain/shaping/plans.js';
 import { type GroundFeature, type Land, type Shaping, unlessEmpty } from '../../../assets/terrain/shaping/shaping.js';
 import type { ArtLibrary } from '../../../assets/world/layers/layer.js';
-import { RIVER_ART } from '../../../assets/world/layers/river-layer.js';
+import { type RiverSettings, riverArt } from '../../../assets/world/layers/river-layer.js';
 import { Biomes } from '../../../components/biome.js';
-import { ChunkLayers } from '../../../components/chunk-layers.js';
+import { type ChunkLayer, ChunkLayers } from '../../../components/chunk-layers.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Region } from '../../../engine/math/types.js';
+import { DEFAULT_ROCK } from '../chunk-materials.js';
 import { StreamingWarning } from '../events.js';
 import type { Tasks } from '../tasks.js';
 import { Plans } from './plans.js';
@@ -33,10 +35,11 @@ interface Laid {
 
 const worker = (): Worker => new Worker(new URL('./rivers.worker.js', import.meta.url), { type: 'module' });
 
-const riverArt = (): ArtLibrary => ({
-  river: { ...RIVER_ART.river, material: waterMaterial({ color: [0.012, 0.045, 0.04], clarity: 1.3, ripples: 0.4 }) },
-  lake: { ...RIVER_ART.lake, material: waterMaterial() },
-});
+const artWithWater = (settings: RiverSettings): ArtLibrary =>
+  riverArt(settings, {
+    river: waterMaterial({ color: [0.012, 0.045, 0.04], clarity: 1.3, ripples: 0.4 }),
+    lake: waterMaterial(),
+  });
 
 /** Under a held brush, the drainage waits for this many frames without a stroke. */
 const QUIET_FRAMES = 15;
@@ -56,7 +59,7 @@ export class ShapeSync {
   readonly #given: Shaping;
   #land: Land;
   #landKey: string;
-  #settings: unknown;
+  #settings: BiomeSettings | undefined;
   /** All but the game's plans. */
   #base: Shaping;
   #laid = new Map<ShapePlan, Laid>();
@@ -115,6 +118,7 @@ export class ShapeSync {
     const settings = world.hasResource(Biomes) ? world.resource(Biomes).inputs?.settings : undefined;
     if (settings === this.#settings) return;
     this.#settings = settings;
+    this.#offerWater(queries.shaping ?? UNSHAPED);
     const land = settings ? landOf(queries.source, settings, settings.seed) : this.#given;
     if (keyOf(land) === this.#landKey) return;
     this.#land = land;
@@ -202,10 +206,12 @@ export class ShapeSync {
 
   #offerWater({ features, lakes }: Shaping): void {
     const layers = this.#parts.world.resource(ChunkLayers);
-    const isOffered = layers.list.some(({ build }) => build === rivers.build);
+    const offered = layers.list.find(({ build }) => build === rivers.build)?.settings as RiverSettings | undefined;
     const isWanted = lakes.length > 0 || features.some(({ kind }) => kind === 'river');
-    if (isWanted && !isOffered) layers.set({ ...rivers, worker, art: riverArt });
-    if (isOffered && !isWanted) layers.delete(rivers.name);
+    const rock = this.#settings?.rock ?? DEFAULT_ROCK;
+    if (isWanted && offered?.rock !== rock)
+      layers.set({ ...rivers, worker, settings: { rock }, art: artWithWater } as ChunkLayer);
+    if (offered && !isWanted) layers.delete(rivers.name);
   }
 }
 
