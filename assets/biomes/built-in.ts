@@ -28,6 +28,7 @@ const alpine: BiomeSettings = {
     },
     // Avalanches keep steep gullies open, and level ground is grazed.
     chute: { flow: [0.62, 0.8, null, null], slope: [16, 26, null, null] },
+    talus: { debris: [0.4, 0.75, null, null], slope: [14, 24, null, null] },
     meadow: {
       any: [
         { slope: [null, null, 7, 15], patches: { size: 420, cover: 0.62, edge: 0.1, seed: 2 } },
@@ -37,7 +38,7 @@ const alpine: BiomeSettings = {
     forest: orPainted({
       ...HOLDS_SOIL,
       zone: 'belowTreeLine',
-      not: { any: [{ zone: 'chute' }, { zone: 'meadow' }] },
+      not: { any: [{ zone: 'chute' }, { zone: 'meadow' }, { zone: 'talus', weight: 0.9 }] },
       any: [{ weight: 0.45 }, { patches: { size: 34, cover: 0.72, edge: 0.3, seed: 4 } }],
     }),
     larchWood: {
@@ -105,7 +106,11 @@ const alpine: BiomeSettings = {
       density: 260,
       where: {
         slope: [null, null, 30, 40],
-        any: [{ weight: 0.06 }, { slope: [3, 12, null, null], patches: { size: 30, cover: 0.3, edge: 0.4, seed: 11 } }],
+        any: [
+          { weight: 0.06 },
+          { zone: 'talus' },
+          { slope: [3, 12, null, null], patches: { size: 30, cover: 0.3, edge: 0.4, seed: 11 } },
+        ],
       },
     },
     heath: {

@@ -159,6 +159,10 @@ export class Habitat implements Measures<number> {
     return this.#land.flowAt(this.x, this.z);
   }
 
+  get debris(): number {
+    return this.#land.debrisAt(this.x, this.z);
+  }
+
   get clearing(): number {
     const { x, z } = this;
     this.#treeless ??= outlineWeight(this.#inputs.clearings ?? [], this.#region);
@@ -229,6 +233,7 @@ export class Habitat implements Measures<number> {
       rule.aspect && this.#facing(rule.aspect),
       banded(rule.curvature, () => this.curvature),
       banded(rule.flow, () => this.flow),
+      banded(rule.debris, () => this.debris),
       banded(rule.clearing, () => this.clearing),
       this.#image(rule),
       rule.patches && this.#patches(rule.patches),

@@ -1,6 +1,6 @@
-// Curvature and water flow, on a lattice that is fixed to the world. A node depends only on the heights near it, so
+// Curvature, water flow and debris, on a lattice that is fixed to the world. A node depends only on the heights near it, so
 // every chunk finds the same values.
-import { clamp, mix } from '../../engine/math/scalar.js';
+import { clamp, mix, smoothstep } from '../../engine/math/scalar.js';
 import type { Region } from '../../engine/math/types.js';
 import { type HeightField, sampleAt } from '../terrain/height-field.js';
 import { COMPASS_X, COMPASS_Z } from '../terrain/lattice.js';
@@ -15,6 +15,10 @@ const MARGIN_NODES = FLOW_STEPS + 2;
 const FLOW_NODES = { none: 1, full: 64 };
 /** Ground that lies below its neighbours by this share of their distance is fully hollow. */
 const HOLLOW_GRADIENT = 0.1;
+/** Faces shed rock between these, which are about 39 and 50 degrees. */
+const SHEDDING_GRADIENT = { none: 0.8, full: 1.2 };
+/** How far it rolls, on average. */
+const RUNOUT_METRES = 90;
 
 type Grid = Pick<HeightField, 'cellSize'>;
 
@@ -39,6 +43,8 @@ export class Landform {
   readonly #heights: Float32Array;
   #curvature: Float32Array | undefined;
   #flow: Float32Array | undefined;
+  #debris: Float32Array | undefined;
+  #shares: Float32Array | undefined;
 
   constructor(field: HeightField, region: Region, detail: number) {
     const stride = strideFor(field, detail);
@@ -64,6 +70,11 @@ export class Landform {
     return this.#blend(this.#flow, x, z);
   }
 
+  debrisAt(x: number, z: number): number {
+    this.#debris ??= this.#findDebris();
+    return this.#blend(this.#debris, x, z);
+  }
+
   #blend(values: Float32Array, x: number, z: number): number {
     const column = Math.floor(x / this.#spacingX);
     const row = Math.floor(z / this.#spacingZ);
@@ -85,25 +96,46 @@ export class Landform {
     return heights.map((_, at) => clamp((bend(at, 1) + bend(at, this.#columns)) / full, -1, 1));
   }
 
-  /** Each node's rain is shared among its lower neighbours by their steepness (Quinn et al. 1991), a step at a time. */
   #findFlow(): Float32Array {
+    const [none, full] = [Math.sqrt(FLOW_NODES.none), Math.sqrt(FLOW_NODES.full)];
+    const gathered = this.#gather(new Float32Array(this.#heights.length).fill(1), 1);
+    return gathered.map((nodes) => clamp((Math.sqrt(nodes) - none) / (full - none), 0, 1));
+  }
+
+  /** Steep nodes shed rock, of which some comes to rest at each step downhill. */
+  #findDebris(): Float32Array {
     const heights = this.#heights;
+    const rise = (at: number, step: number): number => (heights[at + step] - heights[at - step]) / 2;
+    const shed = heights.map((_, at) => {
+      const squared = (rise(at, 1) / this.#spacingX) ** 2 + (rise(at, this.#columns) / this.#spacingZ) ** 2;
+      return smoothstep(SHEDDING_GRADIENT.none, SHEDDING_GRADIENT.full, Math.sqrt(squared)) || 0;
+    });
+    const resting = 1 / (1 + RUNOUT_METRES / Math.max(this.#spacingX, this.#spacingZ));
+    return this.#gather(shed, 1 - resting).map((nodes) => Math.min(nodes * resting, 1));
+  }
+
+  /**
+   * What passes each node. Each shares what it has among its lower neighbours by their steepness (Quinn et al. 1991), a step
+   * at a time, and a share `kept` of that arrives.
+   */
+  #gather(sources: Float32Array, kept: number): Float32Array {
     const offsets = COMPASS_X.map((east, way) => east + COMPASS_Z[way] * this.#columns);
-    const shares = this.#findShares(offsets);
-    const gathered = new Float32Array(heights.length).fill(1);
-    let moving = gathered.slice();
+    this.#shares ??= this.#findShares(offsets);
+    const shares = this.#shares;
+    const gathered = sources.slice();
+    let moving = sources;
     for (let step = 0; step < FLOW_STEPS; step++) {
-      const next = new Float32Array(heights.length);
-      for (let at = 0, from = 0; at < heights.length; at++) {
-        for (let way = 0; way < offsets.length; way++, from++) {
-          if (shares[from] > 0) next[at + offsets[way]] += moving[at] * shares[from];
+      const next = new Float32Array(sources.length);
+      for (let at = 0; at < sources.length; at++) {
+        const amount = kept * moving[at];
+        for (let way = 0, from = at * offsets.length; amount > 0 && way < offsets.length; way++, from++) {
+          if (shares[from] > 0) next[at + offsets[way]] += amount * shares[from];
         }
       }
-      for (let at = 0; at < heights.length; at++) gathered[at] += next[at];
+      for (let at = 0; at < sources.length; at++) gathered[at] += next[at];
       moving = next;
     }
-    const [none, full] = [Math.sqrt(FLOW_NODES.none), Math.sqrt(FLOW_NODES.full)];
-    return gathered.map((nodes) => clamp((Math.sqrt(nodes) - none) / (full - none), 0, 1));
+    return gathered;
   }
 
   #findShares(offsets: readonly number[]): Float32Array {

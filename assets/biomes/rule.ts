@@ -49,6 +49,8 @@ export interface Measures<Value> {
   readonly curvature: Value;
   /** How much water gathers from the ground uphill: 0 on a ridge, about 0.3 on an even slope, and 1 in a stream's bed. */
   readonly flow: Value;
+  /** How much rock falls from steep faces uphill: 0 away from any, and up to 1 below a tall one. */
+  readonly debris: Value;
   /** From 0 to 1, where trees are kept away: by a `Clearing`, by paint named `bare`, or by a road or a plot. */
   readonly clearing: Value;
 }
@@ -95,6 +97,7 @@ const RULE: Check = is.object<Rule>({
   aspect: band,
   curvature: band,
   flow: band,
+  debris: band,
   clearing: band,
   patches: is.object<PatchRule>(
     { size: is.number({ above: 0 }), cover: share, edge: share, seed: is.integer() },

@@ -38,6 +38,16 @@ const SNOW: GroundLayerSettings = {
   },
 };
 
+/** Rock piles up under cliffs, and high up it runs down gullies too. */
+const ALPINE_SCREE: Rule = {
+  slope: [12, 24, null, null],
+  any: [
+    { debris: [0.1, 0.6, null, null] },
+    { flow: [0.38, 0.7, null, null], aboveTreeLine: [-750, -100, null, null] },
+    { aboveTreeLine: [-150, 300, null, null], ...patches(32, 0.3, 0.6, 29), weight: 0.55 },
+  ],
+};
+
 export const ALPINE_GROUND: GroundSections = {
   ground: stacked({
     rock: { pattern: 'rock', color: [0.175, 0.172, 0.162], patchColor: [0.2, 0.18, 0.148] },
@@ -60,8 +70,7 @@ export const ALPINE_GROUND: GroundSections = {
           { aboveTreeLine: [null, null, 150, 620] },
           { aboveTreeLine: [null, null, 350, 800], aspect: [80, 150, 220, 290], ...patches(90, 0.6, 0.7, 21) },
         ],
-        // Debris runs down gullies, and spreads below them.
-        not: { flow: [0.38, 0.7, null, null], slope: [14, 27, null, null], aboveTreeLine: [-750, -100, null, null] },
+        not: ALPINE_SCREE,
       },
     },
     grass: {
@@ -75,7 +84,7 @@ export const ALPINE_GROUND: GroundSections = {
           { aboveTreeLine: [null, null, -350, 60] },
           { aboveTreeLine: [null, null, 0, 350], slope: [null, null, 12, 24] },
         ],
-        not: { flow: [0.38, 0.7, null, null], slope: [14, 27, null, null], aboveTreeLine: [-750, -100, null, null] },
+        not: ALPINE_SCREE,
       },
     },
     dirt: {
@@ -111,7 +120,7 @@ export const ALPINE_GROUND: GroundSections = {
     asphalt: ASPHALT,
   }),
   grass: {
-    meadow: { on: ['grass'], height: [0.16, 0.5], cover: 1 },
+    meadow: { on: ['grass'], height: [0.2, 0.55], cover: 1 },
     sedge: { on: ['turf'], height: [0.08, 0.26], cover: 0.9 },
     'wood grass': {
       on: ['forest floor'],
@@ -163,6 +172,8 @@ export const ALPINE_GROUND: GroundSections = {
   },
 };
 
+const TEMPERATE_SCREE: Rule = { slope: [16, 28, null, null], debris: [0.2, 0.75, null, null] };
+
 export const TEMPERATE_GROUND: GroundSections = {
   ground: stacked({
     rock: { pattern: 'rock', color: [0.3, 0.28, 0.235], patchColor: [0.3, 0.235, 0.16] },
@@ -176,13 +187,13 @@ export const TEMPERATE_GROUND: GroundSections = {
     },
     turf: {
       pattern: 'grass',
-      color: [0.15, 0.15, 0.04],
-      patchColor: [0.25, 0.195, 0.075],
+      color: [0.13, 0.15, 0.034],
+      patchColor: [0.205, 0.185, 0.058],
       steepest: 49,
       onRock: 0.55,
       where: {
         aboveTreeLine: [null, null, 200, 700],
-        not: { flow: [0.55, 0.85, null, null], slope: [26, 36, null, null] },
+        not: TEMPERATE_SCREE,
       },
     },
     grass: {
@@ -199,6 +210,7 @@ export const TEMPERATE_GROUND: GroundSections = {
             { curvature: [null, null, -0.7, -0.05] },
             { aspect: [110, 170, 220, 280], slope: [8, 24, null, null] },
             patches(240, 0.25, 0.5, 21),
+            TEMPERATE_SCREE,
           ],
         },
       },
@@ -211,8 +223,8 @@ export const TEMPERATE_GROUND: GroundSections = {
     },
     'forest floor': {
       pattern: 'leaves',
-      color: [0.098, 0.063, 0.027],
-      patchColor: [0.055, 0.066, 0.02],
+      color: [0.125, 0.078, 0.03],
+      patchColor: [0.07, 0.08, 0.022],
       steepest: 50,
       softness: 0.45,
       onRock: 0.5,
@@ -307,7 +319,7 @@ export const DESERT_GROUND: GroundSections = {
       patchColor: [0.29, 0.18, 0.09],
       beds: 0.45,
       softness: 0.6,
-      where: { slope: [null, null, 9, 27] },
+      where: { slope: [null, null, 12, 32], debris: [null, null, 0.05, 0.5] },
     },
     gravel: {
       pattern: 'gravel',

@@ -142,8 +142,9 @@ fn groundLayersOver(share: f32) -> u32 {
 
 fn groundColorOf(layer: u32, spot: GroundSpot) -> vec3f {
   let second = smoothstep(-0.6, 0.6, 0.9 * spot.wide.x + 0.7 * spot.patches.z + 0.35 * spot.fine.z);
+  let blotch = smoothstep(0.3, 0.55, spot.patches.y + 0.7 * spot.fine.x);
   let warmth = vec3f(0.28, 0.04, 0.0) * (spot.patches.x + spot.fine.y);
-  let shade = 1.0 + groundLayers.looks[layer].z * (0.25 * spot.wide.y + 0.4 * spot.patches.w + 0.3 * spot.fine.w + warmth);
+  let shade = 1.0 + groundLayers.looks[layer].z * (0.25 * spot.wide.y + 0.4 * spot.patches.w + 0.3 * spot.fine.w + warmth - 0.3 * blotch);
   return mix(groundLayers.colors[layer].rgb, groundLayers.patchColors[layer].rgb, second) * shade;
 }
 

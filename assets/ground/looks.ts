@@ -19,8 +19,8 @@ export const MAPS_LOOK = { size: 3, roughness: 0.85, drains: 0.5, unevenness: 0.
 
 export const PATTERN_LOOKS: Readonly<Record<FlatPattern, LayerLook>> = {
   grass: { size: 1.7, color: [0.075, 0.125, 0.025], roughness: 0.95, drains: 1 },
-  needles: { size: 2.8, color: [0.075, 0.052, 0.027], roughness: 0.95, drains: 1 },
-  leaves: { size: 2.4, color: [0.125, 0.07, 0.028], roughness: 0.85, drains: 0.9 },
+  needles: { size: 2.8, color: [0.075, 0.052, 0.027], roughness: 1, drains: 1 },
+  leaves: { size: 2.4, color: [0.125, 0.07, 0.028], roughness: 0.97, drains: 0.9 },
   soil: { size: 3, color: [0.17, 0.12, 0.075], roughness: 0.92, drains: 0, scales: true },
   gravel: { size: 2.6, color: [0.22, 0.205, 0.175], roughness: 0.85, drains: 0.3, scales: true, unevenness: 0.6 },
   scree: { size: 5.5, color: [0.22, 0.21, 0.19], roughness: 0.88, drains: 0.3, scales: true, unevenness: 0.75 },

@@ -112,7 +112,9 @@ fn groundTexelOf(layer: u32, input: SurfaceInput, steps: mat2x3f, spot: GroundSp
   }
   if (beds > 0.0) { color *= mix(vec3f(1.0), sqrt(groundSite.bedColor / LAND_USUAL_BED), beds); }
   let pattern = groundPatternOf(layer, spot);
-  return GroundTexel(color * pattern.color, pattern.height, vec3f(pattern.slope.x, 0.0, pattern.slope.y), roughness * pattern.roughness, look.y, 0.0);
+  // Ground rolls between the heightmap's samples too.
+  let slope = pattern.slope + groundLayers.afar[layer].y * (0.2 * spot.patches.zx + 0.1 * spot.fine.wz);
+  return GroundTexel(color * pattern.color, pattern.height, vec3f(slope.x, 0.0, slope.y), roughness * pattern.roughness, look.y, 0.0);
 }
 
 fn groundLaid(below: GroundTexel, above: GroundTexel, coverage: f32, band: f32) -> GroundTexel {

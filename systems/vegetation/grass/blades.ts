@@ -35,6 +35,7 @@ struct Blade {
   @location(3) groundNormal: vec3f,
   // From the middle of a flat flower, in radii. It is far out on anything else.
   @location(4) inFlower: vec2f,
+  @location(5) @interpolate(flat, either) metallic: f32,
 }
 
 // An arc whose length stays about 1 however far it leans.
@@ -63,7 +64,7 @@ fn flutterAt(time: f32, luck: vec4f) -> vec2f {
   let more = grassRandom(seed + 1u);
   let distance = length(tuft.root);
   let widening = max(1.0, 1.25 * distance / grass.near);
-  let farness = smoothstep(0.5, 5.0, distance / grass.near);
+  let farness = smoothstep(-0.8, 2.6, log2(distance / grass.near));
 
   let outward = vec2f(cos(2.0 * PI * luck.x), sin(2.0 * PI * luck.x));
   let offset = outward * sqrt(luck.y) * grass.spacing * 0.8 * widening;
@@ -88,8 +89,8 @@ fn flutterAt(time: f32, luck: vec4f) -> vec2f {
   normal = normal * sign(dot(normal, toCamera)) + 0.5 * side * across;
 
   let living = select(select(look.rgb, tuft.color, look.r < 0.0), mix(tuft.color, STEM, 0.4), look.w > 0.0);
-  var color = mix(living, STRAW * living.g, select(0.22 * share * more.w, 0.75, more.z < DEAD_SHARE));
-  color *= mix(mix(0.55, 1.35, share) * mix(0.8, 1.2, more.w), mix(0.95, 1.15, share), farness);
+  var color = mix(living, STRAW * living.g, select(0.15 * share * more.w, 0.7, more.z < DEAD_SHARE) * (1.0 - farness));
+  color *= mix(mix(0.5, 1.22, share) * mix(0.8, 1.2, more.w), mix(0.9, 1.1, share), farness);
   var sky = mix(mix(0.4, 1.0, share), 1.0, farness);
   var inFlower = vec2f(9.0);
   if (isHead) {
@@ -108,13 +109,14 @@ fn flutterAt(time: f32, luck: vec4f) -> vec2f {
   }
   // Far grass is lit as the ground is, so that its end does not show.
   let lit = normalize(groundNormal + normal * mix(0.75, 0.1, farness));
-  return Blade(clipOf(position), view.previousClip * vec4f(position + before, 1.0), lit, vec4f(color, sky), groundNormal, inFlower);
+  // So fewer and fewer blades pass light, which a leaf's finish asks for.
+  let metallic = select(${LEAF_FINISH.leaf}.0 / 255.0, 0.0, more.x < farness);
+  return Blade(clipOf(position), view.previousClip * vec4f(position + before, 1.0), lit, vec4f(color, sky), groundNormal, inFlower, metallic);
 }
 
 @fragment fn main(blade: Blade) -> GBufferOutput {
   let color = mix(POLLEN, blade.color.rgb, smoothstep(0.25, 0.4, length(blade.inFlower)));
-  let finish = vec2f(${LEAF_FINISH.roughness}.0, ${LEAF_FINISH.leaf}.0) / 255.0;
-  let texel = Texel(normalize(blade.normal), normalize(blade.groundNormal), saturate(color), finish.x, finish.y, blade.color.a);
+  let texel = Texel(normalize(blade.normal), normalize(blade.groundNormal), saturate(color), ${LEAF_FINISH.roughness}.0 / 255.0, blade.metallic, blade.color.a);
   return gbufferOutput(texel, vec3f(0.0), motionFrom(blade.previousClip, blade.clip.xy / view.size));
 }
 `,

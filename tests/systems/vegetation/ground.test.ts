@@ -52,6 +52,17 @@ test('paint shows whatever the order of the layers, the latest wins, and a save 
   expect(await other.layersAt(60, 75, 90, 240)).toEqual(painted);
 });
 
+test('debris lies below a cliff, thins out away from it, and is not on the same slope above it', async () => {
+  const slope = fieldOf(129, 33, 5, (x) => x / 3 + 2 * Math.min(Math.max(x - 400, 0), 60));
+  const { biomes } = await groundApp(undefined, slope);
+  const [far, near, foot, above] = [150, 300, 380, 540].map((x) =>
+    biomes.weightAt({ debris: [0, 1, null, null] }, x, 80),
+  );
+  expect([far, above]).toEqual([0, 0]);
+  expect(near).toBeGreaterThan(0);
+  expect(foot).toBeGreaterThan(2 * near);
+});
+
 test('a rule can see a glade', async () => {
   const { world, layersAt } = await groundApp({
     ground: { ...GROUND, road: { pattern: 'soil', where: { clearing: [0.5, null] } } },
