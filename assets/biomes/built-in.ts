@@ -11,6 +11,7 @@ const STUMPS: PlantSettings = { form: 'stump', height: [0.4, 1.1], density: 25, 
 const alpine: BiomeSettings = {
   ...BARE_BIOME,
   ...ALPINE_GROUND,
+  edges: {},
   erosion: { terraces: 0.2 },
   streams: {},
   lakes: {},
@@ -130,6 +131,7 @@ const alpine: BiomeSettings = {
 const temperate: BiomeSettings = {
   ...BARE_BIOME,
   ...TEMPERATE_GROUND,
+  edges: {},
   erosion: { gullies: 0.85, terraces: 0.3 },
   streams: { catchment: 0.8 },
   lakes: {},
@@ -221,6 +223,7 @@ const temperate: BiomeSettings = {
 const desert: BiomeSettings = {
   ...BARE_BIOME,
   ...DESERT_GROUND,
+  edges: {},
   erosion: { terraces: 0.9, hummocks: 0.7 },
   streams: { catchment: 25, width: 3, layer: 'sand' },
   weather: { clouds: 0.1, haze: 1 },

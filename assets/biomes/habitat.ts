@@ -3,7 +3,7 @@ import { hash } from '../../engine/math/hash.js';
 import { noise2 } from '../../engine/math/noise.js';
 import { clamp, smoothstep } from '../../engine/math/scalar.js';
 import { atan2Degrees } from '../../engine/math/trig.js';
-import type { Region } from '../../engine/math/types.js';
+import type { Region, Vec2 } from '../../engine/math/types.js';
 import { extentOf, type HeightField, heightAt } from '../terrain/height-field.js';
 import { holds, intersectionOf, overlaps } from '../terrain/regions.js';
 import { KNOWN_METRES } from '../terrain/shaping/feature-map.js';
@@ -23,6 +23,8 @@ export interface BiomeInputs extends LoadedBiome {
   readonly clearings?: readonly ClearedArea[];
   readonly marks?: readonly MarkedArea[];
   readonly waters?: readonly { readonly region: Region; readonly level: number }[];
+  /** For land beyond the map: where its field begins in the world, and the map, over which images are stretched. */
+  readonly beyond?: { readonly origin: Vec2; readonly extent: Region };
 }
 
 /** A compiled rule. It gives the weight at its habitat's current point, from 0 to 1. */
@@ -270,16 +272,18 @@ export class Habitat implements Measures<number> {
 
   #image({ image }: Rule): Weigh | undefined {
     const weigh = image && imageWeight(this.#inputs.images[image.name], image);
-    return weigh && (() => weigh(this.x / this.#extent.maxX, this.z / this.#extent.maxZ));
+    const { origin: [left, top] = [0, 0], extent = this.#extent } = this.#inputs.beyond ?? {};
+    return weigh && (() => weigh(mirrored((this.x + left) / extent.maxX), mirrored((this.z + top) / extent.maxZ)));
   }
 
   #patches({ size, cover, edge = DEFAULT_EDGE, seed = 0 }: PatchRule): Weigh {
     const first = hash(this.#inputs.settings.seed, seed, Math.round(size)) >>> 8;
     const softness = Math.max(Math.min(edge, 2 * cover, 2 - 2 * cover), 1e-6);
+    const [left, top] = this.#inputs.beyond?.origin ?? [0, 0];
     return () => {
       // Each octave is turned, which hides the lattice.
-      const u = (0.8 * this.x + 0.6 * this.z) / size;
-      const v = (0.8 * this.z - 0.6 * this.x) / size;
+      const u = (0.8 * (this.x + left) + 0.6 * (this.z + top)) / size;
+      const v = (0.8 * (this.z + top) - 0.6 * (this.x + left)) / size;
       const broad = noise2(first, u, v) + 0.5 * noise2(first + 1, 2 * u + 1.1 * v, 2 * v - 1.1 * u);
       const noise = (broad + 0.25 * noise2(first + 2, 5.3 * v + 0.5, 5.3 * u + 0.5)) / NOISE_SPREAD;
       const rank = 0.5 + (0.5 * noise) / Math.sqrt(0.55 + noise * noise);
@@ -287,6 +291,9 @@ export class Habitat implements Measures<number> {
     };
   }
 }
+
+/** Folds any number into 0 to 1, and leaves those as they are. */
+const mirrored = (share: number): number => Math.abs(share - 2 * Math.round(share / 2));
 
 function largestOf(weighs: readonly Weigh[]): number {
   let largest = 0;

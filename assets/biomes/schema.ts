@@ -4,6 +4,7 @@ import { is } from '../../engine/check/is.js';
 import { unknownKey } from '../../engine/check/spelling.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
+import { type EdgeSettings, isEdges } from '../edges/layout.js';
 import { badFile } from '../formats/refusals.js';
 import {
   faultOfGround,
@@ -55,11 +56,15 @@ export interface BiomeSettings extends LandSettings {
   /** What the ground is made of. With no layers, it keeps the terrain's own material. */
   readonly ground: Readonly<Record<string, GroundLayerSettings>>;
   readonly grass: Readonly<Record<string, GrassSettings>>;
+  /** The land beyond the map's rim and in its voids. */
+  readonly edges: EdgeSettings | false;
 }
 
 /** A biome as people write it. `biome` names the built-in one or the file that gives whatever is absent. */
 export interface BiomeSpec
-  extends Partial<Pick<BiomeSettings, 'seed' | 'treeLine' | 'snowLine' | 'rock' | 'weather' | keyof LandSettings>> {
+  extends Partial<
+    Pick<BiomeSettings, 'seed' | 'treeLine' | 'snowLine' | 'rock' | 'edges' | 'weather' | keyof LandSettings>
+  > {
   readonly biome?: string;
   readonly images?: Readonly<Record<string, string | null>>;
   readonly zones?: Readonly<Record<string, Rule | null>>;
@@ -78,6 +83,7 @@ export const BARE_BIOME: BiomeSettings = {
   erosion: false,
   streams: false,
   lakes: false,
+  edges: false,
   weather: {},
   images: {},
   zones: {},
@@ -120,6 +126,7 @@ const SETTINGS = is.object<BiomeSettings>({
   snowLine: is.number(),
   rock: is.choice(ROCK_KINDS),
   ...LAND_CHECKS,
+  edges: isEdges,
   weather: isBiomeWeather,
   images: is.record(location),
   zones: is.record(isRule),

@@ -10,8 +10,8 @@ import {
   TILE_SAMPLES,
 } from './layout.js';
 
-/** Needs `COMMON_WGSL`, and the ground's bindings. */
-export const coverWgsl = (pages: number): string => /* wgsl */ `
+/** Needs `COMMON_WGSL`, and the ground's bindings. With `isBeyond`, weights come from `groundOwnWeights`, and there are no marks. */
+export const coverWgsl = (pages: number, isBeyond = false): string => /* wgsl */ `
 const GROUND_PAGES = ${pages}u;
 const GROUND_ATLAS_TEXELS = ${ATLAS_SIDE * TILE_SAMPLES}.0;
 const GROUND_FINEST_TILE = ${TILE_CELLS * FINEST_CELL_METRES}.0;
@@ -115,7 +115,7 @@ fn groundFindCover(spot: GroundSpot, level: f32, isRock: bool) -> GroundMarking 
   // What is too small to see still mixes.
   let blur = 0.35 * smoothstep(0.1, 12.0, spot.pixel);
   for (var page = 0u; page < GROUND_PAGES; page++) {
-    var weights = mix(groundWeights(near, world, page), groundWeights(far, world, page), onward);
+    var weights = ${isBeyond ? 'groundOwnWeights(page)' : 'mix(groundWeights(near, world, page), groundWeights(far, world, page), onward)'};
     weights *= saturate(0.5 + (level - groundLayers.steepest[page]) * 5.0);
     if (isRock) { weights *= groundLayers.onRock[page]; }
     let frayed = weights + 2.2 * weights * (1.0 - weights) * fray;
@@ -123,7 +123,7 @@ fn groundFindCover(spot: GroundSpot, level: f32, isRock: bool) -> GroundMarking 
     groundCoverage[page] = saturate(0.5 + (frayed - 0.5) / edge);
     fray = -fray.yzwx;
   }
-  if (isRock) { return GroundMarking(); }
+  if (isRock || ${isBeyond}) { return GroundMarking(); }
   var marking = groundMarkingAt(near, world, spot);
   marking.coverage *= saturate(0.5 + (level - groundLayers.steepest[marking.layer / 4u][marking.layer % 4u]) * 5.0);
   return marking;

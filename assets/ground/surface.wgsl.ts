@@ -5,11 +5,32 @@ import { WET_WGSL } from '../materials/shaders/wet.wgsl.js';
 import { coverWgsl } from './cover.wgsl.js';
 import { MEAN_CODE, STEEPEST_BUMP } from './layout.js';
 
-export const groundSurfaceWgsl = (look: RockLook, pages: number, isRock: boolean): string => /* wgsl */ `
+/** The land beyond the map has a tile's weights in a texture of its own, and in its colour's alpha, what far trees leave bare. */
+const BEYOND_WGSL = /* wgsl */ `
+const GROUND_CANOPY = vec3f(0.017, 0.032, 0.012);
+var<private> groundOwnSample: vec2f;
+
+fn groundOwnWeights(page: u32) -> vec4f {
+  let size = vec2f(textureDimensions(texture3));
+  return textureSampleLevel(texture3, groundSampler, (groundOwnSample + vec2f(0.5, 0.5 + f32(page) * size.x)) / size, 0.0);
+}
+
+fn groundUnderCanopy(ground: Surface, bare: f32, spot: GroundSpot) -> Surface {
+  let share = saturate((1.0 - bare) * (1.2 + 1.5 * bare * (spot.wide.x + spot.patches.x)));
+  var covered = ground;
+  covered.baseColor = mix(ground.baseColor, GROUND_CANOPY * (1.0 + 0.5 * spot.wide.y + 0.9 * spot.patches.y), share);
+  covered.roughness = mix(ground.roughness, 1.0, share);
+  return covered;
+}
+`;
+
+export type GroundSurface = 'terrain' | 'rock' | 'beyond';
+
+export const groundSurfaceWgsl = (look: RockLook, pages: number, kind: GroundSurface): string => /* wgsl */ `
 ${rockWgsl(look, false)}
 ${WET_WGSL}
-${coverWgsl(pages)}
-const GROUND_IS_ROCK = ${isRock};
+${coverWgsl(pages, kind === 'beyond')}${kind === 'beyond' ? BEYOND_WGSL : ''}
+const GROUND_IS_ROCK = ${kind === 'rock'};
 const GROUND_PER_MEAN = 255.0 / ${MEAN_CODE}.0;
 // Noise cuts the ground into patches that each slide a layer's images by another amount. They blend over this share.
 const GROUND_SLIDES = 4.0;
@@ -159,6 +180,7 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   let steps = mat2x3f(dpdx(input.relative), dpdy(input.relative));
   let spot = groundSpot(input.position.xz, landPlan(input.tiled, steps[0], steps[1]));
   let hollowness = select(input.uv.y, 0.0, GROUND_IS_ROCK);
+  ${kind === 'beyond' ? 'groundOwnSample = input.uv2;' : ''}
   // Whatever is loose gathers in hollows and slides off ridges.
   let marking = groundFindCover(spot, input.normal.y + 0.035 * hollowness, GROUND_IS_ROCK);
   let texel = groundBlended(input, steps, spot, marking);
@@ -176,6 +198,6 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   var finished = landFinish(tinted, base, LandLayer(texel.color, texel.bump, texel.height, texel.drains), dampness, select(puddle, -1.0, GROUND_IS_ROCK));
   finished.roughness = mix(finished.roughness * texel.roughness / LAND_DRY_ROUGHNESS, texel.roughness, sunk);
   finished.occlusion *= select(1.0 - input.uv.x, 1.0, GROUND_IS_ROCK);
-  return finished;
+  return ${kind === 'beyond' ? 'groundUnderCanopy(finished, input.color.a, spot)' : 'finished'};
 }
 `;

@@ -40,7 +40,7 @@ const FAR_CELLS = 128;
 /** A thinned chunk's error, as a multiple of its cells' side. Its cards are then under 5 pixels wide by default. */
 const ERROR_CELLS = 1.8;
 /** Each thinning makes cards twice as wide, and this much taller. */
-const TALLER = 1.55;
+export const TALLER = 1.55;
 /** A chunk that seems empty may yet have lone trees, which matter less. */
 const EMPTY_ERROR_SHARE = 0.25;
 /** On a map with wider cells than this, a sample is far larger than a trunk, and a forest would be a wall. */

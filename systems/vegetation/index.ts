@@ -13,6 +13,7 @@ export type { PaintBrush, PaintTiles } from '../../assets/biomes/paint.js';
 export type { Band, ImageRule, Measures, PatchRule, Rule } from '../../assets/biomes/rule.js';
 export type { BiomeSettings, BiomeSpec, PlantSettings } from '../../assets/biomes/schema.js';
 export { suggestBiome } from '../../assets/biomes/suggest.js';
+export type { EdgeSettings } from '../../assets/edges/layout.js';
 export { GroundCover } from '../../assets/ground/cover.js';
 export {
   GRASS_FORMS,

@@ -1,3 +1,4 @@
+import type { BiomeInputs } from '../../assets/biomes/habitat.js';
 import type { LoadedBiome } from '../../assets/biomes/load.js';
 import { loadGroundArt } from '../../assets/ground/load-ground.js';
 import { forestSettings } from '../../assets/plants/forest.js';
@@ -7,7 +8,6 @@ import type { PlantArt } from '../../assets/plants/plant-art.js';
 import { looksOf } from '../../assets/plants/plant-looks.js';
 import { standInsOf } from '../../assets/plants/stand-ins.js';
 import { EVERYWHERE, unionOf } from '../../assets/terrain/regions.js';
-import type { ArtLibrary } from '../../assets/world/layers/layer.js';
 import { Biomes } from '../../components/biome.js';
 import { drawnCameras } from '../../components/camera.js';
 import { ChunkLayers } from '../../components/chunk-layers.js';
@@ -20,6 +20,7 @@ import type { Plugin } from '../../engine/app/app.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Region, Vec3 } from '../../engine/math/types.js';
 import { BiomeSync } from './biome-sync.js';
+import { Edges, type Flora } from './edges/edges.js';
 import { LayeredGround } from './ground/layered-ground.js';
 import { leafLight } from './leaf-light.js';
 import { plants } from './plant-layer.js';
@@ -38,7 +39,8 @@ class Vegetation {
   readonly trees: TreeRegister;
   readonly #world: World;
   readonly #trunks: Trunks;
-  #flora: { readonly kinds: readonly PlantKind[]; readonly art: ArtLibrary } | undefined;
+  readonly #edges: Edges;
+  #flora: Flora | undefined;
   #undergrowth: readonly Undergrowth[] = [];
   #ground: LayeredGround | undefined;
   #removeLeafLight: (() => void) | undefined;
@@ -50,11 +52,15 @@ class Vegetation {
     this.biomes = new BiomeSync(world, (biome) => this.#prepare(biome));
     this.trees = new TreeRegister(world);
     this.#trunks = new Trunks(world, this.trees);
-    world.on(GroundChanged, ({ region = EVERYWHERE }) => this.#invalidate(region));
+    this.#edges = new Edges(world);
+    world.on(GroundChanged, ({ region }) => {
+      this.#invalidate(region ?? EVERYWHERE);
+      this.#edges.invalidate(region);
+    });
   }
 
   get busy(): boolean {
-    return this.biomes.busy || this.#ground?.busy || this.#waiting || this.trees.changed.length > 0;
+    return this.biomes.busy || this.#ground?.busy || this.#edges.busy || this.#waiting || this.trees.changed.length > 0;
   }
 
   update(seconds: number): void {
@@ -71,7 +77,17 @@ class Vegetation {
     });
     for (const kind of this.#undergrowth) if (kind.update(inputs, cameras, 1)) this.#waiting = true;
     this.#ground?.update(inputs, cameras, seconds);
+    this.#closeEdges(inputs, cameras, seconds);
     if (this.#trunks.update()) this.#waiting = true;
+  }
+
+  #closeEdges(inputs: BiomeInputs, cameras: readonly Vec3[], seconds: number): void {
+    if (!(this.#flora && this.#world.hasResource(RenderSettings))) return;
+    this.#edges.update({ inputs, flora: this.#flora, layers: this.#ground }, cameras, seconds);
+  }
+
+  dispose(): Promise<unknown> {
+    return Promise.all([this.removeGround(), this.#edges.remove()]);
   }
 
   async #prepare({ settings }: LoadedBiome): Promise<() => void> {
@@ -127,6 +143,7 @@ class Vegetation {
     this.#world.resource(ChunkLayers).delete(plants.name);
     for (const kind of this.#undergrowth) kind.clear();
     this.#trunks.tiles.clear();
+    void this.#edges.remove();
     void this.removeGround();
     this.#removeLeafLight?.();
     this.#removeLeafLight = undefined;
@@ -153,7 +170,7 @@ export function vegetation(): Plugin {
       app.world.setResource(Trees, system.trees);
       app.profiler.gauge('plantInstances', 0);
       app.addSystem('late', 'vegetation', ({ dt }) => system.update(dt), { before: ['streaming'] });
-      app.onDispose(() => system.removeGround());
+      app.onDispose(() => system.dispose());
       app.addBackgroundWork('vegetation', () => system.busy);
     },
   };

@@ -61,7 +61,11 @@ export class Erosion {
   }
 
   /** `source` is at the same point. */
-  heightAt(source: SmoothSource, x: number, z: number): number {
+  heightAt(
+    source: Pick<SmoothSource, 'freedom' | 'linear' | 'height' | 'slopeX' | 'slopeZ'>,
+    x: number,
+    z: number,
+  ): number {
     const { freedom } = source;
     if (freedom === 0) return source.linear;
     const { slopeX, slopeZ } = source;

@@ -1,5 +1,5 @@
 import type { BiomeInputs } from '../../../assets/biomes/habitat.js';
-import type { Material } from '../../../assets/geometry/material.js';
+import type { Material, Pixels } from '../../../assets/geometry/material.js';
 import type { GroundArt } from '../../../assets/ground/load-ground.js';
 import { groundSurfaceWgsl } from '../../../assets/ground/surface.wgsl.js';
 import { imageOf } from '../../../assets/materials/images/image-cache.js';
@@ -28,7 +28,12 @@ export class LayeredGround {
   readonly #art: GroundArt;
   readonly #tiles: CoverTiles;
   readonly #textures = new WeakMap<Gpu, GroundTextures>();
-  readonly #make = (look: GroundLook): Material => this.#materialOf(look);
+  readonly #make = (look: GroundLook): Material => {
+    if (look.surface === 'terrain') this.#terrainLook = look;
+    return this.#materialOf(look);
+  };
+  readonly #makeBeyond = (weights: Pixels): Material => this.#materialOf(this.#terrainLook as GroundLook, weights);
+  #terrainLook: GroundLook | undefined;
   #inputs: BiomeInputs | undefined;
   #grass: Grass | undefined;
   #mapSize = '';
@@ -45,6 +50,11 @@ export class LayeredGround {
 
   get busy(): boolean {
     return this.#tiles.busy || this.#grass?.tiles.busy === true;
+  }
+
+  /** Makes the material of land beyond the map, from its own weights. Undefined until the map's has been made. */
+  get beyond(): ((weights: Pixels) => Material) | undefined {
+    return this.#terrainLook && this.#makeBeyond;
   }
 
   update(inputs: BiomeInputs, cameras: readonly Vec3[], seconds: number): void {
@@ -111,12 +121,17 @@ export class LayeredGround {
     ];
   }
 
-  #materialOf({ surface: kind, rock, wetness }: GroundLook): Material {
+  #materialOf({ surface: kind, rock, wetness }: GroundLook, weights?: Pixels): Material {
     const broad = { image: imageOf('broad'), srgb: false };
     const surface = {
-      wgsl: groundSurfaceWgsl(ROCKS[rock], pagesOf(this.#art), kind === 'rock'),
+      wgsl: groundSurfaceWgsl(ROCKS[rock], pagesOf(this.#art), weights ? 'beyond' : kind),
       parameters: [wetness, NO_WATER],
-      textures: [{ image: imageOf(rock), srgb: false }, broad, broad],
+      textures: [
+        { image: imageOf(rock), srgb: false },
+        broad,
+        broad,
+        ...(weights ? [{ image: weights, srgb: false }] : []),
+      ],
     };
     surfaceBindings.set(surface, {
       slots: { ...COVER_SLOTS, ...IMAGE_SLOTS },
