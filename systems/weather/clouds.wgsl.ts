@@ -6,7 +6,7 @@ import { CLOUD_DEPTH_METRES } from './state.js';
 export const VEIL_WGSL = /* wgsl */ `${GLOW_WGSL}
 // The share of light that is lost in a metre: under a whole cover, and in a downpour.
 const OVERCAST_EXTINCTION = 9e-5;
-const RAIN_EXTINCTION = 4e-4;
+const RAIN_EXTINCTION = 7e-4;
 
 fn openSky(direction: vec3f) -> vec3f { return clearSky(direction) + nightGlow(direction); }
 
@@ -22,7 +22,7 @@ fn gloom() -> vec3f {
 fn veilOver(eyeHeight: f32, direction: vec3f, path: f32) -> f32 {
   let heights = vec2f(eyeHeight, eyeHeight + direction.y * path) - weather.base;
   let below = saturate(-min(heights.x, heights.y) / max(abs(heights.y - heights.x), 1e-3));
-  return 1.0 - exp(-path * below * (OVERCAST_EXTINCTION * weather.overcast + RAIN_EXTINCTION * weather.rain * weather.rain));
+  return 1.0 - exp(-path * below * (OVERCAST_EXTINCTION * weather.overcast + RAIN_EXTINCTION * weather.rain));
 }
 `;
 

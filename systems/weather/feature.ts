@@ -11,9 +11,9 @@ import type { GpuTexture } from '../../engine/gpu/texture.js';
 import { Uniforms, type UniformsOf } from '../../engine/gpu/uniforms.js';
 import { createBillows } from './billows.js';
 import { CLOUD_SHADOWS, createShadowMap, placeShadows } from './cloud-shadows.js';
-import { type SKY_SLOTS, setWeather, WEATHER, WEATHER_BUDGETS } from './layout.js';
+import { dimnessOf, type SKY_SLOTS, setWeather, WEATHER, WEATHER_BUDGETS } from './layout.js';
 import { RAIN, WET_SURFACES } from './rain-shaders.js';
-import { COVER_SKY, LAY_SKY, TRACE_CLOUDS } from './sky-shaders.js';
+import { COVER_SKY, LAY_SKY, NIGHT_VISION, TRACE_CLOUDS } from './sky-shaders.js';
 import { type SkyState, skyStateOf } from './state.js';
 
 /** The sky that lights the world is painted again when clouds or the camera have moved this far, but not in every frame. */
@@ -109,6 +109,10 @@ class WeatherPainter {
     if (instances > 0) frame.draw(RAIN, { weather: this.#uniforms.buffer }, { vertices: 4, instances });
   }
 
+  adaptEye(frame: RenderFrame): void {
+    if (dimnessOf(this.#state)[0] > 0) frame.draw(NIGHT_VISION, { weather: this.#uniforms.buffer });
+  }
+
   free(): void {
     for (const held of [this.#uniforms.buffer, this.#shadows, ...this.#textures]) this.#gpu.free(held);
   }
@@ -185,6 +189,7 @@ export function weatherFeature(world: World): RenderFeature {
         run: (frame) => painter?.drawSky(frame),
       },
       { name: 'rain', phase: 'hdr', run: (frame) => painter?.drawRain(frame) },
+      { name: 'night vision', phase: 'hdr', run: (frame) => painter?.adaptEye(frame) },
     ];
   };
 }

@@ -34,6 +34,8 @@ export const WEATHER = new Struct('WeatherState', {
   starAxes: ['vec4f', 3],
   drift: 'vec2f',
   wind: 'vec2f',
+  /** How far the day has gone, from 0 to 1: from a little before sunset, and from sunset. */
+  dimness: 'vec2f',
   /** The same as `night`, from a little before sunset. */
   adaptation: 'f32',
   cover: 'f32',
@@ -62,9 +64,15 @@ function lightOnClouds({ toLight, illuminance }: SkyState): number[] {
   return illuminance.map((lux, channel) => risen * lux * Math.exp(-AIR_ABOVE.depths[channel] * (airMasses - 1)));
 }
 
+export function dimnessOf({ heavens }: SkyState): [dusk: number, night: number] {
+  const rise = heavens?.toSun[1] ?? 1;
+  return [smoothstep(0.3, 0.03, rise), smoothstep(0.05, -0.08, rise)];
+}
+
 export function setWeather(uniforms: UniformsOf<typeof WEATHER>, state: SkyState): void {
   const { weather, heavens, toLight, wind, moonlight } = state;
   const cover = weather?.clouds ?? 0;
+  const [dusk, night] = dimnessOf(state);
   uniforms.set({
     toLight,
     wind,
@@ -79,10 +87,9 @@ export function setWeather(uniforms: UniformsOf<typeof WEATHER>, state: SkyState
     hasHeavens: heavens !== undefined,
     toSun: heavens?.toSun ?? toLight,
     toMoon: heavens?.toMoon ?? toLight,
-    night: heavens ? moonlight * smoothstep(0.05, -0.08, heavens.toSun[1]) : 0,
-    adaptation: heavens
-      ? moonlight * smoothstep(0.3, 0.03, heavens.toSun[1]) * (1 + smoothstep(-0.2, -0.05, heavens.toSun[1]))
-      : 0,
+    night: moonlight * night,
+    adaptation: moonlight * dusk * (1 + smoothstep(-0.2, -0.05, heavens?.toSun[1] ?? 1)),
+    dimness: [dusk, night],
     starAxes: heavens?.starAxes.flatMap((axis) => [...axis, 0]) ?? [],
   });
 }

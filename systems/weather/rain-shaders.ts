@@ -83,7 +83,7 @@ export const RAIN = {
 // They divide the view's cell.
 const BOX_METRES = vec2f(8.0, 32.0);
 const FALL_SPEED = 8.0;
-const SHUTTER_SECONDS = 0.035;
+const SHUTTER_SECONDS = 0.022;
 const DROP_METRES = 0.0028;
 
 struct Streak { @builtin(position) clip: vec4f, @location(0) place: vec2f, @location(1) color: vec4f }
@@ -104,7 +104,7 @@ struct Streak { @builtin(position) clip: vec4f, @location(0) place: vec2f, @loca
   let sideways = normalize(cross(fall, towardsCamera(centre)));
   let fade = smoothstep(0.3, 1.0, length(centre)) * smoothstep(0.5, 0.35, length(centre) / box);
   let below = f32(worldOf(centre).y < weather.base);
-  let alpha = (0.12 + 0.3 * look.y * look.y) * sqrt(DROP_METRES / width) * fade * below * rainReaches(centre);
+  let alpha = (0.08 + 0.24 * look.y * look.y) * sqrt(DROP_METRES / width) * fade * below * rainReaches(centre);
   let light = 1.3 * cubeRadiance(0.0, vec3f(0.0, 1.0, 0.0), 1.0);
   return Streak(clipOf(centre + 0.5 * fall * place.y + sideways * (width * place.x)), place, vec4f(light, 1.0) * alpha);
 }

@@ -9,6 +9,8 @@ const CLEAR_SKY_WGSL = /* wgsl */ `
 fn clearSky(direction: vec3f) -> vec3f { return textureSampleLevel(background, repeating, direction, 0.0).rgb; }
 // The sky lies this far off, to the air under the clouds.
 const SKY_METRES = 1e5;
+// Clouds are veiled as if they were this much nearer, or rain would leave them no shape.
+const CLOUD_VEIL_SHARE = 0.4;
 `;
 
 /** Paints the sky that surfaces reflect and are lit by. */
@@ -34,7 +36,7 @@ fn directionOn(face: u32, place: vec2f) -> vec3f {
   eye.y = min(eye.y, weather.base - HEADROOM_METRES);
   let clouds = cloudsAt(eye, direction, 0.5);
   var radiance = clouds.seen.rgb + openSky(direction) * (1.0 - clouds.seen.a);
-  radiance = mix(radiance, gloom(), veilOver(eye.y, direction, select(SKY_METRES, clouds.distances.y, clouds.seen.a > 0.5)));
+  radiance = mix(radiance, gloom(), veilOver(eye.y, direction, select(SKY_METRES, CLOUD_VEIL_SHARE * clouds.distances.y, clouds.seen.a > 0.5)));
   radiance += ADAPTATION * (weather.adaptation * smoothstep(0.1, 0.6, direction.y));
   // The land is darker than the air in front of it.
   radiance *= mix(1.0, 0.2, weather.overcast * smoothstep(0.0, -0.25, direction.y));
@@ -78,6 +80,8 @@ export const LAY_SKY = {
   wgsl: /* wgsl */ `${CLEAR_SKY_WGSL}${VEIL_WGSL}${HEAVENS_WGSL}
 // Off, the clouds come from the sky's own cube, as for a face of a probe.
 override IS_CAMERA: bool;
+// The renderer's haze is lit by the sun or the moon alone. So much more in each metre is lit by the night sky.
+const NIGHT_EXTINCTION = 9e-5;
 
 fn over(front: vec4f, back: vec4f) -> vec4f { return front + back * (1.0 - front.a); }
 
@@ -113,10 +117,14 @@ fn heavensAt(direction: vec3f) -> vec4f {
     let distances = 1000.0 * textureSampleLevel(cloudDistances, trilinear, uv, 0.0).xy;
     let inFront = select(saturate((path - distances.x) / (2.0 * (distances.y - distances.x) + 120.0)), 1.0, isSky);
     if (inFront > 0.0) { layer = smoothedClouds(uv) * inFront; }
-    path = select(path, distances.y, layer.a > 0.5);
+    path = select(path, CLOUD_VEIL_SHARE * distances.y, layer.a > 0.5);
     if (isSky) { layer = over(layer, heavensAt(direction)); }
   } else if (isSky) {
     return vec4f(foggedSky(cubeRadiance(0.0, direction, 0.0), pixel.uv), 1.0);
+  }
+  if (!isSky && weather.dimness.x > 0.0) {
+    let level = normalize(vec3f(direction.x, 0.25, direction.z));
+    layer = over(layer, vec4f(nightGlow(level), weather.dimness.y) * (1.0 - exp(-NIGHT_EXTINCTION * path)));
   }
   if (weather.overcast + weather.rain > 0.0) {
     layer = over(vec4f(gloom(), 1.0) * veilOver(worldOf(vec3f(0.0)).y, direction, path), layer);
@@ -124,6 +132,30 @@ fn heavensAt(direction: vec3f) -> vec4f {
   if (all(layer == vec4f(0.0))) { return layer; }
   // Thick fog stays in front.
   return vec4f(sanitized(foggedSky(layer.rgb, pixel.uv) - foggedSky(vec3f(0.0), pixel.uv) * (1.0 - layer.a)), layer.a);
+}
+`,
+} satisfies Shader;
+
+/** In dim light the eye loses colour, sees blue, and makes out more. What a lamp lights keeps its colour. */
+export const NIGHT_VISION = {
+  reads: ['color'],
+  slots: { weather: SKY_SLOTS.weather },
+  wgsl: /* wgsl */ `
+const ROD_RESPONSE = vec3f(0.15, 0.6, 0.25);
+const ROD_TINT = vec3f(0.62, 0.95, 1.55);
+// The eye's cones take over between these radiances.
+const CONE_RADIANCES = vec2f(0.015, 0.25);
+const MOST_COLOR_LOST = 0.62;
+// What is darker than about this radiance is brightened, by up to this factor.
+const SHADOW_RADIANCE = 0.012;
+const SHADOW_GAIN = 2.3;
+
+@fragment fn main(pixel: Pixel) -> @location(0) vec4f {
+  let radiance = colorAt(pixel.uv);
+  let seen = dot(radiance, ROD_RESPONSE);
+  let lost = MOST_COLOR_LOST * weather.dimness.y * (1.0 - smoothstep(CONE_RADIANCES.x, CONE_RADIANCES.y, seen));
+  let gain = mix(1.0, SHADOW_GAIN, weather.dimness.x * SHADOW_RADIANCE / (SHADOW_RADIANCE + seen));
+  return vec4f(mix(radiance, ROD_TINT * seen, lost) * gain, 1.0);
 }
 `,
 } satisfies Shader;
