@@ -13,6 +13,7 @@ import {
   Weather,
   type World,
 } from 'scarp';
+import { mix, smoothstep } from 'scarp/math';
 import { resolveBiome, suggestBiome } from 'scarp/vegetation';
 import { weather } from 'scarp/weather';
 import { setAtmosphere } from './atmosphere.js';
@@ -45,6 +46,11 @@ const SEA = {
   waves: 0.6,
 } as const;
 const LEAST_SEA_SHARE = 0.03;
+
+/** Level ground takes over twice the light at noon as under the scene's own low sun. */
+function exposureAt(hour = 0): number {
+  return mix(0.95, 1.35, smoothstep(2, 5, Math.abs(hour - 12)));
+}
 
 function hasSea({ heights }: HeightField): boolean {
   const isHilly = heights.some((metres) => metres > 40 * SEA_METRES);
@@ -112,7 +118,7 @@ export function landscape(
       if (settings) world.spawn(Weather({ ...usual, wetness: usual.rain ? 1 : 0 }));
       await setWeather(app, sky);
       driftIntoSun(world, eye, [east, 0, south]);
-      setAtmosphere(world, { exposure: 1.35, fog: 2e-5, aerialPerspective: 0.7, fogBase: y });
+      setAtmosphere(world, { exposure: exposureAt(sky.hour), fog: 2e-5, aerialPerspective: 0.7, fogBase: y });
 
       const around: Vec3 = [x + east * CROWD_METRES_AHEAD, y, z + south * CROWD_METRES_AHEAD];
       // A clearing would have a baked world's plants built again.

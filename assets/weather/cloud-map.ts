@@ -11,6 +11,8 @@ export const CLOUD_TILE_METRES = 26_000;
 /** A cloud's shadow darkens from the first of these heights above the map's threshold to the second. */
 export const SHADOW_EDGE = [0.0, 0.2] as const;
 
+/** The heart of a well-grown cloud stands this far above the threshold. */
+const SOLID_HEIGHT = 0.42;
 const RANK_STEPS = 2048;
 
 let map: Pixels | undefined;
@@ -51,6 +53,11 @@ export function cloudThreshold(cover: number): number {
   return 1 - cover - 0.06 * smoothstep(0, 0.15, cover) - 0.33 * smoothstep(0.6, 1, cover);
 }
 
+/** Multiplies the map's height above the threshold, so that a few clouds are whole ones, and not shreds. */
+export function cloudGain(cover: number): number {
+  return Math.max(1, SOLID_HEIGHT / Math.max(1 - cloudThreshold(cover), 0.08));
+}
+
 /** From 0 to 1: how much of the sunlight is stopped at a point of the map. */
 export function cloudShade(cover: number, x: number, z: number): number {
   const { data } = cloudMap();
@@ -60,5 +67,5 @@ export function cloudShade(cover: number, x: number, z: number): number {
   const at = (east: number, south: number): number =>
     data[4 * (wrapped(row + south) * CLOUD_MAP_SIZE + wrapped(column + east))] / 255;
   const value = mix(mix(at(0, 0), at(1, 0), across - column), mix(at(0, 1), at(1, 1), across - column), down - row);
-  return smoothstep(SHADOW_EDGE[0], SHADOW_EDGE[1], value - cloudThreshold(cover));
+  return smoothstep(SHADOW_EDGE[0], SHADOW_EDGE[1], cloudGain(cover) * (value - cloudThreshold(cover)));
 }

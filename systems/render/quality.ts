@@ -25,7 +25,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
   low: {
     shadowSize: 1024,
     cascades: 3,
-    framesPerSunMap: 10,
+    framesPerSunMap: 12,
     probeSize: 64,
     residentProbes: 4,
     skySize: 256,
@@ -37,7 +37,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
   medium: {
     shadowSize: 1536,
     cascades: 4,
-    framesPerSunMap: 8,
+    framesPerSunMap: 10,
     probeSize: 128,
     residentProbes: 8,
     skySize: 512,
@@ -49,7 +49,7 @@ export const PRESETS: Readonly<Record<Quality, Preset>> = {
   high: {
     shadowSize: 2048,
     cascades: 4,
-    framesPerSunMap: 4,
+    framesPerSunMap: 6,
     probeSize: 256,
     residentProbes: 16,
     skySize: 1024,

@@ -3,6 +3,7 @@ import { SURFACE_TILE_METRES } from '../../assets/geometry/material.js';
 import {
   CLOUD_MAP_SIZE,
   CLOUD_TILE_METRES,
+  cloudGain,
   cloudMap,
   cloudShade,
   cloudThreshold,
@@ -35,7 +36,7 @@ export const CLOUD_SHADOWS: LightPart = {
     cloudShadows: {
       space: '<uniform>',
       type: 'CloudShadows',
-      definition: `struct CloudShadows { slant: vec2f, drift: vec2f, height: f32, threshold: f32, leak: f32, map: array<vec4u, ${CLOUD_MAP_SIZE ** 2 / 16}> }`,
+      definition: `struct CloudShadows { slant: vec2f, drift: vec2f, height: f32, threshold: f32, leak: f32, gain: f32, map: array<vec4u, ${CLOUD_MAP_SIZE ** 2 / 16}> }`,
       layout: { buffer: {} },
     },
   },
@@ -53,7 +54,7 @@ fn sunThroughClouds(position: vec3f) -> f32 {
   let share = fract(place);
   let upper = mix(cloudTexel(first), cloudTexel(first + vec2u(1u, 0u)), share.x);
   let lower = mix(cloudTexel(first + vec2u(0u, 1u)), cloudTexel(first + 1u), share.x);
-  let shade = smoothstep(${SHADOW_EDGE}, mix(upper, lower, share.y) / 255.0 - cloudShadows.threshold);
+  let shade = smoothstep(${SHADOW_EDGE}, cloudShadows.gain * (mix(upper, lower, share.y) / 255.0 - cloudShadows.threshold));
   return mix(1.0, cloudShadows.leak, shade * saturate(1.0 + rise / ${CASTING_METRES}));
 }
 `,
@@ -71,7 +72,14 @@ export function createShadowMap(gpu: Gpu): GPUBuffer {
 export function placeShadows(gpu: Gpu, buffer: GPUBuffer, { weather, toLight }: SkyState): void {
   if (!weather) return;
   const { drift, cloudBase, clouds } = weather;
-  const numbers = [...slantOf(toLight), ...drift, cloudBase + CASTING_METRES, cloudThreshold(clouds), leakOf(clouds)];
+  const numbers = [
+    ...slantOf(toLight),
+    ...drift,
+    cloudBase + CASTING_METRES,
+    cloudThreshold(clouds),
+    leakOf(clouds),
+    cloudGain(clouds),
+  ];
   gpu.write(buffer, 0, Float32Array.from(numbers));
 }
 

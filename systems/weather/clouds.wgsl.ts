@@ -47,7 +47,7 @@ const CLEARING_METRES = vec2f(700.0, 2200.0);
 fn cloudBody(point: vec3f) -> f32 {
   let map = textureSampleLevel(cloudMap, repeating, point.xz / TILE, 0.0);
   let height = point.y / LAYER_DEPTH;
-  let strength = map.r - weather.threshold;
+  let strength = weather.gain * (map.r - weather.threshold);
   let taper = mix(0.95, 0.36, map.g) + 0.5 * weather.overcast;
   // A whole cover hangs in rolls, where a lone cloud has a flat base.
   let underside = mix(0.03 + 4.0 * height, 0.8 * height - 0.14 + 0.14 * map.r, weather.overcast);
@@ -63,7 +63,8 @@ fn cloudShape(point: vec3f, body: f32) -> f32 {
   return body - boiling * (billowAt(point, BILLOW_REPEATS.x) - 0.42);
 }
 
-fn densityOf(shape: f32) -> f32 { return CLOUD_EXTINCTION * saturate(9.0 * shape); }
+// It rises slowly at first, so that scraps at the edges are wisps.
+fn densityOf(shape: f32) -> f32 { return CLOUD_EXTINCTION * smoothstep(0.0, 0.15, shape); }
 
 fn depthTowardsLight(point: vec3f, noise: f32) -> f32 {
   var depth = 0.0;

@@ -1,4 +1,4 @@
-import { cloudThreshold } from '../../assets/weather/cloud-map.js';
+import { cloudGain, cloudThreshold } from '../../assets/weather/cloud-map.js';
 import type { Quality } from '../../components/render-settings.js';
 import { slot } from '../../engine/gpu/bindings.js';
 import { Struct, type UniformsOf } from '../../engine/gpu/uniforms.js';
@@ -39,6 +39,7 @@ export const WEATHER = new Struct('WeatherState', {
   /** The same as `night`, from a little before sunset. */
   adaptation: 'f32',
   cover: 'f32',
+  gain: 'f32',
   rain: 'f32',
   wetness: 'f32',
   /** 1 if there is a time of day. */
@@ -78,6 +79,7 @@ export function setWeather(uniforms: UniformsOf<typeof WEATHER>, state: SkyState
     wind,
     cover,
     light: lightOnClouds(state),
+    gain: cloudGain(cover),
     threshold: cloudThreshold(cover),
     overcast: smoothstep(0.6, 1, cover),
     base: weather?.cloudBase ?? 0,

@@ -17,7 +17,8 @@ export const WET_SURFACES = {
   wgsl: /* wgsl */ `${HASH_WGSL}${SHELTER_WGSL}
 // Soaked stone and soil keep this share of their colour.
 const WET_DARKENING = 0.5;
-const FILM_ROUGHNESS = 0.3;
+// Of a film of water, on rises and in hollows.
+const FILM_ROUGHNESS = vec2f(0.56, 0.32);
 const PUDDLE_ROUGHNESS = 0.04;
 // The patterns of hollows and of drying repeat after so many metres, which divide the view's cell.
 const HOLLOWS_METRES = 16.0;
@@ -46,11 +47,11 @@ fn wetted(given: Texel, position: vec3f, distance: f32) -> Texel {
   let wet = reached * saturate(weather.wetness * (2.0 + given.smoothNormal.y) - 4.0 * (0.65 - lowness) * sqrt(1.0 - weather.wetness));
   let greenness = smoothstep(1.0, 1.25, given.baseColor.g / (given.baseColor.r + 1e-3));
   let isPorous = smoothstep(0.3, 0.6, given.roughness) * (1.0 - given.metallic);
-  let puddle = reached * level * (1.0 - greenness) * smoothstep(0.0, 0.025, lowness - mix(0.85, 0.55, weather.wetness));
+  let puddle = reached * level * (1.0 - greenness) * smoothstep(0.0, 0.025, lowness - mix(0.85, 0.59, weather.wetness));
   var texel = given;
   texel.baseColor *= mix(1.0, WET_DARKENING, max(wet, puddle) * isPorous * (1.0 - 0.5 * greenness));
   let film = wet * wet * smoothstep(0.35, 0.9, weather.wetness) * (1.0 - 0.75 * greenness);
-  texel.roughness = mix(mix(given.roughness, min(given.roughness, FILM_ROUGHNESS), film), PUDDLE_ROUGHNESS, puddle);
+  texel.roughness = mix(mix(given.roughness, min(given.roughness, mix(FILM_ROUGHNESS.x, FILM_ROUGHNESS.y, smoothstep(0.4, 0.62, lowness))), film), PUDDLE_ROUGHNESS, puddle);
   var surface = vec3f(0.0, 1.0, 0.0);
   if (puddle * weather.rain > 0.0 && pixelMetres(distance) < 0.05) {
     let rings = ringsAt(place * RINGS_A_METRE, view.time) + ringsAt(place * RINGS_A_METRE + 7.5, view.time);

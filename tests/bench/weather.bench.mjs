@@ -1,4 +1,4 @@
-// What a moving sun, clouds, rain and water cost, in whole frames of a wooded canyon under the default settings.
+// What a moving sun, clouds, rain and water cost, in whole frames of a canyon under the default settings.
 import {
   Biome,
   Camera,
@@ -20,54 +20,67 @@ import { vegetation } from 'scarp/vegetation';
 import { weather } from 'scarp/weather';
 import { report } from './measure.mjs';
 
-const SIZE = [640, 360];
-const CANYON = { seed: 3, size: 513 };
-const ROUNDS = 3;
-/** Work is spread over frames, so a run of them is timed whole, once the last change has worked through. */
-const FRAMES = { warmUp: 6, timed: 48 };
+const SIZE = [480, 270];
+const CANYON = { seed: 3, size: 257 };
+/** Work is spread over a cycle of frames, so whole cycles are timed, once the first has begun. */
+const CYCLE_FRAMES = 192;
+const FEW_FRAMES = 24;
 
-const app = await createApp({ plugins: [rendering({ size: SIZE }), streaming(), vegetation(), weather()] });
-const { world } = app;
-const { river, waterLevel } = describeCanyon(CANYON);
-const [[x, z], [toX, toZ]] = [0.3, 0.6].map((share) => river[Math.floor(share * river.length)]);
-const eye = [x, waterLevel + 12, z];
-world.spawn(Terrain(CANYON));
-world.spawn(CliffPatch({ style: 'sandstone' }));
-world.spawn(Biome({ source: 'temperate' }));
-world.spawn(Sky({ clouds: 0 }));
-world.spawn(Transform({ position: eye, rotation: lookAt(eye, [toX, waterLevel + 40, toZ]) }), Camera());
-const sun = world.spawn(Transform(), DirectionalLight(), TimeOfDay());
-const extras = world.spawn(Transform({ position: [0, waterLevel, 0] }));
-
-const CASES = {
-  still: {},
-  'a day in 20 minutes': { dayLength: 1200 },
-  'a day in 2 minutes': { dayLength: 120 },
-  'without water': { water: null },
-  'without clouds': { sky: null },
-  'in a storm': { sky: Weather({ clouds: 1, rain: 1, wetness: 1 }) },
-};
-
-async function meanFrame({ dayLength = 0, water = Water(), sky = Weather() }) {
-  for (const component of [Water, Weather]) world.remove(extras, component);
-  for (const part of [water, sky]) if (part) world.add(extras, part);
-  world.set(sun, TimeOfDay, { hour: 10, dayLength });
+async function canyon() {
+  const app = await createApp({ plugins: [rendering({ size: SIZE }), streaming(), vegetation(), weather()] });
+  const { world } = app;
+  const { river, waterLevel } = describeCanyon(CANYON);
+  const [[x, z], [toX, toZ]] = [0.3, 0.6].map((share) => river[Math.floor(share * river.length)]);
+  const eye = [x, waterLevel + 12, z];
+  world.spawn(Terrain(CANYON));
+  world.spawn(CliffPatch({ style: 'sandstone' }));
+  world.spawn(Biome({ source: 'desert' }));
+  world.spawn(Sky({ clouds: 0 }));
+  world.spawn(Transform({ position: eye, rotation: lookAt(eye, [toX, waterLevel + 40, toZ]) }), Camera());
+  const sun = world.spawn(Transform(), DirectionalLight(), TimeOfDay());
+  const extras = world.spawn(Transform({ position: [0, waterLevel, 0] }), Water(), Weather());
   await settleScene(app);
-  let startMs = 0;
-  for (let frame = -FRAMES.warmUp; frame < FRAMES.timed; frame++) {
-    if (frame === 0) startMs = performance.now();
+  async function timeFrame() {
+    const startMs = performance.now();
     await app.advance();
     await finishFrames(app);
+    return performance.now() - startMs;
   }
-  return (performance.now() - startMs) / FRAMES.timed;
+  return { app, world, sun, extras, timeFrame };
 }
 
-const best = {};
-for (let round = 0; round < ROUNDS; round++) {
-  for (const [name, options] of Object.entries(CASES))
-    best[name] = Math.min(best[name] ?? Infinity, await meanFrame(options));
+const [still, changed] = [await canyon(), await canyon()];
+
+/** The ratio of the mean frames, since a median would miss work that comes at intervals. They take turns. */
+async function ratioOver(frames, warmUp) {
+  for (let frame = 0; frame < warmUp; frame++) await changed.timeFrame();
+  let [stillMs, changedMs] = [0, 0];
+  for (let frame = 0; frame < frames; frame++) {
+    stillMs += await still.timeFrame();
+    changedMs += await changed.timeFrame();
+  }
+  return changedMs / stillMs;
 }
-console.log(`Mean frames of ${SIZE.join('x')} on ${app.profiler.adapter.name}, with a still camera`);
-report('A still sun, with clouds and water', best.still, 'ms');
-for (const name of Object.keys(CASES).slice(1)) report(`  ${name}, over that`, best[name] / best.still, 'x');
-await app.dispose();
+
+const { world, sun, extras } = changed;
+console.log(
+  `Frames of ${SIZE.join('x')} on ${still.app.profiler.adapter.name}, over those of a still sun with clouds and water`,
+);
+for (let frame = 0; frame < FEW_FRAMES; frame++) await still.timeFrame();
+world.set(sun, TimeOfDay, { dayLength: 1200 });
+report('A day in 20 minutes', await ratioOver(CYCLE_FRAMES, CYCLE_FRAMES + 2 * FEW_FRAMES), 'x', { atMost: 1.1 });
+world.set(sun, TimeOfDay, { dayLength: 120 });
+report('A day in 2 minutes', await ratioOver(CYCLE_FRAMES, 0), 'x', { atMost: 1.1 });
+world.set(sun, TimeOfDay, { dayLength: 0, hour: TimeOfDay.schema.hour.initial });
+
+const CHANGES = {
+  'A still sun, in a storm': () => world.set(extras, Weather, { clouds: 1, rain: 1, wetness: 1 }),
+  'With no weather': () => world.remove(extras, Weather),
+  'With no water either': () => world.remove(extras, Water),
+};
+for (const [name, change] of Object.entries(CHANGES)) {
+  change();
+  await settleScene(changed.app);
+  report(name, await ratioOver(FEW_FRAMES, FEW_FRAMES / 2), 'x');
+}
+for (const { app } of [still, changed]) await app.dispose();

@@ -24,6 +24,7 @@ export class BouncedLight {
   /** Where the world's cascades are centred. */
   #centre: number[] = [];
   #lightChanges = -1;
+  #lightDrifts = 0;
   /** How far the centre went in the last frame, in metres. */
   #step = 0;
   /** It differs whenever the bodies' voxels, or their places in the world's buffers, do. */
@@ -48,8 +49,7 @@ export class BouncedLight {
     this.#centre = centre;
     world.cover(centre, bounds);
     if (world.cascades.length === 0) return;
-    if (scene.lightChanges !== this.#lightChanges) world.relight();
-    this.#lightChanges = scene.lightChanges;
+    this.#followLight();
 
     const hasLeftBody = this.#followBodies(frame);
     const bodies = [...this.#bodies.values()];
@@ -61,7 +61,7 @@ export class BouncedLight {
     const spaces = [{ pose: Pose.WORLD, centre, cascades: world.cascades, strength: 1 }, ...bodies];
     const casters = (): CasterChoice => ({ listed: this.#movers.leftOut, drawsListed: false });
     world.update(frame, { spaces, pace, update: scene.updates, casters });
-    if (!world.isIdle) scene.holdProbes();
+    if (!(world.isIdle || world.isLeisurely)) scene.holdProbes();
   }
 
   free(): void {
@@ -69,6 +69,17 @@ export class BouncedLight {
     this.#movers.free();
     this.world.free();
     for (const { set } of this.#bodies.values()) set.free();
+  }
+
+  /** A gradual change waits for the last to be traced, or the far probes would never have their turn. */
+  #followLight(): void {
+    const { lightChanges, lightDrifts } = this.#scene;
+    const changes = lightChanges - this.#lightChanges;
+    const isGradual = changes === lightDrifts - this.#lightDrifts;
+    if (changes === 0 || (isGradual && !this.world.isIdle)) return;
+    this.world.relight(isGradual);
+    this.#lightChanges = lightChanges;
+    this.#lightDrifts = lightDrifts;
   }
 
   #outdate(boxes: Float64Array, at: number): void {

@@ -12,6 +12,8 @@ import { type CasterChoice, Voxelizer } from './voxelizer.js';
 const EASE_FRAMES = 8;
 /** Changes redraw one cascade in this many frames. Following the camera may take one in every frame. */
 const FRAMES_PER_REDRAW = 2;
+/** A gradual change of light is followed in one of this many frames. */
+const FRAMES_PER_LEISURELY_TRACE = 6;
 /** While the scene settles, a frame has this many rounds, and more for each cascade. Most of them find no work left. */
 const SETTLING = { rounds: 20, roundsPerCascade: 8, raysPerRound: 2 ** 19 } as const;
 /**
@@ -41,10 +43,12 @@ export interface Turn {
 export class CascadeSet {
   readonly probes: ProbeGrid;
   readonly cascades: Cascade[] = [];
-  /** It rises in each frame that may change the light. */
+  /** It rises in each frame that may change the light, other than gradually. */
   changes = 0;
   /** It rises with each cascade that is drawn. */
   redraws = 0;
+  /** Whether all that is left to trace is owed to a gradual change. */
+  isLeisurely = false;
   readonly #preset: IndirectPreset;
   readonly #isBody: boolean;
   readonly #view: SceneView;
@@ -69,7 +73,8 @@ export class CascadeSet {
     return this.cascades.length === 0 || this.#idle.idleFrames > EASE_FRAMES;
   }
 
-  relight(): void {
+  relight(isGradual = false): void {
+    this.isLeisurely = isGradual;
     this.#epoch++;
     this.#idle.wake();
   }
@@ -92,6 +97,8 @@ export class CascadeSet {
   update(frame: RenderFrame, turn: Turn): void {
     for (const cascade of this.#dueCascades(turn)) this.#redraw(cascade, turn);
     this.probes.place(turn.spaces);
+    if (turn.pace !== 'steady') this.isLeisurely = false;
+    if (this.isLeisurely && turn.update % FRAMES_PER_LEISURELY_TRACE !== 0) return;
     if (!(this.isIdle || (turn.pace === 'settling' && !this.#idle.hasWork))) this.#trace(frame, turn);
   }
 
@@ -112,6 +119,7 @@ export class CascadeSet {
     const moved = cascade.follow(centre);
     this.#voxelizer.draw(this.probes.buffers.voxels, cascade, pose, casters());
     this.probes.survey(cascade, moved);
+    this.isLeisurely = false;
     this.#idle.wake();
     if (cascade.isStale) {
       this.#redrawnAt = update;
@@ -156,7 +164,7 @@ export class CascadeSet {
     });
     this.#idle.watch(probes.queue);
     if (firstWhole > 0) this.#idle.wake();
-    if (this.#idle.hasWork) this.changes++;
+    if (this.#idle.hasWork && !this.isLeisurely) this.changes++;
     if (pace === 'settling') this.#idle.hasWork = false;
   }
 }

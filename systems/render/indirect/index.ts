@@ -78,7 +78,7 @@ export function drawSurround(frame: RenderFrame): void {
   if (size === 0 || !scene.seesGloss(frame)) return;
   own.cube ??= new SurroundCube(frame, size);
   const looks = Object.values({ ...settings, draw: '', view: '', exposure: '' });
-  const state = [scene.lightChanges, scene.edits, own.bounced?.world.changes, ...looks].join();
+  const state = [scene.lightChanges - scene.lightDrifts, scene.edits, own.bounced?.world.changes, ...looks].join();
   own.cube.update(frame, state, frame.isSettling ? 0 : preset.framesPerFace);
 }
 

@@ -9,11 +9,14 @@ import { FACE_AXES, FACE_SLOPE, SURROUND } from './world-rays.wgsl.js';
 const MOST_DRIFT = 0.05;
 /** After a jump this long, in metres, the old faces are of no use. */
 const JUMP = 20;
+/** A gradual change of light has a face drawn once in this many frames. */
+const FRAMES_PER_LEISURELY_FACE = 48;
 const SMALLEST_SIZE = 64;
 
 interface Face {
   readonly origin: readonly number[];
   readonly shows: string;
+  readonly lightDrifts: number;
 }
 
 /**
@@ -46,7 +49,7 @@ export class SurroundCube {
   /** Draws the next face that is out of date, if it is time to. `state` differs whenever a face would. With `framesPerFace` of 0, it draws them all. */
   update(camera: RenderFrame, state: string, framesPerFace: number): void {
     const { origin, continues } = camera;
-    const { updates } = sceneOf(camera);
+    const { updates, lightDrifts } = sceneOf(camera);
     const driftOf = (face: Face | undefined): number =>
       face ? Math.hypot(...origin.map((part, axis) => part - face.origin[axis])) : Infinity;
     const hasJumped = this.#faces.every((face) => !face || (!continues && driftOf(face) > JUMP));
@@ -54,9 +57,11 @@ export class SurroundCube {
       if (!hasJumped && updates - this.#drawnAt < framesPerFace) return;
       const index = this.#turn++ % FACE_AXES.length;
       const face = this.#faces[index];
-      if (face?.shows === state && driftOf(face) <= MOST_DRIFT) continue;
+      const mayWait = framesPerFace > 0 && updates - this.#drawnAt < FRAMES_PER_LEISURELY_FACE;
+      if (face?.shows === state && driftOf(face) <= MOST_DRIFT && (mayWait || face.lightDrifts === lightDrifts))
+        continue;
       this.#draw(camera, index);
-      this.#faces[index] = { origin, shows: state };
+      this.#faces[index] = { origin, shows: state, lightDrifts };
       this.#drawnAt = updates;
     }
   }

@@ -18,6 +18,8 @@ export interface RenderScene {
   readonly edits: number;
   /** It rises with any change to the sky, a light, or whether shadows are on. */
   readonly lightChanges: number;
+  /** How many of those were gradual, as under a gliding sun or drifting clouds, and may be followed at leisure. */
+  readonly lightDrifts: number;
   /** The rigid casters of shadows that have moved in the last 12 frames. While the scene settles, there are none. */
   readonly movers: readonly Entity[];
   isMoving(entity: Entity): boolean;
@@ -74,6 +76,10 @@ export class SceneAccess implements RenderScene {
 
   get lightChanges(): number {
     return this.#lighting.changes + this.#lampChanges + this.#switches;
+  }
+
+  get lightDrifts(): number {
+    return this.#lighting.drifts;
   }
 
   get movers(): readonly Entity[] {

@@ -110,11 +110,35 @@ test('wet ground is darker and glossier, but not under a roof, and is as it was 
     return studio.shoot(1);
   };
   const wet = await shootAt(1, 'roughness');
-  expect(wet.at(open)[0]).toBeLessThan(0.4);
+  expect(wet.at(open)[0]).toBeLessThan(0.6);
   expect(wet.at(sheltered)[0]).toBeGreaterThan(0.95);
   expect((await shootAt(0, 'roughness')).at(open)[0]).toBeCloseTo(1);
   const [soaked, dry] = [await shootAt(1, 'diffuse'), await shootAt(0, 'diffuse')];
   expect(soaked.at(open)[0]).toBeLessThan(0.7 * dry.at(open)[0]);
+});
+
+test('bounced light follows a gliding sun down, and is dim under a whole cover', async () => {
+  Object.assign(studio.settings, { bouncedLight: true, view: 'diffuse' });
+  studio.setSky({ color: [0, 0, 0] });
+  studio.resize(32, 18);
+  studio.floor(chalk(), { size: 6 });
+  studio.box([0, 1, -1], [2, 2, 0.2], chalk());
+  const bounced = (picture) => picture.at([0, 0.7, -0.9])[1];
+  const atNoon = bounced(await studio.shoot());
+  expect(atNoon).toBeGreaterThan(0.3);
+  let picture: unknown;
+  for (let frame = 1; frame <= 450; frame++) {
+    const rise = Math.max(1 - frame / 150, 0.02);
+    studio.world.set(sun, Transform, { rotation: lookAt([0.2 + frame / 300, rise, 0], [0, 0, 0]) });
+    if (frame < 450) await studio.app.advance();
+    else picture = await studio.next();
+  }
+  expect(bounced(picture)).toBeLessThan(0.2 * atNoon);
+
+  studio.world.set(sun, Transform, { rotation: OVERHEAD });
+  studio.world.add(sun, Weather({ clouds: 1 }));
+  studio.setSky({ clouds: 0 });
+  expect(bounced(await studio.shoot())).toBeLessThan(atNoon);
 });
 
 test('rain falls in streaks that move', async () => {
