@@ -43,7 +43,8 @@ const SHORE_METRES = 0.25;
 const SHAPED_SHORE_METRES = 40;
 const RIVERSIDE_METRES = 6;
 /** A river's bed gives way to the land over this many metres from the water. */
-const BED_METRES = 1.5;
+const BED_METRES = 3;
+const BARS = { metres: 23, steepest: 5 };
 
 /** The metres beyond a region in which heights matter to its `Habitat`. It is a chunk layer's `reach`. */
 export function habitatReach(grid: Pick<HeightField, 'cellSize'>, detail = 0): number {
@@ -125,7 +126,7 @@ export class Habitat implements Measures<number> {
     const river = this.#shaped?.features.nearest(this.x, this.z, 'river');
     if (!river) return this.#aboveStillWater;
     // A river counts for less with the distance, and for nothing where it is no longer known.
-    const away = Math.max(0, river.beyond) / KNOWN_METRES;
+    const away = Math.min(1, (Math.max(0, river.beyond) * this.#bankSteepness) / KNOWN_METRES);
     const level = river.read(POINT.y) - (RIVERSIDE_METRES * away * away) / (1 - away);
     return Math.min(this.#aboveStillWater, this.height - level);
   }
@@ -189,7 +190,7 @@ export class Habitat implements Measures<number> {
   /** From 0 to 1, in the bed of a river that has this ground layer. */
   bedWeight(layer: string): number {
     const river = this.#shaped?.features.nearest(this.x, this.z, 'river');
-    return river?.feature.layer === layer ? 1 - smoothstep(0, BED_METRES, river.beyond) : 0;
+    return river?.feature.layer === layer ? 1 - smoothstep(0, BED_METRES / this.#bankSteepness, river.beyond) : 0;
   }
 
   compile(rule: Rule = {}): Weigh {
@@ -201,6 +202,11 @@ export class Habitat implements Measures<number> {
       for (let at = 0; at < factors.length && product > 0; at++) product *= factors[at]();
       return product;
     };
+  }
+
+  /** From 1, on a river's bars, to where the grass comes down to the water. */
+  get #bankSteepness(): number {
+    return 1 + BARS.steepest * smoothstep(-0.35, 0.1, noise2(4, this.x / BARS.metres, this.z / BARS.metres));
   }
 
   get #land(): Landform {

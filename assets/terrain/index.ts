@@ -13,5 +13,5 @@ export type {
   ShapePlan,
   StreamSettings,
 } from './shaping/plans.js';
-export { type ShapeOptions, shapeTerrain } from './shaping/shape-terrain.js';
+export { checkShapes, type ShapeOptions, shapeTerrain } from './shaping/shape-terrain.js';
 export type { GroundFeature, Lake, Shaping } from './shaping/shaping.js';

@@ -4,7 +4,8 @@ import { type ChunkLayer, ScarpError } from 'scarp';
 import { type BakeOptions, bakeWorld } from 'scarp/bake';
 import { fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { loadHeightmap } from 'scarp/formats';
-import { shapeTerrain } from 'scarp/terrain';
+import { messageOf, readBytes } from 'scarp/plugin';
+import { checkShapes, type ShapePlan, shapeTerrain } from 'scarp/terrain';
 import { biomeLayers, resolveBiome } from 'scarp/vegetation';
 import { addBiomeFlag, type BiomeFlags, noteBakedBiome } from '../biome-flag.js';
 import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
@@ -18,6 +19,7 @@ interface Flags
     BiomeFlags,
     Pick<BakeOptions, 'out' | 'paged' | 'workers' | 'shard' | 'keepDays'> {
   readonly layer?: readonly string[];
+  readonly shapes?: string;
   readonly prune?: boolean;
   readonly json?: boolean;
 }
@@ -42,6 +44,7 @@ export function define(command: Command): void {
     )
     .addOption(new Option('--prune', "delete earlier bakes' files now").conflicts('keepDays'))
     .option('--layer <module...>', "a game's own chunk layers: each that these modules export")
+    .option('--shapes <file>', 'a JSON list of roads, rivers and plots, as the sandbox saves it')
     .option('--paged', 'have games load the ground page by page (default: with over 4097² samples)')
     .option('--no-paged', 'have games load the whole ground before play')
     .option('--json', 'print the counts of chunks as JSON');
@@ -63,17 +66,29 @@ async function layersIn(file: string): Promise<ChunkLayer[]> {
   return layers;
 }
 
+async function shapesIn(file: string): Promise<ShapePlan[]> {
+  const text = new TextDecoder().decode(await readBytes(file));
+  try {
+    return checkShapes(JSON.parse(text));
+  } catch (cause) {
+    throw new ScarpError('bad-input', `${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
 async function bake(heightmap: string, flags: Flags): Promise<void> {
   const { out, paged, workers, shard } = flags;
   const layers = (await Promise.all((flags.layer ?? []).map(layersIn))).flat();
   const biome = flags.biome === 'none' ? undefined : flags.biome;
   if (biome) layers.push(...(await biomeLayers(biome)));
-  const { erosion, streams, lakes, seed, rock } = await resolveBiome(biome ?? {});
+  const shapes = flags.shapes === undefined ? [] : await shapesIn(flags.shapes);
+  const { erosion, streams, lakes, seed, snowLine, rock } = await resolveBiome(biome ?? {});
   const field = shapeTerrain(await loadHeightmap(heightmap, heightmapOptions(flags)), {
     erosion,
     streams,
     lakes,
     seed,
+    snowLine,
+    shapes,
   });
   const spec = { ...(biome && { style: rock }), ...cliffSpec(flags) };
   const sizes = fitCliffSizes(field, spec);

@@ -28,7 +28,7 @@ export class Project {
   /** Rises with every edit of the ground. */
   revision = 0;
   /** The layers with edits that no export holds, each with its latest revision. */
-  readonly unsaved = new Map<Layer, number>();
+  readonly unsaved = new Map<Layer | 'shapes', number>();
 
   setCliffs(cliffs: CliffValues): void {
     this.cliffs = cliffs;
@@ -36,12 +36,13 @@ export class Project {
     if (style) this.styles = [...this.styles.filter((other) => nameOf(other) !== nameOf(style)), style];
   }
 
-  markEdited(layer: Layer): void {
+  markEdited(layer: Layer | 'shapes'): void {
     this.unsaved.set(layer, ++this.revision);
   }
 
   markSaved(revision: number): void {
-    for (const [layer, latest] of this.unsaved) if (latest <= revision) this.unsaved.delete(layer);
+    for (const [layer, latest] of this.unsaved)
+      if (latest <= revision && layer !== 'shapes') this.unsaved.delete(layer);
   }
 
   /** Lets go of what belongs to one terrain. */

@@ -6,4 +6,5 @@ export type { ChunkSquare } from './chunk-entities.js';
 export { ChunkFailed, StreamingWarning } from './events.js';
 export { type StreamingOptions, streaming } from './plugin.js';
 export type { StreamingSettings } from './settings.js';
+export { shapePlansOf } from './shaping/plans.js';
 export { type StreamedWorld, Streaming, type StreamingProgress } from './streamed-world.js';

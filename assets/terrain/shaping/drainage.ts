@@ -22,7 +22,7 @@ const DEPTH = { least: 0.3, perWidth: 0.045, most: 2.5 };
 /** A stream that is shorter than this many nodes is left out. */
 const LEAST_NODES = 4;
 /** On level ground a stream swings this many widths aside, once in so many. It stops on these slopes. */
-const MEANDER = { swing: 3.2, widths: 9, slopes: [0.01, 0.12] } as const;
+const MEANDER = { swing: 4.5, widths: 7, slopes: [0.01, 0.12] } as const;
 /** How far lakes lie below their passes, where erosion may have lowered those and where it has not. */
 const LAKE_MARGIN_METRES = { eroded: 2, plain: 0.5 };
 
@@ -34,11 +34,12 @@ interface Stem {
 /** The same field and settings give the same result, on any thread. */
 export function findDrainage(source: HeightField, { erosion, drainage }: Land): Drainage {
   if (!drainage) return { features: [], lakes: [] };
-  const { streams, lakes } = drainage;
+  const { streams, lakes, highest } = drainage;
   const field = nodesOf(source);
   if (Math.min(field.width, field.height) < LEAST_NODES) return { features: [], lakes: [] };
   const rain = flood(field);
-  const found = lakes ? findLakes(field, rain, lakes, LAKE_MARGIN_METRES[erosion ? 'eroded' : 'plain']) : [];
+  const hollows = lakes ? findLakes(field, rain, lakes, LAKE_MARGIN_METRES[erosion ? 'eroded' : 'plain']) : [];
+  const found = hollows.filter(({ level }) => level <= highest);
   if (!streams) return { features: [], lakes: found };
   const sourceAt = (column: number, row: number): number => sampleAt(source, column, row);
   const ground = new ShapedGround(source, sourceAt, { erosion, drainage, features: [], lakes: found });
@@ -50,7 +51,7 @@ export function findDrainage(source: HeightField, { erosion, drainage }: Land): 
   /** By node: where the stream through it passes, and its level there. */
   const laid = new Map<number, readonly [x: number, z: number, y: number]>();
   const features: GroundFeature[] = [];
-  for (const { nodes } of stemsOf(rain, leastGathered(rain, least, POINTS.inAll / parts))) {
+  for (const { nodes } of stemsOf(rain, leastGathered(rain, least, POINTS.inAll / parts), highest)) {
     const mouth = laid.get(nodes[nodes.length - 1]);
     const channel = channelOf(field, rain, nodes, parts, streams.width);
     if (mouth) [channel.x[channel.x.length - 1], channel.z[channel.z.length - 1]] = mouth;
@@ -95,8 +96,10 @@ function leastGathered({ gathered }: Flood, asked: number, mostNodes: number): n
 }
 
 /** Each comes after the one that it joins. At a fork, the branch with more water carries the stream on. */
-function stemsOf({ receivers, order, gathered }: Flood, least: number): Stem[] {
-  const nodes = order.filter((node) => gathered[node] >= least && receivers[node] !== OUTLET);
+function stemsOf({ receivers, order, gathered, filled }: Flood, least: number, highest: number): Stem[] {
+  const nodes = order.filter(
+    (node) => gathered[node] >= least && filled[node] <= highest && receivers[node] !== OUTLET,
+  );
   const largest = new Map<number, number>();
   for (const node of nodes) {
     const other = largest.get(receivers[node]);
@@ -150,10 +153,10 @@ function settle(channel: Channel, groundAt: HeightAt, nodeMetres: number, parts:
   shift(channel, 1, (at) => {
     const [before, after] = [Math.max(0, at - span), Math.min(x.length - 1, at + span)];
     const slope = ((heights[before] - heights[after]) * parts) / ((after - before) * nodeMetres) || 0;
-    const swing = Math.min(2 * MEANDER.swing * halfWidth[at], nodeMetres / 2);
+    const swing = Math.min(2 * MEANDER.swing * halfWidth[at], 0.7 * nodeMetres);
     const size = Math.max((MEANDER.widths * swing) / MEANDER.swing, (3 * nodeMetres) / parts);
     const [bendX, bendZ] = [x[at] / size, z[at] / size];
-    return swing * (1.2 - smoothstep(MEANDER.slopes[0], MEANDER.slopes[1], slope)) * noise2(2, bendX, bendZ);
+    return swing * (1.25 - smoothstep(MEANDER.slopes[0], MEANDER.slopes[1], slope)) * noise2(2, bendX, bendZ);
   });
 }
 

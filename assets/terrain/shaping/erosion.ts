@@ -14,7 +14,7 @@ const LEAST_WAVE_CELLS = 3.2;
 const SOURCE_WAVES = 1.25;
 /** A gully's sides add this share of the slope that it runs down, which counts up to `STEEPEST`. */
 const SIDE_SHARE = 0.62;
-const STEEPEST = 1.1;
+const STEEPEST = 1.6;
 /** What is left of that in each finer octave: soil smooths small gullies away, and bare rock keeps them. */
 const GAIN = { soil: 0.68, rock: 0.9 };
 const SOIL_SLOPES = [0.45, 0.9] as const;
@@ -31,10 +31,14 @@ const HUMMOCKS = [
   [19, 0.45],
   [7, 0.16],
 ] as const;
+/** Crags stand where the relief is so many cells, but not in hollows of so many. Each octave is a share of its width tall. */
+const CRAGS = { relief: [0.38, 0.75], bulge: [-0.1, 0.12], height: 0.2, gain: 0.88 } as const;
+/** Of its absolute value. */
+const MEAN_NOISE = 0.17;
 const TURN = 2 * Math.PI;
 
 /** The shaped ground lies within this share of the relief round a cell, and so many metres, of that cell's samples. */
-export const EROSION_BOUND = { share: 1, metres: 25 };
+export const EROSION_BOUND = { share: 2.5, metres: 25 };
 
 /** Near to the sine of a number of turns, with the same bits in every JavaScript engine. */
 function sineOf(turns: number): number {
@@ -45,6 +49,7 @@ function sineOf(turns: number): number {
 
 export class Erosion {
   readonly #settings: NonNullable<Shaping['erosion']>;
+  readonly #cellMetres: number;
   readonly #firstWave: number;
   readonly #leastWave: number;
   readonly #seed: number;
@@ -55,6 +60,7 @@ export class Erosion {
   /** It leaves out what is too small for samples that are `spacing` metres apart. */
   constructor(settings: NonNullable<Shaping['erosion']>, cellMetres: number, spacing: number) {
     this.#settings = settings;
+    this.#cellMetres = cellMetres;
     this.#firstWave = FIRST_WAVE_CELLS * cellMetres;
     this.#leastWave = LEAST_WAVE_CELLS * spacing;
     this.#seed = hash(settings.seed, 7) >>> 8;
@@ -70,7 +76,7 @@ export class Erosion {
     if (freedom === 0) return source.linear;
     const { slopeX, slopeZ } = source;
     const slope = Math.sqrt(slopeX * slopeX + slopeZ * slopeZ);
-    const gullied = source.height + this.#gullies(x, z, slopeX, slopeZ, slope);
+    const gullied = source.height + this.#gullies(x, z, slopeX, slopeZ, slope) + this.#crags(source, x, z);
     const height = this.#terraced(gullied, x, z, slope) + this.#hummocks(x, z);
     return freedom === 1 ? height : mix(source.linear, height, freedom);
   }
@@ -130,6 +136,26 @@ export class Erosion {
     const length = Math.sqrt(real * real + imaginary * imaginary + LEAST_SQUARED_WAVE);
     this.#cosine = real / length;
     this.#sine = imaginary / length;
+  }
+
+  /** Ridged noise, which breaks the crests and the walls of steep mountains into towers and notches. */
+  #crags(source: SmoothSource, x: number, z: number): number {
+    const rugged = smoothstep(CRAGS.relief[0], CRAGS.relief[1], source.relief / this.#cellMetres);
+    if (rugged === 0) return 0;
+    const exposed = smoothstep(CRAGS.bulge[0], CRAGS.bulge[1], source.bulge / this.#cellMetres);
+    let share = this.#settings.crags * rugged * exposed * CRAGS.height;
+    let change = 0;
+    for (let width = this.#firstWave, octave = 0; share > 0 && width >= this.#leastWave; width /= 2, octave++) {
+      const turned = octave & 1 ? x : 0.6 * x + 0.8 * z;
+      const noise = noise2(
+        this.#seed + 24 + octave,
+        turned / width + 0.43,
+        (octave & 1 ? z : 0.6 * z - 0.8 * x) / width + 0.19,
+      );
+      change += share * width * (MEAN_NOISE - Math.abs(noise));
+      share *= CRAGS.gain;
+    }
+    return change;
   }
 
   /** Within each bed, heights crowd towards its floor and its top, which leaves a wall between two ledges. */

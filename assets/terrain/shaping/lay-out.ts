@@ -24,13 +24,17 @@ export interface Site {
 export const UNSHAPED: Shaping = { erosion: null, drainage: null, features: [], lakes: [] };
 
 const ORDER: readonly ShapePlan['kind'][] = ['river', 'plot', 'road'];
+/** Snow lies in gullies this far below its line. */
+const THAW_METRES = 200;
 const MOST_KILOMETRES = 300;
 
 /** A biome's settings as they apply to a grid. */
-export function landOf(grid: Grid, { erosion, streams, lakes }: Partial<LandSettings>, seed: number): Land {
+export function landOf(grid: Grid, settings: Partial<LandSettings> & { seed?: number; snowLine?: number }): Land {
+  const { erosion, streams, lakes, seed = 1, snowLine = Number.MAX_VALUE } = settings;
   const drainage = {
     streams: streams ? withDefaults(SHAPE_DEFAULTS.streams, streams) : null,
     lakes: lakes ? withDefaults(SHAPE_DEFAULTS.lakes, lakes) : null,
+    highest: snowLine - THAW_METRES,
   };
   return {
     erosion: erosion && isCoarse(grid) ? { ...withDefaults(SHAPE_DEFAULTS.erosion, erosion), seed } : null,

@@ -6,6 +6,8 @@ import type { Vec2 } from '../../../engine/math/types.js';
 export interface ErosionSettings {
   /** How deep gullies cut into slopes, from 0 to 2. Default: 1. */
   readonly gullies?: number;
+  /** How jagged the crests and walls of steep mountains are, from 0 to 2. Default: 1. */
+  readonly crags?: number;
   /** How far steep ground breaks into ledges and walls, as layered rock does, from 0 to 1. Default: 0.25. */
   readonly terraces?: number;
   /** How uneven gentle ground is, from 0 to 2. Default: 1. */
@@ -18,7 +20,7 @@ export interface StreamSettings {
   readonly catchment?: number;
   /** The metres across a stream that drains one square kilometre. It grows with nearly the square root of the area. Default: 2. */
   readonly width?: number;
-  /** The ground layer of their beds. Default: `gravel`. */
+  /** The ground layer of their beds. Default: `riverbed`. */
   readonly layer?: string | null;
 }
 
@@ -68,11 +70,11 @@ export interface PlotPlan {
 export type ShapePlan = RoadPlan | RiverPlan | PlotPlan;
 
 export const SHAPE_DEFAULTS = {
-  erosion: { gullies: 1, terraces: 0.25, hummocks: 1 },
-  streams: { catchment: 0.5, width: 2, layer: 'gravel' },
+  erosion: { gullies: 1, crags: 1, terraces: 0.25, hummocks: 1 },
+  streams: { catchment: 0.5, width: 2, layer: 'riverbed' },
   lakes: { depth: 4, area: 1 },
   road: { width: 5, maxSlope: 10, maxCut: 4, layer: 'road' },
-  river: { width: 8, depth: 1.2, layer: 'gravel' },
+  river: { width: 8, depth: 1.2, layer: 'riverbed' },
   plot: { layer: 'dirt' },
 } as const;
 
@@ -89,7 +91,12 @@ export const SHAPE_CHECKS = {
 
 export const LAND_CHECKS = {
   erosion: is.anyOf(
-    is.object<ErosionSettings>({ gullies: strength, terraces: is.number({ min: 0, max: 1 }), hummocks: strength }),
+    is.object<ErosionSettings>({
+      gullies: strength,
+      crags: strength,
+      terraces: is.number({ min: 0, max: 1 }),
+      hummocks: strength,
+    }),
     off,
   ),
   streams: is.anyOf(

@@ -25,7 +25,7 @@ export interface Surroundings {
 export type Channel = Required<Pick<Course, 'x' | 'z' | 'halfWidth' | 'depth'>>;
 
 /** A river's width wanders by this share, over this many widths. */
-const WANDER = { share: 0.4, widths: 3.5 };
+const WANDER = { share: 0.55, widths: 4 };
 /** A river lies this far below the water that it joins, so that the two are not drawn in one plane. */
 const JOIN_METRES = 0.03;
 /** It has that level for its last metres, and falls to it over so many for each of height. */
@@ -82,7 +82,8 @@ export function layChannel(
   breakIntoSteps(y, channel, joined);
   const halfWidth = channel.halfWidth.map((half, at) => {
     const size = 2 * half * WANDER.widths;
-    return half * (1 + WANDER.share * noise2(1, x[at] / size, z[at] / size));
+    const [across, down] = [x[at] / size, z[at] / size];
+    return half * (1 + WANDER.share * (noise2(1, across, down) + 0.5 * noise2(5, 2.7 * down, 2.7 * across)));
   });
   // Banks that were raised where it meets other water, or round its end, would dam it.
   const fill = y.map((_, at) => (joined[at] > -Infinity || at === y.length - 1 ? 0 : 1));

@@ -11,19 +11,34 @@ import { type GroundFeature, unlessEmpty } from './shaping.js';
 export interface ShapeOptions extends Partial<LandSettings> {
   /** For the erosion. Default: 1. */
   readonly seed?: number;
+  /** Streams and lakes begin 200 m below it. Default: none. */
+  readonly snowLine?: number;
   readonly shapes?: readonly ShapePlan[];
 }
 
 const isKind = is.object({ kind: is.choice(Object.keys(PLAN_CHECKS)) }, { required: ['kind'], open: true });
-const OPTIONS = is.object<ShapeOptions>({ ...LAND_CHECKS, seed: is.integer(), shapes: is.list(isKind) });
+const OPTIONS = is.object<ShapeOptions>({
+  ...LAND_CHECKS,
+  seed: is.integer(),
+  snowLine: is.number(),
+  shapes: is.anything,
+});
+
+/** Gives back a list of roads, rivers and plots, as from a file, or throws for the first fault in it. */
+export function checkShapes(shapes: unknown): ShapePlan[] {
+  check('shapes', shapes, is.list(isKind));
+  const plans = shapes as ShapePlan[];
+  for (const [at, plan] of plans.entries()) check(`shapes[${at}]`, plan, PLAN_CHECKS[plan.kind]);
+  return plans;
+}
 
 /** The same heights with erosion, streams, lakes, roads, rivers and plots over them, for `bakeWorld` or a `Terrain`. */
 export function shapeTerrain(field: HeightField, options: ShapeOptions): HeightField {
   check('shapeTerrain()', options, OPTIONS);
-  const { seed = 1, shapes = [] } = options;
-  for (const [at, plan] of shapes.entries()) check(`shapeTerrain(): shapes[${at}]`, plan, PLAN_CHECKS[plan.kind]);
+  const { shapes = [] } = options;
+  checkShapes(shapes);
   checkedRange(field, 'The terrain');
-  const land = landOf(field, options, seed);
+  const land = landOf(field, options);
   const shaping = { ...land, ...findDrainage(field, land) };
   const sourceAt = (column: number, row: number): number => sampleAt(field, column, row);
   let laid: GroundFeature[] = [];

@@ -46,6 +46,8 @@ export interface Shaping {
   readonly drainage: {
     readonly streams: Required<StreamSettings> | null;
     readonly lakes: Required<LakeSettings> | null;
+    /** No water lies above this height. */
+    readonly highest: number;
   } | null;
   readonly features: readonly GroundFeature[];
   readonly lakes: readonly Lake[];
@@ -97,7 +99,7 @@ export function shapes(shaping: Shaping | undefined, region: Region): boolean {
 
 export function isSameErosion(a: Shaping | undefined, b: Shaping | undefined): boolean {
   const textOf = (erosion: Shaping['erosion'] | undefined): string =>
-    String(erosion ? [erosion.seed, erosion.gullies, erosion.terraces, erosion.hummocks] : '');
+    String(erosion ? [erosion.seed, erosion.gullies, erosion.crags, erosion.terraces, erosion.hummocks] : '');
   return textOf(a?.erosion) === textOf(b?.erosion);
 }
 

@@ -6,7 +6,8 @@ import type { Grid } from './shaping.js';
 export type SourceAt = (column: number, row: number) => number;
 
 /** Of each corner of a cell. Rises are for one cell. */
-const CORNER = { height: 0, riseX: 1, riseZ: 2, twist: 3, freedom: 4, stride: 5 } as const;
+const CORNER = { height: 0, riseX: 1, riseZ: 2, twist: 3, freedom: 4, relief: 5, bulge: 6, stride: 7 } as const;
+const NEIGHBOURS = 8;
 /** The cells beyond a point's own that it depends on. */
 export const SMOOTH_REACH_CELLS = 1;
 
@@ -75,6 +76,16 @@ export class SmoothSource {
     return this.#blend(CORNER.riseZ) / this.#grid.cellSize[1];
   }
 
+  /** The mean metres between a sample and its neighbours. Unlike the slope, it is large on a crest too. */
+  get relief(): number {
+    return this.#blend(CORNER.relief);
+  }
+
+  /** How many metres a sample stands above the mean of its neighbours. */
+  get bulge(): number {
+    return this.#blend(CORNER.bulge);
+  }
+
   /** The lowest and the highest of the samples that the point depends on. */
   get range(): [low: number, high: number] {
     let [low, high] = [Infinity, -Infinity];
@@ -108,8 +119,12 @@ export class SmoothSource {
       const at = 5 + (corner & 1) + 4 * (corner >> 1);
       const height = samples[at];
       let relief = 0;
+      let bulge = 0;
       for (let line = at - 4; line <= at + 4; line += 4) {
-        for (let near = line - 1; near <= line + 1; near++) relief += Math.abs(samples[near] - height);
+        for (let near = line - 1; near <= line + 1; near++) {
+          relief += Math.abs(samples[near] - height);
+          bulge += height - samples[near];
+        }
       }
       const first = corner * CORNER.stride;
       this.#corners[first + CORNER.height] = height;
@@ -118,6 +133,8 @@ export class SmoothSource {
       this.#corners[first + CORNER.twist] =
         (samples[at + 5] - samples[at + 3] - samples[at - 3] + samples[at - 5]) / 4 || 0;
       this.#corners[first + CORNER.freedom] = relief > 0 ? 1 : 0;
+      this.#corners[first + CORNER.relief] = relief / NEIGHBOURS || 0;
+      this.#corners[first + CORNER.bulge] = bulge / NEIGHBOURS || 0;
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import type { Vec3 } from '../../../engine/math/types.js';
 import { type ActiveArea, type CliffLayout, cliffReach } from '../../cliffs/layout.js';
+import { SCREE_REACH } from '../../cliffs/stack/scree.js';
 import { INSTANCE } from '../../geometry/instances.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { grownBy } from '../../terrain/regions.js';
@@ -9,7 +10,8 @@ import { featureMapOf } from '../../terrain/shaping/feature-map.js';
 import { type ShapedGround, shapedGroundOf } from '../../terrain/shaping/shaped-ground.js';
 import { halved, shapes } from '../../terrain/shaping/shaping.js';
 import { windowIn } from '../../terrain/window.js';
-import { halvingsAt, wholeLevelOf } from '../grid.js';
+import { halvingsAt, toleranceAt, wholeLevelOf } from '../grid.js';
+import { builtAt } from './cliff-inputs.js';
 import type { ChunkInputs } from './layer.js';
 
 const MARGIN_CELLS = 3;
@@ -21,11 +23,20 @@ const last = new WeakMap<ShapedGround, { readonly key: string; readonly field: H
 const cliffHalvingsAt = (field: HeightField, level: number): number =>
   Math.min(halvingsAt(field, level), -wholeLevelOf(field));
 
+/** The metres from a cliff in which it may put something. Scree lies farthest from the face that sheds it. */
+export function screeSpread({ cellSize }: HeightField, layout: CliffLayout): number {
+  const deepest = layout.reduce((most, { style }) => Math.max(most, style?.depth ?? 0), 0);
+  return SCREE_REACH * deepest + 2 * Math.max(...cellSize);
+}
+
 /** The metres beyond a chunk in which the shaped ground matters to its cliffs. */
 export function shapedCliffReach({ field, settings, address, step }: ChunkInputs<CliffLayout>): number {
   const grid = { ...halved(field, cliffHalvingsAt(field, address.level)), heights: field.heights };
   const heightStep = field.shaping?.erosion ? undefined : field.heightStep;
-  return cliffReach({ ...grid, heightStep }, settings, step) + MARGIN_CELLS * Math.max(...grid.cellSize);
+  const reachOf = (layout: CliffLayout): number => cliffReach({ ...grid, heightStep }, layout, step);
+  const searched = screeSpread(grid, settings) + reachOf(builtAt(settings, Infinity));
+  const built = reachOf(builtAt(settings, toleranceAt(field, address.level)));
+  return Math.max(built, Math.min(searched, reachOf(settings))) + MARGIN_CELLS * Math.max(...grid.cellSize);
 }
 
 /** The field that a chunk's cliffs and rocks stand on. */

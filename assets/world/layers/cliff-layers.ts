@@ -2,13 +2,12 @@
 import { cliffMask } from '../../cliffs/cliff-mask.js';
 import { type DressOptions, meshesOn, rocksOn } from '../../cliffs/dress.js';
 import { type ActiveArea, activeAreas, type CliffLayout } from '../../cliffs/layout.js';
-import { SCREE_REACH } from '../../cliffs/stack/scree.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { EVERYWHERE, grownBy, intersectionOf, overlaps } from '../../terrain/regions.js';
 import { pagesOf, readWindow, regionAround, type SampleWindow, windowIn } from '../../terrain/window.js';
 import { toleranceAt } from '../grid.js';
 import { artOf, cliffParts, rockParts } from './cliff-art.js';
-import { cliffFieldOf, offFeatures, rocksOffFeatures } from './cliff-ground.js';
+import { cliffFieldOf, offFeatures, rocksOffFeatures, screeSpread } from './cliff-ground.js';
 import { CLIFF_LAYER, cliffInputs, layoutNear, ROCK_LAYER } from './cliff-inputs.js';
 import type { ChunkBuild, ChunkInputs, LayerBuilder } from './layer.js';
 import { terrainLayer } from './terrain-layer.js';
@@ -82,9 +81,7 @@ function cliffsIn(field: HeightField, layout: CliffLayout, window: SampleWindow)
 /** A very coarse chunk is too wide to search, so any style that reaches it counts. */
 function mayHaveCliffs(chunk: ChunkInputs<CliffLayout>): boolean {
   const { field, settings: layout, region, step } = chunk;
-  const deepest = layout.reduce((most, { style }) => Math.max(most, style?.depth ?? 0), 0);
-  // Scree lies farthest from the face that sheds it.
-  const spread = SCREE_REACH * deepest + 2 * Math.max(...field.cellSize);
+  const spread = screeSpread(field, layout);
   const near = intersectionOf(grownBy(region, cliffInputs.reach(chunk)), grownBy(region, spread));
   if (!layout.some((area) => area.style && overlaps(area.region ?? EVERYWHERE, near))) return false;
   if (step > MAX_SEARCHED_STEP) return true;

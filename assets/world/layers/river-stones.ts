@@ -2,9 +2,12 @@
 import { hash, hashUnit, seededRandom } from '../../../engine/math/hash.js';
 import { mix, smoothstep } from '../../../engine/math/scalar.js';
 import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
-import { carve } from '../../cliffs/stack/sets/carve.js';
-import { fallen } from '../../cliffs/stack/sets/fallen.js';
+import type { Vec3 } from '../../../engine/math/types.js';
+import { dot, unit } from '../../cliffs/stack/vector.js';
 import type { InstanceShape } from '../../geometry/instances.js';
+import type { MeshData } from '../../geometry/mesh.js';
+import { vertexNormals } from '../../geometry/normals.js';
+import { sphereMesh } from '../../geometry/shapes.js';
 import { extentOf } from '../../terrain/height-field.js';
 import { holds, intersectionOf } from '../../terrain/regions.js';
 import { featureMapOf } from '../../terrain/shaping/feature-map.js';
@@ -12,22 +15,50 @@ import { POINT } from '../../terrain/shaping/shaping.js';
 import { spacingOf } from '../grid.js';
 import type { ChunkBuild } from './layer.js';
 
-const SETS = 2;
-const SHAPES = 3 * SETS;
-const FLATNESS = 0.62;
+const SHAPES = 6;
+const FACETS = 12;
+const LEVELS = [
+  { segments: 20, error: 0 },
+  { segments: 10, error: 0.04 },
+  { segments: 6, error: 0.1 },
+];
 /** Stones for each metre of a level river and of a steep one, and the slopes between them. */
-const DENSITY = { level: 0.12, steep: 0.9, slopes: [0.005, 0.12] } as const;
+const DENSITY = { level: 0.2, steep: 1.4, slopes: [0.002, 0.1] } as const;
 /** Their lengths in metres. Few are large. */
-const METRES = { least: 0.45, most: 1.6, mostOnSteep: 2.6 };
+const METRES = { least: 0.5, most: 1.9, mostOnSteep: 2.8 };
 /** A chunk leaves out those that are shorter than this share of its spacing. */
 const LEAST_SPACINGS = 0.22;
 /** They lie up to this many metres beyond the water's edge, and this share of them lie in midstream. */
 const BANK_METRES = 1.3;
 const MIDSTREAM_SHARE = 0.35;
 
+/** A ball 1 m long that planes have cut, with the edges worn round. */
+function stoneMesh(seed: number, segments: number): MeshData {
+  const random = seededRandom(seed);
+  const planes = Array.from({ length: FACETS }, () => ({
+    normal: unit([2 * random() - 1, 2 * random() - 1, 2 * random() - 1]),
+    distance: mix(0.55, 0.9, random()),
+  }));
+  const stretch = [0.6, mix(0.32, 0.48, random()), mix(0.4, 0.52, random())];
+  const surfaceAt = (direction: Vec3): Vec3 => {
+    // The 8-norm is a smooth maximum.
+    const sum = planes.reduce((all, { normal, distance }) => {
+      const squared = Math.max(0, dot(normal, direction) / distance) ** 2;
+      return all + (squared * squared) ** 2;
+    }, 1);
+    const reach = 1 / Math.sqrt(Math.sqrt(Math.sqrt(sum)));
+    return [direction[0] * stretch[0] * reach, direction[1] * stretch[1] * reach, direction[2] * stretch[2] * reach];
+  };
+  const { positions: ball, indices } = sphereMesh({ radius: 1, segments });
+  const positions = new Float32Array(ball.length);
+  for (let at = 0; at < ball.length; at += 3) positions.set(surfaceAt([ball[at], ball[at + 1], ball[at + 2]]), at);
+  return { positions, indices, normals: vertexNormals(positions, indices) };
+}
+
 export function stoneShapes(): InstanceShape[] {
-  const random = seededRandom(5);
-  return Array.from({ length: SETS }, () => fallen(random, FLATNESS).map(carve)).flat();
+  return Array.from({ length: SHAPES }, (_, shape) => ({
+    levels: LEVELS.map(({ segments, error }) => ({ mesh: stoneMesh(shape, segments), error })),
+  }));
 }
 
 /** The stones that a chunk holds of some rivers, each given by its points. */

@@ -44,10 +44,14 @@ function cropped(sandbox: Sandbox, work: Work, region: Region): Work {
   return { ...work, field, paint: codes && new Uint8Array(field.heights.length).map(codeAt) };
 }
 
-function download({ patches }: Sandbox, file: Blob, name: string, about: string): void {
+export function saveFile(file: Blob, name: string): void {
   const href = URL.createObjectURL(file);
   make('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
+function download({ patches }: Sandbox, file: Blob, name: string, about: string): void {
+  saveFile(file, name);
   const sentences = [`Saved ${name}, ${(file.size / 1e6).toFixed(1)} MB. ${about}`];
   if (patches.length === 0) sentences.push('It has no cliffs, as the scene has no CliffPatch to take a style from.');
   if (patches.length > 1) sentences.push("It has the largest patch's style everywhere.");

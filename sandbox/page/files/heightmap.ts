@@ -34,6 +34,7 @@ export async function mayLeave({ unsaved }: Project, { sameGrid = false } = {}):
     unsaved.has('heights') && 'sculpted',
     ((unsaved.has('paint') && !sameGrid) || unsaved.has('ground')) && 'painted',
     unsaved.has('plants') && 'planted',
+    unsaved.has('shapes') && 'drawn',
   ].filter(Boolean);
   if (lost.length === 0) return true;
   const detail = make('p', {}, 'To keep it, cancel, and choose Files, then Export for scarp bake.');

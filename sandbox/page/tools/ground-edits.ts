@@ -20,6 +20,11 @@ interface Stroke {
   readonly others: Map<number, number>;
 }
 
+/** Any other edit, as the function that undoes it, and then redoes it. */
+type Swap = () => void;
+
+const sizeOf = (edit: Stroke | Swap | undefined): number => (typeof edit === 'object' ? edit.others.size : 0);
+
 function unionOf(a: Region, b: Region): Region {
   const [minX, minZ] = [Math.min(a.minX, b.minX), Math.min(a.minZ, b.minZ)];
   return { minX, minZ, maxX: Math.max(a.maxX, b.maxX), maxZ: Math.max(a.maxZ, b.maxZ) };
@@ -49,8 +54,8 @@ function terrainOf(world: World, { width, height }: GroundGrid): unknown[] {
 export class GroundEdits {
   readonly #world: World;
   readonly #project: Project;
-  #done: Stroke[] = [];
-  #undone: Stroke[] = [];
+  #done: (Stroke | Swap)[] = [];
+  #undone: (Stroke | Swap)[] = [];
   #stroke: Stroke | undefined;
 
   constructor(world: World, project: Project) {
@@ -92,11 +97,18 @@ export class GroundEdits {
     if (this.#stroke?.others.size) {
       this.#done.push(this.#stroke);
       this.#undone = [];
-      let samples = this.#done.reduce((sum, { others }) => sum + others.size, 0);
-      while (samples > MOST_REMEMBERED_SAMPLES && this.#done.length > 1)
-        samples -= this.#done.shift()?.others.size ?? 0;
+      let samples = this.#done.reduce((sum, edit) => sum + sizeOf(edit), 0);
+      while (samples > MOST_REMEMBERED_SAMPLES && this.#done.length > 1) samples -= sizeOf(this.#done.shift());
     }
     this.#stroke = undefined;
+  }
+
+  /** Takes a change to a road, a river or a plot that has been made. */
+  record(swap: Swap): void {
+    this.endStroke();
+    this.#project.markEdited('shapes');
+    this.#done.push(swap);
+    this.#undone = [];
   }
 
   undo(): void {
@@ -109,9 +121,15 @@ export class GroundEdits {
     this.#swap(this.#undone, this.#done);
   }
 
-  #swap(from: Stroke[], to: Stroke[]): void {
+  #swap(from: (Stroke | Swap)[], to: (Stroke | Swap)[]): void {
     const stroke = from.at(-1);
     if (!stroke) return;
+    if (typeof stroke === 'function') {
+      this.#project.markEdited('shapes');
+      stroke();
+      to.push(...from.splice(-1));
+      return;
+    }
     if (stroke.layer === 'heights' && !this.#world.resource(Ground).isLoaded(stroke.region)) {
       // Its pages have been evicted, and have now been asked for.
       requestAnimationFrame(() => from.at(-1) === stroke && this.#swap(from, to));

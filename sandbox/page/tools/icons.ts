@@ -12,6 +12,7 @@ const PATHS = {
   Plant: 'M10 2l4 6h-2l4 6H4l4-6H6zM10 14v4',
   Clear: 'M7 10v5l-3 2h12l-3-2v-5M7 10c0-2 6-2 6 0s-6 2-6 0M6 3h8',
   Layer: 'M10 3l8 4-8 4-8-4zM2 11l8 4 8-4M2 14.5l8 4 8-4',
+  Spline: 'M3 17c0-9 14-5 14-14M1.5 15.5h3v3h-3zM15.5 1.5h3v3h-3z',
   Undo: 'M7 4L3 8l4 4M3 8h9a4.5 4.5 0 010 9H9',
   Redo: 'M13 4l4 4-4 4M17 8H8a4.5 4.5 0 000 9h3',
 };

@@ -18,7 +18,7 @@ export interface Border {
   readonly color: Vec3;
 }
 
-function drape(pen: DebugPen, ground: GroundQueries, places: readonly Vec2[], color: Vec3): void {
+export function drape(pen: DebugPen, ground: GroundQueries, places: readonly Vec2[], color: Vec3): void {
   pen.polyline(
     places.map(([x, z]) => [x, ground.heightAt(x, z), z]),
     { color, onTop: true },

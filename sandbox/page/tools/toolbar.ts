@@ -4,6 +4,8 @@ import type { Sandbox } from '../sandbox.js';
 import { BRUSHES } from './brushes.js';
 import { crowdSender, onClick, selectUnderPointer } from './clicks.js';
 import { type IconName, icon } from './icons.js';
+import { drawSplines, type SplineStyle, splineChooser } from './spline-tool.js';
+import { Splines } from './splines.js';
 import { type BrushSettings, Stroking } from './stroking.js';
 
 const RADIUS_CELLS = { min: 1.5, first: 8, max: 48 };
@@ -11,6 +13,7 @@ const RADIUS_CELLS = { min: 1.5, first: 8, max: 48 };
 const PLANTING_METRES = { min: '4', value: '24', max: '100' };
 const LAYING_METRES = { min: '2', value: '6', max: '60' };
 const FIRST_LAYER = 'dirt';
+const SPLINE_METRES = { min: '2', value: '5', max: '40' };
 /** On a touch screen, a pinch of one notch flies for this many frames' worth. */
 const PINCH_FRAMES = 90;
 const BRUSH_EFFECTS: Readonly<Record<keyof typeof BRUSHES, string>> = {
@@ -121,6 +124,22 @@ function brushTools(sandbox: Sandbox, grid: GroundGrid, drag: string, others: Co
   }));
 }
 
+function splineTool(sandbox: Sandbox, drag: string, others: Controls): Tool {
+  const splines = new Splines(sandbox.world, sandbox.edits);
+  const style: SplineStyle = { kind: 'road', width: 0 };
+  const width = slider('width', { ...SPLINE_METRES, step: '0.5' }, (metres) => {
+    style.width = metres;
+    return `${metres} m`;
+  });
+  const clicks = { [isTouchScreen ? 'Tap' : 'Click']: 'add or move a point', 'The last point': 'finish' };
+  return {
+    name: 'Spline',
+    controls: { ...clicks, ...(!isTouchScreen && { Delete: 'remove a point' }), Drag: drag, ...others },
+    sliders: [width, splineChooser(sandbox, style)],
+    start: () => drawSplines(sandbox, splines, style),
+  };
+}
+
 function toolsFor(sandbox: Sandbox, inspect: () => void): Tool[] {
   const { grid } = sandbox.world.resource(Ground);
   const { drag, others } = steer(sandbox);
@@ -137,7 +156,7 @@ function toolsFor(sandbox: Sandbox, inspect: () => void): Tool[] {
   const sending = sandbox.app.hasPlugin('navigation')
     ? [clicking('Send', 'send the agents', crowdSender(sandbox))]
     : [];
-  return [...sending, selecting, ...brushTools(sandbox, grid, drag, others)];
+  return [...sending, selecting, ...brushTools(sandbox, grid, drag, others), splineTool(sandbox, drag, others)];
 }
 
 function historyButtons({ app, edits }: Sandbox): HTMLElement[] {

@@ -70,3 +70,8 @@ function valuesOf(world: World, entity: Entity, component: ComponentType): unkno
   const values = Object.values(others).map((column) => column[entity]);
   return size ? [...values, size[2 * entity], size[2 * entity + 1]] : values;
 }
+
+/** A world's roads, rivers and footprints as plain data, for `shapeTerrain` or the file of `scarp bake --shapes`. */
+export function shapePlansOf(world: World): ShapePlan[] {
+  return new Plans().read(world);
+}

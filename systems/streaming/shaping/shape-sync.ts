@@ -37,7 +37,7 @@ const worker = (): Worker => new Worker(new URL('./rivers.worker.js', import.met
 
 const artWithWater = (settings: RiverSettings): ArtLibrary =>
   riverArt(settings, {
-    river: waterMaterial({ color: [0.012, 0.045, 0.04], clarity: 1.3, ripples: 0.4 }),
+    river: waterMaterial({ color: [0.016, 0.03, 0.021], clarity: 1.1, ripples: 0.4 }),
     lake: waterMaterial(),
   });
 
@@ -119,7 +119,7 @@ export class ShapeSync {
     if (settings === this.#settings) return;
     this.#settings = settings;
     this.#offerWater(queries.shaping ?? UNSHAPED);
-    const land = settings ? landOf(queries.source, settings, settings.seed) : this.#given;
+    const land = settings ? landOf(queries.source, settings) : this.#given;
     if (keyOf(land) === this.#landKey) return;
     this.#land = land;
     this.#landKey = keyOf(land);
