@@ -52,7 +52,7 @@ export class DistantLand {
   /** 1 beyond a rim that is under water, and 0 beyond one that is dry. */
   readonly #wet: Membrane | undefined;
   readonly #wetHeight: number;
-  readonly #site = { freedom: 1, linear: 0, height: 0, slopeX: 0, slopeZ: 0 };
+  readonly #site = { freedom: 1, linear: 0, height: 0, slopeX: 0, slopeZ: 0, relief: 0, bulge: 0 };
 
   constructor(survey: Survey, options: DistantLandOptions) {
     this.#survey = survey;
@@ -78,7 +78,7 @@ export class DistantLand {
   }
 
   #erosionFor(spacing: number): Erosion {
-    const settings = { seed: this.#seed, gullies: GULLIES, terraces: this.#options.terraces, hummocks: 1 };
+    const settings = { seed: this.#seed, gullies: GULLIES, crags: 0, terraces: this.#options.terraces, hummocks: 1 };
     const hummocks = this.#survey.slope > 0 && !this.#wet ? 1 : 0;
     return new Erosion({ ...settings, hummocks }, GULLY_CELL * this.#valleyMetres, spacing);
   }

@@ -81,16 +81,9 @@ async function bake(heightmap: string, flags: Flags): Promise<void> {
   const biome = flags.biome === 'none' ? undefined : flags.biome;
   if (biome) layers.push(...(await biomeLayers(biome)));
   const shapes = flags.shapes === undefined ? [] : await shapesIn(flags.shapes);
-  const { erosion, streams, lakes, seed, snowLine, rock } = await resolveBiome(biome ?? {});
-  const field = shapeTerrain(await loadHeightmap(heightmap, heightmapOptions(flags)), {
-    erosion,
-    streams,
-    lakes,
-    seed,
-    snowLine,
-    shapes,
-  });
-  const spec = { ...(biome && { style: rock }), ...cliffSpec(flags) };
+  const settings = await resolveBiome(biome ?? {});
+  const field = shapeTerrain(await loadHeightmap(heightmap, heightmapOptions(flags)), { biome: settings, shapes });
+  const spec = { ...(biome && { style: settings.rock }), ...cliffSpec(flags) };
   const sizes = fitCliffSizes(field, spec);
   if (Object.keys(sizes).length > 0) warn(`${heightmap}: its cells are coarse, so the cliffs are scaled up to suit.`);
   const layout = spec.style === 'none' ? [] : [{ style: await loadCliffStyle({ ...spec, ...sizes }) }];

@@ -146,7 +146,7 @@ export class TerrainSession {
   #warnOfLostLayers(baked: BakedSource, live: LiveSource): void {
     for (const name of baked.bakedLayers.keys()) {
       if (live.gameLayers.list.some((layer) => layer.name === name)) continue;
-      const message = `The world's chunk layer "${name}" will be missing where the ground is edited: add it to ChunkLayers.`;
+      const message = `The world's chunk layer "${name}" will be missing where the ground is edited or shaped: add it to ChunkLayers.`;
       this.#world.emit(StreamingWarning, { message });
     }
   }

@@ -47,6 +47,8 @@ function sineOf(turns: number): number {
   return parabola * (0.78 + 0.22 * Math.abs(parabola));
 }
 
+type Surface = Pick<SmoothSource, 'freedom' | 'linear' | 'height' | 'slopeX' | 'slopeZ' | 'relief' | 'bulge'>;
+
 export class Erosion {
   readonly #settings: NonNullable<Shaping['erosion']>;
   readonly #cellMetres: number;
@@ -67,11 +69,7 @@ export class Erosion {
   }
 
   /** `source` is at the same point. */
-  heightAt(
-    source: Pick<SmoothSource, 'freedom' | 'linear' | 'height' | 'slopeX' | 'slopeZ'>,
-    x: number,
-    z: number,
-  ): number {
+  heightAt(source: Surface, x: number, z: number): number {
     const { freedom } = source;
     if (freedom === 0) return source.linear;
     const { slopeX, slopeZ } = source;
@@ -139,7 +137,7 @@ export class Erosion {
   }
 
   /** Ridged noise, which breaks the crests and the walls of steep mountains into towers and notches. */
-  #crags(source: SmoothSource, x: number, z: number): number {
+  #crags(source: Surface, x: number, z: number): number {
     const rugged = smoothstep(CRAGS.relief[0], CRAGS.relief[1], source.relief / this.#cellMetres);
     if (rugged === 0) return 0;
     const exposed = smoothstep(CRAGS.bulge[0], CRAGS.bulge[1], source.bulge / this.#cellMetres);

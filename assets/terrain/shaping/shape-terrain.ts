@@ -4,11 +4,13 @@ import { type HeightField, sampleAt } from '../height-field.js';
 import { checkedRange } from '../validate.js';
 import { findDrainage } from './drainage.js';
 import { inLayingOrder, landOf, layPlan } from './lay-out.js';
-import { LAND_CHECKS, type LandSettings, PLAN_CHECKS, type ShapePlan } from './plans.js';
+import { LAND_CHECKS, type LandSettings, PLAN_CHECKS, type ShapePlan, withDefaults } from './plans.js';
 import { type GroundFeature, unlessEmpty } from './shaping.js';
 
-/** What `shapeTerrain` takes. A biome's settings have all but `shapes`. */
+/** What `shapeTerrain` takes. */
 export interface ShapeOptions extends Partial<LandSettings> {
+  /** From `resolveBiome`. It gives whichever of the others are absent, as they are in a game with that `Biome`. */
+  readonly biome?: Omit<ShapeOptions, 'biome' | 'shapes'>;
   /** For the erosion. Default: 1. */
   readonly seed?: number;
   /** Streams and lakes begin 200 m below it. Default: none. */
@@ -17,12 +19,8 @@ export interface ShapeOptions extends Partial<LandSettings> {
 }
 
 const isKind = is.object({ kind: is.choice(Object.keys(PLAN_CHECKS)) }, { required: ['kind'], open: true });
-const OPTIONS = is.object<ShapeOptions>({
-  ...LAND_CHECKS,
-  seed: is.integer(),
-  snowLine: is.number(),
-  shapes: is.anything,
-});
+const LAND = { ...LAND_CHECKS, seed: is.integer(), snowLine: is.number() };
+const OPTIONS = is.object<ShapeOptions>({ ...LAND, biome: is.object(LAND, { open: true }), shapes: is.anything });
 
 /** Gives back a list of roads, rivers and plots, as from a file, or throws for the first fault in it. */
 export function checkShapes(shapes: unknown): ShapePlan[] {
@@ -38,7 +36,7 @@ export function shapeTerrain(field: HeightField, options: ShapeOptions): HeightF
   const { shapes = [] } = options;
   checkShapes(shapes);
   checkedRange(field, 'The terrain');
-  const land = landOf(field, options);
+  const land = landOf(field, withDefaults(options.biome ?? {}, options));
   const shaping = { ...land, ...findDrainage(field, land) };
   const sourceAt = (column: number, row: number): number => sampleAt(field, column, row);
   let laid: GroundFeature[] = [];

@@ -23,7 +23,7 @@ import { physics } from 'scarp/physics';
 import { loadWorld, saveWorld } from 'scarp/saves';
 import { shapePlansOf } from 'scarp/streaming';
 import { shapeTerrain } from 'scarp/terrain';
-import { Trees, vegetation } from 'scarp/vegetation';
+import { resolveBiome, Trees, vegetation } from 'scarp/vegetation';
 import { expect, test } from 'vitest';
 import { scarp, scratchFolder } from '../../support/cli.js';
 import {
@@ -317,7 +317,11 @@ test.each([false, true])(
     for (const [component, points] of shapes) live.world.spawn(Transform(), component({ points }));
     await live.app.settle();
     const out = scratchFolder();
-    await bakeWorld(shapeTerrain(field, { ...settings, shapes: shapePlansOf(live.world) }), { out, paged, workers: 1 });
+    await bakeWorld(shapeTerrain(field, { biome: await resolveBiome(settings), shapes: shapePlansOf(live.world) }), {
+      out,
+      paged,
+      workers: 1,
+    });
     const places = grid(5120.3, 400.2, 7);
     const expected = heightsOn(live.ground, places);
     live.world.spawn(
