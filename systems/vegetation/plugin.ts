@@ -54,7 +54,7 @@ class Vegetation {
     this.#trunks = new Trunks(world, this.trees);
     this.#edges = new Edges(world);
     world.on(GroundChanged, ({ region }) => {
-      this.#invalidate(region ?? EVERYWHERE);
+      this.#invalidate(region ?? EVERYWHERE, true);
       this.#edges.invalidate(region);
     });
   }
@@ -128,7 +128,7 @@ class Vegetation {
   #replant(regions: readonly Region[]): void {
     const layers = this.#world.resource(ChunkLayers);
     const { inputs } = this.biomes;
-    for (const region of regions) this.#invalidate(region);
+    for (const region of regions) this.#invalidate(region, false);
     if (!inputs || !this.#flora) {
       this.#remove();
       return;
@@ -152,10 +152,10 @@ class Vegetation {
     this.trees.forest = null;
   }
 
-  #invalidate(region: Region): void {
+  #invalidate(region: Region, ofHeights: boolean): void {
     for (const kind of this.#undergrowth) kind.invalidate(region);
     this.#trunks.tiles.invalidate(region);
-    this.#ground?.invalidate(region);
+    this.#ground?.invalidate(region, ofHeights);
   }
 }
 

@@ -75,7 +75,12 @@ function layerChooser({ world }: Sandbox, settings: BrushSettings): { row: HTMLE
   const refresh = (): void => {
     const names = Object.keys(world.resource(Biomes).inputs?.settings.ground ?? {});
     const choices = [...names.map((name) => [name, name] as const), ['', 'by the rules'] as const];
-    list.replaceChildren(...select(choices, settings.groundLayer ?? FIRST_LAYER).options);
+    const wanted = settings.groundLayer ?? FIRST_LAYER;
+    list.replaceChildren(...select(choices, '').options);
+    list.selectedIndex = Math.max(
+      choices.findIndex(([name]) => name === wanted),
+      0,
+    );
     take();
   };
   return { row: labelled('layer', list), refresh };

@@ -1,14 +1,15 @@
 import { type BiomeInputs, habitatReach } from '../../../assets/biomes/habitat.js';
 import { buildGrassTile, GRASS_TILE_METRES } from '../../../assets/ground/grass-tile.js';
-import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
 import type { GroundQueries } from '../../../components/ground.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
+import { framesUntilDue } from '../ground/due.js';
 import { habitatOf } from '../habitat-of.js';
 
 interface Tile {
   readonly region: Region;
   words?: Float32Array;
-  isStale: boolean;
+  /** The frame by which it should be built again, or Infinity. */
+  due: number;
   /** To the nearest camera. */
   distance: number;
 }
@@ -23,6 +24,7 @@ export class GrassTiles {
   busy = false;
   readonly #ground: GroundQueries;
   readonly #tiles = new Map<number, Tile>();
+  #frame = 0;
 
   constructor(ground: GroundQueries) {
     this.#ground = ground;
@@ -33,17 +35,18 @@ export class GrassTiles {
   }
 
   update(inputs: BiomeInputs, cameras: readonly Vec3[], range: number): void {
+    this.#frame++;
     for (const tile of this.#tiles.values()) tile.distance = Infinity;
     for (const camera of cameras) this.#want(camera, range);
     const stale: Tile[] = [];
     for (const [key, tile] of this.#tiles) {
       if (tile.distance === Infinity) this.#tiles.delete(key);
-      else if (tile.isStale) stale.push(tile);
+      else if (tile.due < Infinity) stale.push(tile);
     }
     const kinds = Object.values(inputs.settings.grass);
     let left = TILES_PER_FRAME;
     this.busy = false;
-    for (const tile of stale.sort((a, b) => a.distance - b.distance)) {
+    for (const tile of stale.sort((a, b) => a.due - b.due || a.distance - b.distance)) {
       this.busy = left === 0;
       if (this.busy) return;
       const habitat = habitatOf(
@@ -53,15 +56,16 @@ export class GrassTiles {
       );
       if (!habitat) continue;
       tile.words = buildGrassTile(habitat, kinds, tile.region);
-      tile.isStale = false;
+      tile.due = Infinity;
       left--;
     }
   }
 
-  invalidate(region: Region): void {
+  invalidate(region: Region, ofHeights: boolean): void {
     const { grid } = this.#ground;
-    const reached = grid ? grownBy(region, habitatReach(grid)) : region;
-    for (const tile of this.#tiles.values()) tile.isStale ||= overlaps(tile.region, reached);
+    const reach = grid && ofHeights ? habitatReach(grid) : 0;
+    for (const tile of this.#tiles.values())
+      tile.due = Math.min(tile.due, this.#frame + framesUntilDue(tile.region, region, reach));
   }
 
   #want([x, y, z]: Vec3, range: number): void {
@@ -77,7 +81,7 @@ export class GrassTiles {
         if (distance > range) continue;
         const tile = this.#tiles.get(keyOf(across, down)) ?? {
           region: { minX, minZ, maxX: minX + side, maxZ: minZ + side },
-          isStale: true,
+          due: 0,
           distance,
         };
         tile.distance = Math.min(tile.distance, distance);

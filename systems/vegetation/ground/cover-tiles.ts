@@ -6,19 +6,21 @@ import { ATLAS_SIDE, cellMetresAt, MOST_LEVELS, tileMetresAt } from '../../../as
 import { GROUND_WORKER } from '../../../assets/ground/load-ground.js';
 import { heightsFor } from '../../../assets/ground/tile-heights.js';
 import type { HeightField } from '../../../assets/terrain/height-field.js';
-import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
+import { grownBy } from '../../../assets/terrain/regions.js';
 import type { GroundQueries } from '../../../components/ground.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { WorkerClient } from '../../../engine/workers/client.js';
 import { fieldAround } from '../habitat-of.js';
+import { framesUntilDue } from './due.js';
 
 export interface HeldTile extends TileAddress {
   /** Its place in the atlas. */
   readonly slot: number;
   /** Undefined until it has first been built. It is replaced, never changed. */
   content?: CoverTile;
-  isStale: boolean;
+  /** The frame by which it should be built again, or Infinity. */
+  due: number;
   isOrdered: boolean;
   wantedIn: number;
 }
@@ -51,6 +53,7 @@ export class CoverTiles {
   #wanted: HeldTile[] = [];
   #planned = '';
   #round = 0;
+  #frame = 0;
   #deaths = 0;
   #failure: unknown;
 
@@ -77,17 +80,19 @@ export class CoverTiles {
     const plan = [reach, ...centres.flat().map((metres) => Math.round(metres / RESTING_METRES))].join();
     if (plan !== this.#planned) this.#plan(centres, reach, extent);
     this.#planned = plan;
-    // What is missing comes coarse first, so that there is always something to show. An edit shows fine first.
-    for (const tile of this.#wanted) if (!tile.content) this.#order(tile);
-    for (let at = this.#wanted.length - 1; at >= 0; at--) this.#order(this.#wanted[at]);
+    this.#frame++;
+    for (const tile of this.#wanted.filter(({ due }) => due < Infinity).sort((a, b) => a.due - b.due))
+      this.#order(tile);
     this.busy = this.#worker.pending > 0;
   }
 
-  invalidate(region: Region): void {
+  /** `ofHeights` says that the heights changed, which rules read from afar. */
+  invalidate(region: Region, ofHeights: boolean): void {
     const { grid } = this.#ground;
     for (const tile of this.tiles.values()) {
-      const reach = Math.max(grid ? habitatReach(grid, cellMetresAt(tile.level)) : 0, markReachAt(tile.level));
-      tile.isStale ||= overlaps(grownBy(regionOfTile(tile), reach), region);
+      const reach = grid && ofHeights ? habitatReach(grid, cellMetresAt(tile.level)) : 0;
+      const frames = framesUntilDue(grownBy(regionOfTile(tile), markReachAt(tile.level)), region, reach);
+      tile.due = Math.min(tile.due, this.#frame + frames + tile.level);
     }
   }
 
@@ -148,20 +153,21 @@ export class CoverTiles {
       this.tiles.delete(keyOf(oldest.level, oldest.x, oldest.z));
       slot = oldest.slot;
     }
-    const tile = { ...address, slot, isStale: true, isOrdered: false, wantedIn: this.#round };
+    // What is missing comes first, and coarse before fine, so that there is always something to show.
+    const tile = { ...address, slot, due: -address.level, isOrdered: false, wantedIn: this.#round };
     this.tiles.set(keyOf(address.level, address.x, address.z), tile);
     return tile;
   }
 
   #order(tile: HeldTile): void {
-    if (!tile.isStale || tile.isOrdered || this.#worker.pending >= MOST_ORDERS) return;
+    if (tile.isOrdered || this.#worker.pending >= MOST_ORDERS) return;
     const { level, x, z } = tile;
     const region = regionOfTile(tile);
     const source = this.#sourceOf(region);
     if (!source) return;
     const field = heightsFor(source, region, cellMetresAt(level));
     if (this.#sent && this.#sent !== this.#inputs) this.#send(this.#sent);
-    Object.assign(tile, { isStale: false, isOrdered: true });
+    Object.assign(tile, { due: Infinity, isOrdered: true });
     this.#worker
       .call('tile', { field, address: { level, x, z } }, { transfer: [field.heights.buffer as ArrayBuffer] })
       .then(
@@ -173,7 +179,7 @@ export class CoverTiles {
         (error) => {
           tile.isOrdered = false;
           const hasDied = error instanceof ScarpError && error.code === 'worker-died';
-          if (hasDied && this.#deaths++ < MOST_DEATHS * MOST_ORDERS) tile.isStale = true;
+          if (hasDied && this.#deaths++ < MOST_DEATHS * MOST_ORDERS) tile.due = 0;
           else this.#failure = error;
         },
       );

@@ -82,9 +82,9 @@ export class LayeredGround {
     world.resource(GroundMaterials).make = this.#make;
   }
 
-  invalidate(region: Region): void {
-    this.#tiles.invalidate(region);
-    this.#grass?.tiles.invalidate(region);
+  invalidate(region: Region, ofHeights: boolean): void {
+    this.#tiles.invalidate(region, ofHeights);
+    this.#grass?.tiles.invalidate(region, ofHeights);
   }
 
   async dispose(): Promise<void> {

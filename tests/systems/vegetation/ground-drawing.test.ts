@@ -49,6 +49,8 @@ async function stage(source, field = PLAIN) {
   if (source.grass) studio.settings.quality = 'medium';
   const [biome, wind] = [world.spawn(Biome({ source })), world.spawn(Wind({ speed: 0 }))];
   await settleScene(app);
+  // Paint outlasts a biome.
+  world.resource(Biomes).paint('green', world.resource(Ground).extent, () => 0);
   return { world, biome, wind };
 }
 
@@ -72,6 +74,19 @@ test('what is drawn follows paint and sculpting, from near and from far, and is 
     expect(points.map((point) => strongest(picture.at(point)))).toEqual(['green', 'red', 'green']);
     expect(points.map(([x, , z]) => world.resource(Biomes).groundAt(x, z))).toEqual(['green', 'red', 'green']);
   }
+});
+
+test('paint shows while a long stroke of sculpting goes on beside it', async () => {
+  const { world } = await stage({ ground: GROUND });
+  lookDown(1000, 1000, 30);
+  await studio.shoot();
+  world.resource(Biomes).paint('green', square(1000, 1000, 5), () => 1);
+  let shown = 'red';
+  for (let frame = 0; frame < 200 && shown === 'red'; frame++) {
+    world.resource(Streaming).sculpt(square(1100, 1100, 20), (height) => height - 0.01);
+    shown = strongest((await studio.next()).at([1000, 0, 1000]));
+  }
+  expect(shown).toBe('green');
 });
 
 test.each([12, 1500])(
