@@ -2,6 +2,7 @@
 import {
   ATLAS_SIDE,
   FINEST_CELL_METRES,
+  FRAYING_TEXELS,
   MARK_FEATHER_METRES,
   MARKS_BIT,
   MOST_WATERS,
@@ -17,7 +18,7 @@ const GROUND_ATLAS_TEXELS = ${ATLAS_SIDE * TILE_SAMPLES}.0;
 const GROUND_FINEST_TILE = ${TILE_CELLS * FINEST_CELL_METRES}.0;
 // A level of the quadtree gives way to the next over this share of an octave.
 const GROUND_LEVEL_BLEND = 0.35;
-const GROUND_WIDE_METRES = 1730.0;
+const GROUND_WIDE_REPEATS = vec2f(0.59, 0.0);
 const GROUND_PATCH_REPEATS = vec2f(6.0, -5.0);
 const GROUND_FINE_REPEATS = vec2f(61.0, 47.0);
 // From the middle of a lane to a wheel, and half of a rut's width.
@@ -49,13 +50,21 @@ struct GroundMarking {
 // How much of a point each layer covers, before any lies over another.
 var<private> groundCoverage: array<vec4f, GROUND_PAGES>;
 
+// The mip level of an image that repeats so often in a tile of the world. Choosing it by hand spares anisotropic taps.
+fn groundMipLevel(spot: GroundSpot, repeats: vec2f, texels: f32) -> f32 {
+  return log2(spot.pixel * length(repeats) * texels / LAND_TILE);
+}
+
+fn groundNoise(place: LandPlace, repeats: vec2f, spot: GroundSpot) -> vec4f {
+  let level = groundMipLevel(spot, repeats, ${FRAYING_TEXELS}.0);
+  return (textureSampleLevel(groundFraying, repeatSampler, landTurned(place, repeats).at, level) * 255.0 - 128.0) / 127.0;
+}
+
 fn groundSpot(world: vec2f, plan: LandPlace) -> GroundSpot {
-  var spot = GroundSpot(world, plan, sqrt(length(plan.stepX) * length(plan.stepY)), vec4f(), vec4f(), vec4f());
-  spot.wide = landSignedAt(groundFraying, LandPlace(world, plan.stepX, plan.stepY), 1.0 / GROUND_WIDE_METRES);
-  spot.patches = landSignedAt(groundFraying, landTurned(groundWarped(spot), GROUND_PATCH_REPEATS), 1.0);
-  if (spot.pixel < 0.8) {
-    spot.fine = landSignedAt(groundFraying, landTurned(plan, GROUND_FINE_REPEATS), 1.0) * smoothstep(-0.8, -0.3, -spot.pixel);
-  }
+  var spot = GroundSpot(world, plan, max(sqrt(length(plan.stepX) * length(plan.stepY)), 1e-5), vec4f(), vec4f(), vec4f());
+  spot.wide = groundNoise(LandPlace(world, plan.stepX, plan.stepY), GROUND_WIDE_REPEATS, spot);
+  spot.patches = groundNoise(groundWarped(spot), GROUND_PATCH_REPEATS, spot);
+  if (spot.pixel < 0.8) { spot.fine = groundNoise(plan, GROUND_FINE_REPEATS, spot) * smoothstep(-0.8, -0.3, -spot.pixel); }
   return spot;
 }
 

@@ -13,7 +13,7 @@ import {
   signedByte,
   slopesOf,
 } from '../materials/images/layers.js';
-import { MEAN_CODE, STEEPEST_BUMP } from './layout.js';
+import { FRAYING_TEXELS, MEAN_CODE, STEEPEST_BUMP } from './layout.js';
 import { PATTERN_PAINTERS, type PaintedPattern } from './patterns.js';
 import { PATTERN_TEXELS } from './relief.js';
 import type { GroundMaps } from './schema.js';
@@ -172,6 +172,6 @@ export async function loadMaps(maps: GroundMaps): Promise<LayerImages> {
 /** Four unrelated noises, which fray the layers' edges. */
 export function paintFraying(): Pixels[] {
   const noise = (seed: number): Layer =>
-    noiseLayer({ seed, size: 256, cells: [9, 9] }, 5, 0.68).map((value) => 0.85 * value);
+    noiseLayer({ seed, size: FRAYING_TEXELS, cells: [9, 9] }, 5, 0.68).map((value) => 0.85 * value);
   return withMipmaps(packLayers([noise(101), noise(102), noise(103), noise(104)]));
 }

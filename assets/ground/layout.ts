@@ -4,6 +4,8 @@
 export const MEAN_CODE = 102;
 /** The steepest rise over run that they hold. */
 export const STEEPEST_BUMP = 1.5;
+/** Along a side of the noise that frays the layers' edges. */
+export const FRAYING_TEXELS = 256;
 
 /** The layers' weights are kept in a quadtree of tiles, each of which has this many cells along a side. */
 export const TILE_CELLS = 64;

@@ -62,15 +62,14 @@ fn groundNeedSite(input: SurfaceInput, steps: mat2x3f) {
   groundKnown = max(groundKnown, 1u);
 }
 
-fn groundShapeAt(image: u32, place: LandPlace) -> vec4f {
-  let shape = textureSampleGrad(groundShapes, repeatSampler, place.at, image, place.stepX, place.stepY);
+fn groundShapeOf(shape: vec4f) -> vec4f {
   return vec4f((shape.xy * 255.0 - 128.0) * ${STEEPEST_BUMP / 127}, shape.zw * GROUND_PER_MEAN);
 }
 
 fn groundSlid(image: u32, given: LandPlace, slide: f32) -> GroundPattern {
   let place = LandPlace(given.at + fract(slide * vec2f(0.7549, 0.5698)), given.stepX, given.stepY);
   let color = textureSampleGrad(groundColors, repeatSampler, place.at, image, place.stepX, place.stepY);
-  let shape = groundShapeAt(image, place);
+  let shape = groundShapeOf(textureSampleGrad(groundShapes, repeatSampler, place.at, image, place.stepX, place.stepY));
   let root = color.rgb * GROUND_PER_MEAN;
   return GroundPattern(root * root, (color.a * 255.0 - 128.0) / 127.0, shape.xy, shape.z);
 }
@@ -110,7 +109,8 @@ fn groundPatternOf(layer: u32, spot: GroundSpot) -> GroundPattern {
   if (farness > 0.0) {
     var place = groundWarped(spot);
     place.at += 0.7 * spot.patches.xy;
-    let shape = groundShapeAt(u32(afar.x), landTurned(place, repeats.zw));
+    let level = groundMipLevel(spot, repeats.zw, f32(textureDimensions(groundShapes).x));
+    let shape = groundShapeOf(textureSampleLevel(groundShapes, repeatSampler, landTurned(place, repeats.zw).at, u32(afar.x), level));
     pattern.color *= mix(1.0, shape.w * shape.w, 0.85 * farness);
     pattern.slope += 0.7 * farness * landUnturned(shape.xy, repeats.zw);
     pattern.height += 3.0 * farness * (shape.w - 1.0);
