@@ -9,7 +9,7 @@ const MAX_LAYER_CELLS = 2 ** 28;
 /** The cells on whose centres an agent of some radius can stand. */
 export class Layer {
   readonly open: BitPlane;
-  readonly #grid: NavGrid;
+  readonly grid: NavGrid;
   /** For each row away from a blocked cell, how many columns to either side it also closes. */
   readonly #halfWidths: number[] = [];
   #version = -1;
@@ -17,7 +17,7 @@ export class Layer {
   #regionsVersion = -1;
 
   constructor(grid: NavGrid, sizeClass: number) {
-    this.#grid = grid;
+    this.grid = grid;
     this.open = new BitPlane(grid.width, grid.height);
     for (let rows = 0; gapMeasure(rows) <= sizeClass; rows++) {
       this.#halfWidths.push(furthestWithin(sizeClass - gapMeasure(rows)));
@@ -34,7 +34,7 @@ export class Layer {
 
   /** Boxes that cover the cells that have opened or closed after a version of the grid. */
   changesSince(version: number): CellBox[] {
-    return this.#grid.edits.since(version).map((box) => grown(box, this.#halfWidths[0], this.#grid));
+    return this.grid.edits.since(version).map((box) => grown(box, this.#halfWidths[0], this.grid));
   }
 
   /** Labels are made and repaired only when they are asked for. */
@@ -46,21 +46,21 @@ export class Layer {
   }
 
   catchUp(): this {
-    if (this.#version === this.#grid.edits.version) return this;
+    if (this.#version === this.grid.edits.version) return this;
     for (const box of this.changesSince(this.#version)) this.#redraw(box);
-    this.#version = this.#grid.edits.version;
+    this.#version = this.grid.edits.version;
     return this;
   }
 
   #redraw(box: CellBox): void {
-    const { width, height, cells } = this.#grid;
+    const { width, height, cells } = this.grid;
     const reach = this.#halfWidths[0];
     for (let y = box.top; y < box.bottom; y++) {
       this.open.fillSpan(box.left, box.right, y, false);
       if (y < reach || y >= height - reach) continue;
       this.open.fillSpan(Math.max(box.left, reach), Math.min(box.right, width - reach), y, true);
     }
-    const { left, top, right, bottom } = grown(box, reach, this.#grid);
+    const { left, top, right, bottom } = grown(box, reach, this.grid);
     for (let y = top; y < bottom; y++) {
       const row = cells.subarray(y * width + left, y * width + right);
       for (let x = row.indexOf(BLOCKED); x >= 0; x = row.indexOf(BLOCKED, x)) {

@@ -58,6 +58,15 @@ export class NavGrid implements GridSize {
     return this.#lowestCost;
   }
 
+  /**
+   * The share of the open cells that cost more than the cheapest.
+   * @internal
+   */
+  get dearShare(): number {
+    const open = this.#cells.length - this.#cellsAtCost[BLOCKED];
+    return this.#weighted ? 1 - this.#cellsAtCost[this.#lowestCost] / open : 0;
+  }
+
   get(x: number, y: number): number {
     checkCell(this, x, y, 'The cell');
     return this.#cells[y * this.width + x];

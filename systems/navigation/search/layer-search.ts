@@ -1,13 +1,20 @@
 import type { Layer } from '../grid/layers.js';
+import { searchAStar } from './a-star.js';
 import type { CellNodes } from './cell-nodes.js';
+import { keepToCheapest } from './cheap-path.js';
 import { JumpSearch } from './jump-search.js';
 import { STRAIGHT_COST } from './metric.js';
 import type { Query } from './query.js';
 import { Scanner } from './scanner.js';
 import { Tables } from './tables/tables.js';
+import { TileTables } from './tiles/tile-tables.js';
 
 /** Tables are built unasked once searches have expanded this share of the cells, by when they cost about as much. */
-const VISITS_PER_CELL_BEFORE_TABLES = 0.25;
+const VISITS_PER_CELL_BEFORE_TABLES = { corners: 0.25, tiles: 2 } as const;
+/** With no more than this share of dear cells, most shortest paths miss them all, so those are tried first. */
+const MOST_DEAR_SHARE = 0.03;
+/** Where more than this share of the cells are seams, jumps are too short to pay, and a search with no tables is A*. */
+const MOST_SEAM_SHARE = 0.25;
 /**
  * Joining a query's ends to the tables scans all that they see, which on an empty map is most of it. So a query that
  * spans less than this share of the map first gets a few visits without them.
@@ -22,25 +29,34 @@ export interface TablePolicy {
   spareBytes(): number;
 }
 
-/** Jump Point Search on one layer, with tables when it has them. */
+interface WeightedSearch {
+  readonly scanner: Scanner;
+  readonly search: JumpSearch;
+}
+
+/** Searches one layer in the way that suits its costs, with tables when it has them. */
 export class LayerSearch {
   readonly #layer: Layer;
+  readonly #nodes: CellNodes;
   readonly #query: Query;
   readonly #policy: TablePolicy;
+  /** These ignore costs. */
   readonly #scanner: Scanner;
   readonly #search: JumpSearch;
-  #tables: Tables | undefined;
+  #weighted: WeightedSearch | undefined;
+  #tables: Tables | TileTables | undefined;
   #preparedVersion = -1;
   #wantsTables: boolean;
   #visitsWithoutTables = 0;
 
   constructor(layer: Layer, nodes: CellNodes, query: Query, policy: TablePolicy) {
     this.#layer = layer;
+    this.#nodes = nodes;
     this.#query = query;
     this.#policy = policy;
     this.#wantsTables = policy.automatic;
     this.#scanner = new Scanner(layer);
-    this.#search = new JumpSearch(this.#scanner, nodes, query);
+    this.#search = new JumpSearch(layer.grid, this.#scanner, nodes, query);
   }
 
   get tableBytes(): number {
@@ -51,31 +67,60 @@ export class LayerSearch {
   prepare(): boolean {
     this.#scanner.catchUp();
     this.#tables = undefined;
-    this.#tables = Tables.build(this.#layer, this.#scanner, this.#query, this.#policy.spareBytes());
+    const [layer, query, bytes] = [this.#layer, this.#query, this.#policy.spareBytes()];
+    const takesTiles = layer.grid.dearShare > MOST_DEAR_SHARE;
+    this.#tables = takesTiles
+      ? TileTables.build(layer.grid, layer, query, bytes)
+      : Tables.build(layer, this.#scanner, query, bytes);
+    if (layer.grid.weighted && !takesTiles) this.#weightedSearch();
     this.#wantsTables = this.#tables !== undefined;
     this.#visitsWithoutTables = 0;
     this.#preparedVersion = this.#layer.version;
     return this.#wantsTables;
   }
 
-  /** Returns whether it finished. */
-  run(): boolean {
+  /** Returns whether it finished. With `mustJump`, it never expands every cell. */
+  run(mustJump: boolean): boolean {
     const query = this.#query;
     this.#scanner.catchUp();
-    if (query.range > 0) return this.#search.run();
-    if (this.#tables?.catchUp() === false) this.#tables = undefined;
-    if (!this.#tables) return this.#runWithoutTables();
-    const finished = this.#tryShortSearch() || this.#tables.run();
+    if (query.range > 0) return this.#scan(mustJump);
+    const { grid, open, version } = this.#layer;
+    const tables = this.#tables;
+    const isOutgrown = tables instanceof Tables && grid.dearShare > 2 * MOST_DEAR_SHARE;
+    if (!tables || isOutgrown || !tables.catchUp()) return this.#runWithoutTables(mustJump);
+    const ignoresCosts = grid.weighted && tables instanceof Tables;
+    const finished = ((ignoresCosts || !grid.weighted) && this.#tryShortSearch()) || tables.run();
     // Only edits make tables grow.
-    if (this.#layer.version !== this.#preparedVersion && this.#policy.spareBytes() < 0) this.#tables = undefined;
-    return finished;
+    if (version !== this.#preparedVersion && this.#policy.spareBytes() < 0) this.#tables = undefined;
+    if (!(finished && ignoresCosts) || keepToCheapest(query.path.points, grid, open)) return finished;
+    query.path.points.count = 0;
+    return this.#scan(mustJump);
   }
 
-  #runWithoutTables(): boolean {
-    const { width, height } = this.#layer.open;
-    const finished = this.#search.run();
+  #scan(mustJump: boolean): boolean {
+    const { grid, open } = this.#layer;
+    if (!grid.weighted) return this.#search.run();
+    const { scanner, search } = this.#weightedSearch();
+    const isRough = !mustJump && (scanner.seams?.count ?? 0) > MOST_SEAM_SHARE * grid.width * grid.height;
+    return isRough ? searchAStar(grid, open, this.#nodes, this.#query) : search.run();
+  }
+
+  #weightedSearch(): WeightedSearch {
+    if (!this.#weighted) {
+      const scanner = new Scanner(this.#layer, true);
+      this.#weighted = { scanner, search: new JumpSearch(this.#layer.grid, scanner, this.#nodes, this.#query) };
+    }
+    this.#weighted.scanner.catchUp();
+    return this.#weighted;
+  }
+
+  #runWithoutTables(mustJump: boolean): boolean {
+    const { width, height, dearShare } = this.#layer.grid;
+    this.#tables = undefined;
+    const finished = this.#scan(mustJump);
     if (this.#wantsTables) this.#visitsWithoutTables += this.#query.path.visitedCount;
-    if (this.#visitsWithoutTables > VISITS_PER_CELL_BEFORE_TABLES * width * height) this.prepare();
+    const visitsPerCell = VISITS_PER_CELL_BEFORE_TABLES[dearShare > MOST_DEAR_SHARE ? 'tiles' : 'corners'];
+    if (this.#visitsWithoutTables > visitsPerCell * width * height) this.prepare();
     return finished;
   }
 

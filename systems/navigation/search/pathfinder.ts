@@ -37,7 +37,7 @@ export interface RadiusOption {
 
 /** The terms of one search. */
 export interface FindOptions extends RadiusOption {
-  /** Default: `jps`, or `astar` where costs differ. Asking for `jps` there is an error. */
+  /** Default: `jps`, but `astar` where there are no tables and the cost changes at nearly every cell. */
   readonly algorithm?: 'jps' | 'astar';
   /** Any cell this near to the goal will do, in a straight line, walls or not. It uses no tables. Default: 0. */
   readonly range?: number;
@@ -110,14 +110,14 @@ export class Pathfinder {
 
   /**
    * Builds speed-up tables for a radius, which are then repaired as the grid changes. Returns false if they would pass
-   * the memory cap, or if costs differ. Paths are optimal with them or without.
+   * the memory cap. Paths are optimal with them or without.
    */
   prepare(options: RadiusOption = NO_OPTIONS): boolean {
     check('prepare()', options, FIND_OPTIONS);
     const { radius = 0 } = options;
     const layer = this.#layerFor(radius);
     layer.labelRegions();
-    return !this.grid.weighted && this.#searchOf(layer).prepare();
+    return this.#searchOf(layer).prepare();
   }
 
   find(start: Vec2, goal: Vec2, options: FindOptions = NO_OPTIONS): Path {
@@ -128,9 +128,8 @@ export class Pathfinder {
   /** Like `find`, but it reuses the buffer's memory, and so allocates nothing. */
   findInto(path: PathBuffer, start: Vec2, goal: Vec2, options: FindOptions = NO_OPTIONS): PathBuffer {
     check('find()', options, FIND_OPTIONS);
-    const { radius = 0, range = 0, partial = false } = options;
+    const { radius = 0, range = 0, partial = false, algorithm } = options;
     checkEnds(this.grid, start, goal);
-    const useAStar = this.#needsAStar(options.algorithm);
     const layer = this.#layerFor(radius);
     const query = this.#query;
     query.startX = start[0] | 0;
@@ -147,7 +146,10 @@ export class Pathfinder {
     path.points.count = 0;
     path.status = options.signal?.aborted ? 'cancelled' : this.#foresee(layer, partial);
     if (path.status === 'found' || path.status === 'partial') {
-      const finished = useAStar ? searchAStar(this.grid, layer.open, this.#nodes, query) : this.#searchOf(layer).run();
+      const finished =
+        algorithm === 'astar'
+          ? searchAStar(this.grid, layer.open, this.#nodes, query)
+          : this.#searchOf(layer).run(algorithm === 'jps');
       if (!finished) path.status = 'cancelled';
     }
     if (options.smooth) this.#smooth(path, radius);
@@ -172,14 +174,6 @@ export class Pathfinder {
     checkEnds(this.grid, start, goal);
     const { open } = this.#layerFor(0);
     return canSweep(open, start[0] + 0.5, start[1] + 0.5, goal[0] + 0.5, goal[1] + 0.5, radius);
-  }
-
-  #needsAStar(algorithm: FindOptions['algorithm']): boolean {
-    if (algorithm === undefined) return this.grid.weighted;
-    if (algorithm === 'jps' && this.grid.weighted) {
-      throw new ScarpError('bad-usage', 'Jump Point Search cannot honour costs that differ. Use astar on this grid.');
-    }
-    return algorithm === 'astar';
   }
 
   #layerFor(radius: number): Layer {

@@ -4,6 +4,7 @@ import { BitPlane } from '../grid/bit-plane.js';
 import { type CellBox, grown } from '../grid/cell-box.js';
 import type { Layer } from '../grid/layers.js';
 import { signOf } from './metric.js';
+import { Seams } from './seams.js';
 
 const BLOCK_SIDE = 32;
 /** More steps than any grid has room for. */
@@ -12,7 +13,7 @@ export const ANY_STEPS = 1 << 14;
 /** A grid's rows, or its columns laid out as rows. `along` counts within a line, and `step` is 1 or -1. */
 export class Lines {
   readonly open: BitPlane;
-  /** Walls, and cells that have a forced neighbour when entered in that direction. */
+  /** Walls, seams, and cells that have a forced neighbour when entered in that direction. */
   readonly #stopsForward: Int32Array;
   readonly #stopsBackward: Int32Array;
   /** Walls, and corners whichever way they face. */
@@ -42,7 +43,7 @@ export class Lines {
     return this.cornerStops[index] & this.open.words[index];
   }
 
-  markStops(firstAlong: number, endAlong: number, firstLine: number, endLine: number): void {
+  markStops(firstAlong: number, endAlong: number, firstLine: number, endLine: number, seams?: BitPlane): void {
     const { words, wordsPerRow } = this.open;
     for (let line = firstLine; line < endLine; line++) {
       const last = this.open.wordOf((endAlong - 1) >> 5, line);
@@ -51,8 +52,9 @@ export class Lines {
         const below = index + wordsPerRow;
         const opensForward = (words[above] & ~previousOf(words, above)) | (words[below] & ~previousOf(words, below));
         const opensBackward = (words[above] & ~nextOf(words, above)) | (words[below] & ~nextOf(words, below));
-        this.#stopsForward[index] = ~words[index] | (opensForward & previousOf(words, index));
-        this.#stopsBackward[index] = ~words[index] | (opensBackward & nextOf(words, index));
+        const stops = ~words[index] | (seams?.words[index] ?? 0);
+        this.#stopsForward[index] = stops | (opensForward & previousOf(words, index));
+        this.#stopsBackward[index] = stops | (opensBackward & nextOf(words, index));
         this.cornerStops[index] = this.#stopsForward[index] | this.#stopsBackward[index];
       }
     }
@@ -64,11 +66,14 @@ export class Scanner {
   readonly open: BitPlane;
   readonly rows: Lines;
   readonly columns: Lines;
+  readonly seams: Seams | undefined;
   readonly #layer: Layer;
   readonly #block = new Int32Array(BLOCK_SIDE);
   #version = -1;
 
-  constructor(layer: Layer) {
+  /** Unless it `heedsCosts`, it takes all cells to cost the same. */
+  constructor(layer: Layer, heedsCosts = false) {
+    this.seams = heedsCosts ? new Seams(layer.grid, layer.open) : undefined;
     this.#layer = layer;
     this.open = layer.open;
     this.rows = new Lines(layer.open);
@@ -77,12 +82,16 @@ export class Scanner {
 
   catchUp(): void {
     if (this.#version === this.#layer.version) return;
+    const { seams } = this;
     const boxes = this.#layer.changesSince(this.#version);
-    for (const box of boxes) this.#transpose(box);
+    for (const box of boxes) {
+      this.#transpose(box);
+      seams?.redraw(grown(box, 1, this.open));
+    }
     for (const box of boxes) {
       const { left, top, right, bottom } = grown(box, 1, this.open);
-      this.rows.markStops(left, right, top, bottom);
-      this.columns.markStops(top, bottom, left, right);
+      this.rows.markStops(left, right, top, bottom, seams?.rows);
+      this.columns.markStops(top, bottom, left, right, seams?.columns);
     }
     this.#version = this.#layer.version;
   }

@@ -21,13 +21,13 @@ function forAll(extra, check) {
 
 /** Calls `check` for many queries on a random map, which is edited between rounds. */
 function eachQuery(
-  { seed, width, height, wallShare, wallSize, radius, dearest = 1, tables = false, withCosts = true },
+  { seed, width, height, wallShare, wallSize, radius, dearest = 1, patches = 30, tables = false, withCosts = true },
   check,
 ) {
   const pick = wholeNumbers(seed);
   const grid = new NavGrid({ width, height });
   const walls = (wallShare * width * height) / ((wallSize + 1) / 2 + 2 * Math.round(radius)) ** 2;
-  for (let i = 0; i < 30 && dearest > 1; i++) grid.fill(randomBox(grid, pick, 12), 1 + pick(dearest));
+  for (let i = 0; i < patches && dearest > 1; i++) grid.fill(randomBox(grid, pick, 12), 1 + pick(dearest));
   for (let i = 0; i < walls; i++) grid.fill(randomBox(grid, pick, wallSize), 0);
   const finder = new Pathfinder(grid);
   if (tables) expect(finder.prepare({ radius })).toBe(true);
@@ -80,10 +80,49 @@ test('Jump Point Search, with tables and without, and A* agree with Dijkstra as 
   });
 });
 
-test('a search over ground with costs agrees with Dijkstra as the map is edited', () => {
-  forAll({ dearest: fc.constantFrom(2, 9, 255) }, (map) =>
-    eachQuery(map, (query) => expectOptimal(query, { radius: map.radius })),
+test('over ground with costs, each way of searching agrees with Dijkstra as the map is edited', () => {
+  forAll(
+    { dearest: fc.constantFrom(2, 9, 255), patches: fc.constantFrom(0, 1, 3, 30, 2000), tables: fc.constant(true) },
+    ({ radius, ...map }) => {
+      let plain: Pathfinder | undefined;
+      eachQuery({ radius, ...map }, (query) => {
+        plain ??= new Pathfinder(query.grid);
+        expectOptimal(query, { radius });
+        for (const algorithm of ['jps', 'astar']) expectOptimal({ ...query, finder: plain }, { radius, algorithm });
+      });
+    },
   );
+});
+
+test('tiles stay right through many edits, as their landmarks are repaired and placed anew', () => {
+  const pick = wholeNumbers(4);
+  const grid = new NavGrid({ width: 150, height: 110 });
+  for (let i = 0; i < 400; i++) grid.fill(randomBox(grid, pick, 9), pick(6));
+  const finder = new Pathfinder(grid);
+  finder.prepare();
+  const anyCell = () => [pick(grid.width), pick(grid.height)];
+  const meanVisits = (count, options) =>
+    Array.from({ length: count }, () => finder.find(anyCell(), anyCell(), options).visitedCount).reduce(
+      (a, b) => a + b,
+    ) / count;
+  for (let round = 0; round < 25; round++) {
+    grid.fill(randomBox(grid, pick, 30), pick(3));
+    meanVisits(120);
+    const [fits, start] = [fitting(grid, 0), anyCell()];
+    const costs = dijkstra(grid, fits, start);
+    for (let i = 0; i < 20; i++) expectOptimal({ finder, grid, fits, costs, start, goal: anyCell() }, {});
+  }
+  expect(meanVisits(100)).toBeLessThan(meanVisits(100, { algorithm: 'astar' }) / 40);
+});
+
+test('tiles that would pass the memory cap are not built, and searches go on without them', () => {
+  const grid = new NavGrid({
+    width: 300,
+    height: 300,
+    cells: Array.from({ length: 9e4 }, (_, at) => 1 + ((at * at) % 7)),
+  });
+  const finder = new Pathfinder(grid, { maxTableBytes: 1.5e6 });
+  expect([finder.prepare(), finder.tableBytes, finder.find([0, 0], [299, 299]).status]).toEqual([false, 0, 'found']);
 });
 
 test('a goal with a range is reached at the cheapest cell in range', () => {

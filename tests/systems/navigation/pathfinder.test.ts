@@ -39,10 +39,10 @@ test('an unreachable goal is known without visiting a node', () => {
   expect(finder.isConnected([0, 0], [1, 1])).toBe(false);
 });
 
-test('costs are honoured by default, and refused by Jump Point Search', () => {
+test('costs are honoured, by Jump Point Search too', () => {
   const finder = new Pathfinder(gridOf('.9.', '...'));
   expect(finder.find([0, 0], [2, 0]).cost).toBeCloseTo(2 * Math.SQRT2);
-  expect(() => finder.find([0, 0], [2, 0], { algorithm: 'jps' })).toThrow(/cannot honour costs/);
+  expect(finder.find([0, 0], [2, 0], { algorithm: 'jps' }).cost).toBeCloseTo(2 * Math.SQRT2);
   finder.grid.set(1, 0, 1);
   expect(finder.find([0, 0], [2, 0], { algorithm: 'jps' }).cost).toBe(2);
 });
