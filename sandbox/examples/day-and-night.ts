@@ -1,4 +1,4 @@
-// A day passes in two minutes over a lake: sun, moon and stars, drifting clouds, and a shower that wets the ground, which then dries.
+// A day passes in two minutes over a river: sun, moon and stars, drifting clouds, and a shower that wets the ground, which then dries.
 import { type App, Biome, CliffPatch, DirectionalLight, Terrain, TimeOfDay, Transform, Water, Weather } from 'scarp';
 import { smoothstep } from 'scarp/math';
 import { streaming } from 'scarp/streaming';
@@ -17,7 +17,7 @@ export default async function setup(app: App): Promise<void> {
   world.spawn(Biome({ source: 'temperate' }));
   world.spawn(Transform({ position: [0, waterLevel, 0] }), Water());
 
-  const sun = world.spawn(Transform(), DirectionalLight(), TimeOfDay({ hour: 16, dayLength: 120 }));
+  const sun = world.spawn(Transform(), DirectionalLight(), TimeOfDay({ hour: 13, dayLength: 120 }));
   const sky = world.spawn(Weather({ dryingTime: 25 }));
   // Clouds gather each morning, and it rains until noon. The ground gets wet and dries by itself.
   app.addSystem('update', 'shower', () => {

@@ -116,6 +116,8 @@ fn waterFoamCover(amount: f32, lace: f32, pixelMetres: f32) -> f32 {
 
 export const WATER_SURFACE_WGSL = /* wgsl */ `${COMMON_WGSL}${WAVES_WGSL}${RIPPLES_WGSL}${FOAM_WGSL}
 const WATER_GUST_METRES = 1900.0;
+// At a slant, gentle ripples show mostly their level crests, and so only this share of their variance.
+const WATER_GRAZING_SHARE = 0.08;
 
 // Wind ruffles water in patches and lanes.
 fn waterGusts(input: SurfaceInput, plan: LandPlace) -> f32 {
@@ -187,7 +189,8 @@ fn surface(input: SurfaceInput, base: Surface) -> Surface {
   water.normal = normalize(input.normal - input.side * vec3f(ripples.x, 0.0, ripples.y));
   if (input.side > 0.0) { water.normal = waterFacing(water.normal, input, sqrt(ripples.z)); }
   // Ripples too small for a pixel still scatter light, so they turn into roughness.
-  water.roughness = pow(pow(LAND_MIRROR_ROUGHNESS, 4.0) + ripples.z, 0.25);
+  let rise = dot(input.view, input.normal);
+  water.roughness = pow(pow(LAND_MIRROR_ROUGHNESS, 4.0) + ripples.z * mix(WATER_GRAZING_SHARE, 1.0, saturate(rise + ripples.z * 60.0)), 0.25);
   return water;
 }
 `;
