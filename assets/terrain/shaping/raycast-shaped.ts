@@ -9,6 +9,11 @@ type Visit = (column: number, row: number, from: number, to: number) => RayHit |
 
 /** So that rounding loses no hit at the end of a span. */
 const SLACK_METRES = 1e-3;
+/** A stride could pass only through a fin whose sides are both steeper than this. */
+const STRIDDEN_SLOPE = 3;
+const LEAST_STRIDE_CELLS = 2;
+/** The triangles lie nearer than this to the surface that their corners are on. */
+const CLEARANCE_METRES = 2;
 
 /** Visits the cells that a ray passes over between two distances, until one gives a hit. */
 function walk({ width, height, cellSize }: Grid, ray: Required<Ray>, start: number, end: number, visit: Visit) {
@@ -34,6 +39,29 @@ function passesBetween({ origin, direction }: Required<Ray>, from: number, to: n
   return Math.max(first, last) >= low - SLACK_METRES && Math.min(first, last) <= high + SLACK_METRES;
 }
 
+/** Strides over the lengths of a ray that are far from the ground, and tests the triangles under the rest. */
+function march(ground: ShapedGround, ray: Required<Ray>, start: number, end: number): RayHit | null {
+  const { origin, direction } = ray;
+  const inCell: Visit = (column, row) => hitInCell(ground.cellAt(column, row), ray, column, row);
+  const gapAt = (distance: number): number =>
+    origin[1] +
+    distance * direction[1] -
+    ground.surfaceAt(origin[0] + distance * direction[0], origin[2] + distance * direction[2]);
+  const level = Math.sqrt(direction[0] * direction[0] + direction[2] * direction[2]);
+  const leastStride = (LEAST_STRIDE_CELLS * Math.max(...ground.grid.cellSize)) / level;
+  if (!(end - start > leastStride)) return walk(ground.grid, ray, start, end, inCell);
+  for (let from = start, gap = gapAt(start); from < end; ) {
+    const clear = Math.abs(gap) / (STRIDDEN_SLOPE * level + Math.abs(direction[1]));
+    const to = Math.min(end, from + (clear > leastStride ? clear : leastStride));
+    const next = gapAt(to);
+    const isClear = clear > leastStride && gap * next > 0 && Math.abs(next) > CLEARANCE_METRES;
+    const hit = isClear ? null : walk(ground.grid, ray, from, to, inCell);
+    if (hit) return hit;
+    [from, gap] = [to, next];
+  }
+  return null;
+}
+
 /** Where a ray of unit direction first meets the ground. It passes over the source's cells that `isKnown` refuses. */
 export function raycastShaped(
   ground: ShapedGround,
@@ -43,10 +71,9 @@ export function raycastShaped(
   const { maxX, maxZ } = extentOf(ground.source);
   const [enter, leave] = raySpanInBox(ray, [0, -Infinity, 0], [maxX, Infinity, maxZ]);
   if (enter > leave) return null;
-  const inFineCell: Visit = (column, row) => hitInCell(ground.cellAt(column, row), ray, column, row);
   return walk(ground.source, ray, enter, leave, (column, row, from, to) => {
     if (isKnown?.(column, row) === false || !passesBetween(ray, from, to, ...ground.boundsOver(column, row)))
       return null;
-    return walk(ground.grid, ray, from, to, inFineCell);
+    return march(ground, ray, from, to);
   });
 }

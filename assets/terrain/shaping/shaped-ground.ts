@@ -65,7 +65,7 @@ export class ShapedGround {
     return this.#moveTo(x, z) ? normalAt(this.#cell, x, z) : null;
   }
 
-  /** The surface that the samples are taken from. It costs a third as much as `heightAt`, and is within centimetres of it. */
+  /** The surface that the samples are taken from. It costs a third as much as `heightAt`, and lies close to it. */
   surfaceAt(x: number, z: number): number {
     const [cellX, cellZ] = this.source.cellSize;
     return this.#surface(x / cellX, z / cellZ, x, z);
