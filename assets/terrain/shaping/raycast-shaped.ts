@@ -52,7 +52,7 @@ function march(ground: ShapedGround, ray: Required<Ray>, start: number, end: num
   if (!(end - start > leastStride)) return walk(ground.grid, ray, start, end, inCell);
   for (let from = start, gap = gapAt(start); from < end; ) {
     const clear = Math.abs(gap) / (STRIDDEN_SLOPE * level + Math.abs(direction[1]));
-    const to = Math.min(end, from + (clear > leastStride ? clear : leastStride));
+    const to = Math.min(end, from + Math.max(clear, leastStride));
     const next = gapAt(to);
     const isClear = clear > leastStride && gap * next > 0 && Math.abs(next) > CLEARANCE_METRES;
     const hit = isClear ? null : walk(ground.grid, ray, from, to, inCell);
