@@ -1,7 +1,16 @@
-export interface Poses {
+export interface Motion {
   readonly position: Float64Array;
   readonly rotation: Float64Array;
+}
+
+export interface Poses extends Motion {
   readonly scale: Float64Array;
+}
+
+/** The poses before the latest step, and the share of the way from them at which entities are drawn. */
+export interface Blend {
+  readonly from: Motion;
+  readonly alpha: number;
 }
 
 /** World matrices, and a list of those that changed. */
@@ -27,23 +36,56 @@ export function invalidate(drawn: Float64Array, entity: number): void {
 
 /**
  * Brings `drawn` up to date with the poses of some runs of entities, and lists those that differed. Memory sets this
- * loop's speed, so an entity with no parent gets its matrix in the same pass.
+ * loop's speed, so poses are blended, and an entity with no parent gets its matrix, in the same pass. An entity at rest
+ * gets exactly its own pose at any `alpha`, so it is not seen as changed.
  */
-export function takePoses(runs: ArrayLike<number>, poses: Poses, { drawn, parents }: Sources, out: Placement): void {
+export function takePoses(
+  runs: ArrayLike<number>,
+  poses: Poses,
+  sources: Sources,
+  out: Placement,
+  blend?: Blend,
+): void {
   const { position, rotation, scale } = poses;
+  const { drawn, parents } = sources;
+  const { position: oldPosition, rotation: oldRotation } = blend?.from ?? poses;
+  const alpha = blend?.alpha ?? 1;
+  const blends = blend !== undefined;
   const { matrices, changed } = out;
   let count = out.changedCount;
   for (let run = 0; run < runs.length; run += 2) {
     // As signed integers, so that the index arithmetic stays out of floating point.
     for (let entity = runs[run] | 0, end = runs[run + 1] | 0; entity < end; entity++) {
       const at = POSE_FLOATS * entity;
-      const x = position[3 * entity];
-      const y = position[3 * entity + 1];
-      const z = position[3 * entity + 2];
-      const turnX = rotation[4 * entity];
-      const turnY = rotation[4 * entity + 1];
-      const turnZ = rotation[4 * entity + 2];
-      const turnW = rotation[4 * entity + 3];
+      let x = position[3 * entity];
+      let y = position[3 * entity + 1];
+      let z = position[3 * entity + 2];
+      let turnX = rotation[4 * entity];
+      let turnY = rotation[4 * entity + 1];
+      let turnZ = rotation[4 * entity + 2];
+      let turnW = rotation[4 * entity + 3];
+      if (blends) {
+        x = oldPosition[3 * entity] + (x - oldPosition[3 * entity]) * alpha;
+        y = oldPosition[3 * entity + 1] + (y - oldPosition[3 * entity + 1]) * alpha;
+        z = oldPosition[3 * entity + 2] + (z - oldPosition[3 * entity + 2]) * alpha;
+        const oldX = oldRotation[4 * entity];
+        const oldY = oldRotation[4 * entity + 1];
+        const oldZ = oldRotation[4 * entity + 2];
+        const oldW = oldRotation[4 * entity + 3];
+        if (oldY !== turnY || oldW !== turnW || oldX !== turnX || oldZ !== turnZ) {
+          // A normalised blend along the shorter arc. Over one step it is as good as a slerp.
+          const sign = oldX * turnX + oldY * turnY + oldZ * turnZ + oldW * turnW < 0 ? -1 : 1;
+          turnX = oldX + (sign * turnX - oldX) * alpha;
+          turnY = oldY + (sign * turnY - oldY) * alpha;
+          turnZ = oldZ + (sign * turnZ - oldZ) * alpha;
+          turnW = oldW + (sign * turnW - oldW) * alpha;
+          const inverseLength = 1 / Math.sqrt(turnX * turnX + turnY * turnY + turnZ * turnZ + turnW * turnW);
+          turnX *= inverseLength;
+          turnY *= inverseLength;
+          turnZ *= inverseLength;
+          turnW *= inverseLength;
+        }
+      }
       const scaleX = scale[3 * entity];
       const scaleY = scale[3 * entity + 1];
       const scaleZ = scale[3 * entity + 2];

@@ -2,9 +2,7 @@ import { Interpolated, Transform } from '../../components/transform.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { Watch } from '../../engine/ecs/watch.js';
 import type { World } from '../../engine/ecs/world.js';
-import type { Poses } from './compose.js';
-
-type Motion = Omit<Poses, 'scale'>;
+import type { Motion } from './compose.js';
 
 function copyPose(entity: Entity, from: Motion, to: Motion): void {
   for (let i = 3 * entity; i < 3 * entity + 3; i++) to.position[i] = from.position[i];
@@ -60,62 +58,4 @@ export class Interpolation {
       for (let i = 0; i < count; i++) if (this.#world.has(entities[i], Interpolated)) visit(entities[i]);
     }
   }
-}
-
-/** Runs of the entities whose two poses are the same, and of the others. */
-export function splitByMotion(
-  runs: Readonly<Uint32Array>,
-  from: Motion,
-  to: Motion,
-): { resting: number[]; gliding: number[] } {
-  const resting: number[] = [];
-  const gliding: number[] = [];
-  for (let run = 0; run < runs.length; run += 2) {
-    for (let first = runs[run] | 0, end = runs[run + 1] | 0; first < end; ) {
-      const rests = isSamePose(first, from, to);
-      let next = first + 1;
-      while (next < end && isSamePose(next, from, to) === rests) next++;
-      (rests ? resting : gliding).push(first, next);
-      first = next;
-    }
-  }
-  return { resting, gliding };
-}
-
-function isSamePose(entity: Entity, { position, rotation }: Motion, other: Motion): boolean {
-  const vector = 3 * entity;
-  const turn = 4 * entity;
-  return (
-    position[vector] === other.position[vector] &&
-    position[vector + 1] === other.position[vector + 1] &&
-    position[vector + 2] === other.position[vector + 2] &&
-    rotation[turn] === other.rotation[turn] &&
-    rotation[turn + 1] === other.rotation[turn + 1] &&
-    rotation[turn + 2] === other.rotation[turn + 2] &&
-    rotation[turn + 3] === other.rotation[turn + 3]
-  );
-}
-
-/** An entity at rest gets exactly its own pose at any `alpha`, so it is not seen as changed. */
-export function blendPoses(runs: ArrayLike<number>, from: Motion, to: Motion, alpha: number, out: Motion): void {
-  for (let run = 0; run < runs.length; run += 2)
-    for (let entity = runs[run] | 0, end = runs[run + 1] | 0; entity < end; entity++) {
-      for (let at = 3 * entity; at < 3 * entity + 3; at++) {
-        out.position[at] = from.position[at] + (to.position[at] - from.position[at]) * alpha;
-      }
-
-      // A normalised blend along the shorter arc. Over one step it is as good as a slerp.
-      const first = 4 * entity;
-      let agreement = 0;
-      for (let at = first; at < first + 4; at++) agreement += from.rotation[at] * to.rotation[at];
-      const sign = agreement < 0 ? -1 : 1;
-      let squaredLength = 0;
-      for (let at = first; at < first + 4; at++) {
-        const part = from.rotation[at] + (sign * to.rotation[at] - from.rotation[at]) * alpha;
-        out.rotation[at] = part;
-        squaredLength += part * part;
-      }
-      const inverseLength = 1 / Math.sqrt(squaredLength);
-      for (let at = first; at < first + 4; at++) out.rotation[at] *= inverseLength;
-    }
 }

@@ -21,7 +21,7 @@ import {
   takePoses,
 } from './compose.js';
 import type { Hierarchy } from './hierarchy.js';
-import { blendPoses, type Interpolation, splitByMotion } from './interpolation.js';
+import type { Interpolation } from './interpolation.js';
 
 /**
  * Keeps `WorldMatrices` current. Changes are found by comparison, so nothing has to be marked as changed: in every frame
@@ -42,11 +42,6 @@ export class MatrixUpdater implements SceneGraphView, Sources {
   #listed = new Uint8Array(0);
   /** A run of one for each entity that was set, and that no scan will reach. */
   #setRuns = new Uint32Array(0);
-  readonly #blended: { -readonly [Column in keyof Poses]: Float64Array } = {
-    position: new Float64Array(0),
-    rotation: new Float64Array(0),
-    scale: new Float64Array(0),
-  };
   /** How many frames were complete at the latest update. */
   #completedFrames = 0;
 
@@ -153,11 +148,9 @@ export class MatrixUpdater implements SceneGraphView, Sources {
   #takeInterpolated(poses: Poses, alpha: number): void {
     const world = this.#world;
     const gliding = this.#gliding;
-    if (this.#interpolation.scans) {
-      const split = splitByMotion(world.runs(Interpolated), world.columns(Interpolated), poses);
-      takePoses(new Uint32Array(split.resting), poses, this, this.#state);
-      this.#takeBlended(new Uint32Array(split.gliding), poses, alpha);
-    } else {
+    const blend = { from: world.columns(Interpolated), alpha };
+    if (this.#interpolation.scans) takePoses(world.runs(Interpolated), poses, this, this.#state, blend);
+    else {
       this.#interpolation.forEachGliding((entity) => gliding.touch(entity));
       const runs = withRoom(this.#setRuns, 2 * gliding.count);
       let length = 0;
@@ -168,19 +161,9 @@ export class MatrixUpdater implements SceneGraphView, Sources {
         runs[length++] = entity + 1;
       }
       this.#setRuns = runs;
-      this.#takeBlended(runs.subarray(0, length), poses, alpha);
+      takePoses(runs.subarray(0, length), poses, this, this.#state, blend);
     }
     gliding.clear();
-  }
-
-  #takeBlended(runs: Uint32Array, poses: Poses, alpha: number): void {
-    if (this.#blended.position.length < poses.position.length) {
-      this.#blended.position = new Float64Array(poses.position.length);
-      this.#blended.rotation = new Float64Array(poses.rotation.length);
-    }
-    this.#blended.scale = poses.scale;
-    blendPoses(runs, this.#world.columns(Interpolated), poses, alpha, this.#blended);
-    takePoses(runs, this.#blended, this, this.#state);
   }
 
   #reserve(capacity: number): void {
