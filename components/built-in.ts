@@ -11,6 +11,7 @@ export { GroundPart } from './ground.js';
 export { AreaLight, DirectionalLight, PointLight, SpotLight } from './lights.js';
 export { InstancedMesh, Mesh } from './mesh.js';
 export { Deformable, ModelRoot } from './model.js';
+export { NavLink } from './nav-link.js';
 export { NavAgent, NavObstacle } from './navigation.js';
 export { CharacterController, Collider, RigidBody } from './physics.js';
 export { ReflectionProbeVolume } from './probe.js';

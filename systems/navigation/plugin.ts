@@ -6,10 +6,10 @@ import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 import { Crowd } from './crowd/crowd.js';
 import { LiveMap } from './map/live-map.js';
-import type { NavMap } from './map/nav-map.js';
 import { createQueries } from './map/queries.js';
 import { type NavigationOptions, type NavigationSettings, settingsFrom } from './options.js';
 import { Planner } from './planning/planner.js';
+import type { Surface } from './surface/surface.js';
 
 /** Walks each `NavAgent` to its target. It needs no GPU: only a `Ground`, or the game's own grid. */
 export function navigation(options: NavigationOptions = {}): Plugin {
@@ -22,28 +22,28 @@ function setUp(app: App, settings: NavigationSettings): void {
   const live = new LiveMap(world, settings);
   const planner = new Planner(app, settings);
   const crowd = new Crowd(world, planner);
-  let map: NavMap | undefined;
+  let surface: Surface | undefined;
 
   function refresh(): void {
     refuseParents(world);
-    map = live.update();
+    surface = live.update();
     for (const entity of world.query(NavAgent, without(Interpolated))) world.add(entity, Interpolated());
   }
 
   app.addSystem('fixed', 'navigation.map', refresh);
-  app.addSystem('fixed', 'navigation.paths', ({ tick }) => planner.plan(map, tick));
-  app.addSystem('fixed', 'navigation.agents', ({ dt, tick }) => map && crowd.step(map, dt, tick));
+  app.addSystem('fixed', 'navigation.paths', ({ tick }) => planner.plan(surface, tick));
+  app.addSystem('fixed', 'navigation.agents', ({ dt, tick }) => surface && crowd.step(surface.base, dt, tick));
   app.addSystem('late', 'navigation.paused', ({ dt, tick }) => {
     if (dt > 0) return;
     refresh();
     // In lockstep only ticks may plan, since the number of frames between them differs from run to run.
-    if (!settings.lockstep) planner.plan(map, tick);
-    if (map) crowd.land(map);
+    if (!settings.lockstep) planner.plan(surface, tick);
+    if (surface) crowd.land(surface.base);
   });
 
   const { queue } = planner;
   if (settings.lockstep) app.addBarrier(() => queue.whenAnswered());
-  else app.addBackgroundWork('navigation', () => map !== undefined && queue.length > 0);
+  else app.addBackgroundWork('navigation', () => surface !== undefined && queue.length > 0);
   app.addBackgroundWork('navigation.map', () => live.busy);
   app.onDispose(() => queue.dispose());
   app.profiler.count('pathsSolved', 0);

@@ -8,6 +8,7 @@ import type { Region, Vec2, Vec3 } from '../../../engine/math/types.js';
 import { type GridSize, grown, wholeOf } from '../grid/cell-box.js';
 import { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
+import type { Surface } from '../surface/surface.js';
 import { MapDrawing } from './map-drawing.js';
 import { MapFocus, pointAt } from './map-focus.js';
 import { mapOfParts, mergeOverlapping } from './map-parts.js';
@@ -85,12 +86,14 @@ export class LiveMap {
   }
 
   /** The map for the agents. They wait while any of them, or any target, is beyond it. */
-  update(): NavMap | undefined {
+  update(): Surface | undefined {
     const { pages } = this.#ground;
     if (pages) this.#focus.update(this.#ground, Math.max(...pages.grid.cellSize));
     for (const one of [this.#current, this.#next]) one?.drawing.obstacles.update(one.drawing.stale);
     const { map } = this;
-    return this.#covers(this.#current, this.#focus.agents, LEAST_MARGIN_CELLS / 2) ? map : undefined;
+    return map && this.#covers(this.#current, this.#focus.agents, LEAST_MARGIN_CELLS / 2)
+      ? this.#current?.drawing.surface
+      : undefined;
   }
 
   #covers(one: Drawing | undefined, regions: readonly Region[], marginCells: number): boolean {

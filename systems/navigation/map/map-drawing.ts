@@ -4,6 +4,7 @@ import type { World } from '../../../engine/ecs/world.js';
 import type { Region } from '../../../engine/math/types.js';
 import { areaOf, type CellBox, wholeOf } from '../grid/cell-box.js';
 import type { NavigationSettings } from '../options.js';
+import { Surface } from '../surface/surface.js';
 import type { NavMap } from './nav-map.js';
 import { Obstacles } from './obstacles.js';
 import { terrainCells } from './terrain-cells.js';
@@ -17,6 +18,7 @@ const REACH_CELLS = 2;
 /** A map with its obstacles, and the parts of it that are yet to be drawn from the ground or the game's own grid. */
 export class MapDrawing {
   readonly map: NavMap;
+  readonly surface: Surface;
   readonly obstacles: Obstacles;
   readonly stale: CellBox[];
   readonly #settings: NavigationSettings;
@@ -25,6 +27,7 @@ export class MapDrawing {
   /** Cells outside the `parts` are left as they are. */
   constructor(world: World, map: NavMap, settings: NavigationSettings, parts = [wholeOf(map.grid)]) {
     this.map = map;
+    this.surface = new Surface(map);
     this.obstacles = new Obstacles(world, map);
     this.obstacles.update([]);
     this.stale = [...parts];

@@ -25,10 +25,12 @@ export class NavMap {
   readonly nearest = new NearestCell();
   /** Null while there are no heights. */
   ground: GroundQueries | null = null;
+  readonly gaps: readonly [readonly Gap[], readonly Gap[]];
   readonly #gapsX: readonly Gap[];
   readonly #gapsZ: readonly Gap[];
 
-  constructor(grid: NavGrid, cellSize: number, [originX, originZ]: Vec2, gaps: readonly [Gap[], Gap[]] = [[], []]) {
+  constructor(grid: NavGrid, cellSize: number, [originX, originZ]: Vec2, gaps: NavMap['gaps'] = [[], []]) {
+    this.gaps = gaps;
     [this.#gapsX, this.#gapsZ] = gaps;
     this.grid = grid;
     this.layers = layersOf(grid);
@@ -76,6 +78,10 @@ export class NavMap {
     const right = Math.ceil(this.column(maxX) - EDGE_CELLS);
     const bottom = Math.ceil(this.row(maxZ) - EDGE_CELLS);
     return grown({ left, top, right, bottom }, 0, this.grid);
+  }
+
+  regionOf({ left, top, right, bottom }: CellBox): Region {
+    return { minX: this.x(left), minZ: this.z(top), maxX: this.x(right), maxZ: this.z(bottom) };
   }
 
   /** The ground's height, or `fallback` where there is none. */

@@ -10,6 +10,7 @@ import type { Vec3 } from '../../../engine/math/types.js';
 import type { NavMap } from '../map/nav-map.js';
 import type { NavigationSettings } from '../options.js';
 import { PATH_STATUSES } from '../search/path-buffer.js';
+import type { Surface } from '../surface/surface.js';
 import { Route } from './route.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 import { SavedTrips } from './saved-trips.js';
@@ -38,6 +39,7 @@ export class Planner {
   readonly #columns = this.#numbers.columns as TripColumns;
   readonly #saved: SavedTrips;
   #map: NavMap | undefined;
+  #surface: Surface | undefined;
 
   constructor(app: App, settings: NavigationSettings) {
     this.#app = app;
@@ -52,11 +54,13 @@ export class Planner {
   }
 
   /** Targets are looked at before answers, so that no answer reaches an agent that has been sent elsewhere. */
-  plan(map: NavMap | undefined, tick: number): void {
+  plan(surface: Surface | undefined, tick: number): void {
+    const map = surface?.base;
+    this.#surface = surface;
     if (map !== this.#map) this.#changeMap(map);
     const entities = this.#world.query(NavAgent);
     const { target, status } = this.#world.store(NavAgent);
-    const gridVersion = map?.grid.edits.version;
+    const gridVersion = surface?.version;
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
       const trip = this.trips[entity] ?? this.adopt(entity);
@@ -68,11 +72,11 @@ export class Planner {
       if (!map || !trip.route || trip.search) continue;
       if (trip.drifted) this.#chase(trip, trip.route, map);
       if ((tick + entity) % TICKS_TO_CHECK_ROUTES === 0 && trip.route.gridVersion !== gridVersion) {
-        this.#checkRoute(trip, trip.route, map);
+        this.#checkRoute(trip, trip.route);
       }
     }
     this.queue.receive(tick);
-    if (map) this.queue.send(map.grid, tick);
+    if (surface) this.queue.send(surface, tick);
     this.#app.profiler.gauge('pathsPending', this.queue.length);
   }
 
@@ -190,11 +194,12 @@ export class Planner {
     trip.leastToGo += route.lengthBeyond - lengthBefore;
   }
 
-  #checkRoute(trip: Trip, route: Route, map: NavMap): void {
+  #checkRoute(trip: Trip, route: Route): void {
     const { entity } = trip;
     const { position } = this.#world.store(Transform);
     const radius = this.#world.store(NavAgent).radius[entity];
-    if (route.isCut(map, position[3 * entity], position[3 * entity + 2], radius)) this.replan(trip);
+    if (route.isCut(this.#surface as Surface, position[3 * entity], position[3 * entity + 2], radius))
+      this.replan(trip);
   }
 
   #ask(trip: Trip): void {
@@ -204,19 +209,20 @@ export class Planner {
   }
 
   #describe(trip: Trip, request: Float64Array, at: number): void {
-    const map = this.#map as NavMap;
     const { entity } = trip;
     const { position } = this.#world.store(Transform);
-    const { radius, stoppingDistance, allowPartial } = this.#world.store(NavAgent);
+    const { target, radius, stoppingDistance, allowPartial } = this.#world.store(NavAgent);
     trip.askedX = trip.targetX;
     trip.askedZ = trip.targetZ;
     trip.drifted = false;
-    request[at + REQUEST.startX] = map.column(position[3 * entity]);
-    request[at + REQUEST.startY] = map.row(position[3 * entity + 2]);
-    request[at + REQUEST.goalX] = map.column(trip.targetX);
-    request[at + REQUEST.goalY] = map.row(trip.targetZ);
-    request[at + REQUEST.radius] = radius[entity] * map.cellsPerMetre;
-    request[at + REQUEST.range] = stoppingDistance[entity] * map.cellsPerMetre;
+    request[at + REQUEST.startX] = position[3 * entity];
+    request[at + REQUEST.startY] = position[3 * entity + 1];
+    request[at + REQUEST.startZ] = position[3 * entity + 2];
+    request[at + REQUEST.goalX] = trip.targetX;
+    request[at + REQUEST.goalY] = target[3 * entity + 1];
+    request[at + REQUEST.goalZ] = trip.targetZ;
+    request[at + REQUEST.radius] = radius[entity];
+    request[at + REQUEST.range] = stoppingDistance[entity];
     request[at + REQUEST.partial] = allowPartial[entity];
   }
 
@@ -227,13 +233,13 @@ export class Planner {
     this.#app.profiler.count('pathsSolved');
     // A listener for an earlier answer may have sent this agent elsewhere. The next tick will see to it.
     if (target[3 * trip.entity] !== trip.targetX || target[3 * trip.entity + 2] !== trip.targetZ) this.replan(trip);
-    else if (outcome !== 'found' && gridVersion !== map.grid.edits.version && this.#canReach(trip, map))
+    else if (outcome !== 'found' && gridVersion !== this.#surface?.version && this.#canReach(trip, map))
       this.replan(trip);
     else if (outcome === 'found' || outcome === 'partial') {
-      const cells = answers.coordinates.subarray(index === 0 ? 0 : answers.ends[index - 1], answers.ends[index]);
-      const shortfall = answers.shortfalls[index] * map.cellSize;
-      trip.route = new Route(map, trip.entity, this.#columns, {
-        cells,
+      const corners = answers.corners.subarray(index === 0 ? 0 : answers.ends[index - 1], answers.ends[index]);
+      const shortfall = answers.shortfalls[index];
+      trip.route = new Route(trip.entity, this.#columns, {
+        corners,
         partial: outcome === 'partial',
         shortfall,
         gridVersion,

@@ -1,14 +1,12 @@
 import { ScarpError } from '../../../engine/errors.js';
 import { type Transferred, transferred } from '../../../engine/workers/transfer.js';
-import type { CellBox } from '../grid/cell-box.js';
-import { type GridCells, NavGrid } from '../grid/nav-grid.js';
 import type { PathfinderOptions } from '../search/pathfinder.js';
+import { applyUpdate, type SurfaceUpdate } from '../surface/copying.js';
 import type { RouteAnswers } from './route-batch.js';
 import { RouteSolver } from './route-solver.js';
 
 export interface RouteService {
-  load(grid: GridCells & PathfinderOptions): void;
-  edit(patches: readonly { readonly box: CellBox; readonly cells: Uint8Array }[]): void;
+  update(change: { readonly update: SurfaceUpdate; readonly options: PathfinderOptions }): void;
   solve(requests: Float64Array): Transferred<RouteAnswers>;
 }
 
@@ -17,15 +15,13 @@ export function createRouteService(): RouteService {
 
   function loaded(): RouteSolver {
     if (solver) return solver;
-    throw new ScarpError('bad-usage', 'The navigation worker has no grid.');
+    throw new ScarpError('bad-usage', 'The navigation worker has no surface.');
   }
 
   return {
-    load({ maxTableBytes, ...cells }) {
-      solver = new RouteSolver(new NavGrid(cells), { maxTableBytes });
-    },
-    edit(patches) {
-      for (const { box, cells } of patches) loaded().grid.write(box, cells);
+    update({ update, options }) {
+      if (update.base) solver = new RouteSolver(applyUpdate(undefined, update), options);
+      else applyUpdate(loaded().surface, update);
     },
     solve: (requests) => transferred(loaded().solve(requests)),
   };

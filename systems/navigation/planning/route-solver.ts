@@ -2,16 +2,17 @@ import { cellX, cellY, NO_CELL } from '../grid/cell.js';
 import { Disc } from '../grid/disc.js';
 import { footingOf, GOAL_MARGIN_CELLS, START_MARGIN_CELLS } from '../grid/footing.js';
 import { type Layers, layersOf } from '../grid/layers.js';
-import type { NavGrid } from '../grid/nav-grid.js';
 import { NearestCell } from '../grid/nearest.js';
 import { PATH_STATUSES, PathBuffer, type PathStatus, PointList } from '../search/path-buffer.js';
 import { Pathfinder, type PathfinderOptions } from '../search/pathfinder.js';
 import { smooth } from '../search/smooth.js';
+import { NO_LINK } from '../surface/link.js';
+import type { Surface } from '../surface/surface.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 
 /** Turns agents' requests, between any two points, into smoothed routes. */
 export class RouteSolver {
-  readonly grid: NavGrid;
+  readonly surface: Surface;
   readonly #finder: Pathfinder;
   readonly #layers: Layers;
   readonly #nearest = new NearestCell();
@@ -20,8 +21,9 @@ export class RouteSolver {
   readonly #end = new Disc();
   #shortfall = 0;
 
-  constructor(grid: NavGrid, options: PathfinderOptions) {
-    this.grid = grid;
+  constructor(surface: Surface, options: PathfinderOptions) {
+    const { grid } = surface.base;
+    this.surface = surface;
     this.#finder = new Pathfinder(grid, { ...options, autoPrepare: true });
     this.#layers = layersOf(grid);
   }
@@ -31,23 +33,29 @@ export class RouteSolver {
     const statuses = new Uint8Array(count);
     const ends = new Int32Array(count);
     const shortfalls = new Float64Array(count);
-    const points = new PointList();
+    const corners: number[] = [];
+    const map = this.surface.base;
     for (let i = 0; i < count; i++) {
       this.#route.count = 0;
-      statuses[i] = PATH_STATUSES.indexOf(this.#solveOne(requests.subarray(i * REQUEST.size)));
+      const request = requests.slice(i * REQUEST.size, (i + 1) * REQUEST.size);
+      for (const at of [REQUEST.startX, REQUEST.goalX]) request[at] = map.column(request[at]);
+      for (const at of [REQUEST.startZ, REQUEST.goalZ]) request[at] = map.row(request[at]);
+      for (const at of [REQUEST.radius, REQUEST.range]) request[at] *= map.cellsPerMetre;
+      statuses[i] = PATH_STATUSES.indexOf(this.#solveOne(request));
       const { coordinates } = this.#route;
-      for (let at = 0; at < 2 * this.#route.count; at += 2) points.add(coordinates[at], coordinates[at + 1]);
-      ends[i] = 2 * points.count;
-      shortfalls[i] = this.#shortfall;
+      for (let at = 0; at < 2 * this.#route.count; at += 2)
+        corners.push(map.x(coordinates[at]), Number.NaN, map.z(coordinates[at + 1]), NO_LINK);
+      ends[i] = corners.length;
+      shortfalls[i] = this.#shortfall * map.cellSize;
     }
-    return { statuses, ends, shortfalls, coordinates: points.coordinates };
+    return { statuses, ends, shortfalls, corners: Float64Array.from(corners) };
   }
 
   #solveOne(request: Float64Array): PathStatus {
     const radius = request[REQUEST.radius];
     const goalX = request[REQUEST.goalX];
-    const goalY = request[REQUEST.goalY];
-    const start = footingOf(this.#layers, request[REQUEST.startX], request[REQUEST.startY], radius, START_MARGIN_CELLS);
+    const goalY = request[REQUEST.goalZ];
+    const start = footingOf(this.#layers, request[REQUEST.startX], request[REQUEST.startZ], radius, START_MARGIN_CELLS);
     if (start === NO_CELL) return 'blocked-start';
     const layer = this.#layers.forRadius(radius);
     const region = layer.regions.at(cellX(start), cellY(start));
@@ -77,7 +85,7 @@ export class RouteSolver {
     const { open } = this.#layers.forRadius(0);
     this.#finder.findInto(this.#path, [cellX(start), cellY(start)], [cellX(last), cellY(last)], { radius });
     const { coordinates, count } = this.#path.points;
-    route.add(request[REQUEST.startX], request[REQUEST.startY]);
+    route.add(request[REQUEST.startX], request[REQUEST.startZ]);
     for (let at = 0; at < 2 * count; at += 2) route.add(coordinates[at] + 0.5, coordinates[at + 1] + 0.5);
 
     // From the last cell's centre, the agent gets as near to the goal as that cell and the walls round it allow.
@@ -86,12 +94,12 @@ export class RouteSolver {
     end.y = cellY(last) + 0.5;
     end.radius = radius;
     const runX = request[REQUEST.goalX] - end.x;
-    const runY = request[REQUEST.goalY] - end.y;
+    const runY = request[REQUEST.goalZ] - end.y;
     const shrink = Math.max(1, 2 * Math.abs(runX), 2 * Math.abs(runY));
     end.runX = runX / shrink;
     end.runY = runY / shrink;
     end.slide(open);
     route.add(end.x, end.y);
-    smooth(route, this.grid, open, radius);
+    smooth(route, this.surface.base.grid, open, radius);
   }
 }

@@ -1,6 +1,8 @@
 import type { Entity } from '../../../engine/ecs/handle.js';
-import type { CellBox } from '../grid/cell-box.js';
+import type { Region } from '../../../engine/math/types.js';
 import type { NavMap } from '../map/nav-map.js';
+import type { Surface } from '../surface/surface.js';
+import { CORNER } from './route-batch.js';
 import type { TripColumns } from './trip-columns.js';
 
 /** An agent that touches a wall must still see along it, so it looks with a slightly thinner body. */
@@ -9,8 +11,8 @@ export const SIGHT_SHARE = 0.9;
 const MOST_EDITS_COMPARED = 16;
 
 interface RouteOptions {
-  /** The corners, in continuous cell coordinates. */
-  readonly cells: Float64Array;
+  /** As a search gives them. */
+  readonly corners: Float64Array;
   readonly partial: boolean;
   readonly shortfall: number;
   readonly gridVersion: number;
@@ -30,18 +32,18 @@ export class Route {
   gridVersion: number;
 
   /** It takes over the entity's place in the columns from any earlier route. */
-  constructor(map: NavMap, entity: Entity, columns: TripColumns, options: RouteOptions) {
-    const { cells, partial, shortfall, gridVersion } = options;
+  constructor(entity: Entity, columns: TripColumns, options: RouteOptions) {
+    const { corners, partial, shortfall, gridVersion } = options;
     this.entity = entity;
     this.#columns = columns;
-    this.#count = cells.length / 2;
+    this.#count = corners.length / CORNER.size;
     this.#searchedCount = this.#count;
     this.#corners = new Float64Array(3 * (this.#count + 1));
     this.partial = partial;
     columns.shortfall[entity] = shortfall;
     this.gridVersion = gridVersion;
     for (let corner = this.last; corner >= 0; corner--) {
-      this.#place(corner, map.x(cells[2 * corner]), map.z(cells[2 * corner + 1]));
+      this.#place(corner, corners[CORNER.size * corner + CORNER.x], corners[CORNER.size * corner + CORNER.z]);
       this.#measureFrom(corner);
     }
     this.headFor(1);
@@ -110,13 +112,14 @@ export class Route {
   }
 
   /** Whether an edit since the last check has closed what is left of it, for an agent at a point. */
-  isCut(map: NavMap, x: number, z: number, radius: number): boolean {
-    const edits = map.grid.edits.since(this.gridVersion);
-    this.gridVersion = map.grid.edits.version;
+  isCut(surface: Surface, x: number, z: number, radius: number): boolean {
+    const map = surface.base;
+    const edits = surface.changesSince(this.gridVersion);
+    this.gridVersion = surface.version;
     for (let corner = this.next; corner <= this.last; corner++) {
       const fromX = corner === 0 ? x : this.x(corner - 1);
       const fromZ = corner === 0 ? z : this.z(corner - 1);
-      if (corner > 0 && edits.length <= MOST_EDITS_COMPARED && !this.#legIsNear(edits, map, corner, radius)) continue;
+      if (corner > 0 && edits.length <= MOST_EDITS_COMPARED && !this.#legIsNear(edits, corner, radius)) continue;
       if (map.canSweep(fromX, fromZ, this.x(corner), this.z(corner), SIGHT_SHARE * radius)) continue;
       // The part of this leg that is behind the agent does not matter.
       if (corner > this.next || !map.canSweep(x, z, this.x(corner), this.z(corner), SIGHT_SHARE * radius)) return true;
@@ -124,13 +127,13 @@ export class Route {
     return false;
   }
 
-  #legIsNear(boxes: readonly CellBox[], map: NavMap, corner: number, radius: number): boolean {
-    const left = map.column(Math.min(this.x(corner - 1), this.x(corner)) - radius);
-    const right = map.column(Math.max(this.x(corner - 1), this.x(corner)) + radius);
-    const top = map.row(Math.min(this.z(corner - 1), this.z(corner)) - radius);
-    const bottom = map.row(Math.max(this.z(corner - 1), this.z(corner)) + radius);
+  #legIsNear(boxes: readonly Region[], corner: number, radius: number): boolean {
+    const left = Math.min(this.x(corner - 1), this.x(corner)) - radius;
+    const right = Math.max(this.x(corner - 1), this.x(corner)) + radius;
+    const top = Math.min(this.z(corner - 1), this.z(corner)) - radius;
+    const bottom = Math.max(this.z(corner - 1), this.z(corner)) + radius;
     for (const box of boxes) {
-      if (box.left <= right && box.right >= left && box.top <= bottom && box.bottom >= top) return true;
+      if (box.minX <= right && box.maxX >= left && box.minZ <= bottom && box.maxZ >= top) return true;
     }
     return false;
   }

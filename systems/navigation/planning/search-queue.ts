@@ -1,11 +1,11 @@
 import type { App } from '../../../engine/app/app.js';
 import { ScarpError } from '../../../engine/errors.js';
-import type { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
-import { GridHistory } from './grid-history.js';
+import type { Surface } from '../surface/surface.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 import { RouteSolver } from './route-solver.js';
 import { SearchThread } from './search-thread.js';
+import { SurfaceHistory } from './surface-history.js';
 
 /** A tick's batch is one message, made of jobs this large so that parts of it can be cancelled. */
 const REQUESTS_PER_JOB = 32;
@@ -20,8 +20,8 @@ export interface Asker {
 
 export interface Job {
   readonly askers: Asker[];
-  /** Of the grid that the searches see. */
-  readonly gridVersion: number;
+  /** Of the surface that the searches see. */
+  readonly version: number;
   readonly dueTick: number;
   readonly cancellation: AbortController;
   wanted: number;
@@ -31,7 +31,7 @@ export interface Job {
 
 export interface SearchClient<A extends Asker> {
   describe(asker: A, request: Float64Array, at: number): void;
-  deliver(asker: A, answers: RouteAnswers, index: number, gridVersion: number): void;
+  deliver(asker: A, answers: RouteAnswers, index: number, version: number): void;
 }
 
 /** Searches that wait, by priority and then in order, and a bounded number that are under way. */
@@ -45,7 +45,7 @@ export class SearchQueue<A extends Asker> {
   readonly #waiting = new Map<number, Set<A>>();
   readonly #jobs: Job[] = [];
   #ownSolver: RouteSolver | undefined;
-  #history: GridHistory | undefined;
+  readonly #history = new SurfaceHistory();
   #underWay = 0;
 
   constructor(app: App, settings: NavigationSettings, client: SearchClient<A>) {
@@ -81,7 +81,7 @@ export class SearchQueue<A extends Asker> {
   }
 
   /** Sends this tick's batch. Half of the room is kept for the next, so that a worker need not wait for a frame. */
-  send(grid: NavGrid, tick: number): void {
+  send(surface: Surface, tick: number): void {
     const { maxSearches, lockstep } = this.#settings;
     const room = Math.min(Math.ceil(maxSearches / 2), maxSearches - this.#underWay);
     if (room === 0 || this.#waiting.size === 0) return;
@@ -89,7 +89,7 @@ export class SearchQueue<A extends Asker> {
     // A frame holds at most this many ticks, so the barrier after some frame comes before the answers are due.
     const dueTick = lockstep ? tick + this.#app.maxFixedSteps : tick;
     for (let first = 0; first < chosen.length; first += REQUESTS_PER_JOB) {
-      this.#startJob(chosen.slice(first, first + REQUESTS_PER_JOB), grid, dueTick);
+      this.#startJob(chosen.slice(first, first + REQUESTS_PER_JOB), surface, dueTick);
     }
   }
 
@@ -139,11 +139,11 @@ export class SearchQueue<A extends Asker> {
     if (line?.size === 0) this.#waiting.delete(asker.priority);
   }
 
-  #startJob(askers: A[], grid: NavGrid, dueTick: number): void {
+  #startJob(askers: A[], surface: Surface, dueTick: number): void {
     const requests = new Float64Array(askers.length * REQUEST.size);
     const job: Job = {
       askers,
-      gridVersion: grid.edits.version,
+      version: surface.version,
       dueTick,
       cancellation: new AbortController(),
       wanted: askers.length,
@@ -155,31 +155,29 @@ export class SearchQueue<A extends Asker> {
     });
     this.#jobs.push(job);
     this.#underWay += askers.length;
-    if (this.#threads.length > 0) job.settled = this.#solveOnThread(job, this.#gridToSearch(grid), requests);
+    if (this.#threads.length > 0) job.settled = this.#solveOnThread(job, surface, requests);
     else {
-      if (this.#ownSolver?.grid !== grid)
-        this.#ownSolver = new RouteSolver(grid, { maxTableBytes: this.#maxTableBytes });
+      if (this.#ownSolver?.surface !== surface)
+        this.#ownSolver = new RouteSolver(surface, { maxTableBytes: this.#maxTableBytes });
       job.outcome = { answers: this.#ownSolver.solve(requests) };
     }
   }
 
-  /** In lockstep, a search that is asked again must see the cells that it would have seen had its worker lived. */
-  #gridToSearch(grid: NavGrid): () => NavGrid {
-    if (!this.#settings.lockstep) return () => grid;
-    if (this.#history?.grid !== grid) this.#history = new GridHistory(grid);
-    return this.#history.mark();
-  }
-
-  async #solveOnThread(job: Job, gridToSearch: () => NavGrid, requests: Float64Array): Promise<void> {
+  async #solveOnThread(job: Job, surface: Surface, requests: Float64Array): Promise<void> {
+    // In lockstep, a search that is asked again must see the cells that it would have seen had its worker lived.
+    const revision = this.#settings.lockstep ? this.#history.mark(surface) : undefined;
     for (let deaths = 0; !job.outcome; deaths++) {
       const thread = this.#threads.reduce((idlest, other) => (other.pending < idlest.pending ? other : idlest));
       try {
-        job.outcome = { answers: await thread.solve(gridToSearch(), requests.slice(), job.cancellation.signal) };
+        job.outcome = {
+          answers: await thread.solve(revision?.restore() ?? surface, requests.slice(), job.cancellation.signal),
+        };
       } catch (error) {
         const died = error instanceof ScarpError && error.code === 'worker-died';
         if (!died || deaths === MOST_DEATHS_IN_A_ROW) job.outcome = { error };
       }
     }
+    revision?.release();
   }
 
   #deliver(job: Job): void {
@@ -192,7 +190,7 @@ export class SearchQueue<A extends Asker> {
     (job.askers as A[]).forEach((asker, index) => {
       if (asker.search !== job) return;
       asker.search = undefined;
-      this.#client.deliver(asker, outcome.answers, index, job.gridVersion);
+      this.#client.deliver(asker, outcome.answers, index, job.version);
     });
   }
 }

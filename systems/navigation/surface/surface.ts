@@ -1,0 +1,129 @@
+import type { Region } from '../../../engine/math/types.js';
+import { EditLog } from '../grid/edit-log.js';
+import type { NavMap } from '../map/nav-map.js';
+import { BASE_FLOOR, CELL, type Floor } from './floor.js';
+import type { Link } from './link.js';
+import { BORDER_CELLS, Tiling } from './tiling.js';
+
+/** Two floors' copies of one cell differ by no more than rounding. */
+const SAME_HEIGHT_METRES = 0.05;
+/** The log of edits counts in metres, over a square of this side about the origin. */
+const LOGGED_METRES = 2 ** 25;
+const NO_FLOORS: readonly Floor[] = [];
+
+/**
+ * All that agents walk on. The base floor covers the ground, and is blocked wherever anything stands on it or over it.
+ * Tiles lie over such places, each with a finer floor for every layer. It knows no ECS, so workers hold copies.
+ */
+export class Surface {
+  readonly base: NavMap;
+  readonly tiling: Tiling;
+  /** By id. A tile that is built again has new floors, and ids are not used twice. */
+  readonly floors = new Map<number, NavMap>();
+  /** By key. */
+  readonly tiles = new Map<number, readonly Floor[]>();
+  readonly links = new Map<number, Link>();
+  /** Agents of a greater radius keep to the base floor. */
+  readonly widest: number;
+  readonly #edits = new EditLog({ width: LOGGED_METRES, height: LOGGED_METRES });
+  #baseVersion: number;
+  #lastChanges: { readonly boxes: unknown; readonly regions: readonly Region[] } | undefined;
+
+  constructor(base: NavMap) {
+    this.base = base;
+    this.tiling = new Tiling(base.cellSize, [base.originX, base.originZ]);
+    this.floors.set(BASE_FLOOR, base);
+    this.widest = (BORDER_CELLS - 2) * this.tiling.cellSize;
+    this.#baseVersion = base.grid.edits.version;
+  }
+
+  /** Whether the base floor is all there is. */
+  get isPlain(): boolean {
+    return this.tiles.size === 0 && this.links.size === 0;
+  }
+
+  /** It rises with every change to a floor or a link. */
+  get version(): number {
+    const { base } = this;
+    const { edits } = base.grid;
+    if (edits.version !== this.#baseVersion) {
+      for (const box of edits.since(this.#baseVersion)) this.noteChange(base.regionOf(box));
+      this.#baseVersion = edits.version;
+    }
+    return this.#edits.version;
+  }
+
+  /** Regions that cover every change after a version. */
+  changesSince(version: number): readonly Region[] {
+    const boxes = version === this.version ? [] : this.#edits.since(version);
+    if (this.#lastChanges?.boxes !== boxes) {
+      const half = LOGGED_METRES / 2;
+      const regions = boxes.map(({ left, top, right, bottom }) => ({
+        minX: left - half,
+        minZ: top - half,
+        maxX: right - half,
+        maxZ: bottom - half,
+      }));
+      this.#lastChanges = { boxes, regions };
+    }
+    return this.#lastChanges.regions;
+  }
+
+  /** For whoever edits the cells of a tile's floor. */
+  noteChange({ minX, minZ, maxX, maxZ }: Region): void {
+    const half = LOGGED_METRES / 2;
+    this.#edits.add({ left: minX + half, top: minZ + half, right: maxX + half, bottom: maxZ + half });
+  }
+
+  /** Without floors, the base floor takes the tile's place. */
+  setTile(key: number, floors: readonly Floor[] | undefined): void {
+    for (const { id } of this.tiles.get(key) ?? NO_FLOORS) this.floors.delete(id);
+    for (const floor of floors ?? NO_FLOORS) this.floors.set(floor.id, floor);
+    if (floors) this.tiles.set(key, floors);
+    else this.tiles.delete(key);
+    this.noteChange(this.tiling.regionOf(key));
+  }
+
+  setLink(id: number, link: Link | undefined): void {
+    for (const one of [this.links.get(id), link]) {
+      for (const [x, , z] of one ? [one.from, one.to] : []) this.noteChange({ minX: x, minZ: z, maxX: x, maxZ: z });
+    }
+    if (link) this.links.set(id, link);
+    else this.links.delete(id);
+  }
+
+  /** The floors of the tile at a point, for an agent of some radius. Undefined where that is the base floor. */
+  tileAt(x: number, z: number, radius: number): readonly Floor[] | undefined {
+    return this.tiles.size === 0 || radius > this.widest ? undefined : this.tiles.get(this.tiling.keyAt(x, z));
+  }
+
+  /** The floor that is nearest in height to a point. With a y of NaN, it is the lowest. Its cell there may be blocked. */
+  floorAt(x: number, y: number, z: number, radius: number): number {
+    let [best, least] = [BASE_FLOOR, Infinity];
+    for (const floor of this.tileAt(x, z, radius) ?? NO_FLOORS) {
+      const cell = floor.cellAt(x, z);
+      if (cell < 0 || !(floor.flags[cell] & CELL.own)) continue;
+      const distance = Number.isNaN(y) ? floor.heights[cell] : Math.abs(floor.heights[cell] - y);
+      if (distance < least) [best, least] = [floor.id, distance];
+    }
+    return best;
+  }
+
+  /** The floor that an agent is on when a short move over another has brought it to a point. */
+  floorAfter(id: number, x: number, z: number, radius: number): number {
+    const from = id === BASE_FLOOR ? undefined : (this.floors.get(id) as Floor);
+    const at = from ? from.cellAt(x, z) : -1;
+    if (from && (at < 0 || from.flags[at] & CELL.own)) return id;
+    const tile = this.tileAt(x, z, radius);
+    if (!tile) return BASE_FLOOR;
+    for (const floor of tile) {
+      const cell = floor.cellAt(x, z);
+      if (cell < 0 || !(floor.flags[cell] & CELL.own)) continue;
+      const isSame = from
+        ? Math.abs(floor.heights[cell] - from.heights[at]) < SAME_HEIGHT_METRES
+        : floor.flags[cell] & CELL.terrain;
+      if (isSame) return floor.id;
+    }
+    return id;
+  }
+}
