@@ -16,6 +16,14 @@ export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableByte
   readonly cellSize?: number;
   /** The steepest ground that agents walk, in degrees. Default: 40. */
   readonly maxSlope?: number;
+  /** The highest ledge of a collider that agents step on to, in metres. Default: 0.4, as for a `CharacterController`. */
+  readonly stepHeight?: number;
+  /** The least height that agents pass under, in metres. Default: 1.8. */
+  readonly headroom?: number;
+  /** Whether still colliders are walls and floors. Default: true. */
+  readonly colliders?: boolean;
+  /** The most tiles round colliders and doors that are kept. Those furthest from the agents' ways go first. Default: 512. */
+  readonly maxTiles?: number;
   /** Search threads, each with its own grid and tables. With 0, searches run within the tick. Default: 1. */
   readonly workers?: number;
   /** The most searches under way at once, of which a tick sends half. Other agents wait, by priority. Default: 512. */
@@ -24,7 +32,8 @@ export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableByte
   readonly lockstep?: boolean;
 }
 
-type Defaulted = 'origin' | 'maxSlope' | 'workers' | 'maxSearches' | 'lockstep';
+type Defaulted =
+  'origin' | 'maxSlope' | 'stepHeight' | 'headroom' | 'colliders' | 'maxTiles' | 'workers' | 'maxSearches' | 'lockstep';
 export type NavigationSettings = NavigationOptions & Required<Pick<NavigationOptions, Defaulted>>;
 
 const OPTIONS = is.object<NavigationOptions>({
@@ -32,6 +41,10 @@ const OPTIONS = is.object<NavigationOptions>({
   origin: is.vector(2),
   cellSize: is.number({ above: 0 }),
   maxSlope: is.number({ min: 0, max: 90 }),
+  stepHeight: is.number({ min: 0 }),
+  headroom: is.number({ above: 0 }),
+  colliders: is.boolean,
+  maxTiles: is.integer({ min: 1 }),
   workers: is.integer({ min: 0 }),
   maxSearches: is.integer({ min: 1 }),
   lockstep: is.boolean,
@@ -41,7 +54,14 @@ const OPTIONS = is.object<NavigationOptions>({
 export function settingsFrom(options: NavigationOptions): NavigationSettings {
   check('navigation()', options, OPTIONS);
   const { grid, origin = [0, 0], maxSlope = 40, workers = 1, maxSearches = 512, lockstep = false } = options;
+  const { stepHeight = 0.4, headroom = 1.8, colliders = true, maxTiles = 512 } = options;
+  if (2 * stepHeight >= headroom) {
+    throw new ScarpError(
+      'bad-usage',
+      `navigation(): stepHeight must be under half of headroom, ${headroom}, not ${stepHeight}.`,
+    );
+  }
   if (options.origin && !grid)
     throw new ScarpError('bad-usage', 'navigation(): origin must be left out unless there is a grid.');
-  return { ...options, origin, maxSlope, workers, maxSearches, lockstep };
+  return { ...options, origin, maxSlope, stepHeight, headroom, colliders, maxTiles, workers, maxSearches, lockstep };
 }

@@ -24,18 +24,18 @@ function setUp(app: App, settings: NavigationSettings): void {
   const crowd = new Crowd(world, planner);
   let surface: Surface | undefined;
 
-  function refresh(): void {
+  function refresh(tick: number): void {
     refuseParents(world);
-    surface = live.update();
+    surface = live.update(tick);
     for (const entity of world.query(NavAgent, without(Interpolated))) world.add(entity, Interpolated());
   }
 
-  app.addSystem('fixed', 'navigation.map', refresh);
+  app.addSystem('fixed', 'navigation.map', ({ tick }) => refresh(tick));
   app.addSystem('fixed', 'navigation.paths', ({ tick }) => planner.plan(surface, tick));
   app.addSystem('fixed', 'navigation.agents', ({ dt, tick }) => surface && crowd.step(surface.base, dt, tick));
   app.addSystem('late', 'navigation.paused', ({ dt, tick }) => {
     if (dt > 0) return;
-    refresh();
+    refresh(tick);
     // In lockstep only ticks may plan, since the number of frames between them differs from run to run.
     if (!settings.lockstep) planner.plan(surface, tick);
     if (surface) crowd.land(surface.base);

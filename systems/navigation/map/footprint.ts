@@ -5,7 +5,10 @@ import { EDGE_CELLS, type NavMap } from './nav-map.js';
 /** An obstacle from above: its centre, and the two half-axes of its box or ellipse, in metres. */
 export interface Footprint {
   round: boolean;
+  /** One of streaming's own, such as a trunk. */
+  scenery: boolean;
   x: number;
+  y: number;
   z: number;
   sideX: number;
   sideZ: number;
@@ -14,7 +17,7 @@ export interface Footprint {
 }
 
 export function isSameFootprint(one: Footprint, other: Footprint): boolean {
-  const samePlace = one.x === other.x && one.z === other.z && one.round === other.round;
+  const samePlace = one.x === other.x && one.y === other.y && one.z === other.z && one.round === other.round;
   const sameSide = one.sideX === other.sideX && one.sideZ === other.sideZ;
   return samePlace && sameSide && one.depthX === other.depthX && one.depthZ === other.depthZ;
 }
@@ -25,10 +28,16 @@ export function boundsOf({ x, z, sideX, sideZ, depthX, depthZ }: Footprint): Reg
   return { minX: x - reachX, minZ: z - reachZ, maxX: x + reachX, maxZ: z + reachZ };
 }
 
-/** Whether a footprint overlaps a cell within its bounds. A thin wall thus leaves no gap to slip through. */
-export function overlapsCell(footprint: Footprint, map: NavMap, column: number, row: number): boolean {
+/** Whether a footprint overlaps a cell within its bounds. A thin wall thus leaves no gap to slip through. With `atCentre`, only the cell's centre counts. */
+export function overlapsCell(
+  footprint: Footprint,
+  map: NavMap,
+  column: number,
+  row: number,
+  atCentre = false,
+): boolean {
   const { sideX, sideZ, depthX, depthZ } = footprint;
-  const half = (0.5 - EDGE_CELLS) * map.cellSize;
+  const half = atCentre ? 0 : (0.5 - EDGE_CELLS) * map.cellSize;
   const x = map.x(column + 0.5) - footprint.x;
   const z = map.z(row + 0.5) - footprint.z;
   // In the footprint's own frame, scaled by `unit`, it is a square or a circle, and the cell is a parallelogram.

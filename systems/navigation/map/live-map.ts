@@ -1,14 +1,18 @@
 import { extentOf } from '../../../assets/terrain/height-field.js';
 import { contains, grownBy, unionOf } from '../../../assets/terrain/regions.js';
 import { Ground, GroundChanged, type GroundGrid, type GroundQueries } from '../../../components/ground.js';
+import { Terrain } from '../../../components/terrain.js';
 import type { EventReader } from '../../../engine/ecs/keys.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Region, Vec2, Vec3 } from '../../../engine/math/types.js';
-import { type GridSize, grown, wholeOf } from '../grid/cell-box.js';
+import { OpenLinks } from '../building/links.js';
+import { StillColliders } from '../building/still-colliders.js';
+import { type CellBox, type GridSize, grown, wholeOf } from '../grid/cell-box.js';
 import { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
 import type { Surface } from '../surface/surface.js';
+import { type Trips, tripsIn } from './agent-trips.js';
 import { MapDrawing } from './map-drawing.js';
 import { MapFocus, pointAt } from './map-focus.js';
 import { mapOfParts, mergeOverlapping } from './map-parts.js';
@@ -35,6 +39,10 @@ export class LiveMap {
   readonly #settings: NavigationSettings;
   readonly #groundChanges: EventReader<{ readonly region?: Region }>;
   readonly #focus: MapFocus;
+  readonly #trips: Trips;
+  readonly #colliders: StillColliders | undefined;
+  readonly #links: OpenLinks;
+  #tick = 0;
   #current: Drawing | undefined;
   #next: Drawing | undefined;
   #samples: GroundGrid | null = null;
@@ -46,6 +54,9 @@ export class LiveMap {
     this.#settings = settings;
     this.#groundChanges = world.reader(GroundChanged);
     this.#focus = new MapFocus(world);
+    this.#trips = tripsIn(world);
+    this.#colliders = settings.colliders ? new StillColliders(world) : undefined;
+    this.#links = new OpenLinks(world);
   }
 
   /** The map with the ground as it is now, and the obstacles as of the last `update`. */
@@ -61,39 +72,61 @@ export class LiveMap {
     return this.#current?.drawing.map;
   }
 
-  /** Whether there is a map, and no other is needed. */
   get cellSize(): number {
     return this.#current?.drawing.map.cellSize ?? Number.NaN;
   }
 
+  /** Whether there is a map, and no other is needed. */
   get ready(): boolean {
     return this.map !== undefined && !this.#next;
   }
 
-  /** Whether pages have come that it was waiting for. */
+  /** Whether pages have come that it was waiting for, or tiles are left to build. */
   get busy(): boolean {
-    return [this.#current, this.#next].some((one) => one?.drawing.canDraw);
+    return (
+      [this.#current, this.#next].some((one) => one?.drawing.canDraw) || this.#current?.drawing.tiles.busy === true
+    );
   }
 
-  /** The map for a query about some points. A paged world has none until it covers them. */
-  mapFor(...points: Vec3[]): NavMap | undefined {
+  /**
+   * The surface for a query about some points. A paged world has none until it covers them. The tiles within `reach` of
+   * them are built first.
+   */
+  surfaceFor(points: readonly Vec3[], reach: number): Surface | undefined {
     const { pages } = this.#ground;
-    if (!pages) return this.map;
     const region = points.map(([x, , z]) => pointAt(x, z)).reduce(unionOf);
-    this.#focus.addQuery(region, Math.max(...pages.grid.cellSize));
-    const { map } = this;
-    return this.#covers(this.#current, [region], LEAST_MARGIN_CELLS / 2) ? map : undefined;
+    if (pages) this.#focus.addQuery(region, Math.max(...pages.grid.cellSize));
+    // In lockstep only ticks may change the surface, since the frames between them differ from run to run.
+    if (!this.#settings.lockstep) this.#followLevel();
+    if (!this.map || !this.#covers(this.#current, [region], LEAST_MARGIN_CELLS / 2)) return undefined;
+    const { tiles, surface } = (this.#current as Drawing).drawing;
+    for (const [x, , z] of points)
+      tiles.require(this.#trips, grownBy(pointAt(x, z), Math.min(reach, surface.tiling.metres)));
+    if (reach > surface.tiling.metres) tiles.require(this.#trips);
+    return surface;
   }
 
-  /** The map for the agents. They wait while any of them, or any target, is beyond it. */
-  update(): Surface | undefined {
+  /** The surface for the agents. They wait while any of them, or any target, is beyond it. */
+  update(tick: number): Surface | undefined {
     const { pages } = this.#ground;
     if (pages) this.#focus.update(this.#ground, Math.max(...pages.grid.cellSize));
+    this.#tick = tick;
+    this.#followLevel();
     for (const one of [this.#current, this.#next]) one?.drawing.obstacles.update(one.drawing.stale);
-    const { map } = this;
-    return map && this.#covers(this.#current, this.#focus.agents, LEAST_MARGIN_CELLS / 2)
-      ? this.#current?.drawing.surface
-      : undefined;
+    if (!this.map) return undefined;
+    const { tiles, surface } = (this.#current as Drawing).drawing;
+    tiles.update(this.#trips);
+    return this.#covers(this.#current, this.#focus.agents, LEAST_MARGIN_CELLS / 2) ? surface : undefined;
+  }
+
+  #followLevel(): void {
+    const drawings = [this.#current, this.#next].flatMap((one) => one?.drawing ?? []);
+    for (const entity of this.#colliders?.update(this.#tick) ?? []) {
+      for (const drawing of drawings) drawing.setSolid(entity, this.#colliders?.solids.get(entity));
+    }
+    for (const entity of this.#links.update(this.#tick)) {
+      for (const { surface } of drawings) surface.setLink(entity, this.#links.links.get(entity));
+    }
   }
 
   #covers(one: Drawing | undefined, regions: readonly Region[], marginCells: number): boolean {
@@ -114,21 +147,24 @@ export class LiveMap {
   #followGrid(grid: NavGrid): void {
     const { cellSize = 1, origin } = this.#settings;
     if (!this.#current) this.#current = { drawing: this.#drawingOf(grid, cellSize, origin) };
-    else this.#current.drawing.stale.push(...grid.edits.since(this.#ownGridVersion));
+    else for (const box of grid.edits.since(this.#ownGridVersion)) this.#current.drawing.outdate(box);
     this.#ownGridVersion = grid.edits.version;
   }
 
   #followTerrain(samples: GroundGrid | null, changes: readonly { readonly region?: Region }[]): void {
     if (samples !== this.#samples) [this.#current, this.#next] = [undefined, undefined];
     this.#samples = samples;
-    if (!samples) return;
+    if (!samples) {
+      this.#followColliders();
+      return;
+    }
     for (const { region } of changes) {
       for (const one of [this.#current, this.#next]) {
         if (!one) continue;
-        const { map, stale } = one.drawing;
+        const { map } = one.drawing;
         // A sample on the region's edge tilts the squares of terrain outside it too.
         const margin = Math.ceil(Math.max(...samples.cellSize) / map.cellSize) + 1;
-        stale.push(region ? grown(map.cellsUnder(region), margin, map.grid) : wholeOf(map.grid));
+        one.drawing.outdate(region ? grown(map.cellsUnder(region), margin, map.grid) : wholeOf(map.grid));
       }
     }
     if (this.#ground.pages) this.#followFocus(samples);
@@ -138,13 +174,20 @@ export class LiveMap {
     }
   }
 
+  /** A level may be colliders alone. Its base floor is then one blocked cell. */
+  #followColliders(): void {
+    const isLevel = (this.#colliders?.solids.size ?? 0) > 0 && this.#world.query(Terrain).length === 0;
+    if (!isLevel) this.#current = undefined;
+    else this.#current ??= { drawing: this.#drawingOf({ width: 1, height: 1 }, 1, [0, 0]) };
+  }
+
   #followFocus(samples: GroundGrid): void {
     const focus = this.#focus.regions;
     if (focus.length === 0 || this.#covers(this.#next ?? this.#current, focus, LEAST_MARGIN_CELLS)) return;
     const regions = mergeOverlapping(focus.map((region) => this.#withMargin(region, FIRST_MARGIN_CELLS)));
     const { cellSize } = this.#settings;
     const { map, parts } = mapOfParts(regions, { finest: Math.min(...samples.cellSize), cellSize });
-    this.#next = { drawing: new MapDrawing(this.#world, map, this.#settings, parts), regions };
+    this.#next = { drawing: this.#start(map, parts), regions };
   }
 
   /** The part of the terrain that is nearest to a region, with a margin. */
@@ -161,6 +204,13 @@ export class LiveMap {
   }
 
   #drawingOf({ width, height }: GridSize, cellSize: number, origin: Vec2): MapDrawing {
-    return new MapDrawing(this.#world, new NavMap(new NavGrid({ width, height }), cellSize, origin), this.#settings);
+    return this.#start(new NavMap(new NavGrid({ width, height }), cellSize, origin));
+  }
+
+  #start(map: NavMap, parts?: CellBox[]): MapDrawing {
+    const drawing = new MapDrawing(this.#world, map, this.#settings, parts);
+    for (const [entity, solid] of this.#colliders?.solids ?? []) drawing.tiles.setSolid(entity, solid);
+    for (const [entity, link] of this.#links.links) drawing.surface.setLink(entity, link);
+    return drawing;
   }
 }

@@ -1,13 +1,19 @@
-import { grownBy } from '../../../assets/terrain/regions.js';
+import { extentOf } from '../../../assets/terrain/height-field.js';
+import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
 import type { GroundQueries } from '../../../components/ground.js';
+import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Region } from '../../../engine/math/types.js';
-import { areaOf, type CellBox, wholeOf } from '../grid/cell-box.js';
+import { coverBase } from '../building/covering.js';
+import type { Solid } from '../building/solid.js';
+import { TileSet, type TileSource } from '../building/tile-set.js';
+import { areaOf, type CellBox, grown, wholeOf } from '../grid/cell-box.js';
 import type { NavigationSettings } from '../options.js';
 import { Surface } from '../surface/surface.js';
 import type { NavMap } from './nav-map.js';
 import { Obstacles } from './obstacles.js';
-import { terrainCells } from './terrain-cells.js';
+import { COSTS } from './shaped-cells.js';
+import { gridSizeFor, terrainCells } from './terrain-cells.js';
 
 /** A paged world is drawn in squares of this many of the terrain's cells, and this many wait for their pages at once. */
 const SQUARE_CELLS = 256;
@@ -15,11 +21,12 @@ const WAITING_SQUARES = 8;
 /** A cell depends on the samples this far beyond it. */
 const REACH_CELLS = 2;
 
-/** A map with its obstacles, and the parts of it that are yet to be drawn from the ground or the game's own grid. */
+/** A surface with what stands on it, and the parts of its base floor that are yet to be drawn from the ground or the game's own grid. */
 export class MapDrawing {
   readonly map: NavMap;
   readonly surface: Surface;
   readonly obstacles: Obstacles;
+  readonly tiles: TileSet;
   readonly stale: CellBox[];
   readonly #settings: NavigationSettings;
   readonly #parts: readonly CellBox[];
@@ -27,12 +34,13 @@ export class MapDrawing {
   /** Cells outside the `parts` are left as they are. */
   constructor(world: World, map: NavMap, settings: NavigationSettings, parts = [wholeOf(map.grid)]) {
     this.map = map;
-    this.surface = new Surface(map);
-    this.obstacles = new Obstacles(world, map);
-    this.obstacles.update([]);
-    this.stale = [...parts];
     this.#parts = parts;
     this.#settings = settings;
+    this.surface = new Surface(map, settings.grid?.lowestCost ?? COSTS.land);
+    this.tiles = new TileSet(this.surface, this.#tileSource(), settings);
+    this.obstacles = new Obstacles(world, map, (footprint, isThere) => this.tiles.setObstacle(footprint, isThere));
+    this.obstacles.update([]);
+    this.stale = [...parts];
   }
 
   /** Whether some part that was waiting for its pages has them now. */
@@ -40,20 +48,77 @@ export class MapDrawing {
     return this.stale.slice(0, WAITING_SQUARES).some((box) => this.#squaresOf(box).slice(0, 1).some(this.#isLoaded));
   }
 
+  setSolid(entity: Entity, solid: Solid | undefined): void {
+    for (const region of this.tiles.setSolid(entity, solid)) this.stale.push(this.map.cellsUnder(region));
+  }
+
+  /** The ground, or the game's own grid, has changed under some cells. */
+  outdate(box: CellBox): void {
+    this.stale.push(box);
+    this.tiles.groundChanged(this.map.regionOf(box));
+  }
+
   draw(): void {
     const { map, obstacles } = this;
-    const { grid, maxSlope } = this.#settings;
-    const { ground, cellSize } = map;
     for (const box of this.stale.splice(0).flatMap((whole) => this.#squaresOf(whole))) {
       if (this.stale.length >= WAITING_SQUARES || !this.#isLoaded(box)) {
         this.stale.push(box);
         continue;
       }
-      const [left, top] = [map.x(box.left), map.z(box.top)].map((metres) => Math.round(metres / cellSize));
-      const inWorld = { left, top, right: left + box.right - box.left, bottom: top + box.bottom - box.top };
-      const cells = grid?.read(box) ?? (ground && terrainCells({ ground, cellSize, maxSlope }, inWorld));
-      if (cells) map.grid.write(box, obstacles.cover(cells, box));
+      const region = map.regionOf(box);
+      const left = Math.round((region.minX - this.#origin[0]) / map.cellSize);
+      const top = Math.round((region.minZ - this.#origin[1]) / map.cellSize);
+      const cells = this.#bareCells({
+        left,
+        top,
+        right: left + box.right - box.left,
+        bottom: top + box.bottom - box.top,
+      });
+      coverBase(map, box, cells, this.tiles.contents.solidsIn(region), this.#settings.headroom);
+      map.grid.write(box, obstacles.cover(cells, box));
     }
+  }
+
+  /** Where the cells of the ground, or of the game's own grid, start. */
+  get #origin(): readonly number[] {
+    return this.#settings.origin;
+  }
+
+  /** The cells of a box, counted from `origin`, with nothing on them. Those off the map are blocked. */
+  #bareCells(box: CellBox): Uint8Array {
+    const { grid, maxSlope } = this.#settings;
+    const { ground, cellSize } = this.map;
+    const size = grid ?? (ground?.grid ? gridSizeFor(extentOf(ground.grid), cellSize) : { width: 0, height: 0 });
+    const inside = grown(box, 0, size);
+    if (areaOf(inside) === 0) return new Uint8Array(areaOf(box));
+    const known = grid?.read(inside) ?? terrainCells({ ground: ground as GroundQueries, cellSize, maxSlope }, inside);
+    if (known.length === areaOf(box)) return known;
+    const cells = new Uint8Array(areaOf(box));
+    const width = inside.right - inside.left;
+    for (let row = inside.top; row < inside.bottom; row++) {
+      const start = (row - inside.top) * width;
+      cells.set(
+        known.subarray(start, start + width),
+        (row - box.top) * (box.right - box.left) + inside.left - box.left,
+      );
+    }
+    return cells;
+  }
+
+  #tileSource(): TileSource {
+    const { map } = this;
+    const { grid } = this.#settings;
+    const [across, down] = [map.originX, map.originZ].map((at, axis) =>
+      Math.round((at - this.#origin[axis]) / map.cellSize),
+    );
+    return {
+      builtCost: grid ? null : COSTS.land,
+      cellsOf: ({ left, top, right, bottom }) =>
+        this.#bareCells({ left: left + across, top: top + down, right: right + across, bottom: bottom + down }),
+      heightAt: (x, z) => map.heightAt(x, z, grid ? 0 : Number.NaN),
+      covers: (region) => !(grid ?? this.#pages) || this.#parts.some((part) => overlaps(map.regionOf(part), region)),
+      isLoaded: (region) => this.#hasPages(grownBy(region, map.cellSize)),
+    };
   }
 
   /** Null where the cells can always be had. */
@@ -77,10 +142,10 @@ export class MapDrawing {
     return squares;
   }
 
-  readonly #isLoaded = ({ left, top, right, bottom }: CellBox): boolean => {
-    const { map } = this;
+  readonly #isLoaded = (box: CellBox): boolean => this.#hasPages(this.map.regionOf(box));
+
+  #hasPages(region: Region): boolean {
     if (!this.#pages) return true;
-    const region: Region = { minX: map.x(left), minZ: map.z(top), maxX: map.x(right), maxZ: map.z(bottom) };
-    return map.ground?.isLoaded(grownBy(region, REACH_CELLS * Math.max(...this.#pages.grid.cellSize))) === true;
-  };
+    return this.map.ground?.isLoaded(grownBy(region, REACH_CELLS * Math.max(...this.#pages.grid.cellSize))) === true;
+  }
 }

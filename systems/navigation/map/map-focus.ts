@@ -1,11 +1,10 @@
 import { grownBy, unionOf } from '../../../assets/terrain/regions.js';
 import { drawnCameras } from '../../../components/camera.js';
 import { Ground, type GroundQueries } from '../../../components/ground.js';
-import { NavAgent } from '../../../components/navigation.js';
 import { worldMatrixOf } from '../../../components/pose.js';
-import { Transform } from '../../../components/transform.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Region } from '../../../engine/math/types.js';
+import { tripsIn } from './agent-trips.js';
 
 /** The place of a query is remembered for this many updates at least, and for twice as many at most. */
 const QUERY_UPDATES = 600;
@@ -55,27 +54,20 @@ export class MapFocus {
   /** It also has the heights loaded that agents will walk on next. */
   update(ground: GroundQueries, cellMetres: number): void {
     if (++this.#updates % QUERY_UPDATES === 0) [this.#olderQueries, this.#queries] = [this.#queries, new Map()];
-    const { position } = this.#world.columns(Transform);
-    const { target } = this.#world.columns(NavAgent);
     const side = SQUARE_CELLS * cellMetres;
     const squares = new Set<number>();
     const groups = new Map<number, Bounds>();
-    for (const entity of this.#world.query(NavAgent)) {
-      const x = position[3 * entity];
-      const z = position[3 * entity + 2];
-      if (!Number.isFinite(x + z)) continue;
+    tripsIn(this.#world)((x, z, goalX, goalZ) => {
       const group = squareOf(x, z, GROUP_CELLS * cellMetres);
       if (!groups.has(group)) groups.set(group, pointAt(x, z));
       const bounds = groups.get(group) as Bounds;
       include(bounds, x, z);
-      const goalX = target[3 * entity];
-      const goalZ = target[3 * entity + 2];
-      if (Number.isFinite(goalX + goalZ)) include(bounds, goalX, goalZ);
+      include(bounds, goalX, goalZ);
       const square = squareOf(x, z, side);
-      if (squares.has(square)) continue;
+      if (squares.has(square)) return;
       squares.add(square);
       ground.isLoaded(grownBy(pointAt(x, z), 2 * side));
-    }
+    });
     this.agents = [...groups.values()];
   }
 

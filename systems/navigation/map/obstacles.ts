@@ -1,3 +1,4 @@
+import { GroundPart } from '../../../components/ground.js';
 import { NavObstacle } from '../../../components/navigation.js';
 import { worldMatrixOf } from '../../../components/pose.js';
 import { Parent, Transform } from '../../../components/transform.js';
@@ -8,17 +9,32 @@ import { BLOCKED } from '../grid/nav-grid.js';
 import { boundsOf, type Footprint, isSameFootprint, overlapsCell } from './footprint.js';
 import type { NavMap } from './nav-map.js';
 
+type Listener = (footprint: Footprint, isThere: boolean) => void;
+
 /** Which cells the `NavObstacle` entities cover. Each cell counts its obstacles, so they may overlap. */
 export class Obstacles {
   readonly #world: World;
   readonly #map: NavMap;
+  readonly #tell: Listener;
   readonly #stamped = new Map<Entity, Footprint>();
-  readonly #current: Footprint = { round: false, x: 0, z: 0, sideX: 0, sideZ: 0, depthX: 0, depthZ: 0 };
+  readonly #current: Footprint = {
+    round: false,
+    scenery: false,
+    x: 0,
+    y: 0,
+    z: 0,
+    sideX: 0,
+    sideZ: 0,
+    depthX: 0,
+    depthZ: 0,
+  };
   readonly #matrix = new Float64Array(16);
   #counts: Uint16Array | undefined;
   #lastEntities: Readonly<Uint32Array> | undefined;
 
-  constructor(world: World, map: NavMap) {
+  /** `tell` hears of each footprint that comes or goes, as the same object both times. */
+  constructor(world: World, map: NavMap, tell: Listener) {
+    this.#tell = tell;
     this.#world = world;
     this.#map = map;
   }
@@ -33,8 +49,9 @@ export class Obstacles {
       const now = this.#measure(entities[i]);
       if (before && isSameFootprint(before, now)) continue;
       if (before) this.#stamp(before, -1, changed);
-      this.#stamp(now, 1, changed);
-      this.#stamped.set(entities[i], { ...now });
+      const kept = { ...now, scenery: this.#world.has(entities[i], GroundPart) };
+      this.#stamp(kept, 1, changed);
+      this.#stamped.set(entities[i], kept);
     }
   }
 
@@ -63,6 +80,7 @@ export class Obstacles {
     const footprint = this.#current;
     footprint.round = shape[entity] === 'cylinder';
     footprint.x = matrix[12];
+    footprint.y = matrix[13];
     footprint.z = matrix[14];
     footprint.sideX = 0.5 * size[2 * entity] * matrix[0];
     footprint.sideZ = 0.5 * size[2 * entity] * matrix[2];
@@ -71,7 +89,7 @@ export class Obstacles {
     return footprint;
   }
 
-  /** The x and z parts of a root entity's matrix, without the allocations of `worldMatrixOf`. */
+  /** The parts of a root entity's matrix that a footprint needs, without the allocations of `worldMatrixOf`. */
   #planOf(entity: Entity): Float64Array {
     const { position, rotation, scale } = this.#world.columns(Transform);
     const x = rotation[4 * entity];
@@ -84,12 +102,14 @@ export class Obstacles {
     matrix[8] = 2 * (x * z + w * y) * scale[3 * entity + 2];
     matrix[10] = (1 - 2 * (x * x + y * y)) * scale[3 * entity + 2];
     matrix[12] = position[3 * entity];
+    matrix[13] = position[3 * entity + 1];
     matrix[14] = position[3 * entity + 2];
     return matrix;
   }
 
   #stamp(footprint: Footprint, amount: number, changed: CellBox[]): void {
     const map = this.#map;
+    this.#tell(footprint, amount > 0);
     const box = map.cellsUnder(boundsOf(footprint));
     if (!(areaOf(box) > 0)) return;
     this.#counts ??= new Uint16Array(map.grid.width * map.grid.height);

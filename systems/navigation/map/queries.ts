@@ -1,3 +1,4 @@
+import { unionOf } from '../../../assets/terrain/regions.js';
 import {
   NavAgent,
   type NavigationQueries,
@@ -11,14 +12,18 @@ import { seededRandom } from '../../../engine/math/hash.js';
 import { mix } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import { isAmount } from '../checks.js';
-import { cellX, cellY, NO_CELL } from '../grid/cell.js';
-import { ANY_REGION } from '../grid/nearest.js';
-import { NO_REGION } from '../grid/regions.js';
+import { wholeOf } from '../grid/cell-box.js';
+import { isConnected } from '../routing/reach.js';
+import { layerOf, nearestPlace } from '../surface/places.js';
+import { Surface } from '../surface/surface.js';
+import { mapOf } from '../surface/walker.js';
 import type { LiveMap } from './live-map.js';
 import type { NavMap } from './nav-map.js';
 
 /** After this many misses a random point is looked for within half the distance, so that a small island gets one too. */
 const TRIES_AT_EACH_REACH = 64;
+/** `nearestWalkable` has the tiles built that are this near. */
+const NEAR_METRES = 8;
 
 // A game may give one object to every query.
 const QUERY = { radius: isAmount, within: isAmount, seed: is.integer() };
@@ -39,67 +44,69 @@ export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']
 
     isWalkable(point, options = {}) {
       check('isWalkable()', options, OPTIONS);
-      const [x, y, z] = checkPoint(point);
-      const map = live.mapFor([x, y, z]);
-      return map !== undefined && fits(map, x, z, radiusOf(options));
+      const place = checkPoint(point);
+      const surface = live.surfaceFor([place], 0);
+      return surface !== undefined && standingAt(surface, place, radiusOf(options)) !== null;
     },
 
     nearestWalkable(point, options = {}) {
       check('nearestWalkable()', options, OPTIONS);
-      const [x, y, z] = checkPoint(point);
+      const place = checkPoint(point);
       const radius = radiusOf(options);
       const within = options.within ?? Infinity;
-      const map = live.mapFor([x, y, z]);
-      if (!map) return null;
-      return fits(map, x, z, radius) ? onGround(map, x, y, z) : nearestCentre(map, [x, y, z], radius, within);
+      const surface = live.surfaceFor([place], Math.min(within, NEAR_METRES));
+      return surface ? (standingAt(surface, place, radius) ?? nearestPlace(surface, place, radius, within)) : null;
     },
 
     isConnected(from, to, options = {}) {
       check('isConnected()', options, OPTIONS);
       const [start, end] = [checkPoint(from), checkPoint(to)];
-      return live.mapFor(start, end)?.isConnected(start[0], start[2], end[0], end[2], radiusOf(options)) ?? false;
+      const surface = live.surfaceFor([start, end], Infinity);
+      return surface !== undefined && isConnected(surface, start, end, radiusOf(options));
     },
 
     randomPoint(from, options) {
       check('randomPoint()', options, RANDOM_OPTIONS);
       const centre = checkPoint(from);
       const within = options.within ?? Infinity;
-      const map = live.mapFor(centre);
-      return map ? randomPoint(map, centre, radiusOf(options), within, seededRandom(options.seed)) : null;
+      const surface = live.surfaceFor([centre], within);
+      return surface ? randomPoint(surface, centre, radiusOf(options), within, seededRandom(options.seed)) : null;
     },
   };
 }
 
-export function nearestCentre(map: NavMap, [x, y, z]: Vec3, radius: number, within: number): Vec3 | null {
-  const layer = map.layers.forRadius(radius * map.cellsPerMetre);
-  const cell = map.nearest.find(layer, map.column(x) - 0.5, map.row(z) - 0.5, within * map.cellsPerMetre, ANY_REGION);
-  if (cell === NO_CELL || map.hasGapBetween([map.column(x), map.row(z)], [cellX(cell), cellY(cell)])) return null;
-  return onGround(map, map.x(cellX(cell) + 0.5), y, map.z(cellY(cell) + 0.5));
+export function nearestCentre(map: NavMap, point: Vec3, radius: number, within: number): Vec3 | null {
+  return nearestPlace(new Surface(map, 1), point, radius, within);
 }
 
-function randomPoint(map: NavMap, from: Vec3, radius: number, within: number, random: () => number): Vec3 | null {
+/** Where floors lie over one another, each is as likely. */
+function randomPoint(surface: Surface, from: Vec3, radius: number, within: number, random: () => number): Vec3 | null {
   const [fromX, y, fromZ] = from;
-  const region = map.regionAt(fromX, fromZ, radius);
-  if (region === NO_REGION) return null;
-  const { width, height } = map.grid;
-  for (let reach = Math.min(within, (width + height) * map.cellSize); reach > map.cellSize / 4; reach /= 2) {
+  if (!isConnected(surface, from, from, radius)) return null;
+  const { base, tiles, tiling } = surface;
+  const extent = [...tiles.keys()]
+    .map((key) => tiling.regionOf(key))
+    .reduce(unionOf, base.regionOf(wholeOf(base.grid)));
+  const across = extent.maxX - extent.minX + extent.maxZ - extent.minZ;
+  for (let reach = Math.min(within, across); reach > base.cellSize / 4; reach /= 2) {
     for (let tries = 0; tries < TRIES_AT_EACH_REACH; tries++) {
-      const x = mix(Math.max(fromX - reach, map.originX), Math.min(fromX + reach, map.x(width)), random());
-      const z = mix(Math.max(fromZ - reach, map.originZ), Math.min(fromZ + reach, map.z(height)), random());
+      const x = mix(Math.max(fromX - reach, extent.minX), Math.min(fromX + reach, extent.maxX), random());
+      const z = mix(Math.max(fromZ - reach, extent.minZ), Math.min(fromZ + reach, extent.maxZ), random());
       if ((x - fromX) * (x - fromX) + (z - fromZ) * (z - fromZ) > reach * reach) continue;
-      if (fits(map, x, z, radius) && map.regionAt(x, z, radius) === region) return onGround(map, x, y, z);
+      const floors = surface.tileAt(x, z, radius)?.filter((floor) => floor.isOpen(x, z)) ?? [];
+      const height = floors.length > 0 ? floors[Math.floor(random() * floors.length)].heightAt(x, z, y) : y;
+      const point = standingAt(surface, [x, height, z], radius);
+      if (point && isConnected(surface, from, point, radius)) return point;
     }
   }
-  return onGround(map, fromX, y, fromZ);
+  return [fromX, mapOf(surface, surface.floorAt(fromX, y, fromZ, radius)).heightAt(fromX, fromZ, y), fromZ];
 }
 
-function fits(map: NavMap, x: number, z: number, radius: number): boolean {
-  const { open } = map.layers.forRadius(radius * map.cellsPerMetre);
-  return open.contains(Math.floor(map.column(x)), Math.floor(map.row(z)));
-}
-
-function onGround(map: NavMap, x: number, y: number, z: number): Vec3 {
-  return [x, map.heightAt(x, z, y), z];
+/** The point on its nearest floor, if an agent fits on its cell there. */
+function standingAt(surface: Surface, [x, y, z]: Vec3, radius: number): Vec3 | null {
+  const map = mapOf(surface, surface.floorAt(x, y, z, radius));
+  const fits = layerOf(map, radius).open.contains(Math.floor(map.column(x)), Math.floor(map.row(z)));
+  return fits ? [x, map.heightAt(x, z, y), z] : null;
 }
 
 function radiusOf(options: NavQueryOptions): number {

@@ -1,6 +1,7 @@
 import type { App } from '../../../engine/app/app.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { NavigationSettings } from '../options.js';
+import { PATH_STATUSES } from '../search/path-buffer.js';
 import type { Surface } from '../surface/surface.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 import { RouteSolver } from './route-solver.js';
@@ -22,6 +23,8 @@ export interface Job {
   readonly askers: Asker[];
   /** Of the surface that the searches see. */
   readonly version: number;
+  /** Whether all its tiles were built. If not, only a route that reaches its goal is believed. */
+  readonly isComplete: boolean;
   readonly dueTick: number;
   readonly cancellation: AbortController;
   wanted: number;
@@ -144,6 +147,7 @@ export class SearchQueue<A extends Asker> {
     const job: Job = {
       askers,
       version: surface.version,
+      isComplete: surface.isComplete,
       dueTick,
       cancellation: new AbortController(),
       wanted: askers.length,
@@ -188,7 +192,9 @@ export class SearchQueue<A extends Asker> {
     }
     if ('error' in outcome) throw outcome.error;
     (job.askers as A[]).forEach((asker, index) => {
-      if (asker.search !== job) return;
+      const { statuses, shortfalls } = outcome.answers;
+      const reaches = PATH_STATUSES[statuses[index]] === 'found' && shortfalls[index] === 0;
+      if (asker.search !== job || !(reaches || job.isComplete)) return;
       asker.search = undefined;
       this.#client.deliver(asker, outcome.answers, index, job.version);
     });

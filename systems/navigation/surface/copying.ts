@@ -11,6 +11,7 @@ import { Surface } from './surface.js';
 interface BaseData extends GridCells {
   readonly cellSize: number;
   readonly origin: Vec2;
+  readonly plainCost: number;
   readonly gaps: readonly [readonly Gap[], readonly Gap[]];
 }
 
@@ -45,7 +46,7 @@ export class SurfaceFeed {
     [this.#surface, this.#version] = [surface, surface.version];
     const { base } = surface;
     const update: SurfaceUpdate = {
-      base: isNew ? { ...this.#dataOf(base), gaps: base.gaps } : undefined,
+      base: isNew ? { ...this.#dataOf(base), gaps: base.gaps, plainCost: surface.plainCost } : undefined,
       tiles: differences(this.#tiles, surface.tiles).map(([key, floors]) => [key, floors?.map(this.#floorData)]),
       links: differences(this.#links, surface.links),
       patches: [],
@@ -60,7 +61,7 @@ export class SurfaceFeed {
     return update;
   }
 
-  #dataOf(map: NavMap): Omit<BaseData, 'gaps'> {
+  #dataOf(map: NavMap): Omit<BaseData, 'gaps' | 'plainCost'> {
     const { grid, cellSize, originX, originZ } = map;
     this.#gridVersions.set(map, grid.edits.version);
     const cells = grid.read(wholeOf(grid));
@@ -76,7 +77,7 @@ export class SurfaceFeed {
 /** Returns the copy, which is another if the original is. */
 export function applyUpdate(copy: Surface | undefined, { base, tiles, links, patches }: SurfaceUpdate): Surface {
   const surface = base
-    ? new Surface(new NavMap(new NavGrid(base), base.cellSize, base.origin, base.gaps))
+    ? new Surface(new NavMap(new NavGrid(base), base.cellSize, base.origin, base.gaps), base.plainCost)
     : (copy as Surface);
   for (const [key, floors] of tiles) {
     surface.setTile(

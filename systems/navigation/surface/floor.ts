@@ -49,11 +49,15 @@ export class Floor extends NavMap {
     return column >= 0 && row >= 0 && column < width && row < height ? row * width + column : -1;
   }
 
+  isTerrain(x: number, z: number): boolean {
+    return (this.flags[this.cellAt(x, z)] & CELL.terrain) !== 0;
+  }
+
   /** It leans towards the neighbouring cells, which makes a slope of stairs. */
   override heightAt(x: number, z: number, fallback: number): number {
     const cell = this.cellAt(x, z);
     if (cell < 0 || Number.isNaN(this.heights[cell])) return fallback;
-    if (this.flags[cell] & CELL.terrain) return super.heightAt(x, z, fallback);
+    if (this.flags[cell] & CELL.terrain) return super.heightAt(x, z, this.heights[cell]);
     const { heights } = this;
     const across = (this.column(x) % 1) - 0.5;
     const down = (this.row(z) % 1) - 0.5;

@@ -1,5 +1,7 @@
+import { overlaps } from '../../../assets/terrain/regions.js';
 import type { Region } from '../../../engine/math/types.js';
 import { EditLog } from '../grid/edit-log.js';
+import { BLOCKED } from '../grid/nav-grid.js';
 import type { NavMap } from '../map/nav-map.js';
 import { BASE_FLOOR, CELL, type Floor } from './floor.js';
 import type { Link } from './link.js';
@@ -9,6 +11,8 @@ import { BORDER_CELLS, Tiling } from './tiling.js';
 const SAME_HEIGHT_METRES = 0.05;
 /** The log of edits counts in metres, over a square of this side about the origin. */
 const LOGGED_METRES = 2 ** 25;
+/** A floor counts as this much further from a point if it is blocked there, as the ground under a low deck is. */
+const BLOCKED_METRES = 1.2;
 const NO_FLOORS: readonly Floor[] = [];
 
 /**
@@ -25,11 +29,16 @@ export class Surface {
   readonly links = new Map<number, Link>();
   /** Agents of a greater radius keep to the base floor. */
   readonly widest: number;
+  /** What a cell of plain ground costs, and so of a link. */
+  readonly plainCost: number;
+  /** False while tiles wait to be built, when a way that is missing may yet appear. */
+  isComplete = true;
   readonly #edits = new EditLog({ width: LOGGED_METRES, height: LOGGED_METRES });
   #baseVersion: number;
   #lastChanges: { readonly boxes: unknown; readonly regions: readonly Region[] } | undefined;
 
-  constructor(base: NavMap) {
+  constructor(base: NavMap, plainCost: number) {
+    this.plainCost = plainCost;
     this.base = base;
     this.tiling = new Tiling(base.cellSize, [base.originX, base.originZ]);
     this.floors.set(BASE_FLOOR, base);
@@ -40,6 +49,12 @@ export class Surface {
   /** Whether the base floor is all there is. */
   get isPlain(): boolean {
     return this.tiles.size === 0 && this.links.size === 0;
+  }
+
+  /** No metre costs less. */
+  get lowestCost(): number {
+    const { weighted, lowestCost } = this.base.grid;
+    return weighted || lowestCost > 1 ? Math.min(lowestCost, this.plainCost) : this.plainCost;
   }
 
   /** It rises with every change to a floor or a link. */
@@ -97,13 +112,30 @@ export class Surface {
     return this.tiles.size === 0 || radius > this.widest ? undefined : this.tiles.get(this.tiling.keyAt(x, z));
   }
 
+  /** The floors of the tiles that a region touches, in an order that depends on nothing else. */
+  floorsIn(region: Region): Floor[] {
+    const { tiles, tiling } = this;
+    const keys =
+      tiling.countIn(region) < tiles.size
+        ? tiling.keysIn(region)
+        : [...tiles.keys()].filter((key) => overlaps(tiling.regionOf(key), region)).sort((one, other) => one - other);
+    return keys.flatMap((key) => tiles.get(key) ?? NO_FLOORS);
+  }
+
+  /** As a tile with colliders knows it. A worker has no other heights. */
+  terrainHeightAt(x: number, z: number, fallback: number): number {
+    const [first, ...others] = this.tileAt(x, z, 0) ?? NO_FLOORS;
+    return others.length > 0 && first.isTerrain(x, z) ? first.heightAt(x, z, fallback) : fallback;
+  }
+
   /** The floor that is nearest in height to a point. With a y of NaN, it is the lowest. Its cell there may be blocked. */
   floorAt(x: number, y: number, z: number, radius: number): number {
     let [best, least] = [BASE_FLOOR, Infinity];
     for (const floor of this.tileAt(x, z, radius) ?? NO_FLOORS) {
       const cell = floor.cellAt(x, z);
       if (cell < 0 || !(floor.flags[cell] & CELL.own)) continue;
-      const distance = Number.isNaN(y) ? floor.heights[cell] : Math.abs(floor.heights[cell] - y);
+      const rise = Number.isNaN(y) ? floor.heights[cell] : Math.abs(floor.heights[cell] - y);
+      const distance = floor.grid.cells[cell] === BLOCKED ? rise + BLOCKED_METRES : rise;
       if (distance < least) [best, least] = [floor.id, distance];
     }
     return best;
@@ -115,14 +147,12 @@ export class Surface {
     const at = from ? from.cellAt(x, z) : -1;
     if (from && (at < 0 || from.flags[at] & CELL.own)) return id;
     const tile = this.tileAt(x, z, radius);
-    if (!tile) return BASE_FLOOR;
+    const terrain = from ? from.flags[at] & CELL.terrain : CELL.terrain;
+    if (!tile) return terrain ? BASE_FLOOR : id;
     for (const floor of tile) {
       const cell = floor.cellAt(x, z);
-      if (cell < 0 || !(floor.flags[cell] & CELL.own)) continue;
-      const isSame = from
-        ? Math.abs(floor.heights[cell] - from.heights[at]) < SAME_HEIGHT_METRES
-        : floor.flags[cell] & CELL.terrain;
-      if (isSame) return floor.id;
+      if (cell < 0 || floor.flags[cell] !== (CELL.own | terrain)) continue;
+      if (terrain || Math.abs(floor.heights[cell] - (from as Floor).heights[at]) < SAME_HEIGHT_METRES) return floor.id;
     }
     return id;
   }

@@ -1,11 +1,11 @@
 import type { Region, Vec2 } from '../../../engine/math/types.js';
 
 /** Tiles have cells of at most this size, which lets a door of 1.5 m pass an agent of the default radius. */
-const FINE_CELL_METRES = 0.25;
+const FINE_CELL_METRES = 0.2;
 /** A tile is a whole number of the base floor's cells, and has about this many of its own along a side. */
-const TILE_CELLS = 128;
+const TILE_CELLS = 160;
 /** How far a floor's border reaches into the next tile. */
-export const BORDER_CELLS = 12;
+export const BORDER_CELLS = 15;
 const KEY_STRIDE = 2 ** 15;
 
 /** How the world is cut into square tiles, which lie on the lines of the base floor's cells. */
@@ -37,6 +37,11 @@ export class Tiling {
     const minX = this.originX + (key - row * KEY_STRIDE) * this.metres;
     const minZ = this.originZ + row * this.metres;
     return { minX, minZ, maxX: minX + this.metres, maxZ: minZ + this.metres };
+  }
+
+  /** At least as many as `keysIn` gives. */
+  countIn({ minX, minZ, maxX, maxZ }: Region): number {
+    return ((maxX - minX) / this.metres + 2) * ((maxZ - minZ) / this.metres + 2);
   }
 
   keysIn({ minX, minZ, maxX, maxZ }: Region): number[] {

@@ -45,9 +45,18 @@ export class Walker {
       disc.slide(map.open);
       this.pushedX += disc.pushedX * map.cellSize;
       this.pushedZ += disc.pushedY * map.cellSize;
-      this.x = map.x(disc.x);
-      this.z = map.z(disc.y);
-      if (surface.tiles.size > 0) this.floor = surface.floorAfter(this.floor, this.x, this.z, this.radius);
+      const x = map.x(disc.x);
+      const z = map.z(disc.y);
+      const floor = surface.tiles.size === 0 ? BASE_FLOOR : surface.floorAfter(this.floor, x, z, this.radius);
+      // The base floor is coarser, so it may be closed just beyond a tile.
+      if (floor !== this.floor && !mapOf(surface, floor).isOpen(x, z)) {
+        this.pushedX -= x - this.x;
+        this.pushedZ -= z - this.z;
+        return;
+      }
+      this.floor = floor;
+      this.x = x;
+      this.z = z;
     }
   }
 

@@ -1,0 +1,202 @@
+import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
+import type { Entity } from '../../../engine/ecs/handle.js';
+import { clamp } from '../../../engine/math/scalar.js';
+import type { Region } from '../../../engine/math/types.js';
+import type { Trips } from '../map/agent-trips.js';
+import { boundsOf, type Footprint } from '../map/footprint.js';
+import type { NavigationSettings } from '../options.js';
+import { Floor } from '../surface/floor.js';
+import type { Surface } from '../surface/surface.js';
+import { BORDER_CELLS } from '../surface/tiling.js';
+import { type BareFloor, coverFloors } from './covering.js';
+import type { Solid } from './solid.js';
+import { TileBuilder, type TileGround } from './tile-builder.js';
+import { TileContents } from './tile-contents.js';
+
+const TILES_PER_UPDATE = 4;
+/** Tiles are put in order by their distance from at most this many trips, at least this often. */
+const TRIPS_WEIGHED = 64;
+const UPDATES_BETWEEN_RANKINGS = 60;
+
+export interface TileSource extends TileGround {
+  /** Whether the map reaches a region, and whether the ground there can be read now. */
+  covers(region: Region): boolean;
+  isLoaded(region: Region): boolean;
+}
+
+/** Keeps a surface's tiles equal to what stands in them. Those nearest to the agents' ways are built first. */
+export class TileSet {
+  readonly contents: TileContents;
+  readonly #surface: Surface;
+  readonly #source: TileSource;
+  readonly #settings: NavigationSettings;
+  readonly #builder: TileBuilder;
+  readonly #built = new Map<number, BareFloor[]>();
+  /** The tiles that are called for, and those of them that are not built as they now are. */
+  readonly #wanted = new Set<number>();
+  readonly #stale = new Set<number>();
+  /** Whose content has changed since it was last judged. */
+  readonly #unjudged = new Set<number>();
+  /** The stale tiles that there is room for, with the most urgent last. Undefined when they must be ranked again. */
+  #queue: number[] | undefined = [];
+  #updates = 0;
+  #lastFloor = 0;
+
+  constructor(surface: Surface, source: TileSource, settings: NavigationSettings) {
+    this.contents = new TileContents(surface.tiling);
+    this.#surface = surface;
+    this.#source = source;
+    this.#settings = settings;
+    this.#builder = new TileBuilder(surface.tiling, source, settings);
+  }
+
+  /** Whether a tile could be built now. */
+  get busy(): boolean {
+    return this.#queue?.some((key) => this.#stale.has(key) && this.#isLoaded(key)) ?? true;
+  }
+
+  /** Returns the regions that it has left and entered. */
+  setSolid(entity: Entity, solid: Solid | undefined): Region[] {
+    const { contents } = this;
+    const both = [contents.solids.get(entity), solid].filter((one) => one !== undefined);
+    if (solid) contents.solids.set(entity, solid);
+    else contents.solids.delete(entity);
+    for (const one of both) for (const key of contents.toggle(one, one === solid)) this.#outdate(key);
+    return both.map(({ region }) => region);
+  }
+
+  setObstacle(footprint: Footprint, isThere: boolean): void {
+    const region = boundsOf(footprint);
+    for (const key of this.contents.toggle(footprint, isThere)) {
+      this.#unjudged.add(key);
+      const tile = this.#built.get(key);
+      if (!tile) continue;
+      const versionOf = (): number => tile.reduce((sum, { floor }) => sum + floor.grid.edits.version, 0);
+      const before = versionOf();
+      coverFloors(tile, region, this.contents.byTile.get(key)?.obstacles ?? []);
+      if (versionOf() !== before) this.#surface.noteChange(grownBy(region, this.#surface.tiling.cellSize));
+    }
+  }
+
+  groundChanged(region: Region): void {
+    for (const key of this.#built.keys()) if (overlaps(this.#reachOf(key), region)) this.#outdate(key);
+  }
+
+  /** A tile that an agent stands in is built at once, or the agent would have no floor. */
+  update(trips: Trips): void {
+    this.#judge();
+    const { tiling } = this.#surface;
+    if (this.#stale.size > 0) {
+      trips((x, z) => this.#refresh(tiling.keyAt(x, z)));
+      if (++this.#updates % UPDATES_BETWEEN_RANKINGS === 0) this.#queue = undefined;
+    }
+    // In lockstep, what a tick finds must not depend on the frames before it.
+    this.#buildNext(trips, this.#settings.lockstep ? Infinity : TILES_PER_UPDATE);
+  }
+
+  /** Builds what a query needs: the tiles in a region or, without one, all that there is room for. */
+  require(trips: Trips, region?: Region): void {
+    this.#judge();
+    if (!region) this.#buildNext(trips, Infinity);
+    else if (this.#stale.size > 0) for (const key of this.#surface.tiling.keysIn(region)) this.#refresh(key);
+  }
+
+  #outdate(key: number): void {
+    this.#unjudged.add(key);
+    if (!this.#wanted.has(key)) return;
+    this.#stale.add(key);
+    this.#queue = undefined;
+  }
+
+  #judge(): void {
+    const { contents } = this;
+    for (const key of this.#unjudged) {
+      const hasSolids = (contents.byTile.get(key)?.solids.size ?? 0) > 0;
+      const isNeeded = hasSolids || (!this.#settings.grid && contents.hasNarrowWays(key));
+      if (!isNeeded || !this.#source.covers(this.#surface.tiling.regionOf(key))) {
+        this.#wanted.delete(key);
+        this.#drop(key);
+      } else if (!this.#wanted.has(key)) {
+        this.#wanted.add(key);
+        this.#outdate(key);
+      }
+    }
+    this.#unjudged.clear();
+  }
+
+  #buildNext(trips: Trips, count: number): void {
+    this.#queue ??= this.#rank(trips);
+    const queue = this.#queue;
+    for (let at = queue.length - 1, left = count; at >= 0 && left > 0; at--) {
+      if (this.#refresh(queue[at])) left--;
+      if (!this.#stale.has(queue[at])) queue.splice(at, 1);
+    }
+    this.#surface.isComplete = queue.length === 0;
+  }
+
+  /** It also drops the tiles that there is no room for. */
+  #rank(trips: Trips): number[] {
+    const { tiling } = this.#surface;
+    const ways = new Map<number, number[]>();
+    trips((x, z, goalX, goalZ) =>
+      ways.set(tiling.keyAt(x, z) * 2 ** 22 + tiling.keyAt(goalX, goalZ), [x, z, goalX, goalZ]),
+    );
+    const occupied = new Set(
+      [...ways.values()].flatMap((way) => [0, 2].map((at) => tiling.keyAt(way[at], way[at + 1]))),
+    );
+    const weighed = [...ways.values()].filter((_, at) => at % Math.ceil(ways.size / TRIPS_WEIGHED) === 0);
+    const isCrowded = this.#wanted.size > this.#settings.maxTiles;
+    const ranked = Array.from(isCrowded ? this.#wanted : this.#stale, (key) => {
+      const { minX, minZ } = tiling.regionOf(key);
+      const distances = weighed.map((way) => squaredToWay(minX + tiling.metres / 2, minZ + tiling.metres / 2, way));
+      return { key, distance: occupied.has(key) ? -1 : Math.min(Number.MAX_VALUE, ...distances) };
+    }).sort((one, other) => one.distance - other.distance);
+    const kept = ranked.filter(({ key, distance }, at) => {
+      if (at < this.#settings.maxTiles || distance < 0) return this.#stale.has(key);
+      this.#drop(key);
+      return false;
+    });
+    return kept.map(({ key }) => key).reverse();
+  }
+
+  #drop(key: number): void {
+    if (this.#built.delete(key)) this.#surface.setTile(key, undefined);
+    if (this.#wanted.has(key)) this.#stale.add(key);
+    else this.#stale.delete(key);
+  }
+
+  /** Returns whether it built the tile. */
+  #refresh(key: number): boolean {
+    const content = this.#stale.has(key) && this.contents.byTile.get(key);
+    if (!content || !this.#isLoaded(key)) return false;
+    const surface = this.#surface;
+    const tile = this.#builder.build(key, content.solids).map((data) => {
+      return { floor: new Floor({ ...data, id: ++this.#lastFloor }), cells: data.cells };
+    });
+    if (content.obstacles.size > 0) coverFloors(tile, this.#reachOf(key), content.obstacles);
+    for (const { floor } of tile) floor.ground = surface.base.ground;
+    this.#built.set(key, tile);
+    this.#stale.delete(key);
+    surface.setTile(
+      key,
+      tile.map(({ floor }) => floor),
+    );
+    return true;
+  }
+
+  #isLoaded(key: number): boolean {
+    return this.#source.isLoaded(this.#reachOf(key));
+  }
+
+  #reachOf(key: number): Region {
+    const { tiling } = this.#surface;
+    return grownBy(tiling.regionOf(key), BORDER_CELLS * tiling.cellSize);
+  }
+}
+
+function squaredToWay(x: number, z: number, [fromX, fromZ, toX, toZ]: number[]): number {
+  const [runX, runZ] = [toX - fromX, toZ - fromZ];
+  const share = clamp(((x - fromX) * runX + (z - fromZ) * runZ) / (runX * runX + runZ * runZ) || 0, 0, 1);
+  const [missX, missZ] = [fromX + share * runX - x, fromZ + share * runZ - z];
+  return missX * missX + missZ * missZ;
+}
