@@ -118,8 +118,8 @@ export class TileBuilder {
       if (held[column] !== NO_NEIGHBOUR) continue;
       cells[column] = BLOCKED;
       for (let way = 0; way < 4; way++) {
-        const next = treads.beside(column, way);
-        if (next >= 0 && held[next] !== NO_NEIGHBOUR) edge.push(held[next]);
+        const next = held[column + treads.steps[way]];
+        if (next >= 0 && treads.leadsOn(column, way)) edge.push(next);
       }
     }
     for (const span of this.#layering.spread(edge)) {
@@ -132,21 +132,24 @@ export class TileBuilder {
   }
 
   /** None if it is too narrow for anyone, as the top of a wall is. */
-  #builtFloor(whole: FloorCells, layer: readonly number[]): FloorCells[] {
+  #builtFloor(whole: FloorCells, layer: Int32Array): FloorCells[] {
     const side = this.#side;
     const { column: columnOf, heights: heightOf, terrain } = this.#treads;
     const { held } = this.#layering;
-    for (const span of layer) held[columnOf[span]] = span;
-    const spans = layer.concat(this.#layering.spread(layer));
-    const isHeld = (column: number): boolean => held[column] >= 0;
-    const hasRoom = spans.some((span) => this.#treads.steps.every((step) => isHeld(columnOf[span] + step)));
+    const border = this.#layering.spread(this.#layering.hold(layer));
+    const spans = new Int32Array(layer.length + border.length);
+    spans.set(layer);
+    spans.set(border, layer.length);
+    const hasRoom = spans.some((span) => this.#treads.steps.every((step) => held[columnOf[span] + step] >= 0));
     let [left, top, right, bottom] = [side, side, 0, 0];
-    for (const span of spans) {
-      held[columnOf[span]] = NO_NEIGHBOUR;
-      left = Math.min(left, columnOf[span] % side);
-      right = Math.max(right, (columnOf[span] % side) + 1);
-      top = Math.min(top, Math.floor(columnOf[span] / side));
-      bottom = Math.max(bottom, Math.floor(columnOf[span] / side) + 1);
+    for (let index = 0; index < spans.length; index++) {
+      const column = columnOf[spans[index]];
+      const row = (column / side) | 0;
+      held[column] = NO_NEIGHBOUR;
+      left = Math.min(left, column - row * side);
+      right = Math.max(right, column - row * side + 1);
+      top = Math.min(top, row);
+      bottom = Math.max(bottom, row + 1);
     }
     if (!hasRoom) return [];
     const [width, height] = [right - left, bottom - top];
@@ -154,7 +157,8 @@ export class TileBuilder {
     const heights = new Float32Array(width * height).fill(Number.NaN);
     for (let index = 0; index < spans.length; index++) {
       const column = columnOf[spans[index]];
-      const at = (Math.floor(column / side) - top) * width + (column % side) - left;
+      const row = (column / side) | 0;
+      const at = (row - top) * width + column - row * side - left;
       const isTerrain = terrain[column] === spans[index];
       cells[at] = (isTerrain ? null : this.#ground.builtCost) ?? whole.cells[column];
       heights[at] = heightOf[spans[index]];

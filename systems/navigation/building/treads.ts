@@ -1,5 +1,6 @@
 import { withRoom } from '../../../engine/arrays.js';
 import { tanDegrees } from '../../../engine/math/trig.js';
+import { BORDER_CELLS } from '../surface/tiling.js';
 import { type Columns, NO_SPAN, NO_TREAD } from './columns.js';
 
 export const NO_NEIGHBOUR = -1;
@@ -22,11 +23,14 @@ export interface TerrainSquare {
   readonly cells: Uint8Array;
 }
 
+const isInside = (place: number, side: number): boolean => place >= BORDER_CELLS && place < side - BORDER_CELLS;
+
 /** The tops of spans on which an agent can stand, and the steps between them. */
 export class Treads {
   side = 0;
-  /** Those on colliders. */
-  built: number[] = [];
+  /** Those on colliders, in the tile proper. */
+  built = new Int32Array(0);
+  builtCount = 0;
   /** By span. */
   column = new Int32Array(0);
   heights = new Float32Array(0);
@@ -50,7 +54,8 @@ export class Treads {
     this.steps = [1, side, -1, -side];
     this.#rule = rule;
     this.#highestStep = Math.max(rule.stepHeight, cellSize * tanDegrees(Math.min(80, rule.maxSlope))) + ROUNDING_METRES;
-    this.built = [];
+    this.built = withRoom(this.built, columns.count);
+    this.builtCount = 0;
     this.terrain = withRoom(this.terrain, side * side);
     this.column = withRoom(this.column, columns.count + side * side);
     this.heights = withRoom(this.heights, columns.count + side * side);
@@ -74,16 +79,17 @@ export class Treads {
         columnOf[span] = column;
         heights[span] = isOpen ? columns.treads[span] : Number.NaN;
         if (isOpen && span === onTerrain) terrain[column] = span;
-        else if (isOpen) this.built.push(span);
+        else if (isOpen && isInside(column % side, side) && isInside((column / side) | 0, side))
+          this.built[this.builtCount++] = span;
       }
     }
   }
 
-  /** The column next to another, or -1 at the square's edge. */
-  beside(column: number, way: number): number {
+  /** Whether a step from a column stays within the square. */
+  leadsOn(column: number, way: number): boolean {
     const next = column + this.steps[way];
-    if (way & 1) return next >= 0 && next < this.side * this.side ? next : -1;
-    return (way === 0 ? next : column) % this.side === 0 ? -1 : next;
+    if (way & 1) return next >= 0 && next < this.side * this.side;
+    return (way === 0 ? next : column) % this.side !== 0;
   }
 
   /** The tread in a neighbouring column that an agent can step on to. */

@@ -2,7 +2,7 @@ import type { Vec3 } from '../../../engine/math/types.js';
 import { cellX, cellY } from '../grid/cell.js';
 import { GOAL_MARGIN_CELLS, START_MARGIN_CELLS } from '../grid/footing.js';
 import { Draft } from '../routing/draft.js';
-import { reachOf, searchRadius } from '../routing/reach.js';
+import { searchRadius } from '../routing/reach.js';
 import { Router } from '../routing/router.js';
 import { PATH_STATUSES, type PathStatus } from '../search/path-buffer.js';
 import type { PathfinderOptions } from '../search/pathfinder.js';
@@ -33,7 +33,7 @@ export class RouteSolver {
     const corners: number[] = [];
     for (let i = 0; i < count; i++) {
       statuses[i] = PATH_STATUSES.indexOf(this.#solveOne(requests.subarray(i * REQUEST.size)));
-      for (const { floor, x, z, link } of this.#draft.corners) {
+      for (const { floor, x, z, link } of this.#draft.finish()) {
         corners.push(x, builtHeight(mapOf(this.surface, floor), x, z), z, link);
       }
       ends[i] = corners.length;
@@ -52,7 +52,7 @@ export class RouteSolver {
     const start = placeOf(surface, from, radius, START_MARGIN_CELLS);
     if (!start) return 'blocked-start';
     const goal = placeOf(surface, to, radius, GOAL_MARGIN_CELLS);
-    const reach = reachOf(surface, radius);
+    const reach = this.#router.reaches.of(radius);
     if (goal && reach.connects(start, goal)) {
       this.#stopNear(goal, to, radius);
       this.#route(from, start, goal, radius);

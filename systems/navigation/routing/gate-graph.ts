@@ -1,4 +1,5 @@
 import { grownBy } from '../../../assets/terrain/regions.js';
+import { hashUnit } from '../../../engine/math/hash.js';
 import type { Region } from '../../../engine/math/types.js';
 import { cellX, cellY, packCell } from '../grid/cell.js';
 import { TILE_BITS, TILE_STEPS } from '../search/tiles/tile-layout.js';
@@ -9,10 +10,13 @@ import type { Surface } from '../surface/surface.js';
 import { mapOf } from '../surface/walker.js';
 import { gatesAlong, gatesOf } from './gates.js';
 import { crossingsOf, type Join, reversed } from './joins.js';
+import type { Leg, Legs } from './legs.js';
 import { Entry, type Exit, type Sector } from './sector.js';
 
 /** An edit matters to gates and links this far beyond it, besides the radius and two of the base floor's cells. */
 const EDIT_REACH_METRES = 2;
+/** Each leg costs up to this much more, by a hash of its ends, so that no two routes cost just the same. */
+const TIE_COST = 1e-5;
 const MOST_SQUARES = 2 ** 15;
 
 const squareOf = (cell: number): number => packCell(cellX(cell) >> TILE_BITS, cellY(cell) >> TILE_BITS);
@@ -26,11 +30,15 @@ export class GateGraph {
   /** By floor, and by the packed column and row of a square. */
   readonly #floors = new Map<number, Sector>();
   readonly #squares = new Map<number, Sector>();
+  readonly #legs: Legs;
   readonly #crossings = new Map<number, Join[]>();
   /** The crossings by the floor that they start on. */
   #linksOff = new Map<number, Join[]>();
 
-  constructor(surface: Surface, radius: number) {
+  #searches = 0;
+
+  constructor(surface: Surface, radius: number, legs: Legs) {
+    this.#legs = legs;
     this.surface = surface;
     this.radius = radius;
   }
@@ -46,6 +54,37 @@ export class GateGraph {
     for (const [id, { map }] of this.#floors) if (surface.floors.get(id) !== map) drop(this.#floors, id);
     this.#followLinks(changes);
     return this;
+  }
+
+  get sectorCount(): number {
+    return this.#floors.size + this.#squares.size;
+  }
+
+  /** A number that no entry has been stamped with. */
+  beginSearch(): number {
+    return ++this.#searches;
+  }
+
+  /** To beyond an exit. Its leg is searched if it is not known. */
+  costTo(entry: Entry, index: number): number {
+    const { sector, place, legs, costs } = entry;
+    if (legs[index]) return costs[index];
+    const indices = sector.floor === BASE_FLOOR ? [...legs.keys()] : [index];
+    const ends = indices.map((at) => sector.exits[at].join.from.cell);
+    const found =
+      sector.floor === BASE_FLOOR
+        ? this.#legs.inSquare(sector, place.cell, ends, this.radius)
+        : [this.legBetween(entry, ends[0])];
+    indices.forEach((at, order) => {
+      legs[at] = found[order];
+      costs[at] = found[order].cost + sector.exits[at].join.cost + TIE_COST * hashUnit(at, place.cell, ends[order]);
+    });
+    return costs[index];
+  }
+
+  legBetween({ sector, place }: Entry, cell: number): Leg {
+    if (sector.floor === BASE_FLOOR) return this.#legs.inSquare(sector, place.cell, [cell], this.radius)[0];
+    return this.#legs.find(sector.map, place.cell, cell, this.radius);
   }
 
   linksOff(floor: number): readonly Join[] {
@@ -66,17 +105,16 @@ export class GateGraph {
   }
 
   /** An entry that is not kept, as for the start of a route. */
-  entryAt(place: Place, square = squareOf(place.cell)): Entry {
-    const sector = place.floor === BASE_FLOOR ? this.#square(square) : this.sectorOf(place.floor);
-    return new Entry(sector, place.cell, this.#regionAt(place));
+  entryAt(place: Place, square?: number): Entry {
+    return new Entry(this.#sectorAt(place, square), place.cell, this.#regionAt(place), this.surface.lowestCost);
   }
 
   entryBeyond(exit: Exit): Entry {
     if (exit.entry?.sector.isCurrent) return exit.entry;
-    const fresh = this.entryAt(exit.join.to, exit.square);
-    const { entries } = fresh.sector;
-    exit.entry = entries.get(fresh.place.cell) ?? fresh;
-    entries.set(fresh.place.cell, exit.entry);
+    const { to } = exit.join;
+    const { entries } = this.#sectorAt(to, exit.square);
+    exit.entry = entries.get(to.cell) ?? this.entryAt(to, exit.square);
+    entries.set(to.cell, exit.entry);
     return exit.entry;
   }
 
@@ -87,6 +125,10 @@ export class GateGraph {
     return joins.filter(({ to, link }) => to.floor === BASE_FLOOR && link === NO_LINK).map(reversed);
   }
 
+  #sectorAt({ floor, cell }: Place, square = squareOf(cell)): Sector {
+    return floor === BASE_FLOOR ? this.#square(square) : this.sectorOf(floor);
+  }
+
   #regionAt({ floor, cell }: Place): number {
     return floor === BASE_FLOOR
       ? 0
@@ -94,8 +136,8 @@ export class GateGraph {
   }
 
   #exitOf(join: Join, square?: number): Exit {
-    const [[x, , z], [toX, , toZ]] = [centreOf(this.surface, join.from), centreOf(this.surface, join.to)];
-    return { join, x, z, toX, toZ, region: this.#regionAt(join.from), square, entry: undefined };
+    const [x, , z] = centreOf(this.surface, join.from);
+    return { join, x, z, region: this.#regionAt(join.from), square, entry: undefined };
   }
 
   #square(key: number): Sector {

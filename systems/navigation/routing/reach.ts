@@ -7,6 +7,7 @@ import type { Surface } from '../surface/surface.js';
 import { mapOf } from '../surface/walker.js';
 import { GateGraph } from './gate-graph.js';
 import type { Join } from './joins.js';
+import { Legs } from './legs.js';
 
 /** Where there are tiles or links, radii are rounded up to this many a metre, so that similar agents share a graph. */
 const RADII_PER_METRE = 20;
@@ -24,8 +25,8 @@ export class Reach {
   readonly #reached = new Map<number, Reached>();
   #offBase: Map<number, Join[]> | undefined;
 
-  constructor(surface: Surface, radius: number) {
-    this.graph = new GateGraph(surface, radius);
+  constructor(graph: GateGraph) {
+    this.graph = graph;
   }
 
   connects(from: Place, to: Place): boolean {
@@ -87,30 +88,42 @@ export class Reach {
   }
 }
 
-const reaches = new WeakMap<Surface, Map<number, Reach>>();
-
 /** The radius that routes are searched with. */
 export function searchRadius(surface: Surface, radius: number): number {
   return surface.isPlain ? radius : Math.ceil(radius * RADII_PER_METRE - 1e-6) / RADII_PER_METRE;
 }
 
-/** For a radius from `searchRadius`. */
-export function reachOf(surface: Surface, radius: number): Reach {
-  const byRadius = reaches.get(surface) ?? new Map<number, Reach>();
-  reaches.set(surface, byRadius);
-  let reach = byRadius.get(radius);
-  if (!reach) {
-    if (byRadius.size === MOST_GRAPHS) byRadius.delete(byRadius.keys().next().value as number);
-    reach = new Reach(surface, radius);
-    byRadius.set(radius, reach);
+/** One for each of the radii from `searchRadius` that were asked for last. */
+export class Reaches {
+  readonly #surface: Surface;
+  readonly #legs: Legs;
+  readonly #byRadius = new Map<number, Reach>();
+
+  constructor(surface: Surface, legs: Legs) {
+    this.#surface = surface;
+    this.#legs = legs;
   }
-  return reach;
+
+  of(radius: number): Reach {
+    const byRadius = this.#byRadius;
+    let reach = byRadius.get(radius);
+    if (!reach) {
+      if (byRadius.size === MOST_GRAPHS) byRadius.delete(byRadius.keys().next().value as number);
+      reach = new Reach(new GateGraph(this.#surface, radius, this.#legs));
+      byRadius.set(radius, reach);
+    }
+    return reach;
+  }
 }
+
+const shared = new WeakMap<Surface, Reaches>();
 
 /** Whether an agent can walk from one point to another, over any floors and links. */
 export function isConnected(surface: Surface, from: Vec3, to: Vec3, agentRadius: number): boolean {
   if (surface.isPlain) return surface.base.isConnected(from[0], from[2], to[0], to[2], agentRadius);
   const radius = searchRadius(surface, agentRadius);
   const [start, goal] = [from, to].map((point) => placeOf(surface, point, radius, GOAL_MARGIN_CELLS));
-  return start !== undefined && goal !== undefined && reachOf(surface, radius).connects(start, goal);
+  const reaches = shared.get(surface) ?? new Reaches(surface, new Legs({}));
+  shared.set(surface, reaches);
+  return start !== undefined && goal !== undefined && reaches.of(radius).connects(start, goal);
 }

@@ -7,9 +7,10 @@ import { NO_LINK } from '../surface/link.js';
 import { centreOf, layerOf, type Place, placeOn } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import type { Draft } from './draft.js';
+import type { GateGraph } from './gate-graph.js';
 import { type GateRoute, GateSearch } from './gate-search.js';
 import { type Leg, Legs } from './legs.js';
-import { reachOf } from './reach.js';
+import { Reaches } from './reach.js';
 import type { Entry } from './sector.js';
 
 /** A way over the base floor is taken unless tiles or links could save more than this share of its cost. */
@@ -20,14 +21,17 @@ const GREED = 1.5;
 
 /** Finds the corners between two places that are connected. */
 export class Router {
+  readonly reaches: Reaches;
   readonly #surface: Surface;
   readonly #legs: Legs;
-  readonly #search: GateSearch;
+  readonly #searches = new WeakMap<GateGraph, GateSearch>();
+  readonly #hasTables: boolean;
 
   constructor(surface: Surface, options: PathfinderOptions) {
     this.#surface = surface;
     this.#legs = new Legs(options);
-    this.#search = new GateSearch(this.#legs);
+    this.reaches = new Reaches(surface, this.#legs);
+    this.#hasTables = options.maxTableBytes !== 0;
   }
 
   route(start: Place, goal: Place, radius: number, draft: Draft): void {
@@ -55,15 +59,17 @@ export class Router {
 
   #overGates(start: Place, goal: Place, radius: number, direct: Leg | undefined): GateRoute | undefined {
     const surface = this.#surface;
-    const { graph } = reachOf(surface, radius);
+    const { graph } = this.reaches.of(radius);
+    const search = this.#searches.get(graph) ?? new GateSearch(graph, this.#hasTables);
+    this.#searches.set(graph, search);
     const metreCost = surface.lowestCost;
     const mostCost = direct ? (1 - LEAST_SAVING) * direct.cost : Infinity;
     if (direct && !this.#passesNear(centreOf(surface, start), centreOf(surface, goal), mostCost / metreCost))
       return undefined;
     const query = { start, goal, metreCost, mostCost, mostEntries: MOST_CAREFUL_ENTRIES };
-    const found = this.#search.run(graph, query);
+    const found = search.run(query);
     if (found || direct) return found;
-    return this.#search.run(graph, { ...query, metreCost: GREED * surface.plainCost, mostEntries: Infinity });
+    return search.run({ ...query, metreCost: GREED * surface.plainCost, mostEntries: Infinity });
   }
 
   /** Whether a way of some length could touch a tile or a link. */

@@ -4,13 +4,13 @@ import type { Place } from '../surface/places.js';
 import type { Join } from './joins.js';
 import type { Leg } from './legs.js';
 
+const NO_MARKS = new Float32Array(0);
+
 /** A way out of a sector, in metres. */
 export interface Exit {
   readonly join: Join;
   readonly x: number;
   readonly z: number;
-  readonly toX: number;
-  readonly toZ: number;
   /** Of its floor, if that is a tile's. */
   readonly region: number;
   /** Between two squares of the base floor, which share their edge: the key of the next. */
@@ -26,19 +26,31 @@ export class Entry {
   readonly z: number;
   readonly region: number;
   readonly legs: (Leg | undefined)[];
-  /** What the latest search to close it found: its cost, and the way in. */
-  search = 0;
+  /** To beyond each exit. Until its leg is known, it is the least that it could be. */
+  readonly costs: number[];
+  /** The latest searches to open and close it, and what was found. */
+  opened = 0;
+  closed = 0;
   cost = 0;
+  estimate = 0;
   parent: Entry | undefined;
   parentExit = 0;
+  /** From each landmark, and which set of landmarks that is. */
+  marks = NO_MARKS;
+  markedBy = 0;
 
-  constructor(sector: Sector, cell: number, region: number) {
+  constructor(sector: Sector, cell: number, region: number, metreCost: number) {
     this.sector = sector;
     this.place = { floor: sector.floor, cell };
     this.x = sector.map.x(cellX(cell) + 0.5);
     this.z = sector.map.z(cellY(cell) + 0.5);
     this.region = region;
     this.legs = sector.exits.map(() => undefined);
+    this.costs = sector.exits.map(({ x, z, join }) => metreCost * this.metresTo(x, z) + join.cost);
+  }
+
+  metresTo(x: number, z: number): number {
+    return Math.sqrt((x - this.x) * (x - this.x) + (z - this.z) * (z - this.z));
   }
 }
 

@@ -70,10 +70,10 @@ function walk(surface, from, corners, radius) {
   return cost;
 }
 
-function randomPlace(surface, radius, random) {
+function randomPlace(surface, radius, random, onBase = false) {
   const ids = [...surface.floors.keys()];
   for (;;) {
-    const floor = random() < 0.2 ? 0 : ids[Math.floor(random() * ids.length)];
+    const floor = onBase || random() < 0.2 ? 0 : ids[Math.floor(random() * ids.length)];
     const map = mapOf(surface, floor);
     const [x, y] = [map.grid.width, map.grid.height].map((side) => Math.floor(random() * side));
     const place = { floor, cell: packCell(x, y) };
@@ -124,7 +124,7 @@ test.each(Array.from({ length: RUNS }, (_, run) => FIRST_SEED + run))(
       if (update) applyUpdate(solver.surface, update);
       const fresh = new RouteSolver(copyOf(surface), { maxTableBytes: 0 });
       const radius = [0.5, 0.3, 0.8][seed % 4] ?? 0.5;
-      const start = randomPlace(surface, radius, random);
+      const start = randomPlace(surface, radius, random, round === 0);
       const costTo = costsFrom(surface, start.place, radius);
       for (let query = 0; query < 25; query++) {
         const goal = randomPlace(surface, radius, random);
