@@ -59,7 +59,16 @@ export {
 } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
 export type { NavQueryOptions, NearestPointOptions, RandomPointOptions } from './components/navigation.js';
-export { NavArrived, NavFailed, type NavFailure, Navigation, type NavigationQueries } from './components/navigation.js';
+export {
+  NavArrived,
+  type NavCrossing,
+  NavFailed,
+  type NavFailure,
+  Navigation,
+  type NavigationQueries,
+  NavLinkEntered,
+  NavLinkExited,
+} from './components/navigation.js';
 export {
   type Collision,
   CollisionEnded,

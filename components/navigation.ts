@@ -18,11 +18,11 @@ function optionalPoint(): Field<Vec3 | null, Float64Array, ArrayLike<number> | n
   };
 }
 
-/** Walks to its target round whatever is in the way. Its position is that of its feet, and it has no `Parent`. */
+/** Walks to its target round whatever is in the way. Its position is that of its feet. It drives a `CharacterController`, and rides a `Parent`. */
 export const NavAgent = defineComponent(
   'NavAgent',
   {
-    /** Where to go; y is ignored. Any change to it starts a new trip, and null stops the agent. */
+    /** Where to go, in world space; y picks the nearest floor. Any change to it starts a new trip, and null stops the agent. */
     target: optionalPoint(),
     /** Measured on the level. */
     speed: field.number(3.5, { min: 0, max: 1000, unit: 'm/s' }),
@@ -36,10 +36,12 @@ export const NavAgent = defineComponent(
     stoppingDistance: field.number(0.1, { min: 0, unit: 'm' }),
     /** When the target is blocked, off the map or out of reach: go as near as possible, instead of failing. */
     allowPartial: field.boolean(false),
+    /** Seconds that it stands before a way that is blocked for now, until it gives up. */
+    patience: field.number(10, { min: 0, unit: 's' }),
     /** When searches queue up, those of a higher priority go first. */
     priority: field.integer(0),
     /**
-     * Kept by the engine. `waiting` is for the ground or a path; `stopped-short` ends a partial path, or a trip to a
+     * Kept by the engine. `waiting` is for the ground, a path or a way to clear; `stopped-short` ends a partial path, or a trip to a
      * room that is full. Set it to `idle` to try the same target again.
      */
     status: field.choice(['idle', 'waiting', 'moving', 'arrived', 'stopped-short', 'failed']),
@@ -69,6 +71,18 @@ export type NavFailure = 'unreachable' | 'blocked-start' | 'blocked-goal';
 
 /** An agent has no path to its target, and stands still. */
 export const NavFailed = defineEvent<{ readonly agent: EntityHandle; readonly reason: NavFailure }>('NavFailed');
+
+/** An agent, and the entity with the `NavLink` that it crosses. */
+export interface NavCrossing {
+  readonly agent: EntityHandle;
+  readonly link: EntityHandle;
+}
+
+/** An agent has set out over a link. */
+export const NavLinkEntered = defineEvent<NavCrossing>('NavLinkEntered');
+
+/** An agent has come to the end of a link, or the game has moved it off. */
+export const NavLinkExited = defineEvent<NavCrossing>('NavLinkExited');
 
 /** Whom a question about the map is asked for. */
 export interface NavQueryOptions {

@@ -24,16 +24,27 @@ export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableByte
   readonly colliders?: boolean;
   /** The most tiles round colliders and doors that are kept. Those furthest from the agents' ways go first. Default: 512. */
   readonly maxTiles?: number;
-  /** Search threads, each with its own grid and tables. With 0, searches run within the tick. Default: 1. */
+  /** Search threads, each with its own grid and tables. A large crowd gets as many for steering, and one for flow fields. With 0, all runs within the tick. Default: 1. */
   readonly workers?: number;
   /** The most searches under way at once, of which a tick sends half. Other agents wait, by priority. Default: 512. */
   readonly maxSearches?: number;
   /** The same positions on every run: answers take a fixed number of ticks, and frames wait for late ones. */
   readonly lockstep?: boolean;
+  /** The most seconds between two steerings of a far or unseen agent in a large crowd. With 0, all are steered on every tick. Default: 0.25. */
+  readonly maxSteeringInterval?: number;
 }
 
 type Defaulted =
-  'origin' | 'maxSlope' | 'stepHeight' | 'headroom' | 'colliders' | 'maxTiles' | 'workers' | 'maxSearches' | 'lockstep';
+  | 'origin'
+  | 'maxSlope'
+  | 'stepHeight'
+  | 'headroom'
+  | 'colliders'
+  | 'maxTiles'
+  | 'workers'
+  | 'maxSearches'
+  | 'lockstep'
+  | 'maxSteeringInterval';
 export type NavigationSettings = NavigationOptions & Required<Pick<NavigationOptions, Defaulted>>;
 
 const OPTIONS = is.object<NavigationOptions>({
@@ -48,13 +59,14 @@ const OPTIONS = is.object<NavigationOptions>({
   workers: is.integer({ min: 0 }),
   maxSearches: is.integer({ min: 1 }),
   lockstep: is.boolean,
+  maxSteeringInterval: is.number({ min: 0, max: 0.5 }),
   maxTableBytes: isAmount,
 });
 
 export function settingsFrom(options: NavigationOptions): NavigationSettings {
   check('navigation()', options, OPTIONS);
   const { grid, origin = [0, 0], maxSlope = 40, workers = 1, maxSearches = 512, lockstep = false } = options;
-  const { stepHeight = 0.4, headroom = 1.8, colliders = true, maxTiles = 512 } = options;
+  const { stepHeight = 0.4, headroom = 1.8, colliders = true, maxTiles = 512, maxSteeringInterval = 0.25 } = options;
   if (2 * stepHeight >= headroom) {
     throw new ScarpError(
       'bad-usage',
@@ -63,5 +75,17 @@ export function settingsFrom(options: NavigationOptions): NavigationSettings {
   }
   if (options.origin && !grid)
     throw new ScarpError('bad-usage', 'navigation(): origin must be left out unless there is a grid.');
-  return { ...options, origin, maxSlope, stepHeight, headroom, colliders, maxTiles, workers, maxSearches, lockstep };
+  return {
+    ...options,
+    origin,
+    maxSlope,
+    stepHeight,
+    headroom,
+    colliders,
+    maxTiles,
+    workers,
+    maxSearches,
+    lockstep,
+    maxSteeringInterval,
+  };
 }

@@ -1,8 +1,8 @@
 // Agents step aside from a collision that they see coming, never close a gap faster than it allows, and are pushed
 // apart where they overlap all the same. One that stays held up first leans on whoever should give way, and at last
-// squeezes past those who stand or come the other way, so no gap can deadlock.
+// turns sideways to squeeze past those who stand or come the other way, so no gap can deadlock.
 import { hashUnit } from '../../../engine/math/hash.js';
-import { clamp } from '../../../engine/math/scalar.js';
+import { mix } from '../../../engine/math/scalar.js';
 import { BODY, CONTACT } from './bodies.js';
 import { MOST_NEIGHBOURS, type Neighbours } from './neighbours.js';
 
@@ -14,6 +14,8 @@ const PASSING_ROOM = 1.15;
 const HEAD_ON_RADII = 0.02;
 /** The least time in which an agent closes the gap to another. */
 const HEADWAY_SECONDS = 0.25;
+/** Each of two takes its whole stride to close its half of a gap. */
+const HEADWAY_STRIDES = 2;
 /** The share of its pace at which an impatient agent leans on one that should give way, and on any other. */
 const LEAN_SHARE = 0.5;
 const NUDGE_SHARE = 0.03;
@@ -24,7 +26,14 @@ const MAKING_ROOM_SHARE = 0.98;
 const SLOWEST_MAKING_ROOM_METRES_A_SECOND = 0.01;
 const LOOSENING_SECONDS = 0.5;
 const SQUEEZE_FROM_SECONDS = 1.5;
+/** With this much impatience two agents keep half of their distance, which lets them pass where one just fits. */
 export const FULL_IMPATIENCE_SECONDS = 3;
+const SIDEWAYS_SHARE = 0.5;
+/** One that is stuck even so, as behind an agent that cannot be pushed, goes on to keep this little. */
+export const MOST_IMPATIENCE_SECONDS = 6;
+const THINNEST_SHARE = 0.25;
+/** The share of its pace at which one that squeezes past makes for its own side. */
+const SIDLING_SHARE = 0.5;
 /** Ways whose cosine is below this are opposed. */
 const OPPOSED_COSINE = -0.3;
 /** The share of an overlap that one tick undoes, and how it is split with one who has the right of way. */
@@ -32,9 +41,11 @@ const STIFFNESS = 0.6;
 const YIELDING_SHARE = 0.8;
 const OUTWEIGHING_RATIO = 2;
 
-/** Fills in each body's wish and push. It reads only what the tick began with, so the order does not matter. */
-export function avoid(bodies: Float64Array, count: number, { sorted, counts, lists }: Neighbours): void {
+/** Fills in the wishes and pushes of the first bodies. It reads only what they began with, so the order does not matter. */
+export function avoid(bodies: Float64Array, count: number, steered: number, neighbours: Neighbours): void {
+  const { sorted, counts, lists } = neighbours;
   for (let slot = 0; slot < count; slot++) {
+    if (sorted[slot] >= steered) continue;
     const at = sorted[slot] * BODY.size;
     const first = MOST_NEIGHBOURS * slot;
     const end = first + counts[slot];
@@ -42,6 +53,7 @@ export function avoid(bodies: Float64Array, count: number, { sorted, counts, lis
     bodies[at + BODY.wishZ] = bodies[at + BODY.wayZ] * bodies[at + BODY.pace];
     bodies[at + BODY.pushX] = 0;
     bodies[at + BODY.pushZ] = 0;
+    bodies[at + BODY.girth] = 1;
     bodies[at + BODY.contacts] = 0;
     // Stepping aside for ever, as into a wall, would be a deadlock of its own.
     if (end > first && bodies[at + BODY.pace] > 0 && bodies[at + BODY.impatience] < SQUEEZE_FROM_SECONDS) {
@@ -108,18 +120,18 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   if (distance < PASSING_ROOM * touching) {
     if (stands(bodies, other)) bodies[at + BODY.contacts] |= mates ? CONTACT.mate : 0;
     else if (firm < 1) bodies[at + BODY.contacts] |= CONTACT.oncoming;
+    if (firm < 1) sidle(bodies, at, other, firm);
     if (mates && stands(bodies, at)) makeRoom(bodies, at, other);
   }
   const closing = bodies[at + BODY.wishX] * towardX + bodies[at + BODY.wishZ] * towardZ;
-  if (gap >= 0 && closing * HEADWAY_SECONDS <= gap) return;
+  const headway = Math.max(HEADWAY_SECONDS, HEADWAY_STRIDES * bodies[at + BODY.seconds]);
+  if (gap >= 0 && closing * headway <= gap) return;
 
   const precedence = precedenceOf(bodies, at, other);
   const leaving = bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ;
   const lean =
-    Math.min(1, bodies[at + BODY.impatience] / FULL_LEAN_SECONDS) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE) +
-    1 -
-    firm;
-  const allowed = Math.max(0, gap) / HEADWAY_SECONDS + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
+    Math.min(1, bodies[at + BODY.impatience] / FULL_LEAN_SECONDS) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE);
+  const allowed = Math.max(0, gap) / headway + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
   // Of two that have arrived, the one ahead makes room in its turn.
   if (closing > allowed && !(mates && stands(bodies, at) && stands(bodies, other))) {
     bodies[at + BODY.wishX] -= (closing - allowed) * towardX;
@@ -129,6 +141,20 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   const push = gap * STIFFNESS * (0.5 - precedence * (YIELDING_SHARE - 0.5));
   bodies[at + BODY.pushX] += push * towardX;
   bodies[at + BODY.pushZ] += push * towardZ;
+}
+
+/** Of two that squeeze past each other, each makes for the side that it is on, or for its right hand if they are in line. */
+function sidle(bodies: Float64Array, at: number, other: number, firm: number): void {
+  bodies[at + BODY.girth] = Math.min(bodies[at + BODY.girth], firm);
+  const runX = bodies[other + BODY.x] - bodies[at + BODY.x];
+  const runZ = bodies[other + BODY.z] - bodies[at + BODY.z];
+  const wayX = bodies[at + BODY.wayX];
+  const wayZ = bodies[at + BODY.wayZ];
+  if (runX * wayX + runZ * wayZ <= 0) return;
+  const side = runX * wayZ - runZ * wayX < -HEAD_ON_RADII * bodies[at + BODY.radius] ? -1 : 1;
+  const speed = side * SIDLING_SHARE * (1 - firm) * bodies[at + BODY.pace];
+  bodies[at + BODY.wishX] -= wayZ * speed;
+  bodies[at + BODY.wishZ] += wayX * speed;
 }
 
 /** One that has arrived steps away from a mate that leans on it or is making room itself, and so passes the move on. */
@@ -151,9 +177,10 @@ function makeRoom(bodies: Float64Array, at: number, other: number): void {
 
 /** Two agents on the very same spot move off in opposite directions. */
 function breakTie(bodies: Float64Array, at: number, other: number): void {
-  const push = Math.sign(at - other) * bodies[at + BODY.radius];
-  bodies[at + BODY.pushX] += push * (hashUnit(at + other, 0) - 0.5);
-  bodies[at + BODY.pushZ] += push * (hashUnit(at + other, 1) - 0.5);
+  const push = Math.sign(bodies[at + BODY.entity] - bodies[other + BODY.entity]) * bodies[at + BODY.radius];
+  const pair = bodies[at + BODY.entity] + bodies[other + BODY.entity];
+  bodies[at + BODY.pushX] += push * (hashUnit(pair, 0) - 0.5);
+  bodies[at + BODY.pushZ] += push * (hashUnit(pair, 1) - 0.5);
 }
 
 /** The share of their full distance that two agents keep: 1, unless one is squeezing past the other. */
@@ -163,7 +190,10 @@ function firmness(bodies: Float64Array, at: number, other: number): number {
   const cosine =
     bodies[at + BODY.wayX] * bodies[other + BODY.wayX] + bodies[at + BODY.wayZ] * bodies[other + BODY.wayZ];
   if (cosine > OPPOSED_COSINE && !stands(bodies, at) && !stands(bodies, other)) return 1;
-  return clamp((FULL_IMPATIENCE_SECONDS - impatience) / (FULL_IMPATIENCE_SECONDS - SQUEEZE_FROM_SECONDS), 0, 1);
+  const turned = (impatience - SQUEEZE_FROM_SECONDS) / (FULL_IMPATIENCE_SECONDS - SQUEEZE_FROM_SECONDS);
+  if (turned < 1) return mix(1, SIDEWAYS_SHARE, turned);
+  const stuck = (impatience - FULL_IMPATIENCE_SECONDS) / (MOST_IMPATIENCE_SECONDS - FULL_IMPATIENCE_SECONDS);
+  return mix(SIDEWAYS_SHARE, THINNEST_SHARE, stuck);
 }
 
 /**
@@ -179,5 +209,7 @@ function precedenceOf(bodies: Float64Array, at: number, other: number): number {
   const approaches = bodies[at + BODY.wayX] * towardX + bodies[at + BODY.wayZ] * towardZ > 0;
   const isApproached = bodies[other + BODY.wayX] * towardX + bodies[other + BODY.wayZ] * towardZ < 0;
   if (!approaches || !isApproached) return 0;
-  return Math.sign(bodies[other + BODY.toGo] - bodies[at + BODY.toGo] || other - at);
+  return Math.sign(
+    bodies[other + BODY.toGo] - bodies[at + BODY.toGo] || bodies[other + BODY.entity] - bodies[at + BODY.entity],
+  );
 }

@@ -1,27 +1,35 @@
-/** The layout of one agent among the numbers that the crowd works on. Each tick fills them anew. */
+/** The layout of one agent among the numbers that the crowd works on. Each steering fills them anew. */
 export const BODY = {
+  /** Where its stride begins, in world space. */
   x: 0,
-  z: 1,
-  radius: 2,
-  velocityX: 3,
-  velocityZ: 4,
+  y: 1,
+  z: 2,
+  radius: 3,
+  velocityX: 4,
+  velocityZ: 5,
   /** A unit vector along its route, or zero for an agent that stands. */
-  wayX: 5,
-  wayZ: 6,
+  wayX: 6,
+  wayZ: 7,
   /** The speed that it would go at alone. */
-  pace: 7,
+  pace: 8,
   /** Metres of route left. */
-  toGo: 8,
-  impatience: 9,
-  goalKey: 10,
+  toGo: 9,
+  impatience: 10,
+  goalKey: 11,
+  entity: 12,
+  /** The ticks that it will glide for, or 0 if it is steered again on the next, and the time that its move stands for. */
+  ticks: 13,
+  seconds: 14,
   /** The rest is what avoidance works out: the velocity to aim for, and the metres by which others push it. */
-  wishX: 11,
-  wishZ: 12,
-  pushX: 13,
-  pushZ: 14,
+  wishX: 15,
+  wishZ: 16,
+  pushX: 17,
+  pushZ: 18,
+  /** The share of their distance that it keeps from one that it squeezes past. */
+  girth: 19,
   /** Flags from `CONTACT`. */
-  contacts: 15,
-  size: 16,
+  contacts: 20,
+  size: 21,
 } as const;
 
 export const CONTACT = {

@@ -37,6 +37,13 @@ export class Facing {
     this.z = fromX * sine + fromZ * this.#stepCosine;
   }
 
+  /** Turns it by the angle that takes +X to a unit vector. */
+  rotate(cosine: number, sine: number): void {
+    const { x, z } = this;
+    this.x = x * cosine - z * sine;
+    this.z = x * sine + z * cosine;
+  }
+
   write(rotation: Float64Array, at: number): void {
     // Half the angle's sine and cosine have two ratios, each 0/0 at one facing. Their sum never is, and needs no branch.
     const side = 1 - 2 * Number(this.x > 0);

@@ -1,135 +1,143 @@
-import { clamp, mix } from '../../../engine/math/scalar.js';
-import { isClear, Sweep } from '../grid/sight.js';
-import type { NavMap } from '../map/nav-map.js';
+import { NavAgent } from '../../../components/navigation.js';
+import type { Store } from '../../../engine/ecs/component.js';
+import type { World } from '../../../engine/ecs/world.js';
+import { clamp } from '../../../engine/math/scalar.js';
+import { FieldReader } from '../flow/field-reader.js';
+import type { FlowField } from '../flow/flow-field.js';
 import { type Route, SIGHT_SHARE } from '../planning/route.js';
 import type { Trip } from '../planning/trip.js';
-import { FULL_IMPATIENCE_SECONDS } from './avoidance.js';
+import { NO_LINK } from '../surface/link.js';
+import type { Surface } from '../surface/surface.js';
+import { mapOf } from '../surface/walker.js';
 import { BODY } from './bodies.js';
+import { LOST_SIGHT_SHARE, Lookout, REJOIN_SIGHT_SHARE } from './lookout.js';
+import { watchProgress } from './progress.js';
 
 /** An agent looks past its next corner the more often the nearer it is. A long look costs most, and saves least. */
 const NEAR_CORNER_SECONDS = 0.6;
 const REMOTE_CORNER_SECONDS = 4;
 const TICKS_BETWEEN_NEAR_LOOKS = 4;
-const TICKS_BETWEEN_FAR_LOOKS = 32;
-const TICKS_BETWEEN_REMOTE_LOOKS = 256;
-/**
- * Shares of its body that must pass to a corner: from a point where an agent rejoins its route, for it to go on from the
- * corner before, and for it not to be lost. They differ so that it does not dither.
- */
-const REJOIN_SIGHT_SHARE = 0.85;
+const STEERINGS_BETWEEN_FAR_LOOKS = 32;
+const STEERINGS_BETWEEN_REMOTE_LOOKS = 256;
+const STEERINGS_BETWEEN_WALL_LOOKS = 8;
+/** The share of its body that must pass to the corner after one that it has reached. */
 const CORNER_SIGHT_SHARE = 0.75;
-const LOST_SIGHT_SHARE = 0.5;
 /** A corner is reached within this share of the radius. A point counts as having this share of a cell for one. */
 const REACHED_SHARE = 0.25;
 /** After this long without progress, an agent gives up on the corner that it is at, or cannot quite see. */
 const LONGEST_WAIT_SECONDS = 3;
-/** Getting this share of its radius nearer to the goal counts as progress. */
-const PROGRESS_RADII = 0.3;
-const STALL_SECONDS = 0.4;
-const CALMING_RATE = 0.5;
+/** An agent leaves its field when it sees the end from within this many cells and seconds of where it may stop. */
+const FIELD_END_CELLS = 3;
+const FIELD_END_SECONDS = 0.5;
 
-/** Chooses the corner that each agent heads for. */
+/** Chooses the way that each agent heads. */
 export class Follower {
-  map!: NavMap;
-  bodies = new Float64Array(0);
-  tick = 0;
-  dt = 0;
-  readonly #sight = new Sweep();
+  surface!: Surface;
+  readonly #agents: Store<typeof NavAgent.schema>;
+  readonly #lookout = new Lookout();
+  readonly #reader = new FieldReader();
+
+  constructor(world: World) {
+    this.#agents = world.store(NavAgent);
+  }
 
   /** Fills in the body's way and what is left to go, given its top speed as its pace. Returns false if it is lost. */
-  follow(trip: Trip, route: Route, at: number): boolean {
-    const { bodies } = this;
-    const phase = this.tick + trip.entity;
-    if (trip.touchedWall && phase % (2 * TICKS_BETWEEN_NEAR_LOOKS) === 0) {
-      trip.touchedWall = false;
-      const share = trip.stalledSeconds > LONGEST_WAIT_SECONDS ? REJOIN_SIGHT_SHARE : LOST_SIGHT_SHARE;
-      if (!this.#sees(at, route, route.next, share) && !this.#rejoin(route, at)) return false;
-    }
-    while (route.next < route.last && this.#isDoneWithCorner(trip, route, at)) {
-      route.headFor(route.next + 1);
-      // After a short cut the leg starts here, which is what a check for cuts and a return to the route must go by.
-      if (this.#sees(at, route, route.next, SIGHT_SHARE)) {
-        route.restartLeg(bodies[at + BODY.x], bodies[at + BODY.z]);
-        trip.timesLost = 0;
-      }
-    }
-    const distance = this.#distanceTo(at, route);
-    const perMetre = distance > 0 ? 1 / distance : 0;
-    bodies[at + BODY.wayX] = (route.nextX - bodies[at + BODY.x]) * perMetre;
-    bodies[at + BODY.wayZ] = (route.nextZ - bodies[at + BODY.z]) * perMetre;
-    bodies[at + BODY.toGo] = distance + route.lengthBeyond;
-    this.#watchProgress(trip, at);
+  follow(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
+    this.#lookout.stand(this.surface, trip, bodies, at);
+    if (route.field) route.field.used = true;
+    if (route.isOnField && !this.#followField(trip, route, bodies, at)) return false;
+    if (!route.isOnField && !this.#followCorners(trip, route, bodies, at)) return false;
+    const isShut = route.cut || trip.blocked !== undefined;
+    trip.halted = isShut && !this.#lookout.hasRoomToStop(route, this.#agents.acceleration[trip.entity]);
+    watchProgress(trip, bodies, at);
     return true;
   }
 
-  #distanceTo(at: number, route: Route): number {
-    const runX = route.nextX - this.bodies[at + BODY.x];
-    const runZ = route.nextZ - this.bodies[at + BODY.z];
-    return Math.sqrt(runX * runX + runZ * runZ);
+  #followField(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
+    const { data } = route.field as FlowField;
+    const reader = this.#reader;
+    reader.floor = trip.floor;
+    reader.x = bodies[at + BODY.x];
+    reader.z = bodies[at + BODY.z];
+    reader.radius = bodies[at + BODY.radius];
+    const isStuck = trip.touchedWall && trip.stalledSeconds > LONGEST_WAIT_SECONDS;
+    trip.touchedWall = false;
+    // A floor that has been built again is not in the field until that has been made again too.
+    if (!data || !reader.read(this.surface, data)) return false;
+    bodies[at + BODY.wayX] = reader.wayX;
+    bodies[at + BODY.wayZ] = reader.wayZ;
+    bodies[at + BODY.toGo] = reader.toGo + trip.lengthBeyond;
+    if (reader.link) {
+      const { entry, exit, link } = reader.link;
+      route.crossFrom([reader.x, bodies[at + BODY.y], reader.z], entry, exit, link);
+      trip.leastToGo = Infinity;
+      return true;
+    }
+    const { cellSize } = mapOf(this.surface, trip.floor);
+    const nearMetres = FIELD_END_CELLS * cellSize + FIELD_END_SECONDS * bodies[at + BODY.pace];
+    const hasEnded = reader.wayX === 0 && reader.wayZ === 0;
+    if (hasEnded || (reader.toGo < nearMetres && this.#lookout.sees(route, route.next, SIGHT_SHARE))) {
+      route.field = undefined;
+      route.moveCorner(route.next - 1, reader.x, bodies[at + BODY.y], reader.z);
+      trip.leastToGo = Infinity;
+      return true;
+    }
+    return !isStuck || this.#lookout.seesAhead(cellSize, LOST_SIGHT_SHARE);
   }
 
-  #sees(at: number, route: Route, corner: number, radiusShare: number): boolean {
-    const { bodies, map } = this;
-    const sight = this.#sight;
-    sight.fromX = map.column(bodies[at + BODY.x]);
-    sight.fromY = map.row(bodies[at + BODY.z]);
-    sight.toX = map.column(route.x(corner));
-    sight.toY = map.row(route.z(corner));
-    sight.radius = radiusShare * bodies[at + BODY.radius] * map.cellsPerMetre;
-    return isClear(map.open, sight);
+  #followCorners(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
+    const lookout = this.#lookout;
+    if (trip.touchedWall && (trip.steerings + trip.entity) % STEERINGS_BETWEEN_WALL_LOOKS === 0 && !route.cut) {
+      trip.touchedWall = false;
+      const share = trip.stalledSeconds > LONGEST_WAIT_SECONDS ? REJOIN_SIGHT_SHARE : LOST_SIGHT_SHARE;
+      if (!trip.blocked && !lookout.sees(route, route.next, share) && !lookout.rejoin(route)) return false;
+    }
+    while (route.next < route.last && route.linkAhead === NO_LINK && this.#isDoneWithCorner(trip, route, bodies, at)) {
+      route.headFor(route.next + 1);
+      // After a short cut the leg starts here, which is what a check for cuts and a return to the route must go by.
+      if (lookout.sees(route, route.next, SIGHT_SHARE)) {
+        route.moveCorner(route.next - 1, bodies[at + BODY.x], bodies[at + BODY.y], bodies[at + BODY.z]);
+        trip.timesLost = 0;
+      }
+    }
+    const distance = distanceToCorner(trip, bodies, at);
+    const perMetre = distance > 0 ? 1 / distance : 0;
+    bodies[at + BODY.wayX] = (trip.nextX - bodies[at + BODY.x]) * perMetre;
+    bodies[at + BODY.wayZ] = (trip.nextZ - bodies[at + BODY.z]) * perMetre;
+    bodies[at + BODY.toGo] = distance + trip.lengthBeyond;
+    return true;
   }
 
-  #isDoneWithCorner(trip: Trip, route: Route, at: number): boolean {
-    const distance = this.#distanceTo(at, route);
-    const speed = this.bodies[at + BODY.pace];
-    const { cellSize, grid } = this.map;
-    const radius = this.bodies[at + BODY.radius];
-    if (distance <= REACHED_SHARE * Math.max(radius, REACHED_SHARE * cellSize) + speed * this.dt) {
-      return trip.stalledSeconds > LONGEST_WAIT_SECONDS || this.#sees(at, route, route.next + 1, CORNER_SIGHT_SHARE);
+  #isDoneWithCorner(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
+    const distance = distanceToCorner(trip, bodies, at);
+    const speed = bodies[at + BODY.pace];
+    const { cellSize, grid } = mapOf(this.surface, trip.floor);
+    const radius = bodies[at + BODY.radius];
+    const reach = REACHED_SHARE * Math.max(radius, REACHED_SHARE * cellSize);
+    if (distance <= reach + speed * bodies[at + BODY.seconds]) {
+      // A route that is cut is followed up to the cut.
+      const goesOn = trip.stalledSeconds > LONGEST_WAIT_SECONDS || route.cut;
+      if (goesOn || this.#lookout.sees(route, route.next + 1, CORNER_SIGHT_SHARE)) return true;
+      // A long stride must not overshoot.
+      if (bodies[at + BODY.ticks] > 1)
+        bodies[at + BODY.pace] = clamp(distance / bodies[at + BODY.seconds], reach, speed);
+      return false;
     }
     // Where costs differ, a corner may be there to keep off dear ground, which sight cannot tell.
     const nearMetres = grid.weighted ? radius * (1 + 2 * trip.impatience) : cellSize + speed * NEAR_CORNER_SECONDS;
     const near = distance < nearMetres;
     if (grid.weighted && !near) return false;
-    const phase = this.tick + trip.entity;
-    if (phase % TICKS_BETWEEN_NEAR_LOOKS !== 0) return false;
+    const phase = trip.steerings + trip.entity;
     const remote = distance > speed * REMOTE_CORNER_SECONDS;
-    const due = near || phase % (remote ? TICKS_BETWEEN_REMOTE_LOOKS : TICKS_BETWEEN_FAR_LOOKS) === 0;
-    return due && this.#sees(at, route, route.next + 1, SIGHT_SHARE);
+    const due = near
+      ? phase % TICKS_BETWEEN_NEAR_LOOKS < (bodies[at + BODY.ticks] || 1)
+      : phase % (remote ? STEERINGS_BETWEEN_REMOTE_LOOKS : STEERINGS_BETWEEN_FAR_LOOKS) === 0;
+    return due && this.#lookout.sees(route, route.next + 1, SIGHT_SHARE);
   }
+}
 
-  /** An agent that has been pushed behind a wall heads back to the nearest point of its leg, or else to its start. */
-  #rejoin(route: Route, at: number): boolean {
-    const previous = route.next - 1;
-    if (previous < 0) return false;
-    const fromX = route.x(previous);
-    const fromZ = route.z(previous);
-    const runX = route.nextX - fromX;
-    const runZ = route.nextZ - fromZ;
-    const x = this.bodies[at + BODY.x];
-    const z = this.bodies[at + BODY.z];
-    const share = clamp(((x - fromX) * runX + (z - fromZ) * runZ) / (runX * runX + runZ * runZ) || 0, 0, 1);
-    const nearestX = mix(fromX, fromX + runX, share);
-    const nearestZ = mix(fromZ, fromZ + runZ, share);
-    const radius = this.bodies[at + BODY.radius];
-    if (!this.map.canSweep(nearestX, nearestZ, route.nextX, route.nextZ, REJOIN_SIGHT_SHARE * radius)) return false;
-    if (this.map.canSweep(x, z, nearestX, nearestZ, LOST_SIGHT_SHARE * radius)) route.restartLeg(nearestX, nearestZ);
-    else if (!this.#sees(at, route, previous, LOST_SIGHT_SHARE)) return false;
-    route.headFor(previous);
-    return true;
-  }
-
-  #watchProgress(trip: Trip, at: number): void {
-    const { bodies, dt } = this;
-    trip.stalledSeconds += dt;
-    if (bodies[at + BODY.toGo] < trip.leastToGo - PROGRESS_RADII * bodies[at + BODY.radius]) {
-      // A new route is not itself progress.
-      if (trip.leastToGo < Infinity) trip.stalledSeconds = 0;
-      trip.leastToGo = bodies[at + BODY.toGo];
-    }
-    // Calming down in mid-squeeze would jam a corridor all over again.
-    const calming = trip.squeezing ? 0 : CALMING_RATE * dt;
-    const change = trip.stalledSeconds > STALL_SECONDS ? dt : -calming;
-    trip.impatience = clamp(trip.impatience + change, 0, FULL_IMPATIENCE_SECONDS);
-  }
+function distanceToCorner(trip: Trip, bodies: Float64Array, at: number): number {
+  const runX = trip.nextX - bodies[at + BODY.x];
+  const runZ = trip.nextZ - bodies[at + BODY.z];
+  return Math.sqrt(runX * runX + runZ * runZ);
 }

@@ -95,7 +95,9 @@ export class GoalRoom {
   }
 
   hasGrownOver(x: number, z: number): boolean {
-    return this.#flooded.has(packCell(Math.floor(this.#map.column(x)), Math.floor(this.#map.row(z))));
+    const [column, row] = [Math.floor(this.#map.column(x)), Math.floor(this.#map.row(z))];
+    const distance = Math.max(Math.abs(column - cellX(this.#goal)), Math.abs(row - cellY(this.#goal)));
+    return distance <= this.#extent + 1 && this.#flooded.has(packCell(column, row));
   }
 
   #judge(x: number, y: number): Widths | null {

@@ -3,7 +3,9 @@ import { BODY } from './bodies.js';
 
 export const MOST_NEIGHBOURS = 8;
 /** Two agents notice each other when the gap between them is this many times the geometric mean of their radii. */
-const NOTICE_RADII = 5;
+export const NOTICE_RADII = 5;
+/** Agents that are further apart in height than this, and than their radii together, are on different floors. */
+const STOREY_METRES = 1.5;
 /** Bounds the work in a heap of agents that were all spawned on one spot. */
 const MOST_CANDIDATES_IN_A_CELL = 32;
 /** Enough that the rows round one agent never fall on the same buckets. */
@@ -30,8 +32,11 @@ export class Neighbours {
   #smallestRadius = 0;
   #rowStride = 0;
   #bucketMask = 0;
+  /** Set while their heights count. */
+  #stacked: Float64Array | undefined;
 
-  find(bodies: Float64Array, count: number): void {
+  find(bodies: Float64Array, count: number, storeys: boolean): void {
+    this.#stacked = storeys ? bodies : undefined;
     this.counts = withRoom(this.counts, count).fill(0, 0, count);
     this.lists = withRoom(this.lists, MOST_NEIGHBOURS * count);
     this.#gaps = withRoom(this.#gaps, MOST_NEIGHBOURS * count);
@@ -140,6 +145,7 @@ export class Neighbours {
     for (let at = 0; at < this.#pairsLength; at += 2) {
       const slot = pairs[at];
       const other = pairs[at + 1];
+      if (this.#stacked && this.#areOnTwoFloors(this.#stacked, slot, other)) continue;
       const runX = discs[3 * other] - discs[3 * slot];
       const runZ = discs[3 * other + 1] - discs[3 * slot + 1];
       const gap = Math.sqrt(runX * runX + runZ * runZ) - discs[3 * slot + 2] - discs[3 * other + 2];
@@ -147,6 +153,11 @@ export class Neighbours {
       this.#note(other, this.sorted[slot], gap);
     }
     this.#pairsLength = 0;
+  }
+
+  #areOnTwoFloors(bodies: Float64Array, slot: number, other: number): boolean {
+    const rise = bodies[this.sorted[slot] * BODY.size + BODY.y] - bodies[this.sorted[other] * BODY.size + BODY.y];
+    return Math.abs(rise) > Math.max(STOREY_METRES, this.#discs[3 * slot + 2] + this.#discs[3 * other + 2]);
   }
 
   /** Keeps a list in order of gap, nearest first. */

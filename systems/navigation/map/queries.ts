@@ -15,10 +15,9 @@ import { isAmount } from '../checks.js';
 import { wholeOf } from '../grid/cell-box.js';
 import { isConnected } from '../routing/reach.js';
 import { layerOf, nearestPlace } from '../surface/places.js';
-import { Surface } from '../surface/surface.js';
+import type { Surface } from '../surface/surface.js';
 import { mapOf } from '../surface/walker.js';
 import type { LiveMap } from './live-map.js';
-import type { NavMap } from './nav-map.js';
 
 /** After this many misses a random point is looked for within half the distance, so that a small island gets one too. */
 const TRIES_AT_EACH_REACH = 64;
@@ -73,10 +72,6 @@ export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']
       return surface ? randomPoint(surface, centre, radiusOf(options), within, seededRandom(options.seed)) : null;
     },
   };
-}
-
-export function nearestCentre(map: NavMap, point: Vec3, radius: number, within: number): Vec3 | null {
-  return nearestPlace(new Surface(map, 1), point, radius, within);
 }
 
 /** Where floors lie over one another, each is as likely. */

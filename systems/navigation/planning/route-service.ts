@@ -1,5 +1,7 @@
 import { ScarpError } from '../../../engine/errors.js';
-import { type Transferred, transferred } from '../../../engine/workers/transfer.js';
+import { buffersOf, type Transferred, transferred } from '../../../engine/workers/transfer.js';
+import type { FieldData } from '../flow/flow-field.js';
+import { type FieldRequest, solveField } from '../flow/solve-field.js';
 import type { PathfinderOptions } from '../search/pathfinder.js';
 import { applyUpdate, type SurfaceUpdate } from '../surface/copying.js';
 import type { RouteAnswers } from './route-batch.js';
@@ -8,6 +10,7 @@ import { RouteSolver } from './route-solver.js';
 export interface RouteService {
   update(change: { readonly update: SurfaceUpdate; readonly options: PathfinderOptions }): void;
   solve(requests: Float64Array): Transferred<RouteAnswers>;
+  flow(request: FieldRequest): Transferred<FieldData | null>;
 }
 
 export function createRouteService(): RouteService {
@@ -24,5 +27,9 @@ export function createRouteService(): RouteService {
       else applyUpdate(loaded().surface, update);
     },
     solve: (requests) => transferred(loaded().solve(requests)),
+    flow(request) {
+      const field = solveField(loaded(), request);
+      return transferred(field, buffersOf([...(field?.sheets.values() ?? [])]));
+    },
   };
 }

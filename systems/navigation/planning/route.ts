@@ -1,141 +1,138 @@
-import type { Entity } from '../../../engine/ecs/handle.js';
-import type { Region } from '../../../engine/math/types.js';
-import type { NavMap } from '../map/nav-map.js';
+import type { Vec3 } from '../../../engine/math/types.js';
+import type { FlowField } from '../flow/flow-field.js';
+import { NO_LINK } from '../surface/link.js';
 import type { Surface } from '../surface/surface.js';
 import { CORNER } from './route-batch.js';
-import type { TripColumns } from './trip-columns.js';
+import type { TripNumbers } from './trip-numbers.js';
 
 /** An agent that touches a wall must still see along it, so it looks with a slightly thinner body. */
 export const SIGHT_SHARE = 0.9;
-/** Past this many edits it is quicker to test every leg than to look for the legs that are near one. */
-const MOST_EDITS_COMPARED = 16;
+/** Each corner is kept with the length from there to the end. */
+const LENGTH = CORNER.size;
+const SIZE = CORNER.size + 1;
 
-interface RouteOptions {
-  /** As a search gives them. */
-  readonly corners: Float64Array;
+/** What a search or a field has found for an agent. */
+export interface Way {
+  /** Laid out by `CORNER`. */
+  readonly corners: ArrayLike<number>;
   readonly partial: boolean;
   readonly shortfall: number;
-  readonly gridVersion: number;
+  /** Of the surface that it was found on. */
+  readonly version: number;
+  /** It leads from the last corner but one to the last. */
+  readonly field?: FlowField;
 }
 
 /** The corners of a path in metres, and how far along them its agent is. */
 export class Route {
-  /** x, z and the length from there to the end, for each corner. */
-  readonly #corners: Float64Array;
-  #count: number;
-  readonly #searchedCount: number;
-  #next = 0;
-  readonly entity: Entity;
-  readonly #columns: TripColumns;
+  next = 0;
+  last: number;
+  /** The field that leads to the searched end, until the agent is in sight of that. */
+  field: FlowField | undefined;
+  /** The link that leads on from the next corner, or `NO_LINK`. */
+  linkAhead = NO_LINK;
+  /** The version of the surface on which it was last checked. */
+  version: number;
+  /** Whether an edit has closed it, and whether one may have opened a shorter way. */
+  cut = false;
+  outdated = false;
   readonly partial: boolean;
-  /** The version of the grid on which it was last known to be clear. */
-  gridVersion: number;
+  /** The corner at which the search ended. A chase adds one more. */
+  #end: number;
+  readonly #corners: number[];
+  readonly #trip: TripNumbers;
 
-  /** It takes over the entity's place in the columns from any earlier route. */
-  constructor(entity: Entity, columns: TripColumns, options: RouteOptions) {
-    const { corners, partial, shortfall, gridVersion } = options;
-    this.entity = entity;
-    this.#columns = columns;
-    this.#count = corners.length / CORNER.size;
-    this.#searchedCount = this.#count;
-    this.#corners = new Float64Array(3 * (this.#count + 1));
-    this.partial = partial;
-    columns.shortfall[entity] = shortfall;
-    this.gridVersion = gridVersion;
-    for (let corner = this.last; corner >= 0; corner--) {
-      this.#place(corner, corners[CORNER.size * corner + CORNER.x], corners[CORNER.size * corner + CORNER.z]);
-      this.#measureFrom(corner);
+  /** It takes over the trip's numbers from any earlier route. */
+  constructor(trip: TripNumbers, { corners, partial, shortfall, version, field }: Way) {
+    this.#trip = trip;
+    this.last = corners.length / CORNER.size - 1;
+    this.#end = this.last;
+    this.#corners = new Array(SIZE * (this.last + 1)).fill(Number.NaN);
+    for (let corner = 0; corner <= this.last; corner++) {
+      for (let i = 0; i < CORNER.size; i++) this.#corners[SIZE * corner + i] = corners[CORNER.size * corner + i];
     }
-    this.headFor(1);
+    this.partial = partial;
+    this.version = version;
+    this.field = field;
+    trip.shortfall = shortfall;
+    this.#measure(Math.min(1, this.last));
   }
 
-  get next(): number {
-    return this.#next;
-  }
-
-  get last(): number {
-    return this.#count - 1;
-  }
-
-  /** The corner that the agent is heading for, and the length from there on. */
-  get nextX(): number {
-    return this.#columns.nextX[this.entity];
-  }
-  get nextZ(): number {
-    return this.#columns.nextZ[this.entity];
-  }
-  get lengthBeyond(): number {
-    return this.#columns.lengthBeyond[this.entity];
-  }
-
-  /** How sharp the turn there is: 0 for straight on, 1 for a right angle, and 2 for back again. */
-  get sharpness(): number {
-    return this.#columns.sharpness[this.entity];
-  }
-
-  /** Metres between the end and a goal that could not be reached, but is in range. */
-  get shortfall(): number {
-    return this.#columns.shortfall[this.entity];
+  get isOnField(): boolean {
+    return this.field !== undefined && this.next === this.#end;
   }
 
   x(corner: number): number {
-    return this.#corners[3 * corner];
+    return this.#corners[SIZE * corner + CORNER.x];
   }
 
   z(corner: number): number {
-    return this.#corners[3 * corner + 1];
+    return this.#corners[SIZE * corner + CORNER.z];
+  }
+
+  /** NaN on the terrain, unless that is needed to tell floors apart. */
+  y(corner: number, surface: Surface): number {
+    const y = this.#corners[SIZE * corner + CORNER.y];
+    return Number.isNaN(y) && surface.tiles.size > 0 ? surface.base.heightAt(this.x(corner), this.z(corner), y) : y;
+  }
+
+  /** NaN on the terrain. */
+  get endHeight(): number {
+    return this.#corners[SIZE * this.last + CORNER.y];
+  }
+
+  point(corner: number, surface: Surface): Vec3 {
+    return [this.x(corner), this.y(corner, surface), this.z(corner)];
+  }
+
+  /** The link that leads to a corner from the one before. */
+  link(corner: number): number {
+    return corner > this.last ? NO_LINK : this.#corners[SIZE * corner + CORNER.link] | 0;
   }
 
   headFor(corner: number): void {
-    this.#next = corner;
-    this.#columns.nextX[this.entity] = this.x(corner);
-    this.#columns.nextZ[this.entity] = this.z(corner);
-    this.#columns.lengthBeyond[this.entity] = this.#corners[3 * corner + 2];
-    this.#columns.sharpness[this.entity] = corner === 0 || corner === this.last ? 0 : this.#sharpnessAt(corner);
+    const trip = this.#trip;
+    this.next = corner;
+    this.linkAhead = this.link(corner + 1);
+    trip.nextX = this.x(corner);
+    trip.nextZ = this.z(corner);
+    trip.lengthBeyond = this.#corners[SIZE * corner + LENGTH];
+    trip.sharpness = corner === 0 || corner === this.last ? 0 : this.#sharpnessAt(corner);
   }
 
-  /** Leads on from the searched end to a goal that has moved, if the way is clear. */
-  extendTo(map: NavMap, x: number, z: number, radius: number): boolean {
-    const end = this.#searchedCount - 1;
-    if (this.partial || this.shortfall > 0 || !map.canSweep(this.x(end), this.z(end), x, z, radius)) return false;
-    this.#count = end + 2;
-    this.#place(end + 1, x, z);
-    for (let corner = this.last; corner >= 0; corner--) this.#measureFrom(corner);
-    this.headFor(this.#next);
-    return true;
+  /** The searched end, from which a chase leads on. */
+  endPoint(surface: Surface): Vec3 {
+    return this.point(this.#end, surface);
   }
 
-  /** Moves the corner that the current leg starts at. */
-  restartLeg(x: number, z: number): void {
-    this.#place(this.next - 1, x, z);
-    this.#measureFrom(this.next - 1);
+  /** Leads on from the searched end to a goal that has moved. */
+  extendTo([x, y, z]: Vec3): void {
+    this.last = this.#end + 1;
+    this.#corners.splice(SIZE * this.last, SIZE, x, y, z, NO_LINK, 0);
+    this.#measure(this.next);
   }
 
-  /** Whether an edit since the last check has closed what is left of it, for an agent at a point. */
-  isCut(surface: Surface, x: number, z: number, radius: number): boolean {
-    const map = surface.base;
-    const edits = surface.changesSince(this.gridVersion);
-    this.gridVersion = surface.version;
-    for (let corner = this.next; corner <= this.last; corner++) {
-      const fromX = corner === 0 ? x : this.x(corner - 1);
-      const fromZ = corner === 0 ? z : this.z(corner - 1);
-      if (corner > 0 && edits.length <= MOST_EDITS_COMPARED && !this.#legIsNear(edits, corner, radius)) continue;
-      if (map.canSweep(fromX, fromZ, this.x(corner), this.z(corner), SIGHT_SHARE * radius)) continue;
-      // The part of this leg that is behind the agent does not matter.
-      if (corner > this.next || !map.canSweep(x, z, this.x(corner), this.z(corner), SIGHT_SHARE * radius)) return true;
-    }
-    return false;
+  moveCorner(corner: number, x: number, y: number, z: number): void {
+    this.#corners[SIZE * corner + CORNER.x] = x;
+    this.#corners[SIZE * corner + CORNER.y] = y;
+    this.#corners[SIZE * corner + CORNER.z] = z;
+    this.#measureFrom(corner);
   }
 
-  #legIsNear(boxes: readonly Region[], corner: number, radius: number): boolean {
-    const left = Math.min(this.x(corner - 1), this.x(corner)) - radius;
-    const right = Math.max(this.x(corner - 1), this.x(corner)) + radius;
-    const top = Math.min(this.z(corner - 1), this.z(corner)) - radius;
-    const bottom = Math.max(this.z(corner - 1), this.z(corner)) + radius;
-    for (const box of boxes) {
-      if (box.minX <= right && box.maxX >= left && box.minZ <= bottom && box.maxZ >= top) return true;
-    }
-    return false;
+  /** For an agent on a field: leads it from where it is over a link, and then back to the field. */
+  crossFrom(here: Vec3, entry: Vec3, exit: Vec3, link: number): void {
+    const added = [...here, NO_LINK, 0, ...entry, NO_LINK, 0, ...exit, link, 0];
+    this.#corners.splice(0, SIZE * this.#end, ...added);
+    this.last += 3 - this.#end;
+    this.#end = 3;
+    this.#measure(1);
+  }
+
+  /** Goes on from the far end of the link ahead. */
+  passLink(): void {
+    const exit = this.next + 1;
+    this.#corners[SIZE * exit + CORNER.link] = NO_LINK;
+    this.headFor(Math.min(exit + 1, this.last));
   }
 
   #sharpnessAt(corner: number): number {
@@ -147,16 +144,23 @@ export class Route {
     return lengths > 0 ? Math.max(0, 1 - (inX * outX + inZ * outZ) / lengths) : 0;
   }
 
-  #place(corner: number, x: number, z: number): void {
-    this.#corners[3 * corner] = x;
-    this.#corners[3 * corner + 1] = z;
+  #measure(next: number): void {
+    for (let corner = this.last; corner >= 0; corner--) this.#measureFrom(corner);
+    this.headFor(next);
   }
 
   #measureFrom(corner: number): void {
-    const after = Math.min(corner + 1, this.last);
+    const corners = this.#corners;
+    const after = corner + 1;
+    corners[SIZE * corner + LENGTH] = 0;
+    if (corner === this.last) return;
     const runX = this.x(after) - this.x(corner);
     const runZ = this.z(after) - this.z(corner);
-    this.#corners[3 * corner + 2] =
-      after === corner ? 0 : this.#corners[3 * after + 2] + Math.sqrt(runX * runX + runZ * runZ);
+    // Lengths are on the level, but a ladder must not count as none.
+    const climbs = this.link(after) !== NO_LINK;
+    const rise = climbs
+      ? Math.abs((corners[SIZE * after + CORNER.y] || 0) - (corners[SIZE * corner + CORNER.y] || 0))
+      : 0;
+    corners[SIZE * corner + LENGTH] = corners[SIZE * after + LENGTH] + Math.sqrt(runX * runX + runZ * runZ) + rise;
   }
 }

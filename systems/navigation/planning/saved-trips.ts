@@ -1,12 +1,28 @@
-import type { LoadScope, SavedState, SaveScope } from '../../../components/saved.js';
+import { type LoadScope, type SavedState, SavedStates, type SaveScope } from '../../../components/saved.js';
 import type { Entity, EntityHandle } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
+import type { Vec3 } from '../../../engine/math/types.js';
 import type { Trip } from './trip.js';
 
 /** The target that a trip ended for, and the crowd that it joined there, or NaN. Without a target, it is the agent's own. */
 export type EndedTrip = readonly [agent: EntityHandle, targetX?: number, targetZ?: number, goalKey?: number];
 
-/** Carries ended trips through a save, so that an agent that has arrived or failed does not do so again. */
+/** An agent's way over a link, which rises above a straight line by `rise` at its middle. */
+export interface Crossing {
+  readonly link: EntityHandle;
+  readonly from: Vec3;
+  readonly to: Vec3;
+  readonly rise: number;
+  readonly seconds: number;
+  elapsed: number;
+}
+
+type SavedCrossing = readonly [agent: EntityHandle, crossing: Crossing];
+
+/**
+ * Carries ended trips through a save, so that an agent that has arrived or failed does not do so again, and crossings, so
+ * that one on a ladder does not fall off.
+ */
 export class SavedTrips implements SavedState<EndedTrip[]> {
   readonly #world: World;
   readonly #trips: readonly (Trip | undefined)[];
@@ -14,14 +30,31 @@ export class SavedTrips implements SavedState<EndedTrip[]> {
   readonly #loaded = new Map<Entity, EndedTrip>();
   readonly #replaced = new WeakSet<EntityHandle>();
 
-  constructor(world: World, trips: readonly (Trip | undefined)[]) {
+  readonly #loadedCrossings = new Map<Entity, SavedCrossing>();
+
+  constructor(world: World, trips: readonly (Trip | undefined)[], crossings: ReadonlyMap<Trip, Crossing>) {
     this.#world = world;
     this.#trips = trips;
+    world.resource(SavedStates).add('trips', this);
+    world.resource(SavedStates).add<SavedCrossing[]>('crossings', {
+      save: (scope) => {
+        const current = Array.from(
+          crossings,
+          ([trip, crossing]): SavedCrossing => [world.handle(trip.entity), crossing],
+        );
+        const held = [...current, ...this.#loadedCrossings.values()].filter(([agent]) => scope.holds(agent));
+        return held.length > 0 ? held : undefined;
+      },
+      load: (saved = []) => {
+        this.#loadedCrossings.clear();
+        for (const one of saved) if (one[0]) this.#loadedCrossings.set(one[0].entity, one);
+      },
+    });
   }
 
   save(scope: SaveScope): EndedTrip[] | undefined {
     const ended = this.#trips.flatMap((trip): EndedTrip[] => {
-      if (!trip || trip.route || trip.search || Number.isNaN(trip.targetX)) return [];
+      if (!trip || trip.route || trip.isAsking || trip.blocked || Number.isNaN(trip.targetX)) return [];
       return [[this.#world.handle(trip.entity), trip.targetX, trip.targetZ, trip.goalKey]];
     });
     const held = [...ended, ...this.#loaded.values()].filter(([agent]) => scope.holds(agent));
@@ -40,6 +73,17 @@ export class SavedTrips implements SavedState<EndedTrip[]> {
     const trip = this.#loaded.get(entity);
     this.#loaded.delete(entity);
     return trip?.[0].alive ? trip : undefined;
+  }
+
+  /** The crossing that a new agent was on, if it came from a save. Its link's handle is dead if that is gone. */
+  takeCrossing(entity: Entity): Crossing | undefined {
+    const [agent, crossing] = this.#loadedCrossings.get(entity) ?? [];
+    this.#loadedCrossings.delete(entity);
+    return agent?.alive && crossing ? { ...crossing, link: crossing.link ?? { entity: 0, alive: false } } : undefined;
+  }
+
+  isCrossing(entity: Entity): boolean {
+    return this.#loadedCrossings.has(entity);
   }
 
   /** After a listener has loaded a save, the agents from before go on to the end of the tick, but are no longer news. */

@@ -2,6 +2,8 @@ import type { Profiler } from '../../../engine/profile/profiler.js';
 import { WorkerClient } from '../../../engine/workers/client.js';
 import type { WorkerSource } from '../../../engine/workers/protocol.js';
 import { buffersOf } from '../../../engine/workers/transfer.js';
+import type { FieldData } from '../flow/flow-field.js';
+import type { FieldRequest } from '../flow/solve-field.js';
 import type { PathfinderOptions } from '../search/pathfinder.js';
 import { SurfaceFeed } from '../surface/copying.js';
 import type { Surface } from '../surface/surface.js';
@@ -35,6 +37,11 @@ export class SearchThread {
     this.#send(surface);
     const solved = this.#client.call('solve', requests, { transfer: [requests.buffer], signal });
     return (await Promise.all([solved, this.#updated]))[0];
+  }
+
+  async flow(surface: Surface, request: FieldRequest): Promise<FieldData | null> {
+    this.#send(surface);
+    return (await Promise.all([this.#client.call('flow', request), this.#updated]))[0];
   }
 
   dispose(): Promise<void> {

@@ -1,89 +1,74 @@
 import type { Entity } from '../../../engine/ecs/handle.js';
+import type { FlowField } from '../flow/flow-field.js';
+import type { PathStatus } from '../search/path-buffer.js';
+import { BASE_FLOOR } from '../surface/floor.js';
 import type { Route } from './route.js';
 import type { Asker } from './search-queue.js';
-import type { TripColumns } from './trip-columns.js';
+import { TripNumbers } from './trip-numbers.js';
+
+/** The `dueTick` of an agent whose body is in no batch. */
+export const NO_BATCH = -1;
 
 /** What the plugin keeps for one agent. A new agent with a recycled entity gets a new one. */
-export class Trip implements Asker {
+export class Trip extends TripNumbers implements Asker {
+  // What each steering reads comes first, so that it shares a line of the cache.
   readonly entity: Entity;
-  readonly #columns: TripColumns;
-  priority = 0;
-  search: Asker['search'];
   route: Route | undefined;
-  /** The target has moved a little since it was searched for, and the route does not yet lead there. */
-  drifted = false;
+  /** The route that its latest body was made for. */
+  steeredRoute: Route | undefined;
+  /** Where its latest body is: the tick of the batch, and its place in that. */
+  dueTick = NO_BATCH;
+  slot = 0;
+  /** The floor that it is on, at the end of its stride. */
+  floor = BASE_FLOOR;
+  /** How often it has been steered. */
+  steerings = 0;
+  /** Whether it stands on an open cell. */
+  grounded = false;
+  /** What else moves it. */
+  carrier: 'parent' | 'controller' | undefined;
   touchedWall = false;
   squeezing = false;
   /** It has met the crowd at its goal while still behind a wall or a door, and is pushing its way in. */
   entering = false;
-  /** The target as last searched for. */
+  /** The target has moved a little since it was searched for, and the route does not yet lead there. */
+  drifted = false;
+  /** Why it has no way for now, while it waits for one. */
+  blocked: PathStatus | undefined;
+  /** It stands before whatever has cut its route. */
+  halted = false;
+  search: Asker['search'];
+  /** Before it comes to a search: it has just asked, or waits for a field. */
+  request: 'new' | FlowField | undefined;
+  priority = 0;
+  /** No field has been made for it yet, one has, or it is to have a search of its own. */
+  sharing: 'untried' | 'tried' | 'alone' = 'untried';
+  /** Whether there has been a way to this target. */
+  hadWay = false;
+  /** Ticks for which it has stood while blocked. */
+  waitedTicks = 0;
+  /** The version of the surface that its last answer saw, and the tick on which that came. */
+  answerVersion = -1;
+  answerTick = 0;
+  /** Routes that it has lost since it last passed a corner. */
+  timesLost = 0;
+  /** The target as last seen, and as last searched for. NaN is none. */
+  targetX = Number.NaN;
+  targetY = Number.NaN;
+  targetZ = Number.NaN;
   askedX = Number.NaN;
+  askedY = Number.NaN;
   askedZ = Number.NaN;
   /** The squared radius that it adds to the crowd at its goal, once it has arrived. */
   gatheredArea = 0;
-  /** Routes that it has lost since it last passed a corner. */
-  timesLost = 0;
 
-  constructor(entity: Entity, columns: TripColumns) {
+  constructor(entity: Entity, pages: (Float64Array | undefined)[]) {
+    super(entity, pages);
     this.entity = entity;
-    this.#columns = columns;
   }
 
-  /** The target as last seen. NaN is none. */
-  get targetX(): number {
-    return this.#columns.targetX[this.entity];
-  }
-  set targetX(value: number) {
-    this.#columns.targetX[this.entity] = value;
-  }
-  get targetZ(): number {
-    return this.#columns.targetZ[this.entity];
-  }
-  set targetZ(value: number) {
-    this.#columns.targetZ[this.entity] = value;
-  }
-
-  /** The place that the route ends at, to the metre: agents with the same one share a goal. */
-  get goalKey(): number {
-    return this.#columns.goalKey[this.entity];
-  }
-  set goalKey(value: number) {
-    this.#columns.goalKey[this.entity] = value;
-  }
-
-  /** Where the last tick left the agent, if that was on open ground. */
-  get lastX(): number {
-    return this.#columns.lastX[this.entity];
-  }
-  set lastX(value: number) {
-    this.#columns.lastX[this.entity] = value;
-  }
-  get lastZ(): number {
-    return this.#columns.lastZ[this.entity];
-  }
-  set lastZ(value: number) {
-    this.#columns.lastZ[this.entity] = value;
-  }
-
-  /** The least that has been left of the route, and the seconds since that last fell. */
-  get leastToGo(): number {
-    return this.#columns.leastToGo[this.entity];
-  }
-  set leastToGo(value: number) {
-    this.#columns.leastToGo[this.entity] = value;
-  }
-  get stalledSeconds(): number {
-    return this.#columns.stalledSeconds[this.entity];
-  }
-  set stalledSeconds(value: number) {
-    this.#columns.stalledSeconds[this.entity] = value;
-  }
-
-  /** Seconds of being held up, which fade slowly. It makes an agent push, and at last squeeze past. */
-  get impatience(): number {
-    return this.#columns.impatience[this.entity];
-  }
-  set impatience(value: number) {
-    this.#columns.impatience[this.entity] = value;
+  /** Whether it waits for an answer. */
+  get isAsking(): boolean {
+    return this.search !== undefined || this.request !== undefined;
   }
 }

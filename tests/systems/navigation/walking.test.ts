@@ -1,4 +1,4 @@
-import { Interpolated, NavAgent, NavArrived, Parent, Transform } from 'scarp';
+import { Interpolated, NavAgent, NavArrived, Transform } from 'scarp';
 import { NavGrid, navigation } from 'scarp/navigation';
 import { expect, test } from 'vitest';
 import { distance, room, stage, TICKS_A_SECOND } from './agents.js';
@@ -186,10 +186,4 @@ test.each([
   [{ grid: { width: 1, height: 1 } }, /new NavGrid/],
 ])('the options %j are refused', (options, message) => {
   expect(() => navigation(options)).toThrow(message);
-});
-
-test('an agent with a parent is refused', async () => {
-  const { world, spawn, steps } = await stage({ grid: room() });
-  world.add(spawn([5, 5]), Parent({ entity: spawn([9, 9]) }));
-  expect(() => steps(1)).toThrow(/has a NavAgent and a Parent/);
 });

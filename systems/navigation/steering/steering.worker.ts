@@ -1,0 +1,4 @@
+import { serve } from '../../../engine/workers/serve.js';
+import { createSteeringService } from './steering-service.js';
+
+serve(createSteeringService());
