@@ -14,13 +14,14 @@ import {
   type World,
 } from 'scarp';
 import { mix, smoothstep } from 'scarp/math';
+import { localExposure } from 'scarp/render';
 import { resolveBiome, suggestBiome } from 'scarp/vegetation';
 import { weather } from 'scarp/weather';
 import { setAtmosphere } from './atmosphere.js';
 import { keepOpen, plant } from './biome.js';
 import type { Scene, SceneOptions } from './scene.js';
 import { directionOf, groundOf, patchOf, spawnFlyingCamera, spawnSun, terrainPlugins, untilShaped } from './setup.js';
-import { findViewpoint, type Viewpoint } from './viewpoint.js';
+import { findSun, findViewpoint, type Viewpoint } from './viewpoint.js';
 import { addCrowd } from './wanderers.js';
 import { driftIntoSun, setWeather } from './weather.js';
 
@@ -29,8 +30,6 @@ const CROWD_METRES_AHEAD = 36;
 const CLEARING_METRES = 14;
 /** A spiral. */
 const DRY_SEARCH = { turns: 400, degrees: 137.5, metres: 2 };
-/** Light from the side and a little behind shows relief best. */
-const SUN_TURN_DEGREES = -100;
 
 /** A paged world is scouted coarsely, and then within this many cells of the place that was found. */
 const SCOUTED_CELLS = 256;
@@ -92,7 +91,7 @@ export function landscape(
   baked: boolean,
 ): Scene {
   return {
-    plugins: () => [...terrainPlugins(), weather()],
+    plugins: () => [...terrainPlugins(), weather(), localExposure()],
     async setup(app) {
       const { world } = app;
       const terrain = world.spawn(Terrain({ source, ...heightmap }));
@@ -114,11 +113,11 @@ export function landscape(
       const [east, rise, south] = directionOf(bearing, 6);
       const eye: Vec3 = [x, y + EYE_HEIGHT_METRES, z];
       world.set(spawnFlyingCamera(world, eye, [x + east, eye[1] + rise, z + south]), Camera, { fieldOfView: 64 });
-      spawnSun(world, directionOf(bearing + SUN_TURN_DEGREES, 22));
+      spawnSun(world, findSun(overview, { stand: eye, bearing }));
       if (settings) world.spawn(Weather({ ...usual, wetness: usual.rain ? 1 : 0 }));
       await setWeather(app, sky);
       driftIntoSun(world, eye, [east, 0, south]);
-      setAtmosphere(world, { exposure: exposureAt(sky.hour), fog: 2e-5, aerialPerspective: 0.7, fogBase: y });
+      setAtmosphere(world, { exposure: exposureAt(sky.hour), fog: 6e-6, aerialPerspective: 0.55, fogBase: y });
 
       const around: Vec3 = [x + east * CROWD_METRES_AHEAD, y, z + south * CROWD_METRES_AHEAD];
       // A clearing would have a baked world's plants built again.

@@ -22,6 +22,15 @@ const FOREGROUND = [1, 2, 4, 7];
 const BACKGROUND = Array.from({ length: 26 }, (_, step) => 10 * 1.17 ** step);
 /** The rise over run of the top of the picture. */
 const FRAME_TOP = 0.65;
+/** Degrees from the view's bearing and above the horizon, best first: light from the side and a little behind shows relief. */
+const SUNS = [22, 30, 40, 52].flatMap((elevation) => [-100, 100, -135, 135].map((turn) => ({ turn, elevation })));
+/** Places ahead of the camera, in metres, which should be out of the mountains' shadow. */
+const SUNLIT_METRES = [0, 60, 150, 300];
+const SHADING_METRES = Array.from({ length: 34 }, (_, step) => 30 * 1.16 ** step);
+/** The land beyond the map may rise as steeply as this, to the map's own highest. */
+const UNKNOWN_GRADE = 0.5;
+/** Trees and crags stand above the heights that are searched. */
+const CLEARANCE_DEGREES = 4;
 
 function gradeAt(field: HeightField, x: number, z: number): number {
   const [dx, dz] = field.cellSize;
@@ -71,4 +80,31 @@ export function findViewpoint(field: HeightField): Viewpoint {
     }
   }
   return best;
+}
+
+function isSunlit(field: HeightField, highest: number, [x, z]: Vec2, [east, rise, south]: Vec3): boolean {
+  const y = heightAt(field, x, z);
+  let [ground, before] = [y, 0];
+  return !SHADING_METRES.some((metres) => {
+    const height = heightAt(field, x + east * metres, z + south * metres);
+    ground = Number.isNaN(height) ? Math.min(ground + UNKNOWN_GRADE * (metres - before), highest) : height;
+    before = metres;
+    return ground > y + rise * metres;
+  });
+}
+
+/** The direction of a low sun that lights the foreground of a view. */
+export function findSun(field: HeightField, { stand: [x, , z], bearing }: Viewpoint): Vec3 {
+  const [east, , south] = directionOf(bearing);
+  const highest = field.heights.reduce(
+    (most, metres) => (Number.isNaN(metres) ? most : Math.max(most, metres)),
+    -Infinity,
+  );
+  const lit = SUNS.map(({ turn, elevation }) => {
+    const toSun = directionOf(bearing + turn, elevation - CLEARANCE_DEGREES);
+    return SUNLIT_METRES.filter((ahead) => isSunlit(field, highest, [x + east * ahead, z + south * ahead], toSun))
+      .length;
+  });
+  const { turn, elevation } = SUNS[lit.indexOf(Math.max(...lit))];
+  return directionOf(bearing + turn, elevation);
 }

@@ -118,9 +118,10 @@ const alpine: BiomeSettings = {
       form: 'bush',
       height: [0.35, 1.1],
       density: 1500,
-      tint: [0.62, 0.66, 0.8],
+      tint: [0.95, 0.9, 0.85],
       where: {
         ...HOLDS_SOIL,
+        not: { zone: 'meadow', aboveTreeLine: [null, null, -300, -100], weight: 0.92 },
         aboveTreeLine: [null, null, 150, 400],
         patches: { size: 14, cover: 0.22, edge: 0.25, seed: 10 },
       },
@@ -270,6 +271,7 @@ const desert: BiomeSettings = {
       form: 'saguaro',
       height: [3, 10],
       density: 11,
+      tint: [0.72, 0.68, 0.8],
       where: {
         zone: 'lowland',
         aboveWater: [4, 9, null, null],
@@ -310,6 +312,7 @@ const desert: BiomeSettings = {
       form: 'prickly-pear',
       height: [0.6, 1.5],
       density: 170,
+      tint: [0.66, 0.6, 0.75],
       where: { zone: 'lowland', patches: { size: 28, cover: 0.3, edge: 0.3, seed: 6 } },
     },
   },

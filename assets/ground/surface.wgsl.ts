@@ -4,6 +4,7 @@ import { rockWgsl } from '../materials/shaders/rock.wgsl.js';
 import { WET_WGSL } from '../materials/shaders/wet.wgsl.js';
 import { coverWgsl } from './cover.wgsl.js';
 import { MEAN_CODE, STEEPEST_BUMP } from './layout.js';
+import { weatheringWgsl } from './weathering.wgsl.js';
 
 /** The land beyond the map has a tile's weights in a texture of its own, and in its colour's alpha, what far trees leave bare. */
 const BEYOND_WGSL = /* wgsl */ `
@@ -30,6 +31,7 @@ export const groundSurfaceWgsl = (look: RockLook, pages: number, kind: GroundSur
 ${rockWgsl(look, false)}
 ${WET_WGSL}
 ${coverWgsl(pages, kind === 'beyond')}${kind === 'beyond' ? BEYOND_WGSL : ''}
+${weatheringWgsl(look)}
 const GROUND_IS_ROCK = ${kind === 'rock'};
 const GROUND_PER_MEAN = 255.0 / ${MEAN_CODE}.0;
 // Noise cuts the ground into patches that each slide a layer's images by another amount. They blend over this share.
@@ -56,11 +58,6 @@ struct GroundPattern { color: vec3f, height: f32, slope: vec2f, roughness: f32 }
 var<private> groundSite: LandSite;
 var<private> groundRock: LandLayer;
 var<private> groundKnown: u32;
-
-fn groundNeedSite(input: SurfaceInput, steps: mat2x3f) {
-  if (groundKnown == 0u) { groundSite = landSiteOf(input, steps[0], steps[1]); }
-  groundKnown = max(groundKnown, 1u);
-}
 
 fn groundShapeOf(shape: vec4f) -> vec4f {
   return vec4f((shape.xy * 255.0 - 128.0) * ${STEEPEST_BUMP / 127}, shape.zw * GROUND_PER_MEAN);
@@ -124,9 +121,12 @@ fn groundTexelOf(layer: u32, input: SurfaceInput, steps: mat2x3f, spot: GroundSp
   let roughness = groundLayers.colors[layer].w;
   let beds = groundLayers.patchColors[layer].w;
   let isBare = GROUND_IS_ROCK && layer == 0u;
-  if (look.x < 0.0 || beds > 0.0 || isBare) { groundNeedSite(input, steps); }
+  if ((look.x < 0.0 || beds > 0.0 || isBare) && groundKnown == 0u) {
+    groundSite = groundSiteOf(input, steps, spot);
+    groundKnown = 1u;
+  }
   if (look.x < 0.0 || isBare) {
-    if (groundKnown < 2u) { groundRock = landRock(groundSite); }
+    if (groundKnown < 2u) { groundRock = groundWeathered(landRock(groundSite), groundSite, spot.pixel); }
     groundKnown = 2u;
     let tint = select(vec3f(1.0), color, look.x < 0.0);
     return GroundTexel(groundRock.color * tint, groundRock.height, groundRock.bump, LAND_DRY_ROUGHNESS, 0.0, 1.0);

@@ -6,6 +6,8 @@ export interface RockLook {
   readonly beds: readonly [dark: Vec3, usual: Vec3, pale: Vec3];
   /** What streaks of varnish, lichen or rust multiply the colour by. */
   readonly stain: Vec3;
+  /** From 0, massive, to 1, in clear and level beds. */
+  readonly bedding: number;
 }
 
 export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
@@ -16,6 +18,7 @@ export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
       [0.52, 0.36, 0.22],
     ],
     stain: [0.42, 0.42, 0.5],
+    bedding: 1,
   },
   granite: {
     beds: [
@@ -24,6 +27,7 @@ export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
       [0.31, 0.285, 0.25],
     ],
     stain: [0.5, 0.52, 0.52],
+    bedding: 0.15,
   },
   basalt: {
     beds: [
@@ -32,6 +36,7 @@ export const ROCKS: Readonly<Record<RockKind, RockLook>> = {
       [0.13, 0.115, 0.1],
     ],
     stain: [1.25, 0.95, 0.7],
+    bedding: 0.6,
   },
 };
 

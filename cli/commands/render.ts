@@ -16,6 +16,7 @@ import {
   autoExposure,
   captureFrame,
   finishFrames,
+  LocalExposure,
   QUALITIES,
   type Quality,
   RenderSettings,
@@ -123,6 +124,7 @@ function applyFlags(world: World, flags: RenderFlags, linear: boolean): void {
     Object.fromEntries(given.filter(([, value]) => value !== undefined)),
     ...switched.map((name) => SWITCHES[name]),
   );
+  if (linear && world.hasResource(LocalExposure)) world.resource(LocalExposure).strength = 0;
   if (switched.includes('fog')) for (const entity of world.query(FogVolume)) world.remove(entity, FogVolume);
   if (flags.sky !== undefined) {
     for (const entity of world.query(Sky)) world.remove(entity, Sky);

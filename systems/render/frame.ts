@@ -253,6 +253,7 @@ export class Frame implements RenderFrame {
     const depth = use && { texture: this.#targets.get(DEPTH), write: use === 'write' };
     if (into === 'gbuffer' || into === this.#targets.find(SURFACE.name)) this.needs = NEEDS.ssr | NEEDS.ssao;
     if (into === 'gbuffer') {
+      if (this.camera !== undefined) this.scene.triangleCount?.addDraw(shader, options);
       into = [this.#targets.get(SURFACE), this.#targets.get(BAKED)];
     } else if (!into) {
       if (depth && this.#pass.phase === 'display') {

@@ -53,6 +53,8 @@ export const VIEW = new Struct('View', {
   update: 'u32',
   /** For a lamp's shadow: the radius of the largest fitting, which is left out. */
   fitting: 'f32',
+  /** For a cascade: where its camera is, and the error that the camera allows for each metre of distance. */
+  seenFrom: 'vec4f',
 });
 
 /** A fitting's centre lies within this of its lamp. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findViewpoint } from '../../scenes/viewpoint.js';
+import { findSun, findViewpoint } from '../../scenes/viewpoint.js';
 
 function fieldOf(heightOf, size = 129) {
   const heights = new Float32Array(size * size).map((_, at) => heightOf(5 * (at % size), 5 * Math.floor(at / size)));
@@ -23,4 +23,11 @@ test.each([
   ['nearly all void', (x, z) => (x < 12 && z < 12 ? 7 : Number.NaN)],
 ])('a terrain that is %s still gets a viewpoint', (_, heightOf) => {
   expect(findViewpoint(fieldOf(heightOf)).stand.every(Number.isFinite)).toBe(true);
+});
+
+test.each([1, -1])('the first sun stands on the side that has no mountain (%i)', (side) => {
+  const field = fieldOf((x) => 2 * Math.max(side * (x - 320) - 40, 0), 129);
+  const [east, rise] = findSun(field, { stand: [320, 0, 500], bearing: 0 });
+  expect(Math.sign(east)).toBe(-side);
+  expect(rise).toBeLessThan(0.55);
 });

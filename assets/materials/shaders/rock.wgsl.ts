@@ -106,6 +106,10 @@ struct LandLayer {
   plants: f32,
 }
 
+fn landBedColor(tone: f32) -> vec3f {
+  return mix(LAND_USUAL_BED, select(LAND_DARK_BED, LAND_PALE_BED, tone > 0.0), saturate(1.2 * abs(tone)));
+}
+
 fn landSite(input: SurfaceInput) -> LandSite { return landSiteOf(input, dpdx(input.relative), dpdy(input.relative)); }
 
 fn landSiteOf(input: SurfaceInput, stepX: vec3f, stepY: vec3f) -> LandSite {
@@ -121,7 +125,7 @@ fn landSiteOf(input: SurfaceInput, stepX: vec3f, stepY: vec3f) -> LandSite {
   let section = mat3x2f(0.11, 0.0, 0.0, -1.0, 0.07, 0.0);
   let inSection = LandPlace(section * input.position, section * site.stepX, section * site.stepY);
   site.bedTone = landSignedAt(texture2, inSection, 1.0 / LAND_COLUMN_METRES).z + 0.2 * site.broad.x;
-  site.bedColor = mix(LAND_USUAL_BED, select(LAND_DARK_BED, LAND_PALE_BED, site.bedTone > 0.0), saturate(1.2 * abs(site.bedTone)));
+  site.bedColor = landBedColor(site.bedTone);
   let pixel = sqrt(length(site.stepX) * length(site.stepY));
   site.nearness = 1.0 - smoothstep(LAND_NEAR_PIXEL, LAND_FAR_PIXEL, pixel);
   site.closeness = 1.0 - smoothstep(LAND_NEAR_PIXEL, LAND_FAR_PIXEL, 5.0 * pixel);

@@ -28,6 +28,8 @@ override HI_Z_STRIDE: f32;
 override FADE_SHARE: f32;
 // In the sun's shadows: the metres of detail that a penumbra hides, for each that its caster lies beyond the cascade.
 override PENUMBRA: f32;
+// A caster is no finer than the camera's own level, or a tree's mesh would shade its impostor. This allows for the dissolve.
+const SEEN_MARGIN = 1.15;
 
 struct Shape { centre: vec3f, radius: f32, firstBucket: f32, levelCount: f32, reach: f32, smallestPixels: f32, fittingScale: f32 }
 struct Job { firstWorkgroup: u32, firstInstance: u32, count: u32, owner: u32 }
@@ -97,7 +99,9 @@ fn main(
 
   var bucket = u32(shape.firstBucket);
   let coarsest = bucket + u32(shape.levelCount) - 1u;
-  while (bucket < coarsest && buckets[bucket + 1u].error * scale + buckets[bucket + 1u].lostReach <= LOD_PIXELS * pixel) {
+  let seen = select(0.0, SEEN_MARGIN * view.seenFrom.w * distance(centre, view.seenFrom.xyz), PENUMBRA > 0.0);
+  let allowed = max(LOD_PIXELS * pixel, seen);
+  while (bucket < coarsest && buckets[bucket + 1u].error * scale + buckets[bucket + 1u].lostReach <= allowed) {
     bucket++;
   }
   if (FADE_SHARE > 0.0 && bucket < coarsest) {

@@ -109,10 +109,10 @@ export class Lighting {
 
   drawShadows(frame: CameraFrame): void {
     const { shadows, settings, view, time, continues, area, isPrimary } = frame;
-    const { shadowSize, cascades, framesPerSunMap } = PRESETS[settings.quality];
+    const { shadowSize } = PRESETS[settings.quality];
     const needed = 2 ** Math.ceil(Math.log2(SHADOW_TEXELS_PER_PIXEL * Math.max(area.width, area.height)));
     const size = isPrimary ? shadowSize : clamp(needed, SMALLEST_SHADOW_SIZE, shadowSize);
-    const preset = { shadowSize: size, cascades, framesPerSunMap };
+    const preset = { ...PRESETS[settings.quality], shadowSize: size };
     shadows.draw({ sun: this.#shiningSun(), camera: view.frustum, preset, time, continues, pace: this.pace });
     if (shadows.cascades.length > 0 && (shadows.fallsShort || settings.quality !== 'low')) sunShadows.want();
     sunShadows.module?.drawHorizon(frame, this.pace);

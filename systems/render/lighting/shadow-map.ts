@@ -12,6 +12,13 @@ import type { ShadowLayers } from './shadow-layers.js';
 /** How far a LOD may stray in a shadow map. */
 const LOD_TEXELS = 1;
 
+/** The camera that a map is drawn for. */
+export interface Viewer {
+  readonly origin: Readonly<vec3>;
+  /** How far its levels of detail may stray, for each metre of distance. */
+  readonly errorPerMetre: number;
+}
+
 /**
  * One layer of the shadow maps. It is drawn again only when its frustum changes, or something large enough to show in it
  * does. What has never moved is cached, so that a walking figure does not cost the landscape's triangles.
@@ -49,7 +56,7 @@ export class ShadowMap {
     for (const view of Object.values(this.#views)) this.#scene.free(view);
   }
 
-  draw(layers: ShadowLayers, frustum: Frustum, time: number): void {
+  draw(layers: ShadowLayers, frustum: Frustum, time: number, viewer?: Viewer): void {
     if (this.frustum && isSame(frustum, this.frustum) && !this.#stale.still) {
       if (!this.#stale.moving) return;
     } else {
@@ -57,6 +64,10 @@ export class ShadowMap {
     }
     this.frustum = frustum;
     Object.assign(this.#stale, { still: false, moving: false });
+    if (viewer) {
+      const seenFrom = [...vec3.subtract([0, 0, 0], viewer.origin, frustum.origin), viewer.errorPerMetre];
+      for (const { uniforms } of Object.values(this.#views)) uniforms.set({ seenFrom });
+    }
     const layer = layers.layer(this.index);
     if (this.#scene.shadowChanges.largestMover < smallestCaster(frustum)) {
       this.#drawCasters('still', layer, time);

@@ -8,13 +8,13 @@ import { cascadeSpheres, type Sphere, shadowFrustum } from './cascades.js';
 import { MAX_CASCADES } from './layout.js';
 import type { Directional } from './lights.js';
 import { ShadowLayers } from './shadow-layers.js';
-import { ShadowMap } from './shadow-map.js';
+import { ShadowMap, type Viewer } from './shadow-map.js';
 import type { SunPace } from './sun-pace.js';
 
 interface ShadowFrame {
   readonly sun: Directional | undefined;
   readonly camera: Frustum;
-  readonly preset: Pick<Preset, 'shadowSize' | 'cascades' | 'framesPerSunMap'>;
+  readonly preset: Pick<Preset, 'shadowSize' | 'cascades' | 'lodPixels' | 'framesPerSunMap'>;
   readonly pace: SunPace;
   readonly time: number;
   /** Whether the previous frame was drawn, and looked much the same. */
@@ -71,13 +71,15 @@ export class Shadows {
     this.cascades = this.#sunMaps.slice(0, spheres.length);
     this.fallsShort = spheres.every(({ radius }) => 2 * radius < vec3.distance(this.bounds.min, this.bounds.max));
     this.#turn++;
+    const pixel = camera.perspective ? (2 * camera.halfHeight) / camera.height : 0;
+    const viewer = { origin: camera.origin, errorPerMetre: preset.lodPixels * pixel };
     const turned = SUN_TURNS[(this.#turn / preset.framesPerSunMap) % SUN_TURNS.length];
     for (const [index, layer] of this.cascades.entries()) {
       const held = continues && index < before && layer.frustum?.forward;
       if (held && index !== turned && index >= FIRST_SLOW_CASCADE && (this.#turn + index) % 2 === 0) continue;
       const toSun = held ? vec3.negate([0, 0, 0], held) : undefined;
       const keeps = index !== turned && pace.mayKeep(toSun);
-      this.#cover(layer, spheres[index], keeps ? (toSun as vec3) : sun.direction, time);
+      this.#cover(layer, spheres[index], keeps ? (toSun as vec3) : sun.direction, time, viewer);
     }
   }
 
@@ -95,7 +97,7 @@ export class Shadows {
     this.#gpu.free(this.layers.texture);
   }
 
-  #cover(map: ShadowMap, sphere: Sphere, toSun: Readonly<vec3>, time: number): void {
-    map.draw(this.layers, shadowFrustum(sphere, toSun, this.bounds, this.layers.size), time);
+  #cover(map: ShadowMap, sphere: Sphere, toSun: Readonly<vec3>, time: number, viewer?: Viewer): void {
+    map.draw(this.layers, shadowFrustum(sphere, toSun, this.bounds, this.layers.size), time, viewer);
   }
 }

@@ -17,7 +17,7 @@ const BLADE_VERTICES = ${bladeVerticesOf(segments)}u;
 const DAISY = ${GRASS_FORMS.indexOf('daisy')}.0;
 const UP = vec3f(0.0, 1.0, 0.0);
 // Halves, in metres: of a blade's width, a flat flower's, and a tall head's width and length.
-const BLADE_METRES = 0.0048;
+const BLADE_METRES = 0.0058;
 const DAISY_METRES = 0.016;
 const SPIKE_METRES = vec2f(0.0065, 0.05);
 // What a dead blade's colour is, for each unit of the living ones' green.
@@ -99,7 +99,7 @@ fn flutterAt(time: f32, luck: vec4f) -> vec2f {
     let axis = select(tangent, normalize(cross(normalize(UP + 0.8 * toCamera), across)), isDaisy);
     let outline = vec2f(side * select(0.6, 1.0, share > 0.0 || SEGMENTS == 1u) * step(share, 0.9), min(2.2 * share - 0.9, 1.0));
     position += across * (size.x * outline.x) + axis * (size.y * outline.y);
-    color = look.rgb * mix(0.8, 1.0, more.z);
+    color = mix(look.rgb, STEM, select(0.6 - 0.6 * share, 0.0, isDaisy)) * mix(0.7, 1.0, more.z);
     normal = UP;
     sky = 1.0;
     inFlower = select(inFlower, outline, isDaisy && SEGMENTS > 1u);

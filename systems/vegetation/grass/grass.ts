@@ -89,7 +89,7 @@ export class Grass {
     const sow = sowShader(pagesOf(this.#art));
     const uniforms = new Uniforms(gpu, GRASS).set(this.#kinds());
     const draws = BLADE_LEVELS.map(() =>
-      gpu.buffer('grass draw', NO_VERTICES.byteLength, BUFFER.storage | BUFFER.indirect),
+      gpu.buffer('grass draw', NO_VERTICES.byteLength, BUFFER.storage | BUFFER.indirect | BUFFER.copySource),
     );
     const [nearDraw, middleDraw, farDraw] = draws;
     const run = (frame: RenderFrame): void => {

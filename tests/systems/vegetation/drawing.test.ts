@@ -79,3 +79,11 @@ test('leaves glow with the sun behind them, and lean with the wind', async () =>
   };
   expect((await leaning(90)) - (await leaning(270))).toBeGreaterThan(0.015);
 });
+
+test('a tree that is seen as an impostor is not shaded by its own mesh', async () => {
+  const { lookFrom } = await loneTree([0, 0.15, 1]);
+  lookFrom(60);
+  const unshaded = await shot(100);
+  studio.settings.shadows = true;
+  expect((await shot(100)).light / unshaded.light).toBeGreaterThan(0.9);
+});
