@@ -38,6 +38,8 @@ export const NavAgent = defineComponent(
     allowPartial: field.boolean(false),
     /** Seconds that it stands before a way that is blocked for now, until it gives up. */
     patience: field.number(10, { min: 0, unit: 's' }),
+    /** One of the plugin's `kinds`, which says what each type of ground costs it, from its next trip on. Empty: the plugin's `costs`. */
+    kind: field.text(),
     /** When searches queue up, those of a higher priority go first. */
     priority: field.integer(0),
     /**

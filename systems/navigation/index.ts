@@ -1,6 +1,7 @@
 export { type GridMap, readGridMap, readScenario, type ScenarioQuery } from '../../assets/formats/grid-map.js';
 export type { CellBox, GridSize } from './grid/cell-box.js';
 export { type GridCells, NavGrid } from './grid/nav-grid.js';
+export type { GroundCosts } from './map/ground-costs.js';
 export type { NavigationOptions } from './options.js';
 export { navigation } from './plugin.js';
 export type { PointList } from './search/path-buffer.js';

@@ -1,9 +1,10 @@
-import { check } from '../../engine/check/check.js';
+import { type Check, check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 import type { Vec2 } from '../../engine/math/types.js';
 import { isAmount } from './checks.js';
 import { NavGrid } from './grid/nav-grid.js';
+import { CostModel, type GroundCosts, isGridCosts, isTerrainCosts } from './map/ground-costs.js';
 import type { PathfinderOptions } from './search/pathfinder.js';
 
 /** What the `navigation` plugin takes. */
@@ -24,6 +25,10 @@ export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableByte
   readonly colliders?: boolean;
   /** The most tiles round colliders and doors that are kept. Those furthest from the agents' ways go first. Default: 512. */
   readonly maxTiles?: number;
+  /** What each type of ground costs. */
+  readonly costs?: GroundCosts;
+  /** By the name that a `NavAgent.kind` gives: where its costs differ from `costs`. Each kind in use has its own copy of the cells. */
+  readonly kinds?: Readonly<Record<string, GroundCosts>>;
   /** Search threads, each with its own grid and tables. A large crowd gets as many for steering, and one for flow fields. With 0, all runs within the tick. Default: 1. */
   readonly workers?: number;
   /** The most searches under way at once, of which a tick sends half. Other agents wait, by priority. Default: 512. */
@@ -45,9 +50,11 @@ type Defaulted =
   | 'maxSearches'
   | 'lockstep'
   | 'maxSteeringInterval';
-export type NavigationSettings = NavigationOptions & Required<Pick<NavigationOptions, Defaulted>>;
+export type NavigationSettings = NavigationOptions & Required<Pick<NavigationOptions, Defaulted>> & { readonly costModel: CostModel };
 
-const OPTIONS = is.object<NavigationOptions>({
+const optionsWith = (isCosts: Check): Check => is.object<NavigationOptions>({
+  costs: isCosts,
+  kinds: is.record(isCosts),
   grid: is.where('made by new NavGrid({ width, height, cells })', (grid) => grid instanceof NavGrid),
   origin: is.vector(2),
   cellSize: is.number({ above: 0 }),
@@ -64,7 +71,7 @@ const OPTIONS = is.object<NavigationOptions>({
 });
 
 export function settingsFrom(options: NavigationOptions): NavigationSettings {
-  check('navigation()', options, OPTIONS);
+  check('navigation()', options, optionsWith(options?.grid ? isGridCosts : isTerrainCosts));
   const { grid, origin = [0, 0], maxSlope = 40, workers = 1, maxSearches = 512, lockstep = false } = options;
   const { stepHeight = 0.4, headroom = 1.8, colliders = true, maxTiles = 512, maxSteeringInterval = 0.25 } = options;
   if (2 * stepHeight >= headroom) {
@@ -77,6 +84,7 @@ export function settingsFrom(options: NavigationOptions): NavigationSettings {
     throw new ScarpError('bad-usage', 'navigation(): origin must be left out unless there is a grid.');
   return {
     ...options,
+    costModel: new CostModel({ ...options, maxSlope }),
     origin,
     maxSlope,
     stepHeight,

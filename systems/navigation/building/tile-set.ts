@@ -83,11 +83,11 @@ export class TileSet {
   }
 
   /** A tile that an agent stands in is built at once, or the agent would have no floor. */
-  update(trips: Trips): void {
+  update(trips: Trips, areTripsDue: boolean): void {
     this.#judge();
     const { tiling } = this.#surface;
     if (this.#stale.size > 0) {
-      trips((x, z) => this.#refresh(tiling.keyAt(x, z)));
+      if (areTripsDue || this.#queue?.length !== 0) trips((x, z) => this.#refresh(tiling.keyAt(x, z)));
       if (++this.#updates % UPDATES_BETWEEN_RANKINGS === 0) this.#queue = undefined;
     }
     // In lockstep, what a tick finds must not depend on the frames before it.

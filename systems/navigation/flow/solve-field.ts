@@ -3,6 +3,7 @@ import { CORNER, REQUEST } from '../planning/route-batch.js';
 import type { RouteSolver } from '../planning/route-solver.js';
 import { searchRadius } from '../routing/reach.js';
 import { PATH_STATUSES } from '../search/path-buffer.js';
+import { surfaceOfKind } from '../surface/kinds.js';
 import type { FieldData } from './flow-field.js';
 import { Wavefront } from './wavefront.js';
 
@@ -34,7 +35,7 @@ export function solveField(solver: RouteSolver, { request, starts }: FieldReques
   }
   if (!best) return null;
   const { end, partial, shortfall } = best;
-  const { surface } = solver;
+  const surface = surfaceOfKind(solver.surface, request[REQUEST.kind]);
   const goal: Vec3 = [end[0], Number.isNaN(end[1]) ? surface.terrainHeightAt(end[0], end[2], end[1]) : end[1], end[2]];
   return {
     end,

@@ -1,6 +1,7 @@
 import { extentOf } from '../../../assets/terrain/height-field.js';
 import { contains, grownBy, unionOf } from '../../../assets/terrain/regions.js';
 import { Ground, GroundChanged, type GroundGrid, type GroundQueries } from '../../../components/ground.js';
+import { NavAgent } from '../../../components/navigation.js';
 import { Terrain } from '../../../components/terrain.js';
 import type { EventReader } from '../../../engine/ecs/keys.js';
 import type { World } from '../../../engine/ecs/world.js';
@@ -13,6 +14,7 @@ import { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
 import type { Surface } from '../surface/surface.js';
 import { type Trips, tripsIn } from './agent-trips.js';
+import { LayerSamples } from './layer-samples.js';
 import { MapDrawing } from './map-drawing.js';
 import { MapFocus, pointAt } from './map-focus.js';
 import { mapOfParts, mergeOverlapping } from './map-parts.js';
@@ -22,6 +24,8 @@ import { defaultCellSize, gridSizeFor } from './terrain-cells.js';
 /** In the terrain's cells: how far beyond its focus a paged world's map reaches at least, and when it is made. */
 const LEAST_MARGIN_CELLS = 128;
 const FIRST_MARGIN_CELLS = 256;
+/** With more agents than this, where they are and go is looked at only every so many ticks, or when they come and go. */
+const AGENTS_PER_TICK = 2048;
 
 interface Drawing {
   readonly drawing: MapDrawing;
@@ -41,7 +45,9 @@ export class LiveMap {
   readonly #focus: MapFocus;
   readonly #trips: Trips;
   readonly #colliders: StillColliders | undefined;
+  readonly #layers: LayerSamples | undefined;
   readonly #links: OpenLinks;
+  #agents: unknown;
   #tick = 0;
   #current: Drawing | undefined;
   #next: Drawing | undefined;
@@ -56,6 +62,7 @@ export class LiveMap {
     this.#focus = new MapFocus(world);
     this.#trips = tripsIn(world);
     this.#colliders = settings.colliders ? new StillColliders(world) : undefined;
+    this.#layers = settings.costModel.layers.length > 0 ? new LayerSamples(world, settings.costModel) : undefined;
     this.#links = new OpenLinks(world);
   }
 
@@ -84,7 +91,7 @@ export class LiveMap {
   /** Whether pages have come that it was waiting for, or tiles are left to build. */
   get busy(): boolean {
     return (
-      [this.#current, this.#next].some((one) => one?.drawing.canDraw) || this.#current?.drawing.tiles.busy === true
+      [this.#current, this.#next].some((one) => one?.drawing.canDraw) || this.#current?.drawing.tiles.busy === true || this.#layers?.busy === true
     );
   }
 
@@ -111,12 +118,23 @@ export class LiveMap {
     const { pages } = this.#ground;
     if (pages) this.#focus.update(this.#ground, Math.max(...pages.grid.cellSize));
     this.#tick = tick;
+    const agents = this.#world.query(NavAgent);
+    const areTripsDue = agents !== this.#agents || tick % Math.ceil(agents.length / AGENTS_PER_TICK) === 0;
+    this.#agents = agents;
     this.#followLevel();
     for (const one of [this.#current, this.#next]) one?.drawing.obstacles.update(one.drawing.stale);
+    if (this.map && this.#ground.grid) this.#followLayers(areTripsDue);
     if (!this.map) return undefined;
     const { tiles, surface } = (this.#current as Drawing).drawing;
-    tiles.update(this.#trips);
+    tiles.update(this.#trips, areTripsDue);
+    surface.isDrawn = !this.#layers?.busy;
     return this.#covers(this.#current, this.#focus.agents, LEAST_MARGIN_CELLS / 2) ? surface : undefined;
+  }
+
+  #followLayers(areTripsDue: boolean): void {
+    for (const region of this.#layers?.update(areTripsDue ? this.#trips : undefined, this.#settings.lockstep) ?? []) {
+      for (const one of [this.#current, this.#next]) one?.drawing.outdate(one.drawing.map.cellsUnder(region));
+    }
   }
 
   #followLevel(): void {
@@ -159,6 +177,7 @@ export class LiveMap {
       return;
     }
     for (const { region } of changes) {
+      this.#layers?.outdate(region);
       for (const one of [this.#current, this.#next]) {
         if (!one) continue;
         const { map } = one.drawing;
@@ -208,7 +227,7 @@ export class LiveMap {
   }
 
   #start(map: NavMap, parts?: CellBox[]): MapDrawing {
-    const drawing = new MapDrawing(this.#world, map, this.#settings, parts);
+    const drawing = new MapDrawing(this.#world, map, this.#settings, this.#layers, parts);
     for (const [entity, solid] of this.#colliders?.solids ?? []) drawing.tiles.setSolid(entity, solid);
     for (const [entity, link] of this.#links.links) drawing.surface.setLink(entity, link);
     return drawing;

@@ -12,7 +12,12 @@ import type { NavigationSettings } from '../options.js';
 import { Surface } from '../surface/surface.js';
 import type { NavMap } from './nav-map.js';
 import { Obstacles } from './obstacles.js';
-import { COSTS } from './shaped-cells.js';
+import { GROUND } from './ground-costs.js';
+import type { LayerSamples } from './layer-samples.js';
+import { translate } from '../surface/kinds.js';
+import { Water } from '../../../components/water.js';
+import { regionAbout } from '../../../components/region-about.js';
+import { worldMatrixOf } from '../../../components/pose.js';
 import { gridSizeFor, terrainCells } from './terrain-cells.js';
 
 /** A paged world is drawn in squares of this many of the terrain's cells, and this many wait for their pages at once. */
@@ -29,14 +34,18 @@ export class MapDrawing {
   readonly tiles: TileSet;
   readonly stale: CellBox[];
   readonly #settings: NavigationSettings;
+  readonly #world: World;
+  readonly #layers: LayerSamples | undefined;
   readonly #parts: readonly CellBox[];
 
   /** Cells outside the `parts` are left as they are. */
-  constructor(world: World, map: NavMap, settings: NavigationSettings, parts = [wholeOf(map.grid)]) {
+  constructor(world: World, map: NavMap, settings: NavigationSettings, layers?: LayerSamples, parts = [wholeOf(map.grid)]) {
     this.map = map;
+    this.#world = world;
+    this.#layers = layers;
     this.#parts = parts;
     this.#settings = settings;
-    this.surface = new Surface(map, settings.grid?.lowestCost ?? COSTS.land);
+    this.surface = new Surface(map, { plainCost: settings.costModel.plainCost, costTables: settings.costModel.tables });
     this.tiles = new TileSet(this.surface, this.#tileSource(), settings);
     this.obstacles = new Obstacles(world, map, (footprint, isThere) => this.tiles.setObstacle(footprint, isThere));
     this.obstacles.update([]);
@@ -86,12 +95,12 @@ export class MapDrawing {
 
   /** The cells of a box, counted from `origin`, with nothing on them. Those off the map are blocked. */
   #bareCells(box: CellBox): Uint8Array {
-    const { grid, maxSlope } = this.#settings;
+    const { grid, costModel } = this.#settings;
     const { ground, cellSize } = this.map;
     const size = grid ?? (ground?.grid ? gridSizeFor(extentOf(ground.grid), cellSize) : { width: 0, height: 0 });
     const inside = grown(box, 0, size);
     if (areaOf(inside) === 0) return new Uint8Array(areaOf(box));
-    const known = grid?.read(inside) ?? terrainCells({ ground: ground as GroundQueries, cellSize, maxSlope }, inside);
+    const known = translate(grid?.read(inside) ?? this.#terrainTypes(inside), costModel.stored);
     if (known.length === areaOf(box)) return known;
     const cells = new Uint8Array(areaOf(box));
     const width = inside.right - inside.left;
@@ -105,6 +114,17 @@ export class MapDrawing {
     return cells;
   }
 
+  #terrainTypes(box: CellBox): Uint8Array {
+    const world = this.#world;
+    const { maxSlope, costModel: model } = this.#settings;
+    const floods = Array.from(world.query(Water), (entity) => ({
+      region: regionAbout(world, entity, world.get(entity, Water).size),
+      level: worldMatrixOf(world, entity)[13],
+    }));
+    const ground = this.map.ground as GroundQueries;
+    return terrainCells({ ground, cellSize: this.map.cellSize, maxSlope, model, layers: this.#layers, floods }, box);
+  }
+
   #tileSource(): TileSource {
     const { map } = this;
     const { grid } = this.#settings;
@@ -112,7 +132,7 @@ export class MapDrawing {
       Math.round((at - this.#origin[axis]) / map.cellSize),
     );
     return {
-      builtCost: grid ? null : COSTS.land,
+      builtCost: grid ? null : this.#settings.costModel.stored[GROUND.land],
       cellsOf: ({ left, top, right, bottom }) =>
         this.#bareCells({ left: left + across, top: top + down, right: right + across, bottom: bottom + down }),
       heightAt: (x, z) => map.heightAt(x, z, grid ? 0 : Number.NaN),

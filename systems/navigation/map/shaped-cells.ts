@@ -8,9 +8,8 @@ import { cosDegrees } from '../../../engine/math/trig.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { CellBox } from '../grid/cell-box.js';
 import { BLOCKED } from '../grid/nav-grid.js';
+import { GROUND, withCover } from './ground-costs.js';
 
-/** What a step costs. */
-export const COSTS = { road: 1, land: 2 } as const;
 /** Wider cells than this cannot tell a bank from the road under it. */
 const MOST_BANK_CELL_METRES = 4;
 /** A found stream is an obstacle from this share of a cell's width. Most are far narrower, and would wall off every valley. */
@@ -27,7 +26,7 @@ export interface TerrainRule {
 
 type Visit = (cell: number, x: number, z: number) => void;
 
-/** `cells` are those of the box, row by row. */
+/** `cells` are the types of ground in the box, row by row. */
 export function layShapes({ ground, cellSize, maxSlope }: TerrainRule, box: CellBox, cells: Uint8Array): void {
   const shaping = ground.detail?.shaping;
   if (!shaping) return;
@@ -67,7 +66,16 @@ export function layShapes({ ground, cellSize, maxSlope }: TerrainRule, box: Cell
       if (cells[cell] !== BLOCKED && isInWay(x, z)) cells[cell] = BLOCKED;
     };
   const isDeep = (x: number, z: number): boolean => ground.detail?.isObstructed(x, z) === true;
-  for (const { region } of shaping.lakes) eachCell(region, blockIf(isDeep));
+  const wade: Visit = (cell) => {
+    cells[cell] = withCover(cells[cell], GROUND.shallows);
+  };
+  for (const { region, strips, level } of shaping.lakes.filter((lake) => overlaps(lake.region, whole))) {
+    eachCell(region, blockIf(isDeep));
+    for (let at = 0; at < strips.length; at += 4) {
+      const [minX, minZ, maxX, maxZ] = strips.subarray(at, at + 4);
+      eachCell({ minX, minZ, maxX, maxZ }, (cell, x, z) => cells[cell] !== BLOCKED && ground.heightAt(x, z) < level && wade(cell, x, z));
+    }
+  }
   for (const feature of features) {
     const { kind, found, region, points } = feature;
     if (!found && cellSize <= MOST_BANK_CELL_METRES)
@@ -76,6 +84,7 @@ export function layShapes({ ground, cellSize, maxSlope }: TerrainRule, box: Cell
         blockIf((x, z) => !isLevel(x, z)),
       );
     if (kind !== 'river' || (found && 2 * points[POINT.halfWidth] < LEAST_STREAM_CELLS * cellSize)) continue;
+    eachCellOn(feature, 1, 0, wade);
     eachCellOn(
       feature,
       DEEP_SHARE,
@@ -89,7 +98,7 @@ export function layShapes({ ground, cellSize, maxSlope }: TerrainRule, box: Cell
     eachCellOn(feature, 1, isRoad ? cellSize * Math.SQRT1_2 : 0, (cell, x, z) => {
       const [onX, onZ] = isRoad ? [bearing.read(POINT.x), bearing.read(POINT.z)] : [x, z];
       if (isDeep(onX, onZ) || !isLevel(onX, onZ)) return;
-      cells[cell] = isRoad || cells[cell] === COSTS.road ? COSTS.road : COSTS.land;
+      cells[cell] = isRoad || cells[cell] === GROUND.road ? GROUND.road : GROUND.land;
     });
   }
 }

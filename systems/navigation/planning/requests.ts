@@ -6,6 +6,7 @@ import { Fields } from '../flow/fields.js';
 import type { NavigationSettings } from '../options.js';
 import { PATH_STATUSES, type PathStatus } from '../search/path-buffer.js';
 import type { Surface } from '../surface/surface.js';
+import { KindNames } from './kind-names.js';
 import type { Way } from './route.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 import { SearchQueue } from './search-queue.js';
@@ -26,6 +27,7 @@ export class Requests {
   readonly fields: Fields;
   readonly #app: App;
   readonly #agents: Store<typeof NavAgent.schema>;
+  readonly #kinds: KindNames;
   readonly #client: RequestClient;
   readonly #queue: SearchQueue<Trip>;
   /** Those that have asked since the last tick. Some may have cancelled since, or be here twice. */
@@ -35,6 +37,7 @@ export class Requests {
     this.#app = app;
     this.#agents = app.world.store(NavAgent);
     this.#client = client;
+    this.#kinds = new KindNames(settings.costModel.kinds);
     this.#queue = new SearchQueue<Trip>(app, settings, {
       describe: (trip, request, at) => {
         this.#noteTarget(trip);
@@ -75,13 +78,14 @@ export class Requests {
   update(surface: Surface | undefined, tick: number): void {
     this.#queue.receive(tick);
     const asked = this.#new.filter((trip) => trip.request === 'new');
-    this.#new = surface ? [] : [...new Set(asked)];
-    if (surface) {
+    this.#new = surface?.isDrawn ? [] : [...new Set(asked)];
+    if (surface?.isDrawn) {
       for (const trip of asked) this.#noteTarget(trip);
       this.fields.update(surface, tick, asked);
       this.#queue.send(surface, tick);
     }
     this.#app.profiler.gauge('pathsPending', this.length);
+    this.#kinds.report();
   }
 
   /** Resolves when all that the next frame may need has been answered. */
@@ -106,7 +110,7 @@ export class Requests {
   }
 
   #describe(trip: Trip, request: Float64Array, at: number): void {
-    const { radius, stoppingDistance } = this.#agents;
+    const { radius, stoppingDistance, kind } = this.#agents;
     request.set(this.#client.startOf(trip), at + REQUEST.startX);
     request[at + REQUEST.goalX] = trip.askedX;
     request[at + REQUEST.goalY] = trip.askedY;
@@ -114,6 +118,7 @@ export class Requests {
     request[at + REQUEST.radius] = radius[trip.entity];
     request[at + REQUEST.range] = stoppingDistance[trip.entity];
     request[at + REQUEST.partial] = Number(this.#client.goesPartway(trip));
+    request[at + REQUEST.kind] = this.#kinds.indexOf(kind[trip.entity], trip.entity);
   }
 
   #deliver(trip: Trip, answers: RouteAnswers, index: number, version: number): void {

@@ -13,7 +13,9 @@ export const REQUEST = {
   range: 7,
   /** 1 to go as near as possible, or 0 to fail. */
   partial: 8,
-  size: 9,
+  /** An index into the kinds of agent. */
+  kind: 9,
+  size: 10,
 } as const;
 
 /** The layout of one corner of a route. */

@@ -5,12 +5,11 @@ import { PATH_STATUSES } from '../search/path-buffer.js';
 import type { Surface } from '../surface/surface.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 import { RouteSolver } from './route-solver.js';
-import { SearchThread } from './search-thread.js';
-import { SurfaceHistory } from './surface-history.js';
+import { MOST_DEATHS_IN_A_ROW, SearchThread } from './search-thread.js';
+import { OrderedSearches } from './ordered-searches.js';
 
 /** A tick's batch is one message, made of jobs this large so that parts of it can be cancelled. */
 const REQUESTS_PER_JOB = 32;
-const MOST_DEATHS_IN_A_ROW = 3;
 
 /** Whoever waits for a route. */
 export interface Asker {
@@ -48,17 +47,17 @@ export class SearchQueue<A extends Asker> {
   readonly #waiting = new Map<number, Set<A>>();
   readonly #jobs: Job[] = [];
   #ownSolver: RouteSolver | undefined;
-  readonly #history = new SurfaceHistory();
+  readonly #ordered: OrderedSearches | undefined;
   #underWay = 0;
 
   constructor(app: App, settings: NavigationSettings, client: SearchClient<A>) {
     this.#app = app;
     this.#settings = settings;
     this.#client = client;
-    // Tables depend on a worker's history, and choose among equally short paths. Without them only the grid does.
-    const maxTableBytes = settings.lockstep ? 0 : settings.maxTableBytes;
+    const { maxTableBytes, lockstep, workers } = settings;
     this.#maxTableBytes = maxTableBytes;
-    this.#threads = Array.from({ length: settings.workers }, () => new SearchThread({ maxTableBytes }, app.profiler));
+    this.#ordered = lockstep ? new OrderedSearches({ maxTableBytes }, workers > 0 ? app.profiler : undefined) : undefined;
+    this.#threads = Array.from({ length: lockstep ? 0 : workers }, () => new SearchThread({ maxTableBytes }, app.profiler));
   }
 
   /** Askers that have no answer yet. */
@@ -121,7 +120,7 @@ export class SearchQueue<A extends Asker> {
   }
 
   async dispose(): Promise<void> {
-    await Promise.all(this.#threads.map((thread) => thread.dispose()));
+    await Promise.all([...this.#threads, this.#ordered].map((solver) => solver?.dispose()));
   }
 
   #takeFirst(count: number): A[] {
@@ -159,7 +158,8 @@ export class SearchQueue<A extends Asker> {
     });
     this.#jobs.push(job);
     this.#underWay += askers.length;
-    if (this.#threads.length > 0) job.settled = this.#solveOnThread(job, surface, requests);
+    if (this.#ordered) this.#solveInOrder(job, this.#ordered.solve(surface, requests));
+    else if (this.#threads.length > 0) job.settled = this.#solveOnThread(job, surface, requests);
     else {
       if (this.#ownSolver?.surface !== surface)
         this.#ownSolver = new RouteSolver(surface, { maxTableBytes: this.#maxTableBytes });
@@ -167,21 +167,26 @@ export class SearchQueue<A extends Asker> {
     }
   }
 
+  #solveInOrder(job: Job, answers: RouteAnswers | Promise<RouteAnswers>): void {
+    const settle = (outcome: Job['outcome']): void => {
+      job.outcome = outcome;
+    };
+    if (!(answers instanceof Promise)) settle({ answers });
+    else job.settled = answers.then((late) => settle({ answers: late }), (error) => settle({ error }));
+  }
+
   async #solveOnThread(job: Job, surface: Surface, requests: Float64Array): Promise<void> {
-    // In lockstep, a search that is asked again must see the cells that it would have seen had its worker lived.
-    const revision = this.#settings.lockstep ? this.#history.mark(surface) : undefined;
     for (let deaths = 0; !job.outcome; deaths++) {
       const thread = this.#threads.reduce((idlest, other) => (other.pending < idlest.pending ? other : idlest));
       try {
         job.outcome = {
-          answers: await thread.solve(revision?.restore() ?? surface, requests.slice(), job.cancellation.signal),
+          answers: await thread.solve(surface, requests.slice(), job.cancellation.signal),
         };
       } catch (error) {
         const died = error instanceof ScarpError && error.code === 'worker-died';
         if (!died || deaths === MOST_DEATHS_IN_A_ROW) job.outcome = { error };
       }
     }
-    revision?.release();
   }
 
   #deliver(job: Job): void {

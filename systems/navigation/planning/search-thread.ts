@@ -10,7 +10,9 @@ import type { Surface } from '../surface/surface.js';
 import type { RouteAnswers } from './route-batch.js';
 import type { RouteService } from './route-service.js';
 
-const SOURCE: WorkerSource = {
+export const MOST_DEATHS_IN_A_ROW = 3;
+
+export const SOURCE: WorkerSource = {
   name: 'navigation',
   beside: import.meta.url,
   inBrowser: () => new Worker(new URL('./navigation.worker.js', import.meta.url), { type: 'module' }),
@@ -59,7 +61,7 @@ export class SearchThread {
     if (!update) return;
     // The call may start the thread, which must not then be sent the whole surface a second time.
     if (update.base) this.#surface = undefined;
-    const transfer = buffersOf([update.base, update.patches]);
+    const transfer = buffersOf([update.base?.cells, update.patches]);
     this.#updated = this.#client.call('update', { update, options: this.#options }, { transfer });
     // A failed update is reported by the searches that follow it.
     this.#updated.catch(() => {});

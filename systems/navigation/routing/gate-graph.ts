@@ -1,5 +1,4 @@
 import { grownBy } from '../../../assets/terrain/regions.js';
-import { hashUnit } from '../../../engine/math/hash.js';
 import type { Region } from '../../../engine/math/types.js';
 import { cellX, cellY, packCell } from '../grid/cell.js';
 import { TILE_BITS, TILE_STEPS } from '../search/tiles/tile-layout.js';
@@ -15,8 +14,6 @@ import { Entry, type Exit, type Sector } from './sector.js';
 
 /** An edit matters to gates and links this far beyond it, besides the radius and two of the base floor's cells. */
 const EDIT_REACH_METRES = 2;
-/** Each leg costs up to this much more, by a hash of its ends, so that no two routes cost just the same. */
-const TIE_COST = 1e-5;
 const MOST_SQUARES = 2 ** 15;
 
 const squareOf = (cell: number): number => packCell(cellX(cell) >> TILE_BITS, cellY(cell) >> TILE_BITS);
@@ -77,7 +74,7 @@ export class GateGraph {
         : [this.legBetween(entry, ends[0])];
     indices.forEach((at, order) => {
       legs[at] = found[order];
-      costs[at] = found[order].cost + sector.exits[at].join.cost + TIE_COST * hashUnit(at, place.cell, ends[order]);
+      costs[at] = found[order].cost + sector.exits[at].join.cost;
     });
     return costs[index];
   }

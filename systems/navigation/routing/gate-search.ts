@@ -46,7 +46,6 @@ export class GateSearch {
   #search = 0;
   #count = 0;
 
-  /** Without landmarks, an answer does not depend on the searches before it. */
   constructor(graph: GateGraph, hasLandmarks: boolean) {
     this.#graph = graph;
     this.#hasLandmarks = hasLandmarks;

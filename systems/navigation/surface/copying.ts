@@ -12,6 +12,7 @@ interface BaseData extends GridCells {
   readonly cellSize: number;
   readonly origin: Vec2;
   readonly plainCost: number;
+  readonly costTables: readonly Uint8Array[];
   readonly gaps: readonly [readonly Gap[], readonly Gap[]];
 }
 
@@ -21,7 +22,7 @@ interface Patch {
   readonly cells: Uint8Array;
 }
 
-/** Plain data. Its `base` and `patches` are its own, and may be transferred. */
+/** Plain data. Its cells are its own, and may be transferred. */
 export interface SurfaceUpdate {
   /** With this, it is the whole of another surface. */
   readonly base?: BaseData;
@@ -44,9 +45,9 @@ export class SurfaceFeed {
     if (!isNew && surface.version === this.#version) return undefined;
     if (isNew) for (const sent of [this.#tiles, this.#links]) sent.clear();
     [this.#surface, this.#version] = [surface, surface.version];
-    const { base } = surface;
+    const { base, plainCost, costTables } = surface;
     const update: SurfaceUpdate = {
-      base: isNew ? { ...this.#dataOf(base), gaps: base.gaps, plainCost: surface.plainCost } : undefined,
+      base: isNew ? { ...this.#dataOf(base), gaps: base.gaps, plainCost, costTables } : undefined,
       tiles: differences(this.#tiles, surface.tiles).map(([key, floors]) => [key, floors?.map(this.#floorData)]),
       links: differences(this.#links, surface.links),
       patches: [],
@@ -61,7 +62,7 @@ export class SurfaceFeed {
     return update;
   }
 
-  #dataOf(map: NavMap): Omit<BaseData, 'gaps' | 'plainCost'> {
+  #dataOf(map: NavMap): Omit<BaseData, 'gaps' | 'plainCost' | 'costTables'> {
     const { grid, cellSize, originX, originZ } = map;
     this.#gridVersions.set(map, grid.edits.version);
     const cells = grid.read(wholeOf(grid));
@@ -77,7 +78,7 @@ export class SurfaceFeed {
 /** Returns the copy, which is another if the original is. */
 export function applyUpdate(copy: Surface | undefined, { base, tiles, links, patches }: SurfaceUpdate): Surface {
   const surface = base
-    ? new Surface(new NavMap(new NavGrid(base), base.cellSize, base.origin, base.gaps), base.plainCost)
+    ? new Surface(new NavMap(new NavGrid(base), base.cellSize, base.origin, base.gaps), base)
     : (copy as Surface);
   for (const [key, floors] of tiles) {
     surface.setTile(

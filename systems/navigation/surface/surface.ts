@@ -31,13 +31,18 @@ export class Surface {
   readonly widest: number;
   /** What a cell of plain ground costs, and so of a link. */
   readonly plainCost: number;
+  /** By kind of agent: the cost that each value of a cell stands for. With one kind there are none, and cells hold costs. */
+  readonly costTables: readonly Uint8Array[];
+  /** False while costs are being worked out, when a search would be wasted. */
+  isDrawn = true;
   /** False while tiles wait to be built, when a way that is missing may yet appear. */
   isComplete = true;
   readonly #edits = new EditLog({ width: LOGGED_METRES, height: LOGGED_METRES });
   #baseVersion: number;
   #lastChanges: { readonly boxes: unknown; readonly regions: readonly Region[] } | undefined;
 
-  constructor(base: NavMap, plainCost: number) {
+  constructor(base: NavMap, { plainCost, costTables }: Pick<Surface, 'plainCost' | 'costTables'>) {
+    this.costTables = costTables;
     this.plainCost = plainCost;
     this.base = base;
     this.tiling = new Tiling(base.cellSize, [base.originX, base.originZ]);
