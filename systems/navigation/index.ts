@@ -1,4 +1,5 @@
 export { type GridMap, readGridMap, readScenario, type ScenarioQuery } from '../../assets/formats/grid-map.js';
+export { drawNavigation, type NavigationPen, type NavigationView } from './debug/draw-navigation.js';
 export type { CellBox, GridSize } from './grid/cell-box.js';
 export { type GridCells, NavGrid } from './grid/nav-grid.js';
 export type { GroundCosts } from './map/ground-costs.js';

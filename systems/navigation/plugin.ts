@@ -3,6 +3,7 @@ import { Interpolated } from '../../components/transform.js';
 import type { App, Plugin } from '../../engine/app/app.js';
 import { without } from '../../engine/ecs/query.js';
 import { Crowd } from './crowd/crowd.js';
+import { NavigationState } from './debug/state.js';
 import { LiveMap } from './map/live-map.js';
 import { createQueries } from './map/queries.js';
 import { type NavigationOptions, type NavigationSettings, settingsFrom } from './options.js';
@@ -47,6 +48,8 @@ function setUp(app: App, settings: NavigationSettings): void {
   app.addBackgroundWork('navigation.map', () => live.busy);
   app.onDispose(() => Promise.all([requests.dispose(), crowd.dispose()]));
   app.profiler.count('pathsSolved', 0);
+  const { kinds } = settings.costModel;
+  world.setResource(NavigationState, { surface: () => surface, fields: () => requests.fields.all, kinds });
   world.setResource(
     Navigation,
     createQueries(live, (agent) => (world.isAlive(agent) ? crowd.pathOf(world.handle(agent).entity) : [])),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openWhenReady, screenshot, startSandbox } from '../support/browser.js';
 
-test('in the paths scene, walls can be drawn and the ends dragged, and both searches agree', async () => {
+test('in the paths scene, walls and mud can be drawn and the ends dragged, and both searches agree', async () => {
   const { page, problems } = await openWhenReady(await startSandbox('paths'), { width: 1000, height: 560 });
   const box = await page.locator('#jps').boundingBox();
   const at = ([x, y]) => [box.x + ((x + 0.5) * box.width) / 80, box.y + ((y + 0.5) * box.height) / 60];
@@ -19,9 +19,13 @@ test('in the paths scene, walls can be drawn and the ends dragged, and both sear
   expect(jps[0]).toBe(astar[0]);
   expect(Number.parseInt(jps[1], 10)).toBeLessThan(Number.parseInt(astar[1], 10) / 4);
 
-  await page.getByText('Clear the walls').click();
+  await page.locator('#clear').click();
   await drag([75, 7], [34, 52]);
-  expect(await outcomes()).toEqual(['length 30.0', 'length 30.0']);
+  expect(await outcomes()).toEqual(['cost 30.0', 'cost 30.0']);
+  await page.getByLabel('Mud').check();
+  await drag([12, 0], [12, 59]);
+  expect(await outcomes()).toEqual(['cost 45.0', 'cost 45.0']);
+  await page.getByLabel('Walls').check();
   await drag([20, 0], [20, 59]);
   expect(await outcomes()).toEqual(['unreachable', 'unreachable']);
   const picture = await screenshot(page);
@@ -40,7 +44,7 @@ test('in the paths scene, walls can be drawn and the ends dragged, and both sear
 
 test('the paths page scrolls to its foot in a short window', async () => {
   const { page } = await openWhenReady(await startSandbox('paths'), { width: 900, height: 320 });
-  const clear = page.getByText('Clear the walls');
+  const clear = page.locator('#clear');
   const bottom = () => clear.evaluate((button) => button.getBoundingClientRect().bottom);
   expect(await bottom()).toBeGreaterThan(320);
   await page.mouse.move(200, 200);

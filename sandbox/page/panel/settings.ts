@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import { navigationViewOf } from './navigation-view.js';
 import { CliffPatch, DirectionalLight, lookAt, TimeOfDay, Transform, type World } from 'scarp';
 import { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffSettings } from 'scarp/cliffs';
 import { AutoExposure, QUALITIES, RenderSettings, VIEWS } from 'scarp/render';
@@ -30,6 +31,7 @@ export function showSettings(container: HTMLElement, sandbox: Sandbox, refresh: 
   const { switches = {} } = scene;
   for (const name of Object.keys(switches)) sceneFolder.addBinding(switches, name);
   sceneFolder.addBinding(app, 'paused');
+  if (app.hasPlugin('navigation')) sceneFolder.addBinding(navigationViewOf(app), 'navigation');
   addPicture(pane.addFolder({ title: 'Picture' }), world);
   if (world.query(DirectionalLight).length > 0) addSun(pane.addFolder({ title: 'Sun' }), world);
   addWeather(pane.addFolder({ title: 'Time and weather' }), app);

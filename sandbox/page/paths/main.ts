@@ -13,7 +13,10 @@ const TIMING_BATCHES = 4;
 /** The first redraws run before the searches have been compiled. */
 const WARM_UP_REDRAWS = 5;
 const ALGORITHMS = ['astar', 'jps'] as const;
-const [WALL, OPEN] = [0, 1];
+const [WALL, OPEN, MUD] = [0, 1, 4];
+/** The middle and the radius of each patch of mud at the start. */
+const FIRST_MUD = [[24, 40, 7], [52, 22, 9]];
+const MUD_BRUSH_CELLS = 2;
 
 const grid = new NavGrid({ width: WIDTH, height: HEIGHT });
 const pathfinder = new Pathfinder(grid);
@@ -23,6 +26,7 @@ const ends: Vec2[] = [
 ];
 
 function scatterWalls(): void {
+  for (const [x, y, radius] of FIRST_MUD) spread([x, y], radius, OPEN, MUD);
   const random = seededRandom(4);
   for (let wall = 0; wall < FIRST_WALLS; wall++) {
     const from: Vec2 = [8 + random() * (WIDTH - 16), random() * HEIGHT];
@@ -31,13 +35,23 @@ function scatterWalls(): void {
   }
 }
 
-/** Sets the cells along a line, so that a quick drag leaves no gaps. It spares the two ends. */
-function stroke([fromX, fromY]: Vec2, [toX, toY]: Vec2, cost: number): void {
+/** Changes the cells of one cost within a disc. */
+function spread([atX, atY]: Vec2, radius: number, from: number, to: number): void {
+  for (let y = Math.max(0, atY - radius); y <= Math.min(HEIGHT - 1, atY + radius); y++) {
+    for (let x = Math.max(0, atX - radius); x <= Math.min(WIDTH - 1, atX + radius); x++) {
+      if (Math.hypot(x - atX, y - atY) < radius + 0.5 && grid.get(x, y) === from) grid.set(x, y, to);
+    }
+  }
+}
+
+/** Sets the cells along a line, so that a quick drag leaves no gaps. Walls spare the two ends, and mud spares walls. */
+function stroke([fromX, fromY]: Vec2, [toX, toY]: Vec2, cost: number, isMud = false): void {
   const steps = Math.max(1, Math.ceil(Math.max(Math.abs(toX - fromX), Math.abs(toY - fromY))));
   for (let step = 0; step <= steps; step++) {
     const x = Math.round(fromX + ((toX - fromX) * step) / steps);
     const y = Math.round(fromY + ((toY - fromY) * step) / steps);
-    if (x < WIDTH && y < HEIGHT && !ends.some((end) => end[0] === x && end[1] === y)) grid.set(x, y, cost);
+    if (isMud) spread([x, y], MUD_BRUSH_CELLS, OPEN + MUD - cost, cost);
+    else if (x < WIDTH && y < HEIGHT && !ends.some((end) => end[0] === x && end[1] === y)) grid.set(x, y, cost);
   }
 }
 
@@ -62,7 +76,7 @@ function redraw(): void {
     const canvas = Object.assign(element<HTMLCanvasElement>(algorithm), { width, height });
     canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(data), width), 0, 0);
     const time = microsecondsFor(() => pathfinder.find(start, goal, { algorithm }));
-    const outcome = path.status === 'found' ? `length ${path.length.toFixed(1)}` : path.status;
+    const outcome = path.status === 'found' ? `cost ${path.cost.toFixed(1)}` : path.status;
     element(`${algorithm}-result`).textContent = `${outcome} · ${path.visitedCount} nodes · ${time.toFixed(1)} µs`;
   }
 }
@@ -76,11 +90,13 @@ function cellUnder(canvas: HTMLElement, { clientX, clientY }: PointerEvent): Vec
 function startDrag(canvas: HTMLElement, press: PointerEvent): void {
   let last = cellUnder(canvas, press);
   const held = ends.findIndex(([x, y]) => Math.hypot(x - last[0], y - last[1]) <= GRAB_CELLS);
-  const cost = grid.get(...last) === WALL ? OPEN : WALL;
+  const isMud = element<HTMLInputElement>('mud').checked;
+  const brush = isMud ? MUD : WALL;
+  const cost = grid.get(...last) === brush ? OPEN : brush;
   const follow = (event: PointerEvent): void => {
     const cell = cellUnder(canvas, event);
     if (held >= 0) ends[held] = cell;
-    else stroke(last, cell, cost);
+    else stroke(last, cell, cost, isMud);
     last = cell;
     redraw();
   };

@@ -1,6 +1,7 @@
 import { withRoom } from '../../../engine/arrays.js';
 
 export const NO_SPAN = -1;
+export const ROUNDING_METRES = 1e-3;
 /** For a span with nothing to stand on. */
 export const NO_TREAD = -Infinity;
 
@@ -28,7 +29,7 @@ export class Columns {
     this.side = side;
     this.first = withRoom(this.first, side * side).fill(NO_SPAN);
     this.count = 0;
-    this.#headroom = headroom;
+    this.#headroom = headroom - ROUNDING_METRES;
   }
 
   /** Returns the span that it has become part of. */

@@ -1,12 +1,11 @@
 import { withRoom } from '../../../engine/arrays.js';
 import { tanDegrees } from '../../../engine/math/trig.js';
 import { BORDER_CELLS } from '../surface/tiling.js';
-import { type Columns, NO_SPAN, NO_TREAD } from './columns.js';
+import { type Columns, NO_SPAN, NO_TREAD, ROUNDING_METRES } from './columns.js';
 
 export const NO_NEIGHBOUR = -1;
 /** A collider that rises no more than this out of the terrain is part of it. */
 export const FLUSH_METRES = 0.02;
-const ROUNDING_METRES = 1e-3;
 
 /** What agents can get over and under. */
 export interface BodyRule {

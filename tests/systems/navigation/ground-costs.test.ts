@@ -8,6 +8,13 @@ import { terrain } from './level.js';
 
 const cone = (metres) => (x, z) => metres * Math.max(0, 1 - Math.hypot(x - 40, z - 40) / 14);
 
+async function streamed(source, options, ...more) {
+  const app = await createApp({ plugins: [streaming(), ...more, navigation({ workers: 0, ...options })] });
+  onTestFinished(() => app.dispose());
+  app.world.spawn(Terrain({ source }));
+  return { app, world: app.world };
+}
+
 /** How far each kind's route across the middle of the map strays from a straight line. */
 async function detours({ app, world }, kinds) {
   const agents = kinds.map((kind) => world.spawn(Transform({ position: [10, 0, 40] }), NavAgent({ kind, target: [70, 0, 40] })));
@@ -23,20 +30,15 @@ test('a kind that minds slopes goes round a hill that the others climb', async (
 });
 
 test('shallow water is gone round by default, and waded by a kind that does not mind it', async () => {
-  const staged = await stage({ kinds: { otter: { shallows: 1 } } });
-  staged.world.resource(Ground).field = terrain(81, 1, cone(-0.4));
+  const staged = await streamed(terrain(81, 1, cone(-0.4)), { kinds: { otter: { shallows: 1 } } });
   staged.world.spawn(Transform({ position: [0, -0.1, 0] }), Water());
   const [walker, otter] = await detours(staged, ['', 'otter']);
   expect([walker > 9, otter < 1]).toEqual([true, true]);
 });
 
 test('a ground layer has its cost, which follows the mark that lays it', async () => {
-  const plugins = [streaming({ workers: 0 }), vegetation(), navigation({ workers: 0, costs: { layers: { road: 6 } } })];
-  const app = await createApp({ plugins });
-  onTestFinished(() => app.dispose());
-  const { world } = app;
-  world.spawn(Terrain({ source: terrain(81) }));
-  world.spawn(Biome({ source: { ground: { grass: {}, road: {} } } }));
+  const { app, world } = await streamed(terrain(81), { costs: { layers: { road: 6 } } }, vegetation());
+  world.spawn(Biome({ source: { ground: { grass: { pattern: 'grass' }, road: { pattern: 'soil' } } } }));
   const mark = world.spawn(Transform({ position: [40, 0, 40] }), GroundMark({ layer: 'road', radius: 10 }));
   expect((await detours({ app, world }, ['']))[0]).toBeGreaterThan(8);
   world.despawn(mark);
@@ -51,10 +53,10 @@ test("kinds weigh the values of the game's own grid, through its edits and in fl
   grid.fill({ left: 30, top: 15, right: 50, bottom: 65 }, 9);
   const [walker, boat] = await detours(staged, ['', 'boat']);
   expect([walker > 24, boat]).toEqual([true, 0]);
-  const armies = ['', 'boat'].map((kind) => formation(64, 8, [3, 35]).map((start) => staged.spawn(start, [75, 40], { kind })));
+  const armies = ['', 'boat'].map((kind) => formation(100, 10, [3, 34]).map((start) => staged.spawn(start, [75, 40], { kind })));
   await staged.app.settle();
   const strays = (agent) => staged.queries.pathOf(agent).some(([, , z]) => Math.abs(z - 40) > 20);
-  expect(armies.map((army) => army.filter(strays).length)).toEqual([64, 0]);
+  expect(armies.map((army) => army.filter(strays).length)).toEqual([100, 0]);
   expect(staged.app.profiler.counters.get('flowFields')).toBe(2);
 });
 
