@@ -50,25 +50,27 @@ type Defaulted =
   | 'maxSearches'
   | 'lockstep'
   | 'maxSteeringInterval';
-export type NavigationSettings = NavigationOptions & Required<Pick<NavigationOptions, Defaulted>> & { readonly costModel: CostModel };
+export type NavigationSettings = NavigationOptions &
+  Required<Pick<NavigationOptions, Defaulted>> & { readonly costModel: CostModel };
 
-const optionsWith = (isCosts: Check): Check => is.object<NavigationOptions>({
-  costs: isCosts,
-  kinds: is.record(isCosts),
-  grid: is.where('made by new NavGrid({ width, height, cells })', (grid) => grid instanceof NavGrid),
-  origin: is.vector(2),
-  cellSize: is.number({ above: 0 }),
-  maxSlope: is.number({ min: 0, max: 90 }),
-  stepHeight: is.number({ min: 0 }),
-  headroom: is.number({ above: 0 }),
-  colliders: is.boolean,
-  maxTiles: is.integer({ min: 1 }),
-  workers: is.integer({ min: 0 }),
-  maxSearches: is.integer({ min: 1 }),
-  lockstep: is.boolean,
-  maxSteeringInterval: is.number({ min: 0, max: 0.5 }),
-  maxTableBytes: isAmount,
-});
+const optionsWith = (isCosts: Check): Check =>
+  is.object<NavigationOptions>({
+    costs: isCosts,
+    kinds: is.record(isCosts),
+    grid: is.where('made by new NavGrid({ width, height, cells })', (grid) => grid instanceof NavGrid),
+    origin: is.vector(2),
+    cellSize: is.number({ above: 0 }),
+    maxSlope: is.number({ min: 0, max: 90 }),
+    stepHeight: is.number({ min: 0 }),
+    headroom: is.number({ above: 0 }),
+    colliders: is.boolean,
+    maxTiles: is.integer({ min: 1 }),
+    workers: is.integer({ min: 0 }),
+    maxSearches: is.integer({ min: 1 }),
+    lockstep: is.boolean,
+    maxSteeringInterval: is.number({ min: 0, max: 0.5 }),
+    maxTableBytes: isAmount,
+  });
 
 export function settingsFrom(options: NavigationOptions): NavigationSettings {
   check('navigation()', options, optionsWith(options?.grid ? isGridCosts : isTerrainCosts));

@@ -1,4 +1,4 @@
-// What a player downloads, gzipped: for a page that only draws, and for the starter game.
+// What a player downloads, gzipped: for the pathfinder alone, for a page that only draws, and for the starter game.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { gzipSync } from 'node:zlib';
 import { build, preview } from 'vite';
 import { launchChromium } from '../support/chromium.mjs';
 import { report } from './measure.mjs';
+import { pathfinderBytes } from './navigation/bundle.mjs';
 import { buildPage } from './render/build-page.mjs';
 
 const START_MS = 400_000;
@@ -36,6 +37,8 @@ async function filesLoadedBy(outDir) {
 
 const gzippedKilobytes = (folder, file) => gzipSync(readFileSync(join(folder, file))).length / 1000;
 const sum = (sizes) => sizes.reduce((total, size) => total + size);
+
+report('The pathfinder alone', (await pathfinderBytes()) / 1000, 'kB', { atMost: 20 });
 
 const outDir = mkdtempSync(join(tmpdir(), 'scarp-download-'));
 try {

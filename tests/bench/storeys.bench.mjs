@@ -20,7 +20,8 @@ const trips = Array.from({ length: QUERIES }, () => [places[pick(places.length)]
 const app = await createApp({ plugins: [] });
 const heights = new Float32Array((side + 1) ** 2);
 app.world.resource(Ground).field = { width: side + 1, height: side + 1, cellSize: [1, 1], heights };
-for (const { position, rotation, size } of boxes) app.world.spawn(Transform({ position, rotation }), Collider({ size }));
+for (const { position, rotation, size } of boxes)
+  app.world.spawn(Transform({ position, rotation }), Collider({ size }));
 
 /** With all that a first search would otherwise have to work out: clearance, regions and gates. */
 function buildOurs() {
@@ -47,8 +48,16 @@ for (const { position, rotation, size } of boxes) {
     positions.push(...vec3.transformMat4([], unit.positions.subarray(at, at + 3), matrix));
   }
 }
-// Recast's advice for indoor levels is cells of a third of the radius. Those of half the radius close some doors.
-const CONFIG = { cs: RADIUS / 3, ch: 0.1, walkableRadius: 3, walkableHeight: 18, walkableClimb: 4, walkableSlopeAngle: 40, maxEdgeLen: 72 };
+// Cells of a third of the radius, as is usual for levels with doors.
+const CONFIG = {
+  cs: RADIUS / 3,
+  ch: 0.1,
+  walkableRadius: 3,
+  walkableHeight: 18,
+  walkableClimb: 4,
+  walkableSlopeAngle: 40,
+  maxEdgeLen: 72,
+};
 const buildSolo = () => generateSoloNavMesh(positions, indices, CONFIG).navMesh;
 const buildTiled = () => generateTiledNavMesh(positions, indices, { ...CONFIG, tileSize: 192 }).navMesh;
 
@@ -70,10 +79,12 @@ const solveTheirs = () =>
 const began = performance.now();
 const { corners, ends, statuses } = solveOurs(solver, trips);
 const firstMs = performance.now() - began;
-const lengthOf = (path) => path.slice(1).reduce((sum, { x, z }, at) => sum + Math.hypot(x - path[at].x, z - path[at].z), 0);
+const lengthOf = (path) =>
+  path.slice(1).reduce((sum, { x, z }, at) => sum + Math.hypot(x - path[at].x, z - path[at].z), 0);
 const ratios = solveTheirs().flatMap((theirs, trip) => {
   const ours = [];
-  for (let at = ends[trip - 1] ?? 0; at < ends[trip]; at += CORNER.size) ours.push({ x: corners[at], z: corners[at + CORNER.z] });
+  for (let at = ends[trip - 1] ?? 0; at < ends[trip]; at += CORNER.size)
+    ours.push({ x: corners[at], z: corners[at + CORNER.z] });
   const [end, goal] = [theirs.at(-1), trips[trip][1]];
   return end && vec3.distance([end.x, end.y, end.z], goal) < 0.5 ? [lengthOf(ours) / lengthOf(theirs) || 1] : [];
 });

@@ -22,10 +22,10 @@ test('in the paths scene, walls and mud can be drawn and the ends dragged, and b
   await page.locator('#clear').click();
   await drag([75, 7], [34, 52]);
   expect(await outcomes()).toEqual(['cost 30.0', 'cost 30.0']);
-  await page.getByLabel('Mud').check();
+  await page.getByLabel('Draw mud').check();
   await drag([12, 0], [12, 59]);
   expect(await outcomes()).toEqual(['cost 45.0', 'cost 45.0']);
-  await page.getByLabel('Walls').check();
+  await page.getByLabel('Draw mud').uncheck();
   await drag([20, 0], [20, 59]);
   expect(await outcomes()).toEqual(['unreachable', 'unreachable']);
   const picture = await screenshot(page);

@@ -1,5 +1,4 @@
 import { vec3 } from 'gl-matrix';
-import { navigationViewOf } from './navigation-view.js';
 import { CliffPatch, DirectionalLight, lookAt, TimeOfDay, Transform, type World } from 'scarp';
 import { CLIFF_METHODS, CLIFF_STYLE_NAMES, type CliffSettings } from 'scarp/cliffs';
 import { AutoExposure, QUALITIES, RenderSettings, VIEWS } from 'scarp/render';
@@ -12,6 +11,7 @@ import { showError } from '../messages.js';
 import { artNames, NO_OWN_ART } from '../own-art.js';
 import type { CliffValues } from '../project.js';
 import type { Sandbox } from '../sandbox.js';
+import { navigationViewOf } from './navigation-view.js';
 import { addWeather } from './weather.js';
 
 const DEGREES_PER_RADIAN = 180 / Math.PI;

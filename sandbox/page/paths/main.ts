@@ -15,7 +15,10 @@ const WARM_UP_REDRAWS = 5;
 const ALGORITHMS = ['astar', 'jps'] as const;
 const [WALL, OPEN, MUD] = [0, 1, 4];
 /** The middle and the radius of each patch of mud at the start. */
-const FIRST_MUD = [[24, 40, 7], [52, 22, 9]];
+const FIRST_MUD = [
+  [24, 40, 7],
+  [52, 22, 9],
+];
 const MUD_BRUSH_CELLS = 2;
 
 const grid = new NavGrid({ width: WIDTH, height: HEIGHT });

@@ -41,7 +41,11 @@ export function drawNavigation(world: World, pen: NavigationPen, view: Navigatio
   const state = world.resource(NavigationState);
   const { boolean } = is;
   const rules = { around: is.vector(3), within: is.number({ above: 0, max: 500 }), kind: is.choice(state.kinds) };
-  check('drawNavigation()', view, is.object<NavigationView>({ ...rules, surfaces: boolean, links: boolean, fields: boolean }));
+  check(
+    'drawNavigation()',
+    view,
+    is.object<NavigationView>({ ...rules, surfaces: boolean, links: boolean, fields: boolean }),
+  );
   const surface = state.surface();
   if (!surface) return;
   const { around = lookedAt(world), within = 40, kind = '', surfaces = true, links = true, fields = true } = view;
@@ -69,5 +73,11 @@ function lookedAt(world: World): Vec3 {
   const direction: Vec3 = [-matrix[8], -matrix[9], -matrix[10]];
   const ground = world.resource(Ground);
   const along = !ground.grid && direction[1] < 0 ? Math.max(0, -origin[1] / direction[1]) : 0;
-  return ground.raycast({ origin, direction })?.point ?? [origin[0] + along * direction[0], 0, origin[2] + along * direction[2]];
+  return (
+    ground.raycast({ origin, direction })?.point ?? [
+      origin[0] + along * direction[0],
+      0,
+      origin[2] + along * direction[2],
+    ]
+  );
 }

@@ -39,24 +39,35 @@ export class Sketch {
   addFloors(costs: Uint8Array | undefined): void {
     const { minX, minZ, maxX, maxZ } = this.#region;
     const spacing = (maxX - minX) / HATCHES;
-    const hatches = Array.from({ length: 256 }, (_, value) => ({ color: this.#colorOf(costs?.[value] ?? value), width: 2 }));
+    const hatches = Array.from({ length: 256 }, (_, value) => ({
+      color: this.#colorOf(costs?.[value] ?? value),
+      width: 2,
+    }));
     for (const map of [this.#surface.base, ...this.#surface.floorsIn(this.#region)]) {
       const { left, top, right, bottom } = map.cellsUnder(this.#region);
       const { open, grid } = map;
-      const isShown = (column: number, row: number): boolean => open.contains(column, row) && this.#owns(map, column, row);
-      for (let z = Math.ceil(Math.max(minZ, map.z(top)) / spacing) * spacing; z < Math.min(maxZ, map.z(bottom)); z += spacing) {
+      const isShown = (column: number, row: number): boolean =>
+        open.contains(column, row) && this.#owns(map, column, row);
+      for (
+        let z = Math.ceil(Math.max(minZ, map.z(top)) / spacing) * spacing;
+        z < Math.min(maxZ, map.z(bottom));
+        z += spacing
+      ) {
         const row = Math.floor(map.row(z));
-        const styleAt = (column: number): Stroke['style'] | false => isShown(column, row) && hatches[grid.cells[row * grid.width + column]];
+        const styleAt = (column: number): Stroke['style'] | false =>
+          isShown(column, row) && hatches[grid.cells[row * grid.width + column]];
         this.#trace(map, left, right, styleAt, (column) => [map.x(column), z]);
       }
       for (const side of [0, 1]) {
         const [step, inset] = [2 * side - 1, 0.02 + 0.96 * side];
         for (let row = top; row < bottom; row++) {
-          const styleAt = (column: number): Stroke['style'] | false => !open.contains(column, row + step) && isShown(column, row) && EDGE;
+          const styleAt = (column: number): Stroke['style'] | false =>
+            !open.contains(column, row + step) && isShown(column, row) && EDGE;
           this.#trace(map, left, right, styleAt, (column) => [map.x(column), map.z(row + inset)]);
         }
         for (let column = left; column < right; column++) {
-          const styleAt = (row: number): Stroke['style'] | false => !open.contains(column + step, row) && isShown(column, row) && EDGE;
+          const styleAt = (row: number): Stroke['style'] | false =>
+            !open.contains(column + step, row) && isShown(column, row) && EDGE;
           this.#trace(map, top, bottom, styleAt, (row) => [map.x(column + inset), map.z(row)]);
         }
       }
@@ -71,7 +82,8 @@ export class Sketch {
       const [x, y, z] = from.map((start, axis) => start + share * (to[axis] - start));
       return [x, y + 4 * rise * share * (1 - share), z];
     });
-    for (let piece = 0; piece < ARC_PIECES; piece++) this.strokes.push({ from: points[piece], to: points[piece + 1], style: LINK });
+    for (let piece = 0; piece < ARC_PIECES; piece++)
+      this.strokes.push({ from: points[piece], to: points[piece + 1], style: LINK });
     this.#addBarbs(points[ARC_PIECES - 1], to, LINK);
     if (twoWay) this.#addBarbs(points[1], from, LINK);
   }
@@ -101,20 +113,32 @@ export class Sketch {
     const [backX, backY, backZ] = from.map((start, axis) => (start - to[axis]) / 2);
     const [asideX, asideZ] = backX === 0 && backZ === 0 ? [backY, 0] : [backZ, -backX];
     for (const side of [-0.5, 0.5]) {
-      this.strokes.push({ from: to, to: [to[0] + backX + side * asideX, to[1] + backY, to[2] + backZ + side * asideZ], style });
+      this.strokes.push({
+        from: to,
+        to: [to[0] + backX + side * asideX, to[1] + backY, to[2] + backZ + side * asideZ],
+        style,
+      });
     }
   }
 
   /** Joins the cells along a line that have one style. */
-  #trace(map: NavMap, first: number, end: number, styleAt: (cell: number) => Stroke['style'] | false, placeAt: (cell: number) => [number, number]): void {
+  #trace(
+    map: NavMap,
+    first: number,
+    end: number,
+    styleAt: (cell: number) => Stroke['style'] | false,
+    placeAt: (cell: number) => [number, number],
+  ): void {
     for (let start = first; start < end; start++) {
       const style = styleAt(start);
       if (!style) continue;
       let last = start;
       while (last + 1 < end && styleAt(last + 1) === style) last++;
       const pieces = Math.ceil(((last + 1 - start) * map.cellSize) / PIECE_METRES);
-      const pointAt = (piece: number): Vec3 => lifted(map, ...placeAt(start + 0.02 + ((last + 0.96 - start) * piece) / pieces));
-      for (let piece = 0; piece < pieces; piece++) this.strokes.push({ from: pointAt(piece), to: pointAt(piece + 1), style });
+      const pointAt = (piece: number): Vec3 =>
+        lifted(map, ...placeAt(start + 0.02 + ((last + 0.96 - start) * piece) / pieces));
+      for (let piece = 0; piece < pieces; piece++)
+        this.strokes.push({ from: pointAt(piece), to: pointAt(piece + 1), style });
       start = last;
     }
   }

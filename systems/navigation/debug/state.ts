@@ -9,4 +9,6 @@ export interface NavigationState {
 }
 
 /** What `drawNavigation` reads. */
-export const NavigationState = defineResource<NavigationState>('NavigationState', { providedBy: 'the navigation() plugin' });
+export const NavigationState = defineResource<NavigationState>('NavigationState', {
+  providedBy: 'the navigation() plugin',
+});

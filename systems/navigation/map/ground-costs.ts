@@ -36,7 +36,9 @@ export const isTerrainCosts = is.object<Omit<GroundCosts, 'cells'>>({
   layers: is.record(weight),
   slope: is.number({ min: 0, max: MOST_WEIGHT }),
 });
-export const isGridCosts = is.object<Pick<GroundCosts, 'cells'>>({ cells: is.record(is.integer({ min: 1, max: 255 })) });
+export const isGridCosts = is.object<Pick<GroundCosts, 'cells'>>({
+  cells: is.record(is.integer({ min: 1, max: 255 })),
+});
 
 interface CostOptions {
   readonly grid?: NavGrid;
@@ -69,11 +71,15 @@ export class CostModel {
     this.kinds = ['', ...Object.keys(kinds)];
     this.layers = [...new Set(all.flatMap(({ layers }) => Object.keys(layers)))];
     if (this.layers.length > MOST_LAYERS) {
-      throw new ScarpError('limit', `navigation(): at most ${MOST_LAYERS} ground layers have costs, not ${this.layers.length}.`);
+      throw new ScarpError(
+        'limit',
+        `navigation(): at most ${MOST_LAYERS} ground layers have costs, not ${this.layers.length}.`,
+      );
     }
     this.weighsSlope = all.some(({ slope = 0 }) => slope > 0);
     this.#gradesPerRise = (GRADES - 1) / tanDegrees(clamp(maxSlope, 1, STEEPEST_GRADED_DEGREES));
-    const tableOf = (costOf: (type: number) => number): Uint8Array => new Uint8Array(256).map((_, type) => type && costOf(type));
+    const tableOf = (costOf: (type: number) => number): Uint8Array =>
+      new Uint8Array(256).map((_, type) => type && costOf(type));
     const tables = all.map((own) => tableOf((type) => (grid ? (own.cells[type] ?? type) : this.#costOf(own, type))));
     [this.stored, this.tables] = all.length === 1 ? [tables[0], []] : [tableOf((type) => type), tables];
     this.plainCost = grid ? tables[0][grid.lowestCost] : PLAIN_COST;
@@ -90,7 +96,13 @@ export class CostModel {
   }
 
   #costOf({ road = 0.5, shallows = 2, layers = {}, slope = 0 }: GroundCosts, type: number): number {
-    const covers = [1, 1, road, shallows, ...this.layers.map((name) => (Object.hasOwn(layers, name) ? layers[name] : 1))];
+    const covers = [
+      1,
+      1,
+      road,
+      shallows,
+      ...this.layers.map((name) => (Object.hasOwn(layers, name) ? layers[name] : 1)),
+    ];
     const cost = (covers[Math.floor(type / GRADES)] ?? 1) * (1 + (slope * (type % GRADES)) / this.#gradesPerRise);
     return clamp(Math.round(PLAIN_COST * cost), 1, 255);
   }
@@ -102,4 +114,9 @@ export function withCover(type: number, cover: number): number {
 }
 
 /** By grade: makes a type of ground at least that steep. */
-export const STEEPEN = Array.from({ length: GRADES }, (_, grade) => (type: number): number => type && Math.max(type, type - (type % GRADES) + grade));
+export const STEEPEN = Array.from(
+  { length: GRADES },
+  (_, grade) =>
+    (type: number): number =>
+      type && Math.max(type, type - (type % GRADES) + grade),
+);

@@ -50,7 +50,8 @@ export class LayerSamples {
 
   /** The ground has changed in a region, or everywhere. */
   outdate(region?: Region): void {
-    for (const key of this.#squares.keys()) if (!region || overlaps(this.#tiling.regionOf(key), region)) this.#waiting.add(key);
+    for (const key of this.#squares.keys())
+      if (!region || overlaps(this.#tiling.regionOf(key), region)) this.#waiting.add(key);
   }
 
   /** Returns the regions whose types have changed. Without `trips`, it goes on with those that it knows. */
@@ -84,7 +85,10 @@ export class LayerSamples {
       const isKnown = seen.has(pair) || this.#trips.has(pair) || (x === goalX && z === goalZ);
       seen.add(pair);
       if (isKnown) return;
-      const [runX, runZ] = [Math.max(extent.minX, Math.min(extent.maxX, goalX)) - x, Math.max(extent.minZ, Math.min(extent.maxZ, goalZ)) - z];
+      const [runX, runZ] = [
+        Math.max(extent.minX, Math.min(extent.maxX, goalX)) - x,
+        Math.max(extent.minZ, Math.min(extent.maxZ, goalZ)) - z,
+      ];
       const steps = Math.min(256, Math.ceil(Math.max(Math.abs(runX), Math.abs(runZ)) / REACH_METRES) + 1);
       for (let step = 0; step <= steps; step++) {
         const [atX, atZ] = [x + (runX * step) / steps, z + (runZ * step) / steps];

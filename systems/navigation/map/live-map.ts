@@ -91,7 +91,9 @@ export class LiveMap {
   /** Whether pages have come that it was waiting for, or tiles are left to build. */
   get busy(): boolean {
     return (
-      [this.#current, this.#next].some((one) => one?.drawing.canDraw) || this.#current?.drawing.tiles.busy === true || this.#layers?.busy === true
+      [this.#current, this.#next].some((one) => one?.drawing.canDraw) ||
+      this.#current?.drawing.tiles.busy === true ||
+      this.#layers?.busy === true
     );
   }
 

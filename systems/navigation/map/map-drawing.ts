@@ -1,6 +1,9 @@
 import { extentOf } from '../../../assets/terrain/height-field.js';
 import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
 import type { GroundQueries } from '../../../components/ground.js';
+import { worldMatrixOf } from '../../../components/pose.js';
+import { regionAbout } from '../../../components/region-about.js';
+import { Water } from '../../../components/water.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Region } from '../../../engine/math/types.js';
@@ -9,15 +12,12 @@ import type { Solid } from '../building/solid.js';
 import { TileSet, type TileSource } from '../building/tile-set.js';
 import { areaOf, type CellBox, grown, wholeOf } from '../grid/cell-box.js';
 import type { NavigationSettings } from '../options.js';
+import { translate } from '../surface/kinds.js';
 import { Surface } from '../surface/surface.js';
-import type { NavMap } from './nav-map.js';
-import { Obstacles } from './obstacles.js';
 import { GROUND } from './ground-costs.js';
 import type { LayerSamples } from './layer-samples.js';
-import { translate } from '../surface/kinds.js';
-import { Water } from '../../../components/water.js';
-import { regionAbout } from '../../../components/region-about.js';
-import { worldMatrixOf } from '../../../components/pose.js';
+import type { NavMap } from './nav-map.js';
+import { Obstacles } from './obstacles.js';
 import { gridSizeFor, terrainCells } from './terrain-cells.js';
 
 /** A paged world is drawn in squares of this many of the terrain's cells, and this many wait for their pages at once. */
@@ -39,7 +39,13 @@ export class MapDrawing {
   readonly #parts: readonly CellBox[];
 
   /** Cells outside the `parts` are left as they are. */
-  constructor(world: World, map: NavMap, settings: NavigationSettings, layers?: LayerSamples, parts = [wholeOf(map.grid)]) {
+  constructor(
+    world: World,
+    map: NavMap,
+    settings: NavigationSettings,
+    layers?: LayerSamples,
+    parts = [wholeOf(map.grid)],
+  ) {
     this.map = map;
     this.#world = world;
     this.#layers = layers;

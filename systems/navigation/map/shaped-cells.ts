@@ -73,7 +73,10 @@ export function layShapes({ ground, cellSize, maxSlope }: TerrainRule, box: Cell
     eachCell(region, blockIf(isDeep));
     for (let at = 0; at < strips.length; at += 4) {
       const [minX, minZ, maxX, maxZ] = strips.subarray(at, at + 4);
-      eachCell({ minX, minZ, maxX, maxZ }, (cell, x, z) => cells[cell] !== BLOCKED && ground.heightAt(x, z) < level && wade(cell, x, z));
+      eachCell(
+        { minX, minZ, maxX, maxZ },
+        (cell, x, z) => cells[cell] !== BLOCKED && ground.heightAt(x, z) < level && wade(cell, x, z),
+      );
     }
   }
   for (const feature of features) {

@@ -1,15 +1,15 @@
 import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
-import { holds, overlaps } from '../../../assets/terrain/regions.js';
 import { extentOf, type HeightField } from '../../../assets/terrain/height-field.js';
+import { holds, overlaps } from '../../../assets/terrain/regions.js';
 import { pagesOf, regionAround } from '../../../assets/terrain/window.js';
 import type { GroundGrid } from '../../../components/ground.js';
 import { tanDegrees } from '../../../engine/math/trig.js';
 import type { Region } from '../../../engine/math/types.js';
 import { areaOf, type CellBox, type GridSize } from '../grid/cell-box.js';
 import { BLOCKED } from '../grid/nav-grid.js';
-import { EDGE_CELLS } from './nav-map.js';
 import { type CostModel, GROUND, STEEPEN, withCover } from './ground-costs.js';
 import type { LayerSamples } from './layer-samples.js';
+import { EDGE_CELLS } from './nav-map.js';
 import { layShapes, type TerrainRule } from './shaped-cells.js';
 
 /** A terrain's cells are halved while they stay this wide, so that small obstacles block little more than they cover. */
@@ -53,7 +53,12 @@ export function terrainCells(rule: CoveredTerrain, box: CellBox): Uint8Array {
   const { ground, cellSize, maxSlope, model } = rule;
   const field = ground.grid as GroundGrid;
   const cells = new Uint8Array(areaOf(box)).fill(GROUND.land);
-  const whole = { minX: box.left * cellSize, minZ: box.top * cellSize, maxX: box.right * cellSize, maxZ: box.bottom * cellSize };
+  const whole = {
+    minX: box.left * cellSize,
+    minZ: box.top * cellSize,
+    maxX: box.right * cellSize,
+    maxZ: box.bottom * cellSize,
+  };
   const floods = rule.floods.filter(({ region }) => overlaps(region, whole));
   if (rule.layers && !rule.layers.isEmpty) layLayers(rule.layers, cellSize, box, cells);
   const perColumn = field.cellSize[0] / cellSize;
@@ -82,7 +87,16 @@ export function terrainCells(rule: CoveredTerrain, box: CellBox): Uint8Array {
         const column = patch.column + across;
         const row = patch.row + down;
         if (patch.obstructed[down * patch.width + across]) changeSquare(column - 0.5, row - 0.5, block);
-        else if (floods.length > 0 && isFlooded(floods, column * field.cellSize[0], patch.heights[down * patch.width + across], row * field.cellSize[1])) changeSquare(column - 0.5, row - 0.5, wade);
+        else if (
+          floods.length > 0 &&
+          isFlooded(
+            floods,
+            column * field.cellSize[0],
+            patch.heights[down * patch.width + across],
+            row * field.cellSize[1],
+          )
+        )
+          changeSquare(column - 0.5, row - 0.5, wade);
         if (down === patch.height - 1 || across === patch.width - 1) continue;
         const gradient = squaredGradient(patch, across, down);
         if (!(gradient <= steepest)) changeSquare(column, row, block);
@@ -101,7 +115,8 @@ function isFlooded(floods: readonly Flood[], x: number, y: number, z: number): b
 
 function layLayers(layers: LayerSamples, cellSize: number, box: CellBox, cells: Uint8Array): void {
   for (let row = box.top, at = 0; row < box.bottom; row++) {
-    for (let column = box.left; column < box.right; column++) cells[at++] = layers.typeAt((column + 0.5) * cellSize, (row + 0.5) * cellSize);
+    for (let column = box.left; column < box.right; column++)
+      cells[at++] = layers.typeAt((column + 0.5) * cellSize, (row + 0.5) * cellSize);
   }
 }
 

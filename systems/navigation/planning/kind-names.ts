@@ -14,7 +14,10 @@ export class KindNames {
     const index = this.#names.indexOf(name);
     if (index < 0 && !this.#unknown.has(name)) {
       this.#unknown.add(name);
-      const known = this.#names.length > 1 ? `The kinds are ${this.#names.slice(1).join(', ')}.` : 'Add it to navigation({ kinds }).';
+      const known =
+        this.#names.length > 1
+          ? `The kinds are ${this.#names.slice(1).join(', ')}.`
+          : 'Add it to navigation({ kinds }).';
       this.#faults.push(`The NavAgent of entity ${entity} is of the unknown kind "${name}". ${known}`);
     }
     return Math.max(0, index);

@@ -1,6 +1,6 @@
+import { RouteFinder } from '../routing/route-finder.js';
 import { PATH_STATUSES } from '../search/path-buffer.js';
 import type { PathfinderOptions } from '../search/pathfinder.js';
-import { RouteFinder } from '../routing/route-finder.js';
 import { surfaceOfKind } from '../surface/kinds.js';
 import { builtHeight } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
@@ -36,7 +36,8 @@ export class RouteSolver {
         range: requests[at + REQUEST.range],
         partial: requests[at + REQUEST.partial] === 1,
       });
-      for (const { floor, x, z, link } of found.corners) corners.push(x, builtHeight(mapOf(surface, floor), x, z), z, link);
+      for (const { floor, x, z, link } of found.corners)
+        corners.push(x, builtHeight(mapOf(surface, floor), x, z), z, link);
       statuses[i] = PATH_STATUSES.indexOf(found.status);
       ends[i] = corners.length;
       shortfalls[i] = found.shortfall;

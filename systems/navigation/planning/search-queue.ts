@@ -3,10 +3,10 @@ import { ScarpError } from '../../../engine/errors.js';
 import type { NavigationSettings } from '../options.js';
 import { PATH_STATUSES } from '../search/path-buffer.js';
 import type { Surface } from '../surface/surface.js';
+import { OrderedSearches } from './ordered-searches.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
 import { RouteSolver } from './route-solver.js';
 import { MOST_DEATHS_IN_A_ROW, SearchThread } from './search-thread.js';
-import { OrderedSearches } from './ordered-searches.js';
 
 /** A tick's batch is one message, made of jobs this large so that parts of it can be cancelled. */
 const REQUESTS_PER_JOB = 32;
@@ -56,8 +56,13 @@ export class SearchQueue<A extends Asker> {
     this.#client = client;
     const { maxTableBytes, lockstep, workers } = settings;
     this.#maxTableBytes = maxTableBytes;
-    this.#ordered = lockstep ? new OrderedSearches({ maxTableBytes }, workers > 0 ? app.profiler : undefined) : undefined;
-    this.#threads = Array.from({ length: lockstep ? 0 : workers }, () => new SearchThread({ maxTableBytes }, app.profiler));
+    this.#ordered = lockstep
+      ? new OrderedSearches({ maxTableBytes }, workers > 0 ? app.profiler : undefined)
+      : undefined;
+    this.#threads = Array.from(
+      { length: lockstep ? 0 : workers },
+      () => new SearchThread({ maxTableBytes }, app.profiler),
+    );
   }
 
   /** Askers that have no answer yet. */
@@ -172,7 +177,11 @@ export class SearchQueue<A extends Asker> {
       job.outcome = outcome;
     };
     if (!(answers instanceof Promise)) settle({ answers });
-    else job.settled = answers.then((late) => settle({ answers: late }), (error) => settle({ error }));
+    else
+      job.settled = answers.then(
+        (late) => settle({ answers: late }),
+        (error) => settle({ error }),
+      );
   }
 
   async #solveOnThread(job: Job, surface: Surface, requests: Float64Array): Promise<void> {

@@ -1,14 +1,14 @@
 import type { Vec3 } from '../../../engine/math/types.js';
 import { cellX, cellY } from '../grid/cell.js';
 import { GOAL_MARGIN_CELLS, START_MARGIN_CELLS } from '../grid/footing.js';
-import { type Corner, Draft } from './draft.js';
-import { searchRadius } from './reach.js';
-import { Router } from './router.js';
-import { type PathStatus } from '../search/path-buffer.js';
+import type { PathStatus } from '../search/path-buffer.js';
 import type { PathfinderOptions } from '../search/pathfinder.js';
 import { builtHeight, levelOf, nearestTo, type Place, placeOf, riseBetween } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf, Walker } from '../surface/walker.js';
+import { type Corner, Draft } from './draft.js';
+import { searchRadius } from './reach.js';
+import { Router } from './router.js';
 
 export interface RouteQuery {
   readonly from: Vec3;

@@ -24,7 +24,9 @@ test('the debug view shows floors at their heights, costs by kind, links and fie
 
   const upstairs = lines(isGreen).filter(([, y]) => y > 1);
   expect(upstairs.length).toBeGreaterThan(20);
-  expect(upstairs.every(([x, y, z]) => Math.abs(y - 3) < 0.2 && Math.max(Math.abs(x - 10), Math.abs(z - 10)) < 3.3)).toBe(true);
+  expect(
+    upstairs.every(([x, y, z]) => Math.abs(y - 3) < 0.2 && Math.max(Math.abs(x - 10), Math.abs(z - 10)) < 3.3),
+  ).toBe(true);
   expect(lines(isMagenta)).toContainEqual([20, 0, 10]);
   const [from, to] = lines(isYellow);
   expect(to[0]).toBeGreaterThan(from[0]);

@@ -17,9 +17,18 @@ async function streamed(source, options, ...more) {
 
 /** How far each kind's route across the middle of the map strays from a straight line. */
 async function detours({ app, world }, kinds) {
-  const agents = kinds.map((kind) => world.spawn(Transform({ position: [10, 0, 40] }), NavAgent({ kind, target: [70, 0, 40] })));
+  const agents = kinds.map((kind) =>
+    world.spawn(Transform({ position: [10, 0, 40] }), NavAgent({ kind, target: [70, 0, 40] })),
+  );
   await app.settle();
-  return agents.map((agent) => Math.max(...world.resource(Navigation).pathOf(agent).map(([, , z]) => Math.abs(z - 40))));
+  return agents.map((agent) =>
+    Math.max(
+      ...world
+        .resource(Navigation)
+        .pathOf(agent)
+        .map(([, , z]) => Math.abs(z - 40)),
+    ),
+  );
 }
 
 test('a kind that minds slopes goes round a hill that the others climb', async () => {
@@ -53,7 +62,9 @@ test("kinds weigh the values of the game's own grid, through its edits and in fl
   grid.fill({ left: 30, top: 15, right: 50, bottom: 65 }, 9);
   const [walker, boat] = await detours(staged, ['', 'boat']);
   expect([walker > 24, boat]).toEqual([true, 0]);
-  const armies = ['', 'boat'].map((kind) => formation(100, 10, [3, 34]).map((start) => staged.spawn(start, [75, 40], { kind })));
+  const armies = ['', 'boat'].map((kind) =>
+    formation(100, 10, [3, 34]).map((start) => staged.spawn(start, [75, 40], { kind })),
+  );
   await staged.app.settle();
   const strays = (agent) => staged.queries.pathOf(agent).some(([, , z]) => Math.abs(z - 40) > 20);
   expect(armies.map((army) => army.filter(strays).length)).toEqual([100, 0]);
@@ -61,7 +72,10 @@ test("kinds weigh the values of the game's own grid, through its edits and in fl
 });
 
 test('an unknown kind is told of once and walks all the same, and bad costs are refused', async () => {
-  const { spawn, steps, finish, statusOf } = await stage({ grid: new NavGrid({ width: 9, height: 9 }), kinds: { cart: {} } });
+  const { spawn, steps, finish, statusOf } = await stage({
+    grid: new NavGrid({ width: 9, height: 9 }),
+    kinds: { cart: {} },
+  });
   const agent = spawn([1, 1], [7, 7], { kind: 'kart' });
   expect(() => steps(1)).toThrow(/unknown kind "kart". The kinds are cart/);
   finish();

@@ -1,4 +1,16 @@
-import { boxMesh, Collider, Ground, NavAgent, NavLink, NavObstacle, Parent, planeMesh, RigidBody, seededRandom, Transform } from 'scarp';
+import {
+  boxMesh,
+  Collider,
+  Ground,
+  NavAgent,
+  NavLink,
+  NavObstacle,
+  Parent,
+  planeMesh,
+  RigidBody,
+  seededRandom,
+  Transform,
+} from 'scarp';
 import { NavGrid } from 'scarp/navigation';
 import { expect, test } from 'vitest';
 import { stage } from './agents.js';
@@ -33,7 +45,11 @@ test('one agent crosses a bridge and another passes under it, by the y of their 
 });
 
 test('stairs are climbed up to the step height, and no higher', async () => {
-  for (const [riser, status] of [[0.2, 'arrived'], [0.38, 'arrived'], [0.45, 'failed']]) {
+  for (const [riser, status] of [
+    [0.2, 'arrived'],
+    [0.38, 'arrived'],
+    [0.45, 'failed'],
+  ]) {
     const { box, stairs, walk } = await scene();
     stairs([28, 0, 30], 10, riser, 1.5);
     box([34, 10 * riser - 0.1, 30], [6, 0.2, 6]);
@@ -67,9 +83,14 @@ test('a spiral stair leads up three turns, in a level that has no terrain', asyn
 });
 
 test('a ramp through a hole in the terrain leads to a cave, whose floor is a mesh', async () => {
-  const { world, ramp, walk } = await scene(terrain(65, 1, (x, z) => (x > 30 && x < 40 && Math.abs(z - 30) < 2 ? Number.NaN : 0)));
+  const { world, ramp, walk } = await scene(
+    terrain(65, 1, (x, z) => (x > 30 && x < 40 && Math.abs(z - 30) < 2 ? Number.NaN : 0)),
+  );
   ramp([31, -4, 30], 9, 4, 3);
-  world.spawn(Transform({ position: [24, -4, 30] }), Collider({ shape: 'mesh', geometry: planeMesh({ size: [16, 12] }) }));
+  world.spawn(
+    Transform({ position: [24, -4, 30] }),
+    Collider({ shape: 'mesh', geometry: planeMesh({ size: [16, 12] }) }),
+  );
   const trip = walk([20, 0, 30], [20, -4, 30]);
   expect([trip.status, trip.end[1]]).toEqual(['arrived', expect.closeTo(-4, 2)]);
 });
@@ -78,23 +99,45 @@ test('every shape is a wall, with its scale, offset and parent; triggers and mov
   const { world, queries } = await scene();
   const geometry = boxMesh({ size: [2, 2, 2] });
   const parent = world.spawn(Transform({ position: [0, 1, 30], scale: [1, 2, 1] }));
-  const walls = [{ size: [2, 2, 2] }, ...['sphere', 'capsule', 'cylinder'].map((shape) => ({ shape, radius: 1 })), ...['convex', 'mesh'].map((shape) => ({ shape, geometry }))];
+  const walls = [
+    { size: [2, 2, 2] },
+    ...['sphere', 'capsule', 'cylinder'].map((shape) => ({ shape, radius: 1 })),
+    ...['convex', 'mesh'].map((shape) => ({ shape, geometry })),
+  ];
   walls.forEach((values, at) => {
-    world.spawn(Transform({ position: [8 * at + 8, 0, 0] }), Parent({ entity: parent }), Collider({ ...values, offset: [0, 0, 5] }));
+    world.spawn(
+      Transform({ position: [8 * at + 8, 0, 0] }),
+      Parent({ entity: parent }),
+      Collider({ ...values, offset: [0, 0, 5] }),
+    );
   });
-  const ghosts = [[Collider({ trigger: true })], [Collider({ meets: 2 })], [Collider(), RigidBody({ type: 'kinematic' })]];
+  const ghosts = [
+    [Collider({ trigger: true })],
+    [Collider({ meets: 2 })],
+    [Collider(), RigidBody({ type: 'kinematic' })],
+  ];
   ghosts.forEach((parts, at) => void world.spawn(Transform({ position: [8 * at + 8, 0.5, 10] }), ...parts));
   const isReached = (x, z) => queries.isConnected([2, 0, 2], [x, 0, z]);
-  expect(walls.map((_, at) => [isReached(8 * at + 8.7, 35), isReached(8 * at + 10, 35)])).toEqual(walls.map(() => [false, true]));
+  expect(walls.map((_, at) => [isReached(8 * at + 8.7, 35), isReached(8 * at + 10, 35)])).toEqual(
+    walls.map(() => [false, true]),
+  );
   expect(ghosts.map((_, at) => isReached(8 * at + 8, 10))).toEqual([true, true, true]);
 });
 
 test('a convex collider fills the hollows of its geometry', async () => {
   const { world, queries } = await scene();
   const post = boxMesh({ size: [1, 3, 1] });
-  const positions = Float32Array.from([-4, 4].flatMap((x) => [...post.positions].map((value, at) => (at % 3 === 0 ? value + x : value))));
-  const indices = Uint32Array.from([...post.indices, ...[...post.indices].map((index) => index + post.positions.length / 3)]);
-  for (const [shape, z] of [['mesh', 20], ['convex', 40]]) {
+  const positions = Float32Array.from(
+    [-4, 4].flatMap((x) => [...post.positions].map((value, at) => (at % 3 === 0 ? value + x : value))),
+  );
+  const indices = Uint32Array.from([
+    ...post.indices,
+    ...[...post.indices].map((index) => index + post.positions.length / 3),
+  ]);
+  for (const [shape, z] of [
+    ['mesh', 20],
+    ['convex', 40],
+  ]) {
     world.spawn(Transform({ position: [30, 1.5, z] }), Collider({ shape, geometry: { positions, indices } }));
   }
   expect([20, 40].map((z) => queries.isWalkable([30, 0, z]))).toEqual([true, false]);
@@ -119,7 +162,12 @@ test('an obstacle blocks only the floor that it stands on', async () => {
   world.spawn(Transform({ position: [25, 3, 30] }), NavObstacle({ size: [2, 2] }));
   world.spawn(Transform({ position: [35, 1.5, 30] }), NavObstacle({ size: [2, 2] }));
   steps(1);
-  expect([25, 35].flatMap((x) => [0, 3].map((y) => queries.isWalkable([x, y, 30])))).toEqual([true, false, false, true]);
+  expect([25, 35].flatMap((x) => [0, 3].map((y) => queries.isWalkable([x, y, 30])))).toEqual([
+    true,
+    false,
+    false,
+    true,
+  ]);
   expect(queries.nearestWalkable([25, 3, 30])[1]).toBeCloseTo(3);
   const levels = Array.from({ length: 8 }, (_, seed) => queries.randomPoint([30, 3, 30], { seed })[1]);
   expect(levels).toEqual(levels.map(() => expect.closeTo(3)));
@@ -136,10 +184,16 @@ test('a floor overhead that has no way up is not reached from beneath it', async
 test('a link joins floors while it is on, one way if asked, for agents that fit; a bad one is ignored', async () => {
   const { world, box, queries, walk } = await scene();
   box([30, 1.5, 30], [8, 3, 8]);
-  const ladder = world.spawn(Transform({ position: [25.9, 0, 30] }), NavLink({ to: [0, 3, 0], kind: 'ladder', maxRadius: 0.6 }));
+  const ladder = world.spawn(
+    Transform({ position: [25.9, 0, 30] }),
+    NavLink({ to: [0, 3, 0], kind: 'ladder', maxRadius: 0.6 }),
+  );
   world.spawn(Transform(), NavLink({ from: [10, 0, 10], to: [-500, 0, 9e9] }));
   world.store(NavLink).to[3 * world.spawn(Transform({ position: [12, 0, 30] }), NavLink())] = Number.NaN;
-  const ways = (radius) => [queries.isConnected([10, 0, 30], [30, 3, 30], { radius }), queries.isConnected([30, 3, 30], [10, 0, 30], { radius })];
+  const ways = (radius) => [
+    queries.isConnected([10, 0, 30], [30, 3, 30], { radius }),
+    queries.isConnected([30, 3, 30], [10, 0, 30], { radius }),
+  ];
   expect([ways(0.5), ways(0.7)].flat()).toEqual([true, true, false, false]);
   expect(walk([10, 0, 30], [30, 3, 30]).end[1]).toBeCloseTo(3);
   world.set(ladder, NavLink, { twoWay: false });
@@ -160,23 +214,34 @@ test("with the game's own grid, colliders are walls too, unless they are turned 
 function room(world, [x, z], angle, door, isObstacle) {
   const parent = world.spawn(Transform({ position: [x, 0, z], rotation: turn(angle) }));
   const side = 5 - door / 2;
-  for (const [atX, atZ, width, depth] of [[0, -5, 10, 0.4], [-5, 0, 0.4, 10], [5, 0, 0.4, 10], [side / 2 - 5, 5, side, 0.4], [5 - side / 2, 5, side, 0.4]]) {
+  for (const [atX, atZ, width, depth] of [
+    [0, -5, 10, 0.4],
+    [-5, 0, 0.4, 10],
+    [5, 0, 0.4, 10],
+    [side / 2 - 5, 5, side, 0.4],
+    [5 - side / 2, 5, side, 0.4],
+  ]) {
     const wall = isObstacle ? NavObstacle({ size: [width, depth] }) : Collider({ size: [width, 6, depth] });
     world.spawn(Transform({ position: [atX, 0, atZ] }), Parent({ entity: parent }), wall);
   }
 }
 
-test.each([1, 5, 32])('a door of 1.5 m is open and one of 0.8 m shut, anywhere and at any angle, on %i m terrain', async (cell) => {
-  const { world, queries, steps } = await scene(terrain(513, cell));
-  const random = seededRandom(cell);
-  const rooms = Array.from({ length: 16 }, (_, at) => ({
-    centre: [(at + 0.5 + 0.2 * random()) * 32 * cell, (20 + 470 * random()) * cell],
-    door: at % 4 === 3 ? 0.8 : 1.5,
-  }));
-  rooms.forEach(({ centre, door }, at) => void room(world, centre, 7 * random(), door, at % 3 === 0));
-  steps(1);
-  expect(rooms.map(({ centre: [x, z] }) => queries.isConnected([2, 0, 2], [x, 0, z]))).toEqual(rooms.map(({ door }) => door > 1));
-});
+test.each([1, 5, 32])(
+  'a door of 1.5 m is open and one of 0.8 m shut, anywhere and at any angle, on %i m terrain',
+  async (cell) => {
+    const { world, queries, steps } = await scene(terrain(513, cell));
+    const random = seededRandom(cell);
+    const rooms = Array.from({ length: 16 }, (_, at) => ({
+      centre: [(at + 0.5 + 0.2 * random()) * 32 * cell, (20 + 470 * random()) * cell],
+      door: at % 4 === 3 ? 0.8 : 1.5,
+    }));
+    rooms.forEach(({ centre, door }, at) => void room(world, centre, 7 * random(), door, at % 3 === 0));
+    steps(1);
+    expect(rooms.map(({ centre: [x, z] }) => queries.isConnected([2, 0, 2], [x, 0, z]))).toEqual(
+      rooms.map(({ door }) => door > 1),
+    );
+  },
+);
 
 test('with more doors than there is room for, those on the way are built, and a route crosses a 16 km world to one', async () => {
   const { world, walk, steps, queries } = await scene(terrain(513, 32), { maxTiles: 8 });
