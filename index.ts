@@ -56,6 +56,7 @@ export {
   type GroundPatch,
   type GroundQueries,
   type GroundSource,
+  type GroundSurvey,
 } from './components/ground.js';
 export { type Binding, Input, type InputState } from './components/input.js';
 export type { NavQueryOptions, NearestPointOptions, RandomPointOptions } from './components/navigation.js';

@@ -84,6 +84,17 @@ export interface GroundDetail {
   isObstructed(x: number, z: number): boolean | undefined;
 }
 
+/**
+ * How far streaming has got with what is obstructed in a large live world, whose heights are known sooner.
+ * @experimental
+ */
+export interface GroundSurvey {
+  /** It falls as parts are done, each with a `GroundChanged`. */
+  readonly partsLeft: number;
+  /** Whether a region is done. With `hurry`, what it lacks is done first. */
+  covers(region: Region, hurry: boolean): boolean;
+}
+
 /** Answers questions about the ground. Streaming fills it from the `Terrain`; without that, a game may set `field`. */
 export class GroundQueries {
   /** All the source's heights, as sculpted. Null until a terrain has loaded, and in a paged world. */
@@ -95,6 +106,8 @@ export class GroundQueries {
   pages: GroundPages | null = null;
   /** Null while nothing shapes the ground. */
   detail: GroundDetail | null = null;
+  /** Null once all that is obstructed is known, as it is after `whenGroundReady`. Until then, the rest reads as clear. */
+  survey: GroundSurvey | null = null;
   readonly #holds = new Set<{ readonly region: Region }>();
 
   /** Null while there are no heights. It is another object once they have been replaced. */

@@ -10,6 +10,8 @@ import type { ChunkAddress, ChunkGrid } from './grid.js';
 export interface GroundSamples {
   readonly field: HeightField;
   readonly obstructed: Uint8Array;
+  /** Whether `obstructed` is blank, and yet to be found. */
+  readonly isUnsurveyed?: boolean;
 }
 
 /** The ground of a world that is too large to hold whole. */

@@ -253,6 +253,7 @@ export class TerrainSession {
       const groundSync = new GroundSync(this.#world, store, pages, shaped, waterBodiesOf(this.#world));
       this.groundSync = groundSync;
       this.#edits = new LiveEdits({ ...this.#parts, ...editing(heights), tree, groundSync, tasks: this.#tasks });
+      if ('isUnsurveyed' in ground) this.#edits.obstructions.beginSurvey();
       const layers = this.#unbaked();
       if (layers.length > 0) this.#edits.layersChanged({ layers, regions: [EVERYWHERE] });
       this.#parts.onGround();

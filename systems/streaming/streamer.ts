@@ -129,7 +129,8 @@ export class Streamer implements StreamedWorld {
   whenGroundReady(): Promise<void> {
     return this.#waits.until(() => {
       if (this.#session?.failure) throw this.#session.failure;
-      if (this.#session?.terrain.loadGround !== false) return this.#session?.edits?.shapes.pending === false;
+      if (this.#session?.terrain.loadGround !== false)
+        return this.#session?.edits?.shapes.pending === false && !this.#ground.survey;
       throw new ScarpError('bad-usage', 'The ground will never be ready, since Terrain.loadGround is off.');
     });
   }
@@ -142,7 +143,8 @@ export class Streamer implements StreamedWorld {
       const session = this.#session;
       if (session?.failure && !session.tree) throw session.failure;
       session?.pager?.checkFor(region);
-      const known = !session?.pager || this.#ground.isLoaded(region);
+      const known =
+        (!session?.pager || this.#ground.isLoaded(region)) && this.#ground.survey?.covers(region, true) !== false;
       return (
         session?.tree?.showsInFull(region) === true && known && !session.changing && !session.edits?.shapes.pending
       );

@@ -6,7 +6,18 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Camera, CharacterController, CliffPatch, createApp, lookAt, Terrain, Transform } from 'scarp';
+import {
+  Camera,
+  CharacterController,
+  CliffPatch,
+  createApp,
+  Ground,
+  lookAt,
+  NavAgent,
+  Navigation,
+  Terrain,
+  Transform,
+} from 'scarp';
 import { Streaming, streaming } from 'scarp/streaming';
 import { median, report } from './measure.mjs';
 import { butteCountry, FRAME_SECONDS, MEBIBYTE, pacedFrame, temporaryFolder } from './worlds.mjs';
@@ -72,7 +83,26 @@ async function startLive(workers) {
   return { firstMs: first.ms - start, first: first.mebibytes, allMs: all.ms - start, all: all.mebibytes, resident };
 }
 
-const ROLES = { baked: startBaked, live: startLive };
+async function startWalking() {
+  const { navigation } = await import('scarp/navigation');
+  const source = butteCountry({ ...COUNTRY, samples: 4097 });
+  const app = await createApp({ plugins: [streaming(), navigation()] });
+  const { world } = app;
+  const start = performance.now();
+  world.spawn(Terrain({ source }));
+  world.spawn(CliffPatch());
+  spawnCamera(world, 300);
+  const agent = world.spawn(Transform({ position: [X - 100, 0, Z] }), NavAgent({ target: [X - 200, 0, Z + 50] }));
+  const msUntil = async (isOver) => (await playUntil(app, isOver)).ms - start;
+  return {
+    'its heights are known': await msUntil(() => world.resource(Ground).grid),
+    'navigation is ready round an agent': await msUntil(() => world.resource(Navigation).ready),
+    'the agent sets off': await msUntil(() => world.get(agent, NavAgent).status === 'moving'),
+    'all its obstructions are known': await msUntil(() => !world.resource(Ground).survey),
+  };
+}
+
+const ROLES = { baked: startBaked, live: startLive, walking: startWalking };
 
 async function inChild(role, argument) {
   const child = fork(new URL(import.meta.url), [role, JSON.stringify(argument)]);
@@ -115,4 +145,6 @@ if (process.send) {
 } else {
   await compareBaked(process.argv[2]);
   for (const workers of [1, 4]) await measureLive(workers);
+  for (const [until, ms] of Object.entries(await inChild('walking', null)))
+    report(`a live 4097² map, until ${until}`, ms, 'ms');
 }

@@ -43,6 +43,8 @@ const WORKER: WorkerSource = {
 const JOBS_PER_WORKER = 2;
 /** Obstructions are found in squares of this many samples, so that chunks are built in between. */
 const PAGE_SAMPLES = 512;
+/** A larger ground is handed over before its obstructions have been found, which takes many seconds. */
+const MOST_SURVEYED_SAMPLES = 2049 ** 2;
 /** A chunk's terrain and plants see the shaped ground this many of its spacings beyond it. */
 const SHAPED_REACH_SPACINGS = 8;
 
@@ -110,6 +112,7 @@ export class LiveSource implements ChunkSource {
   async loadGround(): Promise<GroundSamples> {
     const field = this.grid;
     const obstructed = new Uint8Array(field.heights.length);
+    if (obstructed.length > MOST_SURVEYED_SAMPLES) return { field, obstructed, isUnsurveyed: true };
     await this.findObstructions(wholeWindow(field), (page, mask) => writeWindow(obstructed, field.width, page, mask));
     return { field, obstructed };
   }

@@ -50,6 +50,11 @@ export class TileSet {
     this.#builder = new TileBuilder(surface.tiling, source, settings);
   }
 
+  /** Whether all are built that there is room for. */
+  get isComplete(): boolean {
+    return this.#queue?.length === 0;
+  }
+
   /** Whether a tile could be built now. */
   get busy(): boolean {
     return this.#queue?.some((key) => this.#stale.has(key) && this.#isLoaded(key)) ?? true;
@@ -131,7 +136,6 @@ export class TileSet {
       if (this.#refresh(queue[at])) left--;
       if (!this.#stale.has(queue[at])) queue.splice(at, 1);
     }
-    this.#surface.isComplete = queue.length === 0;
   }
 
   /** It also drops the tiles that there is no room for. */

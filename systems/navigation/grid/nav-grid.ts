@@ -113,20 +113,20 @@ export class NavGrid implements GridSize {
   #replace(box: CellBox, costs: Uint8Array): CellBox {
     const cells = this.#cells;
     const cellsAtCost = this.#cellsAtCost;
-    const changed = { left: box.right, top: box.bottom, right: box.left, bottom: box.top };
+    let [left, top, right, bottom] = [box.right, box.bottom, box.left, box.top];
     for (let y = box.top, from = 0; y < box.bottom; y++) {
       for (let x = box.left, at = y * this.width + x; x < box.right; x++, at++, from++) {
         if (cells[at] === costs[from]) continue;
         cellsAtCost[cells[at]]--;
         cellsAtCost[costs[from]]++;
         cells[at] = costs[from];
-        changed.left = Math.min(changed.left, x);
-        changed.right = Math.max(changed.right, x + 1);
-        changed.top = Math.min(changed.top, y);
-        changed.bottom = y + 1;
+        if (x < left) left = x;
+        if (x >= right) right = x + 1;
+        if (y < top) top = y;
+        bottom = y + 1;
       }
     }
-    return changed;
+    return { left, top, right, bottom };
   }
 
   #checkBox({ left, top, right, bottom }: CellBox): void {

@@ -14,6 +14,7 @@ import { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
 import type { Surface } from '../surface/surface.js';
 import { type Trips, tripsIn } from './agent-trips.js';
+import { EarlyGround } from './early-ground.js';
 import { LayerSamples } from './layer-samples.js';
 import { MapDrawing } from './map-drawing.js';
 import { MapFocus, pointAt } from './map-focus.js';
@@ -43,6 +44,7 @@ export class LiveMap {
   readonly #settings: NavigationSettings;
   readonly #groundChanges: EventReader<{ readonly region?: Region }>;
   readonly #focus: MapFocus;
+  readonly #early: EarlyGround;
   readonly #trips: Trips;
   readonly #colliders: StillColliders | undefined;
   readonly #layers: LayerSamples | undefined;
@@ -60,6 +62,7 @@ export class LiveMap {
     this.#settings = settings;
     this.#groundChanges = world.reader(GroundChanged);
     this.#focus = new MapFocus(world);
+    this.#early = new EarlyGround(this.#ground);
     this.#trips = tripsIn(world);
     this.#colliders = settings.colliders ? new StillColliders(world) : undefined;
     this.#layers = settings.costModel.layers.length > 0 ? new LayerSamples(world, settings.costModel) : undefined;
@@ -72,7 +75,7 @@ export class LiveMap {
     const ground = this.#ground;
     const changes = this.#groundChanges.read();
     if (grid) this.#followGrid(grid);
-    else this.#followTerrain(ground.grid, changes);
+    else this.#followTerrain(this.#settings.lockstep && ground.survey ? null : ground.grid, changes);
     this.#draw(this.#current);
     this.#draw(this.#next);
     if (this.#next?.drawing.stale.length === 0) [this.#current, this.#next] = [this.#next, undefined];
@@ -85,7 +88,7 @@ export class LiveMap {
 
   /** Whether there is a map, and no other is needed. */
   get ready(): boolean {
-    return this.map !== undefined && !this.#next;
+    return this.map !== undefined && !this.#next && (this.#settings.grid !== undefined || this.#early.ready);
   }
 
   /** Whether pages have come that it was waiting for, or tiles are left to build. */
@@ -108,6 +111,7 @@ export class LiveMap {
     // In lockstep only ticks may change the surface, since the frames between them differ from run to run.
     if (!this.#settings.lockstep) this.#followLevel();
     if (!this.map || !this.#covers(this.#current, [region], LEAST_MARGIN_CELLS / 2)) return undefined;
+    if (!(this.#settings.grid || this.#early.covers(region))) return undefined;
     const { tiles, surface } = (this.#current as Drawing).drawing;
     for (const [x, , z] of points)
       tiles.require(this.#trips, grownBy(pointAt(x, z), Math.min(reach, surface.tiling.metres)));
@@ -126,9 +130,10 @@ export class LiveMap {
     this.#followLevel();
     for (const one of [this.#current, this.#next]) one?.drawing.obstacles.update(one.drawing.stale);
     if (this.map && this.#ground.grid) this.#followLayers(areTripsDue);
-    if (!this.map) return undefined;
-    const { tiles, surface } = (this.#current as Drawing).drawing;
+    if (!this.map || !(this.#settings.grid || this.#early.update(this.#trips, this.#focus))) return undefined;
+    const { tiles, surface, stale } = (this.#current as Drawing).drawing;
     tiles.update(this.#trips, areTripsDue);
+    surface.isComplete = tiles.isComplete && stale.length === 0;
     surface.isDrawn = !this.#layers?.busy;
     return this.#covers(this.#current, this.#focus.agents, LEAST_MARGIN_CELLS / 2) ? surface : undefined;
   }

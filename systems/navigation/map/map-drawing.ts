@@ -1,6 +1,6 @@
 import { extentOf } from '../../../assets/terrain/height-field.js';
 import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
-import type { GroundQueries } from '../../../components/ground.js';
+import { Ground, type GroundQueries } from '../../../components/ground.js';
 import { worldMatrixOf } from '../../../components/pose.js';
 import { regionAbout } from '../../../components/region-about.js';
 import { Water } from '../../../components/water.js';
@@ -11,9 +11,11 @@ import { coverBase } from '../building/covering.js';
 import type { Solid } from '../building/solid.js';
 import { TileSet, type TileSource } from '../building/tile-set.js';
 import { areaOf, type CellBox, grown, wholeOf } from '../grid/cell-box.js';
+import { BLOCKED } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
 import { translate } from '../surface/kinds.js';
 import { Surface } from '../surface/surface.js';
+import { EARLY_SQUARE_CELLS } from './early-ground.js';
 import { GROUND } from './ground-costs.js';
 import type { LayerSamples } from './layer-samples.js';
 import type { NavMap } from './nav-map.js';
@@ -34,6 +36,8 @@ export class MapDrawing {
   readonly tiles: TileSet;
   readonly stale: CellBox[];
   readonly #settings: NavigationSettings;
+  /** How the survey and `stale` stood after the last drawing. Nothing more can be drawn until one of them changes. */
+  #waiting = '';
   readonly #world: World;
   readonly #layers: LayerSamples | undefined;
   readonly #parts: readonly CellBox[];
@@ -56,6 +60,7 @@ export class MapDrawing {
     this.obstacles = new Obstacles(world, map, (footprint, isThere) => this.tiles.setObstacle(footprint, isThere));
     this.obstacles.update([]);
     this.stale = [...parts];
+    if (this.#survey) map.grid.fill(wholeOf(map.grid), BLOCKED);
   }
 
   /** Whether some part that was waiting for its pages has them now. */
@@ -75,8 +80,10 @@ export class MapDrawing {
 
   draw(): void {
     const { map, obstacles } = this;
+    const waiting = this.#survey && [this.#survey.partsLeft, this.stale.length].join();
+    if (waiting && waiting === this.#waiting) return;
     for (const box of this.stale.splice(0).flatMap((whole) => this.#squaresOf(whole))) {
-      if (this.stale.length >= WAITING_SQUARES || !this.#isLoaded(box)) {
+      if ((this.#pages && this.stale.length >= WAITING_SQUARES) || !this.#isLoaded(box)) {
         this.stale.push(box);
         continue;
       }
@@ -92,6 +99,7 @@ export class MapDrawing {
       coverBase(map, box, cells, this.tiles.contents.solidsIn(region), this.#settings.headroom);
       map.grid.write(box, obstacles.cover(cells, box));
     }
+    this.#waiting = [this.#survey?.partsLeft, this.stale.length].join();
   }
 
   /** Where the cells of the ground, or of the game's own grid, start. */
@@ -152,10 +160,17 @@ export class MapDrawing {
     return this.#settings.grid ? null : (this.map.ground?.pages ?? null);
   }
 
+  get #survey(): GroundQueries['survey'] {
+    return this.#settings.grid ? null : this.#world.resource(Ground).survey;
+  }
+
   #squaresOf(box: CellBox): CellBox[] {
     if (areaOf(box) === 0) return [];
-    if (!this.#pages) return [box];
-    const side = Math.ceil((SQUARE_CELLS * Math.min(...this.#pages.grid.cellSize)) / this.map.cellSize);
+    const samples = this.#pages?.grid ?? (this.#survey && !this.#isLoaded(box) && this.#world.resource(Ground).grid);
+    if (!samples) return [box];
+    const side = Math.ceil(
+      ((this.#pages ? SQUARE_CELLS : EARLY_SQUARE_CELLS) * Math.min(...samples.cellSize)) / this.map.cellSize,
+    );
     const squares: CellBox[] = [];
     for (const part of this.#parts) {
       const [right, bottom] = [Math.min(box.right, part.right), Math.min(box.bottom, part.bottom)];
@@ -171,7 +186,9 @@ export class MapDrawing {
   readonly #isLoaded = (box: CellBox): boolean => this.#hasPages(this.map.regionOf(box));
 
   #hasPages(region: Region): boolean {
-    if (!this.#pages) return true;
-    return this.map.ground?.isLoaded(grownBy(region, REACH_CELLS * Math.max(...this.#pages.grid.cellSize))) === true;
+    const ground = this.#world.resource(Ground);
+    if (!(ground.grid && (this.#pages || this.#survey))) return true;
+    const read = grownBy(region, REACH_CELLS * Math.max(...ground.grid.cellSize));
+    return this.#survey ? this.#survey.covers(read, false) : ground.isLoaded(read);
   }
 }

@@ -35,7 +35,7 @@ export class Surface {
   readonly costTables: readonly Uint8Array[];
   /** False while costs are being worked out, when a search would be wasted. */
   isDrawn = true;
-  /** False while tiles wait to be built, when a way that is missing may yet appear. */
+  /** False while tiles or parts of the base floor wait to be built, when a way that is missing may yet appear. */
   isComplete = true;
   readonly #edits = new EditLog({ width: LOGGED_METRES, height: LOGGED_METRES });
   #baseVersion: number;

@@ -92,7 +92,13 @@ export class GroundSync {
 
   withdraw(): void {
     this.#waters.update([]);
-    Object.assign(this.#world.resource(Ground), { field: null, obstructed: null, pages: null, detail: null });
+    Object.assign(this.#world.resource(Ground), {
+      field: null,
+      obstructed: null,
+      pages: null,
+      detail: null,
+      survey: null,
+    });
     this.#world.emit(GroundChanged, {});
   }
 }

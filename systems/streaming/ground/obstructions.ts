@@ -2,6 +2,7 @@ import { overlaps, unionOf } from '../../../assets/terrain/regions.js';
 import { copyOverlap, heldWindow, regionAround, windowIn } from '../../../assets/terrain/window.js';
 import type { GroundSamples } from '../../../assets/world/chunk-source.js';
 import type { LiveSource } from '../../../assets/world/live/live-source.js';
+import { Ground } from '../../../components/ground.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { ReadError } from '../../../engine/io/read-error.js';
@@ -11,6 +12,10 @@ import { ChunkFailed } from '../events.js';
 import type { StreamingSettings } from '../settings.js';
 import type { Tasks } from '../tasks.js';
 import type { GroundStore } from './ground-store.js';
+import { Survey } from './survey.js';
+
+/** A survey that nobody waits for goes on this long between frames, so that slow frames do not hold it up. */
+const SURVEY_MS = 400;
 
 export interface ObstructionParts {
   readonly world: World;
@@ -29,10 +34,17 @@ export class Obstructions {
   #running = false;
   #retry: Retry | null = null;
   #retryAtMs = 0;
+  #survey: Survey | undefined;
 
   constructor(parts: ObstructionParts, store: GroundStore) {
     this.#parts = parts;
     this.#store = store;
+  }
+
+  /** For a ground that has come without its obstructions. */
+  beginSurvey(): void {
+    this.#survey = new Survey(this.#store.field);
+    this.#parts.world.resource(Ground).survey = this.#survey;
   }
 
   invalidate(region: Region): void {
@@ -45,6 +57,7 @@ export class Obstructions {
 
   update(tasks: Tasks, onFound: (region: Region) => void): void {
     const region = this.#running || this.#retryAtMs > performance.now() ? undefined : this.#stale.shift();
+    if (!region && !this.#running && this.#survey) this.#goOnSurveying(this.#survey, tasks, onFound);
     if (!region) return;
     this.#running = true;
     const finding = this.#find(region).then(
@@ -69,6 +82,31 @@ export class Obstructions {
     return () => {
       if (this.#behind.get(page) !== behind) this.#queue(regionAround(field, window));
     };
+  }
+
+  #goOnSurveying(survey: Survey, tasks: Tasks, onFound: (region: Region) => void): void {
+    const parts: Region[] = [];
+    const endMs = performance.now() + SURVEY_MS;
+    const findSome = async (): Promise<void> => {
+      for (let part = survey.take(); part; part = survey.take()) {
+        parts.push(part);
+        await this.#find(part);
+        if (survey.isDue || performance.now() > endMs) return;
+      }
+    };
+    // A part whose layer has thrown counts as done, or whoever waits for the ground would wait for ever.
+    const always = (): void => {
+      this.#running = false;
+      for (const part of parts) {
+        survey.finish(part);
+        onFound(part);
+      }
+      if (survey.partsLeft > 0) return;
+      this.#survey = undefined;
+      this.#parts.world.resource(Ground).survey = null;
+    };
+    this.#running = true;
+    tasks.start(findSome(), () => {}, always);
   }
 
   /** The pages round a region may have to be fetched, and one that fails must neither end the game nor hold it up. */

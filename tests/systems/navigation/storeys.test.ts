@@ -8,10 +8,12 @@ import {
   Parent,
   planeMesh,
   RigidBody,
+  Saved,
   seededRandom,
   Transform,
 } from 'scarp';
 import { NavGrid } from 'scarp/navigation';
+import { loadWorld, saveWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
 import { stage } from './agents.js';
 import { builder, terrain, turn } from './level.js';
@@ -200,6 +202,22 @@ test('a link joins floors while it is on, one way if asked, for agents that fit;
   expect(ways(0.5)).toEqual([true, false]);
   world.set(ladder, NavLink, { enabled: false });
   expect(ways(0.5)).toEqual([false, false]);
+});
+
+test('a save brings back an agent on its floor, with its kind and its link', async () => {
+  const first = await scene(terrain(65), { kinds: { cat: {} } });
+  first.box([30, 2.9, 30], [20, 0.2, 8], turn(0), Saved());
+  first.world.spawn(Transform({ position: [39, 3, 30] }), NavLink({ to: [3, -3, 0] }), Saved());
+  first.world.spawn(Transform({ position: [22, 3, 30] }), NavAgent({ kind: 'cat', target: [30, 0, 30] }), Saved());
+  first.steps(120);
+  const { world, steps, finish } = await scene(terrain(65), { kinds: { cat: {} } });
+  loadWorld(world, saveWorld(first.world));
+  const [agent] = world.query(NavAgent);
+  steps(1);
+  expect(world.get(agent, Transform).position[1]).toBeCloseTo(3);
+  finish();
+  expect(world.get(agent, NavAgent)).toMatchObject({ kind: 'cat', status: 'arrived' });
+  expect(world.get(agent, Transform).position[1]).toBe(0);
 });
 
 test("with the game's own grid, colliders are walls too, unless they are turned off", async () => {

@@ -1,7 +1,9 @@
 import { NavAgent, NavFailed, NavObstacle, Transform } from 'scarp';
 import { afterEach, expect, test, vi } from 'vitest';
 import { WorkerClient } from '../../../engine/workers/client.js';
+import { LayerSearch } from '../../../systems/navigation/search/layer-search.js';
 import { formation, room, stage } from './agents.js';
+import { builder } from './level.js';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -130,6 +132,34 @@ test('lockstep gives the same positions when a worker dies after the grid has be
   const undisturbed = await replayPastDoor(false);
   expect(await replayPastDoor(true)).toEqual(undisturbed);
   expect(undisturbed.places).not.toContainEqual([5, 5]);
+});
+
+/** Enough searches for tables to be built, among walls that leave many equal ways, with edits and a floor overhead. */
+async function replayWithTables(workers, deathTick) {
+  const calls = vi.spyOn(WorkerClient.prototype, 'call');
+  const grid = room();
+  for (let at = 0; at < 40; at++) grid.fill(boxAt(6 + 6 * (at % 8), 5 + 7 * (at >> 3)), 0);
+  const { app, world, spawn, at } = await stage({ grid, lockstep: true, workers });
+  builder(world).box([57, 2.9, 37], [3, 0.2, 3]);
+  const agents = formation(12, 1, [2, 5]).map((start) => spawn(start));
+  const prepared = vi.spyOn(LayerSearch.prototype, 'prepare');
+  for (let tick = 0; tick < 90; tick++) {
+    if (tick % 6 === 0)
+      for (const agent of agents) world.set(agent, NavAgent, { target: [57, 0, 2 + ((3 * tick + 3 * agent) % 36)] });
+    if (tick % 25 === 24) grid.fill(boxAt(30, tick % 35), tick % 2);
+    app.step();
+    if (tick === deathTick) await calls.mock.contexts.at(-1).restart();
+    await app.advance(app.fixedStep);
+  }
+  return { places: agents.map(at), tables: prepared.mock.calls.length };
+}
+
+const boxAt = (left, top) => ({ left, top, right: left + 2, bottom: top + 2 });
+
+test('lockstep uses tables, and gives the same positions on a worker that dies as on none', async () => {
+  const { places, tables } = await replayWithTables(0);
+  expect(tables).toBeGreaterThan(0);
+  expect((await replayWithTables(2, 60)).places).toEqual(places);
 });
 
 test('lockstep says so when frames do not wait for their searches', async () => {

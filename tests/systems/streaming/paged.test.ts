@@ -300,6 +300,19 @@ test('agents walk on the ground across pages, and the map follows a far target a
   expect([...connected(), queries.ready]).toEqual([true, false, true]);
 });
 
+test('an agent in a paged world takes a 1.5 m door between colliders, far from the origin', async () => {
+  const { app, world, run } = await playing(navigation({ workers: 0 }));
+  for (const side of [-1, 1])
+    world.spawn(
+      Transform({ position: [7010, land(7010, 30), 30.3 + 20.75 * side] }),
+      Collider({ size: [0.4, 60, 40] }),
+    );
+  const agent = world.spawn(Transform({ position: [7000, 0, 20] }), NavAgent({ target: [7020, 0, 20], speed: 10 }));
+  await app.settle();
+  await run(300);
+  expect(world.get(agent, NavAgent).status).toBe('arrived');
+});
+
 test('two distant groups of agents walk round their obstacles, and the ground between them is not fetched', async () => {
   const host = await served();
   const { app, world, run } = await playing(navigation({ workers: 0 }), host.url);
