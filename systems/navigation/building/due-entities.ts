@@ -57,6 +57,11 @@ export class DueEntities {
     return this.#world.isAlive(entity) && this.#world.has(entity, this.#component);
   }
 
+  /** Whether its parents end at a root: one whose parent has gone, or whose parents form a loop, is nowhere. */
+  isPlaced(entity: Entity): boolean {
+    return !this.#world.columns(Parent).entity[this.ancestorsOf(entity).at(-1) ?? entity];
+  }
+
   ancestorsOf(entity: Entity): Entity[] {
     const found: Entity[] = [];
     let above = parentOf(this.#world, entity);

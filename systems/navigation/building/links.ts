@@ -21,7 +21,7 @@ export class OpenLinks {
   /** Returns the entities whose link has come, gone or changed. */
   update(tick: number): Entity[] {
     return [...this.#due.take(tick)].filter((entity) => {
-      const link = this.#due.has(entity) && this.#linkOf(entity);
+      const link = this.#due.has(entity) && this.#due.isPlaced(entity) && this.#linkOf(entity);
       if (!link) return this.links.delete(entity);
       const known = this.links.get(entity);
       if (known && isSame(known, link)) return false;

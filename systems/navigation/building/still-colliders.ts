@@ -3,7 +3,6 @@ import { Mesh } from '../../../components/mesh.js';
 import { NavAgent } from '../../../components/navigation.js';
 import { CharacterController, Collider, RigidBody } from '../../../components/physics.js';
 import { worldMatrixOf } from '../../../components/pose.js';
-import { Parent } from '../../../components/transform.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { DueEntities } from './due-entities.js';
@@ -73,9 +72,9 @@ export class StillColliders {
   #isStill(entity: Entity): boolean {
     const world = this.#world;
     const { trigger, layers, meets } = world.columns(Collider);
-    if (trigger[entity] || layers[entity] === 0 || !(meets[entity] & AGENTS_LAYER)) return false;
+    if (trigger[entity] || layers[entity] === 0 || !(meets[entity] & AGENTS_LAYER) || !this.#due.isPlaced(entity))
+      return false;
     return [entity, ...this.#due.ancestorsOf(entity)].every((link) => {
-      if (world.columns(Parent).entity[link]?.alive === false) return false;
       if (world.has(link, RigidBody) && world.columns(RigidBody).type[link] !== 'fixed') return false;
       return !(world.has(link, CharacterController) || world.has(link, NavAgent) || world.has(link, GroundPart));
     });

@@ -13,7 +13,9 @@ import type { Solid } from './solid.js';
 import { TileBuilder, type TileGround } from './tile-builder.js';
 import { TileContents } from './tile-contents.js';
 
-const TILES_PER_UPDATE = 4;
+/** An update builds tiles until their floors have this many cells. One with no solids counts for a share of its own. */
+const CELLS_PER_UPDATE = 60_000;
+const BARE_SHARE = 1 / 8;
 /** Tiles are put in order by their distance from at most this many trips, at least this often. */
 const TRIPS_WEIGHED = 64;
 const UPDATES_BETWEEN_RANKINGS = 60;
@@ -96,7 +98,7 @@ export class TileSet {
       if (++this.#updates % UPDATES_BETWEEN_RANKINGS === 0) this.#queue = undefined;
     }
     // In lockstep, what a tick finds must not depend on the frames before it.
-    this.#buildNext(trips, this.#settings.lockstep ? Infinity : TILES_PER_UPDATE);
+    this.#buildNext(trips, this.#settings.lockstep ? Infinity : CELLS_PER_UPDATE);
   }
 
   /** Builds what a query needs: the tiles in a region or, without one, all that there is room for. */
@@ -129,11 +131,11 @@ export class TileSet {
     this.#unjudged.clear();
   }
 
-  #buildNext(trips: Trips, count: number): void {
+  #buildNext(trips: Trips, cells: number): void {
     this.#queue ??= this.#rank(trips);
     const queue = this.#queue;
-    for (let at = queue.length - 1, left = count; at >= 0 && left > 0; at--) {
-      if (this.#refresh(queue[at])) left--;
+    for (let at = queue.length - 1, left = cells; at >= 0 && left > 0; at--) {
+      left -= this.#refresh(queue[at]);
       if (!this.#stale.has(queue[at])) queue.splice(at, 1);
     }
   }
@@ -169,10 +171,10 @@ export class TileSet {
     else this.#stale.delete(key);
   }
 
-  /** Returns whether it built the tile. */
-  #refresh(key: number): boolean {
+  /** Returns the work that it took, in cells. */
+  #refresh(key: number): number {
     const content = this.#stale.has(key) && this.contents.byTile.get(key);
-    if (!content || !this.#isLoaded(key)) return false;
+    if (!content || !this.#isLoaded(key)) return 0;
     const surface = this.#surface;
     const tile = this.#builder.build(key, content.solids).map((data) => {
       return { floor: new Floor({ ...data, id: ++this.#lastFloor }), cells: data.cells };
@@ -185,7 +187,7 @@ export class TileSet {
       key,
       tile.map(({ floor }) => floor),
     );
-    return true;
+    return tile.reduce((sum, { cells }) => sum + cells.length, 0) * (content.solids.size > 0 ? 1 : BARE_SHARE);
   }
 
   #isLoaded(key: number): boolean {

@@ -13,7 +13,7 @@ import type { Leg, Legs } from './legs.js';
 import { Entry, type Exit, type Sector } from './sector.js';
 
 /** An edit matters to gates and links this far beyond it, besides the radius and two of the base floor's cells. */
-const EDIT_REACH_METRES = 2;
+const EDIT_REACH_METRES = 3;
 const MOST_SQUARES = 2 ** 15;
 
 const squareOf = (cell: number): number => packCell(cellX(cell) >> TILE_BITS, cellY(cell) >> TILE_BITS);
@@ -163,14 +163,15 @@ export class GateGraph {
     return sector;
   }
 
-  /** A floor's gates depend on the regions of the floors in the next tiles, and a square's on those gates. */
+  /** A square's exits include the gates of the tiles beside it. */
   #dropIn(edited: Region): void {
     const { surface } = this;
     const { metres } = surface.tiling;
-    const near = surface.floorsIn(edited).length > 0;
-    const tiles = near ? surface.floorsIn(grownBy(edited, metres)) : [];
-    for (const { id } of tiles) drop(this.#floors, id);
-    const { left, top, right, bottom } = surface.base.cellsUnder(grownBy(edited, near ? 2 * metres : 0));
+    const floors = surface.floorsIn(edited);
+    for (const { id } of floors) drop(this.#floors, id);
+    const { left, top, right, bottom } = surface.base.cellsUnder(
+      grownBy(edited, floors.length > 0 ? metres + surface.base.cellSize : 0),
+    );
     const [first, last] = [
       squareOf(packCell(Math.max(0, left - 1), Math.max(0, top - 1))),
       squareOf(packCell(right, bottom)),

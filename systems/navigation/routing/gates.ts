@@ -2,8 +2,8 @@
 import type { BitPlane } from '../grid/bit-plane.js';
 import { cellX, cellY, packCell } from '../grid/cell.js';
 import { TILE_STEPS } from '../search/tiles/tile-layout.js';
-import { BASE_FLOOR, type Floor } from '../surface/floor.js';
-import { layerOf } from '../surface/places.js';
+import { Floor } from '../surface/floor.js';
+import { layerOf, type Place } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { BORDER_CELLS } from '../surface/tiling.js';
 import { mapOf } from '../surface/walker.js';
@@ -18,16 +18,20 @@ export function gatesOf(surface: Surface, floor: Floor, radius: number): Join[] 
   const { regions } = layerOf(floor, radius);
   const stretchOf = (place: number): number => Math.floor((place - BORDER_CELLS) / GATE_CELLS);
   const groups = new Map<string, Join[]>();
-  let [run, lastOnBase] = [0, -1];
+  let run = 0;
+  let last: Place | undefined;
   for (const step of stepsOff(surface, floor, radius)) {
     const [x, y, toX, toY] = [cellX(step.from.cell), cellY(step.from.cell), cellX(step.to.cell), cellY(step.to.cell)];
-    // The base floor's regions change with edits far away, so there an unbroken run of cells stands for one.
-    if (step.to.floor === BASE_FLOOR) {
-      if (Math.abs(toX - cellX(lastOnBase)) + Math.abs(toY - cellY(lastOnBase)) > 1) run++;
-      lastOnBase = step.to.cell;
+    const next = mapOf(surface, step.to.floor);
+    // The regions beyond the tile change with edits far away, so there an unbroken run of cells stands for one.
+    const isInTile = next instanceof Floor && next.tile === floor.tile;
+    if (!isInTile) {
+      const steps =
+        last?.floor === step.to.floor ? Math.abs(toX - cellX(last.cell)) + Math.abs(toY - cellY(last.cell)) : 2;
+      if (steps > 1) run++;
+      last = step.to;
     }
-    const beyond =
-      step.to.floor === BASE_FLOOR ? run : layerOf(mapOf(surface, step.to.floor), radius).regions.at(toX, toY);
+    const beyond = isInTile ? layerOf(next, radius).regions.at(toX, toY) : run;
     const key = `${step.to.floor} ${beyond} ${regions.at(x, y)} ${stretchOf(x)} ${stretchOf(y)}`;
     const group = groups.get(key);
     if (group) group.push(step);
