@@ -64,6 +64,14 @@ export class Columns {
     return span;
   }
 
+  /** For an empty column that gets no more: a span whose extent nothing reads. */
+  addFirst(column: number): number {
+    if (this.count === this.next.length) this.#grow();
+    this.next[this.count] = NO_SPAN;
+    this.first[column] = this.count;
+    return this.count++;
+  }
+
   #grow(): void {
     const room = this.count + 1;
     this.next = withRoom(this.next, room);

@@ -1,6 +1,5 @@
 import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
-import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
 import type { Trips } from '../map/agent-trips.js';
 import { boundsOf, type Footprint } from '../map/footprint.js';
@@ -12,12 +11,12 @@ import { type BareFloor, coverFloors } from './covering.js';
 import type { Solid } from './solid.js';
 import { TileBuilder, type TileGround } from './tile-builder.js';
 import { TileContents } from './tile-contents.js';
+import { rankTiles } from './tile-ranking.js';
 
 /** An update builds tiles until their floors have this many cells. One with no solids counts for a share of its own. */
 const CELLS_PER_UPDATE = 60_000;
 const BARE_SHARE = 1 / 8;
-/** Tiles are put in order by their distance from at most this many trips, at least this often. */
-const TRIPS_WEIGHED = 64;
+/** While some tiles are not built, all are put in order again this often. */
 const UPDATES_BETWEEN_RANKINGS = 60;
 
 export interface TileSource extends TileGround {
@@ -142,23 +141,11 @@ export class TileSet {
 
   /** It also drops the tiles that there is no room for. */
   #rank(trips: Trips): number[] {
-    const { tiling } = this.#surface;
-    const ways = new Map<number, number[]>();
-    trips((x, z, goalX, goalZ) =>
-      ways.set(tiling.keyAt(x, z) * 2 ** 22 + tiling.keyAt(goalX, goalZ), [x, z, goalX, goalZ]),
-    );
-    const occupied = new Set(
-      [...ways.values()].flatMap((way) => [0, 2].map((at) => tiling.keyAt(way[at], way[at + 1]))),
-    );
-    const weighed = [...ways.values()].filter((_, at) => at % Math.ceil(ways.size / TRIPS_WEIGHED) === 0);
-    const isCrowded = this.#wanted.size > this.#settings.maxTiles;
-    const ranked = Array.from(isCrowded ? this.#wanted : this.#stale, (key) => {
-      const { minX, minZ } = tiling.regionOf(key);
-      const distances = weighed.map((way) => squaredToWay(minX + tiling.metres / 2, minZ + tiling.metres / 2, way));
-      return { key, distance: occupied.has(key) ? -1 : Math.min(Number.MAX_VALUE, ...distances) };
-    }).sort((one, other) => one.distance - other.distance);
-    const kept = ranked.filter(({ key, distance }, at) => {
-      if (at < this.#settings.maxTiles || distance < 0) return this.#stale.has(key);
+    const { maxTiles } = this.#settings;
+    if (this.#stale.size === 0) return [];
+    const ranked = rankTiles(this.#wanted.size > maxTiles ? this.#wanted : this.#stale, this.#surface.tiling, trips);
+    const kept = ranked.filter(({ key, isOccupied }, at) => {
+      if (at < maxTiles || isOccupied) return this.#stale.has(key);
       this.#drop(key);
       return false;
     });
@@ -198,11 +185,4 @@ export class TileSet {
     const { tiling } = this.#surface;
     return grownBy(tiling.regionOf(key), BORDER_CELLS * tiling.cellSize);
   }
-}
-
-function squaredToWay(x: number, z: number, [fromX, fromZ, toX, toZ]: number[]): number {
-  const [runX, runZ] = [toX - fromX, toZ - fromZ];
-  const share = clamp(((x - fromX) * runX + (z - fromZ) * runZ) / (runX * runX + runZ * runZ) || 0, 0, 1);
-  const [missX, missZ] = [fromX + share * runX - x, fromZ + share * runZ - z];
-  return missX * missX + missZ * missZ;
 }

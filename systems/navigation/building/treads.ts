@@ -61,6 +61,12 @@ export class Treads {
     const { terrain, heights, column: columnOf } = this;
     for (let column = 0; column < side * side; column++) {
       const height = ground.heights[column];
+      if (columns.first[column] === NO_SPAN && ground.cells[column] !== 0 && !Number.isNaN(height)) {
+        terrain[column] = columns.addFirst(column);
+        columnOf[terrain[column]] = column;
+        heights[terrain[column]] = height;
+        continue;
+      }
       let onTerrain = NO_NEIGHBOUR;
       if (!Number.isNaN(height)) {
         columns.bottom = height;

@@ -5,10 +5,7 @@ import { NavAgent } from '../../../components/navigation.js';
 import { Terrain } from '../../../components/terrain.js';
 import type { EventReader } from '../../../engine/ecs/keys.js';
 import type { World } from '../../../engine/ecs/world.js';
-import { clamp } from '../../../engine/math/scalar.js';
 import type { Region, Vec2, Vec3 } from '../../../engine/math/types.js';
-import { OpenLinks } from '../building/links.js';
-import { StillColliders } from '../building/still-colliders.js';
 import { type CellBox, type GridSize, grown, wholeOf } from '../grid/cell-box.js';
 import { NavGrid } from '../grid/nav-grid.js';
 import type { NavigationSettings } from '../options.js';
@@ -16,9 +13,10 @@ import type { Surface } from '../surface/surface.js';
 import { type Trips, tripsIn } from './agent-trips.js';
 import { EarlyGround } from './early-ground.js';
 import { LayerSamples } from './layer-samples.js';
+import { Level } from './level.js';
 import { MapDrawing } from './map-drawing.js';
 import { MapFocus, pointAt } from './map-focus.js';
-import { mapOfParts, mergeOverlapping } from './map-parts.js';
+import { mapOfParts, mergeOverlapping, withMargin } from './map-parts.js';
 import { NavMap } from './nav-map.js';
 import { defaultCellSize, gridSizeFor } from './terrain-cells.js';
 
@@ -46,11 +44,9 @@ export class LiveMap {
   readonly #focus: MapFocus;
   readonly #early: EarlyGround;
   readonly #trips: Trips;
-  readonly #colliders: StillColliders | undefined;
+  readonly #level: Level;
   readonly #layers: LayerSamples | undefined;
-  readonly #links: OpenLinks;
   #agents: unknown;
-  #tick = 0;
   #current: Drawing | undefined;
   #next: Drawing | undefined;
   #samples: GroundGrid | null = null;
@@ -64,9 +60,8 @@ export class LiveMap {
     this.#focus = new MapFocus(world);
     this.#early = new EarlyGround(this.#ground);
     this.#trips = tripsIn(world);
-    this.#colliders = settings.colliders ? new StillColliders(world) : undefined;
+    this.#level = new Level(world, settings.colliders);
     this.#layers = settings.costModel.layers.length > 0 ? new LayerSamples(world, settings.costModel) : undefined;
-    this.#links = new OpenLinks(world);
   }
 
   /** The map with the ground as it is now, and the obstacles as of the last `update`. */
@@ -94,9 +89,7 @@ export class LiveMap {
   /** Whether pages have come that it was waiting for, or tiles are left to build. */
   get busy(): boolean {
     return (
-      [this.#current, this.#next].some((one) => one?.drawing.canDraw) ||
-      this.#current?.drawing.tiles.busy === true ||
-      this.#layers?.busy === true
+      this.#drawings.some(({ canDraw }) => canDraw) || Boolean(this.#current?.drawing.tiles.busy || this.#layers?.busy)
     );
   }
 
@@ -109,7 +102,7 @@ export class LiveMap {
     const region = points.map(([x, , z]) => pointAt(x, z)).reduce(unionOf);
     if (pages) this.#focus.addQuery(region, Math.max(...pages.grid.cellSize));
     // In lockstep only ticks may change the surface, since the frames between them differ from run to run.
-    if (!this.#settings.lockstep) this.#followLevel();
+    if (!this.#settings.lockstep) this.#level.update(this.#drawings);
     if (!this.map || !this.#covers(this.#current, [region], LEAST_MARGIN_CELLS / 2)) return undefined;
     if (!(this.#settings.grid || this.#early.covers(region))) return undefined;
     const { tiles, surface } = (this.#current as Drawing).drawing;
@@ -123,12 +116,11 @@ export class LiveMap {
   update(tick: number): Surface | undefined {
     const { pages } = this.#ground;
     if (pages) this.#focus.update(this.#ground, Math.max(...pages.grid.cellSize));
-    this.#tick = tick;
     const agents = this.#world.query(NavAgent);
     const areTripsDue = agents !== this.#agents || tick % Math.ceil(agents.length / AGENTS_PER_TICK) === 0;
     this.#agents = agents;
-    this.#followLevel();
-    for (const one of [this.#current, this.#next]) one?.drawing.obstacles.update(one.drawing.stale);
+    this.#level.update(this.#drawings, tick);
+    for (const { obstacles, stale } of this.#drawings) obstacles.update(stale);
     if (this.map && this.#ground.grid) this.#followLayers(areTripsDue);
     if (!this.map || !(this.#settings.grid || this.#early.update(this.#trips, this.#focus))) return undefined;
     const { tiles, surface, stale } = (this.#current as Drawing).drawing;
@@ -140,25 +132,19 @@ export class LiveMap {
 
   #followLayers(areTripsDue: boolean): void {
     for (const region of this.#layers?.update(areTripsDue ? this.#trips : undefined, this.#settings.lockstep) ?? []) {
-      for (const one of [this.#current, this.#next]) one?.drawing.outdate(one.drawing.map.cellsUnder(region));
+      for (const drawing of this.#drawings) drawing.outdate(drawing.map.cellsUnder(region));
     }
   }
 
-  #followLevel(): void {
-    const drawings = [this.#current, this.#next].flatMap((one) => one?.drawing ?? []);
-    for (const entity of this.#colliders?.update(this.#tick) ?? []) {
-      for (const drawing of drawings) drawing.setSolid(entity, this.#colliders?.solids.get(entity));
-    }
-    for (const entity of this.#links.update(this.#tick)) {
-      for (const { surface } of drawings) surface.setLink(entity, this.#links.links.get(entity));
-    }
+  get #drawings(): MapDrawing[] {
+    return [this.#current, this.#next].flatMap((one) => one?.drawing ?? []);
   }
 
   #covers(one: Drawing | undefined, regions: readonly Region[], marginCells: number): boolean {
     if (!one?.regions) return one !== undefined;
     const covered = one.regions;
     return regions.every((region) => {
-      const needed = this.#withMargin(region, marginCells);
+      const needed = withMargin(this.#samples as GroundGrid, region, marginCells);
       return covered.some((part) => contains(part, needed));
     });
   }
@@ -185,12 +171,11 @@ export class LiveMap {
     }
     for (const { region } of changes) {
       this.#layers?.outdate(region);
-      for (const one of [this.#current, this.#next]) {
-        if (!one) continue;
-        const { map } = one.drawing;
+      for (const drawing of this.#drawings) {
+        const { map } = drawing;
         // A sample on the region's edge tilts the squares of terrain outside it too.
         const margin = Math.ceil(Math.max(...samples.cellSize) / map.cellSize) + 1;
-        one.drawing.outdate(region ? grown(map.cellsUnder(region), margin, map.grid) : wholeOf(map.grid));
+        drawing.outdate(region ? grown(map.cellsUnder(region), margin, map.grid) : wholeOf(map.grid));
       }
     }
     if (this.#ground.pages) this.#followFocus(samples);
@@ -202,7 +187,7 @@ export class LiveMap {
 
   /** A level may be colliders alone. Its base floor is then one blocked cell. */
   #followColliders(): void {
-    const isLevel = (this.#colliders?.solids.size ?? 0) > 0 && this.#world.query(Terrain).length === 0;
+    const isLevel = this.#level.hasSolids && this.#world.query(Terrain).length === 0;
     if (!isLevel) this.#current = undefined;
     else this.#current ??= { drawing: this.#drawingOf({ width: 1, height: 1 }, 1, [0, 0]) };
   }
@@ -210,23 +195,10 @@ export class LiveMap {
   #followFocus(samples: GroundGrid): void {
     const focus = this.#focus.regions;
     if (focus.length === 0 || this.#covers(this.#next ?? this.#current, focus, LEAST_MARGIN_CELLS)) return;
-    const regions = mergeOverlapping(focus.map((region) => this.#withMargin(region, FIRST_MARGIN_CELLS)));
+    const regions = mergeOverlapping(focus.map((region) => withMargin(samples, region, FIRST_MARGIN_CELLS)));
     const { cellSize } = this.#settings;
     const { map, parts } = mapOfParts(regions, { finest: Math.min(...samples.cellSize), cellSize });
     this.#next = { drawing: this.#start(map, parts), regions };
-  }
-
-  /** The part of the terrain that is nearest to a region, with a margin. */
-  #withMargin(region: Region, cells: number): Region {
-    const samples = this.#samples as GroundGrid;
-    const { maxX, maxZ } = extentOf(samples);
-    const within = (part: Region): Region => ({
-      minX: clamp(part.minX, 0, maxX),
-      minZ: clamp(part.minZ, 0, maxZ),
-      maxX: clamp(part.maxX, 0, maxX),
-      maxZ: clamp(part.maxZ, 0, maxZ),
-    });
-    return within(grownBy(within(region), cells * Math.max(...samples.cellSize)));
   }
 
   #drawingOf({ width, height }: GridSize, cellSize: number, origin: Vec2): MapDrawing {
@@ -234,9 +206,6 @@ export class LiveMap {
   }
 
   #start(map: NavMap, parts?: CellBox[]): MapDrawing {
-    const drawing = new MapDrawing(this.#world, map, this.#settings, this.#layers, parts);
-    for (const [entity, solid] of this.#colliders?.solids ?? []) drawing.tiles.setSolid(entity, solid);
-    for (const [entity, link] of this.#links.links) drawing.surface.setLink(entity, link);
-    return drawing;
+    return this.#level.fill(new MapDrawing(this.#world, map, this.#settings, this.#layers, parts));
   }
 }

@@ -1,10 +1,25 @@
 import { MAX_GRID_SIDE } from '../../../assets/formats/grid-map.js';
-import { overlaps, unionOf } from '../../../assets/terrain/regions.js';
+import { extentOf } from '../../../assets/terrain/height-field.js';
+import { grownBy, overlaps, unionOf } from '../../../assets/terrain/regions.js';
+import type { GroundGrid } from '../../../components/ground.js';
+import { clamp } from '../../../engine/math/scalar.js';
 import type { Region } from '../../../engine/math/types.js';
 import { type CellBox, wholeOf } from '../grid/cell-box.js';
 import { BLOCKED, NavGrid } from '../grid/nav-grid.js';
 import { packSpans, type Span } from './gaps.js';
 import { EDGE_CELLS, NavMap } from './nav-map.js';
+
+/** The part of the terrain that is nearest to a region, with a margin of some of its cells. */
+export function withMargin(samples: GroundGrid, region: Region, cells: number): Region {
+  const { maxX, maxZ } = extentOf(samples);
+  const within = (part: Region): Region => ({
+    minX: clamp(part.minX, 0, maxX),
+    minZ: clamp(part.minZ, 0, maxZ),
+    maxX: clamp(part.maxX, 0, maxX),
+    maxZ: clamp(part.maxZ, 0, maxZ),
+  });
+  return within(grownBy(within(region), cells * Math.max(...samples.cellSize)));
+}
 
 /** Replaces regions that overlap by the rectangle round them, until none do. */
 export function mergeOverlapping(regions: readonly Region[]): Region[] {

@@ -8,8 +8,9 @@ import { centreOf, layerOf, type Place } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf } from '../surface/walker.js';
 import { gatesAlong, gatesOf } from './gates.js';
-import { crossingsOf, type Join, reversed } from './joins.js';
+import { type Join, reversed } from './joins.js';
 import type { Leg, Legs } from './legs.js';
+import { LinkCrossings } from './link-crossings.js';
 import { Entry, type Exit, type Sector } from './sector.js';
 
 /** An edit matters to gates and links this far beyond it, besides the radius and two of the base floor's cells. */
@@ -22,16 +23,13 @@ const squareOf = (cell: number): number => packCell(cellX(cell) >> TILE_BITS, ce
 export class GateGraph {
   readonly surface: Surface;
   readonly radius: number;
+  readonly links = new LinkCrossings();
   /** The surface's, as of the last `catchUp`. */
   version = -1;
   /** By floor, and by the packed column and row of a square. */
   readonly #floors = new Map<number, Sector>();
   readonly #squares = new Map<number, Sector>();
   readonly #legs: Legs;
-  readonly #crossings = new Map<number, Join[]>();
-  /** The crossings by the floor that they start on. */
-  #linksOff = new Map<number, Join[]>();
-
   #searches = 0;
 
   constructor(surface: Surface, radius: number, legs: Legs) {
@@ -49,7 +47,10 @@ export class GateGraph {
     this.version = surface.version;
     for (const region of changes) this.#dropIn(region);
     for (const [id, { map }] of this.#floors) if (surface.floors.get(id) !== map) drop(this.#floors, id);
-    this.#followLinks(changes);
+    for (const { floor, cell } of this.links.update(surface, radius, changes)) {
+      if (floor === BASE_FLOOR) drop(this.#squares, squareOf(cell));
+      else drop(this.#floors, floor);
+    }
     return this;
   }
 
@@ -84,16 +85,12 @@ export class GateGraph {
     return this.#legs.find(sector.map, place.cell, cell, this.radius);
   }
 
-  linksOff(floor: number): readonly Join[] {
-    return this.#linksOff.get(floor) ?? [];
-  }
-
   /** Of a tile's floor. */
   sectorOf(floor: number): Sector {
     const known = this.#floors.get(floor);
     if (known) return known;
     const map = mapOf(this.surface, floor) as Floor;
-    const exits = [...gatesOf(this.surface, map, this.radius), ...this.linksOff(floor)].map((join) =>
+    const exits = [...gatesOf(this.surface, map, this.radius), ...this.links.off(floor)].map((join) =>
       this.#exitOf(join),
     );
     const sector = { floor, map, left: 0, top: 0, exits, entries: new Map(), isCurrent: true };
@@ -150,7 +147,7 @@ export class GateGraph {
         return this.#exitOf({ from: place, to: place, cost: 0, link: NO_LINK }, next);
       });
     const near = this.surface.floorsIn(grownBy(base.regionOf({ left, top, right, bottom }), base.cellSize));
-    const joins = [...this.gatesInto(near), ...this.linksOff(BASE_FLOOR)];
+    const joins = [...this.gatesInto(near), ...this.links.off(BASE_FLOOR)];
     const exits = [
       ...across(gatesAlong(open, right, top, 0, 1), key + packCell(1, 0)),
       ...across(gatesAlong(open, left, bottom, 1, 0), key + packCell(0, 1)),
@@ -179,33 +176,6 @@ export class GateGraph {
     if (this.#squares.size === 0 || !(right >= left && bottom >= top)) return;
     for (let row = cellY(first); row <= cellY(last); row++) {
       for (let column = cellX(first); column <= cellX(last); column++) drop(this.#squares, packCell(column, row));
-    }
-  }
-
-  #followLinks(changes: readonly Region[]): void {
-    const { surface } = this;
-    const isNear = ([x, , z]: readonly number[]): boolean =>
-      changes.some(({ minX, minZ, maxX, maxZ }) => x >= minX && x <= maxX && z >= minZ && z <= maxZ);
-    const ids = [...new Set([...this.#crossings.keys(), ...surface.links.keys()])].sort((one, other) => one - other);
-    this.#linksOff = new Map();
-    for (const id of ids) {
-      const link = surface.links.get(id);
-      let joins = this.#crossings.get(id);
-      if (!link || !joins || isNear(link.from) || isNear(link.to)) {
-        const fresh = crossingsOf(surface, id, this.radius);
-        for (const { from } of [...(joins ?? []), ...fresh]) {
-          if (from.floor === BASE_FLOOR) drop(this.#squares, squareOf(from.cell));
-          else drop(this.#floors, from.floor);
-        }
-        joins = fresh;
-      }
-      if (link) this.#crossings.set(id, joins);
-      else this.#crossings.delete(id);
-      for (const join of joins) {
-        const off = this.#linksOff.get(join.from.floor);
-        if (off) off.push(join);
-        else this.#linksOff.set(join.from.floor, [join]);
-      }
     }
   }
 }

@@ -9,10 +9,11 @@ const MOST_ENTRIES = 40_000;
 
 let builds = 0;
 
-/** The costs from a few far-flung entries to the others. Their differences bound a route's cost far better than a straight line. */
+/**
+ * The least costs from a few far-flung entries to the others. Their differences bound a route's cost far better than a
+ * straight line. No leg is searched for them: one that is not known counts as straight.
+ */
 export class GateLandmarks {
-  /** The graph's, for which they hold. */
-  readonly version: number;
   readonly #id = ++builds;
   /** For an entry that no landmark has reached. */
   readonly #beyond = new Float32Array(LANDMARKS).fill(Infinity);
@@ -21,7 +22,6 @@ export class GateLandmarks {
 
   constructor(graph: GateGraph, seed: Entry) {
     this.#graph = graph;
-    this.version = graph.version;
     this.#spread(seed, 0);
     for (let landmark = 0; landmark < LANDMARKS; landmark++) {
       const nearest = ({ marks }: Entry): number => Math.min(...marks.subarray(0, Math.max(1, landmark)));
@@ -64,7 +64,7 @@ export class GateLandmarks {
       for (let index = 0; index < exits.length; index++) {
         const next = exits[index].region === entry.region ? graph.entryBeyond(exits[index]) : undefined;
         if (!next || next.closed === search) continue;
-        const cost = entry.cost + graph.costTo(entry, index);
+        const cost = entry.cost + entry.costs[index];
         if (cost === Infinity || (next.opened === search && next.cost <= cost)) continue;
         next.opened = search;
         next.cost = cost;

@@ -13,6 +13,8 @@ import type { Entry } from './sector.js';
 const [TO_CLOSE, TO_GOAL, AT_GOAL] = [-1, -2, -3];
 /** Landmarks are built once searches have closed as many entries as building them would, reckoned at this many a sector. */
 const ENTRIES_PER_SECTOR = 4;
+/** They are built again, over the legs that have become known, each time that searching has grown by this factor. */
+const REBUILD_GROWTH = 2;
 
 export interface GateQuery {
   readonly start: Place;
@@ -41,6 +43,7 @@ export class GateSearch {
   #landmarks: GateLandmarks | undefined;
   #version = -1;
   #closedSinceEdit = 0;
+  #closedAtBuild = 0;
   #query!: GateQuery;
   #estimate!: GateEstimate;
   #search = 0;
@@ -78,10 +81,13 @@ export class GateSearch {
 
   #landmarksFrom(start: Entry): GateLandmarks | undefined {
     const graph = this.#graph;
-    if (this.#version !== graph.version)
-      [this.#version, this.#landmarks, this.#closedSinceEdit] = [graph.version, undefined, 0];
-    if (this.#hasLandmarks && this.#closedSinceEdit > LANDMARKS * ENTRIES_PER_SECTOR * graph.sectorCount) {
-      this.#landmarks ??= new GateLandmarks(graph, start);
+    if (this.#version !== graph.version) {
+      [this.#version, this.#landmarks, this.#closedSinceEdit, this.#closedAtBuild] = [graph.version, undefined, 0, 0];
+    }
+    const due = REBUILD_GROWTH * this.#closedAtBuild + LANDMARKS * ENTRIES_PER_SECTOR * graph.sectorCount;
+    if (this.#hasLandmarks && this.#closedSinceEdit > due) {
+      this.#landmarks = new GateLandmarks(graph, start);
+      this.#closedAtBuild = this.#closedSinceEdit;
     }
     return this.#landmarks;
   }

@@ -31,14 +31,13 @@ function rimOf(floor: Floor): Int32Array {
   const { flags, heights } = floor;
   const { width, height } = floor.grid;
   const byWay: number[][] = STEPS.map(() => []);
-  const isBorder = (at: number): boolean => !(flags[at] & CELL.own) && !Number.isNaN(heights[at]);
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
-      if (!(flags[at] & CELL.own)) continue;
-      if (x + 1 < width && isBorder(at + 1)) byWay[0].push(4 * packCell(x, y));
-      if (y + 1 < height && isBorder(at + width)) byWay[1].push(4 * packCell(x, y) + 1);
-      if (x > 0 && isBorder(at - 1)) byWay[2].push(4 * packCell(x, y) + 2);
-      if (y > 0 && isBorder(at - width)) byWay[3].push(4 * packCell(x, y) + 3);
+      if (flags[at] & CELL.own || Number.isNaN(heights[at])) continue;
+      if (x > 0 && flags[at - 1] & CELL.own) byWay[0].push(4 * packCell(x - 1, y));
+      if (y > 0 && flags[at - width] & CELL.own) byWay[1].push(4 * packCell(x, y - 1) + 1);
+      if (x + 1 < width && flags[at + 1] & CELL.own) byWay[2].push(4 * packCell(x + 1, y) + 2);
+      if (y + 1 < height && flags[at + width] & CELL.own) byWay[3].push(4 * packCell(x, y + 1) + 3);
     }
   }
   const rim = Int32Array.from(byWay.flat());

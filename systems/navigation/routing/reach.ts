@@ -69,7 +69,7 @@ export class Reach {
       this.#offBase = new Map();
       for (const join of [
         ...graph.gatesInto([...graph.surface.tiles.values()].flat()),
-        ...graph.linksOff(BASE_FLOOR),
+        ...graph.links.off(BASE_FLOOR),
       ]) {
         const joins = this.#offBase.get(this.#regionOf(join.from));
         if (joins) joins.push(join);
