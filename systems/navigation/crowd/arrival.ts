@@ -41,10 +41,14 @@ export class Arrival {
     const toCorner = bodies[at + BODY.toGo] - trip.lengthBeyond;
     const toGoal = Math.max(0, this.#beyondStop(trip, route, bodies, at) + ARRIVAL_METRES);
     const toStop = route.linkAhead === NO_LINK ? toGoal : Math.min(toGoal, toCorner + bodies[at + BODY.radius]);
+    const pace = bodies[at + BODY.pace];
+    const twiceBraking = 2 * BRAKING_SHARE * this.#agents.acceleration[trip.entity];
+    const isFar = pace * pace <= twiceBraking * Math.min(toStop, toCorner);
+    if (isFar && pace * bodies[at + BODY.seconds] <= toStop) return;
     const swing = bodies[at + BODY.radius] + CORNER_SWING_CELLS * mapOf(this.surface, trip.floor).cellSize;
     const brakingRoom = Math.min(toStop, toCorner + swing / (2 * trip.sharpness));
-    const brakeable = Math.sqrt(2 * BRAKING_SHARE * this.#agents.acceleration[trip.entity] * brakingRoom);
-    bodies[at + BODY.pace] = Math.min(bodies[at + BODY.pace], brakeable || 0, toStop / bodies[at + BODY.seconds]);
+    const brakeable = Math.sqrt(twiceBraking * brakingRoom);
+    bodies[at + BODY.pace] = Math.min(pace, brakeable || 0, toStop / bodies[at + BODY.seconds]);
   }
 
   endIfThere(trip: Trip, route: Route, bodies: Float64Array, at: number, spot: Spot): void {
@@ -58,7 +62,7 @@ export class Arrival {
     if (trip.route !== route || !(bodies[at + BODY.contacts] & CONTACT.mate)) return;
 
     // At a goal that others have reached, joining their crowd is arriving, but only on the goal's side of any wall.
-    const admission = this.#gatherings.admit(trip, route, spot);
+    const admission = trip.isOnDeck ? 'inside' : this.#gatherings.admit(trip, route, spot);
     trip.entering = admission === 'entering';
     if (trip.entering) return;
     const crowdRadius = Math.sqrt(this.#planner.arrivals.areaAt(trip.goalKey) / PACKING) + radius;

@@ -2,9 +2,9 @@
 // apart where they overlap all the same. One that stays held up first leans on whoever should give way, and at last
 // turns sideways to squeeze past those who stand or come the other way, so no gap can deadlock.
 import { hashUnit } from '../../../engine/math/hash.js';
-import { mix } from '../../../engine/math/scalar.js';
 import { BODY, CONTACT } from './bodies.js';
 import { MOST_NEIGHBOURS, type Neighbours } from './neighbours.js';
+import { firmness, precedenceOf, SQUEEZE_FROM_SECONDS, stands } from './right-of-way.js';
 
 const HORIZON_SECONDS = 1.5;
 const QUICKEST_SIDESTEP_SECONDS = 0.2;
@@ -25,21 +25,16 @@ export const FULL_LEAN_SECONDS = 1;
 const MAKING_ROOM_SHARE = 0.98;
 const SLOWEST_MAKING_ROOM_METRES_A_SECOND = 0.01;
 const LOOSENING_SECONDS = 0.5;
-const SQUEEZE_FROM_SECONDS = 1.5;
-/** With this much impatience two agents keep half of their distance, which lets them pass where one just fits. */
-export const FULL_IMPATIENCE_SECONDS = 3;
-const SIDEWAYS_SHARE = 0.5;
-/** One that is stuck even so, as behind an agent that cannot be pushed, goes on to keep this little. */
-export const MOST_IMPATIENCE_SECONDS = 6;
-const THINNEST_SHARE = 0.25;
 /** The share of its pace at which one that squeezes past makes for its own side. */
 const SIDLING_SHARE = 0.5;
-/** Ways whose cosine is below this are opposed. */
-const OPPOSED_COSINE = -0.3;
+/** The share of their distance that two agents keep whatever presses on them, and the share of that of a squeeze. */
+const CORE_SHARE = 0.8;
+const SQUEEZED_CORE_SHARE = 0.9;
+/** The share of its pace at which an agent backs away from an impatient one that has the right of way. */
+const BACKING_SHARE = 0.3;
 /** The share of an overlap that one tick undoes, and how it is split with one who has the right of way. */
 const STIFFNESS = 0.6;
 const YIELDING_SHARE = 0.8;
-const OUTWEIGHING_RATIO = 2;
 
 /** Fills in the wishes and pushes of the first bodies. It reads only what they began with, so the order does not matter. */
 export function avoid(bodies: Float64Array, count: number, steered: number, neighbours: Neighbours): void {
@@ -63,11 +58,11 @@ export function avoid(bodies: Float64Array, count: number, steered: number, neig
     }
     // The nearest goes last, so that it has the last word.
     for (let i = end - 1; i >= first; i--) keepApart(bodies, at, lists[i] * BODY.size);
+    if (bodies[at + BODY.pushX] === 0 && bodies[at + BODY.pushZ] === 0) continue;
+    // In a press, giving way to one leads into the next, and those behind add up their weight.
+    for (let i = 2 * (end - first) - 1; i >= 0; i--)
+      keepCoresApart(bodies, at, lists[first + (i % (end - first))] * BODY.size);
   }
-}
-
-function stands(bodies: Float64Array, at: number): boolean {
-  return bodies[at + BODY.wayX] === 0 && bodies[at + BODY.wayZ] === 0;
 }
 
 /** Returns whether it did. */
@@ -115,7 +110,7 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   const towardZ = runZ / distance;
   const touching = bodies[at + BODY.radius] + bodies[other + BODY.radius];
   const mates = bodies[at + BODY.goalKey] === bodies[other + BODY.goalKey];
-  const firm = mates ? 1 : firmness(bodies, at, other);
+  const firm = firmness(bodies, at, other);
   const gap = distance - touching * firm;
   if (distance < PASSING_ROOM * touching) {
     if (stands(bodies, other)) bodies[at + BODY.contacts] |= mates ? CONTACT.mate : 0;
@@ -131,7 +126,10 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   const leaving = bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ;
   const lean =
     Math.min(1, bodies[at + BODY.impatience] / FULL_LEAN_SECONDS) * (precedence > 0 ? LEAN_SHARE : NUDGE_SHARE);
-  const allowed = Math.max(0, gap) / headway + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
+  const backs = precedence < 0 && gap < 0 && firm === 1 && bodies[other + BODY.impatience] > 0;
+  const allowed = backs
+    ? -BACKING_SHARE * bodies[at + BODY.pace]
+    : Math.max(0, gap) / headway + Math.max(0, leaving) + lean * bodies[at + BODY.pace];
   // Of two that have arrived, the one ahead makes room in its turn.
   if (closing > allowed && !(mates && stands(bodies, at) && stands(bodies, other))) {
     bodies[at + BODY.wishX] -= (closing - allowed) * towardX;
@@ -141,6 +139,33 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
   const push = gap * STIFFNESS * (0.5 - precedence * (YIELDING_SHARE - 0.5));
   bodies[at + BODY.pushX] += push * towardX;
   bodies[at + BODY.pushZ] += push * towardZ;
+}
+
+/** However hard it is pressed, an agent neither walks nor is pushed into the core of another. */
+function keepCoresApart(bodies: Float64Array, at: number, other: number): void {
+  const runX = bodies[other + BODY.x] - bodies[at + BODY.x];
+  const runZ = bodies[other + BODY.z] - bodies[at + BODY.z];
+  const distance = Math.sqrt(runX * runX + runZ * runZ);
+  const touching = bodies[at + BODY.radius] + bodies[other + BODY.radius];
+  if (distance > touching || distance === 0) return;
+  const firm = firmness(bodies, at, other);
+  const room = Math.max(0, distance - touching * Math.min(CORE_SHARE, SQUEEZED_CORE_SHARE * firm));
+  const towardX = runX / distance;
+  const towardZ = runZ / distance;
+  const leaving = Math.max(0, bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ);
+  const closing = bodies[at + BODY.wishX] * towardX + bodies[at + BODY.wishZ] * towardZ;
+  const tooFast = Math.max(0, closing - leaving - room / HEADWAY_SECONDS);
+  bodies[at + BODY.wishX] -= tooFast * towardX;
+  bodies[at + BODY.wishZ] -= tooFast * towardZ;
+  const coasting =
+    (bodies[at + BODY.velocityX] * towardX + bodies[at + BODY.velocityZ] * towardZ - leaving) *
+    bodies[at + BODY.seconds];
+  const tooFar = Math.max(
+    0,
+    bodies[at + BODY.pushX] * towardX + bodies[at + BODY.pushZ] * towardZ + Math.max(0, coasting) - room / 2,
+  );
+  bodies[at + BODY.pushX] -= tooFar * towardX;
+  bodies[at + BODY.pushZ] -= tooFar * towardZ;
 }
 
 /** Of two that squeeze past each other, each makes for the side that it is on, or for its right hand if they are in line. */
@@ -181,35 +206,4 @@ function breakTie(bodies: Float64Array, at: number, other: number): void {
   const pair = bodies[at + BODY.entity] + bodies[other + BODY.entity];
   bodies[at + BODY.pushX] += push * (hashUnit(pair, 0) - 0.5);
   bodies[at + BODY.pushZ] += push * (hashUnit(pair, 1) - 0.5);
-}
-
-/** The share of their full distance that two agents keep: 1, unless one is squeezing past the other. */
-function firmness(bodies: Float64Array, at: number, other: number): number {
-  const impatience = Math.max(bodies[at + BODY.impatience], bodies[other + BODY.impatience]);
-  if (impatience <= SQUEEZE_FROM_SECONDS) return 1;
-  const cosine =
-    bodies[at + BODY.wayX] * bodies[other + BODY.wayX] + bodies[at + BODY.wayZ] * bodies[other + BODY.wayZ];
-  if (cosine > OPPOSED_COSINE && !stands(bodies, at) && !stands(bodies, other)) return 1;
-  const turned = (impatience - SQUEEZE_FROM_SECONDS) / (FULL_IMPATIENCE_SECONDS - SQUEEZE_FROM_SECONDS);
-  if (turned < 1) return mix(1, SIDEWAYS_SHARE, turned);
-  const stuck = (impatience - FULL_IMPATIENCE_SECONDS) / (MOST_IMPATIENCE_SECONDS - FULL_IMPATIENCE_SECONDS);
-  return mix(SIDEWAYS_SHARE, THINNEST_SHARE, stuck);
-}
-
-/**
- * 1 if the other should give way, -1 if this one should, and 0 if neither. The small give way to the large, those who
- * stand to those who walk, and of two that head for each other, the one with further to go.
- */
-function precedenceOf(bodies: Float64Array, at: number, other: number): number {
-  if (bodies[at + BODY.radius] > OUTWEIGHING_RATIO * bodies[other + BODY.radius]) return 1;
-  if (bodies[other + BODY.radius] > OUTWEIGHING_RATIO * bodies[at + BODY.radius]) return -1;
-  if (stands(bodies, at) || stands(bodies, other)) return Number(stands(bodies, other)) - Number(stands(bodies, at));
-  const towardX = bodies[other + BODY.x] - bodies[at + BODY.x];
-  const towardZ = bodies[other + BODY.z] - bodies[at + BODY.z];
-  const approaches = bodies[at + BODY.wayX] * towardX + bodies[at + BODY.wayZ] * towardZ > 0;
-  const isApproached = bodies[other + BODY.wayX] * towardX + bodies[other + BODY.wayZ] * towardZ < 0;
-  if (!approaches || !isApproached) return 0;
-  return Math.sign(
-    bodies[other + BODY.toGo] - bodies[at + BODY.toGo] || bodies[other + BODY.entity] - bodies[at + BODY.entity],
-  );
 }

@@ -10,26 +10,29 @@ export const BODY = {
   /** A unit vector along its route, or zero for an agent that stands. */
   wayX: 6,
   wayZ: 7,
+  /** As the way, but past the next corner for one that is held up near that. Two that make for one door have much the same. */
+  onwardX: 8,
+  onwardZ: 9,
   /** The speed that it would go at alone. */
-  pace: 8,
+  pace: 10,
   /** Metres of route left. */
-  toGo: 9,
-  impatience: 10,
-  goalKey: 11,
-  entity: 12,
+  toGo: 11,
+  impatience: 12,
+  goalKey: 13,
+  entity: 14,
   /** The ticks that it will glide for, or 0 if it is steered again on the next, and the time that its move stands for. */
-  ticks: 13,
-  seconds: 14,
+  ticks: 15,
+  seconds: 16,
   /** The rest is what avoidance works out: the velocity to aim for, and the metres by which others push it. */
-  wishX: 15,
-  wishZ: 16,
-  pushX: 17,
-  pushZ: 18,
+  wishX: 17,
+  wishZ: 18,
+  pushX: 19,
+  pushZ: 20,
   /** The share of their distance that it keeps from one that it squeezes past. */
-  girth: 19,
+  girth: 21,
   /** Flags from `CONTACT`. */
-  contacts: 20,
-  size: 21,
+  contacts: 22,
+  size: 23,
 } as const;
 
 export const CONTACT = {

@@ -8,8 +8,10 @@ import type { Store } from '../../../engine/ecs/component.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Vec3 } from '../../../engine/math/types.js';
+import type { Decks } from '../planning/decks.js';
+import type { Planner } from '../planning/planner.js';
 import type { Trip } from '../planning/trip.js';
-import { STRIDE, type Strides } from '../steering/strides.js';
+import type { Strides } from '../steering/strides.js';
 import type { Facing } from './facing.js';
 import type { Spot } from './spot.js';
 
@@ -29,6 +31,7 @@ export class Carriers {
   readonly #world: World;
   readonly #tickSeconds: number;
   readonly #trips: readonly (Trip | undefined)[];
+  readonly #decks: Decks;
   readonly #strides: Strides;
   readonly #transforms: Store<typeof Transform.schema>;
   #carried: Trip[] = [];
@@ -38,10 +41,11 @@ export class Carriers {
   /** Those whose controller has been given a move. The game may steer the others itself. */
   readonly #driven = new Set<Trip>();
 
-  constructor({ world, fixedStep }: App, trips: readonly (Trip | undefined)[], strides: Strides) {
+  constructor({ world, fixedStep }: App, { trips, decks }: Planner, strides: Strides) {
     this.#world = world;
     this.#tickSeconds = fixedStep;
     this.#trips = trips;
+    this.#decks = decks;
     this.#strides = strides;
     this.#transforms = world.store(Transform);
     world.onRemove(NavAgent, (entity) => {
@@ -94,7 +98,7 @@ export class Carriers {
   /** Moves an agent to a point at once. */
   put(trip: Trip, point: Vec3): void {
     const local = trip.carrier === 'parent' ? vec3.transformMat4([0, 0, 0], point, this.#frameOf(trip).toLocal) : point;
-    this.#transforms.position.set(local, 3 * trip.entity);
+    this.#transforms.position.set(trip.isOnDeck ? this.#decks.keepOn(trip, local as Vec3) : local, 3 * trip.entity);
     if (trip.carrier !== 'controller') return;
     this.#halt(trip);
     this.#world.storeFor(trip.entity, CharacterController).velocity[3 * trip.entity + 1] = 0;
@@ -103,8 +107,7 @@ export class Carriers {
   /** Has an agent take the step of its stride, which ends at the spot. */
   walk(trip: Trip, spot: Spot): void {
     const { entity } = trip;
-    const at = STRIDE.size * entity;
-    const [stepX, stepY, stepZ] = this.#strides.numbers.subarray(at + STRIDE.stepX, at + STRIDE.stepZ + 1);
+    const [stepX, stepY, stepZ] = this.#strides.steps.subarray(3 * entity, 3 * entity + 3);
     const stands = stepX === 0 && stepZ === 0;
     if (trip.carrier === 'parent') {
       // Rounding would make one that stands creep.

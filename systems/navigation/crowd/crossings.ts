@@ -117,7 +117,8 @@ export class Crossings {
     for (const [other, crossing] of this.#planner.crossings) {
       if (crossing.link !== link) continue;
       if (distance(crossing.to, from) < distance(crossing.to, to)) return true;
-      if (distance(pointOn(crossing), crossing.from) < SPACING * (radius + radii[other.entity])) return true;
+      const lead = distance(from, to) - distance(pointOn(crossing), to);
+      if (lead < SPACING * (radius + radii[other.entity])) return true;
     }
     return false;
   }

@@ -16,6 +16,7 @@ import { Steerer } from './steerer.js';
 /** Moves all agents through one tick. */
 export class Crowd {
   readonly #world: World;
+  readonly #lockstep: boolean;
   readonly #planner: Planner;
   readonly #strides: Strides;
   readonly #carriers: Carriers;
@@ -25,12 +26,14 @@ export class Crowd {
   #version = -1;
 
   constructor(app: App, settings: NavigationSettings, planner: Planner) {
+    this.#lockstep = settings.lockstep;
     this.#world = app.world;
     this.#planner = planner;
     this.#strides = new Strides(app.world);
-    this.#carriers = new Carriers(app, planner.trips, this.#strides);
+    this.#carriers = new Carriers(app, planner, this.#strides);
     this.#steerer = new Steerer(app, planner, this.#strides, this.#carriers);
     this.#scheduler = new Scheduler(app, settings, this.#strides, this.#steerer);
+    planner.onNews = (entity) => this.#strides.stir(entity);
     app.world.onRemove(NavAgent, (entity) => this.#strides.forget(entity));
   }
 
@@ -51,6 +54,7 @@ export class Crowd {
       this.#scheduler.step({
         entities,
         trips: planner.trips,
+        surface,
         trouble,
         storeys: surface.tiles.size > 0 || this.#carriers.hasRiders,
       });
@@ -63,7 +67,7 @@ export class Crowd {
   land(surface: Surface): void {
     const entities = this.#world.query(NavAgent);
     if (entities.length > 0) this.#strides.reserve(entities[entities.length - 1]);
-    this.#steerer.placement.land(surface, entities);
+    this.#steerer.placement.land(surface, entities, this.#lockstep);
   }
 
   pathOf(entity: Entity): Vec3[] {

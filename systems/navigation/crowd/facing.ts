@@ -5,6 +5,8 @@ import { cosDegrees, sinDegrees } from '../../../engine/math/trig.js';
 export class Facing {
   x = 0;
   z = 0;
+  /** Whether the rotation that it was read from is about the vertical alone. */
+  isUpright = true;
   #stepDegrees = Number.NaN;
   #stepCosine = 0;
   #stepSine = 0;
@@ -13,6 +15,10 @@ export class Facing {
   read(rotation: Float64Array, at: number): void {
     const x = -2 * (rotation[at] * rotation[at + 2] + rotation[at + 3] * rotation[at + 1]);
     const z = 2 * (rotation[at] * rotation[at] + rotation[at + 1] * rotation[at + 1]) - 1;
+    this.isUpright = rotation[at] === 0 && rotation[at + 2] === 0;
+    this.x = x;
+    this.z = z;
+    if (this.isUpright) return;
     const length = Math.sqrt(x * x + z * z);
     this.x = length > 0 ? x / length : 0;
     this.z = length > 0 ? z / length : -1;

@@ -26,6 +26,9 @@ const CORNER_SIGHT_SHARE = 0.75;
 const REACHED_SHARE = 0.25;
 /** After this long without progress, an agent gives up on the corner that it is at, or cannot quite see. */
 const LONGEST_WAIT_SECONDS = 3;
+/** An agent that has made no headway for this long stands in the queue before a blocked way. */
+const QUEUED_SECONDS = 0.7;
+const ONWARD_RADII = 5;
 /** An agent leaves its field when it sees the end from within this many cells and seconds of where it may stop. */
 const FIELD_END_CELLS = 3;
 const FIELD_END_SECONDS = 0.5;
@@ -48,8 +51,10 @@ export class Follower {
     if (route.isOnField && !this.#followField(trip, route, bodies, at)) return false;
     if (!route.isOnField && !this.#followCorners(trip, route, bodies, at)) return false;
     const isShut = route.cut || trip.blocked !== undefined;
-    trip.halted = isShut && !this.#lookout.hasRoomToStop(route, this.#agents.acceleration[trip.entity]);
+    const isQueued = trip.blocked !== undefined && trip.stalledSeconds > QUEUED_SECONDS;
+    trip.halted = isQueued || (isShut && !this.#lookout.hasRoomToStop(route, this.#agents.acceleration[trip.entity]));
     watchProgress(trip, bodies, at);
+    lookOnward(trip, route, bodies, at);
     return true;
   }
 
@@ -87,7 +92,12 @@ export class Follower {
 
   #followCorners(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
     const lookout = this.#lookout;
-    if (trip.touchedWall && (trip.steerings + trip.entity) % STEERINGS_BETWEEN_WALL_LOOKS === 0 && !route.cut) {
+    if (
+      trip.touchedWall &&
+      !trip.isOnDeck &&
+      (trip.steerings + trip.entity) % STEERINGS_BETWEEN_WALL_LOOKS === 0 &&
+      !route.cut
+    ) {
       trip.touchedWall = false;
       const share = trip.stalledSeconds > LONGEST_WAIT_SECONDS ? REJOIN_SIGHT_SHARE : LOST_SIGHT_SHARE;
       if (!trip.blocked && !lookout.sees(route, route.next, share) && !lookout.rejoin(route)) return false;
@@ -134,6 +144,18 @@ export class Follower {
       : phase % (remote ? STEERINGS_BETWEEN_REMOTE_LOOKS : STEERINGS_BETWEEN_FAR_LOOKS) === 0;
     return due && this.#lookout.sees(route, route.next + 1, SIGHT_SHARE);
   }
+}
+
+function lookOnward(trip: Trip, route: Route, bodies: Float64Array, at: number): void {
+  bodies[at + BODY.onwardX] = bodies[at + BODY.wayX];
+  bodies[at + BODY.onwardZ] = bodies[at + BODY.wayZ];
+  if (trip.impatience === 0 || route.next === route.last || route.isOnField) return;
+  if (distanceToCorner(trip, bodies, at) > ONWARD_RADII * bodies[at + BODY.radius]) return;
+  const runX = route.x(route.next + 1) - trip.nextX;
+  const runZ = route.z(route.next + 1) - trip.nextZ;
+  const perLength = 1 / (Math.sqrt(runX * runX + runZ * runZ) || 1);
+  bodies[at + BODY.onwardX] = runX * perLength;
+  bodies[at + BODY.onwardZ] = runZ * perLength;
 }
 
 function distanceToCorner(trip: Trip, bodies: Float64Array, at: number): number {

@@ -6,7 +6,7 @@ import { goalKeyAt } from '../planning/goals.js';
 import type { Planner } from '../planning/planner.js';
 import type { Route } from '../planning/route.js';
 import type { Trip } from '../planning/trip.js';
-import { STRIDE, type Strides } from '../steering/strides.js';
+import type { Strides } from '../steering/strides.js';
 import type { Surface } from '../surface/surface.js';
 import { BODY } from './bodies.js';
 import { Gathering } from './gathering.js';
@@ -124,9 +124,10 @@ export class Gatherings {
   #count(trip: Trip | undefined): void {
     const gathering = trip && this.#byGoal.get(trip.goalKey);
     if (!trip || !gathering?.growing) return;
-    const { numbers } = this.#strides;
-    const at = STRIDE.size * trip.entity;
-    const [x, y, z] = [numbers[at + STRIDE.x], numbers[at + STRIDE.y], numbers[at + STRIDE.z]];
+    const { ends } = this.#strides;
+    const x = ends[3 * trip.entity];
+    const y = ends[3 * trip.entity + 1];
+    const z = ends[3 * trip.entity + 2];
     const room = gathering.roomFor(this.#agents.radius[trip.entity]);
     // Walkers may be anywhere on the map, and judging a far cell is dear.
     const inside = trip.route ? room.hasGrownOver(x, z) : room.contains(x, z);

@@ -95,7 +95,8 @@ export class GoalRoom {
   }
 
   hasGrownOver(x: number, z: number): boolean {
-    const [column, row] = [Math.floor(this.#map.column(x)), Math.floor(this.#map.row(z))];
+    const column = Math.floor(this.#map.column(x));
+    const row = Math.floor(this.#map.row(z));
     const distance = Math.max(Math.abs(column - cellX(this.#goal)), Math.abs(row - cellY(this.#goal)));
     return distance <= this.#extent + 1 && this.#flooded.has(packCell(column, row));
   }

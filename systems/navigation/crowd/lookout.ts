@@ -42,7 +42,9 @@ export class Lookout {
 
   /** Along the body's way. */
   seesAhead(metres: number, radiusShare: number): boolean {
-    const [walker, bodies, at] = [this.#walker, this.#bodies, this.#at];
+    const walker = this.#walker;
+    const bodies = this.#bodies;
+    const at = this.#at;
     walker.toX = bodies[at + BODY.x] + metres * bodies[at + BODY.wayX];
     walker.toY = Number.NaN;
     walker.toZ = bodies[at + BODY.z] + metres * bodies[at + BODY.wayZ];

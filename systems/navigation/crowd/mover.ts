@@ -5,7 +5,7 @@ import type { World } from '../../../engine/ecs/world.js';
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Vec3 } from '../../../engine/math/types.js';
 import type { Trip } from '../planning/trip.js';
-import { GAIT, STRIDE, type Strides } from '../steering/strides.js';
+import { GAIT, type Strides } from '../steering/strides.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf, Walker } from '../surface/walker.js';
 import { BODY } from './bodies.js';
@@ -21,6 +21,8 @@ const ROUTE_FACING_SHARE = 0.2;
 const SMALLEST_MOVE_METRES = 1e-5;
 /** A gliding agent makes a turn of under 5° at once, since its matrix then changes little for the rest of the stride. */
 const SLIGHT_TURN_COSINE = 0.996;
+/** A turn with a smaller sine than this is left for later: 0.02°, or 1.5° for a gliding agent. */
+const NO_TURN_SINE = { ticking: 3e-4, gliding: 0.026 };
 /** One that squeezes past keeps a little less from walls than from the other, and gets its girth back at this rate. */
 const SQUEEZING_SHARE = 0.8;
 const GIRTH_A_SECOND = 1;
@@ -67,7 +69,8 @@ export class Mover {
     const changeX = share * planned.wishX - bodies[at + BODY.velocityX];
     const changeZ = share * planned.wishZ - bodies[at + BODY.velocityZ];
     const most = acceleration[entity] * bodies[at + BODY.seconds];
-    const changeShare = Math.min(1, most / Math.sqrt(changeX * changeX + changeZ * changeZ));
+    const squared = changeX * changeX + changeZ * changeZ;
+    const changeShare = squared <= most * most ? 1 : most / Math.sqrt(squared);
     planned.velocityX = bodies[at + BODY.velocityX] + changeX * changeShare;
     planned.velocityZ = bodies[at + BODY.velocityZ] + changeZ * changeShare;
     return this.#slide(trip, bodies, at);
@@ -91,22 +94,12 @@ export class Mover {
     if (girth < 1 || trip.girth < 1) {
       trip.girth = Math.min(girth < 1 ? SQUEEZING_SHARE * girth : 1, trip.girth + GIRTH_A_SECOND * seconds);
     }
-    const { numbers } = strides;
-    const stride = STRIDE.size * entity;
-    const perTick = 1 / (ticks || 1);
-    numbers[stride + STRIDE.x] = spot.x;
-    numbers[stride + STRIDE.y] = spot.y;
-    numbers[stride + STRIDE.z] = spot.z;
-    numbers[stride + STRIDE.stepX] = (spot.x - bodies[at + BODY.x]) * perTick;
-    numbers[stride + STRIDE.stepY] = (spot.y - bodies[at + BODY.y]) * perTick;
-    numbers[stride + STRIDE.stepZ] = (spot.z - bodies[at + BODY.z]) * perTick;
-    numbers[stride + STRIDE.dueTick] = strides.tick + (ticks || 1);
-    numbers[stride + STRIDE.gait] = ticks === 0 ? GAIT.ticking : GAIT.gliding;
+    strides.begin(entity, bodies, at, spot);
     if (ticks > 1 && planned.turnCosine < SLIGHT_TURN_COSINE) {
       this.#facing.write(this.#rotation, 0);
       strides.turns[2 * entity] = this.#rotation[1];
       strides.turns[2 * entity + 1] = this.#rotation[3];
-      numbers[stride + STRIDE.gait] = GAIT.turning;
+      strides.gaits[entity] = GAIT.turning;
     } else if (!Number.isNaN(planned.turnCosine)) this.#face(trip);
     if (trip.carrier) carriers.walk(trip, spot);
     else strides.advance(entity);
@@ -117,8 +110,8 @@ export class Mover {
     const { strides, carriers } = this.motion;
     const { entity } = trip;
     this.#agents.velocity.set(velocity, 3 * entity);
-    strides.numbers.set([...point, 0, 0, 0, strides.tick + 1, GAIT.held], STRIDE.size * entity);
     carriers.put(trip, point);
+    strides.standAt(entity, point);
     if (Math.abs(velocity[0]) + Math.abs(velocity[2]) < SMALLEST_MOVE_METRES) return;
     this.#readFacing(trip);
     this.#facing.turnToward(velocity[0], velocity[2], this.#agents.turnRate[entity] * seconds);
@@ -148,12 +141,13 @@ export class Mover {
     const bias = Math.max(SMALLEST_MOVE_METRES, ROUTE_FACING_SHARE * speed[trip.entity] - Math.min(0, headway));
     this.#readFacing(trip);
     const { x, z } = facing;
-    facing.turnToward(
-      velocityX + bias * wayX,
-      velocityZ + bias * wayZ,
-      turnRate[trip.entity] * bodies[at + BODY.seconds],
-    );
-    this.#planned.turnCosine = x * facing.x + z * facing.z;
+    const toX = velocityX + bias * wayX;
+    const toZ = velocityZ + bias * wayZ;
+    const sine = bodies[at + BODY.ticks] > 1 ? NO_TURN_SINE.gliding : NO_TURN_SINE.ticking;
+    if (!facing.isUpright || Math.abs(x * toZ - z * toX) > sine * (x * toX + z * toZ)) {
+      facing.turnToward(toX, toZ, turnRate[trip.entity] * bodies[at + BODY.seconds]);
+      this.#planned.turnCosine = x * facing.x + z * facing.z;
+    }
     if (trip.carrier && this.motion.carriers.turnsItself(trip)) return 1;
     return clamp((facing.x * wayX + facing.z * wayZ) / FULL_SPEED_COSINE, 0, 1);
   }
@@ -169,8 +163,8 @@ export class Mover {
     spot.z = walker.z = bodies[at + BODY.z];
     const runX = velocityX * seconds + bodies[at + BODY.pushX];
     const runZ = velocityZ * seconds + bodies[at + BODY.pushZ];
-    const run = Math.sqrt(runX * runX + runZ * runZ);
-    if (!trip.grounded || !(run > SMALLEST_MOVE_METRES)) return true;
+    const squared = runX * runX + runZ * runZ;
+    if (!(trip.grounded || trip.isOnDeck) || !(squared > SMALLEST_MOVE_METRES * SMALLEST_MOVE_METRES)) return true;
     let scale = 1;
     if (bodies[at + BODY.pushX] !== 0 || bodies[at + BODY.pushZ] !== 0) {
       const fastest = Math.max(
@@ -178,7 +172,12 @@ export class Mover {
         Math.sqrt(velocityX * velocityX + velocityZ * velocityZ),
       );
       if (!(fastest > 0)) return true;
-      scale = Math.min(1, (fastest * seconds) / run);
+      scale = Math.min(1, (fastest * seconds) / Math.sqrt(squared));
+    }
+    if (trip.isOnDeck) {
+      spot.x += runX * scale;
+      spot.z += runZ * scale;
+      return true;
     }
     walker.radius = bodies[at + BODY.radius] * trip.girth;
     walker.runX = runX * scale;

@@ -4,7 +4,6 @@ import type { Store } from '../../../engine/ecs/component.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Planner } from '../planning/planner.js';
 import type { Trip } from '../planning/trip.js';
-import { STRIDE } from '../steering/strides.js';
 import { nearestPlace } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf, Walker } from '../surface/walker.js';
@@ -44,24 +43,23 @@ export class Placement {
     const { strides, carriers, spot } = this.#motion;
     const { entity, grounded } = trip;
     carriers.read(trip, spot);
-    const displaced = Math.abs(spot.x - strides.latest(entity, 0)) + Math.abs(spot.z - strides.latest(entity, 2));
-    const rise = Math.abs(spot.y - strides.latest(entity, 1));
-    const isLeft = displaced === 0 && rise === 0 && !strides.isUnderWay(entity);
-    if (isLeft && !this.edited && !trip.carrier) return;
+    const isUnmoved = !trip.carrier && strides.isUnmoved(entity);
+    if (isUnmoved && !this.edited && !strides.isUnderWay(entity)) return;
     const radius = this.#agents.radius[entity];
     const floorBefore = trip.floor;
     trip.floor = surface.floorAt(spot.x, spot.y, spot.z, radius);
+    if (trip.isOnDeck) trip.grounded = false;
+    if (trip.isOnDeck) return;
     if (trip.carrier === 'controller' && this.#keepsUp(trip, floorBefore)) return;
-    const { cellSize } = mapOf(surface, trip.floor);
+    const leap = mapOf(surface, trip.floor).cellSize + radius;
     const isAloft = trip.carrier !== undefined && this.#isAloft(trip);
-    const isSwept =
-      grounded && !isAloft && this.edited && displaced < radius + cellSize && (displaced === 0 || trip.carrier);
-    const isRescued = isSwept && trip.carrier !== 'controller' && !this.#hasRoom(trip) && this.#rescue(trip);
+    // One that the game has put into a wall is left there.
+    const isClosedOn = this.edited && grounded && (isUnmoved || (trip.carrier === 'parent' && !isAloft));
+    const isRescued = isClosedOn && !this.#hasRoom(trip) && this.#rescue(trip);
     trip.grounded = !isAloft && mapOf(surface, trip.floor).isOpen(spot.x, spot.z);
-    const leapt =
-      Math.abs(spot.x - strides.latest(entity, 0)) + Math.abs(spot.z - strides.latest(entity, 2)) > cellSize + radius;
-    const isAstray =
-      leapt || (rise > ALOFT_METRES && surface.tiles.size > 0) || (trip.grounded && !grounded && displaced > 0);
+    const run = Math.abs(spot.x - strides.latest(entity, 0)) + Math.abs(spot.z - strides.latest(entity, 2));
+    const rise = surface.tiles.size > 0 ? Math.abs(spot.y - strides.latest(entity, 1)) : 0;
+    const isAstray = run > leap || rise > ALOFT_METRES || (trip.grounded && !grounded && run > 0);
     // The search under way began from where the agent had no room.
     if (trip.route ? isAstray || (!trip.grounded && !trip.carrier) : trip.search && (isAstray || isRescued)) {
       this.#planner.replan(trip);
@@ -69,7 +67,7 @@ export class Placement {
   }
 
   /** Lowers or lifts the agents that stand to their floors. */
-  land(surface: Surface, entities: Readonly<Uint32Array>): void {
+  land(surface: Surface, entities: Readonly<Uint32Array>, lockstep: boolean): void {
     const world = this.#world;
     const { strides, carriers } = this.#motion;
     const { position } = world.store(Transform);
@@ -77,14 +75,13 @@ export class Placement {
     for (const entity of entities) {
       const [x, y, z] = [position[3 * entity], position[3 * entity + 1], position[3 * entity + 2]];
       // In lockstep, paused frames must leave alone those whom ticks have placed.
-      const isPlaced =
-        x === strides.latest(entity, 0) && y === strides.latest(entity, 1) && z === strides.latest(entity, 2);
-      if ((isPlaced && strides.isUnderWay(entity)) || carriers.carrierOf(entity)) continue;
+      const isPlaced = strides.isUnmoved(entity);
+      if ((isPlaced && (strides.isUnderWay(entity) || lockstep)) || carriers.carrierOf(entity)) continue;
       const height = mapOf(surface, surface.floorAt(x, y, z, this.#agents.radius[entity])).heightAt(x, z, y);
       if (height === y || this.#isOnLink(entity)) continue;
       if (world.has(entity, Interpolated)) previous[3 * entity + 1] += height - y;
       position[3 * entity + 1] = height;
-      if (isPlaced) strides.numbers[STRIDE.size * entity + STRIDE.y] = height;
+      if (isPlaced) strides.notePosition(entity);
     }
   }
 

@@ -1,7 +1,7 @@
 import { clamp } from '../../../engine/math/scalar.js';
 import type { Trip } from '../planning/trip.js';
-import { FULL_IMPATIENCE_SECONDS, MOST_IMPATIENCE_SECONDS } from './avoidance.js';
 import { BODY } from './bodies.js';
+import { FULL_IMPATIENCE_SECONDS, MOST_IMPATIENCE_SECONDS } from './right-of-way.js';
 
 /** Getting this share of its radius nearer to the goal counts as progress. */
 const PROGRESS_RADII = 0.3;
@@ -25,7 +25,9 @@ export function watchProgress(trip: Trip, bodies: Float64Array, at: number): voi
   const calming = trip.squeezing ? 0 : CALMING_RATE * seconds;
   const change = stalledSeconds > STALL_SECONDS ? seconds : -calming;
   const isStuck = stalledSeconds > STUCK_SECONDS;
-  const most = isStuck ? MOST_IMPATIENCE_SECONDS : Math.max(FULL_IMPATIENCE_SECONDS, impatience - seconds);
+  const most = isStuck
+    ? MOST_IMPATIENCE_SECONDS
+    : Math.max(FULL_IMPATIENCE_SECONDS, trip.girth < 1 ? impatience - seconds : 0);
   // Those before a blocked way queue.
   trip.impatience = trip.blocked ? 0 : clamp(impatience + change, 0, most);
 }

@@ -3,7 +3,7 @@ import type { App } from '../../../engine/app/app.js';
 import type { Store } from '../../../engine/ecs/component.js';
 import type { Planner } from '../planning/planner.js';
 import type { Route } from '../planning/route.js';
-import { NO_BATCH, type Trip } from '../planning/trip.js';
+import type { Trip } from '../planning/trip.js';
 import type { Strides } from '../steering/strides.js';
 import { NO_LINK } from '../surface/link.js';
 import type { Surface } from '../surface/surface.js';
@@ -20,6 +20,7 @@ import { Placement } from './placement.js';
 import { Spot } from './spot.js';
 
 const MOST_TIMES_LOST = 20;
+const FIRST_STEP_RADII = 0.25;
 
 /** Steers one agent, in two halves with avoidance between them: it makes the agent's body, and then moves it as that wishes. */
 export class Steerer {
@@ -83,7 +84,7 @@ export class Steerer {
     bodies[at + BODY.velocityX] = velocity[3 * entity];
     bodies[at + BODY.velocityZ] = velocity[3 * entity + 2];
     bodies[at + BODY.pace] = speed[entity];
-    if (route && upkeep.isDue(trip, route)) {
+    if (route && upkeep.isDue(trip, route, bodies[at + BODY.ticks] > 1)) {
       upkeep.review(trip, route, [bodies[at + BODY.x], bodies[at + BODY.y], bodies[at + BODY.z]]);
     }
     if (!(route && this.#setOut(trip, route, bodies, at))) {
@@ -100,10 +101,11 @@ export class Steerer {
 
   /** Returns the ticks for which the agent then glides, or 0 if it is to be steered on the next. */
   move(trip: Trip, bodies: Float64Array, at: number): number {
-    const { route } = trip;
     const mover = this.#mover;
-    if (!route && trip.steeredRoute) stop(bodies, at);
+    if (!trip.route && trip.steeredRoute) stop(bodies, at);
     const ticks = bodies[at + BODY.ticks] | 0;
+    if (trip.route && !trip.steeredRoute && ticks > 1) this.#startOff(trip, bodies, at);
+    const { route } = trip;
     if (ticks === 0) this.#dodger.dodge(trip, bodies, at);
     trip.squeezing = (bodies[at + BODY.contacts] & CONTACT.oncoming) !== 0;
     // A stride that would cut through a wall, or lead up to a link, is taken tick by tick instead.
@@ -116,7 +118,6 @@ export class Steerer {
     if (!route && trip.gatheredArea > 0) this.#gatherings.keepInRoom(trip, bodies, at, this.#spot);
     mover.commit(trip, bodies, at);
     const glides = bodies[at + BODY.ticks] > 0;
-    if (!glides && ticks > 0) trip.dueTick = NO_BATCH;
     if (route && route === trip.steeredRoute) {
       if (!isCareful) this.#arrival.endIfThere(trip, route, bodies, at, this.#spot);
       else if (!glides) this.#crossings.enterIfThere(trip, route, this.#spot);
@@ -125,9 +126,20 @@ export class Steerer {
     return glides ? ticks : 0;
   }
 
+  /** An agent that has got its route since its body was made turns to it now, with a step too short to need avoidance. */
+  #startOff(trip: Trip, bodies: Float64Array, at: number): void {
+    this.prepare(trip, bodies, at);
+    const pace = Math.min(
+      bodies[at + BODY.pace],
+      (FIRST_STEP_RADII * bodies[at + BODY.radius]) / bodies[at + BODY.seconds],
+    );
+    bodies[at + BODY.wishX] = pace * bodies[at + BODY.wayX];
+    bodies[at + BODY.wishZ] = pace * bodies[at + BODY.wayZ];
+  }
+
   /** Returns whether the agent has a way to go along. */
   #setOut(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
-    if (!trip.grounded) return false;
+    if (!trip.grounded && !trip.isOnDeck) return false;
     if (!this.#follower.follow(trip, route, bodies, at)) {
       // An agent that has lost its route asks for another, unless it is shut in by gaps too narrow for it.
       if (route.field) trip.sharing = 'alone';

@@ -30,7 +30,8 @@ export class FieldReader {
     const sheet = data.sheets.get(this.floor);
     if (!sheet) return false;
     const map = mapOf(surface, this.floor);
-    const [column, row] = [map.column(this.x), map.row(this.z)];
+    const column = map.column(this.x);
+    const row = map.row(this.z);
     this.#column = Math.floor(column);
     this.#row = Math.floor(row);
     let cell = this.#cellIn(sheet);
@@ -58,7 +59,8 @@ export class FieldReader {
     for (let step = 0; step <= LINK_METRES * map.cellsPerMetre; step++) {
       const cell = this.#cellIn(sheet);
       if (cell < 0) break;
-      const [wayX, wayZ] = [sheet.ways[2 * cell], sheet.ways[2 * cell + 1]];
+      const wayX = sheet.ways[2 * cell];
+      const wayZ = sheet.ways[2 * cell + 1];
       if (wayX === 0 && wayZ === 0) return sheet.links.get(cell);
       this.#column += Math.round(wayX / WAY_UNIT);
       this.#row += Math.round(wayZ / WAY_UNIT);

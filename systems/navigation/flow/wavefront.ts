@@ -4,10 +4,10 @@ import type { Vec3 } from '../../../engine/math/types.js';
 import { isSet } from '../grid/bit-plane.js';
 import { START_MARGIN_CELLS } from '../grid/footing.js';
 import { type Join, joinsOf } from '../routing/joins.js';
-import { NO_LINK } from '../surface/link.js';
 import { centreOf, type Place, placeOf } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { BucketQueue } from './bucket-queue.js';
+import { finish } from './finish.js';
 import type { FieldSheet } from './flow-field.js';
 import { Sheet } from './sheet.js';
 
@@ -16,6 +16,8 @@ const BUCKET_CELLS = 0.25;
 /** Once it has come to all the agents, the front goes on by this much, for those that stray or come later. */
 const MARGIN_METRES = 24;
 const MARGIN_SHARE = 0.2;
+const NO_LAST_BUCKET = 2 ** 30;
+const LEAST_RISE = 1 + 2 ** -22;
 /** A cost of 0 would mean that the front has not come. */
 const GOAL_METRES = 1e-3;
 
@@ -49,14 +51,14 @@ export class Wavefront {
     const root = placeOf(this.#surface, goal, this.#radius, START_MARGIN_CELLS);
     if (root) this.#offerAt(root, GOAL_METRES);
     const queue = this.#queue;
-    let lastBucket = Infinity;
+    let lastBucket = NO_LAST_BUCKET;
     while (queue.pop() && queue.bucket <= lastBucket) {
       const sheet = this.#sheets[queue.sheet];
-      if (isSet(sheet.open.words, queue.cell)) this.#settle(sheet, queue.cell);
-      if (this.#unreached > 0 || lastBucket < Infinity) continue;
-      lastBucket = (1 + MARGIN_SHARE) * queue.bucket + MARGIN_METRES * this.#bucketsPerMetre;
+      if ((sheet.open.words[queue.cell >> 5] >> queue.cell) & 1) this.#settle(sheet, queue.cell);
+      if (this.#unreached > 0 || lastBucket < NO_LAST_BUCKET) continue;
+      lastBucket = Math.ceil((1 + MARGIN_SHARE) * queue.bucket + MARGIN_METRES * this.#bucketsPerMetre);
     }
-    return new Map(this.#sheets.filter(({ right }) => right > 0).map((sheet) => [sheet.floor, sheet.crop()]));
+    return new Map(this.#sheets.filter(({ right }) => right > 0).map((sheet) => [sheet.floor, finish(sheet)]));
   }
 
   #sheetOf(floor: number): Sheet {
@@ -85,8 +87,7 @@ export class Wavefront {
       if (!this.#offerAt(from, sheet.costs[cell] + Math.max(GOAL_METRES, cost * this.#perCost))) continue;
       const other = this.#sheetOf(from.floor);
       const [entry, exit] = [centreOf(this.#surface, from), centreOf(this.#surface, to)];
-      if (link === NO_LINK) other.setWay(other.cellOf(from), exit[0] - entry[0], exit[2] - entry[2]);
-      else other.setLink(other.cellOf(from), { link, entry, exit });
+      other.exits.set(other.cellOf(from), { cost: -other.costs[other.cellOf(from)], link, entry, exit });
     }
   }
 
@@ -100,56 +101,55 @@ export class Wavefront {
     const before = -sheet.costs[cell];
     if (before > 0 && before <= cost) return false;
     sheet.costs[cell] = -cost;
-    const bucket = (cost * this.#bucketsPerMetre) | 0;
-    if (before === 0 || bucket < ((before * this.#bucketsPerMetre) | 0)) this.#queue.push(bucket, sheet.index, cell);
+    this.#queue.push((cost * this.#bucketsPerMetre) | 0, sheet.index, cell);
     return true;
   }
 
+  /** Makes a cell's cost final, and passes it on to its neighbours. */
   #settle(sheet: Sheet, cell: number): void {
-    const { words, bitsPerRow } = sheet.open;
-    const { cells, width } = sheet.map.grid;
+    const { costs, open } = sheet;
+    const { words, bitsPerRow } = open;
+    const { cells, width, weighted, lowestCost } = sheet.map.grid;
     words[cell >> 5] &= ~(1 << cell);
-    sheet.costs[cell] = -sheet.costs[cell];
-    const row = sheet.row(cell);
-    const column = cell - sheet.open.bitOf(0, row);
-    if (column < sheet.left) sheet.left = column;
-    if (column >= sheet.right) sheet.right = column + 1;
-    if (row < sheet.top) sheet.top = row;
-    if (row >= sheet.bottom) sheet.bottom = row + 1;
-    if (isSet(sheet.starts.words, cell)) this.#unreached--;
-    if (isSet(sheet.joined.words, cell)) this.#cross(sheet, cell);
+    costs[cell] = -costs[cell];
+    const row = ((cell - sheet.firstCell) / bitsPerRow) | 0;
+    const column = cell - sheet.firstCell - row * bitsPerRow;
+    sheet.include(column, row);
+    if ((sheet.starts.words[cell >> 5] >> cell) & 1) this.#unreached--;
+    if ((sheet.joined.words[cell >> 5] >> cell) & 1) this.#cross(sheet, cell);
     const at = row * width + column;
-    if (isSet(words, cell - 1)) this.#update(sheet, cell - 1, cells[at - 1]);
-    if (isSet(words, cell + 1)) this.#update(sheet, cell + 1, cells[at + 1]);
-    if (isSet(words, cell - bitsPerRow)) this.#update(sheet, cell - bitsPerRow, cells[at - width]);
-    if (isSet(words, cell + bitsPerRow)) this.#update(sheet, cell + bitsPerRow, cells[at + width]);
-  }
-
-  /** Works out a cell's cost and way from those of its neighbours that are final. */
-  #update(sheet: Sheet, cell: number, cellCost: number): void {
-    const { costs } = sheet;
-    const { bitsPerRow } = sheet.open;
-    const step = cellCost * this.#perCost * sheet.map.cellSize;
-    const stepX = isCheaper(costs[cell - 1], costs[cell + 1]) ? -1 : 1;
-    const stepZ = isCheaper(costs[cell - bitsPerRow], costs[cell + bitsPerRow]) ? -1 : 1;
-    const across = costs[cell + stepX];
-    const along = costs[cell + stepZ * bitsPerRow];
-    const difference = across - along;
-    // Where two fronts meet behind a wall's corner, a way between them would lead into it.
-    const slants =
-      across > 0 && along > 0 && Math.abs(difference) < step && costs[cell + stepX + stepZ * bitsPerRow] > 0;
-    if (slants) {
-      const cost = (across + along + Math.sqrt(2 * step * step - difference * difference)) / 2;
-      if (this.#offer(sheet, cell, cost)) sheet.setWay(cell, stepX * (cost - across), stepZ * (cost - along));
-      return;
+    // On ground of one cost the cells are not read, since memory sets the pace.
+    if ((words[(cell - 1) >> 5] >> (cell - 1)) & 1)
+      this.#update(sheet, cell, -1, weighted ? cells[at - 1] : lowestCost);
+    if ((words[(cell + 1) >> 5] >> (cell + 1)) & 1) this.#update(sheet, cell, 1, weighted ? cells[at + 1] : lowestCost);
+    if ((words[(cell - bitsPerRow) >> 5] >> cell) & 1) {
+      this.#update(sheet, cell, -bitsPerRow, weighted ? cells[at - width] : lowestCost);
     }
-    const goesAcross = isCheaper(across, along);
-    if (!this.#offer(sheet, cell, (goesAcross ? across : along) + step)) return;
-    sheet.setWay(cell, goesAcross ? stepX : 0, goesAcross ? 0 : stepZ);
+    if ((words[(cell + bitsPerRow) >> 5] >> cell) & 1) {
+      this.#update(sheet, cell, bitsPerRow, weighted ? cells[at + width] : lowestCost);
+    }
   }
-}
 
-/** Only costs that are final count. */
-function isCheaper(one: number, other: number): boolean {
-  return one > 0 && !(other > 0 && other <= one);
+  /** Works out the cost of the cell at an offset from one that has just become final. */
+  #update(sheet: Sheet, from: number, offset: number, cellCost: number): void {
+    const { costs } = sheet;
+    const cell = from + offset;
+    const step = cellCost * sheet.metresPerCost;
+    const own = costs[from];
+    // The front may also have come from one side. That side does not count behind a wall's corner, where two fronts meet.
+    const aside = Math.abs(offset) === 1 ? sheet.open.bitsPerRow : 1;
+    const one = costs[from - aside] > 0 ? costs[cell - aside] : 0;
+    const other = costs[from + aside] > 0 ? costs[cell + aside] : 0;
+    const beside = one > 0 && !(other > 0 && other < one) ? one : other;
+    const difference = own - beside;
+    const slants = beside > 0 && Math.abs(difference) < step;
+    const exact = slants ? (own + beside + Math.sqrt(2 * step * step - difference * difference)) / 2 : own + step;
+    // However it is rounded, it is dearer than the cell that it comes from.
+    const cost = Math.max(exact, own * LEAST_RISE);
+    const before = -costs[cell];
+    if (before > 0 && before <= cost) return;
+    costs[cell] = -cost;
+    const bucket = (cost * this.#bucketsPerMetre) | 0;
+    if (before === 0 || bucket < ((before * this.#bucketsPerMetre) | 0)) this.#queue.push(bucket, sheet.index, cell);
+  }
 }

@@ -11,13 +11,14 @@ import type { NavigationSettings } from '../options.js';
 import { isConnected } from '../routing/reach.js';
 import type { PathStatus } from '../search/path-buffer.js';
 import type { Surface } from '../surface/surface.js';
+import { Decks } from './decks.js';
 import { Arrivals, goalKeyOf } from './goals.js';
 import { type RequestClient, Requests } from './requests.js';
 import { Route, type Way } from './route.js';
 import { type Crossing, SavedTrips } from './saved-trips.js';
 import { Targets } from './targets.js';
 import { Traffic } from './traffic.js';
-import { NO_BATCH, Trip } from './trip.js';
+import { Trip } from './trip.js';
 import { Upkeep } from './upkeep.js';
 import { Waiting } from './waiting.js';
 
@@ -34,17 +35,20 @@ export class Planner implements RequestClient {
   /** Where searches start for agents that are not on open ground: the far end of a link, or beside a character. */
   readonly landings = new Map<Trip, Vec3>();
   readonly arrivals = new Arrivals();
+  readonly decks: Decks;
   readonly requests: Requests;
   readonly traffic: Traffic;
   readonly upkeep: Upkeep;
   readonly saved: SavedTrips;
+  surface: Surface | undefined;
+  /** Called when an agent's target or route has changed. */
+  onNews: (entity: Entity) => void = () => {};
   readonly #world: World;
   readonly #agents: Store<typeof NavAgent.schema>;
   readonly #targets: Targets;
   readonly #waiting: Waiting;
   readonly #pages: Float64Array[] = [];
   #entities: Readonly<Uint32Array> | undefined;
-  surface: Surface | undefined;
   #tick = 0;
 
   constructor(app: App, settings: NavigationSettings) {
@@ -52,6 +56,7 @@ export class Planner implements RequestClient {
     this.#world = world;
     this.#agents = world.store(NavAgent);
     this.#targets = new Targets(world);
+    this.decks = new Decks(world);
     this.traffic = new Traffic(world);
     this.requests = new Requests(app, settings, this);
     this.upkeep = new Upkeep(world, this.requests);
@@ -65,8 +70,9 @@ export class Planner implements RequestClient {
     this.#tick = tick;
     if (surface !== this.surface) {
       this.surface = surface;
-      for (const trip of this.trips) if (trip?.route || trip?.isAsking) this.replan(trip);
+      for (const trip of this.trips) if ((trip?.route || trip?.isAsking) && !trip.isOnDeck) this.replan(trip);
     }
+    for (const trip of this.decks.update()) this.replan(trip);
     this.#targets.forEachChanged(this.agents(), (entity) => this.#followOrders(this.trips[entity] as Trip));
     if (surface) this.#waiting.update(surface, tick);
     this.requests.update(surface, tick);
@@ -83,6 +89,7 @@ export class Planner implements RequestClient {
 
   /** Drops the route, and asks for another from where the agent is. */
   replan(trip: Trip): void {
+    this.decks.end(trip);
     trip.route = undefined;
     this.#agents.status[trip.entity] = 'waiting';
     this.requests.ask(trip);
@@ -93,6 +100,7 @@ export class Planner implements RequestClient {
     if (trip.drifted || trip.blocked) return;
     if (trip.isAsking && (partial || !trip.hadWay)) return;
     this.requests.cancel(trip);
+    this.decks.end(trip);
     trip.route = undefined;
     this.arrivals.add(trip, this.#agents.radius[trip.entity]);
     this.#agents.status[trip.entity] = partial ? 'stopped-short' : 'arrived';
@@ -123,6 +131,7 @@ export class Planner implements RequestClient {
   deliver(trip: Trip, outcome: PathStatus, way: Way): void {
     const surface = this.surface as Surface;
     const { target, allowPartial } = this.#agents;
+    this.onNews(trip.entity);
     trip.answerVersion = way.version;
     trip.answerTick = this.#tick;
     // A listener for an earlier answer may have sent this agent elsewhere. The next tick will see to it.
@@ -136,6 +145,7 @@ export class Planner implements RequestClient {
   }
 
   #setOut(trip: Trip, way: Way): void {
+    if (trip.blocked) trip.stalledSeconds = 0;
     this.#waiting.remove(trip);
     this.#follow(trip, way);
     trip.hadWay = !way.partial && !trip.drifted;
@@ -184,7 +194,6 @@ export class Planner implements RequestClient {
     const trip = this.trips[entity];
     if (!trip) return;
     this.#abandon(trip);
-    trip.dueTick = NO_BATCH;
     this.crossings.delete(trip);
     this.landings.delete(trip);
     this.trips[entity] = undefined;
@@ -193,6 +202,7 @@ export class Planner implements RequestClient {
 
   #abandon(trip: Trip): void {
     this.requests.cancel(trip);
+    this.decks.end(trip);
     this.#waiting.remove(trip);
     this.arrivals.remove(trip);
     trip.route = undefined;
@@ -208,6 +218,7 @@ export class Planner implements RequestClient {
     const { entity } = trip;
     const { target, status } = this.#agents;
     const [x, y, z] = [target[3 * entity], target[3 * entity + 1], target[3 * entity + 2]];
+    this.onNews(entity);
     if (Number.isNaN(x)) {
       this.#abandon(trip);
       trip.targetX = Number.NaN;
@@ -223,6 +234,18 @@ export class Planner implements RequestClient {
     [trip.targetX, trip.targetY, trip.targetZ] = [x, y, z];
     if (!moved && status[entity] !== 'idle') return;
     trip.hadWay = false;
+    const spot = this.decks.spotOf(trip);
+    if (spot || trip.isOnDeck) this.#abandon(trip);
+    if (spot) {
+      this.decks.start(trip, spot);
+      status[entity] = 'moving';
+    } else this.#retarget(trip, hasFloors);
+  }
+
+  /** A target that has moved a little is chased, and any other begins a new trip. */
+  #retarget(trip: Trip, hasFloors: boolean): void {
+    const { entity, targetX: x, targetY: y, targetZ: z } = trip;
+    const { status } = this.#agents;
     const { position } = this.#world.columns(Transform);
     const toGo = trip.carrier ? 0 : Math.abs(x - position[3 * entity]) + Math.abs(z - position[3 * entity + 2]);
     const drift =

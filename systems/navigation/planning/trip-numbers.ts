@@ -1,6 +1,6 @@
 import type { Entity } from '../../../engine/ecs/handle.js';
 
-const NUMBERS = 10;
+const NUMBERS = 11;
 const TRIPS_IN_A_PAGE = 1024;
 
 /**
@@ -93,5 +93,13 @@ export class TripNumbers {
   }
   set shortfall(value: number) {
     this.#page[this.#at + 9] = value;
+  }
+
+  /** The squared radius that it adds to the crowd at its goal, once it has arrived. */
+  get gatheredArea(): number {
+    return this.#page[this.#at + 10];
+  }
+  set gatheredArea(value: number) {
+    this.#page[this.#at + 10] = value;
   }
 }

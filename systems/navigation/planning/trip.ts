@@ -6,9 +6,6 @@ import type { Route } from './route.js';
 import type { Asker } from './search-queue.js';
 import { TripNumbers } from './trip-numbers.js';
 
-/** The `dueTick` of an agent whose body is in no batch. */
-export const NO_BATCH = -1;
-
 /** What the plugin keeps for one agent. A new agent with a recycled entity gets a new one. */
 export class Trip extends TripNumbers implements Asker {
   // What each steering reads comes first, so that it shares a line of the cache.
@@ -16,9 +13,6 @@ export class Trip extends TripNumbers implements Asker {
   route: Route | undefined;
   /** The route that its latest body was made for. */
   steeredRoute: Route | undefined;
-  /** Where its latest body is: the tick of the batch, and its place in that. */
-  dueTick = NO_BATCH;
-  slot = 0;
   /** The floor that it is on, at the end of its stride. */
   floor = BASE_FLOOR;
   /** How often it has been steered. */
@@ -27,6 +21,8 @@ export class Trip extends TripNumbers implements Asker {
   grounded = false;
   /** What else moves it. */
   carrier: 'parent' | 'controller' | undefined;
+  /** It walks on its parent, and not on the surface. */
+  isOnDeck = false;
   touchedWall = false;
   squeezing = false;
   /** It has met the crowd at its goal while still behind a wall or a door, and is pushing its way in. */
@@ -59,8 +55,6 @@ export class Trip extends TripNumbers implements Asker {
   askedX = Number.NaN;
   askedY = Number.NaN;
   askedZ = Number.NaN;
-  /** The squared radius that it adds to the crowd at its goal, once it has arrived. */
-  gatheredArea = 0;
 
   constructor(entity: Entity, pages: (Float64Array | undefined)[]) {
     super(entity, pages);

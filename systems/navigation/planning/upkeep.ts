@@ -10,8 +10,8 @@ import type { Route } from './route.js';
 import { canWalk, isCut, mayBeOutdated } from './route-checks.js';
 import type { Trip } from './trip.js';
 
-/** After an edit, routes are checked over this many steerings. The walls hold agents back meanwhile. */
-const STEERINGS_BETWEEN_CHECKS = 4;
+/** After an edit, routes are checked over this many ticks, or when next steered. The walls hold agents back meanwhile. */
+const TICKS_BETWEEN_CHECKS = 4;
 /** An obstacle that keeps moving has an agent search again no more often than this. */
 export const TICKS_BETWEEN_SEARCHES = 30;
 /** Looking for short cuts can wait, so it takes no more searches than this in a tick, and none while others queue. */
@@ -42,11 +42,12 @@ export class Upkeep {
   }
 
   /** Whether `review` has anything to do. It is apart, since it runs for every agent. */
-  isDue(trip: Trip, route: Route): boolean {
+  isDue(trip: Trip, route: Route, glides: boolean): boolean {
+    if (trip.isOnDeck) return false;
     if (route.isOnField) return route.field?.dropped === true;
     if (trip.drifted) return true;
     const doubtful = route.version !== this.#version || route.cut || route.outdated;
-    return doubtful && (trip.steerings + trip.entity) % STEERINGS_BETWEEN_CHECKS === 0;
+    return doubtful && (glides || (trip.steerings + trip.entity) % TICKS_BETWEEN_CHECKS === 0);
   }
 
   review(trip: Trip, route: Route, here: Vec3): void {

@@ -8,9 +8,6 @@ import type { Traffic } from './traffic.js';
 import type { Trip } from './trip.js';
 import { TICKS_BETWEEN_SEARCHES } from './upkeep.js';
 
-/** An agent that has made no headway for this long stands in the queue before a blocked way. */
-const QUEUED_SECONDS = 1;
-
 /** Agents whose way is blocked for now. They go as far as they can, and ask again whenever the surface has changed. */
 export class Waiting {
   readonly #agents: Store<typeof NavAgent.schema>;
@@ -57,7 +54,7 @@ export class Waiting {
     const passed = Math.min(1, tick - this.#tick);
     this.#tick = tick;
     for (const trip of this.#trips) {
-      const stands = !trip.route || trip.halted || trip.stalledSeconds > QUEUED_SECONDS;
+      const stands = !trip.route || trip.halted;
       const { status } = this.#agents;
       // A listener may have set it, to try again.
       if (status[trip.entity] !== 'idle') status[trip.entity] = stands ? 'waiting' : 'moving';

@@ -39,7 +39,7 @@ export class SteeringThreads {
   }
 
   send(batch: Batch, tick: number): void {
-    const { dueTick, uses, count, storeys } = batch;
+    const { dueTick, uses, steered, count, storeys } = batch;
     const rests = this.#deaths >= MOST_DEATHS_IN_A_ROW && tick < this.#deathTick + RESTING_TICKS;
     // A worker that is behind gets nothing until it has caught up.
     const isBehind = [...this.#unanswered].some((due) => due <= tick);
@@ -50,7 +50,7 @@ export class SteeringThreads {
     bodies.set(batch.bodies.subarray(0, length));
     this.#unanswered.add(dueTick);
     this.#pool.idlest
-      .call('avoid', { bodies, steered: batch.trips.length, count, storeys }, { transfer: [bodies.buffer] })
+      .call('avoid', { bodies, steered, count, storeys }, { transfer: [bodies.buffer] })
       .then(
         (answer) => {
           this.#deaths = 0;
@@ -66,9 +66,10 @@ export class SteeringThreads {
 
   /** The batch's bodies, with their wishes. They are good until the next `send`. */
   receive(batch: Batch): Float64Array {
-    const { answer, bodies, count, storeys, trips } = batch;
-    if (!answer) return this.#own.avoid({ bodies, steered: trips.length, count, storeys }).value;
-    this.#profiler.count('steeringsInWorkers', trips.length);
+    const { answer, bodies, count, storeys, steered } = batch;
+    this.#profiler.count('steerings', steered);
+    if (!answer) return this.#own.avoid({ bodies, steered, count, storeys }).value;
+    this.#profiler.count('steeringsInWorkers', steered);
     if (this.#spare.length < 2) this.#spare.push(answer);
     return answer;
   }

@@ -58,3 +58,15 @@ export const distance = ([x, z], [otherX, otherZ]) => Math.hypot(x - otherX, z -
 export function formation(count, columns, [x, z]) {
   return Array.from({ length: count }, (_, i) => [x + 1.4 * (i % columns), z + 1.4 * Math.floor(i / columns)]);
 }
+
+/** The least distance between two of some points. It sorts them, so thousands are quick. */
+export function closestPair(points) {
+  const sorted = points.toSorted(([x], [otherX]) => x - otherX);
+  let least = Infinity;
+  sorted.forEach((point, i) => {
+    for (let j = i + 1; j < sorted.length && sorted[j][0] - point[0] < least; j++) {
+      least = Math.min(least, distance(point, sorted[j]));
+    }
+  });
+  return least;
+}

@@ -1,12 +1,8 @@
 import { NavObstacle, Transform } from 'scarp';
 import { NavGrid } from 'scarp/navigation';
 import { expect, test } from 'vitest';
-import { distance, formation, room, stage } from './agents.js';
+import { closestPair, distance, formation, room, stage } from './agents.js';
 import { randomBox, wholeNumbers } from './reference.js';
-
-function closestPair(points) {
-  return Math.min(...points.flatMap((point, i) => points.slice(0, i).map((other) => distance(point, other))));
-}
 
 test.each([
   ['head on', [45, 20], [15, 20]],
@@ -64,18 +60,20 @@ test('a small agent goes round a giant', async () => {
 test.each([
   ['a door two agents wide', { gap: 2 }, 30],
   ['a corridor one agent wide', { gap: 1, thickness: 8 }, 8],
-])('two crowds swap sides through %s', async (_, shape, count) => {
+])('two crowds swap sides through %s, and none stands in another', async (_, shape, count) => {
   const grid = room(shape);
   const { spawn, at, finish, events } = await stage({ grid });
   const agents = formation(count, 4, [8, 14]).flatMap(([x, z]) => [
     spawn([x, z], [x + 44, z]),
     spawn([x + 36, z], [x - 6, z]),
   ]);
-  let inWall = 0;
+  let [inWall, closest] = [0, Infinity];
   finish(() => {
+    closest = Math.min(closest, closestPair(agents.map(at)));
     for (const agent of agents) inWall += Number(grid.get(...at(agent).map(Math.floor)) === 0);
   });
   expect(inWall).toBe(0);
+  expect(closest).toBeGreaterThan(0.3);
   expect(events.filter(([, outcome]) => outcome === 'arrived')).toHaveLength(2 * count);
 });
 
@@ -107,3 +105,14 @@ test.each([0, 1, 2, 3])(
     expect(new Set(events.map(([agent]) => agent)).size).toBe(agents.length);
   },
 );
+
+test('a crowd queues for a door one agent wide', async () => {
+  const { spawn, at, finish, events } = await stage({ grid: room({ gap: 1 }) });
+  const agents = formation(40, 5, [18, 14]).map(([x, z]) => spawn([x, z], [x + 28, z]));
+  let closest = Infinity;
+  finish(() => {
+    closest = Math.min(closest, closestPair(agents.map(at)));
+  });
+  expect(closest).toBeGreaterThan(0.55);
+  expect(events.map(([, outcome]) => outcome)).toEqual(agents.map(() => 'arrived'));
+});
