@@ -123,5 +123,8 @@ test('the crowd is 10,000 agents in coloured hosts, which find paths', OPTIONS, 
   await toggle(page, 'paths');
   const isPath = ([red, green, blue]) => red > 235 && green > 210 && blue < 110;
   expect(share(await pictureWith(page), floor, isPath)).toBeGreaterThan(share(picture, floor, isPath) + 0.002);
+  await toggle(page, 'navigation');
+  const isHatch = ([red, green, blue]) => green > 200 && red < 110 && blue < 130;
+  expect(share(await pictureWith(page), floor, isHatch)).toBeGreaterThan(share(picture, floor, isHatch) + 0.02);
   expect(problems).toEqual([]);
 });
