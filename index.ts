@@ -19,6 +19,8 @@ export { type RenderTexture, renderTexture } from './assets/geometry/render-text
 export type { CylinderOptions, SphereOptions } from './assets/geometry/shapes.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
 export type { HeightField } from './assets/terrain/height-field.js';
+export type { TerrainSignature } from './assets/terrain/signature.js';
+export type { LevelWater } from './assets/terrain/waters.js';
 export type { SampleWindow } from './assets/terrain/window.js';
 export type { BuiltLayer, Chunk, ChunkInfo, LayerAssets } from './assets/world/chunk.js';
 export { type LoadedChunk, type LoadedLayer, type SolidPart, solidPartsOf } from './assets/world/chunk.js';
@@ -112,6 +114,7 @@ export {
 export { type ScreenEffectOptions, screenEffect } from './components/screen-effect.js';
 export type { SkyImage } from './components/sky.js';
 export { type SkyCanvas, type SkyChange, SkyCover } from './components/sky-cover.js';
+export { sunOf } from './components/sun.js';
 export type { WorldMatrixState } from './components/transform.js';
 export { WorldMatrices } from './components/transform.js';
 export { type WaterSample, waterAt } from './components/water-query.js';

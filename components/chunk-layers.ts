@@ -50,18 +50,19 @@ export class ChunkLayerSet {
   }
 
   /**
-   * Adds a layer, or replaces the one of its name: `set({ ...forest, settings })`. With a region, only the chunks within
-   * the layer's reach of it are built again.
+   * Adds a layer, or replaces the one of its name: `set({ ...forest, settings })`. With a region, or several, only the
+   * chunks within the layer's reach of them are built again.
    */
-  set(layer: ChunkLayer, region: Region = EVERYWHERE): void {
+  set(layer: ChunkLayer, region: Region | readonly Region[] = EVERYWHERE): void {
     refuseWhileImporting();
     checkLayer(layer);
-    checkRegion(region);
+    const regions = [region].flat();
+    for (const one of regions) checkRegion(one);
     const known = this.#layers.some(({ name }) => name === layer.name);
     const copy = { ...layer, settings: structuredClone(layer.settings) };
     const layers = this.#layers.map((other) => (other.name === layer.name ? copy : other));
     this.#layers = inBuildOrder(known ? layers : [...layers, copy]);
-    this.#changed.push(known ? region : EVERYWHERE);
+    for (const one of known ? regions : [EVERYWHERE]) this.#changed.push(one);
   }
 
   /** Returns whether there was such a layer. */

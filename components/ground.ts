@@ -2,6 +2,7 @@ import { extentOf, type HeightField, heightAt, indexOf } from '../assets/terrain
 import { normalAt, raycastField } from '../assets/terrain/raycast.js';
 import { checkRegion, grownBy } from '../assets/terrain/regions.js';
 import type { Shaping } from '../assets/terrain/shaping/shaping.js';
+import type { TerrainSignature } from '../assets/terrain/signature.js';
 import { copyOverlap, heldWindow, type SampleWindow, samplesUnder, windowIn } from '../assets/terrain/window.js';
 import type { LoadedChunk } from '../assets/world/chunk.js';
 import type { GroundHit } from '../assets/world/raycast.js';
@@ -108,6 +109,8 @@ export class GroundQueries {
   detail: GroundDetail | null = null;
   /** Null once all that is obstructed is known, as it is after `whenGroundReady`. Until then, the rest reads as clear. */
   survey: GroundSurvey | null = null;
+  /** Tells one terrain from another, for saves. Null while there are no heights. */
+  signature: TerrainSignature | null = null;
   readonly #holds = new Set<{ readonly region: Region }>();
 
   /** Null while there are no heights. It is another object once they have been replaced. */

@@ -10,7 +10,7 @@ const range = field.number(0, { min: 0, unit: 'm' });
 /** Without it, a lamp shines through walls, and costs less. */
 const castShadow = field.boolean(true);
 
-/** Shines along its -Z. The first is the sun: no other of them casts shadows, and a procedural `Sky` follows it. */
+/** Shines along its -Z. The first, or the one with a `TimeOfDay`, is the sun: no other of them casts shadows, and a procedural `Sky` follows it. */
 export const DirectionalLight = defineComponent(
   'DirectionalLight',
   {

@@ -13,7 +13,11 @@ const points = field.object<readonly Vec2[]>(
   SHAPE_CHECKS.points,
 );
 const width = (metres: number) => field.number(metres, { min: 1, max: 200, unit: 'm' });
-const layer = (name: string) => field.object<string | null>(name, SHAPE_CHECKS.layer);
+const layer = (name: string) => ({
+  ...field.object<string | null>(name, SHAPE_CHECKS.layer),
+  kind: 'text' as const,
+  nullable: true,
+});
 
 /** A road along a spline. It is cut into the ground and banked up over it, is kept clear, and is cheap for agents to walk. */
 export const Road = defineComponent(

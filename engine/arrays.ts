@@ -9,3 +9,9 @@ export function withRoom<Items extends Growable>(items: Items, length: number): 
   larger.set(items);
   return larger;
 }
+
+/** Orders lists of numbers as a dictionary does words. */
+export function compareNumbers(a: readonly number[], b: readonly number[]): number {
+  const at = a.findIndex((value, index) => value !== b[index]);
+  return at >= 0 && at < b.length ? a[at] - b[at] : a.length - b.length;
+}

@@ -15,7 +15,7 @@ import {
 } from 'scarp';
 import { mix, smoothstep } from 'scarp/math';
 import { localExposure } from 'scarp/render';
-import { resolveBiome, suggestBiome } from 'scarp/vegetation';
+import { resolveBiome, suggestBiome, suggestSeaLevel } from 'scarp/vegetation';
 import { weather } from 'scarp/weather';
 import { setAtmosphere } from './atmosphere.js';
 import { keepOpen, plant } from './biome.js';
@@ -34,30 +34,15 @@ const DRY_SEARCH = { turns: 400, degrees: 137.5, metres: 2 };
 /** A paged world is scouted coarsely, and then within this many cells of the place that was found. */
 const SCOUTED_CELLS = 256;
 
-/** Surveys give the sea a height of exactly 0. It is drawn a little higher, or it would have no depth. */
-const SEA_METRES = 2.5;
-const SEA = {
-  sea: true,
-  color: [0.003, 0.028, 0.06],
-  clarity: 3.5,
-  floor: SEA_METRES,
-  ripples: 0.6,
-  waves: 0.6,
-} as const;
-const LEAST_SEA_SHARE = 0.03;
+const SEA = { sea: true, color: [0.003, 0.028, 0.06], clarity: 3.5, ripples: 0.6, waves: 0.6 } as const;
 
 /** Level ground takes over twice the light at noon as under the scene's own low sun. */
 function exposureAt(hour = 0): number {
   return mix(0.95, 1.35, smoothstep(2, 5, Math.abs(hour - 12)));
 }
 
-function hasSea({ heights }: HeightField): boolean {
-  const isHilly = heights.some((metres) => metres > 40 * SEA_METRES);
-  return isHilly && heights.filter((metres) => metres === 0).length > LEAST_SEA_SHARE * heights.length;
-}
-
-function landOf(field: HeightField): HeightField {
-  return { ...field, heights: field.heights.map((metres) => (metres > 2 * SEA_METRES ? metres : Number.NaN)) };
+function landOf(field: HeightField, seaLevel: number): HeightField {
+  return { ...field, heights: field.heights.map((metres) => (metres > 2 * seaLevel ? metres : Number.NaN)) };
 }
 
 async function scout(app: App, overview: HeightField): Promise<Viewpoint> {
@@ -99,14 +84,14 @@ export function landscape(
       const biome = given ?? (baked ? 'none' : suggestBiome(overview));
       const settings = biome === 'none' ? undefined : await resolveBiome(biome);
       const style = settings?.rock ?? 'granite';
-      const isCoast = biome !== 'none' && !baked && hasSea(overview);
+      const sea = biome === 'none' ? null : suggestSeaLevel(overview);
       if (biome === 'none') world.set(terrain, Terrain, { wetness: 0.75 });
-      if (isCoast) world.spawn(Transform({ position: [0, SEA_METRES, 0] }), Water(SEA));
+      if (sea !== null) world.spawn(Transform({ position: [0, sea, 0] }), Water({ ...SEA, floor: sea }));
       if (!baked) world.spawn(CliffPatch({ style, ...cliffs }));
       const { haze, ...usual } = settings?.weather ?? {};
       world.spawn(Sky({ haze, clouds: 0.45 }));
 
-      const { stand, bearing } = await scout(app, isCoast ? landOf(overview) : overview);
+      const { stand, bearing } = await scout(app, sea === null ? overview : landOf(overview, sea));
       plant(world, biome);
       await untilShaped(app);
       const [x, y, z] = dryGroundNear(world, stand);

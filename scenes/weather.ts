@@ -1,4 +1,4 @@
-import { type App, DirectionalLight, TimeOfDay, Transform, type Vec3, Weather, type World } from 'scarp';
+import { type App, DirectionalLight, sunOf, TimeOfDay, Transform, type Vec3, Weather, type World } from 'scarp';
 import { sunThroughClouds, WEATHERS, weather } from 'scarp/weather';
 import type { SceneOptions } from './scene.js';
 
@@ -10,7 +10,7 @@ export async function setWeather(
   const { world } = app;
   if (!app.hasPlugin('weather')) await app.use(weather());
   if (hour !== undefined) {
-    const [sun = world.spawn(Transform(), DirectionalLight())] = world.query(DirectionalLight);
+    const sun = sunOf(world) ?? world.spawn(Transform(), DirectionalLight());
     if (world.has(sun, TimeOfDay)) world.set(sun, TimeOfDay, { hour });
     else world.add(sun, TimeOfDay({ hour, sunlight: world.get(sun, DirectionalLight).intensity }));
   }

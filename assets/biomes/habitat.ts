@@ -1,4 +1,5 @@
 // Evaluates a biome's rules. A weight depends only on the point, so it is the same in any chunk and on any thread.
+
 import { hash } from '../../engine/math/hash.js';
 import { noise2 } from '../../engine/math/noise.js';
 import { clamp, smoothstep } from '../../engine/math/scalar.js';
@@ -9,6 +10,7 @@ import { holds, intersectionOf, overlaps } from '../terrain/regions.js';
 import { KNOWN_METRES } from '../terrain/shaping/feature-map.js';
 import { type ShapedGround, shapedGroundOf } from '../terrain/shaping/shaped-ground.js';
 import { POINT } from '../terrain/shaping/shaping.js';
+import type { LevelWater } from '../terrain/waters.js';
 import { imageWeight } from './images.js';
 import { Landform, landformReach } from './landform.js';
 import type { LoadedBiome } from './load.js';
@@ -22,7 +24,7 @@ export interface BiomeInputs extends LoadedBiome {
   readonly paint?: Readonly<Record<string, PaintTiles>>;
   readonly clearings?: readonly ClearedArea[];
   readonly marks?: readonly MarkedArea[];
-  readonly waters?: readonly { readonly region: Region; readonly level: number }[];
+  readonly waters?: readonly Required<LevelWater>[];
   /** For land beyond the map: where its field begins in the world, and the map, over which images are stretched. */
   readonly beyond?: { readonly origin: Vec2; readonly extent: Region };
 }

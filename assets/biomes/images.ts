@@ -9,19 +9,28 @@ export interface BiomeImage {
   /** 1: grey. 2: grey and alpha. 3: r, g, b. 4: r, g, b and alpha. */
   readonly channels: number;
   readonly codes: Uint8Array;
+  /** Each pixel's number in the file, where that is not its grey code: its place in a palette, or a code of another depth. */
+  readonly classes?: Uint8Array | Uint16Array;
 }
 
 const CHANNELS = { red: 0, green: 1, blue: 2 } as const;
 
 /** The weight of the pixel whose first code is at an index. */
-function pixelWeight({ channels, codes }: BiomeImage, { channel, classes }: ImageRule): (at: number) => number {
+function pixelWeight(
+  { channels, codes, classes: numbered }: BiomeImage,
+  { channel, classes }: ImageRule,
+): (at: number) => number {
   const step = channels >= 3 ? 1 : 0;
   const alphaOf = (at: number): number => (channels % 2 === 0 ? codes[at + channels - 1] / 255 : 1);
   if (classes) {
+    const numbers = new Set(classes.filter((one) => typeof one === 'number'));
     const colors = new Set(
-      classes.map((one) => (typeof one === 'number' ? one * 0x010101 : Number.parseInt(one.slice(1), 16))),
+      classes.flatMap((one) => (typeof one === 'number' ? [] : Number.parseInt(one.slice(1), 16))),
     );
-    return (at) => Number(colors.has((codes[at] << 16) | (codes[at + step] << 8) | codes[at + 2 * step]));
+    if (!numbered) for (const code of numbers) colors.add(code * 0x010101);
+    const hasColor = (at: number): boolean =>
+      colors.has((codes[at] << 16) | (codes[at + step] << 8) | codes[at + 2 * step]);
+    return (at) => Number(hasColor(at) || (numbered !== undefined && numbers.has(numbered[at / channels])));
   }
   if (channel === 'alpha') return alphaOf;
   if (channel) return (at) => codes[at + step * CHANNELS[channel]] / 255;

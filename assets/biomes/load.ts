@@ -1,13 +1,13 @@
-import { readBytes, toUrl } from '#platform/engine/io/read';
+import { toUrl } from '#platform/engine/io/read';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { orIndex } from '../../engine/io/checks.js';
 import type { FileResolver } from '../../engine/io/resolver.js';
-import { decodeSamples } from '../formats/images/decode-samples.js';
 import { badFile, quoted } from '../formats/refusals.js';
 import { beside, isBareWord, readSettingsFile } from '../formats/settings-file.js';
 import { BUILT_IN_BIOMES } from './built-in.js';
 import type { BiomeImage } from './images.js';
+import { loadImage } from './load-image.js';
 import { BIOME_NAMES, isBiomeName } from './names.js';
 import { BARE_BIOME, type BiomeSettings, type BiomeSpec, overrideBiome } from './schema.js';
 
@@ -72,17 +72,6 @@ export async function resolveBiome(source: BiomeSource, options: BiomeOptions = 
   check('A biome', source, isBiomeSource);
   check('resolveBiome()', options, orIndex(is.object<BiomeOptions>({ resolve: is.function })));
   return resolveFrom(source, [], options);
-}
-
-async function loadImage(location: string): Promise<BiomeImage> {
-  const { width, height, channels, maxCode, codes } = await decodeSamples(await readBytes(location), location);
-  const scale = 255 / maxCode;
-  return {
-    width,
-    height,
-    channels,
-    codes: new Uint8Array(maxCode === 255 ? codes : codes.map((code) => code * scale + 0.5)),
-  };
 }
 
 /** Reads and checks a biome, with its images. */

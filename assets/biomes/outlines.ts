@@ -1,4 +1,5 @@
 // Points, lines and outlines on the ground, and how near a point is to them.
+import { compareNumbers } from '../../engine/arrays.js';
 import { clamp, mix, smoothstep } from '../../engine/math/scalar.js';
 import type { Region, Vec2 } from '../../engine/math/types.js';
 import { grownBy, overlaps, unionOf } from '../terrain/regions.js';
@@ -119,4 +120,10 @@ export function outlineWeight(areas: readonly Outline[], region: Region): (x: nu
     }
     return weight;
   };
+}
+
+/** Filled ones come first, and then the wider, so that a track lies over a yard. */
+export function compareOutlines(a: Outline, b: Outline): number {
+  const byShape = Number(b.filled) - Number(a.filled) || b.radius - a.radius;
+  return byShape || compareNumbers(a.points[0], b.points[0]) || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1);
 }

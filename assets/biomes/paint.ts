@@ -1,4 +1,5 @@
 // Weights that a game paints onto the world. Only the tiles that have been painted are kept.
+import { ScarpError } from '../../engine/errors.js';
 import { clamp, mix } from '../../engine/math/scalar.js';
 import type { Region } from '../../engine/math/types.js';
 
@@ -24,7 +25,10 @@ export function painted(tiles: PaintTiles, region: Region, brush: PaintBrush): P
         const column = across * TILE_SAMPLES + (at % TILE_SAMPLES);
         const row = down * TILE_SAMPLES + Math.floor(at / TILE_SAMPLES);
         if (column < left || column > right || row < top || row > bottom) return code;
-        return Math.round(255 * clamp(brush(code / 255, column * PAINT_METRES, row * PAINT_METRES), 0, 1));
+        const weight = brush(code / 255, column * PAINT_METRES, row * PAINT_METRES);
+        if (typeof weight !== 'number' || Number.isNaN(weight))
+          throw new ScarpError('bad-usage', `paint(): the brush must return a weight from 0 to 1, not ${weight}.`);
+        return Math.round(255 * clamp(weight, 0, 1));
       });
       if (tile.some(Boolean)) result[key] = tile;
       else delete result[key];

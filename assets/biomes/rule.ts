@@ -107,7 +107,7 @@ const RULE: Check = is.object<Rule>({
     {
       name: is.string,
       channel: is.choice(['red', 'green', 'blue', 'alpha']),
-      classes: is.list(is.anyOf(is.integer({ min: 0, max: 255 }), color)),
+      classes: is.list(is.anyOf(is.integer({ min: 0, max: 65_535 }), color)),
     },
     { required: ['name'] },
   ),

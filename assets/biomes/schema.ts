@@ -158,6 +158,9 @@ export function overrideBiome(base: BiomeSettings, spec: object, source: string)
     const entries = given[section];
     if (!isEntries(entries)) continue;
     const known: Entries = base[section];
+    const stray = Object.keys(entries).find((name) => entries[name] === null && !Object.hasOwn(known, name));
+    if (stray)
+      throw badFile(source, `there is nothing to remove: ${unknownKey(`biome.${section}`, stray, Object.keys(known))}`);
     const isPlaced = (PLACED as readonly string[]).includes(section);
     const changes = Object.entries(entries).map(([name, to]) => [name, isPlaced ? changedEntry(known[name], to) : to]);
     merged[section] = withoutNulls({ ...known, ...Object.fromEntries(changes) });
@@ -175,6 +178,9 @@ function faultOf(settings: BiomeSettings): string | undefined {
   if (plants.length > MOST_PLANT_KINDS) return `a biome has at most ${MOST_PLANT_KINDS} plants, not ${plants.length}.`;
   const [shapeless] = plants.find(([, { form, model }]) => !form === !model) ?? [];
   if (shapeless) return `biome.plants.${shapeless} needs either a form or a model.`;
+  const [layers, bed] = [Object.keys(settings.ground), settings.streams ? settings.streams.layer : null];
+  if (bed && layers.length > 0 && !layers.includes(bed))
+    return `biome.streams.layer names a layer: ${unknownKey('biome.ground', bed, layers)}`;
   const rules = [
     ...Object.entries(settings.zones).map(([name, rule]) => ({ path: `zones.${name}`, rule })),
     ...PLACED.flatMap((section) =>

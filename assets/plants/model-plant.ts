@@ -88,18 +88,16 @@ function plantMeshOf({ mesh, material }: PlacedMesh, tile: number, height: numbe
 
 function sizeOf({ positions, uvs2 }: PlantMesh, woodTiles: number): PlantSize {
   let spread = 0;
-  const girths: number[] = [];
+  const [atFoot, atBreast]: number[][] = [[], []];
   for (let vertex = 0; vertex < positions.length / 3; vertex++) {
     const [x, y, z] = positions.subarray(3 * vertex, 3 * vertex + 3);
     const radius = Math.sqrt(x * x + z * z);
     spread = Math.max(spread, radius);
-    if (uvs2[2 * vertex] < woodTiles && y < BREAST_HEIGHT[1]) girths.push(y > BREAST_HEIGHT[0] ? radius : radius + 1);
+    if (uvs2[2 * vertex] < woodTiles && y < BREAST_HEIGHT[1]) (y > BREAST_HEIGHT[0] ? atBreast : atFoot).push(radius);
   }
-  // With no ring of vertices at breast height, the foot is measured.
-  const measured = girths.some((radius) => radius < 1)
-    ? girths.filter((radius) => radius < 1)
-    : girths.map((radius) => radius - 1);
-  const trunk = measured.sort((a, b) => a - b)[measured.length >> 1] ?? 0;
+  // Roots flare at the foot, and low boughs may outnumber the trunk at breast height. So the thinner of the two counts.
+  const medians = [atFoot, atBreast].flatMap((radii) => radii.sort((a, b) => a - b)[radii.length >> 1] ?? []);
+  const trunk = medians.length > 0 ? Math.min(...medians) : 0;
   return {
     spread: Math.ceil(spread * SIZE_STEPS + 1) / SIZE_STEPS,
     trunk: Math.round(trunk * SIZE_STEPS) / SIZE_STEPS,

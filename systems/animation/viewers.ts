@@ -4,6 +4,7 @@ import { lampReach } from '../../components/lamp-reach.js';
 import { AreaLight, DirectionalLight, PointLight, SpotLight } from '../../components/lights.js';
 import { ReflectionProbeVolume } from '../../components/probe.js';
 import { RenderSettings } from '../../components/render-settings.js';
+import { sunOf } from '../../components/sun.js';
 import { WorldMatrices } from '../../components/transform.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
@@ -69,7 +70,7 @@ export class Viewers {
   /** Call it once the frame's matrices are made. */
   constructor(world: World) {
     const { shadows, probes, renderScale } = world.resource(RenderSettings);
-    const [sun] = world.query(DirectionalLight);
+    const sun = sunOf(world);
     const casts = shadows && sun !== undefined && world.columns(DirectionalLight).castShadow[sun] === 1;
     const shadow = casts ? forwardOf(world, sun) : vec3.create();
     this.#views = drawnCameras(world).map((camera) => viewOf(world, camera, shadow, Math.max(1, renderScale)));

@@ -1,7 +1,7 @@
 // Reads the components that keep plants off parts of the ground, or mark it.
 
-import type { BiomeInputs } from '../../assets/biomes/habitat.js';
-import type { Outline } from '../../assets/biomes/outlines.js';
+import { compareOutlines, type Outline } from '../../assets/biomes/outlines.js';
+import { inStandardForm, type LevelWater } from '../../assets/terrain/waters.js';
 import type { Clearing, GroundMark } from '../../components/biome.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import { regionAbout } from '../../components/region-about.js';
@@ -13,11 +13,13 @@ import type { Vec2 } from '../../engine/math/types.js';
 
 const matrix = new Float64Array(16);
 
-export function watersOf(world: World): NonNullable<BiomeInputs['waters']> {
-  return Array.from(world.query(Water), (entity) => ({
+/** Where a world's `Water` lies, as a bake takes it. */
+export function watersOf(world: World): Required<LevelWater>[] {
+  const waters = Array.from(world.query(Water), (entity) => ({
     region: regionAbout(world, entity, world.get(entity, Water).size),
     level: worldMatrixOf(world, entity, matrix)[13],
   }));
+  return inStandardForm(waters);
 }
 
 /** The elements of a matrix that place a point on the ground. */
@@ -32,8 +34,9 @@ export class Areas<Area extends Outline> {
     this.#component = component;
   }
 
+  /** In an order that depends on no entity's number, which a load changes. */
   get areas(): Area[] {
-    return Array.from(this.#known.values(), ({ area }) => area);
+    return Array.from(this.#known.values(), ({ area }) => area).sort(compareOutlines);
   }
 
   /** Returns the areas that have come or gone. */

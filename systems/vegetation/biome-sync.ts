@@ -6,9 +6,9 @@ import { isRule, type Rule } from '../../assets/biomes/rule.js';
 import { checkNamesIn } from '../../assets/biomes/schema.js';
 import { faultOfMark, withLayerPainted } from '../../assets/ground/cover.js';
 import { checkRegion, grownBy, intersectionOf } from '../../assets/terrain/regions.js';
+import { changedWaters, type LevelWater } from '../../assets/terrain/waters.js';
 import { Biome, BiomeChanged, type BiomeState, Clearing, GroundMark } from '../../components/biome.js';
 import { Ground } from '../../components/ground.js';
-import { SavedStates } from '../../components/saved.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import type { Values } from '../../engine/ecs/component.js';
@@ -19,6 +19,7 @@ import { Areas, watersOf } from './areas.js';
 import { LayerFinder } from './ground/layer-finder.js';
 import { habitatOf } from './habitat-of.js';
 import { ShapeMarks } from './shape-marks.js';
+import { TerrainEdits } from './terrain-edits.js';
 
 type BiomeValues = Values<typeof Biome.schema>;
 type Paint = Readonly<Record<string, PaintTiles>>;
@@ -45,12 +46,15 @@ export class BiomeSync implements BiomeState {
   readonly #faults: string[] = [];
   readonly #refused = new WeakSet<MarkedArea>();
   #source: BiomeValues['source'] | undefined;
+  /** The source of `#loaded`. */
+  #accepted: BiomeValues['source'] | undefined;
   #loaded: LoadedBiome | null = null;
   /** Set while a biome loads. It gets `conclude` once that has ended. */
   #loading: { conclude?: () => void } | undefined;
-  #paint: Paint = {};
+  readonly #paint: TerrainEdits<Paint>;
   /** The overrides and the waters that `inputs` has. */
   #described = '';
+  #waters: readonly Required<LevelWater>[] = [];
   /** Where `inputs` is out of date. Undefined stands for everywhere. */
   #stale: (Region | undefined)[] = [];
 
@@ -58,13 +62,7 @@ export class BiomeSync implements BiomeState {
     this.#world = world;
     this.#prepare = prepare;
     this.#finder = new LayerFinder(world);
-    world.resource(SavedStates).add<Paint>('biome paint', {
-      save: () => (Object.keys(this.#paint).length > 0 ? this.#paint : undefined),
-      load: (paint = {}) => {
-        if (Object.keys({ ...paint, ...this.#paint }).length > 0) this.#stale.push(undefined);
-        this.#paint = paint;
-      },
-    });
+    this.#paint = new TerrainEdits(world, 'biome paint', () => this.#stale.push(undefined));
   }
 
   get loading(): boolean {
@@ -88,8 +86,10 @@ export class BiomeSync implements BiomeState {
     if (!extent) throw new ScarpError('bad-usage', 'The terrain is still loading: await whenGroundReady() first.');
     const onMap = intersectionOf(region, extent);
     if (onMap.minX > onMap.maxX || onMap.minZ > onMap.maxZ) return;
-    this.#paint = { ...this.#paint, [name]: painted(this.#paint[name] ?? {}, onMap, brush) };
-    if (this.#loaded) this.#paint = withLayerPainted(this.#loaded.settings, this.#paint, name, onMap);
+    const before = this.#paint.data ?? {};
+    const paint = { ...before, [name]: painted(before[name] ?? {}, onMap, brush) };
+    this.#paint.set(this.#loaded ? withLayerPainted(this.#loaded.settings, paint, name, onMap) : paint);
+    this.inputs &&= { ...this.inputs, paint: this.#paint.data };
     this.#stale.push(grownBy(onMap, PAINT_METRES));
   }
 
@@ -119,9 +119,11 @@ export class BiomeSync implements BiomeState {
     this.#loading?.conclude?.();
 
     const waters = values ? watersOf(world) : [];
-    const described = JSON.stringify([values?.seed, values?.treeLine, values?.snowLine, waters]);
+    const described = JSON.stringify([values?.seed, values?.treeLine, values?.snowLine]);
     if (described !== this.#described) this.#stale.push(undefined);
     this.#described = described;
+    this.#stale.push(...changedWaters(this.#waters, waters));
+    this.#waters = waters;
     const paved = this.#shapeMarks.update(world.resource(Ground).detail?.shaping);
     const unknown = this.#loaded && this.#shapeMarks.takeFault(this.#loaded.settings);
     if (unknown) this.#faults.push(unknown);
@@ -134,7 +136,7 @@ export class BiomeSync implements BiomeState {
     this.inputs = biome
       ? {
           ...biome,
-          paint: this.#paint,
+          paint: this.#paint.data ?? {},
           clearings: this.#clearings.areas,
           marks: [...this.#shapeMarks.marksFor(biome.settings), ...this.#soundMarks(biome)],
           waters,
@@ -156,6 +158,7 @@ export class BiomeSync implements BiomeState {
   #load(source: BiomeValues['source'] | undefined): void {
     this.#source = source;
     if (source === undefined) {
+      this.#accepted = undefined;
       this.#take(null);
       return;
     }
@@ -166,15 +169,25 @@ export class BiomeSync implements BiomeState {
       const use = await this.#prepare(biome);
       loading.conclude = () => {
         use();
+        this.#accepted = source;
         this.#take(biome);
       };
     };
     load().catch((error) => {
       loading.conclude = () => {
         this.#loading = undefined;
+        this.#revert();
         throw error;
       };
     });
+  }
+
+  /** The component names the biome that the world has, so that a save does. */
+  #revert(): void {
+    const source = this.#accepted;
+    if (source === undefined) return;
+    this.#source = source;
+    this.#world.set(this.#world.query(Biome)[0], Biome, { source });
   }
 
   #take(biome: LoadedBiome | null): void {

@@ -12,6 +12,7 @@ export type { ClearedArea, MarkedArea, Outline } from '../../assets/biomes/outli
 export type { PaintBrush, PaintTiles } from '../../assets/biomes/paint.js';
 export type { Band, ImageRule, Measures, PatchRule, Rule } from '../../assets/biomes/rule.js';
 export type { BiomeSettings, BiomeSpec, PlantSettings } from '../../assets/biomes/schema.js';
+export { suggestSeaLevel } from '../../assets/biomes/sea.js';
 export { suggestBiome } from '../../assets/biomes/suggest.js';
 export type { EdgeSettings } from '../../assets/edges/layout.js';
 export { GroundCover } from '../../assets/ground/cover.js';
@@ -26,6 +27,7 @@ export {
 } from '../../assets/ground/schema.js';
 export type { Tree } from '../../assets/plants/forest.js';
 export { PLANT_FORMS, type PlantForm } from '../../assets/plants/forms.js';
-export { biomeLayers } from './baking.js';
+export { watersOf } from './areas.js';
+export { type BiomeLayerOptions, biomeLayers } from './baking.js';
 export { vegetation } from './plugin.js';
 export { type TreeQueries, Trees } from './trees.js';

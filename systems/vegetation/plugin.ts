@@ -7,7 +7,7 @@ import { isTree, type PlantKind } from '../../assets/plants/placement.js';
 import type { PlantArt } from '../../assets/plants/plant-art.js';
 import { looksOf } from '../../assets/plants/plant-looks.js';
 import { standInsOf } from '../../assets/plants/stand-ins.js';
-import { EVERYWHERE, unionOf } from '../../assets/terrain/regions.js';
+import { EVERYWHERE } from '../../assets/terrain/regions.js';
 import { Biomes } from '../../components/biome.js';
 import { drawnCameras } from '../../components/camera.js';
 import { ChunkLayers } from '../../components/chunk-layers.js';
@@ -136,7 +136,7 @@ class Vegetation {
     const { kinds, art } = this.#flora;
     const settings = forestSettings(inputs, kinds, this.trees.felled);
     this.trees.forest = settings;
-    layers.set({ ...plants, worker, settings, art: () => art }, regions.reduce(unionOf));
+    layers.set({ ...plants, worker, settings, art: () => art }, regions);
   }
 
   #remove(): void {

@@ -1,13 +1,13 @@
 import { type ForestSettings, type Tree, treesIn } from '../../assets/plants/forest.js';
 import { checkRegion, EVERYWHERE, grownBy, intersectionOf } from '../../assets/terrain/regions.js';
 import { Ground } from '../../components/ground.js';
-import { SavedStates } from '../../components/saved.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { defineResource } from '../../engine/ecs/keys.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Region } from '../../engine/math/types.js';
 import { fieldAround } from './habitat-of.js';
+import { TerrainEdits } from './terrain-edits.js';
 
 /** What the `Trees` resource holds. It answers for the whole world, whatever is drawn, once the biome and the ground have loaded. */
 export interface TreeQueries {
@@ -25,26 +25,29 @@ export const Trees = defineResource<TreeQueries>('Trees', { providedBy: 'the veg
 const isTree = is.object({ position: is.vector(3) }, { required: ['position'], open: true });
 const around = (x: number, z: number, metres: number): Region =>
   grownBy({ minX: x, minZ: z, maxX: x, maxZ: z }, metres);
+const NONE = new Float64Array(0);
 const SAME_TREE_METRES = 0.05;
 
 export class TreeRegister implements TreeQueries {
   /** Set by the plugin. Its `felled` may be out of date. */
   forest: ForestSettings | null = null;
-  felled: Float64Array = new Float64Array(0);
   /** Where `felled` has changed, for the plugin to take. */
   readonly changed: Region[] = [];
   readonly #world: World;
+  readonly #felled: TerrainEdits<Float64Array>;
 
   constructor(world: World) {
     this.#world = world;
-    world.resource(SavedStates).add<Float64Array>('felled trees', {
-      save: () => (this.felled.length > 0 ? this.felled : undefined),
-      load: (felled = new Float64Array(0)) => {
-        const isSame = felled.length === this.felled.length && felled.every((value, at) => value === this.felled[at]);
-        if (!isSame) this.changed.push(EVERYWHERE);
-        this.felled = felled;
-      },
+    this.#felled = new TerrainEdits(world, 'felled trees', (before = NONE) => {
+      const { felled } = this;
+      if (before.length !== felled.length || before.some((value, at) => value !== felled[at]))
+        this.changed.push(EVERYWHERE);
     });
+  }
+
+  /** The x and z of each. */
+  get felled(): Float64Array {
+    return this.#felled?.data ?? NONE;
   }
 
   within(region: Region): Tree[] {
@@ -72,7 +75,7 @@ export class TreeRegister implements TreeQueries {
     const felled = new Float64Array(this.felled.length + 2);
     felled.set(this.felled);
     felled.set([x, z], this.felled.length);
-    this.felled = felled;
+    this.#felled.set(felled);
     this.changed.push(around(x, z, 0));
     return true;
   }

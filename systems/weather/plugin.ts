@@ -9,7 +9,6 @@ import { windOf } from '../../components/wind.js';
 import type { Plugin } from '../../engine/app/app.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
-import { ScarpError } from '../../engine/errors.js';
 import { weatherFeature } from './feature.js';
 import { heavensOf } from './heavens.js';
 
@@ -21,9 +20,6 @@ const SOAKING_SECONDS = 12;
 const SOAKING_RAIN = 0.4;
 
 function passTime(world: World, entity: Entity, seconds: number): void {
-  if (world.query(DirectionalLight)[0] !== entity) {
-    throw new ScarpError('bad-usage', "A TimeOfDay must be on the world's first DirectionalLight, which is the sun.");
-  }
   const time = world.get(entity, TimeOfDay);
   const hour = time.dayLength > 0 ? (time.hour + (24 * seconds) / time.dayLength) % 24 : time.hour;
   if (hour !== time.hour) world.set(entity, TimeOfDay, { hour });

@@ -1,8 +1,10 @@
 // What the weather's passes and queries read of the world.
+
 import type { HeightField } from '../../assets/terrain/height-field.js';
 import { Ground } from '../../components/ground.js';
 import { DirectionalLight } from '../../components/lights.js';
 import { worldMatrixOf } from '../../components/pose.js';
+import { sunOf } from '../../components/sun.js';
 import { TimeOfDay, Weather } from '../../components/weather.js';
 import { windOf } from '../../components/wind.js';
 import type { Values } from '../../engine/ecs/component.js';
@@ -48,7 +50,7 @@ function baseOver(field: HeightField | null): number {
 }
 
 function lightOf(world: World): Pick<SkyState, 'toLight' | 'illuminance'> {
-  const [entity] = world.query(DirectionalLight);
+  const entity = sunOf(world);
   if (entity === undefined) return { toLight: [0, 1, 0], illuminance: [0, 0, 0] };
   const { color, intensity } = world.get(entity, DirectionalLight);
   const [x, y, z] = worldMatrixOf(world, entity, matrix).subarray(8, 11);

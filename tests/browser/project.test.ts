@@ -48,7 +48,7 @@ function blockAsc(cellSize = 4) {
 async function openLoading() {
   const { page, problems } = await newPage({ width: 640, height: 400 });
   const game = 'export default () => new Promise((resolve) => { window.finishLoading = resolve; });';
-  await page.goto(`${await serveSite({ game })}index.html`);
+  await page.goto(`${await serveSite({ game, biome: 'none' })}index.html`);
   await page.waitForFunction('window.finishLoading');
   return { page, problems };
 }

@@ -9,7 +9,7 @@ import { serveFolder } from '../support/file-server.mjs';
 const MEDIA_TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
 /** The URL of the built site on a plain static host, under a sub-path. It opens `game`, which is a module's text. */
-export async function serveSite({ game = '', headers = {} }) {
+export async function serveSite({ game = '', headers = {}, biome = undefined }) {
   const folder = scratchFolder();
   const site = join(folder, 'some/path');
   cpSync(join(ROOT, 'dist/site'), site, { recursive: true });
@@ -22,7 +22,7 @@ export async function serveSite({ game = '', headers = {} }) {
   writeFileSync(join(site, 'game.js'), game);
   writeFileSync(
     join(site, 'source.json'),
-    JSON.stringify({ source: `${url}some/path/game.js`, options: { agents: 0 } }),
+    JSON.stringify({ source: `${url}some/path/game.js`, options: { agents: 0, biome } }),
   );
   return `${url}some/path/`;
 }

@@ -1,10 +1,9 @@
 // Tells a heightmap's format, and opens it. The larger decoders load when first needed.
 import { peek } from '#platform/assets/formats/heightmaps/peek';
 import { readLocation, toUrl } from '#platform/engine/io/read';
-import { startsWith } from '../bytes.js';
 import { extensionsOf, fileExtension } from '../file-kind.js';
 import { isExr } from '../images/exr/signature.js';
-import { isPng, isWebp } from '../images/samples.js';
+import { isPng, isTiff, isWebp } from '../images/samples.js';
 import { badFile, checkSides, pastLimit } from '../refusals.js';
 import { openImage } from './image-file.js';
 import { type ReadHeightmapOptions, warnOf } from './options.js';
@@ -14,8 +13,6 @@ import { openHgt, openRaw } from './raw.js';
 import { checkRawLength } from './raw-layout.js';
 import { listedSidecars, type SidecarReader, sidecarsBeside } from './sidecars.js';
 
-/** Classic and BigTIFF, in each byte order. */
-const TIFF_SIGNATURES = ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'];
 /** The most that Node reads in one go. */
 const MAX_FILE_BYTES = 2 ** 31 - 1;
 /** A file larger than this is looked at before it is read. */
@@ -82,7 +79,7 @@ async function openerOf(bytes: Uint8Array, options: ReadHeightmapOptions): Promi
   const { name } = options;
   if (bytes.length === 0) throw badFile(name, 'the file is empty.');
   if (isPng(bytes) || isWebp(bytes)) return openImage;
-  if (TIFF_SIGNATURES.some((signature) => startsWith(bytes, signature))) {
+  if (isTiff(bytes)) {
     return (await import('./tiff/geotiff.js')).openGeoTiff;
   }
   const extension = fileExtension(name);

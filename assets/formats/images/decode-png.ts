@@ -27,11 +27,18 @@ export function decodePngOfAnyShape(bytes: Uint8Array, name: string): ImageSampl
   try {
     const png = decode(bytes, { checkCrc: true });
     const { width, height, channels, depth, palette, transparency } = png;
+    const codes = depth < 8 ? unpackBits(png) : (png.data as ImageSamples['codes']);
     // A colour image may carry a palette too, as a hint for displays with few colours.
     if (palette && channels === 1) {
-      return { width, height, channels: palette[0].length, maxCode: 255, codes: convertIndexedToRgb(png) };
+      return {
+        width,
+        height,
+        channels: palette[0].length,
+        maxCode: 255,
+        codes: convertIndexedToRgb(png),
+        indices: codes,
+      };
     }
-    const codes = depth < 8 ? unpackBits(png) : (png.data as ImageSamples['codes']);
     const samples = { width, height, channels, maxCode: (1 << depth) - 1, codes };
     return transparency ? keyToAlpha(samples, transparency) : samples;
   } catch (cause) {

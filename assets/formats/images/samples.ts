@@ -9,6 +9,8 @@ export interface ImageSamples {
   /** The code of white, and of opaque. */
   readonly maxCode: number;
   readonly codes: Uint8Array | Uint16Array;
+  /** Each pixel's place in the palette, if there was one. */
+  readonly indices?: Uint8Array | Uint16Array;
 }
 
 export function isPng(bytes: Uint8Array): boolean {
@@ -21,6 +23,11 @@ export function isJpeg(bytes: Uint8Array): boolean {
 
 export function isWebp(bytes: Uint8Array): boolean {
   return startsWith(bytes, 'RIFF') && startsWith(bytes.subarray(8), 'WEBP');
+}
+
+/** Classic and BigTIFF, in each byte order. */
+export function isTiff(bytes: Uint8Array): boolean {
+  return ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'].some((signature) => startsWith(bytes, signature));
 }
 
 export function isKtx2(bytes: Uint8Array): boolean {

@@ -1,8 +1,9 @@
 // Works out a world's shaping from what a game and its biome ask for.
+import { compareNumbers } from '../../../engine/arrays.js';
 import { ScarpError } from '../../../engine/errors.js';
-import type { Region } from '../../../engine/math/types.js';
 import { extentOf } from '../height-field.js';
 import { holds } from '../regions.js';
+import type { LevelWater } from '../waters.js';
 import { featureMapOf } from './feature-map.js';
 import type { HeightAt } from './line.js';
 import { type LandSettings, SHAPE_DEFAULTS, type ShapePlan, withDefaults } from './plans.js';
@@ -18,7 +19,7 @@ export interface Site {
   readonly sourceAt: SourceAt;
   /** Without the plans. */
   readonly shaping: Shaping;
-  readonly waters: readonly { readonly region: Region; readonly level: number }[];
+  readonly waters: readonly Required<LevelWater>[];
 }
 
 export const UNSHAPED: Shaping = { erosion: null, drainage: null, features: [], lakes: [] };
@@ -42,9 +43,17 @@ export function landOf(grid: Grid, settings: Partial<LandSettings> & { seed?: nu
   };
 }
 
-/** Rivers come first, since roads ford them, and then plots, since roads lead to them. */
-export const inLayingOrder = (plans: readonly ShapePlan[]): ShapePlan[] =>
-  ORDER.flatMap((kind) => plans.filter((plan) => plan.kind === kind));
+const widthOf = (plan: ShapePlan): number =>
+  plan.kind === 'plot' ? 0 : (plan.width ?? SHAPE_DEFAULTS[plan.kind].width);
+
+/**
+ * Rivers come first, since roads ford them, and then plots, since roads lead to them. Of a kind, the wider come first. The rest go
+ * by their points, so that the ground does not depend on the order in which they were made or loaded.
+ */
+export function inLayingOrder(plans: readonly ShapePlan[]): ShapePlan[] {
+  const keys = new Map(plans.map((plan) => [plan, [ORDER.indexOf(plan.kind), -widthOf(plan), ...plan.points.flat()]]));
+  return [...plans].sort((a, b) => compareNumbers(keys.get(a) as number[], keys.get(b) as number[]));
+}
 
 /** The features of one plan. `earlier` has those of the plans before it. */
 export function layPlan(plan: ShapePlan, site: Site, earlier: readonly GroundFeature[]): GroundFeature[] {

@@ -2,6 +2,7 @@ import { check } from '../../../engine/check/check.js';
 import { is } from '../../../engine/check/is.js';
 import { type HeightField, sampleAt } from '../height-field.js';
 import { checkedRange } from '../validate.js';
+import { inStandardForm, isWaters, type LevelWater } from '../waters.js';
 import { findDrainage } from './drainage.js';
 import { inLayingOrder, landOf, layPlan } from './lay-out.js';
 import { LAND_CHECKS, type LandSettings, PLAN_CHECKS, type ShapePlan, withDefaults } from './plans.js';
@@ -10,17 +11,24 @@ import { type GroundFeature, unlessEmpty } from './shaping.js';
 /** What `shapeTerrain` takes. */
 export interface ShapeOptions extends Partial<LandSettings> {
   /** From `resolveBiome`. It gives whichever of the others are absent, as they are in a game with that `Biome`. */
-  readonly biome?: Omit<ShapeOptions, 'biome' | 'shapes'>;
+  readonly biome?: Omit<ShapeOptions, 'biome' | 'shapes' | 'waters'>;
   /** For the erosion. Default: 1. */
   readonly seed?: number;
   /** Streams and lakes begin 200 m below it. Default: none. */
   readonly snowLine?: number;
   readonly shapes?: readonly ShapePlan[];
+  /** Those that the game will have. A river ends in any that it runs into. */
+  readonly waters?: readonly LevelWater[];
 }
 
 const isKind = is.object({ kind: is.choice(Object.keys(PLAN_CHECKS)) }, { required: ['kind'], open: true });
 const LAND = { ...LAND_CHECKS, seed: is.integer(), snowLine: is.number() };
-const OPTIONS = is.object<ShapeOptions>({ ...LAND, biome: is.object(LAND, { open: true }), shapes: is.anything });
+const OPTIONS = is.object<ShapeOptions>({
+  ...LAND,
+  biome: is.object(LAND, { open: true }),
+  shapes: is.anything,
+  waters: isWaters,
+});
 
 /** Gives back a list of roads, rivers and plots, as from a file, or throws for the first fault in it. */
 export function checkShapes(shapes: unknown): ShapePlan[] {
@@ -39,9 +47,10 @@ export function shapeTerrain(field: HeightField, options: ShapeOptions): HeightF
   const land = landOf(field, withDefaults(options.biome ?? {}, options));
   const shaping = { ...land, ...findDrainage(field, land) };
   const sourceAt = (column: number, row: number): number => sampleAt(field, column, row);
+  const waters = inStandardForm(options.waters ?? []);
   let laid: GroundFeature[] = [];
   for (const plan of inLayingOrder(shapes)) {
-    laid = [...laid, ...layPlan(plan, { grid: field, sourceAt, shaping, waters: [] }, laid)];
+    laid = [...laid, ...layPlan(plan, { grid: field, sourceAt, shaping, waters }, laid)];
   }
   return { ...field, shaping: unlessEmpty({ ...shaping, features: [...shaping.features, ...laid] }) };
 }

@@ -35,7 +35,7 @@ export class GroundSync {
   ) {
     this.store = store;
     this.shaped = shaped;
-    world.resource(Ground).detail = shaped.detail;
+    Object.assign(world.resource(Ground), { detail: shaped.detail, signature: store.signature });
     this.#world = world;
     this.#waters = new Waters(world, store);
     const { field } = store;
@@ -98,6 +98,7 @@ export class GroundSync {
       pages: null,
       detail: null,
       survey: null,
+      signature: null,
     });
     this.#world.emit(GroundChanged, {});
   }

@@ -2,9 +2,10 @@ import type { BiomeSettings } from '../../../assets/biomes/schema.js';
 import { waterMaterial } from '../../../assets/materials/water.js';
 import { grownBy, overlaps, unionOf } from '../../../assets/terrain/regions.js';
 import type { Drainage } from '../../../assets/terrain/shaping/drainage.js';
-import { landOf, layPlan, type Site, UNSHAPED } from '../../../assets/terrain/shaping/lay-out.js';
+import { inLayingOrder, landOf, layPlan, type Site, UNSHAPED } from '../../../assets/terrain/shaping/lay-out.js';
 import type { ShapePlan } from '../../../assets/terrain/shaping/plans.js';
 import { type GroundFeature, type Land, type Shaping, unlessEmpty } from '../../../assets/terrain/shaping/shaping.js';
+import { changedWaters } from '../../../assets/terrain/waters.js';
 import type { ArtLibrary } from '../../../assets/world/layers/layer.js';
 import { type RiverSettings, riverArt } from '../../../assets/world/layers/river-layer.js';
 import { Biomes } from '../../../components/biome.js';
@@ -63,7 +64,7 @@ export class ShapeSync {
   /** All but the game's plans. */
   #base: Shaping;
   #laid = new Map<ShapePlan, Laid>();
-  #waters = '';
+  #waters: Site['waters'] = [];
   /** Where plans must be laid again. */
   #stale: Region[] | 'everywhere' = [];
   #framesToDrain = Infinity;
@@ -101,12 +102,11 @@ export class ShapeSync {
     this.#followBiome();
     if (!this.#draining && --this.#framesToDrain <= 0) this.#drain();
     const plans = this.#plans.read(this.#parts.world);
-    const watersKey =
-      plans[0]?.kind === 'river' ? JSON.stringify(waters.map(({ region, level }) => [region, level])) : '';
-    if (watersKey !== this.#waters) this.#stale = 'everywhere';
-    this.#waters = watersKey;
+    const met = plans[0]?.kind === 'river' ? waters : [];
+    if (this.#stale !== 'everywhere') this.#stale.push(...changedWaters(this.#waters, met));
+    this.#waters = met;
     const isSame = plans.length === this.#laid.size && plans.every((plan) => this.#laid.has(plan));
-    if (!isSame || this.#stale.length > 0) this.#layOut(plans, waters);
+    if (!isSame || this.#stale.length > 0) this.#layOut(inLayingOrder(plans), waters);
   }
 
   withdraw(): void {

@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import { createApp, DirectionalLight, lookAt, Saved, Sky, TimeOfDay, Transform, Weather, Wind } from 'scarp';
+import { createApp, DirectionalLight, lookAt, Saved, Sky, sunOf, TimeOfDay, Transform, Weather, Wind } from 'scarp';
 import { loadWorld, saveWorld } from 'scarp/saves';
 import { resolveBiome } from 'scarp/vegetation';
 import { sunThroughClouds, weather } from 'scarp/weather';
@@ -97,10 +97,13 @@ test('clouds shade about the share of the ground that they cover, and nothing ab
   for (const clouds of [0.25, 0.5]) expect(Math.abs(shaded(clouds) - clouds)).toBeLessThan(0.08);
 });
 
-test('a time of day on a second light, and a bad weather in a biome, are refused', async () => {
+test('a time of day makes any light the sun, and a bad weather in a biome is refused', async () => {
   const { app, world, sun } = await outdoors();
   world.remove(sun, TimeOfDay);
-  world.spawn(Transform(), DirectionalLight(), TimeOfDay());
-  expect(() => app.step()).toThrow(/first DirectionalLight/);
+  expect(sunOf(world)).toBe(sun);
+  const second = world.spawn(Transform(), DirectionalLight(), TimeOfDay({ hour: 0 }));
+  app.step();
+  expect(sunOf(world)).toBe(second);
+  expect(world.get(second, DirectionalLight).intensity).toBeLessThan(1);
   await expect(resolveBiome({ weather: { clouds: 2 } })).rejects.toThrow(/weather\.clouds/);
 });
