@@ -29,7 +29,7 @@ export interface NavigationOptions extends Pick<PathfinderOptions, 'maxTableByte
   readonly costs?: GroundCosts;
   /** By the name that a `NavAgent.kind` gives: where its costs differ from `costs`. Each kind in use has its own copy of the cells. */
   readonly kinds?: Readonly<Record<string, GroundCosts>>;
-  /** Search threads, each with its own grid and tables. A large crowd gets as many for steering, and one for flow fields. With 0, all runs within the tick. Default: 1. */
+  /** Search threads, each with its own grid and tables. A large crowd gets more, for steering and flow fields. With 0, all runs within the tick. Default: 1. */
   readonly workers?: number;
   /** The most searches under way at once, of which a tick sends half. Other agents wait, by priority. Default: 512. */
   readonly maxSearches?: number;

@@ -1,4 +1,4 @@
-// What a tick of moving agents costs, beside recast-navigation's crowd, and what frames do when all are sent elsewhere.
+// What a tick of moving agents costs, beside recast-navigation's crowd, what frames do when all are sent elsewhere, and an army.
 import { Crowd, init } from 'recast-navigation';
 import { generateSoloNavMesh } from 'recast-navigation/generators';
 import { createApp, NavAgent, Navigation, Transform } from 'scarp';
@@ -19,20 +19,36 @@ function squareWithBlocks(side) {
   return grid;
 }
 
-async function createCrowd(count, side = Math.round(Math.sqrt(count * SQUARE_METRES_AN_AGENT))) {
+/** With `together`, all go to the middle. Other options are the plugin's. */
+async function spawnCrowd(count, { together, ...options } = {}) {
+  const side = Math.round(Math.sqrt(count * SQUARE_METRES_AN_AGENT));
   const grid = squareWithBlocks(side);
-  const app = await createApp({ plugins: [navigation({ grid })] });
+  const app = await createApp({ plugins: [navigation({ grid, ...options })] });
   const queries = app.world.resource(Navigation);
   const middle = queries.nearestWalkable([side / 2, 0, side / 2]);
   let seed = 0;
   const anywhere = () => queries.randomPoint(middle, { seed: seed++ });
-  const trips = Array.from({ length: count }, () => ({ position: anywhere(), target: anywhere() }));
+  const trips = Array.from({ length: count }, () => ({ position: anywhere(), target: together ? middle : anywhere() }));
   const agents = trips.map(({ position, target }) =>
     app.world.spawn(Transform({ position }), NavAgent({ ...AGENT, target })),
   );
-  await app.settle();
   const share = (name) => agents.filter((agent) => app.world.store(NavAgent).status[agent] === name).length / count;
   return { app, grid, trips, agents, anywhere, share };
+}
+
+async function createCrowd(count, options) {
+  const crowd = await spawnCrowd(count, options);
+  await crowd.app.settle();
+  return crowd;
+}
+
+/** The main thread's time for one frame of sixty a second. Workers run in the rest of it. */
+async function frameMs(app) {
+  const began = performance.now();
+  app.step();
+  const elapsed = performance.now() - began;
+  await new Promise((resolve) => setTimeout(resolve, Math.max(0, 1000 * TICK_SECONDS - elapsed)));
+  return elapsed;
 }
 
 /** The same ground, as a square of two triangles for each open cell, and the same trips. */
@@ -66,44 +82,53 @@ async function tickMs(contenders) {
   return Object.fromEntries(Object.entries(ms).map(([name, time]) => [name, time / ticks]));
 }
 
-async function scaling(large) {
-  const small = await createCrowd(1000);
-  const sparse = await createCrowd(1000, large.grid.width);
-  const ms = await tickMs({
-    small: () => small.app.step(),
-    sparse: () => sparse.app.step(),
-    large: () => large.app.step(),
-  });
-  report('1,000 agents, a whole frame', ms.small, 'ms');
-  report('10,000 agents, a whole frame', ms.large, 'ms');
-  report('  still moving at the end', 100 * large.share('moving'), '%');
-  report('  against 1,000 at the same density', ms.large / ms.small, '×', { atMost: 12 });
-  report('  against 1,000 on the same map', ms.large / ms.sparse, '×');
-  await Promise.all([small.app.dispose(), sparse.app.dispose()]);
-}
-
 async function besideRecast() {
-  const ours = await createCrowd(2000);
+  const [ours, everyTick] = [await createCrowd(2000), await createCrowd(2000, { maxSteeringInterval: 0 })];
   const theirs = await createRecastCrowd(ours);
-  const ms = await tickMs({ ours: () => ours.app.step(), theirs: () => theirs.crowd.update(TICK_SECONDS) });
+  const ms = await tickMs({
+    ours: () => ours.app.step(),
+    everyTick: () => everyTick.app.step(),
+    theirs: () => theirs.crowd.update(TICK_SECONDS),
+  });
   report('2,000 agents, a whole frame', ms.ours, 'ms');
   report(`  recast-navigation's crowd, with ${Math.round(100 * theirs.movingShare())}% moving`, ms.theirs, 'ms');
-  report('  faster than recast-navigation', ms.theirs / ms.ours, '×', { atLeast: 2 });
-  await ours.app.dispose();
+  report('  faster than recast-navigation', ms.theirs / ms.ours, '×', { atLeast: 8 });
+  report('  the same, with each agent steered on every tick', ms.theirs / ms.everyTick, '×');
+  await Promise.all([ours.app.dispose(), everyTick.app.dispose()]);
+}
+
+async function army(large) {
+  const { app, agents, share } = await spawnCrowd(100_000, { together: true });
+  const { velocity } = app.world.columns(NavAgent);
+  const standing = () => agents.filter((agent) => velocity[3 * agent] === 0 && velocity[3 * agent + 2] === 0).length;
+  const began = performance.now();
+  do await frameMs(app);
+  while (share('waiting') > 0 || standing() > 0.001 * agents.length);
+  report('100,000 new agents with one goal, until they move', (performance.now() - began) / 1000, 's', { atMost: 2 });
+  const everyTick = await createCrowd(10_000, { maxSteeringInterval: 0 });
+  const apps = [app, large.app, everyTick.app];
+  const times = apps.map(() => []);
+  for (let round = -3; round < 6; round++) {
+    for (const [index, one] of apps.entries()) {
+      for (let frame = 0; frame < 30; frame++) {
+        const ms = await frameMs(one);
+        if (round >= 0) times[index].push(ms);
+      }
+    }
+  }
+  const [armyMs, largeMs, everyTickMs] = times.map(median);
+  report('  a whole frame, on the main thread', armyMs, 'ms');
+  report('  against 10,000 steered on every tick', armyMs / everyTickMs, '×', { atMost: 1 });
+  report('10,000 agents, a whole frame', largeMs, 'ms');
+  report('  steered on every tick', everyTickMs, 'ms');
+  await Promise.all([app.dispose(), everyTick.app.dispose()]);
 }
 
 async function retargetAll({ app, agents, anywhere, share }) {
-  async function frameMs() {
-    const began = performance.now();
-    app.step();
-    const elapsed = performance.now() - began;
-    await new Promise((resolve) => setTimeout(resolve, Math.max(0, 1000 * TICK_SECONDS - elapsed)));
-    return elapsed;
-  }
   const [steady, busy] = [[], []];
-  while (steady.length < 60) steady.push(await frameMs());
+  while (steady.length < 60) steady.push(await frameMs(app));
   for (const agent of agents) app.world.set(agent, NavAgent, { target: anywhere() });
-  do busy.push(await frameMs());
+  do busy.push(await frameMs(app));
   while (share('waiting') > 0);
   console.log('10,000 new targets at once, at 60 frames a second');
   report('  frames until all have a path', busy.length, 'frames');
@@ -112,8 +137,8 @@ async function retargetAll({ app, agents, anywhere, share }) {
   report('  the longest frame meanwhile', quantile(busy, 1), 'ms');
 }
 
-const large = await createCrowd(10_000);
-await scaling(large);
 await besideRecast();
+const large = await createCrowd(10_000);
+await army(large);
 await retargetAll(large);
 await large.app.dispose();

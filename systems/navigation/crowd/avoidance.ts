@@ -30,6 +30,9 @@ const SIDLING_SHARE = 0.5;
 /** The share of their distance that two agents keep whatever presses on them, and the share of that of a squeeze. */
 const CORE_SHARE = 0.8;
 const SQUEEZED_CORE_SHARE = 0.9;
+/** A stride this long can end deep in another agent, though it began clear of all. */
+const LONG_STRIDE_SECONDS = 0.1;
+const TRUSTED_SECONDS = 0.5;
 /** The share of its pace at which an agent backs away from an impatient one that has the right of way. */
 const BACKING_SHARE = 0.3;
 /** The share of an overlap that one tick undoes, and how it is split with one who has the right of way. */
@@ -58,9 +61,10 @@ export function avoid(bodies: Float64Array, count: number, steered: number, neig
     }
     // The nearest goes last, so that it has the last word.
     for (let i = end - 1; i >= first; i--) keepApart(bodies, at, lists[i] * BODY.size);
-    if (bodies[at + BODY.pushX] === 0 && bodies[at + BODY.pushZ] === 0) continue;
+    const isPressed = bodies[at + BODY.pushX] !== 0 || bodies[at + BODY.pushZ] !== 0;
+    if (!isPressed && bodies[at + BODY.seconds] < LONG_STRIDE_SECONDS) continue;
     // In a press, giving way to one leads into the next, and those behind add up their weight.
-    for (let i = 2 * (end - first) - 1; i >= 0; i--)
+    for (let i = (isPressed ? 2 : 1) * (end - first) - 1; i >= 0; i--)
       keepCoresApart(bodies, at, lists[first + (i % (end - first))] * BODY.size);
   }
 }
@@ -145,25 +149,31 @@ function keepApart(bodies: Float64Array, at: number, other: number): void {
 function keepCoresApart(bodies: Float64Array, at: number, other: number): void {
   const runX = bodies[other + BODY.x] - bodies[at + BODY.x];
   const runZ = bodies[other + BODY.z] - bodies[at + BODY.z];
-  const distance = Math.sqrt(runX * runX + runZ * runZ);
+  const squared = runX * runX + runZ * runZ;
   const touching = bodies[at + BODY.radius] + bodies[other + BODY.radius];
-  if (distance > touching || distance === 0) return;
-  const firm = firmness(bodies, at, other);
-  const room = Math.max(0, distance - touching * Math.min(CORE_SHARE, SQUEEZED_CORE_SHARE * firm));
+  const seconds = bodies[at + BODY.seconds];
+  // Both are times the distance, which most pairs then need no root for.
+  const approach = bodies[at + BODY.wishX] * runX + bodies[at + BODY.wishZ] * runZ;
+  const clear = squared - HEADWAY_STRIDES * seconds * Math.max(0, approach);
+  if (squared === 0 || (clear > 0 && clear * clear > touching * touching * squared)) return;
+  const distance = Math.sqrt(squared);
+  const room = Math.max(
+    0,
+    distance - touching * Math.min(CORE_SHARE, SQUEEZED_CORE_SHARE * firmness(bodies, at, other)),
+  );
   const towardX = runX / distance;
   const towardZ = runZ / distance;
-  const leaving = Math.max(0, bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ);
+  // The longer the stride, the less the other can be trusted to keep going.
+  const trust = Math.max(0, 1 - seconds / TRUSTED_SECONDS);
+  const leaving =
+    trust * Math.max(0, bodies[other + BODY.velocityX] * towardX + bodies[other + BODY.velocityZ] * towardZ);
   const closing = bodies[at + BODY.wishX] * towardX + bodies[at + BODY.wishZ] * towardZ;
-  const tooFast = Math.max(0, closing - leaving - room / HEADWAY_SECONDS);
+  const tooFast = Math.max(0, closing - leaving - room / Math.max(HEADWAY_SECONDS, HEADWAY_STRIDES * seconds));
   bodies[at + BODY.wishX] -= tooFast * towardX;
   bodies[at + BODY.wishZ] -= tooFast * towardZ;
-  const coasting =
-    (bodies[at + BODY.velocityX] * towardX + bodies[at + BODY.velocityZ] * towardZ - leaving) *
-    bodies[at + BODY.seconds];
-  const tooFar = Math.max(
-    0,
-    bodies[at + BODY.pushX] * towardX + bodies[at + BODY.pushZ] * towardZ + Math.max(0, coasting) - room / 2,
-  );
+  const present = bodies[at + BODY.velocityX] * towardX + bodies[at + BODY.velocityZ] * towardZ;
+  const walked = Math.max(0, Math.max(present * trust, closing - tooFast) - leaving) * seconds;
+  const tooFar = Math.max(0, bodies[at + BODY.pushX] * towardX + bodies[at + BODY.pushZ] * towardZ + walked - room / 2);
   bodies[at + BODY.pushX] -= tooFar * towardX;
   bodies[at + BODY.pushZ] -= tooFar * towardZ;
 }

@@ -134,9 +134,10 @@ export class Follower {
       return false;
     }
     // Where costs differ, a corner may be there to keep off dear ground, which sight cannot tell.
-    const nearMetres = grid.weighted ? radius * (1 + 2 * trip.impatience) : cellSize + speed * NEAR_CORNER_SECONDS;
+    const weighted = grid.weighted || this.surface.base.grid.weighted;
+    const nearMetres = weighted ? radius * (1 + 2 * trip.impatience) : cellSize + speed * NEAR_CORNER_SECONDS;
     const near = distance < nearMetres;
-    if (grid.weighted && !near) return false;
+    if (weighted && !near) return false;
     const phase = trip.steerings + trip.entity;
     const remote = distance > speed * REMOTE_CORNER_SECONDS;
     const due = near

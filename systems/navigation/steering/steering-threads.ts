@@ -14,6 +14,8 @@ const SOURCE: WorkerSource = {
 
 /** A smaller batch is worked out in less time than it takes to send. */
 const FEWEST_BODIES_SENT = 800;
+/** One worker keeps up with batches of this size, however dense, so no other is started. */
+const MOST_BODIES_FOR_ONE = 4000;
 /** A worker that keeps dying is tried again after this many ticks. */
 const MOST_DEATHS_IN_A_ROW = 3;
 const RESTING_TICKS = 600;
@@ -33,8 +35,9 @@ export class SteeringThreads {
   #deaths = 0;
   #deathTick = 0;
 
-  constructor({ profiler }: App, size: number) {
-    this.#pool = size > 0 ? new WorkerPool(SOURCE, { size, profiler }) : undefined;
+  constructor({ profiler }: App, workers: number) {
+    this.#pool =
+      workers > 0 ? new WorkerPool(SOURCE, { size: workers > 1 ? workers : undefined, profiler }) : undefined;
     this.#profiler = profiler;
   }
 
@@ -49,7 +52,8 @@ export class SteeringThreads {
     const bodies = spare && spare.length >= length ? spare : new Float64Array(Math.ceil(SPARE_ROOM * length));
     bodies.set(batch.bodies.subarray(0, length));
     this.#unanswered.add(dueTick);
-    this.#pool.idlest
+    const worker = count > MOST_BODIES_FOR_ONE ? this.#pool.idlest : this.#pool.workers[0];
+    worker
       .call('avoid', { bodies, steered, count, storeys }, { transfer: [bodies.buffer] })
       .then(
         (answer) => {
