@@ -7,6 +7,7 @@ import type { Trip } from '../planning/trip.js';
 import type { Strides } from '../steering/strides.js';
 import { NO_LINK } from '../surface/link.js';
 import type { Surface } from '../surface/surface.js';
+import { mapOf } from '../surface/walker.js';
 import { Arrival } from './arrival.js';
 import { FULL_LEAN_SECONDS } from './avoidance.js';
 import { BODY, CONTACT } from './bodies.js';
@@ -29,7 +30,7 @@ export class Steerer {
   readonly #agents: Store<typeof NavAgent.schema>;
   readonly #strides: Strides;
   /** Where `locate` found the agent, or where `move` has it end. */
-  readonly #spot = new Spot();
+  readonly spot = new Spot();
   readonly #follower: Follower;
   readonly #dodger: Dodger;
   readonly #mover: Mover;
@@ -42,10 +43,10 @@ export class Steerer {
     this.#planner = planner;
     this.#agents = world.store(NavAgent);
     this.#strides = strides;
-    this.placement = new Placement(world, planner, { strides, carriers, spot: this.#spot });
+    this.placement = new Placement(world, planner, { strides, carriers, spot: this.spot });
     this.#follower = new Follower(world);
     this.#dodger = new Dodger(world, planner.traffic);
-    this.#mover = new Mover(world, { strides, carriers, spot: this.#spot });
+    this.#mover = new Mover(world, { strides, carriers, spot: this.spot });
     this.#gatherings = new Gatherings(app, planner, strides);
     this.#arrival = new Arrival(world, planner, this.#gatherings);
     this.#crossings = new Crossings(app, planner, this.#mover);
@@ -66,11 +67,18 @@ export class Steerer {
     return true;
   }
 
+  /** Has a new agent that has just been located stand on the ground for some ticks, unsteered. */
+  stand(trip: Trip, ticks: number): void {
+    const { spot } = this;
+    spot.y = mapOf(this.placement.surface, trip.floor).heightAt(spot.x, spot.z, spot.y);
+    this.#strides.standFor(trip.entity, spot, ticks);
+  }
+
   /** Starts a body at the latest agent's spot. */
   place(bodies: Float64Array, at: number): void {
-    bodies[at + BODY.x] = this.#spot.x;
-    bodies[at + BODY.y] = this.#spot.y;
-    bodies[at + BODY.z] = this.#spot.z;
+    bodies[at + BODY.x] = this.spot.x;
+    bodies[at + BODY.y] = this.spot.y;
+    bodies[at + BODY.z] = this.spot.z;
   }
 
   /** Fills in the rest of a body that has its place and its time. */
@@ -115,12 +123,12 @@ export class Steerer {
       bodies[at + BODY.seconds] = this.#crossings.tickSeconds;
       mover.plan(trip, bodies, at);
     }
-    if (!route && trip.gatheredArea > 0) this.#gatherings.keepInRoom(trip, bodies, at, this.#spot);
+    if (!route && trip.gatheredArea > 0) this.#gatherings.keepInRoom(trip, bodies, at, this.spot);
     mover.commit(trip, bodies, at);
     const glides = bodies[at + BODY.ticks] > 0;
     if (route && route === trip.steeredRoute) {
-      if (!isCareful) this.#arrival.endIfThere(trip, route, bodies, at, this.#spot);
-      else if (!glides) this.#crossings.enterIfThere(trip, route, this.#spot);
+      if (!isCareful) this.#arrival.endIfThere(trip, route, bodies, at, this.spot);
+      else if (!glides) this.#crossings.enterIfThere(trip, route, this.spot);
     }
     if (isCareful && !glides) this.#strides.hold(trip.entity);
     return glides ? ticks : 0;

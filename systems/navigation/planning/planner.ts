@@ -25,6 +25,7 @@ import { Waiting } from './waiting.js';
 /** A target that moves less than this is being chased, and the trip goes on: metres, plus a share of the way there. */
 const DRIFT_METRES = 2;
 const DRIFT_SHARE = 0.1;
+const SAME_WAY_METRES = 2;
 const ENDED: readonly string[] = ['arrived', 'stopped-short', 'failed'];
 
 /** Gives agents routes to their targets, and keeps their statuses and events. */
@@ -155,7 +156,8 @@ export class Planner implements RequestClient {
   #follow(trip: Trip, way: Way): void {
     trip.route = new Route(trip, way);
     trip.goalKey = goalKeyOf(trip.route);
-    trip.leastToGo = Infinity;
+    // One that is jostled off its route, over and over, must not seem to make progress each time.
+    if (way.field || !(Math.abs(trip.route.length - trip.leastToGo) < SAME_WAY_METRES)) trip.leastToGo = Infinity;
     trip.sharing = 'untried';
     this.#agents.status[trip.entity] = 'moving';
   }
@@ -208,6 +210,7 @@ export class Planner implements RequestClient {
     trip.route = undefined;
     trip.goalKey = Number.NaN;
     trip.stalledSeconds = 0;
+    trip.leastToGo = Infinity;
     trip.timesLost = 0;
     trip.waitedTicks = 0;
     trip.entering = false;

@@ -58,6 +58,11 @@ export class Route {
     this.#measure(Math.min(1, this.last));
   }
 
+  /** From its first corner. */
+  get length(): number {
+    return this.#corners[LENGTH];
+  }
+
   get isOnField(): boolean {
     return this.field !== undefined && this.next === this.#end;
   }

@@ -18,6 +18,7 @@ export class TripNumbers {
     this.#at = NUMBERS * (entity % TRIPS_IN_A_PAGE);
     this.#page.fill(0, this.#at, this.#at + NUMBERS);
     this.goalKey = Number.NaN;
+    this.leastToGo = Infinity;
     this.girth = 1;
   }
 

@@ -51,10 +51,9 @@ export class Bands {
    * The ticks from one tick to the turn of the band that a place is in: their count for an agent that has kept to its band,
    * and one more or less for one that has come from the next. A turn that is sooner than that is skipped.
    */
-  ticksFrom(tick: number, places: Float64Array, at: number): number {
+  ticksFrom(tick: number, place: number): number {
     const { count } = this;
     const borders = this.#borders;
-    const place = places[at];
     const own = tick % count;
     let band = own;
     while (band > 0 && place < borders[band - 1]) band--;

@@ -27,7 +27,7 @@ export class Batch {
   /** Returns where the next body goes. */
   add(): number {
     const at = BODY.size * this.count++;
-    if (at + BODY.size > this.bodies.length) this.bodies = withRoom(this.bodies, at + BODY.size);
+    if (at + BODY.size > this.bodies.length) this.bodies = withRoom(this.bodies, 2 * (at + BODY.size));
     return at;
   }
 

@@ -11,6 +11,8 @@ import { checksumOf, GAIT, type Strides } from './strides.js';
 const { turning: TURNING, ticking: TICKING, held: HELD } = GAIT;
 const checksum = checksumOf;
 
+const FURTHEST_METRES = 1e9;
+
 /** The one pass over all agents that each tick makes: it moves those that glide, and lists the others. */
 export class RollCall {
   /** The agents to steer now. One that may go back to gliding has its entity negated. */
@@ -25,7 +27,7 @@ export class RollCall {
   #turning = new Int32Array(0);
   readonly #strides: Strides;
   readonly #transforms: Store<typeof Transform.schema>;
-  readonly #band = { dueTick: 0, axis: 0, low: Number.NaN, high: Number.NaN };
+  readonly #band = { dueTick: 0, axis: 0, middle: Number.NaN, halfWidth: Number.NaN };
 
   constructor(world: World, strides: Strides) {
     this.#strides = strides;
@@ -34,13 +36,18 @@ export class RollCall {
 
   /** Says which batch is next, and how far beside its band agents count. */
   aim(bands: Bands, { dueTick, bodies, count }: Batch, reach: number): void {
-    let low = bands.low(dueTick);
-    let high = bands.high(dueTick);
+    let low = Math.max(-FURTHEST_METRES, bands.low(dueTick));
+    let high = Math.min(FURTHEST_METRES, bands.high(dueTick));
     for (let at = BODY.x + bands.axis; at < count * BODY.size; at += BODY.size) {
       if (bodies[at] < low) low = bodies[at];
       if (bodies[at] > high) high = bodies[at];
     }
-    Object.assign(this.#band, { dueTick, axis: bands.axis, low: low - reach, high: high + reach });
+    Object.assign(this.#band, {
+      dueTick,
+      axis: bands.axis,
+      middle: (low + high) / 2,
+      halfWidth: (high - low) / 2 + reach,
+    });
   }
 
   /** With `all`, nobody glides. */
@@ -57,7 +64,7 @@ export class RollCall {
   #sort(entities: Readonly<Uint32Array>, all: boolean): number {
     const { ticking, due, beside } = this;
     const turning = this.#turning;
-    const { axis, low, high, dueTick } = this.#band;
+    const { axis, middle, halfWidth, dueTick } = this.#band;
     const { steps, dueTicks, gaits, checksums, tick } = this.#strides;
     const lead = dueTick - tick;
     const { position } = this.#transforms;
@@ -71,7 +78,8 @@ export class RollCall {
       const ticksLeft = dueTicks[entity] - tick;
       const gait = gaits[entity];
       const place = position[at + axis] + steps[at + axis] * lead;
-      if (place >= low && place <= high && ticksLeft !== lead) beside[besideCount++] = entity;
+      // One test that mostly fails, in place of two that the processor cannot predict.
+      if (Math.abs(place - middle) <= halfWidth && ticksLeft !== lead) beside[besideCount++] = entity;
       const stays = checksums[entity] !== checksum(position[at], position[at + 1], position[at + 2]) || gait === HELD;
       if (stays || all || gait === TICKING || ticksLeft < 0) {
         // A new agent has not been moved by the game, though it is not where any stride left it.

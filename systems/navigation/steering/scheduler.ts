@@ -84,15 +84,22 @@ export class Scheduler {
     const { entities, trips, storeys } = this.#round;
     const { tick } = this.#strides;
     // An agent that left at once might have to dawdle until its band's turn. That is better than a long frame.
-    const longest = tickingCount > 2 * MOST_NEAR_AGENTS ? Infinity : bands.count + 1;
+    const isRush = tickingCount > 2 * MOST_NEAR_AGENTS;
+    const longest = isRush ? Infinity : bands.count + 1;
     for (let i = 0; i < tickingCount; i++) {
       const trip = trips[Math.abs(ticking[i])] as Trip;
       timetable.unseat(trip.entity);
       if (!this.#steerer.locate(trip)) continue;
+      const mayGlide = bands.count > 1 && ticking[i] < 0 && !trip.carrier;
+      const { spot } = this.#steerer;
+      const ticks = mayGlide ? bands.ticksFrom(tick, bands.axis === 0 ? spot.x : spot.z) : 0;
+      if (isRush && mayGlide && trip.steerings === 0) {
+        this.#steerer.stand(trip, ticks);
+        this.#book(trip, ticks);
+        continue;
+      }
       const at = timetable.seat(trip.entity, batch);
       this.#steerer.place(batch.bodies, at);
-      const mayGlide = bands.count > 1 && ticking[i] < 0 && !trip.carrier;
-      const ticks = mayGlide ? bands.ticksFrom(tick, batch.bodies, at + BODY.x + bands.axis) : 0;
       this.#time(batch.bodies, at, ticks <= longest ? ticks : 0);
       this.#steerer.prepare(trip, batch.bodies, at);
     }
@@ -133,19 +140,22 @@ export class Scheduler {
     const next = this.#timetable.batchAt(this.#strides.tick + (bodies[start + BODY.ticks] | 0));
     const at = this.#timetable.seat(entity, next);
     next.fill(at, bodies, start);
-    this.#time(next.bodies, at, bands.ticksFrom(next.dueTick, next.bodies, at + BODY.x + bands.axis));
+    this.#time(next.bodies, at, bands.ticksFrom(next.dueTick, next.bodies[at + BODY.x + bands.axis]));
     return true;
   }
 
-  /** An agent that glides on has its next body made at once. */
   #move(trip: Trip, bodies: Float64Array): void {
-    const { bands } = this;
     const ticks = this.#steerer.move(trip, bodies, this.#timetable.bodyOf(trip.entity));
-    if (ticks === 0) return;
+    if (ticks > 0) this.#book(trip, ticks);
+  }
+
+  /** An agent that glides has its next body made at once. */
+  #book(trip: Trip, ticks: number): void {
+    const { bands } = this;
     const next = this.#timetable.batchAt(this.#strides.tick + ticks);
     const at = this.#timetable.seat(trip.entity, next);
     this.#steerer.place(next.bodies, at);
-    this.#time(next.bodies, at, bands.ticksFrom(next.dueTick, next.bodies, at + BODY.x + bands.axis));
+    this.#time(next.bodies, at, bands.ticksFrom(next.dueTick, next.bodies[at + BODY.x + bands.axis]));
     this.#steerer.prepare(trip, next.bodies, at);
     this.#coasting.allow(trip, next.bodies, at);
   }

@@ -88,6 +88,13 @@ export class Strides {
     this.gaits[entity] = ticks === 0 ? GAIT.ticking : GAIT.gliding;
   }
 
+  standFor(entity: Entity, { x, y, z }: Spot, ticks: number): void {
+    this.standAt(entity, [x, y, z]);
+    this.dueTicks[entity] = this.tick + ticks;
+    this.gaits[entity] = GAIT.gliding;
+    this.advance(entity);
+  }
+
   /** For an agent that has been put at a point, and is to be steered on the next tick. */
   standAt(entity: Entity, point: Vec3): void {
     this.ends.set(point, 3 * entity);
