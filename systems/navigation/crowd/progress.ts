@@ -7,7 +7,7 @@ import { FULL_IMPATIENCE_SECONDS, MOST_IMPATIENCE_SECONDS } from './right-of-way
 const PROGRESS_RADII = 0.3;
 const STALL_SECONDS = 0.4;
 /** Only an agent that has stalled for this long grows more than fully impatient. */
-const STUCK_SECONDS = 8;
+const STUCK_SECONDS = 15;
 const CALMING_RATE = 0.5;
 
 /** Keeps count of how long an agent has been held up. */

@@ -116,3 +116,10 @@ test('a crowd queues for a door one agent wide', async () => {
   expect(closest).toBeGreaterThan(0.55);
   expect(events.map(([, outcome]) => outcome)).toEqual(agents.map(() => 'arrived'));
 });
+
+test('an agent gets past one that stands in a corridor and cannot be pushed', async () => {
+  const { spawn, at, finish, statusOf } = await stage({ grid: room({ gap: 1, thickness: 8 }) });
+  const [post, agent] = [spawn([33, 19.5], undefined, { speed: 0 }), spawn([25, 19.5], [45, 19.5])];
+  expect(finish(() => expect(distance(at(agent), at(post))).toBeGreaterThan(0.15))).toBeLessThan(30);
+  expect([statusOf(agent), at(post)]).toEqual(['arrived', [33, 19.5]]);
+});
