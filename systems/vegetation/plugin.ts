@@ -12,6 +12,7 @@ import { Biomes } from '../../components/biome.js';
 import { drawnCameras } from '../../components/camera.js';
 import { ChunkLayers } from '../../components/chunk-layers.js';
 import { GroundChanged } from '../../components/ground.js';
+import { NavPosts, NavPostsChanged } from '../../components/nav-posts.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import { RenderFeatures } from '../../components/render-features.js';
 import { RenderSettings } from '../../components/render-settings.js';
@@ -25,7 +26,7 @@ import { LayeredGround } from './ground/layered-ground.js';
 import { leafLight } from './leaf-light.js';
 import { plants } from './plant-layer.js';
 import { TreeRegister, Trees } from './trees.js';
-import { Trunks } from './trunks.js';
+import { trunksOf } from './trunks.js';
 import { Undergrowth } from './undergrowth.js';
 
 const worker = (): Worker => new Worker(new URL('./plants.worker.js', import.meta.url), { type: 'module' });
@@ -38,7 +39,6 @@ class Vegetation {
   readonly biomes: BiomeSync;
   readonly trees: TreeRegister;
   readonly #world: World;
-  readonly #trunks: Trunks;
   readonly #edges: Edges;
   #flora: Flora | undefined;
   #undergrowth: readonly Undergrowth[] = [];
@@ -51,7 +51,6 @@ class Vegetation {
     this.#world = world;
     this.biomes = new BiomeSync(world, (biome) => this.#prepare(biome));
     this.trees = new TreeRegister(world);
-    this.#trunks = new Trunks(world, this.trees);
     this.#edges = new Edges(world);
     world.on(GroundChanged, ({ region }) => {
       this.#invalidate(region ?? EVERYWHERE, true);
@@ -78,7 +77,6 @@ class Vegetation {
     for (const kind of this.#undergrowth) if (kind.update(inputs, cameras, 1)) this.#waiting = true;
     this.#ground?.update(inputs, cameras, seconds);
     this.#closeEdges(inputs, cameras, seconds);
-    if (this.#trunks.update()) this.#waiting = true;
   }
 
   #closeEdges(inputs: BiomeInputs, cameras: readonly Vec3[], seconds: number): void {
@@ -142,7 +140,7 @@ class Vegetation {
   #remove(): void {
     this.#world.resource(ChunkLayers).delete(plants.name);
     for (const kind of this.#undergrowth) kind.clear();
-    this.#trunks.tiles.clear();
+    this.#world.emit(NavPostsChanged, { region: EVERYWHERE });
     void this.#edges.remove();
     void this.removeGround();
     this.#removeLeafLight?.();
@@ -154,7 +152,7 @@ class Vegetation {
 
   #invalidate(region: Region, ofHeights: boolean): void {
     for (const kind of this.#undergrowth) kind.invalidate(region);
-    this.#trunks.tiles.invalidate(region);
+    this.#world.emit(NavPostsChanged, { region });
     this.#ground?.invalidate(region, ofHeights);
   }
 }
@@ -168,6 +166,7 @@ export function vegetation(): Plugin {
       const system = new Vegetation(app.world);
       app.world.setResource(Biomes, system.biomes);
       app.world.setResource(Trees, system.trees);
+      app.world.setResource(NavPosts, trunksOf(app.world, system.trees));
       app.profiler.gauge('plantInstances', 0);
       app.addSystem('late', 'vegetation', ({ dt }) => system.update(dt), { before: ['streaming'] });
       app.onDispose(() => system.dispose());

@@ -14,6 +14,7 @@ import { type Trips, tripsIn } from './agent-trips.js';
 import { EarlyGround } from './early-ground.js';
 import { LayerSamples } from './layer-samples.js';
 import { Level } from './level.js';
+import { livePosts } from './live-posts.js';
 import { MapDrawing } from './map-drawing.js';
 import { MapFocus, pointAt } from './map-focus.js';
 import { mapOfParts, mergeOverlapping, withMargin } from './map-parts.js';
@@ -46,6 +47,7 @@ export class LiveMap {
   readonly #trips: Trips;
   readonly #level: Level;
   readonly #layers: LayerSamples | undefined;
+  readonly #posts: ReturnType<typeof livePosts>;
   #agents: unknown;
   #current: Drawing | undefined;
   #next: Drawing | undefined;
@@ -59,6 +61,7 @@ export class LiveMap {
     this.#groundChanges = world.reader(GroundChanged);
     this.#focus = new MapFocus(world);
     this.#early = new EarlyGround(this.#ground);
+    this.#posts = livePosts(world);
     this.#trips = tripsIn(world);
     this.#level = new Level(world, settings.colliders);
     this.#layers = settings.costModel.layers.length > 0 ? new LayerSamples(world, settings.costModel) : undefined;
@@ -74,6 +77,7 @@ export class LiveMap {
     this.#draw(this.#current);
     this.#draw(this.#next);
     if (this.#next?.drawing.stale.length === 0) [this.#current, this.#next] = [this.#next, undefined];
+    if (this.#current) this.#current.drawing.surface.posts = this.#posts();
     return this.#current?.drawing.map;
   }
 

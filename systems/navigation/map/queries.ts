@@ -14,6 +14,7 @@ import type { Vec3 } from '../../../engine/math/types.js';
 import { isAmount } from '../checks.js';
 import { wholeOf } from '../grid/cell-box.js';
 import { isConnected } from '../routing/reach.js';
+import { isInPost, offPosts } from '../surface/off-posts.js';
 import { layerOf, nearestPlace } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf } from '../surface/walker.js';
@@ -54,7 +55,10 @@ export function createQueries(live: LiveMap, pathOf: NavigationQueries['pathOf']
       const radius = radiusOf(options);
       const within = options.within ?? Infinity;
       const surface = live.surfaceFor([place], Math.min(within, NEAR_METRES));
-      return surface ? (standingAt(surface, place, radius) ?? nearestPlace(surface, place, radius, within)) : null;
+      const found = surface && (onOpenCell(surface, place, radius) ?? nearestPlace(surface, place, radius, within));
+      if (!found) return null;
+      const clear = offPosts(surface, found, radius);
+      return clear === found || Math.hypot(clear[0] - place[0], clear[2] - place[2]) <= within ? clear : null;
     },
 
     isConnected(from, to, options = {}) {
@@ -97,8 +101,12 @@ function randomPoint(surface: Surface, from: Vec3, radius: number, within: numbe
   return [fromX, mapOf(surface, surface.floorAt(fromX, y, fromZ, radius)).heightAt(fromX, fromZ, y), fromZ];
 }
 
+function standingAt(surface: Surface, point: Vec3, radius: number): Vec3 | null {
+  return isInPost(surface, point, radius) ? null : onOpenCell(surface, point, radius);
+}
+
 /** The point on its nearest floor, if an agent fits on its cell there. */
-function standingAt(surface: Surface, [x, y, z]: Vec3, radius: number): Vec3 | null {
+function onOpenCell(surface: Surface, [x, y, z]: Vec3, radius: number): Vec3 | null {
   const map = mapOf(surface, surface.floorAt(x, y, z, radius));
   const fits = layerOf(map, radius).open.contains(Math.floor(map.column(x)), Math.floor(map.row(z)));
   return fits ? [x, map.heightAt(x, z, y), z] : null;

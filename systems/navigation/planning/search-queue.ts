@@ -5,6 +5,7 @@ import { PATH_STATUSES } from '../search/path-buffer.js';
 import type { Surface } from '../surface/surface.js';
 import { OrderedSearches } from './ordered-searches.js';
 import { REQUEST, type RouteAnswers } from './route-batch.js';
+import { moveOffPosts } from './route-posts.js';
 import { RouteSolver } from './route-solver.js';
 import { MOST_DEATHS_IN_A_ROW, SearchThread } from './search-thread.js';
 
@@ -24,6 +25,9 @@ export interface Job {
   readonly version: number;
   /** Whether all its tiles were built. If not, only a route that reaches its goal is believed. */
   readonly isComplete: boolean;
+  readonly surface: Surface;
+  /** By asker. */
+  readonly radii: number[];
   readonly dueTick: number;
   readonly cancellation: AbortController;
   wanted: number;
@@ -150,6 +154,8 @@ export class SearchQueue<A extends Asker> {
     const requests = new Float64Array(askers.length * REQUEST.size);
     const job: Job = {
       askers,
+      surface,
+      radii: [],
       version: surface.version,
       isComplete: surface.isComplete,
       dueTick,
@@ -160,6 +166,7 @@ export class SearchQueue<A extends Asker> {
     askers.forEach((asker, i) => {
       asker.search = job;
       this.#client.describe(asker, requests, i * REQUEST.size);
+      job.radii.push(requests[i * REQUEST.size + REQUEST.radius]);
     });
     this.#jobs.push(job);
     this.#underWay += askers.length;
@@ -210,6 +217,7 @@ export class SearchQueue<A extends Asker> {
       const reaches = PATH_STATUSES[statuses[index]] === 'found' && shortfalls[index] === 0;
       if (asker.search !== job || !(reaches || job.isComplete)) return;
       asker.search = undefined;
+      if (job.surface.posts) moveOffPosts(job.surface, outcome.answers, index, job.radii[index]);
       this.#client.deliver(asker, outcome.answers, index, job.version);
     });
   }

@@ -37,6 +37,7 @@ export class RouteFinder {
     this.#surface = surface;
     this.#router = new Router(surface, options);
     this.#draft = new Draft(surface);
+    this.#end.meetsPosts = false;
   }
 
   find(query: RouteQuery): FoundRoute {

@@ -5,6 +5,7 @@ import { BLOCKED } from '../grid/nav-grid.js';
 import type { NavMap } from '../map/nav-map.js';
 import { BASE_FLOOR, CELL, type Floor } from './floor.js';
 import type { Link } from './link.js';
+import type { Posts } from './posts.js';
 import { BORDER_CELLS, Tiling } from './tiling.js';
 
 /** Two floors' copies of one cell differ by no more than rounding. */
@@ -37,6 +38,8 @@ export class Surface {
   isDrawn = true;
   /** False while tiles or parts of the base floor wait to be built, when a way that is missing may yet appear. */
   isComplete = true;
+  /** What agents step round on the terrain. Searches ignore them, and copies have none. */
+  posts: Posts | undefined;
   readonly #edits = new EditLog({ width: LOGGED_METRES, height: LOGGED_METRES });
   #baseVersion: number;
   #lastChanges: { readonly boxes: unknown; readonly regions: readonly Region[] } | undefined;

@@ -2,6 +2,8 @@ import { Disc } from '../grid/disc.js';
 import { isClear, Sweep } from '../grid/sight.js';
 import type { NavMap } from '../map/nav-map.js';
 import { BASE_FLOOR, CELL, type Floor, NO_FLOOR } from './floor.js';
+import { POST_SIGHT_METRES } from './posts.js';
+import { LONGEST_SIDESTEP_METRES, Sidestep } from './sidestep.js';
 import type { Surface } from './surface.js';
 
 /** A move is made in pieces of at most this many of a tile's cells, so that none outruns a floor's border. */
@@ -16,15 +18,18 @@ export class Walker {
   x = 0;
   z = 0;
   radius = 0;
-  /** The move that `slide` makes, and how far the walls pushed it back. */
+  /** The move that `slide` makes, and how far walls and posts pushed it from that. */
   runX = 0;
   runZ = 0;
   pushedX = 0;
   pushedZ = 0;
-  /** Where `sees` looks. With a y of NaN, any floor will do. */
+  /** Where `sees` looks. A y of NaN stands for a move of its own, which may end on any floor, and which posts stop. */
   toX = 0;
   toY = Number.NaN;
   toZ = 0;
+  /** False for a search, whose answers must be the same on any thread. */
+  meetsPosts = true;
+  readonly #sidestep = new Sidestep();
   readonly #disc = new Disc();
   readonly #sweep = new Sweep();
 
@@ -32,7 +37,10 @@ export class Walker {
   slide(surface: Surface): void {
     const disc = this.#disc;
     const longest = Math.max(Math.abs(this.runX), Math.abs(this.runZ));
-    const pieces = surface.tiles.size === 0 ? 1 : Math.floor(longest / (STRIDE_CELLS * surface.tiling.cellSize)) + 1;
+    const step = this.#sidestep;
+    const posts = this.meetsPosts ? surface.posts : undefined;
+    let pieces = posts ? Math.floor((Math.SQRT2 * longest) / LONGEST_SIDESTEP_METRES) + 1 : 1;
+    if (surface.tiles.size > 0) pieces = Math.floor(longest / (STRIDE_CELLS * surface.tiling.cellSize)) + 1;
     this.pushedX = 0;
     this.pushedZ = 0;
     for (let piece = 0; piece < pieces; piece++) {
@@ -42,6 +50,18 @@ export class Walker {
       disc.radius = this.radius * map.cellsPerMetre;
       disc.runX = (this.runX * map.cellsPerMetre) / pieces;
       disc.runY = (this.runZ * map.cellsPerMetre) / pieces;
+      if (posts?.near(this) && this.#isOnTerrain(map)) {
+        step.x = this.x;
+        step.z = this.z;
+        step.radius = this.radius;
+        step.runX = this.runX / pieces;
+        step.runZ = this.runZ / pieces;
+        step.steer(posts, map);
+        this.pushedX += step.runX - this.runX / pieces;
+        this.pushedZ += step.runZ - this.runZ / pieces;
+        disc.runX = step.runX * map.cellsPerMetre;
+        disc.runY = step.runZ * map.cellsPerMetre;
+      }
       disc.slide(map.open);
       this.pushedX += disc.pushedX * map.cellSize;
       this.pushedZ += disc.pushedY * map.cellSize;
@@ -62,11 +82,30 @@ export class Walker {
 
   /** Whether it could go straight to `toX`, `toY`, `toZ`. */
   sees(surface: Surface): boolean {
+    if (surface.posts && Number.isNaN(this.toY) && !this.missesPosts(surface)) return false;
     if (surface.tiles.size === 0) return this.#isClear(surface.base, 0, 1);
     const floor = this.look(surface);
     if (floor === NO_FLOOR) return false;
     const { toX, toY, toZ } = this;
     return !(Math.abs(mapOf(surface, floor).heightAt(toX, toZ, toY) - toY) > OTHER_FLOOR_METRES);
+  }
+
+  /** Whether the line to `toX`, `toZ` keeps clear of posts. */
+  missesPosts(surface: Surface): boolean {
+    const { posts } = surface;
+    const map = mapOf(surface, this.floor);
+    if (!posts || !this.#isOnTerrain(map)) return true;
+    const step = this.#sidestep;
+    const pieces = Math.floor((Math.abs(this.toX - this.x) + Math.abs(this.toZ - this.z)) / POST_SIGHT_METRES) + 1;
+    step.radius = this.radius;
+    step.runX = (this.toX - this.x) / pieces;
+    step.runZ = (this.toZ - this.z) / pieces;
+    for (let piece = 0; piece < pieces; piece++) {
+      step.x = this.x + piece * step.runX;
+      step.z = this.z + piece * step.runZ;
+      if (posts.near(step) && !step.isClear(posts, map)) return false;
+    }
+    return true;
   }
 
   /** The floor on which a straight move to `toX`, `toZ` would end, or `NO_FLOOR`. `visit` is told of each floor's share. */
@@ -83,6 +122,10 @@ export class Walker {
       if (end === 1) return floor;
       start = end;
     }
+  }
+
+  #isOnTerrain(map: NavMap): boolean {
+    return this.floor === BASE_FLOOR || (map as Floor).isTerrain(this.x, this.z);
   }
 
   /** How far along the line it first enters a tile, as a share. */

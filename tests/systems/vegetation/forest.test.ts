@@ -116,6 +116,40 @@ test('on a map of 5 m cells, trunks near an agent obstruct it, and the wood can 
   expect(map.isConnected(map.nearestWalkable([120, 0, 120]), map.nearestWalkable([10, 0, 250]))).toBe(true);
 });
 
+test('on a 16 km map, agents cross a dense wood without touching a trunk, and stop beside one that is their target', async () => {
+  const source = { plants: { spruce: { ...SPRUCE, density: 600 } } };
+  const { app, world, trees } = await forestApp({ terrain: fieldOf(256, 256, 62, () => 100), source, hold: null });
+  await app.use(navigation({ workers: 0 }));
+  const wood = trees.within(square(180, 175, 45));
+  const goal = trees.nearest(200, 175);
+  const agents = Array.from({ length: 10 }, (_, i) => {
+    const target = i === 0 ? goal.position : [210, 0, 150 + 5 * i];
+    return world.spawn(Transform({ position: [150, 100, 150 + 5 * i] }), NavAgent({ target, speed: 6 }));
+  });
+  await app.settle();
+  const map = world.resource(Navigation);
+  const gapOf = ([x, , z], tree) => Math.hypot(tree.position[0] - x, tree.position[2] - z) - tree.radius;
+  let least = Infinity;
+  for (let tick = 0; tick < 800; tick++) {
+    await app.advance();
+    for (const agent of tick > 30 ? agents : []) {
+      const { position } = world.get(agent, Transform);
+      for (const tree of wood) least = Math.min(least, gapOf(position, tree));
+    }
+  }
+  expect(map.cellSize).toBeGreaterThan(7);
+  expect(least).toBeGreaterThan(0.1);
+  expect(least).toBeLessThan(0.55);
+  expect(agents.map((agent) => world.get(agent, NavAgent).status)).toEqual(agents.map(() => 'arrived'));
+  expect(gapOf(world.get(agents[0], Transform).position, goal)).toBeLessThan(0.8);
+
+  expect(map.isWalkable(map.nearestWalkable(goal.position))).toBe(true);
+  expect(map.isWalkable(goal.position)).toBe(false);
+  trees.fell(goal);
+  await app.settle();
+  expect(map.isWalkable(goal.position)).toBe(true);
+});
+
 test('plants follow sculpting, and keep off water and a clearing until that moves', async () => {
   const { app, world, trees, streamed } = await forestApp();
   const original = shown(world);
