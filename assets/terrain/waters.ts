@@ -2,6 +2,7 @@
 import { compareNumbers } from '../../engine/arrays.js';
 import { is } from '../../engine/check/is.js';
 import type { Region } from '../../engine/math/types.js';
+import { holds } from './regions.js';
 
 /** Where a `Water` lies. */
 export interface LevelWater {
@@ -34,6 +35,11 @@ export function inStandardForm(waters: readonly LevelWater[]): Required<LevelWat
   return waters
     .map(({ region: { minX, minZ, maxX, maxZ } = WHOLE, level }) => ({ region: { minX, minZ, maxX, maxZ }, level }))
     .sort((a, b) => compareNumbers(numbersOf(a), numbersOf(b)));
+}
+
+/** The highest over a point, or -Infinity. */
+export function levelAt(waters: readonly Required<LevelWater>[], x: number, z: number): number {
+  return waters.reduce((most, { region, level }) => (holds(region, x, z) ? Math.max(most, level) : most), -Infinity);
 }
 
 /** The regions of those that are in only one of two lists. */

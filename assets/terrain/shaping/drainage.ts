@@ -2,7 +2,12 @@
 import { noise2 } from '../../../engine/math/noise.js';
 import { clamp, mix, smoothstep } from '../../../engine/math/scalar.js';
 import type { Vec2 } from '../../../engine/math/types.js';
-import { extentOf, type HeightField, sampleAt } from '../height-field.js';
+import { extentOf, type HeightField, heightAt, sampleAt } from '../height-field.js';
+import { holds } from '../regions.js';
+import { levelAt } from '../waters.js';
+import { windowIn } from '../window.js';
+import { bypass } from './bypass.js';
+import type { Claims } from './claims.js';
 import { type Flood, flood, OUTLET } from './flood.js';
 import { findLakes } from './lakes.js';
 import { directionAt, type HeightAt, type Line, smooth } from './line.js';
@@ -10,7 +15,7 @@ import { type Channel, layChannel } from './river.js';
 import { ShapedGround } from './shaped-ground.js';
 import type { GroundFeature, Land, Shaping } from './shaping.js';
 
-export type Drainage = Pick<Shaping, 'features' | 'lakes'>;
+export type Drainage = Pick<Shaping, 'features' | 'lakes' | 'claims'>;
 
 /** Rain is followed between nodes that are at least this far apart, of which there are at most so many. */
 const NODES = { metres: 8, most: 1.5e6 };
@@ -32,19 +37,25 @@ interface Stem {
 }
 
 /** The same field and settings give the same result, on any thread. */
-export function findDrainage(source: HeightField, { erosion, drainage }: Land): Drainage {
+export function findDrainage(source: HeightField, land: Land, claims: Claims): Drainage {
+  return { ...findWaters(source, land, claims), ...(land.drainage && claims.key && { claims: claims.key }) };
+}
+
+function findWaters(source: HeightField, { erosion, drainage }: Land, { waters, plots }: Claims): Drainage {
   if (!drainage) return { features: [], lakes: [] };
   const { streams, lakes, highest } = drainage;
   const field = nodesOf(source);
   if (Math.min(field.width, field.height) < LEAST_NODES) return { features: [], lakes: [] };
-  const rain = flood(field);
-  const hollows = lakes ? findLakes(field, rain, lakes, LAKE_MARGIN_METRES[erosion ? 'eroded' : 'plain']) : [];
+  const rain = flood(field, nodesUnder(waters, field, source));
+  const margin = LAKE_MARGIN_METRES[erosion ? 'eroded' : 'plain'];
+  const hollows = lakes ? findLakes(field, rain, lakes, margin, plots) : [];
   const found = hollows.filter(({ level }) => level <= highest);
   if (!streams) return { features: [], lakes: found };
   const sourceAt = (column: number, row: number): number => sampleAt(source, column, row);
   const ground = new ShapedGround(source, sourceAt, { erosion, drainage, features: [], lakes: found });
   const { maxX, maxZ } = extentOf(source);
   const groundAt: HeightAt = (x, z) => ground.surfaceAt(clamp(x, 0, maxX), clamp(z, 0, maxZ));
+  const waterAt: HeightAt = (x, z) => Math.max(ground.lakeLevelAt(x, z), levelAt(waters, x, z));
   const nodeMetres = Math.max(...field.cellSize);
   const parts = Math.round(nodeMetres / clamp(POINTS.nodeShare * nodeMetres, POINTS.least, POINTS.most)) || 1;
   const least = (streams.catchment * SQUARE_KILOMETRE) / (field.cellSize[0] * field.cellSize[1]);
@@ -56,8 +67,8 @@ export function findDrainage(source: HeightField, { erosion, drainage }: Land): 
     const channel = channelOf(field, rain, nodes, parts, streams.width);
     if (mouth) [channel.x[channel.x.length - 1], channel.z[channel.z.length - 1]] = mouth;
     settle(channel, groundAt, nodeMetres, parts);
-    const waterAt: HeightAt = (x, z) => ground.lakeLevelAt(x, z);
-    const stream = layChannel(channel, { layer: streams.layer, found: true }, { groundAt, waterAt }, mouth?.[2]);
+    const room = bypass(channel, plots);
+    const stream = layChannel(channel, { layer: streams.layer, found: true }, { groundAt, waterAt }, mouth?.[2], room);
     for (let at = 0; at < nodes.length - 1; at++) {
       laid.set(nodes[at], [channel.x[at * parts], channel.z[at * parts], stream.y[at * parts]]);
     }
@@ -86,6 +97,23 @@ function nodesOf(source: HeightField): HeightField {
   });
   const cellSize: Vec2 = [stride * source.cellSize[0], stride * source.cellSize[1]];
   return { width, height, cellSize, heights };
+}
+
+/** Marks the nodes under water, and the one nearest to the middle of a pond that may lie between them. */
+function nodesUnder(waters: Claims['waters'], field: HeightField, source: HeightField): Uint8Array {
+  const { width, cellSize, heights } = field;
+  const under = new Uint8Array(heights.length);
+  for (const { region, level } of waters) {
+    const window = windowIn(field, region);
+    for (let row = window.row; row < window.row + window.rows; row++) {
+      const start = row * width + window.column;
+      for (let node = start; node < start + window.columns; node++) if (heights[node] < level) under[node] = 1;
+    }
+    const [x, z] = [(region.minX + region.maxX) / 2, (region.minZ + region.maxZ) / 2];
+    if (holds(extentOf(field), x, z) && heightAt(source, x, z) < level)
+      under[Math.round(z / cellSize[1]) * width + Math.round(x / cellSize[0])] = 1;
+  }
+  return under;
 }
 
 /** It grows in steps, so that a small edit does not move the source of every stream. */

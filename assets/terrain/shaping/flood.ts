@@ -73,7 +73,8 @@ function hasSea({ heights }: HeightField): boolean {
   return level > LEAST_SEA_SHARE * heights.length && lower < level;
 }
 
-export function flood(field: HeightField): Flood {
+/** Rain leaves by the rim, a void, a sea, or a node that is marked as `drained`. */
+export function flood(field: HeightField, drained: Uint8Array): Flood {
   const { width, height, cellSize, heights } = field;
   const receivers = new Int32Array(heights.length).fill(UNSEEN);
   const filled = heights.slice();
@@ -98,7 +99,10 @@ export function flood(field: HeightField): Flood {
   };
   for (let node = 0; node < heights.length; node++) {
     const isDry =
-      heights[node] > sea && isInland(node) && !offsets.some((offset) => Number.isNaN(heights[node + offset]));
+      !drained[node] &&
+      heights[node] > sea &&
+      isInland(node) &&
+      !offsets.some((offset) => Number.isNaN(heights[node + offset]));
     if (isDry) continue;
     receivers[node] = Number.isNaN(heights[node]) ? OUTLET : QUEUED;
     if (receivers[node] === QUEUED) queue.push(node);

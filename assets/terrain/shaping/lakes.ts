@@ -1,30 +1,35 @@
 import type { Region } from '../../../engine/math/types.js';
 import type { HeightField } from '../height-field.js';
 import { COMPASS_X, COMPASS_Z } from '../lattice.js';
-import { unionOf } from '../regions.js';
+import { overlaps, unionOf } from '../regions.js';
 import type { Flood } from './flood.js';
 import { keyOf } from './line.js';
 import type { LakeSettings } from './plans.js';
-import type { Lake } from './shaping.js';
+import { type GroundFeature, type Lake, POINT } from './shaping.js';
 
 const HECTARE = 10_000;
 /** A survey cannot see the floor of a gorge, and shows a string of hollows. A lake has this share of its nodes clear of its shore. */
 const LEAST_OPEN_SHARE = 0.3;
+/** A lake lies at least this far below a plot in it or on its shore. */
+const FREEBOARD_METRES = 0.5;
 
-/** `margin` is how far a lake lies below the pass that it would spill over. */
+/** `margin` is how far a lake lies below the pass that it would spill over. It is lower if it would drown a plot. */
 export function findLakes(
   field: HeightField,
   { filled }: Flood,
   settings: Required<LakeSettings>,
   margin: number,
+  plots: readonly GroundFeature[],
 ): Lake[] {
   const { width, cellSize, heights } = field;
   const offsets = COMPASS_X.map((east, way) => east + COMPASS_Z[way] * width);
   const seen = new Uint8Array(heights.length);
   const lakes: Lake[] = [];
+  const lowered = new Map<number, number>();
   for (let first = 0; first < heights.length; first++) {
-    const level = filled[first] - margin;
-    if (seen[first] || !(heights[first] < level)) continue;
+    if (seen[first] || !(heights[first] < filled[first])) continue;
+    const level = lowered.get(first) ?? filled[first] - margin;
+    if (!(heights[first] < level)) continue;
     const nodes = [first];
     let [depth, open] = [0, 0];
     seen[first] = 1;
@@ -36,11 +41,32 @@ export function findLakes(
       for (const near of wet) seen[near] = 1;
     }
     const isLarge = nodes.length * cellSize[0] * cellSize[1] >= settings.area * HECTARE;
-    if (isLarge && depth >= settings.depth && open >= LEAST_OPEN_SHARE * nodes.length) {
-      lakes.push(lakeOver(field, nodes, level));
+    if (!isLarge || depth < settings.depth || open < LEAST_OPEN_SHARE * nodes.length) continue;
+    const lake = lakeOver(field, nodes, level);
+    const highest = highestBeside(lake, plots);
+    if (level <= highest) lakes.push(lake);
+    else {
+      // It may part into several, so its nodes are looked at again.
+      for (const node of nodes) lowered.set(node, highest);
+      for (const node of nodes) seen[node] = 0;
+      first--;
     }
   }
   return lakes;
+}
+
+/** The level that spares the highest of the plots that a lake would drown. Others may be out of it by then. */
+function highestBeside({ level, region, strips }: Lake, plots: readonly GroundFeature[]): number {
+  const touches = (plot: GroundFeature): boolean => {
+    for (let at = 0; at < strips.length; at += 4) {
+      const [minX, minZ, maxX, maxZ] = strips.subarray(at, at + 4);
+      if (overlaps(plot.region, { minX, minZ, maxX, maxZ })) return true;
+    }
+    return false;
+  };
+  const limitOf = ({ points }: GroundFeature): number => points[POINT.y] - FREEBOARD_METRES;
+  const drowned = plots.filter((plot) => limitOf(plot) < level && overlaps(plot.region, region) && touches(plot));
+  return drowned.length > 0 ? drowned.map(limitOf).reduce((a, b) => Math.max(a, b)) : Infinity;
 }
 
 /** It covers every cell that has one of the nodes as a corner. */

@@ -2,8 +2,7 @@
 import { compareNumbers } from '../../../engine/arrays.js';
 import { ScarpError } from '../../../engine/errors.js';
 import { extentOf } from '../height-field.js';
-import { holds } from '../regions.js';
-import type { LevelWater } from '../waters.js';
+import { type LevelWater, levelAt } from '../waters.js';
 import { featureMapOf } from './feature-map.js';
 import type { HeightAt } from './line.js';
 import { type LandSettings, SHAPE_DEFAULTS, type ShapePlan, withDefaults } from './plans.js';
@@ -66,8 +65,7 @@ export function layPlan(plan: ShapePlan, site: Site, earlier: readonly GroundFea
   const crossed = [featureMapOf(earlier), featureMapOf(shaping.features)];
   if (plan.kind === 'plot') return layPlot(withDefaults(SHAPE_DEFAULTS.plot, plan), groundAt);
   if (plan.kind === 'road') return layRoad(withDefaults(SHAPE_DEFAULTS.road, plan), groundAt, crossed);
-  const waterAt: HeightAt = (x, z) =>
-    Math.max(ground.lakeLevelAt(x, z), ...waters.filter(({ region }) => holds(region, x, z)).map(({ level }) => level));
+  const waterAt: HeightAt = (x, z) => Math.max(ground.lakeLevelAt(x, z), levelAt(waters, x, z));
   return layRiver(withDefaults(SHAPE_DEFAULTS.river, plan), { groundAt, waterAt }, crossed);
 }
 

@@ -21,6 +21,8 @@ export interface Course extends Line {
   readonly halfWidth: Float64Array;
   readonly depth?: Float64Array;
   readonly fill?: Float64Array;
+  /** The most that its banks may reach. */
+  readonly mostBank?: Float64Array;
 }
 
 export type Style = Pick<GroundFeature, 'kind' | 'layer'> & { readonly found?: boolean };
@@ -132,13 +134,14 @@ export function featuresAlong(
   groundAt: HeightAt,
   runs: readonly (readonly [first: number, last: number])[] = [[0, course.x.length - 1]],
 ): GroundFeature[] {
-  const { x, z, y, halfWidth, depth, fill } = course;
+  const { x, z, y, halfWidth, depth, fill, mostBank } = course;
   const cuts = cutsOf(course, groundAt);
   const pieceOf = (first: number, last: number): GroundFeature => {
     const points = new Float64Array(POINT.stride * (last - first + 1));
     let stray = 0;
     for (let at = first; at <= last; at++) {
-      const values = [x[at], z[at], y[at], halfWidth[at], bankFor(cuts[at]), depth?.[at] ?? 0, fill?.[at] ?? 1];
+      const bank = Math.min(bankFor(cuts[at]), mostBank?.[at] ?? Infinity);
+      const values = [x[at], z[at], y[at], halfWidth[at], bank, depth?.[at] ?? 0, fill?.[at] ?? 1];
       points.set(values, POINT.stride * (at - first));
       stray = Math.max(stray, cuts[at] + (depth?.[at] ?? 0));
     }

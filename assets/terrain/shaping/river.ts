@@ -30,6 +30,8 @@ const WANDER = { share: 0.55, widths: 4 };
 const JOIN_METRES = 0.03;
 /** It has that level for its last metres, and falls to it over so many for each of height. */
 const MOUTH = { level: 6, run: 5 };
+/** Banks that reached less far would be walls. */
+const LEAST_BANK_METRES = 1;
 
 /** A step is so high, and more where points are far apart. Steps form over these slopes, and a fall runs so far. */
 const STEPS = {
@@ -61,12 +63,16 @@ export function layRiver(
   ).features;
 }
 
-/** The channel runs from its first point. The lengths of it that lie under other water are left out. */
+/**
+ * The channel runs from its first point. The lengths of it that lie under other water are left out, and so are those that do
+ * not fit in their `room`, the metres from each point that it may shape.
+ */
 export function layChannel(
   channel: Channel,
   style: Omit<Style, 'kind'>,
   { groundAt, waterAt }: Surroundings,
   mouthLevel?: number,
+  room?: Float64Array,
 ): { features: GroundFeature[]; y: Float64Array } {
   const { x, z, depth } = channel;
   const ground = x.map((east, at) => groundAt(east, z[at]));
@@ -87,8 +93,10 @@ export function layChannel(
   });
   // Banks that were raised where it meets other water, or round its end, would dam it.
   const fill = y.map((_, at) => (joined[at] > -Infinity || at === y.length - 1 ? 0 : 1));
-  const course = { x, z, y, halfWidth, depth, fill };
-  return { features: featuresAlong({ ...style, kind: 'river' }, course, groundAt, runs), y };
+  const mostBank = room?.map((metres, at) => metres - halfWidth[at] - LEVEE.metres);
+  const course = { x, z, y, halfWidth, depth, fill, mostBank };
+  const shown = mostBank ? runs.flatMap((run) => runsWithBanks(run, mostBank)) : runs;
+  return { features: featuresAlong({ ...style, kind: 'river' }, course, groundAt, shown), y };
 }
 
 /** The water never climbs: it cuts through what is in its way, and is backed up by what it runs into. */
@@ -142,5 +150,15 @@ function dryRuns(joined: Float64Array): [first: number, last: number][] {
     if (before && before[1] >= first) before[1] = last;
     else runs.push([first, last]);
   });
+  return runs;
+}
+
+function runsWithBanks([first, last]: readonly number[], mostBank: Float64Array): [first: number, last: number][] {
+  const runs: [number, number][] = [];
+  for (let start = first, at = first; at <= last + 1; at++) {
+    if (at <= last && mostBank[at] >= LEAST_BANK_METRES) continue;
+    if (at - 1 > start) runs.push([start, at - 1]);
+    start = at + 1;
+  }
   return runs;
 }

@@ -3,6 +3,7 @@ import { is } from '../../../engine/check/is.js';
 import { type HeightField, sampleAt } from '../height-field.js';
 import { checkedRange } from '../validate.js';
 import { inStandardForm, isWaters, type LevelWater } from '../waters.js';
+import { claimsOf } from './claims.js';
 import { findDrainage } from './drainage.js';
 import { inLayingOrder, landOf, layPlan } from './lay-out.js';
 import { LAND_CHECKS, type LandSettings, PLAN_CHECKS, type ShapePlan, withDefaults } from './plans.js';
@@ -17,7 +18,7 @@ export interface ShapeOptions extends Partial<LandSettings> {
   /** Streams and lakes begin 200 m below it. Default: none. */
   readonly snowLine?: number;
   readonly shapes?: readonly ShapePlan[];
-  /** Those that the game will have. A river ends in any that it runs into. */
+  /** Those that the game will have. Rivers and streams end in them, and no lake is found over one. */
   readonly waters?: readonly LevelWater[];
 }
 
@@ -45,9 +46,9 @@ export function shapeTerrain(field: HeightField, options: ShapeOptions): HeightF
   checkShapes(shapes);
   checkedRange(field, 'The terrain');
   const land = landOf(field, withDefaults(options.biome ?? {}, options));
-  const shaping = { ...land, ...findDrainage(field, land) };
-  const sourceAt = (column: number, row: number): number => sampleAt(field, column, row);
   const waters = inStandardForm(options.waters ?? []);
+  const shaping = { ...land, ...findDrainage(field, land, claimsOf(waters, shapes)) };
+  const sourceAt = (column: number, row: number): number => sampleAt(field, column, row);
   let laid: GroundFeature[] = [];
   for (const plan of inLayingOrder(shapes)) {
     laid = [...laid, ...layPlan(plan, { grid: field, sourceAt, shaping, waters }, laid)];

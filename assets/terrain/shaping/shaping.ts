@@ -51,6 +51,8 @@ export interface Shaping {
   } | null;
   readonly features: readonly GroundFeature[];
   readonly lakes: readonly Lake[];
+  /** A digest of the game's waters and plots that its streams and lakes allow for, if there are any. */
+  readonly claims?: string;
 }
 
 export type Land = Pick<Shaping, 'erosion' | 'drainage'>;

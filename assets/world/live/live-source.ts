@@ -5,6 +5,7 @@ import type { CliffLayout } from '../../cliffs/layout.js';
 import type { RockKind } from '../../materials/kinds.js';
 import type { HeightField } from '../../terrain/height-field.js';
 import { grownBy, overlaps } from '../../terrain/regions.js';
+import type { Claims } from '../../terrain/shaping/claims.js';
 import type { Drainage } from '../../terrain/shaping/drainage.js';
 import type { Land } from '../../terrain/shaping/shaping.js';
 import { checkedRange } from '../../terrain/validate.js';
@@ -186,10 +187,10 @@ export class LiveSource implements ChunkSource {
   }
 
   /** The streams and lakes of a whole field, as it is now. */
-  findDrainage(field: HeightField, land: Land): Promise<Drainage> {
+  findDrainage(field: HeightField, land: Land, claims: Claims): Promise<Drainage> {
     return despiteDeaths(async () => {
       const heights = await readerOf(field).read(wholeWindow(field));
-      const job = { field: { ...field, heights, shaping: undefined }, land };
+      const job = { field: { ...field, heights, shaping: undefined }, land, claims };
       return this.#workers.idlest.call('findDrainage', job, { transfer: [heights.buffer] });
     });
   }

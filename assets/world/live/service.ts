@@ -13,6 +13,7 @@ import type { HeightmapOptions } from '../../formats/heightmaps/options.js';
 import { loadHeightmap } from '../../formats/heightmaps/read-heightmap.js';
 import { type CanyonOptions, generateTerrain } from '../../terrain/generate/index.js';
 import type { HeightField } from '../../terrain/height-field.js';
+import type { Claims } from '../../terrain/shaping/claims.js';
 import { findDrainage } from '../../terrain/shaping/drainage.js';
 import type { Land } from '../../terrain/shaping/shaping.js';
 import { checkedRange } from '../../terrain/validate.js';
@@ -81,7 +82,8 @@ export function createLiveService() {
       const style = await loadCliffStyle({ ...spec, ...fitCliffSizes(field, spec) });
       return { style, art: artOf([{ style }]) };
     },
-    findDrainage: async ({ field, land }: JobInputs & { land: Land }) => transferred(findDrainage(field, land)),
+    findDrainage: async ({ field, land, claims }: JobInputs & { land: Land; claims: Claims }) =>
+      transferred(findDrainage(field, land, claims)),
     /** These layers make new arrays for each chunk, which can be moved. */
     build: (job: Parameters<typeof layers.build>[0]) => freeing(job, layers.build(job).then(transferred)),
     findObstructions: (job: Parameters<typeof layers.findObstructions>[0]) =>

@@ -66,7 +66,7 @@ export class LiveEdits {
       world,
       tasks,
       queries: groundSync.shaped,
-      findDrainage: overview === field ? (land) => source.findDrainage(field, land) : null,
+      findDrainage: overview === field ? (land, claims) => source.findDrainage(field, land, claims) : null,
       apply: (shaping) => this.#reshape(shaping),
     });
     // A baked world has no files for the finest chunks of its shaped ground.

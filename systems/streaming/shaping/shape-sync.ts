@@ -1,6 +1,7 @@
 import type { BiomeSettings } from '../../../assets/biomes/schema.js';
 import { waterMaterial } from '../../../assets/materials/water.js';
 import { grownBy, overlaps, unionOf } from '../../../assets/terrain/regions.js';
+import type { Claims } from '../../../assets/terrain/shaping/claims.js';
 import type { Drainage } from '../../../assets/terrain/shaping/drainage.js';
 import { inLayingOrder, landOf, layPlan, type Site, UNSHAPED } from '../../../assets/terrain/shaping/lay-out.js';
 import type { ShapePlan } from '../../../assets/terrain/shaping/plans.js';
@@ -15,6 +16,7 @@ import type { Region } from '../../../engine/math/types.js';
 import { DEFAULT_ROCK } from '../chunk-materials.js';
 import { StreamingWarning } from '../events.js';
 import type { Tasks } from '../tasks.js';
+import { ClaimSync } from './claim-sync.js';
 import { Plans } from './plans.js';
 import { rivers } from './river-layer.js';
 import type { ShapedQueries } from './shaped-queries.js';
@@ -24,7 +26,7 @@ export interface ShapeParts {
   readonly tasks: Tasks;
   readonly queries: ShapedQueries;
   /** Null in a paged world, which has not all its heights. */
-  readonly findDrainage: ((land: Land) => Promise<Drainage>) | null;
+  readonly findDrainage: ((land: Land, claims: Claims) => Promise<Drainage>) | null;
   apply(shaping: Shaping | undefined): void;
 }
 
@@ -42,7 +44,7 @@ const artWithWater = (settings: RiverSettings): ArtLibrary =>
     lake: waterMaterial(),
   });
 
-/** Under a held brush, the drainage waits for this many frames without a stroke. */
+/** Under a held brush or a dragged plot, the drainage waits for this many frames without a change. */
 const QUIET_FRAMES = 15;
 /** A spline's heights depend on the source this many cells beyond it. */
 const READ_CELLS = 3;
@@ -58,6 +60,7 @@ export class ShapeSync {
   readonly #plans = new Plans();
   /** What the terrain came with. Its roads, rivers and plots stay. */
   readonly #given: Shaping;
+  readonly #claims: ClaimSync;
   #land: Land;
   #landKey: string;
   #settings: BiomeSettings | undefined;
@@ -74,6 +77,7 @@ export class ShapeSync {
   constructor(parts: ShapeParts) {
     this.#parts = parts;
     this.#given = parts.queries.shaping ?? UNSHAPED;
+    this.#claims = new ClaimSync(this.#given);
     this.#base = this.#given;
     this.#land = this.#given;
     this.#landKey = keyOf(this.#given);
@@ -100,8 +104,10 @@ export class ShapeSync {
   update(waters: Site['waters']): void {
     this.#parts.queries.waters = waters;
     this.#followBiome();
-    if (!this.#draining && --this.#framesToDrain <= 0) this.#drain();
     const plans = this.#plans.read(this.#parts.world);
+    const drains = this.#land.drainage && this.#parts.findDrainage;
+    if (drains && this.#claims.update(waters, plans) && this.#framesToDrain > 0) this.#framesToDrain = QUIET_FRAMES;
+    if (!this.#draining && --this.#framesToDrain <= 0) this.#drain();
     const met = plans[0]?.kind === 'river' ? waters : [];
     if (this.#stale !== 'everywhere') this.#stale.push(...changedWaters(this.#waters, met));
     this.#waters = met;
@@ -139,7 +145,7 @@ export class ShapeSync {
     const key = this.#landKey;
     this.#framesToDrain = Infinity;
     this.#draining = true;
-    const finding = findDrainage?.({ erosion, drainage }) as Promise<Drainage>;
+    const finding = findDrainage?.({ erosion, drainage }, this.#claims.current) as Promise<Drainage>;
     tasks.start(
       finding,
       (found) => key === this.#landKey && this.#takeDrainage(found),
@@ -149,10 +155,10 @@ export class ShapeSync {
     );
   }
 
-  #takeDrainage({ features, lakes }: Drainage): void {
+  #takeDrainage({ features, ...found }: Drainage): void {
     const { erosion, drainage } = this.#land;
-    const kept = this.#given.features.filter(({ found }) => !found);
-    this.#base = { erosion, drainage, features: [...features, ...kept], lakes };
+    const kept = this.#given.features.filter((feature) => !feature.found);
+    this.#base = { erosion, drainage, features: [...features, ...kept], ...found };
     this.#stale = 'everywhere';
   }
 
