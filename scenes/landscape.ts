@@ -25,7 +25,7 @@ import { findSun, findViewpoint, type Viewpoint } from './viewpoint.js';
 import { addCrowd } from './wanderers.js';
 import { driftIntoSun, setWeather } from './weather.js';
 
-const EYE_HEIGHT_METRES = 3;
+const EYE_HEIGHT_METRES = 2.2;
 const CROWD_METRES_AHEAD = 36;
 const CLEARING_METRES = 14;
 /** A spiral. */
@@ -36,9 +36,13 @@ const SCOUTED_CELLS = 256;
 
 const SEA = { sea: true, color: [0.003, 0.028, 0.06], clarity: 3.5, ripples: 0.6, waves: 0.6 } as const;
 
-/** Level ground takes over twice the light at noon as under the scene's own low sun. */
+/** Level ground takes over twice the light at noon as under the scene's own low sun, and far less round sunset. */
 function exposureAt(hour = 0): number {
-  return mix(0.95, 1.35, smoothstep(2, 5, Math.abs(hour - 12)));
+  const fromNoon = Math.abs(hour - 12);
+  return (
+    mix(0.95, 1.35, smoothstep(2, 5, fromNoon)) +
+    0.9 * (smoothstep(5.5, 6.8, fromNoon) - smoothstep(7.3, 8.3, fromNoon))
+  );
 }
 
 function landOf(field: HeightField, seaLevel: number): HeightField {

@@ -8,6 +8,38 @@ const orPainted = (rule: Rule): Rule => ({ any: [rule, { paint: 'forest', slope:
 
 const STUMPS: PlantSettings = { form: 'stump', height: [0.4, 1.1], density: 25, where: { zone: 'forest' } };
 
+const BANK: Rule = { aboveWater: [0.15, 0.5, 1.3, 2.4], slope: [null, null, 30, 42] };
+
+/** Rank grass, in the parts of a meadow that are not grazed, and along water. */
+const TUSSOCKS: PlantSettings = {
+  form: 'tussock',
+  height: [0.35, 1.05],
+  density: 7000,
+  where: {
+    slope: [null, null, 30, 40],
+    aboveTreeLine: [null, null, -50, 250],
+    not: { zone: 'forest', clearing: [null, null, 0, 1], weight: 0.93 },
+    any: [
+      { weight: 0.035 },
+      BANK,
+      {
+        all: [
+          { patches: { size: 9, cover: 0.5, edge: 0.4, seed: 13 } },
+          { patches: { size: 44, cover: 0.5, edge: 0.5, seed: 14 } },
+        ],
+      },
+    ],
+  },
+};
+
+const WILLOWS: PlantSettings = {
+  form: 'bush',
+  height: [1.3, 2.9],
+  density: 520,
+  tint: [1.15, 1.05, 1.35],
+  where: { ...BANK, aboveTreeLine: [null, null, -100, 100], patches: { size: 24, cover: 0.45, edge: 0.3, seed: 15 } },
+};
+
 const alpine: BiomeSettings = {
   ...BARE_BIOME,
   ...ALPINE_GROUND,
@@ -101,6 +133,8 @@ const alpine: BiomeSettings = {
       where: { zone: 'forest', patches: { size: 11, cover: 0.45, edge: 0.4, seed: 9 } },
     },
     stumps: STUMPS,
+    tussocks: TUSSOCKS,
+    willows: WILLOWS,
     stones: {
       form: 'stones',
       height: [0.12, 0.75],
@@ -205,6 +239,8 @@ const temperate: BiomeSettings = {
       ledges: { density: 240, where: { zone: 'belowTreeLine' } },
     },
     stumps: STUMPS,
+    tussocks: TUSSOCKS,
+    willows: WILLOWS,
     bramble: {
       form: 'bush',
       height: [0.5, 1.8],
@@ -290,8 +326,8 @@ const desert: BiomeSettings = {
     },
     stones: {
       form: 'stones',
-      height: [0.1, 0.8],
-      density: 420,
+      height: [0.08, 0.8],
+      density: 1300,
       tint: [1.7, 1.2, 0.95],
       where: {
         zone: 'soil',
@@ -301,6 +337,13 @@ const desert: BiomeSettings = {
           { patches: { size: 18, cover: 0.2, edge: 0.3, seed: 7 } },
         ],
       },
+    },
+    bunchgrass: {
+      form: 'tussock',
+      height: [0.25, 0.7],
+      density: 2200,
+      tint: [3.6, 1.9, 3.4],
+      where: { zone: 'soil', any: [{ weight: 0.1 }, { patches: { size: 16, cover: 0.4, edge: 0.5, seed: 9 } }] },
     },
     yucca: {
       form: 'yucca',

@@ -8,6 +8,8 @@ import type { PlantKind, Seedling } from './placement.js';
 const LEAN = 0.018;
 /** Patches of lighter and of yellower crowns are about this wide, in metres. */
 const TINT_METRES = 130;
+/** The share of plants whose leaves have browned. */
+const AILING = 0.025;
 /** A plant is set this share of its height into the ground. */
 const SINK = 0.008;
 
@@ -42,8 +44,11 @@ export class InstanceList {
     const length = Math.sqrt(leanX * leanX + leanZ * leanZ + 1);
     const perTurn = 1 / ((1 + turn * turn) * length);
     const width = height * girthOf(this.#kind, plant) * wider;
-    const light = mix(0.8, 1.2, hashUnit(bits, 11)) + 0.22 * noise2(41, x / TINT_METRES, z / TINT_METRES);
-    const warmth = 0.24 * (hashUnit(bits, 12) - 0.45) + 0.2 * noise2(42, x / TINT_METRES, z / TINT_METRES);
+    const light = mix(0.68, 1.26, hashUnit(bits, 11)) + 0.3 * noise2(41, x / TINT_METRES, z / TINT_METRES);
+    const warmth =
+      0.3 * (hashUnit(bits, 12) - 0.45) +
+      0.26 * noise2(42, x / TINT_METRES, z / TINT_METRES) +
+      (hashUnit(bits, 14) < AILING ? 0.4 : 0);
     this.#numbers.push(x - origin[0], ground - SINK * height - origin[1], z - origin[2]);
     this.#numbers.push(leanX / length, 2 * turn * perTurn, leanZ / length, (1 - turn * turn) * perTurn);
     this.#numbers.push(width, height * taller, width, light * (1 + warmth), light, light * (1 - warmth));

@@ -25,9 +25,11 @@ export interface Rosette {
   /** The elevation at which the outermost leaves start, and how far each bends down, in radians. */
   readonly lowest: number;
   readonly arch: number;
+  /** The radius within which they spring. Default: 0. */
+  readonly foot?: number;
 }
 
-export function rosette({ leaves, length, width, lowest, arch }: Rosette): Grow {
+export function rosette({ leaves, length, width, lowest, arch, foot = 0 }: Rosette): Grow {
   return (builder, seed, level) => {
     const random = seededRandom(seed);
     const steps = arch > 0.5 ? 4 - level : 1;
@@ -35,7 +37,7 @@ export function rosette({ leaves, length, width, lowest, arch }: Rosette): Grow 
       const bearing = leaf * GOLDEN_ANGLE + 0.6 * random();
       const elevation = mix(lowest, 1.45, (leaf + random()) / leaves);
       const size = mix(0.7, 1.1, random());
-      const spine: Vec3[] = [[0, -0.04, 0]];
+      const spine: Vec3[] = [plus([0, -0.04, 0], heading(bearing + 1), foot * Math.sqrt(1 - leaf / leaves))];
       for (let step = 0; step < steps; step++) {
         spine.push(
           plus(

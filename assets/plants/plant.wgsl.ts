@@ -136,7 +136,7 @@ fn plantImpostor(input: SurfaceInput, base: Surface, steps: mat2x2f, noise: f32)
 }
 
 // Shadow maps are too coarse for the shade among twigs, so the depth of a crown dims the sun too.
-fn plantShade(sky: f32) -> f32 { return 0.55 + 0.5 * sky; }
+fn plantShade(sky: f32) -> f32 { return 0.36 + 0.74 * sky; }
 
 fn plantTexel(uv: vec2f, tile: f32, level: f32) -> vec4f {
   let inset = exp2(ceil(level)) * ${0.5 / TILE_TEXELS};

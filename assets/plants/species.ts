@@ -7,7 +7,7 @@ import { FORM_SIZES, type PlantForm } from './forms.js';
 import { stones, stump } from './litter.js';
 import { pricklyPear, rosette, saguaro } from './low-plants.js';
 import type { Grow } from './plant-mesh.js';
-import { blade, fernFrond, leafSpray, needleSpray } from './sprays.js';
+import { blade, fernFrond, grassSheaf, leafSpray, needleSpray } from './sprays.js';
 
 export interface Species {
   /** The metres that `grow` makes it. */
@@ -136,7 +136,13 @@ export const SPECIES: Readonly<Record<PlantForm, Species>> = {
     height: 1,
     grow: rosette({ leaves: 13, length: 1.45, width: 0.5, lowest: 0.55, arch: 1.6 }),
     bark: twiggyBark,
-    leaves: () => fernFrond([0.062, 0.115, 0.026]),
+    leaves: () => fernFrond([0.075, 0.14, 0.024]),
+  },
+  tussock: {
+    height: 1,
+    grow: rosette({ leaves: 14, length: 1, width: 0.75, lowest: 0.7, arch: 0.45, foot: 0.45 }),
+    bark: twiggyBark,
+    leaves: () => grassSheaf([0.058, 0.1, 0.022], [0.15, 0.14, 0.055]),
   },
   yucca: {
     height: 1,

@@ -183,6 +183,23 @@ export function fernFrond(color: Vec3): Tile {
   return tile;
 }
 
+/** Long blades that fan out from one root. The longest have gone to seed. */
+export function grassSheaf(green: Vec3, straw: Vec3): Tile {
+  const tile = blankTile();
+  const random = seededRandom(7);
+  for (let index = 0; index < 70; index++) {
+    const [lean, isRipe] = [between(random, -0.36, 0.36), random() < 0.2];
+    const color = varied(random, isRipe ? straw : green, 0.7 + index / 130);
+    const length = isRipe ? between(random, 0.75, 0.97) : between(random, 0.4, 0.85);
+    const root = { at: [0.5 + 0.35 * lean, 1] as const, heading: 0.5 * lean, along: 0 };
+    const buds = twig(tile, root, { length, radius: isRipe ? 0.003 : 0.0065, bend: 1.5 * lean }, 0.06, color);
+    const [from, to] = buds.slice(-2);
+    if (isRipe && to)
+      stroke(tile, { from: from.at, to: to.at, radius: 0.01, color, outline: (along) => Math.sin(Math.PI * along) });
+  }
+  return tile;
+}
+
 /** One pointed blade, which fills the tile. */
 export function blade(color: Vec3): Tile {
   const tile = blankTile();

@@ -25,13 +25,21 @@ fn sheltered(openLight: vec3f, path: f32) -> vec3f {
   return mix(openLight, nearLight, SHELTERED_METRES / max(path, SHELTERED_METRES));
 }
 
-// Aerial perspective, by the sky's own model, with the sunlight the same all along the ray.
+// One place along the ray stands for all of it, and anti-aliasing averages them into shafts. Near air adds too little to ask.
+fn sunInHaze(position: vec3f, path: f32) -> f32 {
+  if (path < SHELTERED_METRES || lighting.directionalCount == 0u) { return 1.0; }
+  let noise = movingNoise(floor(uvOfClip(view.clipFromRelative * vec4f(position, 1.0)) * view.size), view.frame);
+  let share = sunlitShare(position * (0.95 * noise), lighting.directions[0].xyz, fract(7.0 * noise));
+  return mix(1.0, share, saturate(path / SHELTERED_METRES - 1.0));
+}
+
+// Aerial perspective, by the sky's own model.
 fn throughHaze(radiance: vec3f, direction: vec3f, path: f32) -> vec3f {
   let kilometres = 0.001 * path;
   let climbs = max(direction.y * kilometres, ${ALTITUDES.lowest} - airSettings.altitude) / airLight.heights;
   let thinning = select((1.0 - exp(-climbs)) / climbs, vec2f(1.0), abs(climbs) < vec2f(1e-3));
   let densities = exp(-airSettings.altitude / airLight.heights) * thinning;
-  let phases = airAndDustPhases(dot(direction, lighting.directions[0].xyz));
+  let phases = airAndDustPhases(dot(direction, lighting.directions[0].xyz)) * sunInHaze(direction * path, path);
   let byAir = airLight.sunlit[0].rgb * phases.x + airLight.glowing[0].rgb;
   let byDust = airLight.sunlit[1].rgb * phases.y + airLight.glowing[1].rgb;
   let extinction = airLight.extinctions[0].rgb * densities.x + airLight.extinctions[1].rgb * densities.y;
@@ -59,7 +67,7 @@ const LIGHT_HAZE = {
   wgsl: /* wgsl */ `${SUNLIGHT_WGSL}
 @compute @workgroup_size(1) fn main() {
   let sunlight = sunlightAt(EYE_ALTITUDE, sky.toSun.y) * sky.intensity;
-  let glow = skyGlow() * sky.intensity;
+  let glow = skyGlow(0.35) * sky.intensity;
   for (var part = 0; part < 2; part++) {
     let density = vec2f(f32(1 - part), f32(part));
     airLight.extinctions[part] = vec4f(extinctionOf(density), 0.0);

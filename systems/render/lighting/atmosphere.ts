@@ -72,8 +72,10 @@ fn sunlightAt(altitude: f32, rise: f32) -> vec3f {
   return sky.color * exp(-extinctionOf(columns * HEIGHTS));
 }
 
-fn skyGlow() -> vec3f {
-  return SKY_GLOW * sunlightAt(12.0, sky.toSun.y) * vec3f(0.55, 0.8, 1.15) * (0.35 + 0.65 * saturate(3.0 * sky.toSun.y));
+// From a low sun, what is seen near the horizon has first come a long way through the lower air.
+fn skyGlow(lowness: f32) -> vec3f {
+  let tint = mix(vec3f(0.55, 0.8, 1.15), vec3f(2.0, 1.0, 0.9), lowness * smoothstep(-0.22, 0.0, -sky.toSun.y));
+  return SKY_GLOW * sunlightAt(12.0, sky.toSun.y) * tint * (0.35 + 0.65 * saturate(3.0 * sky.toSun.y));
 }
 
 // The radiance that a kilometre adds.
@@ -100,7 +102,7 @@ const TOP_ALTITUDE = 60.0;
   let eye = EARTH_RADIUS + EYE_ALTITUDE;
   let reach = sqrt(squared(eye * rise) + squared(EARTH_RADIUS + TOP_ALTITUDE) - eye * eye) - eye * rise;
   let phases = airAndDustPhases(dot(direction, sky.toSun));
-  let glow = skyGlow();
+  let glow = skyGlow(exp(-7.0 * rise));
   var radiance = vec3f(0.0);
   var kept = vec3f(1.0);
   for (var step = 0; step < STEPS; step++) {
