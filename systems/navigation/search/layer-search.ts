@@ -1,7 +1,6 @@
 import type { Layer } from '../grid/layers.js';
 import { searchAStar } from './a-star.js';
 import type { CellNodes } from './cell-nodes.js';
-import { keepToCheapest } from './cheap-path.js';
 import { JumpSearch } from './jump-search.js';
 import { STRAIGHT_COST } from './metric.js';
 import type { Query } from './query.js';
@@ -11,7 +10,7 @@ import { TileTables } from './tiles/tile-tables.js';
 
 /** Tables are built unasked once searches have expanded this share of the cells, by when they cost about as much. */
 const VISITS_PER_CELL_BEFORE_TABLES = { corners: 0.25, tiles: 2 } as const;
-/** With no more than this share of dear cells, most shortest paths miss them all, so those are tried first. */
+/** With no more than this share of dear cells, landmarks that ignore costs still guide the jump table well. */
 const MOST_DEAR_SHARE = 0.03;
 /** Where more than this share of the cells are seams, jumps are too short to pay, and a search with no tables is A*. */
 const MOST_SEAM_SHARE = 0.25;
@@ -29,21 +28,14 @@ export interface TablePolicy {
   spareBytes(): number;
 }
 
-interface WeightedSearch {
-  readonly scanner: Scanner;
-  readonly search: JumpSearch;
-}
-
 /** Searches one layer in the way that suits its costs, with tables when it has them. */
 export class LayerSearch {
   readonly #layer: Layer;
   readonly #nodes: CellNodes;
   readonly #query: Query;
   readonly #policy: TablePolicy;
-  /** These ignore costs. */
   readonly #scanner: Scanner;
   readonly #search: JumpSearch;
-  #weighted: WeightedSearch | undefined;
   #tables: Tables | TileTables | undefined;
   #preparedVersion = -1;
   #wantsTables: boolean;
@@ -65,14 +57,13 @@ export class LayerSearch {
 
   /** Returns whether the tables fit. */
   prepare(): boolean {
-    this.#scanner.catchUp();
     this.#tables = undefined;
     const [layer, query, bytes] = [this.#layer, this.#query, this.#policy.spareBytes()];
     const takesTiles = layer.grid.dearShare > MOST_DEAR_SHARE;
+    if (!takesTiles) this.#scanner.catchUp();
     this.#tables = takesTiles
       ? TileTables.build(layer.grid, layer, query, bytes)
       : Tables.build(layer, this.#scanner, query, bytes);
-    if (layer.grid.weighted && !takesTiles) this.#weightedSearch();
     this.#wantsTables = this.#tables !== undefined;
     this.#visitsWithoutTables = 0;
     this.#preparedVersion = this.#layer.version;
@@ -81,37 +72,24 @@ export class LayerSearch {
 
   /** Returns whether it finished. With `mustJump`, it never expands every cell. */
   run(mustJump: boolean): boolean {
-    const query = this.#query;
-    this.#scanner.catchUp();
-    if (query.range > 0) return this.#scan(mustJump);
-    const { grid, open, version } = this.#layer;
+    if (this.#query.range > 0) return this.#scan(mustJump);
+    const { grid, version } = this.#layer;
     const tables = this.#tables;
-    const isOutgrown = tables instanceof Tables && grid.dearShare > 2 * MOST_DEAR_SHARE;
+    const jumps = tables instanceof Tables;
+    if (jumps) this.#scanner.catchUp();
+    const isOutgrown = jumps && grid.dearShare > 2 * MOST_DEAR_SHARE;
     if (!tables || isOutgrown || !tables.catchUp()) return this.#runWithoutTables(mustJump);
-    const ignoresCosts = grid.weighted && tables instanceof Tables;
-    const finished = ((ignoresCosts || !grid.weighted) && this.#tryShortSearch()) || tables.run();
+    const finished = (jumps && this.#tryShortSearch()) || tables.run();
     // Only edits make tables grow.
     if (version !== this.#preparedVersion && this.#policy.spareBytes() < 0) this.#tables = undefined;
-    if (!(finished && ignoresCosts) || keepToCheapest(query.path.points, grid, open)) return finished;
-    query.path.points.count = 0;
-    return this.#scan(mustJump);
+    return finished;
   }
 
   #scan(mustJump: boolean): boolean {
     const { grid, open } = this.#layer;
-    if (!grid.weighted) return this.#search.run();
-    const { scanner, search } = this.#weightedSearch();
-    const isRough = !mustJump && (scanner.seams?.count ?? 0) > MOST_SEAM_SHARE * grid.width * grid.height;
-    return isRough ? searchAStar(grid, open, this.#nodes, this.#query) : search.run();
-  }
-
-  #weightedSearch(): WeightedSearch {
-    if (!this.#weighted) {
-      const scanner = new Scanner(this.#layer, true);
-      this.#weighted = { scanner, search: new JumpSearch(this.#layer.grid, scanner, this.#nodes, this.#query) };
-    }
-    this.#weighted.scanner.catchUp();
-    return this.#weighted;
+    this.#scanner.catchUp();
+    const isRough = !mustJump && (this.#scanner.seams?.count ?? 0) > MOST_SEAM_SHARE * grid.width * grid.height;
+    return isRough ? searchAStar(grid, open, this.#nodes, this.#query) : this.#search.run();
   }
 
   #runWithoutTables(mustJump: boolean): boolean {

@@ -16,7 +16,7 @@ export class Lines {
   /** Walls, seams, and cells that have a forced neighbour when entered in that direction. */
   readonly #stopsForward: Int32Array;
   readonly #stopsBackward: Int32Array;
-  /** Walls, and corners whichever way they face. */
+  /** Walls, seams, and corners whichever way they face. */
   readonly cornerStops: Int32Array;
 
   constructor(open: BitPlane) {
@@ -37,7 +37,7 @@ export class Lines {
     return steps < 0 ? limit : steps;
   }
 
-  /** The corners among 32 cells: those with a wall diagonally next to them, and open cells on both sides of it. */
+  /** The corners among 32 cells: seams, and those with a wall diagonally next to them and open cells on both sides of it. */
   cornersIn(wordColumn: number, line: number): number {
     const index = this.open.wordOf(wordColumn, line);
     return this.cornerStops[index] & this.open.words[index];
@@ -66,14 +66,13 @@ export class Scanner {
   readonly open: BitPlane;
   readonly rows: Lines;
   readonly columns: Lines;
-  readonly seams: Seams | undefined;
+  /** Undefined while all cells cost the same. */
+  seams: Seams | undefined;
   readonly #layer: Layer;
   readonly #block = new Int32Array(BLOCK_SIDE);
   #version = -1;
 
-  /** Unless it `heedsCosts`, it takes all cells to cost the same. */
-  constructor(layer: Layer, heedsCosts = false) {
-    this.seams = heedsCosts ? new Seams(layer.grid, layer.open) : undefined;
+  constructor(layer: Layer) {
     this.#layer = layer;
     this.open = layer.open;
     this.rows = new Lines(layer.open);
@@ -82,6 +81,8 @@ export class Scanner {
 
   catchUp(): void {
     if (this.#version === this.#layer.version) return;
+    const { grid } = this.#layer;
+    this.seams = grid.weighted ? (this.seams ?? new Seams(grid, this.open)) : undefined;
     const { seams } = this;
     const boxes = this.#layer.changesSince(this.#version);
     for (const box of boxes) {

@@ -1,8 +1,10 @@
 // Where costs change. A jump stops at such a cell, which is expanded by its own rule, as in Carlson, Moghadam, Harabor,
 // Stuckey and Ebrahimi, "Optimal Pathfinding on Weighted Grid Maps" (2023).
 import { BitPlane } from '../grid/bit-plane.js';
+import { packCell } from '../grid/cell.js';
 import type { CellBox } from '../grid/cell-box.js';
 import { BLOCKED, type NavGrid } from '../grid/nav-grid.js';
+import { costDirectly } from './direct-cost.js';
 import { DIAGONAL_COST, STRAIGHT_COST } from './metric.js';
 
 /** The open cells that have an open neighbour of another cost. */
@@ -46,6 +48,18 @@ export class Seams {
     const first = this.#stepCost(fromX, fromY, stepX, stepY);
     const swapped = first === Infinity ? first : first + this.#stepCost(fromX + stepX, fromY + stepY, cameX, cameY);
     return swapped > cost || (swapped === cost && !((cameX === 0 || cameY === 0) && stepX !== 0 && stepY !== 0));
+  }
+
+  /** What a cell costs, as a multiple of the cheapest. */
+  rateAt(x: number, y: number): number {
+    const { cells, width, lowestCost } = this.#grid;
+    return cells[y * width + x] / lowestCost;
+  }
+
+  /** Of the way that goes diagonally first and then straight, in those multiples. */
+  costDirectly(fromX: number, fromY: number, toX: number, toY: number): number {
+    const grid = this.#grid;
+    return costDirectly(grid, this.#open, packCell(fromX, fromY), packCell(toX, toY)) / (2 * grid.lowestCost);
   }
 
   #stepCost(x: number, y: number, stepX: number, stepY: number): number {

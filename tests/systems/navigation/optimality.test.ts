@@ -94,6 +94,34 @@ test('over ground with costs, each way of searching agrees with Dijkstra as the 
   );
 });
 
+test('the jump table stays right round puddles and in them, as they come and go', () => {
+  fc.assert(
+    fc.property(fc.nat(), fc.constantFrom(1, 3), fc.constantFrom(0, 0, 1.5), (seed, plain, radius) => {
+      const pick = wholeNumbers(seed);
+      const grid = new NavGrid({ width: 80, height: 70, cells: Array(5600).fill(plain) });
+      for (let walls = pick(60); walls > 0; walls--) grid.fill(randomBox(grid, pick, 6), 0);
+      const finder = new Pathfinder(grid);
+      finder.prepare({ radius });
+      const puddles = [];
+      for (let round = 0; round < 8; round++) {
+        if (puddles.length === 3) for (const box of puddles.splice(0, 1 + pick(3))) grid.fill(box, plain);
+        else grid.fill(puddles[puddles.push(randomBox(grid, pick, 10)) - 1], plain + 1 + pick(8));
+        grid.fill(randomBox(grid, pick, 4), pick(2) * plain);
+        const nearPuddle = () => {
+          const { left, top } = puddles[pick(4)] ?? randomBox(grid, pick, 1);
+          return [Math.min(79, left + pick(6)), Math.min(69, top + pick(6))];
+        };
+        const [fits, start] = [fitting(grid, radius), nearPuddle()];
+        const costs = dijkstra(grid, fits, start);
+        for (let i = 0; i < 25; i++)
+          expectOptimal({ finder, grid, fits, costs, start, goal: nearPuddle() }, { radius });
+      }
+      expect(finder.tableBytes).toBeGreaterThan(0);
+    }),
+    { seed: 6, numRuns: 20 },
+  );
+});
+
 test('tiles stay right through many edits, as their landmarks are repaired and placed anew', () => {
   const pick = wholeNumbers(4);
   const grid = new NavGrid({ width: 150, height: 110 });

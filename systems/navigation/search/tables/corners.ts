@@ -12,7 +12,7 @@ const SQUARE_SIDE = 32;
 const MOST_CHAIN_BITS = 4;
 const CORNERS_PER_CHAIN = 0.5;
 
-/** Numbers for the cells at which a shortest path can turn round a wall. These are all the jump points there are. */
+/** Numbers for the cells at which a shortest path can turn: round a wall, or where the cost changes. These are all the jump points there are. */
 export class Corners {
   /** Numbers in use lie below this. */
   count = 0;

@@ -17,6 +17,7 @@ function directionOf(stepX: number, stepY: number): number {
 /**
  * The successors of every jump point, for each direction that it can be entered in: what Jump Point Search would scan
  * for, without the cells along diagonals. Lists and targets are both `DIRECTIONS * corner + direction`.
+ * A seam is left every way, so it has only its first list. An edge holds its length, whatever its cells cost.
  */
 export class JumpTable {
   readonly lists = new EdgeLists();
@@ -32,7 +33,8 @@ export class JumpTable {
     const x = cellX(this.#corners.cells[corner]);
     const y = cellY(this.#corners.cells[corner]);
     this.lists.begin(DIRECTIONS * corner + direction, x, y);
-    this.#scanOnward(x, y, STEPS_X[direction], STEPS_Y[direction]);
+    if (!this.#isSeam(x, y)) this.#scanOnward(x, y, STEPS_X[direction], STEPS_Y[direction]);
+    else if (direction === 0) this.scanAllRound(x, y);
     this.lists.end(DIRECTIONS * corner + direction);
   }
 
@@ -44,6 +46,14 @@ export class JumpTable {
       this.#scanDiagonal(x, y, side, -1);
       this.#scanDiagonal(x, y, side, 1);
     }
+  }
+
+  #isSeam(x: number, y: number): boolean {
+    return this.#scanner.seams?.rows.has(x, y) === true;
+  }
+
+  #add(x: number, y: number, direction: number, length: number): void {
+    this.lists.add(DIRECTIONS * this.#corners.at(x, y) + (this.#isSeam(x, y) ? 0 : direction), length);
   }
 
   #scanOnward(x: number, y: number, stepX: number, stepY: number): void {
@@ -65,7 +75,15 @@ export class JumpTable {
   }
 
   #scanDiagonal(x: number, y: number, stepX: number, stepY: number): void {
-    const steps = this.#scanner.diagonalSteps(x, y, stepX, stepY, ANY_STEPS);
+    let steps = this.#scanner.diagonalSteps(x, y, stepX, stepY, ANY_STEPS);
+    for (let step = 1; this.#scanner.seams && step <= steps; step++) {
+      const seamX = x + step * stepX;
+      const seamY = y + step * stepY;
+      if (!this.#isSeam(seamX, seamY)) continue;
+      this.#add(seamX, seamY, 0, step * DIAGONAL_COST);
+      this.lists.reach(seamX, seamY);
+      steps = step - 1;
+    }
     if (steps === 0) return;
     this.#scanLines(x, y, directionOf(stepX, 0), stepY, steps);
     this.#scanLines(x, y, directionOf(0, stepY), stepX, steps);
@@ -90,8 +108,8 @@ export class JumpTable {
       const ahead = aside + steps;
       furthest = Math.max(furthest, ahead);
       if (!isSet(words, bit + Math.imul(steps, step))) continue;
-      const corner = this.#corners.at(x + ahead * stepX + aside * asideX, y + ahead * stepY + aside * asideY);
-      this.lists.add(DIRECTIONS * corner + direction, aside * DIAGONAL_COST + steps * STRAIGHT_COST);
+      const length = aside * DIAGONAL_COST + steps * STRAIGHT_COST;
+      this.#add(x + ahead * stepX + aside * asideX, y + ahead * stepY + aside * asideY, direction, length);
     }
     this.lists.reach(x + furthest * stepX + diagonalSteps * asideX, y + furthest * stepY + diagonalSteps * asideY);
   }

@@ -1,6 +1,6 @@
 import { withRoom } from '../../../../engine/arrays.js';
 import { cellX, cellY, packCell } from '../../grid/cell.js';
-import { octile } from '../metric.js';
+import { DIAGONAL_COST, octile } from '../metric.js';
 import { OpenList } from '../open-list.js';
 import { PathTracer } from '../path-tracer.js';
 import type { Query } from '../query.js';
@@ -23,7 +23,7 @@ const PROVISIONAL = 1;
 const LAST_SEARCH = 2 ** 30;
 const CLOSED = -1;
 
-/** Jump Point Search that looks its successors up, and is steered by landmarks. */
+/** Jump Point Search that looks its successors up, and is steered by landmarks. Its costs are in multiples of the cheapest cell's. */
 export class TableSearch {
   readonly #scanner: Scanner;
   readonly #corners: Corners;
@@ -36,6 +36,9 @@ export class TableSearch {
   #notes = new Int32Array(0);
   #costs = new Float64Array(0);
   #search = 0;
+  /** The cheapest way that is known: the corner from which it goes directly to the goal, and its cost. */
+  #last = NO_CORNER;
+  #best = Infinity;
 
   constructor(scanner: Scanner, corners: Corners, jumps: JumpTable, landmarks: Landmarks, query: Query) {
     this.#scanner = scanner;
@@ -59,7 +62,8 @@ export class TableSearch {
     const query = this.#query;
     const { startX, startY, goalX, goalY } = query;
     if (!query.visit(startX, startY)) return false;
-    if (this.#scanner.reachesDirectly(startX, startY, goalX, goalY)) return this.#trace(NO_CORNER);
+    this.#best = Infinity;
+    if (this.#endsFrom(NO_CORNER, startX, startY)) return this.#trace();
     this.#begin();
     const { lists } = this.#jumps;
     const { cells } = this.#corners;
@@ -79,16 +83,29 @@ export class TableSearch {
         this.#open.push(2 * corner, cost, notes[note + NOTE.estimate]);
         continue;
       }
+      if (cost + notes[note + NOTE.estimate] >= this.#best) break;
       if (!query.visit(x, y)) return false;
       // Where a landmark knows of a longer way, the direct one cannot be open.
-      if (notes[note + NOTE.estimate] === direct && this.#scanner.reachesDirectly(x, y, goalX, goalY)) {
-        return this.#trace(corner);
-      }
+      if (notes[note + NOTE.estimate] === direct && this.#endsFrom(corner, x, y)) break;
       const list = 2 * (DIRECTIONS * corner + notes[note + NOTE.direction]);
       if (lists.bounds[list] === UNSCANNED) this.#jumps.scan(corner, notes[note + NOTE.direction]);
-      this.#expand(corner, lists.bounds[list], lists.bounds[list + 1]);
+      this.#expand(corner, cells[corner], lists.bounds[list], lists.bounds[list + 1]);
     }
-    return false;
+    return this.#best < Infinity && this.#trace();
+  }
+
+  /** Notes the direct way from the best open node, and returns whether that meets its estimate, and so is optimal. */
+  #endsFrom(corner: number, x: number, y: number): boolean {
+    const { goalX, goalY } = this.#query;
+    if (!this.#scanner.reachesDirectly(x, y, goalX, goalY)) return false;
+    const direct = octile(x - goalX, y - goalY);
+    const rest = this.#scanner.seams?.costDirectly(x, y, goalX, goalY) ?? direct;
+    const total = rest + (corner === NO_CORNER ? 0 : this.#costs[COST_STRIDE * corner]);
+    if (total < this.#best) {
+      this.#best = total;
+      this.#last = corner;
+    }
+    return rest === direct;
   }
 
   #begin(): void {
@@ -102,18 +119,20 @@ export class TableSearch {
     this.#landmarks.measure(goalX, goalY, this.#goalDistances);
     const start = lists.length;
     this.#jumps.scanAllRound(startX, startY);
-    this.#expand(NO_CORNER, start, lists.length);
+    this.#expand(NO_CORNER, packCell(startX, startY), start, lists.length);
     lists.length = start;
   }
 
   /** Landmarks are looked at only for a successor that could be next. Any other waits on its straight-line estimate. */
-  #expand(parent: number, firstEdge: number, endEdge: number): void {
+  #expand(parent: number, cell: number, firstEdge: number, endEdge: number): void {
     const { edges } = this.#jumps.lists;
     const { cells } = this.#corners;
     const { goalX, goalY } = this.#query;
     const notes = this.#notes;
     const costs = this.#costs;
     const search = this.#search;
+    const { seams } = this.#scanner;
+    const parentRate = seams ? seams.rateAt(cellX(cell), cellY(cell)) : 1;
     let parentCost = 0;
     let parentEstimate = 0;
     if (parent !== NO_CORNER) {
@@ -124,15 +143,18 @@ export class TableSearch {
     for (let edge = firstEdge; edge < endEdge; edge += 2) {
       const corner = edges[edge] >> 2;
       const note = NOTE.size * corner;
-      const cost = parentCost + edges[edge + 1];
+      const length = edges[edge + 1];
+      // A jump of more than a step stays within cells of one cost.
+      const rate =
+        seams && length <= DIAGONAL_COST ? seams.rateAt(cellX(cells[corner]), cellY(cells[corner])) : parentRate;
+      const cost = parentCost + 0.5 * (parentRate + rate) * length;
       let estimate = UNESTIMATED;
       if (notes[note + NOTE.stamp] === search) {
         if (costs[COST_STRIDE * corner] <= cost) continue;
         estimate = notes[note + NOTE.estimate];
       }
       const direct = octile(cellX(cells[corner]) - goalX, cellY(cells[corner]) - goalY);
-      if (estimate === UNESTIMATED && edges[edge + 1] + direct <= parentEstimate)
-        estimate = this.#estimate(corner, direct);
+      if (estimate === UNESTIMATED && length + direct <= parentEstimate) estimate = this.#estimate(corner, direct);
       costs[COST_STRIDE * corner] = cost;
       notes[note + NOTE.stamp] = search;
       notes[note + NOTE.parent] = parent;
@@ -156,11 +178,11 @@ export class TableSearch {
     return best;
   }
 
-  #trace(last: number): boolean {
+  #trace(): boolean {
     const { startX, startY, goalX, goalY, path } = this.#query;
     const tracer = this.#tracer;
     tracer.addEarlier(packCell(goalX, goalY));
-    for (let corner = last; corner !== NO_CORNER; corner = this.#notes[NOTE.size * corner + NOTE.parent]) {
+    for (let corner = this.#last; corner !== NO_CORNER; corner = this.#notes[NOTE.size * corner + NOTE.parent]) {
       tracer.addEarlier(this.#corners.cells[corner]);
     }
     tracer.addEarlier(packCell(startX, startY));

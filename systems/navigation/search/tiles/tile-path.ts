@@ -1,7 +1,7 @@
 import type { BitPlane } from '../../grid/bit-plane.js';
 import { cellX, cellY, packCell } from '../../grid/cell.js';
 import type { NavGrid } from '../../grid/nav-grid.js';
-import { DIAGONAL_COST, STRAIGHT_COST, signOf } from '../metric.js';
+import { costDirectly } from '../direct-cost.js';
 import { PathTracer } from '../path-tracer.js';
 import type { TileGraph } from './tile-graph.js';
 import { ROW } from './tile-layout.js';
@@ -23,7 +23,7 @@ export class TilePath {
   addEarlier(tile: number, from: number, to: number, cost: number): void {
     const { tracer } = this;
     tracer.addEarlier(to);
-    if (this.#costDirectly(from, to) <= cost) return;
+    if (costDirectly(this.#grid, this.#open, from, to) <= cost) return;
     const graph = this.#graph;
     const [first, last] = [graph.placeIn(tile, cellX(from), cellY(from)), graph.placeIn(tile, cellX(to), cellY(to))];
     const search = graph.load(tile);
@@ -32,22 +32,5 @@ export class TilePath {
     for (let place = search.parents[last]; place !== first; place = search.parents[place]) {
       tracer.addEarlier(packCell(left + (place % ROW), top + ((place / ROW) | 0)));
     }
-  }
-
-  /** Of the way that goes diagonally first and then straight. */
-  #costDirectly(from: number, to: number): number {
-    const { cells, width } = this.#grid;
-    const open = this.#open;
-    let [x, y, cost] = [cellX(from), cellY(from), 0];
-    while (x !== cellX(to) || y !== cellY(to)) {
-      const nextX = x + signOf(cellX(to) - x);
-      const nextY = y + signOf(cellY(to) - y);
-      if (!(open.has(nextX, nextY) && open.has(x, nextY) && open.has(nextX, y))) return Infinity;
-      const length = nextX !== x && nextY !== y ? DIAGONAL_COST : STRAIGHT_COST;
-      cost += length * (cells[y * width + x] + cells[nextY * width + nextX]);
-      x = nextX;
-      y = nextY;
-    }
-    return cost;
   }
 }
