@@ -106,7 +106,10 @@ export function takePoses(
         drawn[at + 8] = scaleY;
         drawn[at + 9] = scaleZ;
         if (parents[entity] === 0) writeAxes(matrices, 16 * entity, drawn, at);
-      } else if (drawn[at] === x && drawn[at + 1] === y && drawn[at + 2] === z) continue;
+      } else if (drawn[at] === x && drawn[at + 1] === y && drawn[at + 2] === z) {
+        if (!blends) entity = firstChanged(entity + 1, end, poses, drawn) - 1;
+        continue;
+      }
       drawn[at] = x;
       drawn[at + 1] = y;
       drawn[at + 2] = z;
@@ -117,6 +120,21 @@ export function takePoses(
     }
   }
   out.changedCount = count;
+}
+
+/** Most entities stand still, and a loop that does nothing else passes over them sooner. */
+function firstChanged(first: number, end: number, { position, rotation, scale }: Poses, drawn: Float64Array): number {
+  for (let entity = first; entity < end; entity++) {
+    const at = POSE_FLOATS * entity;
+    const vector = 3 * entity;
+    const turn = 4 * entity;
+    if (drawn[at] !== position[vector] || drawn[at + 1] !== position[vector + 1]) return entity;
+    if (drawn[at + 2] !== position[vector + 2] || drawn[at + 3] !== rotation[turn]) return entity;
+    if (drawn[at + 4] !== rotation[turn + 1] || drawn[at + 5] !== rotation[turn + 2]) return entity;
+    if (drawn[at + 6] !== rotation[turn + 3] || drawn[at + 7] !== scale[vector]) return entity;
+    if (drawn[at + 8] !== scale[vector + 1] || drawn[at + 9] !== scale[vector + 2]) return entity;
+  }
+  return end;
 }
 
 /** Makes the matrices of the listed entities that have a parent. In the list, a parent comes before its children. */

@@ -4,6 +4,7 @@ import type { Store } from '../../../engine/ecs/component.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Planner } from '../planning/planner.js';
 import type { Trip } from '../planning/trip.js';
+import { BASE_FLOOR, NO_FLOOR } from '../surface/floor.js';
 import { nearestPlace } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf, Walker } from '../surface/walker.js';
@@ -44,9 +45,11 @@ export class Placement {
     const { entity, grounded } = trip;
     carriers.read(trip, spot);
     const isUnmoved = !trip.carrier && strides.isUnmoved(entity);
-    if (isUnmoved && !this.edited && !strides.isUnderWay(entity)) return;
+    // A listener that threw may have cut short the tick on which its floor was built again.
+    const hasFloor = trip.floor === BASE_FLOOR || surface.floors.has(trip.floor);
+    if (isUnmoved && hasFloor && !this.edited && !strides.isUnderWay(entity)) return;
     const radius = this.#agents.radius[entity];
-    const floorBefore = trip.floor;
+    const floorBefore = hasFloor ? trip.floor : NO_FLOOR;
     trip.floor = surface.floorAt(spot.x, spot.y, spot.z, radius);
     if (trip.isOnDeck) trip.grounded = false;
     if (trip.isOnDeck) return;
@@ -112,7 +115,7 @@ export class Placement {
     const leash = LEASH_METRES + map.cellSize;
     [walker.x, walker.z] = [strides.latest(trip.entity, 0), strides.latest(trip.entity, 2)];
     [walker.runX, walker.runZ, walker.radius, walker.floor] = [spot.x - walker.x, spot.z - walker.z, radius, floor];
-    const follows = trip.grounded && !this.edited && Math.abs(walker.runX) + Math.abs(walker.runZ) < leash;
+    const follows = trip.grounded && floor !== NO_FLOOR && Math.abs(walker.runX) + Math.abs(walker.runZ) < leash;
     if (follows) walker.slide(surface);
     const place = follows
       ? ([walker.x, mapOf(surface, walker.floor).heightAt(walker.x, walker.z, spot.y), walker.z] as const)
