@@ -154,6 +154,7 @@ export type { QueryTerm, Without } from './engine/ecs/query.js';
 export { without } from './engine/ecs/query.js';
 export { World } from './engine/ecs/world.js';
 export { ScarpError, type ScarpErrorCode } from './engine/errors.js';
+export { immutable } from './engine/immutable.js';
 export { seededRandom } from './engine/math/hash.js';
 export type { Ray, RayHit } from './engine/math/ray.js';
 export type { Region, Vec2, Vec3, Vec4 } from './engine/math/types.js';

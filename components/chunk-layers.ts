@@ -5,6 +5,7 @@ import type { LayerModule } from '../assets/world/layers/layer.js';
 import type { EntityRef } from '../engine/ecs/handle.js';
 import { defineResource } from '../engine/ecs/keys.js';
 import type { World } from '../engine/ecs/world.js';
+import { snapshotOf } from '../engine/immutable.js';
 import type { Region, Vec3 } from '../engine/math/types.js';
 
 /** What a layer's `spawn` is told of a chunk. */
@@ -59,7 +60,7 @@ export class ChunkLayerSet {
     const regions = [region].flat();
     for (const one of regions) checkRegion(one);
     const known = this.#layers.some(({ name }) => name === layer.name);
-    const copy = { ...layer, settings: structuredClone(layer.settings) };
+    const copy = { ...layer, settings: snapshotOf(layer.settings) };
     const layers = this.#layers.map((other) => (other.name === layer.name ? copy : other));
     this.#layers = inBuildOrder(known ? layers : [...layers, copy]);
     for (const one of known ? regions : [EVERYWHERE]) this.#changed.push(one);

@@ -22,6 +22,7 @@ export { FIRST_RETRY_SECONDS, pause, type Retry, retryAfter } from '../engine/io
 export { type CallOptions, type ResultOf, WorkerClient, type WorkerOptions } from '../engine/workers/client.js';
 export { type PoolOptions, WorkerPool } from '../engine/workers/pool.js';
 export type { Service, WorkerSource } from '../engine/workers/protocol.js';
+export { type Revision, RevisionReceiver, RevisionSender } from '../engine/workers/revisions.js';
 export { serve } from '../engine/workers/serve.js';
 export { buffersOf, Transferred, transferred } from '../engine/workers/transfer.js';
 export { type CameraArea, cameraArea, drawnCameras } from './camera.js';

@@ -1,6 +1,7 @@
 import { toUrl } from '#platform/engine/io/read';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
+import { immutable } from '../../engine/immutable.js';
 import { orIndex } from '../../engine/io/checks.js';
 import type { FileResolver } from '../../engine/io/resolver.js';
 import { badFile, quoted } from '../formats/refusals.js';
@@ -78,5 +79,5 @@ export async function resolveBiome(source: BiomeSource, options: BiomeOptions = 
 export async function loadBiome(source: BiomeSource, options: BiomeOptions = {}): Promise<LoadedBiome> {
   const settings = await resolveBiome(source, options);
   const images = Object.entries(settings.images).map(async ([name, location]) => [name, await loadImage(location)]);
-  return { settings, images: Object.fromEntries(await Promise.all(images)) };
+  return { settings, images: immutable(Object.fromEntries(await Promise.all(images))) };
 }

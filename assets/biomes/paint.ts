@@ -12,7 +12,6 @@ export type PaintBrush = (weight: number, x: number, z: number) => number;
 /** Between two samples of paint. */
 export const PAINT_METRES = 2;
 const TILE_SAMPLES = 32;
-export const PAINT_TILE_METRES = PAINT_METRES * TILE_SAMPLES;
 
 export function painted(tiles: PaintTiles, region: Region, brush: PaintBrush): PaintTiles {
   const result = { ...tiles };

@@ -7,6 +7,7 @@ import type { GameLayer } from '../../assets/world/live/live-layers.js';
 import { LiveSource } from '../../assets/world/live/live-source.js';
 import { PatchedSource } from '../../assets/world/patched-source.js';
 import { BakedSource } from '../../assets/world/tileset/baked-source.js';
+import { Biomes } from '../../components/biome.js';
 import { ChunkLayers } from '../../components/chunk-layers.js';
 import { CliffPatch } from '../../components/cliff-patch.js';
 import { GroundChanged } from '../../components/ground.js';
@@ -63,6 +64,8 @@ export class TerrainSession {
   #edits: LiveEdits | undefined;
   #layers!: LayerSync;
   #baked: BakedSource | undefined;
+  /** The baked layers that edits now need the code of, until that has been looked for. */
+  #rebuiltLayers: string[] = [];
   /** For a baked world: the game's layers that it was not baked with, as they are now. */
   #unbaked = (): readonly GameLayer[] => [];
 
@@ -103,6 +106,7 @@ export class TerrainSession {
     if (this.#edits || !this.terrain.loadGround)
       this.#layers.update(this.#tasks, (change) => this.#layersChanged(change));
     this.#edits?.update(cliffAreasOf(this.#world));
+    this.#warnOfLostLayers();
     if (!this.terrain.loadGround) this.#refuseWhatNeedsGround();
     this.groundSync?.setWater(bodies);
     if (materials.update(this.#lookOf(bodies))) tree.entities.repaint();
@@ -142,10 +146,12 @@ export class TerrainSession {
     else this.tree?.invalidate(EVERY_CHUNK);
   }
 
-  /** A layer that the game has no code for is drawn from the files, and cannot be built again. */
-  #warnOfLostLayers(baked: BakedSource, live: LiveSource): void {
-    for (const name of baked.bakedLayers.keys()) {
-      if (live.gameLayers.list.some((layer) => layer.name === name)) continue;
+  /** A layer that the game has no code for is drawn from the files, and cannot be built again. A biome that is loading may yet bring it. */
+  #warnOfLostLayers(): void {
+    const world = this.#world;
+    if (this.#rebuiltLayers.length === 0 || (world.hasResource(Biomes) && world.resource(Biomes).loading)) return;
+    for (const name of this.#rebuiltLayers.splice(0)) {
+      if (world.resource(ChunkLayers).list.some((layer) => layer.name === name)) continue;
       const message = `The world's chunk layer "${name}" will be missing where the ground is edited or shaped: add it to ChunkLayers.`;
       this.#world.emit(StreamingWarning, { message });
     }
@@ -196,7 +202,7 @@ export class TerrainSession {
       });
     });
     const prepare = (heights: HeightReader): Promise<void> => {
-      this.#warnOfLostLayers(baked, live);
+      this.#rebuiltLayers = [...baked.bakedLayers.keys()];
       return source.allowEdits(heights);
     };
     this.#load(Promise.all([opening, this.#layers.open()]), () => {

@@ -14,6 +14,7 @@ import { is } from '../../engine/check/is.js';
 import type { Values } from '../../engine/ecs/component.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
+import { immutable } from '../../engine/immutable.js';
 import type { Region } from '../../engine/math/types.js';
 import { Areas, watersOf } from './areas.js';
 import { LayerFinder } from './ground/layer-finder.js';
@@ -136,7 +137,7 @@ export class BiomeSync implements BiomeState {
     this.inputs = biome
       ? {
           ...biome,
-          paint: this.#paint.data ?? {},
+          paint: immutable(this.#paint.data ?? {}),
           clearings: this.#clearings.areas,
           marks: [...this.#shapeMarks.marksFor(biome.settings), ...this.#soundMarks(biome)],
           waters,

@@ -1,5 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
+import { isImmutable } from '../../../engine/immutable.js';
 import type { CliffStyle } from './style.js';
 
 const FINGERPRINT_BYTES = 8;
@@ -9,9 +10,17 @@ function hashBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): string 
   return bytesToHex(sha256(new Uint8Array(buffer, byteOffset, byteLength)).subarray(0, FINGERPRINT_BYTES));
 }
 
+const hashes = new WeakMap<ArrayBufferView, string>();
+
+function hashOnce(array: ArrayBufferView): string {
+  const hash = hashes.get(array) ?? hashBytes(array);
+  if (isImmutable(array)) hashes.set(array, hash);
+  return hash;
+}
+
 /** A 64-bit hash of plain data and typed arrays, in hexadecimal. It tells edits apart, and is not cryptographic. */
 export function fingerprintOf(value: unknown): string {
-  const text = JSON.stringify(value, (_, part) => (ArrayBuffer.isView(part) ? hashBytes(part) : part));
+  const text = JSON.stringify(value, (_, part) => (ArrayBuffer.isView(part) ? hashOnce(part) : part));
   return hashBytes(new TextEncoder().encode(text));
 }
 

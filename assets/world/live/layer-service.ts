@@ -1,3 +1,4 @@
+import { type Revision, RevisionReceiver } from '../../../engine/workers/revisions.js';
 import { transferred } from '../../../engine/workers/transfer.js';
 import { BEYOND_WINDOW, type HeightField } from '../../terrain/height-field.js';
 import type { SampleWindow } from '../../terrain/window.js';
@@ -25,6 +26,7 @@ export function createLayerService<Settings, Inputs extends JobInputs = JobInput
   layersOf: (settings: Settings) => Layers,
   forJob: (layers: readonly LayerBuilder[], inputs: Inputs) => Layers = (same) => same,
 ) {
+  const revisions = new RevisionReceiver();
   let settings: Settings;
   let layers: Layers | undefined;
   const current = async (inputs: Inputs): Promise<readonly LayerBuilder[]> => {
@@ -32,8 +34,8 @@ export function createLayerService<Settings, Inputs extends JobInputs = JobInput
     return forJob(await layers, inputs);
   };
   return {
-    setSettings(given: Settings): void {
-      settings = given;
+    setSettings(given: Revision<Settings>): void {
+      settings = revisions.unpack(given);
       layers = undefined;
     },
     /** The result is copied, since a layer may return the same arrays again. */

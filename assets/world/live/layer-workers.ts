@@ -1,6 +1,7 @@
 import type { WorkerClient } from '../../../engine/workers/client.js';
 import { type PoolOptions, WorkerPool } from '../../../engine/workers/pool.js';
 import type { Service, WorkerSource } from '../../../engine/workers/protocol.js';
+import { RevisionSender } from '../../../engine/workers/revisions.js';
 import type { LayerService } from './layer-service.js';
 
 export type WorkersOptions = Pick<PoolOptions<never>, 'size' | 'profiler'>;
@@ -8,13 +9,13 @@ export type WorkersOptions = Pick<PoolOptions<never>, 'size' | 'profiler'>;
 /** Workers that build the same layers. It keeps their copies of the settings current. */
 export class LayerWorkers<Settings, S extends Service<S> = LayerService<Settings>> {
   readonly #pool: WorkerPool<S>;
-  readonly #started = new Set<WorkerClient<S>>();
+  readonly #started = new Map<WorkerClient<S>, RevisionSender>();
   #settings: Settings;
 
   constructor(source: WorkerSource, settings: Settings, options: WorkersOptions) {
     this.#settings = settings;
     const onStart = (worker: WorkerClient<S>): void => {
-      this.#started.add(worker);
+      this.#started.set(worker, new RevisionSender());
       this.#tell(worker);
     };
     this.#pool = new WorkerPool(source, { ...options, onStart });
@@ -34,7 +35,7 @@ export class LayerWorkers<Settings, S extends Service<S> = LayerService<Settings
 
   set settings(settings: Settings) {
     this.#settings = settings;
-    for (const worker of this.#started) this.#tell(worker);
+    for (const worker of this.#started.keys()) this.#tell(worker);
   }
 
   dispose(): Promise<void> {
@@ -43,6 +44,7 @@ export class LayerWorkers<Settings, S extends Service<S> = LayerService<Settings
 
   /** A worker that dies before it hears is told when it restarts. */
   #tell(worker: WorkerClient<S>): void {
-    worker.call('setSettings' as keyof S & string, this.#settings as never).catch(() => undefined);
+    const revision = this.#started.get(worker)?.pack(this.#settings);
+    worker.call('setSettings' as keyof S & string, revision as never).catch(() => undefined);
   }
 }

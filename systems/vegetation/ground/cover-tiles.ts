@@ -11,6 +11,7 @@ import type { GroundQueries } from '../../../components/ground.js';
 import { ScarpError } from '../../../engine/errors.js';
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { WorkerClient } from '../../../engine/workers/client.js';
+import { RevisionSender } from '../../../engine/workers/revisions.js';
 import { fieldAround } from '../habitat-of.js';
 import { framesUntilDue } from './due.js';
 
@@ -47,7 +48,10 @@ export class CoverTiles {
   version = 0;
   busy = false;
   readonly #ground: GroundQueries;
-  readonly #worker = new WorkerClient<GroundService>(GROUND_WORKER, { onStart: () => this.#send() });
+  readonly #worker = new WorkerClient<GroundService>(GROUND_WORKER, {
+    onStart: () => this.#send(new RevisionSender()),
+  });
+  #revisions!: RevisionSender;
   #inputs!: BiomeInputs;
   #sent: BiomeInputs | undefined;
   #wanted: HeldTile[] = [];
@@ -166,7 +170,7 @@ export class CoverTiles {
     const source = this.#sourceOf(region);
     if (!source) return;
     const field = heightsFor(source, region, cellMetresAt(level));
-    if (this.#sent && this.#sent !== this.#inputs) this.#send(this.#sent);
+    if (this.#sent && this.#sent !== this.#inputs) this.#send(this.#revisions);
     Object.assign(tile, { due: Infinity, isOrdered: true });
     this.#worker
       .call('tile', { field, address: { level, x, z } }, { transfer: [field.heights.buffer as ArrayBuffer] })
@@ -193,10 +197,10 @@ export class CoverTiles {
     return isWide ? ground.overview : fieldAround(ground, grownBy(region, habitatReach(grid)));
   }
 
-  /** Images may be large, so they are left out if the worker has them. A failure shows in the next tile. */
-  #send(known?: BiomeInputs): void {
-    const { images, ...rest } = this.#inputs;
+  /** A failure shows in the next tile. */
+  #send(revisions: RevisionSender): void {
+    this.#revisions = revisions;
     this.#sent = this.#inputs;
-    this.#worker.call('setInputs', images === known?.images ? rest : this.#inputs).catch(() => {});
+    this.#worker.call('setInputs', revisions.pack(this.#inputs)).catch(() => {});
   }
 }

@@ -1,7 +1,11 @@
 // What a biome's world does as its parts are changed, saved and swapped.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Biome, BiomeChanged, Biomes, Ground, InstancedMesh, Road, Saved, Terrain, Transform, Water } from 'scarp';
 import { bakeWorld } from 'scarp/bake';
 import { loadWorld, saveWorld } from 'scarp/saves';
+import { StreamingWarning } from 'scarp/streaming';
+import { shapeTerrain } from 'scarp/terrain';
 import { biomeLayers, suggestSeaLevel, Trees, vegetation } from 'scarp/vegetation';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../support/cli.js';
@@ -115,4 +119,21 @@ test('no tree is baked under a surveyed sea', async () => {
   const eastings = drawnRocks(world).map(({ instances, position }) => position[0] + instances[0]);
   expect(eastings.length).toBeGreaterThan(0);
   expect(Math.min(...eastings)).toBeGreaterThan(128);
+});
+
+test.each([true, false])('a baked forest warns that it cannot be built again only with no Biome (%s)', async (has) => {
+  const out = scratchFolder();
+  const field = shapeTerrain(fieldOf(17, 17, 12, hills), { erosion: {} });
+  await bakeWorld(field, { out, workers: 1, layers: await biomeLayers(WOOD) });
+  const { app, world } = await streamedApp({ source: `${out}/` });
+  const warnings = [];
+  world.on(StreamingWarning, ({ message }) => warnings.push(message));
+  await app.use(vegetation());
+  // Its model takes longer to load than the ground does.
+  const plants = { spruce: { ...WOOD.plants.spruce, form: undefined, model: join(out, 'post.obj') } };
+  writeFileSync(plants.spruce.model, 'v 0 0 0\nv 1 0 0\nv 0 9 0\nf 1 2 3\n');
+  if (has) world.spawn(Biome({ source: { plants, erosion: {} } }));
+  world.resource(Ground).hold(square(90, 90, 5));
+  await app.settle();
+  expect(warnings).toEqual(has ? [] : [expect.stringContaining('"plants" will be missing')]);
 });
