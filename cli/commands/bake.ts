@@ -1,13 +1,14 @@
 import { pathToFileURL } from 'node:url';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type ChunkLayer, ScarpError } from 'scarp';
+import { type ChunkLayer, type HeightField, ScarpError } from 'scarp';
 import { type BakeOptions, bakeWorld } from 'scarp/bake';
 import { fitCliffSizes, loadCliffStyle } from 'scarp/cliffs';
 import { loadHeightmap } from 'scarp/formats';
 import { messageOf, readBytes } from 'scarp/plugin';
 import { checkShapes, type ShapePlan, shapeTerrain } from 'scarp/terrain';
-import { biomeLayers, resolveBiome, suggestSeaLevel } from 'scarp/vegetation';
-import { addBiomeFlag, type BiomeFlags, noteBakedBiome } from '../biome-flag.js';
+import { type BiomeSettings, biomeLayers, resolveBiome, suggestSeaLevel } from 'scarp/vegetation';
+import { storeBakedBiome } from '../baked-biome.js';
+import { addBiomeFlag, type BiomeFlags } from '../biome-flag.js';
 import { addCliffFlags, type CliffFlags, cliffSpec } from '../cliff-flags.js';
 import { addHeightmapFlags, type HeightmapFlags, heightmapOptions } from '../heightmap-flags.js';
 import { printJson, showProgress, warn } from '../output.js';
@@ -66,12 +67,24 @@ async function layersIn(file: string): Promise<ChunkLayer[]> {
   return layers;
 }
 
-async function shapesIn(file: string): Promise<ShapePlan[]> {
+async function shapesIn(file: string, biome: BiomeSettings): Promise<ShapePlan[]> {
   const text = new TextDecoder().decode(await readBytes(file));
   try {
-    return checkShapes(JSON.parse(text));
+    return checkShapes(JSON.parse(text), biome);
   } catch (cause) {
     throw new ScarpError('bad-input', `${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function warnIfOffMap(file: string | undefined, shapes: readonly ShapePlan[], field: HeightField): void {
+  const sides = [field.width, field.height].map((samples, axis) => (samples - 1) * field.cellSize[axis]);
+  const isOff = (points: ShapePlan['points']): boolean =>
+    sides.some((side, axis) => points.every((point) => point[axis] < 0) || points.every((point) => point[axis] > side));
+  for (const [at, { kind, points }] of shapes.entries()) {
+    const parts = kind === 'plot' ? [points] : points.slice(1).map((point, before) => [points[before], point]);
+    if (!parts.every(isOff)) continue;
+    const [east, south] = sides.map(Math.round);
+    warn(`${file}: shapes[${at}], a ${kind}, lies off the map, whose x is from 0 to ${east} and z from 0 to ${south}.`);
   }
 }
 
@@ -79,14 +92,15 @@ async function bake(heightmap: string, flags: Flags): Promise<void> {
   const { out, paged, workers, shard } = flags;
   const layers = (await Promise.all((flags.layer ?? []).map(layersIn))).flat();
   const biome = flags.biome === 'none' ? undefined : flags.biome;
-  const shapes = flags.shapes === undefined ? [] : await shapesIn(flags.shapes);
   const settings = await resolveBiome(biome ?? {});
+  const shapes = flags.shapes === undefined ? [] : await shapesIn(flags.shapes, settings);
   const source = await loadHeightmap(heightmap, heightmapOptions(flags));
   const level = biome ? suggestSeaLevel(source) : null;
   const waters = level === null ? [] : [{ level }];
   if (level !== null) warn(`${heightmap}: it has a sea, so a game should spawn a Water at a height of ${level} m.`);
   if (biome) layers.push(...(await biomeLayers(biome, { waters })));
   const field = shapeTerrain(source, { biome: settings, shapes, waters });
+  warnIfOffMap(flags.shapes, shapes, source);
   const spec = { ...(biome && { style: settings.rock }), ...cliffSpec(flags) };
   const sizes = fitCliffSizes(field, spec);
   if (Object.keys(sizes).length > 0) warn(`${heightmap}: its cells are coarse, so the cliffs are scaled up to suit.`);
@@ -95,7 +109,7 @@ async function bake(heightmap: string, flags: Flags): Promise<void> {
   const onWait = (): void => warn(`${out}: another bake is using this folder. Waiting for it to end.`);
   const keepDays = flags.prune ? 0 : flags.keepDays;
   const result = await bakeWorld(field, { out, layout, layers, paged, workers, shard, keepDays, onWait, onProgress });
-  if (!shard) await noteBakedBiome(out, biome);
+  if (!shard) await storeBakedBiome(out, biome ? settings : undefined);
   const what = shard ? `Shard ${shard.index} of ${shard.count} is in ${out}` : `The world is in ${out}`;
   if (flags.json) printJson(result);
   else console.log(`${what}. Chunks built: ${result.built}. Chunks reused: ${result.reused}.`);
