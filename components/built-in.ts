@@ -13,6 +13,7 @@ export { InstancedMesh, Mesh } from './mesh.js';
 export { Deformable, ModelRoot } from './model.js';
 export { NavLink } from './nav-link.js';
 export { NavAgent, NavObstacle } from './navigation.js';
+export { ParticleEmitter } from './particles.js';
 export { CharacterController, Collider, RigidBody } from './physics.js';
 export { ReflectionProbeVolume } from './probe.js';
 export { Saved } from './saved.js';
