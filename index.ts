@@ -18,7 +18,13 @@ export type { PhysicalProperties } from './assets/geometry/physical.js';
 export { type RenderTexture, renderTexture } from './assets/geometry/render-texture.js';
 export type { CylinderOptions, SphereOptions } from './assets/geometry/shapes.js';
 export { boxMesh, capsuleMesh, cylinderMesh, planeMesh, sphereMesh } from './assets/geometry/shapes.js';
-export type { Flipbook, ParticleBurst, ParticleEffect, ParticlePresetName, ParticleSource } from './assets/particles/effect.js';
+export type {
+  Flipbook,
+  ParticleBurst,
+  ParticleEffect,
+  ParticlePresetName,
+  ParticleSource,
+} from './assets/particles/effect.js';
 export type { HeightField } from './assets/terrain/height-field.js';
 export type { TerrainSignature } from './assets/terrain/signature.js';
 export type { LevelWater } from './assets/terrain/waters.js';

@@ -116,7 +116,10 @@ export const EFFECT_DEFAULTS = {
 export type WholeEffect = Required<Omit<ParticleEffect, 'burst'>> & Pick<ParticleEffect, 'burst'>;
 
 export function withDefaults(effect: ParticleEffect): WholeEffect {
-  return { ...EFFECT_DEFAULTS, ...Object.fromEntries(Object.entries(effect).filter(([, value]) => value !== undefined)) };
+  return {
+    ...EFFECT_DEFAULTS,
+    ...Object.fromEntries(Object.entries(effect).filter(([, value]) => value !== undefined)),
+  };
 }
 
 const atLeastZero = is.number({ min: 0 });

@@ -51,7 +51,8 @@ const known = new WeakMap<object, readonly Schedule[]>();
 /** One for each part. Effects are known by their identity. */
 export function schedulesOf(source: ParticleSource): readonly Schedule[] {
   const given = typeof source === 'string' ? PARTICLE_PRESETS[source] : source;
-  const schedules = known.get(given) ?? (Array.isArray(given) ? given.flatMap(schedulesOf) : [new Schedule(given as ParticleEffect)]);
+  const schedules =
+    known.get(given) ?? (Array.isArray(given) ? given.flatMap(schedulesOf) : [new Schedule(given as ParticleEffect)]);
   known.set(given, schedules);
   return schedules;
 }

@@ -1,5 +1,5 @@
 // The built-in effects at dusk, with a ribbon that circles them, and a burst that comes and goes.
-import { type App, ParticleEmitter, type ParticleEffect, PointLight, Transform } from 'scarp';
+import { type App, type ParticleEffect, ParticleEmitter, PointLight, Transform } from 'scarp';
 import { PARTICLE_PRESETS, particles } from 'scarp/particles';
 import { spawnCamera, spawnDaylight, spawnFloor } from './common/stage.js';
 
@@ -15,7 +15,13 @@ const TRAIL: ParticleEffect = {
   ribbon: true,
 };
 
-const FIREWORK: ParticleEffect = { ...PARTICLE_PRESETS.sparks[0], burst: { count: 300 }, spread: 180, speed: [2, 3], gravity: 2 };
+const FIREWORK: ParticleEffect = {
+  ...PARTICLE_PRESETS.sparks[0],
+  burst: { count: 300 },
+  spread: 180,
+  speed: [2, 3],
+  gravity: 2,
+};
 
 export default async function setup(app: App): Promise<void> {
   const { world } = app;
@@ -28,7 +34,9 @@ export default async function setup(app: App): Promise<void> {
 
   const comet = world.spawn(Transform({ position: [3, 1.2, 0] }), ParticleEmitter({ effect: TRAIL }));
   app.addSystem('update', 'fireworks', ({ time, dt }) => {
-    world.set(comet, Transform, { position: [3 * Math.cos(2 * time), 1.2 + 0.5 * Math.sin(5 * time), 3 * Math.sin(2 * time)] });
+    world.set(comet, Transform, {
+      position: [3 * Math.cos(2 * time), 1.2 + 0.5 * Math.sin(5 * time), 3 * Math.sin(2 * time)],
+    });
     if (Math.floor(time / 3) > Math.floor((time - dt) / 3))
       world.spawn(Transform({ position: [2, 4, -2] }), ParticleEmitter({ effect: FIREWORK, despawns: true }));
   });

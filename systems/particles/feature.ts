@@ -66,7 +66,11 @@ class Pool {
     frame.compute(LIGHT, resources, { workgroups });
     frame.compute(SCAN, { counts, draw }, { workgroups: [1] });
     frame.compute(LIST, { ...resources, counts, order }, { workgroups });
-    const images = { billows: this.#images.billows.view, images: this.#images.view, repeating: this.#gpu.sampler(SAMPLER) };
+    const images = {
+      billows: this.#images.billows.view,
+      images: this.#images.view,
+      repeating: this.#gpu.sampler(SAMPLER),
+    };
     frame.draw(SPRITES, { ...resources, ...images, order }, { indirect: draw });
   }
 
@@ -77,7 +81,11 @@ class Pool {
   }
 
   get #resources(): Record<'pool' | 'streams' | 'particles', GPUBuffer> {
-    return { pool: this.#uniforms.buffer, streams: this.#streams as GPUBuffer, particles: this.#particles as GPUBuffer };
+    return {
+      pool: this.#uniforms.buffer,
+      streams: this.#streams as GPUBuffer,
+      particles: this.#particles as GPUBuffer,
+    };
   }
 
   #resize(particles: number, streams: number): void {
@@ -105,7 +113,11 @@ export function particleFeature(world: World): RenderFeature {
     let pool: Pool | undefined;
     function simulate(frame: RenderFrame): void {
       const { matrices } = world.resource(WorldMatrices);
-      const placeOf = (camera: number): Vec3 => [matrices[16 * camera + 12], matrices[16 * camera + 13], matrices[16 * camera + 14]];
+      const placeOf = (camera: number): Vec3 => [
+        matrices[16 * camera + 12],
+        matrices[16 * camera + 13],
+        matrices[16 * camera + 14],
+      ];
       streams.follow(drawnCameras(world).map(placeOf));
       if (streams.list.length === 0 && !pool) return;
       const { direction, speed } = windOf(world);

@@ -65,7 +65,10 @@ export class ParticleImages {
     if ([...images].every((image) => this.#held.includes(image))) return;
     if (images.size > MOST_IMAGES) {
       const fix = 'Share images between effects.';
-      throw new ScarpError('limit', `Particles use ${images.size} images at once, and the most is ${MOST_IMAGES}. ${fix}`);
+      throw new ScarpError(
+        'limit',
+        `Particles use ${images.size} images at once, and the most is ${MOST_IMAGES}. ${fix}`,
+      );
     }
     this.#held = [...new Set([...images, ...this.#held])].slice(0, Math.max(images.size, MOST_IMAGES / 4));
     this.#gpu.free(this.#layers);
@@ -81,7 +84,11 @@ export class ParticleImages {
   #create(layers: number): GpuTexture {
     const side = layers > 0 ? IMAGE_SIDE : 1;
     const shape = { width: side, height: side, layers: layers || 1, levels: 1 + Math.log2(side) };
-    return this.#gpu.texture('particle images', { ...shape, format: FORMAT, usage: TEXTURE.sampled | TEXTURE.attachment });
+    return this.#gpu.texture('particle images', {
+      ...shape,
+      format: FORMAT,
+      usage: TEXTURE.sampled | TEXTURE.attachment,
+    });
   }
 
   #fill(layer: number, image: Pixels): void {
@@ -90,7 +97,12 @@ export class ParticleImages {
     const bilinear = gpu.sampler({ ...SAMPLER, addressModeU: 'clamp-to-edge', addressModeV: 'clamp-to-edge' });
     for (let level = 0, source = given.view; level < this.#layers.levels; level++) {
       const view = this.#layers.part({ dimension: '2d', level, layer, layerCount: 1 });
-      RESAMPLE.draw(gpu, { view, format: FORMAT }, { source, bilinear }, { constants: { PREMULTIPLIES: Number(level === 0) } });
+      RESAMPLE.draw(
+        gpu,
+        { view, format: FORMAT },
+        { source, bilinear },
+        { constants: { PREMULTIPLIES: Number(level === 0) } },
+      );
       source = view;
     }
     gpu.free(given);

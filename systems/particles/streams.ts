@@ -56,7 +56,8 @@ export class Streams {
 
   get images(): Set<Pixels> {
     const images = new Set<Pixels>();
-    for (const { schedule } of this.list) if (typeof schedule.effect.look === 'object') images.add(schedule.effect.look.image);
+    for (const { schedule } of this.list)
+      if (typeof schedule.effect.look === 'object') images.add(schedule.effect.look.image);
     return images;
   }
 
@@ -76,7 +77,10 @@ export class Streams {
       wanted.add(entity);
       const held = this.#byEmitter.get(entity);
       if (held?.schedules === schedules && held.streams[0].emitter.alive) continue;
-      this.#byEmitter.set(entity, { schedules, streams: schedules.map((one, part) => this.#create(entity, one, part)) });
+      this.#byEmitter.set(entity, {
+        schedules,
+        streams: schedules.map((one, part) => this.#create(entity, one, part)),
+      });
       hasChanged = true;
     }
     if (!hasChanged && wanted.size === this.#byEmitter.size) return;
@@ -128,7 +132,13 @@ export class Streams {
     const { effect, batch, period, capacity } = schedule;
     // A reused entity is seldom in the same place, so bursts differ.
     const [x, , z] = this.#world.resource(WorldMatrices).matrices.subarray(16 * entity + 12);
-    write(stream, { ...valuesOf(effect), batch, period, capacity, seed: hash(entity + 65_537 * part, (97 * x) | 0, (97 * z) | 0) });
+    write(stream, {
+      ...valuesOf(effect),
+      batch,
+      period,
+      capacity,
+      seed: hash(entity + 65_537 * part, (97 * x) | 0, (97 * z) | 0),
+    });
     return stream;
   }
 

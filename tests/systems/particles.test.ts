@@ -13,7 +13,10 @@ describe('with no GPU', () => {
     for (let frame = 0; frame < 30; frame++) app.step();
     expect(app.profiler.counters.get('particles')).toBe(50);
     loadWorld(world, saveWorld(world));
-    expect(world.get(world.query(ParticleEmitter)[0], ParticleEmitter)).toMatchObject({ effect, time: expect.closeTo(0.5) });
+    expect(world.get(world.query(ParticleEmitter)[0], ParticleEmitter)).toMatchObject({
+      effect,
+      time: expect.closeTo(0.5),
+    });
     for (let frame = 0; frame < 32; frame++) app.step();
     expect(world.query(ParticleEmitter)).toHaveLength(0);
     await app.dispose();
@@ -34,7 +37,15 @@ describe('drawn', () => {
   const studio = useStudio();
   beforeAll(() => studio.app.use(particles()));
 
-  const ONE = { burst: { count: 1 }, life: [9, 9], speed: [0, 0], spread: 0, size: [0.6], sizeVariation: 0, color: [[1, 1, 1, 1]] };
+  const ONE = {
+    burst: { count: 1 },
+    life: [9, 9],
+    speed: [0, 0],
+    spread: 0,
+    size: [0.6],
+    sizeVariation: 0,
+    color: [[1, 1, 1, 1]],
+  };
   function emit(effect, position = [0, 0, 0], values = {}) {
     studio.setSky({ color: BLACK });
     studio.look([0, 0, 8], [0, 0, 0]);
@@ -53,7 +64,15 @@ describe('drawn', () => {
 
   test('it stays behind its emitter, drifts with the wind, and follows its curves', async () => {
     studio.world.spawn(Transform(), Wind({ bearing: 90, speed: 2 }));
-    const emitter = emit({ ...ONE, life: [2, 2], drag: 100, color: [[1, 0, 0, 1], [0, 0, 1, 1]] });
+    const emitter = emit({
+      ...ONE,
+      life: [2, 2],
+      drag: 100,
+      color: [
+        [1, 0, 0, 1],
+        [0, 0, 1, 1],
+      ],
+    });
     await studio.next();
     studio.world.set(emitter, Transform, { position: [0, 2, 0] });
     expectColor((await studio.next(29)).at([1, 0, 0]), [0.75, 0, 0.25]);
@@ -71,7 +90,12 @@ describe('drawn', () => {
   test('the nearer of two lit ones covers the other, a wall hides both, and shade darkens them', async () => {
     const lit = (color) => ({ ...ONE, blend: 'lit', color: [[...color, 1]] });
     studio.world.spawn(Transform({ rotation: lookAt([0, 1, 0.2], [0, 0, 0]) }), DirectionalLight());
-    for (const x of [-2, 0, 2]) for (const [z, color] of [[0, [1, 0, 0]], [-0.1, [0, 1, 0]]]) emit(lit(color), [x, 0, z]);
+    for (const x of [-2, 0, 2])
+      for (const [z, color] of [
+        [0, [1, 0, 0]],
+        [-0.1, [0, 1, 0]],
+      ])
+        emit(lit(color), [x, 0, z]);
     studio.box([-2, 0, 0.8], [1.5, 1, 0.1], glowing(BLACK));
     studio.box([2, 2, 0.4], [1.5, 0.1, 2], glowing(BLACK));
     const picture = await studio.shoot();
@@ -82,9 +106,19 @@ describe('drawn', () => {
   });
 
   test('a flipbook plays its frames, upright', async () => {
-    const frames = [[255, 0, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0], [0, 0, 0, 0]];
+    const frames = [
+      [255, 0, 0, 255],
+      [0, 0, 255, 255],
+      [0, 0, 0, 0],
+      [0, 0, 0, 0],
+    ];
     const data = Uint8Array.from({ length: 4 * 64 * 64 }, (_, at) => frames[2 * (at >> 13) + ((at >> 7) & 1)][at & 3]);
-    const emitter = emit({ ...ONE, size: [3], life: [100, 100], look: { image: { width: 64, height: 64, data }, columns: 2 } });
+    const emitter = emit({
+      ...ONE,
+      size: [3],
+      life: [100, 100],
+      look: { image: { width: 64, height: 64, data }, columns: 2 },
+    });
     const first = await studio.next();
     expectColor(first.at([0, 0.8, 0]), [1, 0, 0]);
     expectColor(first.at([0, -0.8, 0]), BLACK);
@@ -102,13 +136,16 @@ describe('drawn', () => {
     for (let x = -2.5; x < 2; x += 0.25) expect(picture.at([x, 0, 0])[0]).toBeGreaterThan(0.7);
   });
 
-  test.each(Object.keys(PARTICLE_PRESETS))('%s shows, and is gone out of range or with no intensity', async (effect) => {
-    studio.world.spawn(Transform({ rotation: lookAt([1, 1, 1], [0, 0, 0]) }), DirectionalLight());
-    const emitter = emit(effect, [0, 0, 0], { time: 20 });
-    expect(total(await studio.next())).toBeGreaterThan(3);
-    studio.world.set(emitter, ParticleEmitter, { range: 5 });
-    expect(total(await studio.next())).toBe(0);
-    studio.world.set(emitter, ParticleEmitter, { range: 50, intensity: 0 });
-    expect(total(await studio.next())).toBe(0);
-  });
+  test.each(Object.keys(PARTICLE_PRESETS))(
+    '%s shows, and is gone out of range or with no intensity',
+    async (effect) => {
+      studio.world.spawn(Transform({ rotation: lookAt([1, 1, 1], [0, 0, 0]) }), DirectionalLight());
+      const emitter = emit(effect, [0, 0, 0], { time: 20 });
+      expect(total(await studio.next())).toBeGreaterThan(3);
+      studio.world.set(emitter, ParticleEmitter, { range: 5 });
+      expect(total(await studio.next())).toBe(0);
+      studio.world.set(emitter, ParticleEmitter, { range: 50, intensity: 0 });
+      expect(total(await studio.next())).toBe(0);
+    },
+  );
 });
