@@ -7,7 +7,7 @@ const CAMPS: Vec3[] = [
   [32, 0, 0],
   [-32, 0, 0],
 ];
-const MARCH_SECONDS = 50;
+const MARCH_SECONDS = 70;
 
 export default async function setup(app: App): Promise<void> {
   await app.use(navigation({ grid: new NavGrid({ width: 100, height: 64 }), origin: [-50, -32] }));

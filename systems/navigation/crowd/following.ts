@@ -32,6 +32,9 @@ const ONWARD_RADII = 5;
 /** An agent leaves its field when it sees the end from within this many cells and seconds of where it may stop. */
 const FIELD_END_CELLS = 3;
 const FIELD_END_SECONDS = 0.5;
+/** It looks for the end from within this distance, if the field's way there is hardly longer than a line. */
+const FIELD_SIGHT_METRES = 80;
+const STRAIGHT_SHARE = 1.1;
 
 /** Chooses the way that each agent heads. */
 export class Follower {
@@ -87,7 +90,21 @@ export class Follower {
       trip.leastToGo = Infinity;
       return true;
     }
+    this.#headForEnd(trip, route, bodies, at);
     return !isStuck || this.#lookout.seesAhead(cellSize, LOST_SIGHT_SHARE);
+  }
+
+  /** A field's ways draw together sooner than straight lines do, which would crowd its agents into a column. */
+  #headForEnd(trip: Trip, route: Route, bodies: Float64Array, at: number): void {
+    const distance = distanceToCorner(trip, bodies, at);
+    const mayBeInSight = distance < FIELD_SIGHT_METRES && this.#reader.toGo < STRAIGHT_SHARE * distance;
+    if (!mayBeInSight || this.surface.base.grid.weighted) route.seesEnd = false;
+    else if (bodies[at + BODY.ticks] > 1 || (trip.steerings + trip.entity) % STEERINGS_BETWEEN_WALL_LOOKS === 0) {
+      route.seesEnd = this.#lookout.sees(route, route.next, SIGHT_SHARE);
+    }
+    if (!route.seesEnd) return;
+    bodies[at + BODY.wayX] = (trip.nextX - bodies[at + BODY.x]) / distance;
+    bodies[at + BODY.wayZ] = (trip.nextZ - bodies[at + BODY.z]) / distance;
   }
 
   #followCorners(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {

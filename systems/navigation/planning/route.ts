@@ -29,6 +29,8 @@ export class Route {
   last: number;
   /** The field that leads to the searched end, until the agent is in sight of that. */
   field: FlowField | undefined;
+  /** Whether its agent, on the field, saw that end when it last looked. */
+  seesEnd = false;
   /** The link that leads on from the next corner, or `NO_LINK`. */
   linkAhead = NO_LINK;
   /** The version of the surface on which it was last checked. */
