@@ -1,5 +1,5 @@
 // What a biome file may say. Each section that places things is a record by name, whose entries have a `where`.
-import { refusal } from '../../engine/check/check.js';
+import { type Check, refusal } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { unknownKey } from '../../engine/check/spelling.js';
 import { ScarpError } from '../../engine/errors.js';
@@ -38,13 +38,25 @@ export interface PlantSettings {
   readonly ledges?: { readonly density: number; readonly where?: Rule };
 }
 
+/** One kind of boulder or outcrop, and where it lies. */
+export interface BoulderSettings {
+  /** The lengths of the smallest and the largest, in metres. Few are large. */
+  readonly size: Vec2;
+  /** Boulders to a hectare, where its rule's weight is 1. */
+  readonly density: number;
+  /** Default: everywhere. */
+  readonly where?: Rule;
+  /** It multiplies their height: under 1 for slabs, and above for tors. Default: 1. */
+  readonly stretch?: number;
+}
+
 /** Every setting of a biome, with its files still given by name. */
 export interface BiomeSettings extends LandSettings {
   readonly seed: number;
   /** The heights, in metres, that `aboveTreeLine` and `aboveSnowLine` are measured from. */
   readonly treeLine: number;
   readonly snowLine: number;
-  /** The cliff style that suits it. */
+  /** What its boulders are made of, and the cliff style that suits it. */
   readonly rock: RockKind;
   /** The sky that a heightmap is given when it is opened with it. */
   readonly weather: BiomeWeather;
@@ -53,6 +65,7 @@ export interface BiomeSettings extends LandSettings {
   /** Rules by name, for other rules to share. */
   readonly zones: Readonly<Record<string, Rule>>;
   readonly plants: Readonly<Record<string, PlantSettings>>;
+  readonly boulders: Readonly<Record<string, BoulderSettings>>;
   /** What the ground is made of. With no layers, it keeps the terrain's own material. */
   readonly ground: Readonly<Record<string, GroundLayerSettings>>;
   readonly grass: Readonly<Record<string, GrassSettings>>;
@@ -70,6 +83,7 @@ export interface BiomeSpec
   readonly zones?: Readonly<Record<string, Rule | null>>;
   /** An entry changes the base's plant of that name, and null removes it. */
   readonly plants?: Readonly<Record<string, Partial<PlantSettings> | null>>;
+  readonly boulders?: Readonly<Record<string, Partial<BoulderSettings> | null>>;
   readonly ground?: Readonly<Record<string, GroundLayerSettings | null>>;
   readonly grass?: Readonly<Record<string, Partial<GrassSettings> | null>>;
 }
@@ -88,30 +102,41 @@ export const BARE_BIOME: BiomeSettings = {
   images: {},
   zones: {},
   plants: {},
+  boulders: {},
   ground: {},
   grass: {},
 };
 
 /** The sections whose entries are changed field by field, and have rules. */
-const PLACED = ['plants', 'ground', 'grass'] as const;
+const PLACED = ['plants', 'boulders', 'ground', 'grass'] as const;
 /** The sections whose entries are replaced whole. */
 const NAMED = ['images', 'zones'] as const;
 
 export const MOST_PLANT_KINDS = 32;
 const MOST_DENSITY = 10_000;
 const PLANT_METRES = { min: 0.05, max: 120 };
+const BOULDER_METRES = { min: 0.5, max: 40 };
 
 const location = is.where('a path or a URL', (text) => typeof text === 'string' && text !== '');
 const density = is.number({ min: 0, max: MOST_DENSITY });
-const isHeights = is.vector(2, PLANT_METRES);
+
+function isSizes(metres: { min: number; max: number }, largest: string): Check {
+  const isPair = is.vector(2, metres);
+  return is.where(`[smallest, ${largest}], as ${isPair.expects}`, (given) => {
+    return isPair.accepts(given) && (given as Vec2)[0] <= (given as Vec2)[1];
+  });
+}
+
+const isBoulder = is.object<BoulderSettings>(
+  { size: isSizes(BOULDER_METRES, 'largest'), density, where: isRule, stretch: is.number({ min: 0.2, max: 5 }) },
+  { required: ['size', 'density'] },
+);
 
 const isPlant = is.object<PlantSettings>(
   {
     form: is.choice(PLANT_FORMS),
     model: location,
-    height: is.where(`[smallest, tallest], as ${isHeights.expects}`, (given) => {
-      return isHeights.accepts(given) && (given as Vec2)[0] <= (given as Vec2)[1];
-    }),
+    height: isSizes(PLANT_METRES, 'tallest'),
     density,
     where: isRule,
     tint: is.vector(3, { min: 0, max: 8 }),
@@ -131,6 +156,7 @@ const SETTINGS = is.object<BiomeSettings>({
   images: is.record(location),
   zones: is.record(isRule),
   plants: is.record(isPlant),
+  boulders: is.record(isBoulder),
   ground: is.record(isGroundLayer),
   grass: is.record(isGrass),
 });

@@ -33,8 +33,8 @@ export interface Seedling {
 }
 
 /** Kinds that compete for the cells of one grid. */
-export interface Stand {
-  readonly kinds: readonly PlantKind[];
+export interface Stand<Kind = PlantKind> {
+  readonly kinds: readonly Kind[];
   readonly seed: number;
   /** The side of a cell, in metres. */
   readonly spacing: number;
@@ -81,7 +81,7 @@ export function vigourOf(habitat: Habitat, seed: number, bits: number, weight: n
  */
 export function sow(
   habitat: Habitat,
-  stand: Stand,
+  stand: Stand<Pick<PlantKind, 'height' | 'density' | 'where'>>,
   region: Region,
   thinning: number,
   visit: (plant: Seedling) => void,

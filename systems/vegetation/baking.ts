@@ -1,3 +1,4 @@
+import { boulderSettings } from '../../assets/biomes/boulders.js';
 import { type BiomeOptions, type BiomeSource, loadBiome } from '../../assets/biomes/load.js';
 import type { BiomeSettings } from '../../assets/biomes/schema.js';
 import { forestSettings } from '../../assets/plants/forest.js';
@@ -6,7 +7,7 @@ import { isTree } from '../../assets/plants/placement.js';
 import { inStandardForm, isWaters, type LevelWater } from '../../assets/terrain/waters.js';
 import type { ChunkLayer } from '../../components/chunk-layers.js';
 import { check } from '../../engine/check/check.js';
-import { plants } from './plant-layer.js';
+import { boulders, plants } from './plant-layer.js';
 
 /** What `biomeLayers` takes. */
 export interface BiomeLayerOptions extends BiomeOptions {
@@ -30,5 +31,6 @@ export async function biomeLayers(
   const biome = { ...(await loadBiome(source, options)), waters: inStandardForm(waters) };
   await checkGroundMaps(biome.settings);
   const kinds = (await loadPlants(biome.settings, false)).map(({ kind }) => kind).filter(isTree);
-  return [{ ...plants, settings: forestSettings(biome, kinds) }];
+  const rocks = boulderSettings(biome);
+  return [{ ...plants, settings: forestSettings(biome, kinds) }, ...(rocks ? [{ ...boulders, settings: rocks }] : [])];
 }

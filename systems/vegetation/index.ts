@@ -11,7 +11,7 @@ export { BIOME_NAMES, type BiomeName } from '../../assets/biomes/names.js';
 export type { ClearedArea, MarkedArea, Outline } from '../../assets/biomes/outlines.js';
 export type { PaintBrush, PaintTiles } from '../../assets/biomes/paint.js';
 export type { Band, ImageRule, Measures, PatchRule, Rule } from '../../assets/biomes/rule.js';
-export type { BiomeSettings, BiomeSpec, PlantSettings } from '../../assets/biomes/schema.js';
+export type { BiomeSettings, BiomeSpec, BoulderSettings, PlantSettings } from '../../assets/biomes/schema.js';
 export { suggestSeaLevel } from '../../assets/biomes/sea.js';
 export { suggestBiome } from '../../assets/biomes/suggest.js';
 export type { EdgeSettings } from '../../assets/edges/layout.js';

@@ -1,3 +1,4 @@
+import { boulderSettings } from '../../assets/biomes/boulders.js';
 import type { BiomeInputs } from '../../assets/biomes/habitat.js';
 import type { LoadedBiome } from '../../assets/biomes/load.js';
 import { loadGroundArt } from '../../assets/ground/load-ground.js';
@@ -24,7 +25,7 @@ import { BiomeSync } from './biome-sync.js';
 import { Edges, type Flora } from './edges/edges.js';
 import { LayeredGround } from './ground/layered-ground.js';
 import { leafLight } from './leaf-light.js';
-import { plants } from './plant-layer.js';
+import { boulders, plants } from './plant-layer.js';
 import { TreeRegister, Trees } from './trees.js';
 import { trunksOf } from './trunks.js';
 import { Undergrowth } from './undergrowth.js';
@@ -135,10 +136,13 @@ class Vegetation {
     const settings = forestSettings(inputs, kinds, this.trees.felled);
     this.trees.forest = settings;
     layers.set({ ...plants, worker, settings, art: () => art }, regions);
+    const rocks = boulderSettings(inputs);
+    if (rocks) layers.set({ ...boulders, worker, settings: rocks }, regions);
+    else layers.delete(boulders.name);
   }
 
   #remove(): void {
-    this.#world.resource(ChunkLayers).delete(plants.name);
+    for (const { name } of [plants, boulders]) this.#world.resource(ChunkLayers).delete(name);
     for (const kind of this.#undergrowth) kind.clear();
     this.#world.emit(NavPostsChanged, { region: EVERYWHERE });
     void this.#edges.remove();

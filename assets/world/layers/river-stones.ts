@@ -15,13 +15,13 @@ import { POINT } from '../../terrain/shaping/shaping.js';
 import { spacingOf } from '../grid.js';
 import type { ChunkBuild } from './layer.js';
 
-const SHAPES = 6;
-const FACETS = 12;
-const LEVELS = [
-  { segments: 20, error: 0 },
-  { segments: 10, error: 0.04 },
-  { segments: 6, error: 0.1 },
-];
+export const STONE_SHAPES = 6;
+/** How many planes cut a stone, how far from its middle they are, how often its edges are sharpened, and its meshes' segments. */
+const CUTS = {
+  worn: { facets: 12, distances: [0.55, 0.9], sharpness: 3, scale: 1, segments: [20, 10, 6] },
+  broken: { facets: 16, distances: [0.42, 0.72], sharpness: 6, scale: 1.45, segments: [40, 16, 8] },
+} as const;
+const ERRORS = [0, 0.04, 0.1];
 /** Stones for each metre of a level river and of a steep one, and the slopes between them. */
 const DENSITY = { level: 0.2, steep: 1.4, slopes: [0.002, 0.1] } as const;
 /** Their lengths in metres. Few are large. */
@@ -32,32 +32,36 @@ const LEAST_SPACINGS = 0.22;
 const BANK_METRES = 1.3;
 const MIDSTREAM_SHARE = 0.35;
 
-/** A ball 1 m long that planes have cut, with the edges worn round. */
-function stoneMesh(seed: number, segments: number): MeshData {
+/** A ball 1 m long that planes have cut, with its edges rounded. */
+function stoneMesh(seed: number, cut: keyof typeof CUTS, level: number): MeshData {
+  const { facets, distances, sharpness, scale, segments } = CUTS[cut];
   const random = seededRandom(seed);
-  const planes = Array.from({ length: FACETS }, () => ({
+  const planes = Array.from({ length: facets }, () => ({
     normal: unit([2 * random() - 1, 2 * random() - 1, 2 * random() - 1]),
-    distance: mix(0.55, 0.9, random()),
+    distance: mix(distances[0], distances[1], random()),
   }));
   const stretch = [0.6, mix(0.32, 0.48, random()), mix(0.4, 0.52, random())];
   const surfaceAt = (direction: Vec3): Vec3 => {
-    // The 8-norm is a smooth maximum.
-    const sum = planes.reduce((all, { normal, distance }) => {
-      const squared = Math.max(0, dot(normal, direction) / distance) ** 2;
-      return all + (squared * squared) ** 2;
-    }, 1);
-    const reach = 1 / Math.sqrt(Math.sqrt(Math.sqrt(sum)));
+    // A high norm is a smooth maximum.
+    let sum = 1;
+    for (const { normal, distance } of planes) {
+      let power = Math.max(0, dot(normal, direction) / distance);
+      for (let times = 0; times < sharpness; times++) power *= power;
+      sum += power;
+    }
+    for (let times = 0; times < sharpness; times++) sum = Math.sqrt(sum);
+    const reach = (1 / sum) * scale;
     return [direction[0] * stretch[0] * reach, direction[1] * stretch[1] * reach, direction[2] * stretch[2] * reach];
   };
-  const { positions: ball, indices } = sphereMesh({ radius: 1, segments });
+  const { positions: ball, indices } = sphereMesh({ radius: 1, segments: segments[level] });
   const positions = new Float32Array(ball.length);
   for (let at = 0; at < ball.length; at += 3) positions.set(surfaceAt([ball[at], ball[at + 1], ball[at + 2]]), at);
   return { positions, indices, normals: vertexNormals(positions, indices) };
 }
 
-export function stoneShapes(): InstanceShape[] {
-  return Array.from({ length: SHAPES }, (_, shape) => ({
-    levels: LEVELS.map(({ segments, error }) => ({ mesh: stoneMesh(shape, segments), error })),
+export function stoneShapes(cut: keyof typeof CUTS = 'worn'): InstanceShape[] {
+  return Array.from({ length: STONE_SHAPES }, (_, shape) => ({
+    levels: ERRORS.map((error, level) => ({ mesh: stoneMesh(shape, cut, level), error })),
   }));
 }
 
@@ -94,6 +98,6 @@ function addStones(instances: number[], chunk: ChunkBuild, from: Float64Array, t
     if (Number.isNaN(y) || isInWay('road') || isInWay('plot')) continue;
     const [turn, shade] = [180 * random(), mix(0.6, 1, random())];
     instances.push(x - origin[0], y - origin[1], z - origin[2], 0, sinDegrees(turn), 0, cosDegrees(turn));
-    instances.push(size, size, size, shade, shade, shade, Math.floor(SHAPES * random()));
+    instances.push(size, size, size, shade, shade, shade, Math.floor(STONE_SHAPES * random()));
   }
 }
