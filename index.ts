@@ -45,6 +45,7 @@ export type {
 } from './assets/world/layers/layer.js';
 export type { Playback } from './components/animation.js';
 export { ClipFinished } from './components/animation.js';
+export { type Sound, SoundEnded, type SoundSamples } from './components/audio.js';
 export { BiomeChanged, type BiomeState, Biomes } from './components/biome.js';
 export * from './components/built-in.js';
 export { CameraCut, Viewport } from './components/camera.js';

@@ -1,6 +1,7 @@
 // Scarp's components. The main entry exports these, and so a save knows each by its name without being told.
 export { Still } from '../engine/ecs/still.js';
 export { Animator, MorphWeights } from './animation.js';
+export { AudioListener, AudioSource, ReverbZone } from './audio.js';
 export { Biome, Clearing, GrassBender, GroundMark } from './biome.js';
 export { Camera } from './camera.js';
 export { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './camera-rigs.js';
