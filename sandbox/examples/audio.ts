@@ -25,12 +25,14 @@ export default async function setup(app: App): Promise<void> {
   );
   app.addSystem('update', 'sounds', ({ time, dt }) => {
     world.set(ball, Transform, { position: [5 * Math.sin(time / 2), 1, 5 - 5 * Math.cos(time / 2)] });
-    if (Math.floor(time / 4) > Math.floor((time - dt) / 4)) world.resource(Sounds).play(bell, { position: [0, 3, -4], distance: 6 });
+    if (Math.floor(time / 4) > Math.floor((time - dt) / 4))
+      world.resource(Sounds).play(bell, { position: [0, 3, -4], distance: 6 });
   });
 
   world.spawn(Transform({ position: [0, 3, 2] }), ReverbZone({ size: [8, 6, 14], seconds: 2.5 }));
   const pillar = Mesh({ geometry: boxMesh(), material: { baseColor: [0.6, 0.55, 0.45], roughness: 0.8 } });
-  for (const x of [-4, 4]) for (const z of [-5, -2, 1]) world.spawn(Transform({ position: [x, 3, z], scale: [0.6, 6, 0.6] }), pillar);
+  for (const x of [-4, 4])
+    for (const z of [-5, -2, 1]) world.spawn(Transform({ position: [x, 3, z], scale: [0.6, 6, 0.6] }), pillar);
   spawnDaylight(world);
   spawnFloor(world);
   spawnCamera(world, [0, 1.7, 8], [0, 1.5, 0]);

@@ -62,7 +62,8 @@ export class SoundLibrary {
     if (known) return known;
     const { sampleRate, channels } = sound;
     const buffer = new AudioBuffer({ sampleRate, numberOfChannels: channels.length, length: channels[0].length });
-    for (const [index, samples] of channels.entries()) buffer.copyToChannel(samples as Float32Array<ArrayBuffer>, index);
+    for (const [index, samples] of channels.entries())
+      buffer.copyToChannel(samples as Float32Array<ArrayBuffer>, index);
     this.#made.set(sound, buffer);
     return buffer;
   }

@@ -29,7 +29,8 @@ export class Listener {
   readonly #axes: Vec3[];
 
   constructor(world: World) {
-    const entity = world.query(AudioListener)[0] ?? drawnCameras(world).find((one) => !world.columns(Camera).target[one]);
+    const entity =
+      world.query(AudioListener)[0] ?? drawnCameras(world).find((one) => !world.columns(Camera).target[one]);
     if (entity === undefined) mat4.identity(matrix);
     else worldMatrixOf(world, entity, matrix);
     this.#world = world;

@@ -45,7 +45,8 @@ export class Music {
       // The powers of the two add up to the same throughout.
       glide(track.node.gain, track.volume * Math.sin((track.share * Math.PI) / 2), mixer.context.currentTime);
       // A play that a pause cuts short rejects. A file that cannot be played is reported by its element.
-      if (track.element.paused && !track.element.ended && !track.element.error) track.element.play().catch(() => undefined);
+      if (track.element.paused && !track.element.ended && !track.element.error)
+        track.element.play().catch(() => undefined);
     }
     this.#close((track) => track !== wanted && track.share === 0);
   }

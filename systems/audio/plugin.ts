@@ -55,7 +55,10 @@ export function audio(options: AudioOptions = {}): Plugin {
           return speaker.mixer?.master ?? null;
         },
         play: (sound, { position, ...values } = {}) =>
-          world.spawn(AudioSource({ despawns: true, ...values, sound }), ...(position ? [Transform({ position })] : [])),
+          world.spawn(
+            AudioSource({ despawns: true, ...values, sound }),
+            ...(position ? [Transform({ position })] : []),
+          ),
         async preload(location) {
           check('preload(): location', location, isLocation);
           await library.preload(String(location));

@@ -70,7 +70,10 @@ export class Sources {
       if (bus[entity] === 'master' || !Object.hasOwn(volumes, bus[entity])) {
         playing[entity] = 0;
         const names = Object.keys(volumes).filter((name) => name !== 'master');
-        throw new ScarpError('bad-usage', `An AudioSource is on the bus "${bus[entity]}". Choose ${names.join(', ')}, or add it to Sounds.volumes.`);
+        throw new ScarpError(
+          'bad-usage',
+          `An AudioSource is on the bus "${bus[entity]}". Choose ${names.join(', ')}, or add it to Sounds.volumes.`,
+        );
       }
       if (!loop[entity] && time[entity] >= seconds) {
         this.#end(entity);
@@ -97,14 +100,20 @@ export class Sources {
     const chosen = new Map(ranked.slice(0, maxVoices).map((one) => [one.entity, one]));
     for (const [entity, heard] of this.#heard) {
       const isSame = heard.handle.alive && heard.sound === sound[entity] && heard.bus === bus[entity];
-      if (!(isSame && chosen.has(entity) && heard.isPlaced === (chosen.get(entity)?.position !== undefined))) this.#silence(entity);
+      if (!(isSame && chosen.has(entity) && heard.isPlaced === (chosen.get(entity)?.position !== undefined)))
+        this.#silence(entity);
     }
     for (const { entity, gain, position, offset } of chosen.values()) {
       let heard = this.#heard.get(entity);
       const isDue = !heard || (stage.frame + entity) % FRAMES_BETWEEN_RAYS === 0;
       if (!heard) {
         const [given, isPlaced] = [sound[entity] as Sound, position !== undefined];
-        const voice = new Voice(mixer.inputOf(bus[entity], isPlaced), this.#library.bufferOf(given), offset, position && panning);
+        const voice = new Voice(
+          mixer.inputOf(bus[entity], isPlaced),
+          this.#library.bufferOf(given),
+          offset,
+          position && panning,
+        );
         const handle = this.#world.handle(entity);
         heard = { handle, voice, sound: given, bus: bus[entity], isPlaced, time: time[entity], isMuffled: false };
         this.#heard.set(entity, heard);

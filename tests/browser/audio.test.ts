@@ -36,7 +36,11 @@ async function openPage() {
   // Playwright's own evaluation counts as a gesture.
   async function run(code) {
     const expression = `(async () => { ${code} })()`;
-    const { result, exceptionDetails } = await session.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true });
+    const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
+      expression,
+      awaitPromise: true,
+      returnByValue: true,
+    });
     if (exceptionDetails) throw new Error(exceptionDetails.exception.description);
     return result.value;
   }
@@ -48,7 +52,8 @@ const near = (...levels) => levels.map((level) => expect.closeTo(level, 1.7));
 
 test('rendered offline, sound has its place, distance, bus, priority, muffling and echo', async () => {
   const { run, problems } = await openPage();
-  const levelsOf = (code, options = {}) => run(`return levels(async (world, sounds, app) => { ${code} }, ${JSON.stringify(options)});`);
+  const levelsOf = (code, options = {}) =>
+    run(`return levels(async (world, sounds, app) => { ${code} }, ${JSON.stringify(options)});`);
   const last = async (...given) => (await levelsOf(...given)).at(-1);
   const at = (position, more = '') => `sounds.play(tone(400), { position: [${position}], loop: true, ${more} });`;
 
@@ -58,7 +63,9 @@ test('rendered offline, sound has its place, distance, bus, priority, muffling a
   expect(await last(at([0, 0, -30], 'range: 30'))).toEqual([0, 0]);
   const turned = 'world.spawn(scarp.Transform({ position: [1e6, 0, 0], rotation: [0, 1, 0, 0] }), scarp.Camera());';
   expect(await last(turned + at([1e6 + 2, 0, 0]))).toEqual(near(0.5, 0));
-  expect(await last(`Object.assign(sounds.volumes, { voices: 0.5, master: 0.5 }); ${at([2, 0, 0], "bus: 'voices'")}`)).toEqual(near(0, 0.125));
+  expect(
+    await last(`Object.assign(sounds.volumes, { voices: 0.5, master: 0.5 }); ${at([2, 0, 0], "bus: 'voices'")}`),
+  ).toEqual(near(0, 0.125));
 
   expect(await last(at([2, 0, 0]) + at([-4, 0, 0]), { maxVoices: 1 })).toEqual(near(0, 0.5));
   const brief = 'sounds.play(wavOf(tone(400, 0.5)), { position: [-4, 0, 0], priority: 1 });';
@@ -76,7 +83,9 @@ test('rendered offline, sound has its place, distance, bus, priority, muffling a
   expect(await last(ridge(9, 100))).toEqual(near(0, 0.2));
   expect((await last(ridge(9, 4000)))[1]).toBeLessThan(0.01);
 
-  const hall = (x) => `world.spawn(scarp.Transform({ position: [${x}, 0, 0] }), scarp.ReverbZone({ seconds: 2, mix: 1 }));
+  const hall = (
+    x,
+  ) => `world.spawn(scarp.Transform({ position: [${x}, 0, 0] }), scarp.ReverbZone({ seconds: 2, mix: 1 }));
     sounds.play(tone(400, 0.25), { position: [0, 0, -1] });`;
   const echo = (await levelsOf(hall(0))).map(([left, right]) => left + right);
   expect(echo[1]).toBeGreaterThan(0.03);
