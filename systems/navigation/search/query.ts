@@ -31,6 +31,22 @@ export class Query {
     return true;
   }
 
+  /** Swaps its ends, and turns its path round. */
+  reverse(): void {
+    const { startX, startY } = this;
+    this.startX = this.goalX;
+    this.startY = this.goalY;
+    this.goalX = startX;
+    this.goalY = startY;
+    const { coordinates, count } = this.path.points;
+    for (let at = 0; at < 2 * (count >> 1); at++) {
+      const other = (2 * count - 1 - at) ^ 1;
+      const kept = coordinates[at];
+      coordinates[at] = coordinates[other];
+      coordinates[other] = kept;
+    }
+  }
+
   endsAt(x: number, y: number): boolean {
     return (x - this.goalX) * (x - this.goalX) + (y - this.goalY) * (y - this.goalY) <= this.range * this.range;
   }

@@ -122,6 +122,31 @@ test('the jump table stays right round puddles and in them, as they come and go'
   );
 });
 
+test.each([0.1, 0.3])(
+  'among blocks on %d of the cells, searches earn landmarks that cut their work, and stay optimal',
+  (share) => {
+    const pick = wholeNumbers(5);
+    const cells = Array.from({ length: 120 * 90 }, () => (pick(100) < 100 * share ? 0 : 1 + Number(pick(500) === 0)));
+    const grid = new NavGrid({ width: 120, height: 90, cells });
+    const finder = new Pathfinder(grid);
+    finder.prepare();
+    const anyCell = () => [pick(grid.width), pick(grid.height)];
+    const trips = Array.from({ length: 200 }, () => [anyCell(), anyCell()]);
+    const visits = () => trips.reduce((sum, ends) => sum + finder.find(...ends).visitedCount, 0);
+    for (let round = 0; round < 2; round++) {
+      const first = visits();
+      for (let pass = 0; pass < 15; pass++) visits();
+      expect(visits()).toBeLessThan(0.9 * first);
+      for (const [start] of trips.slice(0, 4)) {
+        const fits = fitting(grid, 0);
+        const costs = dijkstra(grid, fits, start);
+        for (let i = 0; i < 40; i++) expectOptimal({ finder, grid, fits, costs, start, goal: anyCell() }, {});
+      }
+      grid.fill({ left: 10, top: 40, right: 110, bottom: 42 }, 1);
+    }
+  },
+);
+
 test('tiles stay right through many edits, as their landmarks are repaired and placed anew', () => {
   const pick = wholeNumbers(4);
   const grid = new NavGrid({ width: 150, height: 110 });

@@ -26,6 +26,15 @@ export class CornerGraph {
     this.lists.end(corner);
   }
 
+  /** Adds the edges by which any open cell reaches the corners, and returns where they start. The caller takes them off again. */
+  join(x: number, y: number): number {
+    const corner = this.#corners.at(x, y);
+    const start = this.lists.length;
+    if (corner === NO_CORNER) this.scanAllRound(x, y);
+    else this.lists.add(corner, 0);
+    return start;
+  }
+
   scanAllRound(x: number, y: number): void {
     const east = this.#scanLines(x, y, 1, 0, 0, 0, ANY_STEPS);
     const west = this.#scanLines(x, y, -1, 0, 0, 0, ANY_STEPS);

@@ -4,12 +4,12 @@
 
 import { withRoom } from '../../../../engine/arrays.js';
 import { clamp } from '../../../../engine/math/scalar.js';
-import { cellX, cellY, NO_CELL } from '../../grid/cell.js';
 import type { CellBox } from '../../grid/cell-box.js';
 import type { Layer } from '../../grid/layers.js';
 import type { CornerGraph } from './corner-graph.js';
+import { bestOfEach, regionsOfCorners } from './corner-regions.js';
 import { type Corners, NO_CORNER } from './corners.js';
-import { FAR, Wavefront } from './wavefront.js';
+import { FAR, type Wavefront } from './wavefront.js';
 
 /** One corner's distances fill one cache line. */
 export const LANDMARKS = 16;
@@ -42,11 +42,11 @@ export class Landmarks {
   #visits = 0;
   #lastRenewed = 0;
 
-  constructor(layer: Layer, corners: Corners, graph: CornerGraph) {
+  constructor(layer: Layer, corners: Corners, graph: CornerGraph, wavefront: Wavefront) {
     this.#layer = layer;
     this.#corners = corners;
     this.#graph = graph;
-    this.#wavefront = new Wavefront(graph);
+    this.#wavefront = wavefront;
   }
 
   get bytes(): number {
@@ -61,7 +61,7 @@ export class Landmarks {
     const edgeCount = this.#graph.lists.length / 2;
     const affordable = Math.floor(PLACING_BUDGET_EDGES / (edgeCount + EDGES_PER_CORNER * this.#corners.count + 1));
     this.#conditions = Array(clamp(affordable, FEWEST_LANDMARKS, LANDMARKS)).fill('dropped');
-    const regions = this.#regionsOfCorners();
+    const regions = regionsOfCorners(this.#layer, this.#corners);
     const remoteness = new Int32Array(this.#corners.count).fill(FAR);
     const count = clamp(affordable, FEWEST_PLACED_AT_FIRST, LANDMARKS);
     for (let landmark = 0; landmark < count; landmark++) this.#place(landmark, regions, remoteness);
@@ -70,10 +70,7 @@ export class Landmarks {
   /** Writes the distances of any open cell. */
   measure(x: number, y: number, distances: Int32Array): void {
     const { lists } = this.#graph;
-    const corner = this.#corners.at(x, y);
-    const start = lists.length;
-    if (corner === NO_CORNER) this.#graph.scanAllRound(x, y);
-    else lists.add(corner, 0);
+    const start = this.#graph.join(x, y);
     this.#leastThrough(start, lists.length, distances);
     lists.length = start;
   }
@@ -116,7 +113,7 @@ export class Landmarks {
     this.#visits = 0;
     if (dropped < 0) this.#lastRenewed = landmark;
     this.#conditions[landmark] = 'dropped';
-    this.#place(landmark, this.#regionsOfCorners(), this.#remotenessOfCorners());
+    this.#place(landmark, regionsOfCorners(this.#layer, this.#corners), this.#remotenessOfCorners());
   }
 
   #leastThrough(firstEdge: number, endEdge: number, least: Int32Array): void {
@@ -166,21 +163,6 @@ export class Landmarks {
     if (!repaired) for (let corner = 0; corner < count; corner++) distances[LANDMARKS * corner + landmark] = 0;
   }
 
-  /** Regions numbered from 0, and -1 for a free number. */
-  #regionsOfCorners(): Int32Array {
-    const { regions } = this.#layer;
-    const { cells, count } = this.#corners;
-    const numbers: number[] = [];
-    const numbered = new Int32Array(count).fill(-1);
-    for (let corner = 0, next = 0; corner < count; corner++) {
-      if (cells[corner] === NO_CELL) continue;
-      const region = regions.at(cellX(cells[corner]), cellY(cells[corner]));
-      numbers[region] ??= next++;
-      numbered[corner] = numbers[region];
-    }
-    return numbered;
-  }
-
   /** Each corner's distance from its nearest landmark. */
   #remotenessOfCorners(): Int32Array {
     const remoteness = new Int32Array(this.#corners.count).fill(FAR);
@@ -195,12 +177,8 @@ export class Landmarks {
 
   /** Puts a landmark on the most remote corner of each region, and brings `remoteness` up to date. */
   #place(landmark: number, regions: Int32Array, remoteness: Int32Array): void {
-    const distances = new Int32Array(regions.length).fill(FAR);
-    for (const corner of remotestOfEach(regions, remoteness)) {
-      distances[corner] = 0;
-      this.#wavefront.add(corner, 0);
-    }
-    this.#wavefront.spread(distances, 1, 0, FAR);
+    const distances = new Int32Array(regions.length);
+    this.#wavefront.fill(distances, bestOfEach(regions, remoteness));
     this.#keep(landmark, distances, remoteness);
     this.#conditions[landmark] = 'exact';
   }
@@ -211,17 +189,6 @@ export class Landmarks {
       remoteness[corner] = Math.min(remoteness[corner], distances[corner]);
     }
   }
-}
-
-function remotestOfEach(regions: Int32Array, remoteness: Int32Array): number[] {
-  const remotest: number[] = [];
-  for (let corner = 0; corner < regions.length; corner++) {
-    const region = regions[corner];
-    if (region === remotest.length || (region >= 0 && remoteness[corner] > remoteness[remotest[region]])) {
-      remotest[region] = corner;
-    }
-  }
-  return remotest;
 }
 
 function smaller(one: number, other: number): number {

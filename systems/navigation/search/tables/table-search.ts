@@ -5,6 +5,8 @@ import { OpenList } from '../open-list.js';
 import { PathTracer } from '../path-tracer.js';
 import type { Query } from '../query.js';
 import type { Scanner } from '../scanner.js';
+import type { BorderLandmarks } from './border-landmarks.js';
+import { apart, larger } from './branchless.js';
 import { type Corners, NO_CORNER } from './corners.js';
 import { UNSCANNED } from './edge-lists.js';
 import { DIRECTIONS, type JumpTable } from './jump-table.js';
@@ -36,6 +38,8 @@ export class TableSearch {
   #notes = new Int32Array(0);
   #costs = new Float64Array(0);
   #search = 0;
+  /** Used in place of the other landmarks. */
+  #border: BorderLandmarks | undefined;
   /** The cheapest way that is known: the corner from which it goes directly to the goal, and its cost. */
   #last = NO_CORNER;
   #best = Infinity;
@@ -58,8 +62,9 @@ export class TableSearch {
   }
 
   /** Returns whether it finished. The goal is a single cell. */
-  run(): boolean {
+  run(border?: BorderLandmarks): boolean {
     const query = this.#query;
+    this.#border = border;
     const { startX, startY, goalX, goalY } = query;
     if (!query.visit(startX, startY)) return false;
     this.#best = Infinity;
@@ -116,7 +121,7 @@ export class TableSearch {
       this.#notes.fill(0);
     }
     this.#open.clear();
-    this.#landmarks.measure(goalX, goalY, this.#goalDistances);
+    if (!this.#border) this.#landmarks.measure(goalX, goalY, this.#goalDistances);
     const start = lists.length;
     this.#jumps.scanAllRound(startX, startY);
     this.#expand(NO_CORNER, packCell(startX, startY), start, lists.length);
@@ -167,6 +172,7 @@ export class TableSearch {
 
   /** The largest bound that any landmark gives. Four at a time, in two chains, lets the processor overlap them. */
   #estimate(corner: number, direct: number): number {
+    if (this.#border) return this.#border.estimate(corner, direct);
     const { distances } = this.#landmarks;
     const goal = this.#goalDistances;
     let best = direct;
@@ -189,16 +195,4 @@ export class TableSearch {
     tracer.finish(path.points);
     return true;
   }
-}
-
-// These have no branches, since those would be mispredicted.
-
-function apart(one: number, other: number): number {
-  const difference = (one - other) | 0;
-  return ((difference ^ (difference >> 31)) - (difference >> 31)) | 0;
-}
-
-function larger(one: number, other: number): number {
-  const difference = (one - other) | 0;
-  return (one - (difference & (difference >> 31))) | 0;
 }

@@ -2,11 +2,13 @@ import { areaOf, type CellBox, grown, wholeOf } from '../../grid/cell-box.js';
 import type { Layer } from '../../grid/layers.js';
 import type { Query } from '../query.js';
 import type { Scanner } from '../scanner.js';
+import { BORDER_LANDMARKS, BorderLandmarks } from './border-landmarks.js';
 import { CornerGraph } from './corner-graph.js';
 import { Corners, countCorners } from './corners.js';
 import { DIRECTIONS, JumpTable } from './jump-table.js';
 import { Landmarks } from './landmarks.js';
 import { TableSearch } from './table-search.js';
+import { Wavefront } from './wavefront.js';
 
 /** Low guesses, which let a map that cannot fit be refused before anything is allocated. */
 const LEAST_BYTES_PER_CORNER = 200;
@@ -20,6 +22,8 @@ const FEWEST_CORNERS_TO_FORESEE = 10_000;
 const MOST_CORNERS_WITH_JUMPS = 100_000;
 const SPARE_EDGES = 1.1;
 const CELLS_PER_CORNER = 16;
+/** A map with more corners for each cell than this is one of scattered blocks. */
+const SCATTERED_SHARE = 1 / 8;
 /**
  * Repairs are paid for in scans, out of savings that each search adds to. When those run out the map is changing faster
  * than the tables are worth, and they are dropped. Each figure is a fixed part and a share of the corners.
@@ -36,6 +40,8 @@ export class Tables {
   readonly #landmarks: Landmarks;
   readonly #search: TableSearch;
   readonly #query: Query;
+  readonly #wavefront: Wavefront;
+  #border: BorderLandmarks | undefined;
   #version: number;
   #savings = Infinity;
 
@@ -54,14 +60,16 @@ export class Tables {
     this.#corners = new Corners(scanner.rows, capacity);
     this.#graph = new CornerGraph(scanner, this.#corners);
     this.#jumps = new JumpTable(scanner, this.#corners);
-    this.#landmarks = new Landmarks(layer, this.#corners, this.#graph);
+    this.#wavefront = new Wavefront(this.#graph);
+    this.#landmarks = new Landmarks(layer, this.#corners, this.#graph, this.#wavefront);
     this.#search = new TableSearch(scanner, this.#corners, this.#jumps, this.#landmarks, query);
     this.#makeRoom(capacity);
   }
 
   get bytes(): number {
     const listBytes = this.#graph.lists.bytes + this.#jumps.lists.bytes;
-    return this.#corners.bytes + listBytes + this.#landmarks.bytes + this.#search.bytes;
+    const landmarkBytes = this.#landmarks.bytes + (this.#border?.distances.byteLength ?? 0);
+    return this.#corners.bytes + listBytes + landmarkBytes + this.#search.bytes;
   }
 
   /** Follows the layer's edits. Returns false if that is not worth it, and the tables are to be dropped. */
@@ -78,8 +86,14 @@ export class Tables {
   }
 
   run(): boolean {
-    const finished = this.#search.run();
-    this.#landmarks.earn(this.#query.path.visitedCount);
+    const query = this.#query;
+    const border = this.#border?.isReady ? this.#border : undefined;
+    const backwards = border?.choose(query);
+    if (backwards) query.reverse();
+    const finished = this.#search.run(border);
+    if (backwards) query.reverse();
+    this.#landmarks.earn(query.path.visitedCount);
+    this.#border?.earn(query.path.visitedCount);
     this.#savings += SCANS_SAVED.fixed + SCANS_SAVED.share * this.#corners.count;
     return finished;
   }
@@ -94,6 +108,10 @@ export class Tables {
       else if (this.bytes > maxBytes) return false;
     }
     this.#landmarks.placeFirst();
+    const isScattered = count > SCATTERED_SHARE * areaOf(wholeOf(this.#layer.open)) && count <= MOST_CORNERS_WITH_JUMPS;
+    if (isScattered && this.bytes + Int32Array.BYTES_PER_ELEMENT * BORDER_LANDMARKS * count <= maxBytes) {
+      this.#border = new BorderLandmarks(this.#layer, this.#corners, this.#graph, this.#wavefront);
+    }
     return this.bytes <= maxBytes;
   }
 
@@ -122,6 +140,7 @@ export class Tables {
     }
     this.#makeRoom(this.#corners.count);
     this.#landmarks.repair(boxes, added);
+    this.#border?.drop();
   }
 
   #makeRoom(cornerCount: number): void {

@@ -39,6 +39,16 @@ export class Wavefront {
     if (bucket < this.#firstBucket) this.#firstBucket = bucket;
   }
 
+  /** Writes each corner's distance from the nearest of some. */
+  fill(distances: Int32Array, sources: readonly number[]): void {
+    distances.fill(FAR);
+    for (const corner of sources) {
+      distances[corner] = 0;
+      this.add(corner, 0);
+    }
+    this.spread(distances, 1, 0, FAR);
+  }
+
   /**
    * Spreads from the corners added. A corner's distance is at `stride * corner + offset`. Returns false if that took
    * more than `budget` corners, which leaves the distances unusable.
