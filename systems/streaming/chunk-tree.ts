@@ -89,6 +89,7 @@ export class ChunkTree {
     if (maySpawn) this.loader.upload(this.#announce);
     if (!this.#holdsFirstPicture())
       this.#display.update(this.#root, seconds > 0 && fadeSeconds > 0 ? seconds / fadeSeconds : 1);
+    this.loader.evictOutdated();
     this.loader.request();
     this.wanted = this.plan.wanted.length;
     this.loaded = 0;

@@ -87,6 +87,14 @@ export class Loader {
     }
   }
 
+  /** Frees the cached chunks that edits have outdated, and so the art of any layer that has gone. */
+  evictOutdated(): void {
+    for (const node of this.#charged) {
+      const isOutdated = !node.current || (node.spawned !== null && node.arrived !== null);
+      if (isOutdated && !node.pinned && !this.#parts.plan.wants(node)) this.#evict(node);
+    }
+  }
+
   /** Frees everything. */
   clear(): void {
     for (const node of this.#inFlight) this.#cancel(node);

@@ -137,3 +137,17 @@ test.each([true, false])('a baked forest warns that it cannot be built again onl
   await app.settle();
   expect(warnings).toEqual(has ? [] : [expect.stringContaining('"plants" will be missing')]);
 });
+
+test('no hidden chunk keeps the plants of a biome that has gone', async () => {
+  const { app, world } = await streamedApp({ source: fieldOf(17, 17, 12, hills) });
+  await app.use(vegetation());
+  const biome = world.spawn(Biome({ source: { ...WOOD, erosion: {} } }));
+  world.resource(Ground).hold(square(90, 90, 5));
+  const plants = () =>
+    [...world.query(InstancedMesh)].filter((one) => world.get(one, InstancedMesh).material.name === 'plant').length;
+  await app.settle();
+  expect(plants()).toBeGreaterThan(1);
+  world.despawn(biome);
+  await app.settle();
+  expect(plants()).toBe(0);
+});
