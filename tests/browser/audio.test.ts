@@ -92,7 +92,9 @@ test('rendered offline, sound has its place, distance, bus, priority, muffling a
   expect(echo[3]).toBeLessThan(echo[1] / 2);
   expect((await levelsOf(hall(20)))[1]).toEqual([0, 0]);
 
-  await expect(levelsOf("sounds.play('paths.html');")).rejects.toThrow(/paths\.html: this browser cannot decode it/);
+  await expect(levelsOf("sounds.play(URL.createObjectURL(new Blob(['no sound'])));")).rejects.toThrow(
+    /blob:.*: this browser cannot decode it/,
+  );
   expect(problems).toEqual([]);
 });
 
