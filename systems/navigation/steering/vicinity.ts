@@ -8,6 +8,9 @@ export class Vicinity {
   isEmpty = true;
   readonly #marks = new Uint8Array(SIDE * SIDE);
   #cellsPerMetre = 1;
+  /** The middle and half the width, along x, of all that is marked. */
+  #middle = Number.NaN;
+  #halfWidth = Number.NaN;
 
   clear(cellMetres: number): void {
     if (!this.isEmpty) this.#marks.fill(0);
@@ -23,11 +26,16 @@ export class Vicinity {
     for (let row = 0; row < rows; row++) {
       for (let column = 0; column < columns; column++) this.#marks[indexOf(left + column, top + row)] = 1;
     }
+    const low = Math.min(minX - margin, this.isEmpty ? Infinity : this.#middle - this.#halfWidth);
+    const high = Math.max(maxX + margin, this.isEmpty ? -Infinity : this.#middle + this.#halfWidth);
+    this.#middle = (low + high) / 2;
+    this.#halfWidth = (high - low) / 2;
     this.isEmpty = false;
   }
 
   /** For the point whose x, y and z are at a place among some numbers. */
   has(numbers: Float64Array, at: number): boolean {
+    if (Math.abs(numbers[at] - this.#middle) > this.#halfWidth) return false;
     const column = Math.floor(numbers[at] * this.#cellsPerMetre);
     return this.#marks[indexOf(column, Math.floor(numbers[at + 2] * this.#cellsPerMetre))] === 1;
   }

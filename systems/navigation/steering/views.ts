@@ -32,6 +32,8 @@ export class Views {
   readonly #world: World;
   #views = new Float64Array(0);
   #limit = NEAR_HALF_HEIGHT_METRES;
+  /** No near agent is further than this from its camera. */
+  #reach = Infinity;
   #found = 0;
 
   constructor(world: World) {
@@ -61,6 +63,11 @@ export class Views {
       return [...matrix.subarray(12, 15), ...ahead, ...shape, Math.hypot(1, width / height)];
     });
     this.#views = Float64Array.from(views);
+    this.#reach = 0;
+    for (let view = 0; view < views.length; view += VIEW.size) {
+      const reach = this.#limit * (1 / views[view + VIEW.slope] + views[view + VIEW.diagonal]) + 2 * MARGIN_METRES;
+      this.#reach = Math.max(this.#reach, reach);
+    }
   }
 
   /** For the point whose x, y and z are at a place among some numbers. */
@@ -68,6 +75,7 @@ export class Views {
     const views = this.#views;
     for (let view = 0; view < views.length; view += VIEW.size) {
       const x = numbers[at] - views[view + VIEW.x];
+      if (Math.abs(x) > this.#reach) continue;
       const y = numbers[at + 1] - views[view + VIEW.y];
       const z = numbers[at + 2] - views[view + VIEW.z];
       const depth = x * views[view + VIEW.aheadX] + y * views[view + VIEW.aheadY] + z * views[view + VIEW.aheadZ];
