@@ -2,7 +2,8 @@
 import { mat4, vec3 } from 'gl-matrix';
 import { init, NavMeshQuery } from 'recast-navigation';
 import { generateSoloNavMesh, generateTiledNavMesh } from 'recast-navigation/generators';
-import { boxMesh, Collider, createApp, Ground, Transform } from 'scarp';
+import { boxMesh, Collider, createApp, Ground, NavAgent, NavObstacle, Transform } from 'scarp';
+import { navigation } from 'scarp/navigation';
 import { LiveMap } from '../../dist/systems/navigation/map/live-map.js';
 import { settingsFrom } from '../../dist/systems/navigation/options.js';
 import { CORNER, REQUEST } from '../../dist/systems/navigation/planning/route-batch.js';
@@ -12,6 +13,7 @@ import { wholeNumbers } from './navigation/maps.mjs';
 import { town } from './navigation/town.mjs';
 
 const [PLOTS, QUERIES, RADIUS] = [8, 500, 0.5];
+const [AGENTS, CARTS, TICKS] = [200, 10, 200];
 const { side, boxes, rooms, streets } = town(PLOTS);
 const pick = wholeNumbers(1);
 const places = [...rooms, ...streets];
@@ -105,4 +107,24 @@ const edit = () => {
   solveOurs(solver, trips.slice(0, 1));
 };
 report('changing a wall, and the next route', (await race({ edit }, { rounds: 9, warmUp: 2 })).edit, 'ms');
+
+await app.use(navigation({ workers: 0 }));
+const { world } = app;
+for (const [position, target] of trips.slice(0, AGENTS)) world.spawn(Transform({ position }), NavAgent({ target }));
+const carts = streets
+  .filter((_, at) => at % 5 === 0)
+  .slice(0, CARTS)
+  .map((position) => world.spawn(Transform({ position }), NavObstacle({ size: [3, 1.5] })));
+await app.settle();
+function tickMs(metresATick) {
+  const began = performance.now();
+  for (let tick = 0; tick < TICKS; tick++) {
+    for (const cart of carts) world.store(Transform).position[3 * cart] += metresATick;
+    app.step();
+  }
+  return (performance.now() - began) / TICKS;
+}
+const [parked, driving] = [0, 0.05].map((metres) => median([0, 1, 2].map(() => tickMs(metres))));
+report(`a tick of ${AGENTS} agents, with ${CARTS} carts driving`, driving, 'ms');
+report('  against one with the carts parked', driving / parked, '×');
 await app.dispose();

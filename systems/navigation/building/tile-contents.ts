@@ -59,7 +59,7 @@ export class TileContents {
 
   /** Whether the base floor's cells could close a way between a tile's obstacles. */
   hasNarrowWays(key: number): boolean {
-    const obstacles = [...(this.byTile.get(key)?.obstacles ?? [])].filter(({ scenery }) => !scenery).map(boundsOf);
+    const obstacles = [...(this.byTile.get(key)?.obstacles ?? [])].map(boundsOf);
     if (this.#tiling.subdivisions === 1) return false;
     if (this.#baseCellSize > COARSE_CELL_METRES) return obstacles.length > 0;
     return obstacles.some((wall) => {

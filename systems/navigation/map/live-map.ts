@@ -124,7 +124,7 @@ export class LiveMap {
     const areTripsDue = agents !== this.#agents || tick % Math.ceil(agents.length / AGENTS_PER_TICK) === 0;
     this.#agents = agents;
     this.#level.update(this.#drawings, tick);
-    for (const { obstacles, stale } of this.#drawings) obstacles.update(stale);
+    for (const { obstacles, stale } of this.#drawings) obstacles.update(stale, tick);
     if (this.map && this.#ground.grid) this.#followLayers(areTripsDue);
     if (!this.map || !(this.#settings.grid || this.#early.update(this.#trips, this.#focus))) return undefined;
     const { tiles, surface, stale } = (this.#current as Drawing).drawing;

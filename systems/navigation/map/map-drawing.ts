@@ -57,7 +57,9 @@ export class MapDrawing {
     this.#settings = settings;
     this.surface = new Surface(map, { plainCost: settings.costModel.plainCost, costTables: settings.costModel.tables });
     this.tiles = new TileSet(this.surface, this.#tileSource(), settings);
-    this.obstacles = new Obstacles(world, map, (footprint, isThere) => this.tiles.setObstacle(footprint, isThere));
+    this.obstacles = new Obstacles(world, this.surface, (footprint, isThere) =>
+      this.tiles.setObstacle(footprint, isThere),
+    );
     this.obstacles.update([]);
     this.stale = [...parts];
     if (this.#survey) map.grid.fill(wholeOf(map.grid), BLOCKED);

@@ -1,4 +1,3 @@
-import { GroundPart } from '../../../components/ground.js';
 import { NavObstacle } from '../../../components/navigation.js';
 import { worldMatrixOf } from '../../../components/pose.js';
 import { Parent, Transform } from '../../../components/transform.js';
@@ -6,8 +5,10 @@ import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import { areaOf, type CellBox } from '../grid/cell-box.js';
 import { BLOCKED } from '../grid/nav-grid.js';
+import type { Surface } from '../surface/surface.js';
 import { boundsOf, type Footprint, isSameFootprint, overlapsCell } from './footprint.js';
 import type { NavMap } from './nav-map.js';
+import { Passing } from './passing.js';
 
 type Listener = (footprint: Footprint, isThere: boolean) => void;
 
@@ -15,11 +16,12 @@ type Listener = (footprint: Footprint, isThere: boolean) => void;
 export class Obstacles {
   readonly #world: World;
   readonly #map: NavMap;
+  readonly #surface: Surface;
+  readonly #passing: Passing;
   readonly #tell: Listener;
   readonly #stamped = new Map<Entity, Footprint>();
   readonly #current: Footprint = {
     round: false,
-    scenery: false,
     x: 0,
     y: 0,
     z: 0,
@@ -33,26 +35,36 @@ export class Obstacles {
   #lastEntities: Readonly<Uint32Array> | undefined;
 
   /** `tell` hears of each footprint that comes or goes, as the same object both times. */
-  constructor(world: World, map: NavMap, tell: Listener) {
+  constructor(world: World, surface: Surface, tell: Listener) {
     this.#tell = tell;
     this.#world = world;
-    this.#map = map;
+    this.#map = surface.base;
+    this.#surface = surface;
+    this.#passing = new Passing(surface);
   }
 
-  /** Follows obstacles that have come, gone or changed, and adds the boxes that they affect to `changed`. */
-  update(changed: CellBox[]): void {
+  /** Follows obstacles that have come, gone or changed, and adds the boxes that they affect to `changed`. Without a tick, none counts as passing. */
+  update(changed: CellBox[], tick?: number): void {
     const entities = this.#world.query(NavObstacle);
     if (entities !== this.#lastEntities) this.#dropMissing(changed);
     this.#lastEntities = entities;
+    const passers: Footprint[] = [];
     for (let i = 0; i < entities.length; i++) {
       const before = this.#stamped.get(entities[i]);
       const now = this.#measure(entities[i]);
       if (before && isSameFootprint(before, now)) continue;
       if (before) this.#stamp(before, -1, changed);
-      const kept = { ...now, scenery: this.#world.has(entities[i], GroundPart) };
-      this.#stamp(kept, 1, changed);
-      this.#stamped.set(entities[i], kept);
+      const kept = { ...now };
+      if (tick !== undefined && this.#passing.passes(entities[i], kept, tick)) {
+        this.#stamped.delete(entities[i]);
+        passers.push(kept);
+      } else {
+        this.#stamp(kept, 1, changed);
+        this.#stamped.set(entities[i], kept);
+      }
     }
+    this.#surface.passers = passers;
+    if (tick !== undefined) this.#passing.forgetOld(tick);
   }
 
   /** Blocks the covered ones among the cells of a box. */

@@ -15,6 +15,7 @@ import { isAmount } from '../checks.js';
 import { wholeOf } from '../grid/cell-box.js';
 import { isConnected } from '../routing/reach.js';
 import { isInPost, offPosts } from '../surface/off-posts.js';
+import { Passers } from '../surface/passers.js';
 import { layerOf, nearestPlace } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf } from '../surface/walker.js';
@@ -102,7 +103,9 @@ function randomPoint(surface: Surface, from: Vec3, radius: number, within: numbe
 }
 
 function standingAt(surface: Surface, point: Vec3, radius: number): Vec3 | null {
-  return isInPost(surface, point, radius) ? null : onOpenCell(surface, point, radius);
+  const [x, y, z] = point;
+  const isUnderPasser = new Passers().bend(surface, { floor: surface.floorAt(x, y, z, radius), x, z, radius });
+  return isUnderPasser || isInPost(surface, point, radius) ? null : onOpenCell(surface, point, radius);
 }
 
 /** The point on its nearest floor, if an agent fits on its cell there. */

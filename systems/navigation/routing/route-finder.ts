@@ -37,7 +37,7 @@ export class RouteFinder {
     this.#surface = surface;
     this.#router = new Router(surface, options);
     this.#draft = new Draft(surface);
-    this.#end.meetsPosts = false;
+    this.#end.meetsAll = false;
   }
 
   find(query: RouteQuery): FoundRoute {

@@ -2,6 +2,7 @@ import { overlaps } from '../../../assets/terrain/regions.js';
 import type { Region } from '../../../engine/math/types.js';
 import { EditLog } from '../grid/edit-log.js';
 import { BLOCKED } from '../grid/nav-grid.js';
+import type { Footprint } from '../map/footprint.js';
 import type { NavMap } from '../map/nav-map.js';
 import { BASE_FLOOR, CELL, type Floor } from './floor.js';
 import type { Link } from './link.js';
@@ -40,6 +41,8 @@ export class Surface {
   isComplete = true;
   /** What agents step round on the terrain. Searches ignore them, and copies have none. */
   posts: Posts | undefined;
+  /** Obstacles that are driving past. They stop agents, but are in no cells, so searches ignore them too. */
+  passers: readonly Footprint[] = [];
   readonly #edits = new EditLog({ width: LOGGED_METRES, height: LOGGED_METRES });
   #baseVersion: number;
   #lastChanges: { readonly boxes: unknown; readonly regions: readonly Region[] } | undefined;

@@ -2,6 +2,7 @@ import { Disc } from '../grid/disc.js';
 import { isClear, Sweep } from '../grid/sight.js';
 import type { NavMap } from '../map/nav-map.js';
 import { BASE_FLOOR, CELL, type Floor, NO_FLOOR } from './floor.js';
+import { Passers } from './passers.js';
 import { POST_SIGHT_METRES } from './posts.js';
 import { LONGEST_SIDESTEP_METRES, Sidestep } from './sidestep.js';
 import type { Surface } from './surface.js';
@@ -18,7 +19,7 @@ export class Walker {
   x = 0;
   z = 0;
   radius = 0;
-  /** The move that `slide` makes, and how far walls and posts pushed it from that. */
+  /** The move that `slide` makes, and how far what it met pushed it from that. */
   runX = 0;
   runZ = 0;
   pushedX = 0;
@@ -27,38 +28,44 @@ export class Walker {
   toX = 0;
   toY = Number.NaN;
   toZ = 0;
-  /** False for a search, whose answers must be the same on any thread. */
-  meetsPosts = true;
+  /** False leaves out posts and passers, as a search must, to answer the same on any thread. */
+  meetsAll = true;
   readonly #sidestep = new Sidestep();
+  readonly #passers = new Passers();
   readonly #disc = new Disc();
   readonly #sweep = new Sweep();
 
   /** Changes `floor`, `x` and `z`. */
   slide(surface: Surface): void {
     const disc = this.#disc;
-    const longest = Math.max(Math.abs(this.runX), Math.abs(this.runZ));
+    const move = this.#passers;
+    move.runX = this.runX;
+    move.runZ = this.runZ;
+    if (surface.passers.length > 0 && this.meetsAll) move.bend(surface, this);
+    const { runX, runZ } = move;
+    const longest = Math.max(Math.abs(runX), Math.abs(runZ));
     const step = this.#sidestep;
-    const posts = this.meetsPosts ? surface.posts : undefined;
+    const posts = this.meetsAll ? surface.posts : undefined;
     let pieces = posts ? Math.floor((Math.SQRT2 * longest) / LONGEST_SIDESTEP_METRES) + 1 : 1;
     if (surface.tiles.size > 0) pieces = Math.floor(longest / (STRIDE_CELLS * surface.tiling.cellSize)) + 1;
-    this.pushedX = 0;
-    this.pushedZ = 0;
+    this.pushedX = runX - this.runX;
+    this.pushedZ = runZ - this.runZ;
     for (let piece = 0; piece < pieces; piece++) {
       const map = mapOf(surface, this.floor);
       disc.x = map.column(this.x);
       disc.y = map.row(this.z);
       disc.radius = this.radius * map.cellsPerMetre;
-      disc.runX = (this.runX * map.cellsPerMetre) / pieces;
-      disc.runY = (this.runZ * map.cellsPerMetre) / pieces;
+      disc.runX = (runX * map.cellsPerMetre) / pieces;
+      disc.runY = (runZ * map.cellsPerMetre) / pieces;
       if (posts?.near(this) && this.#isOnTerrain(map)) {
         step.x = this.x;
         step.z = this.z;
         step.radius = this.radius;
-        step.runX = this.runX / pieces;
-        step.runZ = this.runZ / pieces;
+        step.runX = runX / pieces;
+        step.runZ = runZ / pieces;
         step.steer(posts, map);
-        this.pushedX += step.runX - this.runX / pieces;
-        this.pushedZ += step.runZ - this.runZ / pieces;
+        this.pushedX += step.runX - runX / pieces;
+        this.pushedZ += step.runZ - runZ / pieces;
         disc.runX = step.runX * map.cellsPerMetre;
         disc.runY = step.runZ * map.cellsPerMetre;
       }

@@ -270,3 +270,30 @@ test('with more doors than there is room for, those on the way are built, and a 
   steps(10);
   expect(queries.pathOf(agent).at(-1)).toEqual([15_000, 0, 15_000].map((value) => expect.closeTo(value)));
 });
+
+test('a cart that drives among tiles is steered round with no search, and is a wall again once it stops', async () => {
+  const { world, box, spawn, at, steps, solved, statusOf, queries } = await scene();
+  box([32, 3, 32], [50, 0.2, 20]);
+  const cart = world.spawn(Transform({ position: [44, 0, 32] }), NavObstacle({ size: [3, 2] }));
+  const above = world.spawn(Transform({ position: [36, 3.1, 32] }), NavAgent());
+  const agents = [31.5, 32, 32.6].map((z, i) => spawn([20 - 2 * i, z], [50, 30 + 2 * i]));
+  let [x, least] = [44, Infinity];
+  const drive = () => {
+    x -= 0.03;
+    world.set(cart, Transform, { position: [x, 0, 32] });
+    for (const [agentX, z] of agents.map(at))
+      least = Math.min(least, Math.max(Math.abs(agentX - x) - 1.5, Math.abs(z - 32) - 1));
+  };
+  steps(60, drive);
+  const searches = solved();
+  steps(700, drive);
+  expect(agents.map(statusOf)).toEqual(['arrived', 'arrived', 'arrived']);
+  expect([solved(), at(above)]).toEqual([searches, [36, 32]]);
+  expect(least).toBeGreaterThan(0.3);
+  expect([0, 3].map((y) => queries.isWalkable([x, y, 32]))).toEqual([false, true]);
+
+  steps(10);
+  const late = spawn([x - 5, 32], [x + 5, 32]);
+  steps(5);
+  expect(queries.pathOf(late).length).toBeGreaterThan(1);
+});
