@@ -8,8 +8,8 @@ import type { IndirectPreset } from './layout.js';
 import { type Group, hasDrifted } from './movers.js';
 import { Pose } from './pose.js';
 
-/** The sun and the lamps move as a body sees them, so its probes are traced again once in this many frames. */
-const FRAMES_PER_RELIGHT = 8;
+/** The sun and the lamps move as a body sees them, so its probes are traced again when they are done, or after this many frames. */
+const FRAMES_PER_RELIGHT = 28;
 /** One that has come to rest fades out over this many frames, while the world's probes take it in. */
 const FADE_FRAMES = 40;
 
@@ -66,7 +66,7 @@ export class Body implements PlacedSpace {
   }
 
   update(frame: RenderFrame, update: number): void {
-    if (update - this.#relitAt >= FRAMES_PER_RELIGHT) {
+    if (this.set.isIdle || update - this.#relitAt >= FRAMES_PER_RELIGHT) {
       this.#relitAt = update;
       this.set.relight();
     }

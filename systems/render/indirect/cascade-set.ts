@@ -6,6 +6,7 @@ import type { PlacedSpace } from './grid-header.js';
 import { IdleWatch } from './idle-watch.js';
 import { BATCH, BODY_CASCADES, type IndirectPreset, REACH } from './layout.js';
 import { ProbeGrid } from './probe-grid.js';
+import { FIRST_TIER } from './probe-update.wgsl.js';
 import { type CasterChoice, Voxelizer } from './voxelizer.js';
 
 /** What is shown follows a probe's light over this many frames. */
@@ -14,6 +15,8 @@ const EASE_FRAMES = 8;
 const FRAMES_PER_REDRAW = 2;
 /** A gradual change of light is followed in one of this many frames. */
 const FRAMES_PER_LEISURELY_TRACE = 6;
+/** Near direct light comes first in these turns after a change. Light that goes on changing would keep all else waiting, and a body's always does. */
+const DIRECT_FIRST = { from: 2, world: 40, body: 22 } as const;
 /** While the scene settles, a frame has this many rounds, and more for each cascade. Most of them find no work left. */
 const SETTLING = { rounds: 20, roundsPerCascade: 8, raysPerRound: 2 ** 19 } as const;
 /**
@@ -58,6 +61,7 @@ export class CascadeSet {
   /** It rises when all the probes must be traced again. */
   #epoch = 1;
   #redrawnAt = -Infinity;
+  #turnsSinceChange = Infinity;
 
   constructor(frame: RenderFrame, preset: IndirectPreset, isBody: boolean) {
     this.#preset = preset;
@@ -76,6 +80,7 @@ export class CascadeSet {
   relight(isGradual = false): void {
     this.isLeisurely = isGradual;
     this.#epoch++;
+    this.#turnsSinceChange = isGradual ? Infinity : 0;
     this.#idle.wake();
   }
 
@@ -143,11 +148,14 @@ export class CascadeSet {
       'catching up': CATCHING_UP,
       settling: { ...SETTLING, rounds: SETTLING.rounds + SETTLING.roundsPerCascade * cascades.length },
     }[pace];
+    const age = this.#turnsSinceChange++;
+    const space = this.#isBody ? 'body' : 'world';
+    const isChanged = pace === 'steady' && age >= DIRECT_FIRST.from && age < DIRECT_FIRST[space];
     probes.work.set({
       epoch: this.#epoch,
       firstLevel: firstWhole,
       budget: raysPerRound / BATCH,
-      hurries: pace !== 'settling',
+      firstTier: FIRST_TIER[pace === 'settling' ? 'even' : isChanged ? space : 'usual'],
       isBody: this.#isBody,
       mostBatches: preset.batches,
       easeFrames: pace === 'steady' ? EASE_FRAMES : 1,

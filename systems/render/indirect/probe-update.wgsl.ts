@@ -16,15 +16,20 @@ export const WORKGROUP = 64;
 /**
  * Probes near the camera have extra turns while their light changes, or they would wait for kilometres of others. Each
  * tier is some cascades, out to `radius` spacings from their middles. With those before it, it may spend `share` of the
- * budget. The last is all the probes.
+ * budget. The last is all the probes. The first two are for direct light alone, just after a change: bounces would
+ * spread the old light again, and take the rays that are needed to put it out.
  */
 const TIERS = [
+  { first: 0, end: 1, radius: 4.5, share: 0.95 },
+  { first: 0, end: 2, radius: PROBES, share: 0.95 },
   { first: 0, end: 1, radius: 4.5, share: 0.55 },
   { first: 0, end: 2, radius: PROBES, share: 0.7 },
   { first: 2, end: 4, radius: PROBES, share: 0.75 },
   { first: 0, end: MOST_CASCADES, radius: PROBES, share: 1 },
 ] as const;
-export const QUEUE_BYTES = 32;
+/** Where the schedule begins: after a change in the world or in a body, in other frames, and with no extra turns. */
+export const FIRST_TIER = { world: 0, body: 1, usual: 2, even: TIERS.length - 1 } as const;
+export const QUEUE_BYTES = 48;
 
 export const WORK = new Struct('Work', {
   /** It rises when the light or the voxels change. */
@@ -33,8 +38,8 @@ export const WORK = new Struct('Work', {
   firstLevel: 'u32',
   /** The batches of rays to spend. */
   budget: 'u32',
-  /** 1 if near probes have extra turns. */
-  hurries: 'u32',
+  /** One of `FIRST_TIER`. */
+  firstTier: 'u32',
   /** 1 if the probes are a body's, and not the world's. */
   isBody: 'u32',
   /** 0 while bounces must wait, since the light that they would read is out of date. */
@@ -171,12 +176,13 @@ var<workgroup> batchesTaken: atomic<u32>;
 var<workgroup> jobsTaken: atomic<u32>;
 var<workgroup> passed: atomic<u32>;
 
-fn jobFor(probe: u32, tier: Tier) -> Job {
+fn jobFor(probe: u32, tier: Tier, isDirectOnly: bool) -> Job {
   let state = states[probe];
   let isExtra = tier.share < 1.0;
-  var tasks = state.next & select(SIGHT | DIRECT, SIGHT | DIRECT | BOUNCE, work.bounces == 1u);
+  let mayBounce = work.bounces == 1u && !(isDirectOnly && state.isLive == 1u);
+  var tasks = state.next & select(SIGHT | DIRECT, SIGHT | DIRECT | BOUNCE, mayBounce);
   if (tasks == 0u && state.isLive == 1u) {
-    let bounces = work.bounces == 1u && state.bouncesLeft > 0u && (state.isChanging == 1u || !isExtra);
+    let bounces = mayBounce && state.bouncesLeft > 0u && (state.isChanging == 1u || !isExtra);
     tasks = select(select(0u, BOUNCE, bounces), DIRECT, state.epoch != work.epoch);
   }
   let level = probe / ${CASCADE_PROBES}u;
@@ -192,12 +198,14 @@ fn costOf(job: Job) -> vec2u {
 }
 
 // Each lane has a run of the tier's probes, from its cursor on. Returns where the next round begins.
-fn takeTier(tier: Tier, cursor: u32, lane: u32) -> u32 {
+fn takeTier(index: u32, cursor: u32, lane: u32) -> u32 {
+  let tier = TIERS[index];
+  let isDirectOnly = index < ${FIRST_TIER.usual}u;
   let first = min(tier.first, grid.count) * ${CASCADE_PROBES}u;
   let count = min(tier.end, grid.count) * ${CASCADE_PROBES}u - first;
   let run = count / ${SCHEDULERS}u;
   var own = vec2u(0u);
-  for (var turn = lane * run; turn < (lane + 1u) * run; turn++) { own += costOf(jobFor(first + (cursor + turn) % count, tier)); }
+  for (var turn = lane * run; turn < (lane + 1u) * run; turn++) { own += costOf(jobFor(first + (cursor + turn) % count, tier, isDirectOnly)); }
   wanted[lane] = own;
   var spent = vec2u(atomicLoad(&batchesTaken), atomicLoad(&jobsTaken));
   if (lane == 0u) { atomicStore(&passed, 0u); }
@@ -206,7 +214,7 @@ fn takeTier(tier: Tier, cursor: u32, lane: u32) -> u32 {
   for (var other = 0u; other < lane; other++) { spent += wanted[other]; }
   let most = min(vec2u(tier.share * vec2f(f32(work.budget), ${MOST_JOBS})), spent + own);
   for (var turn = lane * run; turn < (lane + 1u) * run && all(spent < most); turn++) {
-    let job = jobFor(first + (cursor + turn) % count, tier);
+    let job = jobFor(first + (cursor + turn) % count, tier, isDirectOnly);
     if (job.tasks == 0u) { continue; }
     jobs[spent.y] = job;
     spent += costOf(job);
@@ -221,8 +229,8 @@ fn takeTier(tier: Tier, cursor: u32, lane: u32) -> u32 {
 }
 
 @compute @workgroup_size(${SCHEDULERS}) fn main(@builtin(local_invocation_index) lane: u32) {
-  for (var tier = select(${TIERS.length - 1}u, 0u, work.hurries == 1u); tier < ${TIERS.length}u; tier++) {
-    let cursor = takeTier(TIERS[tier], queue.cursors[tier], lane);
+  for (var tier = work.firstTier; tier < ${TIERS.length}u; tier++) {
+    let cursor = takeTier(tier, queue.cursors[tier], lane);
     if (lane == 0u) { queue.cursors[tier] = cursor; }
   }
   if (lane == 0u) { queue.workgroups = vec3u(atomicLoad(&jobsTaken), 1u, 1u); }

@@ -195,6 +195,21 @@ describe('within a second, and with no flicker, it follows', () => {
     await expectToFollow(() => studio.world.set(door, Transform, { position: [0, 0, 2.65] }));
   });
 
+  test('a door that is slammed at the far end of a room', async () => {
+    studio.resize(48, 27);
+    studio.floor(GREY, { position: [0, -1.9, 0], size: 200 });
+    const [, , , , , door] = room({ size: [5, 3, 6.5] });
+    studio.look([1.5, 0.3, -2.7], [-1, -0.3, 3]);
+    const slide = (x) => studio.world.set(door, Transform, { position: [x, 0, 3.4] });
+    slide(1.5);
+    const open = mean(await studio.shoot());
+    for (let frame = 9; frame >= 0; frame--) {
+      slide(0.15 * frame);
+      await studio.next();
+    }
+    expect(mean(await studio.next(SECOND))).toBeLessThan(0.06 * open);
+  });
+
   test('a wall that is taken away', async () => {
     const walls = room();
     lookInside();
