@@ -46,9 +46,21 @@ export function isClear(open: BitPlane, sweep: Sweep): boolean {
   // How far in y the disc's centre is from where its side touches a row's edge.
   const lead = runY === 0 ? 0 : (radius * Math.abs(runX)) / Math.sqrt(runX * runX + runY * runY);
   const perY = runY === 0 ? 0 : 1 / runY;
+  // A span that is sure to hold a row's share is quicker to work out than that share, and is mostly open.
+  const isLevel = Math.abs(runY) < 1;
+  const slope = isLevel ? 0 : runX * perY;
+  const halfSpan = isLevel
+    ? Math.abs(runX) + radius + 1
+    : radius * Math.sqrt(1 + slope * slope) + Math.abs(slope) / 2 + THINNEST_CELLS;
+  const west = Math.floor(Math.min(fromX, toX) - radius - THINNEST_CELLS) | 0;
+  const east = Math.floor(Math.max(fromX, toX) + radius + THINNEST_CELLS) | 0;
   const lastRow = Math.floor(toY + step * radius);
   for (let row = Math.floor(fromY - step * radius); row !== lastRow + step; row += step) {
     const middle = row + 0.5;
+    const centre = fromX + (middle - fromY) * slope;
+    const left = Math.max(Math.floor(centre - halfSpan) | 0, west);
+    const right = Math.min(Math.floor(centre + halfSpan) | 0, east);
+    if (left <= right && open.hasSpan(left, right, row)) continue;
     const enters = clamp((middle - step * (0.5 + lead) - fromY) * perY, 0, 1);
     const leaves = runY === 0 ? 1 : clamp((middle + step * (0.5 + lead) - fromY) * perY, 0, 1);
     const westmost = runX < 0 ? leaves : enters;

@@ -6,6 +6,7 @@ import { BASE_FLOOR } from '../surface/floor.js';
 import { NO_LINK } from '../surface/link.js';
 import { centreOf, layerOf, type Place, placeOn } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
+import { mapOf } from '../surface/walker.js';
 import type { Draft } from './draft.js';
 import type { GateGraph } from './gate-graph.js';
 import { type GateRoute, GateSearch } from './gate-search.js';
@@ -109,8 +110,8 @@ export class Router {
     });
   }
 
-  #add(draft: Draft, place: Place, link = NO_LINK): void {
-    const [x, , z] = centreOf(this.#surface, place);
-    draft.add(place.floor, x, z, link);
+  #add(draft: Draft, { floor, cell }: Place, link = NO_LINK): void {
+    const map = mapOf(this.#surface, floor);
+    draft.add(floor, map.x(cellX(cell) + 0.5), map.z(cellY(cell) + 0.5), link);
   }
 }
