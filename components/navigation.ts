@@ -104,7 +104,7 @@ export interface RandomPointOptions extends NearestPointOptions {
   readonly seed: number;
 }
 
-/** Questions about the live grid, answered at once. Points are in world space: y is ignored, and returned on the ground. */
+/** Questions about the live grid, answered at once. Points are in world space: y picks the nearest floor, and is returned on it. */
 export interface NavigationQueries {
   /** False until there is ground to walk on. Until then, nothing is walkable. In a paged world, false again while a query waits for its map. */
   readonly ready: boolean;

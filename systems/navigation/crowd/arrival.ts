@@ -4,6 +4,7 @@ import type { World } from '../../../engine/ecs/world.js';
 import type { Planner } from '../planning/planner.js';
 import type { Route } from '../planning/route.js';
 import type { Trip } from '../planning/trip.js';
+import { BASE_FLOOR } from '../surface/floor.js';
 import { NO_LINK } from '../surface/link.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf } from '../surface/walker.js';
@@ -22,6 +23,7 @@ const GIVE_UP_SECONDS = 1;
 const CONTESTED_RADII = 2;
 /** An agent that is this far above or below its route's end is on another floor. */
 const OTHER_FLOOR_METRES = 1.5;
+const STEEPEST_RISE = 2;
 
 /** Slows agents down for their goals, and ends their trips there. */
 export class Arrival {
@@ -58,7 +60,8 @@ export class Arrival {
     const radius = bodies[at + BODY.radius];
     // Agents that close in from all sides can keep each other off the goal itself.
     const contested = trip.stalledSeconds > GIVE_UP_SECONDS && beyond <= radius * CONTESTED_RADII && !route.cut;
-    if (beyond <= 0 || contested) this.#planner.arrive(trip, route.partial);
+    if ((beyond <= 0 || contested) && !this.#isOnOtherFloor(trip, route, bodies, at))
+      this.#planner.arrive(trip, route.partial);
     if (trip.route !== route || !(bodies[at + BODY.contacts] & CONTACT.mate)) return;
 
     // At a goal that others have reached, joining their crowd is arriving, but only on the goal's side of any wall.
@@ -69,6 +72,13 @@ export class Arrival {
     const canGetNearer = beyond > crowdRadius && trip.stalledSeconds <= GIVE_UP_SECONDS;
     if (admission === 'inside' && canGetNearer) return;
     this.#planner.arrive(trip, route.partial || admission === 'shut-out');
+  }
+
+  /** Whether it is above or below its next corner by more than any way there could climb. */
+  #isOnOtherFloor(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
+    if (trip.floor === BASE_FLOOR || trip.isOnDeck) return false;
+    const rise = Math.abs(route.y(route.next, this.surface) - bodies[at + BODY.y]);
+    return rise > OTHER_FLOOR_METRES + STEEPEST_RISE * (bodies[at + BODY.toGo] - trip.lengthBeyond);
   }
 
   /** How far an agent has still to go before it may stop. */

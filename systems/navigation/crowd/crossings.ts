@@ -9,6 +9,7 @@ import type { Planner } from '../planning/planner.js';
 import type { Route } from '../planning/route.js';
 import type { Crossing } from '../planning/saved-trips.js';
 import type { Trip } from '../planning/trip.js';
+import { nearestPlace } from '../surface/places.js';
 import { mapOf } from '../surface/walker.js';
 import { BODY } from './bodies.js';
 import type { Mover } from './mover.js';
@@ -96,15 +97,25 @@ export class Crossings {
           : Math.min(1, this.#speedOf(trip) / distance([x, y, z], [0, 0, 0]) || 0);
       this.#mover.carry(trip, point, [share * x, share * y, share * z], this.tickSeconds);
       if (crossing.elapsed < crossing.seconds) return true;
-      const { surface } = this.#mover;
-      trip.floor = surface.floorAt(...point, this.#world.columns(NavAgent).radius[trip.entity]);
-      trip.grounded = mapOf(surface, trip.floor).isOpen(point[0], point[2]);
     }
+    const hasLanded = isMoved ? trip.grounded : this.#land(trip, crossing.to);
     crossings.delete(trip);
     landings.delete(trip);
-    if (!trip.grounded && trip.route) this.#planner.replan(trip);
+    if (!hasLanded && (trip.route || trip.isAsking)) this.#planner.replan(trip);
     this.#tell(NavLinkExited, trip, crossing.link);
     return !isMoved;
+  }
+
+  /** Returns whether the link's end is still open. If it is not, the agent is put at the nearest place with room. */
+  #land(trip: Trip, end: Vec3): boolean {
+    const { surface } = this.#mover;
+    const radius = this.#world.columns(NavAgent).radius[trip.entity];
+    const isOpen = mapOf(surface, surface.floorAt(...end, radius)).isOpen(end[0], end[2]);
+    const place = isOpen ? end : nearestPlace(surface, end, radius, Infinity);
+    if (place && !isOpen) this.#mover.carry(trip, place, [0, 0, 0], this.tickSeconds);
+    trip.floor = surface.floorAt(...(place ?? end), radius);
+    trip.grounded = place !== null;
+    return isOpen;
   }
 
   #speedOf({ entity }: Trip): number {

@@ -86,8 +86,14 @@ export class Dodger {
       const reachZ = reach + Math.abs(sideZ) + Math.abs(depthZ) + Math.abs(velocityZ) * HORIZON_SECONDS;
       if (Math.abs(vehicle.x - bodies[at + BODY.x]) > reachX || Math.abs(vehicle.z - bodies[at + BODY.z]) > reachZ)
         continue;
-      if (!hasFloors || Math.abs(vehicle.y - bodies[at + BODY.y]) < OTHER_FLOOR_METRES) this.#near.push(vehicle);
+      if (!hasFloors || this.#isLevelWith(vehicle, bodies[at + BODY.y])) this.#near.push(vehicle);
     }
+  }
+
+  /** An obstacle's y only picks its floor: it may be its middle, or far from any ground. */
+  #isLevelWith({ x, y, z }: Vehicle, height: number): boolean {
+    const floor = mapOf(this.surface, this.surface.floorAt(x, y, z, 0));
+    return Math.abs(floor.heightAt(x, z, height) - height) < OTHER_FLOOR_METRES;
   }
 
   #isClear(trip: Trip, bodies: Float64Array, at: number, [velocityX, velocityZ]: Vec2): boolean {

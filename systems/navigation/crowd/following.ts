@@ -6,9 +6,10 @@ import { FieldReader } from '../flow/field-reader.js';
 import type { FlowField } from '../flow/flow-field.js';
 import { type Route, SIGHT_SHARE } from '../planning/route.js';
 import type { Trip } from '../planning/trip.js';
+import { BASE_FLOOR } from '../surface/floor.js';
 import { NO_LINK } from '../surface/link.js';
 import type { Surface } from '../surface/surface.js';
-import { mapOf } from '../surface/walker.js';
+import { mapOf, OTHER_FLOOR_METRES } from '../surface/walker.js';
 import { BODY } from './bodies.js';
 import { LOST_SIGHT_SHARE, Lookout, REJOIN_SIGHT_SHARE } from './lookout.js';
 import { watchProgress } from './progress.js';
@@ -109,12 +110,8 @@ export class Follower {
 
   #followCorners(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
     const lookout = this.#lookout;
-    if (
-      trip.touchedWall &&
-      !trip.isOnDeck &&
-      (trip.steerings + trip.entity) % STEERINGS_BETWEEN_WALL_LOOKS === 0 &&
-      !route.cut
-    ) {
+    const isDue = !trip.isOnDeck && !route.cut && (trip.steerings + trip.entity) % STEERINGS_BETWEEN_WALL_LOOKS === 0;
+    if (isDue && (trip.touchedWall || this.#changesLevel(trip, route, bodies, at))) {
       trip.touchedWall = false;
       const share = trip.stalledSeconds > LONGEST_WAIT_SECONDS ? REJOIN_SIGHT_SHARE : LOST_SIGHT_SHARE;
       if (!trip.blocked && !lookout.sees(route, route.next, share) && !lookout.rejoin(route)) return false;
@@ -133,6 +130,12 @@ export class Follower {
     bodies[at + BODY.wayZ] = (trip.nextZ - bodies[at + BODY.z]) * perMetre;
     bodies[at + BODY.toGo] = distance + trip.lengthBeyond;
     return true;
+  }
+
+  /** One that is jostled past a ramp's foot meets no wall, and would walk on under the floor that it is making for. */
+  #changesLevel(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {
+    if (trip.floor === BASE_FLOOR) return false;
+    return Math.abs(route.y(route.next, this.surface) - bodies[at + BODY.y]) > OTHER_FLOOR_METRES;
   }
 
   #isDoneWithCorner(trip: Trip, route: Route, bodies: Float64Array, at: number): boolean {

@@ -37,6 +37,7 @@ export class Lookout {
     walker.toX = route.x(corner);
     walker.toY = route.y(corner, this.#surface);
     walker.toZ = route.z(corner);
+    walker.isOnRoute = true;
     return this.#look(radiusShare);
   }
 
@@ -46,8 +47,8 @@ export class Lookout {
     const bodies = this.#bodies;
     const at = this.#at;
     walker.toX = bodies[at + BODY.x] + metres * bodies[at + BODY.wayX];
-    walker.toY = Number.NaN;
     walker.toZ = bodies[at + BODY.z] + metres * bodies[at + BODY.wayZ];
+    walker.isOnRoute = false;
     return this.#look(radiusShare);
   }
 

@@ -39,14 +39,19 @@ export function groupByGoal(
   return [...groups.values()].flat();
 }
 
-/** Radii count as the same if they close the same cells, and heights if there is one floor. */
+/** Radii count as the same if they close the same cells and links, and heights if there is one floor. */
 export function isSameGoal(surface: Surface, one: Float64Array, other: Float64Array): boolean {
   const hasFloors = surface.tiles.size > 0;
   for (let at: number = REQUEST.goalX; at < REQUEST.size; at++) {
     if (one[at] !== other[at] && at !== REQUEST.radius && (hasFloors || at !== REQUEST.goalY)) return false;
   }
+  const radius = one[REQUEST.radius];
+  const otherRadius = other[REQUEST.radius];
+  if (radius === otherRadius) return true;
   const { cellSize } = hasFloors ? surface.tiling : surface.base;
-  return sizeOf(one[REQUEST.radius] / cellSize) === sizeOf(other[REQUEST.radius] / cellSize);
+  if (sizeOf(radius / cellSize) !== sizeOf(otherRadius / cellSize)) return false;
+  for (const { maxRadius } of surface.links.values()) if (radius > maxRadius !== otherRadius > maxRadius) return false;
+  return true;
 }
 
 function sizeOf(radiusCells: number): number {

@@ -5,7 +5,6 @@ import { EDGE_CELLS, type NavMap } from './nav-map.js';
 /** An obstacle from above: its centre, and the two half-axes of its box or ellipse, in metres. */
 export interface Footprint {
   round: boolean;
-  scenery?: boolean;
   x: number;
   y: number;
   z: number;

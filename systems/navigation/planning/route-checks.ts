@@ -18,6 +18,7 @@ const LINK_METRES = 1.5;
 const BEND_CELLS = 2;
 
 const walker = new Walker();
+walker.isOnRoute = true;
 
 /** Whether an agent can go straight from one point to another. Their heights pick the floors. */
 export function canWalk(surface: Surface, from: Vec3, to: Vec3, radius: number): boolean {

@@ -94,7 +94,6 @@ export class Traffic {
     const drives = Math.abs(runX) + Math.abs(runZ) < FASTEST_METRES_A_SECOND * seconds;
     this.#vehicles.set(entity, {
       round: shape[entity] === 'cylinder',
-      scenery: false,
       x: matrix[12],
       y: matrix[13],
       z: matrix[14],

@@ -12,6 +12,7 @@ import { mapOf } from './walker.js';
 
 /** A link's end joins a floor that is this near to it, besides the agent's radius. */
 const LINK_REACH_METRES = 1;
+const SOLID_DEPTH_METRES = 0.25;
 const ANYWHERE = [ANY_REGION];
 
 /** A cell of a floor on which some agent fits. */
@@ -80,6 +81,14 @@ function onOwnFloor(surface: Surface, place: Place, radius: number): Place {
 /** The height of the floor that a point picks, or NaN if that is the terrain. */
 export function levelOf(surface: Surface, [x, y, z]: Vec3, radius: number): number {
   return builtHeight(mapOf(surface, surface.floorAt(x, y, z, radius)), x, z);
+}
+
+/** Whether a point is in a solid, such as a building: well below the floor that it picks, with no open floor under that. */
+export function isInSolid(surface: Surface, point: Vec3, radius: number): boolean {
+  const [x, y, z] = point;
+  const under = levelOf(surface, point, radius) - SOLID_DEPTH_METRES;
+  const isOpenUnder = (floor: Floor): boolean => floor.isOpen(x, z) && floor.heightAt(x, z, under) < under;
+  return y < under && !surface.tileAt(x, z, radius)?.some(isOpenUnder);
 }
 
 /** How far one point is above another, where a y of NaN is on the terrain. Between two of those it is 0. */

@@ -10,7 +10,7 @@ import type { Surface } from './surface.js';
 /** A move is made in pieces of at most this many of a tile's cells, so that none outruns a floor's border. */
 const STRIDE_CELLS = 1.5;
 /** A line of sight that ends this far above or below a point has come to another floor. */
-const OTHER_FLOOR_METRES = 0.9;
+export const OTHER_FLOOR_METRES = 0.9;
 const PAST_EDGE_METRES = 1e-6;
 
 /** A disc that moves and looks across the joins between floors. It is in metres, and takes fields, since arguments would be boxed. */
@@ -24,10 +24,12 @@ export class Walker {
   runZ = 0;
   pushedX = 0;
   pushedZ = 0;
-  /** Where `sees` looks. A y of NaN stands for a move of its own, which may end on any floor, and which posts stop. */
+  /** Where `sees` looks. The y is NaN on the terrain where that is the only floor. */
   toX = 0;
   toY = Number.NaN;
   toZ = 0;
+  /** Whether `sees` looks along a route, which ignores posts and must end at `toY`. A move of its own may end on any floor. */
+  isOnRoute = false;
   /** False leaves out posts and passers, as a search must, to answer the same on any thread. */
   meetsAll = true;
   readonly #sidestep = new Sidestep();
@@ -89,10 +91,10 @@ export class Walker {
 
   /** Whether it could go straight to `toX`, `toY`, `toZ`. */
   sees(surface: Surface): boolean {
-    if (surface.posts && Number.isNaN(this.toY) && !this.missesPosts(surface)) return false;
+    if (surface.posts && !this.isOnRoute && !this.missesPosts(surface)) return false;
     if (surface.tiles.size === 0) return this.#isClear(surface.base, 0, 1);
     const floor = this.look(surface);
-    if (floor === NO_FLOOR) return false;
+    if (floor === NO_FLOOR || !this.isOnRoute) return floor !== NO_FLOOR;
     const { toX, toY, toZ } = this;
     return !(Math.abs(mapOf(surface, floor).heightAt(toX, toZ, toY) - toY) > OTHER_FLOOR_METRES);
   }
