@@ -68,7 +68,7 @@ export {
   type GroundSource,
   type GroundSurvey,
 } from './components/ground.js';
-export { type Binding, Input, type InputState } from './components/input.js';
+export { type Binding, Input, type InputDevice, type InputState } from './components/input.js';
 export { type NavPost, type NavPostSource, NavPosts, NavPostsChanged } from './components/nav-posts.js';
 export type { NavQueryOptions, NearestPointOptions, RandomPointOptions } from './components/navigation.js';
 export {

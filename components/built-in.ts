@@ -9,6 +9,7 @@ export { CliffPatch } from './cliff-patch.js';
 export { Decal } from './decal.js';
 export { FogVolume } from './fog.js';
 export { GroundPart } from './ground.js';
+export { Label } from './label.js';
 export { AreaLight, DirectionalLight, PointLight, SpotLight } from './lights.js';
 export { InstancedMesh, Mesh } from './mesh.js';
 export { Deformable, ModelRoot } from './model.js';

@@ -29,6 +29,7 @@ export { type CameraArea, cameraArea, drawnCameras } from './camera.js';
 export { type GroundLook, GroundMaterials } from './ground-materials.js';
 export { type LampColumns, lampReach } from './lamp-reach.js';
 export { spawnedParts } from './model.js';
+export { lensOf } from './projection.js';
 export { regionAbout } from './region-about.js';
 export { type LoadScope, type SavedState, type SavedStateRegistry, SavedStates, type SaveScope } from './saved.js';
 export { SceneGraph, type SceneGraphView } from './transform.js';

@@ -43,7 +43,7 @@ export class App {
   readonly #allowedMissing = new Set<string>();
   readonly #schedule = new Schedule(this.#plugins);
   readonly #barriers: (() => Promise<unknown> | undefined)[] = [];
-  readonly #backgroundWork = new Map<string, () => boolean>();
+  readonly #backgroundWork = new Map<string, { isBusy(): boolean; shareDone(): number }>();
   readonly #cleanUps: (() => unknown)[] = [];
   readonly #context = { world: this.world, dt: 0, realDt: 0, time: 0, alpha: 0, frame: 0, tick: 0 };
   /** Failures of async systems, which come after their frame. */
@@ -104,14 +104,19 @@ export class App {
     this.#barriers.push(barrier);
   }
 
-  /** Tells `settle` of work that spans frames, such as loading. */
-  addBackgroundWork(name: string, isBusy: () => boolean): void {
-    this.#backgroundWork.set(name, isBusy);
+  /** Tells `settle` of work that spans frames, such as loading. `shareDone`, from 0 to 1, is for a loading screen. */
+  addBackgroundWork(name: string, isBusy: () => boolean, shareDone: () => number = () => 0): void {
+    this.#backgroundWork.set(name, { isBusy, shareDone });
+  }
+
+  /** How much is done of each piece of background work that is unfinished. */
+  get progress(): Map<string, number> {
+    return new Map(this.busy.map((name) => [name, this.#backgroundWork.get(name)?.shareDone() ?? 0]));
   }
 
   /** The names of the background work that is unfinished. */
   get busy(): string[] {
-    return [...this.#backgroundWork].filter(([, isBusy]) => isBusy()).map(([name]) => name);
+    return [...this.#backgroundWork].filter(([, { isBusy }]) => isBusy()).map(([name]) => name);
   }
 
   /** Clean-ups run last first, and are awaited. One that comes after `dispose`, from a slow setup, still runs. */

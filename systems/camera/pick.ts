@@ -10,7 +10,7 @@ import { without } from '../../engine/ecs/query.js';
 import type { World } from '../../engine/ecs/world.js';
 import { pointAlong, type Ray, type RayHit } from '../../engine/math/ray.js';
 import type { Vec3 } from '../../engine/math/types.js';
-import { type ScreenPoint, screenRay } from './projection.js';
+import { type ScreenPoint, screenRay } from '../../components/projection.js';
 
 /** What `pick` found under a point of the picture. */
 export interface Picked extends RayHit {

@@ -11,7 +11,7 @@ import { clamp, mix, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { aimOf, drawnPositionOf, zoomed } from './aim.js';
 import { aboveGround, along } from './controls.js';
-import { lensOf } from './projection.js';
+import { lensOf } from '../../components/projection.js';
 
 /** Keys pan by this share of the picture's height in a second, so the pace looks the same at any zoom. */
 const PICTURES_PER_SECOND = 1;

@@ -1,4 +1,4 @@
-import type { Binding, InputState } from '../../components/input.js';
+import type { Binding, InputDevice, InputState } from '../../components/input.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
@@ -41,6 +41,8 @@ class Window {
 export class Actions implements InputState {
   readonly pointer = { x: 0.5, y: 0.5 };
   readonly dragStart = { ...this.pointer };
+  device: InputDevice = 'keyboard';
+  readonly onScreen = new Map<string, string>();
   readonly #bindings = new Map<string, (readonly [control: string, scale: number])[]>();
   readonly #held = new Map<string, number>();
   readonly #frames = new Window();
@@ -64,6 +66,10 @@ export class Actions implements InputState {
 
   bindDefaults(actions: Readonly<Record<string, readonly Binding[]>>): void {
     this.bind(Object.fromEntries(Object.entries(actions).filter(([action]) => !this.#bindings.has(action))));
+  }
+
+  controlsOf(action: string): string[] {
+    return this.#bindingsOf(action).map(([control]) => control);
   }
 
   value(action: string): number {

@@ -33,6 +33,7 @@ export function gamepadPoller(actions: Actions): () => void {
 
   /** A control at rest is left to the touch controls and scripts, which share its name. */
   function report(control: string, value: number): void {
+    if (value !== 0 && !inUse.has(control)) actions.device = 'gamepad';
     if (value !== 0) inUse.add(control);
     else if (!inUse.delete(control)) return;
     actions.set(control, value);

@@ -24,6 +24,7 @@ export function listenToKeyboard(actions: Actions, signal: AbortSignal): void {
   let shortcutKey: string | undefined;
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target instanceof Element && event.target.closest(TEXT_ENTRY)) return;
+    actions.device = 'keyboard';
     if (isShortcut(event, actions)) shortcutKey = event.code;
     else if (!event.repeat) shortcutKey = undefined;
     if (event.code === shortcutKey) return;

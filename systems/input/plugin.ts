@@ -19,6 +19,15 @@ const OPTIONS = is.object<InputOptions>({
   actions: isBindings,
 });
 
+/** It listens on the window, since a touch on a page's own buttons tells as much as one on the picture. */
+function followPointerType(actions: Actions, signal: AbortSignal): void {
+  if (matchMedia('(pointer: coarse)').matches) actions.device = 'touch';
+  const onDown = ({ pointerType }: PointerEvent): void => {
+    actions.device = pointerType === 'mouse' ? 'keyboard' : 'touch';
+  };
+  window.addEventListener('pointerdown', onDown, { signal, capture: true });
+}
+
 /** Named actions over keyboard, pointer, touch and gamepad, in the `Input` resource. Add it before what reads them. */
 export function input(options: InputOptions = {}): Plugin {
   check('input()', options, OPTIONS);
@@ -31,6 +40,7 @@ export function input(options: InputOptions = {}): Plugin {
       app.world.setResource(Input, actions);
       if (element) {
         const listening = new AbortController();
+        followPointerType(actions, listening.signal);
         listenToKeyboard(actions, listening.signal);
         listenToPointer(actions, element, listening.signal);
         app.addSystem('input', 'input.gamepad', gamepadPoller(actions));

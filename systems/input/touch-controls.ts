@@ -86,6 +86,8 @@ export function showTouchControls(app: App, options: TouchControlOptions = {}): 
   check('showTouchControls()', options, OPTIONS);
   const { buttons = {}, parent = document.body } = options;
   const input = app.world.resource(Input);
+  input.onScreen.set('LeftStickX', 'Stick').set('LeftStickY', 'Stick');
+  for (const [label, control] of Object.entries(buttons)) input.onScreen.set(control, label);
   const holder = parent.appendChild(document.createElement('div'));
   holder.className = 'scarp-touch-controls';
   holder.style.cssText = `position: absolute; inset: auto 24px 24px; display: flex; align-items: end; gap: 14px;

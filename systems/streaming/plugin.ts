@@ -26,7 +26,12 @@ export function streaming(options: StreamingOptions = {}): Plugin {
       app.world.setResource(Streaming, streamer);
       app.world.resource(RenderFeatures).add(underwater(app.world));
       app.addSystem('late', 'streaming', ({ realDt }) => streamer.update(realDt));
-      app.addBackgroundWork('streaming', () => streamer.busy);
+      const shareLoaded = (): number => {
+        const { loaded, wanted } = app.world.resource(Streaming).progress;
+        // One more is counted, since a chunk that arrives may show that its children are wanted.
+        return loaded / (wanted + 1);
+      };
+      app.addBackgroundWork('streaming', () => streamer.busy, shareLoaded);
       app.onDispose(() => streamer.dispose());
     },
   };

@@ -1,4 +1,5 @@
 import type { App } from 'scarp';
+import { promptFor } from 'scarp/input';
 import { addHero } from './hero.js';
 import { addLand } from './land.js';
 
@@ -6,5 +7,9 @@ import { addLand } from './land.js';
 export async function setUpGame(app: App, status: HTMLElement): Promise<void> {
   const start = await addLand(app);
   await addHero(app, start);
-  status.textContent = 'W A S D to run, Space to jump, drag to look';
+  app.addSystem('update', 'help', ({ world }) => {
+    const [run, jump] = [promptFor(world, 'forward', 'right'), promptFor(world, 'jump')];
+    const help = `Run: ${run}. Jump: ${jump}. Look: ${promptFor(world, 'camera.dragX', 'camera.turnX')}`;
+    if (status.textContent !== help) status.textContent = help;
+  });
 }

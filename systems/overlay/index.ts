@@ -1,0 +1,2 @@
+export { type LabelOptions, labels } from './labels.js';
+export { type LoadingScreen, type LoadingScreenOptions, showLoadingScreen } from './loading-screen.js';
