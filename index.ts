@@ -88,7 +88,7 @@ export {
   Physics,
   type PhysicsHit,
   type PhysicsRayOptions,
-  type PhysicsWorld,
+  type PhysicsWorld, type QueryShape,
   type TriggerCrossing,
   TriggerEntered,
   TriggerExited,

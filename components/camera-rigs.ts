@@ -21,7 +21,7 @@ export const OrbitCamera = defineComponent(
   { requires: [Transform], plugin: 'cameras' },
 );
 
-/** Looks at an entity from behind, and comes closer wherever terrain, a cliff or a rock would be in the way. */
+/** Looks at an entity from behind, and comes closer wherever the ground, a tree or a collider would be in the way. */
 export const FollowCamera = defineComponent(
   'FollowCamera',
   {
@@ -40,6 +40,24 @@ export const FollowCamera = defineComponent(
     clearance: field.number(0.3, { min: 0, unit: 'm' }),
     /** Set by the rig: the share of `distance` that rock has left it. */
     reach: field.number(1, { min: 0, max: 1 }),
+  },
+  { requires: [Transform], plugin: 'cameras' },
+);
+
+/** Looks out from an entity's eyes. */
+export const FirstPersonCamera = defineComponent(
+  'FirstPersonCamera',
+  {
+    /** With none, or once it is despawned, the camera turns where it is. */
+    target: field.entity(),
+    /** From the target's origin to its eyes, along the world's axes. */
+    offset: field.vec3([0, 1.65, 0], { unit: 'm' }),
+    /** Degrees: at 0 it looks along -Z, and at 90 along +X. The player turns it. */
+    heading: field.angle(0),
+    /** Degrees that it looks down. The player turns it. */
+    pitch: field.angle(0, { min: -89, max: 89 }),
+    /** Multiplies how fast it turns. */
+    sensitivity: field.number(1, { min: 0 }),
   },
   { requires: [Transform], plugin: 'cameras' },
 );

@@ -5,7 +5,7 @@ import { field } from '../engine/ecs/field.js';
 import type { EntityHandle, EntityRef } from '../engine/ecs/handle.js';
 import { defineEvent, defineResource } from '../engine/ecs/keys.js';
 import type { Ray, RayHit } from '../engine/math/ray.js';
-import type { Vec3 } from '../engine/math/types.js';
+import type { Vec3, Vec4 } from '../engine/math/types.js';
 import { Transform } from './transform.js';
 
 /** There are sixteen layers, one for each bit. The ground is on the first. */
@@ -151,6 +151,18 @@ export interface PhysicsRayOptions {
   readonly layers?: number;
   /** Whether triggers can be hit. Default: false. */
   readonly triggers?: boolean;
+  /** Whether dynamic bodies and characters can be hit. Default: true. */
+  readonly dynamic?: boolean;
+}
+
+/** The shape of a cast or an overlap query, with the sizes and defaults of a `Collider`. */
+export interface QueryShape {
+  /** Default: `sphere`. */
+  readonly shape?: 'sphere' | 'box' | 'capsule';
+  readonly radius?: number;
+  readonly height?: number;
+  readonly size?: Vec3;
+  readonly rotation?: Vec4;
 }
 
 /** What the `Physics` resource holds. */
@@ -159,9 +171,13 @@ export interface PhysicsWorld {
   gravity: Vec3;
   /** The first hit on a collider or a character, as of the last step, or on the ground at any distance. */
   raycast(ray: Ray, options?: PhysicsRayOptions): PhysicsHit | null;
+  /** As `raycast`, for a shape whose centre goes along the ray. `distance` is how far it got, and `point` where it touched. */
+  castShape(shape: QueryShape, ray: Ray, options?: PhysicsRayOptions): PhysicsHit | null;
+  /** The colliders and characters that a shape overlaps, as of the last step. The ground is not among them. */
+  overlap(shape: QueryShape, position: Vec3, options?: PhysicsRayOptions): EntityHandle[];
   /** Changes a dynamic body's velocities at once. The impulse is in newton seconds; off its centre, it spins it too. */
   applyImpulse(body: EntityRef, impulse: Vec3, point?: Vec3): void;
 }
 
-/** Gravity, ray casts and impulses. */
+/** Gravity, queries and impulses. */
 export const Physics = defineResource<PhysicsWorld>('Physics', { providedBy: 'the physics() plugin' });

@@ -1,7 +1,8 @@
-import { FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from '../../components/camera-rigs.js';
+import { FirstPersonCamera, FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from '../../components/camera-rigs.js';
 import { Input } from '../../components/input.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { CAMERA_ACTIONS } from './controls.js';
+import { firstPerson } from './first-person.js';
 import { fly } from './fly.js';
 import { follow } from './follow.js';
 import { orbit } from './orbit.js';
@@ -26,6 +27,7 @@ export function cameras(): Plugin {
       app.addSystem('late', 'cameras.tracking', ({ world, realDt, alpha }) => {
         const seconds = Math.min(realDt, LONGEST_MOVE_SECONDS);
         for (const entity of world.query(FollowCamera)) follow(world, entity, seconds, alpha);
+        for (const entity of world.query(FirstPersonCamera)) firstPerson(world, entity, seconds, alpha);
         for (const entity of world.query(TopDownCamera)) topDown(world, entity, seconds, alpha);
       });
     },

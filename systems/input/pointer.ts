@@ -50,9 +50,13 @@ export function listenToPointer(actions: Actions, element: HTMLElement, signal: 
   function onMove(event: PointerEvent): void {
     track(event);
     const contact = contacts.get(event.pointerId);
-    if (!contact) return;
     // A locked pointer keeps its place, and reports only how far it went.
     const locked = page?.pointerLockElement;
+    if (locked && !contact) {
+      actions.move('LockedX', event.movementX);
+      actions.move('LockedY', event.movementY);
+    }
+    if (!contact) return;
     const dx = locked ? event.movementX : event.clientX - contact.x;
     const dy = locked ? event.movementY : event.clientY - contact.y;
     const before = spread(contacts);

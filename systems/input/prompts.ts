@@ -18,6 +18,8 @@ const NAMES: Readonly<Record<string, string>> = {
   SecondaryClick: 'Right click',
   SecondaryDragX: 'Right drag',
   SecondaryDragY: 'Right drag',
+  LockedX: '',
+  LockedY: '',
   ArrowUp: '↑',
   ArrowDown: '↓',
   ArrowLeft: '←',

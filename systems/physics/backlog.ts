@@ -70,18 +70,18 @@ export class Backlog {
     return this.#index.near({ x, y: 0, z, half }).map(({ entity }) => entity);
   }
 
-  /** Those that a ray of unit direction may meet. */
-  along({ origin, direction, maxDistance }: Required<Ray>): Entity[] {
+  /** Those that a ray of unit direction may pass within a margin of. */
+  along({ origin, direction, maxDistance }: Required<Ray>, margin = 0): Entity[] {
     const { position } = this.#world.columns(Transform);
     const found: Entity[] = [];
-    for (const { entity, bounds } of this.#index.near({ x: origin[0], y: 0, z: origin[2], half: maxDistance })) {
+    for (const { entity, bounds } of this.#index.near({ x: origin[0], y: 0, z: origin[2], half: maxDistance + margin })) {
       const x = bounds.x - origin[0];
       const y = position[3 * entity + 1] - origin[1];
       const z = bounds.z - origin[2];
       const ahead = Math.max(0, x * direction[0] + y * direction[1] + z * direction[2]);
       const squaredGap =
         (x - ahead * direction[0]) ** 2 + (y - ahead * direction[1]) ** 2 + (z - ahead * direction[2]) ** 2;
-      if (squaredGap <= bounds.half ** 2) found.push(entity);
+      if (squaredGap <= (bounds.half + margin) ** 2) found.push(entity);
     }
     return found;
   }

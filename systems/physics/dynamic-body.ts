@@ -22,6 +22,8 @@ const current = new Pose();
 /** A body that forces and contacts move. */
 export class DynamicBody extends Mover {
   readonly rest = new Rest();
+  /** How many joints hold it. */
+  joints = 0;
   readonly #motions: Motions;
   #settings = new Watch();
   /** While it waits for ground, Rapier has it as fixed, and its velocities rest in the component. */
@@ -103,7 +105,7 @@ export class DynamicBody extends Mover {
     if (this.space.speedLimit.isTooFastToSleep(fastest)) this.wake();
     else if (fastest > SLOW_SPEED) this.rest.reset();
     // Rapier would put it to sleep for being slow, although nothing is there to stop it.
-    else if (this.contacts === 0 && fastest > STOPPED_SPEED) this.wake();
+    else if (this.contacts + this.joints === 0 && fastest > STOPPED_SPEED) this.wake();
     else this.rest.follow(current.ofEntity(this.world, this.entity), this.radius, seconds);
   }
 

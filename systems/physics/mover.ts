@@ -27,6 +27,8 @@ const STEEPEST_NORMAL_Y = 0.3;
 export abstract class Mover extends Body {
   /** Whether it has been put where it is, or the rocks there have changed, since it was last known to be clear of them. */
   displaced = true;
+  /** How far off is the furthest body that a joint holds it to. */
+  tether = 0;
 
   /** Its one space, and Rapier's body there. It has them from the end of the update that made it. */
   space!: Space;
@@ -60,7 +62,7 @@ export abstract class Mover extends Body {
   }
 
   override reachIn(seconds: number): number {
-    return super.reachIn(seconds) + MARGIN_METRES + HEADROOM * this.topSpeed * seconds;
+    return Math.max(super.reachIn(seconds), this.tether) + MARGIN_METRES + HEADROOM * this.topSpeed * seconds;
   }
 
   override enter(space: Space): Rapier.RigidBody {

@@ -4,30 +4,45 @@ import type { PhysicsHit } from '../../components/physics.js';
 import type { EntityHandle } from '../../engine/ecs/handle.js';
 import { pointAlong, type Ray } from '../../engine/math/ray.js';
 import type { Body } from './body.js';
+import { Mover } from './mover.js';
 import { type Space, vectorAt } from './space.js';
 
 export interface RayFilter {
   readonly layers: number;
   readonly triggers: boolean;
+  readonly dynamic: boolean;
   readonly ignoredEntity: EntityHandle | undefined;
   readonly ignoredBody: Body | undefined;
 }
 
 /** Stands for "no limit" in Float32. */
-const FARTHEST_METRES = 1e30;
+export const FARTHEST_METRES = 1e30;
 
 const offset = new Float64Array(3);
+
+/** How far along a ray to start, so as to be near a space, where Float32 is exact enough. NaN if it passes by. */
+export function startNear(space: Space, ray: Required<Ray>, margin = 0): number {
+  const radius = space.radius + margin;
+  const along = vec3.dot(vec3.subtract(offset, space.origin, ray.origin), ray.direction);
+  const aside = vec3.length(vec3.scaleAndAdd(offset, offset, ray.direction, -along));
+  return aside > radius || along < -radius ? Number.NaN : Math.max(0, along - radius);
+}
+
+export function accepts(space: Space, collider: Rapier.Collider, filter: RayFilter): boolean {
+  const { entity, role } = space.partOf(collider);
+  if (!entity?.alive || entity === filter.ignoredEntity) return false;
+  const body = collider.parent()?.userData;
+  if (body === filter.ignoredBody || (body instanceof Mover && !filter.dynamic)) return false;
+  return (filter.triggers || role !== 'trigger') && ((collider.collisionGroups() >>> 16) & filter.layers) !== 0;
+}
 
 /** Where a ray of unit direction first meets an entity's collider. It passes through the ground. */
 export function raycastColliders(spaces: Iterable<Space>, ray: Required<Ray>, filter: RayFilter): PhysicsHit | null {
   let nearest: PhysicsHit | null = null;
   for (const space of spaces) {
     const maxDistance: number = nearest?.distance ?? ray.maxDistance;
-    const along = vec3.dot(vec3.subtract(offset, space.origin, ray.origin), ray.direction);
-    const aside = vec3.length(vec3.scaleAndAdd(offset, offset, ray.direction, -along));
-    // It starts near the space, where Float32 is exact enough.
-    const start = Math.max(0, along - space.radius);
-    if (aside > space.radius || along < -space.radius || start > maxDistance) continue;
+    const start = startNear(space, ray);
+    if (!(start <= maxDistance)) continue;
     const rest = { origin: pointAlong(ray, start), direction: ray.direction, maxDistance: maxDistance - start };
     const hit = raycastSpace(space, rest, filter);
     if (hit) nearest = { ...hit, distance: start + hit.distance };
@@ -36,12 +51,7 @@ export function raycastColliders(spaces: Iterable<Space>, ray: Required<Ray>, fi
 }
 
 function raycastSpace(space: Space, ray: Required<Ray>, filter: RayFilter): PhysicsHit | null {
-  const accepts = (collider: Rapier.Collider): boolean => {
-    const { entity, role } = space.partOf(collider);
-    if (!entity?.alive || entity === filter.ignoredEntity) return false;
-    if (collider.parent()?.userData === filter.ignoredBody) return false;
-    return (filter.triggers || role !== 'trigger') && ((collider.collisionGroups() >>> 16) & filter.layers) !== 0;
-  };
+  const isWanted = (collider: Rapier.Collider): boolean => accepts(space, collider, filter);
   const local = new space.rapier.Ray(space.local(ray.origin), vectorAt(ray.direction));
   let reach = Math.min(ray.maxDistance, FARTHEST_METRES);
   let nearest: PhysicsHit | null = null;
@@ -59,11 +69,11 @@ function raycastSpace(space: Space, ray: Required<Ray>, filter: RayFilter): Phys
     undefined,
     undefined,
     undefined,
-    accepts,
+    isWanted,
   );
   if (found) take(found.collider, found);
   for (const collider of space.unstepped) {
-    const hit = accepts(collider) && collider.castRayAndGetNormal(local, reach, true);
+    const hit = isWanted(collider) && collider.castRayAndGetNormal(local, reach, true);
     if (hit) take(collider, hit);
   }
   return nearest;

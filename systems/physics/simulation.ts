@@ -1,10 +1,10 @@
 import { Ground } from '../../components/ground.js';
-import { type PhysicsHit, type PhysicsRayOptions, type PhysicsWorld, RigidBody } from '../../components/physics.js';
+import { type PhysicsHit, type PhysicsRayOptions, type PhysicsWorld, type QueryShape, RigidBody } from '../../components/physics.js';
 import { SavedStates } from '../../components/saved.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import { field } from '../../engine/ecs/field.js';
-import type { EntityRef } from '../../engine/ecs/handle.js';
+import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 import { type Ray, unitRay } from '../../engine/math/ray.js';
@@ -16,7 +16,10 @@ import { DynamicBody } from './dynamic-body.js';
 import { GROUND_LAYER } from './ground/layer.js';
 import { SolidGround } from './ground/solid-ground.js';
 import { exposeTargets } from './projectiles.js';
-import { raycastColliders } from './raycast.js';
+import { Joints } from './joints.js';
+import { isQueryShape, Probe } from './query-shape.js';
+import { type RayFilter, raycastColliders } from './raycast.js';
+import { castAtColliders, overlapColliders } from './shape-queries.js';
 import { checkVector, type Part, vectorAt } from './space.js';
 import type { Spaces } from './spaces.js';
 import { Touches } from './touches.js';
@@ -25,6 +28,7 @@ const RAY_OPTIONS = is.object<PhysicsRayOptions>({
   ignore: field.entity(),
   layers: is.integer(),
   triggers: is.boolean,
+  dynamic: is.boolean,
 });
 
 export class Simulation implements PhysicsWorld {
@@ -34,6 +38,7 @@ export class Simulation implements PhysicsWorld {
   readonly #bodies: Bodies;
   readonly #touches: Touches;
   readonly #awake: AwakeBodies;
+  readonly #joints: Joints;
 
   constructor(world: World, spaces: Spaces) {
     this.#world = world;
@@ -43,6 +48,7 @@ export class Simulation implements PhysicsWorld {
       release: (mover) => this.ground.release(mover),
     });
     this.#awake = new AwakeBodies(this.#bodies, spaces.stepSeconds);
+    this.#joints = new Joints(world, this.#bodies);
     this.#touches = new Touches(world, this.#bodies);
     world.resource(SavedStates).add('touches', this.#touches);
     this.ground = new SolidGround(world, spaces.rapier, this.#bodies);
@@ -70,7 +76,9 @@ export class Simulation implements PhysicsWorld {
 
   step(seconds: number): void {
     this.#bodies.update();
+    this.#joints.tether();
     this.#push(seconds);
+    this.#joints.connect();
     const restoreTargets = exposeTargets(this.#bodies);
     this.#spaces.step(this.#noteContact, this.#awake.pull);
     restoreTargets();
@@ -86,21 +94,44 @@ export class Simulation implements PhysicsWorld {
   }
 
   raycast(anyRay: Ray, options: PhysicsRayOptions = {}): PhysicsHit | null {
-    check('raycast()', options, RAY_OPTIONS);
-    const { ignore, layers = -1, triggers = false } = options;
     const world = this.#world;
     const ray = unitRay(anyRay);
-    this.#catchUp();
-    this.#bodies.make(this.#bodies.backlog.along(ray));
-    const ignoredEntity = ignore != null && world.isAlive(ignore) ? world.handle(ignore) : undefined;
-    const ignoredBody = ignoredEntity && this.#bodies.all.get(ignoredEntity.entity);
-    const hit = raycastColliders(this.#spaces.all, ray, { layers, triggers, ignoredEntity, ignoredBody });
+    const filter = this.#filterOf('raycast()', options, () => this.#bodies.backlog.along(ray));
+    const hit = raycastColliders(this.#spaces.all, ray, filter);
     const ground =
-      layers & GROUND_LAYER &&
+      filter.layers & GROUND_LAYER &&
       world.resource(Ground).raycast({ ...ray, maxDistance: hit?.distance ?? ray.maxDistance });
     if (!ground) return hit;
     const { surface: _, ...place } = ground;
     return { ...place, entity: null };
+  }
+
+  castShape(shape: QueryShape, anyRay: Ray, options: PhysicsRayOptions = {}): PhysicsHit | null {
+    check('castShape(): shape', shape, isQueryShape);
+    const [probe, ray] = [new Probe(shape), unitRay(anyRay)];
+    const filter = this.#filterOf('castShape()', options, () => this.#bodies.backlog.along(ray, probe.reach));
+    const hit = castAtColliders(this.#spaces.all, probe, ray, filter);
+    if (!(filter.layers & GROUND_LAYER)) return hit;
+    return probe.castAtGround(this.#world.resource(Ground), { ...ray, maxDistance: hit?.distance ?? ray.maxDistance }) ?? hit;
+  }
+
+  overlap(shape: QueryShape, position: Vec3, options: PhysicsRayOptions = {}): EntityHandle[] {
+    check('overlap(): shape', shape, isQueryShape);
+    checkVector("An overlap's position", position);
+    const probe = new Probe(shape);
+    const [x, y, z] = position;
+    const filter = this.#filterOf('overlap()', options, () => this.#bodies.backlog.over({ x, y, z, half: probe.reach }));
+    return overlapColliders(this.#spaces.all, probe, position, filter);
+  }
+
+  /** It first makes those of the backlog that a query may meet. */
+  #filterOf(caller: string, options: PhysicsRayOptions, unmade: () => Entity[]): RayFilter {
+    check(caller, options, RAY_OPTIONS);
+    const { ignore, layers = -1, triggers = false, dynamic = true } = options;
+    this.#catchUp();
+    if (dynamic) this.#bodies.make(unmade());
+    const ignoredEntity = ignore != null && this.#world.isAlive(ignore) ? this.#world.handle(ignore) : undefined;
+    return { layers, triggers, dynamic, ignoredEntity, ignoredBody: ignoredEntity && this.#bodies.all.get(ignoredEntity.entity) };
   }
 
   applyImpulse(target: EntityRef, impulse: Vec3, point?: Vec3): void {
