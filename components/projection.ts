@@ -1,11 +1,11 @@
 import { mat4, vec3 } from 'gl-matrix';
-import { Camera, cameraArea } from './camera.js';
-import { worldMatrixOf } from './pose.js';
 import type { EntityRef } from '../engine/ecs/handle.js';
 import type { World } from '../engine/ecs/world.js';
 import type { Ray } from '../engine/math/ray.js';
 import { RADIANS_PER_DEGREE } from '../engine/math/scalar.js';
 import type { Vec3, Vec4 } from '../engine/math/types.js';
+import { Camera, cameraArea } from './camera.js';
+import { worldMatrixOf } from './pose.js';
 
 /** A place in the picture: 0, 0 is its top left, and 1, 1 its bottom right. */
 export interface ScreenPoint {

@@ -11,10 +11,15 @@ const STEEPEST_DEGREES = 89;
 
 export function firstPerson(world: World, entity: Entity, seconds: number, alpha: number): void {
   const rig = world.get(entity, FirstPersonCamera);
-  const [right, down] = turnOf(world.resource(Input), seconds).map((radians) => (rig.sensitivity * radians) / RADIANS_PER_DEGREE);
+  const [right, down] = turnOf(world.resource(Input), seconds).map(
+    (radians) => (rig.sensitivity * radians) / RADIANS_PER_DEGREE,
+  );
   const heading = (rig.heading + right) % 360;
   const pitch = clamp(rig.pitch + down, -STEEPEST_DEGREES, STEEPEST_DEGREES);
   const target = drawnPositionOf(world, rig.target, alpha);
   world.set(entity, FirstPersonCamera, { heading, pitch });
-  world.set(entity, Transform, { rotation: aimOf(heading, pitch).rotation, ...(target && { position: along(target, rig.offset, 1) }) });
+  world.set(entity, Transform, {
+    rotation: aimOf(heading, pitch).rotation,
+    ...(target && { position: along(target, rig.offset, 1) }),
+  });
 }

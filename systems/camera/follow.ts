@@ -2,11 +2,11 @@ import { vec3 } from 'gl-matrix';
 import { FollowCamera } from '../../components/camera-rigs.js';
 import { Ground } from '../../components/ground.js';
 import { Input } from '../../components/input.js';
-import { Transform } from '../../components/transform.js';
 import { Physics } from '../../components/physics.js';
-import type { Ray, RayHit } from '../../engine/math/ray.js';
+import { Transform } from '../../components/transform.js';
 import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
+import type { Ray, RayHit } from '../../engine/math/ray.js';
 import { clamp, mix, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 import type { Vec2, Vec3 } from '../../engine/math/types.js';
 import { type Aim, aimOf, drawnPositionOf, zoomed } from './aim.js';
@@ -54,7 +54,14 @@ export function follow(world: World, entity: Entity, seconds: number, alpha: num
 }
 
 /** How far back from the pivot, up to `length`, the camera has room. */
-function freeLength(world: World, target: EntityHandle | null, pivot: Vec3, { right, up, back }: Aim, length: number, clearance: number): number {
+function freeLength(
+  world: World,
+  target: EntityHandle | null,
+  pivot: Vec3,
+  { right, up, back }: Aim,
+  length: number,
+  clearance: number,
+): number {
   const sides = FEELERS.map(([x, y]) => along(along([0, 0, 0], right, x * clearance), up, y * clearance));
   const cast = (ray: Ray): RayHit | null =>
     world.hasResource(Physics)

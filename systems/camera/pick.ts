@@ -3,6 +3,7 @@ import { type GroundHit, raycastInstances, raycastMesh, type SurfaceHit } from '
 import { Ground, GroundPart } from '../../components/ground.js';
 import { InstancedMesh, Mesh } from '../../components/mesh.js';
 import { worldMatrixOf } from '../../components/pose.js';
+import { type ScreenPoint, screenRay } from '../../components/projection.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
 import type { Entity, EntityHandle, EntityRef } from '../../engine/ecs/handle.js';
@@ -10,7 +11,6 @@ import { without } from '../../engine/ecs/query.js';
 import type { World } from '../../engine/ecs/world.js';
 import { pointAlong, type Ray, type RayHit } from '../../engine/math/ray.js';
 import type { Vec3 } from '../../engine/math/types.js';
-import { type ScreenPoint, screenRay } from '../../components/projection.js';
 
 /** What `pick` found under a point of the picture. */
 export interface Picked extends RayHit {

@@ -1,4 +1,10 @@
-import { FirstPersonCamera, FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from '../../components/camera-rigs.js';
+import {
+  FirstPersonCamera,
+  FlyCamera,
+  FollowCamera,
+  OrbitCamera,
+  TopDownCamera,
+} from '../../components/camera-rigs.js';
 import { Input } from '../../components/input.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { CAMERA_ACTIONS } from './controls.js';

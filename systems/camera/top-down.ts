@@ -3,6 +3,7 @@ import { TopDownCamera } from '../../components/camera-rigs.js';
 import { Ground } from '../../components/ground.js';
 import { Input } from '../../components/input.js';
 import { lookAt } from '../../components/pose.js';
+import { lensOf } from '../../components/projection.js';
 import { Transform } from '../../components/transform.js';
 import type { Values } from '../../engine/ecs/component.js';
 import type { Entity } from '../../engine/ecs/handle.js';
@@ -11,7 +12,6 @@ import { clamp, mix, RADIANS_PER_DEGREE } from '../../engine/math/scalar.js';
 import type { Vec3 } from '../../engine/math/types.js';
 import { aimOf, drawnPositionOf, zoomed } from './aim.js';
 import { aboveGround, along } from './controls.js';
-import { lensOf } from '../../components/projection.js';
 
 /** Keys pan by this share of the picture's height in a second, so the pace looks the same at any zoom. */
 const PICTURES_PER_SECOND = 1;

@@ -47,9 +47,13 @@ function nameOn(device: InputDevice, control: string, onScreen: ReadonlyMap<stri
 /** What to press for some actions on the device in use, as in "W A S D" or "Left stick". It is empty if they have nothing there. */
 export function promptFor(world: World, ...actions: string[]): string {
   const input = world.resource(Input);
-  const named = actions.flatMap((action) => input.controlsOf(action)).filter((control) => nameOn(input.device, control, input.onScreen));
+  const named = actions
+    .flatMap((action) => input.controlsOf(action))
+    .filter((control) => nameOn(input.device, control, input.onScreen));
   // The arrow keys are usually a second choice.
-  const chief = named.every((control) => IS_ARROW.test(control)) ? named : named.filter((control) => !IS_ARROW.test(control));
+  const chief = named.every((control) => IS_ARROW.test(control))
+    ? named
+    : named.filter((control) => !IS_ARROW.test(control));
   const names = [...new Set(chief.map((control) => nameOn(input.device, control, input.onScreen) as string))];
   if (names.every((name) => GROUPED.includes(name))) return GROUPED.filter((name) => names.includes(name)).join(' ');
   return names.join(' / ');

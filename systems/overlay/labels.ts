@@ -39,7 +39,12 @@ class LabelElements {
   show(world: World, placed: readonly PlacedLabel[]): void {
     if (placed.length + this.#shown.size === 0) return;
     const { left, top, width, height } = this.#over.getBoundingClientRect();
-    Object.assign(this.#layer.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+    Object.assign(this.#layer.style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      width: `${width}px`,
+      height: `${height}px`,
+    });
     const { text, bar, className } = world.columns(Label);
     const before = this.#shown;
     this.#shown = new Map();

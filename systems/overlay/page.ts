@@ -1,6 +1,9 @@
 import { is } from '../../engine/check/is.js';
 
-export const isElement = is.where('an element', (element) => (element as HTMLElement | null)?.appendChild !== undefined);
+export const isElement = is.where(
+  'an element',
+  (element) => (element as HTMLElement | null)?.appendChild !== undefined,
+);
 
 /** Gives the page some rules, which any of its own override. Returns what takes them away. */
 export function addStyles(rules: string): () => void {
@@ -12,6 +15,10 @@ export function addStyles(rules: string): () => void {
   };
 }
 
-export function append<Tag extends keyof HTMLElementTagNameMap>(parent: HTMLElement, tag: Tag, className = ''): HTMLElementTagNameMap[Tag] {
+export function append<Tag extends keyof HTMLElementTagNameMap>(
+  parent: HTMLElement,
+  tag: Tag,
+  className = '',
+): HTMLElementTagNameMap[Tag] {
   return Object.assign(parent.appendChild(document.createElement(tag)), { className });
 }

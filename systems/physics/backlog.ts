@@ -74,7 +74,12 @@ export class Backlog {
   along({ origin, direction, maxDistance }: Required<Ray>, margin = 0): Entity[] {
     const { position } = this.#world.columns(Transform);
     const found: Entity[] = [];
-    for (const { entity, bounds } of this.#index.near({ x: origin[0], y: 0, z: origin[2], half: maxDistance + margin })) {
+    for (const { entity, bounds } of this.#index.near({
+      x: origin[0],
+      y: 0,
+      z: origin[2],
+      half: maxDistance + margin,
+    })) {
       const x = bounds.x - origin[0];
       const y = position[3 * entity + 1] - origin[1];
       const z = bounds.z - origin[2];

@@ -80,7 +80,10 @@ export class Joints {
       this.#pairs.set(entity, pair);
       const { body, other } = pair;
       if (!other) continue;
-      const apart = vec3.distance(own.ofEntity(world, body.entity).position, others.ofEntity(world, other.entity).position);
+      const apart = vec3.distance(
+        own.ofEntity(world, body.entity).position,
+        others.ofEntity(world, other.entity).position,
+      );
       body.tether = Math.max(body.tether, apart);
       if (body.leewayIn(0) < 0) this.#bodies.active.add(body);
     }
@@ -119,7 +122,9 @@ export class Joints {
     if (columns.otherAnchor[entity] && columns.restRotation[entity] && columns.length[entity] !== null) return;
     const given = world.get(entity, Joint);
     own.ofEntity(world, body.entity);
-    const { position, rotation } = other ? others.ofEntity(world, other.entity) : { position: [0, 0, 0], rotation: [0, 0, 0, 1] };
+    const { position, rotation } = other
+      ? others.ofEntity(world, other.entity)
+      : { position: [0, 0, 0], rotation: [0, 0, 0, 1] };
     const back = quat.invert([0, 0, 0, 1], rotation);
     const inWorld = vec3.add([0, 0, 0], own.position, vec3.transformQuat([0, 0, 0], given.anchor, own.rotation));
     const found = vec3.transformQuat([0, 0, 0], vec3.subtract([0, 0, 0], inWorld, position), back) as Vec3;
@@ -132,7 +137,8 @@ export class Joints {
     const settings = this.#world.get(entity, Joint);
     const { space, rigid } = body;
     const { rapier, world } = space;
-    if (vec3.length(settings.axis) === 0) throw new ScarpError('bad-usage', `The Joint of entity ${entity} has an axis of no length.`);
+    if (vec3.length(settings.axis) === 0)
+      throw new ScarpError('bad-usage', `The Joint of entity ${entity} has an axis of no length.`);
     const holder = other ? other.rigids.get(space) : world.createRigidBody(rapier.RigidBodyDesc.fixed());
     if (!holder) return;
     const otherAnchor = settings.otherAnchor as Vec3;
@@ -142,7 +148,8 @@ export class Joints {
     joint.setLocalFrame1(other ? vectorAt(otherAnchor) : space.local(otherAnchor), rotationAt(otherFrame));
     joint.setLocalFrame2(vectorAt(settings.anchor), rotationAt(frame));
     joint.setContactsEnabled(settings.collides);
-    if (settings.type === 'hinge' || settings.type === 'slider') drive(rapier, joint as Rapier.UnitImpulseJoint, settings);
+    if (settings.type === 'hinge' || settings.type === 'slider')
+      drive(rapier, joint as Rapier.UnitImpulseJoint, settings);
     this.#made.set(entity, { body, other, space, joint, rigids: [holder, rigid] });
     body.joints++;
     body.wake();

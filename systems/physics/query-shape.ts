@@ -19,7 +19,10 @@ export const isQueryShape = is.object<QueryShape>({
 });
 
 /** To the faces, the edges and the corners of a cube. */
-const DIRECTIONS = Array.from({ length: 27 }, (_, at): Vec3 => [(at % 3) - 1, (Math.floor(at / 3) % 3) - 1, Math.floor(at / 9) - 1]);
+const DIRECTIONS = Array.from(
+  { length: 27 },
+  (_, at): Vec3 => [(at % 3) - 1, (Math.floor(at / 3) % 3) - 1, Math.floor(at / 9) - 1],
+);
 const REFINEMENTS = 2;
 
 /** Each is a box, which may be flat or a point, with a rounded margin. */
@@ -62,13 +65,20 @@ export class Probe {
     };
     feel(ray.direction);
     for (const direction of DIRECTIONS) feel(vec3.transformQuat([0, 0, 0], direction, this.#turn) as Vec3);
-    for (let round = 0; round < REFINEMENTS && nearest; round++) feel(vec3.negate([0, 0, 0], (nearest as PhysicsHit).normal) as Vec3);
+    for (let round = 0; round < REFINEMENTS && nearest; round++)
+      feel(vec3.negate([0, 0, 0], (nearest as PhysicsHit).normal) as Vec3);
     return nearest;
   }
 
   #pointTowards(outward: Vec3): Vec3 {
-    const along = vec3.transformQuat([0, 0, 0], vec3.normalize([0, 0, 0], outward), quat.invert([0, 0, 0, 1], this.#turn));
-    const own = this.#half.map((half, axis) => half * Math.sign(Math.round(1e6 * along[axis])) + this.#margin * along[axis]);
+    const along = vec3.transformQuat(
+      [0, 0, 0],
+      vec3.normalize([0, 0, 0], outward),
+      quat.invert([0, 0, 0, 1], this.#turn),
+    );
+    const own = this.#half.map(
+      (half, axis) => half * Math.sign(Math.round(1e6 * along[axis])) + this.#margin * along[axis],
+    );
     return vec3.transformQuat([0, 0, 0], own, this.#turn) as Vec3;
   }
 }

@@ -12,21 +12,42 @@ import { type Space, vectorAt, ZERO } from './space.js';
 const NO_FILTERS = [undefined, undefined, undefined, undefined] as const;
 const listOf = ({ x, y, z }: Rapier.Vector): Vec3 => [x, y, z];
 
-export function castAtColliders(spaces: Iterable<Space>, probe: Probe, ray: Required<Ray>, filter: RayFilter): PhysicsHit | null {
+export function castAtColliders(
+  spaces: Iterable<Space>,
+  probe: Probe,
+  ray: Required<Ray>,
+  filter: RayFilter,
+): PhysicsHit | null {
   let nearest: PhysicsHit | null = null;
   for (const space of spaces) {
     const start = startNear(space, ray, probe.reach);
     const reach = (): number => Math.min((nearest?.distance ?? ray.maxDistance) - start, FARTHEST_METRES);
     if (!(reach() >= 0)) continue;
-    const [from, velocity, shape] = [space.local(pointAlong(ray, start)), vectorAt(ray.direction), probe.shapeFor(space.rapier)];
+    const [from, velocity, shape] = [
+      space.local(pointAlong(ray, start)),
+      vectorAt(ray.direction),
+      probe.shapeFor(space.rapier),
+    ];
     const isWanted = (collider: Rapier.Collider): boolean => accepts(space, collider, filter);
-    const first = space.world.castShape(from, probe.rotation, velocity, shape, 0, reach(), false, ...NO_FILTERS, isWanted);
+    const first = space.world.castShape(
+      from,
+      probe.rotation,
+      velocity,
+      shape,
+      0,
+      reach(),
+      false,
+      ...NO_FILTERS,
+      isWanted,
+    );
     for (const collider of [...(first ? [first.collider] : []), ...[...space.unstepped].filter(isWanted)]) {
       const hit = collider.castShape(ZERO, shape, from, probe.rotation, velocity, 0, reach(), false);
       if (!hit) continue;
       // Rapier gives both in the collider's own space.
       const { x, y, z, w } = collider.rotation();
-      const [point, normal] = [hit.witness1, hit.normal1].map((own) => vec3.transformQuat([0, 0, 0], listOf(own), [x, y, z, w]) as Vec3);
+      const [point, normal] = [hit.witness1, hit.normal1].map(
+        (own) => vec3.transformQuat([0, 0, 0], listOf(own), [x, y, z, w]) as Vec3,
+      );
       vec3.add(point as vec3, vec3.add([0, 0, 0], point, listOf(collider.translation())), space.origin);
       nearest = { entity: space.partOf(collider).entity, distance: start + hit.time_of_impact, point, normal };
     }
@@ -35,7 +56,12 @@ export function castAtColliders(spaces: Iterable<Space>, probe: Probe, ray: Requ
 }
 
 /** In the order of their entities. */
-export function overlapColliders(spaces: Iterable<Space>, probe: Probe, position: Vec3, filter: RayFilter): EntityHandle[] {
+export function overlapColliders(
+  spaces: Iterable<Space>,
+  probe: Probe,
+  position: Vec3,
+  filter: RayFilter,
+): EntityHandle[] {
   const found = new Set<EntityHandle>();
   for (const space of spaces) {
     if (vec3.distance(space.origin, position) > space.radius + probe.reach) continue;

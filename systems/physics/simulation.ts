@@ -1,5 +1,11 @@
 import { Ground } from '../../components/ground.js';
-import { type PhysicsHit, type PhysicsRayOptions, type PhysicsWorld, type QueryShape, RigidBody } from '../../components/physics.js';
+import {
+  type PhysicsHit,
+  type PhysicsRayOptions,
+  type PhysicsWorld,
+  type QueryShape,
+  RigidBody,
+} from '../../components/physics.js';
 import { SavedStates } from '../../components/saved.js';
 import { check } from '../../engine/check/check.js';
 import { is } from '../../engine/check/is.js';
@@ -15,8 +21,8 @@ import { Character } from './character.js';
 import { DynamicBody } from './dynamic-body.js';
 import { GROUND_LAYER } from './ground/layer.js';
 import { SolidGround } from './ground/solid-ground.js';
-import { exposeTargets } from './projectiles.js';
 import { Joints } from './joints.js';
+import { exposeTargets } from './projectiles.js';
 import { isQueryShape, Probe } from './query-shape.js';
 import { type RayFilter, raycastColliders } from './raycast.js';
 import { castAtColliders, overlapColliders } from './shape-queries.js';
@@ -112,7 +118,9 @@ export class Simulation implements PhysicsWorld {
     const filter = this.#filterOf('castShape()', options, () => this.#bodies.backlog.along(ray, probe.reach));
     const hit = castAtColliders(this.#spaces.all, probe, ray, filter);
     if (!(filter.layers & GROUND_LAYER)) return hit;
-    return probe.castAtGround(this.#world.resource(Ground), { ...ray, maxDistance: hit?.distance ?? ray.maxDistance }) ?? hit;
+    return (
+      probe.castAtGround(this.#world.resource(Ground), { ...ray, maxDistance: hit?.distance ?? ray.maxDistance }) ?? hit
+    );
   }
 
   overlap(shape: QueryShape, position: Vec3, options: PhysicsRayOptions = {}): EntityHandle[] {
@@ -120,7 +128,9 @@ export class Simulation implements PhysicsWorld {
     checkVector("An overlap's position", position);
     const probe = new Probe(shape);
     const [x, y, z] = position;
-    const filter = this.#filterOf('overlap()', options, () => this.#bodies.backlog.over({ x, y, z, half: probe.reach }));
+    const filter = this.#filterOf('overlap()', options, () =>
+      this.#bodies.backlog.over({ x, y, z, half: probe.reach }),
+    );
     return overlapColliders(this.#spaces.all, probe, position, filter);
   }
 
@@ -131,7 +141,13 @@ export class Simulation implements PhysicsWorld {
     this.#catchUp();
     if (dynamic) this.#bodies.make(unmade());
     const ignoredEntity = ignore != null && this.#world.isAlive(ignore) ? this.#world.handle(ignore) : undefined;
-    return { layers, triggers, dynamic, ignoredEntity, ignoredBody: ignoredEntity && this.#bodies.all.get(ignoredEntity.entity) };
+    return {
+      layers,
+      triggers,
+      dynamic,
+      ignoredEntity,
+      ignoredBody: ignoredEntity && this.#bodies.all.get(ignoredEntity.entity),
+    };
   }
 
   applyImpulse(target: EntityRef, impulse: Vec3, point?: Vec3): void {

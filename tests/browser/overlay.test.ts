@@ -31,7 +31,10 @@ async function openGame() {
 
 test('the loading screen fills and says what failed, and labels are text, in place, and hidden by the ground', async () => {
   const { page, problems } = await openGame();
-  await inPage(page, "window.loading = screenOf({ title: '<b>Valley</b>' }); loading.track(new Promise((done) => { window.finish = done; }));");
+  await inPage(
+    page,
+    "window.loading = screenOf({ title: '<b>Valley</b>' }); loading.track(new Promise((done) => { window.finish = done; }));",
+  );
   expect(await page.getByRole('status').textContent()).toBe('<b>Valley</b>');
   await inPage(page, 'await loading.track(app.settle());');
   await page.waitForFunction("document.querySelector('progress').value >= 0.5");
@@ -71,7 +74,9 @@ test('prompts name the device that was last used', async () => {
   await devTools.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x: 300, y: 50 }] });
   await devTools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
   expect(await page.evaluate('prompts()')).toEqual(['Stick', 'Hop', '', 'Drag']);
-  await page.evaluate("void (navigator.getGamepads = () => [{ connected: true, mapping: 'standard', buttons: [{ value: 1 }], axes: [] }])");
+  await page.evaluate(
+    "void (navigator.getGamepads = () => [{ connected: true, mapping: 'standard', buttons: [{ value: 1 }], axes: [] }])",
+  );
   expect(await page.evaluate('prompts()')).toEqual(['Left stick', 'A', 'Right trigger', 'Right stick']);
   await page.keyboard.press('KeyW');
   expect(await page.evaluate('prompts()')).toEqual(KEYS);

@@ -7,7 +7,10 @@ const apart = (a, b) => Math.hypot(...a.map((part, axis) => part - b[axis]));
 
 test.each([0, 50_000])('a pendulum keeps its length and its period, through a save, at x = %i', async (x) => {
   const { world, ball, run, place } = await stage();
-  const [start, pivot] = [[x + 0.2, 8, 0], [x, 10, 0]];
+  const [start, pivot] = [
+    [x + 0.2, 8, 0],
+    [x, 10, 0],
+  ];
   const first = ball(start, {}, { radius: 0.05 });
   for (const part of [Saved(), Joint({ type: 'ball', anchor: [-0.2, 2, 0] })]) world.add(first, part);
   const quarter = (Math.PI / 2) * Math.sqrt(apart(start, pivot) / GRAVITY);
@@ -23,7 +26,8 @@ test.each([0, 50_000])('a pendulum keeps its length and its period, through a sa
 
 test('a motor turns a hinge, and moves a slider, up to their limits', async () => {
   const { world, run, place } = await stage();
-  const driven = (position, values) => world.spawn(Transform({ position }), RigidBody(), Collider(), Joint({ motorForce: 500, ...values }));
+  const driven = (position, values) =>
+    world.spawn(Transform({ position }), RigidBody(), Collider(), Joint({ motorForce: 500, ...values }));
   const door = driven([0, 5, 0], { type: 'hinge', anchor: [-1, 0, 0], motorSpeed: 45, limits: [0, 90] });
   const lift = driven([9, 5, 0], { type: 'slider', motorSpeed: 1, limits: [0, 2] });
   run(1);
@@ -61,7 +65,10 @@ test('a joint on something that physics does not move is refused', async () => {
 
 test('a cast shape stops at a collider and at sloping ground, and an overlap finds what it touches', async () => {
   const { world, simulation, ball, run } = await stage({ field: fieldOf((x) => 0.3 * x), gravity: [0, 0, 0] });
-  const wall = world.spawn(Transform({ position: [30, 40, 30], rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] }), Collider({ size: [4, 4, 2] }));
+  const wall = world.spawn(
+    Transform({ position: [30, 40, 30], rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] }),
+    Collider({ size: [4, 4, 2] }),
+  );
   const drifting = ball([20, 40, 31]);
   // Before a step and after one, which Rapier answers in different ways.
   for (const seconds of [0, 0.1]) {
@@ -80,7 +87,10 @@ test('a cast shape stops at a collider and at sloping ground, and an overlap fin
     expect([3, 4, 6].map((radius) => overlapping({ radius }))).toEqual([[], [drifting], [wall, drifting]]);
   }
   const down = { origin: [10, 20, 10], direction: [0, -1, 0] };
-  expect(simulation.castShape({ radius: 1 }, down)).toMatchObject({ entity: null, distance: expect.closeTo(17 - Math.hypot(1, 0.3), 3) });
+  expect(simulation.castShape({ radius: 1 }, down)).toMatchObject({
+    entity: null,
+    distance: expect.closeTo(17 - Math.hypot(1, 0.3), 3),
+  });
   expect(simulation.castShape({ shape: 'box', size: [2, 1, 2] }, down).distance).toBeCloseTo(16.2, 3);
   expect(() => simulation.overlap({ radus: 1 }, [0, 0, 0])).toThrow(/radus/);
 });
