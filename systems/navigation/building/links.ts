@@ -4,6 +4,7 @@ import { worldMatrixOf } from '../../../components/pose.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { World } from '../../../engine/ecs/world.js';
 import type { Vec3 } from '../../../engine/math/types.js';
+import { roundedRadius } from '../routing/reach.js';
 import type { Link } from '../surface/link.js';
 import { DueEntities } from './due-entities.js';
 
@@ -31,11 +32,13 @@ export class OpenLinks {
   }
 
   #linkOf(id: Entity): Link | undefined {
-    const { enabled, twoWay, maxRadius, ...own } = this.#world.get(id, NavLink);
+    const { enabled, twoWay, ...own } = this.#world.get(id, NavLink);
     if (!enabled) return undefined;
     const matrix = worldMatrixOf(this.#world, id);
     const [from, to] = [own.from, own.to].map((end) => vec3.transformMat4([0, 0, 0], end, matrix) as Vec3);
     const cost = Math.sqrt(vec3.squaredDistance(from, to)) + Math.max(0, own.cost);
+    // As agents' radii are, so that one of just this radius passes.
+    const maxRadius = roundedRadius(own.maxRadius);
     return Number.isFinite(cost) ? { id, from, to, twoWay, cost, maxRadius } : undefined;
   }
 }

@@ -74,7 +74,10 @@ export class Planner implements RequestClient {
       for (const trip of this.trips) if ((trip?.route || trip?.isAsking) && !trip.isOnDeck) this.replan(trip);
     }
     for (const trip of this.decks.update()) this.replan(trip);
-    this.#targets.forEachChanged(this.agents(), (entity) => this.#followOrders(this.trips[entity] as Trip));
+    this.#targets.forEachChanged(this.agents(), (entity) => {
+      this.#followOrders(this.trips[entity] as Trip);
+      this.saved.resumeWait(this.trips[entity] as Trip);
+    });
     if (surface) this.#waiting.update(surface, tick);
     this.requests.update(surface, tick);
   }

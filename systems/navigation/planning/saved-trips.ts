@@ -18,10 +18,11 @@ export interface Crossing {
 }
 
 type SavedCrossing = readonly [agent: EntityHandle, crossing: Crossing];
+type SavedWait = readonly [agent: EntityHandle, waitedTicks: number];
 
 /**
- * Carries ended trips through a save, so that an agent that has arrived or failed does not do so again, and crossings, so
- * that one on a ladder does not fall off.
+ * Carries ended trips through a save, so that an agent that has arrived or failed does not do so again, crossings, so
+ * that one on a ladder does not fall off, and waits, so that one before a blocked way does not give up at once.
  */
 export class SavedTrips implements SavedState<EndedTrip[]> {
   readonly #world: World;
@@ -29,8 +30,8 @@ export class SavedTrips implements SavedState<EndedTrip[]> {
   /** Those of a load that the planner has not met yet. */
   readonly #loaded = new Map<Entity, EndedTrip>();
   readonly #replaced = new WeakSet<EntityHandle>();
-
   readonly #loadedCrossings = new Map<Entity, SavedCrossing>();
+  readonly #loadedWaits = new Map<Entity, SavedWait>();
 
   constructor(world: World, trips: readonly (Trip | undefined)[], crossings: ReadonlyMap<Trip, Crossing>) {
     this.#world = world;
@@ -48,6 +49,20 @@ export class SavedTrips implements SavedState<EndedTrip[]> {
       load: (saved = []) => {
         this.#loadedCrossings.clear();
         for (const one of saved) if (one[0]) this.#loadedCrossings.set(one[0].entity, one);
+      },
+    });
+    world.resource(SavedStates).add<SavedWait[]>('waits', {
+      save: (scope) => {
+        const current = trips.flatMap((trip): SavedWait[] => {
+          const waits = trip && (trip.blocked || (trip.hadWay && (trip.isAsking || trip.route?.cut)));
+          return waits ? [[world.handle(trip.entity), trip.waitedTicks]] : [];
+        });
+        const held = [...current, ...this.#loadedWaits.values()].filter(([agent]) => scope.holds(agent));
+        return held.length > 0 ? held : undefined;
+      },
+      load: (saved = []) => {
+        this.#loadedWaits.clear();
+        for (const one of saved) if (one[0]) this.#loadedWaits.set(one[0].entity, one);
       },
     });
   }
@@ -80,6 +95,14 @@ export class SavedTrips implements SavedState<EndedTrip[]> {
     const [agent, crossing] = this.#loadedCrossings.get(entity) ?? [];
     this.#loadedCrossings.delete(entity);
     return agent?.alive && crossing ? { ...crossing, link: crossing.link ?? { entity: 0, alive: false } } : undefined;
+  }
+
+  /** For a trip that has just begun: it goes on with the wait that its agent was saved in, if any. */
+  resumeWait(trip: Trip): void {
+    const wait = this.#loadedWaits.get(trip.entity);
+    if (!wait) return;
+    this.#loadedWaits.delete(trip.entity);
+    if (wait[0].alive) [trip.hadWay, trip.waitedTicks] = [true, wait[1]];
   }
 
   isCrossing(entity: Entity): boolean {

@@ -90,7 +90,11 @@ export class Reach {
 
 /** The radius that routes are searched with. */
 export function searchRadius(surface: Surface, radius: number): number {
-  return surface.isPlain ? radius : Math.ceil(radius * RADII_PER_METRE - 1e-6) / RADII_PER_METRE;
+  return surface.isPlain ? radius : roundedRadius(radius);
+}
+
+export function roundedRadius(radius: number): number {
+  return Math.ceil(radius * RADII_PER_METRE - 1e-6) / RADII_PER_METRE;
 }
 
 /** One for each of the radii from `searchRadius` that were asked for last. */

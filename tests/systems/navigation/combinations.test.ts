@@ -1,6 +1,7 @@
-import { Ground, NavAgent, NavLink, NavLinkEntered, NavObstacle, NavPosts, Transform } from 'scarp';
+import { Ground, NavAgent, NavLink, NavLinkEntered, NavObstacle, NavPosts, Saved, Transform } from 'scarp';
+import { loadWorld, saveWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
-import { distance, formation, room, stage } from './agents.js';
+import { distance, formation, room, stage, TICKS_A_SECOND } from './agents.js';
 import { builder, terrain } from './level.js';
 
 async function scene(field = terrain(65)) {
@@ -81,11 +82,36 @@ test("an agent goes on though an obstacle has landed on its link's far end", asy
 test('a post on a route does not make an edit beside it count as a cut', async () => {
   const { world, spawn, steps, finish, solved, statusOf } = await scene();
   const post = { position: [50, 0, 50], radius: 0.4 };
-  const within = ({ minX, minZ }) => (minX === 32 && minZ === 32 ? [post] : []);
+  const within = ({ minX, minZ, maxX, maxZ }) => (Math.max(minX, minZ) < 50 && Math.min(maxX, maxZ) > 50 ? [post] : []);
   world.setResource(NavPosts, { within });
   const agent = spawn([5, 5], [60, 60], { speed: 8 });
   steps(5);
   world.spawn(Transform({ position: [40, 0, 15] }), NavObstacle());
   finish();
   expect([statusOf(agent), solved()]).toEqual(['arrived', 1]);
+});
+
+test('a link passes an agent of just its greatest radius', async () => {
+  const { spawn, finish, events } = await linkedRooms({ maxRadius: 0.42 });
+  const agent = spawn([24, 18], [36, 18], { radius: 0.42 });
+  finish();
+  expect(events).toEqual([[agent, 'arrived']]);
+});
+
+test.each([
+  [true, 'arrived'],
+  [false, 'failed'],
+])('an agent that is saved before a covered goal waits out the rest (cleared: %s)', async (clears, status) => {
+  const { world, spawn, steps, finish, statusOf } = await scene();
+  world.add(spawn([25, 20], [30, 20], { patience: 4 }), Saved());
+  steps(5);
+  const cover = world.spawn(Transform({ position: [30, 0, 20] }), NavObstacle({ size: [4, 4] }));
+  steps(180);
+  loadWorld(world, saveWorld(world));
+  const [agent] = world.query(NavAgent);
+  let waited = 0;
+  finish(() => {
+    if (statusOf(agent) === 'waiting' && ++waited === 30 && clears) world.despawn(cover);
+  });
+  expect([statusOf(agent), waited >= 30, waited < 2 * TICKS_A_SECOND]).toEqual([status, true, true]);
 });
