@@ -5,7 +5,9 @@ import type { Way } from '../planning/route.js';
 import { REQUEST } from '../planning/route-batch.js';
 import type { Trip } from '../planning/trip.js';
 import { NO_LINK } from '../surface/link.js';
+import { riseBetween } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
+import { OTHER_FLOOR_METRES } from '../surface/walker.js';
 import { type FieldJob, FieldJobs } from './field-jobs.js';
 import { FEWEST_AGENTS, isDueAgain, isWorthwhile } from './field-policy.js';
 import { FieldReader } from './field-reader.js';
@@ -111,7 +113,8 @@ export class Fields {
     this.#app.profiler.count('flowFieldsMade');
     field.waiting = field.waiting.concat(field.beyond);
     field.beyond = [];
-    if (after && (!before || isSameEnd(before, after))) {
+    if (before && after && reaches(after) && isOtherFloor(this.#surface, before, after)) this.#drop(field);
+    else if (after && (!before || isSameEnd(before, after))) {
       [field.data, field.blockedTick, field.used] = [after, undefined, true];
       field.cells = [...after.sheets.values()].reduce((cells, { costs }) => cells + costs.length, 0);
     } else if (before && !before.partial) field.blockedTick ??= this.#tick;
@@ -170,6 +173,10 @@ export class Fields {
 
 function reaches({ partial, shortfall }: FieldData): boolean {
   return !partial && shortfall === 0;
+}
+
+function isOtherFloor(surface: Surface, one: FieldData, other: FieldData): boolean {
+  return Math.abs(riseBetween(surface, one.end, other.end)) > OTHER_FLOOR_METRES;
 }
 
 function isSameEnd(one: FieldData, other: FieldData): boolean {

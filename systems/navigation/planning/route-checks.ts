@@ -1,8 +1,9 @@
 // What edits to the surface mean for a route that is being walked.
 import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { NO_LINK } from '../surface/link.js';
+import { levelOf, riseBetween } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
-import { Walker } from '../surface/walker.js';
+import { OTHER_FLOOR_METRES, Walker } from '../surface/walker.js';
 import { type Route, SIGHT_SHARE } from './route.js';
 
 /** Past this many edits it is quicker to test every leg than to look for the legs that are near one. */
@@ -68,6 +69,15 @@ export function isCut({ surface, changes, route, here, radius }: Check): boolean
     if (corner > route.next || !canWalk(surface, here, to, size)) return true;
   }
   return false;
+}
+
+/** Whether the edits have the target pick another floor than the route ends on, as when its tile has only now been built. */
+export function missesFloor({ surface, changes, route, radius }: Check, target: Vec3): boolean {
+  const [x, , z] = target;
+  if (surface.tiles.size === 0 || route.partial || !changes.some((change) => distanceTo(change, x, z) === 0))
+    return false;
+  const end: Vec3 = [route.x(route.last), route.endHeight, route.z(route.last)];
+  return Math.abs(riseBetween(surface, end, [x, levelOf(surface, target, radius), z])) > OTHER_FLOOR_METRES;
 }
 
 /** Whether a way through one of the edits could be shorter than what is left of the route. */

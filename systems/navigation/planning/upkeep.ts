@@ -7,7 +7,7 @@ import type { Surface } from '../surface/surface.js';
 import { goalKeyOf } from './goals.js';
 import type { Requests } from './requests.js';
 import type { Route } from './route.js';
-import { canWalk, isCut, mayBeOutdated } from './route-checks.js';
+import { canWalk, isCut, mayBeOutdated, missesFloor } from './route-checks.js';
 import type { Trip } from './trip.js';
 
 /** After an edit, routes are checked over this many ticks, or when next steered. The walls hold agents back meanwhile. */
@@ -69,6 +69,9 @@ export class Upkeep {
     route.cut = isCut(check);
     route.outdated ||= !route.cut && !route.field && mayBeOutdated(check);
     route.version = this.#version;
+    if (trip.shortfall > 0 || !missesFloor(check, [trip.targetX, trip.targetY, trip.targetZ])) return;
+    trip.hadWay = false;
+    this.#requests.ask(trip);
   }
 
   /** Leads the route on to a target that has moved a little, if the way there is clear. */

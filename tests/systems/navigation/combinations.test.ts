@@ -115,3 +115,14 @@ test.each([
   });
   expect([statusOf(agent), waited >= 30, waited < 2 * TICKS_A_SECOND]).toEqual([status, true, true]);
 });
+
+test.each([1, 100])('%d agents that have set out make for a floor that comes to be at their target', async (count) => {
+  const { app, box, ramp, send, steps, queries } = await scene();
+  const agents = formation(count, 10, [3, 12]).map(([x, z]) => send([x, 0, z], [54, 3, 20], { speed: 1 }));
+  steps(10);
+  expect(app.profiler.counters.get('flowFields')).toBe(count === 1 ? 0 : 1);
+  box([54, 2.9, 20], [10, 0.2, 10]);
+  ramp([39, 0, 24], 10, 3, 2);
+  steps(60);
+  expect(agents.map((agent) => queries.pathOf(agent).at(-1)[1])).toEqual(agents.map(() => expect.closeTo(3)));
+});
