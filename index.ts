@@ -43,8 +43,9 @@ export type {
   LayerModule,
   ObstructionBuild,
 } from './assets/world/layers/layer.js';
-export type { Playback } from './components/animation.js';
-export { ClipFinished } from './components/animation.js';
+export type { AnimationState, StateTransition } from './components/characters.js';
+export type { AnimationLayer, BlendPoint, BlendSpace, Playback } from './components/animation.js';
+export { ClipEventReached, ClipFinished } from './components/animation.js';
 export { type Sound, SoundEnded, type SoundSamples } from './components/audio.js';
 export { BiomeChanged, type BiomeState, Biomes } from './components/biome.js';
 export * from './components/built-in.js';

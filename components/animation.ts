@@ -4,6 +4,7 @@ import { defineComponent } from '../engine/ecs/component.js';
 import { field } from '../engine/ecs/field.js';
 import type { EntityHandle } from '../engine/ecs/handle.js';
 import { defineEvent } from '../engine/ecs/keys.js';
+import type { Vec2 } from '../engine/math/types.js';
 import { ModelRoot } from './model.js';
 
 /** A clip as it plays, and its part in a blend. */
@@ -16,6 +17,31 @@ export interface Playback {
   share: number;
 }
 
+/** A clip that plays over the main one, as `playLayer` keeps it. Its `share` goes towards its `weight` over `fade` seconds. */
+export interface AnimationLayer extends Playback {
+  readonly name: string;
+  readonly mask: readonly string[];
+  readonly additive: boolean;
+  readonly fade: number;
+  weight: number;
+}
+
+/** A clip, and where in a blend space it plays alone. */
+export interface BlendPoint {
+  /** Null is the rest pose. */
+  readonly clip: string | null;
+  readonly at: number | Vec2;
+  /** The share of its cycle that it starts at, so that its feet are in step with the others'. Default: 0. */
+  readonly phase?: number;
+}
+
+/** Clips that are mixed by how near each is to a point, on a line or in a plane. They go through their cycles together. */
+export type BlendSpace = readonly BlendPoint[];
+
+const isBlendPoint = is.object<BlendPoint>(
+  { clip: is.anyOf(is.string, is.null), at: is.anyOf(is.number(), is.vector(2)), phase: is.number({ min: 0, max: 1 }) },
+  { required: ['clip', 'at'] },
+);
 const isClip = is.where('a clip, as from createClip()', (clip) => (clip as Clip | null)?.duration !== undefined);
 
 /** Plays a clip on the model that it is the root of. It needs the `animation()` plugin. */
@@ -33,6 +59,14 @@ export const Animator = defineComponent(
     finished: field.boolean(false),
     /** Clips besides the model's own, such as those of another file whose nodes have the same names. */
     clips: field.object<readonly Clip[]>([], is.list(isClip)),
+    /** Each plays by its name as a clip does, with its phase for `time`. */
+    blendSpaces: field.object<Readonly<Record<string, BlendSpace>>>({}, is.record(is.list(isBlendPoint, { min: 1 }))),
+    /** The point in them. Those on a line take only its first number. */
+    blendAt: field.vec2([0, 0]),
+    /** The name of a node whose level travel moves the entity, in place of the node. */
+    rootMotion: field.nullable(field.text()),
+    /** Kept by `playLayer` and the engine. */
+    layers: field.object<readonly AnimationLayer[]>([], is.list(is.record(is.anything))),
     /** Whether it is posed in every frame even when small or unseen, as for a game that draws a view of its own. */
     alwaysPosed: field.boolean(false),
     /** Whether `playClip` has been called. Until then there is nothing to fade from, unless `clip` is set. */
@@ -53,3 +87,6 @@ export const MorphWeights = defineComponent('MorphWeights', {
 
 /** A clip that does not loop has reached its end. */
 export const ClipFinished = defineEvent<{ readonly entity: EntityHandle; readonly clip: string }>('ClipFinished');
+
+/** A model has played past one of its clip's `events`. */
+export const ClipEventReached = defineEvent<{ readonly entity: EntityHandle; readonly name: string }>('ClipEventReached');

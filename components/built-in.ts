@@ -5,6 +5,7 @@ export { AudioListener, AudioSource, ReverbZone } from './audio.js';
 export { Biome, Clearing, GrassBender, GroundMark } from './biome.js';
 export { Camera } from './camera.js';
 export { FirstPersonCamera, FlyCamera, FollowCamera, OrbitCamera, TopDownCamera } from './camera-rigs.js';
+export { FootPlanting, Locomotion, LookAt, StateMachine } from './characters.js';
 export { CliffPatch } from './cliff-patch.js';
 export { Decal } from './decal.js';
 export { FogVolume } from './fog.js';

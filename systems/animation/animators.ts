@@ -1,4 +1,4 @@
-import { Animator, ClipFinished, type Playback } from '../../components/animation.js';
+import { Animator, ClipEventReached, ClipFinished, type Playback } from '../../components/animation.js';
 import { ModelRoot } from '../../components/model.js';
 import { Transform } from '../../components/transform.js';
 import { withRoom } from '../../engine/arrays.js';
@@ -10,7 +10,10 @@ import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
 import { Player } from './player.js';
 import { Poser } from './poser.js';
-import type { BoundClip } from './rig.js';
+import { BoundBlend, type Motion, stretchesOf } from './blend-space.js';
+import { eventsIn } from './clip-events.js';
+import { fadeLayer } from './layers.js';
+import { RootMotion } from './root-motion.js';
 
 export const CurrentAnimators = defineResource<Animators>('animators', { providedBy: 'the animation() plugin' });
 
@@ -29,6 +32,8 @@ export class Animators {
   #owners = new Uint32Array(0);
   #seconds = 0;
   #frame = 0;
+  /** The events that the model in hand has passed. */
+  readonly #passed: string[] = [];
 
   constructor(world: World) {
     this.#world = world;
@@ -55,17 +60,20 @@ export class Animators {
   }
 
   update(seconds: number): void {
-    const { clip, fadingOut } = this.#store;
+    const { clip, fadingOut, layers } = this.#store;
     const entities = this.#world.query(Animator);
     while (this.players.length < clip.length) this.players.push(undefined);
     this.#seconds = seconds;
     this.#frame++;
     for (let i = 0; i < entities.length; i++) {
       const entity = entities[i];
-      if (clip[entity] === null && fadingOut[entity].length === 0) continue;
+      if (clip[entity] === null && fadingOut[entity].length + layers[entity].length === 0) continue;
       const player = this.#playerOf(entity);
       const finishes = this.#play(player);
       if (finishes || this.#isDue(player, i)) this.poser.pose(player);
+      if (this.#passed.length > 0) {
+        for (const name of this.#passed.splice(0)) this.#world.emit(ClipEventReached, { entity: this.#world.handle(entity), name });
+      }
       if (finishes)
         this.#world.emit(ClipFinished, { entity: this.#world.handle(entity), clip: clip[entity] as string });
     }
@@ -111,15 +119,17 @@ export class Animators {
     const { clip: names, time, speed, loop, finished } = this.#store;
     const { root, playing } = player;
     const name = names[root];
-    const switched = name !== playing.clip;
-    if (switched) player.clip = player.rig.clip(name);
+    const switched = this.#followSettings(player) || name !== playing.clip;
+    if (switched) player.clip = player.motionOf(name);
     const jumped = switched || time[root] !== playing.time;
     playing.clip = name;
     playing.time = time[root];
     playing.speed = speed[root];
     playing.loop = loop[root] === 1;
-    this.#advance(playing, player.clip);
     this.#crossFade(player);
+    this.#advance(player, playing, player.clip, playing.share, true);
+    if (player.layers.length + this.#store.layers[root].length > 0) this.#playLayers(player);
+    player.rootMotion?.apply(this.#world, root, this.#seconds);
     time[root] = playing.time;
     // When time stands still, as for a capture, a pose that is seen is exact.
     player.lag += jumped || this.#seconds === 0 ? Infinity : this.#seconds * Math.max(1, Math.abs(playing.speed));
@@ -129,11 +139,43 @@ export class Animators {
     return finished[root] > before;
   }
 
-  #advance(playback: Playback, { duration }: BoundClip): void {
-    const time = playback.time + playback.speed * this.#seconds;
+  /** Returns whether its blend spaces have been replaced. */
+  #followSettings(player: Player): boolean {
+    const { blendSpaces, blendAt, rootMotion } = this.#store;
+    const { root, model, rig } = player;
+    const node = rootMotion[root];
+    if (node !== (player.rootMotion?.name ?? null)) player.rootMotion = node === null ? undefined : new RootMotion(model, rig, node);
+    const isReplaced = player.blendSpaces !== blendSpaces[root];
+    if (isReplaced) player.setBlendSpaces(blendSpaces[root]);
+    if (player.blends.size > 0) for (const blend of player.blends.values()) blend.weigh(blendAt[2 * root], blendAt[2 * root + 1]);
+    return isReplaced;
+  }
+
+  /** `share` is its part in the root motion. */
+  #advance({ rootMotion }: Player, playback: Playback, motion: Motion, share: number, isHeard: boolean): void {
+    const { duration } = motion;
+    const isBlend = motion instanceof BoundBlend;
     const wraps = playback.loop && duration > 0;
+    const from = wraps ? playback.time : Math.min(playback.time, duration);
+    const time = playback.time + (playback.speed * this.#seconds) / (isBlend ? motion.seconds : 1);
     const wrapped = wraps ? time - duration * Math.floor(time / duration) : time;
     playback.time = Math.min(Math.max(wrapped, 0), duration);
+    if (!(rootMotion || isBlend || motion.events)) return;
+    const stretches = stretchesOf(motion, from, wraps ? time : playback.time);
+    if (isHeard) this.#passed.push(...eventsIn(stretches[0], wraps));
+    if (share > 0) for (const stretch of stretches) rootMotion?.add(stretch, share, wraps);
+  }
+
+  #playLayers(player: Player): void {
+    const { layers } = this.#store;
+    const { root, rig } = player;
+    for (const layer of layers[root]) this.#advance(player, layer, rig.clip(layer.clip), 0, true);
+    const kept = layers[root].filter((layer) => fadeLayer(layer, rig.clip(layer.clip).duration, this.#seconds));
+    if (kept.length < layers[root].length) {
+      layers[root] = kept;
+      player.lag = Infinity;
+    }
+    player.layers = layers[root];
   }
 
   /** The clips that are on their way out go on playing meanwhile. */
@@ -143,7 +185,8 @@ export class Animators {
     if (fadingOut[root].length > 0) {
       weight[root] = fade[root] > 0 ? Math.min(1, weight[root] + this.#seconds / fade[root]) : 1;
       if (weight[root] === 1) fadingOut[root] = Animator.schema.fadingOut.initial;
-      for (const playback of fadingOut[root]) this.#advance(playback, player.rig.clip(playback.clip));
+      for (const playback of fadingOut[root])
+        this.#advance(player, playback, player.motionOf(playback.clip), playback.share * (1 - weight[root]), false);
     }
     player.fadingOut = fadingOut[root];
     player.playing.share = weight[root];

@@ -48,7 +48,7 @@ export function playClip(world: World, root: EntityRef, clip: string | null, opt
   }
   if (!before) world.add(root, Animator());
   // What a system adds arrives only when it returns, and then the clip is checked as it first plays.
-  if (world.has(root, Animator)) {
+  if (world.has(root, Animator) && !Object.hasOwn(before?.blendSpaces ?? {}, clip ?? '')) {
     rigOf(world.columns(ModelRoot).model[world.handle(root).entity], world.get(root, Animator).clips).clip(clip);
   }
   // An Animator that has only been lent clips shows nothing to fade from.

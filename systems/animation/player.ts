@@ -1,8 +1,10 @@
 import type { Clip } from '../../assets/formats/models/clip.js';
 import type { Model } from '../../assets/formats/models/model.js';
-import type { Playback } from '../../components/animation.js';
+import type { AnimationLayer, BlendSpace, Playback } from '../../components/animation.js';
 import type { Entity, EntityHandle } from '../../engine/ecs/handle.js';
-import { type BoundClip, type Rig, rigOf } from './rig.js';
+import { BoundBlend, type Motion } from './blend-space.js';
+import { type Rig, rigOf } from './rig.js';
+import type { RootMotion } from './root-motion.js';
 import type { Sighting } from './viewers.js';
 
 /** What is kept beside an `Animator`, so that its pose can be worked out later than its time is, or never. */
@@ -20,8 +22,13 @@ export class Player {
 
   /** What the nodes should show: the `Animator` as it was last moved on. `share` is the clip's weight. */
   readonly playing: Playback = { clip: null, time: 0, speed: 1, loop: true, share: 1 };
-  clip: BoundClip;
+  clip: Motion;
   fadingOut: readonly Playback[] = [];
+  layers: readonly AnimationLayer[] = [];
+  rootMotion: RootMotion | undefined;
+  /** What `blends` was made from. */
+  blendSpaces: Readonly<Record<string, BlendSpace>> | undefined;
+  blends = new Map<string | null, BoundBlend>();
 
   /** The seconds of play by which the nodes are behind that. After a jump, it is infinite. */
   lag = Infinity;
@@ -51,5 +58,14 @@ export class Player {
     this.clip = this.rig.clip(null);
     this.pose = this.rig.restPose.slice();
     this.written = new Float64Array(this.rig.settings.length > 0 ? this.pose.length : 0).fill(Number.NaN);
+  }
+
+  motionOf(name: string | null): Motion {
+    return this.blends.get(name) ?? this.rig.clip(name);
+  }
+
+  setBlendSpaces(spaces: Readonly<Record<string, BlendSpace>>): void {
+    this.blends = new Map(Object.entries(spaces).map(([name, space]) => [name, new BoundBlend(this.rig, space)]));
+    this.blendSpaces = spaces;
   }
 }

@@ -5,7 +5,9 @@ import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
 import type { Player } from './player.js';
 import type { Channel } from './rig.js';
-import { mixPoses, samplePose } from './sample.js';
+import { sampleMotion } from './blend-space.js';
+import { applyLayers } from './layers.js';
+import { mixPoses } from './sample.js';
 import { writeSettings } from './settings.js';
 
 type Numbers = Float64Array | number[];
@@ -53,7 +55,7 @@ export class Poser {
     const { rig, pose, playing, fadingOut } = player;
     player.lag = 0;
     player.wasPosed = true;
-    samplePose(rig, player.clip, playing, pose);
+    sampleMotion(rig, player.clip, playing, pose);
     if (this.#otherPose.length < pose.length) this.#otherPose = new Float64Array(pose.length);
     let mixed = playing.share;
     for (let index = 0; index < fadingOut.length; index++) {
@@ -61,9 +63,11 @@ export class Poser {
       const own = playback.share * (1 - playing.share);
       mixed += own;
       this.#mix.share = own / mixed;
-      samplePose(rig, rig.clip(playback.clip), playback, this.#otherPose);
+      sampleMotion(rig, player.motionOf(playback.clip), playback, this.#otherPose);
       mixPoses(rig, pose, this.#otherPose, this.#mix);
     }
+    player.rootMotion?.pin(pose);
+    if (player.layers.length > 0) applyLayers(player);
   }
 
   #write({ nodes, pose }: Player, { node, property, start, width }: Channel): void {

@@ -2,9 +2,12 @@ import { type Clip, type ClipTrack, type SettingTrack, widthOf } from '../../ass
 import { follows, type Model } from '../../assets/formats/models/model.js';
 import { type Setting, settingOf } from '../../assets/formats/models/settings.js';
 import { quoted } from '../../assets/formats/refusals.js';
+import { check } from '../../engine/check/check.js';
+import { is } from '../../engine/check/is.js';
 import { ScarpError } from '../../engine/errors.js';
 
 const MAX_LISTED_NAMES = 40;
+const EVENTS = is.list(is.object({ time: is.number({ min: 0 }), name: is.string }, { required: ['time', 'name'] }));
 
 /** A property of a node that some clip moves, and where its numbers lie in a pose. */
 export interface Channel {
@@ -22,7 +25,7 @@ export interface SettingChannel extends Pick<SettingTrack, 'owner' | 'node' | 'p
 
 export interface BoundTrack extends Omit<ClipTrack, 'node'>, Channel {}
 
-export interface BoundClip {
+export interface BoundClip extends Pick<Clip, 'events'> {
   readonly duration: number;
   /** Those of its nodes, and then those of its settings, which are sampled as weights are. */
   readonly tracks: readonly BoundTrack[];
@@ -81,12 +84,13 @@ export class Rig {
     };
     for (const clip of [...model.clips, ...extraClips]) {
       if (clip?.duration === undefined) throw new ScarpError('bad-usage', 'Make each clip with createClip().');
+      if (clip.events) check(`The events of clip ${quoted(clip.name)}`, clip.events, EVENTS);
       // A clip that was made for a model with more bones plays the rest.
       const tracks = clip.tracks.flatMap((track) => bind(clip, track));
       if (tracks.length === 0 && clip.tracks.length > 0) refuseNode(model, clip, clip.tracks[0]);
       for (const track of tracks) this.tracks.push(track);
       const own = model.clips.includes(clip) ? (clip.settings ?? []).map(bindSetting) : [];
-      this.#clips.set(clip.name, { duration: clip.duration, tracks: [...tracks, ...own] });
+      this.#clips.set(clip.name, { duration: clip.duration, events: clip.events, tracks: [...tracks, ...own] });
     }
     this.channels = [...channels.values()];
     this.settings = [...settings.values()];

@@ -27,7 +27,7 @@ export function samplePose(rig: Rig, { tracks }: BoundClip, playback: Playback, 
 
 /** Moves `pose` towards `other`, by the share given. */
 export function mixPoses(
-  { channels, settings }: Rig,
+  { channels, settings }: Pick<Rig, 'channels' | 'settings'>,
   pose: Float64Array,
   other: Float64Array,
   mix: { share: number },

@@ -38,6 +38,8 @@ export interface Clip {
   /** The time of its last key, in seconds. */
   readonly duration: number;
   readonly tracks: readonly ClipTrack[];
+  /** Moments, in seconds, at which it sends `ClipEventReached`. */
+  readonly events?: readonly { readonly time: number; readonly name: string }[];
   /** From glTF's `KHR_animation_pointer`. */
   readonly settings?: readonly SettingTrack[];
 }
