@@ -43,13 +43,13 @@ export type {
   LayerModule,
   ObstructionBuild,
 } from './assets/world/layers/layer.js';
-export type { AnimationState, StateTransition } from './components/characters.js';
 export type { AnimationLayer, BlendPoint, BlendSpace, Playback } from './components/animation.js';
 export { ClipEventReached, ClipFinished } from './components/animation.js';
 export { type Sound, SoundEnded, type SoundSamples } from './components/audio.js';
 export { BiomeChanged, type BiomeState, Biomes } from './components/biome.js';
 export * from './components/built-in.js';
 export { CameraCut, Viewport } from './components/camera.js';
+export type { AnimationState, StateTransition } from './components/characters.js';
 export {
   type ChunkLayer,
   type ChunkLayerSet,

@@ -89,4 +89,6 @@ export const MorphWeights = defineComponent('MorphWeights', {
 export const ClipFinished = defineEvent<{ readonly entity: EntityHandle; readonly clip: string }>('ClipFinished');
 
 /** A model has played past one of its clip's `events`. */
-export const ClipEventReached = defineEvent<{ readonly entity: EntityHandle; readonly name: string }>('ClipEventReached');
+export const ClipEventReached = defineEvent<{ readonly entity: EntityHandle; readonly name: string }>(
+  'ClipEventReached',
+);

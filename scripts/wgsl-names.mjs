@@ -17,7 +17,7 @@ function endOfBlock(text, from) {
 function shortenLocals(text) {
   const body = text.indexOf('{');
   const scopes = [...text.matchAll(/(?<=\b(?:let|var) )\w+|\w+(?=:)/g)]
-    .filter(({ index }) => index < body || text[index - 1] === ' ')
+    .filter(({ index }) => index < body || (text[index - 1] === ' ' && !text.endsWith('case ', index)))
     .map(({ 0: name, index }) => {
       if (index < body) return { name, index, from: body, to: text.length };
       const isCounter = text.slice(0, index).endsWith('for(var ');

@@ -8,11 +8,11 @@ import { defineResource } from '../../engine/ecs/keys.js';
 import { Still } from '../../engine/ecs/still.js';
 import type { World } from '../../engine/ecs/world.js';
 import { ScarpError } from '../../engine/errors.js';
-import { Player } from './player.js';
-import { Poser } from './poser.js';
 import { BoundBlend, type Motion, stretchesOf } from './blend-space.js';
 import { eventsIn } from './clip-events.js';
 import { fadeLayer } from './layers.js';
+import { Player } from './player.js';
+import { Poser } from './poser.js';
 import { RootMotion } from './root-motion.js';
 
 export const CurrentAnimators = defineResource<Animators>('animators', { providedBy: 'the animation() plugin' });
@@ -72,7 +72,8 @@ export class Animators {
       const finishes = this.#play(player);
       if (finishes || this.#isDue(player, i)) this.poser.pose(player);
       if (this.#passed.length > 0) {
-        for (const name of this.#passed.splice(0)) this.#world.emit(ClipEventReached, { entity: this.#world.handle(entity), name });
+        for (const name of this.#passed.splice(0))
+          this.#world.emit(ClipEventReached, { entity: this.#world.handle(entity), name });
       }
       if (finishes)
         this.#world.emit(ClipFinished, { entity: this.#world.handle(entity), clip: clip[entity] as string });
@@ -144,10 +145,12 @@ export class Animators {
     const { blendSpaces, blendAt, rootMotion } = this.#store;
     const { root, model, rig } = player;
     const node = rootMotion[root];
-    if (node !== (player.rootMotion?.name ?? null)) player.rootMotion = node === null ? undefined : new RootMotion(model, rig, node);
+    if (node !== (player.rootMotion?.name ?? null))
+      player.rootMotion = node === null ? undefined : new RootMotion(model, rig, node);
     const isReplaced = player.blendSpaces !== blendSpaces[root];
     if (isReplaced) player.setBlendSpaces(blendSpaces[root]);
-    if (player.blends.size > 0) for (const blend of player.blends.values()) blend.weigh(blendAt[2 * root], blendAt[2 * root + 1]);
+    if (player.blends.size > 0)
+      for (const blend of player.blends.values()) blend.weigh(blendAt[2 * root], blendAt[2 * root + 1]);
     return isReplaced;
   }
 

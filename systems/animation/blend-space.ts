@@ -83,6 +83,11 @@ export function stretchesOf(motion: Motion, from: number, to: number): Stretch[]
   if (!(motion instanceof BoundBlend)) return [{ clip: motion, from, to, weight: 1 }];
   return motion.points
     .filter(({ weight }) => weight > 0)
-    .map(({ clip, phase, weight }) => ({ clip, weight, from: (from + phase) * clip.duration, to: (to + phase) * clip.duration }))
+    .map(({ clip, phase, weight }) => ({
+      clip,
+      weight,
+      from: (from + phase) * clip.duration,
+      to: (to + phase) * clip.duration,
+    }))
     .sort((a, b) => b.weight - a.weight);
 }

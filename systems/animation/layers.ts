@@ -20,7 +20,8 @@ export function channelsOf({ model, rig }: Pick<Player, 'model' | 'rig'>, layer:
     const tops = layer.mask.map((name) => nodeNamed(model, name));
     const { tracks } = rig.clip(layer.clip);
     channels = rig.channels.filter(
-      ({ node, start }) => tracks.some((track) => track.start === start) && (tops.length === 0 || isBelow(model, node, tops)),
+      ({ node, start }) =>
+        tracks.some((track) => track.start === start) && (tops.length === 0 || isBelow(model, node, tops)),
     );
     masks.set(layer, channels);
   }
@@ -41,7 +42,8 @@ function add(channels: readonly Channel[], pose: Float64Array, share: number): v
 
 export function applyLayers(player: Player): void {
   const { rig, pose } = player;
-  if (sampled.length < pose.length) [sampled, reference] = [new Float64Array(pose.length), new Float64Array(pose.length)];
+  if (sampled.length < pose.length)
+    [sampled, reference] = [new Float64Array(pose.length), new Float64Array(pose.length)];
   for (const layer of player.layers) {
     const [clip, channels] = [rig.clip(layer.clip), channelsOf(player, layer)];
     samplePose(rig, clip, layer, sampled);

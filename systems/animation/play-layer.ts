@@ -20,13 +20,27 @@ export interface LayerOptions extends PlayOptions {
 }
 
 const { fade, loop, speed, time, weight } = Animator.schema;
-const OPTIONS = is.object<LayerOptions>({ fade, loop, speed, time, weight, mask: is.list(is.string), additive: is.boolean });
+const OPTIONS = is.object<LayerOptions>({
+  fade,
+  loop,
+  speed,
+  time,
+  weight,
+  mask: is.list(is.string),
+  additive: is.boolean,
+});
 
 /**
  * Plays a clip over a model's main one, in the layer of that name, or with null fades the layer out. One that does not loop fades out by
  * itself. A clip that is playing there goes on, and takes the options. Later layers lie on top.
  */
-export function playLayer(world: World, root: EntityRef, name: string, clip: string | null, options: LayerOptions = {}): void {
+export function playLayer(
+  world: World,
+  root: EntityRef,
+  name: string,
+  clip: string | null,
+  options: LayerOptions = {},
+): void {
   check('playLayer()', options, OPTIONS);
   check('playLayer(): name', name, is.string);
   world.resource(CurrentAnimators);
@@ -38,7 +52,9 @@ export function playLayer(world: World, root: EntityRef, name: string, clip: str
   const layer = { name, clip, mask, additive, weight, fade, loop, speed, time: start, share: going?.share ?? 0 };
   const model = world.has(root, ModelRoot) && world.columns(ModelRoot).model[world.handle(root).entity];
   if (model) channelsOf({ model, rig: rigOf(model, before?.clips ?? []) }, layer);
-  const layers = known.filter((one) => one !== going).map((one) => (one.name === name ? { ...one, weight: 0, fade } : one));
+  const layers = known
+    .filter((one) => one !== going)
+    .map((one) => (one.name === name ? { ...one, weight: 0, fade } : one));
   const place = going ? known.indexOf(going) : layers.findLastIndex((one) => one.name === name) + 1 || layers.length;
   if (clip !== null) layers.splice(place, 0, layer);
   if (!before) world.add(root, Animator());

@@ -1,7 +1,7 @@
+import { FootPlanting, LookAt } from '../../components/characters.js';
 import { CreateDeformer } from '../../components/deformer.js';
 import type { Plugin } from '../../engine/app/app.js';
 import { Animators, CurrentAnimators } from './animators.js';
-import { FootPlanting, LookAt } from '../../components/characters.js';
 import { Bones } from './characters/bones.js';
 import { plantFeet } from './characters/foot-planting.js';
 import { chooseGaits } from './characters/locomotion.js';

@@ -3,10 +3,10 @@ import { Transform } from '../../components/transform.js';
 import type { Store } from '../../engine/ecs/component.js';
 import type { Entity } from '../../engine/ecs/handle.js';
 import type { World } from '../../engine/ecs/world.js';
-import type { Player } from './player.js';
-import type { Channel } from './rig.js';
 import { sampleMotion } from './blend-space.js';
 import { applyLayers } from './layers.js';
+import type { Player } from './player.js';
+import type { Channel } from './rig.js';
 import { mixPoses } from './sample.js';
 import { writeSettings } from './settings.js';
 

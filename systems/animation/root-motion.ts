@@ -27,11 +27,15 @@ export class RootMotion {
   constructor(model: Model, rig: Rig, name: string) {
     const node = nodeNamed(model, name);
     const channel = rig.channels.find((one) => one.node === node && one.property === 'position');
-    if (!channel) throw new ScarpError('bad-usage', `Animator.rootMotion names the node "${name}", whose position no clip moves.`);
+    if (!channel)
+      throw new ScarpError('bad-usage', `Animator.rootMotion names the node "${name}", whose position no clip moves.`);
     this.name = name;
     this.#rig = rig;
     this.#start = channel.start;
-    this.#toModel = mat3.fromMat4(new Float64Array(9), modelMatrixOf(model, rig, rig.restPose, model.nodes[node].parent));
+    this.#toModel = mat3.fromMat4(
+      new Float64Array(9),
+      modelMatrixOf(model, rig, rig.restPose, model.nodes[node].parent),
+    );
     this.#fromModel = mat3.invert(new Float64Array(9), this.#toModel) as mat3;
     this.#pose = rig.restPose.slice();
   }
@@ -73,11 +77,18 @@ export class RootMotion {
   #placeAt(clip: BoundClip, time: number, loops: boolean): vec3 {
     const tracks = clip.tracks.filter(({ start }) => start === this.#start);
     const sampled = (seconds: number): vec3 => {
-      samplePose(this.#rig, { ...clip, tracks }, { clip: null, time: seconds, speed: 0, loop: false, share: 1 }, this.#pose);
+      samplePose(
+        this.#rig,
+        { ...clip, tracks },
+        { clip: null, time: seconds, speed: 0, loop: false, share: 1 },
+        this.#pose,
+      );
       return [...this.#pose.subarray(this.#start, this.#start + 3)];
     };
     const laps = loops && clip.duration > 0 ? Math.floor(time / clip.duration) : 0;
     const place = sampled(time - laps * clip.duration);
-    return laps === 0 ? place : vec3.scaleAndAdd(place, place, vec3.subtract([0, 0, 0], sampled(clip.duration), sampled(0)), laps);
+    return laps === 0
+      ? place
+      : vec3.scaleAndAdd(place, place, vec3.subtract([0, 0, 0], sampled(clip.duration), sampled(0)), laps);
   }
 }

@@ -31,8 +31,14 @@ function modelMisfit(components: ComponentValues): string | undefined {
   }
   const animator = components.get(Animator) as Values<typeof Animator.schema> | undefined;
   if (!animator) return undefined;
-  const known = [null, ...[...model.clips, ...animator.clips].map(({ name }) => name), ...Object.keys(animator.blendSpaces)];
+  const known = [
+    null,
+    ...[...model.clips, ...animator.clips].map(({ name }) => name),
+    ...Object.keys(animator.blendSpaces),
+  ];
   const blended = Object.values(animator.blendSpaces).flat();
-  const lost = [animator, ...animator.fadingOut, ...animator.layers, ...blended].find(({ clip }) => !known.includes(clip));
+  const lost = [animator, ...animator.fadingOut, ...animator.layers, ...blended].find(
+    ({ clip }) => !known.includes(clip),
+  );
   return lost && `it plays the clip "${lost.clip}", which its model does not have.`;
 }

@@ -50,3 +50,8 @@ test.each([
 test('zeros go only where the number stays the same', () => {
   expect(wgsl('x=0.0+10.0+0.05+10.5+1.05+1.0e3+100+0x0.5+v0.x')).toBe('x=0.+10.+.05+10.5+1.05+1.0e3+100+0x0.5+v0.x');
 });
+
+test('a constant that labels a case keeps its name', () => {
+  const wgsl = 'fn pick(kind: u32) -> f32 { switch (kind) { case ROUND: { return 1.0; } default: { return 2.0; } } }\n';
+  expect(stripWgsl(`const code = /* wgsl */ \`${wgsl}\`;`)).toContain('case ROUND:');
+});

@@ -34,19 +34,25 @@ function legsOf(model: Model, names: readonly string[]): number[][] {
   const parentOf = (node: number | undefined): number | undefined => model.nodes[node as number]?.parent;
   const legs = feet.map((foot) => [parentOf(parentOf(foot)), parentOf(foot), foot]);
   if (legs.length > 0 && legs.every(([hip]) => hip !== undefined)) return legs as number[][];
-  throw new ScarpError('bad-usage', 'FootPlanting needs ankles that each hang from a knee and a hip. Name them in its feet.');
+  throw new ScarpError(
+    'bad-usage',
+    'FootPlanting needs ankles that each hang from a knee and a hip. Name them in its feet.',
+  );
 }
 
 /** The lowest node that all the legs hang from. */
 function pelvisOf(model: Model, legs: readonly number[][]): number | undefined {
   let node = model.nodes[legs[0][0]].parent;
-  while (node !== undefined && !legs.every(([hip]) => isBelow(model, hip, [node as number]))) node = model.nodes[node].parent;
+  while (node !== undefined && !legs.every(([hip]) => isBelow(model, hip, [node as number])))
+    node = model.nodes[node].parent;
   return node;
 }
 
 function groundUnder(world: World, origin: Vec3, maxDistance: number): RayHit | null {
   const ray = { origin, direction: [0, -1, 0] as Vec3, maxDistance };
-  return world.hasResource(Physics) ? world.resource(Physics).raycast(ray, { dynamic: false }) : world.resource(Ground).raycast(ray);
+  return world.hasResource(Physics)
+    ? world.resource(Physics).raycast(ray, { dynamic: false })
+    : world.resource(Ground).raycast(ray);
 }
 
 export function plantFeet(world: World, bones: Bones, root: Entity, seconds: number): void {
@@ -62,11 +68,21 @@ export function plantFeet(world: World, bones: Bones, root: Entity, seconds: num
     const ankle = nodes[leg[2]];
     const [x, y, z] = bones.placeOf(ankle.entity);
     const hit = stands && weight > 0 && reach > 0 ? groundUnder(world, [x, floor + reach, z], 2 * reach) : null;
-    const found = hit && hit.distance > 0 && hit.normal[1] > STEEPEST ? { rise: hit.point[1] - floor, normal: hit.normal } : { rise: 0, normal: UP };
+    const found =
+      hit && hit.distance > 0 && hit.normal[1] > STEEPEST
+        ? { rise: hit.point[1] - floor, normal: hit.normal }
+        : { rise: 0, normal: UP };
     const before = footings.get(ankle) ?? found;
-    const footing = { rise: mix(found.rise, before.rise, kept), normal: vec3.lerp([0, 0, 0], found.normal, before.normal, kept) as Vec3 };
+    const footing = {
+      rise: mix(found.rise, before.rise, kept),
+      normal: vec3.lerp([0, 0, 0], found.normal, before.normal, kept) as Vec3,
+    };
     footings.set(ankle, footing);
-    return { ...footing, limb: leg.map((node) => nodes[node].entity), target: [x, y + weight * footing.rise, z] as Vec3 };
+    return {
+      ...footing,
+      limb: leg.map((node) => nodes[node].entity),
+      target: [x, y + weight * footing.rise, z] as Vec3,
+    };
   });
   const pelvis = pelvisOf(model as Model, legs);
   const drop = weight * Math.min(0, ...planted.map(({ rise }) => rise));

@@ -1,8 +1,8 @@
 // What can be learnt of a model's gaits from its names and its clips.
 import { mat4 } from 'gl-matrix';
 import type { Model } from '../../../assets/formats/models/model.js';
-import { isBelow, modelMatrixOf } from '../model-space.js';
 import { mix } from '../../../engine/math/scalar.js';
+import { isBelow, modelMatrixOf } from '../model-space.js';
 import { type BoundClip, type Rig, rigOf } from '../rig.js';
 import { samplePose } from '../sample.js';
 
@@ -16,7 +16,9 @@ const IS_HANDLE = /ik|control|ctrl|roll|target|pole/i;
 
 /** Of the names that fit the first pattern that any fits, the shortest: `Idle` before `2H_Melee_Idle`. */
 export function suggested(names: readonly string[], ...patterns: RegExp[]): string | undefined {
-  const fitting = patterns.map((pattern) => names.filter((name) => pattern.test(name))).find(({ length }) => length > 0);
+  const fitting = patterns
+    .map((pattern) => names.filter((name) => pattern.test(name)))
+    .find(({ length }) => length > 0);
   return fitting?.reduce((best, name) => (name.length < best.length ? name : best));
 }
 
@@ -28,7 +30,8 @@ export function feetOf(model: Model): number[] {
   if (known) return known;
   const rig = rigOf(model, []);
   const { min, max } = model.bounds;
-  const isLow = (node: number): boolean => modelMatrixOf(model, rig, rig.restPose, node)[13] < mix(min[1], max[1], LOW_SHARE);
+  const isLow = (node: number): boolean =>
+    modelMatrixOf(model, rig, rig.restPose, node)[13] < mix(min[1], max[1], LOW_SHARE);
   const named = [...model.nodes.keys()].filter((node) => {
     const { name, parts } = model.nodes[node];
     if (IS_HANDLE.test(name) || parts.length > 0) return false;
@@ -73,7 +76,9 @@ export function phaseInStep(model: Model, rig: Rig, clip: BoundClip, other: Boun
   });
   const gaps = Array.from({ length: PHASES }, (_, shift) =>
     others
-      .flatMap((path, foot) => path.flatMap((place, phase) => place.map((metres, axis) => metres - own[foot][(phase + shift) % PHASES][axis])))
+      .flatMap((path, foot) =>
+        path.flatMap((place, phase) => place.map((metres, axis) => metres - own[foot][(phase + shift) % PHASES][axis])),
+      )
       .reduce((sum, gap) => sum + gap * gap, 0),
   );
   return gaps.indexOf(Math.min(...gaps)) / PHASES;

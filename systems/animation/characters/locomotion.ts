@@ -39,13 +39,19 @@ interface Gaits {
 const known = new WeakMap<Rig, Map<string, Gaits>>();
 const matrix = new Float64Array(16);
 
-function findGaits(model: Model, clips: readonly Clip[], given: Values<typeof Locomotion.schema>, scale: number): Gaits {
+function findGaits(
+  model: Model,
+  clips: readonly Clip[],
+  given: Values<typeof Locomotion.schema>,
+  scale: number,
+): Gaits {
   const rig = rigOf(model, clips);
   const names = [...model.clips, ...clips].map(({ name }) => name);
   const walk = given.walk ?? suggested(names, /walk/i);
   const run = given.run ?? suggested(names, /run|jog/i, /sprint/i);
   const jump = given.jump ?? suggested(names, /jump.?(idle|loop)|fall|in.?air/i, /jump/i);
-  const speedOf = (clip: string, usual: number): number => (paceOf(model, rig, rig.clip(clip)) ?? usual / scale) * scale;
+  const speedOf = (clip: string, usual: number): number =>
+    (paceOf(model, rig, rig.clip(clip)) ?? usual / scale) * scale;
   const space: BlendPoint[] = [{ clip: given.idle ?? suggested(names, /idle|stand/i, /survey|rest/i) ?? null, at: 0 }];
   let topSpeed = 0;
   if (walk !== undefined) {
@@ -54,10 +60,17 @@ function findGaits(model: Model, clips: readonly Clip[], given: Values<typeof Lo
   }
   if (run !== undefined) {
     topSpeed = given.runSpeed ?? Math.max(speedOf(run, USUAL.run), LEAST_RUN_RATIO * topSpeed);
-    space.push({ clip: run, at: topSpeed, phase: walk === undefined ? 0 : phaseInStep(model, rig, rig.clip(run), rig.clip(walk)) });
+    space.push({
+      clip: run,
+      at: topSpeed,
+      phase: walk === undefined ? 0 : phaseInStep(model, rig, rig.clip(run), rig.clip(walk)),
+    });
   }
   if (topSpeed > 0) return { space, jump, topSpeed };
-  throw new ScarpError('bad-usage', `Locomotion finds no clip to walk or run with. Name one of: ${names.join(', ') || 'none'}.`);
+  throw new ScarpError(
+    'bad-usage',
+    `Locomotion finds no clip to walk or run with. Name one of: ${names.join(', ') || 'none'}.`,
+  );
 }
 
 function gaitsOf(world: World, root: Entity): Gaits {
@@ -69,7 +82,8 @@ function gaitsOf(world: World, root: Entity): Gaits {
   const rig = rigOf(model, clips);
   const byKey = known.get(rig) ?? new Map<string, Gaits>();
   known.set(rig, byKey);
-  if (!byKey.has(key)) byKey.set(key, findGaits(model as Model, clips, world.get(root, Locomotion), Math.exp(size / SCALE_STEPS)));
+  if (!byKey.has(key))
+    byKey.set(key, findGaits(model as Model, clips, world.get(root, Locomotion), Math.exp(size / SCALE_STEPS)));
   return byKey.get(key) as Gaits;
 }
 

@@ -30,7 +30,10 @@ export function turnHead(world: World, bones: Bones, root: Entity, seconds: numb
   const wanted: quat = [0, 0, 0, 1];
   if (target && world.has(target, Transform)) {
     const facing = vec3.transformQuat([0, 0, 0], forward, bones.rotationOf(root)) as Vec3;
-    const sight = between(bones.placeOf(head.entity), vec3.add([0, 0, 0], bones.placeOf(target.entity), offset) as Vec3);
+    const sight = between(
+      bones.placeOf(head.entity),
+      vec3.add([0, 0, 0], bones.placeOf(target.entity), offset) as Vec3,
+    );
     const share = Math.min((maxAngle * RADIANS_PER_DEGREE) / vec3.angle(facing, sight), 1);
     if (share > 0) quat.slerp(wanted, UNTURNED, turnBetween(facing, sight), weight * share);
   }

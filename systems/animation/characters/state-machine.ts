@@ -8,7 +8,9 @@ import { playClip } from '../play.js';
 function holds({ when = {} }: StateTransition, parameters: Readonly<Record<string, boolean | number>>): boolean {
   return Object.entries(when).every(([name, wanted]) => {
     const value = Number(parameters[name] ?? 0);
-    return typeof wanted === 'object' ? value >= (wanted[0] ?? -Infinity) && value <= (wanted[1] ?? Infinity) : value === Number(wanted);
+    return typeof wanted === 'object'
+      ? value >= (wanted[0] ?? -Infinity) && value <= (wanted[1] ?? Infinity)
+      : value === Number(wanted);
   });
 }
 
@@ -31,7 +33,8 @@ export function runStateMachines(world: World): void {
     );
     const { clip, loop, speed } = taken ? stateOf(states, taken.to) : current;
     const restarts = taken && loop === false && clip === current.clip;
-    if (taken || !isPlaying) playClip(world, root, clip, { loop, speed, fade: taken?.fade, time: restarts ? 0 : undefined });
+    if (taken || !isPlaying)
+      playClip(world, root, clip, { loop, speed, fade: taken?.fade, time: restarts ? 0 : undefined });
     if (taken || state === null) world.set(root, StateMachine, { state: taken?.to ?? name });
   }
 }

@@ -24,7 +24,12 @@ const slide = (node, seconds, ...values) => ({
   values,
 });
 /** A foot goes back along the ground for half a cycle, and comes forward through the air. */
-const cycle = (stride) => [[0, -0.45, stride], [0, -0.45, 0], [0, -0.45, -stride], [0, -0.2, 0]];
+const cycle = (stride) => [
+  [0, -0.45, stride],
+  [0, -0.45, 0],
+  [0, -0.45, -stride],
+  [0, -0.2, 0],
+];
 const from = (keys, first) => [0, 1, 2, 3, 4].map((key) => keys[(first + key) % 4]);
 const gait = (name, seconds, stride, first) =>
   createClip(name, [
@@ -46,7 +51,13 @@ const MODEL = createModel(
   ],
   [
     createClip('Idle', [slide('hand', 2, [0, 0, 0], [0, 0, 0])]),
-    { ...gait('Walking', 1, 0.3, 0), events: [{ time: 0, name: 'left step' }, { time: 0.5, name: 'right step' }] },
+    {
+      ...gait('Walking', 1, 0.3, 0),
+      events: [
+        { time: 0, name: 'left step' },
+        { time: 0.5, name: 'right step' },
+      ],
+    },
     gait('Running', 0.5, 0.5, 2),
     createClip('Jump', [slide('hand', 1, [0, 1, 0], [0, 1, 0])]),
     createClip('Wave', [slide('hand', 1, [0, 0, 0], [2, 0, 0]), slide('head', 1, [9, 9, 9], [9, 9, 9])]),
@@ -69,8 +80,15 @@ async function actor(...parts) {
 }
 
 test('a blend space mixes its nearest clips at one phase, in a line or a plane, and through a save', async () => {
-  const line = [{ clip: 'Walking', at: 1 }, { clip: 'Running', at: 3, phase: 0.5 }];
-  const plane = [{ clip: 'Idle', at: [0, 0] }, { clip: 'Jump', at: [0, 1] }, { clip: 'Walking', at: [1, 0] }];
+  const line = [
+    { clip: 'Walking', at: 1 },
+    { clip: 'Running', at: 3, phase: 0.5 },
+  ];
+  const plane = [
+    { clip: 'Idle', at: [0, 0] },
+    { clip: 'Jump', at: [0, 1] },
+    { clip: 'Walking', at: [1, 0] },
+  ];
   const { world, root, run, local } = await actor(Saved(), Animator({ blendSpaces: { line, plane }, blendAt: [2, 0] }));
   playClip(world, root, 'line');
   run(1 / 3);
@@ -150,7 +168,11 @@ test('locomotion measures its gaits, keeps their feet in step, and jumps with it
 
 test('feet are planted on stairs and the head turns, with no drift in a model that plays nothing', async () => {
   const { world, root, run, matrixOf } = await actor(FootPlanting());
-  for (const [x, top] of [[0.5, 0.2], [-0.5, -0.15]]) world.spawn(Transform({ position: [x, top - 0.5, 0] }), Collider());
+  for (const [x, top] of [
+    [0.5, 0.2],
+    [-0.5, -0.15],
+  ])
+    world.spawn(Transform({ position: [x, top - 0.5, 0] }), Collider());
   world.add(root, LookAt({ target: world.spawn(Transform({ position: [9, 1.55, 0] })), maxAngle: 45 }));
   run(2);
   const placeOf = (name) => matrixOf(name).slice(12, 15);
