@@ -7,6 +7,7 @@ export { readBytes, toUrl } from '#platform/engine/io/read';
 export { isMaterial, isMesh } from '../assets/geometry/checks.js';
 export { checkOrder, type Ordered, sortByOrder } from '../engine/app/order.js';
 export { type Growable, withRoom } from '../engine/arrays.js';
+export { suggest } from '../engine/check/spelling.js';
 export type { BatchColumn, ComponentBatch } from '../engine/ecs/batch.js';
 export { isComponent } from '../engine/ecs/component.js';
 export type { Change } from '../engine/ecs/deferral.js';
