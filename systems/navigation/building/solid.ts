@@ -8,6 +8,7 @@ import { convexHull } from './convex-hull.js';
 
 /** Bounds reach this far past a face, so that one on the line between two cells counts in both. */
 const SKIN_METRES = 0.01;
+const SMALL_METRES = 2 + 3 * SKIN_METRES;
 
 /** A still collider, as triangles in world space. */
 export interface Solid {
@@ -27,6 +28,11 @@ type Shape = Pick<MeshData, 'positions' | 'indices'> & { readonly stretch: numbe
 
 const hulls = new WeakMap<MeshData, Uint32Array | null>();
 let units: Record<'box' | 'sphere' | 'cylinder', MeshData> | undefined;
+
+/** Whether it is no wider than a pickup or a person. */
+export function isSmall({ region }: Solid): boolean {
+  return Math.max(region.maxX - region.minX, region.maxZ - region.minZ) <= SMALL_METRES;
+}
 
 /** Undefined for a collider that has no shape, of which physics tells the game. */
 export function solidOf(settings: Settings, matrix: Float64Array): Solid | undefined {

@@ -40,7 +40,8 @@ export class TileBuilder {
     this.#side = tiling.cells + 2 * BORDER_CELLS;
   }
 
-  build(tile: number, solids: ReadonlySet<Solid>): FloorCells[] {
+  /** `hasCave` is asked only if there is something to stand on under the terrain. */
+  build(tile: number, solids: ReadonlySet<Solid>, hasCave: () => boolean): FloorCells[] {
     const side = this.#side;
     const { cellSize } = this.#tiling;
     const { minX, minZ } = this.#tiling.regionOf(tile);
@@ -62,7 +63,7 @@ export class TileBuilder {
     this.#columns.reset(side, this.#rule.headroom);
     const frame = { originX, originZ, cellSize, maxSlope: this.#rule.maxSlope };
     for (const solid of solids) this.#rasterizer.draw(solid, frame);
-    this.#treads.find(terrain, this.#rule, cellSize);
+    this.#treads.find(terrain, this.#rule, cellSize, hasCave);
     const built = this.#layering.split().flatMap((layer) => this.#builtFloor(whole, layer));
     return terrain.heights.every(Number.isNaN) ? built : [this.#terrainFloor(whole, terrain), ...built];
   }

@@ -1,9 +1,9 @@
-import { grownBy, overlaps } from '../../../assets/terrain/regions.js';
+import { grownBy, holds, overlaps } from '../../../assets/terrain/regions.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
 import type { Region } from '../../../engine/math/types.js';
 import { boundsOf, type Footprint } from '../map/footprint.js';
 import { BORDER_CELLS, type Tiling } from '../surface/tiling.js';
-import type { Solid } from './solid.js';
+import { isSmall, type Solid } from './solid.js';
 
 /** With wider cells than this, the base floor does no obstacle justice. */
 const COARSE_CELL_METRES = 2.6;
@@ -22,6 +22,8 @@ export interface TileContent {
 export class TileContents {
   readonly byTile = new Map<number, TileContent>();
   readonly solids = new Map<Entity, Solid>();
+  /** The solids that are over two tiles wide both ways, and whether each is in its tiles: a buried one is in none. */
+  readonly wide = new Map<Solid, boolean>();
   readonly #tiling: Tiling;
   readonly #baseCellSize: number;
 
@@ -44,6 +46,22 @@ export class TileContents {
     return keys;
   }
 
+  isWide({ region }: Solid): boolean {
+    return Math.min(region.maxX - region.minX, region.maxZ - region.minZ) > 2 * this.#tiling.metres;
+  }
+
+  /** The distance from a point to the furthest corner of the small solids that cover it, or 0. */
+  smallSolidAt(x: number, z: number): number {
+    let reach = 0;
+    for (const solid of this.byTile.get(this.#tiling.keyAt(x, z))?.solids ?? []) {
+      if (!holds(solid.region, x, z) || !isSmall(solid)) continue;
+      const { minX, minZ, maxX, maxZ } = solid.region;
+      const [runX, runZ] = [Math.max(x - minX, maxX - x), Math.max(z - minZ, maxZ - z)];
+      reach = Math.max(reach, Math.sqrt(runX * runX + runZ * runZ));
+    }
+    return reach;
+  }
+
   tilesNear(region: Region): number[] {
     const near = grownBy(region, Math.max(BORDER_CELLS * this.#tiling.cellSize, this.#baseCellSize + 1));
     return this.#tiling.countIn(near) <= MOST_TILES_COVERED ? this.#tiling.keysIn(near) : [];
@@ -52,9 +70,9 @@ export class TileContents {
   solidsIn(region: Region): Solid[] {
     const near =
       this.#tiling.countIn(region) < this.byTile.size
-        ? new Set(this.#tiling.keysIn(region).flatMap((key) => [...(this.byTile.get(key)?.solids ?? [])]))
+        ? this.#tiling.keysIn(region).flatMap((key) => [...(this.byTile.get(key)?.solids ?? [])])
         : this.solids.values();
-    return [...near].filter((solid) => overlaps(solid.region, region));
+    return [...new Set([...near, ...this.wide.keys()])].filter((solid) => overlaps(solid.region, region));
   }
 
   /** Whether the base floor's cells could close a way between a tile's obstacles. */

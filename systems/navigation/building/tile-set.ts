@@ -12,6 +12,7 @@ import type { Solid } from './solid.js';
 import { TileBuilder, type TileGround } from './tile-builder.js';
 import { TileContents } from './tile-contents.js';
 import { rankTiles } from './tile-ranking.js';
+import { Underground } from './underground.js';
 
 /** An update builds tiles until their floors have this many cells. One with no solids counts for a share of its own. */
 const CELLS_PER_UPDATE = 60_000;
@@ -32,6 +33,10 @@ export class TileSet {
   readonly #source: TileSource;
   readonly #settings: NavigationSettings;
   readonly #builder: TileBuilder;
+  readonly #underground: Underground;
+  /** For the tiles that have something to stand on under the terrain: whether it was built as a cave. */
+  readonly #caves = new Map<number, boolean>();
+  #isUndergroundDue = false;
   readonly #built = new Map<number, BareFloor[]>();
   /** The tiles that are called for, and those of them that are not built as they now are. */
   readonly #wanted = new Set<number>();
@@ -49,6 +54,8 @@ export class TileSet {
     this.#source = source;
     this.#settings = settings;
     this.#builder = new TileBuilder(surface.tiling, source, settings);
+    this.#underground = new Underground(surface, this.contents, settings);
+    surface.smallSolidAt = (x, z) => this.contents.smallSolidAt(x, z);
   }
 
   /** Whether all are built that there is room for. */
@@ -67,7 +74,13 @@ export class TileSet {
     const both = [contents.solids.get(entity), solid].filter((one) => one !== undefined);
     if (solid) contents.solids.set(entity, solid);
     else contents.solids.delete(entity);
-    for (const one of both) for (const key of contents.toggle(one, one === solid)) this.#outdate(key);
+    for (const one of both) {
+      if (contents.wide.get(one) ?? !contents.isWide(one)) this.#toggle(one, one === solid);
+      if (one === solid && contents.isWide(one)) contents.wide.set(one, false);
+      else contents.wide.delete(one);
+      this.#underground.forget(one);
+    }
+    this.waysChanged();
     return both.map(({ region }) => region);
   }
 
@@ -84,7 +97,14 @@ export class TileSet {
     }
   }
 
+  /** What leads under the terrain may have changed: a solid, a link, or the ground in a region. */
+  waysChanged(region?: Region): void {
+    this.#underground.outdate(region);
+    this.#isUndergroundDue = true;
+  }
+
   groundChanged(region: Region): void {
+    this.waysChanged(region);
     for (const key of this.#built.keys()) if (overlaps(this.#reachOf(key), region)) this.#outdate(key);
   }
 
@@ -114,8 +134,26 @@ export class TileSet {
     this.#queue = undefined;
   }
 
+  #toggle(solid: Solid, isThere: boolean): void {
+    for (const key of this.contents.toggle(solid, isThere)) this.#outdate(key);
+  }
+
+  #judgeUnderground(): void {
+    const { wide, byTile } = this.contents;
+    this.#isUndergroundDue = false;
+    for (const [solid, wasThere] of wide) {
+      const isThere = !this.#underground.isBuried(solid);
+      wide.set(solid, isThere);
+      if (isThere !== wasThere) this.#toggle(solid, isThere);
+    }
+    for (const [key, wasCave] of this.#caves) {
+      if (this.#underground.hasCave(byTile.get(key)?.solids ?? []) !== wasCave) this.#outdate(key);
+    }
+  }
+
   #judge(): void {
     const { contents } = this;
+    if (this.#isUndergroundDue) this.#judgeUnderground();
     for (const key of this.#unjudged) {
       const hasSolids = (contents.byTile.get(key)?.solids.size ?? 0) > 0;
       const isNeeded = hasSolids || (!this.#settings.grid && contents.hasNarrowWays(key));
@@ -153,6 +191,7 @@ export class TileSet {
   }
 
   #drop(key: number): void {
+    this.#caves.delete(key);
     if (this.#built.delete(key)) this.#surface.setTile(key, undefined);
     if (this.#wanted.has(key)) this.#stale.add(key);
     else this.#stale.delete(key);
@@ -163,7 +202,13 @@ export class TileSet {
     const content = this.#stale.has(key) && this.contents.byTile.get(key);
     if (!content || !this.#isLoaded(key)) return 0;
     const surface = this.#surface;
-    const tile = this.#builder.build(key, content.solids).map((data) => {
+    this.#caves.delete(key);
+    const hasCave = (): boolean => {
+      const isCave = this.#caves.get(key) ?? this.#underground.hasCave(content.solids);
+      this.#caves.set(key, isCave);
+      return isCave;
+    };
+    const tile = this.#builder.build(key, content.solids, hasCave).map((data) => {
       return { floor: new Floor({ ...data, id: ++this.#lastFloor }), cells: data.cells };
     });
     if (content.obstacles.size > 0) coverFloors(tile, this.#reachOf(key), content.obstacles);

@@ -46,7 +46,7 @@ export class Treads {
   }
 
   /** Adds the terrain to columns that hold the colliders. It is a thin sheet, so there can be caves under it. */
-  find(ground: TerrainSquare, rule: BodyRule, cellSize: number): void {
+  find(ground: TerrainSquare, rule: BodyRule, cellSize: number, hasCave: () => boolean): void {
     const columns = this.#columns;
     const { side } = columns;
     this.side = side;
@@ -73,6 +73,7 @@ export class Treads {
         columns.top = height;
         columns.tread = NO_TREAD;
         const span = columns.add(column);
+        if (columns.first[column] !== span && !hasCave()) columns.first[column] = span;
         if (columns.treads[span] <= height + (ground.cells[column] === 0 ? -FLUSH_METRES : FLUSH_METRES)) {
           columns.treads[span] = ground.cells[column] === 0 ? NO_TREAD : height;
           onTerrain = span;

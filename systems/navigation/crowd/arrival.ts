@@ -55,6 +55,7 @@ export class Arrival {
 
   endIfThere(trip: Trip, route: Route, bodies: Float64Array, at: number, spot: Spot): void {
     trip.entering = false;
+    if (trip.carrier === 'controller' && !trip.grounded) return;
     if (bodies[at + BODY.wayX] === 0 && bodies[at + BODY.wayZ] === 0 && (trip.halted || !trip.grounded)) return;
     const beyond = this.#beyondStop(trip, route, bodies, at);
     const radius = bodies[at + BODY.radius];

@@ -1,4 +1,5 @@
 import { NavAgent } from '../../../components/navigation.js';
+import { CharacterController } from '../../../components/physics.js';
 import { Interpolated, Transform } from '../../../components/transform.js';
 import type { Store } from '../../../engine/ecs/component.js';
 import type { World } from '../../../engine/ecs/world.js';
@@ -15,6 +16,8 @@ const CRUSHED_SHARE = 0.75;
 const NUDGES = 4;
 /** An agent that its parent or physics has further than this above or below a floor is not on it. */
 const ALOFT_METRES = 1.5;
+/** Where the ground has no heights, a character that falls this fast has left its floor. */
+const FALLING_SPEED = 6;
 /** One with a parent and nowhere to go stays where it was put, unless that is this near to a floor. */
 const SEATED_METRES = 0.05;
 /** A character may be this far from where the walls let its agent be, besides a cell. */
@@ -56,6 +59,7 @@ export class Placement {
     if (trip.carrier === 'controller' && this.#keepsUp(trip, floorBefore)) return;
     const leap = mapOf(surface, trip.floor).cellSize + radius;
     const isAloft = trip.carrier !== undefined && this.#isAloft(trip);
+    if (isAloft && trip.carrier === 'controller' && (trip.route || trip.isAsking)) this.#planner.waitAloft(trip);
     // One that the game has put into a wall is left there.
     const isClosedOn = this.edited && grounded && (isUnmoved || (trip.carrier === 'parent' && !isAloft));
     const isRescued = isClosedOn && !this.#hasRoom(trip) && this.#rescue(trip);
@@ -93,9 +97,14 @@ export class Placement {
     return saved.isCrossing(entity) || crossings.has(trips[entity] as Trip);
   }
 
+  #isFalling({ entity }: Trip): boolean {
+    return this.#world.columns(CharacterController).velocity[3 * entity + 1] < -FALLING_SPEED;
+  }
+
   #isAloft(trip: Trip): boolean {
     const { x, y, z } = this.#motion.spot;
-    const gap = Math.abs(mapOf(this.surface, trip.floor).heightAt(x, z, y) - y);
+    const gap = Math.abs(mapOf(this.surface, trip.floor).heightAt(x, z, Number.NaN) - y);
+    if (Number.isNaN(gap) && trip.carrier === 'controller') return this.#isFalling(trip);
     if (trip.carrier === 'controller' || trip.route) return gap > ALOFT_METRES;
     return gap > SEATED_METRES || (this.#motion.carriers.isCarried(trip) && !trip.steeredRoute);
   }
@@ -120,7 +129,7 @@ export class Placement {
     const place = follows
       ? ([walker.x, mapOf(surface, walker.floor).heightAt(walker.x, walker.z, spot.y), walker.z] as const)
       : nearestPlace(surface, [spot.x, spot.y, spot.z], radius, leash);
-    if (!place || Math.abs(place[1] - spot.y) > ALOFT_METRES) return false;
+    if (!place || Math.abs(place[1] - spot.y) > ALOFT_METRES || this.#isFalling(trip)) return false;
     [spot.x, spot.y, spot.z] = place;
     trip.floor = surface.floorAt(spot.x, spot.y, spot.z, radius);
     trip.grounded = true;

@@ -32,7 +32,10 @@ export class Level {
       for (const drawing of drawings) drawing.setSolid(entity, this.#colliders?.solids.get(entity));
     }
     for (const entity of this.#links.update(tick)) {
-      for (const { surface } of drawings) surface.setLink(entity, this.#links.links.get(entity));
+      for (const { surface, tiles } of drawings) {
+        surface.setLink(entity, this.#links.links.get(entity));
+        tiles.waysChanged();
+      }
     }
   }
 }

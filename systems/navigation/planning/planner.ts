@@ -119,6 +119,11 @@ export class Planner implements RequestClient {
     if (!this.saved.isReplaced(agent)) this.#world.emit(NavFailed, { agent, reason });
   }
 
+  /** For each tick on which a character is far from any floor. */
+  waitAloft(trip: Trip): void {
+    if (!trip.blocked && !this.#waiting.bears(trip)) this.fail(trip, 'blocked-start');
+  }
+
   startOf(trip: Trip): Vec3 {
     const landing = this.landings.get(trip);
     if (landing) return landing;

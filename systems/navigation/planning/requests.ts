@@ -16,6 +16,7 @@ import type { Trip } from './trip.js';
 export interface RequestClient {
   /** By entity. */
   readonly trips: readonly (Trip | undefined)[];
+  readonly surface: Surface | undefined;
   /** In world space. */
   startOf(trip: Trip): Vec3;
   goesPartway(trip: Trip): boolean;
@@ -116,9 +117,16 @@ export class Requests {
     request[at + REQUEST.goalY] = trip.askedY;
     request[at + REQUEST.goalZ] = trip.askedZ;
     request[at + REQUEST.radius] = radius[trip.entity];
-    request[at + REQUEST.range] = stoppingDistance[trip.entity];
+    request[at + REQUEST.range] = Math.max(stoppingDistance[trip.entity], this.#touchingRange(trip));
     request[at + REQUEST.partial] = Number(this.#client.goesPartway(trip));
     request[at + REQUEST.kind] = this.#kinds.indexOf(kind[trip.entity], trip.entity);
+  }
+
+  /** A target in a small collider is reached at its edge. */
+  #touchingRange({ entity, askedX, askedZ }: Trip): number {
+    const { surface } = this.#client;
+    const reach = surface?.smallSolidAt(askedX, askedZ);
+    return surface && reach ? reach + this.#agents.radius[entity] + surface.tiling.cellSize : 0;
   }
 
   #deliver(trip: Trip, answers: RouteAnswers, index: number, version: number): void {

@@ -67,6 +67,12 @@ export class Waiting {
     }
   }
 
+  /** Counts a tick on which an agent could not walk, and returns whether it will wait for another. */
+  bears(trip: Trip): boolean {
+    trip.waitedTicks++;
+    return this.#hasPatience(trip);
+  }
+
   #hasPatience(trip: Trip): boolean {
     return trip.waitedTicks * this.#tickSeconds < this.#agents.patience[trip.entity];
   }

@@ -2,7 +2,7 @@ import type { Vec3 } from '../../../engine/math/types.js';
 import { cellX, cellY } from '../grid/cell.js';
 import { GOAL_MARGIN_CELLS } from '../grid/footing.js';
 import { BASE_FLOOR } from '../surface/floor.js';
-import { layerOf, type Place, placeOf } from '../surface/places.js';
+import { layerOf, type Place, placeOf, placesAt, standsOnFloor } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf } from '../surface/walker.js';
 import { GateGraph } from './gate-graph.js';
@@ -33,6 +33,15 @@ export class Reach {
     const region = this.#regionOf(to);
     if (from.floor === to.floor && this.#regionOf(from) === region) return true;
     return this.from(from).get(to.floor)?.includes(region) ?? false;
+  }
+
+  /** The place for a target: on the nearest floor that can be reached, unless it stands on another. */
+  goalFor(start: Place, target: Vec3): Place | undefined {
+    const { surface, radius } = this.graph;
+    const goal = placeOf(surface, target, radius, GOAL_MARGIN_CELLS);
+    if (goal && this.connects(start, goal)) return goal;
+    if (standsOnFloor(surface, target, radius)) return undefined;
+    return placesAt(surface, target, radius, GOAL_MARGIN_CELLS).find((place) => this.connects(start, place));
   }
 
   from(start: Place): Reached {
@@ -126,8 +135,8 @@ const shared = new WeakMap<Surface, Reaches>();
 export function isConnected(surface: Surface, from: Vec3, to: Vec3, agentRadius: number): boolean {
   if (surface.isPlain) return surface.base.isConnected(from[0], from[2], to[0], to[2], agentRadius);
   const radius = searchRadius(surface, agentRadius);
-  const [start, goal] = [from, to].map((point) => placeOf(surface, point, radius, GOAL_MARGIN_CELLS));
+  const start = placeOf(surface, from, radius, GOAL_MARGIN_CELLS);
   const reaches = shared.get(surface) ?? new Reaches(surface, new Legs({}));
   shared.set(surface, reaches);
-  return start !== undefined && goal !== undefined && reaches.of(radius).connects(start, goal);
+  return start !== undefined && reaches.of(radius).goalFor(start, to) !== undefined;
 }

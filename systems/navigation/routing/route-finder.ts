@@ -3,7 +3,7 @@ import { cellX, cellY } from '../grid/cell.js';
 import { GOAL_MARGIN_CELLS, START_MARGIN_CELLS } from '../grid/footing.js';
 import type { PathStatus } from '../search/path-buffer.js';
 import type { PathfinderOptions } from '../search/pathfinder.js';
-import { builtHeight, isInSolid, levelOf, nearestTo, type Place, placeOf, riseBetween } from '../surface/places.js';
+import { builtHeight, levelOf, nearestTo, type Place, placeOf, riseBetween, standsOnFloor } from '../surface/places.js';
 import type { Surface } from '../surface/surface.js';
 import { mapOf, Walker } from '../surface/walker.js';
 import { type Corner, Draft } from './draft.js';
@@ -46,21 +46,23 @@ export class RouteFinder {
     const radius = searchRadius(surface, query.radius);
     const start = placeOf(surface, from, radius, START_MARGIN_CELLS);
     if (!start) return { status: 'blocked-start', corners: [], shortfall: 0 };
-    const goal = placeOf(surface, to, radius, GOAL_MARGIN_CELLS);
     const reach = this.#router.reaches.of(radius);
-    if (goal && reach.connects(start, goal)) {
+    const goal = reach.goalFor(start, to);
+    if (goal) {
       this.#stopNear(goal, to, radius);
       return { status: 'found', corners: this.#route(from, start, goal, radius), shortfall: 0 };
     }
     const within = partial ? Infinity : range + surface.base.cellSize;
     // A building's middle stands for the building, and not for its roof.
-    const isInside = isInSolid(surface, to, radius);
-    const aim: Vec3 = isInside ? to : [to[0], levelOf(surface, to, radius), to[2]];
+    const level = levelOf(surface, to, radius);
+    const isLoose = !Number.isNaN(level) && !standsOnFloor(surface, to, radius);
+    const aim: Vec3 = [to[0], isLoose ? to[1] : level, to[2]];
     const nearest = nearestTo(surface, aim, { radius, within, among: reach.from(start) });
-    const failure: FoundRoute = { status: goal ? 'unreachable' : 'blocked-goal', corners: [], shortfall: 0 };
+    const isOpen = placeOf(surface, to, radius, GOAL_MARGIN_CELLS) !== undefined;
+    const failure: FoundRoute = { status: isOpen ? 'unreachable' : 'blocked-goal', corners: [], shortfall: 0 };
     if (!nearest) return failure;
     const { floor, x, z } = this.#stopNear(nearest, to, radius);
-    const rise = isInside ? 0 : riseBetween(surface, aim, [x, builtHeight(mapOf(surface, floor), x, z), z]);
+    const rise = isLoose ? 0 : riseBetween(surface, aim, [x, builtHeight(mapOf(surface, floor), x, z), z]);
     const shortfall = Math.sqrt((x - to[0]) * (x - to[0]) + rise * rise + (z - to[2]) * (z - to[2]));
     if (shortfall > range && !partial) return failure;
     const corners = this.#route(from, start, nearest, radius);

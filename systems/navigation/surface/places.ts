@@ -6,13 +6,15 @@ import { footingOf } from '../grid/footing.js';
 import type { Layer } from '../grid/layers.js';
 import { ANY_REGION } from '../grid/nearest.js';
 import type { NavMap } from '../map/nav-map.js';
-import { BASE_FLOOR, Floor } from './floor.js';
+import { BASE_FLOOR, CELL, Floor } from './floor.js';
 import type { Surface } from './surface.js';
 import { mapOf } from './walker.js';
 
 /** A link's end joins a floor that is this near to it, besides the agent's radius. */
 const LINK_REACH_METRES = 1;
+/** A point stands on a floor from this far below it to this far above. */
 const SOLID_DEPTH_METRES = 0.25;
+const STANDING_METRES = 1.8;
 const ANYWHERE = [ANY_REGION];
 
 /** A cell of a floor on which some agent fits. */
@@ -83,12 +85,22 @@ export function levelOf(surface: Surface, [x, y, z]: Vec3, radius: number): numb
   return builtHeight(mapOf(surface, surface.floorAt(x, y, z, radius)), x, z);
 }
 
-/** Whether a point is in a solid, such as a building: well below the floor that it picks, with no open floor under that. */
-export function isInSolid(surface: Surface, point: Vec3, radius: number): boolean {
-  const [x, y, z] = point;
-  const under = levelOf(surface, point, radius) - SOLID_DEPTH_METRES;
-  const isOpenUnder = (floor: Floor): boolean => floor.isOpen(x, z) && floor.heightAt(x, z, under) < under;
-  return y < under && !surface.tileAt(x, z, radius)?.some(isOpenUnder);
+/** Whether a point plainly stands on the floor that it picks, and is not in a building, deep in the ground or high in the air. */
+export function standsOnFloor(surface: Surface, [x, y, z]: Vec3, radius: number): boolean {
+  const floor = surface.floorAt(x, y, z, radius);
+  if (floor === BASE_FLOOR) return true;
+  const map = mapOf(surface, floor) as Floor;
+  const rise = y - map.heights[map.cellAt(x, z)];
+  return rise >= -SOLID_DEPTH_METRES && rise <= STANDING_METRES;
+}
+
+/** The places on all floors of a tile above and below a point, nearest first. */
+export function placesAt(surface: Surface, [x, y, z]: Vec3, radius: number, margin: number): Place[] {
+  const riseTo = (floor: Floor): number => Math.abs(floor.heights[floor.cellAt(x, z)] - y);
+  return (surface.tileAt(x, z, radius) ?? [])
+    .filter((floor) => floor.flags[floor.cellAt(x, z)] & CELL.own && !Number.isNaN(riseTo(floor)))
+    .sort((one, other) => riseTo(one) - riseTo(other))
+    .flatMap(({ id }) => placeOn(surface, id, x, z, radius, margin) ?? []);
 }
 
 /** How far one point is above another, where a y of NaN is on the terrain. Between two of those it is 0. */

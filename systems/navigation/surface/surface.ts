@@ -43,6 +43,8 @@ export class Surface {
   posts: Posts | undefined;
   /** Obstacles that are driving past. They stop agents, but are in no cells, so searches ignore them too. */
   passers: readonly Footprint[] = [];
+  /** How far the small colliders at a point reach from it. Copies know none. */
+  smallSolidAt: (x: number, z: number) => number = () => 0;
   readonly #edits = new EditLog({ width: LOGGED_METRES, height: LOGGED_METRES });
   #baseVersion: number;
   #lastChanges: { readonly boxes: unknown; readonly regions: readonly Region[] } | undefined;

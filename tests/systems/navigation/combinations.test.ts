@@ -1,16 +1,8 @@
-import { Ground, NavAgent, NavLink, NavLinkEntered, NavObstacle, NavPosts, Saved, Transform } from 'scarp';
+import { NavAgent, NavLink, NavLinkEntered, NavObstacle, NavPosts, Saved, Transform } from 'scarp';
 import { loadWorld, saveWorld } from 'scarp/saves';
 import { expect, test } from 'vitest';
 import { distance, formation, room, stage, TICKS_A_SECOND } from './agents.js';
-import { builder, terrain } from './level.js';
-
-async function scene(field = terrain(65)) {
-  const staged = await stage();
-  const { world } = staged;
-  if (field) world.resource(Ground).field = field;
-  const send = (position, target, values) => world.spawn(Transform({ position }), NavAgent({ target, ...values }));
-  return { ...staged, ...builder(world), send, placeOf: (agent) => world.get(agent, Transform).position };
-}
+import { scene, terrain } from './level.js';
 
 /** Two rooms with only a link between them. */
 async function linkedRooms(link) {

@@ -1,9 +1,10 @@
-import { Collider, createApp, Ground, Transform } from 'scarp';
+import { Collider, createApp, Ground, NavAgent, Transform } from 'scarp';
 import { onTestFinished } from 'vitest';
 import { LiveMap } from '../../../systems/navigation/map/live-map.js';
 import { settingsFrom } from '../../../systems/navigation/options.js';
 import { CORNER, REQUEST } from '../../../systems/navigation/planning/route-batch.js';
 import { PATH_STATUSES } from '../../../systems/navigation/search/path-buffer.js';
+import { stage } from './agents.js';
 
 export const turn = (radians) => [0, Math.sin(radians / 2), 0, Math.cos(radians / 2)];
 
@@ -33,6 +34,14 @@ export function builder(world) {
         box([x + going * (step + 0.5), y + (riser * (step + 1)) / 2, z], [going, riser * (step + 1), width]),
       ),
   };
+}
+
+export async function scene(field = terrain(65)) {
+  const staged = await stage();
+  const { world } = staged;
+  if (field) world.resource(Ground).field = field;
+  const send = (position, target, values) => world.spawn(Transform({ position }), NavAgent({ target, ...values }));
+  return { ...staged, ...builder(world), send, placeOf: (agent) => world.get(agent, Transform).position };
 }
 
 /** A world whose surface is kept with no agents and no planner. `surface()` builds all that is due. */
