@@ -1,7 +1,8 @@
 import { grownBy, holds, overlaps } from '../../../assets/terrain/regions.js';
 import type { Entity } from '../../../engine/ecs/handle.js';
-import type { Region } from '../../../engine/math/types.js';
+import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { boundsOf, type Footprint } from '../map/footprint.js';
+import { standsAt } from '../surface/places.js';
 import { BORDER_CELLS, type Tiling } from '../surface/tiling.js';
 import { isSmall, type Solid } from './solid.js';
 
@@ -50,12 +51,13 @@ export class TileContents {
     return Math.min(region.maxX - region.minX, region.maxZ - region.minZ) > 2 * this.#tiling.metres;
   }
 
-  /** The distance from a point to the furthest corner of the small solids that cover it, or 0. */
-  smallSolidAt(x: number, z: number): number {
+  /** The distance from a point to the furthest corner of the small solids that cover it, or 0. One with room for an agent does not cover a point on its top. */
+  smallSolidAt([x, y, z]: Vec3, radius: number): number {
     let reach = 0;
     for (const solid of this.byTile.get(this.#tiling.keyAt(x, z))?.solids ?? []) {
       if (!holds(solid.region, x, z) || !isSmall(solid)) continue;
       const { minX, minZ, maxX, maxZ } = solid.region;
+      if (standsAt(y - solid.top) && Math.min(maxX - minX, maxZ - minZ) > 2 * radius) continue;
       const [runX, runZ] = [Math.max(x - minX, maxX - x), Math.max(z - minZ, maxZ - z)];
       reach = Math.max(reach, Math.sqrt(runX * runX + runZ * runZ));
     }

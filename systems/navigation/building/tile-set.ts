@@ -55,7 +55,7 @@ export class TileSet {
     this.#settings = settings;
     this.#builder = new TileBuilder(surface.tiling, source, settings);
     this.#underground = new Underground(surface, this.contents, settings);
-    surface.smallSolidAt = (x, z) => this.contents.smallSolidAt(x, z);
+    surface.smallSolidAt = (point, radius) => this.contents.smallSolidAt(point, radius);
   }
 
   /** Whether all are built that there is room for. */

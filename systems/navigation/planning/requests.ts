@@ -123,10 +123,11 @@ export class Requests {
   }
 
   /** A target in a small collider is reached at its edge. */
-  #touchingRange({ entity, askedX, askedZ }: Trip): number {
+  #touchingRange({ entity, askedX, askedY, askedZ }: Trip): number {
     const { surface } = this.#client;
-    const reach = surface?.smallSolidAt(askedX, askedZ);
-    return surface && reach ? reach + this.#agents.radius[entity] + surface.tiling.cellSize : 0;
+    const radius = this.#agents.radius[entity];
+    const reach = surface?.smallSolidAt([askedX, askedY, askedZ], radius);
+    return surface && reach ? reach + radius + surface.tiling.cellSize : 0;
   }
 
   #deliver(trip: Trip, answers: RouteAnswers, index: number, version: number): void {

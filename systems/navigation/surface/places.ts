@@ -90,7 +90,11 @@ export function standsOnFloor(surface: Surface, [x, y, z]: Vec3, radius: number)
   const floor = surface.floorAt(x, y, z, radius);
   if (floor === BASE_FLOOR) return true;
   const map = mapOf(surface, floor) as Floor;
-  const rise = y - map.heights[map.cellAt(x, z)];
+  return standsAt(y - map.heights[map.cellAt(x, z)]);
+}
+
+/** Whether a point that is so far above a floor stands on it. */
+export function standsAt(rise: number): boolean {
   return rise >= -SOLID_DEPTH_METRES && rise <= STANDING_METRES;
 }
 

@@ -1,5 +1,5 @@
 import { overlaps } from '../../../assets/terrain/regions.js';
-import type { Region } from '../../../engine/math/types.js';
+import type { Region, Vec3 } from '../../../engine/math/types.js';
 import { EditLog } from '../grid/edit-log.js';
 import { BLOCKED } from '../grid/nav-grid.js';
 import type { Footprint } from '../map/footprint.js';
@@ -44,7 +44,7 @@ export class Surface {
   /** Obstacles that are driving past. They stop agents, but are in no cells, so searches ignore them too. */
   passers: readonly Footprint[] = [];
   /** How far the small colliders at a point reach from it. Copies know none. */
-  smallSolidAt: (x: number, z: number) => number = () => 0;
+  smallSolidAt: (point: Vec3, radius: number) => number = () => 0;
   readonly #edits = new EditLog({ width: LOGGED_METRES, height: LOGGED_METRES });
   #baseVersion: number;
   #lastChanges: { readonly boxes: unknown; readonly regions: readonly Region[] } | undefined;

@@ -68,6 +68,14 @@ test.each([0, 0.5])('a small collider is reached at its edge by a target at a y 
   expect([statusOf(agent), distance(at(agent), [16, 16]) < 1.1]).toEqual(['arrived', true]);
 });
 
+test('the top of a crate is not reached from beside it', async () => {
+  const { box, send, finish, events } = await scene(terrain(33));
+  box([16, 0.5, 16], [2, 1, 2]);
+  const agent = send([10, 0, 16], [16, 1, 16]);
+  finish();
+  expect(events).toEqual([[agent, 'unreachable']]);
+});
+
 test('a collider that is kept on an agent is no wall until the agent has left it', async () => {
   const { box, send, world, steps, finish, statusOf, at, queries } = await scene(terrain(33));
   const agent = send([10, 0, 16], [16, 0, 16]);
