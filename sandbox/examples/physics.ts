@@ -1,5 +1,5 @@
-// Rigid bodies: a heavy ball, thrown through a wall of bricks.
-import { type App, boxMesh, Collider, Mesh, RigidBody, sphereMesh, Transform } from 'scarp';
+// Rigid bodies: a heavy ball, thrown through a wall of bricks, and a sign that swings on a hinge.
+import { type App, boxMesh, Collider, Joint, Mesh, RigidBody, sphereMesh, Transform } from 'scarp';
 import { physics } from 'scarp/physics';
 import { spawnCamera, spawnDaylight, spawnFloor } from './common/stage.js';
 
@@ -21,6 +21,13 @@ export default async function setup(app: App): Promise<void> {
     Mesh({ geometry: sphereMesh({ radius: 0.7 }), material: { metallic: 1, roughness: 0.2 } }),
     RigidBody({ velocity: [0, 1, 16] }),
     Collider({ shape: 'sphere', radius: 0.7, mass: 150 }),
+  );
+  world.spawn(
+    Transform({ position: [0, 2.6, 3], scale: [1.6, 1.6, 0.1] }),
+    Mesh({ geometry: boxMesh(), material: { baseColor: [0.1, 0.25, 0.4] } }),
+    RigidBody({ angularDamping: 0.5 }),
+    Collider({ mass: 8 }),
+    Joint({ type: 'hinge', anchor: [0, 0.8, 0], axis: [1, 0, 0] }),
   );
   spawnDaylight(world);
   spawnCamera(world, [8, 3.5, 8], [0, 1.6, 1]);

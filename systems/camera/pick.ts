@@ -11,6 +11,7 @@ import { without } from '../../engine/ecs/query.js';
 import type { World } from '../../engine/ecs/world.js';
 import { pointAlong, type Ray, type RayHit } from '../../engine/math/ray.js';
 import type { Vec3 } from '../../engine/math/types.js';
+import { posedMeshOf } from './posed-mesh.js';
 
 /** What `pick` found under a point of the picture. */
 export interface Picked extends RayHit {
@@ -49,7 +50,12 @@ export function pick(world: World, camera: EntityRef, at: ScreenPoint, options: 
     for (const entity of world.query(component, without(GroundPart))) {
       if (!visible[entity] || fade[entity] === 0 || filter?.(entity) === false) continue;
       ray.maxDistance = nearest?.distance ?? Infinity;
-      const hit = raycastPlaced(worldMatrixOf(world, entity, matrix), ray, (local) => meet(entity, local));
+      const posed = component === Mesh ? posedMeshOf(world, entity) : undefined;
+      const hit = raycastPlaced(worldMatrixOf(world, posed?.space ?? entity, matrix), ray, (local) => {
+        if (!posed) return meet(entity, local);
+        const mesh = posed.near(local);
+        return mesh && raycastMesh(mesh, local);
+      });
       if (hit) nearest = { ...hit, entity: world.handle(entity), surface: 'mesh' };
     }
   }
