@@ -1,6 +1,7 @@
 // Clips that play over the main one, on all of a model or on a part of it.
 import { quat } from 'gl-matrix';
 import type { AnimationLayer } from '../../components/animation.js';
+import { clamp } from '../../engine/math/scalar.js';
 import { isBelow, nodeNamed } from './model-space.js';
 import type { Player } from './player.js';
 import type { Channel } from './rig.js';
@@ -59,6 +60,6 @@ export function fadeLayer(layer: AnimationLayer, duration: number, seconds: numb
   const left = (layer.speed < 0 ? layer.time : duration - layer.time) / Math.abs(layer.speed);
   if (!layer.loop && left <= Math.min(layer.fade, duration / 2)) layer.weight = 0;
   const step = layer.fade > 0 ? seconds / layer.fade : 1;
-  layer.share += Math.min(Math.max(layer.weight - layer.share, -step), step);
+  layer.share += clamp(layer.weight - layer.share, -step, step);
   return layer.share > 0 || layer.weight > 0;
 }

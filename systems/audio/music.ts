@@ -1,5 +1,6 @@
 // Music is streamed by media elements, so a long piece starts at once and is never held decoded.
 import { ScarpError } from '../../engine/errors.js';
+import { clamp } from '../../engine/math/scalar.js';
 import { glide, type Mixer } from './mixer.js';
 import type { MusicOptions } from './sounds.js';
 
@@ -41,7 +42,7 @@ export class Music {
     const isReady = !wanted || wanted.element.readyState >= HTMLMediaElement.HAVE_FUTURE_DATA;
     const step = isReady ? (fade > 0 ? seconds / fade : 1) : 0;
     for (const track of this.#tracks) {
-      track.share = Math.min(Math.max(track.share + (track === wanted ? step : -step), 0), 1);
+      track.share = clamp(track.share + (track === wanted ? step : -step), 0, 1);
       // The powers of the two add up to the same throughout.
       glide(track.node.gain, track.volume * Math.sin((track.share * Math.PI) / 2), mixer.context.currentTime);
       // A play that a pause cuts short rejects. A file that cannot be played is reported by its element.
