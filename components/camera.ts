@@ -56,6 +56,12 @@ export function drawnCameras(world: World): Entity[] {
   return [...cameras.filter((camera) => target[camera]), ...whole, ...inset];
 }
 
+/** The first that draws to the picture and not to a target. */
+export function mainCamera(world: World): Entity | undefined {
+  const { target } = world.columns(Camera);
+  return drawnCameras(world).find((camera) => !target[camera]);
+}
+
 /** Whole pixels, from the top left. */
 export interface CameraArea {
   readonly x: number;

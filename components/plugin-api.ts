@@ -26,7 +26,7 @@ export type { Service, WorkerSource } from '../engine/workers/protocol.js';
 export { type Revision, RevisionReceiver, RevisionSender } from '../engine/workers/revisions.js';
 export { serve } from '../engine/workers/serve.js';
 export { buffersOf, Transferred, transferred } from '../engine/workers/transfer.js';
-export { type CameraArea, cameraArea, drawnCameras } from './camera.js';
+export { type CameraArea, cameraArea, drawnCameras, mainCamera } from './camera.js';
 export { type GroundLook, GroundMaterials } from './ground-materials.js';
 export { type LampColumns, lampReach } from './lamp-reach.js';
 export { spawnedParts } from './model.js';

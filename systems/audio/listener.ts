@@ -1,7 +1,7 @@
 // How the world sounds from where the listener is.
 import { mat4, vec3 } from 'gl-matrix';
 import { AudioListener, ReverbZone } from '../../components/audio.js';
-import { Camera, drawnCameras } from '../../components/camera.js';
+import { mainCamera } from '../../components/camera.js';
 import { Ground } from '../../components/ground.js';
 import { worldMatrixOf } from '../../components/pose.js';
 import type { Entity } from '../../engine/ecs/handle.js';
@@ -29,8 +29,7 @@ export class Listener {
   readonly #axes: Vec3[];
 
   constructor(world: World) {
-    const entity =
-      world.query(AudioListener)[0] ?? drawnCameras(world).find((one) => !world.columns(Camera).target[one]);
+    const entity = world.query(AudioListener)[0] ?? mainCamera(world);
     if (entity === undefined) mat4.identity(matrix);
     else worldMatrixOf(world, entity, matrix);
     this.#world = world;

@@ -1,5 +1,5 @@
 // Finds which labels the camera sees, and where.
-import { Camera, drawnCameras } from '../../components/camera.js';
+import { mainCamera } from '../../components/camera.js';
 import { Ground } from '../../components/ground.js';
 import { Label } from '../../components/label.js';
 import { type ScreenPoint, worldToScreen } from '../../components/projection.js';
@@ -32,7 +32,7 @@ export class LabelPlacer {
   /** Nearest first. */
   place(most: number, frame: number): PlacedLabel[] {
     const world = this.#world;
-    const camera = drawnCameras(world).find((one) => !world.columns(Camera).target[one]);
+    const camera = mainCamera(world);
     if (camera === undefined) return [];
     const { matrices } = world.resource(WorldMatrices);
     const { offset, range, onTop } = world.columns(Label);
